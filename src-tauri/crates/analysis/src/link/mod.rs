@@ -1,0 +1,1 @@
+//! Which records are one run, and which runs are one sample.

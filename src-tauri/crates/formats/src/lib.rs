@@ -1,0 +1,1 @@
+//! Bytes to runs, result rows, samples and problems.

@@ -1,0 +1,1 @@
+//! A study on disk: SQLite, Tantivy and the query language.

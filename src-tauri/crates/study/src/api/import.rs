@@ -1,0 +1,72 @@
+//! Importing.
+
+use fathom_trace::Problem;
+use serde::Serialize;
+use specta::Type;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct Status {
+    pub folder: String,
+    pub runs: u64,
+    pub sources: u64,
+    pub labels: u64,
+    /// The name that new labels get.
+    pub author: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum ImportPhase {
+    /// Another import is at work on this study.
+    Waiting,
+    Copying,
+    Reading,
+    Joining,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct ImportProgress {
+    pub phase: ImportPhase,
+    pub path: Option<String>,
+    /// Bytes of this phase; `total` is 0 where unknown.
+    pub done: u64,
+    pub total: u64,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Type)]
+pub struct ImportReport {
+    /// Files that were recognised and read, now or earlier.
+    pub files: u64,
+    pub runs_added: u64,
+    /// Bad lines, files that were skipped, and joins left open.
+    pub problems: Vec<Problem>,
+    pub read: Vec<FileReport>,
+    pub skipped: Vec<SkippedFile>,
+    pub cancelled: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Type)]
+pub struct FileReport {
+    pub path: String,
+    /// "RLM log", "RLM result object", "results table" or "dataset".
+    pub format: String,
+    /// The study held this content at this path already.
+    pub unchanged: bool,
+    pub logged_runs: u64,
+    pub rows: u64,
+    pub samples: u64,
+    /// Its runs that have a result row, or its rows that have a log.
+    pub joined: u64,
+    /// Its runs or rows that another file also holds, and that count once.
+    pub twins: u64,
+    /// Its runs or rows that a dataset gave a question and context, or its samples that were so used.
+    pub with_dataset: u64,
+    /// The above in a sentence.
+    pub summary: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct SkippedFile {
+    pub path: String,
+    pub reason: String,
+}

@@ -1,0 +1,146 @@
+//! Reading one run. Offsets are UTF-16 units.
+
+use fathom_analysis::action::Action;
+use fathom_analysis::outline::OutlineRow;
+use fathom_analysis::timeline::Timeline;
+use fathom_trace::{Basis, Ending, JoinBasis, Label, Message, Place, RunSummary, Span, StepPath, Usage};
+use serde::Serialize;
+use specta::Type;
+
+/// A window on one text. `Study::text` gives any other.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct TextSlice {
+    pub place: Place,
+    pub text: String,
+    pub start: u32,
+    /// The length of the whole text.
+    pub total: u32,
+    /// The whole text's characters and lines, for showing its size.
+    pub chars: u32,
+    pub lines: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct RunView {
+    /// Clipped as in a list; the slices below lead to the whole texts.
+    pub summary: RunSummary,
+    pub question: Option<TextSlice>,
+    pub context: Option<TextSlice>,
+    /// The length that the first prompt states, which is known even if the context is not.
+    pub stated_context_chars: Option<u64>,
+    /// Where the context came from if not from this run's log: "the dataset validation.jsonl".
+    pub context_origin: Option<String>,
+    pub system_prompt: Option<TextSlice>,
+    pub answer: Option<TextSlice>,
+    pub expected: Option<TextSlice>,
+    /// Fathom's own exact comparison, for a run that has an expected answer and no logged score.
+    pub matches_expected: Option<bool>,
+    /// How it ended, in a sentence.
+    pub ending: String,
+    pub settings: Vec<NamedSetting>,
+    pub origins: Vec<Origin>,
+    pub outline: Vec<OutlineRow>,
+    pub timeline: Option<Timeline>,
+    pub expected_first_seen: Option<Span>,
+    /// The run to diff with: a re-run's parent, else the nearest run of the sample at another depth.
+    pub partner: Option<RunSummary>,
+    /// Other runs of the sample, re-runs included; at most 50.
+    pub siblings: Vec<RunSummary>,
+    pub labels: Vec<Label>,
+    /// It is being re-run now, and is not in the study yet.
+    pub live: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct NamedSetting {
+    pub name: String,
+    pub value: String,
+    pub basis: Basis,
+}
+
+/// A file that tells of the run.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct Origin {
+    pub path: String,
+    pub position: u32,
+    /// "log", "result row" or "dataset sample".
+    pub role: String,
+    pub joined_by: Option<JoinBasis>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct StepView {
+    pub path: StepPath,
+    pub level: u32,
+    pub action: Action,
+    pub seconds: Option<f64>,
+    pub timestamp: Option<String>,
+    pub usage: Option<Usage>,
+    pub thinking: Option<TextSlice>,
+    pub cells: Vec<CellView>,
+    /// What the model wrote after its last cell, before it saw any output; its whole message if no code ran.
+    pub closing_prose: Option<TextSlice>,
+    /// The answer handed in here, clipped.
+    pub answer: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct CellView {
+    /// What the model wrote before this cell.
+    pub prose: Option<TextSlice>,
+    pub code: Option<TextSlice>,
+    pub calls: Vec<CallView>,
+    pub stdout: Option<TextSlice>,
+    pub stderr: Option<TextSlice>,
+    pub variables: Vec<VariableView>,
+    pub seconds: Option<f64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct VariableView {
+    pub name: String,
+    pub is_new: bool,
+    pub value: Option<TextSlice>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct CallView {
+    /// `3.2`
+    pub path: StepPath,
+    pub level: u32,
+    pub model: Option<String>,
+    pub prompt: Option<TextSlice>,
+    pub reply: Option<TextSlice>,
+    pub error: Option<String>,
+    pub seconds: Option<f64>,
+    pub usage: Option<Usage>,
+    /// One of this many calls that were logged with one call's tokens and an equal share of the time.
+    pub batch_of: Option<u32>,
+    /// Why it looks as if the helper was not sent its data.
+    pub starved: Option<String>,
+    pub nested_step_count: Option<u32>,
+    pub nested_ending: Option<Ending>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct FullPrompt {
+    pub messages: Vec<Message>,
+    /// Set if the log does not hold exactly what was sent at this step.
+    pub caveat: Option<String>,
+}
+
+/// A window on a record, as it stands in its file.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct RawRecord {
+    pub path: String,
+    pub text: String,
+    pub start: u32,
+    pub total: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct FindResults {
+    pub total: u64,
+    /// In reading order; the first 5,000.
+    pub matches: Vec<Span>,
+}

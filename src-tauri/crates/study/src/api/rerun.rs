@@ -1,0 +1,1 @@
+//! Running a sample again.

@@ -1,0 +1,100 @@
+//! Expected answers, and telling whether two spellings are one answer.
+
+/// The expected answer as written, and the one or more values that it lists.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Expected {
+    pub text: String,
+    pub values: Vec<String>,
+}
+
+impl Expected {
+    /// Reads a list of quoted strings, in JSON's or Python's spelling, as its items; anything else as one value.
+    pub fn new(text: impl Into<String>) -> Self {
+        let text = text.into();
+        let values = listed_values(text.trim()).unwrap_or_else(|| vec![text.trim().to_owned()]);
+        Self { text, values }
+    }
+
+    /// The same for every spelling of the same values.
+    pub fn normalised(&self) -> String {
+        self.values.iter().map(|value| normalise_answer(value)).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Whether `answer` is one of the values, but for case, spacing and quotes.
+    pub fn is_exactly(&self, answer: &str) -> bool {
+        let answer = tidy(answer);
+        self.values.iter().chain([&self.text]).any(|value| tidy(value) == answer)
+    }
+}
+
+fn listed_values(text: &str) -> Option<Vec<String>> {
+    let mut rest = text.strip_prefix('[')?.strip_suffix(']')?.trim();
+    if rest.parse::<f64>().is_ok() {
+        return Some(vec![rest.to_owned()]);
+    }
+    let mut values = Vec::new();
+    while let Some(quote) = rest.chars().next() {
+        let (value, after) = rest.strip_prefix(['"', '\''])?.split_once(quote)?;
+        if value.contains('\\') {
+            return None;
+        }
+        values.push(value.to_owned());
+        rest = after.trim_start().trim_start_matches(',').trim_start();
+    }
+    (!values.is_empty()).then_some(values)
+}
+
+fn tidy(text: &str) -> String {
+    let words: Vec<_> = text.trim().trim_matches(['"', '\'', '`']).split_whitespace().collect();
+    words.join(" ").to_lowercase()
+}
+
+/// An answer without what harnesses commonly strip before they store it: case, spacing, quotes and `FINAL(...)`.
+pub fn normalise_answer(answer: &str) -> String {
+    let answer = tidy(answer);
+    let unwrapped = ["final(", "final_var("].iter().find_map(|open| answer.strip_prefix(open)?.strip_suffix(')'));
+    unwrapped.map_or(answer.clone(), tidy)
+}
+
+/// Whether a result row's answer could have come from a log's: the same, cut short, or extracted from it.
+/// Both are normalised.
+pub fn answers_agree(logged: &str, row: &str) -> bool {
+    let row = row.trim_end_matches(['…', '.', ' ']);
+    if row.is_empty() {
+        return logged.trim_end_matches(['…', '.', ' ']).is_empty();
+    }
+    let is_word = |c: Option<char>| c.is_some_and(|c| c.is_ascii_alphanumeric());
+    let long_enough_to_be_cut = row.len() >= 40;
+    logged.match_indices(row).any(|(start, _)| {
+        long_enough_to_be_cut
+            || !(is_word(logged[..start].chars().next_back()) || is_word(logged[start + row.len()..].chars().next()))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_are_read_in_either_spelling() {
+        assert_eq!(Expected::new("['human being']").values, ["human being"]);
+        assert_eq!(Expected::new(r#"["1", "a, b"]"#).values, ["1", "a, b"]);
+        assert_eq!(Expected::new("[12]").values, ["12"]);
+        assert_eq!(Expected::new("[ab, cd]").values, ["[ab, cd]"]);
+    }
+
+    #[test]
+    fn a_wrapped_answer_is_not_the_expected_one() {
+        let expected = Expected::new("think");
+        assert!(expected.is_exactly(" Think\n"));
+        assert!(!expected.is_exactly("FINAL_VAR('think')"));
+    }
+
+    #[test]
+    fn an_extracted_answer_agrees_only_as_a_whole_word() {
+        assert!(answers_agree(&normalise_answer("FINAL( Think )"), "think"));
+        assert!(answers_agree("the answer is b.", "b"));
+        assert!(!answers_agree("about", "b"));
+        assert!(!answers_agree("about", ""));
+    }
+}

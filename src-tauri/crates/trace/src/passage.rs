@@ -1,0 +1,62 @@
+//! A run as a list of addressed texts, for search, find and quoting.
+
+use crate::{Field, Place, Run, Step, StepPath};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Passage<'a> {
+    pub place: Place,
+    pub text: &'a str,
+}
+
+impl Step {
+    /// This step's own non-empty texts in reading order; nested runs are not entered.
+    pub fn passages(&self, path: &StepPath) -> Vec<Passage<'_>> {
+        let mut texts = vec![(Field::Thinking, 0, self.thinking.as_deref().unwrap_or_default())];
+        let prose = self.prose();
+        let (mut calls, mut variables) = (0, 0);
+        for (index, cell) in self.cells.iter().enumerate() {
+            texts.extend([(Field::Message, index, prose[index]), (Field::Code, index, &cell.code)]);
+            for call in &cell.calls {
+                texts.extend([(Field::CallPrompt, calls, &*call.prompt), (Field::CallReply, calls, &call.response)]);
+                calls += 1;
+            }
+            texts.extend([(Field::Stdout, index, &*cell.stdout), (Field::Stderr, index, &cell.stderr)]);
+            for variable in &cell.changed {
+                texts.push((Field::Variable, variables, &variable.value));
+                variables += 1;
+            }
+        }
+        texts.push((Field::Message, self.cells.len(), prose[self.cells.len()]));
+        let place = |field, index: usize| Place { step: Some(path.clone()), field, index: index as u32 };
+        let texts = texts.into_iter().filter(|(_, _, text)| !text.is_empty());
+        texts.map(|(field, index, text)| Passage { place: place(field, index), text }).collect()
+    }
+}
+
+impl Run {
+    /// Every non-empty text of the tree, once, in reading order.
+    pub fn passages(&self) -> Vec<Passage<'_>> {
+        let own = |field| self.own_text(field).map(|text| Passage { place: Place::of_run(field), text });
+        let before = [Field::Question, Field::Context, Field::SystemPrompt].into_iter().filter_map(own);
+        let steps = self.walk().into_iter().flat_map(|(path, step)| step.passages(&path));
+        let after = [Field::Answer, Field::Expected].into_iter().filter_map(own);
+        before.chain(steps).chain(after).filter(|passage| !passage.text.is_empty()).collect()
+    }
+
+    pub fn text_at(&self, place: &Place) -> Option<&str> {
+        let Some(path) = &place.step else { return self.own_text(place.field) };
+        let passages = self.step(path)?.passages(path);
+        passages.into_iter().find(|passage| passage.place == *place).map(|passage| passage.text)
+    }
+
+    fn own_text(&self, field: Field) -> Option<&str> {
+        match field {
+            Field::Question => self.sample.question.as_deref(),
+            Field::Context => self.sample.context.as_ref().map(|context| context.text.as_str()),
+            Field::SystemPrompt => self.system_prompt.as_deref(),
+            Field::Answer => self.answer.as_deref(),
+            Field::Expected => self.sample.expected.as_ref().map(|expected| expected.text.as_str()),
+            _ => None,
+        }
+    }
+}

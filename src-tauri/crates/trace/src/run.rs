@@ -1,0 +1,281 @@
+//! One attempt at a sample, as its log tells it.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::{Expected, Settings, StepPath, Usage};
+
+/// A root run, or the run nested in a sub-call. A bare result row is a run with no steps.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Run {
+    pub sample: Sample,
+    pub settings: Settings,
+    pub system_prompt: Option<String>,
+    pub protocol: Option<Protocol>,
+    pub steps: Vec<Step>,
+    /// As logged. An answer that was not a string is its JSON text.
+    pub answer: Option<String>,
+    pub ending: Ending,
+    /// Why it ended so, where that was logged: an error message, the limit that was hit.
+    pub ending_detail: Option<String>,
+    /// From 0 to 1, as logged.
+    pub score: Option<f64>,
+    pub seconds: Option<f64>,
+    /// The run's own report of its total, which may leave out some sub-calls: see [`Run::tokens`].
+    pub usage: Option<Usage>,
+    /// How many model calls `usage` covers.
+    pub usage_calls: Option<u32>,
+    /// The id of the run that this one re-ran.
+    pub parent: Option<String>,
+}
+
+/// A task. Any part may be unknown.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Sample {
+    pub id: Option<String>,
+    pub dataset: Option<String>,
+    pub question: Option<String>,
+    pub context: Option<Context>,
+    pub context_size: Option<ContextSize>,
+    pub expected: Option<Expected>,
+}
+
+/// The long input.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Context {
+    pub text: String,
+    /// The model was given a list or a dict, and `text` is its JSON.
+    pub is_json: bool,
+}
+
+/// What the first prompt says of the context, which is known even when the context is not.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ContextSize {
+    pub chars: u64,
+    /// The list of chunk lengths as written, where the prompt has one.
+    pub chunks: Option<String>,
+}
+
+/// How the model was told to hand in its answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Protocol {
+    /// `FINAL(...)` or `FINAL_VAR(...)`.
+    FinalTag,
+    /// `answer["ready"] = True`.
+    AnswerDict,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    Answered,
+    /// The steps ran out, and the reply to one last request was taken as the answer.
+    Forced,
+    Error,
+    Budget,
+    Cancelled,
+    /// The log stops, with no answer and no reason.
+    #[default]
+    Incomplete,
+}
+
+impl Ending {
+    pub const ALL: [Self; 6] =
+        [Self::Answered, Self::Forced, Self::Error, Self::Budget, Self::Cancelled, Self::Incomplete];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Answered => "answered",
+            Self::Forced => "forced",
+            Self::Error => "error",
+            Self::Budget => "budget",
+            Self::Cancelled => "cancelled",
+            Self::Incomplete => "incomplete",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|ending| ending.name().eq_ignore_ascii_case(name))
+    }
+}
+
+/// One model turn.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Step {
+    /// Reasoning that the provider sent apart, or that stood in `<think>` tags.
+    pub thinking: Option<String>,
+    /// The reply without its thinking; code fences included.
+    pub message: String,
+    pub cells: Vec<Cell>,
+    /// The answer handed in at this step.
+    pub answer: Option<String>,
+    /// The extra turn after the step cap.
+    pub forced: bool,
+    /// Model time, code and sub-calls together.
+    pub seconds: Option<f64>,
+    /// When the step ended, as written in the log.
+    pub timestamp: Option<String>,
+    /// The same in seconds, from an arbitrary origin shared by the whole tree.
+    pub clock: Option<f64>,
+    /// This turn's own tokens, which few logs have.
+    pub usage: Option<Usage>,
+    /// Where a root step's record lies in its source. A nested step has none: its root step holds it.
+    pub record: Option<Range<u64>>,
+}
+
+/// A block of code that was run.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Cell {
+    pub code: String,
+    pub stdout: String,
+    pub stderr: String,
+    pub seconds: Option<f64>,
+    /// Variables that this cell made or changed. The context itself is left out.
+    pub changed: Vec<Variable>,
+    pub calls: Vec<SubCall>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Variable {
+    pub name: String,
+    /// A string as it is; any other value as JSON, with its text unescaped where JSON allows.
+    pub value: String,
+    pub is_new: bool,
+}
+
+/// A model call made from code.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct SubCall {
+    pub model: Option<String>,
+    pub prompt: String,
+    pub response: String,
+    pub error: Option<String>,
+    pub seconds: Option<f64>,
+    /// When it began, on the steps' `clock`, where that was logged.
+    pub started: Option<f64>,
+    /// A plain call's tokens. A nested run reports its own.
+    pub usage: Option<Usage>,
+    /// The size of its batch, if the logger gave the whole batch one call's usage and an equal share of the time.
+    pub batch_of: Option<u32>,
+    pub nested: Option<Box<Run>>,
+}
+
+/// One message of the history sent to a model.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Message {
+    pub role: String,
+    pub content: String,
+}
+
+impl Step {
+    /// Sub-calls in the order that numbers them, across cells.
+    pub fn calls(&self) -> impl Iterator<Item = &SubCall> {
+        self.cells.iter().flat_map(|cell| &cell.calls)
+    }
+
+    /// The message without the code that ran: part `i` stands before cell `i`, and the last after all cells.
+    pub fn prose(&self) -> Vec<&str> {
+        let mut rest = self.message.as_str();
+        let mut parts = Vec::with_capacity(self.cells.len() + 1);
+        for cell in &self.cells {
+            match fence_of(rest, &cell.code) {
+                Some(fence) => {
+                    parts.push(rest[..fence.start].trim());
+                    rest = &rest[fence.end..];
+                }
+                None => parts.push(""),
+            }
+        }
+        parts.push(rest.trim());
+        // With no fence found, nothing shows that the text followed the code.
+        if rest.len() == self.message.len() {
+            parts.rotate_right(1);
+        }
+        parts
+    }
+}
+
+/// The first `repl` fence in `message` that holds exactly `code`.
+fn fence_of(message: &str, code: &str) -> Option<Range<usize>> {
+    const OPEN: &str = "```repl";
+    message.match_indices(OPEN).find_map(|(start, _)| {
+        let body = message[start + OPEN.len()..].trim_start();
+        let after = body.strip_prefix(code.trim())?.trim_start().strip_prefix("```")?;
+        Some(start..message.len() - after.len())
+    })
+}
+
+impl Run {
+    /// Every step of the tree in reading order: a step, then the runs nested in it.
+    pub fn walk(&self) -> Vec<(StepPath, &Step)> {
+        let mut steps = Vec::new();
+        self.walk_into(&StepPath::default(), &mut steps);
+        steps
+    }
+
+    fn walk_into<'a>(&'a self, prefix: &StepPath, steps: &mut Vec<(StepPath, &'a Step)>) {
+        for (index, step) in self.steps.iter().enumerate() {
+            let path = prefix.child(index);
+            steps.push((path.clone(), step));
+            for (call_index, call) in step.calls().enumerate() {
+                if let Some(nested) = &call.nested {
+                    nested.walk_into(&path.child(call_index), steps);
+                }
+            }
+        }
+    }
+
+    /// The step at a path such as `3` or `3.2.1`.
+    pub fn step(&self, path: &StepPath) -> Option<&Step> {
+        let run = self.nested(&path.parent()?)?;
+        run.steps.get(path.last_index()?)
+    }
+
+    /// The sub-call at a path such as `3.2`.
+    pub fn call(&self, path: &StepPath) -> Option<&SubCall> {
+        self.step(&path.parent()?)?.calls().nth(path.last_index()?)
+    }
+
+    /// The run nested in the sub-call at `path`; this run for the empty path.
+    pub fn nested(&self, path: &StepPath) -> Option<&Run> {
+        if path.is_empty() { Some(self) } else { self.call(path)?.nested.as_deref() }
+    }
+
+    pub fn sub_call_count(&self) -> usize {
+        self.walk().iter().map(|(_, step)| step.calls().count()).sum()
+    }
+
+    pub fn nested_run_count(&self) -> usize {
+        self.walk().iter().flat_map(|(_, step)| step.calls()).filter(|call| call.nested.is_some()).count()
+    }
+
+    /// The deepest level at which a model was called: 0 with no sub-call.
+    pub fn deepest_level(&self) -> usize {
+        let levels = self.walk().into_iter().map(|(path, step)| path.level() + step.calls().take(1).count());
+        levels.max().unwrap_or(0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn step(message: &str, code: &[&str]) -> Step {
+        let cells = code.iter().map(|code| Cell { code: (*code).into(), ..Cell::default() }).collect();
+        Step { message: message.into(), cells, ..Step::default() }
+    }
+
+    #[test]
+    fn prose_keeps_its_place_around_the_code_that_ran() {
+        let step = step("Look.\n```repl\nprint(1)\n```\nOutput: 7\n```python\nx\n```", &["print(1)"]);
+        assert_eq!(step.prose(), ["Look.", "Output: 7\n```python\nx\n```"]);
+    }
+
+    #[test]
+    fn prose_comes_first_when_the_code_is_not_in_the_message() {
+        assert_eq!(step("Look.", &["print(1)"]).prose(), ["Look.", ""]);
+        assert_eq!(step("Look.", &[]).prose(), ["Look."]);
+    }
+}

@@ -1,0 +1,71 @@
+//! A run's condition: an open map of settings, each with its basis.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+pub const MODEL: &str = "model";
+/// `rlm`, or `plain` for a single model call.
+pub const METHOD: &str = "method";
+/// The depth allowed, which is not the depth reached.
+pub const DEPTH: &str = "depth";
+pub const MAX_STEPS: &str = "max_steps";
+/// A short fingerprint of the system prompt.
+pub const SYSTEM_PROMPT: &str = "system_prompt";
+/// The name that the user's harness gave the condition.
+pub const EXPERIMENT: &str = "experiment";
+/// Which repeat or seed this is.
+pub const REPEAT: &str = "repeat";
+/// `yes` if the replies came from a script and not from a model.
+pub const SCRIPTED: &str = "scripted";
+/// `yes` for a re-run, which keeps it out of the experiment's conditions.
+pub const RERUN: &str = "rerun";
+
+/// Where a setting came from, weakest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Basis {
+    Path,
+    Results,
+    Log,
+    User,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Setting {
+    pub value: String,
+    pub basis: Basis,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings(BTreeMap<String, Setting>);
+
+impl Settings {
+    /// Sets `name`, unless it already has a value whose basis is at least as strong.
+    pub fn offer(&mut self, name: &str, value: impl Into<String>, basis: Basis) {
+        if self.0.get(name).is_none_or(|held| held.basis < basis) {
+            self.0.insert(name.to_owned(), Setting { value: value.into(), basis });
+        }
+    }
+
+    pub fn offer_all(&mut self, other: &Self) {
+        other.iter().for_each(|(name, setting)| self.offer(name, &setting.value, setting.basis));
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Setting> {
+        self.0.get(name)
+    }
+
+    pub fn value(&self, name: &str) -> Option<&str> {
+        self.get(name).map(|setting| setting.value.as_str())
+    }
+
+    pub fn number(&self, name: &str) -> Option<u32> {
+        self.value(name)?.parse().ok()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Setting)> {
+        self.0.iter().map(|(name, setting)| (name.as_str(), setting))
+    }
+}

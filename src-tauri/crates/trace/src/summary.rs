@@ -1,0 +1,56 @@
+//! What lists show of a run, and what went wrong in reading one.
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::{Ending, PairBasis, TokenBasis};
+
+/// The `run` of the command-line contract. Unknown values are null.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
+pub struct RunSummary {
+    pub id: String,
+    pub source: String,
+    /// Counts runs in the source, from 0.
+    pub position: u32,
+    pub dataset: Option<String>,
+    pub sample: Option<String>,
+    pub experiment: Option<String>,
+    pub model: Option<String>,
+    pub method: Option<String>,
+    /// The depth allowed.
+    pub depth: Option<u32>,
+    pub max_steps: Option<u32>,
+    /// The deepest level at which a model was called; null for a bare result row.
+    pub deepest_level: Option<u32>,
+    pub nested_run_count: u32,
+    pub step_count: u32,
+    pub sub_call_count: u32,
+    pub question: Option<String>,
+    pub answer: Option<String>,
+    pub expected: Option<String>,
+    /// As logged, from 0 to 1.
+    pub score: Option<f64>,
+    pub ending: Ending,
+    pub seconds: Option<f64>,
+    pub input_tokens: Option<u64>,
+    pub output_tokens: Option<u64>,
+    pub token_basis: TokenBasis,
+    pub flags: Vec<String>,
+    pub labels: Vec<String>,
+    /// The same for all runs of one sample, whatever their condition. It may change with an import.
+    pub sample_key: String,
+    /// How surely the run belongs with the others of its `sample_key`; null if there are none.
+    pub pairing: Option<PairBasis>,
+    /// The run that this one re-ran.
+    pub parent: Option<String>,
+    /// The replies came from a script, not a model.
+    pub scripted: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Problem {
+    pub path: String,
+    /// From 1; null when it concerns the whole file.
+    pub line: Option<u64>,
+    pub message: String,
+}
