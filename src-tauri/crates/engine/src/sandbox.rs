@@ -1,0 +1,57 @@
+//! What the engine needs from a place to run model-written code.
+//!
+//! The implementation is a crate of its own, so that only the shells build a WebAssembly compiler.
+
+use fathom_trace::{Cancel, Context, Protocol};
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct SandboxError(pub String);
+
+pub trait Sandbox: Send + Sync {
+    /// False while the next `start` has slow, one-off work to do.
+    fn is_prepared(&self) -> bool;
+
+    /// A fresh Python session that holds `context`. Once `cancel` is set, all its work stops early.
+    fn start(
+        &self,
+        context: &Context,
+        protocol: Protocol,
+        cancel: &Cancel,
+    ) -> Result<Box<dyn Repl>, SandboxError>;
+}
+
+pub trait Repl {
+    /// Runs one cell. Whatever the code does wrong is in the result; an error means that no code can run.
+    fn run(&mut self, code: &str, helpers: &mut dyn Helpers) -> Result<CellResult, SandboxError>;
+
+    /// `str()` of a variable, or what to tell the model instead.
+    fn variable(&mut self, name: &str) -> Result<String, String>;
+}
+
+/// The models that a cell can call.
+pub trait Helpers {
+    /// One reply for each prompt, in order. `None` means that the run is over and the cell must stop.
+    fn ask(&mut self, request: HelperRequest) -> Option<Vec<String>>;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+pub struct HelperRequest {
+    /// It came through `rlm_query` or `rlm_query_batched`.
+    pub recursive: bool,
+    pub prompts: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct CellResult {
+    pub stdout: String,
+    pub stderr: String,
+    /// Every variable but the context, with long values cut.
+    pub variables: Map<String, Value>,
+    /// The variables that hold plain data, which the model is told of.
+    pub data_names: Vec<String>,
+    /// The answer that the cell handed in.
+    pub answer: Option<String>,
+}
