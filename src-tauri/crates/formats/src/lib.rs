@@ -1,1 +1,79 @@
-//! Bytes to runs, result rows, samples and problems.
+//! Bytes to runs, result rows, samples and problems. Formats are recognised by content, never by name.
+
+mod container;
+mod facts;
+mod json;
+mod names;
+mod record;
+mod rlm;
+mod table;
+
+use std::io::{self, BufRead, BufReader, Read};
+use std::ops::ControlFlow;
+
+use fathom_trace::{EntryKind, Run};
+
+pub use facts::Describer;
+pub use record::{Error, Format, Record, Sink};
+pub use rlm::{PromptHistory, prompt_history};
+
+use record::{Reader, Recogniser};
+
+/// In the order that they are tried.
+const FORMATS: [Recogniser; 4] =
+    [rlm::logger::recognise, rlm::returned::recognise, table::results::recognise, table::dataset::recognise];
+
+/// A file's text: unzipped if it is gzip, and without a byte-order mark.
+pub fn open_text<'a>(file: impl Read + 'a) -> io::Result<impl BufRead + 'a> {
+    let mut file = BufReader::new(file);
+    let bytes: Box<dyn Read> = if file.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
+        Box::new(flate2::bufread::MultiGzDecoder::new(file))
+    } else {
+        Box::new(file)
+    };
+    let text = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+    Ok(BufReader::with_capacity(1 << 18, text))
+}
+
+/// Reads all that can be read. A bad line is a problem for `sink`, and costs no other line.
+pub fn read(text: impl BufRead, sink: &mut dyn Sink) -> Result<Format, Error> {
+    container::read(text, sink, false)
+}
+
+/// Reads only as far as it takes to name the format.
+pub fn recognise(text: impl BufRead) -> Result<Format, Error> {
+    container::read(text, &mut Collect(Vec::new()), true)
+}
+
+/// Every record in `text`; none if it is in no known format.
+pub fn read_records(text: &[u8]) -> Vec<Record> {
+    let mut records = Collect(Vec::new());
+    read(text, &mut records).map(|_| records.0).unwrap_or_default()
+}
+
+/// The logged runs in a file's bytes.
+pub fn read_runs(bytes: &[u8]) -> Vec<Run> {
+    let mut records = Collect(Vec::new());
+    let _ = open_text(bytes).map(|text| read(text, &mut records));
+    records.0.into_iter().filter(|record| record.kind == EntryKind::Log).map(|record| record.run).collect()
+}
+
+/// What an unfinished log's metadata line says of the run that is about to start.
+pub fn read_unstarted(text: &[u8]) -> Option<Run> {
+    rlm::logger::unstarted(&String::from_utf8_lossy(text))
+}
+
+struct Collect(Vec<Record>);
+
+impl Sink for Collect {
+    fn record(&mut self, record: Record) -> ControlFlow<()> {
+        self.0.push(record);
+        ControlFlow::Continue(())
+    }
+
+    fn problem(&mut self, _line: u64, _message: String) {}
+}
+
+fn reader_for(item: &container::Item) -> Option<Box<dyn Reader>> {
+    FORMATS.iter().find_map(|recognise| recognise(item))
+}

@@ -20,15 +20,14 @@ pub struct Entry {
     pub id: String,
     pub kind: EntryKind,
     pub path: String,
-    /// The hash of the whole file's content.
-    pub source: Key,
+    /// Equal for files that hold the same records in the same order, whatever their format.
+    pub file_fingerprint: Key,
     /// Counts records of its kind in the file, from 0.
     pub position: u32,
     pub facts: Facts,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Facts {
     pub sample: Option<String>,
     /// The id was written as a JSON string, where `1` and `"1"` could be two samples.
@@ -44,7 +43,10 @@ pub struct Facts {
     pub settings: Settings,
     /// The log file that a row names.
     pub log_name: Option<String>,
+    /// Shared texts go by [`Field::key`](crate::Field::key).
     pub question: Option<Key>,
+    /// The question whatever its case and spacing, hashed.
+    pub question_words: Option<Key>,
     pub expected: Option<Key>,
     /// The expected answer's normalised values, hashed.
     pub expected_values: Option<Key>,
@@ -58,10 +60,11 @@ pub struct Facts {
     pub score: Option<f64>,
     pub seconds: Option<f64>,
     pub tokens: TokenTotal,
-    pub step_count: u32,
     pub sub_call_count: u32,
     pub nested_run_count: u32,
     pub deepest_level: Option<u32>,
+    /// A hash of each root step, which tells a longer copy of a log from another run that began alike.
+    pub steps: Vec<Key>,
     /// The first step's timestamp, as written.
     pub started: Option<String>,
     /// Counts earlier rows of its file that say the same.
@@ -83,6 +86,8 @@ pub enum JoinBasis {
     Path,
     /// Both hold the same answers in the same order.
     Order,
+    /// The dataset's sample has the same question or context.
+    Text,
 }
 
 /// How surely two runs are of one sample.
@@ -91,4 +96,36 @@ pub enum JoinBasis {
 pub enum PairBasis {
     Confirmed,
     Probable,
+}
+
+/// Evidence that `subject` (a row or log) and `target` (a log or dataset sample) belong together.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Claim {
+    pub subject: i64,
+    pub target: i64,
+    pub basis: JoinBasis,
+    /// Among rival claims the strongest wins.
+    pub strength: i64,
+}
+
+/// One run, as the entries that tell of it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct JoinedRun {
+    pub id: String,
+    /// The log if there is one, else the best row, with what the other entries add to its facts.
+    pub lead: Entry,
+    /// Every log and row that is this run, by number.
+    pub members: Vec<i64>,
+    /// Ids beyond the members' own, each with the entry that it names.
+    pub aliases: Vec<(String, i64)>,
+    pub links: Links,
+}
+
+/// The entries that a run takes its scores and texts from, besides its lead.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Links {
+    pub row: Option<(i64, JoinBasis)>,
+    pub sample: Option<(i64, JoinBasis)>,
+    /// Several rows or logs fitted equally well, so none was joined.
+    pub tied: bool,
 }

@@ -122,6 +122,11 @@ impl Field {
         Self::Expected,
     ];
 
+    /// Names a text that many runs may share, so that it is kept and indexed once.
+    pub fn key(self, text: &str) -> crate::Key {
+        crate::Key::of(&[self.scope(), text])
+    }
+
     /// Its name after `in:` in a query, and in a search hit.
     pub fn scope(self) -> &'static str {
         match self {

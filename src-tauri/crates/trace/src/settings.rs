@@ -22,6 +22,11 @@ pub const SCRIPTED: &str = "scripted";
 /// `yes` for a re-run, which keeps it out of the experiment's conditions.
 pub const RERUN: &str = "rerun";
 
+pub const TEMPERATURE: &str = "temperature";
+
+/// The settings that tell one result row from another that reads the same. Row ids hash them, in this order.
+pub const IDENTIFYING: [&str; 7] = [MODEL, METHOD, DEPTH, MAX_STEPS, TEMPERATURE, REPEAT, EXPERIMENT];
+
 /// Where a setting came from, weakest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]

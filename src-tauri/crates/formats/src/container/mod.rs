@@ -1,0 +1,138 @@
+//! Splits a file into items (JSON objects or table rows) and hands them to the reader of their format.
+
+mod delimited;
+mod objects;
+
+use std::cell::OnceCell;
+use std::io::{BufRead, Read};
+use std::ops::{ControlFlow, Range};
+
+use crate::json::Object;
+use crate::record::{Error, Format, Reader, Sink};
+use crate::table::Row;
+
+/// How much of a file decides its layout.
+const PEEK_BYTES: u64 = 1 << 16;
+/// A file is given up after this many items in no known format.
+const MAX_UNKNOWN_ITEMS: usize = 200;
+
+pub struct Item<'a> {
+    object: Option<Object<'a>>,
+    row: OnceCell<Row>,
+    /// What the file says of all its items.
+    pub header: Option<&'a Row>,
+    /// A table's heading line.
+    pub head: Range<u64>,
+    pub range: Range<u64>,
+    pub line: u64,
+    /// Where `origin`, the text that the object was parsed from, begins in the file.
+    origin: (&'a str, u64),
+}
+
+impl<'a> Item<'a> {
+    pub fn object(&self) -> Option<&Object<'a>> {
+        self.object.as_ref()
+    }
+
+    pub fn row(&self) -> &Row {
+        self.row.get_or_init(|| self.object().map(Row::of_object).unwrap_or_default())
+    }
+
+    /// Where a part of this item lies in the file.
+    pub fn range_of(&self, part: &str) -> Range<u64> {
+        range_in(self.origin, part)
+    }
+}
+
+fn range_in((text, offset): (&str, u64), part: &str) -> Range<u64> {
+    let start = offset + (part.as_ptr() as usize - text.as_ptr() as usize) as u64;
+    start..start + part.len() as u64
+}
+
+pub fn read(mut text: impl BufRead, sink: &mut dyn Sink, only_recognise: bool) -> Result<Format, Error> {
+    let mut start = Vec::new();
+    text.by_ref().take(PEEK_BYTES).read_to_end(&mut start)?;
+    if start.trim_ascii().is_empty() {
+        return Err(Error::Unrecognised("it is empty".into()));
+    }
+    let peek = String::from_utf8_lossy(&start);
+    let text = start.as_slice().chain(text);
+    let mut dispatch = Dispatch { sink, reader: None, only_recognise, early: Vec::new(), first_fields: None };
+    let flow = if objects::is_document(&peek) {
+        objects::read_document(text, &mut dispatch)?
+    } else if let Some(layout) = delimited::Layout::find(&start) {
+        delimited::read(text, &layout, &mut dispatch)?
+    } else if objects::is_lines(&peek) {
+        objects::read_lines(text, &mut dispatch)?
+    } else {
+        return Err(Error::Unrecognised(format!("it is neither JSON nor a table with {WANTED_COLUMNS}")));
+    };
+    dispatch.finish(flow)
+}
+
+const WANTED_COLUMNS: &str = "known columns (such as id, answer, expected and score)";
+
+struct Dispatch<'s> {
+    sink: &'s mut dyn Sink,
+    reader: Option<Box<dyn Reader>>,
+    only_recognise: bool,
+    /// Problems met before the format is known, which matter only if it becomes known.
+    early: Vec<(u64, String)>,
+    first_fields: Option<String>,
+}
+
+impl Dispatch<'_> {
+    fn item(&mut self, item: &Item) -> ControlFlow<()> {
+        if self.reader.is_none() {
+            self.reader = crate::reader_for(item);
+        }
+        let Some(reader) = &mut self.reader else {
+            self.first_fields.get_or_insert_with(|| item.row().names(8));
+            return self.problem(item.line, "it is not a record of this file's format".into());
+        };
+        if self.only_recognise {
+            return ControlFlow::Break(());
+        }
+        self.early.drain(..).for_each(|(line, message)| self.sink.problem(line, message));
+        reader.push(item, self.sink)
+    }
+
+    fn lost(&mut self, line: u64, message: String) -> ControlFlow<()> {
+        if let Some(reader) = &mut self.reader {
+            reader.lost_line();
+        }
+        self.problem(line, message)
+    }
+
+    fn problem(&mut self, line: u64, message: String) -> ControlFlow<()> {
+        match self.reader {
+            Some(_) => self.sink.problem(line, message),
+            None => self.early.push((line, message)),
+        }
+        if self.early.len() < MAX_UNKNOWN_ITEMS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+
+    /// Text with its invalid bytes replaced, which is reported.
+    fn decode<'b>(&mut self, bytes: &'b [u8], line: u64) -> std::borrow::Cow<'b, str> {
+        let text = String::from_utf8_lossy(bytes);
+        if matches!(text, std::borrow::Cow::Owned(_)) {
+            let _ = self.problem(line, "some bytes are not UTF-8 and show as �; save the file as UTF-8".into());
+        }
+        text
+    }
+
+    fn finish(self, flow: ControlFlow<()>) -> Result<Format, Error> {
+        let Some(mut reader) = self.reader else {
+            return Err(Error::Unrecognised(match (self.first_fields, self.early.first()) {
+                (Some(fields), _) => format!("it is not an RLM log, a results table or a dataset (fields: {fields})"),
+                (None, Some((line, message))) => format!("line {line}: {message}"),
+                (None, None) => "it holds no records".into(),
+            }));
+        };
+        if self.only_recognise || (flow.is_continue() && reader.finish(self.sink).is_continue()) {
+            Ok(reader.format())
+        } else {
+            Err(Error::Stopped)
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! JSON files: one value a line, or a whole document. A list of records may stand bare or under a header.
+
+use std::cell::OnceCell;
+use std::io::{self, BufRead, Read};
+use std::ops::ControlFlow::{self, Continue};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{Dispatch, Item, range_in};
+use crate::json::{Json, Object, pattern, without_non_finite};
+use crate::record::Error;
+use crate::table::Row;
+
+/// A line or a document is held in memory whole.
+const MAX_VALUE_BYTES: u64 = 1 << 30;
+const TOO_LONG: &str = "it is over the limit of 1 GiB for one line or one JSON document; write it as JSON Lines";
+const LIST_NAMES: &str = "results|rows|records|predictions|samples|examples|items|data";
+
+pub fn is_document(start: &str) -> bool {
+    static OPENING: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\A\s*(\[\s*\{|\{[ \t]*\r?\n\s*")"#));
+    OPENING.is_match(start)
+}
+
+pub fn is_lines(start: &str) -> bool {
+    static OPENING: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)\A\s*\{|^\{\s*""#));
+    OPENING.is_match(start)
+}
+
+pub fn read_lines(mut text: impl BufRead, dispatch: &mut Dispatch) -> Result<ControlFlow<()>, Error> {
+    let (mut bytes, mut offset) = (Vec::new(), 0);
+    for line in 1.. {
+        bytes.clear();
+        let length = text.by_ref().take(MAX_VALUE_BYTES).read_until(b'\n', &mut bytes)? as u64;
+        let flow = match length {
+            0 => break,
+            MAX_VALUE_BYTES => {
+                offset += text.skip_until(b'\n')? as u64;
+                dispatch.lost(line, TOO_LONG.into())
+            }
+            _ => read_values(&bytes, offset, line, dispatch),
+        };
+        if flow.is_break() {
+            return Ok(flow);
+        }
+        offset += length;
+    }
+    Ok(Continue(()))
+}
+
+pub fn read_document(text: impl BufRead, dispatch: &mut Dispatch) -> Result<ControlFlow<()>, Error> {
+    let mut bytes = Vec::new();
+    match text.take(MAX_VALUE_BYTES).read_to_end(&mut bytes) {
+        // A cut-off archive still gives the records before the cut.
+        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {}
+        Ok(length) if length as u64 == MAX_VALUE_BYTES => return Err(Error::Unrecognised(TOO_LONG.into())),
+        result => drop(result?),
+    }
+    Ok(read_values(&bytes, 0, 1, dispatch))
+}
+
+fn read_values(bytes: &[u8], offset: u64, line: u64, dispatch: &mut Dispatch) -> ControlFlow<()> {
+    let written = dispatch.decode(bytes, line);
+    let valid = without_non_finite(&written);
+    let mut values = Values { text: &written, bytes, offset, line, counted: 0, dispatch };
+    let mut rest = Json::new(&valid, &written);
+    if let Ok(object) = rest.parse_object() {
+        return values.object(rest, object);
+    }
+    while !rest.written.is_empty() {
+        let Ok((value, after)) = rest.split_first() else { return values.salvage(rest) };
+        match value.parse_object() {
+            Ok(object) => values.object(value, object)?,
+            Err(_) if value.is_array() => values.list(value, None)?,
+            Err(_) => return values.lost(value, "it is not a JSON object".into()),
+        }
+        rest = after.from(usize::from(after.written.starts_with(',')));
+    }
+    Continue(())
+}
+
+/// Walks the values of one line or document.
+struct Values<'a, 'd, 's> {
+    text: &'a str,
+    /// What `text` was decoded from.
+    bytes: &'a [u8],
+    offset: u64,
+    line: u64,
+    /// How much of `text` has had its line breaks counted.
+    counted: usize,
+    dispatch: &'d mut Dispatch<'s>,
+}
+
+impl<'a> Values<'a, '_, '_> {
+    fn object(&mut self, value: Json<'a>, object: Object<'a>) -> ControlFlow<()> {
+        let holds_records = |list: &Json| {
+            let first = list.items().next().map(|first| self.item(first, first.object(), None));
+            first.is_some_and(|item| crate::reader_for(&item).is_some())
+        };
+        let named = object.0.iter().filter(|(name, _)| LIST_NAMES.split('|').any(|list| name.eq_ignore_ascii_case(list)));
+        match named.map(|(_, list)| *list).find(holds_records) {
+            Some(list) => self.list(list, Some(&Row::of_scalars(&object))),
+            None => self.offer(value, object, None),
+        }
+    }
+
+    fn list(&mut self, list: Json<'a>, header: Option<&Row>) -> ControlFlow<()> {
+        for item in list.try_items() {
+            match item {
+                Ok(value) if value.is_object() => self.offer(value, value.object(), header)?,
+                Ok(value) => self.lost(value, "it is not a JSON object".into())?,
+                Err((rest, error)) => self.lost(rest, describe(&error))?,
+            }
+        }
+        Continue(())
+    }
+
+    /// Keeps the records that come before the damage in a list.
+    fn salvage(&mut self, damaged: Json<'a>) -> ControlFlow<()> {
+        static LIST: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r#"(?i)"({LIST_NAMES})"\s*:\s*\["#)));
+        if damaged.is_array() {
+            return self.list(damaged, None);
+        }
+        let error = damaged.split_first().err().map(|error| describe(&error)).unwrap_or_default();
+        if let Some(found) = LIST.find(damaged.written) {
+            let written = format!("{}]}}", &damaged.written[..found.end()]);
+            let valid = without_non_finite(&written);
+            if let Ok(header) = Json::new(&valid, &written).parse_object() {
+                let list = damaged.from(found.end() - 1);
+                self.list(list, Some(&Row::of_scalars(&header)))?;
+                if list.split_first().is_err() {
+                    return Continue(());
+                }
+            }
+        }
+        self.lost(damaged, error)
+    }
+
+    fn item<'h>(&self, value: Json<'a>, object: Object<'a>, header: Option<&'h Row>) -> Item<'h>
+    where
+        'a: 'h,
+    {
+        let origin = (self.text, self.offset);
+        let range = range_in((self.text, 0), value.written);
+        let range = self.offset + self.undecoded(range.start)..self.offset + self.undecoded(range.end);
+        Item { object: Some(object), row: OnceCell::new(), header, head: 0..0, range, line: self.line, origin }
+    }
+
+    /// The offset in `bytes` of an offset in `text`, where each invalid stretch has grown to three bytes.
+    fn undecoded(&self, offset: u64) -> u64 {
+        if self.text.len() == self.bytes.len() {
+            return offset;
+        }
+        let (mut left, mut passed) = (offset as usize, 0);
+        for chunk in self.bytes.utf8_chunks() {
+            if left <= chunk.valid().len() {
+                break;
+            }
+            left -= chunk.valid().len() + char::REPLACEMENT_CHARACTER.len_utf8();
+            passed += chunk.valid().len() + chunk.invalid().len();
+        }
+        (passed + left) as u64
+    }
+
+    fn offer(&mut self, value: Json<'a>, object: Object<'a>, header: Option<&Row>) -> ControlFlow<()> {
+        self.count_lines_to(value);
+        self.dispatch.item(&self.item(value, object, header))
+    }
+
+    fn lost(&mut self, value: Json, message: String) -> ControlFlow<()> {
+        self.count_lines_to(value);
+        self.dispatch.lost(self.line, message)
+    }
+
+    fn count_lines_to(&mut self, value: Json) {
+        let start = (range_in((self.text, 0), value.written).start as usize).max(self.counted);
+        self.line += memchr::memchr_iter(b'\n', &self.text.as_bytes()[self.counted..start]).count() as u64;
+        self.counted = start;
+    }
+}
+
+fn describe(error: &serde_json::Error) -> String {
+    if error.is_eof() {
+        return "it is cut off before its JSON ends".into();
+    }
+    let message = error.to_string();
+    format!("it is not valid JSON ({})", message.split(" at line ").next().unwrap_or_default())
+}

@@ -1,0 +1,106 @@
+//! Gives the records of one file their ids, and the facts that joining and pairing need.
+
+use std::collections::HashMap;
+
+use fathom_trace::{EntryKind, Facts, Field, Key, Step, normalise_answer, settings, short_id};
+
+use crate::names::{self, PathHints};
+use crate::record::Record;
+
+pub struct Describer {
+    hints: PathHints,
+    occurrences: HashMap<Key, u32>,
+    fingerprint: Key,
+    /// The last record's own settings, and the same with the path's: most rows of a file share them.
+    completed: Option<(settings::Settings, settings::Settings)>,
+}
+
+impl Describer {
+    pub fn new(path: &str) -> Self {
+        Self { hints: PathHints::of(path), occurrences: HashMap::new(), fingerprint: Key(0), completed: None }
+    }
+
+    /// Equal for two files whose records so far have the same samples, answers and scores.
+    pub fn fingerprint(&self) -> Key {
+        self.fingerprint
+    }
+
+    /// The record's id and facts. `is_alone` is whether the file holds no other record.
+    pub fn describe(&mut self, record: &Record, is_alone: bool) -> (String, Facts) {
+        let mut facts = self.facts(record, is_alone);
+        let sample = facts.sample.as_deref().unwrap_or_default();
+        let answer = normalise_answer(facts.answer.as_deref().unwrap_or_default());
+        let score = format!("{:.4?}", facts.score);
+        self.fingerprint = Key::of(&[&self.fingerprint.0.to_string(), sample, &answer, &score]);
+        if record.kind != EntryKind::Row {
+            let kind = if record.kind == EntryKind::Log { "log" } else { "sample" };
+            return (short_id(&[kind, &record.identity]), facts);
+        }
+        let condition = settings::IDENTIFYING.map(|name| facts.settings.value(name).unwrap_or_default()).join("\0");
+        let earlier = self.occurrences.entry(Key::of(&[sample, &answer, &condition])).or_default();
+        facts.occurrence = std::mem::replace(earlier, *earlier + 1);
+        (short_id(&["row", &record.identity, &condition, &facts.occurrence.to_string()]), facts)
+    }
+
+    fn settings_with_path(&mut self, own: &settings::Settings) -> settings::Settings {
+        if let Some((_, completed)) = self.completed.as_ref().filter(|(last, _)| last == own) {
+            return completed.clone();
+        }
+        let mut completed = own.clone();
+        names::complete_method(&mut completed);
+        self.hints.offer_settings(&mut completed);
+        self.completed.insert((own.clone(), completed)).1.clone()
+    }
+
+    fn facts(&mut self, record: &Record, is_alone: bool) -> Facts {
+        let (run, sample) = (&record.run, &record.run.sample);
+        let is_log = record.kind == EntryKind::Log;
+        // A re-run's file is named by Fathom, so its path says nothing of the experiment.
+        let path_speaks = run.parent.is_none();
+        let named_dataset = run.settings.value(settings::EXPERIMENT).and_then(names::benchmark);
+        let named_dataset = named_dataset.or_else(|| self.hints.dataset.clone()).filter(|_| path_speaks);
+        let path_names_sample = is_log && path_speaks && sample.id.is_none();
+        let plain_context = sample.context.as_ref().filter(|context| !context.is_json);
+        let measured_chars = || plain_context.map(|context| context.text.chars().count() as u64);
+        Facts {
+            sample: sample.id.clone(),
+            sample_is_text: record.sample_is_text,
+            path_samples: if path_names_sample { self.hints.samples.clone() } else { Vec::new() },
+            path_sample_is_marked: path_names_sample && is_alone && self.hints.sample_is_marked,
+            dataset_from_path: sample.dataset.is_none(),
+            dataset: sample.dataset.clone().or(named_dataset),
+            family: self.hints.family.clone(),
+            settings: if path_speaks { self.settings_with_path(&run.settings) } else { run.settings.clone() },
+            log_name: record.log_name.clone(),
+            question: sample.question.as_deref().map(|text| Field::Question.key(text)),
+            question_words: sample.question.as_deref().map(|text| Key::of(&[&normalise_answer(text)])),
+            expected: sample.expected.as_ref().map(|expected| Field::Expected.key(&expected.text)),
+            expected_values: sample.expected.as_ref().map(|expected| Key::of(&[&expected.normalised()])),
+            context: sample.context.as_ref().map(|context| Field::Context.key(&context.text)),
+            context_chars: sample.context_size.as_ref().map(|size| size.chars).or_else(measured_chars),
+            context_chunks: sample.context_size.as_ref().and_then(|size| Some(Key::of(&[size.chunks.as_ref()?]))),
+            system_prompt: run.system_prompt.as_deref().map(|text| Field::SystemPrompt.key(text)),
+            answer: run.answer.clone(),
+            ending: run.ending,
+            ending_detail: run.ending_detail.clone(),
+            score: run.score,
+            seconds: run.seconds,
+            tokens: run.tokens(),
+            sub_call_count: run.sub_call_count() as u32,
+            nested_run_count: run.nested_run_count() as u32,
+            deepest_level: (!run.steps.is_empty()).then(|| run.deepest_level() as u32),
+            steps: run.steps.iter().map(step_key).collect(),
+            started: run.steps.first().and_then(|step| step.timestamp.clone()),
+            occurrence: 0,
+            is_flat: record.is_flat,
+            parent: run.parent.clone(),
+        }
+    }
+}
+
+fn step_key(step: &Step) -> Key {
+    let own = [&step.timestamp, &step.answer].map(|text| text.as_deref().unwrap_or_default());
+    let cells = step.cells.iter().flat_map(|cell| [&*cell.code, &cell.stdout, &cell.stderr]);
+    let replies = step.calls().map(|call| call.response.as_str());
+    Key::of(&own.into_iter().chain([&*step.message]).chain(cells).chain(replies).collect::<Vec<_>>())
+}

@@ -1,0 +1,241 @@
+//! JSON as Python writes it, parsed only as far as it is looked at.
+//!
+//! Values stay as text, so that huge integers keep their digits and the repeated history is merely skipped.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+const STRING: &str = r#""(?s:[^"\\]|\\.)*""#;
+
+/// `text` with each bare `NaN` or `Infinity` swapped for a number of the same length, so that offsets still hold.
+pub fn without_non_finite(text: &str) -> Cow<'_, str> {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("{STRING}|NaN|Infinity")));
+    if !text.contains("NaN") && !text.contains("Infinity") {
+        return Cow::Borrowed(text);
+    }
+    TOKEN.replace_all(text, |found: &Captures| match &found[0] {
+        "NaN" => "0e0".to_owned(),
+        "Infinity" => "0e000000".to_owned(),
+        string => string.to_owned(),
+    })
+}
+
+/// Compiles a pattern that is written in the source.
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is valid")
+}
+
+/// One value, as `valid` for the parser and as `written` in the file. The two have equal offsets.
+#[derive(Debug, Clone, Copy)]
+pub struct Json<'a> {
+    valid: &'a str,
+    pub written: &'a str,
+}
+
+#[derive(Debug, Default)]
+pub struct Object<'a>(pub Vec<(String, Json<'a>)>);
+
+impl<'a> Json<'a> {
+    /// `valid` is [`without_non_finite`] of `written`. Nothing is checked until the value is opened.
+    pub fn new(valid: &'a str, written: &'a str) -> Self {
+        Self { valid, written }.part(valid.trim())
+    }
+
+    fn part(self, valid: &'a str) -> Self {
+        let start = valid.as_ptr() as usize - self.valid.as_ptr() as usize;
+        Self { valid, written: &self.written[start..start + valid.len()] }
+    }
+
+    /// The text from byte `start` on.
+    pub fn from(self, start: usize) -> Self {
+        self.part(self.valid[start..].trim_start())
+    }
+
+    /// The value that this text begins with, and the text after it.
+    pub fn split_first(self) -> serde_json::Result<(Self, Self)> {
+        let raw = <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(self.valid))?.get();
+        Ok((self.part(raw), self.from(raw.len())))
+    }
+
+    pub fn is_null(self) -> bool {
+        self.valid == "null"
+    }
+
+    pub fn is_string(self) -> bool {
+        self.valid.starts_with('"')
+    }
+
+    pub fn is_array(self) -> bool {
+        self.valid.starts_with('[')
+    }
+
+    pub fn is_object(self) -> bool {
+        self.valid.starts_with('{')
+    }
+
+    pub fn parse_object(self) -> serde_json::Result<Object<'a>> {
+        let Members(members) = serde_json::from_str(self.valid)?;
+        Ok(Object(members.into_iter().map(|(name, raw)| (name.0, self.part(raw.get()))).collect()))
+    }
+
+    /// Its members; none if it is not an object.
+    pub fn object(self) -> Object<'a> {
+        self.parse_object().unwrap_or_default()
+    }
+
+    /// An array's items, up to and including the first that is damaged, which comes with the text from there on.
+    pub fn try_items(self) -> impl Iterator<Item = Result<Self, (Self, serde_json::Error)>> {
+        let mut rest = self.is_array().then(|| self.from(1));
+        std::iter::from_fn(move || {
+            let text = rest.take().filter(|text| !text.valid.starts_with(']'))?;
+            let (item, after) = match text.split_first() {
+                Ok(split) => split,
+                Err(error) => return Some(Err((text, error))),
+            };
+            rest = Some(after.from(usize::from(after.valid.starts_with(','))));
+            Some(Ok(item))
+        })
+    }
+
+    /// Its items; none if it is not an array.
+    pub fn items(self) -> impl Iterator<Item = Self> {
+        self.try_items().map_while(Result::ok)
+    }
+
+    /// A string's content, or any other value as written but with `\u` escapes resolved.
+    pub fn text(self) -> String {
+        static STRINGS: LazyLock<Regex> = LazyLock::new(|| pattern(STRING));
+        if self.is_string() {
+            return decode(self.valid);
+        }
+        if !self.written.contains("\\u") {
+            return self.written.to_owned();
+        }
+        let respell = |found: &Captures| serde_json::Value::String(decode(&found[0])).to_string();
+        STRINGS.replace_all(self.written, respell).into_owned()
+    }
+
+    pub fn number(self) -> Option<f64> {
+        self.written.trim_matches('"').parse().ok().filter(|number: &f64| number.is_finite())
+    }
+
+    pub fn count(self) -> Option<u64> {
+        self.number().filter(|number| *number >= 0.0).map(|number| number as u64)
+    }
+}
+
+impl<'a> Object<'a> {
+    /// The member, unless it is absent or null.
+    pub fn get(&self, name: &str) -> Option<Json<'a>> {
+        self.0.iter().find(|(key, _)| key == name).map(|(_, value)| *value).filter(|value| !value.is_null())
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|(key, _)| key == name)
+    }
+
+    pub fn text(&self, name: &str) -> Option<String> {
+        self.get(name).map(Json::text)
+    }
+
+    pub fn seconds(&self, name: &str) -> Option<f64> {
+        self.get(name)?.number().filter(|seconds| *seconds >= 0.0)
+    }
+
+    pub fn count(&self, name: &str) -> Option<u64> {
+        self.get(name)?.count()
+    }
+
+    pub fn is_true(&self, name: &str) -> bool {
+        self.get(name).is_some_and(|value| value.written == "true")
+    }
+
+    pub fn object(&self, name: &str) -> Self {
+        self.get(name).map(Json::object).unwrap_or_default()
+    }
+
+    pub fn items(&self, name: &str) -> impl Iterator<Item = Json<'a>> + use<'a> {
+        self.get(name).into_iter().flat_map(Json::items)
+    }
+}
+
+fn decode(string: &str) -> String {
+    serde_json::from_str(string).map_or_else(|_| string.to_owned(), |Text(text)| text)
+}
+
+/// A string in which half a surrogate pair becomes one replacement character.
+struct Text(String);
+
+impl<'de> Deserialize<'de> for Text {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Wtf8;
+        impl Visitor<'_> for Wtf8 {
+            type Value = Text;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a string")
+            }
+
+            fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Text, E> {
+                let mut text = String::with_capacity(bytes.len());
+                for chunk in bytes.utf8_chunks() {
+                    text.push_str(chunk.valid());
+                    // A lone surrogate arrives as three invalid bytes, of which only the first is 0xED.
+                    if chunk.invalid().first() == Some(&0xed) {
+                        text.push(char::REPLACEMENT_CHARACTER);
+                    }
+                }
+                Ok(Text(text))
+            }
+        }
+        deserializer.deserialize_bytes(Wtf8)
+    }
+}
+
+struct Members<'a>(Vec<(Text, &'a RawValue)>);
+
+impl<'de> Deserialize<'de> for Members<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct InOrder;
+        impl<'de> Visitor<'de> for InOrder {
+            type Value = Members<'de>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("an object")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+                std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Members)
+            }
+        }
+        deserializer.deserialize_map(InOrder)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(written: &str) -> Vec<(String, String)> {
+        let valid = without_non_finite(written);
+        Json::new(&valid, written).object().0.into_iter().map(|(name, value)| (name, value.text())).collect()
+    }
+
+    #[test]
+    fn what_python_writes_reads_as_written() {
+        let read = texts(r#"{"a": NaN, "b": [-Infinity, "NaN \" NaN"], "c": 9007199254740993000000000000001}"#);
+        let values: Vec<_> = read.iter().map(|(_, value)| value).collect();
+        assert_eq!(values, ["NaN", r#"[-Infinity, "NaN \" NaN"]"#, "9007199254740993000000000000001"]);
+    }
+
+    #[test]
+    fn half_a_surrogate_pair_is_one_replacement_mark() {
+        let read = texts(r#"{"k\ud83d": "a\ud83d b \udc00 \ud83d\ude00", "l": ["\u5929\ud83d"]}"#);
+        assert_eq!(read, [("k�".into(), "a� b � 😀".into()), ("l".into(), "[\"天�\"]".into())]);
+    }
+}

@@ -1,0 +1,66 @@
+//! What readers give, and what a format implements.
+
+use std::ops::{ControlFlow, Range};
+
+use fathom_trace::{EntryKind, Run};
+
+use crate::container::Item;
+
+/// A format's name for people.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Format(pub &'static str);
+
+/// A logged run, a result row (a run with no steps) or a dataset's sample (a run with only its sample).
+#[derive(Debug, Clone)]
+pub struct Record {
+    pub kind: EntryKind,
+    pub run: Run,
+    /// The bytes of `head`, a line break and `body` read as this record again.
+    pub head: Range<u64>,
+    pub body: Range<u64>,
+    /// What its id is made from: a log's first step, or a row's fields.
+    pub(crate) identity: String,
+    pub(crate) sample_is_text: bool,
+    pub(crate) log_name: Option<String>,
+    pub(crate) is_flat: bool,
+}
+
+impl Record {
+    pub(crate) fn new(kind: EntryKind, run: Run, item: &Item, identity: String) -> Self {
+        let (head, body, is_flat) = (item.head.clone(), item.range.clone(), item.object().is_none());
+        Self { kind, run, head, body, identity, sample_is_text: false, log_name: None, is_flat }
+    }
+}
+
+pub trait Sink {
+    /// `Break` stops the reading.
+    fn record(&mut self, record: Record) -> ControlFlow<()>;
+    /// `line` counts from 1.
+    fn problem(&mut self, line: u64, message: String);
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Unrecognised(String),
+    #[error("reading was stopped")]
+    Stopped,
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+/// Gives a reader for the whole file if `item` is of its format.
+pub(crate) type Recogniser = fn(&Item) -> Option<Box<dyn Reader>>;
+
+pub(crate) trait Reader {
+    fn format(&self) -> Format;
+
+    fn push(&mut self, item: &Item, sink: &mut dyn Sink) -> ControlFlow<()>;
+
+    /// A line could not be read at all.
+    fn lost_line(&mut self) {}
+
+    fn finish(&mut self, _sink: &mut dyn Sink) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+}

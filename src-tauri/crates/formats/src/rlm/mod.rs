@@ -1,0 +1,13 @@
+//! What the reference RLM library writes: its log, and the objects that it returns.
+
+mod builder;
+mod calls;
+mod history;
+pub mod logger;
+mod metadata;
+mod prompt;
+pub mod returned;
+mod thinking;
+mod variables;
+
+pub use history::{PromptHistory, prompt_history};

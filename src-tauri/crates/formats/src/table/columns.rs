@@ -1,0 +1,58 @@
+//! The names that people give to columns, best first. A name is lower case with `_` between words.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::json::pattern;
+
+/// Names separated by blanks.
+pub type Names = &'static str;
+
+pub const SAMPLE: Names = "sample_id sample qa_id instance_id question_id example_id problem_id item_id id qid uid \
+    sample_idx sample_index q_idx query_id task_id idx";
+pub const DATASET: Names = "dataset dataset_name benchmark";
+pub const QUESTION: Names = "question query root_prompt";
+pub const CONTEXT: Names = "context context_window_text document passage input";
+/// Other names for a task's text, trusted only beside an expected answer.
+pub const TASK: Names = "problem prompt";
+pub const ANSWER: Names = "rlm_response llm_response predicted prediction pred predicted_answer model_answer \
+    final_answer rlm_answer produced response model_response model_output output extracted_answer raw_response";
+pub const EXPECTED: Names = "gold gold_answer gold_answers ground_truth expected expected_answer expected_output \
+    correct_answer true_answer reference reference_answer target targets outputs answers gold_label";
+/// The model's answer beside an expected one; otherwise the expected one.
+pub const EITHER_ANSWER: Names = "answer";
+pub const SCORE: Names = "score correct is_correct passed success exact_match em";
+pub const SECONDS: Names = "execution_time latency_s elapsed_s seconds elapsed_seconds time_s time_seconds \
+    duration_s latency_seconds duration_seconds elapsed_time wall_time";
+pub const INPUT_TOKENS: Names = "input_tokens prompt_tokens total_input_tokens";
+pub const OUTPUT_TOKENS: Names = "output_tokens completion_tokens total_output_tokens";
+pub const ERROR: Names = "error exception error_message";
+pub const LOG: Names = "trace_path log_path log_file trace_file log trajectory_path";
+
+pub const SETTINGS: [(&str, Names); 7] = {
+    use fathom_trace::settings::*;
+    [
+        (MODEL, "model model_name root_model"),
+        (METHOD, "method"),
+        (DEPTH, "max_depth depth"),
+        (MAX_STEPS, "max_iterations max_steps max_iters"),
+        (TEMPERATURE, "temperature"),
+        (REPEAT, "repeat rep attempt seed epoch"),
+        (EXPERIMENT, "experiment condition experiment_name"),
+    ]
+};
+
+/// Lists that make a record a conversation or a trajectory, which must not be read as a bare row.
+pub const TRANSCRIPTS: Names = "messages history events steps completion trajectory iterations";
+
+/// Whether a header's field is a setting, and not a total, a date, an address or a secret.
+pub fn is_setting_name(name: &str) -> bool {
+    static OTHER: LazyLock<Regex> = LazyLock::new(|| {
+        let totals = "total|avg|average|mean|median|std|count|num|n|accuracy|acc|score|scores|correct|cost|rate";
+        let times = "time|timestamp|date|created|started|finished|elapsed|duration|id";
+        let private = "url|endpoint|base|host|path|dir|token|auth|authorization|headers";
+        pattern(&format!(r"(?i)(^|[_-])({totals}|{times}|{private})($|[_-])|key|secret|password"))
+    });
+    !OTHER.is_match(name)
+}

@@ -1,0 +1,156 @@
+//! Results tables: one row for each run, with no steps.
+
+use std::ops::ControlFlow::{self, Continue};
+
+use fathom_trace::text::{clip, one_line};
+use fathom_trace::{Basis, Context, Ending, EntryKind, Expected, Run, Settings, Usage, settings};
+
+use super::columns::{self, Names};
+use super::row::{Row, Shape};
+use super::{is_setting_name, numbers};
+use crate::container::Item;
+use crate::names;
+use crate::record::{Format, Reader, Record, Sink};
+
+pub fn recognise(item: &Item) -> Option<Box<dyn Reader>> {
+    is_result(item.row()).then(|| Box::new(Results) as _)
+}
+
+pub(super) fn has_transcript(row: &Row) -> bool {
+    row.all(columns::TRANSCRIPTS).any(|(_, value)| value.shape == Shape::List)
+}
+
+fn is_result(row: &Row) -> bool {
+    let (answer, expected) = answer_columns(row);
+    let [sample, score, answer, expected] = [columns::SAMPLE, columns::SCORE, answer, expected].map(|names| row.has(names));
+    let is_scored = score && (sample || answer || expected);
+    (is_scored || (answer && (expected || sample))) && !has_transcript(row)
+}
+
+/// Which columns hold the model's answer and the expected one.
+fn answer_columns(row: &Row) -> (Names, Names) {
+    match (row.has(columns::ANSWER), row.has(columns::EXPECTED)) {
+        (true, false) => (columns::ANSWER, columns::EITHER_ANSWER),
+        (false, true) => (columns::EITHER_ANSWER, columns::EXPECTED),
+        (false, false) if row.has(columns::SCORE) => (columns::EITHER_ANSWER, columns::EXPECTED),
+        _ => (columns::ANSWER, columns::EXPECTED),
+    }
+}
+
+struct Results;
+
+impl Reader for Results {
+    fn format(&self) -> Format {
+        Format("results table")
+    }
+
+    fn push(&mut self, item: &Item, sink: &mut dyn Sink) -> ControlFlow<()> {
+        let row = item.row();
+        if let Some(reason) = reason_to_skip(row) {
+            sink.problem(item.line, reason);
+            return Continue(());
+        }
+        let mut problems = Vec::new();
+        let mut record = Record::new(EntryKind::Row, Run::default(), item, row.identity());
+        annotate(&mut record, row, &mut problems);
+        read_outcome(&mut record.run, row, &mut problems);
+        if let Some(header) = item.header {
+            read_header(&mut record.run, header);
+        }
+        name_implies_settings(&mut record.run.settings);
+        record.log_name = row.word(columns::LOG);
+        problems.into_iter().for_each(|problem| sink.problem(item.line, problem));
+        sink.record(record)
+    }
+}
+
+fn reason_to_skip(row: &Row) -> Option<String> {
+    let (answer, expected) = answer_columns(row);
+    let is_failure = row.has(columns::SAMPLE) && row.text(columns::ERROR).is_some();
+    if !is_result(row) && !is_failure {
+        return Some(format!("it is not a result row, as the others in this file are (fields: {})", row.names(8)));
+    }
+    let label = row.word(columns::SAMPLE).unwrap_or_default().to_lowercase();
+    let names_a_total = ["total", "totals", "sum", "average", "avg", "mean", "overall"].contains(&label.trim_end_matches(':'));
+    let is_lone_cell = row.separator.is_some() && row.iter().count() == 1 && label.contains(' ');
+    let has_answers = row.text(answer).is_some() || row.text(expected).is_some();
+    ((names_a_total || is_lone_cell) && !has_answers).then(|| "it is a total or a note, and not a run".into())
+}
+
+/// Reads what a row says of the sample, the score and the condition.
+pub fn annotate(record: &mut Record, row: &Row, problems: &mut Vec<String>) {
+    let run = &mut record.run;
+    if let Some(id) = row.word(columns::SAMPLE) {
+        run.sample.id = Some(id);
+        record.sample_is_text = row.get(columns::SAMPLE).is_some_and(|value| value.shape == Shape::String);
+    }
+    run.sample.dataset = run.sample.dataset.take().or_else(|| row.word(columns::DATASET));
+    run.sample.question = run.sample.question.take().or_else(|| row.text(columns::QUESTION).map(Into::into));
+    run.sample.expected = run.sample.expected.take().or_else(|| row.text(answer_columns(row).1).map(Expected::new));
+    run.score = number(row, columns::SCORE, problems, |text| numbers::score(text, row.separator));
+    read_settings(&mut run.settings, row);
+}
+
+fn read_outcome(run: &mut Run, row: &Row, problems: &mut Vec<String>) {
+    run.sample.context = row.text("context").map(|text| Context { text: text.into(), is_json: false });
+    run.seconds = number(row, columns::SECONDS, problems, |text| numbers::decimal(text, row.separator));
+    let input = number(row, columns::INPUT_TOKENS, problems, numbers::count);
+    let output = number(row, columns::OUTPUT_TOKENS, problems, numbers::count);
+    // No call takes zero input: harnesses write 0 when they have no figure.
+    run.usage = input.filter(|input| *input > 0).zip(output).map(|(input, output)| Usage { input, output });
+    let answer = row.text(answer_columns(row).0);
+    let skipped = run.score.is_none() && answer.is_some_and(|answer| answer.trim().eq_ignore_ascii_case("skipped"));
+    let error = row.text(columns::ERROR).filter(|text| !numbers::is_missing(text) && !text.eq_ignore_ascii_case("false"));
+    run.answer = answer.filter(|_| !skipped).map(Into::into);
+    (run.ending, run.ending_detail) = match error {
+        Some(error) => (Ending::Error, Some(clip(error, 2000))),
+        None if skipped => (Ending::Incomplete, Some("The results file marks it as skipped.".into())),
+        None if run.answer.is_some() => (Ending::Answered, None),
+        None => (Ending::Incomplete, None),
+    };
+}
+
+/// The first of the columns that holds a readable value. An unreadable one is reported and left unknown.
+fn number<T>(
+    row: &Row,
+    names: Names,
+    problems: &mut Vec<String>,
+    parse: impl Fn(&str) -> Result<T, &'static str>,
+) -> Option<T> {
+    row.all(names).find_map(|(name, value)| {
+        let text = value.text.as_deref().filter(|text| !numbers::is_missing(text))?;
+        parse(text).map_err(|why| problems.push(format!("{name} “{}” {why}", one_line(text, 40)))).ok()
+    })
+}
+
+fn read_settings(settings: &mut Settings, row: &Row) {
+    for (setting, names) in columns::SETTINGS {
+        let Some(mut value) = row.word(names).filter(|value| !numbers::is_missing(value)) else { continue };
+        if setting == settings::METHOD {
+            value = names::method(&value);
+        } else if [settings::DEPTH, settings::MAX_STEPS, settings::TEMPERATURE].contains(&setting) {
+            value = numbers::decimal(&value, row.separator).map_or(value, |number| number.to_string());
+        }
+        settings.offer(setting, clip(&value, 200), Basis::Results);
+    }
+}
+
+fn read_header(run: &mut Run, header: &Row) {
+    run.sample.dataset = run.sample.dataset.take().or_else(|| header.word(columns::DATASET));
+    read_settings(&mut run.settings, header);
+    let known = columns::SETTINGS.iter().map(|(_, names)| *names).chain([columns::DATASET]).flat_map(|names| names.split(' '));
+    for (name, value) in header.iter() {
+        if is_setting_name(name) && !known.clone().any(|known| known == name) {
+            run.settings.offer(name, clip(value, 200), Basis::Results);
+        }
+    }
+}
+
+/// An experiment called `depth2_iter10` states its settings as a path does.
+fn name_implies_settings(settings: &mut Settings) {
+    for name in [settings::EXPERIMENT, settings::METHOD] {
+        if let Some(value) = settings.value(name).map(str::to_owned) {
+            names::offer_settings(settings, &value, Basis::Results);
+        }
+    }
+}
