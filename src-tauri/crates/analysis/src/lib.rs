@@ -4,5 +4,7 @@ pub mod action;
 pub mod diff;
 pub mod link;
 pub mod outline;
+mod python;
+mod reply;
 pub mod sighting;
 pub mod timeline;

@@ -1,10 +1,11 @@
 //! A run's tree as a flat list of captioned rows.
 
+use fathom_trace::text::one_line;
 use fathom_trace::{Run, StepPath};
 use serde::Serialize;
 use specta::Type;
 
-use crate::action::Action;
+use crate::action::{Action, ActionKind, action, call_outcome};
 
 /// A step (`3`, `3.2.1`), or a sub-call that holds a nested run (`3.2`).
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -18,6 +19,32 @@ pub struct OutlineRow {
 }
 
 /// Rows in reading order.
-pub fn outline(_run: &Run) -> Vec<OutlineRow> {
-    todo!()
+pub fn outline(run: &Run) -> Vec<OutlineRow> {
+    let mut rows = Vec::new();
+    add_rows(run, &StepPath::default(), &mut rows);
+    rows
+}
+
+fn add_rows(run: &Run, prefix: &StepPath, rows: &mut Vec<OutlineRow>) {
+    for (index, step) in run.steps.iter().enumerate() {
+        let path = prefix.child(index);
+        rows.push(row(&path, action(run, step), step.seconds, step.calls().count()));
+        for (index, call) in step.calls().enumerate() {
+            let Some(nested) = &call.nested else { continue };
+            let path = path.child(index);
+            let caption = match call.prompt.lines().find(|line| !line.trim().is_empty()) {
+                Some(task) => format!("Nested run: “{}”", one_line(task, 60)),
+                None => "Nested run".to_owned(),
+            };
+            let action = Action::new(ActionKind::Ask, call_outcome(run, call), caption);
+            let calls = nested.steps.iter().map(|step| step.calls().count()).sum();
+            rows.push(row(&path, action, call.seconds.or(nested.seconds), calls));
+            add_rows(nested, &path, rows);
+        }
+    }
+}
+
+fn row(path: &StepPath, action: Action, seconds: Option<f64>, calls: usize) -> OutlineRow {
+    let (is_step, level) = (path.is_step(), path.level() as u32);
+    OutlineRow { path: path.clone(), is_step, level, action, seconds, call_count: calls as u32 }
 }

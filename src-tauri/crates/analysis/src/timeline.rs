@@ -1,10 +1,13 @@
 //! When each step and sub-call ran.
 
-use fathom_trace::{Run, StepPath};
+use fathom_trace::{Cell, Run, Step, StepPath, SubCall};
 use serde::Serialize;
 use specta::Type;
 
-use crate::action::Outcome;
+use crate::action::{Outcome, action, call_outcome};
+
+/// Logged times are rounded, so bars that overlap by less than this follow one another.
+const SLACK_SECONDS: f64 = 0.002;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Timeline {
@@ -28,6 +31,132 @@ pub struct Bar {
 }
 
 /// None if the log has no times.
-pub fn timeline(_run: &Run) -> Option<Timeline> {
-    todo!()
+pub fn timeline(run: &Run) -> Option<Timeline> {
+    let mut layout = Layout::default();
+    layout.add_run(run, &StepPath::default(), None);
+    let mut bars = layout.into_bars();
+    let origin = bars.iter().map(|bar| bar.start).min_by(f64::total_cmp)?;
+    bars.iter_mut().for_each(|bar| bar.start -= origin);
+    bars.sort_by(|a, b| a.path.cmp(&b.path));
+    let seconds = bars.iter().map(Bar::end).fold(0.0, f64::max);
+    let has_estimates = bars.iter().any(|bar| bar.estimated);
+    Some(Timeline { seconds, bars, has_estimates }).filter(|_| seconds > 0.0 && seconds.is_finite())
+}
+
+impl Bar {
+    fn end(&self) -> f64 {
+        self.start + self.seconds
+    }
+}
+
+#[derive(Default)]
+struct Layout {
+    /// Bars that share a lane: one run's steps, or one plain call.
+    groups: Vec<Vec<Bar>>,
+}
+
+impl Layout {
+    /// Returns when the run ends. `begins` is a guess, for a run with no clock of its own.
+    fn add_run(&mut self, run: &Run, prefix: &StepPath, begins: Option<f64>) -> Option<f64> {
+        let mut bars: Vec<Bar> = Vec::new();
+        let begins = start_by_clock(run).or(begins).unwrap_or(0.0);
+        for (index, step) in run.steps.iter().enumerate() {
+            let Some((start, seconds, estimated)) = place(step, bars.last().map(Bar::end), begins) else {
+                continue;
+            };
+            let (path, outcome) = (prefix.child(index), action(run, step).outcome);
+            let bar = Bar { level: path.level() as u32, path, lane: 0, start, seconds, outcome, estimated };
+            self.add_calls(run, step, &bar);
+            bars.push(bar);
+        }
+        let end = bars.last().map(Bar::end);
+        self.groups.push(bars);
+        end
+    }
+
+    /// Code runs after the model has replied, so the cells fill the end of their step.
+    fn add_calls(&mut self, run: &Run, step: &Step, within: &Bar) {
+        let mut cell_start = within.start.max(within.end() - step.cells.iter().map(cell_seconds).sum::<f64>());
+        let mut number = 0;
+        for cell in &step.cells {
+            let overlap = call_seconds(cell) > cell_seconds(cell) * 1.05 + SLACK_SECONDS;
+            let mut next = cell_start;
+            let mut calls = cell.calls.as_slice();
+            while let Some(first) = calls.first() {
+                let size = first.batch_of.map_or(1, |size| (size as usize).clamp(1, calls.len()));
+                let guess = if overlap { cell_start } else { next.min(within.end()) };
+                for call in &calls[..size] {
+                    let end = self.add_call(run, call, within.path.child(number), guess);
+                    next = end.map_or(next, |end| end.max(next));
+                    number += 1;
+                }
+                calls = &calls[size..];
+            }
+            cell_start += cell_seconds(cell);
+        }
+    }
+
+    fn add_call(&mut self, run: &Run, call: &SubCall, path: StepPath, guess: f64) -> Option<f64> {
+        let started = call.started.filter(|start| start.is_finite());
+        let start = started.unwrap_or(guess);
+        if let Some(end) = call.nested.as_ref().and_then(|nested| self.add_run(nested, &path, Some(start))) {
+            return Some(end);
+        }
+        // Each call of a batch is logged with an equal share of the batch's time.
+        let seconds = duration(call.seconds)? * f64::from(call.batch_of.unwrap_or(1));
+        let estimated = started.is_none() || call.batch_of.is_some();
+        let (level, outcome) = (path.level() as u32, call_outcome(run, call));
+        self.groups.push(vec![Bar { path, level, lane: 0, start, seconds, outcome, estimated }]);
+        Some(start + seconds)
+    }
+
+    fn into_bars(mut self) -> Vec<Bar> {
+        self.groups.retain(|group| !group.is_empty());
+        self.groups.sort_by(|a, b| a[0].level.cmp(&b[0].level).then(a[0].start.total_cmp(&b[0].start)));
+        for level in self.groups.chunk_by_mut(|a, b| a[0].level == b[0].level) {
+            let mut lane_ends: Vec<f64> = Vec::new();
+            for group in level {
+                let free = lane_ends.iter().position(|end| *end <= group[0].start + SLACK_SECONDS);
+                let lane = free.unwrap_or(lane_ends.len());
+                lane_ends.resize(lane_ends.len().max(lane + 1), 0.0);
+                lane_ends[lane] = group[group.len() - 1].end();
+                group.iter_mut().for_each(|bar| bar.lane = lane as u32);
+            }
+        }
+        self.groups.into_iter().flatten().collect()
+    }
+}
+
+/// A step's start and length, and whether they are a guess. None if the log tells neither.
+fn place(step: &Step, previous_end: Option<f64>, run_start: f64) -> Option<(f64, f64, bool)> {
+    let earliest = previous_end.unwrap_or(run_start);
+    // A clock that runs backwards says nothing.
+    let end = step.clock.filter(|end| end.is_finite() && *end >= earliest - SLACK_SECONDS);
+    match (end, duration(step.seconds)) {
+        (Some(end), Some(seconds)) => {
+            let start = earliest.max(end - seconds);
+            Some((start, seconds, start - (end - seconds) > 0.05 * seconds + 0.05))
+        }
+        (None, Some(seconds)) => Some((earliest, seconds, true)),
+        (Some(end), None) if previous_end.is_some() => Some((earliest, (end - earliest).max(0.0), true)),
+        _ => None,
+    }
+}
+
+/// The first logged end, less the time of the steps up to it.
+fn start_by_clock(run: &Run) -> Option<f64> {
+    let first = run.steps.iter().position(|step| step.clock.is_some_and(f64::is_finite))?;
+    Some(run.steps[first].clock? - run.steps[..=first].iter().filter_map(|step| duration(step.seconds)).sum::<f64>())
+}
+
+fn cell_seconds(cell: &Cell) -> f64 {
+    duration(cell.seconds).unwrap_or_else(|| call_seconds(cell))
+}
+
+fn call_seconds(cell: &Cell) -> f64 {
+    cell.calls.iter().filter_map(|call| duration(call.seconds)).sum()
+}
+
+fn duration(seconds: Option<f64>) -> Option<f64> {
+    seconds.filter(|seconds| seconds.is_finite() && *seconds >= 0.0)
 }

@@ -1,11 +1,25 @@
 //! Two runs side by side.
 
+mod align;
+mod caveats;
+mod evidence;
+mod fields;
+mod moves;
+mod names;
+mod nested;
+mod rows;
+mod story;
+mod summary;
+mod words;
+
 use fathom_trace::text::Segment;
 use fathom_trace::{Field, Run, Setting, StepPath};
 use serde::Serialize;
 use specta::Type;
 
 use crate::action::Action;
+use moves::Course;
+use rows::Side;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Diff {
@@ -118,16 +132,34 @@ pub struct FieldDiff {
 }
 
 /// `same_sample` is whether the study paired the two.
-pub fn diff(_a: &Run, _b: &Run, _same_sample: bool) -> Diff {
-    todo!()
+pub fn diff(a: &Run, b: &Run, same_sample: bool) -> Diff {
+    let root = StepPath::default();
+    let (side_a, side_b) = (Side::new(a, Some(&root)), Side::new(b, Some(&root)));
+    let parting = align::parting(&side_a.course, &side_b.course);
+    let number = |course: &Course| Some(course.moves.get(parting?)?.numbers()[0]);
+    let names = names::of(a, b);
+    let settings = caveats::setting_differences(a, b);
+    Diff {
+        title: names::title([a, b], &names, same_sample),
+        summary: summary::sentence([&side_a, &side_b], &names, parting),
+        caveats: caveats::of([a, b], &names, &settings, same_sample),
+        first_difference: FirstDifference { a: number(&side_a.course), b: number(&side_b.course) },
+        parting_row: parting.map(|row| row as u32),
+        rows: rows::of(&side_a, &side_b, parting),
+        settings,
+        answers: words::diff(a.answer.as_deref().unwrap_or_default(), b.answer.as_deref().unwrap_or_default()),
+        name_a: names[0].label.clone(),
+        name_b: names[1].label.clone(),
+    }
 }
 
 /// The rows of the runs nested in two sub-calls. A side with no nested run is all gaps.
-pub fn diff_nested(_a: &Run, _call_a: Option<&StepPath>, _b: &Run, _call_b: Option<&StepPath>) -> Vec<DiffRow> {
-    todo!()
+pub fn diff_nested(a: &Run, call_a: Option<&StepPath>, b: &Run, call_b: Option<&StepPath>) -> Vec<DiffRow> {
+    let (a, b) = (Side::new(a, call_a), Side::new(b, call_b));
+    rows::of(&a, &b, align::parting(&a.course, &b.course))
 }
 
 /// A word diff of two steps, field by field.
-pub fn diff_steps(_a: &Run, _step_a: Option<&StepPath>, _b: &Run, _step_b: Option<&StepPath>) -> Vec<FieldDiff> {
-    todo!()
+pub fn diff_steps(a: &Run, step_a: Option<&StepPath>, b: &Run, step_b: Option<&StepPath>) -> Vec<FieldDiff> {
+    fields::diff(step_a.and_then(|path| a.step(path)), step_b.and_then(|path| b.step(path)))
 }

@@ -1,0 +1,184 @@
+//! Steps that run code and call no model. The first rule that fits gives the caption.
+
+use std::collections::HashMap;
+
+use fathom_trace::text::{counted, one_line};
+use fathom_trace::{Run, Step, Variable};
+use serde::de::IgnoredAny;
+
+use super::{Action, ActionKind, Outcome, failure};
+use crate::python::{Python, assignment, is_context_name, pattern, words};
+use crate::reply;
+
+const QUOTE_LENGTH: usize = 32;
+/// Calls that show or measure a text and work nothing out from it.
+const VIEWING: [&str; 19] = [
+    "print", "pprint", "repr", "str", "len", "type", "isinstance", "min", "max", "range", "enumerate", "list",
+    "keys", "items", "split", "splitlines", "strip", "join", "dumps",
+];
+
+pub(super) fn action(run: &Run, step: &Step) -> Action {
+    let code = Python::read(step.cells.iter().map(|cell| cell.code.as_str()));
+    let cells = Cells { run, step, code, failure: failure(step) };
+    let rules = [Cells::attempt, Cells::search, Cells::split, Cells::read, Cells::store, Cells::print];
+    rules.iter().find_map(|rule| rule(&cells)).unwrap_or_else(|| cells.compute())
+}
+
+struct Cells<'a> {
+    run: &'a Run,
+    step: &'a Step,
+    code: Python,
+    failure: Option<&'a str>,
+}
+
+impl Cells<'_> {
+    /// A sub-call or an answer that the code asks for and the log does not show.
+    fn attempt(&self) -> Option<Action> {
+        let asks = self.code.called().any(|name| name.trim_end_matches("_batched").ends_with("lm_query"));
+        let answers = pattern!(r"(?m)^FINAL(?:_VAR)?\(").is_match(&self.code.bare);
+        if asks && self.failure.is_some() {
+            Some(Action::new(ActionKind::Ask, Outcome::Error, "Tries to ask a helper"))
+        } else {
+            answers.then(|| Action::new(ActionKind::Answer, Outcome::Error, "Tries to hand in an answer"))
+        }
+    }
+
+    fn search(&self) -> Option<Action> {
+        let by_pattern = pattern!(r#"(?-u:\b)re\.(?:search|findall|finditer)\(\s*(?:"([0-9]+)"\s*,)?"#);
+        let by_text = pattern!(r#"\.(?:find|rfind|index|count)\(\s*"([0-9]+)"\s*[,)]|"([0-9]+)" in "#);
+        let mut searches: Vec<_> = by_pattern.captures_iter(&self.code.bare).collect();
+        if self.uses_context() {
+            searches.extend(by_text.captures_iter(&self.code.bare));
+        }
+        let mut terms: Vec<Option<&str>> =
+            searches.iter().map(|found| self.code.string(found.iter().skip(1).flatten().next()?.as_str())).collect();
+        terms.dedup();
+        let target = match terms.as_slice() {
+            [] => return None,
+            [Some(term)] if !term.trim().is_empty() => format!("for “{}”", one_line(term, QUOTE_LENGTH)),
+            [Some(term), ..] if !term.trim().is_empty() => format!("for “{}” and more", one_line(term, QUOTE_LENGTH)),
+            _ if self.uses_context() => "the context".to_owned(),
+            _ => "for a pattern".to_owned(),
+        };
+        Some(match self.outcome() {
+            Outcome::Error => Action::new(ActionKind::Read, Outcome::Error, format!("Searches {target}, but its code fails")),
+            outcome => Action::new(ActionKind::Read, outcome, format!("Searches {target}")),
+        })
+    }
+
+    /// The proof of a split is a new list or dict that is about as large as the context.
+    fn split(&self) -> Option<Action> {
+        let cuts = pattern!(r"split(?:lines)?\(|\[[^\]\n]*[a-z][^\]\n]*:[^\]\n]+\]").is_match(&self.code.bare);
+        let size = self.run.sample.context.as_ref().filter(|_| cuts && self.uses_context())?.text.len();
+        let large = self.changed().filter(|variable| variable.value.len() >= size - size / 5);
+        let parts = large.filter_map(|variable| item_count(&variable.value)).filter(|count| *count > 1).last()?;
+        let caption = format!("Splits the context into {}", counted(parts, "part"));
+        Some(match self.failure {
+            Some(_) => Action::new(ActionKind::Compute, Outcome::Error, caption + ", but its code fails"),
+            None => Action::new(ActionKind::Compute, Outcome::Ok, caption),
+        })
+    }
+
+    fn read(&self) -> Option<Action> {
+        if !self.uses_context() || !self.code.called().all(|name| VIEWING.contains(&name)) {
+            return None;
+        }
+        let measures = pattern!(r"(?:len|type|isinstance)\([A-Za-z0-9_]+").replace_all(&self.code.bare, "");
+        let size = self.run.sample.context.as_ref().map_or(0, |context| context.text.trim().len());
+        let (outcome, caption) = match self.printed() {
+            _ if self.failure.is_some() => (Outcome::Error, "Tries to read the context"),
+            0 if self.changed().next().is_some() => return None,
+            0 => (Outcome::Empty, "Looks at the context, but prints nothing"),
+            _ if !words(&measures).any(is_context_name) => (Outcome::Ok, "Checks the context’s size or type"),
+            printed if printed < size - size / 10 => (Outcome::Ok, "Reads part of the context"),
+            _ => (Outcome::Ok, "Reads the context"),
+        };
+        Some(Action::new(ActionKind::Read, outcome, caption))
+    }
+
+    /// One value put in one variable, and perhaps printed.
+    fn store(&self) -> Option<Action> {
+        let mut statements = self.code.lines().filter(|line| !line.starts_with("print("));
+        let statement = statements.next().filter(|_| self.failure.is_none() && statements.next().is_none())?;
+        let stores = |caption| Some(Action::new(ActionKind::Compute, Outcome::Ok, caption));
+        if let Some(key) = pattern!(r#"^answer\["([0-9]+)"\] *=[^=]"#).captures(statement) {
+            return stores("Stores the answer".to_owned()).filter(|_| self.code.string(&key[1]) == Some("content"));
+        }
+        let (name, value) = assignment(statement)?;
+        let literal = match pattern!(r#"^"([0-9]+)"$"#).captures(value) {
+            Some(string) => self.code.string(&string[1])?,
+            None => value.parse::<f64>().ok().map(|_| value)?,
+        };
+        let is_handed_in = match self.run.answer.as_deref().map(str::trim) {
+            Some(answer) if reply::is_wrapped(answer) => reply::handed_in_name(self.run) == Some(name),
+            answer => answer == Some(literal.trim()),
+        };
+        stores(if is_handed_in {
+            "Stores the answer".to_owned()
+        } else {
+            format!("Sets {} to “{}”", one_line(name, QUOTE_LENGTH), one_line(literal, QUOTE_LENGTH))
+        })
+    }
+
+    fn print(&self) -> Option<Action> {
+        if self.outcome() != Outcome::Ok || !self.code.lines().all(|line| line.starts_with("print(")) {
+            return None;
+        }
+        let mut names: Vec<&str> = self.code.names().filter(|name| *name != "print").collect();
+        names.dedup();
+        let caption = match names.as_slice() {
+            ["SHOW_VARS"] => "Lists its variables".to_owned(),
+            [name] => format!("Prints the variable {}", one_line(name, QUOTE_LENGTH)),
+            [] if self.code.bare.contains('"') => "Prints its own words".to_owned(),
+            _ => return None,
+        };
+        Some(Action::new(ActionKind::Compute, Outcome::Ok, caption))
+    }
+
+    fn compute(&self) -> Action {
+        let was_changed = |name: &&str| self.changed().any(|variable| variable.name == *name);
+        let outermost = self.code.lines().filter(|line| !line.starts_with([' ', '\t'])).filter_map(assignment);
+        let result = outermost.map(|(name, _)| name).filter(was_changed).last();
+        let caption = match (self.failure, result) {
+            (Some(error), _) => format!("Runs code that fails with {}", error.split(':').next().unwrap_or(error)),
+            _ if self.code.lines().next().is_none() => "Runs a cell with no code in it".to_owned(),
+            (_, Some(name)) => format!("Computes {}", one_line(name, QUOTE_LENGTH)),
+            _ if self.printed() == 0 => "Runs code that prints nothing".to_owned(),
+            _ if self.uses_context() => "Runs code on the context".to_owned(),
+            _ => "Runs code".to_owned(),
+        };
+        Action::new(ActionKind::Compute, self.outcome(), caption)
+    }
+
+    fn outcome(&self) -> Outcome {
+        if self.failure.is_some() {
+            Outcome::Error
+        } else if self.printed() == 0 && self.changed().next().is_none() {
+            Outcome::Empty
+        } else {
+            Outcome::Ok
+        }
+    }
+
+    /// A name such as `short_context` that the code itself makes is not the context.
+    fn uses_context(&self) -> bool {
+        let is_made_here = |name| self.code.assignments().any(|(assigned, _)| assigned == name);
+        self.code.names().any(|name| name == "context" || (is_context_name(name) && !is_made_here(name)))
+    }
+
+    fn printed(&self) -> usize {
+        self.step.cells.iter().map(|cell| cell.stdout.trim().len()).sum()
+    }
+
+    fn changed(&self) -> impl Iterator<Item = &Variable> {
+        self.step.cells.iter().flat_map(|cell| &cell.changed)
+    }
+}
+
+fn item_count(json: &str) -> Option<usize> {
+    match json.as_bytes().first()? {
+        b'[' => serde_json::from_str::<Vec<IgnoredAny>>(json).ok().map(|items| items.len()),
+        b'{' => serde_json::from_str::<HashMap<String, IgnoredAny>>(json).ok().map(|items| items.len()),
+        _ => None,
+    }
+}

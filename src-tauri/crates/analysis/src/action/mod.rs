@@ -1,0 +1,94 @@
+//! What a step does, and how it went.
+
+mod ask;
+mod code;
+mod starved;
+
+use fathom_trace::{Run, Step, SubCall};
+use serde::Serialize;
+use specta::Type;
+
+use crate::python::exception;
+use crate::reply;
+pub(crate) use ask::{call_failed, call_outcome, first_starved};
+use starved::{Starved, starved};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum ActionKind {
+    Talk,
+    Read,
+    Ask,
+    Compute,
+    Answer,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Ok,
+    Empty,
+    Error,
+    /// A helper was asked about data that it was not sent.
+    Starved,
+    Forced,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct Action {
+    pub kind: ActionKind,
+    pub outcome: Outcome,
+    /// Plain words: "Asks 4 helpers".
+    pub caption: String,
+}
+
+impl Action {
+    pub(crate) fn new(kind: ActionKind, outcome: Outcome, caption: impl Into<String>) -> Self {
+        Self { kind, outcome, caption: caption.into() }
+    }
+}
+
+/// What `step` does. `run` is the run, root or nested, that holds it.
+pub fn action(run: &Run, step: &Step) -> Action {
+    if step.forced {
+        return Action::new(ActionKind::Answer, Outcome::Forced, "Out of steps: forced to answer");
+    }
+    match (&step.answer, ask::action(run, step)) {
+        (Some(answer), asked) => answering(answer, asked),
+        (None, Some(asked)) => asked,
+        (None, None) if step.cells.is_empty() => talking(step),
+        (None, None) => code::action(run, step),
+    }
+}
+
+/// Why it looks as if the helper was not sent its data, in a sentence. None when unsure.
+pub fn starvation(run: &Run, call: &SubCall) -> Option<String> {
+    starved(run, call).map(|starved| starved.sentence(call))
+}
+
+/// The first exception that the step's code raised.
+pub(crate) fn failure(step: &Step) -> Option<&str> {
+    step.cells.iter().find_map(|cell| exception(&cell.stderr))
+}
+
+fn answering(answer: &str, asked: Option<Action>) -> Action {
+    let (outcome, what) =
+        if answer.trim().is_empty() { (Outcome::Empty, "an empty answer") } else { (Outcome::Ok, "an answer") };
+    let Some(asked) = asked else { return Action::new(ActionKind::Answer, outcome, format!("Hands in {what}")) };
+    let outcome = if asked.outcome == Outcome::Starved { Outcome::Starved } else { outcome };
+    Action::new(ActionKind::Answer, outcome, format!("{}, then hands in {what}", asked.caption))
+}
+
+fn talking(step: &Step) -> Action {
+    let talk = |outcome, caption| Action::new(ActionKind::Talk, outcome, caption);
+    if step.message.trim().is_empty() {
+        let thought = step.thinking.as_ref().is_some_and(|thinking| !thinking.trim().is_empty());
+        talk(Outcome::Empty, if thought { "Thinks, but replies with nothing" } else { "Replies with nothing" })
+    } else if reply::has_code_fence(&step.message) {
+        talk(Outcome::Ok, "Writes code that is not run")
+    } else if reply::has_final_line(&step.message) {
+        Action::new(ActionKind::Answer, Outcome::Error, "Tries to hand in an answer")
+    } else {
+        talk(Outcome::Ok, "Talks, runs no code")
+    }
+}

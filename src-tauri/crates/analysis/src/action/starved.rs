@@ -1,0 +1,108 @@
+//! Helpers that are asked about text that they were not sent.
+
+use std::ops::Range;
+
+use fathom_trace::text::counted;
+use fathom_trace::{Run, Step, SubCall};
+use memchr::memmem;
+
+use crate::python::{Python, is_context_name, pattern};
+
+/// A longer prompt may well hold its data, whatever else it holds.
+const LONGEST_TEMPLATE: usize = 4000;
+const LONGEST_BARE_REQUEST: usize = 400;
+/// A smaller variable is a setting or a label, not the text to work on.
+const SMALLEST_DATA: usize = 200;
+
+pub(crate) struct Starved {
+    /// The telling bytes of the prompt.
+    pub evidence: Range<usize>,
+    /// The evidence is a `{name}` that was never filled in, not a mention of absent text.
+    pub is_placeholder: bool,
+}
+
+impl Starved {
+    pub fn quote<'a>(&self, call: &'a SubCall) -> &'a str {
+        &call.prompt[self.evidence.clone()]
+    }
+
+    /// Whether the step's code shows why: the placeholder stands in a string that is not an f-string.
+    pub fn lacks_f(&self, step: &Step, call: &SubCall) -> bool {
+        Python::read(step.cells.iter().map(|cell| cell.code.as_str())).leaves_unfilled(self.quote(call))
+    }
+
+    pub(super) fn sentence(&self, call: &SubCall) -> String {
+        let (size, quote) = (counted(call.prompt.chars().count(), "character"), self.quote(call));
+        if self.is_placeholder {
+            format!("The prompt ({size}) holds a literal {quote} in place of the text.")
+        } else {
+            format!("The prompt ({size}) refers to “{quote}” but holds no such text.")
+        }
+    }
+}
+
+pub(crate) fn starved(run: &Run, call: &SubCall) -> Option<Starved> {
+    if call.prompt.len() > LONGEST_TEMPLATE {
+        return None;
+    }
+    let placeholder = unfilled_placeholder(run, &call.prompt).map(|evidence| (evidence, true));
+    let found = placeholder.or_else(|| Some((absent_text(run, &call.prompt)?, false)));
+    found.map(|(evidence, is_placeholder)| Starved { evidence, is_placeholder })
+}
+
+fn unfilled_placeholder(run: &Run, prompt: &str) -> Option<Range<usize>> {
+    let context = run.sample.context.as_ref().map(|context| context.text.as_str());
+    let mut placeholders = pattern!(r"\{([A-Za-z_][A-Za-z0-9_]*)(?:\[[^\]\n]*\])*\}").captures_iter(prompt).take(8);
+    let unfilled = placeholders.find(|found| {
+        let data = if is_context_name(&found[1]) { Some(context) } else { large_variable(run, &found[1]).map(Some) };
+        let is_missing = match data {
+            Some(text) => text.is_none_or(|text| !holds_start_of(prompt, text)),
+            // A comprehension's variable is never logged.
+            None => matches!(&found[1], "chunk" | "document" | "passage") && !ends_in_context(prompt, context),
+        };
+        is_missing && !context.is_some_and(|context| holds(context, &found[0]))
+    });
+    Some(unfilled?.get(0)?.range())
+}
+
+fn large_variable<'a>(run: &'a Run, name: &str) -> Option<&'a str> {
+    let mut variables = run.steps.iter().flat_map(|step| &step.cells).flat_map(|cell| &cell.changed);
+    let variable = variables.find(|variable| variable.name == name && variable.value.len() >= SMALLEST_DATA)?;
+    // A template that holds its own name is the prompt, not its data.
+    Some(variable.value.as_str()).filter(|value| !holds(value, &format!("{{{name}}}")))
+}
+
+/// A one-line request whose first sentence points at a text, with no room for that text to be in it.
+fn absent_text(run: &Run, prompt: &str) -> Option<Range<usize>> {
+    let request = prompt.trim();
+    if request.len() > LONGEST_BARE_REQUEST || request.trim_end_matches(':').contains(['\n', ':', '"', '“', '[', '{']) {
+        return None;
+    }
+    let citation = pattern!(concat!(
+        r"(?i)(?-u:\b)(?:the|this) (?:(?:following|above|provided|given|attached) ",
+        r"(?:context|text|document|conversation|passage|chunk|transcript)|",
+        r"(?:context|text|document|conversation|passage|chunk|transcript) (?:above|below|provided)|",
+        r"`context`|context variable)"
+    ));
+    let found = citation.find(prompt)?;
+    let is_one_sentence = !pattern!(r"[.?!]\s+\S").is_match(request);
+    let context = run.sample.context.as_ref().map(|context| context.text.as_str());
+    let leaves_no_room = is_one_sentence || request.ends_with(':');
+    (leaves_no_room && !prompt[..found.start()].contains(". ") && !ends_in_context(prompt, context))
+        .then(|| found.range())
+}
+
+fn ends_in_context(prompt: &str, context: Option<&str>) -> bool {
+    let prompt = prompt.trim_end();
+    let tail = &prompt[prompt.floor_char_boundary(prompt.len().saturating_sub(24))..];
+    context.is_some_and(|context| holds(context, tail))
+}
+
+fn holds_start_of(prompt: &str, text: &str) -> bool {
+    let text = text.trim_start();
+    holds(prompt, &text[..text.floor_char_boundary(80)])
+}
+
+fn holds(text: &str, part: &str) -> bool {
+    memmem::find(text.as_bytes(), part.as_bytes()).is_some()
+}

@@ -1,0 +1,68 @@
+//! What else differs between two runs, and what a reader should not conclude from them.
+
+use std::collections::BTreeSet;
+
+use fathom_trace::{Run, settings};
+
+use super::SettingDifference;
+use super::names::Name;
+use super::story::listed;
+
+/// These name a run and do not change how it behaves.
+const BOOKKEEPING: [&str; 4] = [settings::EXPERIMENT, settings::REPEAT, settings::RERUN, settings::SCRIPTED];
+
+/// Settings with two values come first, then those that only one run records.
+pub(super) fn setting_differences(a: &Run, b: &Run) -> Vec<SettingDifference> {
+    let names: BTreeSet<&str> = a.settings.iter().chain(b.settings.iter()).map(|(name, _)| name).collect();
+    let differing = names.into_iter().filter(|name| a.settings.value(name) != b.settings.value(name));
+    let describe = |name: &str| SettingDifference {
+        name: name.to_owned(),
+        a: a.settings.get(name).cloned(),
+        b: b.settings.get(name).cloned(),
+    };
+    let mut differences: Vec<_> = differing.map(describe).collect();
+    differences.sort_by_key(|setting| setting.a.is_none() || setting.b.is_none());
+    differences
+}
+
+pub(super) fn of(runs: [&Run; 2], names: &[Name; 2], settings: &[SettingDifference], same_sample: bool) -> Vec<String> {
+    let unpaired = (!same_sample).then(|| "These runs are not known to be of the same sample.".to_owned());
+    let unlogged = match runs.map(|run| run.steps.is_empty()) {
+        [true, true] => Some("Neither run has logged steps, so only the answers are compared.".to_owned()),
+        [false, false] => None,
+        [a, _] => Some(format!("{} has no logged steps to line up.", names[usize::from(!a)].subject())),
+    };
+    let scripted = match runs.map(|run| run.settings.value(settings::SCRIPTED) == Some("yes")) {
+        [true, true] => Some("The replies in both runs came from a script, not a model.".to_owned()),
+        [false, false] => None,
+        [a, _] => Some(format!("The replies in {} came from a script, not a model.", names[usize::from(!a)].noun)),
+    };
+    let caveats = [unpaired, unlogged, unused_depth(runs, names), other_settings(names, settings), scripted];
+    caveats.into_iter().flatten().collect()
+}
+
+/// A run allowed depth `n` can nest runs down to level `n - 1`.
+fn unused_depth(runs: [&Run; 2], names: &[Name; 2]) -> Option<String> {
+    let [a, b] = runs.map(|run| run.settings.number(settings::DEPTH));
+    let (a, b) = a.zip(b).filter(|(a, b)| a != b && *a.min(b) > 0)?;
+    let deeper = usize::from(b > a);
+    let reached = runs[deeper].walk().iter().map(|(path, _)| path.level()).max()?;
+    let what = match reached {
+        _ if reached >= a.min(b) as usize => return None,
+        0 => "started no nested run".to_owned(),
+        level => format!("nested no run below level {level}"),
+    };
+    Some(format!("{} {what}, so its extra depth was never used.", names[deeper].subject()))
+}
+
+fn other_settings(names: &[Name; 2], differences: &[SettingDifference]) -> Option<String> {
+    let is_told = |name: &str| {
+        let is_plain_call = name == settings::METHOD && names[0].setting == Some(settings::DEPTH);
+        BOOKKEEPING.contains(&name) || names[0].setting == Some(name) || is_plain_call
+    };
+    let others = differences.iter().filter(|setting| setting.a.is_some() && setting.b.is_some());
+    let others: Vec<String> =
+        others.filter(|setting| !is_told(&setting.name)).map(|setting| setting.name.replace('_', " ")).collect();
+    let also = if names[0].setting.is_some() { "also " } else { "" };
+    (!others.is_empty()).then(|| format!("The runs {also}differ in {}.", listed(&others, " and ")))
+}

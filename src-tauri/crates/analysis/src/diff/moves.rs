@@ -1,0 +1,104 @@
+//! A run as the things that it did, with stretches of idle steps folded into one.
+
+use std::ops::Range;
+
+use fathom_trace::{Key, Run, Step, normalise_answer};
+
+use crate::action::{Action, ActionKind, Outcome, action};
+use crate::python::Python;
+
+/// Enough of a step's code to tell what it resembles.
+const MOST_TOKENS: usize = 1000;
+
+pub(super) struct Course<'a> {
+    pub moves: Vec<Move<'a>>,
+}
+
+/// One step, or several idle ones in a row.
+pub(super) struct Move<'a> {
+    /// The run, root or nested, that holds the steps.
+    pub run: &'a Run,
+    pub indices: Range<usize>,
+    pub action: Action,
+    /// The code without its comments and spacing, hashed; none if no code ran.
+    code: Option<Key>,
+    /// Sorted, each once.
+    tokens: Vec<Key>,
+}
+
+impl<'a> Course<'a> {
+    pub fn of(run: Option<&'a Run>) -> Self {
+        let mut moves: Vec<Move> = Vec::new();
+        let steps = run.into_iter().flat_map(|run| (0..run.steps.len()).map(move |index| Move::new(run, index)));
+        for next in steps {
+            match moves.last_mut() {
+                Some(last) if last.is_idle() && next.is_idle() && last.action.kind == next.action.kind => {
+                    last.absorb(&next);
+                }
+                _ => moves.push(next),
+            }
+        }
+        for folded in moves.iter_mut().filter(|folded| folded.indices.len() > 1) {
+            folded.action.caption += &format!(" ×{}", folded.indices.len());
+        }
+        Self { moves }
+    }
+}
+
+impl<'a> Move<'a> {
+    fn new(run: &'a Run, index: usize) -> Self {
+        let step = &run.steps[index];
+        let python = Python::read(step.cells.iter().map(|cell| cell.code.as_str()));
+        let mut tokens: Vec<Key> = python.tokens().take(MOST_TOKENS).map(|token| Key::of(&[token])).collect();
+        tokens.sort_unstable();
+        tokens.dedup();
+        let code = (!step.cells.is_empty()).then(|| python.fingerprint());
+        Self { run, indices: index..index + 1, action: action(run, step), code, tokens }
+    }
+
+    fn absorb(&mut self, next: &Self) {
+        self.indices.end = next.indices.end;
+        if self.action != next.action {
+            self.action = match self.action.kind {
+                ActionKind::Talk => Action::new(ActionKind::Talk, Outcome::Ok, "Runs no code"),
+                kind => Action::new(kind, Outcome::Empty, "Runs code that prints nothing"),
+            };
+        }
+    }
+
+    /// Nothing came of it: no code ran, or the code printed, changed and called nothing.
+    pub fn is_idle(&self) -> bool {
+        match self.action.kind {
+            ActionKind::Talk => true,
+            ActionKind::Read | ActionKind::Compute => self.action.outcome == Outcome::Empty,
+            ActionKind::Ask | ActionKind::Answer => false,
+        }
+    }
+
+    pub fn steps(&self) -> &'a [Step] {
+        &self.run.steps[self.indices.clone()]
+    }
+
+    pub fn first(&self) -> &'a Step {
+        &self.run.steps[self.indices.start]
+    }
+
+    pub fn numbers(&self) -> Vec<u32> {
+        self.indices.clone().map(|index| index as u32 + 1).collect()
+    }
+
+    pub fn has_code_of(&self, other: &Self) -> bool {
+        self.code.is_some() && self.code == other.code
+    }
+
+    pub fn has_answer_of(&self, other: &Self) -> bool {
+        let answer = |of: &Self| of.first().answer.as_deref().map(normalise_answer);
+        answer(self) == answer(other)
+    }
+
+    /// The share of their code's tokens that both have.
+    pub fn overlap(&self, other: &Self) -> f32 {
+        let shared = self.tokens.iter().filter(|token| other.tokens.binary_search(token).is_ok()).count();
+        shared as f32 / (self.tokens.len() + other.tokens.len() - shared).max(1) as f32
+    }
+}

@@ -1,0 +1,149 @@
+//! Just enough reading of Python to tell what a cell is for. It accepts broken code, as models write it.
+
+use fathom_trace::Key;
+use regex::{Captures, Regex};
+
+/// A pattern that is compiled on first use.
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($source).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;
+
+fn comment_or_string() -> &'static Regex {
+    pattern!(concat!(
+        r"#[^\n]*|((?-u:\b)[rbfuRBFU]{1,2})?(",
+        r#""""(?s:\\.|.)*?"""|"#,
+        r"'''(?s:\\.|.)*?'''|",
+        r#""(?:\\(?s:.)|[^"\\\n])*"|"#,
+        r"'(?:\\(?s:.)|[^'\\\n])*')",
+    ))
+}
+
+/// Code in which no pattern can match inside a comment or a string.
+pub(crate) struct Python {
+    /// Comments are gone, and string `n` stands as `"n"`, followed by its `{fields}` if it is an f-string.
+    pub bare: String,
+    strings: Vec<String>,
+}
+
+impl Python {
+    pub fn read<'a>(cells: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut strings = Vec::new();
+        let mut bare = String::new();
+        for cell in cells {
+            bare += &comment_or_string().replace_all(cell, |found: &Captures| stand_in(found, &mut strings));
+            bare.push('\n');
+        }
+        Self { bare, strings }
+    }
+
+    /// The text of the string whose number a pattern captured.
+    pub fn string(&self, number: &str) -> Option<&str> {
+        self.strings.get(number.parse::<usize>().ok()?).map(String::as_str)
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        self.bare.lines().map(str::trim_end).filter(|line| !line.is_empty())
+    }
+
+    /// The same for code that differs only in comments and spacing.
+    pub fn fingerprint(&self) -> Key {
+        let strings = self.strings.iter().map(String::as_str);
+        Key::of(&self.bare.split_whitespace().chain(strings).collect::<Vec<_>>())
+    }
+
+    /// Whether `field`, such as `{context}`, stands in a string that nothing fills in.
+    pub fn leaves_unfilled(&self, field: &str) -> bool {
+        let is_filled = self.bare.contains(field) || self.called().any(|name| matches!(name, "format" | "replace"));
+        let escaped = format!("{{{field}}}");
+        !is_filled && self.strings.iter().any(|string| string.contains(field) && !string.contains(&escaped))
+    }
+
+    /// Names, attributes and keywords.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        words(&self.bare).filter(|word| !word.starts_with(|c: char| c.is_ascii_digit()))
+    }
+
+    /// Names and the words of strings.
+    pub fn tokens(&self) -> impl Iterator<Item = &str> {
+        self.names().chain(self.strings.iter().flat_map(|string| words(string)))
+    }
+
+    /// The functions and methods that it calls.
+    pub fn called(&self) -> impl Iterator<Item = &str> {
+        let calls = pattern!(r"[A-Za-z_][A-Za-z0-9_]*\(").find_iter(&self.bare);
+        calls.map(|call| call.as_str().trim_end_matches('('))
+    }
+
+    /// Each `name = value` line.
+    pub fn assignments(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.lines().filter_map(assignment)
+    }
+}
+
+pub(crate) fn assignment(line: &str) -> Option<(&str, &str)> {
+    let (name, value) = line.split_once('=')?;
+    (is_name(name.trim()) && !value.starts_with('=')).then(|| (name.trim(), value.trim()))
+}
+
+pub(crate) fn is_name(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_alphabetic() || c == '_') && text.chars().all(is_word_character)
+}
+
+/// `context`, `context_0`, and forks' names such as `completion_context` and `session_context_0`.
+pub(crate) fn is_context_name(name: &str) -> bool {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('_');
+    stem.eq_ignore_ascii_case("context") || stem.ends_with("_context")
+}
+
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_word_character(c)).filter(|word| !word.is_empty())
+}
+
+fn is_word_character(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+fn stand_in(found: &Captures, strings: &mut Vec<String>) -> String {
+    let Some(quoted) = found.get(2).map(|string| string.as_str()) else { return String::new() };
+    let is_triple = quoted.len() >= 6 && (quoted.starts_with("\"\"\"") || quoted.starts_with("'''"));
+    let quotes = if is_triple { 3 } else { 1 };
+    let text = &quoted[quotes..quoted.len() - quotes];
+    let mut stand_in = format!("\"{}\"", strings.len());
+    if found.get(1).is_some_and(|prefix| prefix.as_str().contains(['f', 'F'])) {
+        stand_in.extend(pattern!(r#"\{[^{}"'\n]+\}"#).find_iter(text).map(|field| field.as_str()));
+    }
+    strings.push(text.to_owned());
+    stand_in
+}
+
+/// The line of standard error that names an exception. Warnings and progress bars are not failures.
+pub(crate) fn exception(stderr: &str) -> Option<&str> {
+    let raised = pattern!(
+        r"^(?:[a-z_.]+\.)?(?:error|[A-Za-z]*(?:Error|Exception|Exit|Interrupt|Iteration|Timeout|Exceeded))(?::|$)"
+    );
+    stderr.lines().rev().map(str::trim_end).find(|line| raised.is_match(line))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn comments_and_strings_hide_their_names_but_f_string_fields_do_not() {
+        let code = Python::read(["# context\nx = 'a # b' + f\"\"\"see\n{chunk}\"\"\" + \"{context}\""]);
+        assert_eq!(code.names().collect::<Vec<_>>(), ["x", "chunk"]);
+        assert_eq!(code.string("0"), Some("a # b"));
+    }
+
+    #[test]
+    fn a_warning_is_not_an_exception() {
+        assert_eq!(exception("<string>:1: SyntaxWarning: invalid escape\n"), None);
+        assert_eq!(exception("note\nKeyError: 'a'\n"), Some("KeyError: 'a'"));
+        assert_eq!(exception("re.error: bad\njson.JSONDecodeError: x"), Some("json.JSONDecodeError: x"));
+    }
+}

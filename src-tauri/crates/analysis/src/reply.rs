@@ -1,0 +1,74 @@
+//! The shape of what a model wrote where an answer was due.
+
+use fathom_trace::Run;
+
+use crate::python::{is_name, pattern};
+
+/// Something that was handed in as an answer and is not one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shape {
+    /// `FINAL_VAR(...)`, which should have been replaced by a variable's value.
+    Unparsed,
+    VariableName,
+    Plan,
+    Code,
+}
+
+impl Shape {
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Unparsed => "the wrapper itself, returned unparsed",
+            Self::VariableName => "a variable’s name, not its value",
+            Self::Plan => "a plan",
+            Self::Code => "a block of code",
+        }
+    }
+}
+
+/// None for what may well be an answer.
+pub(crate) fn shape(run: &Run, answer: &str) -> Option<Shape> {
+    let answer = answer.trim();
+    let mut variables = run.steps.iter().flat_map(|step| &step.cells).flat_map(|cell| &cell.changed);
+    if run.score.is_some_and(|score| score >= 1.0) {
+        None
+    } else if pattern!(r#"^(?:FINAL_VAR\([^\n]*\)|\["FINAL(?:_VAR)?",[^\n]*\])$"#).is_match(answer) {
+        Some(Shape::Unparsed)
+    } else if variables.any(|variable| variable.name == answer && variable.value != answer) {
+        Some(Shape::VariableName)
+    } else if is_plan(answer) {
+        Some(Shape::Plan)
+    } else {
+        answer.contains("```repl").then_some(Shape::Code)
+    }
+}
+
+/// Whether the text is still wrapped in `FINAL(...)` or `FINAL_VAR(...)`.
+pub(crate) fn is_wrapped(text: &str) -> bool {
+    pattern!(r"(?s)^\s*FINAL(?:_VAR)?\(.*\)\s*$").is_match(text)
+}
+
+pub(crate) fn has_final_line(text: &str) -> bool {
+    pattern!(r"(?m)^\s*FINAL(?:_VAR)?\(").is_match(text)
+}
+
+pub(crate) fn has_code_fence(text: &str) -> bool {
+    pattern!(r"```(?i:repl|python|py)(?-u:\b)").is_match(text)
+}
+
+/// Whether it opens by announcing work, and is too short to have gone on to do it.
+fn is_plan(text: &str) -> bool {
+    let opening = pattern!(concat!(
+        r"(?i)^\s*(?:(?:first|next|now),? )?(?:I will|I['’]ll|let me|let['’]s|my next (?:step|action) is to) ",
+        r"(?:now |first )?(?:begin|start|analy[sz]e|inspect|examine|check|look|read|review|search|proceed)"
+    ));
+    opening.is_match(text) && text.len() <= 600 && !has_final_line(text)
+}
+
+/// The name inside the last step's `FINAL_VAR(...)`, or on the right of its `answer["content"] =`.
+pub(crate) fn handed_in_name(run: &Run) -> Option<&str> {
+    let last = run.steps.last()?;
+    let hand_in = pattern!(r#"(?m)FINAL_VAR\(\s*["']?([^\s"'()]+)["']?\s*\)|answer\[["']content["']\] *= *(\S+)$"#);
+    let mut texts = last.cells.iter().map(|cell| &cell.code).chain([&last.message]);
+    let found = texts.find_map(|text| hand_in.captures(text))?;
+    Some(found.get(1).or(found.get(2))?.as_str()).filter(|name| is_name(name))
+}

@@ -1,0 +1,178 @@
+//! Telling a statement of the expected answer from the same letters turning up by chance.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use fathom_trace::{Expected, Field, Run, Variable, normalise_answer};
+use memchr::memmem;
+use regex::{Regex, RegexBuilder};
+
+use crate::python::pattern;
+use crate::reply;
+
+/// Longer output is data being moved about, not a finding.
+const LONGEST_FINDING: usize = 4000;
+const MATCHES_PER_TEXT: usize = 20;
+/// How much of a match's surroundings must be in the context for it to be an echo.
+const ECHO_BYTES: usize = 16;
+
+/// How likely a value is to appear by chance.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rarity {
+    /// `7`: counts only where it is called the answer.
+    SmallNumber,
+    /// `think`, `B`: also counts where it stands alone.
+    Word,
+    /// `get_user_details`, `4417093`: also counts inside a sentence.
+    Distinctive,
+}
+
+pub(crate) struct Seeker<'a> {
+    run: &'a Run,
+    expected: &'a Expected,
+    values: Vec<Regex>,
+    rarity: Rarity,
+    handed_in: Option<&'a str>,
+    /// Runs repeat themselves, and the context may be megabytes long.
+    echoes: RefCell<HashMap<String, bool>>,
+}
+
+impl<'a> Seeker<'a> {
+    /// None if the run has no expected answer to look for.
+    pub fn new(run: &'a Run) -> Option<Self> {
+        let expected = run.sample.expected.as_ref()?;
+        let values: Vec<&str> = expected.values.iter().map(|value| value.trim()).filter(|value| !value.is_empty()).collect();
+        let rarity = values.iter().map(|value| rarity(value)).min()?;
+        // Case tells the choice `A` from the article.
+        let compile = |value: &&str| RegexBuilder::new(&regex::escape(value)).case_insensitive(value.len() > 1).build().ok();
+        let values = values.iter().map(compile).collect::<Option<_>>()?;
+        Some(Self { run, expected, values, rarity, handed_in: reply::handed_in_name(run), echoes: RefCell::default() })
+    }
+
+    /// Where `text` states the answer. If the answer lists several values, the text must state them all.
+    pub fn find(&self, field: Field, text: &str) -> Option<Range<usize>> {
+        let is_data = matches!(field, Field::Stdout | Field::Variable);
+        if matches!(field, Field::CallPrompt | Field::Stderr) || (is_data && text.len() > LONGEST_FINDING) {
+            return None;
+        }
+        let mut found = self.values.iter().map(|value| {
+            whole_tokens(value, text).find(|at| self.is_statement(field, text, at))
+        });
+        let first = found.next()??;
+        found.all(|other| other.is_some()).then_some(first)
+    }
+
+    pub fn find_in_variable(&self, variable: &Variable) -> Option<Range<usize>> {
+        if self.is_held_by(variable) {
+            whole_tokens(self.values.first()?, &variable.value).next()
+        } else {
+            self.find(Field::Variable, &variable.value).filter(|_| self.rarity == Rarity::Distinctive)
+        }
+    }
+
+    /// A loop variable passes through every label and small number, so those need a telling name.
+    pub fn is_held_by(&self, variable: &Variable) -> bool {
+        let is_for_answer = || {
+            self.handed_in == Some(&variable.name) || pattern!(r"(?i)answer|final|^ans$").is_match(&variable.name)
+        };
+        variable.value.len() <= LONGEST_FINDING
+            && self.is_whole_answer(&variable.value)
+            && (self.rarity == Rarity::Distinctive || is_for_answer())
+    }
+
+    pub fn is_whole_answer(&self, text: &str) -> bool {
+        self.expected.is_exactly(text) && (self.values.len() == 1 || Expected::new(text).values.len() > 1)
+    }
+
+    /// Whether the answer is rare enough for its mere presence in a text to mean something.
+    pub fn is_distinctive(&self) -> bool {
+        self.rarity == Rarity::Distinctive
+    }
+
+    pub fn is_anywhere_in(&self, text: &str) -> bool {
+        self.values.iter().all(|value| whole_tokens(value, text).next().is_some())
+    }
+
+    fn is_statement(&self, field: Field, text: &str, at: &Range<usize>) -> bool {
+        if text.len() <= at.len() + 40 && normalise_answer(text.trim_matches(['*', '.', ' ', '\n'])) == normalise_answer(&text[at.clone()]) {
+            return field == Field::Answer || self.rarity > Rarity::SmallNumber || reply::is_wrapped(text);
+        }
+        let (before, after) = line_around(text, at);
+        let is_data = matches!(field, Field::Stdout | Field::Variable);
+        let cannot_check_echo = is_data && self.run.sample.context.is_none();
+        let is_claimed = is_called_the_answer(before, after)
+            || (self.is_distinctive() && !cannot_check_echo && (self.values.len() > 1 || !is_listed(before, after)));
+        is_claimed && (field == Field::Answer || !self.is_echo(text, at))
+    }
+
+    fn is_echo(&self, text: &str, at: &Range<usize>) -> bool {
+        let before = &text[text.floor_char_boundary(at.start.saturating_sub(ECHO_BYTES))..at.start];
+        let after = &text[at.end..text.ceil_char_boundary(at.end + ECHO_BYTES)];
+        // Lists and dicts print their strings with escapes, which the context does not have.
+        let before = before.rsplit_once('\\').map_or(before, |(_, rest)| rest.get(1..).unwrap_or_default());
+        let after = after.split('\\').next().unwrap_or_default();
+        let is_telling = |side: &str| side.trim().len() >= 4;
+        (is_telling(before) && self.is_given(&text[at.start - before.len()..at.end]))
+            || (is_telling(after) && self.is_given(text[at.start..at.end + after.len()].trim_end()))
+    }
+
+    fn is_given(&self, words: &str) -> bool {
+        let sample = &self.run.sample;
+        let mut given = sample.context.iter().map(|context| &context.text).chain(&sample.question);
+        let look = || given.any(|text| memmem::find(text.as_bytes(), words.as_bytes()).is_some());
+        *self.echoes.borrow_mut().entry(words.to_owned()).or_insert_with(look)
+    }
+}
+
+fn rarity(value: &str) -> Rarity {
+    let digits = value.chars().filter(char::is_ascii_digit).count();
+    let is_number = value.chars().all(|c| c.is_ascii_digit() || "+-.,%".contains(c));
+    let is_identifier = value.len() >= 6 && !value.contains(' ') && (value.contains('_') || (digits > 0 && !is_number));
+    if digits >= 5 || is_identifier || value.len() >= 32 {
+        Rarity::Distinctive
+    } else if is_number {
+        Rarity::SmallNumber
+    } else {
+        Rarity::Word
+    }
+}
+
+fn whole_tokens<'t>(value: &'t Regex, text: &'t str) -> impl Iterator<Item = Range<usize>> + 't {
+    let matches = value.find_iter(text).map(|found| found.range());
+    let is_whole = |at: &Range<usize>| !continues(text[..at.start].chars().rev()) && !continues(text[at.end..].chars());
+    matches.filter(is_whole).take(MATCHES_PER_TEXT)
+}
+
+/// Whether a word or number goes on in these characters. Chinese and Japanese put no spaces between words.
+fn continues(mut outwards: impl Iterator<Item = char>) -> bool {
+    match outwards.next() {
+        Some('.' | ',' | '-') => outwards.next().is_some_and(|c| c.is_ascii_digit()),
+        Some(c) => c == '_' || (c.is_alphanumeric() && c < '\u{2e80}'),
+        None => false,
+    }
+}
+
+/// The nearby part of the line on each side of a match.
+fn line_around<'t>(text: &'t str, at: &Range<usize>) -> (&'t str, &'t str) {
+    let before = &text[text.floor_char_boundary(at.start.saturating_sub(120))..at.start];
+    let after = &text[at.end..text.ceil_char_boundary(at.end + 120)];
+    (before.rsplit('\n').next().unwrap_or_default(), after.split('\n').next().unwrap_or_default())
+}
+
+fn is_called_the_answer(before: &str, after: &str) -> bool {
+    let label = pattern!(concat!(
+        r#"(?:FINAL(?:_VAR)?\(|\\boxed\{|answer\[.content.\] *=|"#,
+        r#"(?i:answer(?: is:?|\**:| *=)|final[a-z_ ]{0,24}[:=]))[\s*`"'(]*$"#
+    ));
+    let is_supposed = pattern!(r"(?i)(?-u:\b)(?:if|whether|example|e\.g)(?-u:\b)").is_match(before);
+    label.is_match(before) && !is_supposed && pattern!(r#"^[*`"')}]*(?:\s*$|[.;](?:\s|$)|\s+#)"#).is_match(after)
+}
+
+/// One of several options: in a row of commas, beside an "or", or as an item of a list.
+fn is_listed(before: &str, after: &str) -> bool {
+    let is_item = pattern!(r#"^\s*(?:[-*•]|[0-9]+[.)])\s+[*`"']*$"#).is_match(before);
+    let follows_option = pattern!(r#"(?:[`"'],|_[A-Za-z0-9]+,|[0-9],|(?-u:\b)or|\||e\.g\.,?)\s*[*`"']*$"#).is_match(before);
+    let precedes_option = pattern!(r#"^[*`"']*(?:,\s*(?:$|[`"'0-9]|[A-Za-z]+_)|,? or |\s*\|)"#).is_match(after);
+    is_item || follows_option || precedes_option
+}

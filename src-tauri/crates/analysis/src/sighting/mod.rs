@@ -1,0 +1,54 @@
+//! Where a run first held the expected answer.
+
+mod mention;
+
+use std::ops::Range;
+
+use fathom_trace::{Field, Place, Run, Span, Step, StepPath, Variable};
+
+pub(crate) use mention::Seeker;
+
+/// The first place that the run itself produced the expected answer; the context and echoes of it do not count.
+pub fn first_sighting(run: &Run) -> Option<Span> {
+    let sighting = sighting(run, &Seeker::new(run)?)?;
+    Some(Span::of_bytes(sighting.place, sighting.text, sighting.bytes))
+}
+
+pub(crate) struct Sighting<'a> {
+    pub place: Place,
+    pub text: &'a str,
+    pub bytes: Range<usize>,
+}
+
+pub(crate) fn sighting<'a>(run: &'a Run, seeker: &Seeker) -> Option<Sighting<'a>> {
+    in_steps(run, &StepPath::default(), seeker).or_else(|| {
+        let text = run.answer.as_deref()?;
+        Some(Sighting { place: Place::of_run(Field::Answer), text, bytes: seeker.find(Field::Answer, text)? })
+    })
+}
+
+/// A variable that the step set to exactly the expected answer.
+pub(crate) fn holder<'a>(step: &'a Step, seeker: &Seeker) -> Option<&'a Variable> {
+    variables(step).find(|variable| seeker.is_held_by(variable))
+}
+
+/// In order of time: a nested run comes before its reply.
+fn in_steps<'a>(run: &'a Run, prefix: &StepPath, seeker: &Seeker) -> Option<Sighting<'a>> {
+    run.steps.iter().enumerate().find_map(|(index, step)| {
+        let path = prefix.child(index);
+        let calls: Vec<_> = step.calls().collect();
+        step.passages(&path).into_iter().find_map(|passage| {
+            let index = passage.place.index as usize;
+            let bytes = match passage.place.field {
+                Field::CallPrompt => return in_steps(calls[index].nested.as_ref()?, &path.child(index), seeker),
+                Field::Variable => seeker.find_in_variable(variables(step).nth(index)?),
+                field => seeker.find(field, passage.text),
+            };
+            Some(Sighting { place: passage.place, text: passage.text, bytes: bytes? })
+        })
+    })
+}
+
+fn variables(step: &Step) -> impl Iterator<Item = &Variable> {
+    step.cells.iter().flat_map(|cell| &cell.changed)
+}
