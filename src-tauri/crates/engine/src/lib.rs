@@ -1,5 +1,16 @@
 //! Model providers, and the strategies that run a sample.
 
+mod job;
+mod log;
+mod model;
+mod openai;
+mod plain;
+mod rlm;
+mod runner;
 mod sandbox;
 
+pub use job::{Event, Job, Limits, Outcome};
+pub use model::{Completion, Model, ModelError, Progress};
+pub use openai::{EndpointError, OpenAiModel};
+pub use runner::run;
 pub use sandbox::{CellResult, HelperRequest, Helpers, Repl, Sandbox, SandboxError};

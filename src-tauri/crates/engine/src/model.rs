@@ -1,0 +1,58 @@
+//! What the engine needs from a language model.
+
+use std::time::Duration;
+
+use fathom_trace::{Cancel, Message, Usage};
+
+pub trait Model: Sync {
+    fn name(&self) -> &str;
+
+    /// The replies come from a script, which the log then says.
+    fn is_scripted(&self) -> bool {
+        false
+    }
+
+    /// Blocks until the reply is whole, and gives up soon after `cancel` is set.
+    fn complete(
+        &self,
+        messages: &[Message],
+        progress: &mut dyn FnMut(Progress),
+        cancel: &Cancel,
+    ) -> Result<Completion, ModelError>;
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Completion {
+    pub text: String,
+    /// Thoughts that the provider sent apart from the text.
+    pub reasoning: String,
+    pub finish_reason: Option<String>,
+    /// None if the provider did not say.
+    pub usage: Option<Usage>,
+}
+
+impl Completion {
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty() && self.reasoning.is_empty()
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Progress<'a> {
+    /// The whole reply so far.
+    Writing(&'a Completion),
+    /// The reply will start afresh after `wait`.
+    Retrying { reason: &'a str, wait: Duration },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct ModelError {
+    pub message: String,
+    /// What had arrived by then.
+    pub partial: Completion,
+}
+
+pub fn message(role: &str, content: impl Into<String>) -> Message {
+    Message { role: role.to_owned(), content: content.into() }
+}
