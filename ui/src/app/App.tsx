@@ -1,0 +1,95 @@
+import { useQuery } from "@tanstack/react-query";
+import { ArrowLeft, ArrowRight, Keyboard } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { NavLink, Outlet, useNavigate, useSearchParams } from "react-router";
+import { Toaster } from "sonner";
+import { PickedRun } from "../compare/pick";
+import { ImportMenu, ImportStatus } from "../import/Import";
+import { Welcome } from "../import/Welcome";
+import { NoteDialog } from "../label/NoteDialog";
+import { RerunDialog } from "../rerun/RerunDialog";
+import { RerunStatus } from "../rerun/Live";
+import { SearchBox } from "../search/SearchBox";
+import { useActions } from "./actions";
+import { messageOf, queries } from "./backend";
+import { Loading, Notice } from "./Notice";
+import { pairsRoute, runsRoute } from "./routes";
+import { Shortcuts } from "./Shortcuts";
+import { setTheme } from "./theme";
+
+export function App(): ReactNode {
+  const navigate = useNavigate();
+  const query = useSearchParams()[0].get("q") ?? "";
+  const [showsShortcuts, showShortcuts] = useState(false);
+  useActions([
+    { title: "Go to Runs", keys: ["Mod 1"], run: () => navigate(runsRoute(query)) },
+    { title: "Go to Compare", keys: ["Mod 2"], run: () => navigate(pairsRoute(query)) },
+    { keys: ["Alt ←", "Mod ["], run: () => navigate(-1) },
+    { keys: ["Alt →", "Mod ]"], run: () => navigate(1) },
+    { title: "Keyboard shortcuts", keys: ["?"], run: () => showShortcuts(true) },
+    { title: "Theme: light", run: () => setTheme("light") },
+    { title: "Theme: dark", run: () => setTheme("dark") },
+    { title: "Theme: follow the system", run: () => setTheme("system") },
+  ]);
+  return (
+    <div className="app">
+      <header className="top-bar">
+        <span className="brand">Fathom</span>
+        <nav className="tabs" aria-label="Screens">
+          <NavLink to={runsRoute(query)}>Runs</NavLink>
+          <NavLink to={pairsRoute(query)}>Compare</NavLink>
+        </nav>
+        <div className="history push">
+          <button className="icon-button" aria-label="Back" title="Back" onClick={() => navigate(-1)}>
+            <ArrowLeft />
+          </button>
+          <button className="icon-button" aria-label="Forward" title="Forward" onClick={() => navigate(1)}>
+            <ArrowRight />
+          </button>
+        </div>
+        <SearchBox />
+        <ImportMenu />
+        <button
+          className="icon-button"
+          aria-label="Keyboard shortcuts"
+          title="Keyboard shortcuts (?)"
+          onClick={() => showShortcuts(true)}
+        >
+          <Keyboard />
+        </button>
+      </header>
+      <main>
+        <Screen />
+      </main>
+      <div className="tray">
+        <PickedRun />
+        <RerunStatus />
+        <ImportStatus />
+      </div>
+      <NoteDialog />
+      <RerunDialog />
+      {showsShortcuts && <Shortcuts onClose={() => showShortcuts(false)} />}
+      <Toaster
+        position="bottom-center"
+        gap={8}
+        visibleToasts={2}
+        toastOptions={{ unstyled: true, className: "toast" }}
+      />
+    </div>
+  );
+}
+
+function Screen(): ReactNode {
+  const { data: status, error } = useQuery(queries.status());
+  if (status) return status.runs === 0 ? <Welcome folder={status.folder} /> : <Outlet />;
+  if (!error) return <Loading />;
+  return (
+    <Notice title="The study could not be opened">
+      <p role="alert">{messageOf(error)}</p>
+      <p>
+        Check that its folder can be written to, or start Fathom with another:{" "}
+        <code>fathom --study DIR open</code>
+      </p>
+    </Notice>
+  );
+}

@@ -1,0 +1,43 @@
+import { LoaderCircle } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, useLocation } from "react-router";
+import { messageOf, refresh } from "./backend";
+import { runsRoute } from "./routes";
+
+/** An empty or failed view, with what to do next. */
+export function Notice({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="notice">
+      <h1>{title}</h1>
+      {children}
+    </div>
+  );
+}
+
+export function Failure({ title, error }: { title: string; error: unknown }): ReactNode {
+  const { pathname, search } = useLocation();
+  return (
+    <Notice title={title}>
+      <p role="alert">{messageOf(error)}</p>
+      <div className="row">
+        <button className="button" onClick={refresh}>
+          Try again
+        </button>
+        {pathname + search !== runsRoute() && (
+          <Link className="button" to={runsRoute()}>
+            Show all runs
+          </Link>
+        )}
+      </div>
+    </Notice>
+  );
+}
+
+/** It fades in late, so that a quick answer causes no flicker. */
+export function Loading(): ReactNode {
+  return (
+    <div className="loading" role="status" aria-label="Loading">
+      <LoaderCircle className="spin" />
+    </div>
+  );
+}

@@ -1,0 +1,135 @@
+import { useQuery } from "@tanstack/react-query";
+import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
+import type { Page } from "../bindings";
+import { useActions } from "./actions";
+import { cache, pageAt, report } from "./backend";
+
+/** So that going back finds each list where it was left. */
+const cursors = new Map<string, number>();
+const PAGE_JUMP = 15;
+
+interface Props<T> {
+  label: string;
+  /** Names the list's contents and order. */
+  identity: string;
+  total: number;
+  rowHeight: number;
+  rowClass: string;
+  header?: ReactNode;
+  load: (page: Page) => Promise<T[]>;
+  cells: (item: T) => ReactNode;
+  onOpen: (item: T, index: number) => void;
+  /** Further things to do with the row at the cursor. */
+  actions?: { title: string; keys: string[]; run: (item: T) => unknown }[];
+}
+
+/** A virtual list that loads only the pages in view, with a cursor that the keys move. */
+export function PagedList<T>(props: Props<T>): ReactNode {
+  return <List key={props.identity} {...props} />;
+}
+
+function List<T>(props: Props<T>): ReactNode {
+  const { label, identity, total, rowHeight, header, load, onOpen, actions = [] } = props;
+  const id = useId();
+  const grid = useRef<HTMLDivElement>(null);
+  const list = useRef<VirtuosoHandle>(null);
+  const [first] = useState(Math.min(cursors.get(identity) ?? 0, total - 1));
+  const [position, setPosition] = useState(first);
+  const cursor = Math.min(position, total - 1);
+
+  useEffect(() => {
+    if (document.activeElement === document.body) grid.current?.focus();
+  }, []);
+
+  const moveTo = (wanted: number): void => {
+    const index = Math.max(0, Math.min(wanted, total - 1));
+    cursors.set(identity, index);
+    setPosition(index);
+    list.current?.scrollIntoView({ index });
+  };
+  const moveBy = (rows: number) => (): void => {
+    grid.current?.focus();
+    moveTo(cursor + rows);
+  };
+  const withItem = (run: (item: T, index: number) => unknown) => (): void => {
+    const page = pageAt(cursor);
+    cache
+      .fetchQuery(pageQuery(identity, page, load))
+      .then((items) => {
+        const item = items[cursor - page.offset];
+        return item && run(item, cursor);
+      })
+      .catch(report);
+  };
+  useActions([
+    { keys: ["J", "↓"], repeats: true, run: moveBy(1) },
+    { keys: ["K", "↑"], repeats: true, run: moveBy(-1) },
+    { keys: ["PageDown"], repeats: true, run: moveBy(PAGE_JUMP) },
+    { keys: ["PageUp"], repeats: true, run: moveBy(-PAGE_JUMP) },
+    { keys: ["Home"], run: moveBy(-total) },
+    { keys: ["End"], run: moveBy(total) },
+    { keys: ["Enter"], run: withItem(onOpen) },
+    ...actions.map((action) => ({ ...action, run: withItem(action.run) })),
+  ]);
+
+  return (
+    <div
+      ref={grid}
+      className="list"
+      role="grid"
+      aria-label={label}
+      aria-rowcount={total}
+      aria-activedescendant={`${id}-${cursor}`}
+      tabIndex={0}
+    >
+      {header}
+      <Virtuoso
+        ref={list}
+        tabIndex={-1}
+        totalCount={total}
+        fixedItemHeight={rowHeight}
+        increaseViewportBy={300}
+        initialTopMostItemIndex={first > 8 ? { index: first, align: "center" } : 0}
+        itemContent={(index) => (
+          <Row {...props} id={`${id}-${index}`} index={index} isCursor={index === cursor} onPoint={moveTo} />
+        )}
+      />
+    </div>
+  );
+}
+
+const pageQuery = <T,>(identity: string, page: Page, load: Props<T>["load"]) => ({
+  queryKey: ["list", identity, page],
+  queryFn: () => load(page),
+});
+
+type RowProps<T> = Props<T> & {
+  id: string;
+  index: number;
+  isCursor: boolean;
+  onPoint: (index: number) => void;
+};
+
+function Row<T>({ id, index, isCursor, onPoint, ...list }: RowProps<T>): ReactNode {
+  const page = pageAt(index);
+  const { data, error } = useQuery(pageQuery(list.identity, page, list.load));
+  const item = data?.[index - page.offset];
+  const open = (): void => {
+    onPoint(index);
+    if (item) list.onOpen(item, index);
+  };
+  return (
+    <div
+      id={id}
+      className={`list-row ${list.rowClass}`}
+      style={{ height: list.rowHeight }}
+      role="row"
+      aria-rowindex={index + 1}
+      aria-selected={isCursor}
+      onClick={open}
+    >
+      {item ? list.cells(item) : <span className="placeholder clip">{error?.message}</span>}
+    </div>
+  );
+}

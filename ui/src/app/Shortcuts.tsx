@@ -1,0 +1,71 @@
+import type { ReactNode } from "react";
+import { Dialog } from "./Dialog";
+import { keyLabel } from "./keys";
+
+const GROUPS: Record<string, [meaning: string, ...keys: string[]][]> = {
+  Anywhere: [
+    ["Search, or run a command", "Mod K", "/"],
+    ["Runs, Compare", "Mod 1", "Mod 2"],
+    ["Back, forward", "Alt ←", "Alt →"],
+    ["Import files", "Mod O"],
+    ["Import a folder", "Mod Shift O"],
+    ["This sheet", "?"],
+  ],
+  "In a list": [
+    ["Next, previous", "J", "K"],
+    ["Open", "Enter"],
+    ["Diff with the run's partner", "D"],
+    ["Pick two runs to diff", "M"],
+    ["Next tab", "V"],
+  ],
+  Labelling: [
+    ["Apply a code", "1–9", "Q–I"],
+    ["Whole run, or this step", "A"],
+    ["Note on the last label", "N"],
+    ["Undo", "Z", "Mod Z"],
+  ],
+  "In a run": [
+    ["Next, previous step", "J", "K"],
+    ["The task, the ending", "Home", "End"],
+    ["Find in the run", "F", "Mod F"],
+    ["Search the context", "C"],
+    ["Where the expected answer appears", "X"],
+    ["Show or hide thinking", "H"],
+    ["Full prompt, raw record", "P", "O"],
+    ["Labels or details", "S"],
+    ["Diff with partner, pick for a diff", "D", "M"],
+    ["Re-run", "Shift R"],
+  ],
+  "In a diff": [
+    ["Next, previous row", "J", "K"],
+    ["Left or right run", "←", "→"],
+    ["Open or close the row", "Enter"],
+    ["First difference", "F"],
+    ["Read the step in its run", "O"],
+    ["Previous, next pair", "[", "]"],
+    ["Swap sides", "S"],
+    ["Re-run the chosen side", "Shift R"],
+  ],
+};
+
+export function Shortcuts({ onClose }: { onClose: () => void }): ReactNode {
+  return (
+    <Dialog title="Keyboard shortcuts" width={780} onClose={onClose}>
+      <div className="shortcuts dialog-body">
+        {Object.entries(GROUPS).map(([name, rows]) => (
+          <section key={name}>
+            <h3>{name}</h3>
+            {rows.map(([meaning, ...keys]) => (
+              <div key={meaning} className="row">
+                <span className="grow">{meaning}</span>
+                {keys.map((key) => (
+                  <kbd key={key}>{keyLabel(key)}</kbd>
+                ))}
+              </div>
+            ))}
+          </section>
+        ))}
+      </div>
+    </Dialog>
+  );
+}

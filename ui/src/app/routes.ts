@@ -1,0 +1,55 @@
+/** Every view as an address, and back again. */
+
+import type { Change, Field, RunSummary, Span } from "../bindings";
+import { FIELDS } from "../viewer/format";
+import { isPath, sectionOf, TASK } from "../viewer/paths";
+
+type Parameters = Record<string, string | number | null | undefined>;
+
+export function address(path: string, parameters: Parameters): string {
+  const given = Object.entries(parameters).filter(([, value]) => (value ?? "") !== "");
+  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
+  return search ? `${path}?${search}` : path;
+}
+
+export const runsRoute = (query = ""): string => address("/runs", { q: query });
+
+export const pairsRoute = (query = "", change: Change | null = null): string =>
+  address("/compare", { q: query, change });
+
+/** `at` is a section of the transcript, or a span to reveal. */
+export function runRoute(id: string, at?: string | Span | null): string {
+  const path = `/runs/${encodeURIComponent(id)}`;
+  if (!at || typeof at === "string") return address(path, { at });
+  const { place, start, end } = at;
+  return address(path, { at: sectionOf(place), field: place.field, index: place.index, start, end });
+}
+
+export function positionIn(parameters: URLSearchParams): { at: string; focus: Span | null } {
+  const at = parameters.get("at") ?? TASK;
+  const field = parameters.get("field");
+  if (!field || !(field in FIELDS)) return { at, focus: null };
+  const number = (name: string): number => Number(parameters.get(name));
+  const place = { step: isPath(at) ? at : null, field: field as Field, index: number("index") };
+  return { at, focus: { place, start: number("start"), end: number("end") } };
+}
+
+/** Where a diff stands in the list of pairs that it was opened from. */
+export interface PairPosition {
+  query: string;
+  change: Change | null;
+  index: number;
+}
+
+export const diffRoute = (a: string, b: string, from?: PairPosition): string =>
+  address(`/compare/${encodeURIComponent(a)}/${encodeURIComponent(b)}`, {
+    q: from?.query,
+    change: from?.change,
+    pair: from?.index,
+  });
+
+/** An original stands left of its re-run, and otherwise the lower depth stands left. */
+export function orderedDiffRoute(one: RunSummary, other: RunSummary): string {
+  const swap = one.parent === other.id || (other.parent !== one.id && (other.depth ?? 0) < (one.depth ?? 0));
+  return swap ? diffRoute(other.id, one.id) : diffRoute(one.id, other.id);
+}

@@ -1,0 +1,150 @@
+import { useQuery } from "@tanstack/react-query";
+import { type ReactNode, useRef, useState } from "react";
+import { Link, useNavigate, useParams, useSearchParams } from "react-router";
+import { useActions } from "../app/actions";
+import { queries } from "../app/backend";
+import { Failure, Loading } from "../app/Notice";
+import { diffRoute, type PairPosition, pairsRoute, runRoute } from "../app/routes";
+import type { DiffView } from "../bindings";
+import { LabelMenu } from "../label/LabelMenu";
+import { useLabelling } from "../label/labelling";
+import { openRerun } from "../rerun/rerunning";
+import { DiffHeads, DiffSettings } from "../viewer/DiffHeads";
+import type { Side } from "../viewer/DiffRow";
+import { joined } from "../viewer/format";
+import { changeIn } from "./changes";
+import { type Chosen, Rows } from "./Rows";
+import { PairStepper } from "./PairStepper";
+
+export function DiffScreen(): ReactNode {
+  const { a = "", b = "" } = useParams();
+  const [parameters] = useSearchParams();
+  const { data: view, error } = useQuery(queries.diff(a, b));
+  if (error) return <Failure title="These runs could not be compared" error={error} />;
+  if (!view) return <Loading />;
+  const position = parameters.has("pair")
+    ? {
+        query: parameters.get("q") ?? "",
+        change: changeIn(parameters),
+        index: Number(parameters.get("pair")),
+      }
+    : null;
+  return <Comparison key={`${a} ${b}`} view={view} position={position} />;
+}
+
+function Comparison({ view, position }: { view: DiffView; position: PairPosition | null }): ReactNode {
+  const navigate = useNavigate();
+  const { diff } = view;
+  const body = useRef<HTMLDivElement>(null);
+  const [chosen, choose] = useState<Chosen>({ side: "b", path: null });
+  const run = view[chosen.side];
+  const name = diff[`name_${chosen.side}`];
+  const labelling = useLabelling(
+    { run: run.id, step: chosen.path, name: joined(name, chosen.path ? `step ${chosen.path}` : "whole run") },
+    view[`labels_${chosen.side}`],
+  );
+
+  const cellsOf = (side: Side): HTMLElement[] => [
+    ...(body.current?.querySelectorAll<HTMLElement>(`[data-side=${side}]`) ?? []),
+  ];
+  const move =
+    (rows: number, side = chosen.side) =>
+    (): void => {
+      const now = cellsOf(chosen.side).findIndex((cell) => cell.ariaCurrent === "true");
+      cellsOf(side)[Math.max(now, 0) + rows]?.focus();
+    };
+  useActions([
+    { keys: ["J", "↓"], repeats: true, run: move(1) },
+    { keys: ["K", "↑"], repeats: true, run: move(-1) },
+    { keys: ["←"], run: move(0, "a") },
+    { keys: ["→"], run: move(0, "b") },
+    diff.parting_row !== null && {
+      title: "Go to the first difference",
+      keys: ["F"],
+      run: () => body.current?.querySelector<HTMLElement>(`.parting + * [data-side=${chosen.side}]`)?.focus(),
+    },
+    {
+      title: `Read ${name.toLowerCase()} as a run`,
+      keys: ["O"],
+      run: () => navigate(runRoute(run.id, chosen.path)),
+    },
+    {
+      title: "Swap sides",
+      keys: ["S"],
+      run: () => navigate(diffRoute(view.b.id, view.a.id), { replace: true }),
+    },
+    { title: `Re-run ${name.toLowerCase()}…`, keys: ["Shift R"], run: () => openRerun(run) },
+    { keys: ["Esc"], run: () => navigate(pairsRoute(position?.query, position?.change)) },
+  ]);
+
+  return (
+    <div className="screen">
+      <div className="screen-head diff-head">
+        <div className="row">
+          <h1 className="clip" title={diff.title}>
+            {diff.title}
+          </h1>
+          {view.pairing === "probable" && (
+            <span className="tag suggested" title="The logs do not prove that both runs had the same context">
+              Probable pair
+            </span>
+          )}
+          <span className="push" />
+          {position && <PairStepper position={position} />}
+          <LabelMenu labelling={labelling} />
+          <button
+            className="button primary"
+            title={`Re-run ${name} (Shift R)`}
+            onClick={() => openRerun(run)}
+          >
+            Re-run
+          </button>
+        </div>
+        <p className="diff-summary wrap">
+          {diff.summary} <span className="muted">{diff.caveats.join(" ")}</span>
+        </p>
+      </div>
+      <div ref={body} className="diff-body">
+        <DiffSettings view={view} />
+        <DiffHeads
+          view={view}
+          chosen={chosen.path === null && chosen.cell === undefined ? chosen.side : null}
+          onChoose={(side) => choose({ side, path: null })}
+          link={(run) => (
+            <Link className="link small" to={runRoute(run.id)}>
+              Read the run
+            </Link>
+          )}
+        />
+        <Rows
+          view={view}
+          rows={diff.rows}
+          scope="root"
+          partingRow={diff.parting_row}
+          chosen={chosen}
+          onChoose={choose}
+        />
+        {diff.rows.length === 0 && (
+          <p className="muted diff-note">
+            Neither run has logged steps, so only their answers are compared. Import their logs, or re-run the
+            sample, to see the steps.
+          </p>
+        )}
+      </div>
+      <div className="screen-foot">
+        <span>
+          <kbd>J</kbd> <kbd>K</kbd> <kbd>←</kbd> <kbd>→</kbd> move
+        </span>
+        <span>
+          <kbd>Enter</kbd> compare the words
+        </span>
+        <span>
+          <kbd>O</kbd> read in the run
+        </span>
+        <span className="push clip">
+          = same · ≈ same action and outcome · ≠ other outcome · + − one side only
+        </span>
+      </div>
+    </div>
+  );
+}

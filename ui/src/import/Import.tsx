@@ -1,0 +1,87 @@
+import * as Menu from "@radix-ui/react-dropdown-menu";
+import { ChevronDown, FolderInput } from "lucide-react";
+import type { ReactNode } from "react";
+import { useActions } from "../app/actions";
+import { keyLabel } from "../app/keys";
+import { commands, type ImportPhase } from "../bindings";
+import { fileName } from "../viewer/format";
+import { chooseFiles, chooseFolders, importSamples, useImporting } from "./importing";
+import { Report } from "./Report";
+
+export function ImportMenu(): ReactNode {
+  const hasReport = useImporting((state) => state.lastReport !== null);
+  const choices = [
+    { title: "Import files…", keys: ["Mod O"], run: chooseFiles },
+    { title: "Import a folder…", keys: ["Mod Shift O"], run: chooseFolders },
+    { title: "Import the sample traces", keys: [], run: importSamples },
+    ...(hasReport
+      ? [
+          {
+            title: "Show the last import report",
+            keys: [],
+            run: () => useImporting.setState({ showsReport: true }),
+          },
+        ]
+      : []),
+  ];
+  useActions(choices);
+  return (
+    <Menu.Root modal={false}>
+      <Menu.Trigger className="button">
+        Import <ChevronDown />
+      </Menu.Trigger>
+      <Menu.Portal>
+        <Menu.Content className="menu" align="end" sideOffset={4}>
+          {choices.map(({ title, keys, run }) => (
+            <Menu.Item key={title} onSelect={() => run()}>
+              <span className="grow">{title}</span>
+              {keys.map((key) => (
+                <kbd key={key}>{keyLabel(key)}</kbd>
+              ))}
+            </Menu.Item>
+          ))}
+        </Menu.Content>
+      </Menu.Portal>
+    </Menu.Root>
+  );
+}
+
+const PHASES: Record<ImportPhase, string> = {
+  waiting: "Waiting for another import",
+  copying: "Copying",
+  reading: "Reading",
+  joining: "Joining scores and pairing runs",
+};
+
+export function ImportStatus(): ReactNode {
+  const { progress, canCancel, lastReport, showsReport, isDragging } = useImporting();
+  return (
+    <>
+      {progress && (
+        <div className="stack import-progress" role="status">
+          <div className="row">
+            <span className="clip grow" title={progress.path ?? undefined}>
+              {PHASES[progress.phase]}{" "}
+              <span className="muted">{progress.path && fileName(progress.path)}</span>
+            </span>
+            {canCancel && (
+              <button className="link" onClick={() => commands.cancelImport()}>
+                Cancel
+              </button>
+            )}
+          </div>
+          <progress value={progress.total > 0 ? progress.done / progress.total : undefined} />
+        </div>
+      )}
+      {showsReport && lastReport && (
+        <Report report={lastReport} onClose={() => useImporting.setState({ showsReport: false })} />
+      )}
+      {isDragging && (
+        <div className="drop-target">
+          <FolderInput />
+          <h1>Drop to import</h1>
+        </div>
+      )}
+    </>
+  );
+}

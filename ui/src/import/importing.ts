@@ -1,0 +1,66 @@
+/** Imports, one after another, with their progress and the last report. */
+
+import { Channel } from "@tauri-apps/api/core";
+import { getCurrentWebview } from "@tauri-apps/api/webview";
+import { open } from "@tauri-apps/plugin-dialog";
+import { create } from "zustand";
+import { refresh, report } from "../app/backend";
+import { commands, type ImportProgress, type ImportReport } from "../bindings";
+
+interface Importing {
+  progress: ImportProgress | null;
+  canCancel: boolean;
+  lastReport: ImportReport | null;
+  showsReport: boolean;
+  isDragging: boolean;
+}
+
+export const useImporting = create<Importing>(() => ({
+  progress: null,
+  canCancel: false,
+  lastReport: null,
+  showsReport: false,
+  isDragging: false,
+}));
+
+let queue: Promise<void> = Promise.resolve();
+
+function enqueue(
+  canCancel: boolean,
+  work: (progress: Channel<ImportProgress>) => Promise<ImportReport | null>,
+): void {
+  queue = queue.then(async () => {
+    // Progress can arrive after the result.
+    let isOver = false;
+    const channel = new Channel<ImportProgress>(
+      (progress) => isOver || useImporting.setState({ progress, canCancel }),
+    );
+    const lastReport = await work(channel).catch(report);
+    isOver = true;
+    await refresh();
+    useImporting.setState({ progress: null, ...(lastReport && { lastReport, showsReport: true }) });
+  });
+}
+
+function importPaths(paths: string[] | null): void {
+  if (paths?.length) enqueue(true, (progress) => commands.importPaths(paths, progress));
+}
+
+export const importSamples = (): void =>
+  enqueue(false, (progress) => commands.importSamples(progress).then(() => null));
+
+export const chooseFiles = (): Promise<void> =>
+  open({ title: "Import files", multiple: true }).then(importPaths, report);
+
+export const chooseFolders = (): Promise<void> =>
+  open({ title: "Import a folder", multiple: true, directory: true }).then(importPaths, report);
+
+export async function startImporting(): Promise<void> {
+  enqueue(false, commands.catchUp);
+  await getCurrentWebview().onDragDropEvent(({ payload }) => {
+    if (payload.type === "over") return;
+    useImporting.setState({ isDragging: payload.type === "enter" && payload.paths.length > 0 });
+    if (payload.type === "drop") importPaths(payload.paths);
+  });
+  importPaths(await commands.takeLaunchPaths());
+}

@@ -1,0 +1,52 @@
+import "@fontsource-variable/inter";
+import "@fontsource-variable/jetbrains-mono";
+import "sonner/dist/styles.css";
+import "./styles/index.css";
+
+import { QueryClientProvider } from "@tanstack/react-query";
+import { type ReactNode, StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { createHashRouter, Navigate, useRouteError } from "react-router";
+import { RouterProvider } from "react-router/dom";
+import { runActionFor } from "./app/actions";
+import { App } from "./app/App";
+import { cache, watchStudy } from "./app/backend";
+import { Failure } from "./app/Notice";
+import { runsRoute } from "./app/routes";
+import { restoreTheme } from "./app/theme";
+import { DiffScreen } from "./compare/DiffScreen";
+import { PairsScreen } from "./compare/PairsScreen";
+import { startImporting } from "./import/importing";
+import { RunScreen } from "./run/RunScreen";
+import { RunsScreen } from "./runs/RunsScreen";
+
+function Crash(): ReactNode {
+  return <Failure title="This view could not be shown" error={useRouteError()} />;
+}
+
+const screens = [
+  { path: "runs", element: <RunsScreen /> },
+  { path: "runs/:id", element: <RunScreen /> },
+  { path: "compare", element: <PairsScreen /> },
+  { path: "compare/:a/:b", element: <DiffScreen /> },
+  { path: "*", element: <Navigate to={runsRoute()} replace /> },
+];
+const router = createHashRouter([
+  { element: <App />, children: [{ errorElement: <Crash />, children: screens }] },
+]);
+
+restoreTheme();
+addEventListener("keydown", runActionFor);
+void watchStudy();
+void startImporting();
+
+const root = document.getElementById("root");
+if (root) {
+  createRoot(root).render(
+    <StrictMode>
+      <QueryClientProvider client={cache}>
+        <RouterProvider router={router} useTransitions={false} />
+      </QueryClientProvider>
+    </StrictMode>,
+  );
+}

@@ -1,0 +1,59 @@
+import { LoaderCircle, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, useMatch } from "react-router";
+import { runRoute } from "../app/routes";
+import { runName } from "../viewer/format";
+import { Turn } from "../viewer/Turn";
+import { cancelRerun, useRerunning } from "./rerunning";
+
+const TAIL_CHARACTERS = 3000;
+
+/** The end of a live run: what it waits for, and the replies that are not logged yet. */
+export function LiveTail({ logged }: { logged: string[] }): ReactNode {
+  const { live } = useRerunning();
+  if (!live) return null;
+  const writing = Object.entries(live.writing).filter(([step]) => !logged.includes(step));
+  return (
+    <>
+      {writing.map(([step, text]) => (
+        <Turn key={step} by={`Step ${step}`}>
+          <div className="text prose thinking">
+            {text.length > TAIL_CHARACTERS ? `…${text.slice(-TAIL_CHARACTERS)}` : text}
+          </div>
+        </Turn>
+      ))}
+      {live.warnings.map((text, index) => (
+        <p key={index} className="callout">
+          <TriangleAlert />
+          {text}
+        </p>
+      ))}
+      <p className="row muted" role="status">
+        <LoaderCircle className="spin" />
+        {live.isCancelling ? "Cancelling" : live.activity}
+      </p>
+    </>
+  );
+}
+
+/** Keeps a re-run in sight while the user looks at something else. */
+export function RerunStatus(): ReactNode {
+  const { live } = useRerunning();
+  const shown = useMatch("/runs/:id")?.params.id;
+  if (!live || live.id === shown) return null;
+  return (
+    <div role="status">
+      <div className="row">
+        <LoaderCircle className="spin" />
+        <h3 className="clip grow">Re-running: {runName(live.original)}</h3>
+        <Link className="link" to={runRoute(live.id)}>
+          Watch
+        </Link>
+        <button className="link" disabled={live.isCancelling} onClick={cancelRerun}>
+          Cancel
+        </button>
+      </div>
+      <div className="clip muted">{live.activity}</div>
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import { useNavigate } from "react-router";
+import { toast } from "sonner";
+import { report } from "../app/backend";
+import { diffRoute, runRoute } from "../app/routes";
+import type { RerunRequest, RunSummary } from "../bindings";
+import { ENDINGS } from "../viewer/format";
+import { endRerun, rerun, useRerunning } from "./rerunning";
+
+/** Starts a re-run, follows it, and opens its result. It rejects only if the run never began. */
+export function useStartRerun(): (original: RunSummary, request: RerunRequest) => Promise<void> {
+  const navigate = useNavigate();
+  return async (original, request) => {
+    let liveRoute: string | null = null;
+    const isWatching = (): boolean => location.hash.split("?")[0] === `#${liveRoute}`;
+    try {
+      const run = await rerun(original, request, (id) => void navigate((liveRoute = runRoute(id))));
+      // A run that failed has its reason at its end, and little to compare.
+      const result = run.ending === "error" ? runRoute(run.id, "end") : diffRoute(original.id, run.id);
+      if (liveRoute === null) useRerunning.setState({ asking: null });
+      if (liveRoute === null || isWatching()) await navigate(result, { replace: liveRoute !== null });
+      else
+        toast(`The re-run ended: ${ENDINGS[run.ending].toLowerCase()}`, {
+          duration: 20_000,
+          action: { label: "Open", onClick: () => void navigate(result) },
+        });
+    } catch (error) {
+      if (liveRoute === null) throw error;
+      report(error);
+      if (isWatching()) await navigate(runRoute(original.id), { replace: true });
+    } finally {
+      endRerun();
+    }
+  };
+}

@@ -1,0 +1,86 @@
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { orderedDiffRoute, runRoute } from "../app/routes";
+import type { JoinBasis, RunView } from "../bindings";
+import { BASES, conditionName, fileName, joined, sentenceCase, settingName } from "../viewer/format";
+import { DepthDot, Verdict } from "../viewer/tags";
+
+const JOINS: Record<JoinBasis, string> = {
+  file_name: "joined by the log's file name",
+  sample_id: "joined by sample id",
+  path: "joined by the log's path",
+  order: "joined by the order of answers",
+  text: "joined by matching text",
+};
+
+export function Details({
+  view: { summary, settings, origins, siblings, live },
+}: {
+  view: RunView;
+}): ReactNode {
+  return (
+    <>
+      <section className="stack">
+        <h2>Settings</h2>
+        {settings.length === 0 && <p className="muted">None were logged.</p>}
+        <dl className="settings">
+          {settings.map(({ name, value, basis }) => (
+            <div key={name}>
+              <dt className="row small muted">
+                <span className="clip grow">{settingName(name)}</span>
+                <span className={`basis ${basis}`}>{BASES[basis]}</span>
+              </dt>
+              <dd className="wrap">{value}</dd>
+            </div>
+          ))}
+        </dl>
+      </section>
+      {siblings.length > 0 && (
+        <section className="stack">
+          <h2>Other runs of this sample</h2>
+          {siblings.map((run) => (
+            <div key={run.id}>
+              <div className="row">
+                <DepthDot run={run} />
+                <Link className="link clip" to={runRoute(run.id)}>
+                  {conditionName(run)}
+                </Link>
+                <Verdict score={run.score} />
+                {!live && (
+                  <Link className="link small push" to={orderedDiffRoute(summary, run)}>
+                    Diff
+                  </Link>
+                )}
+              </div>
+              <div className="small muted wrap">
+                {joined(
+                  run.parent && "re-run",
+                  run.model,
+                  run.experiment,
+                  run.deepest_level === null && "no log",
+                )}
+              </div>
+            </div>
+          ))}
+        </section>
+      )}
+      {!live && (
+        <section className="stack">
+          <h2>Source files</h2>
+          {origins.map(({ path, position, role, joined_by }, index) => (
+            <div key={index} className="wrap">
+              <div>{fileName(path)}</div>
+              <div className="small">
+                {joined(`${sentenceCase(role)}, position ${position}`, joined_by && JOINS[joined_by])}
+              </div>
+              <div className="small muted">{path.slice(0, -fileName(path).length)}</div>
+            </div>
+          ))}
+          <p className="small muted">
+            Run id <code>{summary.id}</code>
+          </p>
+        </section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+import { type ReactNode, useEffect, useState } from "react";
+import { useActions } from "../app/actions";
+import { Segmented } from "../app/Segmented";
+import type { RunView } from "../bindings";
+import { LabelPanel } from "../label/LabelPanel";
+import { type Target, useLabelling } from "../label/labelling";
+import { pathName } from "../viewer/paths";
+import { selectedSpan } from "../viewer/text/selection";
+import { Details } from "./Details";
+import type { Go } from "./usePosition";
+
+type Tab = "labels" | "details";
+
+function useSelection(): ReturnType<typeof selectedSpan> {
+  const [selection, setSelection] = useState(selectedSpan);
+  useEffect(() => {
+    const update = (): void => setSelection(selectedSpan());
+    document.addEventListener("selectionchange", update);
+    return () => document.removeEventListener("selectionchange", update);
+  }, []);
+  return selection;
+}
+
+/** `path` is the current step or sub-call. */
+export function Inspector({ view, path, go }: { view: RunView; path: string | null; go: Go }): ReactNode {
+  const [tab, setTab] = useState<Tab>(view.live ? "details" : "labels");
+  // The step at which the user asked to label the whole run; moving on ends that.
+  const [widenedAt, setWidenedAt] = useState<string | null>(null);
+  const selection = useSelection();
+  const step = widenedAt === path ? null : path;
+  const run = view.summary.id;
+  const target: Target = selection
+    ? { run, step: null, span: selection.span, name: "the selection" }
+    : { run, step, name: step ? pathName(step) : "the whole run" };
+  const labelling = useLabelling(target, view.labels, !view.live);
+  const toggleScope = (): void => setWidenedAt(step);
+  useActions([
+    {
+      title: tab === "labels" ? "Show settings and source files" : "Show labels",
+      keys: ["S"],
+      run: () => setTab(tab === "labels" ? "details" : "labels"),
+    },
+    path !== null && { keys: ["A"], run: toggleScope },
+  ]);
+
+  const scope = path !== null && !selection && (
+    <button className="quiet" onClick={toggleScope}>
+      {step ? "Whole run" : "This step"} <kbd>A</kbd>
+    </button>
+  );
+  return (
+    <aside className="inspector">
+      <Segmented<Tab>
+        label="Inspector"
+        value={tab}
+        options={[
+          ["labels", view.labels.length > 0 ? `Labels (${view.labels.length})` : "Labels"],
+          ["details", "Details"],
+        ]}
+        onChange={setTab}
+      />
+      {tab === "details" && <Details view={view} />}
+      {tab === "labels" && view.live && <p className="muted">The run can be labelled once it has ended.</p>}
+      {tab === "labels" && !view.live && (
+        <LabelPanel labelling={labelling} labels={view.labels} scope={scope} onOpen={go} />
+      )}
+    </aside>
+  );
+}

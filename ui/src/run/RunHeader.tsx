@@ -1,0 +1,114 @@
+import { Search } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { useActions } from "../app/actions";
+import { orderedDiffRoute } from "../app/routes";
+import type { RunSummary, RunView } from "../bindings";
+import { useRunActions } from "../compare/pick";
+import { cancelRerun, openRerun } from "../rerun/rerunning";
+import { conditionName, duration, joined, reach, sampleName, short, TOKEN_BASES } from "../viewer/format";
+import { DepthDot, RunTags, Verdict } from "../viewer/tags";
+import { Timeline } from "../viewer/Timeline";
+import type { Go } from "./usePosition";
+
+function tokens({ input_tokens: input, output_tokens: output, token_basis: basis }: RunSummary): string {
+  if (input === null && output === null) return "tokens unknown";
+  const count = (value: number | null): string =>
+    value === null ? "unknown" : TOKEN_BASES[basis].sign + short(value);
+  return `${count(input)} in, ${count(output)} out${basis === "measured" ? "" : ` (${basis})`}`;
+}
+
+interface Props {
+  view: RunView;
+  at: string;
+  go: Go;
+  onFind: () => void;
+}
+
+export function RunHeader({ view, at, go, onFind }: Props): ReactNode {
+  const { summary: run, partner } = view;
+  const runActions = useRunActions();
+  useActions(
+    view.live
+      ? [{ title: "Cancel the re-run", keys: ["Mod ."], run: cancelRerun }]
+      : [
+          ...runActions.map((action) => ({ ...action, run: () => action.run(run) })),
+          { title: "Re-run this sample…", keys: ["Shift R"], run: () => openRerun(run) },
+        ],
+  );
+  const title = run.question ?? sampleName(run);
+  return (
+    <header className="screen-head run-header">
+      <div className="row">
+        <h1 className="clip" title={title}>
+          {title}
+        </h1>
+        {view.live ? (
+          <span className="tag caution">Running</span>
+        ) : (
+          <Verdict score={run.score} matches={view.matches_expected} />
+        )}
+        <RunTags run={run} />
+        <button className="icon-button push" title="Find in this run (F)" onClick={onFind}>
+          <Search />
+        </button>
+        {view.live ? (
+          <button className="button" onClick={cancelRerun}>
+            Cancel the re-run
+          </button>
+        ) : (
+          <>
+            {partner && (
+              <Link className="button" to={orderedDiffRoute(run, partner)}>
+                Diff with {partner.id === run.parent ? "the original" : conditionName(partner).toLowerCase()}{" "}
+                <kbd>D</kbd>
+              </Link>
+            )}
+            <button className="button primary" title="Shift R" onClick={() => openRerun(run)}>
+              Re-run
+            </button>
+          </>
+        )}
+      </div>
+      <div className="row muted run-facts">
+        <DepthDot run={run} />
+        <span className="clip">
+          <b>{conditionName(run)}</b>
+          {" · "}
+          {joined(
+            reach(run),
+            run.sample !== null && `sample ${run.sample}`,
+            run.dataset,
+            run.model,
+            run.seconds !== null && duration(run.seconds),
+          )}
+          {" · "}
+          <span title={TOKEN_BASES[run.token_basis].meaning}>{tokens(run)}</span>
+        </span>
+      </div>
+      {!view.live && (
+        <div className="row muted run-answers">
+          {run.answer === null ? (
+            "No answer"
+          ) : (
+            <>
+              Answered{" "}
+              <code className="clip" title={run.answer}>
+                {run.answer || '""'}
+              </code>
+            </>
+          )}
+          {run.expected !== null && (
+            <>
+              Expected{" "}
+              <code className="clip" title={run.expected}>
+                {run.expected}
+              </code>
+            </>
+          )}
+        </div>
+      )}
+      {view.timeline && <Timeline timeline={view.timeline} current={at} onOpen={go} />}
+    </header>
+  );
+}

@@ -1,0 +1,128 @@
+import { useQuery } from "@tanstack/react-query";
+import { type ReactNode, useCallback, useMemo, useState } from "react";
+import { useNavigate, useParams } from "react-router";
+import { useActions } from "../app/actions";
+import { queries } from "../app/backend";
+import { Failure, Loading } from "../app/Notice";
+import { runsRoute } from "../app/routes";
+import { commands, type Place, type RunView, type Span } from "../bindings";
+import { ENDINGS } from "../viewer/format";
+import { Outline } from "../viewer/Outline";
+import { END, isPath, isStep, nearestSection, parentOf, placeKey, TASK } from "../viewer/paths";
+import type { Range } from "../viewer/text/paint";
+import { ReadingContext } from "../viewer/text/reading";
+import { FindBar } from "./FindBar";
+import { Inspector } from "./Inspector";
+import { type Original, OriginalDialog } from "./OriginalDialog";
+import { RunHeader } from "./RunHeader";
+import { Transcript } from "./Transcript";
+import { useFind } from "./useFind";
+import { usePosition } from "./usePosition";
+
+export function RunScreen(): ReactNode {
+  const { id = "" } = useParams();
+  const { data: view, error } = useQuery(queries.view(id));
+  if (view) return <Run key={id} id={id} view={view} />;
+  return error ? <Failure title="This run could not be opened" error={error} /> : <Loading />;
+}
+
+function marksOf(view: RunView, found: Span[]): Map<string, Range[]> {
+  const marks = new Map<string, Range[]>();
+  const add = (span: Span | null, kind: string): void => {
+    if (!span) return;
+    const ranges = marks.get(placeKey(span.place)) ?? [];
+    ranges.push({ start: span.start, end: span.end, kind });
+    marks.set(placeKey(span.place), ranges);
+  };
+  add(view.expected_first_seen, "sighting");
+  view.labels.forEach(({ span }) => add(span, "labelled"));
+  found.forEach((span) => add(span, "found"));
+  return marks;
+}
+
+function Run({ id, view }: { id: string; view: RunView }): ReactNode {
+  const navigate = useNavigate();
+  const [position, go] = usePosition(id);
+  const find = useFind(id, go);
+  const [original, showOriginal] = useState<Original | null>(null);
+  const [showsThinking, showThinking] = useState(false);
+
+  const sections = useMemo(() => [TASK, ...view.outline.map(({ path }) => path), END], [view.outline]);
+  const current = nearestSection(sections, position.at);
+  const step = !isPath(current) ? null : isStep(current) ? current : parentOf(current);
+  const sighting = view.expected_first_seen;
+  const move = (by: number) => (): void => go(sections[sections.indexOf(current) + by] ?? current);
+  useActions([
+    { keys: ["J"], repeats: true, run: move(1) },
+    { keys: ["K"], repeats: true, run: move(-1) },
+    { title: "Go to the task", keys: ["Home"], run: () => go(TASK) },
+    { title: "Go to the ending", keys: ["End"], run: () => go(END) },
+    { title: "Find in this run", keys: ["F", "Mod F"], run: () => find.open("run") },
+    view.context && { title: "Search the context", keys: ["C"], run: () => find.open("context") },
+    sighting && {
+      title: "Go to where the expected answer first appears",
+      keys: ["X"],
+      run: () => go(sighting),
+    },
+    {
+      title: showsThinking ? "Hide thinking" : "Show thinking",
+      keys: ["H"],
+      run: () => showThinking(!showsThinking),
+    },
+    step !== null && {
+      title: "Show the full prompt",
+      keys: ["P"],
+      run: () => showOriginal({ kind: "prompt", step }),
+    },
+    !view.live && {
+      title: "Show the raw record",
+      keys: ["O"],
+      run: () => showOriginal({ kind: "record", step }),
+    },
+    { keys: ["Esc"], run: () => (find.opened ? find.close() : navigate(runsRoute())) },
+  ]);
+
+  const loadText = useCallback(
+    (place: Place, start: number, length: number) => commands.text(id, place, start, length),
+    [id],
+  );
+  const marks = useMemo(() => marksOf(view, find.results?.matches ?? []), [view, find.results]);
+  const reading = useMemo(
+    () => ({ loadText, marks, focus: position.focus }),
+    [loadText, marks, position.focus],
+  );
+  return (
+    <div className="screen">
+      <RunHeader view={view} at={position.at} go={go} onFind={() => find.open("run")} />
+      <div className="run-panes">
+        <Outline
+          rows={view.outline}
+          current={current}
+          labelled={
+            new Set(view.labels.flatMap(({ step }) => (step ? [nearestSection(sections, step)] : [])))
+          }
+          sighting={sighting?.place.step ?? null}
+          endName={view.live ? "Running…" : `Ending: ${ENDINGS[view.summary.ending].toLowerCase()}`}
+          onOpen={go}
+        />
+        <div className="reader">
+          <FindBar find={find} hasContext={view.context !== null} />
+          <ReadingContext value={reading}>
+            <Transcript
+              id={id}
+              view={view}
+              position={position}
+              current={current}
+              showsThinking={showsThinking}
+              go={go}
+              onOriginal={showOriginal}
+              onSearchContext={() => find.open("context")}
+            />
+          </ReadingContext>
+        </div>
+        <Inspector view={view} path={isPath(current) ? position.at : null} go={go} />
+      </div>
+      {original && <OriginalDialog run={id} original={original} onClose={() => showOriginal(null)} />}
+    </div>
+  );
+}

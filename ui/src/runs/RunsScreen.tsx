@@ -1,0 +1,119 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Link, useNavigate, useSearchParams } from "react-router";
+import { useActions } from "../app/actions";
+import { queries } from "../app/backend";
+import { Failure, Loading, Notice } from "../app/Notice";
+import { address, runsRoute } from "../app/routes";
+import { Segmented } from "../app/Segmented";
+import type { Sort } from "../bindings";
+import { Hits } from "../search/Hits";
+import { counted, joined, whole } from "../viewer/format";
+import { COLUMNS } from "./columns";
+import { RunsTable } from "./RunsTable";
+
+const COUNT_ONLY = { offset: 0, limit: 1 };
+const BY_SAMPLE: Sort = { key: "sample", descending: false };
+
+type Tab = "hits" | "table";
+
+export function RunsScreen(): ReactNode {
+  const navigate = useNavigate();
+  const [parameters] = useSearchParams();
+  const query = parameters.get("q") ?? "";
+  const key = COLUMNS.find((column) => column.sort === parameters.get("sort"))?.sort ?? BY_SAMPLE.key;
+  const sort = { key, descending: parameters.has("descending") };
+
+  const { data: status } = useQuery(queries.status());
+  const { data: runs, error } = useQuery(queries.runs(query, BY_SAMPLE, COUNT_ONLY));
+  const hasText = runs?.has_text ?? false;
+  const { data: hits } = useQuery({ ...queries.search(query, COUNT_ONLY), enabled: hasText });
+  const tab: Tab = hasText && hits?.total !== 0 && parameters.get("tab") !== "table" ? "hits" : "table";
+
+  const show = (tab: Tab, { key, descending }: Sort): void =>
+    void navigate(address("/runs", { q: query, tab, sort: key, descending: descending ? "yes" : null }), {
+      replace: true,
+    });
+  useActions([
+    hasText && {
+      title: "Switch between hits and runs",
+      keys: ["V"],
+      run: () => show(tab === "hits" ? "table" : "hits", sort),
+    },
+    query !== "" && { title: "Clear the search", keys: ["Esc"], run: () => navigate(runsRoute()) },
+    ...COLUMNS.map(
+      ({ name, sort: key }) =>
+        key && {
+          title: `Sort by ${name.toLowerCase()}`,
+          run: () => show("table", { key, descending: key === sort.key && !sort.descending }),
+        },
+    ),
+  ]);
+
+  if (error) return <Failure title="That search could not be run" error={error} />;
+  if (!runs || !status || (hasText && !hits)) return <Loading />;
+  if (runs.total === 0) {
+    return (
+      <Notice title="No run matches">
+        <p>
+          No run fits all of <code>{query}</code>. Leave out a word or a filter, or put <code>OR</code>{" "}
+          between two.
+        </p>
+        <Link className="button" to={runsRoute()}>
+          Show all {counted(status.runs, "run")} <kbd>Esc</kbd>
+        </Link>
+      </Notice>
+    );
+  }
+  return (
+    <div className="screen">
+      <div className="screen-head">
+        <div className="row title-row">
+          <h1>
+            {query ? `${whole(runs.total)} of ${counted(status.runs, "run")}` : counted(runs.total, "run")}
+          </h1>
+          <span className="muted clip grow">
+            {query ? (
+              <>
+                {runs.total === 1 ? "matches" : "match"} <code>{query}</code>
+              </>
+            ) : (
+              joined(
+                `from ${counted(status.sources, "file")}`,
+                status.labels > 0 && counted(status.labels, "label"),
+              )
+            )}
+          </span>
+          {hasText && !!hits?.total && (
+            <Segmented<Tab>
+              label="Show"
+              value={tab}
+              options={[
+                ["hits", counted(hits.total, "hit")],
+                ["table", counted(runs.total, "run")],
+              ]}
+              onChange={(tab) => show(tab, sort)}
+            />
+          )}
+        </div>
+      </div>
+      {tab === "hits" && hits ? (
+        <Hits query={query} total={hits.total} />
+      ) : (
+        <RunsTable query={query} total={runs.total} sort={sort} onSort={(sort) => show("table", sort)} />
+      )}
+      <div className="screen-foot">
+        <span>
+          <kbd>Enter</kbd> open
+        </span>
+        <span>
+          <kbd>D</kbd> diff with its partner
+        </span>
+        <span>
+          <kbd>M</kbd> pick any two
+        </span>
+        {tab === "table" && <span className="push">≥ some calls' tokens were not logged · – unknown</span>}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import clsx from "clsx";
+import { ArrowDown, ArrowUp } from "lucide-react";
+import type { ReactNode } from "react";
+import { useNavigate } from "react-router";
+import { PagedList } from "../app/PagedList";
+import { runRoute } from "../app/routes";
+import { commands, type RunSummary, type Sort } from "../bindings";
+import { useRunActions } from "../compare/pick";
+import { COLUMNS } from "./columns";
+
+interface Props {
+  query: string;
+  total: number;
+  sort: Sort;
+  onSort: (sort: Sort) => void;
+}
+
+export function RunsTable({ query, total, sort, onSort }: Props): ReactNode {
+  const navigate = useNavigate();
+  const actions = useRunActions();
+  const header = (
+    <div className="list-head run-row" role="row">
+      {COLUMNS.map(({ name, meaning, sort: key, className }) => {
+        const isSorted = key === sort.key;
+        const order = sort.descending ? "descending" : "ascending";
+        return (
+          <div
+            key={name}
+            role="columnheader"
+            className={className}
+            title={meaning}
+            aria-sort={isSorted ? order : undefined}
+          >
+            {key ? (
+              <button onClick={() => onSort({ key, descending: isSorted && !sort.descending })}>
+                {name}
+                {isSorted && (sort.descending ? <ArrowDown /> : <ArrowUp />)}
+              </button>
+            ) : (
+              name
+            )}
+          </div>
+        );
+      })}
+    </div>
+  );
+  return (
+    <PagedList<RunSummary>
+      label="Runs"
+      identity={`runs ${sort.key} ${sort.descending} ${query}`}
+      total={total}
+      rowHeight={32}
+      rowClass="run-row"
+      header={header}
+      load={async (page) => (await commands.runs(query, sort, page)).runs}
+      cells={(run) =>
+        COLUMNS.map(({ name, className, cell, hint }) => (
+          <div
+            key={name}
+            role="gridcell"
+            className={clsx("clip", className)}
+            title={hint?.(run) ?? undefined}
+          >
+            {cell(run)}
+          </div>
+        ))
+      }
+      onOpen={(run) => navigate(runRoute(run.id))}
+      actions={actions}
+    />
+  );
+}

@@ -1,0 +1,129 @@
+import type { ReactNode } from "react";
+import type { RunSummary, SortKey } from "../bindings";
+import { PickButton } from "../compare/pick";
+import {
+  duration,
+  ENDINGS,
+  fileName,
+  reach,
+  TOKEN_BASES,
+  totalTokens,
+  UNKNOWN,
+  whole,
+} from "../viewer/format";
+import { DepthDot, LabelTag, RunTags, Verdict } from "../viewer/tags";
+
+export interface Column {
+  name: string;
+  meaning?: string;
+  sort?: SortKey;
+  /** `number` aligns right; `wide` hides it in a narrow window. */
+  className?: string;
+  cell: (run: RunSummary) => ReactNode;
+  hint?: (run: RunSummary) => string | null;
+}
+
+const unknown = <span className="faint">{UNKNOWN}</span>;
+
+const ifLogged = (run: RunSummary, count: number): ReactNode =>
+  run.deepest_level === null ? unknown : whole(count);
+
+/** The widths are in runs.css, in this order. */
+export const COLUMNS: Column[] = [
+  { name: "", cell: (run) => <PickButton run={run} /> },
+  {
+    name: "Sample",
+    sort: "sample",
+    className: "sample",
+    cell: (run) => run.sample ?? <span className="mono muted">{run.id.slice(0, 6)}</span>,
+    hint: (run) => run.sample ?? "No sample id was logged; this is the run's id",
+  },
+  { name: "Dataset", sort: "dataset", cell: (run) => run.dataset ?? unknown, hint: (run) => run.dataset },
+  { name: "Model", sort: "model", cell: (run) => run.model ?? unknown, hint: (run) => run.model },
+  {
+    name: "Depth",
+    meaning: "The depth allowed",
+    sort: "depth",
+    cell: (run) =>
+      run.depth === null ? (
+        unknown
+      ) : (
+        <span className="row">
+          <DepthDot run={run} />
+          {run.method === "plain" ? "Plain" : run.depth}
+        </span>
+      ),
+  },
+  {
+    name: "Reached",
+    meaning: "The deepest level at which a model was called",
+    className: "number",
+    cell: (run) => run.deepest_level ?? unknown,
+    hint: reach,
+  },
+  {
+    name: "Score",
+    sort: "score",
+    cell: (run) => (run.score === null ? unknown : <Verdict score={run.score} />),
+  },
+  {
+    name: "Answer",
+    sort: "answer",
+    hint: (run) => run.answer,
+    cell: (run) => (
+      <span className="row answer-cell">
+        <span className="clip grow mono">
+          {run.answer === "" ? <span className="aside">An empty answer</span> : (run.answer ?? unknown)}
+        </span>
+        {run.labels.slice(0, 1).map((code) => (
+          <LabelTag key={code}>
+            {code}
+            {run.labels.length > 1 && ` +${run.labels.length - 1}`}
+          </LabelTag>
+        ))}
+        <RunTags run={run} />
+      </span>
+    ),
+  },
+  {
+    name: "Ending",
+    sort: "ending",
+    cell: (run) => (
+      <span className={run.ending === "answered" ? "muted" : "unusual"}>{ENDINGS[run.ending]}</span>
+    ),
+  },
+  {
+    name: "Steps",
+    sort: "steps",
+    className: "number",
+    cell: (run) => ifLogged(run, run.step_count),
+    hint: (run) => (run.deepest_level === null ? "A result row with no log" : null),
+  },
+  {
+    name: "Calls",
+    meaning: "Sub-calls at every level",
+    sort: "sub_calls",
+    className: "number wide",
+    cell: (run) => ifLogged(run, run.sub_call_count),
+  },
+  {
+    name: "Time",
+    sort: "seconds",
+    className: "number",
+    cell: (run) => (run.seconds === null ? unknown : duration(run.seconds)),
+  },
+  {
+    name: "Tokens",
+    sort: "tokens",
+    className: "number",
+    cell: (run) => (run.token_basis === "unknown" ? unknown : totalTokens(run)),
+    hint: (run) => TOKEN_BASES[run.token_basis].meaning,
+  },
+  {
+    name: "Source",
+    sort: "source",
+    className: "wide muted",
+    cell: (run) => fileName(run.source),
+    hint: (run) => run.source,
+  },
+];

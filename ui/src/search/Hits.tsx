@@ -1,0 +1,49 @@
+import type { ReactNode } from "react";
+import { useNavigate } from "react-router";
+import { PagedList } from "../app/PagedList";
+import { runRoute } from "../app/routes";
+import { commands, type Hit } from "../bindings";
+import { useRunActions } from "../compare/pick";
+import { conditionName, FIELDS, joined, sampleName } from "../viewer/format";
+import { DepthDot, Verdict } from "../viewer/tags";
+import { Segments } from "../viewer/text/Segments";
+
+export const hitRoute = (hit: Hit): string => runRoute(hit.run, hit.span ?? hit.step);
+
+export function HitCells({ hit }: { hit: Hit }): ReactNode {
+  const run = hit.summary;
+  return (
+    <>
+      <div className="row small">
+        <DepthDot run={run} />
+        <b className="clip">{sampleName(run)}</b>
+        <span className="clip muted">{joined(conditionName(run), run.dataset, run.model)}</span>
+        <Verdict score={run.score} />
+        <span className="push hit-place">
+          {joined(hit.step && `Step ${hit.step}`, hit.span && FIELDS[hit.span.place.field])}
+        </span>
+      </div>
+      <div className="snippet">
+        <Segments segments={hit.segments} />
+      </div>
+    </>
+  );
+}
+
+export function Hits({ query, total }: { query: string; total: number }): ReactNode {
+  const navigate = useNavigate();
+  const actions = useRunActions();
+  return (
+    <PagedList<Hit>
+      label="Search hits"
+      identity={`hits ${query}`}
+      total={total}
+      rowHeight={58}
+      rowClass="hit"
+      load={async (page) => (await commands.search(query, page)).hits}
+      cells={(hit) => <HitCells hit={hit} />}
+      onOpen={(hit) => navigate(hitRoute(hit))}
+      actions={actions.map((action) => ({ ...action, run: (hit) => action.run(hit.summary) }))}
+    />
+  );
+}

@@ -1,0 +1,163 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Command } from "cmdk";
+import { Search, X } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { useMatch, useNavigate, useSearchParams } from "react-router";
+import { type Action, availableActions, useActions } from "../app/actions";
+import { messageOf, queries } from "../app/backend";
+import { keyLabel } from "../app/keys";
+import { pairsRoute, runsRoute } from "../app/routes";
+import { useSettled } from "../app/useSettled";
+import { counted } from "../viewer/format";
+import { HitCells, hitRoute } from "./Hits";
+import { QueryHelp } from "./QueryHelp";
+
+const PREVIEW = { offset: 0, limit: 5 };
+const COMMANDS_WHILE_TYPING = 5;
+
+/** The search box, which is also the command palette. */
+export function SearchBox(): ReactNode {
+  const navigate = useNavigate();
+  const applied = useSearchParams()[0].get("q") ?? "";
+  const isOnPairs = useMatch("/compare") !== null;
+  const input = useRef<HTMLInputElement>(null);
+  const [text, setText] = useState(applied);
+  // The actions on offer when the box took the focus; null while it is closed.
+  const [actions, setActions] = useState<Action[] | null>(null);
+  const [selected, setSelected] = useState("");
+  useEffect(() => setText(applied), [applied]);
+  useActions([
+    {
+      keys: ["Mod K", "/"],
+      run: () => {
+        input.current?.focus();
+        input.current?.select();
+      },
+    },
+  ]);
+
+  const query = text.trim();
+  const settled = useSettled(query);
+  const { data, error } = useQuery({
+    ...queries.search(settled, PREVIEW),
+    enabled: actions !== null && settled !== "",
+    placeholderData: keepPreviousData,
+  });
+  const results = query && settled ? data : undefined;
+
+  const close = (): void => {
+    input.current?.blur();
+    setText(applied);
+  };
+  const finish = (run: () => unknown) => (): void => {
+    close();
+    run();
+  };
+  const apply = (wanted: string): void => {
+    input.current?.blur();
+    setText(wanted);
+    void navigate(isOnPairs ? pairsRoute(wanted) : runsRoute(wanted));
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== "Escape" || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    close();
+  };
+
+  const words = query.replace(/^>/, "").toLowerCase().split(/\s+/);
+  const wantsCommand = query.startsWith(">");
+  const offered = (actions ?? []).filter(
+    ({ title }) => title && words.every((word) => title.toLowerCase().includes(word)),
+  );
+  const shown = query && !wantsCommand ? offered.slice(0, COMMANDS_WHILE_TYPING) : offered;
+  const things = isOnPairs ? "pairs" : "runs";
+  return (
+    <Command
+      className="search"
+      label="Search and commands"
+      shouldFilter={false}
+      vimBindings={false}
+      loop
+      value={selected}
+      onValueChange={setSelected}
+      onKeyDown={onKeyDown}
+    >
+      <div className="search-field">
+        <Search />
+        <Command.Input
+          ref={input}
+          value={text}
+          placeholder="Search, filter like depth:2 score:<1, or run a command"
+          onValueChange={setText}
+          onFocus={() => {
+            setActions(availableActions());
+            setSelected("apply");
+          }}
+          onBlur={() => setActions(null)}
+        />
+        {applied && !actions ? (
+          <button className="icon-button" aria-label="Clear the search" onClick={() => apply("")}>
+            <X />
+          </button>
+        ) : (
+          <kbd>{keyLabel("Mod K")}</kbd>
+        )}
+      </div>
+      {actions && (
+        <div className="palette" onMouseDown={(event) => event.preventDefault()}>
+          <Command.List>
+            {!wantsCommand && (
+              <Command.Item value="apply" onSelect={() => apply(query)}>
+                <span className="clip grow">
+                  {query ? (
+                    <>
+                      Show all {things} that match <b>{query}</b>
+                    </>
+                  ) : (
+                    `Show all ${things}`
+                  )}
+                </span>
+                {results && (
+                  <span className="small muted">
+                    {counted(results.total, results.hits[0]?.span === null ? "run" : "hit")}
+                  </span>
+                )}
+              </Command.Item>
+            )}
+            {error && query && !wantsCommand && (
+              <p className="callout small" role="alert">
+                {messageOf(error)}
+              </p>
+            )}
+            {shown.length > 0 && (
+              <Command.Group heading="Commands">
+                {shown.map(({ title, keys, run }) => (
+                  <Command.Item key={title} value={title} onSelect={finish(run)}>
+                    <span className="clip grow">{title}</span>
+                    {keys?.[0] && <kbd>{keyLabel(keys[0])}</kbd>}
+                  </Command.Item>
+                ))}
+              </Command.Group>
+            )}
+            {!wantsCommand && !!results?.hits.length && (
+              <Command.Group heading="Open">
+                {results.hits.map((hit, index) => (
+                  <Command.Item
+                    key={index}
+                    className="hit"
+                    value={`hit ${index}`}
+                    onSelect={finish(() => navigate(hitRoute(hit)))}
+                  >
+                    <HitCells hit={hit} />
+                  </Command.Item>
+                ))}
+              </Command.Group>
+            )}
+            <Command.Empty>No command has that name. Remove the &gt; to search the runs.</Command.Empty>
+          </Command.List>
+          <QueryHelp onPick={(example) => setText(`${query} ${example}`.trimStart())} />
+        </div>
+      )}
+    </Command>
+  );
+}

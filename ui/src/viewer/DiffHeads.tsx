@@ -1,0 +1,98 @@
+import type { ReactNode } from "react";
+import type { DiffView, RunSummary, Setting } from "../bindings";
+import { Pairing, type Side } from "./DiffRow";
+import { BASES, counted, duration, joined, reach, settingName, totalTokens } from "./format";
+import { depthColour, LabelTag, RunTags, Verdict } from "./tags";
+import { Segments } from "./text/Segments";
+
+interface Props {
+  view: DiffView;
+  chosen: Side | null;
+  onChoose: (side: Side) => void;
+  link: (run: RunSummary) => ReactNode;
+}
+
+export function DiffHeads({ view, chosen, onChoose, link }: Props): ReactNode {
+  const { answers, rows } = view.diff;
+  const head = (side: Side): ReactNode => {
+    const run = view[side];
+    const facts = joined(
+      run.deepest_level === null
+        ? "No log"
+        : `${counted(run.step_count, "step")} · ${counted(run.sub_call_count, "sub-call")}`,
+      reach(run),
+      run.seconds !== null && duration(run.seconds),
+      run.token_basis !== "unknown" && `${totalTokens(run)} tokens`,
+    );
+    return (
+      <div
+        className="diff-cell run-head"
+        style={{ "--depth": depthColour(run) }}
+        data-side={side}
+        aria-current={chosen === side}
+        tabIndex={0}
+        onFocus={() => onChoose(side)}
+      >
+        <div className="row cell-title">
+          <h2 className="wrap">{view.diff[`name_${side}`]}</h2>
+          <Verdict score={run.score} />
+          <RunTags run={run} />
+          {view[`labels_${side}`]
+            .filter(({ step }) => step === null)
+            .map(({ id, code }) => (
+              <LabelTag key={id}>{code}</LabelTag>
+            ))}
+          <span className="push">{link(run)}</span>
+        </div>
+        <div className="small muted">{facts}</div>
+        <div className={`evidence ${side} ${rows.length === 0 ? "whole" : ""}`}>
+          <span className="speaker">Answer{answers.clipped && ", in part"}</span>
+          <span className="mono text">
+            {run.answer ? (
+              <Segments segments={answers[side]} />
+            ) : (
+              <span className="aside">{run.answer === null ? "None" : "Empty"}</span>
+            )}
+          </span>
+        </div>
+      </div>
+    );
+  };
+  return <Pairing relation={null} a={head("a")} b={head("b")} />;
+}
+
+export function DiffSettings({ view: { a, b, diff } }: { view: DiffView }): ReactNode {
+  const value = (setting: Setting | null): ReactNode =>
+    setting ? <b title={BASES[setting.basis]}>{setting.value}</b> : <i>not logged</i>;
+  const shared = (texts: (string | null)[]): string => [...new Set(texts.filter(Boolean))].join("  |  ");
+  const [question, expected] = [shared([a.question, b.question]), shared([a.expected, b.expected])];
+  return (
+    <dl className="diff-facts">
+      {question && (
+        <>
+          <dt>Question</dt>
+          <dd className="clip" title={question}>
+            {question}
+          </dd>
+        </>
+      )}
+      {expected && (
+        <>
+          <dt>Expected</dt>
+          <dd className="clip mono" title={expected}>
+            {expected}
+          </dd>
+        </>
+      )}
+      <dt>Differs in</dt>
+      <dd className="differences">
+        {diff.settings.length === 0 && <span>No logged setting</span>}
+        {diff.settings.map(({ name, a, b }) => (
+          <span key={name} className="wrap">
+            {settingName(name)} {value(a)} → {value(b)}
+          </span>
+        ))}
+      </dd>
+    </dl>
+  );
+}

@@ -1,0 +1,123 @@
+/** What stands before a run's steps, and after them. */
+
+import { Search, Target } from "lucide-react";
+import type { ReactNode } from "react";
+import type { RunView, Span } from "../bindings";
+import { Fold } from "./Fold";
+import { counted, FIELDS, joined } from "./format";
+import { Verdict } from "./tags";
+import { Passage } from "./text/Passage";
+import { useFocusIn } from "./text/reading";
+import { Turn } from "./Turn";
+
+export function Task({ view, onSearchContext }: { view: RunView; onSearchContext: () => void }): ReactNode {
+  const { question, context, system_prompt: prompt, stated_context_chars: stated } = view;
+  const contextFocus = useFocusIn(({ field }) => field === "context");
+  const promptFocus = useFocusIn(({ field }) => field === "system_prompt");
+  return (
+    <>
+      <div className="section-head">
+        <h2>The task</h2>
+      </div>
+      <Turn by="Question">
+        {question ? (
+          <Passage slice={question} syntax="prose" lines={8} />
+        ) : (
+          <p className="aside">Not logged</p>
+        )}
+      </Turn>
+      <Turn by="Context">
+        {context ? (
+          <div className="context">
+            <Fold
+              title={
+                <span className="clip">
+                  {joined(
+                    counted(context.chars, "character"),
+                    view.context_origin && `from ${view.context_origin}`,
+                  )}
+                </span>
+              }
+              reveal={contextFocus}
+            >
+              <div className="box code">
+                <Passage slice={context} lines={20} />
+              </div>
+            </Fold>
+            <button className="quiet link" onClick={onSearchContext}>
+              <Search />
+              Search it
+            </button>
+          </div>
+        ) : (
+          <p className="aside">
+            Not logged{stated !== null && `; the prompt says it had ${counted(stated, "character")}`}. Import
+            the dataset file to see it.
+          </p>
+        )}
+      </Turn>
+      {prompt && (
+        <Turn by="System">
+          <Fold title={counted(prompt.chars, "character")} reveal={promptFocus}>
+            <div className="thinking">
+              <Passage slice={prompt} syntax="prose" lines={30} />
+            </div>
+          </Fold>
+        </Turn>
+      )}
+    </>
+  );
+}
+
+interface EndingProps {
+  view: RunView;
+  onOpen: (span: Span) => void;
+  onRecord: () => void;
+}
+
+export function Ending({ view, onOpen, onRecord }: EndingProps): ReactNode {
+  const { summary, answer, expected, expected_first_seen: seen } = view;
+  const hasSteps = view.outline.length > 0;
+  return (
+    <>
+      <div className="section-head">
+        <h2>How it ended</h2>
+        <Verdict score={summary.score} matches={view.matches_expected} />
+        {!hasSteps && (
+          <button className="quiet push" onClick={onRecord}>
+            Raw record
+          </button>
+        )}
+      </div>
+      <p className="wrap">{view.ending}</p>
+      <Turn by="Answer">
+        {answer?.total ? (
+          <div className="box answer">
+            <Passage slice={answer} lines={30} />
+          </div>
+        ) : (
+          <p className="aside">{summary.answer === null ? "None" : "An empty answer"}</p>
+        )}
+      </Turn>
+      <Turn by="Expected">
+        {expected ? (
+          <div className="box answer">
+            <Passage slice={expected} />
+          </div>
+        ) : (
+          <p className="aside">Not known. Import the results or dataset file to see it.</p>
+        )}
+        {seen && (
+          <button className="quiet link" onClick={() => onOpen(seen)}>
+            <Target />
+            First appears {seen.place.step ? `at step ${seen.place.step}` : "at the end"} (
+            {FIELDS[seen.place.field].toLowerCase()})
+          </button>
+        )}
+        {!seen && expected && hasSteps && (
+          <p className="aside">Not found in the steps, apart from any echo of the context.</p>
+        )}
+      </Turn>
+    </>
+  );
+}

@@ -1,0 +1,60 @@
+import clsx from "clsx";
+import { Tag, Target } from "lucide-react";
+import { type ReactNode, useEffect, useRef } from "react";
+import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
+import type { OutlineRow } from "../bindings";
+import { duration } from "./format";
+import { END, lastNumber, TASK } from "./paths";
+import { OutcomeIcon } from "./tags";
+
+interface Props {
+  rows: OutlineRow[];
+  current: string;
+  labelled: Set<string>;
+  /** The step at which the expected answer first appeared. */
+  sighting: string | null;
+  endName: string;
+  onOpen: (section: string) => void;
+}
+
+export function Outline({ rows, current, labelled, sighting, endName, onOpen }: Props): ReactNode {
+  const list = useRef<VirtuosoHandle>(null);
+  const sections = [TASK, ...rows.map(({ path }) => path), END];
+  const index = sections.indexOf(current);
+  useEffect(() => list.current?.scrollIntoView({ index }), [index]);
+
+  const item = (position: number, section: string): ReactNode => {
+    const row = rows[position - 1];
+    const indent = row ? section.split(".").length - 1 : 0;
+    return (
+      <button
+        className={clsx("outline-row", row?.action.kind === "talk" && "muted")}
+        style={{ paddingInlineStart: 6 + Math.min(indent, 6) * 9 }}
+        aria-current={section === current}
+        tabIndex={section === current ? 0 : -1}
+        title={row && `${section}  ${row.action.caption}`}
+        onClick={() => onOpen(section)}
+      >
+        <span className="step-number">{row && (row.is_step ? lastNumber(section) : section)}</span>
+        <span className="caption">{row?.action.caption ?? (section === TASK ? "The task" : endName)}</span>
+        {labelled.has(section) && (
+          <span className="outcome labelled" title="Labelled">
+            <Tag />
+          </span>
+        )}
+        {section === sighting && (
+          <span className="outcome sighting" title="The expected answer first appears here">
+            <Target />
+          </span>
+        )}
+        {row && row.action.kind !== "talk" && <OutcomeIcon outcome={row.action.outcome} />}
+        {row && row.seconds !== null && <span className="number small muted">{duration(row.seconds)}</span>}
+      </button>
+    );
+  };
+  return (
+    <nav className="outline" aria-label="Outline">
+      <Virtuoso ref={list} data={sections} itemContent={item} tabIndex={-1} increaseViewportBy={200} />
+    </nav>
+  );
+}

@@ -1,0 +1,136 @@
+import { memo, type ReactNode } from "react";
+import type { CellView, StepView, VariableView } from "../bindings";
+import { Calls } from "./Calls";
+import { Fold } from "./Fold";
+import { counted } from "./format";
+import { placeKey } from "./paths";
+import { Passage } from "./text/Passage";
+import { useFocusIn } from "./text/reading";
+import { Turn } from "./Turn";
+
+interface Props {
+  step: StepView;
+  showThinking: boolean;
+  /** The sub-call to single out, if it is one of this step's. */
+  currentCall: string | null;
+  onOpen: (path: string) => void;
+}
+
+export const Step = memo(function Step({ step, showThinking, currentCall, onOpen }: Props): ReactNode {
+  const thinkingFocus = useFocusIn((place) => place.step === step.path && place.field === "thinking");
+  const ranCode = step.cells.length > 0;
+  return (
+    <>
+      {step.thinking && (
+        <Turn by="Thinking">
+          <Fold
+            key={String(showThinking)}
+            title={counted(step.thinking.chars, "character")}
+            startsOpen={showThinking}
+            reveal={thinkingFocus}
+          >
+            <div className="thinking">
+              <Passage slice={step.thinking} syntax="prose" lines={30} />
+            </div>
+          </Fold>
+        </Turn>
+      )}
+      {step.cells.map((cell, index) => (
+        <Cell key={index} cell={cell} currentCall={currentCall} onOpen={onOpen} />
+      ))}
+      {step.closing_prose && (
+        <Turn by="Model">
+          {ranCode && <p className="aside">Written in the same turn, before the model saw any output</p>}
+          <Passage slice={step.closing_prose} syntax="prose" lines={24} />
+        </Turn>
+      )}
+      {!ranCode && !step.closing_prose && (
+        <Turn by="Model">
+          <p className="aside">An empty message</p>
+        </Turn>
+      )}
+      {step.answer !== null && (
+        <Turn by="Answer">
+          <div className="box answer mono text">
+            {step.answer || <span className="aside">An empty answer</span>}
+          </div>
+        </Turn>
+      )}
+    </>
+  );
+});
+
+function Cell({
+  cell,
+  currentCall,
+  onOpen,
+}: { cell: CellView } & Pick<Props, "currentCall" | "onOpen">): ReactNode {
+  return (
+    <>
+      {cell.prose && (
+        <Turn by="Model">
+          <Passage slice={cell.prose} syntax="prose" lines={24} />
+        </Turn>
+      )}
+      {cell.code && (
+        <Turn by="Code">
+          <div className="box code">
+            <Passage slice={cell.code} syntax="python" lines={30} />
+          </div>
+        </Turn>
+      )}
+      {cell.calls.length > 0 && (
+        <Turn by={cell.calls.length === 1 ? "Helper" : "Helpers"}>
+          <Calls calls={cell.calls} current={currentCall} onOpen={onOpen} />
+        </Turn>
+      )}
+      {cell.stdout && (
+        <Turn by="Printed">
+          <div className="box printed">
+            <Passage slice={cell.stdout} lines={10} />
+          </div>
+        </Turn>
+      )}
+      {cell.stderr && (
+        <Turn by="Error">
+          <div className="box printed failed">
+            <Passage slice={cell.stderr} lines={10} />
+          </div>
+        </Turn>
+      )}
+      {!cell.stdout && !cell.stderr && (
+        <Turn by="Printed">
+          <p className="aside">Nothing</p>
+        </Turn>
+      )}
+      {cell.variables.length > 0 && (
+        <Turn by="Variables">
+          <Variables variables={cell.variables} />
+        </Turn>
+      )}
+    </>
+  );
+}
+
+function Variables({ variables }: { variables: VariableView[] }): ReactNode {
+  const focus = useFocusIn((place) =>
+    variables.some(({ value }) => value && placeKey(value.place) === placeKey(place)),
+  );
+  return (
+    <Fold
+      title={<span className="mono clip">{variables.map(({ name }) => name).join(", ")}</span>}
+      reveal={focus}
+    >
+      <dl className="variables">
+        {variables.map(({ name, is_new, value }) => (
+          <div key={name}>
+            <dt className="wrap">
+              <code>{name}</code> <span className="small muted">{is_new ? "new" : "changed"}</span>
+            </dt>
+            <dd>{value ? <Passage slice={value} lines={4} /> : <span className="aside">Empty</span>}</dd>
+          </div>
+        ))}
+      </dl>
+    </Fold>
+  );
+}

@@ -1,0 +1,105 @@
+/** Numbers and names as the screen words them. */
+
+import type { Basis, Ending, Field, RunSummary, Usage } from "../bindings";
+
+export const UNKNOWN = "–";
+
+export const whole = (value: number): string => value.toLocaleString("en-US");
+
+export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${whole(count)} ${count === 1 ? noun : plural}`;
+
+const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
+
+export const short = (value: number): string => compact.format(value).replace("K", "k");
+
+export function duration(seconds: number | null): string {
+  if (seconds === null) return UNKNOWN;
+  if (seconds > 0 && seconds < 0.05) return "<0.1 s";
+  return seconds < 9.95 ? `${seconds.toFixed(1)} s` : `${whole(Math.round(seconds))} s`;
+}
+
+export const usage = ({ input, output }: Usage): string => `${short(input)} in, ${short(output)} out`;
+
+export const TOKEN_BASES = {
+  measured: { sign: "", meaning: "Measured: every call's tokens were logged" },
+  partial: { sign: "≥", meaning: "Partial: some calls were not logged, so the true figure is higher" },
+  estimated: { sign: "≈", meaning: "Estimated from the length of the text" },
+  unknown: { sign: "", meaning: "Unknown: no tokens were logged" },
+} as const;
+
+type Tokens = Pick<RunSummary, "input_tokens" | "output_tokens" | "token_basis">;
+
+export function totalTokens({
+  input_tokens: input,
+  output_tokens: output,
+  token_basis: basis,
+}: Tokens): string {
+  if (input === null && output === null) return UNKNOWN;
+  const sign = input === null || output === null ? TOKEN_BASES.partial.sign : TOKEN_BASES[basis].sign;
+  return sign + short((input ?? 0) + (output ?? 0));
+}
+
+/** Never rounds a partial score to a whole one. */
+export function partialScore(score: number): string {
+  if (score < 0.005) return "<0.01";
+  return score >= 0.995 ? ">0.99" : score.toFixed(2);
+}
+
+export const fileName = (path: string): string => path.split(/[\\/]/).pop() ?? path;
+
+export const sentenceCase = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const settingName = (name: string): string =>
+  name === "depth" ? "Depth allowed" : sentenceCase(name.replaceAll("_", " "));
+
+export const sampleName = (run: RunSummary): string =>
+  run.sample === null ? `Run ${run.id.slice(0, 6)}` : `Sample ${run.sample}`;
+
+export function conditionName(run: RunSummary): string {
+  if (run.method === "plain") return "Plain";
+  return run.depth === null ? "Depth unknown" : `Depth ${run.depth}`;
+}
+
+export const runName = (run: RunSummary): string => `${sampleName(run)}, ${conditionName(run).toLowerCase()}`;
+
+export function reach(run: RunSummary): string | null {
+  if (run.deepest_level === null) return run.method === "plain" ? null : "depth reached unknown";
+  const nested = run.nested_run_count > 0 ? counted(run.nested_run_count, "nested run") : "no nested run";
+  return `reached level ${run.deepest_level}, ${nested}`;
+}
+
+export const joined = (...parts: (string | null | false | undefined)[]): string =>
+  parts.filter(Boolean).join(" · ");
+
+export const ENDINGS: Record<Ending, string> = {
+  answered: "Answered",
+  forced: "Forced",
+  error: "Error",
+  budget: "Over budget",
+  cancelled: "Cancelled",
+  incomplete: "Incomplete",
+};
+
+export const BASES: Record<Basis, string> = {
+  log: "from the log",
+  results: "from results",
+  path: "from the path",
+  user: "set by you",
+};
+
+export const FIELDS: Record<Field, string> = {
+  question: "Question",
+  context: "Context",
+  system_prompt: "System prompt",
+  thinking: "Thinking",
+  message: "Model wrote",
+  code: "Code",
+  stdout: "Printed",
+  stderr: "Error output",
+  variable: "Variable",
+  call_prompt: "Sent to helper",
+  call_reply: "Helper replied",
+  answer: "Answer",
+  expected: "Expected",
+};

@@ -1,0 +1,124 @@
+import clsx from "clsx";
+import { type ReactNode, useContext, useEffect, useMemo, useRef, useState } from "react";
+import type { TextSlice } from "../../bindings";
+import { counted, whole } from "../format";
+import { placeKey } from "../paths";
+import { paint, previewEnd } from "./paint";
+import { ReadingContext, useFocusIn } from "./reading";
+import { styles, type Syntax } from "./syntax";
+
+const CHUNK = 20_000;
+const AROUND_FOCUS = 600;
+
+interface Props {
+  slice: TextSlice;
+  syntax?: Syntax;
+  lines?: number;
+}
+
+interface Shown {
+  start: number;
+  text: string;
+}
+
+/** One text of a run: a preview that grows on demand, and moves to wherever the focus is. */
+export function Passage({ slice, syntax = "plain", lines = 14 }: Props): ReactNode {
+  const { loadText, marks } = useContext(ReadingContext);
+  const key = placeKey(slice.place);
+  const focus = useFocusIn((place) => placeKey(place) === key);
+  const element = useRef<HTMLDivElement>(null);
+  const [wanted, setWanted] = useState<{ start: number; end: number } | null>(null);
+  const [loaded, setLoaded] = useState<Shown | null>(null);
+  const [failure, setFailure] = useState<string | null>(null);
+
+  const preview = useMemo(
+    () => ({ start: slice.start, text: slice.text.slice(0, previewEnd(slice.text, lines)) }),
+    [slice, lines],
+  );
+  const { start, text } = (wanted && loaded) ?? preview;
+  const end = start + text.length;
+
+  useEffect(() => {
+    if (!wanted) return;
+    let isCurrent = true;
+    const request =
+      loadText?.(slice.place, wanted.start, wanted.end - wanted.start) ?? Promise.resolve(slice);
+    request.then(
+      (part) => isCurrent && setLoaded(part),
+      (error: Error) => isCurrent && setFailure(error.message),
+    );
+    return () => {
+      isCurrent = false;
+    };
+  }, [wanted, slice, loadText]);
+
+  const revealed = useRef<unknown>(null);
+  const requested = useRef<unknown>(null);
+  useEffect(() => {
+    if (!focus || revealed.current === focus) return;
+    const focusEnd = Math.min(focus.end, focus.start + CHUNK, slice.total);
+    if (focus.start >= start && focusEnd <= end) {
+      revealed.current = focus;
+      element.current?.querySelector(".focus")?.scrollIntoView({ block: "center" });
+    } else if (requested.current !== focus) {
+      requested.current = focus;
+      const from = focus.start < 4 * AROUND_FOCUS ? 0 : focus.start - AROUND_FOCUS;
+      setWanted({ start: from, end: focusEnd + 2 * AROUND_FOCUS });
+    }
+  }, [focus, start, end, slice.total]);
+
+  const styled = useMemo(
+    () =>
+      styles(text, syntax).map((range) => ({ ...range, start: range.start + start, end: range.end + start })),
+    [text, syntax, start],
+  );
+  const own = marks.get(key);
+  const pieces = useMemo(
+    () => paint(text, [...styled, ...(own ?? []), ...(focus ? [{ ...focus, kind: "focus" }] : [])], start),
+    [text, styled, own, focus, start],
+  );
+
+  const rest = slice.total - end;
+  return (
+    <div className="passage">
+      {start > 0 && (
+        <button className="link small" onClick={() => setWanted({ start: Math.max(start - CHUNK, 0), end })}>
+          Show earlier text
+        </button>
+      )}
+      <div
+        ref={element}
+        className={clsx("text", syntax === "prose" ? "prose" : "mono")}
+        data-place={JSON.stringify(slice.place)}
+        data-start={start}
+      >
+        {pieces.map(({ text, kinds }, index) =>
+          kinds.length > 0 ? (
+            <span key={index} className={kinds.join(" ")}>
+              {text}
+            </span>
+          ) : (
+            text
+          ),
+        )}
+      </div>
+      {(rest > 0 || wanted) && (
+        <div className="row small muted more">
+          {rest > 0 && (
+            <button className="link" onClick={() => setWanted({ start, end: end + CHUNK })}>
+              {rest > CHUNK ? `Show ${whole(CHUNK)} more` : "Show the rest"}
+            </button>
+          )}
+          {wanted && (
+            <button className="link" onClick={() => setWanted(null)}>
+              Show less
+            </button>
+          )}
+          <span className="clip">
+            {failure ?? `${counted(slice.chars, "character")}, ${counted(slice.lines, "line")} in all`}
+          </span>
+        </div>
+      )}
+    </div>
+  );
+}
