@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use fathom_trace::{EntryKind, Facts, Field, Key, Step, normalise_answer, settings, short_id};
+use fathom_trace::{EntryKind, Facts, Field, Key, Run, Step, normalise_answer, settings, short_id};
 
 use crate::names::{self, PathHints};
 use crate::record::Record;
@@ -36,7 +36,8 @@ impl Describer {
             let kind = if record.kind == EntryKind::Log { "log" } else { "sample" };
             return (short_id(&[kind, &record.identity]), facts);
         }
-        let condition = settings::IDENTIFYING.map(|name| facts.settings.value(name).unwrap_or_default()).join("\0");
+        let condition =
+            settings::IDENTIFYING.map(|name| facts.settings.value(name).unwrap_or_default()).join("\0");
         let earlier = self.occurrences.entry(Key::of(&[sample, &answer, &condition])).or_default();
         facts.occurrence = std::mem::replace(earlier, *earlier + 1);
         (short_id(&["row", &record.identity, &condition, &facts.occurrence.to_string()]), facts)
@@ -78,7 +79,10 @@ impl Describer {
             expected_values: sample.expected.as_ref().map(|expected| Key::of(&[&expected.normalised()])),
             context: sample.context.as_ref().map(|context| Field::Context.key(&context.text)),
             context_chars: sample.context_size.as_ref().map(|size| size.chars).or_else(measured_chars),
-            context_chunks: sample.context_size.as_ref().and_then(|size| Some(Key::of(&[size.chunks.as_ref()?]))),
+            context_chunks: sample
+                .context_size
+                .as_ref()
+                .and_then(|size| Some(Key::of(&[size.chunks.as_ref()?]))),
             system_prompt: run.system_prompt.as_deref().map(|text| Field::SystemPrompt.key(text)),
             answer: run.answer.clone(),
             ending: run.ending,
@@ -90,6 +94,7 @@ impl Describer {
             nested_run_count: run.nested_run_count() as u32,
             deepest_level: (!run.steps.is_empty()).then(|| run.deepest_level() as u32),
             steps: run.steps.iter().map(step_key).collect(),
+            transcript: (!run.steps.is_empty()).then(|| transcript_key(run)),
             started: run.steps.first().and_then(|step| step.timestamp.clone()),
             occurrence: 0,
             is_flat: record.is_flat,
@@ -103,4 +108,11 @@ fn step_key(step: &Step) -> Key {
     let cells = step.cells.iter().flat_map(|cell| [&*cell.code, &cell.stdout, &cell.stderr]);
     let replies = step.calls().map(|call| call.response.as_str());
     Key::of(&own.into_iter().chain([&*step.message]).chain(cells).chain(replies).collect::<Vec<_>>())
+}
+
+fn transcript_key(run: &Run) -> Key {
+    let passages = run.step_passages();
+    Key::of(
+        &passages.iter().flat_map(|passage| [passage.place.field.scope(), passage.text]).collect::<Vec<_>>(),
+    )
 }

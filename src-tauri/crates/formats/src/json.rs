@@ -228,7 +228,8 @@ mod tests {
 
     #[test]
     fn what_python_writes_reads_as_written() {
-        let read = texts(r#"{"a": NaN, "b": [-Infinity, "NaN \" NaN"], "c": 9007199254740993000000000000001}"#);
+        let read =
+            texts(r#"{"a": NaN, "b": [-Infinity, "NaN \" NaN"], "c": 9007199254740993000000000000001}"#);
         let values: Vec<_> = read.iter().map(|(_, value)| value).collect();
         assert_eq!(values, ["NaN", r#"[-Infinity, "NaN \" NaN"]"#, "9007199254740993000000000000001"]);
     }

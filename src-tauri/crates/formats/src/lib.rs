@@ -31,7 +31,8 @@ pub fn open_text<'a>(file: impl Read + 'a) -> io::Result<impl BufRead + 'a> {
     } else {
         Box::new(file)
     };
-    let text = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+    let text =
+        encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
     Ok(BufReader::with_capacity(1 << 18, text))
 }
 

@@ -18,7 +18,10 @@ fn word(body: &str) -> Regex {
 static NUMBERED: LazyLock<[(&str, Regex); 3]> = LazyLock::new(|| {
     [
         (settings::DEPTH, word(r"(?:max[_-]?)?depth[ _=-]?(\d{1,2})|d(\d)")),
-        (settings::MAX_STEPS, word(r"(?:max[_-]?)?(?:iter|iters|iterations|steps)[ _=-]?(\d{1,4})|i(\d{1,3})")),
+        (
+            settings::MAX_STEPS,
+            word(r"(?:max[_-]?)?(?:iter|iters|iterations|steps)[ _=-]?(\d{1,4})|i(\d{1,3})"),
+        ),
         (settings::REPEAT, word(r"(?:seed|trial|rep|repeat|attempt)[ _=-]?(\d{1,6})|run[ _=-]?(\d{1,3})")),
     ]
 });
@@ -34,7 +37,8 @@ static BENCHMARK: LazyLock<Regex> = LazyLock::new(|| {
          |tau[_-]?bench|codeqa|graphwalks|babilong|hotpotqa|narrativeqa|infinitebench|gsm8k|gpqa|mmlu|aime|swe[_-]?bench",
     )
 });
-static FILLER: LazyLock<Regex> = LazyLock::new(|| word("results?|summary|scores?|outputs?|logs?|eval|exp|rlm"));
+static FILLER: LazyLock<Regex> =
+    LazyLock::new(|| word("results?|summary|scores?|outputs?|logs?|eval|exp|rlm"));
 static STAMP: LazyLock<Regex> =
     LazyLock::new(|| word(r"\d{4}-?\d\d-?\d\d(?:[_T-]\d\d-?\d\d-?\d\d)?(?:_[0-9a-f]{8})?"));
 
@@ -47,7 +51,8 @@ pub fn method(name: &str) -> String {
 pub fn offer_settings(held: &mut Settings, name: &str, basis: Basis) {
     let is_plain = |held: &Settings| held.value(settings::METHOD) == Some("plain");
     for (setting, form) in NUMBERED.iter() {
-        let number = form.captures(name).and_then(|found| found.iter().flatten().nth(2)?.as_str().parse::<u32>().ok());
+        let number =
+            form.captures(name).and_then(|found| found.iter().flatten().nth(2)?.as_str().parse::<u32>().ok());
         if let Some(number) = number.filter(|_| *setting == settings::REPEAT || !is_plain(held)) {
             held.offer(setting, number.to_string(), basis);
         }
@@ -62,7 +67,9 @@ pub fn offer_settings(held: &mut Settings, name: &str, basis: Basis) {
 pub fn complete_method(held: &mut Settings) {
     match (held.get(settings::METHOD).cloned(), held.get(settings::DEPTH).cloned()) {
         (Some(method), None) if method.value == "plain" => held.offer(settings::DEPTH, "0", method.basis),
-        (None, Some(depth)) => held.offer(settings::METHOD, if depth.value == "0" { "plain" } else { "rlm" }, depth.basis),
+        (None, Some(depth)) => {
+            held.offer(settings::METHOD, if depth.value == "0" { "plain" } else { "rlm" }, depth.basis)
+        }
         _ => {}
     }
 }
@@ -110,9 +117,12 @@ impl PathHints {
         let parts = || path.rsplit(['/', '\\']);
         let names: Vec<String> = parts().take(1 + NAMED_FOLDERS).map(Into::into).collect();
         // A folder called just "claude" may be a person's.
-        let is_specific = |(index, model): &(usize, String)| *index < 2 || model.contains(|c: char| c.is_ascii_digit());
+        let is_specific =
+            |(index, model): &(usize, String)| *index < 2 || model.contains(|c: char| c.is_ascii_digit());
         let mut models = names.iter().enumerate().filter_map(|(index, name)| Some((index, model(name)?)));
-        let residue = |name| without(name, condition_words().chain([&*MODEL])).replace(|c: char| !c.is_alphanumeric(), "");
+        let residue = |name| {
+            without(name, condition_words().chain([&*MODEL])).replace(|c: char| !c.is_alphanumeric(), "")
+        };
         let (samples, sample_is_marked) = samples(&names);
         Self {
             model: models.find(is_specific).map(|(_, model)| model),
@@ -139,9 +149,11 @@ fn samples(names: &[String]) -> (Vec<String>, bool) {
     static MARKED: LazyLock<Regex> =
         LazyLock::new(|| word(r"(?:sample|example|question|problem|item|task|idx)[ _=-]?(\d+)|[sq](\d+)"));
     static NUMERIC: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\d+([_-]\d+)*$"));
-    let near = || names.iter().take(2).map(|name| without(name, [&*STAMP]).trim_matches([' ', '_', '-']).to_owned());
+    let near =
+        || names.iter().take(2).map(|name| without(name, [&*STAMP]).trim_matches([' ', '_', '-']).to_owned());
     let stem = near().next().unwrap_or_default();
-    let marked = near().find_map(|name| Some(MARKED.captures(&name)?.iter().flatten().nth(2)?.as_str().to_owned()));
+    let marked =
+        near().find_map(|name| Some(MARKED.captures(&name)?.iter().flatten().nth(2)?.as_str().to_owned()));
     let before_attempt = stem.split_once("__").map(|(id, _)| id.to_owned());
     let sure = before_attempt.or_else(|| NUMERIC.is_match(&stem).then_some(stem)).or(marked.clone());
     let unpadded = marked.iter().filter_map(|id| id.parse::<u64>().ok()).map(|id| id.to_string());
@@ -183,7 +195,11 @@ mod tests {
 
     #[test]
     fn a_path_names_a_sample() {
-        let named = |path| Some(PathHints::of(path)).filter(|hints| hints.sample_is_marked).map(|hints| hints.samples[0].clone());
+        let named = |path| {
+            Some(PathHints::of(path))
+                .filter(|hints| hints.sample_is_marked)
+                .map(|hints| hints.samples[0].clone())
+        };
         assert_eq!(named("/x/s13_base_depth1/rlm_2026-04-29_21-54-24_5d1138b1.jsonl").as_deref(), Some("13"));
         assert_eq!(named("/x/4_1_9.jsonl").as_deref(), Some("4_1_9"));
         assert_eq!(named("/x/maze-07ab__a01.json").as_deref(), Some("maze-07ab"));

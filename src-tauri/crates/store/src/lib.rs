@@ -1,1 +1,26 @@
 //! A study on disk: SQLite, Tantivy and the query language.
+//!
+//! Edits, sources and derived data are three databases, so that a label never waits for an import, and a rebuild
+//! cannot touch what is precious. Each operation opens its own connection, which lets any number of threads and
+//! processes share a study.
+
+mod db;
+mod edits;
+mod entries;
+mod error;
+mod folder;
+mod index;
+mod query;
+mod read;
+mod sources;
+mod write;
+
+pub use edits::{Anchor, Edits, StoredLabel};
+pub use entries::{File, Location};
+pub use error::{Error, Result};
+pub use folder::{FORMAT_VERSION, Store, WriteLock};
+pub use index::Phrase;
+pub use query::{Change, Query};
+pub use read::{Details, FileJoins, Found, Page, PairCounts, Reader, Sort, SortKey, StoredRun, Texts};
+pub use sources::{Sighting, Sources};
+pub use write::Writer;

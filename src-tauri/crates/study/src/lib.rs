@@ -1,1 +1,65 @@
-//! One function for each thing a user can do.
+//! One function for each thing a user can do. The window and the terminal both call these, and nothing below.
+
+mod api;
+mod compare;
+mod error;
+mod import;
+mod labels;
+mod list;
+mod load;
+mod rerun;
+mod search;
+mod view;
+
+use std::path::{Path, PathBuf};
+
+use fathom_store::Store;
+
+pub use api::*;
+pub use error::{Error, ErrorCode, Result};
+pub use load::LoadedRun;
+pub use {fathom_analysis as analysis, fathom_engine as engine, fathom_trace as trace};
+
+/// What was imported into one folder, and what the user made of it. Every method blocks, and any number of
+/// threads and processes may use one study at once.
+pub struct Study {
+    store: Store,
+    runs: load::Runs,
+}
+
+impl Study {
+    /// `FATHOM_STUDY`, or else a folder among the user's application data.
+    pub fn default_folder() -> Result<PathBuf> {
+        let chosen = std::env::var_os("FATHOM_STUDY").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let folder = chosen.or_else(|| Some(dirs::data_dir()?.join("fathom").join("study")));
+        folder.ok_or_else(|| {
+            Error::bad_input("There is no home folder for the study. Choose one with --study.")
+        })
+    }
+
+    /// Creates the study if it is new. Follow it with [`Self::catch_up`].
+    pub fn open(folder: &Path) -> Result<Self> {
+        let store = Store::open(folder, &labels::starting_codebook()).map_err(|error| {
+            Error::new(
+                ErrorCode::Failed,
+                format!("The study in {} cannot be opened. {error}", folder.display()),
+            )
+        })?;
+        Ok(Self { store, runs: load::Runs::default() })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.store.folder()
+    }
+
+    pub fn status(&self) -> Result<Status> {
+        let [runs, sources, labels] = self.store.read(|reader| reader.counts())?;
+        let folder = self.folder().display().to_string();
+        Ok(Status { folder, runs, sources, labels, author: labels::default_author() })
+    }
+
+    /// Changes whenever anyone writes to the study.
+    pub fn version(&self) -> Result<String> {
+        Ok(self.store.read(|reader| Ok(format!("{}-{}", reader.runs_version()?, reader.edits_version()?)))?)
+    }
+}

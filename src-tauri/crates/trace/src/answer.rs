@@ -52,7 +52,8 @@ fn tidy(text: &str) -> String {
 /// An answer without what harnesses commonly strip before they store it: case, spacing, quotes and `FINAL(...)`.
 pub fn normalise_answer(answer: &str) -> String {
     let answer = tidy(answer);
-    let unwrapped = ["final(", "final_var("].iter().find_map(|open| answer.strip_prefix(open)?.strip_suffix(')'));
+    let unwrapped =
+        ["final(", "final_var("].iter().find_map(|open| answer.strip_prefix(open)?.strip_suffix(')'));
     unwrapped.map_or(answer.clone(), tidy)
 }
 
@@ -67,7 +68,8 @@ pub fn answers_agree(logged: &str, row: &str) -> bool {
     let long_enough_to_be_cut = row.len() >= 40;
     logged.match_indices(row).any(|(start, _)| {
         long_enough_to_be_cut
-            || !(is_word(logged[..start].chars().next_back()) || is_word(logged[start + row.len()..].chars().next()))
+            || !(is_word(logged[..start].chars().next_back())
+                || is_word(logged[start + row.len()..].chars().next()))
     })
 }
 

@@ -20,6 +20,8 @@ pub struct Entry {
     pub id: String,
     pub kind: EntryKind,
     pub path: String,
+    /// A hash of the file's bytes, which tells apart the versions seen at one path.
+    pub file_content: Key,
     /// Equal for files that hold the same records in the same order, whatever their format.
     pub file_fingerprint: Key,
     /// Counts records of its kind in the file, from 0.
@@ -65,6 +67,8 @@ pub struct Facts {
     pub deepest_level: Option<u32>,
     /// A hash of each root step, which tells a longer copy of a log from another run that began alike.
     pub steps: Vec<Key>,
+    /// A hash of every text in its steps.
+    pub transcript: Option<Key>,
     /// The first step's timestamp, as written.
     pub started: Option<String>,
     /// Counts earlier rows of its file that say the same.
@@ -104,7 +108,7 @@ pub struct Claim {
     pub subject: i64,
     pub target: i64,
     pub basis: JoinBasis,
-    /// Among rival claims the strongest wins.
+    /// Among rival claims the strongest wins. Below zero, the two name each other but their answers differ.
     pub strength: i64,
 }
 
@@ -119,6 +123,22 @@ pub struct JoinedRun {
     /// Ids beyond the members' own, each with the entry that it names.
     pub aliases: Vec<(String, i64)>,
     pub links: Links,
+    pub pairing: Pairing,
+}
+
+/// Where a run stands among the others of its sample.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Pairing {
+    /// The same for all runs of one sample.
+    pub sample_key: String,
+    /// The same for those of them that surely belong together.
+    pub sure_key: String,
+    /// None if the sample has no other run.
+    pub basis: Option<PairBasis>,
+    /// The lead entry of the nearest run at another depth.
+    pub partner: Option<i64>,
+    /// The partner is an RLM run that was allowed less depth, so the two are listed as a pair.
+    pub is_deeper: bool,
 }
 
 /// The entries that a run takes its scores and texts from, besides its lead.
@@ -128,4 +148,6 @@ pub struct Links {
     pub sample: Option<(i64, JoinBasis)>,
     /// Several rows or logs fitted equally well, so none was joined.
     pub tied: bool,
+    /// A row and a log name each other, but their answers differ, so they were not joined.
+    pub refused: bool,
 }

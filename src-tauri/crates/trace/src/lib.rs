@@ -15,7 +15,7 @@ mod tokens;
 
 pub use answer::{Expected, answers_agree, normalise_answer};
 pub use cancel::Cancel;
-pub use entry::{Claim, Entry, EntryKind, Facts, JoinBasis, JoinedRun, Links, PairBasis};
+pub use entry::{Claim, Entry, EntryKind, Facts, JoinBasis, JoinedRun, Links, PairBasis, Pairing};
 pub use hash::{Key, short_id};
 pub use label::{Code, Label};
 pub use passage::Passage;

@@ -17,7 +17,10 @@ impl Step {
         for (index, cell) in self.cells.iter().enumerate() {
             texts.extend([(Field::Message, index, prose[index]), (Field::Code, index, &cell.code)]);
             for call in &cell.calls {
-                texts.extend([(Field::CallPrompt, calls, &*call.prompt), (Field::CallReply, calls, &call.response)]);
+                texts.extend([
+                    (Field::CallPrompt, calls, &*call.prompt),
+                    (Field::CallReply, calls, &call.response),
+                ]);
                 calls += 1;
             }
             texts.extend([(Field::Stdout, index, &*cell.stdout), (Field::Stderr, index, &cell.stderr)]);
@@ -38,9 +41,13 @@ impl Run {
     pub fn passages(&self) -> Vec<Passage<'_>> {
         let own = |field| self.own_text(field).map(|text| Passage { place: Place::of_run(field), text });
         let before = [Field::Question, Field::Context, Field::SystemPrompt].into_iter().filter_map(own);
-        let steps = self.walk().into_iter().flat_map(|(path, step)| step.passages(&path));
         let after = [Field::Answer, Field::Expected].into_iter().filter_map(own);
-        before.chain(steps).chain(after).filter(|passage| !passage.text.is_empty()).collect()
+        before.chain(self.step_passages()).chain(after).filter(|passage| !passage.text.is_empty()).collect()
+    }
+
+    /// The texts of the steps alone. The search index stores positions in this list.
+    pub fn step_passages(&self) -> Vec<Passage<'_>> {
+        self.walk().into_iter().flat_map(|(path, step)| step.passages(&path)).collect()
     }
 
     pub fn text_at(&self, place: &Place) -> Option<&str> {

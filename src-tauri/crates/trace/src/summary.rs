@@ -47,6 +47,16 @@ pub struct RunSummary {
     pub scripted: bool,
 }
 
+impl RunSummary {
+    /// With its question, answer and expected answer cut to a line.
+    pub fn clipped(mut self) -> Self {
+        for text in [&mut self.question, &mut self.answer, &mut self.expected].into_iter().flatten() {
+            *text = crate::text::one_line(text, 200);
+        }
+        self
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct Problem {
     pub path: String,

@@ -71,7 +71,8 @@ impl Run {
             self.steps.iter().for_each(|step| total.add(step.usage));
         }
         plain_calls.into_iter().for_each(|(_, usage)| total.add(usage));
-        for nested in self.steps.iter().flat_map(|step| step.calls()).filter_map(|call| call.nested.as_ref()) {
+        for nested in self.steps.iter().flat_map(|step| step.calls()).filter_map(|call| call.nested.as_ref())
+        {
             nested.add_tokens(total);
         }
     }
@@ -79,10 +80,13 @@ impl Run {
     /// Each plain call's trustworthy usage, and whether its code suggests that `rlm_query` made it.
     fn plain_calls(&self) -> Vec<(bool, Option<Usage>)> {
         let cells = self.steps.iter().flat_map(|step| &step.cells);
-        let calls = cells.flat_map(|cell| cell.calls.iter().enumerate().map(move |(index, call)| (cell, index, call)));
+        let calls = cells
+            .flat_map(|cell| cell.calls.iter().enumerate().map(move |(index, call)| (cell, index, call)));
         calls
             .filter(|(_, _, call)| call.nested.is_none())
-            .map(|(cell, index, call)| (through_rlm_query(cell, index), call.usage.filter(|_| call.batch_of.is_none())))
+            .map(|(cell, index, call)| {
+                (through_rlm_query(cell, index), call.usage.filter(|_| call.batch_of.is_none()))
+            })
             .collect()
     }
 }

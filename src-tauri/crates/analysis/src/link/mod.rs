@@ -1,1 +1,54 @@
 //! Which records are one run, and which runs are one sample.
+//!
+//! First, whole files are compared and give [`Claim`]s. Then [`resolve`] takes entries that are connected by
+//! claims or [`link_keys`], and makes runs of them. Both steps depend on content and paths alone, so the order
+//! of import changes nothing, and neither needs the whole study in memory.
+
+mod batch;
+mod condition;
+mod datasets;
+mod join;
+mod order;
+mod pairing;
+mod partners;
+mod scores;
+mod twins;
+
+use fathom_trace::{Claim, Entry, EntryKind, JoinedRun, Key};
+
+pub use batch::Batch;
+pub use datasets::Dataset;
+pub use scores::ResultsTable;
+
+/// Entries that could be one run or one sample share at least one of these.
+pub fn link_keys(entry: &Entry) -> Vec<Key> {
+    let facts = &entry.facts;
+    let own = match (entry.kind, &facts.sample) {
+        (EntryKind::Sample, _) => return Vec::new(),
+        // Such a row's twins, and rows with its id, all state the same sample.
+        (EntryKind::Row, Some(_)) => Vec::new(),
+        (EntryKind::Row, None) => {
+            let signatures = twins::row_signatures(entry).into_iter().map(|(key, _)| key);
+            signatures.chain([Key::of(&[&entry.id])]).chain(pairing::question_key(facts)).collect()
+        }
+        (EntryKind::Log, _) => vec![Key::of(&[&entry.id])],
+    };
+    let stated = facts.sample.as_deref().map(|sample| Key::of(&["sample", sample]));
+    let shared = stated.into_iter().chain(pairing::text_key(facts)).filter(|_| facts.parent.is_none());
+    own.into_iter().chain(shared).collect()
+}
+
+/// Makes runs of `entries`, which must hold everything that they are connected to.
+pub fn resolve(entries: &[Entry], claims: &[Claim]) -> Vec<JoinedRun> {
+    let parts = join::join(entries, claims);
+    let mut runs: Vec<_> = parts.iter().map(join::Parts::merged).collect();
+    join::name(&mut runs, entries);
+    pairing::pair(&parts, &mut runs);
+    partners::choose(&mut runs);
+    runs
+}
+
+/// A hash of a kind of evidence and its parts.
+fn key(parts: impl std::fmt::Debug) -> Key {
+    Key::of(&[&format!("{parts:?}")])
+}

@@ -50,10 +50,22 @@ fn cells(record: &ByteRecord) -> Vec<String> {
 }
 
 fn item(row: Row, line: u64) -> Item<'static> {
-    Item { object: None, row: OnceCell::from(row), header: None, head: 0..0, range: 0..0, line, origin: ("", 0) }
+    Item {
+        object: None,
+        row: OnceCell::from(row),
+        header: None,
+        head: 0..0,
+        range: 0..0,
+        line,
+        origin: ("", 0),
+    }
 }
 
-pub fn read(mut text: impl BufRead, layout: &Layout, dispatch: &mut Dispatch) -> Result<ControlFlow<()>, Error> {
+pub fn read(
+    mut text: impl BufRead,
+    layout: &Layout,
+    dispatch: &mut Dispatch,
+) -> Result<ControlFlow<()>, Error> {
     io::copy(&mut text.by_ref().take(layout.headings_start), &mut io::sink())?;
     let mut reader = reader(text, layout.separator);
     let mut record = ByteRecord::new();

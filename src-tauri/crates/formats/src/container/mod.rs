@@ -116,7 +116,8 @@ impl Dispatch<'_> {
     fn decode<'b>(&mut self, bytes: &'b [u8], line: u64) -> std::borrow::Cow<'b, str> {
         let text = String::from_utf8_lossy(bytes);
         if matches!(text, std::borrow::Cow::Owned(_)) {
-            let _ = self.problem(line, "some bytes are not UTF-8 and show as �; save the file as UTF-8".into());
+            let _ =
+                self.problem(line, "some bytes are not UTF-8 and show as �; save the file as UTF-8".into());
         }
         text
     }
@@ -124,7 +125,9 @@ impl Dispatch<'_> {
     fn finish(self, flow: ControlFlow<()>) -> Result<Format, Error> {
         let Some(mut reader) = self.reader else {
             return Err(Error::Unrecognised(match (self.first_fields, self.early.first()) {
-                (Some(fields), _) => format!("it is not an RLM log, a results table or a dataset (fields: {fields})"),
+                (Some(fields), _) => {
+                    format!("it is not an RLM log, a results table or a dataset (fields: {fields})")
+                }
                 (None, Some((line, message))) => format!("line {line}: {message}"),
                 (None, None) => "it holds no records".into(),
             }));

@@ -14,7 +14,8 @@ use crate::table::Row;
 
 /// A line or a document is held in memory whole.
 const MAX_VALUE_BYTES: u64 = 1 << 30;
-const TOO_LONG: &str = "it is over the limit of 1 GiB for one line or one JSON document; write it as JSON Lines";
+const TOO_LONG: &str =
+    "it is over the limit of 1 GiB for one line or one JSON document; write it as JSON Lines";
 const LIST_NAMES: &str = "results|rows|records|predictions|samples|examples|items|data";
 
 pub fn is_document(start: &str) -> bool {
@@ -97,7 +98,10 @@ impl<'a> Values<'a, '_, '_> {
             let first = list.items().next().map(|first| self.item(first, first.object(), None));
             first.is_some_and(|item| crate::reader_for(&item).is_some())
         };
-        let named = object.0.iter().filter(|(name, _)| LIST_NAMES.split('|').any(|list| name.eq_ignore_ascii_case(list)));
+        let named = object
+            .0
+            .iter()
+            .filter(|(name, _)| LIST_NAMES.split('|').any(|list| name.eq_ignore_ascii_case(list)));
         match named.map(|(_, list)| *list).find(holds_records) {
             Some(list) => self.list(list, Some(&Row::of_scalars(&object))),
             None => self.offer(value, object, None),
@@ -117,7 +121,8 @@ impl<'a> Values<'a, '_, '_> {
 
     /// Keeps the records that come before the damage in a list.
     fn salvage(&mut self, damaged: Json<'a>) -> ControlFlow<()> {
-        static LIST: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r#"(?i)"({LIST_NAMES})"\s*:\s*\["#)));
+        static LIST: LazyLock<Regex> =
+            LazyLock::new(|| pattern(&format!(r#"(?i)"({LIST_NAMES})"\s*:\s*\["#)));
         if damaged.is_array() {
             return self.list(damaged, None);
         }
@@ -143,7 +148,15 @@ impl<'a> Values<'a, '_, '_> {
         let origin = (self.text, self.offset);
         let range = range_in((self.text, 0), value.written);
         let range = self.offset + self.undecoded(range.start)..self.offset + self.undecoded(range.end);
-        Item { object: Some(object), row: OnceCell::new(), header, head: 0..0, range, line: self.line, origin }
+        Item {
+            object: Some(object),
+            row: OnceCell::new(),
+            header,
+            head: 0..0,
+            range,
+            line: self.line,
+            origin,
+        }
     }
 
     /// The offset in `bytes` of an offset in `text`, where each invalid stretch has grown to three bytes.

@@ -32,7 +32,8 @@ pub fn trajectory_of<'a>(completion: &Object<'a>) -> Option<Object<'a>> {
 /// Seconds since 1970. A time with no zone is taken as UTC, as only differences are used.
 pub fn clock(timestamp: &str) -> Option<f64> {
     let zoned = DateTime::parse_from_rfc3339(timestamp).map(|time| time.to_utc());
-    let time = zoned.or_else(|_| timestamp.replace(' ', "T").parse::<NaiveDateTime>().map(|time| time.and_utc()));
+    let time =
+        zoned.or_else(|_| timestamp.replace(' ', "T").parse::<NaiveDateTime>().map(|time| time.and_utc()));
     time.ok().map(|time| time.timestamp_micros() as f64 / 1e6)
 }
 
@@ -42,7 +43,12 @@ impl RunBuilder {
     }
 
     /// Reads a returned object, a bare trajectory or a sub-call that holds a run. `item` locates root steps.
-    pub fn of_returned(object: &Object, level: usize, item: Option<&Item>, problems: &mut Vec<String>) -> Self {
+    pub fn of_returned(
+        object: &Object,
+        level: usize,
+        item: Option<&Item>,
+        problems: &mut Vec<String>,
+    ) -> Self {
         let inner = trajectory_of(object);
         let trajectory = inner.as_ref().unwrap_or(object);
         let mut builder = Self::new(metadata::read(&trajectory.object("run_metadata")), level);
@@ -51,7 +57,9 @@ impl RunBuilder {
         }
         builder.run.sample.context = object.get("prompt").map(variables::as_context);
         if level > MAX_LEVEL {
-            problems.push(format!("runs nested more than {MAX_LEVEL} deep are over the limit; their steps are left out"));
+            problems.push(format!(
+                "runs nested more than {MAX_LEVEL} deep are over the limit; their steps are left out"
+            ));
         } else {
             for step in trajectory.items("iterations").filter(|step| step.is_object()) {
                 problems.extend(builder.step(&step.object(), item.map(|item| item.range_of(step.written))));
@@ -99,10 +107,12 @@ impl RunBuilder {
             prompt::read_opening(record, &mut self.run);
         }
         let mut problems = Vec::new();
-        let cells: Vec<_> = record.items("code_blocks").map(|block| self.cell(&block.object(), &mut problems)).collect();
+        let cells: Vec<_> =
+            record.items("code_blocks").map(|block| self.cell(&block.object(), &mut problems)).collect();
         let (tagged, message) = thinking::split(&record.text("response").unwrap_or_default());
         let sent_apart = record.text("reasoning").or_else(|| record.text("reasoning_content"));
-        let thoughts: Vec<_> = sent_apart.into_iter().chain(tagged).filter(|text| !text.trim().is_empty()).collect();
+        let thoughts: Vec<_> =
+            sent_apart.into_iter().chain(tagged).filter(|text| !text.trim().is_empty()).collect();
         let timestamp = record.text("timestamp");
         let clock = timestamp.as_deref().and_then(clock);
         let previous = self.run.steps.last();
@@ -113,7 +123,8 @@ impl RunBuilder {
         self.run.steps.push(Step {
             thinking: (!thoughts.is_empty()).then(|| thoughts.join("\n\n")),
             message,
-            forced: record.is_true("forced") || (answer.is_some() && cells.is_empty() && self.is_past_cap(record)),
+            forced: record.is_true("forced")
+                || (answer.is_some() && cells.is_empty() && self.is_past_cap(record)),
             cells,
             answer,
             seconds: record.seconds("iteration_time").or(since_previous.filter(|seconds| *seconds >= 0.0)),

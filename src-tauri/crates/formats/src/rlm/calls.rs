@@ -7,7 +7,8 @@ use super::prompt;
 use crate::json::Object;
 
 pub fn read(result: &Object, level: usize, problems: &mut Vec<String>) -> Vec<SubCall> {
-    let mut calls: Vec<_> = result.items("rlm_calls").map(|entry| call(&entry.object(), level, problems)).collect();
+    let mut calls: Vec<_> =
+        result.items("rlm_calls").map(|entry| call(&entry.object(), level, problems)).collect();
     // The logger gives each call of a batch the same share of the time and the last finisher's usage.
     let logged_alike = |a: &SubCall, b: &SubCall| {
         let is_plain = |call: &SubCall| call.nested.is_none() && call.started.is_none();
@@ -21,7 +22,8 @@ pub fn read(result: &Object, level: usize, problems: &mut Vec<String>) -> Vec<Su
 }
 
 fn call(entry: &Object, level: usize, problems: &mut Vec<String>) -> SubCall {
-    let nested = trajectory_of(entry).map(|_| Box::new(RunBuilder::of_returned(entry, level, None, problems).finish()));
+    let nested = trajectory_of(entry)
+        .map(|_| Box::new(RunBuilder::of_returned(entry, level, None, problems).finish()));
     let response = entry.text("response").unwrap_or_default();
     let usage = usage_summary(entry).0;
     // A call that fails comes back to the code as a string, with no usage.
@@ -47,7 +49,8 @@ pub fn usage_summary(completion: &Object) -> (Option<Usage>, Option<u32>) {
         true => vec![summary],
         false => models.0.iter().map(|(_, model)| model.object()).collect(),
     };
-    let total = |name| models.iter().try_fold(0u64, |sum, model| Some(sum.saturating_add(model.count(name)?)));
+    let total =
+        |name| models.iter().try_fold(0u64, |sum, model| Some(sum.saturating_add(model.count(name)?)));
     let usage = total("total_input_tokens").filter(|input| *input > 0).zip(total("total_output_tokens"));
     (usage.map(|(input, output)| Usage { input, output }), total("total_calls").map(|calls| calls as u32))
 }

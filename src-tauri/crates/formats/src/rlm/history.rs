@@ -18,7 +18,8 @@ pub fn prompt_history(record: &str, path: &StepPath) -> Option<PromptHistory> {
     let valid = without_non_finite(record);
     let mut step = Json::new(&valid, record).parse_object().ok()?;
     for pair in path.numbers().get(1..)?.chunks_exact(2) {
-        let calls = step.items("code_blocks").flat_map(|block| block.object().object("result").items("rlm_calls"));
+        let calls =
+            step.items("code_blocks").flat_map(|block| block.object().object("result").items("rlm_calls"));
         let call = calls.into_iter().nth(pair[0] as usize - 1)?.object();
         step = trajectory_of(&call)?.items("iterations").nth(pair[1] as usize - 1)?.object();
     }
@@ -32,5 +33,9 @@ pub fn prompt_history(record: &str, path: &StepPath) -> Option<PromptHistory> {
 fn own_reply(step: &Object, messages: &[Message], earlier_steps: usize) -> Option<usize> {
     let response = step.text("response")?;
     let replies = messages.iter().enumerate().skip(2).filter(|(_, message)| message.role == "assistant");
-    replies.skip(earlier_steps).take(1).find(|(_, message)| message.content == response).map(|(index, _)| index)
+    replies
+        .skip(earlier_steps)
+        .take(1)
+        .find(|(_, message)| message.content == response)
+        .map(|(index, _)| index)
 }

@@ -52,7 +52,12 @@ impl Logger {
         let open = self.open.get_or_insert_with(|| {
             let record = Record::new(EntryKind::Log, Run::default(), item, String::new());
             let record = Record { head: self.head.clone(), ..record };
-            OpenRun { builder: RunBuilder::new(self.template.clone(), 0), record, last_number: None, lost_line: false }
+            OpenRun {
+                builder: RunBuilder::new(self.template.clone(), 0),
+                record,
+                last_number: None,
+                lost_line: false,
+            }
         });
         open.record.body.end = item.range.end;
         open
@@ -117,7 +122,10 @@ impl Reader for Logger {
             other => {
                 if self.unknown_kinds.insert(other.to_owned()) {
                     let other = fathom_trace::text::one_line(other, 40);
-                    sink.problem(item.line, format!("records of the unknown type “{other}” were passed over"));
+                    sink.problem(
+                        item.line,
+                        format!("records of the unknown type “{other}” were passed over"),
+                    );
                 }
             }
         }

@@ -28,7 +28,8 @@ pub fn read(metadata: &Object) -> Run {
     }
     let taken = ["type", "root_model", "model_name", "max_depth", "max_iterations", "environment_type"];
     for (name, value) in metadata.0.iter().chain(&backend.0) {
-        if !value.is_null() && !value.is_object() && !taken.contains(&name.as_str()) && is_setting_name(name) {
+        if !value.is_null() && !value.is_object() && !taken.contains(&name.as_str()) && is_setting_name(name)
+        {
             run.settings.offer(name, fathom_trace::text::clip(&value.text(), 200), Basis::Log);
         }
     }

@@ -40,7 +40,10 @@ pub fn context_size(step: &Object) -> Option<ContextSize> {
     let opening = message(step.items("prompt").nth(1)?).content;
     // The question comes first, and may itself quote such a line.
     let found = LINE.captures_iter(&opening).last()?;
-    Some(ContextSize { chars: found[1].parse().ok()?, chunks: found.get(2).map(|chunks| chunks.as_str().into()) })
+    Some(ContextSize {
+        chars: found[1].parse().ok()?,
+        chunks: found.get(2).map(|chunks| chunks.as_str().into()),
+    })
 }
 
 /// Reads a run's first prompt.
@@ -55,7 +58,8 @@ pub fn read_opening(step: &Object, run: &mut Run) {
     run.sample.context_size = context_size(step);
     if run.sample.question.is_none() {
         let asked = messages.iter().filter(|message| message.role == "user");
-        let mut found = asked.flat_map(|message| QUESTION.iter().filter_map(|form| form.captures(&message.content)));
+        let mut found =
+            asked.flat_map(|message| QUESTION.iter().filter_map(|form| form.captures(&message.content)));
         run.sample.question = found.next().map(|question| question[1].to_owned());
     }
     if let Some(system) = messages.into_iter().next().filter(|message| message.role == "system") {

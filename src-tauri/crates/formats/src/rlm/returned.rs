@@ -16,7 +16,9 @@ pub fn recognise(item: &Item) -> Option<Box<dyn Reader>> {
 
 fn is_returned(object: &Object) -> bool {
     let is_completion = ["root_model", "response", "usage_summary"].iter().all(|name| object.has(name));
-    is_completion || (object.has("run_metadata") && object.has("iterations")) || trajectory_of(object).is_some()
+    is_completion
+        || (object.has("run_metadata") && object.has("iterations"))
+        || trajectory_of(object).is_some()
 }
 
 struct Returned;

@@ -11,7 +11,9 @@ pub fn split(reply: &str) -> (Vec<String>, String) {
     static PART: LazyLock<Regex> = LazyLock::new(|| {
         let closed = r"<think(?:ing)?>(?<closed>.*?)</think(?:ing)?>";
         let cut_off = r"\A\s*<think(?:ing)?>(?<open>.*)";
-        pattern(&format!(r"(?is)\A\s*<think(?:ing)?>(?<first>.*?)</think(?:ing)?>|{cut_off}|```.*?```|`[^`\n]*`|{closed}|(?<end></think(?:ing)?>)"))
+        pattern(&format!(
+            r"(?is)\A\s*<think(?:ing)?>(?<first>.*?)</think(?:ing)?>|{cut_off}|```.*?```|`[^`\n]*`|{closed}|(?<end></think(?:ing)?>)"
+        ))
     });
     let (mut thoughts, mut message, mut done) = (Vec::new(), String::new(), 0);
     for found in PART.captures_iter(reply) {
@@ -40,7 +42,9 @@ mod tests {
 
     #[test]
     fn each_spelling_of_thinking_is_set_apart() {
-        for reply in ["<think>a</think>\nb", "\n<THINKING>\na\n</THINKING>b", "a</think>\n\nb", "b <think>a</think>"] {
+        for reply in
+            ["<think>a</think>\nb", "\n<THINKING>\na\n</THINKING>b", "a</think>\n\nb", "b <think>a</think>"]
+        {
             assert_eq!(split(reply), (vec!["a".into()], "b".into()), "{reply}");
         }
         assert_eq!(split("<think>cut o"), (vec!["cut o".into()], String::new()));

@@ -15,9 +15,12 @@ pub fn find_context(locals: &Object, stated: Option<&ContextSize>) -> Option<Con
     let mut named: Vec<_> = locals.0.iter().filter(|(name, _)| name.contains("context")).collect();
     named.sort_by_key(|(name, _)| !name.starts_with("context_"));
     let mut texts = named.iter().filter(|(_, value)| value.is_string()).map(|(_, value)| as_context(*value));
-    let as_stated = stated.and_then(|size| texts.find(|context| context.text.chars().count() as u64 == size.chars));
+    let as_stated =
+        stated.and_then(|size| texts.find(|context| context.text.chars().count() as u64 == size.chars));
     let unmeasured = |value: &Json| stated.is_none() || !value.is_string();
-    as_stated.or_else(|| locals.get("context_0").or_else(|| locals.get("context").filter(unmeasured)).map(as_context))
+    as_stated.or_else(|| {
+        locals.get("context_0").or_else(|| locals.get("context").filter(unmeasured)).map(as_context)
+    })
 }
 
 #[derive(Default)]
@@ -54,9 +57,13 @@ fn is_library_state(name: &str, value: Json, is_new: bool) -> bool {
         "f" => value.written.starts_with("\"<_io.TextIOWrapper") && value.written.contains("context"),
         "answer" => {
             let answer = value.object();
-            is_new && answer.text("content").is_some_and(|content| content.is_empty()) && !answer.is_true("ready")
+            is_new
+                && answer.text("content").is_some_and(|content| content.is_empty())
+                && !answer.is_true("ready")
         }
-        "history" => value.is_array() && value.items().next().map_or(is_new, |first| first.object().has("role")),
+        "history" => {
+            value.is_array() && value.items().next().map_or(is_new, |first| first.object().has("role"))
+        }
         _ => false,
     }
 }

@@ -49,7 +49,8 @@ pub const TRANSCRIPTS: Names = "messages history events steps completion traject
 /// Whether a header's field is a setting, and not a total, a date, an address or a secret.
 pub fn is_setting_name(name: &str) -> bool {
     static OTHER: LazyLock<Regex> = LazyLock::new(|| {
-        let totals = "total|avg|average|mean|median|std|count|num|n|accuracy|acc|score|scores|correct|cost|rate";
+        let totals =
+            "total|avg|average|mean|median|std|count|num|n|accuracy|acc|score|scores|correct|cost|rate";
         let times = "time|timestamp|date|created|started|finished|elapsed|duration|id";
         let private = "url|endpoint|base|host|path|dir|token|auth|authorization|headers";
         pattern(&format!(r"(?i)(^|[_-])({totals}|{times}|{private})($|[_-])|key|secret|password"))

@@ -36,7 +36,12 @@ impl Reader for Dataset {
             sink.problem(item.line, "it is not a sample, as the others in this file are".into());
             return Continue(());
         }
-        let record = Record::new(EntryKind::Sample, Run { sample: sample(row), ..Run::default() }, item, row.identity());
+        let record = Record::new(
+            EntryKind::Sample,
+            Run { sample: sample(row), ..Run::default() },
+            item,
+            row.identity(),
+        );
         sink.record(record)
     }
 }
@@ -47,7 +52,8 @@ fn sample(row: &Row) -> Sample {
     });
     let context = texts.next();
     // With a `context` beside it, `input` or `prompt` is the question.
-    let question = row.text(columns::QUESTION).map(Into::into).or_else(|| texts.next().map(|second| second.text));
+    let question =
+        row.text(columns::QUESTION).map(Into::into).or_else(|| texts.next().map(|second| second.text));
     Sample {
         id: row.word(columns::SAMPLE),
         dataset: row.word(columns::DATASET),

@@ -20,17 +20,25 @@ pub fn decimal(text: &str, separator: Option<u8>) -> Result<f64, &'static str> {
         (Some(comma), Some(point)) => comma > point,
         (Some(_), None) if !GROUPED.is_match(&text) => text.matches(',').count() == 1,
         (Some(_), None) if separator == Some(b';') => true,
-        (Some(_), None) => return Err("could have a decimal comma or a thousands separator; write it with a point"),
+        (Some(_), None) => {
+            return Err("could have a decimal comma or a thousands separator; write it with a point");
+        }
     };
-    let plain = if comma_is_decimal { text.replace('.', "").replace(',', ".") } else { text.replace(',', "") };
-    plain.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0).ok_or("is not a number from 0 up")
+    let plain =
+        if comma_is_decimal { text.replace('.', "").replace(',', ".") } else { text.replace(',', "") };
+    plain
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite() && *number >= 0.0)
+        .ok_or("is not a number from 0 up")
 }
 
 /// A whole number, in which any separator before three digits can only be grouping them.
 pub fn count(text: &str) -> Result<u64, &'static str> {
     static GROUPED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\d{1,3}([,.'\s]\d{3})+$"));
     let text = text.trim();
-    let digits = if GROUPED.is_match(text) { text.replace(|c: char| !c.is_ascii_digit(), "") } else { text.into() };
+    let digits =
+        if GROUPED.is_match(text) { text.replace(|c: char| !c.is_ascii_digit(), "") } else { text.into() };
     let whole = decimal(&digits, None).ok().filter(|number| number.fract() == 0.0);
     whole.map(|number| number as u64).ok_or("is not a whole number")
 }
@@ -62,7 +70,10 @@ mod tests {
 
     #[test]
     fn scores_run_from_zero_to_one() {
-        assert_eq!(["TRUE", "0,75", "75 %", "no"].map(|text| score(text, None)), [1.0, 0.75, 0.75, 0.0].map(Ok));
+        assert_eq!(
+            ["TRUE", "0,75", "75 %", "no"].map(|text| score(text, None)),
+            [1.0, 0.75, 0.75, 0.0].map(Ok)
+        );
         assert!(score("75", None).is_err());
     }
 }

@@ -22,7 +22,8 @@ pub(super) fn has_transcript(row: &Row) -> bool {
 
 fn is_result(row: &Row) -> bool {
     let (answer, expected) = answer_columns(row);
-    let [sample, score, answer, expected] = [columns::SAMPLE, columns::SCORE, answer, expected].map(|names| row.has(names));
+    let [sample, score, answer, expected] =
+        [columns::SAMPLE, columns::SCORE, answer, expected].map(|names| row.has(names));
     let is_scored = score && (sample || answer || expected);
     (is_scored || (answer && (expected || sample))) && !has_transcript(row)
 }
@@ -68,10 +69,14 @@ fn reason_to_skip(row: &Row) -> Option<String> {
     let (answer, expected) = answer_columns(row);
     let is_failure = row.has(columns::SAMPLE) && row.text(columns::ERROR).is_some();
     if !is_result(row) && !is_failure {
-        return Some(format!("it is not a result row, as the others in this file are (fields: {})", row.names(8)));
+        return Some(format!(
+            "it is not a result row, as the others in this file are (fields: {})",
+            row.names(8)
+        ));
     }
     let label = row.word(columns::SAMPLE).unwrap_or_default().to_lowercase();
-    let names_a_total = ["total", "totals", "sum", "average", "avg", "mean", "overall"].contains(&label.trim_end_matches(':'));
+    let names_a_total = ["total", "totals", "sum", "average", "avg", "mean", "overall"]
+        .contains(&label.trim_end_matches(':'));
     let is_lone_cell = row.separator.is_some() && row.iter().count() == 1 && label.contains(' ');
     let has_answers = row.text(answer).is_some() || row.text(expected).is_some();
     ((names_a_total || is_lone_cell) && !has_answers).then(|| "it is a total or a note, and not a run".into())
@@ -86,7 +91,8 @@ pub fn annotate(record: &mut Record, row: &Row, problems: &mut Vec<String>) {
     }
     run.sample.dataset = run.sample.dataset.take().or_else(|| row.word(columns::DATASET));
     run.sample.question = run.sample.question.take().or_else(|| row.text(columns::QUESTION).map(Into::into));
-    run.sample.expected = run.sample.expected.take().or_else(|| row.text(answer_columns(row).1).map(Expected::new));
+    run.sample.expected =
+        run.sample.expected.take().or_else(|| row.text(answer_columns(row).1).map(Expected::new));
     run.score = number(row, columns::SCORE, problems, |text| numbers::score(text, row.separator));
     read_settings(&mut run.settings, row);
 }
@@ -99,8 +105,11 @@ fn read_outcome(run: &mut Run, row: &Row, problems: &mut Vec<String>) {
     // No call takes zero input: harnesses write 0 when they have no figure.
     run.usage = input.filter(|input| *input > 0).zip(output).map(|(input, output)| Usage { input, output });
     let answer = row.text(answer_columns(row).0);
-    let skipped = run.score.is_none() && answer.is_some_and(|answer| answer.trim().eq_ignore_ascii_case("skipped"));
-    let error = row.text(columns::ERROR).filter(|text| !numbers::is_missing(text) && !text.eq_ignore_ascii_case("false"));
+    let skipped =
+        run.score.is_none() && answer.is_some_and(|answer| answer.trim().eq_ignore_ascii_case("skipped"));
+    let error = row
+        .text(columns::ERROR)
+        .filter(|text| !numbers::is_missing(text) && !text.eq_ignore_ascii_case("false"));
     run.answer = answer.filter(|_| !skipped).map(Into::into);
     (run.ending, run.ending_detail) = match error {
         Some(error) => (Ending::Error, Some(clip(error, 2000))),
@@ -138,7 +147,11 @@ fn read_settings(settings: &mut Settings, row: &Row) {
 fn read_header(run: &mut Run, header: &Row) {
     run.sample.dataset = run.sample.dataset.take().or_else(|| header.word(columns::DATASET));
     read_settings(&mut run.settings, header);
-    let known = columns::SETTINGS.iter().map(|(_, names)| *names).chain([columns::DATASET]).flat_map(|names| names.split(' '));
+    let known = columns::SETTINGS
+        .iter()
+        .map(|(_, names)| *names)
+        .chain([columns::DATASET])
+        .flat_map(|names| names.split(' '));
     for (name, value) in header.iter() {
         if is_setting_name(name) && !known.clone().any(|known| known == name) {
             run.settings.offer(name, clip(value, 200), Basis::Results);

@@ -33,11 +33,13 @@ const NOT_COLUMNS: [&str; 2] = ["metadata", "iterations"];
 
 /// `Sample ID`, `sampleId` and `usage.sample_id` are all `sample_id`.
 fn column_name(heading: &str) -> String {
-    let heading = heading.split_once('.').filter(|(group, _)| GROUPS.contains(group)).map_or(heading, |(_, name)| name);
+    let heading =
+        heading.split_once('.').filter(|(group, _)| GROUPS.contains(group)).map_or(heading, |(_, name)| name);
     let mut name = String::with_capacity(heading.len());
     let mut previous = ' ';
     for character in heading.chars() {
-        let begins_word = !previous.is_alphanumeric() || (previous.is_lowercase() && character.is_uppercase());
+        let begins_word =
+            !previous.is_alphanumeric() || (previous.is_lowercase() && character.is_uppercase());
         if character.is_alphanumeric() {
             name.extend((begins_word && !name.is_empty()).then_some('_'));
             name.extend(character.to_lowercase());
@@ -122,7 +124,8 @@ impl Row {
     /// The row's content, whatever its column order, spacing or line ends.
     pub fn identity(&self) -> String {
         let squeeze = |text: &str| text.split_whitespace().collect::<String>();
-        let mut fields: Vec<_> = self.iter().map(|(name, text)| format!("{name}={}", squeeze(text))).collect();
+        let mut fields: Vec<_> =
+            self.iter().map(|(name, text)| format!("{name}={}", squeeze(text))).collect();
         fields.sort();
         fields.join("\0")
     }

@@ -2,10 +2,10 @@
 
 use fathom_trace::text::Segment;
 use fathom_trace::{PairBasis, RunSummary, Span, StepPath};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use specta::Type;
 
-pub use fathom_store::{Page, Sort, SortKey};
+pub use fathom_store::{Change, Page, Sort, SortKey};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct RunPage {
@@ -36,17 +36,6 @@ pub struct Hit {
     pub span: Option<Span>,
     /// Clipped as in a list.
     pub summary: RunSummary,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub enum Change {
-    /// Right at the lower depth only.
-    Broke,
-    Fixed,
-    Same,
-    /// One side has no score.
-    Unscored,
 }
 
 /// One sample at two depths; `a` is the lower.

@@ -1,9 +1,12 @@
-//! Reading one run. Offsets are UTF-16 units.
+//! Reading one run, or two side by side. Offsets are UTF-16 units.
 
 use fathom_analysis::action::Action;
+use fathom_analysis::diff::Diff;
 use fathom_analysis::outline::OutlineRow;
 use fathom_analysis::timeline::Timeline;
-use fathom_trace::{Basis, Ending, JoinBasis, Label, Message, Place, RunSummary, Span, StepPath, Usage};
+use fathom_trace::{
+    Basis, Ending, JoinBasis, Label, Message, PairBasis, Place, RunSummary, Span, StepPath, Usage,
+};
 use serde::Serialize;
 use specta::Type;
 
@@ -143,4 +146,16 @@ pub struct FindResults {
     pub total: u64,
     /// In reading order; the first 5,000.
     pub matches: Vec<Span>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct DiffView {
+    /// Clipped as in a list.
+    pub a: RunSummary,
+    pub b: RunSummary,
+    /// Null if the two are not known to be of one sample.
+    pub pairing: Option<PairBasis>,
+    pub labels_a: Vec<Label>,
+    pub labels_b: Vec<Label>,
+    pub diff: Diff,
 }

@@ -1,0 +1,168 @@
+//! Settles rival claims, and merges each run's log, row and dataset sample.
+
+use std::collections::{BTreeMap, HashMap};
+
+use fathom_trace::{
+    Claim, Ending, Entry, EntryKind, Facts, JoinBasis, JoinedRun, Links, Pairing, TokenBasis, short_id,
+};
+
+use super::twins;
+
+/// The records of one run. Each list holds twins, best first, and at least one is not empty.
+#[derive(Default)]
+pub struct Parts<'a> {
+    pub logs: Vec<&'a Entry>,
+    pub rows: Vec<&'a Entry>,
+    pub sample: Option<&'a Entry>,
+    links: Links,
+}
+
+pub fn join<'a>(entries: &'a [Entry], claims: &[Claim]) -> Vec<Parts<'a>> {
+    let logs =
+        twins::group(entries, EntryKind::Log).into_iter().map(|logs| Parts { logs, ..Parts::default() });
+    let rows =
+        twins::group(entries, EntryKind::Row).into_iter().map(|rows| Parts { rows, ..Parts::default() });
+    let mut runs: Vec<_> = logs.chain(rows).collect();
+    join_rows(&mut runs, claims);
+    runs.retain(|run| run.members().next().is_some());
+    join_samples(&mut runs, entries, claims);
+    runs
+}
+
+fn run_of_each_entry(runs: &[Parts]) -> HashMap<i64, usize> {
+    let runs = runs.iter().enumerate();
+    runs.flat_map(|(index, run)| run.members().map(move |entry| (entry.number, index))).collect()
+}
+
+/// Strongest claims first. Rivals of equal strength block each other.
+fn join_rows(runs: &mut [Parts], claims: &[Claim]) {
+    let run_of = run_of_each_entry(runs);
+    let mut levels: BTreeMap<i64, BTreeMap<(usize, usize), JoinBasis>> = BTreeMap::new();
+    for claim in claims {
+        let Some((row, log)) = run_of.get(&claim.subject).zip(run_of.get(&claim.target)) else { continue };
+        let basis = levels.entry(claim.strength).or_default().entry((*row, *log)).or_insert(claim.basis);
+        *basis = claim.basis.min(*basis);
+    }
+    let mut is_settled = vec![false; runs.len()];
+    for (strength, mut level) in levels.into_iter().rev() {
+        level.retain(|(row, log), _| !is_settled[*row] && !is_settled[*log]);
+        let mut claim_counts: HashMap<usize, usize> = HashMap::new();
+        level
+            .keys()
+            .flat_map(|(row, log)| [*row, *log])
+            .for_each(|run| *claim_counts.entry(run).or_default() += 1);
+        for ((row, log), basis) in level {
+            (is_settled[row], is_settled[log]) = (true, true);
+            if strength < 0 {
+                runs[row].links.refused = true;
+            } else if claim_counts[&row] > 1 || claim_counts[&log] > 1 {
+                runs[row].links.tied = true;
+            } else {
+                runs[log].rows = std::mem::take(&mut runs[row].rows);
+                runs[log].links.row = Some((runs[log].rows[0].number, basis));
+            }
+        }
+    }
+}
+
+fn join_samples<'a>(runs: &mut [Parts<'a>], entries: &'a [Entry], claims: &[Claim]) {
+    let run_of = run_of_each_entry(runs);
+    let samples = entries.iter().filter(|entry| entry.kind == EntryKind::Sample);
+    let samples: HashMap<_, _> = samples.map(|entry| (entry.number, entry)).collect();
+    let mut offers: HashMap<usize, Vec<(&Claim, &Entry)>> = HashMap::new();
+    for claim in claims {
+        let Some((run, sample)) = run_of.get(&claim.subject).zip(samples.get(&claim.target)) else {
+            continue;
+        };
+        offers.entry(*run).or_default().push((claim, sample));
+    }
+    for (run, mut offers) in offers {
+        offers
+            .sort_by_key(|(claim, sample)| (-claim.strength, claim.basis, &sample.path, sample.file_content));
+        let (best, sample) = offers[0];
+        let text = |sample: &Entry| (sample.facts.question, sample.facts.context);
+        if offers.iter().all(|(claim, other)| claim.strength < best.strength || text(other) == text(sample)) {
+            (runs[run].sample, runs[run].links.sample) = (Some(sample), Some((sample.number, best.basis)));
+        }
+    }
+}
+
+impl<'a> Parts<'a> {
+    pub fn members(&self) -> impl Iterator<Item = &'a Entry> {
+        self.logs.iter().chain(&self.rows).copied()
+    }
+
+    pub fn lead(&self) -> &'a Entry {
+        self.logs.first().unwrap_or_else(|| &self.rows[0])
+    }
+
+    pub fn merged(&self) -> JoinedRun {
+        let mut lead = self.lead().clone();
+        let facts = &mut lead.facts;
+        for other in self.members().skip(1) {
+            add_task(facts, &other.facts);
+            add_outcome(facts, other);
+        }
+        self.sample.iter().for_each(|sample| add_task(facts, &sample.facts));
+        let in_path = self.logs.iter().map(|log| &log.facts).find(|facts| facts.path_sample_is_marked);
+        facts.sample = facts.sample.take().or_else(|| in_path?.path_samples.first().cloned());
+        JoinedRun {
+            id: lead.id.clone(),
+            lead,
+            members: self.members().map(|entry| entry.number).collect(),
+            aliases: Vec::new(),
+            links: self.links.clone(),
+            pairing: Pairing::default(),
+        }
+    }
+}
+
+fn add_task(facts: &mut Facts, other: &Facts) {
+    facts.sample = facts.sample.take().or_else(|| other.sample.clone());
+    if other.dataset.is_some()
+        && (facts.dataset.is_none() || (facts.dataset_from_path && !other.dataset_from_path))
+    {
+        (facts.dataset, facts.dataset_from_path) = (other.dataset.clone(), other.dataset_from_path);
+    }
+    facts.question = facts.question.or(other.question);
+    facts.context = facts.context.or(other.context);
+    facts.context_chars = facts.context_chars.or(other.context_chars);
+    facts.expected = facts.expected.or(other.expected);
+    facts.expected_values = facts.expected_values.or(other.expected_values);
+}
+
+fn add_outcome(facts: &mut Facts, other: &Entry) {
+    facts.settings.offer_all(&other.facts.settings);
+    facts.score = facts.score.or(other.facts.score);
+    facts.seconds = facts.seconds.or(other.facts.seconds);
+    // A harness sees the root's tokens, which a log leaves out.
+    if facts.tokens.basis() != TokenBasis::Measured && other.facts.tokens.basis() == TokenBasis::Measured {
+        let input = |facts: &Facts| facts.tokens.usage.map(|usage| usage.input);
+        if input(&other.facts) >= input(facts) {
+            facts.tokens = other.facts.tokens;
+        }
+    }
+    if facts.ending == Ending::Incomplete && other.facts.ending == Ending::Error {
+        (facts.ending, facts.ending_detail) = (Ending::Error, other.facts.ending_detail.clone());
+    }
+}
+
+/// Two runs can hash alike, such as equal rows of two experiments. Each then shows an id that includes its path.
+pub fn name(runs: &mut [JoinedRun], entries: &[Entry]) {
+    let with_path = |entry: &Entry| {
+        short_id(&[&entry.id, &entry.path, &entry.file_content.0.to_string(), &entry.position.to_string()])
+    };
+    let by_number: HashMap<_, _> = entries.iter().map(|entry| (entry.number, entry)).collect();
+    let mut holders: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (index, run) in runs.iter().enumerate() {
+        run.members.iter().for_each(|member| holders.entry(&by_number[member].id).or_default().push(index));
+    }
+    for (index, run) in runs.iter_mut().enumerate() {
+        let members = run.members.iter().map(|member| by_number[member]);
+        let shared = members.filter(|entry| holders[entry.id.as_str()].len() > 1);
+        run.aliases = shared.map(|entry| (with_path(entry), entry.number)).collect();
+        if holders[run.lead.id.as_str()].iter().any(|holder| *holder != index) {
+            run.id = with_path(&run.lead);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Files that have been read, and their entries.
+
+use std::ops::{Range, RangeInclusive};
+
+use fathom_trace::{Entry, EntryKind, Key};
+use rusqlite::{Connection, Params, Row};
+
+use crate::{Result, db};
+
+const KINDS: [EntryKind; 3] = [EntryKind::Log, EntryKind::Row, EntryKind::Sample];
+
+/// A sighting that has been read.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct File {
+    pub number: i64,
+    pub path: String,
+    pub format: String,
+    /// None if it holds no entries.
+    pub kind: Option<EntryKind>,
+    pub entries: RangeInclusive<i64>,
+}
+
+/// Where an entry's record lies in its source.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Location {
+    pub head: Range<u64>,
+    pub body: Range<u64>,
+}
+
+pub fn kind_number(kind: EntryKind) -> Option<u8> {
+    KINDS.iter().position(|known| *known == kind).map(|number| number as u8)
+}
+
+fn kind(row: &Row) -> Result<Option<EntryKind>> {
+    Ok(row.get::<_, Option<u8>>("kind")?.and_then(|number| KINDS.get(usize::from(number)).copied()))
+}
+
+pub fn files(db: &Connection, condition: &str, params: impl Params) -> Result<Vec<File>> {
+    db::rows(db, &format!("SELECT * FROM file WHERE {condition} ORDER BY path, content"), params, |row| {
+        Ok(File {
+            number: row.get("number")?,
+            path: row.get("path")?,
+            format: row.get("format")?,
+            kind: kind(row)?,
+            entries: row.get("first")?..=row.get("last")?,
+        })
+    })
+}
+
+/// Visits, by number, the entries that meet `condition`.
+pub fn each(
+    db: &Connection,
+    condition: &str,
+    params: impl Params,
+    mut visit: impl FnMut(Entry) -> Result<()>,
+) -> Result<()> {
+    let sql = format!(
+        "SELECT entry.number, id, path, content, fingerprint, entry.number - first, kind, facts
+        FROM entry JOIN file ON file.number = file WHERE {condition} ORDER BY entry.number"
+    );
+    db::rows(db, &sql, params, |row| {
+        visit(Entry {
+            number: row.get(0)?,
+            id: row.get(1)?,
+            path: row.get(2)?,
+            file_content: Key(row.get(3)?),
+            file_fingerprint: Key(row.get(4)?),
+            position: row.get(5)?,
+            kind: kind(row)?.unwrap_or(EntryKind::Row),
+            facts: db::unpack(row, "facts")?,
+        })
+    })
+    .map(drop)
+}
+
+pub fn numbered(db: &Connection, numbers: &[i64]) -> Result<Vec<Entry>> {
+    let mut entries = Vec::with_capacity(numbers.len());
+    each(db, "entry.number IN rarray(?)", (db::list(numbers.iter().copied()),), |entry| {
+        entries.push(entry);
+        Ok(())
+    })?;
+    Ok(entries)
+}

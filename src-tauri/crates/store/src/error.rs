@@ -1,0 +1,37 @@
+use rusqlite::ErrorCode;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    BadQuery(String),
+    #[error(
+        "This study has format {found}, and this Fathom reads formats up to {known}. Update Fathom to open it."
+    )]
+    NewerFormat { found: i64, known: i64 },
+    #[error("The study's database failed: {0}")]
+    Database(#[from] rusqlite::Error),
+    #[error("The search index failed: {0}")]
+    Index(#[from] tantivy::TantivyError),
+    #[error("A record in the study is damaged: {0}")]
+    Record(#[from] postcard::Error),
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    /// A rebuild may cure it.
+    pub(crate) fn is_damage(&self) -> bool {
+        match self {
+            Self::Database(error) => {
+                matches!(
+                    error.sqlite_error_code(),
+                    Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
+                )
+            }
+            Self::Index(_) | Self::Record(_) => true,
+            _ => false,
+        }
+    }
+}

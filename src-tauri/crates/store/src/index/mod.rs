@@ -1,0 +1,111 @@
+//! The search index. It holds text and nothing else, under *holders*: hashes of a transcript, a context, an
+//! answer and so on. Runs name their holders, so a text that many share is indexed once, and never changes.
+
+mod phrase;
+mod tokens;
+
+use std::path::Path;
+
+use fathom_trace::{Field, Key};
+use tantivy::query::{EnableScoring, PhraseQuery, Query, TermQuery};
+use tantivy::schema::{self, FAST, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
+use tantivy::{Index, ReloadPolicy, Searcher, Term, doc};
+
+use crate::Result;
+pub use phrase::Phrase;
+
+const TOKENIZER: &str = "pieces";
+const WRITER_MEMORY: usize = 64 << 20;
+/// In the order that `create` adds them.
+const TEXT: schema::Field = schema::Field::from_field_id(0);
+const HOLDER: schema::Field = schema::Field::from_field_id(1);
+const PLACE: schema::Field = schema::Field::from_field_id(2);
+
+/// Which database an index belongs to, and how many of its commits it has seen.
+pub struct State {
+    pub build: String,
+    pub generation: i64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Match {
+    pub holder: i64,
+    /// Among the holder's texts.
+    pub position: u32,
+    pub field: Field,
+}
+
+pub fn create(folder: &Path) -> Result<()> {
+    let indexing = TextFieldIndexing::default().set_tokenizer(TOKENIZER).set_fieldnorms(false);
+    let indexing = indexing.set_index_option(IndexRecordOption::WithFreqsAndPositions);
+    let mut schema = Schema::builder();
+    schema.add_text_field("text", TextOptions::default().set_indexing_options(indexing));
+    schema.add_i64_field("holder", FAST);
+    schema.add_u64_field("place", FAST);
+    Index::create_in_dir(folder, schema.build())?;
+    Ok(())
+}
+
+fn open(folder: &Path) -> Result<Index> {
+    let index = Index::open_in_dir(folder)?;
+    index.tokenizers().register(TOKENIZER, tokens::PieceTokenizer);
+    Ok(index)
+}
+
+fn searcher(index: &Index) -> Result<Searcher> {
+    let reader: tantivy::IndexReader =
+        index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?;
+    Ok(reader.searcher())
+}
+
+/// Whether the index opens, and holds all that the database in `state` expects of it.
+pub fn covers(folder: &Path, state: &State) -> Result<bool> {
+    let index = open(folder)?;
+    searcher(&index)?;
+    let payload = index.load_metas()?.payload.unwrap_or_default();
+    let generation = payload.strip_prefix(&state.build).and_then(|rest| rest.trim().parse().ok());
+    Ok(generation.unwrap_or(0) >= state.generation)
+}
+
+pub fn search(folder: &Path, phrase: &Phrase, fields: &[Field]) -> Result<Vec<Match>> {
+    let searcher = searcher(&open(folder)?)?;
+    let terms: Vec<_> = phrase.words.iter().map(|word| Term::from_field_text(TEXT, word)).collect();
+    let query: Box<dyn Query> = match terms.as_slice() {
+        [term] => Box::new(TermQuery::new(term.clone(), IndexRecordOption::Basic)),
+        _ => Box::new(PhraseQuery::new(terms)),
+    };
+    let weight = query.weight(EnableScoring::disabled_from_searcher(&searcher))?;
+    let mut matches = Vec::new();
+    for segment in searcher.segment_readers() {
+        let (holders, places) = (segment.fast_fields().i64("holder")?, segment.fast_fields().u64("place")?);
+        let read = |doc: &u32| {
+            let place = places.first(*doc)?;
+            let field = *Field::ALL.get(usize::from(place as u8)).filter(|field| fields.contains(field))?;
+            Some(Match { holder: holders.first(*doc)?, position: (place >> 8) as u32, field })
+        };
+        weight.for_each_no_score(segment, &mut |docs| matches.extend(docs.iter().filter_map(read)))?;
+    }
+    Ok(matches)
+}
+
+pub struct IndexWriter(tantivy::IndexWriter);
+
+impl IndexWriter {
+    pub fn open(folder: &Path) -> Result<Self> {
+        Ok(Self(open(folder)?.writer_with_num_threads(1, WRITER_MEMORY)?))
+    }
+
+    pub fn add(&self, holder: Key, position: usize, field: Field, text: &str) -> Result<()> {
+        let field = Field::ALL.iter().position(|known| *known == field).unwrap_or_default();
+        self.0
+            .add_document(doc!(TEXT => text, HOLDER => holder.0, PLACE => (position << 8 | field) as u64))?;
+        Ok(())
+    }
+
+    pub fn commit(mut self, state: &State) -> Result<()> {
+        let mut commit = self.0.prepare_commit()?;
+        commit.set_payload(&format!("{} {}", state.build, state.generation));
+        commit.commit()?;
+        Ok(self.0.wait_merging_threads()?)
+    }
+}

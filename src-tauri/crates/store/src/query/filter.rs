@@ -1,0 +1,140 @@
+//! Filters: their names, and the values that they take.
+
+use std::ops::Bound::{self, Excluded, Included, Unbounded};
+
+use fathom_trace::Ending;
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::{Error, Result};
+
+/// What the deeper run of a pair did to the score. Right means a score of 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    /// Right at the lower depth only.
+    Broke,
+    Fixed,
+    Same,
+    /// One side has no score.
+    Unscored,
+}
+
+impl Change {
+    /// SQL numbers them in this order.
+    pub(crate) const NAMED: [(&str, Self); 4] =
+        [("broke", Self::Broke), ("fixed", Self::Fixed), ("same", Self::Same), ("unscored", Self::Unscored)];
+}
+
+/// Column names and conditions here are constants; what the user typed only ever becomes a parameter.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Filter {
+    Between(&'static str, Bound<f64>, Bound<f64>),
+    Unknown(&'static str),
+    Equals(&'static str, String),
+    Contains(&'static str, String),
+    Is(&'static str),
+    Dataset(String),
+    Source(String),
+    /// None for any code.
+    Label(Option<String>),
+    Flag,
+    Change(Change),
+}
+
+const NUMBERS: [(&str, &str); 9] = [
+    ("depth", "depth"),
+    ("reached", "deepest_level"),
+    ("nested", "nested_run_count"),
+    ("score", "score"),
+    ("seconds", "seconds"),
+    ("steps", "step_count"),
+    ("max_steps", "max_steps"),
+    ("calls", "sub_call_count"),
+    ("tokens", "input_tokens + output_tokens"),
+];
+const OTHERS: [&str; 11] = [
+    "sample",
+    "model",
+    "method",
+    "experiment",
+    "dataset",
+    "source",
+    "ending",
+    "label",
+    "flag",
+    "change",
+    "is",
+];
+const KINDS: [(&str, &str); 5] = [
+    ("log", "step_count > 0"),
+    ("row", "step_count = 0"),
+    ("rerun", "parent IS NOT NULL"),
+    ("scripted", "scripted"),
+    ("paired", "partner IS NOT NULL"),
+];
+
+impl Filter {
+    pub fn is_name(name: &str) -> bool {
+        NUMBERS.iter().map(|(known, _)| known).chain(&OTHERS).any(|known| known.eq_ignore_ascii_case(name))
+    }
+
+    pub fn parse(name: &str, typed: &str) -> Result<Self> {
+        let (name, value) = (name.to_lowercase(), typed.to_lowercase());
+        if let Some((_, column)) = NUMBERS.iter().find(|(known, _)| *known == name) {
+            let wanted = "a number, a comparison such as <1 or >=300, a range such as 1..5, or unknown";
+            return match bounds(&value) {
+                Some((low, high)) => Ok(Self::Between(column, low, high)),
+                None if value == "unknown" => Ok(Self::Unknown(column)),
+                None => Err(refusal(&name, typed, wanted)),
+            };
+        }
+        Ok(match name.as_str() {
+            "sample" => Self::Equals("sample", typed.to_owned()),
+            "method" => Self::Equals("method", value),
+            "model" => Self::Contains("model", value),
+            "experiment" => Self::Contains("experiment", value),
+            "dataset" => Self::Dataset(value),
+            "source" => Self::Source(value),
+            "ending" => Self::Equals(
+                "ending",
+                one_of(&name, typed, &Ending::ALL.map(|it| (it.name(), it.name())))?.into(),
+            ),
+            "label" => Self::Label(Some(value).filter(|code| code != "any" && code != "*")),
+            "flag" => Self::Flag,
+            "change" => Self::Change(one_of(&name, typed, &Change::NAMED)?),
+            _ => Self::Is(one_of(&name, typed, &KINDS)?),
+        })
+    }
+}
+
+fn bounds(value: &str) -> Option<(Bound<f64>, Bound<f64>)> {
+    let number = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite());
+    if let Some((low, high)) = value.split_once("..") {
+        return Some((Included(number(low)?), Included(number(high)?)));
+    }
+    let (sign, digits) = value.split_at(value.find(|c| !['<', '>', '='].contains(&c))?);
+    let number = number(digits)?;
+    match sign {
+        "" | "=" => Some((Included(number), Included(number))),
+        "<" => Some((Unbounded, Excluded(number))),
+        "<=" => Some((Unbounded, Included(number))),
+        ">" => Some((Excluded(number), Unbounded)),
+        ">=" => Some((Included(number), Unbounded)),
+        _ => None,
+    }
+}
+
+fn one_of<T: Copy>(name: &str, typed: &str, choices: &[(&str, T)]) -> Result<T> {
+    let found =
+        choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(typed)).map(|(_, choice)| *choice);
+    found.ok_or_else(|| {
+        refusal(name, typed, &choices.iter().map(|(known, _)| *known).collect::<Vec<_>>().join(", "))
+    })
+}
+
+pub fn refusal(name: &str, typed: &str, wanted: &str) -> Error {
+    Error::BadQuery(format!(
+        "“{name}:” takes {wanted}, not “{typed}”. To search for this text, put it in quotes."
+    ))
+}

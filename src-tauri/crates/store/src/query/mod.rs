@@ -1,0 +1,199 @@
+//! The query language: words, `"a phrase"`, `-not`, `OR` and filters.
+
+mod filter;
+mod sql;
+
+use fathom_trace::Field;
+
+use crate::{Error, Phrase, Result};
+pub use filter::Change;
+use filter::Filter;
+pub(crate) use sql::{CHANGE, Condition, HOLDERS, LABELS};
+
+const MAX_CHARS: usize = 4000;
+/// A hit records the terms that it matches in 64 bits.
+const MAX_TERMS: usize = 64;
+const NOTES: &str = "note";
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Query {
+    /// A run matches one term of every clause.
+    clauses: Vec<Vec<Term>>,
+    fields: Vec<Field>,
+    in_notes: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct Term {
+    negated: bool,
+    test: Test,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+enum Test {
+    Text(Phrase),
+    Filter(Filter),
+}
+
+/// What stands between blanks, where quotes hold blanks in.
+struct Word<'a> {
+    negated: bool,
+    name: Option<&'a str>,
+    text: &'a str,
+    quoted: bool,
+}
+
+impl Query {
+    pub fn parse(typed: &str) -> Result<Self> {
+        if typed.chars().count() > MAX_CHARS {
+            return Err(Error::BadQuery(format!("A query may have up to {MAX_CHARS} characters.")));
+        }
+        let typed = typed.replace(['“', '”'], "\"");
+        let mut rest = typed.as_str();
+        let mut words = std::iter::from_fn(|| next_word(&mut rest)).peekable();
+        let (mut clauses, mut scopes, mut is_alternative) = (Vec::<Vec<Term>>::new(), Vec::new(), false);
+        while let Some(word) = words.next() {
+            let test = match word.name {
+                Some(name) if name.eq_ignore_ascii_case("in") => {
+                    scopes.push((word.negated, scope(word.text)?));
+                    is_alternative = false;
+                    continue;
+                }
+                Some(name) => Some(Test::Filter(Filter::parse(name, word.text)?)),
+                None if word.is_or() && !clauses.is_empty() && words.peek().is_some() => {
+                    is_alternative = true;
+                    continue;
+                }
+                // `ValueError: x` is one piece of text.
+                None => {
+                    match words.next_if(|next| !word.quoted && word.text.ends_with(':') && next.is_plain()) {
+                        Some(next) => Phrase::new(&format!("{} {}", word.text, next.text)).map(Test::Text),
+                        None => Phrase::new(word.text).map(Test::Text),
+                    }
+                }
+            };
+            let Some(term) = test.map(|test| Term { negated: word.negated, test }) else { continue };
+            match clauses.last_mut().filter(|_| std::mem::take(&mut is_alternative)) {
+                Some(clause) => clause.push(term),
+                None => clauses.push(vec![term]),
+            }
+        }
+        if clauses.iter().flatten().count() > MAX_TERMS {
+            let advice = "Put a long text in quotes";
+            return Err(Error::BadQuery(format!(
+                "A query may have up to {MAX_TERMS} words and filters. {advice}."
+            )));
+        }
+        // The system prompt is the same in every run, so it is searched only on request.
+        let is_searched = |name: &str| match scopes.iter().find(|(_, scope)| *scope == name) {
+            Some((negated, _)) => !negated,
+            None => scopes.iter().all(|(negated, _)| *negated) && name != Field::SystemPrompt.scope(),
+        };
+        let fields = Field::ALL.into_iter().filter(|field| is_searched(field.scope())).collect();
+        Ok(Self { clauses, fields, in_notes: is_searched(NOTES) })
+    }
+
+    /// What a hit may contain.
+    pub fn phrases(&self) -> impl Iterator<Item = &Phrase> {
+        self.clauses.iter().flatten().filter_map(|term| match &term.test {
+            Test::Text(phrase) if !term.negated => Some(phrase),
+            _ => None,
+        })
+    }
+
+    /// The codes that it asks for by name.
+    pub fn codes(&self) -> impl Iterator<Item = &str> {
+        self.clauses.iter().flatten().filter_map(|term| match &term.test {
+            Test::Filter(Filter::Label(Some(code))) if !term.negated => Some(code.as_str()),
+            _ => None,
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.clauses.is_empty()
+    }
+}
+
+impl Word<'_> {
+    fn is_or(&self) -> bool {
+        self.text == "OR" && !self.quoted && !self.negated
+    }
+
+    fn is_plain(&self) -> bool {
+        self.name.is_none() && !self.negated && !self.is_or()
+    }
+}
+
+fn next_word<'a>(rest: &mut &'a str) -> Option<Word<'a>> {
+    let start = Some(rest.trim_start()).filter(|start| !start.is_empty())?;
+    let is_filled = |text: &str| text.starts_with(|c: char| !c.is_whitespace());
+    let after_minus =
+        start.strip_prefix('-').filter(|after| is_filled(after) && !after.starts_with(['-', '>']));
+    let body = after_minus.unwrap_or(start);
+    let is_known = |name: &str| name.eq_ignore_ascii_case("in") || Filter::is_name(name);
+    let filter = body.split_once(':').filter(|(name, value)| is_known(name) && is_filled(value));
+    let value = filter.map_or(body, |(_, value)| value);
+    let (text, after) = match value.strip_prefix('"') {
+        Some(inside) => inside.split_once('"').unwrap_or((inside, "")),
+        None => value.split_once(char::is_whitespace).unwrap_or((value, "")),
+    };
+    *rest = after;
+    let name = filter.map(|(name, _)| name);
+    Some(Word { negated: after_minus.is_some(), name, text, quoted: value.starts_with('"') })
+}
+
+fn scope(typed: &str) -> Result<&'static str> {
+    let mut names: Vec<_> = Field::ALL.map(Field::scope).into_iter().chain([NOTES]).collect();
+    names.dedup();
+    let found = names.iter().copied().find(|name| name.eq_ignore_ascii_case(typed));
+    found.ok_or_else(|| filter::refusal("in", typed, &names.join(", ")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shape(typed: &str) -> String {
+        let term = |term: &Term| {
+            let test = match &term.test {
+                Test::Text(phrase) => format!("[{}]", phrase.typed),
+                Test::Filter(_) => "filter".into(),
+            };
+            if term.negated { format!("-{test}") } else { test }
+        };
+        let clauses = Query::parse(typed).unwrap().clauses;
+        clauses
+            .iter()
+            .map(|clause| clause.iter().map(term).collect::<Vec<_>>().join("|"))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    #[test]
+    fn or_binds_its_neighbours() {
+        assert_eq!(shape(r#"-a b OR "c d" OR Depth:2 -model:"x y" e"#), "-[a] [b]|[c d]|filter -filter [e]");
+        assert_eq!(shape("OR a or OR"), "[OR] [a] [or] [OR]");
+    }
+
+    #[test]
+    fn what_is_not_a_filter_is_text() {
+        assert_eq!(shape("ValueError: x FINAL_VAR( http://a"), "[ValueError: x] [FINAL_VAR(] [http://a]");
+        assert_eq!(
+            shape(r#"Label: human "depth:2" - --flag "open"#),
+            "[Label: human] [depth:2] [-] [--flag] [open]"
+        );
+    }
+
+    #[test]
+    fn scopes_narrow_or_exclude() {
+        assert_eq!(Query::parse("x in:output").unwrap().fields, [Field::Stdout, Field::Stderr]);
+        let fields = Query::parse("x -in:context").unwrap().fields;
+        assert!(fields.contains(&Field::Code) && !fields.contains(&Field::Context));
+    }
+
+    #[test]
+    fn a_bad_value_names_the_good_ones() {
+        assert!(Query::parse("ending:late").unwrap_err().to_string().contains("answered, forced"));
+        assert!(Query::parse("depth:two").unwrap_err().to_string().contains("a number"));
+    }
+}

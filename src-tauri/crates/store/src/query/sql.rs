@@ -1,0 +1,172 @@
+//! A query as a condition on the `run` table.
+
+use std::collections::BTreeSet;
+use std::ops::Bound;
+use std::path::Path;
+
+use rusqlite::types::Value;
+use rusqlite::vtab::array::Array;
+use rusqlite::{Connection, Row};
+
+use super::{Filter, Query, Test};
+use crate::index::{self, Match};
+use crate::{Phrase, Result, db};
+
+/// A run's columns that name holders of text, in reading order.
+pub const HOLDERS: [&str; 6] =
+    ["question", "context", "system_prompt", "transcript", "answer_key", "expected"];
+/// Labels that stand, with `member.run` as their run's number.
+pub const LABELS: &str =
+    "label JOIN name ON name.id = label.run AND NOT label.removed JOIN member ON member.entry = name.entry";
+/// The position in `Change::NAMED` for the runs `a` and `b`.
+pub const CHANGE: &str = "CASE WHEN a.score IS NULL OR b.score IS NULL THEN 3
+    WHEN (a.score >= 1) = (b.score >= 1) THEN 2 WHEN b.score >= 1 THEN 1 ELSE 0 END";
+
+pub struct Condition {
+    pub sql: String,
+    params: Vec<Param>,
+    /// For each phrase that is asked for, the texts that hold it.
+    pub texts: Vec<Vec<Match>>,
+    /// For each, the runs and ids of the labels whose notes hold it.
+    pub notes: Vec<Vec<(i64, String)>>,
+}
+
+enum Param {
+    One(Value),
+    Many(Array),
+}
+
+impl Condition {
+    pub fn of(query: &Query, db: &Connection, index: &Path) -> Result<Self> {
+        let mut condition =
+            Self { sql: "1".into(), params: Vec::new(), texts: Vec::new(), notes: Vec::new() };
+        for clause in &query.clauses {
+            let mut terms = Vec::new();
+            for term in clause {
+                let sql = match &term.test {
+                    Test::Filter(filter) => condition.filter(filter),
+                    Test::Text(phrase) => {
+                        let texts = index::search(index, phrase, &query.fields)?;
+                        let notes = if query.in_notes { notes_with(db, phrase)? } else { Vec::new() };
+                        let sql = condition.holding(&texts, &notes);
+                        if !term.negated {
+                            condition.texts.push(texts);
+                            condition.notes.push(notes);
+                        }
+                        sql
+                    }
+                };
+                terms.push(if term.negated { format!("({sql}) IS NOT TRUE") } else { format!("({sql})") });
+            }
+            condition.sql += &format!(" AND ({})", terms.join(" OR "));
+        }
+        Ok(condition)
+    }
+
+    /// Visits the rows of `sql`, which must contain this condition, until `visit` gives false.
+    pub fn each(
+        &self,
+        db: &Connection,
+        sql: &str,
+        mut visit: impl FnMut(&Row) -> Result<bool>,
+    ) -> Result<()> {
+        let mut statement = db.prepare(sql)?;
+        for (number, param) in (1usize..).zip(&self.params) {
+            match param {
+                Param::One(value) => statement.raw_bind_parameter(number, value)?,
+                Param::Many(values) => statement.raw_bind_parameter(number, values.clone())?,
+            }
+        }
+        let mut rows = statement.raw_query();
+        while let Some(row) = rows.next()? {
+            if !visit(row)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn rows<T>(
+        &self,
+        db: &Connection,
+        sql: &str,
+        mut read: impl FnMut(&Row) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut rows = Vec::new();
+        self.each(db, sql, |row| read(row).map(|row| rows.push(row)).map(|()| true))?;
+        Ok(rows)
+    }
+
+    fn bind(&mut self, value: impl Into<Value>) -> String {
+        self.params.push(Param::One(value.into()));
+        format!("?{}", self.params.len())
+    }
+
+    fn among(&mut self, numbers: impl Iterator<Item = i64>) -> String {
+        self.params.push(Param::Many(db::list(numbers.collect::<BTreeSet<_>>())));
+        format!("IN rarray(?{})", self.params.len())
+    }
+
+    fn holding(&mut self, texts: &[Match], notes: &[(i64, String)]) -> String {
+        let holders = self.among(texts.iter().map(|text| text.holder));
+        let selects = HOLDERS.map(|column| format!("SELECT number FROM run WHERE {column} {holders}"));
+        let noted = self.among(notes.iter().map(|(run, _)| *run));
+        format!(
+            "run.number IN ({} UNION ALL SELECT number FROM run WHERE number {noted})",
+            selects.join(" UNION ALL ")
+        )
+    }
+
+    fn filter(&mut self, filter: &Filter) -> String {
+        let in_files = |column: &str, text: &str| {
+            format!(
+                "run.number IN (SELECT member.run FROM file CROSS JOIN member
+                ON member.entry BETWEEN first AND last WHERE has(file.{column}, {text}))"
+            )
+        };
+        match filter {
+            Filter::Between(column, low, high) => {
+                let sides = [(low, ">"), (high, "<")].map(|(bound, sign)| match bound {
+                    Bound::Included(number) => format!("{column} {sign}= {}", self.bind(*number)),
+                    Bound::Excluded(number) => format!("{column} {sign} {}", self.bind(*number)),
+                    Bound::Unbounded => "1".into(),
+                });
+                sides.join(" AND ")
+            }
+            Filter::Unknown(column) => format!("({column}) IS NULL"),
+            Filter::Equals(column, text) => format!("{column} = {}", self.bind(text.clone())),
+            Filter::Contains(column, text) => format!("has({column}, {})", self.bind(text.clone())),
+            Filter::Is(condition) => (*condition).into(),
+            Filter::Dataset(text) => {
+                let text = self.bind(text.clone());
+                format!("has(dataset, {text}) OR has(experiment, {text}) OR {}", in_files("name", &text))
+            }
+            Filter::Source(text) => in_files("path", &self.bind(text.clone())),
+            Filter::Label(code) => {
+                let code = self.bind(code.clone());
+                format!(
+                    "run.number IN (SELECT member.run FROM {LABELS} WHERE {code} IS NULL OR code = {code})"
+                )
+            }
+            // Flags come from detectors, of which there are none.
+            Filter::Flag => "0".into(),
+            Filter::Change(change) => {
+                let pairs = format!(
+                    "FROM run AS b JOIN run AS a ON a.number = b.partner WHERE b.is_deeper AND {CHANGE} = {}",
+                    *change as u8
+                );
+                format!("run.number IN (SELECT a.number {pairs} UNION ALL SELECT b.number {pairs})")
+            }
+        }
+    }
+}
+
+fn notes_with(db: &Connection, phrase: &Phrase) -> Result<Vec<(i64, String)>> {
+    let sql = format!("SELECT member.run, label.id, note FROM {LABELS} WHERE note IS NOT NULL");
+    let notes = db::rows(db, &sql, [], |row| Ok(<(i64, String, String)>::try_from(row)?))?;
+    Ok(notes
+        .into_iter()
+        .filter(|(_, _, note)| phrase.find(note).next().is_some())
+        .map(|(run, id, _)| (run, id))
+        .collect())
+}

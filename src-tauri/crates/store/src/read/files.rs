@@ -1,0 +1,81 @@
+//! Imported files: what became of their records, and their bytes.
+
+use std::ops::Range;
+
+use crate::{File, Location, Reader, Result, db, entries, sources};
+
+/// Counts of one file's entries.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct FileJoins {
+    /// In a run that has both a log and a row.
+    pub joined: u64,
+    /// A twin in another file stands for them.
+    pub twins: u64,
+    /// In a run that has a dataset's sample, or that sample itself.
+    pub with_dataset: u64,
+    pub tied: u64,
+    pub refused: u64,
+}
+
+impl Reader {
+    /// The last sighting that has been read; 0 if none has.
+    pub fn last_file(&self) -> Result<i64> {
+        db::value(&self.db, "SELECT coalesce(max(number), 0) FROM file", [])
+    }
+
+    /// Some sources have not been read, as after a crash or while rebuilding.
+    pub fn is_behind(&self) -> Result<bool> {
+        db::value(&self.db, "SELECT EXISTS (SELECT 1 FROM sighting WHERE number > ?)", [self.last_file()?])
+    }
+
+    pub fn has_seen(&self, path: &str) -> Result<bool> {
+        db::value(&self.db, "SELECT EXISTS (SELECT 1 FROM sighting WHERE path = ?)", [path])
+    }
+
+    pub fn file(&self, number: i64) -> Result<Option<File>> {
+        Ok(entries::files(&self.db, "number = ?", [number])?.pop())
+    }
+
+    /// Lines and messages.
+    pub fn problems(&self, file: &File) -> Result<Vec<(Option<u64>, String)>> {
+        db::rows(
+            &self.db,
+            "SELECT line, message FROM problem WHERE file = ? ORDER BY rowid",
+            [file.number],
+            |row| Ok((row.get::<_, Option<i64>>(0)?.map(|line| line as u64), row.get(1)?)),
+        )
+    }
+
+    pub fn joins(&self, file: &File) -> Result<FileJoins> {
+        let sql = "SELECT count(row_entry), total(entry != number AND entry IS NOT row_entry),
+                count(sample_entry) + (SELECT count(DISTINCT sample_entry) FROM run WHERE sample_entry BETWEEN ?1 AND ?2),
+                total(tied), total(refused)
+            FROM member JOIN run ON run.number = member.run WHERE entry BETWEEN ?1 AND ?2";
+        let range = (file.entries.start(), file.entries.end());
+        let counts: (f64, f64, f64, f64, f64) =
+            self.db.prepare_cached(sql)?.query_row(range, |row| row.try_into())?;
+        let [joined, twins, with_dataset, tied, refused] = <[f64; 5]>::from(counts).map(|count| count as u64);
+        Ok(FileJoins { joined, twins, with_dataset, tied, refused })
+    }
+
+    /// The runs that any version of the file at `path` tells of, in its order.
+    pub fn runs_in(&self, path: &str) -> Result<Vec<i64>> {
+        let sql = "SELECT run FROM file CROSS JOIN member ON entry BETWEEN first AND last
+            WHERE path = ? GROUP BY run ORDER BY min(entry)";
+        db::column(&self.db, sql, [path])
+    }
+
+    /// An entry's head, a line break and its body, which read as its record again.
+    pub fn record(&self, entry: i64) -> Result<Vec<u8>> {
+        let sql = "SELECT source, head_start, head_end, body_start, body_end
+            FROM entry JOIN file ON file.number = file WHERE entry.number = ?";
+        let (source, a, b, c, d): (i64, i64, i64, i64, i64) =
+            self.db.query_row(sql, [entry], |row| row.try_into())?;
+        let at = Location { head: a as u64..b as u64, body: c as u64..d as u64 };
+        let read = |range: Range<u64>| sources::read_range(&self.db, source, range);
+        let mut bytes = read(at.head)?;
+        bytes.extend((!bytes.is_empty() && !bytes.ends_with(b"\n")).then_some(b'\n'));
+        bytes.append(&mut read(at.body)?);
+        Ok(bytes)
+    }
+}

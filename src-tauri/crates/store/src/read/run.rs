@@ -1,0 +1,135 @@
+//! One run, and the others of its sample.
+
+use fathom_trace::{Ending, Entry, Links, PairBasis, RunSummary, Settings, TokenBasis};
+use rusqlite::Row;
+use serde::{Deserialize, Serialize};
+
+use crate::{Reader, Result, db, entries};
+
+/// How much of the question, answer and expected answer a summary holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Texts {
+    Clipped,
+    Whole,
+}
+
+/// What is kept of a run beyond its summary.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Details {
+    pub settings: Settings,
+    pub links: Links,
+    pub ending_detail: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct StoredRun {
+    pub summary: RunSummary,
+    pub details: Details,
+    /// The lead, its twins and rows, then the dataset's sample.
+    pub entries: Vec<Entry>,
+}
+
+impl Reader {
+    /// The run that bears or once bore `id`; failing that, up to two whose ids begin so.
+    pub fn runs_named(&self, id: &str) -> Result<Vec<i64>> {
+        let sql = "SELECT DISTINCT run FROM name JOIN member USING (entry) WHERE id BETWEEN ? AND ? LIMIT 2";
+        db::column(&self.db, sql, [id, &format!("{id}g")])
+    }
+
+    pub fn run(&self, number: i64) -> Result<StoredRun> {
+        let sql = "SELECT details FROM run WHERE number = ?";
+        let details: Option<Details> =
+            db::rows(&self.db, sql, [number], |row| db::unpack(row, "details"))?.pop();
+        let details = details.unwrap_or_default();
+        let mut numbers = db::column(&self.db, "SELECT entry FROM member WHERE run = ?", [number])?;
+        numbers.extend(details.links.sample.map(|(entry, _)| entry));
+        let mut entries = entries::numbered(&self.db, &numbers)?;
+        entries.sort_by_key(|entry| (entry.number != number, entry.kind, entry.path.clone()));
+        Ok(StoredRun { summary: self.summary(number, Texts::Whole)?, details, entries })
+    }
+
+    pub fn summary(&self, number: i64, texts: Texts) -> Result<RunSummary> {
+        let sql = "SELECT run.*, path,
+                (SELECT text FROM text WHERE key = question) AS question_text,
+                (SELECT text FROM text WHERE key = expected) AS expected_text
+            FROM run JOIN file ON file.number = file WHERE run.number = ?";
+        let mut summary = self.db.prepare_cached(sql)?.query_row([number], read_summary)?;
+        for label in self.labels_of(number)? {
+            if !summary.labels.contains(&label.code) {
+                summary.labels.push(label.code);
+            }
+        }
+        Ok(if texts == Texts::Clipped { summary.clipped() } else { summary })
+    }
+
+    pub fn partner(&self, number: i64) -> Result<Option<i64>> {
+        db::value(&self.db, "SELECT partner FROM run WHERE number = ?", [number])
+    }
+
+    /// Other runs of its sample: the same model's first, then by depth.
+    pub fn siblings(&self, number: i64, limit: u32) -> Result<Vec<i64>> {
+        let sql = "SELECT b.number FROM run AS a JOIN run AS b USING (sample_key) WHERE a.number = ?1 AND b.number != ?1
+            ORDER BY b.parent IS NULL AND b.model IS NOT a.model, b.parent IS NOT NULL, b.model, b.depth, b.id LIMIT ?2";
+        db::column(&self.db, sql, (number, limit))
+    }
+
+    /// Another run of its sample that knows the context, if all that do agree on it.
+    pub fn sibling_with_context(&self, number: i64) -> Result<Option<i64>> {
+        let sql = "SELECT b.number, min(b.id) FROM run AS a JOIN run AS b USING (sample_key)
+            WHERE a.number = ? AND b.context IS NOT NULL AND b.parent IS NULL GROUP BY b.context LIMIT 2";
+        let found: Vec<i64> = db::column(&self.db, sql, [number])?;
+        Ok(found.first().copied().filter(|_| found.len() == 1))
+    }
+
+    /// None if the two are not known to be of one sample.
+    pub fn pair_basis(&self, a: i64, b: i64) -> Result<Option<PairBasis>> {
+        let sql = "SELECT a.sure_key = b.sure_key FROM run AS a JOIN run AS b USING (sample_key)
+            WHERE a.number = ? AND b.number = ?";
+        Ok(db::column(&self.db, sql, [a, b])?.pop().map(basis))
+    }
+}
+
+pub(super) fn basis(is_confirmed: bool) -> PairBasis {
+    if is_confirmed { PairBasis::Confirmed } else { PairBasis::Probable }
+}
+
+fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
+    let tokens =
+        |column| Ok::<_, rusqlite::Error>(row.get::<_, Option<i64>>(column)?.map(|count| count as u64));
+    let input_tokens = tokens("input_tokens")?;
+    Ok(RunSummary {
+        id: row.get("id")?,
+        source: row.get("path")?,
+        position: row.get("position")?,
+        dataset: row.get("dataset")?,
+        sample: row.get("sample")?,
+        experiment: row.get("experiment")?,
+        model: row.get("model")?,
+        method: row.get("method")?,
+        depth: row.get("depth")?,
+        max_steps: row.get("max_steps")?,
+        deepest_level: row.get("deepest_level")?,
+        nested_run_count: row.get("nested_run_count")?,
+        step_count: row.get("step_count")?,
+        sub_call_count: row.get("sub_call_count")?,
+        question: row.get("question_text")?,
+        answer: row.get("answer")?,
+        expected: row.get("expected_text")?,
+        score: row.get("score")?,
+        ending: Ending::from_name(&row.get::<_, String>("ending")?).unwrap_or_default(),
+        seconds: row.get("seconds")?,
+        input_tokens,
+        output_tokens: tokens("output_tokens")?,
+        token_basis: match (input_tokens, row.get("tokens_are_partial")?) {
+            (None, _) => TokenBasis::Unknown,
+            (_, true) => TokenBasis::Partial,
+            (_, false) => TokenBasis::Measured,
+        },
+        flags: Vec::new(),
+        labels: Vec::new(),
+        sample_key: row.get("sample_key")?,
+        pairing: row.get::<_, Option<bool>>("is_confirmed")?.map(basis),
+        parent: row.get("parent")?,
+        scripted: row.get("scripted")?,
+    })
+}

@@ -1,0 +1,113 @@
+-- All of this is rebuilt from the sources. After a change here, raise DERIVED_VERSION.
+CREATE TABLE state (build TEXT NOT NULL, generation INTEGER NOT NULL) STRICT;
+INSERT INTO state VALUES (hex(randomblob(8)), 0);
+
+-- A sighting that has been read, under the same number. Its entries are numbered from first to last.
+CREATE TABLE file (
+    number INTEGER PRIMARY KEY,
+    path TEXT NOT NULL,
+    name TEXT NOT NULL,
+    source INTEGER NOT NULL,
+    content INTEGER NOT NULL,
+    fingerprint INTEGER NOT NULL,
+    format TEXT NOT NULL,
+    kind INTEGER,
+    first INTEGER NOT NULL,
+    last INTEGER NOT NULL
+) STRICT;
+CREATE INDEX file_by_path ON file (path);
+
+CREATE TABLE problem (file INTEGER NOT NULL, line INTEGER, message TEXT NOT NULL) STRICT;
+CREATE INDEX problem_by_file ON problem (file);
+
+-- A logged run, result row or dataset sample. Head and body are byte ranges of its source.
+CREATE TABLE entry (
+    number INTEGER PRIMARY KEY,
+    file INTEGER NOT NULL,
+    id TEXT NOT NULL,
+    head_start INTEGER NOT NULL,
+    head_end INTEGER NOT NULL,
+    body_start INTEGER NOT NULL,
+    body_end INTEGER NOT NULL,
+    facts BLOB NOT NULL
+) STRICT;
+
+-- Every id that a run may have been shown under. The first entry to bear an id keeps it.
+CREATE TABLE name (id TEXT PRIMARY KEY, entry INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+CREATE INDEX name_by_entry ON name (entry);
+
+CREATE TABLE link_key (key INTEGER, entry INTEGER, PRIMARY KEY (key, entry)) STRICT, WITHOUT ROWID;
+
+CREATE TABLE claim (
+    subject INTEGER,
+    target INTEGER,
+    -- The basis and strength.
+    evidence BLOB,
+    PRIMARY KEY (subject, target, evidence)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX claim_by_target ON claim (target);
+
+CREATE TABLE member (entry INTEGER PRIMARY KEY, run INTEGER NOT NULL) STRICT;
+CREATE INDEX member_by_run ON member (run);
+
+-- Questions and expected answers, once each.
+CREATE TABLE text (key INTEGER PRIMARY KEY, text TEXT NOT NULL) STRICT;
+
+-- The texts that the search index holds.
+CREATE TABLE holder (key INTEGER PRIMARY KEY) STRICT;
+
+CREATE TABLE run (
+    -- Its lead entry's.
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL,
+    file INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    dataset TEXT,
+    sample TEXT,
+    sample_order TEXT,
+    experiment TEXT,
+    model TEXT,
+    method TEXT,
+    depth INTEGER,
+    max_steps INTEGER,
+    deepest_level INTEGER,
+    nested_run_count INTEGER NOT NULL,
+    step_count INTEGER NOT NULL,
+    sub_call_count INTEGER NOT NULL,
+    score REAL,
+    ending TEXT NOT NULL,
+    seconds REAL,
+    input_tokens INTEGER,
+    output_tokens INTEGER,
+    tokens_are_partial INTEGER NOT NULL,
+    sample_key TEXT NOT NULL,
+    sure_key TEXT NOT NULL,
+    is_confirmed INTEGER,
+    partner INTEGER,
+    is_deeper INTEGER NOT NULL,
+    parent TEXT,
+    scripted INTEGER NOT NULL,
+    row_entry INTEGER,
+    sample_entry INTEGER,
+    tied INTEGER NOT NULL,
+    refused INTEGER NOT NULL,
+    -- The holders of its texts.
+    question INTEGER,
+    context INTEGER,
+    system_prompt INTEGER,
+    transcript INTEGER,
+    answer_key INTEGER,
+    expected INTEGER,
+    details BLOB NOT NULL,
+    answer TEXT
+) STRICT;
+CREATE INDEX run_in_order ON run (dataset, sample_order, sample_key);
+CREATE INDEX run_by_sample ON run (sample_key);
+CREATE INDEX run_by_parent ON run (parent) WHERE parent IS NOT NULL;
+CREATE INDEX run_by_sample_entry ON run (sample_entry) WHERE sample_entry IS NOT NULL;
+CREATE INDEX run_by_question ON run (question) WHERE question IS NOT NULL;
+CREATE INDEX run_by_context ON run (context) WHERE context IS NOT NULL;
+CREATE INDEX run_by_system_prompt ON run (system_prompt) WHERE system_prompt IS NOT NULL;
+CREATE INDEX run_by_transcript ON run (transcript) WHERE transcript IS NOT NULL;
+CREATE INDEX run_by_answer ON run (answer_key) WHERE answer_key IS NOT NULL;
+CREATE INDEX run_by_expected ON run (expected) WHERE expected IS NOT NULL;

@@ -1,0 +1,196 @@
+//! The text of imported files, kept whole as compressed frames.
+
+use std::io::{self, BufRead, Cursor, Read};
+use std::ops::Range;
+use std::path::Path;
+
+use fathom_trace::Key;
+use rusqlite::Connection;
+use zstd::zstd_safe::CParameter;
+
+use crate::{Result, db};
+
+/// Each line of a log repeats the ones before it, so frames are long, and the compressor sees all of one.
+const FRAME_BITS: u32 = 22;
+const FRAME_BYTES: u64 = 1 << FRAME_BITS;
+
+/// A source at a path.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Sighting {
+    pub number: i64,
+    pub path: String,
+    pub source: i64,
+    pub content: Key,
+    pub bytes: u64,
+    /// Why the file could not be read to its end.
+    pub fault: Option<String>,
+}
+
+/// An open transaction: nothing is kept until [`Self::commit`].
+pub struct Sources {
+    db: Connection,
+}
+
+impl Sources {
+    pub(crate) fn begin(path: &Path) -> Result<Self> {
+        let db = db::connect(path)?;
+        db.execute_batch("PRAGMA synchronous = FULL; BEGIN IMMEDIATE;")?;
+        Ok(Self { db })
+    }
+
+    pub fn commit(self) -> Result<()> {
+        Ok(self.db.execute_batch("COMMIT")?)
+    }
+
+    /// The sighting of a file that has not changed since.
+    pub fn unchanged(&self, path: &str, stamp: &str) -> Result<Option<i64>> {
+        let sql = "SELECT number FROM sighting WHERE path = ? AND stamp = ? AND fault IS NULL";
+        Ok(db::column(&self.db, sql, [path, stamp])?.pop())
+    }
+
+    /// Keeps `text` as far as it can be read, and gives its sighting's number.
+    pub fn add(&self, path: &str, stamp: Option<&str>, mut text: impl Read) -> Result<i64> {
+        let mut compressor = zstd::bulk::Compressor::new(3)?;
+        compressor.set_parameter(CParameter::WindowLog(FRAME_BITS))?;
+        compressor.set_parameter(CParameter::ChecksumFlag(true))?;
+        let (mut frames, mut hasher, mut bytes, mut fault) = (Vec::new(), blake3::Hasher::new(), 0, None);
+        let mut frame = Vec::new();
+        while fault.is_none() {
+            frame.clear();
+            fault =
+                text.by_ref().take(FRAME_BYTES).read_to_end(&mut frame).err().map(|error| error.to_string());
+            if frame.is_empty() {
+                break;
+            }
+            let hash = *blake3::hash(&frame).as_bytes();
+            let number = match db::column(&self.db, "SELECT number FROM frame WHERE hash = ?", (hash,))?.pop()
+            {
+                Some(number) => number,
+                None => self
+                    .insert("INSERT INTO frame VALUES (NULL, ?, ?)", (hash, compressor.compress(&frame)?))?,
+            };
+            hasher.update(&hash);
+            frames.push((bytes, number));
+            bytes += frame.len() as i64;
+        }
+        let source = self.source_of(*hasher.finalize().as_bytes(), bytes, &frames)?;
+        db::run(&self.db, "UPDATE sighting SET stamp = NULL WHERE path = ?", [path])?;
+        let sql = "INSERT INTO sighting VALUES (NULL, ?, ?, ?, ?)
+            ON CONFLICT DO UPDATE SET stamp = excluded.stamp RETURNING number";
+        db::value(&self.db, sql, (path, source, stamp, fault))
+    }
+
+    fn source_of(&self, hash: [u8; 32], bytes: i64, frames: &[(i64, i64)]) -> Result<i64> {
+        if let Some(known) = db::column(&self.db, "SELECT number FROM source WHERE hash = ?", (hash,))?.pop()
+        {
+            return Ok(known);
+        }
+        let source = self.insert("INSERT INTO source VALUES (NULL, ?, ?)", (hash, bytes))?;
+        for (start, frame) in frames {
+            db::run(&self.db, "INSERT INTO source_frame VALUES (?, ?, ?)", (source, start, frame))?;
+        }
+        Ok(source)
+    }
+
+    fn insert(&self, sql: &str, params: impl rusqlite::Params) -> Result<i64> {
+        Ok(self.db.prepare_cached(sql)?.insert(params)?)
+    }
+
+    pub fn sightings_after(&self, number: i64) -> Result<Vec<Sighting>> {
+        let sql = "SELECT sighting.number, path, source, hex(hash), bytes, fault
+            FROM sighting JOIN source ON source.number = source WHERE sighting.number > ? ORDER BY 1";
+        db::rows(&self.db, sql, [number], |row| {
+            let (number, path, source, hash, bytes, fault): (_, _, _, String, i64, _) = row.try_into()?;
+            Ok(Sighting { number, path, source, content: Key::of(&[&hash]), bytes: bytes as u64, fault })
+        })
+    }
+
+    /// A source's text, one frame in memory at a time.
+    pub fn text(&self, source: i64) -> impl BufRead + '_ {
+        Frames { db: &self.db, source, next: 0, frame: Cursor::default() }
+    }
+}
+
+/// The frame that holds `offset`, and where it starts.
+fn frame_at(db: &Connection, source: i64, offset: u64) -> Result<Option<(u64, Vec<u8>)>> {
+    let sql = "SELECT start, data FROM source_frame JOIN frame ON frame.number = frame
+        WHERE source = ?1 AND start <= ?2 AND ?2 < (SELECT bytes FROM source WHERE number = ?1)
+        ORDER BY start DESC LIMIT 1";
+    let mut frames = db::rows(db, sql, (source, offset as i64), |row| {
+        let (start, data): (i64, Vec<u8>) = row.try_into()?;
+        Ok((start as u64, zstd::bulk::decompress(&data, FRAME_BYTES as usize)?))
+    })?;
+    Ok(frames.pop())
+}
+
+pub(crate) fn read_range(db: &Connection, source: i64, range: Range<u64>) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let frames = Frames { db, source, next: range.start, frame: Cursor::default() };
+    frames.take(range.end - range.start).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+struct Frames<'a> {
+    db: &'a Connection,
+    source: i64,
+    /// The offset that follows `frame`.
+    next: u64,
+    frame: Cursor<Vec<u8>>,
+}
+
+impl BufRead for Frames<'_> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.frame.fill_buf()?.is_empty()
+            && let Some((start, frame)) =
+                frame_at(self.db, self.source, self.next).map_err(io::Error::other)?
+        {
+            let skipped = self.next - start;
+            self.next = start + frame.len() as u64;
+            self.frame = Cursor::new(frame);
+            self.frame.set_position(skipped);
+        }
+        self.frame.fill_buf()
+    }
+
+    fn consume(&mut self, amount: usize) {
+        self.frame.consume(amount);
+    }
+}
+
+impl Read for Frames<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.fill_buf()?;
+        self.frame.read(buffer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sources() -> Sources {
+        let db = Connection::open_in_memory().unwrap();
+        db.execute_batch(include_str!("schema/sources.sql")).unwrap();
+        Sources { db }
+    }
+
+    #[test]
+    fn any_range_of_a_source_comes_back_exactly() {
+        let text: Vec<u8> = (0..FRAME_BYTES * 2 + 100).map(|n| (n % 251) as u8).collect();
+        let sources = sources();
+        sources.add("/a", None, text.as_slice()).unwrap();
+        for range in [0..0, 5..9, FRAME_BYTES - 3..FRAME_BYTES + 3, 7..text.len() as u64] {
+            let expected = &text[range.start as usize..range.end as usize];
+            assert!(read_range(&sources.db, 1, range.clone()).unwrap() == expected, "{range:?}");
+        }
+    }
+
+    #[test]
+    fn a_copy_and_a_grown_file_share_frames() {
+        let text = vec![b'x'; FRAME_BYTES as usize + 1];
+        let sources = sources();
+        let added = [("/a", &text[1..]), ("/b", &text[1..]), ("/a", &text), ("/b", &text[1..])];
+        assert_eq!(added.map(|(path, text)| sources.add(path, None, text).unwrap()), [1, 2, 3, 2]);
+        assert_eq!(db::value::<i64>(&sources.db, "SELECT count(*) FROM frame", []).unwrap(), 2);
+    }
+}

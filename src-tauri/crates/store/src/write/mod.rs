@@ -1,0 +1,113 @@
+//! Writing derived data. Nothing is seen by readers until [`Writer::commit`].
+
+mod links;
+mod runs;
+
+use std::path::Path;
+
+use fathom_trace::{Entry, EntryKind, Facts, Field, Key};
+use rusqlite::Connection;
+
+use crate::index::{IndexWriter, State};
+use crate::{File, Location, Result, Sighting, db, entries};
+
+pub struct Writer {
+    db: Connection,
+    index: IndexWriter,
+}
+
+impl Writer {
+    pub(crate) fn begin(database: &Path, index: &Path) -> Result<Self> {
+        let db = db::connect(database)?;
+        db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; BEGIN IMMEDIATE;")?;
+        Ok(Self { db, index: IndexWriter::open(index)? })
+    }
+
+    pub(crate) fn state(db: &Connection) -> Result<State> {
+        let (build, generation) =
+            db.query_row("SELECT build, generation FROM state", [], |row| row.try_into())?;
+        Ok(State { build, generation })
+    }
+
+    /// The index goes first. After a crash between the two it holds some texts twice, which a search ignores.
+    pub fn commit(self) -> Result<()> {
+        db::run(&self.db, "UPDATE state SET generation = generation + 1", [])?;
+        self.index.commit(&Self::state(&self.db)?)?;
+        Ok(self.db.execute_batch("COMMIT")?)
+    }
+
+    /// The number that the next entry will get.
+    pub fn next_entry(&self) -> Result<i64> {
+        db::value(&self.db, "SELECT coalesce(max(number), 0) + 1 FROM entry", [])
+    }
+
+    pub fn add_entry(&self, sighting: &Sighting, id: &str, facts: &Facts, at: &Location) -> Result<()> {
+        let [a, b, c, d] =
+            [at.head.start, at.head.end, at.body.start, at.body.end].map(|offset| offset as i64);
+        let values = (sighting.number, id, a, b, c, d, postcard::to_allocvec(facts)?);
+        db::run(&self.db, "INSERT INTO entry VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values).map(drop)
+    }
+
+    /// Closes the file whose entries were added from `first` on.
+    pub fn add_file(
+        &self,
+        sighting: &Sighting,
+        format: &str,
+        kind: Option<EntryKind>,
+        fingerprint: Key,
+        first: i64,
+    ) -> Result<()> {
+        let Sighting { number, path, source, content, .. } = sighting;
+        let (name, kind) = (path.rsplit(['/', '\\']).next(), kind.and_then(entries::kind_number));
+        let last = self.next_entry()? - 1;
+        let values = (number, path, name, source, content.0, fingerprint.0, format, kind, first, last);
+        db::run(&self.db, "INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)?;
+        if kind != entries::kind_number(EntryKind::Sample) {
+            let sql =
+                "INSERT OR IGNORE INTO name SELECT id, number FROM entry WHERE number >= ? ORDER BY number";
+            db::run(&self.db, sql, [first])?;
+        }
+        Ok(())
+    }
+
+    pub fn add_problem(&self, sighting: &Sighting, line: Option<u64>, message: &str) -> Result<()> {
+        let values = (sighting.number, line.map(|line| line as i64), message);
+        db::run(&self.db, "INSERT INTO problem VALUES (?, ?, ?)", values).map(drop)
+    }
+
+    /// Indexes texts, each with its position among its holder's, unless the holder is in the index already.
+    pub fn add_texts<'a>(
+        &self,
+        holder: Key,
+        texts: impl IntoIterator<Item = (usize, Field, &'a str)>,
+    ) -> Result<()> {
+        if db::run(&self.db, "INSERT OR IGNORE INTO holder VALUES (?)", [holder.0])? == 0 {
+            return Ok(());
+        }
+        for (position, field, text) in texts {
+            if matches!(field, Field::Question | Field::Expected) {
+                db::run(&self.db, "INSERT OR IGNORE INTO text VALUES (?, ?)", (holder.0, text))?;
+            }
+            self.index.add(holder, position, field, text)?;
+        }
+        Ok(())
+    }
+
+    /// By path.
+    pub fn files(&self) -> Result<Vec<File>> {
+        entries::files(&self.db, "kind IS NOT NULL", [])
+    }
+
+    pub fn each_entry(&self, file: &File, visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+        entries::each(
+            &self.db,
+            "entry.number BETWEEN ? AND ?",
+            (file.entries.start(), file.entries.end()),
+            visit,
+        )
+    }
+
+    pub fn entries(&self, numbers: &[i64]) -> Result<Vec<Entry>> {
+        entries::numbered(&self.db, numbers)
+    }
+}

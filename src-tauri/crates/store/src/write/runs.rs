@@ -1,0 +1,120 @@
+//! Joined runs as rows that can be filtered and sorted.
+
+use fathom_trace::{Field, JoinedRun, Key, PairBasis, TokenBasis, settings};
+use rusqlite::params;
+
+use crate::{Details, Result, Writer, db};
+
+impl Writer {
+    /// Puts `runs` in the place of whatever runs their entries belonged to.
+    pub fn replace_runs(&self, runs: &[JoinedRun]) -> Result<()> {
+        let members = db::list(runs.iter().flat_map(|run| run.members.iter().copied()));
+        db::run(&self.db, "DELETE FROM run WHERE number IN rarray(?)", (members,))?;
+        for run in runs {
+            self.insert(run)?;
+            for member in &run.members {
+                db::run(&self.db, "REPLACE INTO member VALUES (?, ?)", (member, run.lead.number))?;
+            }
+            for (id, entry) in &run.aliases {
+                db::run(&self.db, "INSERT OR IGNORE INTO name VALUES (?, ?)", (id, entry))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A re-run is of its parent's sample, and is compared with its parent alone.
+    pub fn place_reruns(&self) -> Result<()> {
+        let sql = "UPDATE run SET (sample_key, sure_key, partner, is_confirmed) =
+                (original.sample_key, original.sure_key, original.number, 1)
+            FROM name JOIN member USING (entry) JOIN run AS original ON original.number = member.run
+            WHERE run.parent IS NOT NULL AND name.id = run.parent AND (run.sample_key, run.sure_key, run.partner)
+                IS NOT (original.sample_key, original.sure_key, original.number)";
+        // Each pass reaches one more generation of re-runs. Forged logs could name each other for ever.
+        let reruns: i64 = db::value(&self.db, "SELECT count(*) FROM run WHERE parent IS NOT NULL", [])?;
+        for _ in 0..reruns.min(100) {
+            if db::run(&self.db, sql, [])? == 0 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn insert(&self, run: &JoinedRun) -> Result<()> {
+        let JoinedRun { lead, links, pairing, .. } = run;
+        let (facts, held) = (&lead.facts, &lead.facts.settings);
+        let details = Details {
+            settings: held.clone(),
+            links: links.clone(),
+            ending_detail: facts.ending_detail.clone(),
+        };
+        let number = |key: Option<Key>| key.map(|key| key.0);
+        let count = |tokens: u64| i64::try_from(tokens).unwrap_or(i64::MAX);
+        let values = params![
+            lead.number,
+            run.id,
+            lead.position,
+            facts.dataset,
+            facts.sample,
+            facts.sample.as_deref().map(natural_order),
+            held.value(settings::EXPERIMENT).map(str::to_owned),
+            held.value(settings::MODEL).map(str::to_owned),
+            held.value(settings::METHOD).map(str::to_owned),
+            held.number(settings::DEPTH),
+            held.number(settings::MAX_STEPS),
+            facts.deepest_level,
+            facts.nested_run_count,
+            facts.steps.len() as i64,
+            facts.sub_call_count,
+            facts.score,
+            facts.ending.name().to_owned(),
+            facts.seconds,
+            facts.tokens.usage.map(|usage| count(usage.input)),
+            facts.tokens.usage.map(|usage| count(usage.output)),
+            facts.tokens.basis() == TokenBasis::Partial,
+            pairing.sample_key,
+            pairing.sure_key,
+            pairing.basis.map(|basis| basis == PairBasis::Confirmed),
+            pairing.partner,
+            pairing.is_deeper,
+            facts.parent,
+            held.get(settings::SCRIPTED).is_some(),
+            links.row.map(|(entry, _)| entry),
+            links.sample.map(|(entry, _)| entry),
+            links.tied,
+            links.refused,
+            number(facts.question),
+            number(facts.context),
+            number(facts.system_prompt),
+            number(facts.transcript),
+            number(facts.answer.as_deref().map(|answer| Field::Answer.key(answer))),
+            number(facts.expected),
+            postcard::to_allocvec(&details)?,
+            facts.answer,
+        ];
+        let rest = ", ?".repeat(values.len() - 2);
+        let sql =
+            format!("INSERT INTO run VALUES (?1, ?2, (SELECT file FROM entry WHERE number = ?1){rest})");
+        db::run(&self.db, &sql, values).map(drop)
+    }
+}
+
+/// Sorts `s2` before `s10`: each number is preceded by its length.
+fn natural_order(id: &str) -> String {
+    let characters: Vec<_> = id.to_lowercase().chars().take(100).collect();
+    let parts = characters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(|part| {
+        let text = String::from_iter(part);
+        let digits = text.trim_start_matches('0');
+        if part[0].is_ascii_digit() { format!("{:02}{digits}", digits.len()) } else { text }
+    });
+    parts.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn numbers_in_ids_sort_by_value() {
+        let mut ids = ["s10", "11_0_4", "s2", "6_0_12", "6_0_4", "0"];
+        ids.sort_by_key(|id| super::natural_order(id));
+        assert_eq!(ids, ["0", "6_0_4", "6_0_12", "11_0_4", "s2", "s10"]);
+    }
+}

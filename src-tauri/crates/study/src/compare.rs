@@ -1,0 +1,72 @@
+//! Pairs of runs, and their diffs.
+
+use fathom_analysis::diff::{self, DiffRow, FieldDiff};
+use fathom_store::{Query, Texts};
+use fathom_trace::{PairBasis, StepPath};
+
+use crate::{Change, DiffView, Page, Pair, PairPage, Result, Study};
+
+impl Study {
+    /// Samples at two depths, of which either run matches `query`.
+    pub fn pairs(&self, query: &str, change: Option<Change>, page: Page) -> Result<PairPage> {
+        let query = Query::parse(query)?;
+        Ok(self.store.read(|reader| {
+            let (counts, pairs) = reader.pairs(&query, change, page)?;
+            let summary = |run| reader.summary(run, Texts::Clipped);
+            let pairs = pairs
+                .into_iter()
+                .map(|(a, b, change, basis)| Ok(Pair { a: summary(a)?, b: summary(b)?, change, basis }));
+            let total = change.map_or(counts.iter().sum(), |change| counts[change as usize]);
+            let [broke, fixed, same, unscored] = counts;
+            Ok(PairPage {
+                total,
+                broke,
+                fixed,
+                same,
+                unscored,
+                pairs: pairs.collect::<fathom_store::Result<_>>()?,
+            })
+        })?)
+    }
+
+    pub fn diff(&self, a: &str, b: &str) -> Result<DiffView> {
+        let (a, b) = (self.load(a)?, self.load(b)?);
+        let pairing = match a.number.zip(b.number) {
+            Some((a, b)) => self.store.read(|reader| reader.pair_basis(a, b))?,
+            None => [(&a, &b), (&b, &a)]
+                .iter()
+                .any(|(live, other)| live.summary.parent.as_ref() == Some(&other.summary.id))
+                .then_some(PairBasis::Confirmed),
+        };
+        Ok(DiffView {
+            diff: diff::diff(&a.run, &b.run, pairing.is_some()),
+            pairing,
+            labels_a: self.labels_of(&a)?,
+            labels_b: self.labels_of(&b)?,
+            a: a.summary.clone().clipped(),
+            b: b.summary.clone().clipped(),
+        })
+    }
+
+    /// The rows of the runs nested in two sub-calls.
+    pub fn diff_nested(
+        &self,
+        a: &str,
+        call_a: Option<&StepPath>,
+        b: &str,
+        call_b: Option<&StepPath>,
+    ) -> Result<Vec<DiffRow>> {
+        Ok(diff::diff_nested(&self.load(a)?.run, call_a, &self.load(b)?.run, call_b))
+    }
+
+    /// A word diff of two steps, field by field.
+    pub fn diff_steps(
+        &self,
+        a: &str,
+        step_a: Option<&StepPath>,
+        b: &str,
+        step_b: Option<&StepPath>,
+    ) -> Result<Vec<FieldDiff>> {
+        Ok(diff::diff_steps(&self.load(a)?.run, step_a, &self.load(b)?.run, step_b))
+    }
+}

@@ -1,0 +1,50 @@
+use serde::Serialize;
+use specta::Type;
+
+/// A message for people, and a code for the shells to act on.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    pub code: ErrorCode,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorCode {
+    NotFound,
+    BadQuery,
+    BadInput,
+    /// A re-run needs the user to attach the context.
+    ContextUnknown,
+    Failed,
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+
+    pub(crate) fn not_found(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::NotFound, message)
+    }
+
+    pub(crate) fn bad_input(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::BadInput, message)
+    }
+}
+
+impl From<fathom_store::Error> for Error {
+    fn from(error: fathom_store::Error) -> Self {
+        let is_query = matches!(error, fathom_store::Error::BadQuery(_));
+        Self::new(if is_query { ErrorCode::BadQuery } else { ErrorCode::Failed }, error.to_string())
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::new(ErrorCode::Failed, error.to_string())
+    }
+}

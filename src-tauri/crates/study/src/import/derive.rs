@@ -1,0 +1,145 @@
+//! Reads the study's copies of files into entries and indexed text.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::ControlFlow;
+
+use fathom_formats::{Describer, Record, Sink};
+use fathom_store::{Location, Sighting, Sources, Writer};
+use fathom_trace::{EntryKind, Facts, Field, Key, Place, Run};
+
+use super::progress::Progress;
+use crate::{Error, ImportPhase, Result};
+
+const MAX_PROBLEMS: usize = 1000;
+/// A variable this long that is a piece of the context is a copy, and no news.
+const COPY_BYTES: usize = 200;
+
+pub fn derive(unread: &[Sighting], sources: &Sources, writer: &Writer, progress: &Progress) -> Result<()> {
+    let (mut done, total) = (0, unread.iter().map(|sighting| sighting.bytes).sum());
+    for sighting in unread {
+        let report = |bytes| progress.report(ImportPhase::Reading, Some(&sighting.path), done + bytes, total);
+        let first = writer.next_entry()?;
+        let mut file = FileReader {
+            sighting,
+            writer,
+            report: &report,
+            describer: Describer::new(&sighting.path),
+            waiting: None,
+            kind: None,
+            numeric_ids: HashMap::new(),
+            problem_count: 0,
+            failure: None,
+        };
+        let format = match fathom_formats::read(sources.text(sighting.source), &mut file) {
+            Ok(format) => format.0,
+            Err(fathom_formats::Error::Io(error)) => return Err(error.into()),
+            // It changed between being recognised and being copied.
+            Err(error) => {
+                writer.add_problem(sighting, None, &error.to_string())?;
+                "file"
+            }
+        };
+        file.finish()?;
+        writer.add_file(sighting, format, file.kind, file.describer.fingerprint(), first)?;
+        report(sighting.bytes)?;
+        done += sighting.bytes;
+    }
+    Ok(())
+}
+
+struct FileReader<'a> {
+    sighting: &'a Sighting,
+    writer: &'a Writer,
+    report: &'a dyn Fn(u64) -> Result<()>,
+    describer: Describer,
+    /// Held back until it is known whether it is alone in its file.
+    waiting: Option<Record>,
+    kind: Option<EntryKind>,
+    /// Whether each was written as text; None once both spellings were met.
+    numeric_ids: HashMap<Key, Option<bool>>,
+    problem_count: usize,
+    failure: Option<Error>,
+}
+
+impl FileReader<'_> {
+    fn add(&mut self, record: &Record, is_alone: bool) -> Result<()> {
+        self.kind = Some(record.kind);
+        let (id, facts) = self.describer.describe(record, is_alone);
+        let at = Location { head: record.head.clone(), body: record.body.clone() };
+        self.writer.add_entry(self.sighting, &id, &facts, &at)?;
+        index(&record.run, &facts, self.writer)?;
+        if let Some(sample) = facts.sample.as_deref().filter(|sample| sample.parse::<i64>().is_ok()) {
+            let spelling = self.numeric_ids.entry(Key::of(&[sample])).or_insert(Some(facts.sample_is_text));
+            if spelling.take_if(|is_text| *is_text != facts.sample_is_text).is_some() {
+                let clash = format!("the id {sample} is written both as {sample} and as \"{sample}\"");
+                self.note(
+                    None,
+                    &format!("{clash}; such rows pair only if their questions and expected answers agree"),
+                )?;
+            }
+        }
+        (self.report)(record.body.end)
+    }
+
+    fn note(&mut self, line: Option<u64>, message: &str) -> Result<()> {
+        self.problem_count += 1;
+        if self.problem_count <= MAX_PROBLEMS {
+            self.writer.add_problem(self.sighting, line, message)?;
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        self.failure.take().map_or(Ok(()), Err)?;
+        self.waiting.take().map_or(Ok(()), |last| self.add(&last, self.kind.is_none()))?;
+        let unlisted = self.problem_count.saturating_sub(MAX_PROBLEMS);
+        let unlisted = (unlisted > 0).then(|| format!("{unlisted} more problems are not listed"));
+        let cut = self.sighting.fault.iter().map(|fault| format!("it could be read only in part ({fault})"));
+        Ok(cut
+            .chain(unlisted)
+            .try_for_each(|message| self.writer.add_problem(self.sighting, None, &message))?)
+    }
+}
+
+impl Sink for FileReader<'_> {
+    fn record(&mut self, record: Record) -> ControlFlow<()> {
+        if let Some(Err(error)) = self.waiting.replace(record).map(|earlier| self.add(&earlier, false)) {
+            self.failure = Some(error);
+        }
+        if self.failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn problem(&mut self, line: u64, message: String) {
+        if let Err(error) = self.note(Some(line), &message) {
+            self.failure = Some(error);
+        }
+    }
+}
+
+fn index(run: &Run, facts: &Facts, writer: &Writer) -> Result<()> {
+    let own = [
+        (Field::Question, facts.question),
+        (Field::Context, facts.context),
+        (Field::SystemPrompt, facts.system_prompt),
+        (Field::Answer, run.answer.as_deref().map(|answer| Field::Answer.key(answer))),
+        (Field::Expected, facts.expected),
+    ];
+    for (field, holder) in own {
+        if let Some((holder, text)) = holder.zip(run.text_at(&Place::of_run(field))) {
+            writer.add_texts(holder, [(0, field, text)])?;
+        }
+    }
+    let Some(transcript) = facts.transcript else { return Ok(()) };
+    let context = run.text_at(&Place::of_run(Field::Context)).unwrap_or_default();
+    let mut said = HashSet::new();
+    let passages = run.step_passages();
+    let texts = passages.iter().enumerate().filter(|(_, passage)| {
+        let is_new = said.insert(passage.text);
+        let is_copy = || passage.text.len() >= COPY_BYTES && (!is_new || context.contains(passage.text));
+        passage.place.field != Field::Variable || !is_copy()
+    });
+    Ok(writer.add_texts(
+        transcript,
+        texts.map(|(position, passage)| (position, passage.place.field, passage.text)),
+    )?)
+}

@@ -1,0 +1,132 @@
+//! Brings joins and pairs up to date, touching only what the new files are connected to.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::Path;
+
+use fathom_analysis::link::{Batch, Dataset, ResultsTable, link_keys, resolve};
+use fathom_store::{File, Writer};
+use fathom_trace::{Claim, EntryKind};
+
+use super::progress::Progress;
+use crate::{ImportPhase, Result};
+
+/// How many entries' connections are followed at once.
+const SEEDS: usize = 256;
+
+/// Files up to `last_file` were linked before.
+pub fn link(last_file: i64, writer: &Writer, progress: &Progress) -> Result<()> {
+    let mut linker = Linker { writer, progress, last_file, touched: BTreeSet::new() };
+    let files = writer.files()?;
+    for file in files.iter().filter(|file| file.number > last_file && file.kind != Some(EntryKind::Sample)) {
+        linker.touched.extend(file.entries.clone());
+        writer.each_entry(file, |entry| writer.add_link_keys(entry.number, &link_keys(&entry)))?;
+        progress.report(ImportPhase::Joining, None, 0, 0)?;
+    }
+    linker.renew_claims(&files)?;
+    linker.renew_runs()?;
+    Ok(writer.place_reruns()?)
+}
+
+struct Linker<'a> {
+    writer: &'a Writer,
+    progress: &'a Progress<'a>,
+    last_file: i64,
+    /// Entries whose runs are out of date.
+    touched: BTreeSet<i64>,
+}
+
+impl Linker<'_> {
+    fn is_new(&self, file: &File) -> bool {
+        file.number > self.last_file
+    }
+
+    fn batch(&self, files: &[&File]) -> Result<Batch> {
+        let mut batch = Batch::default();
+        for file in files {
+            self.progress.report(ImportPhase::Joining, None, 0, 0)?;
+            self.writer.each_entry(file, |entry| {
+                batch.push(entry);
+                Ok(())
+            })?;
+        }
+        Ok(batch)
+    }
+
+    fn touch(&mut self, claims: &[Claim]) {
+        self.touched.extend(claims.iter().flat_map(|claim| [claim.subject, claim.target]));
+    }
+
+    fn add(&mut self, claims: &[Claim]) -> Result<()> {
+        self.touch(claims);
+        Ok(claims.iter().try_for_each(|claim| self.writer.add_claim(claim))?)
+    }
+
+    /// Compares tables, datasets and folders of logs, two at a time, wherever one of the two is new.
+    fn renew_claims(&mut self, files: &[File]) -> Result<()> {
+        let of_kind = |kind| files.iter().filter(move |file| file.kind == Some(kind));
+        let [any_new_table, any_new_dataset] =
+            [EntryKind::Row, EntryKind::Sample].map(|kind| of_kind(kind).any(|file| self.is_new(file)));
+        let mut datasets = Vec::new();
+        for file in of_kind(EntryKind::Sample) {
+            datasets.push((self.is_new(file), Dataset::new(self.batch(&[file])?)));
+        }
+        let mut by_folder: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        of_kind(EntryKind::Log)
+            .for_each(|file| by_folder.entry(Path::new(&file.path).parent()).or_default().push(file));
+        let mut folders = Vec::new();
+        for files in by_folder.values() {
+            // One more log changes the folder's sequence of answers, so all its claims are made afresh.
+            let is_new = files.iter().any(|file| self.is_new(file));
+            for file in files.iter().filter(|_| is_new) {
+                self.touch(&self.writer.take_claims(file)?);
+            }
+            if is_new || any_new_table || any_new_dataset {
+                let logs = self.batch(files)?;
+                self.claim_samples(&datasets, &logs, is_new)?;
+                folders.extend((!logs.is_empty()).then_some((is_new, logs)));
+            }
+        }
+        for file in of_kind(EntryKind::Row) {
+            let is_new = self.is_new(file);
+            let folders: Vec<_> =
+                folders.iter().filter(|(is_new_folder, _)| is_new || *is_new_folder).collect();
+            if !folders.is_empty() || any_new_dataset || (is_new && !datasets.is_empty()) {
+                let mut table = ResultsTable::new(self.batch(&[file])?);
+                self.claim_samples(&datasets, table.rows(), is_new)?;
+                folders.iter().try_for_each(|(_, logs)| self.add(&table.claims(logs)))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn claim_samples(&mut self, datasets: &[(bool, Dataset)], runs: &Batch, is_new: bool) -> Result<()> {
+        let mut datasets = datasets.iter().filter(|(is_new_dataset, _)| is_new || *is_new_dataset);
+        datasets.try_for_each(|(_, dataset)| self.add(&dataset.claims(runs)))
+    }
+
+    fn renew_runs(&mut self) -> Result<()> {
+        let total = self.touched.len() as u64;
+        while !self.touched.is_empty() {
+            self.progress.report(ImportPhase::Joining, None, total - self.touched.len() as u64, total)?;
+            let mut next: Vec<_> = self.touched.iter().copied().take(SEEDS).collect();
+            let (mut entries, mut claims) = (Vec::new(), BTreeSet::new());
+            let (mut reached, mut followed): (HashSet<_>, _) =
+                (next.iter().copied().collect(), HashSet::new());
+            while !next.is_empty() {
+                let (found, claimed) = (self.writer.entries(&next)?, self.writer.claims(&next)?);
+                let keys: Vec<_> =
+                    found.iter().flat_map(link_keys).filter(|key| followed.insert(*key)).collect();
+                next = self.writer.entries_with_keys(&keys)?;
+                next.extend(claimed.iter().flat_map(|claim| [claim.subject, claim.target]));
+                next.retain(|entry| reached.insert(*entry));
+                entries.extend(found);
+                claims.extend(claimed);
+            }
+            self.writer.replace_runs(&resolve(&entries, &Vec::from_iter(claims)))?;
+            for entry in reached {
+                self.touched.remove(&entry);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+//! Logs that Fathom itself puts into a study: the sample traces, and re-runs.
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+
+use fathom_trace::Cancel;
+use include_dir::{Dir, include_dir};
+
+use super::settled;
+use crate::{ImportProgress, ImportReport, Result, Study};
+
+static SAMPLE_TRACES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../../sample-traces");
+
+impl Study {
+    /// A few runs by a scripted model, for trying Fathom out.
+    pub fn import_samples(&self, progress: &dyn Fn(ImportProgress)) -> Result<ImportReport> {
+        let folder = self.folder().join("sample-traces");
+        fs::create_dir_all(&folder)?;
+        SAMPLE_TRACES.extract(&folder)?;
+        fs::remove_file(folder.join("README.md"))?;
+        self.import(&[folder], progress, &Cancel::default())
+    }
+
+    /// Logs of re-runs that were never imported. One that a crash left unfinished is taken as it is.
+    pub(super) fn unimported_reruns(&self) -> Result<Vec<PathBuf>> {
+        let mut logs = Vec::new();
+        for entry in fs::read_dir(self.folder().join("reruns")).into_iter().flatten() {
+            let path = settled(&entry?.path())?;
+            if path.extension().is_none_or(|extension| extension != "part") {
+                logs.push(path);
+            } else if File::open(&path)
+                .is_ok_and(|log| log.try_lock().is_ok() && log.metadata().is_ok_and(|it| it.len() > 0))
+                && fs::rename(&path, path.with_extension("")).is_ok()
+            {
+                logs.push(path.with_extension(""));
+            }
+        }
+        Ok(self.store.read(|reader| {
+            let unseen =
+                logs.into_iter().map(|log| Ok((!reader.has_seen(&log.to_string_lossy())?).then_some(log)));
+            unseen.filter_map(fathom_store::Result::transpose).collect()
+        })?)
+    }
+}

@@ -1,0 +1,211 @@
+//! Reading a run back from its source, with all that other files add to it.
+
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use fathom_store::{Reader, StoredRun};
+use fathom_trace::text::one_line;
+use fathom_trace::{Entry, EntryKind, Expected, PairBasis, Run, RunSummary, settings};
+use lru::LruCache;
+
+use crate::{Error, ErrorCode, Origin, Result, Study};
+
+const CACHED_RUNS: NonZeroUsize = NonZeroUsize::new(24).unwrap();
+/// Any shorter beginning of an id is more likely a slip than a name.
+const SHORTEST_ID: usize = 4;
+
+#[derive(Debug, Clone)]
+pub struct LoadedRun {
+    /// With its texts whole.
+    pub summary: RunSummary,
+    /// With the score, sample and settings that its row and dataset add.
+    pub run: Arc<Run>,
+    /// Where the context came from, if not from the run's own record.
+    pub context_origin: Option<String>,
+    pub(crate) origins: Vec<Origin>,
+    /// None while it is being re-run.
+    pub(crate) number: Option<i64>,
+}
+
+type Parsed = (Arc<Run>, Option<String>);
+
+/// Runs that were read lately, and the logs of re-runs under way.
+pub(crate) struct Runs {
+    parsed: Mutex<LruCache<(String, i64), Parsed>>,
+    live: Mutex<HashMap<String, Arc<[u8]>>>,
+}
+
+impl Default for Runs {
+    fn default() -> Self {
+        Self { parsed: Mutex::new(LruCache::new(CACHED_RUNS)), live: Mutex::default() }
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Study {
+    /// `id` may be any id that the run has had, or its first few characters.
+    pub fn load(&self, id: &str) -> Result<Arc<LoadedRun>> {
+        let log = locked(&self.runs.live).get(id).cloned();
+        Ok(Arc::new(match log {
+            Some(log) => live(id, &log),
+            None => self.load_number(self.number_of(id)?)?,
+        }))
+    }
+
+    /// Makes a re-run's log so far readable under `live_id`. None forgets it.
+    pub(crate) fn set_live(&self, live_id: &str, log: Option<&[u8]>) {
+        let mut live = locked(&self.runs.live);
+        match log {
+            Some(log) => live.insert(live_id.to_owned(), log.into()),
+            None => live.remove(live_id),
+        };
+    }
+
+    /// The bytes that a run's step records are ranges of.
+    pub(crate) fn record_of(&self, loaded: &LoadedRun) -> Result<Vec<u8>> {
+        match loaded.number {
+            Some(number) => Ok(self.store.read(|reader| reader.record(number))?),
+            None => Ok(locked(&self.runs.live)
+                .get(&loaded.summary.id)
+                .map(|log| log.to_vec())
+                .unwrap_or_default()),
+        }
+    }
+
+    fn number_of(&self, id: &str) -> Result<i64> {
+        let name = id.trim().to_lowercase();
+        let numbers = if name.len() < SHORTEST_ID {
+            Vec::new()
+        } else {
+            self.store.read(|reader| reader.runs_named(&name))?
+        };
+        match numbers[..] {
+            [number] => Ok(number),
+            [] => Err(Error::not_found(format!("No run in this study has the id “{}”.", one_line(id, 40)))),
+            _ => Err(Error::bad_input(format!(
+                "Several runs have an id that begins “{name}”. Give more of it."
+            ))),
+        }
+    }
+
+    pub(crate) fn load_number(&self, number: i64) -> Result<LoadedRun> {
+        let loaded = self.store.read(|reader| {
+            let (stored, key) = (reader.run(number)?, (reader.runs_version()?, number));
+            let cached = locked(&self.runs.parsed).get(&key).cloned();
+            let parsed = if cached.is_some() { cached } else { parse(reader, &stored)? };
+            Ok(parsed.map(|parsed| {
+                locked(&self.runs.parsed).put(key, parsed.clone());
+                let (origins, (run, context_origin)) = (origins(&stored), parsed);
+                LoadedRun { summary: stored.summary, run, context_origin, origins, number: Some(number) }
+            }))
+        })?;
+        loaded.ok_or_else(|| Error::new(ErrorCode::Failed, "This run cannot be read back from its source."))
+    }
+}
+
+fn reread(reader: &Reader, entry: &Entry) -> fathom_store::Result<Option<Run>> {
+    Ok(fathom_formats::read_records(&reader.record(entry.number)?)
+        .into_iter()
+        .next()
+        .map(|record| record.run))
+}
+
+fn parse(reader: &Reader, stored: &StoredRun) -> fathom_store::Result<Option<Parsed>> {
+    let (summary, lead) = (&stored.summary, &stored.entries[0]);
+    let bare = || Run { answer: summary.answer.clone(), usage: lead.facts.tokens.usage, ..Run::default() };
+    let run = if lead.kind == EntryKind::Log { reread(reader, lead)? } else { Some(bare()) };
+    let Some(mut run) = run else { return Ok(None) };
+    (run.sample.id, run.sample.dataset) = (summary.sample.clone(), summary.dataset.clone());
+    (run.sample.question, run.sample.expected) =
+        (summary.question.clone(), summary.expected.clone().map(Expected::new));
+    (run.score, run.seconds, run.ending) = (summary.score, summary.seconds, summary.ending);
+    (run.settings, run.ending_detail) =
+        (stored.details.settings.clone(), stored.details.ending_detail.clone());
+    let origin = if run.sample.context.is_none() { borrow_context(reader, stored, &mut run)? } else { None };
+    Ok(Some((Arc::new(run), origin)))
+}
+
+/// Takes the context from the run's row or dataset, or else from another run of its sample, and says which.
+fn borrow_context(
+    reader: &Reader,
+    stored: &StoredRun,
+    run: &mut Run,
+) -> fathom_store::Result<Option<String>> {
+    let holder =
+        |stored: &StoredRun| stored.entries.iter().find(|entry| entry.facts.context.is_some()).cloned();
+    if let Some(entry) = holder(stored) {
+        run.sample.context = reread(reader, &entry)?.and_then(|read| read.sample.context);
+        let name = Path::new(&entry.path).file_name().unwrap_or_default().to_string_lossy();
+        let kind = if entry.kind == EntryKind::Sample { "dataset" } else { "file" };
+        return Ok(Some(format!("the {kind} {name}")).filter(|_| entry.number != stored.entries[0].number));
+    }
+    let number = stored.entries[0].number;
+    let Some(other) = reader.sibling_with_context(number)? else { return Ok(None) };
+    let (basis, other) = (reader.pair_basis(number, other)?, reader.run(other)?);
+    let stated = run.sample.context_size.as_ref().map(|size| size.chars);
+    let Some(entry) = holder(&other).filter(|entry| stated.is_none() || stated == entry.facts.context_chars)
+    else {
+        return Ok(None);
+    };
+    run.sample.context = reread(reader, &entry)?.and_then(|read| read.sample.context);
+    run.sample.question = run.sample.question.take().or(other.summary.question);
+    let surely = if basis == Some(PairBasis::Confirmed) { "of" } else { "that is probably of" };
+    Ok(Some(format!("another run {surely} this sample")))
+}
+
+fn origins(stored: &StoredRun) -> Vec<Origin> {
+    let links = &stored.details.links;
+    let origins = stored.entries.iter().map(|entry| {
+        let (role, link) = match entry.kind {
+            EntryKind::Log => ("log", None),
+            EntryKind::Row => ("result row", links.row),
+            EntryKind::Sample => ("dataset sample", links.sample),
+        };
+        Origin {
+            path: entry.path.clone(),
+            position: entry.position,
+            role: role.into(),
+            joined_by: link.map(|(_, basis)| basis),
+        }
+    });
+    let mut origins: Vec<_> = origins.collect();
+    origins.dedup();
+    origins
+}
+
+fn live(id: &str, log: &[u8]) -> LoadedRun {
+    let run = fathom_formats::read_runs(log)
+        .pop()
+        .or_else(|| fathom_formats::read_unstarted(log))
+        .unwrap_or_default();
+    let (tokens, text) = (run.tokens(), |name| run.settings.value(name).map(str::to_owned));
+    let summary = RunSummary {
+        id: id.to_owned(),
+        dataset: run.sample.dataset.clone(),
+        sample: run.sample.id.clone(),
+        model: text(settings::MODEL),
+        method: text(settings::METHOD),
+        depth: run.settings.number(settings::DEPTH),
+        max_steps: run.settings.number(settings::MAX_STEPS),
+        deepest_level: Some(run.deepest_level() as u32),
+        nested_run_count: run.nested_run_count() as u32,
+        step_count: run.steps.len() as u32,
+        sub_call_count: run.sub_call_count() as u32,
+        question: run.sample.question.clone(),
+        answer: run.answer.clone(),
+        expected: run.sample.expected.as_ref().map(|expected| expected.text.clone()),
+        ending: run.ending,
+        seconds: run.seconds,
+        input_tokens: tokens.usage.map(|usage| usage.input),
+        output_tokens: tokens.usage.map(|usage| usage.output),
+        token_basis: tokens.basis(),
+        parent: run.parent.clone(),
+        ..RunSummary::default()
+    };
+    LoadedRun { summary, run: Arc::new(run), context_origin: None, origins: Vec::new(), number: None }
+}

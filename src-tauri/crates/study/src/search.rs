@@ -1,0 +1,129 @@
+//! Search hits, with snippets cut from the runs themselves.
+
+use std::ops::Range;
+
+use fathom_store::{Found, Phrase, Query, Texts};
+use fathom_trace::text::Segment;
+use fathom_trace::{Field, Place, Span};
+
+use crate::{Hit, LoadedRun, Page, Result, SearchResults, Study};
+
+const BYTES_BEFORE: usize = 60;
+const BYTES_AFTER: usize = 160;
+
+impl Study {
+    pub fn search(&self, query: &str, page: Page) -> Result<SearchResults> {
+        let query = Query::parse(query)?;
+        let phrases: Vec<_> = query.phrases().collect();
+        let (total, found) = self.store.read(|reader| reader.search(&query, page))?;
+        let mut hits = Vec::with_capacity(found.len());
+        for of_run in found.chunk_by(|(a, _), (b, _)| a == b) {
+            let number = of_run[0].0;
+            if of_run[0].1 == Found::Run {
+                let summary = self.store.read(|reader| reader.summary(number, Texts::Clipped))?;
+                let (field, text) = match &summary.answer {
+                    Some(answer) => (Field::Answer, answer.clone()),
+                    None => (Field::Question, summary.question.clone().unwrap_or_default()),
+                };
+                let segments = vec![Segment { text: text.clone(), marked: false }];
+                let (run, field) = (summary.id.clone(), field.scope().into());
+                hits.push(Hit { run, step: None, field, snippet: text, segments, span: None, summary });
+            } else {
+                hits.extend(self.hits(&self.load_number(number)?, of_run, &phrases)?);
+            }
+        }
+        Ok(SearchResults { total, hits })
+    }
+
+    fn hits(&self, loaded: &LoadedRun, found: &[(i64, Found)], phrases: &[&Phrase]) -> Result<Vec<Hit>> {
+        let (steps, summary) = (loaded.run.step_passages(), loaded.summary.clone().clipped());
+        let hit = |field: &str, step, segments: Vec<Segment>, span| Hit {
+            run: summary.id.clone(),
+            step,
+            field: field.into(),
+            snippet: segments.iter().map(|segment| segment.text.as_str()).collect(),
+            segments,
+            span,
+            summary: summary.clone(),
+        };
+        let mut hits = Vec::new();
+        for (_, found) in found {
+            match found {
+                Found::Text { field, position } => {
+                    let own =
+                        loaded.run.text_at(&Place::of_run(*field)).map(|text| (Place::of_run(*field), text));
+                    let in_step =
+                        || steps.get(*position as usize).map(|passage| (passage.place.clone(), passage.text));
+                    let Some((place, text)) = own.or_else(in_step) else { continue };
+                    let (first, segments) = snippet(text, phrases);
+                    hits.push(hit(
+                        field.scope(),
+                        place.step.clone(),
+                        segments,
+                        Some(Span::of_bytes(place, text, first)),
+                    ));
+                }
+                Found::Note(id) => {
+                    let labels = self.labels_of(loaded)?.into_iter().filter(|label| label.id == *id);
+                    hits.extend(labels.map(|label| {
+                        hit(
+                            "note",
+                            label.step,
+                            snippet(&label.note.unwrap_or_default(), phrases).1,
+                            label.span,
+                        )
+                    }));
+                }
+                Found::Run => {}
+            }
+        }
+        Ok(hits)
+    }
+}
+
+/// The first match, and one line around it with every match marked.
+fn snippet(text: &str, phrases: &[&Phrase]) -> (Range<usize>, Vec<Segment>) {
+    let first = phrases.iter().filter_map(|phrase| phrase.find(text).next()).min_by_key(|range| range.start);
+    let first = first.unwrap_or_default();
+    let start = text.floor_char_boundary(first.start.saturating_sub(BYTES_BEFORE));
+    let end = text.ceil_char_boundary(first.end + BYTES_AFTER);
+    // Begin and end between words where there are any.
+    let start = text[start..first.start]
+        .find(char::is_whitespace)
+        .filter(|_| start > 0)
+        .map_or(start, |blank| start + blank);
+    let end = text[first.end..end]
+        .rfind(char::is_whitespace)
+        .filter(|_| end < text.len())
+        .map_or(end, |blank| first.end + blank);
+    let shown = &text[start..end];
+    let mut marks: Vec<_> = phrases.iter().flat_map(|phrase| phrase.find(shown)).collect();
+    marks.push(first.start - start..first.end - start);
+    marks.sort_by_key(|mark| mark.start);
+    let mut segments = Vec::new();
+    let mut done = 0;
+    for mark in marks.into_iter().chain([shown.len()..shown.len()]) {
+        let (from, to) = (mark.start.max(done), mark.end.max(done));
+        segments.extend(
+            [(done..from, false), (from..to, true)]
+                .map(|(part, marked)| Segment { text: tidy(&shown[part]), marked }),
+        );
+        done = to;
+    }
+    let [before, after] = [start > 0, end < text.len()].map(|is_cut| if is_cut { "…" } else { "" });
+    segments[0].text = format!("{before}{}", segments[0].text.trim_start());
+    let last = segments.len() - 2;
+    segments[last].text = format!("{}{after}", segments[last].text.trim_end());
+    segments.retain(|segment| !segment.text.is_empty());
+    (first, segments)
+}
+
+/// Without colour codes, and with each stretch of white space as one blank.
+fn tidy(text: &str) -> String {
+    static NOISE: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+        regex::Regex::new(r"\x1b\[[0-9;]*[a-zA-Z]?|(\s)\s*").expect("a valid pattern")
+    });
+    NOISE
+        .replace_all(text, |found: &regex::Captures| if found.get(1).is_some() { " " } else { "" })
+        .into_owned()
+}

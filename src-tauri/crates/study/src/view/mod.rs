@@ -1,0 +1,94 @@
+//! What the window shows of one run.
+
+mod steps;
+mod texts;
+
+use fathom_analysis::{outline, sighting, timeline};
+use fathom_store::Texts;
+use fathom_trace::text::{counted, one_line};
+use fathom_trace::{Ending, Field, Place, Run, RunSummary};
+
+use crate::{NamedSetting, Result, RunView, Study};
+
+const MAX_SIBLINGS: u32 = 50;
+
+impl Study {
+    pub fn view(&self, id: &str) -> Result<RunView> {
+        let loaded = self.load(id)?;
+        let run = &*loaded.run;
+        let own =
+            |field| run.text_at(&Place::of_run(field)).map(|text| texts::opening(Place::of_run(field), text));
+        let (partner, siblings) = match loaded.number {
+            Some(number) => self.relatives(number)?,
+            None => (
+                run.parent
+                    .as_ref()
+                    .and_then(|parent| Some(self.load(parent).ok()?.summary.clone().clipped())),
+                Vec::new(),
+            ),
+        };
+        let unscored = run.sample.expected.as_ref().zip(run.answer.as_ref()).filter(|_| run.score.is_none());
+        let settings = run.settings.iter();
+        Ok(RunView {
+            summary: loaded.summary.clone().clipped(),
+            question: own(Field::Question),
+            context: own(Field::Context),
+            stated_context_chars: run.sample.context_size.as_ref().map(|size| size.chars),
+            context_origin: loaded.context_origin.clone(),
+            system_prompt: own(Field::SystemPrompt),
+            answer: own(Field::Answer),
+            expected: own(Field::Expected),
+            matches_expected: unscored.map(|(expected, answer)| expected.is_exactly(answer)),
+            ending: ending(run, loaded.number.is_none()),
+            settings: settings
+                .map(|(name, it)| NamedSetting {
+                    name: name.into(),
+                    value: it.value.clone(),
+                    basis: it.basis,
+                })
+                .collect(),
+            origins: loaded.origins.clone(),
+            outline: outline::outline(run),
+            timeline: timeline::timeline(run),
+            expected_first_seen: sighting::first_sighting(run),
+            partner,
+            siblings,
+            labels: self.labels_of(&loaded)?,
+            live: loaded.number.is_none(),
+        })
+    }
+
+    fn relatives(&self, number: i64) -> Result<(Option<RunSummary>, Vec<RunSummary>)> {
+        Ok(self.store.read(|reader| {
+            let summary = |run| reader.summary(run, Texts::Clipped);
+            let siblings = reader.siblings(number, MAX_SIBLINGS)?.into_iter().map(summary);
+            Ok((
+                reader.partner(number)?.map(summary).transpose()?,
+                siblings.collect::<fathom_store::Result<_>>()?,
+            ))
+        })?)
+    }
+}
+
+fn ending(run: &Run, is_live: bool) -> String {
+    let steps = run.steps.len();
+    let after = if steps == 0 { String::new() } else { format!(" after {}", counted(steps, "step")) };
+    let sentence = match run.ending {
+        Ending::Incomplete if is_live => "It is still running.".into(),
+        Ending::Answered if steps == 0 => "Its answer was recorded, but not its steps.".into(),
+        Ending::Answered => format!("It answered at step {steps}."),
+        Ending::Forced => format!(
+            "It used up its {}, and its reply to one last request was taken as the answer.",
+            counted(steps.saturating_sub(1), "step")
+        ),
+        Ending::Error => format!("It ended in an error{after}."),
+        Ending::Budget => format!("It reached a limit{after}."),
+        Ending::Cancelled => format!("It was cancelled{after}."),
+        Ending::Incomplete if steps == 0 => "No answer and no steps were recorded.".into(),
+        Ending::Incomplete => format!("The log stops{after}, with no answer."),
+    };
+    match &run.ending_detail {
+        Some(detail) => format!("{sentence} {}", one_line(detail, 600)),
+        None => sentence,
+    }
+}

@@ -1,0 +1,110 @@
+//! A run's long texts on demand, and finding words in them.
+
+use std::ops::Range;
+
+use fathom_trace::text::{byte_offset, utf16_len};
+use fathom_trace::{Field, Place, Run, Span, StepPath};
+use regex::RegexBuilder;
+
+use crate::{Error, FindResults, FullPrompt, RawRecord, Result, Study, TextSlice};
+
+const MAX_MATCHES: usize = 5000;
+const MAX_NEEDLE_CHARS: usize = 2000;
+
+impl Study {
+    pub fn text(&self, id: &str, place: &Place, start: u32, len: u32) -> Result<TextSlice> {
+        let loaded = self.load(id)?;
+        let text = loaded.run.text_at(place).ok_or_else(|| Error::not_found("This run has no such text."))?;
+        Ok(slice(place.clone(), text, start, len))
+    }
+
+    /// The messages that the model was sent at a step.
+    pub fn full_prompt(&self, id: &str, step: &StepPath) -> Result<FullPrompt> {
+        let loaded = self.load(id)?;
+        let range = root_record(&loaded.run, step)?;
+        let record = self.record_of(&loaded)?;
+        let history = fathom_formats::prompt_history(
+            &String::from_utf8_lossy(record.get(range).unwrap_or_default()),
+            step,
+        );
+        let history = history.filter(|history| !history.messages.is_empty());
+        let history =
+            history.ok_or_else(|| Error::not_found(format!("The log holds no prompt for step {step}.")))?;
+        let caveat = "The log holds the run's final history here. It is shown up to this step's reply.";
+        Ok(FullPrompt { messages: history.messages, caveat: history.rebuilt.then(|| caveat.into()) })
+    }
+
+    /// The record of the root step that holds `step`, or with no step the whole run's.
+    pub fn raw_record(&self, id: &str, step: Option<&StepPath>, start: u32, len: u32) -> Result<RawRecord> {
+        let loaded = self.load(id)?;
+        let record = self.record_of(&loaded)?;
+        let range = step.map_or(Ok(0..record.len()), |step| root_record(&loaded.run, step))?;
+        let text = String::from_utf8_lossy(record.get(range).unwrap_or_default());
+        let (start, shown) = window(&text, start, len);
+        Ok(RawRecord {
+            path: loaded.summary.source.clone(),
+            text: shown.into(),
+            start,
+            total: utf16_len(&text),
+        })
+    }
+
+    /// Every place that holds `needle`, in any case. The system prompt is searched only if it is asked for.
+    pub fn find(&self, id: &str, needle: &str, only: Option<Field>) -> Result<FindResults> {
+        let too_long = || Error::bad_input(format!("Find takes up to {MAX_NEEDLE_CHARS} characters."));
+        let needle =
+            Some(needle).filter(|needle| needle.chars().count() <= MAX_NEEDLE_CHARS).ok_or_else(too_long)?;
+        let pattern = RegexBuilder::new(&regex::escape(needle))
+            .case_insensitive(true)
+            .build()
+            .map_err(|_| too_long())?;
+        let loaded = self.load(id)?;
+        let mut results = FindResults { total: 0, matches: Vec::new() };
+        let is_wanted =
+            |field| !needle.is_empty() && only.map_or(field != Field::SystemPrompt, |only| only == field);
+        for passage in loaded.run.passages().into_iter().filter(|passage| is_wanted(passage.place.field)) {
+            let (mut passed, mut end) = (0, 0);
+            for found in pattern.find_iter(passage.text) {
+                results.total += 1;
+                if results.matches.len() < MAX_MATCHES {
+                    let start = end + utf16_len(&passage.text[passed..found.start()]);
+                    (passed, end) = (found.end(), start + utf16_len(found.as_str()));
+                    results.matches.push(Span { place: passage.place.clone(), start, end });
+                }
+            }
+        }
+        Ok(results)
+    }
+}
+
+pub(crate) fn missing_step(path: &StepPath) -> Error {
+    Error::not_found(format!("This run has no step {path}."))
+}
+
+fn root_record(run: &Run, path: &StepPath) -> Result<Range<usize>> {
+    let step = path.numbers().first().and_then(|number| run.steps.get(*number as usize - 1));
+    let range = step.and_then(|step| step.record.clone()).ok_or_else(|| missing_step(path))?;
+    Ok(range.start as usize..range.end as usize)
+}
+
+/// As much of a text as is sent unasked. A step may have hundreds of calls and variables, so theirs are short.
+pub fn opening(place: Place, text: &str) -> TextSlice {
+    let len = if matches!(place.field, Field::Variable | Field::CallPrompt | Field::CallReply) {
+        2000
+    } else {
+        8000
+    };
+    slice(place, text, 0, len)
+}
+
+fn slice(place: Place, text: &str, start: u32, len: u32) -> TextSlice {
+    let (start, shown) = window(text, start, len);
+    let (chars, lines) = (text.chars().count() as u32, text.lines().count() as u32);
+    TextSlice { place, text: shown.into(), start, total: utf16_len(text), chars, lines }
+}
+
+/// Never splits a character, so the start that it gives may be one later.
+fn window(text: &str, start: u32, len: u32) -> (u32, &str) {
+    let (before, rest) = text.split_at(byte_offset(text, start));
+    (utf16_len(before), &rest[..byte_offset(rest, len)])
+}
