@@ -7,7 +7,7 @@ import { counted, fileName, whole } from "../viewer/format";
 const AT_A_TIME = 200;
 
 function title({ cancelled, files, runs_added: added }: ImportReport): string {
-  if (cancelled) return `Import cancelled after ${counted(added, "run")}`;
+  if (cancelled) return "Import cancelled";
   if (files === 0) return "Nothing could be imported";
   return added === 0
     ? `No new runs in ${counted(files, "file")}`
@@ -15,7 +15,7 @@ function title({ cancelled, files, runs_added: added }: ImportReport): string {
 }
 
 function advice({ cancelled, files }: ImportReport): string {
-  if (cancelled) return "What was read is kept. Import the same files again to finish.";
+  if (cancelled) return "Nothing was added to the study. Import the files again whenever you like.";
   if (files === 0)
     return "Fathom reads RLMLogger logs (plain or gzip), the library's returned objects, result tables in JSON, JSONL or CSV, and dataset files.";
   return "The study keeps its own copy of each file, so the originals can be moved or deleted.";

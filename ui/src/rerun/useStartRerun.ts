@@ -14,8 +14,10 @@ export function useStartRerun(): (original: RunSummary, request: RerunRequest) =
     const isWatching = (): boolean => location.hash.split("?")[0] === `#${liveRoute}`;
     try {
       const run = await rerun(original, request, (id) => void navigate((liveRoute = runRoute(id))));
-      // A run that failed has its reason at its end, and little to compare.
-      const result = run.ending === "error" ? runRoute(run.id, "end") : diffRoute(original.id, run.id);
+      // A run that was cut short has its reason at its end, and little to compare.
+      const result = ["error", "cancelled"].includes(run.ending)
+        ? runRoute(run.id, "end")
+        : diffRoute(original.id, run.id);
       if (liveRoute === null) useRerunning.setState({ asking: null });
       if (liveRoute === null || isWatching()) await navigate(result, { replace: liveRoute !== null });
       else

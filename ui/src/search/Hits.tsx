@@ -20,7 +20,7 @@ export function HitCells({ hit }: { hit: Hit }): ReactNode {
         <span className="clip muted">{joined(conditionName(run), run.dataset, run.model)}</span>
         <Verdict score={run.score} />
         <span className="push hit-place">
-          {joined(hit.step && `Step ${hit.step}`, hit.span && FIELDS[hit.span.place.field])}
+          {joined(hit.step && `Step ${hit.step}`, hit.field === "note" ? "Note" : hit.span && FIELDS[hit.span.place.field])}
         </span>
       </div>
       <div className="snippet">

@@ -1,0 +1,77 @@
+//! The study as a whole, and importing into it.
+
+use std::cell::Cell;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use fathom_study::{ImportProgress, ImportReport, Result, Status, Study};
+use tauri::State;
+use tauri::ipc::Channel;
+
+use crate::shell::Shell;
+
+/// Thousands of events a second would stall the window.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(80);
+
+#[tauri::command]
+#[specta::specta]
+pub async fn status(shell: State<'_, Shell>) -> Result<Status> {
+    shell.with_study(Study::status).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn version(shell: State<'_, Shell>) -> Result<String> {
+    shell.with_study(Study::version).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn catch_up(shell: State<'_, Shell>, progress: Channel<ImportProgress>) -> Result<()> {
+    shell.with_study(move |study| study.catch_up(&reporter(progress))).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub fn take_launch_paths(shell: State<'_, Shell>) -> Vec<PathBuf> {
+    shell.take_launch_paths()
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn import_paths(
+    shell: State<'_, Shell>,
+    paths: Vec<PathBuf>,
+    progress: Channel<ImportProgress>,
+) -> Result<ImportReport> {
+    let cancel = shell.import.start();
+    shell.with_study(move |study| study.import(&paths, &reporter(progress), &cancel)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn import_samples(
+    shell: State<'_, Shell>,
+    progress: Channel<ImportProgress>,
+) -> Result<ImportReport> {
+    shell.with_study(move |study| study.import_samples(&reporter(progress))).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub fn cancel_import(shell: State<'_, Shell>) {
+    shell.import.cancel();
+}
+
+fn reporter(channel: Channel<ImportProgress>) -> impl Fn(ImportProgress) {
+    let last = Cell::new(None);
+    move |progress| {
+        let is_due =
+            |(phase, sent): (_, Instant)| phase != progress.phase || sent.elapsed() >= PROGRESS_INTERVAL;
+        if last.get().is_none_or(is_due) {
+            last.set(Some((progress.phase, Instant::now())));
+            // With no one listening, the import still finishes.
+            channel.send(progress).ok();
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Everything the UI can ask for. `ui/src/bindings.ts` is generated from this list.
+
+mod import;
+mod label;
+mod read;
+mod rerun;
+
+use tauri_specta::{Builder, ErrorHandlingMode, collect_commands};
+
+pub fn all() -> Builder<tauri::Wry> {
+    Builder::new()
+        .commands(collect_commands![
+            import::status,
+            import::version,
+            import::catch_up,
+            import::take_launch_paths,
+            import::import_paths,
+            import::import_samples,
+            import::cancel_import,
+            read::runs,
+            read::search,
+            read::pairs,
+            read::view,
+            read::steps,
+            read::text,
+            read::full_prompt,
+            read::raw_record,
+            read::find,
+            read::diff,
+            read::diff_nested,
+            read::diff_steps,
+            label::codebook,
+            label::add_label,
+            label::set_label_note,
+            label::remove_label,
+            label::restore_label,
+            rerun::rerun_plan,
+            rerun::rerun,
+            rerun::cancel_rerun,
+        ])
+        .error_handling(ErrorHandlingMode::Throw)
+        .typ::<fathom_study::Error>()
+        .dangerously_cast_bigints_to_number()
+        .disable_serde_phases()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{env, fs};
+
+    #[test]
+    fn the_committed_bindings_are_current() {
+        let committed = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/src/bindings.ts");
+        let folder = tempfile::tempdir().unwrap();
+        let fresh = folder.path().join("bindings.ts");
+        super::all().export(specta_typescript::Typescript::default(), &fresh).unwrap();
+        let fresh = fs::read_to_string(fresh).unwrap();
+        if fs::read_to_string(committed).unwrap_or_default() != fresh {
+            assert!(
+                env::var_os("UPDATE_BINDINGS").is_some(),
+                "ui/src/bindings.ts is stale: run `UPDATE_BINDINGS=1 cargo test -p fathom bindings`"
+            );
+            fs::write(committed, fresh).unwrap();
+        }
+    }
+}

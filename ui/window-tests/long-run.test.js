@@ -1,0 +1,72 @@
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { Key } from "selenium-webdriver";
+import { call, run, step, writeLog } from "./support/logs.js";
+import { repl, SANDBOX_PATIENCE, scriptedProvider } from "./support/provider.js";
+import { newWindow } from "./support/window.js";
+
+test("a long run with long texts and no context", async (t) => {
+  const app = newWindow(t);
+  const steps = Array.from({ length: 300 }, (_, index) =>
+    step({ code: `print(${index})`, stdout: `${index}\n` }),
+  );
+  steps[1] = step({ message: "😀 A heron stands here." });
+  steps[2] = step({
+    code: "print(blob)",
+    stdout: `${"x".repeat(1_000_000)} 天气 kingfisher`,
+    stderr: "\u001b[31mValueError\u001b[0m: bad",
+  });
+  const calls = Array.from({ length: 200 }, (_, index) =>
+    call(`Part ${index}`, index === 150 ? "A heron." : "Nothing."),
+  );
+  steps[289] = step({ code: "replies = [llm_query(part) for part in parts]", rlm_calls: calls });
+  await app.start(writeLog(join(app.folder, "long.jsonl"), run({ steps })));
+  await app.click(".dialog button", "Done");
+  await app.click(".list-row");
+
+  await t.test("long text opens as a preview with its true size, and colour codes are hidden", async () => {
+    const output = await app.see("[data-section='3'] .printed", "1,000,014 characters");
+    assert.ok((await app.run((output) => output.textContent.length, output)) < 5000);
+    assert.equal(
+      await app.run(() => document.querySelector(".printed.failed").innerText.trim()),
+      "ValueError: bad",
+    );
+  });
+
+  await t.test("find counts what is off screen, opens it, and wraps", async () => {
+    await app.press("f");
+    await app.fill(".find-bar input", "heron");
+    await app.see(".find-bar output", "1 of 2");
+    await app.seeOnScreen("[data-section='2'] .focus");
+    assert.deepEqual(await app.texts(".focus"), ["heron"]);
+    await app.press(Key.ENTER);
+    await app.see(".find-bar output", "2 of 2");
+    await app.seeOnScreen("[data-call='290.151'] .focus", "heron");
+    await app.press(Key.ENTER);
+    await app.seeOnScreen("[data-section='2'] .focus", "heron");
+    await app.press(Key.ESCAPE);
+  });
+
+  await t.test("a hit at the end of a megabyte opens there", async () => {
+    await app.search("kingfisher");
+    await app.click(".list-row.hit");
+    await app.seeOnScreen("[data-section='3'] .focus", "kingfisher");
+  });
+
+  await t.test("a re-run asks for the context that the log lacks", async (t) => {
+    const provider = await scriptedProvider(t, [
+      [repl('answer["content"] = context[:8]\nanswer["ready"] = True'), "FINAL(attached)"],
+    ]);
+    const context = join(app.folder, "context.txt");
+    writeFileSync(context, "attached".padEnd(500, "."));
+    await app.chord(Key.SHIFT, "r");
+    await app.see(".dialog .callout", "does not hold this sample's context");
+    await app.fill("[name=endpoint]", provider.url);
+    await app.fill("[name=context]", join(app.folder, "missing.txt") + Key.ENTER);
+    await app.see(".dialog [role=alert]", "missing.txt");
+    await app.fill("[name=context]", context + Key.ENTER);
+    await app.see(".run-head[data-side=b] .evidence", "attached", SANDBOX_PATIENCE);
+  });
+});

@@ -1,0 +1,71 @@
+/** Small RLMLogger logs of our own. */
+
+import { writeFileSync } from "node:fs";
+import { repl } from "./provider.js";
+
+export function step({ message = "", code, answer = null, ...result }) {
+  const blocks =
+    code === undefined
+      ? []
+      : [
+          {
+            code,
+            result: { stdout: "", stderr: "", locals: {}, rlm_calls: [], execution_time: 0.5, ...result },
+          },
+        ];
+  return {
+    type: "iteration",
+    response: message + (code === undefined ? "" : repl(code)),
+    code_blocks: blocks,
+    final_answer: answer,
+    iteration_time: 1,
+  };
+}
+
+export function run({
+  model = "made-up",
+  depth = 1,
+  system = "Use the REPL.",
+  question = "What is it?",
+  steps,
+}) {
+  const prompt = [
+    { role: "system", content: system },
+    {
+      role: "user",
+      content: `Answer the following: ${question}\n\nYour context is a str of 500 total characters.`,
+    },
+  ];
+  const timestamp = (second) => new Date(Date.UTC(2026, 0, depth, 0, 0, second)).toISOString();
+  return {
+    run_metadata: {
+      type: "metadata",
+      timestamp: timestamp(0),
+      root_model: model,
+      max_depth: depth,
+      max_iterations: 500,
+    },
+    iterations: steps.map((step, index) => ({
+      ...step,
+      iteration: index + 1,
+      timestamp: timestamp(index + 1),
+      prompt,
+    })),
+  };
+}
+
+export const call = (prompt, response, nested) => ({
+  root_model: "made-up",
+  prompt,
+  response,
+  execution_time: 0.2,
+  metadata: nested,
+});
+
+export function writeLines(path, records) {
+  writeFileSync(path, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+  return path;
+}
+
+export const writeLog = (path, { run_metadata, iterations }) =>
+  writeLines(path, [run_metadata, ...iterations]);

@@ -1,0 +1,193 @@
+/** The real window, driven through WebKitWebDriver. Every wait is on a condition. */
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { Builder, By, Key } from "selenium-webdriver";
+import { waitForServer } from "selenium-webdriver/http/util.js";
+
+export const ROOT = resolve(import.meta.dirname, "../../..");
+export const BINARIES = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug");
+const PATIENCE = 60_000;
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/** Finds the first element that matches `selector` and holds `text`. It runs in the page. */
+function locate(selector, text) {
+  return (
+    [...document.querySelectorAll(selector)].find((element) => element.textContent.includes(text)) ?? null
+  );
+}
+
+export class Window {
+  folder = mkdtempSync(join(tmpdir(), "fathom-window-"));
+  study = join(this.folder, "study");
+  binary = join(BINARIES, "fathom-desktop");
+
+  async start(...paths) {
+    const port = await freePort();
+    const env = {
+      ...process.env,
+      TAURI_WEBVIEW_AUTOMATION: "true",
+      XDG_DATA_HOME: join(this.folder, "data"),
+    };
+    delete env.FATHOM_API_KEY;
+    this.server = spawn("WebKitWebDriver", [`--port=${port}`], { env, stdio: "ignore" });
+    await once(this.server, "spawn");
+    const url = `http://127.0.0.1:${port}`;
+    await waitForServer(url, PATIENCE);
+    const options = { binary: this.binary, args: ["--study", this.study, ...paths] };
+    this.driver = await new Builder()
+      .usingServer(url)
+      .withCapabilities({ browserName: "wry", "webkitgtk:browserOptions": options })
+      .build();
+    await this.see(".top-bar");
+  }
+
+  async stop() {
+    const { driver, server } = this;
+    this.driver = this.server = undefined;
+    try {
+      await driver?.quit();
+    } finally {
+      if (server?.kill()) await once(server, "exit");
+    }
+  }
+
+  async discard() {
+    await this.stop();
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  run(script, ...values) {
+    return this.driver.executeScript(script, ...values);
+  }
+
+  async until(what, condition, patience = PATIENCE) {
+    try {
+      return await this.driver.wait(condition, patience, undefined, 50);
+    } catch (cause) {
+      const screen = await this.run(() => `${location.hash}\n${document.body.innerText.slice(0, 3000)}`);
+      throw new Error(`Waited in vain for ${what}. The window shows ${screen}`, { cause });
+    }
+  }
+
+  see(selector, text = "", patience = PATIENCE) {
+    return this.until(`${selector} "${text}"`, () => this.run(locate, selector, text), patience);
+  }
+
+  seeNo(selector, text = "") {
+    return this.until(`no ${selector} "${text}"`, async () => !(await this.run(locate, selector, text)));
+  }
+
+  /** Waits until the element is on the screen, and not merely in the page. */
+  seeOnScreen(selector, text = "") {
+    const isUncovered = (element) => {
+      const { left, top, height } = element.getClientRects()[0];
+      return element.contains(document.elementFromPoint(left + 2, top + height / 2));
+    };
+    return this.until(`${selector} "${text}" on screen`, () =>
+      this.attempt(selector, text, (element) => this.run(isUncovered, element)),
+    );
+  }
+
+  texts(selector) {
+    return this.run(
+      (selector) => [...document.querySelectorAll(selector)].map((element) => element.textContent),
+      selector,
+    );
+  }
+
+  click(selector, text = "") {
+    return this.until(`a click on ${selector} "${text}"`, () =>
+      this.attempt(selector, text, (element) => element.click().then(() => true)),
+    );
+  }
+
+  /** False if the element is not there yet, or a render replaced or covered it meanwhile. */
+  async attempt(selector, text, act) {
+    const element = await this.run(locate, selector, text);
+    try {
+      return element && (await act(element));
+    } catch (error) {
+      if (/Stale|Intercepted|NotInteractable|NoSuchElement/.test(error.name)) return false;
+      throw error;
+    }
+  }
+
+  press(...keys) {
+    return this.driver
+      .actions()
+      .sendKeys(...keys)
+      .perform();
+  }
+
+  chord(modifier, key) {
+    return this.driver.actions().keyDown(modifier).sendKeys(key).keyUp(modifier).perform();
+  }
+
+  async fill(selector, text) {
+    await this.see(selector);
+    await this.run((selector) => {
+      document.querySelector(selector).focus();
+      document.querySelector(selector).select();
+    }, selector);
+    await this.driver.findElement(By.css(selector)).sendKeys(text);
+  }
+
+  async search(query) {
+    await this.chord(Key.CONTROL, "k");
+    await this.see(".palette");
+    await this.press(query);
+    await this.see("[cmdk-item][data-selected=true]", query);
+    await this.press(Key.ENTER);
+    await this.seeNo(".palette");
+  }
+
+  /** WebDriver cannot drop a file from outside, so this sends the event that the system would. */
+  async drop(...paths) {
+    const emit = (event, paths) =>
+      window.__TAURI_INTERNALS__.invoke("plugin:event|emit", {
+        event,
+        payload: { paths, position: { x: 9, y: 9 } },
+      });
+    await this.until("the drop target", async () => {
+      await this.run(emit, "tauri://drag-enter", paths);
+      return this.run(locate, ".drop-target", "");
+    });
+    await this.run(emit, "tauri://drag-drop", paths);
+  }
+
+  /** Selects `text` in the first passage under `selector` that holds it. */
+  async select(selector, text) {
+    const passage = await this.see(`${selector} [data-place]`, text);
+    await this.run(
+      (passage, text) => {
+        const pointAt = (offset) => {
+          const walker = document.createTreeWalker(passage, NodeFilter.SHOW_TEXT);
+          while (offset > walker.nextNode().length) offset -= walker.currentNode.length;
+          return [walker.currentNode, offset];
+        };
+        const start = passage.textContent.indexOf(text);
+        getSelection().setBaseAndExtent(...pointAt(start), ...pointAt(start + text.length));
+      },
+      passage,
+      text,
+    );
+  }
+}
+
+export function newWindow(test) {
+  const window = new Window();
+  test.after(() => window.discard());
+  return window;
+}
