@@ -1,0 +1,149 @@
+use std::cell::RefCell;
+use std::io::Write;
+
+use fathom_study::ImportPhase;
+use fathom_study::trace::{Cancel, Ending, Field, TokenBasis};
+use flate2::write::GzEncoder;
+use serde_json::json;
+
+use crate::support::{Bench, Log, cell, file_of, lines, nesting_cell, row};
+
+fn gzip(text: &str) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::none());
+    encoder.write_all(text.as_bytes()).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[test]
+fn files_are_known_by_content_and_others_are_skipped_with_a_reason() {
+    let bench = Bench::new();
+    bench.write("notes.csv", gzip(&Log::new(1, 0, "ships", "Wren").text()));
+    bench.write("photo.jsonl", [0x89, b'P', b'N', b'G', 0]);
+    bench.write("config.json", r#"{"colour": "red"}"#);
+    bench.write(".git/copy.jsonl", Log::new(2, 0, "ships", "Lark").text());
+    let report = bench.add(&[bench.path(""), bench.path("missing")]);
+    assert_eq!((report.files, report.runs_added, report.read[0].format.as_str()), (1, 1, "RLM log"));
+    let reasons: Vec<_> = report.skipped.iter().map(|file| file.reason.as_str()).collect();
+    assert!(
+        reasons[0].contains("no such file")
+            && reasons[1].contains("fields: colour")
+            && reasons[2].contains("neither JSON")
+    );
+}
+
+#[test]
+fn nested_runs_are_counted_to_any_depth() {
+    let inner = Log::new(3, 2, "least", "c");
+    let middle = Log::new(3, 1, "less", "b").steps([nesting_cell(&inner)]);
+    let run =
+        Bench::with(&[("log", Log::new(3, 0, "all", "a").steps([nesting_cell(&middle)]).text())]).only("");
+    assert_eq!(
+        (run.step_count, run.sub_call_count, run.nested_run_count, run.deepest_level),
+        (2, 4, 2, Some(2))
+    );
+    assert_eq!((run.input_tokens, run.token_basis), (None, TokenBasis::Unknown));
+}
+
+#[test]
+fn odd_values_and_a_cut_last_line_lose_nothing_else() {
+    let mut odd = cell("x = 1", "a@HIGH b");
+    odd["result"]["locals"] = json!({"a": "@NAN", "b": "@INF", "c": "NaN", "d": "@HUGE"});
+    let text = Log::new(1, 0, "ships", "Wren").steps([odd, cell("y", "second")]).text();
+    let text = text.replace("\"@NAN\"", "NaN").replace("\"@INF\"", "-Infinity").replace("@HIGH", r"\ud83d");
+    let text = text.replace("\"@HUGE\"", "1234567890123456789012345678901");
+    let bench = Bench::new();
+    let report = bench.add_file("log.jsonl", &text[..text.len() - 30]);
+    assert_eq!(report.problems.iter().map(|problem| problem.line).collect::<Vec<_>>(), [Some(4)]);
+    let run = bench.load(&bench.only("").id).unwrap().run.clone();
+    assert_eq!((run.steps.len(), run.ending), (2, Ending::Incomplete));
+    assert_eq!(run.steps[0].cells[0].stdout, "a\u{fffd} b");
+    let values: Vec<_> =
+        run.steps[0].cells[0].changed.iter().map(|variable| variable.value.as_str()).collect();
+    assert_eq!(values, ["NaN", "-Infinity", "NaN", "1234567890123456789012345678901"]);
+}
+
+#[test]
+fn a_cut_off_archive_keeps_the_runs_before_the_cut() {
+    let logs: Vec<_> = (0..3).map(|minute| Log::new(1, minute, &"ship ".repeat(9000), "Wren")).collect();
+    let archive = gzip(&file_of(&logs));
+    let bench = Bench::new();
+    let report = bench.add_file("log.jsonl.gz", &archive[..archive.len() - 2000]);
+    assert_eq!(bench.all("ending:answered").len(), 2);
+    assert!(report.problems.iter().any(|problem| problem.message.contains("only in part")));
+}
+
+#[test]
+fn an_empty_or_falsy_answer_is_an_answer() {
+    let answers = [json!(0), json!(false), json!(""), json!(["FINAL_VAR", "x"])];
+    let logs: Vec<_> = (0..)
+        .zip(answers)
+        .map(|(minute, answer)| Log { answer: Some(answer), ..Log::new(1, minute, "ships", "") })
+        .collect();
+    assert_eq!(Bench::with(&[("log", file_of(&logs))]).all("ending:answered").len(), 4);
+}
+
+#[test]
+fn a_log_that_grows_or_is_renamed_stays_one_run_with_one_id() {
+    let log = Log::new(1, 0, "ships", "Wren").steps([cell("a", "first"), cell("b", "second")]);
+    let bench =
+        Bench::with(&[("log.jsonl", Log { answer: None, ..log.clone().steps([cell("a", "first")]) }.text())]);
+    let id = bench.only("").id;
+    bench.add_file("log.jsonl", Log { answer: None, ..log.clone() }.text());
+    assert_eq!(bench.only("second").step_count, 2);
+    assert_eq!(bench.add_file("renamed.txt", log.text()).runs_added, 0);
+    let run = bench.only("source:log.jsonl source:renamed");
+    assert_eq!((run.id, run.step_count), (id, 3));
+}
+
+#[test]
+fn a_study_outlives_its_logs() {
+    let bench = Bench::with(&[("log.jsonl", Log::new(1, 0, "ships at sea", "Wren").text())]);
+    std::fs::remove_dir_all(bench.path("")).unwrap();
+    assert_eq!(bench.find(&bench.only("").id, "at sea", Some(Field::Context)).unwrap().total, 1);
+}
+
+#[test]
+fn a_table_reads_the_same_however_a_spreadsheet_saved_it() {
+    let read = |text: &str| {
+        let runs = Bench::with(&[("table.csv", text.into())]).all("");
+        runs.into_iter().map(|run| (run.sample, run.answer, run.expected, run.score)).collect::<Vec<_>>()
+    };
+    let clean = read("sample_id,prediction,gold,score\n1,\"a, b\",a,0.5\n2,c,c,1\n");
+    assert_eq!(clean[0], (Some("1".into()), Some("a, b".into()), Some("a".into()), Some(0.5)));
+    assert_eq!(
+        read(
+            "\u{feff}March trial\r\n\r\nSample ID;Prediction;GOLD;Score\r\n1;a, b;a;0,5\r\n;;;\r\n2;c;c;1\r\n"
+        ),
+        clean
+    );
+    assert_eq!(read("score\tgold\tprediction\tsample_id\n50%\ta\ta, b\t1\n100%\tc\tc\t2"), clean);
+}
+
+#[test]
+fn a_cancelled_import_keeps_nothing_and_can_be_tried_again() {
+    for phase in [ImportPhase::Copying, ImportPhase::Reading, ImportPhase::Joining] {
+        let (mut bench, cancel, phases) = (Bench::new(), Cancel::default(), RefCell::new(Vec::new()));
+        let paths = [bench.write("rows.jsonl", lines([row(1, "a", "a"), row(2, "b", "c")]))];
+        let watch = |progress: fathom_study::ImportProgress| {
+            phases.borrow_mut().push(progress.phase);
+            if progress.phase == phase {
+                cancel.cancel();
+            }
+        };
+        assert!(bench.import(&paths, &watch, &cancel).unwrap().cancelled);
+        assert_eq!(phases.borrow().last(), Some(&phase));
+        bench.reopen();
+        assert_eq!(bench.status().unwrap().runs, 0);
+        assert_eq!(bench.add(&paths).runs_added, 2);
+    }
+}
+
+#[test]
+fn the_sample_traces_are_scripted_scored_and_paired() {
+    let bench = Bench::new();
+    assert_eq!(bench.import_samples(&|_| {}).unwrap().problems, []);
+    let runs = bench.all("");
+    assert!(runs.iter().all(|run| run.scripted && run.step_count > 0 && run.score.is_some()));
+    assert_eq!(bench.pairs("", None, fathom_study::Page::ALL).unwrap().total * 2, runs.len() as u64);
+    assert_eq!(bench.import_samples(&|_| {}).unwrap().runs_added, 0);
+}

@@ -1,0 +1,12 @@
+//! A study on disk, through the functions that both shells call.
+
+mod corpus;
+mod importing;
+mod joining;
+mod labelling;
+mod pairing;
+mod properties;
+mod reading;
+mod recovery;
+mod searching;
+mod support;

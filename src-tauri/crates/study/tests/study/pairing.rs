@@ -1,0 +1,76 @@
+//! Which runs are one sample.
+
+use fathom_study::trace::PairBasis;
+use fathom_study::{Change, Page, Pair};
+use serde_json::json;
+
+use crate::support::{Bench, Log, file_of, lines, row};
+
+fn pairs(bench: &Bench) -> Vec<Pair> {
+    bench.pairs("", None, Page::ALL).unwrap().pairs
+}
+
+fn answers(pair: &Pair) -> (&str, &str, PairBasis) {
+    (pair.a.answer.as_deref().unwrap(), pair.b.answer.as_deref().unwrap(), pair.basis)
+}
+
+#[test]
+fn contexts_of_one_length_pair_by_their_text() {
+    let shallow = file_of(&[Log::new(1, 0, "red ship", "r1"), Log::new(1, 1, "tan ship", "t1")]);
+    let deep = file_of(&[
+        Log::new(2, 0, "tan ship", "t2"),
+        Log::new(2, 1, "red ship", "r2"),
+        Log::new(2, 2, "old ship", "o2").steps([]),
+    ]);
+    let bench = Bench::with(&[("x", shallow), ("y", deep)]);
+    let pairs = pairs(&bench);
+    let mut found: Vec<_> = pairs.iter().map(answers).collect();
+    found.sort();
+    assert_eq!(found, [("r1", "r2", PairBasis::Confirmed), ("t1", "t2", PairBasis::Confirmed)]);
+    assert_eq!(bench.only("o2").pairing, None);
+}
+
+#[test]
+fn a_run_that_never_logged_its_context_pairs_only_probably() {
+    let bench = Bench::with(&[
+        ("x", Log::new(1, 0, "red ship", "a").text()),
+        ("y", Log::new(2, 0, "red ship", "b").steps([]).text()),
+    ]);
+    assert_eq!(answers(&pairs(&bench)[0]), ("a", "b", PairBasis::Probable));
+    assert!(bench.view(&bench.only("depth:2").id).unwrap().context_origin.unwrap().contains("probably"));
+}
+
+#[test]
+fn an_id_pairs_rows_only_within_a_dataset_and_as_written() {
+    let bench = Bench::with(&[
+        ("ships_depth1.jsonl", lines([row("007", "a", "a"), row(7, "x", "b"), row(0, "c", "c")])),
+        ("ships_depth2.jsonl", lines([row(7, "b", "b"), row("007", "x", "a"), row(0, "d", "d")])),
+        ("trains/trains_depth2.jsonl", lines([row(0, "x", "c")])),
+    ]);
+    let found: Vec<_> = pairs(&bench).into_iter().map(|pair| (pair.a.sample.unwrap(), pair.change)).collect();
+    assert_eq!(found, [("007".into(), Change::Broke), ("7".into(), Change::Fixed)]);
+    assert_eq!(bench.answers("change:broke depth:2"), ["x"]);
+}
+
+#[test]
+fn a_number_and_its_text_with_different_questions_clash() {
+    let asked = |id, depth, question| json!({"id": id, "depth": depth, "question": question, "prediction": "a", "score": 1});
+    let bench = Bench::new();
+    let report =
+        bench.add_file("rows.jsonl", lines([asked(json!(1), 1, "Who?"), asked(json!("1"), 2, "Why?")]));
+    assert!(report.problems[0].message.contains("both as 1 and as \"1\""));
+    assert_eq!((bench.all("sample:1").len(), pairs(&bench).len()), (2, 0));
+}
+
+#[test]
+fn the_partner_is_the_run_whose_other_settings_differ_least() {
+    let bench = Bench::with(&[
+        ("plain.jsonl", lines([row(0, "plain", "x")])),
+        ("depth1_iter30.jsonl", lines([row(0, "patient", "x")])),
+        ("depth1_iter10.jsonl", lines([row(0, "base", "x")])),
+        ("depth2_iter10.jsonl", lines([row(0, "deep", "x")])),
+    ]);
+    let partner = |query| bench.view(&bench.only(query).id).unwrap().partner.unwrap().answer.unwrap();
+    assert_eq!([partner("deep"), partner("base"), partner("patient")], ["base", "deep", "deep"]);
+    assert_eq!(pairs(&bench).len(), 1);
+}

@@ -1,0 +1,100 @@
+//! Damage, crashes, and several users at once.
+
+use std::fs;
+use std::path::Path;
+
+use fathom_study::trace::Cancel;
+use fathom_study::{ImportPhase, NewLabel, Study};
+
+use crate::support::{Bench, Log, lines, row};
+
+fn bench() -> Bench {
+    Bench::with(&[
+        ("s0.jsonl", Log::new(1, 0, "ships", "Wren").text()),
+        ("rows.jsonl", lines([row(0, "Wren", "Wren")])),
+    ])
+}
+
+#[test]
+fn missing_or_damaged_derived_data_is_rebuilt() {
+    let damages: [fn(&Path); 4] = [
+        |derived| fs::remove_dir_all(derived.join("index")).unwrap(),
+        |derived| fs::write(derived.join("index/meta.json"), "{").unwrap(),
+        |derived| fs::write(derived.join("runs.sqlite"), "not a database".repeat(100)).unwrap(),
+        |derived| fs::remove_file(derived.join("runs.sqlite")).unwrap(),
+    ];
+    let mut bench = bench();
+    let runs = bench.all("ships");
+    for damage in damages {
+        damage(&bench.folder().join("derived"));
+        bench.reopen();
+        assert_eq!(bench.all("ships"), runs);
+    }
+}
+
+#[test]
+fn an_import_that_died_before_its_last_commit_is_finished_with_no_double_hits() {
+    let mut bench = bench();
+    let database = bench.folder().join("derived/runs.sqlite");
+    let before = fs::read(&database).unwrap();
+    bench.add_file("later.jsonl", Log::new(2, 0, "boats", "Lark").text());
+    fs::write(&database, before).unwrap();
+    bench.reopen();
+    assert_eq!(bench.search("Lark", fathom_study::Page::ALL).unwrap().total, 1);
+}
+
+#[test]
+fn a_rerun_log_left_by_a_crash_is_taken_in() {
+    let mut bench = bench();
+    fs::create_dir(bench.folder().join("reruns")).unwrap();
+    fs::write(bench.folder().join("reruns/x.jsonl.part"), Log::new(2, 0, "boats", "Lark").text()).unwrap();
+    bench.reopen();
+    assert!(bench.only("Lark").source.ends_with("x.jsonl"));
+}
+
+#[test]
+fn a_newer_format_is_refused_by_name() {
+    let bench = bench();
+    let path = bench.folder().join("edits.sqlite");
+    let mut bytes = fs::read(&path).unwrap();
+    // SQLite keeps `user_version` in bytes 60 to 63.
+    bytes[63] = 99;
+    fs::write(&path, bytes).unwrap();
+    assert!(Study::open(bench.folder()).err().unwrap().message.contains("format 99"));
+}
+
+#[test]
+fn reading_and_labelling_go_on_during_an_import() {
+    let bench = bench();
+    let other = Study::open(bench.folder()).unwrap();
+    let meanwhile = |progress: fathom_study::ImportProgress| {
+        if progress.phase == ImportPhase::Joining {
+            other.catch_up(&|_| {}).unwrap();
+            assert_eq!(other.status().unwrap().runs, 1);
+            other
+                .add_label(NewLabel { run: bench.only("").id, code: "stall".into(), ..NewLabel::default() })
+                .unwrap();
+        }
+    };
+    let paths = [bench.write("later.jsonl", Log::new(2, 0, "boats", "Lark").text())];
+    bench.import(&paths, &meanwhile, &Cancel::default()).unwrap();
+    assert_eq!((other.status().unwrap().runs, bench.all("label:stall").len()), (2, 1));
+}
+
+#[test]
+fn several_may_create_a_study_and_import_at_once() {
+    let bench = Bench::new();
+    let folder = bench.path("shared study");
+    std::thread::scope(|scope| {
+        for minute in 0..4 {
+            let (log, folder) = (
+                bench.write(&format!("{minute}.jsonl"), Log::new(1, minute, "ships", "Wren").text()),
+                &folder,
+            );
+            scope.spawn(move || {
+                Study::open(folder).unwrap().import(&[log], &|_| {}, &Cancel::default()).unwrap()
+            });
+        }
+    });
+    assert_eq!(Study::open(&folder).unwrap().status().unwrap().runs, 4);
+}

@@ -1,0 +1,124 @@
+use fathom_study::trace::{Field, Span};
+use fathom_study::{ErrorCode, Hit, Page, Sort, SortKey};
+use serde_json::json;
+
+use crate::support::{Bench, Log, cell, lines, nesting_cell, row};
+
+fn bench() -> Bench {
+    let nested = Log::new(2, 5, "part", "inner").steps([cell("print(2)", "😀 the keel is 40.25 m")]);
+    let first = [
+        cell("get_user_details(x)", "\u{1b}[31mValueError\u{1b}[0m: bad keel"),
+        cell("pass", "今天天气很好"),
+    ];
+    let second = [cell("FINAL_VAR('x')", "user details"), nesting_cell(&nested)];
+    let rows = [
+        json!({"id": 70, "prediction": "row", "score": 0.5, "model": "Ørn-7B", "seconds": 400}),
+        row(7, "seven", "seven"),
+    ];
+    Bench::with(&[
+        ("one.jsonl", Log::new(1, 0, "harbour news", "first").steps(first).text()),
+        ("two.jsonl", Log::new(2, 0, "harbour news", "second").steps(second).text()),
+        ("oolong_results.jsonl", lines(rows)),
+    ])
+}
+
+fn hits(bench: &Bench, query: &str) -> Vec<Hit> {
+    bench.search(query, Page::ALL).unwrap().hits
+}
+
+fn text_at(bench: &Bench, run: &str, span: &Span) -> String {
+    bench.text(run, &span.place, span.start, span.end - span.start).unwrap().text
+}
+
+#[test]
+fn queries_choose_runs() {
+    let bench = bench();
+    let cases = [
+        ("get_user_details", "first"),
+        ("user details", "first second"),
+        ("\"user details\"", "second"),
+        ("ValueError: bad", "first"),
+        ("FINAL_VAR(", "second"),
+        ("天气", "first"),
+        ("气天", ""),
+        ("40.25", "second"),
+        ("keel -ValueError", "second"),
+        ("-harbour", "row seven"),
+        ("天气 OR seven", "first seven"),
+        ("user in:output", "second"),
+        ("harbour -in:context", ""),
+        ("wisely", ""),
+        ("wisely in:prompt", "first second"),
+        ("depth:2", "second"),
+        ("-depth:2", "first row seven"),
+        ("sample:7", "seven"),
+        ("model:ørn score:<1 seconds:>300", "row"),
+        ("dataset:OOLONG score:0.5..1", "row seven"),
+        ("source:one OR nested:>0", "first second"),
+        ("model:% OR source:_x OR sample:\"' OR 1=1 --\"", ""),
+        ("flag:stall", ""),
+    ];
+    for (query, expected) in cases {
+        assert_eq!(bench.answers(query).join(" "), expected, "{query}");
+    }
+    assert_eq!(bench.search("score:high", Page::ALL).unwrap_err().code, ErrorCode::BadQuery);
+}
+
+#[test]
+fn a_hit_is_at_the_step_that_said_it_and_not_in_later_histories() {
+    let bench = bench();
+    let found = hits(&bench, "ValueError");
+    assert_eq!(found.len(), 1);
+    assert_eq!((found[0].step.as_ref().unwrap().to_string(), &*found[0].field), ("1".into(), "output"));
+    assert_eq!(found[0].snippet, "ValueError: bad keel");
+    let marked: Vec<_> =
+        hits(&bench, "天气").remove(0).segments.into_iter().map(|it| (it.text, it.marked)).collect();
+    assert_eq!(marked, [("今天".into(), false), ("天气".into(), true), ("很好".into(), false)]);
+}
+
+#[test]
+fn a_hit_opens_inside_a_nested_run() {
+    let bench = bench();
+    let hit = hits(&bench, "\"KEEL IS\"").remove(0);
+    assert_eq!(hit.step.unwrap().to_string(), "2.2.1");
+    assert_eq!(text_at(&bench, &hit.run, &hit.span.unwrap()), "keel is");
+}
+
+#[test]
+fn shared_text_finds_every_run_and_pages_add_up() {
+    let bench = bench();
+    assert_eq!(hits(&bench, "harbour in:context").len(), 2);
+    let all = hits(&bench, "look");
+    let page = bench.search("look", Page { offset: 1, limit: 2 }).unwrap();
+    assert_eq!((page.total, &page.hits[..]), (5, &all[1..3]));
+}
+
+#[test]
+fn the_last_word_of_a_huge_output_is_found_and_reached() {
+    let output = format!("{} needle", "x".repeat(5 << 20));
+    let bench = Bench::with(&[(
+        "log",
+        Log { answer: None, ..Log::new(1, 0, "ships", "").steps([cell("a", &output)]) }.text(),
+    )]);
+    let hit = hits(&bench, "needle").remove(0);
+    let span = hit.span.unwrap();
+    assert!(hit.snippet.len() < 300 && span.place.field == Field::Stdout);
+    assert_eq!(text_at(&bench, &hit.run, &span), "needle");
+}
+
+#[test]
+fn every_sort_gives_every_run_and_unknowns_come_last() {
+    use SortKey::*;
+    let bench = bench();
+    let sorted = |key, descending| bench.runs("", Sort { key, descending }, Page::ALL).unwrap().runs;
+    for key in
+        [Sample, Dataset, Model, Depth, Score, Steps, SubCalls, Seconds, Tokens, Ending, Answer, Source]
+    {
+        assert_eq!(sorted(key, true).len(), 4);
+    }
+    let scores = |descending| sorted(Score, descending).into_iter().map(|run| run.score).collect::<Vec<_>>();
+    assert_eq!(
+        [scores(false), scores(true)],
+        [[Some(0.5), Some(1.0), None, None], [Some(1.0), Some(0.5), None, None]]
+    );
+}
