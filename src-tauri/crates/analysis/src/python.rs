@@ -58,7 +58,8 @@ impl Python {
 
     /// Whether `field`, such as `{context}`, stands in a string that nothing fills in.
     pub fn leaves_unfilled(&self, field: &str) -> bool {
-        let is_filled = self.bare.contains(field) || self.called().any(|name| matches!(name, "format" | "replace"));
+        let is_filled =
+            self.bare.contains(field) || self.called().any(|name| matches!(name, "format" | "replace"));
         let escaped = format!("{{{field}}}");
         !is_filled && self.strings.iter().any(|string| string.contains(field) && !string.contains(&escaped))
     }

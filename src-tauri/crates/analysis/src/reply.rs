@@ -1,8 +1,8 @@
 //! The shape of what a model wrote where an answer was due.
 
-use fathom_trace::Run;
+use fathom_trace::{Run, Step};
 
-use crate::python::{is_name, pattern};
+use crate::python::{assignment, is_name, pattern};
 
 /// Something that was handed in as an answer and is not one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,7 +19,7 @@ impl Shape {
         match self {
             Self::Unparsed => "the wrapper itself, returned unparsed",
             Self::VariableName => "a variable’s name, not its value",
-            Self::Plan => "a plan",
+            Self::Plan => "an announcement of what it will do next",
             Self::Code => "a block of code",
         }
     }
@@ -28,18 +28,37 @@ impl Shape {
 /// None for what may well be an answer.
 pub(crate) fn shape(run: &Run, answer: &str) -> Option<Shape> {
     let answer = answer.trim();
-    let mut variables = run.steps.iter().flat_map(|step| &step.cells).flat_map(|cell| &cell.changed);
-    if run.score.is_some_and(|score| score >= 1.0) {
+    let is_expected = run.sample.expected.as_ref().is_some_and(|expected| expected.is_exactly(answer));
+    if is_expected || run.score.is_some_and(|score| score >= 1.0) {
         None
     } else if pattern!(r#"^(?:FINAL_VAR\([^\n]*\)|\["FINAL(?:_VAR)?",[^\n]*\])$"#).is_match(answer) {
         Some(Shape::Unparsed)
-    } else if variables.any(|variable| variable.name == answer && variable.value != answer) {
+    } else if names_a_variable(run, answer) {
         Some(Shape::VariableName)
     } else if is_plan(answer) {
         Some(Shape::Plan)
     } else {
         answer.contains("```repl").then_some(Shape::Code)
     }
+}
+
+/// A plain word may be both a label and a variable by chance, so it must also have been handed in bare.
+fn names_a_variable(run: &Run, answer: &str) -> bool {
+    let is_handed_in_bare = |step: &Step| step.message.contains(&format!("FINAL({answer})"));
+    if !is_name(answer) || !(answer.contains('_') || run.steps.last().is_some_and(is_handed_in_bare)) {
+        return false;
+    }
+    // A cell that fails has its variables left out of the log, so its code is read too.
+    run.steps.iter().flat_map(|step| &step.cells).any(|cell| {
+        match cell.changed.iter().find(|set| set.name == answer) {
+            Some(variable) => variable.value != answer,
+            None => cell
+                .code
+                .lines()
+                .filter_map(assignment)
+                .any(|(name, value)| name == answer && !value.contains(answer)),
+        }
+    })
 }
 
 /// Whether the text is still wrapped in `FINAL(...)` or `FINAL_VAR(...)`.
@@ -67,7 +86,8 @@ fn is_plan(text: &str) -> bool {
 /// The name inside the last step's `FINAL_VAR(...)`, or on the right of its `answer["content"] =`.
 pub(crate) fn handed_in_name(run: &Run) -> Option<&str> {
     let last = run.steps.last()?;
-    let hand_in = pattern!(r#"(?m)FINAL_VAR\(\s*["']?([^\s"'()]+)["']?\s*\)|answer\[["']content["']\] *= *(\S+)$"#);
+    let hand_in =
+        pattern!(r#"(?m)FINAL_VAR\(\s*["']?([^\s"'()]+)["']?\s*\)|answer\[["']content["']\] *= *(\S+)$"#);
     let mut texts = last.cells.iter().map(|cell| &cell.code).chain([&last.message]);
     let found = texts.find_map(|text| hand_in.captures(text))?;
     Some(found.get(1).or(found.get(2))?.as_str()).filter(|name| is_name(name))

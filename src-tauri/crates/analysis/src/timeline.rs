@@ -76,7 +76,8 @@ impl Layout {
 
     /// Code runs after the model has replied, so the cells fill the end of their step.
     fn add_calls(&mut self, run: &Run, step: &Step, within: &Bar) {
-        let mut cell_start = within.start.max(within.end() - step.cells.iter().map(cell_seconds).sum::<f64>());
+        let mut cell_start =
+            within.start.max(within.end() - step.cells.iter().map(cell_seconds).sum::<f64>());
         let mut number = 0;
         for cell in &step.cells {
             let overlap = call_seconds(cell) > cell_seconds(cell) * 1.05 + SLACK_SECONDS;
@@ -146,7 +147,10 @@ fn place(step: &Step, previous_end: Option<f64>, run_start: f64) -> Option<(f64,
 /// The first logged end, less the time of the steps up to it.
 fn start_by_clock(run: &Run) -> Option<f64> {
     let first = run.steps.iter().position(|step| step.clock.is_some_and(f64::is_finite))?;
-    Some(run.steps[first].clock? - run.steps[..=first].iter().filter_map(|step| duration(step.seconds)).sum::<f64>())
+    Some(
+        run.steps[first].clock?
+            - run.steps[..=first].iter().filter_map(|step| duration(step.seconds)).sum::<f64>(),
+    )
 }
 
 fn cell_seconds(cell: &Cell) -> f64 {

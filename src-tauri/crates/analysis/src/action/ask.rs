@@ -16,7 +16,9 @@ pub(super) fn action(run: &Run, step: &Step) -> Option<Action> {
         (0, 0) => return None,
         (plain, 0) => format!("Asks {}", some(plain, "helper")),
         (0, nested) => format!("Starts {}", some(nested, "nested run")),
-        (plain, nested) => format!("Starts {} and asks {}", some(nested, "nested run"), some(plain, "helper")),
+        (plain, nested) => {
+            format!("Starts {} and asks {}", some(nested, "nested run"), some(plain, "helper"))
+        }
     };
     let checked = &calls[..calls.len().min(CALLS_CHECKED_FOR_DATA)];
     let unfed = checked.iter().filter(|call| starved(run, call).is_some()).count();
@@ -26,7 +28,10 @@ pub(super) fn action(run: &Run, step: &Step) -> Option<Action> {
     } else if unfed > 0 {
         (Outcome::Starved, ", not always sending the text".to_owned())
     } else if failed == calls.len() {
-        (Outcome::Error, if failed == 1 { ", but the call fails" } else { ", but every call fails" }.to_owned())
+        (
+            Outcome::Error,
+            if failed == 1 { ", but the call fails" } else { ", but every call fails" }.to_owned(),
+        )
     } else if failure(step).is_some() {
         (Outcome::Error, ", but its code fails".to_owned())
     } else if failed > 0 {

@@ -13,8 +13,25 @@ use crate::reply;
 const QUOTE_LENGTH: usize = 32;
 /// Calls that show or measure a text and work nothing out from it.
 const VIEWING: [&str; 19] = [
-    "print", "pprint", "repr", "str", "len", "type", "isinstance", "min", "max", "range", "enumerate", "list",
-    "keys", "items", "split", "splitlines", "strip", "join", "dumps",
+    "print",
+    "pprint",
+    "repr",
+    "str",
+    "len",
+    "type",
+    "isinstance",
+    "min",
+    "max",
+    "range",
+    "enumerate",
+    "list",
+    "keys",
+    "items",
+    "split",
+    "splitlines",
+    "strip",
+    "join",
+    "dumps",
 ];
 
 pub(super) fn action(run: &Run, step: &Step) -> Action {
@@ -50,28 +67,38 @@ impl Cells<'_> {
         if self.uses_context() {
             searches.extend(by_text.captures_iter(&self.code.bare));
         }
-        let mut terms: Vec<Option<&str>> =
-            searches.iter().map(|found| self.code.string(found.iter().skip(1).flatten().next()?.as_str())).collect();
+        let mut terms: Vec<Option<&str>> = searches
+            .iter()
+            .map(|found| self.code.string(found.iter().skip(1).flatten().next()?.as_str()))
+            .collect();
         terms.dedup();
         let target = match terms.as_slice() {
             [] => return None,
             [Some(term)] if !term.trim().is_empty() => format!("for “{}”", one_line(term, QUOTE_LENGTH)),
-            [Some(term), ..] if !term.trim().is_empty() => format!("for “{}” and more", one_line(term, QUOTE_LENGTH)),
+            [Some(term), ..] if !term.trim().is_empty() => {
+                format!("for “{}” and more", one_line(term, QUOTE_LENGTH))
+            }
             _ if self.uses_context() => "the context".to_owned(),
             _ => "for a pattern".to_owned(),
         };
         Some(match self.outcome() {
-            Outcome::Error => Action::new(ActionKind::Read, Outcome::Error, format!("Searches {target}, but its code fails")),
+            Outcome::Error => Action::new(
+                ActionKind::Read,
+                Outcome::Error,
+                format!("Searches {target}, but its code fails"),
+            ),
             outcome => Action::new(ActionKind::Read, outcome, format!("Searches {target}")),
         })
     }
 
     /// The proof of a split is a new list or dict that is about as large as the context.
     fn split(&self) -> Option<Action> {
-        let cuts = pattern!(r"split(?:lines)?\(|\[[^\]\n]*[a-z][^\]\n]*:[^\]\n]+\]").is_match(&self.code.bare);
+        let cuts =
+            pattern!(r"split(?:lines)?\(|\[[^\]\n]*[a-z][^\]\n]*:[^\]\n]+\]").is_match(&self.code.bare);
         let size = self.run.sample.context.as_ref().filter(|_| cuts && self.uses_context())?.text.len();
         let large = self.changed().filter(|variable| variable.value.len() >= size - size / 5);
-        let parts = large.filter_map(|variable| item_count(&variable.value)).filter(|count| *count > 1).last()?;
+        let parts =
+            large.filter_map(|variable| item_count(&variable.value)).filter(|count| *count > 1).last()?;
         let caption = format!("Splits the context into {}", counted(parts, "part"));
         Some(match self.failure {
             Some(_) => Action::new(ActionKind::Compute, Outcome::Error, caption + ", but its code fails"),
@@ -99,10 +126,12 @@ impl Cells<'_> {
     /// One value put in one variable, and perhaps printed.
     fn store(&self) -> Option<Action> {
         let mut statements = self.code.lines().filter(|line| !line.starts_with("print("));
-        let statement = statements.next().filter(|_| self.failure.is_none() && statements.next().is_none())?;
+        let statement =
+            statements.next().filter(|_| self.failure.is_none() && statements.next().is_none())?;
         let stores = |caption| Some(Action::new(ActionKind::Compute, Outcome::Ok, caption));
         if let Some(key) = pattern!(r#"^answer\["([0-9]+)"\] *=[^=]"#).captures(statement) {
-            return stores("Stores the answer".to_owned()).filter(|_| self.code.string(&key[1]) == Some("content"));
+            return stores("Stores the answer".to_owned())
+                .filter(|_| self.code.string(&key[1]) == Some("content"));
         }
         let (name, value) = assignment(statement)?;
         let literal = match pattern!(r#"^"([0-9]+)"$"#).captures(value) {
@@ -128,7 +157,9 @@ impl Cells<'_> {
         names.dedup();
         let caption = match names.as_slice() {
             ["SHOW_VARS"] => "Lists its variables".to_owned(),
-            [name] => format!("Prints the variable {}", one_line(name, QUOTE_LENGTH)),
+            [name] if self.code.called().all(|called| called == "print") => {
+                format!("Prints the variable {}", one_line(name, QUOTE_LENGTH))
+            }
             [] if self.code.bare.contains('"') => "Prints its own words".to_owned(),
             _ => return None,
         };
@@ -137,10 +168,16 @@ impl Cells<'_> {
 
     fn compute(&self) -> Action {
         let was_changed = |name: &&str| self.changed().any(|variable| variable.name == *name);
-        let outermost = self.code.lines().filter(|line| !line.starts_with([' ', '\t'])).filter_map(assignment);
-        let result = outermost.map(|(name, _)| name).filter(was_changed).last();
+        let outermost =
+            self.code.lines().filter(|line| !line.starts_with([' ', '\t'])).filter_map(assignment);
+        // A cell tends to end by showing what it was for.
+        let last_line = self.code.lines().last().filter(|line| !line.starts_with([' ', '\t']));
+        let shown = last_line.and_then(|line| words(line).find(was_changed));
+        let result = shown.or_else(|| outermost.map(|(name, _)| name).filter(was_changed).last());
         let caption = match (self.failure, result) {
-            (Some(error), _) => format!("Runs code that fails with {}", error.split(':').next().unwrap_or(error)),
+            (Some(error), _) => {
+                format!("Runs code that fails with {}", error.split(':').next().unwrap_or(error))
+            }
             _ if self.code.lines().next().is_none() => "Runs a cell with no code in it".to_owned(),
             (_, Some(name)) => format!("Computes {}", one_line(name, QUOTE_LENGTH)),
             _ if self.printed() == 0 => "Runs code that prints nothing".to_owned(),

@@ -72,9 +72,14 @@ pub(crate) fn failure(step: &Step) -> Option<&str> {
 }
 
 fn answering(answer: &str, asked: Option<Action>) -> Action {
-    let (outcome, what) =
-        if answer.trim().is_empty() { (Outcome::Empty, "an empty answer") } else { (Outcome::Ok, "an answer") };
-    let Some(asked) = asked else { return Action::new(ActionKind::Answer, outcome, format!("Hands in {what}")) };
+    let (outcome, what) = if answer.trim().is_empty() {
+        (Outcome::Empty, "an empty answer")
+    } else {
+        (Outcome::Ok, "an answer")
+    };
+    let Some(asked) = asked else {
+        return Action::new(ActionKind::Answer, outcome, format!("Hands in {what}"));
+    };
     let outcome = if asked.outcome == Outcome::Starved { Outcome::Starved } else { outcome };
     Action::new(ActionKind::Answer, outcome, format!("{}, then hands in {what}", asked.caption))
 }
@@ -83,7 +88,10 @@ fn talking(step: &Step) -> Action {
     let talk = |outcome, caption| Action::new(ActionKind::Talk, outcome, caption);
     if step.message.trim().is_empty() {
         let thought = step.thinking.as_ref().is_some_and(|thinking| !thinking.trim().is_empty());
-        talk(Outcome::Empty, if thought { "Thinks, but replies with nothing" } else { "Replies with nothing" })
+        talk(
+            Outcome::Empty,
+            if thought { "Thinks, but replies with nothing" } else { "Replies with nothing" },
+        )
     } else if reply::has_code_fence(&step.message) {
         talk(Outcome::Ok, "Writes code that is not run")
     } else if reply::has_final_line(&step.message) {

@@ -52,13 +52,17 @@ pub(crate) fn starved(run: &Run, call: &SubCall) -> Option<Starved> {
 
 fn unfilled_placeholder(run: &Run, prompt: &str) -> Option<Range<usize>> {
     let context = run.sample.context.as_ref().map(|context| context.text.as_str());
-    let mut placeholders = pattern!(r"\{([A-Za-z_][A-Za-z0-9_]*)(?:\[[^\]\n]*\])*\}").captures_iter(prompt).take(8);
+    let mut placeholders =
+        pattern!(r"\{([A-Za-z_][A-Za-z0-9_]*)(?:\[[^\]\n]*\])*\}").captures_iter(prompt).take(8);
     let unfilled = placeholders.find(|found| {
-        let data = if is_context_name(&found[1]) { Some(context) } else { large_variable(run, &found[1]).map(Some) };
+        let data =
+            if is_context_name(&found[1]) { Some(context) } else { large_variable(run, &found[1]).map(Some) };
         let is_missing = match data {
             Some(text) => text.is_none_or(|text| !holds_start_of(prompt, text)),
             // A comprehension's variable is never logged.
-            None => matches!(&found[1], "chunk" | "document" | "passage") && !ends_in_context(prompt, context),
+            None => {
+                matches!(&found[1], "chunk" | "document" | "passage") && !ends_in_context(prompt, context)
+            }
         };
         is_missing && !context.is_some_and(|context| holds(context, &found[0]))
     });
@@ -67,7 +71,8 @@ fn unfilled_placeholder(run: &Run, prompt: &str) -> Option<Range<usize>> {
 
 fn large_variable<'a>(run: &'a Run, name: &str) -> Option<&'a str> {
     let mut variables = run.steps.iter().flat_map(|step| &step.cells).flat_map(|cell| &cell.changed);
-    let variable = variables.find(|variable| variable.name == name && variable.value.len() >= SMALLEST_DATA)?;
+    let variable =
+        variables.find(|variable| variable.name == name && variable.value.len() >= SMALLEST_DATA)?;
     // A template that holds its own name is the prompt, not its data.
     Some(variable.value.as_str()).filter(|value| !holds(value, &format!("{{{name}}}")))
 }
@@ -75,7 +80,9 @@ fn large_variable<'a>(run: &'a Run, name: &str) -> Option<&'a str> {
 /// A one-line request whose first sentence points at a text, with no room for that text to be in it.
 fn absent_text(run: &Run, prompt: &str) -> Option<Range<usize>> {
     let request = prompt.trim();
-    if request.len() > LONGEST_BARE_REQUEST || request.trim_end_matches(':').contains(['\n', ':', '"', '“', '[', '{']) {
+    if request.len() > LONGEST_BARE_REQUEST
+        || request.trim_end_matches(':').contains(['\n', ':', '"', '“', '[', '{'])
+    {
         return None;
     }
     let citation = pattern!(concat!(
@@ -85,9 +92,14 @@ fn absent_text(run: &Run, prompt: &str) -> Option<Range<usize>> {
         r"`context`|context variable)"
     ));
     let found = citation.find(prompt)?;
-    let is_one_sentence = !pattern!(r"[.?!]\s+\S").is_match(request);
+    let is_instruction = pattern!(concat!(
+        r"^(?:Analy[sz]e|Answer|Be|Consider|Do|Ensure|Explain|Focus|Give|Identify|Include|List|Only|Output|Please|",
+        r"Provide|Reply|Respond|Return|Use) "
+    ));
+    let only_instructs =
+        pattern!(r"[.?!]\s+").split(request).skip(1).all(|sentence| is_instruction.is_match(sentence));
     let context = run.sample.context.as_ref().map(|context| context.text.as_str());
-    let leaves_no_room = is_one_sentence || request.ends_with(':');
+    let leaves_no_room = only_instructs || request.ends_with(':');
     (leaves_no_room && !prompt[..found.start()].contains(". ") && !ends_in_context(prompt, context))
         .then(|| found.range())
 }

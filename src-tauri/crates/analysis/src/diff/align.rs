@@ -2,7 +2,7 @@
 
 use super::moves::{Course, Move};
 use super::nested;
-use crate::action::ActionKind;
+use crate::action::{ActionKind, Outcome};
 
 /// How far ahead to look for a step that the other run has only put off.
 const LOOKAHEAD: usize = 4;
@@ -34,12 +34,15 @@ pub(super) fn act_alike(a: &Move, b: &Move) -> bool {
             a.moves.len() == b.moves.len() && parting(&a, &b).is_none()
         })
     };
-    (a.action.kind, a.action.outcome) == (b.action.kind, b.action.outcome) && a.has_answer_of(b) && nest_alike()
+    (a.action.kind, a.action.outcome) == (b.action.kind, b.action.outcome)
+        && a.has_answer_of(b)
+        && nest_alike()
 }
 
 /// Whether the other run does something else first, and this very thing a little later.
 fn is_put_off(step: &Move, others: &[Move]) -> bool {
-    let is_closer = |later: &Move| step.has_code_of(later) || step.overlap(later) > step.overlap(&others[0]) + 0.5;
+    let is_closer =
+        |later: &Move| step.has_code_of(later) || step.overlap(later) > step.overlap(&others[0]) + 0.5;
     !step.is_idle() && !step.has_code_of(&others[0]) && others[1..].iter().take(LOOKAHEAD).any(is_closer)
 }
 
@@ -48,18 +51,45 @@ pub(super) fn matches(a: &[Move], b: &[Move], parting: Option<usize>) -> Vec<Mat
     let together = parting.unwrap_or(a.len().min(b.len()));
     let mut matches: Vec<Match> = (0..together).map(|at| (Some(at), Some(at))).collect();
     let (mut i, mut j) = (together, together);
-    while i < a.len() || j < b.len() {
-        let (end_a, end_b) = (a.len().min(i + WINDOW), b.len().min(j + WINDOW));
-        let is_last = end_a == a.len() && end_b == b.len();
-        // The far half of a window may have better matches beyond it.
-        let kept = if is_last { usize::MAX } else { WINDOW / 2 };
-        for (takes_a, takes_b) in best_path(&a[i..end_a], &b[j..end_b]).into_iter().take(kept) {
+    let mut path = fork(&a[together..], &b[together..]);
+    loop {
+        for (takes_a, takes_b) in path {
             matches.push((takes_a.then_some(i), takes_b.then_some(j)));
             i += usize::from(takes_a);
             j += usize::from(takes_b);
         }
+        if i == a.len() && j == b.len() {
+            return matches;
+        }
+        let (end_a, end_b) = (a.len().min(i + WINDOW), b.len().min(j + WINDOW));
+        path = best_path(&a[i..end_a], &b[j..end_b]);
+        if end_a < a.len() || end_b < b.len() {
+            // The far half of a window may have better matches beyond it.
+            path.truncate(WINDOW / 2);
+        }
     }
-    matches
+}
+
+/// Where both runs try one thing and it goes two ways, the two tries are what a reader wants side by side.
+/// A try that the very next step puts right stands alone instead.
+fn fork(a: &[Move], b: &[Move]) -> Vec<(bool, bool)> {
+    let (Some(first_a), Some(first_b)) = (a.first(), b.first()) else { return Vec::new() };
+    let is_try = |step: &Move| !step.is_idle() && step.action.kind != ActionKind::Answer;
+    let is_one_thing = is_try(first_a) && is_try(first_b) && first_a.action.kind == first_b.action.kind;
+    let is_retried = |own: &[Move], other: &Move| {
+        own[0].action.outcome != Outcome::Ok && own.get(1).is_some_and(|retry| act_alike(retry, other))
+    };
+    let is_insertion = first_a.action.outcome == first_b.action.outcome
+        && (is_put_off(first_a, b) || is_put_off(first_b, a));
+    if !is_one_thing || is_insertion {
+        Vec::new()
+    } else if is_retried(a, first_b) {
+        vec![(true, false), (true, true)]
+    } else if is_retried(b, first_a) {
+        vec![(false, true), (true, true)]
+    } else {
+        vec![(true, true)]
+    }
 }
 
 /// For each row of the order-preserving alignment of greatest worth, whether it takes a move of each side.

@@ -25,7 +25,12 @@ pub(super) fn setting_differences(a: &Run, b: &Run) -> Vec<SettingDifference> {
     differences
 }
 
-pub(super) fn of(runs: [&Run; 2], names: &[Name; 2], settings: &[SettingDifference], same_sample: bool) -> Vec<String> {
+pub(super) fn of(
+    runs: [&Run; 2],
+    names: &[Name; 2],
+    settings: &[SettingDifference],
+    same_sample: bool,
+) -> Vec<String> {
     let unpaired = (!same_sample).then(|| "These runs are not known to be of the same sample.".to_owned());
     let unlogged = match runs.map(|run| run.steps.is_empty()) {
         [true, true] => Some("Neither run has logged steps, so only the answers are compared.".to_owned()),
@@ -35,7 +40,9 @@ pub(super) fn of(runs: [&Run; 2], names: &[Name; 2], settings: &[SettingDifferen
     let scripted = match runs.map(|run| run.settings.value(settings::SCRIPTED) == Some("yes")) {
         [true, true] => Some("The replies in both runs came from a script, not a model.".to_owned()),
         [false, false] => None,
-        [a, _] => Some(format!("The replies in {} came from a script, not a model.", names[usize::from(!a)].noun)),
+        [a, _] => {
+            Some(format!("The replies in {} came from a script, not a model.", names[usize::from(!a)].noun))
+        }
     };
     let caveats = [unpaired, unlogged, unused_depth(runs, names), other_settings(names, settings), scripted];
     caveats.into_iter().flatten().collect()
@@ -61,8 +68,10 @@ fn other_settings(names: &[Name; 2], differences: &[SettingDifference]) -> Optio
         BOOKKEEPING.contains(&name) || names[0].setting == Some(name) || is_plain_call
     };
     let others = differences.iter().filter(|setting| setting.a.is_some() && setting.b.is_some());
-    let others: Vec<String> =
-        others.filter(|setting| !is_told(&setting.name)).map(|setting| setting.name.replace('_', " ")).collect();
+    let others: Vec<String> = others
+        .filter(|setting| !is_told(&setting.name))
+        .map(|setting| setting.name.replace('_', " "))
+        .collect();
     let also = if names[0].setting.is_some() { "also " } else { "" };
     (!others.is_empty()).then(|| format!("The runs {also}differ in {}.", listed(&others, " and ")))
 }

@@ -21,7 +21,8 @@ pub(super) fn of(step: &Move, seeker: Option<&Seeker>, seen: Option<&Sighting>) 
         evidence.push(excerpt(Field::CallPrompt, &call.prompt, Some(starved.evidence)));
     }
     let results = results(step).into_iter().filter(|(_, text)| !text.trim().is_empty());
-    evidence.extend(results.map(|(field, text)| excerpt(field, text, seeker.and_then(|s| s.find(field, text)))));
+    evidence
+        .extend(results.map(|(field, text)| excerpt(field, text, seeker.and_then(|s| s.find(field, text)))));
     let shows_expected = |shown: &Evidence| {
         shown.field != Field::CallPrompt && shown.segments.iter().any(|segment| segment.marked)
     };
@@ -40,6 +41,9 @@ fn results<'a>(of: &Move<'a>) -> Vec<(Field, &'a str)> {
     let call = step.calls().find(|call| call_failed(call)).or(step.calls().next());
     let reply = call.map(|call| (Field::CallReply, call.error.as_deref().unwrap_or(&call.response)));
     let error = failure(step).map(|line| (Field::Stderr, line));
+    // What the code made of many replies says more than the first of them.
+    let digest = output(step).filter(|_| of.action.outcome == Outcome::Ok && step.calls().nth(1).is_some());
+    let reply = digest.or(reply);
     if reply.is_some() || error.is_some() {
         return reply.into_iter().chain(error).collect();
     }
@@ -70,7 +74,10 @@ fn without_leading_comments(code: &str) -> &str {
 /// One line of `text`, around the marked bytes if there are any.
 fn excerpt(field: Field, text: &str, marked: Option<Range<usize>>) -> Evidence {
     let Some(marked) = marked else {
-        return Evidence { field, segments: vec![Segment { text: one_line(text, EXCERPT_CHARS), marked: false }] };
+        return Evidence {
+            field,
+            segments: vec![Segment { text: one_line(text, EXCERPT_CHARS), marked: false }],
+        };
     };
     let start = text.ceil_char_boundary(marked.start.saturating_sub(LEAD_BYTES));
     let (lead, rest) = (&text[start..marked.start], &text[marked.end..]);

@@ -30,7 +30,10 @@ fn text(step: &Step, field: Field) -> String {
         Field::Answer => step.answer.clone().unwrap_or_default(),
         Field::Variable => {
             let changed = step.cells.iter().flat_map(|cell| &cell.changed);
-            changed.map(|variable| format!("{} = {}", variable.name, variable.value)).collect::<Vec<_>>().join("\n")
+            changed
+                .map(|variable| format!("{} = {}", variable.name, variable.value))
+                .collect::<Vec<_>>()
+                .join("\n")
         }
         _ => {
             let passages = step.passages(&StepPath::default());

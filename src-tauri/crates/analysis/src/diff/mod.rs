@@ -147,7 +147,10 @@ pub fn diff(a: &Run, b: &Run, same_sample: bool) -> Diff {
         parting_row: parting.map(|row| row as u32),
         rows: rows::of(&side_a, &side_b, parting),
         settings,
-        answers: words::diff(a.answer.as_deref().unwrap_or_default(), b.answer.as_deref().unwrap_or_default()),
+        answers: words::diff(
+            a.answer.as_deref().unwrap_or_default(),
+            b.answer.as_deref().unwrap_or_default(),
+        ),
         name_a: names[0].label.clone(),
         name_b: names[1].label.clone(),
     }

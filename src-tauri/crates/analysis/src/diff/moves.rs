@@ -29,7 +29,8 @@ pub(super) struct Move<'a> {
 impl<'a> Course<'a> {
     pub fn of(run: Option<&'a Run>) -> Self {
         let mut moves: Vec<Move> = Vec::new();
-        let steps = run.into_iter().flat_map(|run| (0..run.steps.len()).map(move |index| Move::new(run, index)));
+        let steps =
+            run.into_iter().flat_map(|run| (0..run.steps.len()).map(move |index| Move::new(run, index)));
         for next in steps {
             match moves.last_mut() {
                 Some(last) if last.is_idle() && next.is_idle() && last.action.kind == next.action.kind => {

@@ -19,7 +19,13 @@ pub(super) struct Name {
 impl Name {
     fn new(label: impl Into<String>, preposition: &str, noun: impl Into<String>) -> Self {
         let (label, noun) = (label.into(), noun.into());
-        Self { place: format!("{preposition} {noun}"), is_verbatim: label == noun, label, noun, setting: None }
+        Self {
+            place: format!("{preposition} {noun}"),
+            is_verbatim: label == noun,
+            label,
+            noun,
+            setting: None,
+        }
     }
 
     /// At the start of a sentence.
@@ -39,17 +45,24 @@ pub(super) fn of(a: &Run, b: &Run) -> [Name; 2] {
             Name { setting: Some(settings::DEPTH), ..name }
         });
     }
-    let telling = [settings::DEPTH, settings::MODEL, settings::METHOD, settings::MAX_STEPS, settings::EXPERIMENT];
+    let telling =
+        [settings::DEPTH, settings::MODEL, settings::METHOD, settings::MAX_STEPS, settings::EXPERIMENT];
     let named = telling.into_iter().find_map(|setting| by_setting(a, b, setting));
-    named.unwrap_or_else(|| ["A", "B"].map(|letter| Name::new(format!("Run {letter}"), "in", format!("run {letter}"))))
+    named.unwrap_or_else(|| {
+        ["A", "B"].map(|letter| Name::new(format!("Run {letter}"), "in", format!("run {letter}")))
+    })
 }
 
 fn by_setting(a: &Run, b: &Run, setting: &'static str) -> Option<[Name; 2]> {
     let values = [a.settings.value(setting)?, b.settings.value(setting)?].map(|value| one_line(value, 40));
     let name = |value: String| match (setting, value.as_str()) {
-        (settings::DEPTH, "0") | (settings::METHOD, "plain") => Name::new("Plain call", "in", "the plain call"),
+        (settings::DEPTH, "0") | (settings::METHOD, "plain") => {
+            Name::new("Plain call", "in", "the plain call")
+        }
         (settings::DEPTH, _) => Name::new(format!("Depth {value}"), "at", format!("depth {value}")),
-        (settings::MAX_STEPS, _) => Name::new(format!("Cap of {value}"), "in", format!("the run capped at {value}")),
+        (settings::MAX_STEPS, _) => {
+            Name::new(format!("Cap of {value}"), "in", format!("the run capped at {value}"))
+        }
         _ => Name::new(&value, "with", &value),
     };
     (values[0] != values[1]).then(|| values.map(|value| Name { setting: Some(setting), ..name(value) }))
@@ -85,7 +98,11 @@ fn verdict(run: &Run) -> String {
 
 /// Fathom's own exact comparison, which is not a score.
 pub(super) fn gives_expected(run: &Run) -> bool {
-    run.sample.expected.as_ref().zip(run.answer.as_ref()).is_some_and(|(expected, answer)| expected.is_exactly(answer))
+    run.sample
+        .expected
+        .as_ref()
+        .zip(run.answer.as_ref())
+        .is_some_and(|(expected, answer)| expected.is_exactly(answer))
 }
 
 fn capitalised(text: &str) -> String {

@@ -36,7 +36,8 @@ impl<'a> Side<'a> {
             None => self.prefix.is_empty() && step.first().answer.is_some(),
         });
         // A sighting inside a nested run is quoted in that run's own rows.
-        let to_quote = seen_here.filter(|seen| seen.place.step.as_ref().is_none_or(|seen| paths.contains(seen)));
+        let to_quote =
+            seen_here.filter(|seen| seen.place.step.as_ref().is_none_or(|seen| paths.contains(seen)));
         RowSide {
             path: paths[0].clone(),
             action: step.action.clone(),
@@ -67,7 +68,9 @@ pub(super) fn of(a: &Side, b: &Side, parting: Option<usize>) -> Vec<DiffRow> {
 }
 
 fn relation(a: Option<&Move>, b: Option<&Move>) -> Relation {
-    let (Some(a), Some(b)) = (a, b) else { return if a.is_some() { Relation::OnlyA } else { Relation::OnlyB } };
+    let (Some(a), Some(b)) = (a, b) else {
+        return if a.is_some() { Relation::OnlyA } else { Relation::OnlyB };
+    };
     if !align::act_alike(a, b) {
         return Relation::Different;
     }

@@ -1,7 +1,7 @@
 //! What happened in one run, as clauses in the past tense. Each states a fact of the log, never a cause.
 
 use fathom_trace::text::{counted, one_line};
-use fathom_trace::{Ending, Field, Run, StepPath};
+use fathom_trace::{Ending, Field, Run, Step, StepPath, settings};
 
 use super::moves::Move;
 use super::names::gives_expected;
@@ -19,7 +19,8 @@ type Event = (StepPath, String);
 
 /// The `most` weightiest things that went wrong in `run`, in order of time.
 pub(super) fn mishaps(run: &Side, other: &Side, most: usize) -> Vec<String> {
-    let events = [lost_answer(run), starving(run, other), failed_calls(run), idling(run, other), failing(run)];
+    let inaction = idling(run, other).or_else(|| never_running(run, other));
+    let events = [lost_answer(run), starving(run, other), failed_calls(run), inaction, failing(run)];
     let mut events: Vec<Event> = events.into_iter().flatten().take(most).collect();
     events.sort();
     events.into_iter().map(|(_, clause)| clause).collect()
@@ -41,6 +42,7 @@ fn lost_answer(side: &Side) -> Option<Event> {
     let clause = match seen.place.field {
         Field::CallReply => format!("got the expected answer from a helper at step {path}"),
         Field::Stdout => format!("printed the expected answer at step {path}"),
+        Field::Code => format!("wrote the expected answer in its code at step {path}"),
         _ => format!("mentioned the expected answer at step {path}"),
     };
     Some((path, clause))
@@ -56,7 +58,8 @@ fn starving(side: &Side, other: &Side) -> Option<Event> {
     let first_call = |run| Run::walk(run).into_iter().find_map(|(_, step)| step.calls().next());
     let is_first = first_call(side.root).is_some_and(|first| std::ptr::eq(first, call));
     let fed = first_call(other.root).filter(|fed| is_first && fed.prompt.len() > 2 * call.prompt.len());
-    let against = fed.map(|fed| format!(" against {}", grouped(fed.prompt.chars().count()))).unwrap_or_default();
+    let against =
+        fed.map(|fed| format!(" against {}", grouped(fed.prompt.chars().count()))).unwrap_or_default();
     let what = match starved.is_placeholder {
         true => format!("sent a helper a literal {} in place of the text", starved.quote(call)),
         false => "asked a helper about text that it did not send".to_owned(),
@@ -66,7 +69,7 @@ fn starving(side: &Side, other: &Side) -> Option<Event> {
 
 fn failed_calls(side: &Side) -> Option<Event> {
     let steps = side.root.walk();
-    let failed = |step: &fathom_trace::Step| step.calls().filter(|call| call_failed(call)).count();
+    let failed = |step: &Step| step.calls().filter(|call| call_failed(call)).count();
     let (path, _) = steps.iter().find(|(_, step)| failed(step) > 0)?;
     let clause = match steps.iter().map(|(_, step)| failed(step)).sum() {
         1 => format!("had a sub-call fail at step {path}"),
@@ -78,15 +81,27 @@ fn failed_calls(side: &Side) -> Option<Event> {
 fn idling(side: &Side, other: &Side) -> Option<Event> {
     fn longest<'a>(side: &'a Side, kind: Option<ActionKind>) -> Option<&'a Move<'a>> {
         let idle = side.course.moves.iter().filter(|step| step.is_idle());
-        idle.filter(|step| kind.is_none_or(|kind| step.action.kind == kind)).rev().max_by_key(|step| step.indices.len())
+        idle.filter(|step| kind.is_none_or(|kind| step.action.kind == kind))
+            .rev()
+            .max_by_key(|step| step.indices.len())
     }
     let streak = longest(side, None)?;
     let length = streak.indices.len();
     let others = longest(other, Some(streak.action.kind)).map_or(0, |streak| streak.indices.len());
-    let what = if streak.action.kind == ActionKind::Talk { "ran no code" } else { "ran code that printed nothing" };
+    let what =
+        if streak.action.kind == ActionKind::Talk { "ran no code" } else { "ran code that printed nothing" };
     let against = if others > 1 { format!(" (against {others})") } else { String::new() };
     let clause = format!("{what} for {length} steps in a row{against}");
-    (length >= TELLING_STREAK && length > others).then(|| (StepPath::default().child(streak.indices.start), clause))
+    (length >= TELLING_STREAK && length > others)
+        .then(|| (StepPath::default().child(streak.indices.start), clause))
+}
+
+fn never_running(side: &Side, other: &Side) -> Option<Event> {
+    let ran_code = |side: &Side| side.root.steps.iter().any(|step| !step.cells.is_empty());
+    // A plain call is given the context, and has no code to run.
+    let could = side.root.settings.number(settings::DEPTH) != Some(0);
+    (could && !ran_code(side) && ran_code(other))
+        .then(|| (StepPath::default(), "ran no code at all".to_owned()))
 }
 
 fn failing(side: &Side) -> Option<Event> {
@@ -99,7 +114,8 @@ fn failing(side: &Side) -> Option<Event> {
 
 /// How the run ended, and with what.
 pub(super) fn ending(run: &Run) -> String {
-    let detail = run.ending_detail.as_deref().map(|detail| format!(" ({})", one_line(detail, 80))).unwrap_or_default();
+    let detail =
+        run.ending_detail.as_deref().map(|detail| format!(" ({})", one_line(detail, 80))).unwrap_or_default();
     let answer = run.answer.as_deref();
     match (run.ending, answer) {
         (Ending::Error, _) => format!("stopped with an error{detail}"),

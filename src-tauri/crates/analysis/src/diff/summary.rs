@@ -45,7 +45,8 @@ fn worse(runs: [&Run; 2]) -> Option<usize> {
 }
 
 fn ends_oddly(run: &Run) -> bool {
-    run.ending != Ending::Answered || run.answer.as_deref().is_none_or(|answer| reply::shape(run, answer).is_some())
+    run.ending != Ending::Answered
+        || run.answer.as_deref().is_none_or(|answer| reply::shape(run, answer).is_some())
 }
 
 fn same_answer(runs: [&Run; 2]) -> Option<&str> {
@@ -110,8 +111,12 @@ fn course(sides: [&Side; 2], names: &[Name; 2], parting: Option<usize>) -> Strin
                 _ => format!("they part at {steps}"),
             }
         }
-        [Some(next), None] => format!("they act alike until {b} ends and {a} goes on to step {}", next.numbers()[0]),
-        [None, Some(next)] => format!("they act alike until {a} ends and {b} goes on to step {}", next.numbers()[0]),
+        [Some(next), None] => {
+            format!("they act alike until {b} ends and {a} goes on to step {}", next.numbers()[0])
+        }
+        [None, Some(next)] => {
+            format!("they act alike until {a} ends and {b} goes on to step {}", next.numbers()[0])
+        }
         [None, None] => unreachable!("runs part at a move of at least one of them"),
     }
 }

@@ -15,8 +15,10 @@ pub(super) fn diff(a: &str, b: &str) -> WordDiff {
     let (head_a, head_b) = (head(a), head(b));
     // Unicode's word boundaries fall between Chinese characters, so text with no spaces is compared finely too.
     let (words_a, words_b) = (head_a.tokenize_unicode_words(), head_b.tokenize_unicode_words());
-    let ops = capture_diff_slices_deadline(Algorithm::Myers, &words_a, &words_b, Some(Instant::now() + PATIENCE));
-    let mut diff = WordDiff { clipped: head_a.len() < a.len() || head_b.len() < b.len(), ..WordDiff::default() };
+    let ops =
+        capture_diff_slices_deadline(Algorithm::Myers, &words_a, &words_b, Some(Instant::now() + PATIENCE));
+    let mut diff =
+        WordDiff { clipped: head_a.len() < a.len() || head_b.len() < b.len(), ..WordDiff::default() };
     for (index, op) in ops.iter().enumerate() {
         let (old, new) = (words_a[op.old_range()].concat(), words_b[op.new_range()].concat());
         // A blank shared between two changes would break one changed phrase into confetti.

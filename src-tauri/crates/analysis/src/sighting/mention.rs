@@ -42,12 +42,22 @@ impl<'a> Seeker<'a> {
     /// None if the run has no expected answer to look for.
     pub fn new(run: &'a Run) -> Option<Self> {
         let expected = run.sample.expected.as_ref()?;
-        let values: Vec<&str> = expected.values.iter().map(|value| value.trim()).filter(|value| !value.is_empty()).collect();
+        let values: Vec<&str> =
+            expected.values.iter().map(|value| value.trim()).filter(|value| !value.is_empty()).collect();
         let rarity = values.iter().map(|value| rarity(value)).min()?;
         // Case tells the choice `A` from the article.
-        let compile = |value: &&str| RegexBuilder::new(&regex::escape(value)).case_insensitive(value.len() > 1).build().ok();
+        let compile = |value: &&str| {
+            RegexBuilder::new(&regex::escape(value)).case_insensitive(value.len() > 1).build().ok()
+        };
         let values = values.iter().map(compile).collect::<Option<_>>()?;
-        Some(Self { run, expected, values, rarity, handed_in: reply::handed_in_name(run), echoes: RefCell::default() })
+        Some(Self {
+            run,
+            expected,
+            values,
+            rarity,
+            handed_in: reply::handed_in_name(run),
+            echoes: RefCell::default(),
+        })
     }
 
     /// Where `text` states the answer. If the answer lists several values, the text must state them all.
@@ -56,9 +66,10 @@ impl<'a> Seeker<'a> {
         if matches!(field, Field::CallPrompt | Field::Stderr) || (is_data && text.len() > LONGEST_FINDING) {
             return None;
         }
-        let mut found = self.values.iter().map(|value| {
-            whole_tokens(value, text).find(|at| self.is_statement(field, text, at))
-        });
+        let mut found = self
+            .values
+            .iter()
+            .map(|value| whole_tokens(value, text).find(|at| self.is_statement(field, text, at)));
         let first = found.next()??;
         found.all(|other| other.is_some()).then_some(first)
     }
@@ -74,7 +85,8 @@ impl<'a> Seeker<'a> {
     /// A loop variable passes through every label and small number, so those need a telling name.
     pub fn is_held_by(&self, variable: &Variable) -> bool {
         let is_for_answer = || {
-            self.handed_in == Some(&variable.name) || pattern!(r"(?i)answer|final|^ans$").is_match(&variable.name)
+            self.handed_in == Some(&variable.name)
+                || pattern!(r"(?i)answer|final|^ans$").is_match(&variable.name)
         };
         variable.value.len() <= LONGEST_FINDING
             && self.is_whole_answer(&variable.value)
@@ -95,14 +107,19 @@ impl<'a> Seeker<'a> {
     }
 
     fn is_statement(&self, field: Field, text: &str, at: &Range<usize>) -> bool {
-        if text.len() <= at.len() + 40 && normalise_answer(text.trim_matches(['*', '.', ' ', '\n'])) == normalise_answer(&text[at.clone()]) {
+        if text.len() <= at.len() + 40
+            && normalise_answer(text.trim_matches(['*', '.', ' ', '\n']))
+                == normalise_answer(&text[at.clone()])
+        {
             return field == Field::Answer || self.rarity > Rarity::SmallNumber || reply::is_wrapped(text);
         }
         let (before, after) = line_around(text, at);
         let is_data = matches!(field, Field::Stdout | Field::Variable);
         let cannot_check_echo = is_data && self.run.sample.context.is_none();
         let is_claimed = is_called_the_answer(before, after)
-            || (self.is_distinctive() && !cannot_check_echo && (self.values.len() > 1 || !is_listed(before, after)));
+            || (self.is_distinctive()
+                && !cannot_check_echo
+                && (self.values.len() > 1 || !is_listed(before, after)));
         is_claimed && (field == Field::Answer || !self.is_echo(text, at))
     }
 
@@ -128,7 +145,8 @@ impl<'a> Seeker<'a> {
 fn rarity(value: &str) -> Rarity {
     let digits = value.chars().filter(char::is_ascii_digit).count();
     let is_number = value.chars().all(|c| c.is_ascii_digit() || "+-.,%".contains(c));
-    let is_identifier = value.len() >= 6 && !value.contains(' ') && (value.contains('_') || (digits > 0 && !is_number));
+    let is_identifier =
+        value.len() >= 6 && !value.contains(' ') && (value.contains('_') || (digits > 0 && !is_number));
     if digits >= 5 || is_identifier || value.len() >= 32 {
         Rarity::Distinctive
     } else if is_number {
@@ -140,7 +158,8 @@ fn rarity(value: &str) -> Rarity {
 
 fn whole_tokens<'t>(value: &'t Regex, text: &'t str) -> impl Iterator<Item = Range<usize>> + 't {
     let matches = value.find_iter(text).map(|found| found.range());
-    let is_whole = |at: &Range<usize>| !continues(text[..at.start].chars().rev()) && !continues(text[at.end..].chars());
+    let is_whole =
+        |at: &Range<usize>| !continues(text[..at.start].chars().rev()) && !continues(text[at.end..].chars());
     matches.filter(is_whole).take(MATCHES_PER_TEXT)
 }
 
@@ -166,13 +185,17 @@ fn is_called_the_answer(before: &str, after: &str) -> bool {
         r#"(?i:answer(?: is:?|\**:| *=)|final[a-z_ ]{0,24}[:=]))[\s*`"'(]*$"#
     ));
     let is_supposed = pattern!(r"(?i)(?-u:\b)(?:if|whether|example|e\.g)(?-u:\b)").is_match(before);
-    label.is_match(before) && !is_supposed && pattern!(r#"^[*`"')}]*(?:\s*$|[.;](?:\s|$)|\s+#)"#).is_match(after)
+    label.is_match(before)
+        && !is_supposed
+        && pattern!(r#"^[*`"')}]*(?:\s*$|[.;](?:\s|$)|\s+#)"#).is_match(after)
 }
 
 /// One of several options: in a row of commas, beside an "or", or as an item of a list.
 fn is_listed(before: &str, after: &str) -> bool {
     let is_item = pattern!(r#"^\s*(?:[-*•]|[0-9]+[.)])\s+[*`"']*$"#).is_match(before);
-    let follows_option = pattern!(r#"(?:[`"'],|_[A-Za-z0-9]+,|[0-9],|(?-u:\b)or|\||e\.g\.,?)\s*[*`"']*$"#).is_match(before);
-    let precedes_option = pattern!(r#"^[*`"']*(?:,\s*(?:$|[`"'0-9]|[A-Za-z]+_)|,? or |\s*\|)"#).is_match(after);
+    let follows_option =
+        pattern!(r#"(?:[`"'],|_[A-Za-z0-9]+,|[0-9],|(?-u:\b)or|\||e\.g\.,?)\s*[*`"']*$"#).is_match(before);
+    let precedes_option =
+        pattern!(r#"^[*`"']*(?:,\s*(?:$|[`"'0-9]|[A-Za-z]+_)|,? or |\s*\|)"#).is_match(after);
     is_item || follows_option || precedes_option
 }

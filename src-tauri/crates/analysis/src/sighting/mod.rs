@@ -40,7 +40,9 @@ fn in_steps<'a>(run: &'a Run, prefix: &StepPath, seeker: &Seeker) -> Option<Sigh
         step.passages(&path).into_iter().find_map(|passage| {
             let index = passage.place.index as usize;
             let bytes = match passage.place.field {
-                Field::CallPrompt => return in_steps(calls[index].nested.as_ref()?, &path.child(index), seeker),
+                Field::CallPrompt => {
+                    return in_steps(calls[index].nested.as_ref()?, &path.child(index), seeker);
+                }
                 Field::Variable => seeker.find_in_variable(variables(step).nth(index)?),
                 field => seeker.find(field, passage.text),
             };
