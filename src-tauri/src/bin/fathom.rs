@@ -1,1 +1,7 @@
-fn main() {}
+//! The terminal binary.
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    fathom_cli::main(&fathom_sandbox::PythonSandbox::new())
+}

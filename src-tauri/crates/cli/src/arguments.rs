@@ -1,0 +1,202 @@
+//! The command line's grammar.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use fathom_study::trace::StepPath;
+
+const QUERY_HELP: &str = "A query holds words, \"a phrase\", -not, OR, and filters such as depth:2 score:<1 \
+    model:kimi ending:forced label:stall in:code.\nA run is named by its id, or by any start of it that is unique.";
+
+/// Explore the traces of Recursive Language Model runs.
+#[derive(Parser)]
+#[command(name = "fathom", version, after_help = QUERY_HELP)]
+pub struct Arguments {
+    /// The study's folder [default: FATHOM_STUDY, or else the user's data folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub study: Option<PathBuf>,
+    /// Print one JSON value, for scripts
+    #[arg(long, global = true)]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Read logs, result tables and datasets into the study
+    Import {
+        /// Files and folders
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+    },
+    /// List the runs that match a query
+    Runs(Query),
+    /// Read one run
+    Show(Show),
+    /// Find text in runs
+    #[command(mut_arg("query", |query| query.required(true)))]
+    Search {
+        #[command(flatten)]
+        query: Query,
+        /// The most hits to print
+        #[arg(long, value_name = "N", default_value_t = 50)]
+        limit: u32,
+    },
+    /// List the samples that were run at two depths, and what changed
+    Pairs {
+        #[command(flatten)]
+        query: Query,
+        /// Only the pairs with this change
+        #[arg(long)]
+        change: Option<Change>,
+    },
+    /// Line up two runs and show where they part
+    Diff {
+        #[arg(value_name = "RUN")]
+        a: String,
+        #[arg(value_name = "RUN")]
+        b: String,
+    },
+    /// Mark runs with failure codes
+    #[command(subcommand)]
+    Label(Label),
+    /// Run a sample again against an OpenAI-compatible endpoint
+    Rerun(Rerun),
+    /// Start the window, and import any paths given
+    Open {
+        #[arg(value_name = "PATH")]
+        paths: Vec<PathBuf>,
+    },
+}
+
+#[derive(Args)]
+#[command(after_help = QUERY_HELP)]
+pub struct Query {
+    /// Words and filters, as one argument or several
+    query: Vec<String>,
+}
+
+impl Query {
+    pub fn text(&self) -> String {
+        self.query.join(" ")
+    }
+}
+
+#[derive(Args)]
+pub struct Show {
+    pub run: String,
+    /// Print this step in full, such as 3 or 3.2.1
+    #[arg(long, value_name = "S", conflicts_with = "json")]
+    pub step: Option<StepPath>,
+    /// Print every step in full
+    #[arg(long, conflicts_with = "step")]
+    pub full: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Change {
+    Broke,
+    Fixed,
+    Same,
+    Unscored,
+}
+
+#[derive(Subcommand)]
+pub enum Label {
+    /// Label a run, one of its steps, or a quote from it
+    Add {
+        run: String,
+        /// One of `fathom label codes`
+        code: String,
+        /// A step, such as 3 or 3.2.1
+        #[arg(long, value_name = "S")]
+        step: Option<StepPath>,
+        /// Text that stands in the step or the run
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        quote: Option<String>,
+        /// Anything worth remembering
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        note: Option<String>,
+        /// Who decided [default: your login name]
+        #[arg(long, value_name = "NAME")]
+        author: Option<String>,
+    },
+    /// List the labels of the runs that match a query
+    List(Query),
+    /// Take a label off
+    Remove {
+        /// The label's id, from `fathom label list`
+        label: String,
+    },
+    /// List the codebook
+    Codes,
+}
+
+#[derive(Args)]
+pub struct Rerun {
+    pub run: String,
+    /// Such as http://localhost:8000/v1. The key, if one is needed, is FATHOM_API_KEY
+    #[arg(long, value_name = "URL")]
+    pub base_url: String,
+    /// The model's name at that endpoint
+    #[arg(long, value_name = "NAME")]
+    pub model: String,
+    /// The RLM loop, or one plain call [default: as the run was made]
+    #[arg(long, value_name = "S")]
+    pub strategy: Option<Strategy>,
+    /// 0 is one plain call, 1 allows helpers, 2 nested runs [default: the run's]
+    #[arg(long, value_name = "N")]
+    pub depth: Option<u32>,
+    /// Steps before an answer is forced [default: the run's]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub max_steps: Option<u32>,
+    /// How many times to run it
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub repeat: u32,
+    /// The sample's context, where the study does not have it
+    #[arg(long, value_name = "FILE")]
+    pub context: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Strategy {
+    Rlm,
+    Plain,
+}
+
+pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Arguments, clap::Error> {
+    Arguments::try_parse_from(with_query_last(words))
+}
+
+/// Moves a query's words behind `--`. A word such as `-error` is then no flag, and a flag after it still is one.
+fn with_query_last(mut words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut grammar = Arguments::command();
+    grammar.build();
+    let mut command = &grammar;
+    let (mut kept, mut query) = (Vec::from_iter(words.next()), vec![OsString::from("--")]);
+    while let Some(word) = words.next() {
+        let text = word.to_string_lossy();
+        let name = text.strip_prefix("--").map(|flag| flag.split('=').next().unwrap_or(flag));
+        let is_flag = text == "-h" || name.is_some_and(|name| !name.contains(' ') && !name.starts_with('-'));
+        if text == "--" {
+            query.extend(&mut words);
+        } else if is_flag {
+            let mut options = command.get_arguments().filter(|option| option.get_action().takes_values());
+            let has_value =
+                options.any(|option| option.get_long().is_some_and(|long| text == format!("--{long}")));
+            kept.push(word);
+            kept.extend(has_value.then(|| words.next()).flatten());
+        } else if command.get_positionals().any(|positional| positional.get_id() == "query") {
+            query.push(word);
+        } else {
+            command = command.find_subcommand(&word).unwrap_or(command);
+            kept.push(word);
+        }
+    }
+    if query.len() > 1 {
+        kept.extend(query);
+    }
+    kept
+}

@@ -1,0 +1,81 @@
+//! `fathom import`
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use fathom_study::trace::text::counted;
+use fathom_study::{ImportPhase, ImportProgress, ImportReport};
+
+use super::Shell;
+use crate::terminal::Tone;
+use crate::{Failure, Host, Result, Terminal};
+
+/// A longer list would scroll the outcome away.
+const MOST_LISTED: usize = 40;
+
+pub(super) fn run(shell: &Shell, paths: &[PathBuf], host: &Host) -> Result {
+    let terminal = shell.terminal;
+    let report = shell.study.import(
+        paths,
+        &|progress| show_progress(terminal, &progress),
+        &(host.catch_interrupt)(),
+    )?;
+    terminal.progress("");
+    for problem in report.problems.iter().take(MOST_LISTED) {
+        let line = problem.line.map(|line| format!(":{line}")).unwrap_or_default();
+        terminal.note(&format!("warning: {}{line}: {}", nearby(&problem.path), problem.message));
+    }
+    if report.problems.len() > MOST_LISTED {
+        terminal
+            .note(&format!("warning: {} more; --json lists them all", report.problems.len() - MOST_LISTED));
+    }
+    if shell.json {
+        terminal.json(&report)?;
+    } else if report.files > 0 {
+        print(terminal, &report)?;
+    }
+    match report {
+        ImportReport { cancelled: true, .. } => Err(Failure::Failed("The import was cancelled.".to_owned())),
+        ImportReport { files: 0, .. } => {
+            Err(Failure::Failed("Nothing that was given could be read.".to_owned()))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn print(terminal: &Terminal, report: &ImportReport) -> Result {
+    for file in report.read.iter().take(MOST_LISTED) {
+        terminal.line(&nearby(&file.path))?;
+        terminal.styled(&[(Tone::Faint, &format!("  {}: {}", file.format, file.summary))])?;
+    }
+    if report.read.len() > MOST_LISTED {
+        terminal.line(&format!("… and {} more; --json lists them all", report.read.len() - MOST_LISTED))?;
+    }
+    let mut outcome = format!(
+        "\nRead {} and added {}.",
+        counted(report.files as usize, "file"),
+        counted(report.runs_added as usize, "run")
+    );
+    if !report.skipped.is_empty() {
+        outcome += &format!(" Skipped {}.", counted(report.skipped.len(), "file"));
+    }
+    Ok(terminal.styled(&[(Tone::Strong, &outcome)])?)
+}
+
+pub(super) fn show_progress(terminal: &Terminal, progress: &ImportProgress) {
+    let phase = match progress.phase {
+        ImportPhase::Waiting => "Waiting for another import",
+        ImportPhase::Copying => "Copying",
+        ImportPhase::Reading => "Reading",
+        ImportPhase::Joining => "Joining",
+    };
+    let share = (progress.done * 100).checked_div(progress.total).map(|share| format!("{share}%"));
+    let file = progress.path.as_deref().and_then(|path| Path::new(path).file_name()?.to_str());
+    terminal.progress(&format!("{phase} {} {}", share.unwrap_or_default(), file.unwrap_or_default()));
+}
+
+/// A path under the working folder, without that folder.
+fn nearby(path: &str) -> String {
+    let inside = env::current_dir().ok().and_then(|here| Path::new(path).strip_prefix(here).ok());
+    inside.and_then(Path::to_str).filter(|inside| !inside.is_empty()).unwrap_or(path).to_owned()
+}

@@ -1,0 +1,83 @@
+//! `fathom label`
+
+use fathom_study::NewLabel;
+use fathom_study::trace::Label;
+use fathom_study::trace::text::{counted, one_line};
+
+use super::Shell;
+use crate::table::{self, Cell};
+use crate::terminal::Tone;
+use crate::{Result, arguments, describe};
+
+pub(super) fn run(shell: &Shell, command: &arguments::Label) -> Result {
+    match command {
+        arguments::Label::Add { run, code, step, quote, note, author } => {
+            let label = NewLabel {
+                run: run.clone(),
+                code: code.clone(),
+                step: step.clone(),
+                quote: quote.clone(),
+                span: None,
+                note: note.clone(),
+                author: author.clone(),
+            };
+            report(shell, "Added", &shell.study.add_label(label)?)
+        }
+        arguments::Label::Remove { label } => report(shell, "Removed", &shell.study.remove_label(label)?),
+        arguments::Label::List(query) => list(shell, &query.text()),
+        arguments::Label::Codes => codes(shell),
+    }
+}
+
+fn report(shell: &Shell, verb: &str, label: &Label) -> Result {
+    if shell.json {
+        return Ok(shell.terminal.json(label)?);
+    }
+    shell.terminal.line(&format!("{verb} a label on run {}:", label.run))?;
+    print(shell, label)
+}
+
+fn list(shell: &Shell, query: &str) -> Result {
+    let mut labels = shell.study.labels(query)?;
+    if shell.json {
+        return Ok(shell.terminal.json(&labels)?);
+    }
+    if labels.is_empty() {
+        return shell.nothing_found("No label matches. Add one with: fathom label add RUN CODE");
+    }
+    labels.sort_by(|a, b| a.run.cmp(&b.run));
+    for of_run in labels.chunk_by(|a, b| a.run == b.run) {
+        shell.terminal.styled(&[(Tone::Strong, &format!("Run {}", of_run[0].run))])?;
+        of_run.iter().try_for_each(|label| print(shell, label))?;
+    }
+    Ok(shell.terminal.styled(&[(Tone::Faint, &format!("\n{}.", counted(labels.len(), "label")))])?)
+}
+
+pub(super) fn print(shell: &Shell, label: &Label) -> Result {
+    let details = describe::dotted([
+        label.step.as_ref().map(|step| format!("step {step}")),
+        label.detached.then(|| "detached".to_owned()),
+        Some(format!("by {}", label.author)),
+        Some(format!("label {}", label.id)),
+    ]);
+    shell.terminal.styled(&[(Tone::Accent, &format!("  {}  ", label.code)), (Tone::Faint, &details)])?;
+    if let Some(quote) = &label.quote {
+        shell.terminal.line(&format!("    “{}”", one_line(quote, 200)))?;
+    }
+    for line in label.note.iter().flat_map(|note| note.lines()) {
+        shell.terminal.line(&format!("    {line}"))?;
+    }
+    Ok(())
+}
+
+fn codes(shell: &Shell) -> Result {
+    let codes = shell.study.codebook()?;
+    if shell.json {
+        return Ok(shell.terminal.json(&codes)?);
+    }
+    let name_width = codes.iter().map(|code| code.name.len() as u16).max().unwrap_or(0) + 2;
+    let rest = shell.terminal.screen.width.unwrap_or(120).saturating_sub(name_width).max(20);
+    let rows: Vec<_> =
+        codes.into_iter().map(|code| [Cell::new(Tone::Accent, code.name), code.definition.into()]).collect();
+    Ok(table::grid(shell.terminal, [name_width, rest], &rows)?)
+}

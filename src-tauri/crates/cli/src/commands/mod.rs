@@ -1,0 +1,53 @@
+//! One module for each command.
+
+mod diff;
+mod import;
+mod label;
+mod open;
+mod pairs;
+mod rerun;
+mod runs;
+mod search;
+mod show;
+mod transcript;
+
+use fathom_study::Study;
+
+use crate::arguments::{Arguments, Command};
+use crate::{Host, Result, Terminal};
+
+/// What every command works with.
+struct Shell<'a, 't> {
+    study: Study,
+    terminal: &'a Terminal<'t>,
+    json: bool,
+}
+
+pub(crate) fn run(arguments: Arguments, terminal: &Terminal, host: &Host) -> Result {
+    let shell = || -> Result<Shell> {
+        let study = Study::open(&arguments.study.clone().map_or_else(Study::default_folder, Ok)?)?;
+        study.catch_up(&|progress| import::show_progress(terminal, &progress))?;
+        terminal.progress("");
+        Ok(Shell { study, terminal, json: arguments.json })
+    };
+    match &arguments.command {
+        Command::Import { paths } => import::run(&shell()?, paths, host),
+        Command::Runs(query) => runs::run(&shell()?, &query.text()),
+        Command::Show(show) => show::run(&shell()?, show),
+        Command::Search { query, limit } => search::run(&shell()?, &query.text(), *limit),
+        Command::Pairs { query, change } => pairs::run(&shell()?, &query.text(), *change),
+        Command::Diff { a, b } => diff::run(&shell()?, a, b),
+        Command::Label(label) => label::run(&shell()?, label),
+        Command::Rerun(rerun) => rerun::run(&shell()?, rerun, host),
+        Command::Open { paths } => open::run(arguments.study.as_deref(), paths),
+    }
+}
+
+impl Shell<'_, '_> {
+    /// Says that a list is empty, and what to do if that is because the study is.
+    fn nothing_found(&self, message: &str) -> Result {
+        let is_empty = self.study.status()?.runs == 0;
+        let advice = "The study has no runs yet. Add some with: fathom import PATH…";
+        Ok(self.terminal.line(if is_empty { advice } else { message })?)
+    }
+}

@@ -1,0 +1,151 @@
+//! `fathom show`
+
+use fathom_study::analysis::action::{Action, action};
+use fathom_study::analysis::outline::OutlineRow;
+use fathom_study::trace::text::{counted, one_line};
+use fathom_study::trace::{Run, RunSummary, Span, StepPath, SubCall};
+use fathom_study::{NamedSetting, RunView};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{Shell, label, transcript};
+use crate::arguments::Show;
+use crate::table::Cell;
+use crate::terminal::Tone;
+use crate::{Failure, Result, describe};
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    #[serde(flatten)]
+    run: &'a RunSummary,
+    ending_detail: &'a Option<String>,
+    settings: &'a [NamedSetting],
+    expected_first_seen: &'a Option<Span>,
+    partner: Option<&'a str>,
+    steps: Vec<Value>,
+}
+
+pub(super) fn run(shell: &Shell, show: &Show) -> Result {
+    let loaded = shell.study.load(&show.run)?;
+    let run = &loaded.run;
+    if let Some(path) = &show.step {
+        let steps: Vec<_> = run.walk().into_iter().filter(|(at, _)| at == path).collect();
+        if steps.is_empty() {
+            return Err(Failure::Failed(format!("Run {} has no step {path}.", loaded.summary.id)));
+        }
+        return Ok(transcript::print(shell.terminal, run, &steps)?);
+    }
+    let view = shell.study.view(&show.run)?;
+    if shell.json {
+        return Ok(shell.terminal.json(&Shown {
+            run: &loaded.summary,
+            ending_detail: &run.ending_detail,
+            settings: &view.settings,
+            expected_first_seen: &view.expected_first_seen,
+            partner: view.partner.as_ref().map(|partner| partner.id.as_str()),
+            steps: steps(run, &StepPath::default()),
+        })?);
+    }
+    print_facts(shell, &loaded.summary, &view, show.full || run.steps.is_empty())?;
+    view.labels.iter().try_for_each(|label| label::print(shell, label))?;
+    if !run.steps.is_empty() {
+        shell.terminal.line("")?;
+    }
+    if show.full {
+        return Ok(transcript::print(shell.terminal, run, &run.walk())?);
+    }
+    print_outline(shell, &view)
+}
+
+fn steps(run: &Run, prefix: &StepPath) -> Vec<Value> {
+    let steps = run.steps.iter().enumerate().map(|(index, step)| {
+        let path = prefix.child(index);
+        let cells = step.cells.iter().map(|cell| {
+            let variables = cell.changed.iter().map(|changed| json!({"name": changed.name, "value": changed.value}));
+            let variables: Vec<_> = variables.collect();
+            json!({"code": cell.code, "stdout": cell.stdout, "stderr": cell.stderr, "variables": variables})
+        });
+        json!({
+            "step": path,
+            "action": action(run, step),
+            "seconds": step.seconds,
+            "thinking": step.thinking,
+            "message": step.message,
+            "cells": cells.collect::<Vec<_>>(),
+            "calls": step.calls().enumerate().map(|(index, made)| call(made, &path.child(index))).collect::<Vec<_>>(),
+            "answer": step.answer,
+        })
+    });
+    steps.collect()
+}
+
+fn call(call: &SubCall, path: &StepPath) -> Value {
+    json!({
+        "model": call.model,
+        "prompt": call.prompt,
+        "response": call.response,
+        "error": call.error,
+        "seconds": call.seconds,
+        "steps": call.nested.as_ref().map(|nested| steps(nested, path)).unwrap_or_default(),
+    })
+}
+
+fn print_facts(shell: &Shell, run: &RunSummary, view: &RunView, in_full: bool) -> Result {
+    let Cell { tone, text: score } = describe::score(run);
+    let condition = format!("  {}  ", describe::condition(run));
+    shell.terminal.styled(&[(Tone::Strong, &run.id), (Tone::Plain, &condition), (tone, &score)])?;
+    shell.terminal.line("")?;
+    let text = |text: &Option<String>| {
+        text.as_ref().map(|text| if in_full { text.clone() } else { one_line(text, 300) })
+    };
+    let context = match (&view.context, view.stated_context_chars) {
+        (Some(context), _) => Some(counted(context.chars as usize, "character")),
+        (None, stated) => stated.map(|chars| format!("{}, not logged", counted(chars as usize, "character"))),
+    };
+    let level = run.deepest_level.map(|level| format!("reached level {level}"));
+    let facts = [
+        ("Question", text(&run.question)),
+        ("Context", context),
+        ("Answer", text(&run.answer)),
+        ("Expected", text(&run.expected)),
+        ("Ending", Some(view.ending.clone())),
+        ("Work", Some(describe::dotted([Some(describe::effort(run)), level]))),
+        ("Tokens", Some(describe::tokens(run))),
+        ("Re-run of", run.parent.clone()),
+        ("Source", Some(run.source.clone())),
+    ];
+    for (name, value) in facts {
+        let Some(value) = value else { continue };
+        let value = value.trim().replace('\n', &format!("\n{:10}", ""));
+        shell.terminal.styled(&[(Tone::Faint, &format!("{name:10}")), (Tone::Plain, &value)])?;
+    }
+    if !view.labels.is_empty() {
+        shell.terminal.styled(&[(Tone::Faint, "Labels")])?;
+    }
+    Ok(())
+}
+
+fn print_outline(shell: &Shell, view: &RunView) -> Result {
+    let seen_at = view.expected_first_seen.as_ref().and_then(|span| span.place.step.as_ref());
+    for OutlineRow { path, action: action @ Action { caption, .. }, seconds, .. } in &view.outline {
+        let number =
+            format!("{:indent$}{:>3}  ", "", path.to_string(), indent = 2 * (path.numbers().len() - 1));
+        let time = seconds.map(|seconds| format!("  {}", describe::seconds(seconds))).unwrap_or_default();
+        let seen = if seen_at == Some(path) { "  ★ expected answer first seen" } else { "" };
+        let parts = [
+            (Tone::Faint, &*number),
+            (describe::tone(action), caption),
+            (Tone::Faint, &time),
+            (Tone::Good, seen),
+        ];
+        shell.terminal.styled(&parts)?;
+    }
+    let id = &view.summary.id;
+    let read = (!view.outline.is_empty()).then(|| format!("\nRead a step: fathom show {id} --step 1"));
+    let compare = view.partner.as_ref().map(|other| format!("\nCompare: fathom diff {id} {}", other.id));
+    let advice: String = read.into_iter().chain(compare).collect();
+    if !advice.is_empty() {
+        shell.terminal.styled(&[(Tone::Faint, &advice)])?;
+    }
+    Ok(())
+}

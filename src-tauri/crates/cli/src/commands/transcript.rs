@@ -1,0 +1,71 @@
+//! Steps in full. Every line of a log's text stands behind a bar, so none can pass for a heading or for output.
+
+use std::io;
+
+use fathom_study::analysis::action::{action, starvation};
+use fathom_study::trace::text::{clip, counted};
+use fathom_study::trace::{Field, Passage, Run, Step, StepPath};
+
+use crate::terminal::Tone;
+use crate::{Terminal, describe};
+
+/// A variable often holds much of the context.
+const VARIABLE_CHARS: usize = 400;
+
+pub(super) fn print(terminal: &Terminal, root: &Run, steps: &[(StepPath, &Step)]) -> io::Result<()> {
+    for (path, step) in steps {
+        let run = path.parent().and_then(|call| root.nested(&call)).unwrap_or(root);
+        let time =
+            step.seconds.map(|seconds| format!("  {}", describe::seconds(seconds))).unwrap_or_default();
+        terminal.styled(&[
+            (Tone::Strong, &format!("Step {path}: {}", action(run, step).caption)),
+            (Tone::Faint, &time),
+        ])?;
+        for passage in step.passages(path) {
+            let (heading, tone) = heading(run, step, path, &passage);
+            let limit = if passage.place.field == Field::Variable { VARIABLE_CHARS } else { usize::MAX };
+            block(terminal, &heading, tone, &clip(passage.text, limit))?;
+        }
+        for (index, call) in step.calls().enumerate() {
+            if let Some(error) = call.error.as_ref().filter(|error| **error != call.response) {
+                block(terminal, &format!("Sub-call {} failed", path.child(index)), Tone::Bad, error)?;
+            }
+        }
+        if let Some(answer) = &step.answer {
+            block(terminal, "Handed in", Tone::Strong, answer)?;
+        }
+        terminal.line("")?;
+    }
+    Ok(())
+}
+
+fn heading(run: &Run, step: &Step, path: &StepPath, passage: &Passage) -> (String, Tone) {
+    let index = passage.place.index as usize;
+    let size = || counted(passage.text.chars().count(), "character");
+    match passage.place.field {
+        Field::Thinking => ("The model thought".to_owned(), Tone::Faint),
+        Field::Message if index > 0 => ("The model wrote, before it saw any output".to_owned(), Tone::Plain),
+        Field::Code => ("Code".to_owned(), Tone::Accent),
+        Field::Stdout => ("The code printed".to_owned(), Tone::Plain),
+        Field::Stderr => ("The code printed to standard error".to_owned(), Tone::Bad),
+        Field::CallPrompt => {
+            let starved = step.calls().nth(index).and_then(|call| starvation(run, call));
+            let about = starved.map_or_else(|| format!(" {}", size()), |why| format!(" this. {why}"));
+            (format!("Sub-call {} was sent{about}", path.child(index)), Tone::Plain)
+        }
+        Field::CallReply => (format!("Sub-call {} replied", path.child(index)), Tone::Plain),
+        Field::Variable => {
+            let variable = step.cells.iter().flat_map(|cell| &cell.changed).nth(index);
+            let name = variable.map(|variable| variable.name.replace('\n', " ")).unwrap_or_default();
+            (format!("Variable {name} ({})", size()), Tone::Faint)
+        }
+        _ => ("The model wrote".to_owned(), Tone::Plain),
+    }
+}
+
+fn block(terminal: &Terminal, heading: &str, tone: Tone, text: &str) -> io::Result<()> {
+    terminal.styled(&[(Tone::Faint, &format!("  {heading}"))])?;
+    text.trim_matches('\n')
+        .lines()
+        .try_for_each(|line| terminal.styled(&[(Tone::Faint, "  │ "), (tone, line)]))
+}

@@ -1,0 +1,77 @@
+//! A run's facts in a few words.
+
+use fathom_study::analysis::action::{Action, ActionKind, Outcome};
+use fathom_study::trace::text::counted;
+use fathom_study::trace::{RunSummary, TokenBasis};
+
+use crate::table::Cell;
+use crate::terminal::Tone;
+
+pub fn score(run: &RunSummary) -> Cell {
+    match run.score {
+        None => Cell::new(Tone::Faint, ""),
+        Some(score) if score >= 1.0 => Cell::new(Tone::Good, "✓ right"),
+        Some(score) if score <= 0.0 => Cell::new(Tone::Bad, "✗ wrong"),
+        Some(score) => Cell::new(Tone::Marked, format!("~ {:.2}", score.clamp(0.01, 0.99))),
+    }
+}
+
+pub fn seconds(seconds: f64) -> String {
+    if seconds < 10.0 { format!("{seconds:.1} s") } else { format!("{seconds:.0} s") }
+}
+
+/// The depth allowed, then the level reached where a log shows it.
+pub fn depth(run: &RunSummary) -> String {
+    let allowed = run.depth.map(|depth| depth.to_string());
+    match run.deepest_level {
+        Some(level) => format!("{} ({level})", allowed.as_deref().unwrap_or("?")),
+        None => allowed.unwrap_or_default(),
+    }
+}
+
+/// "sample 7 · depth 2 · gpt-4o"
+pub fn condition(run: &RunSummary) -> String {
+    dotted([
+        run.dataset.clone(),
+        run.sample.as_ref().map(|sample| format!("sample {sample}")),
+        run.depth.map(|depth| if depth == 0 { "plain call".to_owned() } else { format!("depth {depth}") }),
+        run.model.clone(),
+        run.parent.as_ref().map(|_| "re-run".to_owned()),
+        run.scripted.then(|| "scripted".to_owned()),
+    ])
+}
+
+/// "9 steps · 2 sub-calls · 24 s"
+pub fn effort(run: &RunSummary) -> String {
+    let count = |count: u32, noun| (count > 0).then(|| counted(count as usize, noun));
+    dotted([
+        count(run.step_count, "step").or(Some("no logged steps".to_owned())),
+        count(run.sub_call_count, "sub-call"),
+        count(run.nested_run_count, "nested run"),
+        run.seconds.map(seconds),
+    ])
+}
+
+pub fn tokens(run: &RunSummary) -> String {
+    let Some((input, output)) = run.input_tokens.zip(run.output_tokens) else { return "unknown".to_owned() };
+    let counts =
+        format!("{} in, {} out", counted(input as usize, "token"), counted(output as usize, "token"));
+    match run.token_basis {
+        TokenBasis::Partial => format!("at least {counts} (some calls were not logged)"),
+        TokenBasis::Estimated => format!("about {counts} (estimated)"),
+        TokenBasis::Measured | TokenBasis::Unknown => counts,
+    }
+}
+
+pub fn tone(action: &Action) -> Tone {
+    match (action.kind, action.outcome) {
+        (_, Outcome::Error) => Tone::Bad,
+        (_, Outcome::Starved | Outcome::Forced) => Tone::Marked,
+        (ActionKind::Talk, _) | (_, Outcome::Empty) => Tone::Faint,
+        _ => Tone::Plain,
+    }
+}
+
+pub fn dotted(parts: impl IntoIterator<Item = Option<String>>) -> String {
+    parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
+}

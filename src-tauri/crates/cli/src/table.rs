@@ -1,0 +1,116 @@
+//! Tables for people.
+
+use std::io;
+
+use comfy_table::{
+    Attribute, CellAlignment, Color, ColumnConstraint, ContentArrangement, Row, Width, presets,
+};
+use fathom_study::trace::text::one_line;
+
+use crate::terminal::{Terminal, Tone, harmless};
+
+/// The most of a long text that a list shows.
+const LIST_CHARS: usize = 72;
+
+pub struct Cell {
+    pub text: String,
+    pub tone: Tone,
+}
+
+impl Cell {
+    pub fn new(tone: Tone, text: impl Into<String>) -> Self {
+        Self { text: text.into(), tone }
+    }
+
+    fn draw(&self, text: String) -> comfy_table::Cell {
+        let cell = comfy_table::Cell::new(text);
+        match self.tone {
+            Tone::Plain => cell,
+            Tone::Strong => cell.add_attribute(Attribute::Bold),
+            Tone::Faint => cell.add_attribute(Attribute::Dim),
+            Tone::Good => cell.fg(Color::DarkGreen),
+            Tone::Bad => cell.fg(Color::DarkRed),
+            Tone::Marked => cell.fg(Color::DarkYellow),
+            Tone::Accent => cell.fg(Color::DarkMagenta),
+        }
+    }
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        Self::new(Tone::Plain, text)
+    }
+}
+
+impl<T: ToString> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Self {
+        value.map(|value| value.to_string()).unwrap_or_default().into()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Column {
+    /// Never narrowed.
+    Name(&'static str),
+    Number(&'static str),
+    /// Cut to fit the screen.
+    Text(&'static str),
+}
+
+/// One line a row, under a header. A column with nothing in it is left out.
+pub fn list<const N: usize>(terminal: &Terminal, columns: [Column; N], rows: &[[Cell; N]]) -> io::Result<()> {
+    let used: Vec<usize> = (0..N).filter(|at| rows.iter().any(|row| !row[*at].text.is_empty())).collect();
+    let mut table = blank(terminal);
+    table.set_header(used.iter().map(|at| {
+        let (Column::Name(title) | Column::Number(title) | Column::Text(title)) = columns[*at];
+        Cell::new(Tone::Faint, "").draw(title.to_owned())
+    }));
+    for cells in rows {
+        let cells = used.iter().map(|at| cells[*at].draw(one_line(&harmless(&cells[*at].text), LIST_CHARS)));
+        let mut row = Row::from(cells);
+        row.max_height(1);
+        table.add_row(row);
+    }
+    for (column, at) in table.column_iter_mut().zip(&used) {
+        column.set_padding((0, 2));
+        match columns[*at] {
+            // With no place to break it, a text is cut at the edge and not at its last whole word.
+            Column::Text(_) => {
+                column.set_delimiter('\0').set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(10)))
+            }
+            _ => column.set_constraint(ColumnConstraint::ContentWidth),
+        };
+        if matches!(columns[*at], Column::Number(_)) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    print(terminal, &table)
+}
+
+/// Columns of set widths, in which text wraps.
+pub fn grid<const N: usize>(terminal: &Terminal, widths: [u16; N], rows: &[[Cell; N]]) -> io::Result<()> {
+    let mut table = blank(terminal);
+    for cells in rows {
+        table.add_row(cells.iter().map(|cell| cell.draw(harmless(&cell.text).replace('\t', "  "))));
+    }
+    for (column, width) in table.column_iter_mut().zip(widths) {
+        column.set_padding((0, 1)).set_constraint(ColumnConstraint::Absolute(Width::Fixed(width)));
+    }
+    print(terminal, &table)
+}
+
+fn blank(terminal: &Terminal) -> comfy_table::Table {
+    let mut table = comfy_table::Table::new();
+    table.load_preset(presets::NOTHING).set_truncation_indicator("…").force_no_tty();
+    if let Some(width) = terminal.screen.width {
+        table.set_width(width).set_content_arrangement(ContentArrangement::Dynamic);
+    }
+    if terminal.screen.colour {
+        table.enforce_styling().style_text_only();
+    }
+    table
+}
+
+fn print(terminal: &Terminal, table: &comfy_table::Table) -> io::Result<()> {
+    if table.is_empty() { Ok(()) } else { terminal.verbatim(&(table.trim_fmt() + "\n")) }
+}

@@ -1,0 +1,56 @@
+//! What people see.
+
+use fathom_cli::Screen;
+
+use crate::shell::*;
+
+#[test]
+fn nothing_in_a_log_can_command_the_terminal() {
+    let text = "ferry \x1b[31mred\x1b[0m \x1b]0;title\x07 \x1b[2J \u{9b}1A back\x08\r \u{202e}txet \x1b[3";
+    let shell = Shell::new();
+    let file = shell.file("a\x1b[2J.jsonl", &(log_of(text) + "broken\x1b"));
+    let imported = shell.run(&["import", &file]);
+    let run = shell.id("");
+    shell.text(&["label", "add", &run, "stall", "--note", text, "--author", text]);
+    let commands: [&[&str]; 7] = [
+        &["runs"],
+        &["show", &run],
+        &["show", &run, "--full"],
+        &["search", "ferry"],
+        &["diff", &run, &run],
+        &["label", "list"],
+        &["show", text],
+    ];
+    let both =
+        commands.iter().flat_map(|words| [shell.run(words), shell.run(&[words, &["--json"][..]].concat())]);
+    for outcome in both.chain([imported]) {
+        let printed = outcome.out + &outcome.err;
+        assert!(!printed.is_empty());
+        assert!(!printed.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}'), "{printed:?}");
+    }
+    assert!(shell.text(&["show", &run, "--step", "1"]).contains(r"ferry red \u{1b}]0;title"));
+    assert_eq!(shell.json(&["show", &run])["answer"], text);
+}
+
+#[test]
+fn what_the_model_wrote_cannot_pass_for_output() {
+    let shell = Shell::new();
+    shell.json(&["import", &shell.file("a.jsonl", &log_of("Done.\n  The code printed\n  │ 42"))]);
+    let step = shell.text(&["show", &shell.id(""), "--step", "1"]);
+    assert_eq!(step.lines().filter(|line| *line == "  The code printed").count(), 1);
+}
+
+#[test]
+fn tables_fit_the_screen() {
+    let shell = Shell { screen: Screen { width: Some(100), ..Screen::default() }, ..Shell::with_samples() };
+    let [a, b] = [1, 2].map(|depth| shell.id(&format!("sample:refunds depth:{depth}")));
+    let (runs, diff) = (shell.text(&["runs"]), shell.text(&["diff", &a, &b]));
+    assert!(runs.contains(&a) && runs.contains("✗ wrong"));
+    assert!(diff.contains("The runs part here") && diff.contains("Nested run: "));
+    assert!(runs.lines().chain(diff.lines()).all(|line| line.chars().count() <= 100), "{runs}{diff}");
+}
+
+#[test]
+fn an_empty_study_says_what_to_do() {
+    assert!(Shell::new().text(&["runs"]).contains("fathom import"));
+}
