@@ -11,20 +11,21 @@ use crate::{Completion, Job, Model};
 const FORMAT: u32 = 1;
 
 #[derive(Serialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum Line<'a> {
-    Metadata {
-        timestamp: String,
-        #[serde(flatten)]
-        settings: RunSettings,
-        fathom: Added<'a>,
-    },
-    Ending {
-        timestamp: String,
-        #[serde(flatten)]
-        end: End,
-        seconds: f64,
-    },
+#[serde(tag = "type", rename = "metadata")]
+pub struct FirstLine<'a> {
+    pub timestamp: String,
+    #[serde(flatten)]
+    pub settings: RunSettings,
+    pub fathom: Added<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "ending")]
+pub struct LastLine {
+    pub timestamp: String,
+    #[serde(flatten)]
+    pub end: End,
+    pub seconds: f64,
 }
 
 pub fn now() -> String {

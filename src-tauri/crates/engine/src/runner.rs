@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use fathom_trace::text::counted;
 use fathom_trace::{Cancel, Ending, Message, StepPath};
 
-use crate::log::{self, Added, End, Iteration, Line, RunSettings};
+use crate::log::{self, Added, End, FirstLine, Iteration, LastLine, RunSettings};
 use crate::{Completion, Event, Job, Model, ModelError, Outcome, Progress, Sandbox, plain, rlm};
 
 const BETWEEN_WRITING_EVENTS: Duration = Duration::from_millis(100);
@@ -28,7 +28,7 @@ pub fn run(
         _ => ("rlm", rlm::run),
     };
     let (settings, fathom) = (RunSettings::new(job, model), Added::new(job, method, model.is_scripted()));
-    write_line(&log::to_line(&Line::Metadata { timestamp: log::now(), settings, fathom }))?;
+    write_line(&log::to_line(&FirstLine { timestamp: log::now(), settings, fathom }))?;
 
     let runner = Runner { job, model, sandbox, cancel, events, halted: OnceLock::new() };
     let mut written = Ok(());
@@ -41,7 +41,7 @@ pub fn run(
     written?;
 
     let end = End { ending: outcome.ending, detail: outcome.detail.clone() };
-    write_line(&log::to_line(&Line::Ending {
+    write_line(&log::to_line(&LastLine {
         timestamp: log::now(),
         end,
         seconds: started.elapsed().as_secs_f64(),

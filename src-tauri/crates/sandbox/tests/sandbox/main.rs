@@ -2,6 +2,7 @@
 
 mod isolation;
 mod repl;
+mod rerun;
 mod runs;
 #[path = "../../../engine/tests/provider/server.rs"]
 mod server;
