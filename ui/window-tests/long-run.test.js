@@ -24,7 +24,7 @@ test("a long run with long texts and no context", async (t) => {
   steps[289] = step({ code: "replies = [llm_query(part) for part in parts]", rlm_calls: calls });
   await app.start(writeLog(join(app.folder, "long.jsonl"), run({ steps })));
   await app.click(".dialog button", "Done");
-  await app.click(".list-row");
+  await app.click(".list-row", "made-up");
 
   await t.test("long text opens as a preview with its true size, and colour codes are hidden", async () => {
     const output = await app.see("[data-section='3'] .printed", "1,000,014 characters");
@@ -38,8 +38,8 @@ test("a long run with long texts and no context", async (t) => {
   await t.test("find counts what is off screen, opens it, and wraps", async () => {
     await app.press("f");
     await app.fill(".find-bar input", "heron");
+    await app.seeOnScreen("[data-section='2'] .focus", "heron");
     await app.see(".find-bar output", "1 of 2");
-    await app.seeOnScreen("[data-section='2'] .focus");
     assert.deepEqual(await app.texts(".focus"), ["heron"]);
     await app.press(Key.ENTER);
     await app.see(".find-bar output", "2 of 2");
@@ -51,7 +51,7 @@ test("a long run with long texts and no context", async (t) => {
 
   await t.test("a hit at the end of a megabyte opens there", async () => {
     await app.search("kingfisher");
-    await app.click(".list-row.hit");
+    await app.click(".list-row.hit", "kingfisher");
     await app.seeOnScreen("[data-section='3'] .focus", "kingfisher");
   });
 

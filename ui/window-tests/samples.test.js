@@ -112,7 +112,7 @@ test("the whole job on the sample traces", async (t) => {
     await app.see("h1", "12 runs");
     await app.search("label:hallucination");
     await app.see("h1", "1 of 12 runs");
-    await app.click(".list-row");
+    await app.click(".list-row", "lease");
     await app.see(".labels li", "A guess, 答案错误");
     await app.click(".labels li .link", "step 2.1.3");
     await app.seeOnScreen(".labelled.focus", "the standard period");

@@ -33,7 +33,7 @@ export function Failure({ title, error }: { title: string; error: unknown }): Re
   );
 }
 
-/** It fades in late, so that a quick answer causes no flicker. */
+/** It appears late, so that a quick answer causes no flicker. */
 export function Loading(): ReactNode {
   return (
     <div className="loading" role="status" aria-label="Loading">

@@ -3,17 +3,20 @@ import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
 import type { Page } from "../bindings";
 import { useActions } from "./actions";
-import { cache, pageAt, report } from "./backend";
+import { cache, report } from "./backend";
 
 /** So that going back finds each list where it was left. */
 const cursors = new Map<string, number>();
 const PAGE_JUMP = 15;
+
+const pageAt = (index: number, limit = 100): Page => ({ offset: index - (index % limit), limit });
 
 interface Props<T> {
   label: string;
   /** Names the list's contents and order. */
   identity: string;
   total: number;
+  pageSize?: number;
   rowHeight: number;
   rowClass: string;
   header?: ReactNode;
@@ -53,7 +56,7 @@ function List<T>(props: Props<T>): ReactNode {
     moveTo(cursor + rows);
   };
   const withItem = (run: (item: T, index: number) => unknown) => (): void => {
-    const page = pageAt(cursor);
+    const page = pageAt(cursor, props.pageSize);
     cache
       .fetchQuery(pageQuery(identity, page, load))
       .then((items) => {
@@ -112,7 +115,7 @@ type RowProps<T> = Props<T> & {
 };
 
 function Row<T>({ id, index, isCursor, onPoint, ...list }: RowProps<T>): ReactNode {
-  const page = pageAt(index);
+  const page = pageAt(index, list.pageSize);
   const { data, error } = useQuery(pageQuery(list.identity, page, list.load));
   const item = data?.[index - page.offset];
   const open = (): void => {

@@ -4,7 +4,6 @@ import { QueryClient, queryOptions } from "@tanstack/react-query";
 import { toast } from "sonner";
 import { type Change, commands, type Page, type Sort } from "../bindings";
 
-export const PAGE_SIZE = 100;
 const POLL_MILLISECONDS = 1000;
 
 export const cache = new QueryClient({
@@ -19,8 +18,6 @@ export const cache = new QueryClient({
     mutations: { networkMode: "always" },
   },
 });
-
-export const pageAt = (index: number): Page => ({ offset: index - (index % PAGE_SIZE), limit: PAGE_SIZE });
 
 export const queries = {
   status: () => queryOptions({ queryKey: ["status"], queryFn: () => commands.status() }),

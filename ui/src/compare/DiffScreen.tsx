@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Link, useNavigate, useParams, useSearchParams } from "react-router";
 import { useActions } from "../app/actions";
 import { queries } from "../app/backend";
@@ -15,6 +15,9 @@ import { joined } from "../viewer/format";
 import { changeIn } from "./changes";
 import { type Chosen, Rows } from "./Rows";
 import { PairStepper } from "./PairStepper";
+
+/** So that coming back from a run finds the diff where it was left. */
+let left: { view: string; chosen: Chosen } | null = null;
 
 export function DiffScreen(): ReactNode {
   const { a = "", b = "" } = useParams();
@@ -35,8 +38,14 @@ export function DiffScreen(): ReactNode {
 function Comparison({ view, position }: { view: DiffView; position: PairPosition | null }): ReactNode {
   const navigate = useNavigate();
   const { diff } = view;
+  const key = `${view.a.id} ${view.b.id}`;
   const body = useRef<HTMLDivElement>(null);
-  const [chosen, choose] = useState<Chosen>({ side: "b", path: null });
+  const [chosen, choose] = useState<Chosen>(left?.view === key ? left.chosen : { side: "b", path: null });
+  useEffect(() => {
+    // Nested runs start closed, so their cells cannot be returned to.
+    if (!chosen.cell?.includes("nested")) left = { view: key, chosen };
+  }, [key, chosen]);
+  useEffect(() => body.current?.querySelector<HTMLElement>("[aria-current=true]")?.focus(), []);
   const run = view[chosen.side];
   const name = diff[`name_${chosen.side}`];
   const labelling = useLabelling(

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import { Dialog } from "../app/Dialog";
 import type { ImportReport } from "../bindings";
 import { Fold } from "../viewer/Fold";
-import { counted, fileName, whole } from "../viewer/format";
+import { counted, fileName, sentenceCase, whole } from "../viewer/format";
 
 const AT_A_TIME = 200;
 
@@ -35,7 +35,11 @@ export function Report({ report, onClose }: { report: ImportReport; onClose: () 
             line === null ? message : `Line ${whole(line)}: ${message}`,
           ])}
         />
-        <Lines name="Skipped" lines={report.skipped.map(({ path, reason }) => [path, reason])} />
+        <Lines
+          name="Skipped"
+          startsOpen={report.files === 0 || report.skipped.length <= 3}
+          lines={report.skipped.map(({ path, reason }) => [path, sentenceCase(reason)])}
+        />
         <Lines name="Read" lines={report.read.map(({ path, summary }) => [path, summary])} />
       </div>
       <div className="dialog-foot">
@@ -47,7 +51,13 @@ export function Report({ report, onClose }: { report: ImportReport; onClose: () 
   );
 }
 
-function Lines({ name, lines }: { name: string; lines: [path: string, text: string][] }): ReactNode {
+interface LinesProps {
+  name: string;
+  lines: [path: string, text: string][];
+  startsOpen?: boolean;
+}
+
+function Lines({ name, lines, startsOpen = true }: LinesProps): ReactNode {
   const [limit, setLimit] = useState(AT_A_TIME);
   if (lines.length === 0) return null;
   return (
@@ -57,7 +67,7 @@ function Lines({ name, lines }: { name: string; lines: [path: string, text: stri
           {name} ({whole(lines.length)})
         </b>
       }
-      startsOpen
+      startsOpen={startsOpen}
     >
       <ul className="report-lines">
         {lines.slice(0, limit).map(([path, text], index) => (

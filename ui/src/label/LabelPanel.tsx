@@ -51,8 +51,13 @@ export function LabelPanel({ labelling: { target, codes, apply }, labels, scope,
         </div>
         {/* A press must not clear the selection that it is about to label. */}
         <div className="codes" onMouseDown={(event) => event.preventDefault()}>
-          {codes.map((code) => (
-            <button key={code.name} title={code.definition} onClick={() => apply(code)}>
+          {codes.map((code, index) => (
+            <button
+              key={code.name}
+              className={code.group === codes[index - 1]?.group ? undefined : "starts-group"}
+              title={`${code.group}: ${code.definition}`}
+              onClick={() => apply(code)}
+            >
               {code.key && <kbd>{code.key.toUpperCase()}</kbd>}
               <span className="clip">{code.title}</span>
             </button>

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import { Link } from "react-router";
 import { orderedDiffRoute, runRoute } from "../app/routes";
 import type { JoinBasis, RunView } from "../bindings";
@@ -23,18 +23,39 @@ export function Details({
       <section className="stack">
         <h2>Settings</h2>
         {settings.length === 0 && <p className="muted">None were logged.</p>}
-        <dl className="settings">
-          {settings.map(({ name, value, basis }) => (
-            <div key={name}>
-              <dt className="row small muted">
-                <span className="clip grow">{settingName(name)}</span>
-                <span className={`basis ${basis}`}>{BASES[basis]}</span>
-              </dt>
-              <dd className="wrap">{value}</dd>
+        {[...new Set(settings.map(({ basis }) => basis))].map((basis) => (
+          <div key={basis}>
+            <h3 className="basis">{sentenceCase(BASES[basis])}</h3>
+            <dl className="settings">
+              {settings
+                .filter((setting) => setting.basis === basis)
+                .map(({ name, value }) => (
+                  <Fragment key={name}>
+                    <dt className="wrap muted">{settingName(name)}</dt>
+                    <dd className="wrap">{value}</dd>
+                  </Fragment>
+                ))}
+            </dl>
+          </div>
+        ))}
+      </section>
+      {!live && (
+        <section className="stack">
+          <h2>Source files</h2>
+          {origins.map(({ path, position, role, joined_by }, index) => (
+            <div key={index} className="wrap">
+              <div>{fileName(path)}</div>
+              <div className="small">
+                {joined(`${sentenceCase(role)}, position ${position}`, joined_by && JOINS[joined_by])}
+              </div>
+              <div className="small muted">in {path.slice(0, -fileName(path).length - 1)}</div>
             </div>
           ))}
-        </dl>
-      </section>
+          <p className="small muted">
+            Run id <code>{summary.id}</code>
+          </p>
+        </section>
+      )}
       {siblings.length > 0 && (
         <section className="stack">
           <h2>Other runs of this sample</h2>
@@ -56,29 +77,12 @@ export function Details({
                 {joined(
                   run.parent && "re-run",
                   run.model,
-                  run.experiment,
+                  run.experiment ?? fileName(run.source),
                   run.deepest_level === null && "no log",
                 )}
               </div>
             </div>
           ))}
-        </section>
-      )}
-      {!live && (
-        <section className="stack">
-          <h2>Source files</h2>
-          {origins.map(({ path, position, role, joined_by }, index) => (
-            <div key={index} className="wrap">
-              <div>{fileName(path)}</div>
-              <div className="small">
-                {joined(`${sentenceCase(role)}, position ${position}`, joined_by && JOINS[joined_by])}
-              </div>
-              <div className="small muted">{path.slice(0, -fileName(path).length)}</div>
-            </div>
-          ))}
-          <p className="small muted">
-            Run id <code>{summary.id}</code>
-          </p>
         </section>
       )}
     </>

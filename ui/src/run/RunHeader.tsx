@@ -77,7 +77,7 @@ export function RunHeader({ view, at, go, onFind }: Props): ReactNode {
           {" · "}
           {joined(
             reach(run),
-            run.sample !== null && `sample ${run.sample}`,
+            run.question !== null && run.sample !== null && `sample ${run.sample}`,
             run.dataset,
             run.model,
             run.seconds !== null && duration(run.seconds),

@@ -1,4 +1,5 @@
 import { type RefObject, useEffect, useLayoutEffect, useRef } from "react";
+import { END } from "../viewer/paths";
 import type { Go, Position } from "./usePosition";
 
 interface Options {
@@ -44,6 +45,7 @@ export function useScrolling({ position, current, go, isReady, followsEnd }: Opt
     const pane = ref.current;
     if (!pane || !isReady) return;
     isAtEnd.current = pane.scrollHeight - pane.scrollTop - pane.clientHeight < 3 * VISIBLE_PIXELS;
+    if (followsEnd && isAtEnd.current) return current === END ? undefined : go(END, false);
     const { top, bottom } = pane.getBoundingClientRect();
     const visible = [...pane.querySelectorAll<HTMLElement>("[data-section]")]
       .filter((section) => {

@@ -5,6 +5,7 @@ import {
   duration,
   ENDINGS,
   fileName,
+  joined,
   reach,
   TOKEN_BASES,
   totalTokens,
@@ -25,9 +26,6 @@ export interface Column {
 
 const unknown = <span className="faint">{UNKNOWN}</span>;
 
-const ifLogged = (run: RunSummary, count: number): ReactNode =>
-  run.deepest_level === null ? unknown : whole(count);
-
 /** The widths are in runs.css, in this order. */
 export const COLUMNS: Column[] = [
   { name: "", cell: (run) => <PickButton run={run} /> },
@@ -39,7 +37,17 @@ export const COLUMNS: Column[] = [
     hint: (run) => run.sample ?? "No sample id was logged; this is the run's id",
   },
   { name: "Dataset", sort: "dataset", cell: (run) => run.dataset ?? unknown, hint: (run) => run.dataset },
-  { name: "Model", sort: "model", cell: (run) => run.model ?? unknown, hint: (run) => run.model },
+  {
+    name: "Model",
+    meaning: "The model, and the experiment if it has a name",
+    sort: "model",
+    cell: (run) => (
+      <>
+        {run.model ?? unknown} <span className="muted">{run.experiment}</span>
+      </>
+    ),
+    hint: (run) => joined(run.model, run.experiment),
+  },
   {
     name: "Depth",
     meaning: "The depth allowed",
@@ -57,7 +65,6 @@ export const COLUMNS: Column[] = [
   {
     name: "Reached",
     meaning: "The deepest level at which a model was called",
-    className: "number",
     cell: (run) => run.deepest_level ?? unknown,
     hint: reach,
   },
@@ -96,7 +103,8 @@ export const COLUMNS: Column[] = [
     name: "Steps",
     sort: "steps",
     className: "number",
-    cell: (run) => ifLogged(run, run.step_count),
+    cell: (run) =>
+      run.deepest_level === null ? <span className="small muted">no log</span> : whole(run.step_count),
     hint: (run) => (run.deepest_level === null ? "A result row with no log" : null),
   },
   {
@@ -104,7 +112,7 @@ export const COLUMNS: Column[] = [
     meaning: "Sub-calls at every level",
     sort: "sub_calls",
     className: "number wide",
-    cell: (run) => ifLogged(run, run.sub_call_count),
+    cell: (run) => (run.deepest_level === null ? unknown : whole(run.sub_call_count)),
   },
   {
     name: "Time",
@@ -122,7 +130,7 @@ export const COLUMNS: Column[] = [
   {
     name: "Source",
     sort: "source",
-    className: "wide muted",
+    className: "wide muted source",
     cell: (run) => fileName(run.source),
     hint: (run) => run.source,
   },

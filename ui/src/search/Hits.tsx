@@ -17,10 +17,15 @@ export function HitCells({ hit }: { hit: Hit }): ReactNode {
       <div className="row small">
         <DepthDot run={run} />
         <b className="clip">{sampleName(run)}</b>
-        <span className="clip muted">{joined(conditionName(run), run.dataset, run.model)}</span>
-        <Verdict score={run.score} />
+        <span className="clip muted">
+          {joined(conditionName(run), run.dataset, run.model, run.experiment)}
+        </span>
+        {run.score !== null && <Verdict score={run.score} />}
         <span className="push hit-place">
-          {joined(hit.step && `Step ${hit.step}`, hit.field === "note" ? "Note" : hit.span && FIELDS[hit.span.place.field])}
+          {joined(
+            hit.step && `Step ${hit.step}`,
+            hit.field === "note" ? "Note" : hit.span && FIELDS[hit.span.place.field],
+          )}
         </span>
       </div>
       <div className="snippet">
@@ -38,6 +43,7 @@ export function Hits({ query, total }: { query: string; total: number }): ReactN
       label="Search hits"
       identity={`hits ${query}`}
       total={total}
+      pageSize={20}
       rowHeight={58}
       rowClass="hit"
       load={async (page) => (await commands.search(query, page)).hits}

@@ -73,7 +73,7 @@ function Cell({
 }
 
 const Chevron = ({ isOpen }: { isOpen: boolean }): ReactNode => (
-  <span className="outcome push">{isOpen ? <ChevronDown /> : <ChevronRight />}</span>
+  <span className="outcome chevron">{isOpen ? <ChevronDown /> : <ChevronRight />}</span>
 );
 
 interface StepProps extends Control {
@@ -96,6 +96,7 @@ export function StepCell({ paths, content, labels, isQuiet, ...control }: StepPr
         </span>
         <span className="caption wrap">{action.caption}</span>
         {action.kind !== "talk" && <OutcomeIcon outcome={action.outcome} />}
+        {remark && <span className={clsx("remark wrap", action.outcome)}>{remark}</span>}
         {content.expected_first_seen && (
           <span className="tag right">
             <Target />
@@ -107,7 +108,7 @@ export function StepCell({ paths, content, labels, isQuiet, ...control }: StepPr
         ))}
         <Chevron isOpen={control.isOpen} />
       </span>
-      {remark && <span className={clsx("remark wrap", action.outcome)}>{remark}</span>}
+
       {evidence.map(({ field, segments }, index) => (
         <span key={index} className={`evidence ${field}`}>
           <span className="speaker">{FIELDS[field]}</span>

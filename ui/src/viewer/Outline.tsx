@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Tag, Target } from "lucide-react";
+import { CornerDownRight, Tag, Target } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
 import type { OutlineRow } from "../bindings";
@@ -28,14 +28,20 @@ export function Outline({ rows, current, labelled, sighting, endName, onOpen }: 
     const indent = row ? section.split(".").length - 1 : 0;
     return (
       <button
-        className={clsx("outline-row", row?.action.kind === "talk" && "muted")}
-        style={{ paddingInlineStart: 6 + Math.min(indent, 6) * 9 }}
+        className={clsx(
+          "outline-row",
+          row?.action.kind === "talk" && "muted",
+          row?.is_step === false && "nested-run",
+        )}
+        style={{ paddingInlineStart: 6 + Math.min(indent, 8) * 11 }}
         aria-current={section === current}
         tabIndex={section === current ? 0 : -1}
         title={row && `${section}  ${row.action.caption}`}
         onClick={() => onOpen(section)}
       >
-        <span className="step-number">{row && (row.is_step ? lastNumber(section) : section)}</span>
+        <span className="step-number">
+          {row && (row.is_step ? lastNumber(section) : <CornerDownRight />)}
+        </span>
         <span className="caption">{row?.action.caption ?? (section === TASK ? "The task" : endName)}</span>
         {labelled.has(section) && (
           <span className="outcome labelled" title="Labelled">

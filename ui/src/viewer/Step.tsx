@@ -87,7 +87,7 @@ function Cell({
       {cell.stdout && (
         <Turn by="Printed">
           <div className="box printed">
-            <Passage slice={cell.stdout} lines={10} />
+            <Passage slice={cell.stdout} lines={7} />
           </div>
         </Turn>
       )}

@@ -5,7 +5,7 @@ import { duration, sentenceCase } from "./format";
 import { isWithin, lastNumber, pathName } from "./paths";
 
 const LANE_HEIGHT = 15;
-const LEVEL_HEIGHT_LIMIT = 36;
+const LEVEL_HEIGHT_LIMIT = 27;
 /** A bar narrower than this share of the whole has no room for its number. */
 const NUMBERED_SHARE = 0.022;
 

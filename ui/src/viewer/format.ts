@@ -50,8 +50,15 @@ export const fileName = (path: string): string => path.split(/[\\/]/).pop() ?? p
 
 export const sentenceCase = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
+const SETTINGS = new Map([
+  ["depth", "Depth allowed"],
+  ["max_steps", "Step limit"],
+  ["system_prompt", "Prompt hash"],
+  ["rerun", "Re-run"],
+]);
+
 export const settingName = (name: string): string =>
-  name === "depth" ? "Depth allowed" : sentenceCase(name.replaceAll("_", " "));
+  SETTINGS.get(name) ?? sentenceCase(name.replaceAll("_", " "));
 
 export const sampleName = (run: RunSummary): string =>
   run.sample === null ? `Run ${run.id.slice(0, 6)}` : `Sample ${run.sample}`;
