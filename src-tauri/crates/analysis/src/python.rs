@@ -1,5 +1,7 @@
 //! Just enough reading of Python to tell what a cell is for. It accepts broken code, as models write it.
 
+use std::borrow::Cow;
+
 use fathom_trace::Key;
 use regex::{Captures, Regex};
 
@@ -127,7 +129,16 @@ pub(crate) fn exception(stderr: &str) -> Option<&str> {
     let raised = pattern!(
         r"^(?:[a-z_.]+\.)?(?:error|[A-Za-z]*(?:Error|Exception|Exit|Interrupt|Iteration|Timeout|Exceeded))(?::|$)"
     );
-    stderr.lines().rev().map(str::trim_end).find(|line| raised.is_match(line))
+    stderr.lines().rev().map(str::trim_end).find(|line| raised.is_match(&without_colour(line)))
+}
+
+/// `KeyError`, of a line such as `KeyError: 'a'`.
+pub(crate) fn exception_name(line: &str) -> Option<String> {
+    without_colour(exception(line)?).split(':').next().map(str::to_owned)
+}
+
+fn without_colour(line: &str) -> Cow<'_, str> {
+    pattern!(r"\x1b\[[0-9;]*m").replace_all(line, "")
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use fathom_trace::{Run, Step, Variable};
 use serde::de::IgnoredAny;
 
 use super::{Action, ActionKind, Outcome, failure};
-use crate::python::{Python, assignment, is_context_name, pattern, words};
+use crate::python::{Python, assignment, exception_name, is_context_name, pattern, words};
 use crate::reply;
 
 const QUOTE_LENGTH: usize = 32;
@@ -175,9 +175,10 @@ impl Cells<'_> {
         let shown = last_line.and_then(|line| words(line).find(was_changed));
         let result = shown.or_else(|| outermost.map(|(name, _)| name).filter(was_changed).last());
         let caption = match (self.failure, result) {
-            (Some(error), _) => {
-                format!("Runs code that fails with {}", error.split(':').next().unwrap_or(error))
-            }
+            (Some(error), _) => match exception_name(error) {
+                Some(name) => format!("Runs code that fails with {}", one_line(&name, QUOTE_LENGTH)),
+                None => "Runs code that fails".to_owned(),
+            },
             _ if self.code.lines().next().is_none() => "Runs a cell with no code in it".to_owned(),
             (_, Some(name)) => format!("Computes {}", one_line(name, QUOTE_LENGTH)),
             _ if self.printed() == 0 => "Runs code that prints nothing".to_owned(),

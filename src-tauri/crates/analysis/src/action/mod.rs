@@ -4,11 +4,11 @@ mod ask;
 mod code;
 mod starved;
 
-use fathom_trace::{Run, Step, SubCall};
+use fathom_trace::{Cell, Run, Step, SubCall};
 use serde::Serialize;
 use specta::Type;
 
-use crate::python::exception;
+use crate::python::{exception, pattern};
 use crate::reply;
 pub(crate) use ask::{call_failed, call_outcome, first_starved};
 use starved::{Starved, starved};
@@ -66,9 +66,18 @@ pub fn starvation(run: &Run, call: &SubCall) -> Option<String> {
     starved(run, call).map(|starved| starved.sentence(call))
 }
 
-/// The first exception that the step's code raised.
+/// The line that tells of the first failure in the step's code.
 pub(crate) fn failure(step: &Step) -> Option<&str> {
-    step.cells.iter().find_map(|cell| exception(&cell.stderr))
+    step.cells.iter().find_map(|cell| exception(&cell.stderr).or_else(|| complaint(cell)))
+}
+
+/// Standard error that names no exception is a failure too, if nothing else came of the cell and it did not ask for it.
+fn complaint(cell: &Cell) -> Option<&str> {
+    let last_line = cell.stderr.lines().rev().find(|line| !line.trim().is_empty())?;
+    let did_nothing = cell.stdout.is_empty() && cell.changed.is_empty() && cell.calls.is_empty();
+    let is_chatter =
+        pattern!(r"(?i)warn").is_match(&cell.stderr) || pattern!("stderr|logg|tqdm").is_match(&cell.code);
+    (did_nothing && !is_chatter).then_some(last_line)
 }
 
 fn answering(answer: &str, asked: Option<Action>) -> Action {

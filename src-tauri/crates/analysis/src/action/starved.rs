@@ -89,9 +89,10 @@ fn absent_text(run: &Run, prompt: &str) -> Option<Range<usize>> {
         r"(?i)(?-u:\b)(?:the|this) (?:(?:following|above|provided|given|attached) ",
         r"(?:context|text|document|conversation|passage|chunk|transcript)|",
         r"(?:context|text|document|conversation|passage|chunk|transcript) (?:above|below|provided)|",
-        r"`context`|context variable)"
+        r"`context`|context variable)|(?-u:\b)(?:in|from) the context(?: of)?(?-u:\b)"
     ));
-    let found = citation.find(prompt)?;
+    // "In the context of" is a figure of speech.
+    let found = citation.find_iter(prompt).find(|found| !found.as_str().ends_with(" of"))?;
     let is_instruction = pattern!(concat!(
         r"^(?:Analy[sz]e|Answer|Be|Consider|Do|Ensure|Explain|Focus|Give|Identify|Include|List|Only|Output|Please|",
         r"Provide|Reply|Respond|Return|Use) "

@@ -12,7 +12,7 @@ use crate::sighting::holder;
 
 /// Fewer idle or failing steps in a row are ordinary.
 const TELLING_STREAK: usize = 3;
-const QUOTE_CHARS: usize = 48;
+const QUOTE_CHARS: usize = 80;
 
 /// A clause, and the step that it is about.
 type Event = (StepPath, String);

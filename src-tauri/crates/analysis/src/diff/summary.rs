@@ -103,10 +103,14 @@ fn course(sides: [&Side; 2], names: &[Name; 2], parting: Option<usize>) -> Strin
                     format!("they take the same kinds of action until they answer, at {steps}")
                 }
                 (does_a, does_b) if does_a != does_b => {
-                    format!("they part at {steps}, where {a} {does_a} and {b} {does_b}")
+                    let comma = if does_a.contains(", ") { "," } else { "" };
+                    format!("they part at {steps}, where {a} {does_a}{comma} and {b} {does_b}")
                 }
                 _ if move_a.first().calls().any(|call| call.nested.is_some()) => {
                     format!("they part inside the runs nested in {steps}")
+                }
+                _ if move_a.action == move_b.action => {
+                    format!("they part at {steps}, where their code differs")
                 }
                 _ => format!("they part at {steps}"),
             }

@@ -53,10 +53,21 @@ fn a_warning_is_not_a_failure() {
 }
 
 #[test]
+fn a_failure_is_seen_through_colour_codes_and_without_an_exception() {
+    assert_eq!(
+        caption(failing("x", "\x1b[31mValueError\x1b[0m: no")),
+        "Runs code that fails with ValueError"
+    );
+    assert_eq!(caption(failing("x", "the sandbox is gone")), "Runs code that fails");
+}
+
+#[test]
 fn a_helper_that_was_sent_the_text_is_not_starved_by_a_stray_placeholder() {
     let run = run(1, vec![]);
     assert_eq!(starvation(&run, &call(&format!("Fill in {{context}} from: {CONTEXT}"), "")), None);
     assert_eq!(starvation(&run, &call("Sum up the following text. A gull flew by.", "")), None);
+    assert_eq!(starvation(&run, &call("What is a berth in the context of shipping?", "")), None);
+    assert!(starvation(&run, &call("Find the berth in the context.", "")).is_some());
     assert!(starvation(&run, &call("Who left in the given text? Reply with a name.", "")).is_some());
     assert_eq!(starvation(&run, &call("Reply as {name}: {age}", "")), None);
     assert_eq!(

@@ -90,10 +90,11 @@ fn an_unscored_rerun_is_never_called_right_or_wrong() {
 
 #[test]
 fn runs_with_no_steps_compare_their_answers_and_claim_nothing_about_depth() {
-    let long = "Having looked through the whole of the harbour log, I found no code at all.";
+    let long =
+        "Having looked through the whole of the harbour log, from dawn to dusk, I found no code at all.";
     let diff = diff(&row(1, "4417093", 1.0), &row(2, long, 0.0), true);
     let summary =
-        "Depth 1 answered “4417093”, while depth 2 answered in 75 characters without the expected “4417093”.";
+        "Depth 1 answered “4417093”, while depth 2 answered in 94 characters without the expected “4417093”.";
     assert_eq!(diff.summary, summary);
     assert_eq!(diff.caveats, ["Neither run has logged steps, so only the answers are compared."]);
     assert_eq!((diff.rows.len(), parts_at(&diff)), (0, (None, None)));
