@@ -2,7 +2,7 @@
 
 use fathom_study::analysis::action::{Action, ActionKind, Outcome};
 use fathom_study::trace::text::counted;
-use fathom_study::trace::{RunSummary, TokenBasis};
+use fathom_study::trace::{Expected, RunSummary, TokenBasis};
 
 use crate::table::Cell;
 use crate::terminal::Tone;
@@ -55,12 +55,17 @@ pub fn effort(run: &RunSummary) -> String {
 pub fn tokens(run: &RunSummary) -> String {
     let Some((input, output)) = run.input_tokens.zip(run.output_tokens) else { return "unknown".to_owned() };
     let counts =
-        format!("{} in, {} out", counted(input as usize, "token"), counted(output as usize, "token"));
+        format!("{} in and {} out", counted(input as usize, "token"), counted(output as usize, "token"));
     match run.token_basis {
         TokenBasis::Partial => format!("at least {counts} (some calls were not logged)"),
         TokenBasis::Estimated => format!("about {counts} (estimated)"),
         TokenBasis::Measured | TokenBasis::Unknown => counts,
     }
+}
+
+/// A list as its values, without the brackets and line breaks of its file.
+pub fn expected(run: &RunSummary) -> Option<String> {
+    Some(Expected::new(run.expected.as_deref()?).values.join(", "))
 }
 
 pub fn tone(action: &Action) -> Tone {

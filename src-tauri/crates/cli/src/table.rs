@@ -11,6 +11,7 @@ use crate::terminal::{Terminal, Tone, harmless};
 
 /// The most of a long text that a list shows.
 const LIST_CHARS: usize = 72;
+const LEAST_TEXT_CHARS: usize = 18;
 
 pub struct Cell {
     pub text: String,
@@ -57,14 +58,36 @@ pub enum Column {
     Text(&'static str),
 }
 
-/// One line a row, under a header. A column with nothing in it is left out.
-pub fn list<const N: usize>(terminal: &Terminal, columns: [Column; N], rows: &[[Cell; N]]) -> io::Result<()> {
-    let used: Vec<usize> = (0..N).filter(|at| rows.iter().any(|row| !row[*at].text.is_empty())).collect();
+impl Column {
+    fn title(self) -> &'static str {
+        let (Self::Name(title) | Self::Number(title) | Self::Text(title)) = self;
+        title
+    }
+
+    /// The width below which it is no longer worth reading, its padding included.
+    fn least_width<'a>(self, cells: impl Iterator<Item = &'a Cell>) -> usize {
+        let widest = cells.map(|cell| cell.text.chars().count()).max().unwrap_or(0).max(self.title().len());
+        2 + if matches!(self, Self::Text(_)) { widest.min(LEAST_TEXT_CHARS) } else { widest }
+    }
+}
+
+/// One line a row, under a header. Empty columns are left out, and on a narrow screen so are the `spare` ones, in turn.
+pub fn list<const N: usize>(
+    terminal: &Terminal,
+    columns: [Column; N],
+    spare: &[&str],
+    rows: &[[Cell; N]],
+) -> io::Result<()> {
+    let mut used: Vec<usize> = (0..N).filter(|at| rows.iter().any(|row| !row[*at].text.is_empty())).collect();
+    for title in spare {
+        let needed: usize =
+            used.iter().map(|at| columns[*at].least_width(rows.iter().map(|row| &row[*at]))).sum();
+        if terminal.screen.width.is_some_and(|width| needed > usize::from(width)) {
+            used.retain(|at| columns[*at].title() != *title);
+        }
+    }
     let mut table = blank(terminal);
-    table.set_header(used.iter().map(|at| {
-        let (Column::Name(title) | Column::Number(title) | Column::Text(title)) = columns[*at];
-        Cell::new(Tone::Faint, "").draw(title.to_owned())
-    }));
+    table.set_header(used.iter().map(|at| Cell::new(Tone::Faint, "").draw(columns[*at].title().to_owned())));
     for cells in rows {
         let cells = used.iter().map(|at| cells[*at].draw(one_line(&harmless(&cells[*at].text), LIST_CHARS)));
         let mut row = Row::from(cells);
@@ -75,9 +98,7 @@ pub fn list<const N: usize>(terminal: &Terminal, columns: [Column; N], rows: &[[
         column.set_padding((0, 2));
         match columns[*at] {
             // With no place to break it, a text is cut at the edge and not at its last whole word.
-            Column::Text(_) => {
-                column.set_delimiter('\0').set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(10)))
-            }
+            Column::Text(_) => column.set_delimiter('\0'),
             _ => column.set_constraint(ColumnConstraint::ContentWidth),
         };
         if matches!(columns[*at], Column::Number(_)) {

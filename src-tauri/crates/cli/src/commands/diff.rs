@@ -73,7 +73,7 @@ fn heading(view: &DiffView) -> Vec<Line> {
         each("Score", &describe::score),
         each("Work", &|run| describe::effort(run).into()),
         each("Answer", &|run| text(&run.answer)),
-        each("Expected", &|run| text(&run.expected)),
+        each("Expected", &|run| text(&describe::expected(run))),
         each("Labels", &|run| Cell::new(Tone::Accent, run.labels.join(", "))),
     ];
     lines.retain(|line| !line[1].text.is_empty() || !line[4].text.is_empty());

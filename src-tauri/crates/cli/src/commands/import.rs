@@ -3,6 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+use fathom_study::trace::Problem;
 use fathom_study::trace::text::counted;
 use fathom_study::{ImportPhase, ImportProgress, ImportReport};
 
@@ -12,6 +13,7 @@ use crate::{Failure, Host, Result, Terminal};
 
 /// A longer list would scroll the outcome away.
 const MOST_LISTED: usize = 40;
+const PROBLEMS_PER_FILE: usize = 5;
 
 pub(super) fn run(shell: &Shell, paths: &[PathBuf], host: &Host) -> Result {
     let terminal = shell.terminal;
@@ -21,14 +23,7 @@ pub(super) fn run(shell: &Shell, paths: &[PathBuf], host: &Host) -> Result {
         &(host.catch_interrupt)(),
     )?;
     terminal.progress("");
-    for problem in report.problems.iter().take(MOST_LISTED) {
-        let line = problem.line.map(|line| format!(":{line}")).unwrap_or_default();
-        terminal.note(&format!("warning: {}{line}: {}", nearby(&problem.path), problem.message));
-    }
-    if report.problems.len() > MOST_LISTED {
-        terminal
-            .note(&format!("warning: {} more; --json lists them all", report.problems.len() - MOST_LISTED));
-    }
+    warn(terminal, &report.problems);
     if shell.json {
         terminal.json(&report)?;
     } else if report.files > 0 {
@@ -40,6 +35,20 @@ pub(super) fn run(shell: &Shell, paths: &[PathBuf], host: &Host) -> Result {
             Err(Failure::Failed("Nothing that was given could be read.".to_owned()))
         }
         _ => Ok(()),
+    }
+}
+
+/// The first few problems of each file, so that one bad file does not hide the others.
+fn warn(terminal: &Terminal, problems: &[Problem]) {
+    let files = problems.chunk_by(|a, b| a.path == b.path);
+    let listed: Vec<_> =
+        files.flat_map(|file| file.iter().take(PROBLEMS_PER_FILE)).take(MOST_LISTED).collect();
+    for problem in &listed {
+        let line = problem.line.map(|line| format!(":{line}")).unwrap_or_default();
+        terminal.note(&format!("warning: {}{line}: {}", nearby(&problem.path), problem.message));
+    }
+    if problems.len() > listed.len() {
+        terminal.note(&format!("warning: {} more; --json lists them all", problems.len() - listed.len()));
     }
 }
 

@@ -32,13 +32,18 @@ pub(super) fn run(shell: &Shell, query: &str, change: Option<arguments::Change>)
         Text("Model"),
         Name("Depths"),
         Name("Lower"),
-        Name(""),
+        Name("Score"),
         Name("Higher"),
-        Name(""),
+        Name("Score"),
         Name("Logs"),
         Name("Pairing"),
     ];
-    table::list(shell.terminal, columns, &page.pairs.iter().map(row).collect::<Vec<_>>())?;
+    table::list(
+        shell.terminal,
+        columns,
+        &["Model", "Score", "Dataset", "Logs"],
+        &page.pairs.iter().map(row).collect::<Vec<_>>(),
+    )?;
     let (broke, fixed, same, unscored) = (page.broke, page.fixed, page.same, page.unscored);
     let mut counts =
         format!("\nAt the higher depth: {broke} broke, {fixed} fixed, {same} same, {unscored} unscored.");

@@ -84,5 +84,10 @@ pub(super) fn list(terminal: &Terminal, runs: &[RunSummary]) -> io::Result<()> {
             run.answer.as_ref().into(),
         ]
     };
-    table::list(terminal, columns, &runs.iter().map(row).collect::<Vec<_>>())
+    table::list(
+        terminal,
+        columns,
+        &["Time", "Dataset", "Steps", "Model", "Ending"],
+        &runs.iter().map(row).collect::<Vec<_>>(),
+    )
 }

@@ -107,7 +107,7 @@ fn print_facts(shell: &Shell, run: &RunSummary, view: &RunView, in_full: bool) -
         ("Question", text(&run.question)),
         ("Context", context),
         ("Answer", text(&run.answer)),
-        ("Expected", text(&run.expected)),
+        ("Expected", text(&describe::expected(run))),
         ("Ending", Some(view.ending.clone())),
         ("Work", Some(describe::dotted([Some(describe::effort(run)), level]))),
         ("Tokens", Some(describe::tokens(run))),

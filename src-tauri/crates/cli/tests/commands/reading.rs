@@ -51,6 +51,17 @@ fn tables_fit_the_screen() {
 }
 
 #[test]
+fn a_narrow_screen_loses_columns_and_keeps_whole_ids() {
+    let shell = Shell { screen: Screen { width: Some(72), ..Screen::default() }, ..Shell::with_samples() };
+    let run = shell.id("sample:lease depth:2");
+    for command in ["runs", "pairs"] {
+        let text = shell.text(&[command]);
+        let table = text.split("\n\n").next().unwrap();
+        assert!(table.contains(&run) && table.lines().all(|line| line.chars().count() <= 72), "{table}");
+    }
+}
+
+#[test]
 fn an_empty_study_says_what_to_do() {
     assert!(Shell::new().text(&["runs"]).contains("fathom import"));
 }
