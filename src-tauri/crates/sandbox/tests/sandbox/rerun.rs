@@ -129,7 +129,7 @@ fn an_unknown_context_is_asked_for_and_a_doubtful_one_is_warned_of() {
     assert_eq!((plan.context_chars, plan.stated_context_chars), (None, Some(13)));
     let error = lab.rerun(lab.request(&server)).0.unwrap_err();
     assert_eq!(error.code, ErrorCode::ContextUnknown);
-    assert!(error.message.contains("13 characters") && error.message.contains("Attach"), "{error}");
+    assert!(error.message.contains("13 characters") && error.message.contains("attach"), "{error}");
     assert!(server.requests().is_empty());
 
     let file = lab.folder.path().join("context.txt");
