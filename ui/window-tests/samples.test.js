@@ -32,6 +32,18 @@ test("the whole job on the sample traces", async (t) => {
     await app.see(".nested .nested .step-number", "2.1.3");
   });
 
+  await t.test("any two runs can be picked for a diff", async () => {
+    await app.search("depth:1 -sample:door-code -sample:lease");
+    await app.see(".list-row[aria-selected=true]", "budget");
+    await app.press("m");
+    await app.see(".tray", "Sample budget");
+    await app.press("j");
+    await app.see(".list-row[aria-selected=true]", "outage");
+    await app.press("m");
+    await app.see(".run-head[data-side=a] .evidence", "Design");
+    await app.see(".run-head[data-side=b] .evidence", "checkout");
+  });
+
   await t.test("a hit opens inside a nested run's thinking, and back returns to the hits", async () => {
     await app.search('"Most leases"');
     await app.click(".list-row.hit", "Step 2.1.3");

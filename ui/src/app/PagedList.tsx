@@ -38,6 +38,7 @@ function List<T>(props: Props<T>): ReactNode {
   const grid = useRef<HTMLDivElement>(null);
   const list = useRef<VirtuosoHandle>(null);
   const [first] = useState(Math.min(cursors.get(identity) ?? 0, total - 1));
+  const isNearTop = first * rowHeight < innerHeight / 2;
   const [position, setPosition] = useState(first);
   const cursor = Math.min(position, total - 1);
 
@@ -93,7 +94,8 @@ function List<T>(props: Props<T>): ReactNode {
         totalCount={total}
         fixedItemHeight={rowHeight}
         increaseViewportBy={300}
-        initialTopMostItemIndex={first > 8 ? { index: first, align: "center" } : 0}
+        initialItemCount={isNearTop ? Math.min(total, Math.ceil(innerHeight / rowHeight)) : 0}
+        initialTopMostItemIndex={isNearTop ? 0 : { index: first, align: "center" }}
         itemContent={(index) => (
           <Row {...props} id={`${id}-${index}`} index={index} isCursor={index === cursor} onPoint={moveTo} />
         )}

@@ -19,7 +19,7 @@ const GROUPS: Record<string, [meaning: string, ...keys: string[]][]> = {
     ["Next tab", "V"],
   ],
   Labelling: [
-    ["Apply a code", "1–9", "Q–I"],
+    ["Apply a code", "1–9", "Q W E R T Y U I"],
     ["Whole run, or this step", "A"],
     ["Note on the last label", "N"],
     ["Undo", "Z", "Mod Z"],

@@ -9,12 +9,16 @@ import type { DiffView } from "../bindings";
 import { LabelMenu } from "../label/LabelMenu";
 import { useLabelling } from "../label/labelling";
 import { openRerun } from "../rerun/rerunning";
-import { DiffHeads, DiffSettings } from "../viewer/DiffHeads";
+import { DiffHeads, DiffNames, DiffSettings } from "../viewer/DiffHeads";
 import type { Side } from "../viewer/DiffRow";
-import { joined } from "../viewer/format";
+import { conditionName, joined } from "../viewer/format";
+import { depthColour } from "../viewer/tags";
 import { changeIn } from "./changes";
 import { type Chosen, Rows } from "./Rows";
 import { PairStepper } from "./PairStepper";
+
+/** Scrolled further than this, the heads no longer say which side is which. */
+const HEADS_PIXELS = 90;
 
 /** So that coming back from a run finds the diff where it was left. */
 let left: { view: string; chosen: Chosen } | null = null;
@@ -46,6 +50,7 @@ function Comparison({ view, position }: { view: DiffView; position: PairPosition
     if (!chosen.cell?.includes("nested")) left = { view: key, chosen };
   }, [key, chosen]);
   useEffect(() => body.current?.querySelector<HTMLElement>("[aria-current=true]")?.focus(), []);
+  const [isScrolled, setScrolled] = useState(false);
   const run = view[chosen.side];
   const name = diff[`name_${chosen.side}`];
   const labelling = useLabelling(
@@ -101,19 +106,24 @@ function Comparison({ view, position }: { view: DiffView; position: PairPosition
           <span className="push" />
           {position && <PairStepper position={position} />}
           <LabelMenu labelling={labelling} />
-          <button
-            className="button primary"
-            title={`Re-run ${name} (Shift R)`}
-            onClick={() => openRerun(run)}
-          >
-            Re-run
+          <button className="button primary" title="Shift R" onClick={() => openRerun(run)}>
+            Re-run{" "}
+            {view.a.depth === view.b.depth
+              ? `the ${chosen.side === "a" ? "left" : "right"} run`
+              : conditionName(run).toLowerCase()}
           </button>
         </div>
         <p className="diff-summary wrap">
           {diff.summary} <span className="muted">{diff.caveats.join(" ")}</span>
         </p>
       </div>
-      <div ref={body} className="diff-body">
+      <div
+        ref={body}
+        className="diff-body"
+        style={{ "--side-a": depthColour(view.a), "--side-b": depthColour(view.b) }}
+        onScroll={({ currentTarget }) => setScrolled(currentTarget.scrollTop > HEADS_PIXELS)}
+      >
+        {isScrolled && <DiffNames view={view} />}
         <DiffSettings view={view} />
         <DiffHeads
           view={view}
@@ -134,13 +144,10 @@ function Comparison({ view, position }: { view: DiffView; position: PairPosition
           onChoose={choose}
         />
         {diff.rows.length === 0 && (
-          <p className="muted diff-note">
-            Neither run has logged steps, so only their answers are compared. Import their logs, or re-run the
-            sample, to see the steps.
-          </p>
+          <p className="muted diff-note">To compare steps, import these runs' logs or re-run the sample.</p>
         )}
       </div>
-      <div className="screen-foot">
+      <div className="screen-foot" hidden={diff.rows.length === 0}>
         <span>
           <kbd>J</kbd> <kbd>K</kbd> <kbd>←</kbd> <kbd>→</kbd> move
         </span>

@@ -55,8 +55,7 @@ function undo(): void {
     const message = edit
       ? `${edit.wasAdded ? "Removed" : "Restored"} the label ${edit.label.code}`
       : "Nothing to undo";
-    toast.dismiss("label");
-    toast(message);
+    toast(message, { id: "label", action: undefined, cancel: undefined });
   });
 }
 

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { DiffView, RunSummary, Setting } from "../bindings";
 import { Pairing, type Side } from "./DiffRow";
 import { BASES, counted, duration, joined, reach, settingName, totalTokens } from "./format";
-import { depthColour, LabelTag, RunTags, Verdict } from "./tags";
+import { depthColour, DepthDot, LabelTag, RunTags, Verdict } from "./tags";
 import { Segments } from "./text/Segments";
 
 interface Props {
@@ -17,8 +17,9 @@ export function DiffHeads({ view, chosen, onChoose, link }: Props): ReactNode {
   const head = (side: Side): ReactNode => {
     const run = view[side];
     const facts = joined(
+      run.model,
       run.deepest_level === null
-        ? "No log"
+        ? "no log"
         : `${counted(run.step_count, "step")} · ${counted(run.sub_call_count, "sub-call")}`,
       reach(run),
       run.seconds !== null && duration(run.seconds),
@@ -94,5 +95,20 @@ export function DiffSettings({ view: { a, b, diff } }: { view: DiffView }): Reac
         ))}
       </dd>
     </dl>
+  );
+}
+
+export function DiffNames({ view }: { view: DiffView }): ReactNode {
+  const name = (side: Side): ReactNode => (
+    <div className="row">
+      <DepthDot run={view[side]} />
+      <h3 className="clip">{view.diff[`name_${side}`]}</h3>
+      <Verdict score={view[side].score} />
+    </div>
+  );
+  return (
+    <div className="diff-names" aria-hidden>
+      <Pairing relation={null} a={name("a")} b={name("b")} />
+    </div>
   );
 }

@@ -39,7 +39,7 @@ export function Timeline({ timeline, current, onOpen }: Props): ReactNode {
                 left: `${(100 * (bar.start ?? 0)) / total}%`,
                 width: `calc(${100 * share}% - 2px)`,
                 top: bar.lane * height,
-                height: Math.max(height - 2, 1),
+                height: Math.max(height - 2, height * 0.75),
               }}
               tabIndex={-1}
               title={bar.estimated ? `${name} (start estimated)` : name}
