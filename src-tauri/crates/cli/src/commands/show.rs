@@ -126,7 +126,9 @@ fn print_facts(shell: &Shell, run: &RunSummary, view: &RunView, in_full: bool) -
 }
 
 fn print_outline(shell: &Shell, view: &RunView) -> Result {
-    let seen_at = view.expected_first_seen.as_ref().and_then(|span| span.place.step.as_ref());
+    // The run's own answer has no step, and was handed in at the last.
+    let last = view.outline.iter().map(|row| &row.path).rfind(|path| path.level() == 0);
+    let seen_at = view.expected_first_seen.as_ref().and_then(|span| span.place.step.as_ref().or(last));
     for OutlineRow { path, action: action @ Action { caption, .. }, seconds, .. } in &view.outline {
         let number =
             format!("{:indent$}{:>3}  ", "", path.to_string(), indent = 2 * (path.numbers().len() - 1));

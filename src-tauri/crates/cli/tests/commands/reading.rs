@@ -62,6 +62,14 @@ fn a_narrow_screen_loses_columns_and_keeps_whole_ids() {
 }
 
 #[test]
+fn the_outline_marks_an_expected_answer_that_first_appears_as_the_answer() {
+    let shell = Shell::with_samples();
+    let text = shell.text(&["show", &shell.id("sample:refunds depth:1")]);
+    let marked: Vec<_> = text.lines().filter(|line| line.contains("expected answer first seen")).collect();
+    assert!(matches!(marked[..], [line] if line.contains("Hands in an answer")), "{text}");
+}
+
+#[test]
 fn an_empty_study_says_what_to_do() {
     assert!(Shell::new().text(&["runs"]).contains("fathom import"));
 }
