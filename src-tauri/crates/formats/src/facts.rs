@@ -65,7 +65,6 @@ impl Describer {
         let measured_chars = || plain_context.map(|context| context.text.chars().count() as u64);
         Facts {
             sample: sample.id.clone(),
-            sample_is_text: record.sample_is_text,
             path_samples: if path_names_sample { self.hints.samples.clone() } else { Vec::new() },
             path_sample_is_marked: path_names_sample && is_alone && self.hints.sample_is_marked,
             dataset_from_path: sample.dataset.is_none(),

@@ -110,14 +110,18 @@ impl<'a> Json<'a> {
     /// A string's content, or any other value as written but with `\u` escapes resolved.
     pub fn text(self) -> String {
         static STRINGS: LazyLock<Regex> = LazyLock::new(|| pattern(STRING));
+        static BREAKS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(,?)\r?\n[ \t]*"));
         if self.is_string() {
             return decode(self.valid);
         }
-        if !self.written.contains("\\u") {
-            return self.written.to_owned();
+        // A line break is never inside a string, so it is only the file's layout.
+        let unbroken = |found: &Captures| if found[1].is_empty() { "" } else { ", " };
+        let compact = BREAKS.replace_all(self.written, unbroken);
+        if !compact.contains("\\u") {
+            return compact.into_owned();
         }
         let respell = |found: &Captures| serde_json::Value::String(decode(&found[0])).to_string();
-        STRINGS.replace_all(self.written, respell).into_owned()
+        STRINGS.replace_all(&compact, respell).into_owned()
     }
 
     pub fn number(self) -> Option<f64> {

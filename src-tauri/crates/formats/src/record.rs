@@ -20,7 +20,6 @@ pub struct Record {
     pub body: Range<u64>,
     /// What its id is made from: a log's first step, or a row's fields.
     pub(crate) identity: String,
-    pub(crate) sample_is_text: bool,
     pub(crate) log_name: Option<String>,
     pub(crate) is_flat: bool,
 }
@@ -28,7 +27,7 @@ pub struct Record {
 impl Record {
     pub(crate) fn new(kind: EntryKind, run: Run, item: &Item, identity: String) -> Self {
         let (head, body, is_flat) = (item.head.clone(), item.range.clone(), item.object().is_none());
-        Self { kind, run, head, body, identity, sample_is_text: false, log_name: None, is_flat }
+        Self { kind, run, head, body, identity, log_name: None, is_flat }
     }
 }
 

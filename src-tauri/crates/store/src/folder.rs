@@ -14,9 +14,9 @@ const DERIVED_VERSION: i64 = 1;
 
 const EDITS: &str = "edits.sqlite";
 const SOURCES: &str = "sources.sqlite";
-const DERIVED: &str = "derived";
+const LOCK: &str = "write.lock";
 const RUNS: &str = "derived/runs.sqlite";
-const INDEX: &str = "derived/index";
+const INDEX: &str = "derived/search-index";
 /// Left by whoever meets damage, so that the next to open the study rebuilds it.
 const DAMAGED: &str = "derived/damaged";
 
@@ -52,6 +52,12 @@ impl Store {
 
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    /// Whether `name`, a path within a study's folder, is part of its databases.
+    pub fn owns(name: &Path) -> bool {
+        let name = name.to_string_lossy().replace('\\', "/");
+        [EDITS, SOURCES, RUNS, INDEX, DAMAGED, LOCK].iter().any(|own| name.starts_with(own))
     }
 
     /// None while someone else writes.
@@ -93,7 +99,7 @@ impl Store {
     }
 
     fn lock_file(&self) -> Result<File> {
-        Ok(File::options().create(true).append(true).open(self.folder.join("write.lock"))?)
+        Ok(File::options().create(true).append(true).open(self.folder.join(LOCK))?)
     }
 
     fn has_schema(&self, name: &str) -> Result<bool> {
@@ -118,8 +124,13 @@ impl Store {
         if self.is_derived_usable() {
             return Ok(());
         }
-        if self.folder.join(DERIVED).exists() {
-            fs::remove_dir_all(self.folder.join(DERIVED))?;
+        // Only what Fathom made: the user may have chosen a folder that holds files of their own.
+        for name in [RUNS, &format!("{RUNS}-wal"), &format!("{RUNS}-shm"), DAMAGED, INDEX] {
+            match self.folder.join(name) {
+                path if path.is_dir() => fs::remove_dir_all(path)?,
+                path if path.exists() => fs::remove_file(path)?,
+                _ => {}
+            }
         }
         fs::create_dir_all(self.folder.join(INDEX))?;
         index::create(&self.folder.join(INDEX))?;

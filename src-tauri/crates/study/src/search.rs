@@ -98,11 +98,12 @@ fn snippet(text: &str, phrases: &[&Phrase]) -> (Range<usize>, Vec<Segment>) {
         .map_or(end, |blank| first.end + blank);
     let shown = &text[start..end];
     let mut marks: Vec<_> = phrases.iter().flat_map(|phrase| phrase.find(shown)).collect();
-    marks.push(first.start - start..first.end - start);
+    // The empty mark at the end brings out the text after the last match.
+    marks.extend([first.start - start..first.end - start, shown.len()..shown.len()]);
     marks.sort_by_key(|mark| mark.start);
     let mut segments = Vec::new();
     let mut done = 0;
-    for mark in marks.into_iter().chain([shown.len()..shown.len()]) {
+    for mark in marks {
         let (from, to) = (mark.start.max(done), mark.end.max(done));
         segments.extend(
             [(done..from, false), (from..to, true)]

@@ -32,8 +32,6 @@ pub struct Entry {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Facts {
     pub sample: Option<String>,
-    /// The id was written as a JSON string, where `1` and `"1"` could be two samples.
-    pub sample_is_text: bool,
     /// Ids that a log's path may be naming, likeliest first.
     pub path_samples: Vec<String>,
     /// The first of `path_samples` was marked as an id, as in `sample_7`.
@@ -139,6 +137,8 @@ pub struct Pairing {
     pub partner: Option<i64>,
     /// The partner is an RLM run that was allowed less depth, so the two are listed as a pair.
     pub is_deeper: bool,
+    /// Another run of its dataset has its id, but another question or expected answer.
+    pub clashes: bool,
 }
 
 /// The entries that a run takes its scores and texts from, besides its lead.

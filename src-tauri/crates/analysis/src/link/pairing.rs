@@ -139,8 +139,12 @@ pub fn pair(parts: &[Parts], runs: &mut [JoinedRun]) {
     let mut samples = Samples { samples, sample_of: (0..runs.len()).collect(), order };
 
     let id = |run: usize| stated_id(&parts[run]);
-    samples.gather_by(|run| Some(key((id(run)?, merged(run).dataset.as_ref()?.to_lowercase()))));
-    samples.gather_by(|run| Some(key((id(run)?, &stating(run).facts.family))));
+    let in_dataset = |run| Some(key((id(run)?, merged(run).dataset.as_ref()?.to_lowercase())));
+    let in_family = |run| Some(key((id(run)?, &stating(run).facts.family)));
+    samples.gather_by(in_dataset);
+    samples.gather_by(in_family);
+    let mut namesakes = samples.buckets(|run| in_dataset(run).or_else(|| in_family(run)));
+    namesakes.retain(|runs| runs.iter().any(|run| samples.sample_of[*run] != samples.sample_of[runs[0]]));
     samples.gather_by(|run| Some(key((id(run)?, stating(run).facts.question_words?))));
     samples.gather_by(|run| parts[run].sample.map(|sample| Key(sample.number)));
     samples.gather_by(|run| Some(key((text_key(own(run))?, own(run).context?))));
@@ -162,6 +166,7 @@ pub fn pair(parts: &[Parts], runs: &mut [JoinedRun]) {
         place_runs_without_context(&mut samples, &group, own, merged);
     }
 
+    namesakes.into_iter().flatten().for_each(|run| runs[run].pairing.clashes = true);
     let keys = samples.keys(runs);
     for ((run, (sure_key, sure_count)), (sample_key, count)) in runs.iter_mut().zip(sure).zip(keys) {
         let basis = if sure_count > 1 { PairBasis::Confirmed } else { PairBasis::Probable };

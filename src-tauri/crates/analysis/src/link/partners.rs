@@ -39,6 +39,8 @@ pub fn choose(runs: &mut [JoinedRun]) {
                     is_deeper,
                     other_depth.abs_diff(*depth),
                     distance(facts, other),
+                    other.score.is_some() != facts.score.is_some(),
+                    other.family != facts.family,
                     other.steps.is_empty(),
                 )
             });

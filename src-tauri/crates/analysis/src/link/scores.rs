@@ -76,9 +76,9 @@ impl ResultsTable {
         let nearness = self.rows.closeness(logs) * NEARNESS;
         let claims = evidence.into_iter().filter_map(|((row, log), (basis, strength))| {
             let (row, log) = (&self.rows.briefs[row], &logs.briefs[log]);
-            let strength =
-                self.weigh(row, log, logs, basis, fits[log.condition][row.condition])
-                    .map(|more| if more == REFUSED { REFUSED } else { strength + nearness + more })?;
+            let strength = self
+                .weigh(row, log, logs, basis, fits[log.condition][row.condition])
+                .map(|more| if more == REFUSED { REFUSED } else { strength + nearness + more })?;
             Some(Claim { subject: row.number, target: log.number, basis, strength })
         });
         claims.collect()

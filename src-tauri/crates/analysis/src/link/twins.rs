@@ -10,7 +10,7 @@ use super::condition::{ModelFit, model_fit, settings_agree};
 use super::key;
 
 /// Groups of twins, each with its best witness first.
-pub fn group<'a>(entries: &'a [Entry], kind: EntryKind) -> Vec<Vec<&'a Entry>> {
+pub fn group(entries: &[Entry], kind: EntryKind) -> Vec<Vec<&Entry>> {
     let mut ranked: Vec<_> = entries.iter().filter(|entry| entry.kind == kind).collect();
     ranked.sort_by_key(|entry| rank(entry));
     let mut buckets: BTreeMap<(Reverse<ModelFit>, Key), Vec<usize>> = BTreeMap::new();

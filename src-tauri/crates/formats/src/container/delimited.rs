@@ -79,11 +79,19 @@ pub fn read(
         io::Result::Ok(found.then_some((range, layout.headings_line + line - 1)))
     };
     let Some((head, _)) = next(&mut record)? else { return Ok(Continue(())) };
-    let headings = cells(&record);
+    // Blanks belong to a value, unless the headings show that the writer puts one after each separator.
+    let is_padded = record.iter().skip(1).all(|heading| heading.starts_with(b" "));
+    let cells = |record: &mut ByteRecord| {
+        if is_padded {
+            record.trim();
+        }
+        cells(record)
+    };
+    let headings = cells(&mut record);
     let named = headings.iter().rposition(|heading| !heading.trim().is_empty()).map_or(0, |last| last + 1);
     while let Some((range, line)) = next(&mut record)? {
         dispatch.decode(record.as_slice(), line);
-        let values = cells(&record);
+        let values = cells(&mut record);
         let filled = values.iter().rposition(|value| !value.trim().is_empty()).map_or(0, |last| last + 1);
         let flow = if filled == 0 || values == headings {
             Continue(())

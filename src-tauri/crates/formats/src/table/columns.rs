@@ -46,6 +46,9 @@ pub const SETTINGS: [(&str, Names); 7] = {
 /// Lists that make a record a conversation or a trajectory, which must not be read as a bare row.
 pub const TRANSCRIPTS: Names = "messages history events steps completion trajectory iterations";
 
+/// Fields that make an unscored record one event of a trace, whose id and output are not a sample's.
+pub const EVENT: Names = "type event event_type role span_id";
+
 /// Whether a header's field is a setting, and not a total, a date, an address or a secret.
 pub fn is_setting_name(name: &str) -> bool {
     static OTHER: LazyLock<Regex> = LazyLock::new(|| {

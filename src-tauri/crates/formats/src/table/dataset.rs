@@ -55,7 +55,7 @@ fn sample(row: &Row) -> Sample {
     let question =
         row.text(columns::QUESTION).map(Into::into).or_else(|| texts.next().map(|second| second.text));
     Sample {
-        id: row.word(columns::SAMPLE),
+        id: row.id(columns::SAMPLE),
         dataset: row.word(columns::DATASET),
         question: question.or_else(|| closing_question(&context.as_ref()?.text)),
         context,

@@ -25,7 +25,8 @@ fn is_result(row: &Row) -> bool {
     let [sample, score, answer, expected] =
         [columns::SAMPLE, columns::SCORE, answer, expected].map(|names| row.has(names));
     let is_scored = score && (sample || answer || expected);
-    (is_scored || (answer && (expected || sample))) && !has_transcript(row)
+    let is_answered = answer && (expected || (sample && !row.has(columns::EVENT)));
+    (is_scored || is_answered) && !has_transcript(row)
 }
 
 /// Which columns hold the model's answer and the expected one.
@@ -79,16 +80,18 @@ fn reason_to_skip(row: &Row) -> Option<String> {
         .contains(&label.trim_end_matches(':'));
     let is_lone_cell = row.separator.is_some() && row.iter().count() == 1 && label.contains(' ');
     let has_answers = row.text(answer).is_some() || row.text(expected).is_some();
-    ((names_a_total || is_lone_cell) && !has_answers).then(|| "it is a total or a note, and not a run".into())
+    // Such as a row of units under the headings.
+    let has_no_subject = label.is_empty() && row.text(columns::QUESTION).is_none();
+    let has_outcome = row.text(columns::ERROR).is_some()
+        || row.text(columns::SCORE).is_some_and(|score| numbers::score(score, row.separator).is_ok());
+    ((names_a_total || is_lone_cell || (has_no_subject && !has_outcome)) && !has_answers)
+        .then(|| "it is a total or a note, and not a run".into())
 }
 
 /// Reads what a row says of the sample, the score and the condition.
 pub fn annotate(record: &mut Record, row: &Row, problems: &mut Vec<String>) {
     let run = &mut record.run;
-    if let Some(id) = row.word(columns::SAMPLE) {
-        run.sample.id = Some(id);
-        record.sample_is_text = row.get(columns::SAMPLE).is_some_and(|value| value.shape == Shape::String);
-    }
+    run.sample.id = row.id(columns::SAMPLE).or(run.sample.id.take());
     run.sample.dataset = run.sample.dataset.take().or_else(|| row.word(columns::DATASET));
     run.sample.question = run.sample.question.take().or_else(|| row.text(columns::QUESTION).map(Into::into));
     run.sample.expected =

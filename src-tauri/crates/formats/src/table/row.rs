@@ -105,9 +105,17 @@ impl Row {
         self.get(names)?.text.as_deref().filter(|text| !text.trim().is_empty())
     }
 
-    /// Like [`Self::text`], for an id or a setting.
+    /// Like [`Self::text`], without blanks around it.
     pub fn word(&self, names: Names) -> Option<String> {
         self.text(names).map(|text| text.trim().to_owned())
+    }
+
+    /// An id as written, but for the `.0` that a data frame gives whole numbers once one is missing.
+    pub fn id(&self, names: Names) -> Option<String> {
+        let id = self.word(names)?;
+        let is_number = self.get(names)?.shape == Shape::Scalar;
+        let whole = id.strip_suffix(".0").filter(|whole| is_number && whole.parse::<u64>().is_ok());
+        Some(whole.unwrap_or(&id).to_owned())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {

@@ -15,6 +15,7 @@ pub struct FileJoins {
     pub with_dataset: u64,
     pub tied: u64,
     pub refused: u64,
+    pub clashes: u64,
 }
 
 impl Reader {
@@ -48,14 +49,16 @@ impl Reader {
 
     pub fn joins(&self, file: &File) -> Result<FileJoins> {
         let sql = "SELECT count(row_entry), total(entry != number AND entry IS NOT row_entry),
-                count(sample_entry) + (SELECT count(DISTINCT sample_entry) FROM run WHERE sample_entry BETWEEN ?1 AND ?2),
-                total(tied), total(refused)
+                count(sample_entry)
+                    + (SELECT count(DISTINCT sample_entry) FROM run WHERE sample_entry BETWEEN ?1 AND ?2),
+                total(tied), total(refused), total(clashes)
             FROM member JOIN run ON run.number = member.run WHERE entry BETWEEN ?1 AND ?2";
         let range = (file.entries.start(), file.entries.end());
-        let counts: (f64, f64, f64, f64, f64) =
+        let counts: (f64, f64, f64, f64, f64, f64) =
             self.db.prepare_cached(sql)?.query_row(range, |row| row.try_into())?;
-        let [joined, twins, with_dataset, tied, refused] = <[f64; 5]>::from(counts).map(|count| count as u64);
-        Ok(FileJoins { joined, twins, with_dataset, tied, refused })
+        let [joined, twins, with_dataset, tied, refused, clashes] =
+            <[f64; 6]>::from(counts).map(|count| count as u64);
+        Ok(FileJoins { joined, twins, with_dataset, tied, refused, clashes })
     }
 
     /// The runs that any version of the file at `path` tells of, in its order.

@@ -53,7 +53,7 @@ impl Sort {
     /// Unknown values come last either way, and ties keep a sample's runs together.
     pub(super) fn sql(self) -> String {
         let columns: &[&str] = match self.key {
-            SortKey::Sample => &["dataset", "sample_order"],
+            SortKey::Sample => &[],
             SortKey::Dataset => &["dataset"],
             SortKey::Model => &["model COLLATE NOCASE"],
             SortKey::Depth => &["depth", "deepest_level"],
@@ -69,10 +69,10 @@ impl Sort {
         let direction = if self.descending { "DESC" } else { "ASC" };
         let chosen =
             columns.iter().map(|column| format!("{column} {direction} NULLS LAST, ")).collect::<String>();
-        let sample =
-            if self.key == SortKey::Sample { "" } else { "dataset NULLS LAST, sample_order NULLS LAST," };
+        let by_sample = if columns.is_empty() { direction } else { "" };
         format!(
-            "ORDER BY {chosen}{sample} sample_key, parent IS NOT NULL, model, depth, max_steps, position, id"
+            "{chosen}sample_order {by_sample}, sample_key {by_sample},
+            parent IS NOT NULL, model, depth, max_steps, position, id"
         )
     }
 }
@@ -102,7 +102,8 @@ impl Reader {
     }
 
     fn numbers(&self, condition: &Condition, sort: Sort, page: Page) -> Result<Vec<i64>> {
-        let sql = format!("SELECT number FROM run WHERE {} {} {}", condition.sql, sort.sql(), page.sql());
+        let sql =
+            format!("SELECT number FROM run WHERE {} ORDER BY {} {}", condition.sql, sort.sql(), page.sql());
         condition.rows(&self.db, &sql, |row| Ok(row.get(0)?))
     }
 }

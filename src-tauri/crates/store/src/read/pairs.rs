@@ -37,7 +37,8 @@ impl Reader {
         let wanted = change.map(|change| format!("AND change = {}", change as u8)).unwrap_or_default();
         let sql = format!(
             "{matching} SELECT a.number, b.number, {CHANGE} AS change, a.sure_key = b.sure_key {pairs} {wanted}
-            ORDER BY change, min(a.step_count, b.step_count) = 0, b.dataset, b.model, b.sample_order, b.id {}",
+            ORDER BY change, min(a.step_count, b.step_count) = 0, b.dataset IS NULL, b.dataset, b.model,
+                b.sample_order, b.id {}",
             page.sql()
         );
         let pairs = condition.rows(&self.db, &sql, |row| {

@@ -21,7 +21,7 @@ pub enum Found {
 type Holdings<K> = HashMap<i64, BTreeMap<K, (Found, u64)>>;
 
 impl Reader {
-    /// How many hits there are, and a page of them, each with its run's number.
+    /// How many hits there are, and a page of them, each with its run's number. Runs with steps come first.
     pub fn search(&self, query: &Query, page: Page) -> Result<(u64, Vec<(i64, Found)>)> {
         let condition = self.condition(query)?;
         let (mut texts, mut notes) = (Holdings::new(), Holdings::new());
@@ -39,7 +39,7 @@ impl Reader {
         let wanted = u64::from(page.offset)..u64::from(page.offset) + u64::from(page.limit);
         let (mut total, mut hits) = (0, Vec::new());
         let sql = format!(
-            "SELECT {}, number FROM run WHERE {} {}",
+            "SELECT {}, number FROM run WHERE {} ORDER BY step_count = 0, {}",
             HOLDERS.join(", "),
             condition.sql,
             Sort::default().sql()

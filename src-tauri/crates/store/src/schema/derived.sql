@@ -64,7 +64,8 @@ CREATE TABLE run (
     position INTEGER NOT NULL,
     dataset TEXT,
     sample TEXT,
-    sample_order TEXT,
+    -- Sorts by dataset and id; a run with no id stands with the others of its sample.
+    sample_order TEXT NOT NULL,
     experiment TEXT,
     model TEXT,
     method TEXT,
@@ -91,6 +92,7 @@ CREATE TABLE run (
     sample_entry INTEGER,
     tied INTEGER NOT NULL,
     refused INTEGER NOT NULL,
+    clashes INTEGER NOT NULL,
     -- The holders of its texts.
     question INTEGER,
     context INTEGER,
@@ -101,7 +103,7 @@ CREATE TABLE run (
     details BLOB NOT NULL,
     answer TEXT
 ) STRICT;
-CREATE INDEX run_in_order ON run (dataset, sample_order, sample_key);
+CREATE INDEX run_in_order ON run (sample_order, sample_key);
 CREATE INDEX run_by_sample ON run (sample_key);
 CREATE INDEX run_by_parent ON run (parent) WHERE parent IS NOT NULL;
 CREATE INDEX run_by_sample_entry ON run (sample_entry) WHERE sample_entry IS NOT NULL;

@@ -1,5 +1,7 @@
 //! Joined runs as rows that can be filtered and sorted.
 
+use std::collections::HashMap;
+
 use fathom_trace::{Field, JoinedRun, Key, PairBasis, TokenBasis, settings};
 use rusqlite::params;
 
@@ -10,8 +12,15 @@ impl Writer {
     pub fn replace_runs(&self, runs: &[JoinedRun]) -> Result<()> {
         let members = db::list(runs.iter().flat_map(|run| run.members.iter().copied()));
         db::run(&self.db, "DELETE FROM run WHERE number IN rarray(?)", (members,))?;
-        for run in runs {
-            self.insert(run)?;
+        let orders: Vec<_> = runs.iter().map(sample_order).collect();
+        let mut first_of_sample: HashMap<&str, &str> = HashMap::new();
+        for (run, order) in runs.iter().zip(&orders) {
+            let first = first_of_sample.entry(&run.pairing.sample_key).or_insert(order);
+            *first = order.as_str().min(first);
+        }
+        for (run, order) in runs.iter().zip(&orders) {
+            let has_id = run.lead.facts.sample.is_some();
+            self.insert(run, if has_id { order } else { first_of_sample[&*run.pairing.sample_key] })?;
             for member in &run.members {
                 db::run(&self.db, "REPLACE INTO member VALUES (?, ?)", (member, run.lead.number))?;
             }
@@ -24,11 +33,12 @@ impl Writer {
 
     /// A re-run is of its parent's sample, and is compared with its parent alone.
     pub fn place_reruns(&self) -> Result<()> {
-        let sql = "UPDATE run SET (sample_key, sure_key, partner, is_confirmed) =
-                (original.sample_key, original.sure_key, original.number, 1)
+        let sql = "UPDATE run SET (sample_key, sure_key, partner, sample_order, is_confirmed) =
+                (original.sample_key, original.sure_key, original.number, original.sample_order, 1)
             FROM name JOIN member USING (entry) JOIN run AS original ON original.number = member.run
-            WHERE run.parent IS NOT NULL AND name.id = run.parent AND (run.sample_key, run.sure_key, run.partner)
-                IS NOT (original.sample_key, original.sure_key, original.number)";
+            WHERE run.parent IS NOT NULL AND name.id = run.parent
+                AND (run.sample_key, run.sure_key, run.partner, run.sample_order)
+                IS NOT (original.sample_key, original.sure_key, original.number, original.sample_order)";
         // Each pass reaches one more generation of re-runs. Forged logs could name each other for ever.
         let reruns: i64 = db::value(&self.db, "SELECT count(*) FROM run WHERE parent IS NOT NULL", [])?;
         for _ in 0..reruns.min(100) {
@@ -39,7 +49,7 @@ impl Writer {
         Ok(())
     }
 
-    fn insert(&self, run: &JoinedRun) -> Result<()> {
+    fn insert(&self, run: &JoinedRun, sample_order: &str) -> Result<()> {
         let JoinedRun { lead, links, pairing, .. } = run;
         let (facts, held) = (&lead.facts, &lead.facts.settings);
         let details = Details {
@@ -55,7 +65,7 @@ impl Writer {
             lead.position,
             facts.dataset,
             facts.sample,
-            facts.sample.as_deref().map(natural_order),
+            sample_order.to_owned(),
             held.value(settings::EXPERIMENT).map(str::to_owned),
             held.value(settings::MODEL).map(str::to_owned),
             held.value(settings::METHOD).map(str::to_owned),
@@ -82,6 +92,7 @@ impl Writer {
             links.sample.map(|(entry, _)| entry),
             links.tied,
             links.refused,
+            pairing.clashes,
             number(facts.question),
             number(facts.context),
             number(facts.system_prompt),
@@ -98,9 +109,20 @@ impl Writer {
     }
 }
 
+/// By dataset, then by id, or else by place in the files. What is unknown comes last.
+fn sample_order(run: &JoinedRun) -> String {
+    const LAST: char = char::MAX;
+    let (lead, facts) = (&run.lead, &run.lead.facts);
+    let dataset = facts.dataset.as_deref().map_or(LAST.into(), natural_order);
+    match &facts.sample {
+        Some(id) => format!("{dataset}\t{}", natural_order(id)),
+        None => format!("{dataset}\t{LAST}{}", natural_order(&format!("{}\t{}", lead.path, lead.position))),
+    }
+}
+
 /// Sorts `s2` before `s10`: each number is preceded by its length.
 fn natural_order(id: &str) -> String {
-    let characters: Vec<_> = id.to_lowercase().chars().take(100).collect();
+    let characters: Vec<_> = id.to_lowercase().chars().take(500).collect();
     let parts = characters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(|part| {
         let text = String::from_iter(part);
         let digits = text.trim_start_matches('0');

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use fathom_store::Sources;
+use fathom_store::{Sources, Store};
 use walkdir::{DirEntry, WalkDir};
 
 use super::progress::Progress;
@@ -69,8 +69,10 @@ fn find_files(
 ) -> Result<BTreeMap<PathBuf, Metadata>> {
     let is_passed_over = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        entry.depth() > 0
-            && (name.starts_with('.') || TOOL_FOLDERS.contains(&&*name) || entry.path() == study)
+        // Closing a second handle on a database would drop this process's locks on it.
+        entry.path().strip_prefix(study).is_ok_and(Store::owns)
+            || entry.depth() > 0
+                && (name.starts_with('.') || TOOL_FOLDERS.contains(&&*name) || entry.path() == study)
     };
     let mut files = BTreeMap::new();
     for path in paths {

@@ -1,11 +1,11 @@
 //! Reads the study's copies of files into entries and indexed text.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use fathom_formats::{Describer, Record, Sink};
 use fathom_store::{Location, Sighting, Sources, Writer};
-use fathom_trace::{EntryKind, Facts, Field, Key, Place, Run};
+use fathom_trace::{EntryKind, Facts, Field, Place, Run};
 
 use super::progress::Progress;
 use crate::{Error, ImportPhase, Result};
@@ -26,7 +26,6 @@ pub fn derive(unread: &[Sighting], sources: &Sources, writer: &Writer, progress:
             describer: Describer::new(&sighting.path),
             waiting: None,
             kind: None,
-            numeric_ids: HashMap::new(),
             problem_count: 0,
             failure: None,
         };
@@ -55,8 +54,6 @@ struct FileReader<'a> {
     /// Held back until it is known whether it is alone in its file.
     waiting: Option<Record>,
     kind: Option<EntryKind>,
-    /// Whether each was written as text; None once both spellings were met.
-    numeric_ids: HashMap<Key, Option<bool>>,
     problem_count: usize,
     failure: Option<Error>,
 }
@@ -68,25 +65,7 @@ impl FileReader<'_> {
         let at = Location { head: record.head.clone(), body: record.body.clone() };
         self.writer.add_entry(self.sighting, &id, &facts, &at)?;
         index(&record.run, &facts, self.writer)?;
-        if let Some(sample) = facts.sample.as_deref().filter(|sample| sample.parse::<i64>().is_ok()) {
-            let spelling = self.numeric_ids.entry(Key::of(&[sample])).or_insert(Some(facts.sample_is_text));
-            if spelling.take_if(|is_text| *is_text != facts.sample_is_text).is_some() {
-                let clash = format!("the id {sample} is written both as {sample} and as \"{sample}\"");
-                self.note(
-                    None,
-                    &format!("{clash}; such rows pair only if their questions and expected answers agree"),
-                )?;
-            }
-        }
         (self.report)(record.body.end)
-    }
-
-    fn note(&mut self, line: Option<u64>, message: &str) -> Result<()> {
-        self.problem_count += 1;
-        if self.problem_count <= MAX_PROBLEMS {
-            self.writer.add_problem(self.sighting, line, message)?;
-        }
-        Ok(())
     }
 
     fn finish(&mut self) -> Result<()> {
@@ -110,8 +89,11 @@ impl Sink for FileReader<'_> {
     }
 
     fn problem(&mut self, line: u64, message: String) {
-        if let Err(error) = self.note(Some(line), &message) {
-            self.failure = Some(error);
+        self.problem_count += 1;
+        if self.problem_count <= MAX_PROBLEMS
+            && let Err(error) = self.writer.add_problem(self.sighting, Some(line), &message)
+        {
+            self.failure = Some(error.into());
         }
     }
 }

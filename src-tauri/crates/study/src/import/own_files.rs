@@ -14,11 +14,12 @@ static SAMPLE_TRACES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../../sample-tr
 impl Study {
     /// A few runs by a scripted model, for trying Fathom out.
     pub fn import_samples(&self, progress: &dyn Fn(ImportProgress)) -> Result<ImportReport> {
-        let folder = self.folder().join("sample-traces");
+        let folder = self.folder().join("scripted-samples");
         fs::create_dir_all(&folder)?;
         SAMPLE_TRACES.extract(&folder)?;
-        fs::remove_file(folder.join("README.md"))?;
-        self.import(&[folder], progress, &Cancel::default())
+        let logs = SAMPLE_TRACES.entries().iter().map(|entry| folder.join(entry.path()));
+        let logs: Vec<_> = logs.filter(|path| !path.ends_with("README.md")).collect();
+        self.import(&logs, progress, &Cancel::default())
     }
 
     /// Logs of re-runs that were never imported. One that a crash left unfinished is taken as it is.

@@ -35,14 +35,17 @@ pub fn report(reader: &Reader, copied: Copied, last_file: i64, runs_before: u64)
 }
 
 fn open_joins(joins: &FileJoins) -> impl Iterator<Item = String> {
-    let reasons = [
-        (joins.tied, "several rows or logs fit equally well"),
-        (joins.refused, "the log that it names has another answer"),
+    let kinds = [
+        (joins.tied, "result row", "left without a log: several rows or logs fit equally well"),
+        (joins.refused, "result row", "left without a log: the log that it names has another answer"),
+        (
+            joins.clashes,
+            "run",
+            "with a clashing sample id: the same id also has another question or expected answer",
+        ),
     ];
-    let reasons = reasons.into_iter().filter(|(count, _)| *count > 0);
-    reasons.map(|(count, reason)| {
-        format!("{} left without a log: {reason}", counted(count as usize, "result row"))
-    })
+    let kinds = kinds.into_iter().filter(|(count, ..)| *count > 0);
+    kinds.map(|(count, noun, what)| format!("{} {what}", counted(count as usize, noun)))
 }
 
 fn file_report(file: File, joins: &FileJoins, unchanged: bool) -> FileReport {

@@ -120,6 +120,29 @@ fn a_table_reads_the_same_however_a_spreadsheet_saved_it() {
 }
 
 #[test]
+fn padding_float_ids_and_a_row_of_units_change_nothing() {
+    let bench = Bench::with(&[(
+        "table.csv",
+        "id, prediction, score, seconds\n, , (0-1), s\n1.0, a, 1, 2.5\n".into(),
+    )]);
+    let run = bench.only("sample:1");
+    assert_eq!((run.answer.as_deref(), run.seconds, bench.all("").len()), (Some("a"), Some(2.5), 1));
+}
+
+#[test]
+fn a_list_reads_the_same_however_its_file_is_indented() {
+    let rows = json!([{"id": 1, "prediction": "a", "gold": ["a,\n b", "c"]}]);
+    let bench = Bench::with(&[("rows.json", format!("{rows:#}"))]);
+    assert_eq!(bench.only("").expected.unwrap(), r#"["a,\n b", "c"]"#);
+}
+
+#[test]
+fn another_tools_events_are_not_taken_for_results() {
+    let events = [json!({"type": "query", "id": "n1"}), json!({"type": "exec", "id": "n2", "output": "7"})];
+    assert_eq!(Bench::new().add_file("events.jsonl", lines(events)).skipped.len(), 1);
+}
+
+#[test]
 fn a_cancelled_import_keeps_nothing_and_can_be_tried_again() {
     for phase in [ImportPhase::Copying, ImportPhase::Reading, ImportPhase::Joining] {
         let (mut bench, cancel, phases) = (Bench::new(), Cancel::default(), RefCell::new(Vec::new()));

@@ -28,6 +28,8 @@ fn contexts_of_one_length_pair_by_their_text() {
     found.sort();
     assert_eq!(found, [("r1", "r2", PairBasis::Confirmed), ("t1", "t2", PairBasis::Confirmed)]);
     assert_eq!(bench.only("o2").pairing, None);
+    let listed: Vec<_> = bench.all("").into_iter().map(|run| run.answer.unwrap()).collect();
+    assert_eq!(listed, ["r1", "r2", "t1", "t2", "o2"]);
 }
 
 #[test]
@@ -58,8 +60,25 @@ fn a_number_and_its_text_with_different_questions_clash() {
     let bench = Bench::new();
     let report =
         bench.add_file("rows.jsonl", lines([asked(json!(1), 1, "Who?"), asked(json!("1"), 2, "Why?")]));
-    assert!(report.problems[0].message.contains("both as 1 and as \"1\""));
+    assert!(report.problems[0].message.contains("2 runs with a clashing sample id"));
     assert_eq!((bench.all("sample:1").len(), pairs(&bench).len()), (2, 0));
+}
+
+#[test]
+fn a_scored_run_is_paired_with_a_scored_one_where_there_is_a_choice() {
+    let named = |answer| {
+        let mut row = row(0, answer, "a");
+        row["experiment"] = json!("base");
+        lines([row])
+    };
+    let bench = Bench::with(&[
+        ("abandoned.jsonl", Log::new(1, 1, "red ship", "lost").text()),
+        ("depth1/s0.jsonl", Log::new(1, 0, "red ship", "a").text()),
+        ("depth2/s0.jsonl", Log::new(2, 0, "red ship", "b").text()),
+        ("depth1/rows.jsonl", named("a")),
+        ("depth2/rows.jsonl", named("b")),
+    ]);
+    assert_eq!(pairs(&bench).iter().map(|pair| pair.change).collect::<Vec<_>>(), [Change::Broke]);
 }
 
 #[test]

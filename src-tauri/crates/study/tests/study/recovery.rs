@@ -18,8 +18,8 @@ fn bench() -> Bench {
 #[test]
 fn missing_or_damaged_derived_data_is_rebuilt() {
     let damages: [fn(&Path); 4] = [
-        |derived| fs::remove_dir_all(derived.join("index")).unwrap(),
-        |derived| fs::write(derived.join("index/meta.json"), "{").unwrap(),
+        |derived| fs::remove_dir_all(derived.join("search-index")).unwrap(),
+        |derived| fs::write(derived.join("search-index/meta.json"), "{").unwrap(),
         |derived| fs::write(derived.join("runs.sqlite"), "not a database".repeat(100)).unwrap(),
         |derived| fs::remove_file(derived.join("runs.sqlite")).unwrap(),
     ];
@@ -50,6 +50,16 @@ fn a_rerun_log_left_by_a_crash_is_taken_in() {
     fs::write(bench.folder().join("reruns/x.jsonl.part"), Log::new(2, 0, "boats", "Lark").text()).unwrap();
     bench.reopen();
     assert!(bench.only("Lark").source.ends_with("x.jsonl"));
+}
+
+#[test]
+fn a_study_in_the_users_own_folder_leaves_their_files_alone() {
+    let bench = Bench::new();
+    let theirs = bench.write("derived/rows.jsonl", lines([row(0, "Wren", "Wren")]));
+    let study = Study::open(&bench.path("")).unwrap();
+    let report = study.import(&[bench.path("")], &|_| {}, &Cancel::default()).unwrap();
+    assert!(theirs.exists());
+    assert_eq!((report.runs_added, report.problems), (1, vec![]));
 }
 
 #[test]
