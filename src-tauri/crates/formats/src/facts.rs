@@ -10,19 +10,19 @@ use crate::record::Record;
 pub struct Describer {
     hints: PathHints,
     occurrences: HashMap<Key, u32>,
-    fingerprint: Key,
+    answers_so_far: Key,
     /// The last record's own settings, and the same with the path's: most rows of a file share them.
     completed: Option<(settings::Settings, settings::Settings)>,
 }
 
 impl Describer {
     pub fn new(path: &str) -> Self {
-        Self { hints: PathHints::of(path), occurrences: HashMap::new(), fingerprint: Key(0), completed: None }
-    }
-
-    /// Equal for two files whose records so far have the same samples, answers and scores.
-    pub fn fingerprint(&self) -> Key {
-        self.fingerprint
+        Self {
+            hints: PathHints::of(path),
+            occurrences: HashMap::new(),
+            answers_so_far: Key(0),
+            completed: None,
+        }
     }
 
     /// The record's id and facts. `is_alone` is whether the file holds no other record.
@@ -30,8 +30,8 @@ impl Describer {
         let mut facts = self.facts(record, is_alone);
         let sample = facts.sample.as_deref().unwrap_or_default();
         let answer = normalise_answer(facts.answer.as_deref().unwrap_or_default());
-        let score = format!("{:.4?}", facts.score);
-        self.fingerprint = Key::of(&[&self.fingerprint.0.to_string(), sample, &answer, &score]);
+        self.answers_so_far = Key::of(&[&self.answers_so_far.0.to_string(), sample, &answer]);
+        facts.answers_so_far = self.answers_so_far;
         if record.kind != EntryKind::Row {
             let kind = if record.kind == EntryKind::Log { "log" } else { "sample" };
             return (short_id(&[kind, &record.identity]), facts);
@@ -96,6 +96,8 @@ impl Describer {
             transcript: (!run.steps.is_empty()).then(|| transcript_key(run)),
             started: run.steps.first().and_then(|step| step.timestamp.clone()),
             occurrence: 0,
+            answers_so_far: Key(0),
+            columns: record.columns.clone(),
             is_flat: record.is_flat,
             parent: run.parent.clone(),
         }

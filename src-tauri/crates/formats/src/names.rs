@@ -29,7 +29,7 @@ static PLAIN: LazyLock<Regex> = LazyLock::new(|| word(r"(?:plain|vanilla|no[_-]?
 static RLM: LazyLock<Regex> = LazyLock::new(|| word("rlm"));
 static MODEL: LazyLock<Regex> = LazyLock::new(|| {
     let families = "gpt|claude|gemini|gemma|deepseek|kimi|qwen|llama|mistral|mixtral|glm|grok|minimax|smollm";
-    pattern(&format!(r"(?i)(?:^|[^a-z0-9])((?:{families})[a-z0-9]*(?:[.-][a-z0-9]+)*)"))
+    word(&format!(r"(?:(?:{families}|phi-?\d)[a-z0-9]*|o[134])(?:[.-][a-z0-9]+)*(?:_\d+(?:\.\d)?b)?"))
 });
 static BENCHMARK: LazyLock<Regex> = LazyLock::new(|| {
     word(
@@ -181,6 +181,8 @@ mod tests {
     fn a_path_states_settings() {
         assert_eq!(stated("/x/qwen3.5_oolong_depth2_results.csv"), "depth=2 method=rlm model=qwen3.5");
         assert_eq!(stated("/x/GPT-4o-Depth-1-results.csv"), "depth=1 method=rlm model=GPT-4o");
+        assert_eq!(stated("/o4-mini/philosophy.csv"), "model=o4-mini");
+        assert_eq!(stated("/qwen3_8b/o3x.csv"), "model=qwen3_8b");
         assert_eq!(stated("/depth2/plain_llm.json"), "depth=0 method=plain");
         assert_eq!(stated("/x/seed3/d2_i30.jsonl.gz"), "depth=2 max_steps=30 method=rlm repeat=3");
         assert_eq!(stated("/home/claude/study/run_20260101_101500.jsonl"), "");

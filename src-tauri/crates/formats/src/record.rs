@@ -21,13 +21,14 @@ pub struct Record {
     /// What its id is made from: a log's first step, or a row's fields.
     pub(crate) identity: String,
     pub(crate) log_name: Option<String>,
+    pub(crate) columns: Vec<(u16, u32)>,
     pub(crate) is_flat: bool,
 }
 
 impl Record {
     pub(crate) fn new(kind: EntryKind, run: Run, item: &Item, identity: String) -> Self {
         let (head, body, is_flat) = (item.head.clone(), item.range.clone(), item.object().is_none());
-        Self { kind, run, head, body, identity, log_name: None, is_flat }
+        Self { kind, run, head, body, identity, log_name: None, columns: Vec::new(), is_flat }
     }
 }
 

@@ -55,7 +55,7 @@ pub fn each(
     mut visit: impl FnMut(Entry) -> Result<()>,
 ) -> Result<()> {
     let sql = format!(
-        "SELECT entry.number, id, path, content, fingerprint, entry.number - first, kind, facts
+        "SELECT entry.number, id, path, content, entry.number - first, kind, facts
         FROM entry JOIN file ON file.number = file WHERE {condition} ORDER BY entry.number"
     );
     db::rows(db, &sql, params, |row| {
@@ -64,8 +64,7 @@ pub fn each(
             id: row.get(1)?,
             path: row.get(2)?,
             file_content: Key(row.get(3)?),
-            file_fingerprint: Key(row.get(4)?),
-            position: row.get(5)?,
+            position: row.get(4)?,
             kind: kind(row)?.unwrap_or(EntryKind::Row),
             facts: db::unpack(row, "facts")?,
         })

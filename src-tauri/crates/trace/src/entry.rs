@@ -22,8 +22,6 @@ pub struct Entry {
     pub path: String,
     /// A hash of the file's bytes, which tells apart the versions seen at one path.
     pub file_content: Key,
-    /// Equal for files that hold the same records in the same order, whatever their format.
-    pub file_fingerprint: Key,
     /// Counts records of its kind in the file, from 0.
     pub position: u32,
     pub facts: Facts,
@@ -71,6 +69,10 @@ pub struct Facts {
     pub started: Option<String>,
     /// Counts earlier rows of its file that say the same.
     pub occurrence: u32,
+    /// A hash of the samples and answers in its file, up to and including its own.
+    pub answers_so_far: Key,
+    /// Short hashes of the names and values of a row's columns, but for the numbers above.
+    pub columns: Vec<(u16, u32)>,
     /// It came from CSV, which rounds numbers and has no header of settings.
     pub is_flat: bool,
     pub parent: Option<String>,
@@ -88,7 +90,7 @@ pub enum JoinBasis {
     Path,
     /// Both hold the same answers in the same order.
     Order,
-    /// The dataset's sample has the same question or context.
+    /// Both have the same question or context.
     Text,
 }
 
@@ -100,7 +102,8 @@ pub enum PairBasis {
     Probable,
 }
 
-/// Evidence that `subject` (a row or log) and `target` (a log or dataset sample) belong together.
+/// Evidence that `subject` and `target` belong together: a row and its log, a row and its copy in another table,
+/// or a row or log and a dataset's sample.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Claim {
     pub subject: i64,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// A 64-bit content hash, sized for an SQLite integer.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Key(pub i64);
 
 impl Key {

@@ -102,13 +102,6 @@ impl Batch {
         }
         index
     }
-
-    /// How many folders the two have in common, from the root down.
-    pub(super) fn closeness(&self, other: &Self) -> i64 {
-        let Some((a, b)) = self.files.first().zip(other.files.first()) else { return 0 };
-        let folders = |path| components(path).rev().skip(1).collect::<Vec<_>>().into_iter().rev();
-        folders(&a.path).zip(folders(&b.path)).take_while(|(a, b)| a == b).count().min(255) as i64
-    }
 }
 
 impl Condition {
@@ -124,8 +117,4 @@ impl Condition {
 /// Both are known, and they are not the same.
 pub(super) fn differ<T: PartialEq>(a: &Option<T>, b: &Option<T>) -> bool {
     a.is_some() && b.is_some() && a != b
-}
-
-pub(super) fn components(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    path.split(['/', '\\']).filter(|part| !["", ".", ".."].contains(part))
 }

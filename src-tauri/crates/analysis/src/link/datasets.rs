@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use fathom_trace::{Claim, JoinBasis, Key};
 
 use super::batch::{Batch, Brief, differ};
+use super::nearness::Nearness;
 
 /// Ids are trusted once the expected answers that agree are this many bits less likely than chance.
 const SURE_BITS: f64 = 4.0;
@@ -39,7 +40,8 @@ impl Dataset {
     }
 
     pub fn claims(&self, runs: &Batch) -> Vec<Claim> {
-        let nearness = runs.closeness(&self.samples);
+        let files = runs.files.first().zip(self.samples.files.first());
+        let nearness = files.map_or(0, |(a, b)| Nearness::of(&a.path, &b.path).shared_folders);
         let claim = |run: &Brief, sample: &Brief, basis, strength: i64| Claim {
             subject: run.number,
             target: sample.number,

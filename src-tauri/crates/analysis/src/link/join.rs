@@ -19,9 +19,10 @@ pub struct Parts<'a> {
 
 pub fn join<'a>(entries: &'a [Entry], claims: &[Claim]) -> Vec<Parts<'a>> {
     let logs =
-        twins::group(entries, EntryKind::Log).into_iter().map(|logs| Parts { logs, ..Parts::default() });
-    let rows =
-        twins::group(entries, EntryKind::Row).into_iter().map(|rows| Parts { rows, ..Parts::default() });
+        twins::group(entries, EntryKind::Log, &[]).into_iter().map(|logs| Parts { logs, ..Parts::default() });
+    let rows = twins::group(entries, EntryKind::Row, claims)
+        .into_iter()
+        .map(|rows| Parts { rows, ..Parts::default() });
     let mut runs: Vec<_> = logs.chain(rows).collect();
     join_rows(&mut runs, claims);
     runs.retain(|run| run.members().next().is_some());
@@ -40,6 +41,9 @@ fn join_rows(runs: &mut [Parts], claims: &[Claim]) {
     let mut levels: BTreeMap<i64, BTreeMap<(usize, usize), JoinBasis>> = BTreeMap::new();
     for claim in claims {
         let Some((row, log)) = run_of.get(&claim.subject).zip(run_of.get(&claim.target)) else { continue };
+        if runs[*log].logs.is_empty() {
+            continue;
+        }
         let basis = levels.entry(claim.strength).or_default().entry((*row, *log)).or_insert(claim.basis);
         *basis = claim.basis.min(*basis);
     }

@@ -8,6 +8,7 @@ mod batch;
 mod condition;
 mod datasets;
 mod join;
+mod nearness;
 mod order;
 mod pairing;
 mod partners;
@@ -19,6 +20,7 @@ use fathom_trace::{Claim, Entry, EntryKind, JoinedRun, Key};
 pub use batch::Batch;
 pub use datasets::Dataset;
 pub use scores::ResultsTable;
+pub use twins::{copy_claims, share_a_condition};
 
 /// Entries that could be one run or one sample share at least one of these.
 pub fn link_keys(entry: &Entry) -> Vec<Key> {
@@ -28,7 +30,7 @@ pub fn link_keys(entry: &Entry) -> Vec<Key> {
         // Such a row's twins, and rows with its id, all state the same sample.
         (EntryKind::Row, Some(_)) => Vec::new(),
         (EntryKind::Row, None) => {
-            let signatures = twins::row_signatures(entry).into_iter().map(|(key, _)| key);
+            let signatures = twins::row_signatures(entry).into_iter().map(|(_, key)| key);
             signatures.chain([Key::of(&[&entry.id])]).chain(pairing::question_key(facts)).collect()
         }
         (EntryKind::Log, _) => vec![Key::of(&[&entry.id])],

@@ -10,7 +10,7 @@ use super::condition::ModelFit;
 /// A match must be this many bits less likely than chance, beyond the number of places that were tried.
 const SURE_BITS: f64 = 6.0;
 /// An answer this long does not recur by chance.
-const DISTINCTIVE_BYTES: usize = 40;
+pub const DISTINCTIVE_BYTES: usize = 40;
 /// Up to this many places are all tried. Beyond it, only those where a rare answer lines up.
 const FEW_PLACES: usize = 256;
 const ANCHORS: usize = 8;

@@ -1,39 +1,78 @@
 //! Records that are one run seen twice: a copy, a file that has grown, a CSV beside its JSON.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use fathom_trace::{Entry, EntryKind, Key, normalise_answer};
+use fathom_trace::{Claim, Entry, EntryKind, JoinBasis, Key, normalise_answer};
 
 use super::batch::differ;
 use super::condition::{ModelFit, model_fit, settings_agree};
 use super::key;
 
+/// A shorter table that begins as a longer one does may do so by chance, unless it has this many rows.
+const FEWEST_ROWS_OF_A_CHECKPOINT: u32 = 3;
+
+/// Why two records may be twins, surest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sign {
+    SameTime,
+    SameFileName,
+    /// Their tables hold the same answers in the same order.
+    CopiedTable,
+    SameId,
+}
+
+pub fn share_a_condition(a: &Entry, b: &Entry) -> bool {
+    let (a, b) = (&a.facts.settings, &b.facts.settings);
+    settings_agree(a, b) && model_fit(a, b) >= ModelFit::Possible
+}
+
+/// Claims between two tables' rows, given the last row of the shorter and the row at its place in the other.
+pub fn copy_claims(a: &Entry, b: &Entry, are_equally_long: bool) -> Vec<Claim> {
+    let is_enough = are_equally_long || a.path == b.path || a.position + 1 >= FEWEST_ROWS_OF_A_CHECKPOINT;
+    let is_copy = is_enough && a.facts.answers_so_far == b.facts.answers_so_far;
+    let claim = |back| Claim {
+        subject: a.number - back,
+        target: b.number - back,
+        basis: JoinBasis::Order,
+        strength: 0,
+    };
+    if is_copy { (0..=i64::from(a.position)).map(claim).collect() } else { Vec::new() }
+}
+
+/// Positions in `ranked` of the records that share each sign.
+fn buckets(ranked: &[&Entry], claims: &[Claim]) -> BTreeSet<(Sign, Vec<usize>)> {
+    let mut buckets: BTreeMap<(Sign, Key), Vec<usize>> = BTreeMap::new();
+    for (index, entry) in ranked.iter().enumerate() {
+        let signatures = match entry.kind {
+            EntryKind::Row => row_signatures(entry),
+            _ => vec![(Sign::SameId, Key::of(&[&entry.id]))],
+        };
+        signatures.into_iter().for_each(|signature| buckets.entry(signature).or_default().push(index));
+    }
+    let index_of: HashMap<_, _> =
+        ranked.iter().enumerate().map(|(index, entry)| (entry.number, index)).collect();
+    let copies = claims.iter().filter_map(|claim| {
+        let (a, b) = (*index_of.get(&claim.subject)?, *index_of.get(&claim.target)?);
+        Some((Sign::CopiedTable, vec![a.min(b), a.max(b)]))
+    });
+    let shared = buckets.into_iter().filter(|(_, bucket)| bucket.len() > 1);
+    shared.map(|((sign, _), bucket)| (sign, bucket)).chain(copies).collect()
+}
+
 /// Groups of twins, each with its best witness first.
-pub fn group(entries: &[Entry], kind: EntryKind) -> Vec<Vec<&Entry>> {
+pub fn group<'a>(entries: &'a [Entry], kind: EntryKind, claims: &[Claim]) -> Vec<Vec<&'a Entry>> {
     let mut ranked: Vec<_> = entries.iter().filter(|entry| entry.kind == kind).collect();
     ranked.sort_by_key(|entry| rank(entry));
-    let mut buckets: BTreeMap<(Reverse<ModelFit>, Key), Vec<usize>> = BTreeMap::new();
-    for (index, entry) in ranked.iter().enumerate() {
-        let signatures = match kind {
-            EntryKind::Row => row_signatures(entry),
-            _ => vec![(Key::of(&[&entry.id]), ModelFit::Different)],
-        };
-        signatures
-            .into_iter()
-            .for_each(|(key, fit)| buckets.entry((Reverse(fit), key)).or_default().push(index));
-    }
     let mut groups: Vec<Vec<usize>> = (0..ranked.len()).map(|index| vec![index]).collect();
     let mut group_of: Vec<usize> = (0..ranked.len()).collect();
-    // The surest signatures, which ask least of the model's name, go first.
-    for ((Reverse(least_fit), _), bucket) in buckets.iter().rev().filter(|(_, bucket)| bucket.len() > 1) {
+    for (sign, bucket) in &buckets(&ranked, claims) {
         let mut met: Vec<usize> = Vec::new();
         for index in bucket {
             let own = group_of[*index];
             let fits = |other: &usize| {
-                let are_twins = |a: &usize| {
-                    groups[own].iter().all(|b| could_be_twins(ranked[*a], ranked[*b], *least_fit))
-                };
+                let are_twins =
+                    |a: &usize| groups[own].iter().all(|b| could_be_twins(ranked[*a], ranked[*b], *sign));
                 *other == own || groups[*other].iter().all(are_twins)
             };
             match met.iter().copied().find(fits) {
@@ -53,7 +92,7 @@ pub fn group(entries: &[Entry], kind: EntryKind) -> Vec<Vec<&Entry>> {
     groups.into_iter().map(|group| group.into_iter().map(|index| ranked[index]).collect()).collect()
 }
 
-/// The longest log leads, and JSON beats CSV; then the path that says most.
+/// The longest log leads, and JSON beats CSV; then the path that says most, and its latest version.
 fn rank(entry: &Entry) -> impl Ord + '_ {
     let facts = &entry.facts;
     let said = (
@@ -63,11 +102,17 @@ fn rank(entry: &Entry) -> impl Ord + '_ {
         facts.settings.iter().count(),
     );
     let completeness = (facts.steps.len(), facts.ending != fathom_trace::Ending::Incomplete, !facts.is_flat);
-    (Reverse((completeness, said)), entry.path.len(), &entry.path, entry.file_content, entry.position)
+    (
+        Reverse((completeness, said)),
+        entry.path.len(),
+        &entry.path,
+        Reverse(entry.number - i64::from(entry.position)),
+        entry.position,
+    )
 }
 
-/// Rows that share a signature may be twins, if their models fit at least as well as it asks.
-pub fn row_signatures(row: &Entry) -> Vec<(Key, ModelFit)> {
+/// Rows that share a signature may be twins.
+pub fn row_signatures(row: &Entry) -> Vec<(Sign, Key)> {
     let facts = &row.facts;
     let said = key((&facts.sample, facts.answer.as_deref().map(normalise_answer)));
     let path = row.path.trim_end_matches(".gz");
@@ -76,15 +121,14 @@ pub fn row_signatures(row: &Entry) -> Vec<(Key, ModelFit)> {
     let exact_seconds =
         facts.seconds.filter(|seconds| (seconds * 100.0 - (seconds * 100.0).round()).abs() > 1e-6);
     let signatures = [
-        Some((key(("name", stem, said, facts.occurrence)), ModelFit::NamedOtherwise)),
-        exact_seconds.map(|seconds| (key(("time", said, seconds)), ModelFit::NamedOtherwise)),
-        facts.tokens.usage.map(|_| (key(("row", &row.id)), ModelFit::Possible)),
-        Some((key(("file", row.file_fingerprint, row.position)), ModelFit::Possible)),
+        exact_seconds.map(|seconds| (Sign::SameTime, key(("time", said, seconds)))),
+        Some((Sign::SameFileName, key(("name", stem, said, facts.occurrence)))),
+        facts.tokens.usage.map(|_| (Sign::SameId, key(("row", &row.id)))),
     ];
     signatures.into_iter().flatten().collect()
 }
 
-fn could_be_twins(a: &Entry, b: &Entry, least_fit: ModelFit) -> bool {
+fn could_be_twins(a: &Entry, b: &Entry, sign: Sign) -> bool {
     let (x, y) = (&a.facts, &b.facts);
     if (a.path == b.path && a.file_content == b.file_content) || differ(&x.sample, &y.sample) {
         return false;
@@ -97,14 +141,23 @@ fn could_be_twins(a: &Entry, b: &Entry, least_fit: ModelFit) -> bool {
     // A CSV may round what its JSON holds in full.
     let is_near =
         |a: Option<f64>, b: Option<f64>, within: f64| a.zip(b).is_none_or(|(a, b)| (a - b).abs() <= within);
-    let rounding = if x.is_flat || y.is_flat { 0.5 } else { 0.0 };
-    // A file that was written over with other results keeps both sets.
-    (a.path != b.path || a.id == b.id || a.file_fingerprint == b.file_fingerprint)
-        && is_near(x.seconds, y.seconds, rounding)
-        && is_near(x.score, y.score, rounding / 50.0)
+    let rounding = if x.is_flat == y.is_flat { 1e-9 } else { 0.5 };
+    let least_fit = if sign <= Sign::SameFileName { ModelFit::NamedOtherwise } else { ModelFit::Possible };
+    let is_other_dataset = x.dataset_from_path == y.dataset_from_path && differ(&x.dataset, &y.dataset);
+    let is_one_attempt = is_near(x.seconds, y.seconds, rounding)
         && !differ(&x.tokens.usage, &y.tokens.usage)
-        && !differ(&x.expected_values, &y.expected_values)
-        && !(x.dataset_from_path == y.dataset_from_path && differ(&x.dataset, &y.dataset))
+        && !differ(&x.question_words, &y.question_words)
+        && !is_other_dataset
         && settings_agree(&x.settings, &y.settings)
-        && model_fit(&x.settings, &y.settings) >= least_fit
+        && model_fit(&x.settings, &y.settings) >= least_fit;
+    // A file that is saved again with the same answers was graded again. One with other answers keeps both sets.
+    if a.path == b.path {
+        return is_one_attempt && (a.id == b.id || sign != Sign::SameFileName);
+    }
+    let is_contradicted =
+        |(name, value): &(u16, u32)| y.columns.iter().any(|other| other.0 == *name && other.1 != *value);
+    is_one_attempt
+        && is_near(x.score, y.score, rounding / 50.0)
+        && !differ(&x.expected_values, &y.expected_values)
+        && (x.is_flat != y.is_flat || sign == Sign::SameTime || !x.columns.iter().any(is_contradicted))
 }

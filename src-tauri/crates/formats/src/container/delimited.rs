@@ -96,8 +96,16 @@ pub fn read(
         let flow = if filled == 0 || values == headings {
             Continue(())
         } else if values.len() < named || filled > headings.len() {
-            let message = format!("it has {} cells, where the headings have {named}", values.len());
-            dispatch.lost(line, message)
+            let lines = record.as_slice().trim_ascii_end().split(|byte| *byte == b'\n').count();
+            let swallowed = if lines > 1 {
+                format!("; an unclosed quote may have cost {lines} lines")
+            } else {
+                String::new()
+            };
+            dispatch.lost(
+                line,
+                format!("it has {} cells, where the headings have {named}{swallowed}", values.len()),
+            )
         } else {
             let row = Row::of_cells(&headings, values, layout.separator);
             dispatch.item(&Item { head: head.clone(), range, ..item(row, line) })

@@ -113,7 +113,10 @@ impl<'a> Values<'a, '_, '_> {
             match item {
                 Ok(value) if value.is_object() => self.offer(value, value.object(), header)?,
                 Ok(value) => self.lost(value, "it is not a JSON object".into())?,
-                Err((rest, error)) => self.lost(rest, describe(&error))?,
+                Err((rest, error)) => {
+                    let lost = if error.is_eof() { "" } else { ", so the rest of its list was not read" };
+                    self.lost(rest, describe(&error) + lost)?;
+                }
             }
         }
         Continue(())
@@ -138,7 +141,15 @@ impl<'a> Values<'a, '_, '_> {
                 }
             }
         }
-        self.lost(damaged, error)
+        self.lost(damaged, error)?;
+        // A writer that was killed leaves half a line, and the next one carries on from there.
+        let start = damaged.written.rfind(r#"{"type""#).filter(|start| *start > 0);
+        let is_nested = |start: &usize| damaged.written[..*start].trim_end().ends_with(['[', ',', ':']);
+        let appended = start.filter(|start| !is_nested(start)).map(|start| damaged.from(start));
+        match appended.and_then(|value| Some((value, value.parse_object().ok()?))) {
+            Some((value, object)) => self.offer(value, object, None),
+            None => Continue(()),
+        }
     }
 
     fn item<'h>(&self, value: Json<'a>, object: Object<'a>, header: Option<&'h Row>) -> Item<'h>

@@ -18,11 +18,17 @@ pub const CONTEXT: Names = "context context_window_text document passage input";
 pub const TASK: Names = "problem prompt";
 pub const ANSWER: Names = "rlm_response llm_response predicted prediction pred predicted_answer model_answer \
     final_answer rlm_answer produced response model_response model_output output extracted_answer raw_response";
+/// A table of several methods fills one of these in each row.
+pub const ANSWER_BY_METHOD: Names = "rlm_response llm_response";
 pub const EXPECTED: Names = "gold gold_answer gold_answers ground_truth expected expected_answer expected_output \
     correct_answer true_answer reference reference_answer target targets outputs answers gold_label";
 /// The model's answer beside an expected one; otherwise the expected one.
 pub const EITHER_ANSWER: Names = "answer";
-pub const SCORE: Names = "score correct is_correct passed success exact_match em";
+pub const SCORE: Names = "score correct is_correct passed exact_match em success";
+/// Scores that still mean right or wrong beside a `score`. `success` may then mean only that nothing crashed.
+pub const VERDICT: Names = "correct is_correct passed exact_match em";
+/// A row's sample, if no better column names it.
+pub const LAST_RESORT_SAMPLE: Names = "index";
 pub const SECONDS: Names = "execution_time latency_s elapsed_s seconds elapsed_seconds time_s time_seconds \
     duration_s latency_seconds duration_seconds elapsed_time wall_time";
 pub const INPUT_TOKENS: Names = "input_tokens prompt_tokens total_input_tokens";

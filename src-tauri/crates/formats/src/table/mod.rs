@@ -5,6 +5,7 @@ pub mod dataset;
 mod numbers;
 pub mod results;
 mod row;
+mod survey;
 
 pub use columns::is_setting_name;
 pub use row::Row;

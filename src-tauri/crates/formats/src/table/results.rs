@@ -7,13 +7,16 @@ use fathom_trace::{Basis, Context, Ending, EntryKind, Expected, Run, Settings, U
 
 use super::columns::{self, Names};
 use super::row::{Row, Shape};
+use super::survey::{self, Survey, Witness};
 use super::{is_setting_name, numbers};
 use crate::container::Item;
 use crate::names;
 use crate::record::{Format, Reader, Record, Sink};
 
+const MAX_LIKELY_DEPTH: u32 = 8;
+
 pub fn recognise(item: &Item) -> Option<Box<dyn Reader>> {
-    is_result(item.row()).then(|| Box::new(Results) as _)
+    is_result(item.row()).then(|| Box::new(Results::default()) as _)
 }
 
 pub(super) fn has_transcript(row: &Row) -> bool {
@@ -39,7 +42,13 @@ fn answer_columns(row: &Row) -> (Names, Names) {
     }
 }
 
-struct Results;
+#[derive(Default)]
+struct Results {
+    /// The first rows wait here until there are enough to survey.
+    held: Vec<(Record, Witness)>,
+    survey: Option<Survey>,
+    first_line: Option<u64>,
+}
 
 impl Reader for Results {
     fn format(&self) -> Format {
@@ -62,7 +71,33 @@ impl Reader for Results {
         name_implies_settings(&mut record.run.settings);
         record.log_name = row.word(columns::LOG);
         problems.into_iter().for_each(|problem| sink.problem(item.line, problem));
-        sink.record(record)
+        let compared_as_numbers = [
+            columns::SAMPLE,
+            columns::SCORE,
+            columns::SECONDS,
+            columns::INPUT_TOKENS,
+            columns::OUTPUT_TOKENS,
+        ];
+        record.columns = row.hashes(&compared_as_numbers);
+        let witness = Witness::of(row, &record);
+        self.held.push((record, witness));
+        self.first_line.get_or_insert(item.line);
+        if self.survey.is_some() || self.held.len() == survey::ROWS {
+            self.finish(sink)
+        } else {
+            Continue(())
+        }
+    }
+
+    fn finish(&mut self, sink: &mut dyn Sink) -> ControlFlow<()> {
+        let survey = *self.survey.get_or_insert_with(|| {
+            let survey = Survey::of(&self.held);
+            if let Some(line) = self.first_line.filter(|_| survey.has_other_scale) {
+                sink.problem(line, "the score column does not run from 0 to 1, so none of it is used".into());
+            }
+            survey
+        });
+        self.held.drain(..).try_for_each(|(record, witness)| sink.record(survey.correct(record, &witness)))
     }
 }
 
@@ -91,12 +126,20 @@ fn reason_to_skip(row: &Row) -> Option<String> {
 /// Reads what a row says of the sample, the score and the condition.
 pub fn annotate(record: &mut Record, row: &Row, problems: &mut Vec<String>) {
     let run = &mut record.run;
-    run.sample.id = row.id(columns::SAMPLE).or(run.sample.id.take());
+    run.sample.id =
+        row.id(columns::SAMPLE).or(run.sample.id.take()).or_else(|| row.id(columns::LAST_RESORT_SAMPLE));
     run.sample.dataset = run.sample.dataset.take().or_else(|| row.word(columns::DATASET));
     run.sample.question = run.sample.question.take().or_else(|| row.text(columns::QUESTION).map(Into::into));
     run.sample.expected =
         run.sample.expected.take().or_else(|| row.text(answer_columns(row).1).map(Expected::new));
-    run.score = number(row, columns::SCORE, problems, |text| numbers::score(text, row.separator));
+    let scores = if row.has("score") || row.has(columns::VERDICT) {
+        &["score", columns::VERDICT][..]
+    } else {
+        &[columns::SCORE]
+    };
+    run.score = scores
+        .iter()
+        .find_map(|names| number(row, names, problems, |text| numbers::score(text, row.separator)));
     read_settings(&mut run.settings, row);
 }
 
@@ -107,7 +150,7 @@ fn read_outcome(run: &mut Run, row: &Row, problems: &mut Vec<String>) {
     let output = number(row, columns::OUTPUT_TOKENS, problems, numbers::count);
     // No call takes zero input: harnesses write 0 when they have no figure.
     run.usage = input.filter(|input| *input > 0).zip(output).map(|(input, output)| Usage { input, output });
-    let answer = row.text(answer_columns(row).0);
+    let answer = row.first_text(columns::ANSWER_BY_METHOD).or_else(|| row.text(answer_columns(row).0));
     let skipped =
         run.score.is_none() && answer.is_some_and(|answer| answer.trim().eq_ignore_ascii_case("skipped"));
     let error = row
@@ -143,7 +186,15 @@ fn read_settings(settings: &mut Settings, row: &Row) {
         } else if [settings::DEPTH, settings::MAX_STEPS, settings::TEMPERATURE].contains(&setting) {
             value = numbers::decimal(&value, row.separator).map_or(value, |number| number.to_string());
         }
-        settings.offer(setting, clip(&value, 200), Basis::Results);
+        // Needle tests call a place in the context its depth.
+        let is_other_depth = setting == settings::DEPTH
+            && !row.has("max_depth")
+            && !value.parse::<u32>().is_ok_and(|depth| depth <= MAX_LIKELY_DEPTH);
+        settings.offer(
+            if is_other_depth { "depth_column" } else { setting },
+            clip(&value, 200),
+            Basis::Results,
+        );
     }
 }
 

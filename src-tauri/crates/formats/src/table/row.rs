@@ -1,5 +1,7 @@
 //! A JSON object or a spreadsheet row as named values.
 
+use fathom_trace::Key;
+
 use super::columns::Names;
 use crate::json::{Json, Object};
 
@@ -47,6 +49,10 @@ fn column_name(heading: &str) -> String {
         previous = character;
     }
     name
+}
+
+fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect()
 }
 
 fn json_value(name: &str, json: Json) -> (String, Value) {
@@ -110,6 +116,19 @@ impl Row {
         self.text(names).map(|text| text.trim().to_owned())
     }
 
+    /// The text of the best column that has any.
+    pub fn first_text(&self, names: Names) -> Option<&str> {
+        self.all(names).find_map(|(_, value)| value.text.as_deref().filter(|text| !text.trim().is_empty()))
+    }
+
+    /// Short hashes of the names and values of all columns but `except`.
+    pub fn hashes(&self, except: &[Names]) -> Vec<(u16, u32)> {
+        let is_left_out = |name| except.iter().any(|names| names.split(' ').any(|known| known == name));
+        let hash = |text: &str| Key::of(&[&squeeze(text).to_lowercase()]).0;
+        let kept = self.iter().filter(|(name, _)| !is_left_out(*name));
+        kept.map(|(name, text)| (hash(name) as u16, hash(text) as u32)).collect()
+    }
+
     /// An id as written, but for the `.0` that a data frame gives whole numbers once one is missing.
     pub fn id(&self, names: Names) -> Option<String> {
         let id = self.word(names)?;
@@ -131,7 +150,6 @@ impl Row {
 
     /// The row's content, whatever its column order, spacing or line ends.
     pub fn identity(&self) -> String {
-        let squeeze = |text: &str| text.split_whitespace().collect::<String>();
         let mut fields: Vec<_> =
             self.iter().map(|(name, text)| format!("{name}={}", squeeze(text))).collect();
         fields.sort();

@@ -9,7 +9,6 @@ CREATE TABLE file (
     name TEXT NOT NULL,
     source INTEGER NOT NULL,
     content INTEGER NOT NULL,
-    fingerprint INTEGER NOT NULL,
     format TEXT NOT NULL,
     kind INTEGER,
     first INTEGER NOT NULL,

@@ -54,14 +54,13 @@ impl Writer {
         sighting: &Sighting,
         format: &str,
         kind: Option<EntryKind>,
-        fingerprint: Key,
         first: i64,
     ) -> Result<()> {
         let Sighting { number, path, source, content, .. } = sighting;
         let (name, kind) = (path.rsplit(['/', '\\']).next(), kind.and_then(entries::kind_number));
         let last = self.next_entry()? - 1;
-        let values = (number, path, name, source, content.0, fingerprint.0, format, kind, first, last);
-        db::run(&self.db, "INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)?;
+        let values = (number, path, name, source, content.0, format, kind, first, last);
+        db::run(&self.db, "INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)?;
         if kind != entries::kind_number(EntryKind::Sample) {
             let sql =
                 "INSERT OR IGNORE INTO name SELECT id, number FROM entry WHERE number >= ? ORDER BY number";

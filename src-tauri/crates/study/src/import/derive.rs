@@ -39,7 +39,7 @@ pub fn derive(unread: &[Sighting], sources: &Sources, writer: &Writer, progress:
             }
         };
         file.finish()?;
-        writer.add_file(sighting, format, file.kind, file.describer.fingerprint(), first)?;
+        writer.add_file(sighting, format, file.kind, first)?;
         report(sighting.bytes)?;
         done += sighting.bytes;
     }

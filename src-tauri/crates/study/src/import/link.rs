@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
-use fathom_analysis::link::{Batch, Dataset, ResultsTable, link_keys, resolve};
+use fathom_analysis::link::{self, Batch, Dataset, ResultsTable, link_keys, resolve};
 use fathom_store::{File, Writer};
 use fathom_trace::{Claim, EntryKind};
 
@@ -23,6 +23,7 @@ pub fn link(last_file: i64, writer: &Writer, progress: &Progress) -> Result<()> 
         progress.report(ImportPhase::Joining, None, 0, 0)?;
     }
     linker.renew_claims(&files)?;
+    linker.claim_copies(&files)?;
     linker.renew_runs()?;
     Ok(writer.place_reruns()?)
 }
@@ -102,6 +103,31 @@ impl Linker<'_> {
     fn claim_samples(&mut self, datasets: &[(bool, Dataset)], runs: &Batch, is_new: bool) -> Result<()> {
         let mut datasets = datasets.iter().filter(|(is_new_dataset, _)| is_new || *is_new_dataset);
         datasets.try_for_each(|(_, dataset)| self.add(&dataset.claims(runs)))
+    }
+
+    /// Finds tables that are copies, checkpoints or later versions of one another.
+    fn claim_copies(&mut self, files: &[File]) -> Result<()> {
+        let mut by_first_row: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for file in files.iter().filter(|file| file.kind == Some(EntryKind::Row)) {
+            for first in self.writer.entries(&[*file.entries.start()])? {
+                by_first_row.entry(first.facts.answers_so_far).or_default().push((file, first));
+            }
+        }
+        for tables in by_first_row.values() {
+            for (index, (a, first_a)) in tables.iter().enumerate() {
+                for (b, first_b) in &tables[..index] {
+                    if !(self.is_new(a) || self.is_new(b)) || !link::share_a_condition(first_a, first_b) {
+                        continue;
+                    }
+                    let [last_a, last_b] = [a, b].map(|file| file.entries.end() - file.entries.start());
+                    let last_shared = [a, b].map(|file| file.entries.start() + last_a.min(last_b));
+                    if let [x, y] = &self.writer.entries(&last_shared)?[..] {
+                        self.add(&link::copy_claims(x, y, last_a == last_b))?;
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     fn renew_runs(&mut self) -> Result<()> {

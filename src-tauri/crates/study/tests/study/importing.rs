@@ -137,6 +137,40 @@ fn a_list_reads_the_same_however_its_file_is_indented() {
 }
 
 #[test]
+fn only_a_right_answer_gets_a_score_of_one() {
+    let scores = |text: &str| {
+        let runs = Bench::with(&[("table.csv", text.into())]).all("");
+        runs.into_iter().map(|run| run.score).collect::<Vec<_>>()
+    };
+    assert_eq!(scores("id,score,success\n0,,true\n1,0,true\n"), [None, Some(0.0)]);
+    assert_eq!(scores("id,success\n0,true\n"), [Some(1.0)]);
+    assert_eq!(scores("id,score\n0,1\n1,4\n2,5\n"), [None; 3]);
+    assert_eq!(scores("id,score,correct\n0,1,no\n1,40,no\n2,95,yes\n"), [Some(0.0), Some(0.0), Some(1.0)]);
+}
+
+#[test]
+fn a_column_called_answer_is_the_expected_one_only_if_wrong_rows_differ_from_it() {
+    let expected = |text: &str| Bench::with(&[("table.csv", text.into())]).only("sample:0").expected;
+    assert_eq!(expected("id,response,answer,correct\n0,It is Wren.,Lark,no\n").as_deref(), Some("Lark"));
+    assert_eq!(expected("id,response,answer,correct\n0,It is Wren.,Wren,no\n"), None);
+}
+
+#[test]
+fn spare_columns_stand_in_and_a_needles_depth_is_not_a_runs() {
+    let row = json!({"index": 4, "rlm_response": null, "llm_response": "Paris", "score": 1, "depth": 50});
+    let run = Bench::with(&[("rows.jsonl", lines([row]))]).only("sample:4");
+    assert_eq!((run.answer.as_deref(), run.depth), (Some("Paris"), None));
+}
+
+#[test]
+fn a_record_appended_to_half_a_line_is_kept() {
+    let first = Log::new(1, 0, "ships", "Wren").text();
+    let text =
+        format!("{}{}", &first[..first.rfind("wisely").unwrap()], Log::new(2, 0, "boats", "Lark").text());
+    assert_eq!(Bench::with(&[("log", text)]).only("Lark").depth, Some(2));
+}
+
+#[test]
 fn another_tools_events_are_not_taken_for_results() {
     let events = [json!({"type": "query", "id": "n1"}), json!({"type": "exec", "id": "n2", "output": "7"})];
     assert_eq!(Bench::new().add_file("events.jsonl", lines(events)).skipped.len(), 1);

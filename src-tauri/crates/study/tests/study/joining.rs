@@ -85,6 +85,66 @@ fn one_short_answer_or_another_runs_results_join_nothing() {
 }
 
 #[test]
+fn runs_that_finished_out_of_order_join_by_their_questions() {
+    let questions = ["Is it red?", "Is it old?", "Is it new?"];
+    let rows = (0..)
+        .zip(questions)
+        .map(|(id, question)| json!({"id": id, "question": question, "pred": "yes", "score": id % 2}));
+    let logs: Vec<_> = (0..)
+        .zip([1, 0, 2])
+        .map(|(minute, id)| Log { question: questions[id], ..Log::new(1, minute, "x", "yes") })
+        .collect();
+    let bench = Bench::with(&[("log.jsonl", file_of(&logs)), ("rows.jsonl", lines(rows))]);
+    assert_eq!((bench.only("score:1").question.unwrap(), bench.all("").len()), (questions[1].into(), 3));
+}
+
+#[test]
+fn a_table_goes_with_the_folder_of_its_name() {
+    let bench = Bench::new();
+    for (minute, name) in (0..).zip(["baseline", "terse"]) {
+        bench.write(&format!("logs/{name}/sample_0.jsonl"), Log::new(1, minute, "ships", "Wren").text());
+        bench.write(
+            &format!("results/{name}.csv"),
+            format!("id,pred,score,seconds\n0,Wren,{minute},{minute}\n"),
+        );
+    }
+    bench.add(&[bench.path("")]);
+    assert!(bench.only("score:1 is:log").source.contains("terse"));
+}
+
+#[test]
+fn an_id_alone_does_not_join_another_projects_table() {
+    let bench = Bench::with(&[
+        ("legal/scores.csv", "id,score\n0,1\n1,0\n".into()),
+        ("mmlu/results.csv", "id,pred,score\n0,A,1\n1,B,0\n".into()),
+        ("longbench/logs/sample_0.jsonl", Log::new(1, 0, "ships", "A").text()),
+    ]);
+    assert_eq!(bench.only("is:log").score, None);
+}
+
+#[test]
+fn a_table_that_is_graded_regraded_or_checkpointed_stays_one_set() {
+    let bench = Bench::with(&[("log.jsonl", file_of(&logs(&SHIPS[..4])))]);
+    let graded = |scores: &[u8]| {
+        let rows = scores.iter().enumerate().map(|(id, score)| format!("{id},{},{score}\n", SHIPS[id]));
+        format!("id,pred,score\n{}", rows.collect::<String>())
+    };
+    bench.add_file("results.csv", "id,pred\n0,Wren\n1,Lark\n2,Kite\n3,Tern\n");
+    bench.add_file("results.csv", graded(&[1, 1, 1, 0]));
+    bench.add_file("results.csv", graded(&[1, 1, 1, 1]));
+    bench.add_file("old/checkpoint.csv", graded(&[1, 1, 1]));
+    assert_eq!((bench.all("").len(), bench.all("is:log score:1").len()), (4, 4));
+}
+
+#[test]
+fn tables_with_the_same_answers_stay_apart_if_anything_else_differs() {
+    for column in ["seconds", "context_length"] {
+        let table = |value| format!("id,pred,score,{column}\n0,Wren,1,{value}\n");
+        assert_eq!(Bench::with(&[("a.csv", table(1.1)), ("b.csv", table(1.4))]).all("").len(), 2, "{column}");
+    }
+}
+
+#[test]
 fn a_tie_is_left_to_the_user() {
     let bench = Bench::with(&[
         ("s1/a.jsonl", Log::new(1, 0, "ships", "Lark").text()),

@@ -1,0 +1,91 @@
+//! The rows that a log's id, question or file name points at.
+
+use std::collections::HashMap;
+
+use fathom_trace::JoinBasis;
+
+use super::{Answers, Evidence, ID_IN_PATH, NAMED, ResultsTable, SAME_ID, SAME_QUESTION};
+use crate::link::batch::{Batch, Brief, differ};
+use crate::link::condition::ModelFit;
+use crate::link::nearness::components;
+
+/// A name or id that fits more rows than this points at none of them.
+const MAX_RIVALS: usize = 64;
+
+impl ResultsTable {
+    pub(super) fn by_id(&self, logs: &Batch, fits: &[Vec<Option<ModelFit>>]) -> Evidence {
+        let mut evidence = Evidence::new();
+        let mut agreed: HashMap<&str, bool> = HashMap::new();
+        for (position, log) in logs.briefs.iter().enumerate() {
+            let stated = log.sample.iter().map(|id| (&**id, (JoinBasis::SampleId, SAME_ID)));
+            let in_path = log.path_samples.iter().map(|id| (id.as_str(), (JoinBasis::Path, ID_IN_PATH)));
+            for (id, found) in stated.chain(in_path) {
+                let rows =
+                    self.by_sample.get(id).into_iter().flatten().map(|row| (*row, &self.rows.briefs[*row]));
+                let fitting = |row: &Brief| {
+                    fits[log.condition][row.condition].is_some() && !differ(&row.repeat, &log.repeat)
+                };
+                let rows: Vec<_> = rows.filter(|(_, row)| fitting(row)).take(MAX_RIVALS + 1).collect();
+                for (row_position, row) in rows.iter().filter(|_| rows.len() <= MAX_RIVALS) {
+                    evidence.entry((*row_position, position)).or_insert(found);
+                    let answers = self.compare(row, log);
+                    if matches!(answers, Answers::Agree | Answers::Differ) {
+                        *agreed.entry(id).or_default() |= answers == Answers::Agree;
+                    }
+                }
+            }
+        }
+        // Another run of the same samples agrees wherever both were right. Many differing answers give it away.
+        let differing = agreed.values().filter(|agreed| !**agreed).count();
+        if differing >= 3 && differing * 4 > agreed.len() {
+            evidence.retain(|(row, log), _| {
+                self.compare(&self.rows.briefs[*row], &logs.briefs[*log]) == Answers::Differ
+            });
+        }
+        evidence
+    }
+
+    /// A question that several samples share names none of them.
+    pub(super) fn by_question(&self, logs: &Batch, fits: &[Vec<Option<ModelFit>>]) -> Evidence {
+        let mut evidence = Evidence::new();
+        for (position, log) in logs.briefs.iter().enumerate() {
+            let rows = log.question.and_then(|question| self.by_question.get(&question));
+            let Some(rows) = rows.filter(|rows| rows.len() <= MAX_RIVALS) else { continue };
+            let sample = |row: &usize| &self.rows.briefs[*row].sample;
+            let is_one_sample = rows.len() == 1
+                || rows.iter().all(|row| sample(row).is_some() && sample(row) == sample(&rows[0]));
+            let fitting = rows.iter().filter(|row| {
+                is_one_sample && fits[log.condition][self.rows.briefs[**row].condition].is_some()
+            });
+            evidence.extend(fitting.map(|row| ((*row, position), (JoinBasis::Text, SAME_QUESTION))));
+        }
+        evidence
+    }
+
+    pub(super) fn by_name(&self, logs: &Batch, fits: &[Vec<Option<ModelFit>>]) -> Evidence {
+        let mut evidence = Evidence::new();
+        for (position, log) in logs.briefs.iter().enumerate().filter(|_| !self.by_log_name.is_empty()) {
+            let path = &logs.files[log.file].path;
+            let in_place = self.by_log_folder_and_name.get(&tail(path, 2));
+            // A log that was moved is known by its name alone, if that name stands for one file.
+            let name_of = |row: &usize| &self.rows.briefs[*row].log_name;
+            let is_one_file = |rows: &&Vec<usize>| rows.iter().all(|row| name_of(row) == name_of(&rows[0]));
+            let rows = in_place.or_else(|| self.by_log_name.get(&tail(path, 1)).filter(is_one_file));
+            for row in rows.filter(|rows| rows.len() <= MAX_RIVALS).into_iter().flatten() {
+                let name = name_of(row).as_deref().unwrap_or_default();
+                let shared =
+                    (1..=components(name).count().min(16)).take_while(|n| tail(name, *n) == tail(path, *n));
+                if in_place.is_some() || fits[log.condition][self.rows.briefs[*row].condition].is_some() {
+                    evidence.insert((*row, position), (JoinBasis::FileName, NAMED * shared.count() as i64));
+                }
+            }
+        }
+        evidence
+    }
+}
+
+/// A path's last parts, without the extensions that a log may gain or lose.
+pub(super) fn tail(path: &str, parts: usize) -> String {
+    let path = [".gz", ".jsonl", ".json"].iter().fold(path, |path, ending| path.trim_end_matches(ending));
+    components(path).rev().take(parts).collect::<Vec<_>>().join("/")
+}
