@@ -107,10 +107,7 @@ function Comparison({ view, position }: { view: DiffView; position: PairPosition
           {position && <PairStepper position={position} />}
           <LabelMenu labelling={labelling} />
           <button className="button primary" title="Shift R" onClick={() => openRerun(run)}>
-            Re-run{" "}
-            {view.a.depth === view.b.depth
-              ? `the ${chosen.side === "a" ? "left" : "right"} run`
-              : conditionName(run).toLowerCase()}
+            Re-run {view.a.depth !== view.b.depth && conditionName(run).toLowerCase()}
           </button>
         </div>
         <p className="diff-summary wrap">

@@ -10,7 +10,7 @@ import { Segmented } from "../app/Segmented";
 import { type Change, commands, type Pair, type RunSummary } from "../bindings";
 import { conditionName, counted, joined, sampleName, whole } from "../viewer/format";
 import { DepthDot, LabelTag, Verdict } from "../viewer/tags";
-import { CHANGES, changeIn } from "./changes";
+import { CHANGES, changeIn, pairsSentence } from "./changes";
 
 export function PairsScreen(): ReactNode {
   const navigate = useNavigate();
@@ -62,11 +62,7 @@ export function PairsScreen(): ReactNode {
     <div className="screen">
       <div className="screen-head">
         <div className="row">
-          <h1 className="clip grow">
-            {all.unscored === all.total
-              ? `${counted(all.total, "pair")}, with no scores to compare`
-              : `Of ${counted(all.total, "pair")}, ${whole(all.broke)} broke and ${counted(all.fixed, "was", "were")} fixed at the greater depth`}
-          </h1>
+          <h1 className="clip grow">{pairsSentence(all)}</h1>
           <Segmented<Change | null>
             label="Change"
             value={change}

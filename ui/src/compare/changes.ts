@@ -1,5 +1,6 @@
 import { CircleHelp, Equal, TrendingDown, TrendingUp } from "lucide-react";
-import type { Change } from "../bindings";
+import type { Change, PairPage } from "../bindings";
+import { counted, whole } from "../viewer/format";
 
 export const CHANGES = {
   broke: { name: "Broke", which: "that broke", Icon: TrendingDown },
@@ -11,4 +12,9 @@ export const CHANGES = {
 export function changeIn(parameters: URLSearchParams): Change | null {
   const change = parameters.get("change");
   return change && change in CHANGES ? (change as Change) : null;
+}
+
+export function pairsSentence({ total, broke, fixed, unscored }: PairPage): string {
+  if (unscored === total) return `${counted(total, "pair")}, with no scores to compare`;
+  return `Of ${counted(total, "pair")}, ${whole(broke)} broke and ${counted(fixed, "was", "were")} fixed at the greater depth`;
 }

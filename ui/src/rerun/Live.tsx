@@ -3,10 +3,24 @@ import type { ReactNode } from "react";
 import { Link, useMatch } from "react-router";
 import { runRoute } from "../app/routes";
 import { runName } from "../viewer/format";
+import { paint } from "../viewer/text/paint";
+import { styles } from "../viewer/text/syntax";
 import { Turn } from "../viewer/Turn";
 import { cancelRerun, useRerunning } from "./rerunning";
 
 const TAIL_CHARACTERS = 3000;
+
+function Draft({ text }: { text: string }): ReactNode {
+  return (
+    <div className="text prose thinking">
+      {paint(text, styles(text, "prose")).map(({ text, kinds }, index) => (
+        <span key={index} className={kinds.join(" ")}>
+          {text}
+        </span>
+      ))}
+    </div>
+  );
+}
 
 /** The end of a live run: what it waits for, and the replies that are not logged yet. */
 export function LiveTail({ logged }: { logged: string[] }): ReactNode {
@@ -17,9 +31,7 @@ export function LiveTail({ logged }: { logged: string[] }): ReactNode {
     <>
       {writing.map(([step, text]) => (
         <Turn key={step} by={`Step ${step}`}>
-          <div className="text prose thinking">
-            {text.length > TAIL_CHARACTERS ? `…${text.slice(-TAIL_CHARACTERS)}` : text}
-          </div>
+          <Draft text={text.length > TAIL_CHARACTERS ? `…${text.slice(-TAIL_CHARACTERS)}` : text} />
         </Turn>
       ))}
       {live.warnings.map((text, index) => (

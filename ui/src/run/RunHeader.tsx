@@ -76,7 +76,7 @@ export function RunHeader({ view, at, go, onFind }: Props): ReactNode {
           <b>{conditionName(run)}</b>
           {" · "}
           {joined(
-            reach(run),
+            !view.live && reach(run),
             run.question !== null && run.sample !== null && `sample ${run.sample}`,
             run.dataset,
             run.model,

@@ -4,9 +4,10 @@ import { Link, useNavigate, useSearchParams } from "react-router";
 import { useActions } from "../app/actions";
 import { queries } from "../app/backend";
 import { Failure, Loading, Notice } from "../app/Notice";
-import { address, runsRoute } from "../app/routes";
+import { address, pairsRoute, runsRoute } from "../app/routes";
 import { Segmented } from "../app/Segmented";
 import type { Sort } from "../bindings";
+import { pairsSentence } from "../compare/changes";
 import { Hits } from "../search/Hits";
 import { counted, joined, whole } from "../viewer/format";
 import { COLUMNS } from "./columns";
@@ -26,6 +27,7 @@ export function RunsScreen(): ReactNode {
 
   const { data: status } = useQuery(queries.status());
   const { data: runs, error } = useQuery(queries.runs(query, BY_SAMPLE, COUNT_ONLY));
+  const { data: pairs } = useQuery(queries.pairs(query, null, COUNT_ONLY));
   const hasText = runs?.has_text ?? false;
   const { data: hits } = useQuery({ ...queries.search(query, COUNT_ONLY), enabled: hasText });
   const tab: Tab = hasText && hits?.total !== 0 && parameters.get("tab") !== "table" ? "hits" : "table";
@@ -84,6 +86,11 @@ export function RunsScreen(): ReactNode {
               )
             )}
           </span>
+          {pairs && pairs.total > pairs.unscored && (
+            <Link className="link clip" to={pairsRoute(query)}>
+              {pairsSentence(pairs)} →
+            </Link>
+          )}
           {hasText && !!hits?.total && (
             <Segmented<Tab>
               label="Show"
