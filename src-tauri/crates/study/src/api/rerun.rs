@@ -54,14 +54,26 @@ impl fmt::Debug for RerunRequest {
 #[expect(clippy::large_enum_variant, reason = "events are sent one at a time and never stored")]
 pub enum RerunEvent {
     /// The run can now be read under `live_id`.
-    Started { live_id: String },
+    Started {
+        live_id: String,
+    },
     /// What the run is waiting for.
-    Activity { step: Option<StepPath>, text: String },
+    Activity {
+        step: Option<StepPath>,
+        text: String,
+    },
     /// The whole reply so far, about ten times a second.
-    Writing { step: StepPath, text: String },
+    Writing {
+        step: StepPath,
+        text: String,
+    },
     /// The view of `live_id` has changed.
     StepLogged,
-    Warning { text: String },
+    Warning {
+        text: String,
+    },
     /// The last event of a run that was stored.
-    Finished { run: RunSummary },
+    Finished {
+        run: RunSummary,
+    },
 }
