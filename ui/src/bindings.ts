@@ -275,7 +275,7 @@ export type JoinBasis =
 "path" | 
 /**  Both hold the same answers in the same order. */
 "order" | 
-/**  The dataset's sample has the same question or context. */
+/**  Both have the same question or context. */
 "text";
 
 export type Label = {
