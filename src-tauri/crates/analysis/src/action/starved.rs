@@ -36,7 +36,7 @@ impl Starved {
         if self.is_placeholder {
             format!("The prompt ({size}) holds a literal {quote} in place of the text.")
         } else {
-            format!("The prompt ({size}) refers to “{quote}” but holds no such text.")
+            format!("The prompt ({size}) says “{quote}”, but no such text was sent.")
         }
     }
 }

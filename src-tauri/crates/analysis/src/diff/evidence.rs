@@ -106,7 +106,7 @@ pub(super) fn remark(of: &Move) -> Option<String> {
                 format!("Sent {size}, with a literal {quote}: the string has no f before it")
             }
             true => format!("Sent {size}, with a literal {quote}"),
-            false => format!("Sent {size}, without “{quote}”"),
+            false => format!("Sent {size} that say “{quote}”, but no such text"),
         });
     }
     if let Some(shape) = step.answer.as_deref().and_then(|answer| reply::shape(of.run, answer)) {

@@ -72,7 +72,7 @@ fn a_helper_that_was_sent_the_text_is_not_starved_by_a_stray_placeholder() {
     assert_eq!(starvation(&run, &call("Reply as {name}: {age}", "")), None);
     assert_eq!(
         starvation(&run, &call("Sum up the text above.", "")).unwrap(),
-        "The prompt (22 characters) refers to “the text above” but holds no such text."
+        "The prompt (22 characters) says “the text above”, but no such text was sent."
     );
 }
 
