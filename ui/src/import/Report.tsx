@@ -18,7 +18,7 @@ function advice({ cancelled, files }: ImportReport): string {
   if (cancelled) return "Nothing was added to the study. Import the files again whenever you like.";
   if (files === 0)
     return "Fathom reads RLMLogger logs (plain or gzip), the library's returned objects, result tables in JSON, JSONL or CSV, and dataset files.";
-  return "The study keeps its own copy of each file, so the originals can be moved or deleted.";
+  return "The study keeps its own copy of each file that it read, so moving those does no harm.";
 }
 
 export function Report({ report, onClose }: { report: ImportReport; onClose: () => void }): ReactNode {
