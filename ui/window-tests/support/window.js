@@ -2,7 +2,8 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -41,7 +42,7 @@ export class Window {
       XDG_DATA_HOME: join(this.folder, "data"),
     };
     delete env.FATHOM_API_KEY;
-    this.server = spawn("WebKitWebDriver", [`--port=${port}`], { env, stdio: "ignore" });
+    this.server = spawn("WebKitWebDriver", [`--port=${port}`], { env, stdio: "ignore", detached: true });
     await once(this.server, "spawn");
     const url = `http://127.0.0.1:${port}`;
     await waitForServer(url, PATIENCE);
@@ -59,13 +60,17 @@ export class Window {
     try {
       await driver?.quit();
     } finally {
-      if (server?.kill()) await once(server, "exit");
+      if (server?.pid && server.exitCode === null) {
+        // The driver's whole group, as WebKit's own processes outlive the window and go on writing.
+        process.kill(-server.pid, "SIGKILL");
+        await once(server, "exit");
+      }
     }
   }
 
   async discard() {
     await this.stop();
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+    await rm(this.folder, { recursive: true, force: true, maxRetries: 5 });
   }
 
   run(script, ...values) {
