@@ -60,7 +60,7 @@ export class Window {
     try {
       await driver?.quit();
     } finally {
-      if (server?.pid && server.exitCode === null) {
+      if (server?.pid && server.exitCode === null && server.signalCode === null) {
         // The driver's whole group, as WebKit's own processes outlive the window and go on writing.
         process.kill(-server.pid, "SIGKILL");
         await once(server, "exit");
