@@ -79,6 +79,7 @@ impl Describer {
             dataset: sample.dataset.clone().or(named_dataset),
             family: self.hints.family.clone(),
             settings: if path_speaks { self.settings_with_path(&run.settings) } else { run.settings.clone() },
+            fields: run.fields.clone(),
             log_name: record.log_name.clone(),
             question: sample.question.as_deref().map(|text| Field::Question.key(text)),
             question_words: sample.question.as_deref().map(|text| Key::of(&[&normalise_answer(text)])),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Ending, Key, Ledger, Settings};
+use crate::{Ending, Fields, Key, Ledger, Settings};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum EntryKind {
@@ -39,6 +39,7 @@ pub struct Facts {
     /// The path without its condition, equal for sibling files of one experiment.
     pub family: String,
     pub settings: Settings,
+    pub fields: Fields,
     /// The log file that a row names.
     pub log_name: Option<String>,
     /// Shared texts go by [`Field::key`](crate::Field::key).

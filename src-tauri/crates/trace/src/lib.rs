@@ -32,8 +32,8 @@ pub use passage::Passage;
 pub use place::{Field, Place, Span, StepPath};
 pub use price::Price;
 pub use run::{
-    Cell, Confidence, ConfidenceBasis, Context, ContextSize, Ending, Harness, Message, Protocol, Run, Sample,
-    Step, SubCall, Variable, Voice,
+    Cell, Confidence, ConfidenceBasis, Context, ContextSize, Ending, Fields, Harness, Message, Protocol, Run,
+    Sample, Step, SubCall, Variable, Voice,
 };
 pub use settings::{Basis, Setting, Settings};
 pub use summary::{Problem, RunSummary, SCORE_ROUNDING, ScoreBasis};

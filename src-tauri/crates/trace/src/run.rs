@@ -1,5 +1,6 @@
 //! One attempt at a sample, as its log tells it.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -7,11 +8,15 @@ use specta::Type;
 
 use crate::{Charge, Expected, HalfUsage, Settings, StepPath, Usage};
 
+/// What a record holds that has no role in Fathom, as text, by name. `a.b` is the member `b` of the object `a`.
+pub type Fields = BTreeMap<String, String>;
+
 /// A root run, or the run nested in a sub-call. A bare result row is a run with no steps.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Run {
     pub sample: Sample,
     pub settings: Settings,
+    pub fields: Fields,
     /// The model that the provider said answered. A name does not always fix it.
     pub served_by: Option<String>,
     pub system_prompt: Option<String>,

@@ -155,6 +155,9 @@ fn add_task(facts: &mut Facts, other: &Facts) {
 
 fn add_outcome(facts: &mut Facts, other: &Entry) {
     facts.settings.offer_all(&other.facts.settings);
+    for (name, value) in &other.facts.fields {
+        facts.fields.entry(name.clone()).or_insert_with(|| value.clone());
+    }
     facts.score = facts.score.or(other.facts.score);
     facts.seconds = facts.seconds.or(other.facts.seconds);
     // A harness sees the root's tokens, which a log leaves out.

@@ -164,6 +164,18 @@ pub fn annotate(record: &mut Record, row: &Row, problems: &mut Vec<String>) {
         .iter()
         .find_map(|names| number(row, names, problems, |text| numbers::score(text, row.separator)));
     read_settings(&mut run.settings, row);
+    let roles = [
+        columns::SAMPLE,
+        columns::QUESTION,
+        columns::CONTEXT,
+        columns::ANSWER,
+        columns::EXPECTED,
+        "answer score",
+    ];
+    let own = row.iter().filter(|(name, text)| {
+        !roles.iter().any(|names| is_among(name, names)) && !text.starts_with(['[', '{'])
+    });
+    run.fields.extend(own.map(|(name, text)| (name.to_owned(), clip(text, 2000))));
 }
 
 /// Reads what a file says of all its records.
