@@ -16,6 +16,8 @@ export const commands = {
 	sourceProblems: (path: string) => __TAURI_INVOKE<Problem[]>("source_problems", { path }),
 	removal: (paths: string[]) => __TAURI_INVOKE<Removal>("removal", { paths }),
 	removeSources: (paths: string[], evenIfLabelled: boolean) => __TAURI_INVOKE<Removal>("remove_sources", { paths, evenIfLabelled }),
+	earlierVersions: (paths: string[]) => __TAURI_INVOKE<EarlierVersions>("earlier_versions", { paths }),
+	dropEarlierVersions: (paths: string[]) => __TAURI_INVOKE<EarlierVersions>("drop_earlier_versions", { paths }),
 	previewTable: (path: string, mapping: Mapping | null) => __TAURI_INVOKE<TablePreview>("preview_table", { path, mapping }),
 	setMapping: (path: string, mapping: Mapping) => __TAURI_INVOKE<null>("set_mapping", { path, mapping }),
 	forgetMapping: (path: string) => __TAURI_INVOKE<null>("forget_mapping", { path }),
@@ -25,6 +27,7 @@ export const commands = {
 	keepWatching: (folder: string) => __TAURI_INVOKE<null>("keep_watching", { folder }),
 	removeWatch: (folder: string) => __TAURI_INVOKE<null>("remove_watch", { folder }),
 	runs: (query: string, sort: Sort, page: Page) => __TAURI_INVOKE<RunPage>("runs", { query, sort, page }),
+	fields: (query: string) => __TAURI_INVOKE<FieldView[]>("fields", { query }),
 	search: (query: string, page: Page) => __TAURI_INVOKE<SearchResults>("search", { query, page }),
 	pairs: (query: string, change: Change | null, page: Page) => __TAURI_INVOKE<PairPage>("pairs", { query, change, page }),
 	view: (id: string) => __TAURI_INVOKE<RunView>("view", { id }),
@@ -170,7 +173,11 @@ export type Amendment =
 /**  The log is scored by the result row `row`; if that is null, by none. */
 { kind: "join"; row: string | null } | 
 /**  The scorer for every run of a dataset, or of none. A null scorer lets Fathom choose. */
-{ kind: "scorer"; dataset: string | null; scorer: string | null };
+{ kind: "scorer"; dataset: string | null; scorer: string | null } | 
+/**  This field is the score. With no runs named, it holds for every file that has the field, now or later. */
+{ kind: "score"; field: string } | 
+/**  The runs, which their file no longer holds, leave the experiment. */
+{ kind: "drop" };
 
 export type AnswerPart = { kind: "text"; text: string } | 
 /**  A place in `citations`, from 0. */
@@ -635,7 +642,7 @@ export type CorrectionView = {
 	/**  What it does, in a sentence. */
 	summary: string,
 	run_count: number,
-	/**  Selects its runs; null for a choice of scorer. */
+	/**  Selects its runs; null for a choice of scorer, or of score for every file. */
 	query: string | null,
 	created: string,
 };
@@ -756,6 +763,14 @@ export type Drawing = {
 	areas: Area[],
 };
 
+/**  What dropping the earlier versions of some sources does, or did. */
+export type EarlierVersions = {
+	/**  The sources that have any. */
+	files: string[],
+	/**  The runs that nothing replaced. They count until they are dropped. */
+	left_over: number,
+};
+
 export type Ending = "answered" | 
 /**  The steps ran out, and the reply to one last request was taken as the answer. */
 "forced" | "error" | "budget" | "cancelled" | 
@@ -825,6 +840,33 @@ export type Field = "question" | "context" | "system_prompt" | "thinking" |
 export type FieldDiff = {
 	field: Field,
 	words: WordDiff,
+};
+
+export type FieldJson<Text> = boolean | number | Text;
+
+/**  A field or a setting that some of the runs have. */
+export type FieldView = {
+	name: string,
+	/**  Every way in which the files spell it, as in a run's `fields`. Empty for a setting. */
+	spellings: string[],
+	is_setting: boolean,
+	/**  Its name before the colon in a query. */
+	filter: string,
+	/**  Its name among the keys that make a condition. */
+	key: string,
+	/**  The runs that have it. */
+	runs: number,
+	/**  Different values. Counting stops at 1,000. */
+	value_count: number,
+	has_more_values: boolean,
+	/**  The commonest values, cut to a line. */
+	examples: string[],
+	/**  Every value is a number, or true or false. */
+	is_numeric: boolean,
+	/**  It has few enough values to make conditions of. */
+	can_split: boolean,
+	/**  Its mean, if it can be the score: every number in it is from 0 to 1, and most values are numbers. */
+	score_mean: number | null,
 };
 
 export type FigureKind = "score" | "time" | "tokens" | "cost" | "score-cost" | "spread" | "pass-at-k" | 
@@ -974,7 +1016,7 @@ export type Hit = {
 	snippet: string,
 	/**  The snippet again, with the matches marked. */
 	segments: Segment[],
-	/**  The first match; null for a query of filters alone, whose hits are runs. */
+	/**  The first match; null in a field, and for a query of filters alone, whose hits are runs. */
 	span: Span | null,
 	/**  Clipped as in a list. */
 	summary: RunSummary,
@@ -1368,7 +1410,10 @@ export type NestedSide = {
 };
 
 export type NewCorrection = {
-	/**  The runs that it matches now are corrected. A choice of scorer ignores it. */
+	/**
+	 *  The runs that it matches now are corrected. A choice of scorer ignores it. If it is empty, a choice of
+	 *  score holds for runs that are imported later too.
+	 */
 	query: string,
 	amendment: Amendment,
 };
@@ -1826,6 +1871,8 @@ export type RunSummary = {
 	/**  From 0 to 1: the logged score, or else Fathom's own. */
 	score: number | null,
 	score_basis: ScoreBasis | null,
+	/**  The field that the user chose as the score. What was logged as the score is then the field `logged_score`. */
+	score_field: string | null,
 	/**  Fathom's own score, which stands beside a logged one and never replaces it. */
 	own_score: number | null,
 	/**  The scorer that gave `own_score`. */
@@ -1849,6 +1896,12 @@ export type RunSummary = {
 	scripted: boolean,
 	/**  The user has corrected its settings, its pair or its join. */
 	corrected: boolean,
+	/**  It is of an earlier version of its file, and so outside the lists and the figures. */
+	replaced: boolean,
+	/**  The run that took its place; null if the user dropped it. */
+	replaced_by: string | null,
+	/**  What its records hold besides, under the names that their files use. */
+	fields: { [key in string]: FieldJson<string> },
 };
 
 export type RunView = {
@@ -1866,6 +1919,8 @@ export type RunView = {
 	/**  How it ended, in a sentence. */
 	ending: string,
 	settings: NamedSetting[],
+	/**  The user's own fields, whole and as their files have them. */
+	fields: { [key in string]: string },
 	origins: Origin[],
 	outline: OutlineRow[],
 	timeline: Timeline | null,
@@ -2028,7 +2083,9 @@ export type Sort = {
 
 export type SortKey = 
 /**  Within each dataset. */
-"sample" | "dataset" | "model" | "depth" | "score" | "steps" | "sub_calls" | "seconds" | "tokens" | "ending" | "answer" | "source";
+"sample" | "dataset" | "model" | "depth" | "score" | "steps" | "sub_calls" | "seconds" | "tokens" | "ending" | "answer" | "source" | 
+/**  One of the user's own fields, by its name in a query. */
+{ field: string };
 
 /**  Where something on a slide stands in the study. */
 export type Source = {
@@ -2045,7 +2102,12 @@ export type SourceView = {
 	bytes: number,
 	/**  More than one if it was written over with other runs. */
 	versions: number,
+	/**  Without those that were replaced. */
 	runs: number,
+	/**  Runs of its earlier versions that are outside the lists and the figures. */
+	replaced: number,
+	/**  Those of `runs` that only an earlier version holds, as nothing replaced them. */
+	left_over: number,
 	/**  A dataset's. */
 	samples: number,
 	/**  On its runs. */

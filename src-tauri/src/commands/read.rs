@@ -3,8 +3,8 @@
 use fathom_study::analysis::diff::{DiffRow, FieldDiff};
 use fathom_study::trace::{Field, Place, StepPath};
 use fathom_study::{
-    Change, DiffView, FindResults, FullPrompt, Page, PairPage, RawRecord, Result, RunPage, RunView,
-    SearchResults, Sort, StepView, TextSlice,
+    Change, DiffView, FieldView, FindResults, FullPrompt, Page, PairPage, RawRecord, Result, RunPage,
+    RunView, SearchResults, Sort, StepView, TextSlice,
 };
 use tauri::State;
 
@@ -14,6 +14,12 @@ use crate::shell::Shell;
 #[specta::specta]
 pub async fn runs(shell: State<'_, Shell>, query: String, sort: Sort, page: Page) -> Result<RunPage> {
     shell.with_study(move |study| study.runs(&query, sort, page)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn fields(shell: State<'_, Shell>, query: String) -> Result<Vec<FieldView>> {
+    shell.with_study(move |study| study.fields(&query)).await
 }
 
 #[tauri::command]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use fathom_study::trace::{Mapping, Problem};
-use fathom_study::{Removal, Result, SourceView, Study, TablePreview, WatchView};
+use fathom_study::{EarlierVersions, Removal, Result, SourceView, Study, TablePreview, WatchView};
 use tauri::State;
 
 use crate::shell::Shell;
@@ -34,6 +34,18 @@ pub async fn remove_sources(
     even_if_labelled: bool,
 ) -> Result<Removal> {
     shell.with_study(move |study| study.remove_sources(&paths, even_if_labelled)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn earlier_versions(shell: State<'_, Shell>, paths: Vec<PathBuf>) -> Result<EarlierVersions> {
+    shell.with_study(move |study| study.earlier_versions(&paths)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn drop_earlier_versions(shell: State<'_, Shell>, paths: Vec<PathBuf>) -> Result<EarlierVersions> {
+    shell.with_study(move |study| study.drop_earlier_versions(&paths)).await
 }
 
 #[tauri::command]

@@ -31,6 +31,7 @@ const GROUPS: Record<string, [meaning: string, ...keys: string[]][]> = {
     ["Pick two runs to diff", "M"],
     ["Next tab", "V"],
     ["Review these runs", "R"],
+    ["Choose columns", "C"],
   ],
   Comparing: [
     ["Choose a side", "A", "B"],

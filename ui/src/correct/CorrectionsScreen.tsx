@@ -91,7 +91,9 @@ function Cells({
         {summary}
       </div>
       <div role="gridcell" className="clip">
-        <span className="link">{query ? counted(run_count, "run") : "A dataset"}</span>
+        <span className="link">
+          {query ? counted(run_count, "run") : amendment.kind === "score" ? "Every file" : "A dataset"}
+        </span>
       </div>
       <div role="gridcell" className="clip muted">
         {moment.format(new Date(created))}

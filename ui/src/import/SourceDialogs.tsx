@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
-import { refresh } from "../app/backend";
+import { refresh, report } from "../app/backend";
 import { Dialog } from "../app/Dialog";
 import { FormDialog } from "../app/FormDialog";
-import { commands, type Removal } from "../bindings";
+import { commands, type EarlierVersions, type Removal } from "../bindings";
 import { counted, fileName, sentenceCase, whole } from "../viewer/format";
 import { isWithin, useWatches } from "./watching";
 
@@ -46,6 +46,52 @@ export function RemoveDialog({ asked, onClose }: { asked: Asked; onClose: () => 
         </p>
       )}
     </FormDialog>
+  );
+}
+
+export function DropDialog({
+  earlier,
+  onClose,
+}: {
+  earlier: EarlierVersions;
+  onClose: () => void;
+}): ReactNode {
+  const { files, left_over: leftOver } = earlier;
+  const name = files.length === 1 ? fileName(files[0] ?? "") : counted(files.length, "file");
+  const drop = async (): Promise<void> => {
+    await commands.dropEarlierVersions(files);
+    toast(leftOver > 0 ? `Dropped ${counted(leftOver, "run")}` : "Dropped the earlier versions");
+    await refresh();
+  };
+  return (
+    <Dialog
+      title={
+        leftOver > 0
+          ? `Drop ${counted(leftOver, "run")} that nothing replaces?`
+          : "Drop the earlier versions?"
+      }
+      onClose={onClose}
+    >
+      <div className="dialog-body stack">
+        <p className="wrap">
+          {leftOver > 0
+            ? `An earlier version of ${name} held ${counted(leftOver, "run")} that the version on disk does not. Such runs count in the figures until you drop them.`
+            : `The earlier versions of ${name} hold no run that still counts.`}
+        </p>
+        <p className="callout">
+          The study may have the only copy. Dropping deletes the earlier versions, with their replaced runs. A
+          version that has your labels or corrections stays readable.
+        </p>
+      </div>
+      <div className="dialog-foot">
+        <button className="button" onClick={() => drop().then(onClose, report)}>
+          Drop
+        </button>
+        <button className="button primary" data-autofocus onClick={onClose}>
+          Keep <kbd>Enter</kbd>
+        </button>
+      </div>
+    </Dialog>
   );
 }
 

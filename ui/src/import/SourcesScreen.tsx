@@ -9,10 +9,10 @@ import { KeyHints } from "../app/KeyHints";
 import { ListHead } from "../app/ListHead";
 import { Failure, Loading, Notice } from "../app/Notice";
 import { runsRoute } from "../app/routes";
-import { commands, type SourceView } from "../bindings";
+import { commands, type EarlierVersions, type SourceView } from "../bindings";
 import { counted, fileName, sentenceCase, whole } from "../viewer/format";
 import { chooseColumns, chooseFolders, reread } from "./importing";
-import { type Asked, ProblemsDialog, RemoveDialog } from "./SourceDialogs";
+import { type Asked, DropDialog, ProblemsDialog, RemoveDialog } from "./SourceDialogs";
 import { WatchList } from "./Watches";
 import { chooseFolderToWatch } from "./watching";
 
@@ -34,6 +34,7 @@ export function SourcesScreen(): ReactNode {
   });
   const [filter, setFilter] = useState("");
   const [asked, ask] = useState<Asked | null>(null);
+  const [earlier, askToDrop] = useState<EarlierVersions | null>(null);
   const [troubled, showProblems] = useState<string | null>(null);
 
   const remove = (sources: SourceView[], name: string): void => {
@@ -48,7 +49,9 @@ export function SourcesScreen(): ReactNode {
 
   const shown = all.filter(({ path }) => path.toLowerCase().includes(filter.trim().toLowerCase()));
   const tools: Tools = {
-    reread: ({ path }) => reread([path]),
+    reread: ({ path }) => reread([path], askToDrop),
+    earlier: ({ path, versions }) => versions > 1 && commands.earlierVersions([path]).then(askToDrop, report),
+    replaced: ({ path }) => navigate(runsRoute(`is:replaced source:"${path}"`)),
     columns: ({ path, is_table: isTable }) => isTable && chooseColumns(path),
     problems: ({ path, problems }) => problems > 0 && showProblems(path),
     remove: (source) => remove([source], fileName(source.path)),
@@ -76,7 +79,7 @@ export function SourcesScreen(): ReactNode {
             </button>
           )}
           {changed.length > 0 && (
-            <button className="button" onClick={() => reread(changed)}>
+            <button className="button" onClick={() => reread(changed, askToDrop)}>
               Read {whole(changed.length)} changed again
             </button>
           )}
@@ -105,6 +108,7 @@ export function SourcesScreen(): ReactNode {
             { title: "Read this source again", keys: ["R"], run: tools.reread },
             { title: "Choose this table's columns…", keys: ["C"], run: tools.columns },
             { title: "Show this source's problems", keys: ["P"], run: tools.problems },
+            { title: "Drop this source's earlier versions…", keys: ["V"], run: tools.earlier },
             { title: "Remove this source…", keys: ["Delete", "Backspace"], run: tools.remove },
           ]}
         />
@@ -117,15 +121,29 @@ export function SourcesScreen(): ReactNode {
       )}
       <KeyHints hints={HINTS} />
       {asked && <RemoveDialog asked={asked} onClose={() => ask(null)} />}
+      {earlier && <DropDialog earlier={earlier} onClose={() => askToDrop(null)} />}
       {troubled !== null && <ProblemsDialog path={troubled} onClose={() => showProblems(null)} />}
     </div>
   );
 }
 
-type Tools = Record<"reread" | "columns" | "problems" | "remove", (source: SourceView) => unknown>;
+type Tools = Record<
+  "reread" | "earlier" | "replaced" | "columns" | "problems" | "remove",
+  (source: SourceView) => unknown
+>;
 
 function Cells({ source, tools }: { source: SourceView; tools: Tools }): ReactNode {
-  const { path, runs, samples, labels, problems, versions, on_disk: onDisk } = source;
+  const {
+    path,
+    runs,
+    samples,
+    labels,
+    problems,
+    versions,
+    replaced,
+    left_over: leftOver,
+    on_disk: onDisk,
+  } = source;
   const tool = (name: keyof Tools, className: string, title: string, children: ReactNode): ReactNode => (
     <button
       className={className}
@@ -163,7 +181,16 @@ function Cells({ source, tools }: { source: SourceView; tools: Tools }): ReactNo
           tool("problems", "tag caution", "Show the problems (P)", counted(problems, "problem"))}
         {onDisk === "changed" && <span className="tag caution">Changed on disk</span>}
         {onDisk === "missing" && <span className="tag">No longer on disk</span>}
-        {versions > 1 && <span className="tag">{versions} versions</span>}
+        {replaced > 0 &&
+          tool("replaced", "tag", "Show the runs that were replaced", `${whole(replaced)} replaced`)}
+        {leftOver > 0
+          ? tool(
+              "earlier",
+              "tag caution",
+              "Drop the runs that the file no longer holds… (V)",
+              `${whole(leftOver)} left over`,
+            )
+          : versions > 1 && tool("earlier", "tag", "Drop the earlier versions… (V)", `${versions} versions`)}
       </div>
       <div role="gridcell" className="row source-tools">
         {source.is_table && tool("columns", "icon-button", "Choose columns (C)", <Columns3 />)}

@@ -5,7 +5,7 @@ import { getCurrentWebview } from "@tauri-apps/api/webview";
 import { open } from "@tauri-apps/plugin-dialog";
 import { create } from "zustand";
 import { refresh, report } from "../app/backend";
-import { commands, type ImportProgress, type ImportReport } from "../bindings";
+import { commands, type EarlierVersions, type ImportProgress, type ImportReport } from "../bindings";
 
 interface Importing {
   progress: ImportProgress | null;
@@ -65,8 +65,16 @@ export function importThen(folder: string, next: () => Promise<void>): void {
   });
 }
 
-export const reread = (paths: string[]): void =>
-  enqueue(true, (progress) => commands.rereadSources(paths, progress));
+/** Where the files no longer hold some runs, `ask` takes the report's place. */
+export const reread = (paths: string[], ask: (earlier: EarlierVersions) => void): void =>
+  enqueue(true, async (progress) => {
+    const outcome = await commands.rereadSources(paths, progress);
+    const earlier = await commands.earlierVersions(paths);
+    if (outcome.cancelled || earlier.left_over === 0) return outcome;
+    useImporting.setState({ lastReport: outcome });
+    ask(earlier);
+    return null;
+  });
 
 export const importSamples = (): void =>
   enqueue(false, (progress) => commands.importSamples(progress).then(() => null));

@@ -4,6 +4,7 @@ import { messageOf, refresh, queries } from "../app/backend";
 import { Dialog } from "../app/Dialog";
 import { Loading } from "../app/Notice";
 import { commands, type ConditionView, type Overview } from "../bindings";
+import { fieldsOf, someValues } from "../fields/fields";
 import { counted, joined, settingName } from "../viewer/format";
 import { ConditionDot } from "./ConditionDot";
 
@@ -56,6 +57,16 @@ export function ConditionsDialog({ onClose }: { onClose: () => void }): ReactNod
 
 function Keys({ overview: { keys, keys_are_chosen, groups } }: { overview: Overview }): ReactNode {
   const { mutate, error, isPending, variables } = useEdit(commands.setConditionKeys);
+  const { data: all = [] } = useQuery(fieldsOf());
+  const isSetting = (name: string): boolean =>
+    all.some((it) => it.is_setting && it.name.toLowerCase() === name.toLowerCase());
+  const fields = all.filter(
+    ({ key, is_setting, can_split, value_count }) =>
+      !is_setting &&
+      !isSetting(key) &&
+      (keys.some(({ name }) => name === key) || (can_split && value_count > 1)),
+  );
+  const settings = keys.filter(({ name }) => !fields.some(({ key }) => key === name));
   const saved = keys.filter((key) => key.is_used && !key.is_fixed).map((key) => key.name);
   const used = (isPending && variables) || saved;
   const toggle = (name: string): void =>
@@ -73,12 +84,12 @@ function Keys({ overview: { keys, keys_are_chosen, groups } }: { overview: Overv
         )}
       </div>
       <p className="muted">
-        {keys.length === 0
+        {keys.length + fields.length === 0
           ? "No run states a setting. Give runs their settings under Corrections."
-          : `Runs that agree on every ticked setting are one condition, which makes ${counted(groups.flatMap((group) => group.conditions).length, "condition")}.`}
+          : `Runs that agree on every ticked setting${fields.length > 0 ? " and field" : ""} are one condition, which makes ${counted(groups.flatMap((group) => group.conditions).length, "condition")}.`}
       </p>
       <div className="condition-keys">
-        {keys.map(({ name, is_fixed, value_count, examples }) => (
+        {settings.map(({ name, is_fixed, value_count, examples }) => (
           <label key={name} title={is_fixed ? "This always tells conditions apart" : undefined}>
             <input
               type="checkbox"
@@ -93,6 +104,18 @@ function Keys({ overview: { keys, keys_are_chosen, groups } }: { overview: Overv
             </span>
           </label>
         ))}
+        {fields.length > 0 && <h4 className="small muted own-keys">Your own fields</h4>}
+        {fields
+          .toSorted((a, b) => a.value_count - b.value_count)
+          .map((field) => (
+            <label key={field.key}>
+              <input type="checkbox" checked={used.includes(field.key)} onChange={() => toggle(field.key)} />
+              <span className="clip" title={field.name}>
+                {field.name}
+              </span>
+              <span className="small muted clip">{someValues(field)}</span>
+            </label>
+          ))}
       </div>
       {error && <Refusal error={error} />}
     </section>

@@ -3,6 +3,7 @@ import { Link } from "react-router";
 import { orderedDiffRoute, runRoute } from "../app/routes";
 import type { JoinBasis, RunView } from "../bindings";
 import { CorrectLinks } from "../correct/CorrectLinks";
+import { RunFields } from "../fields/RunFields";
 import { OwnScore } from "../scores/OwnScore";
 import { BASES, conditionName, fileName, joined, sentenceCase, settingName } from "../viewer/format";
 import { DepthDot, Verdict } from "../viewer/tags";
@@ -41,6 +42,7 @@ export function Details({ view }: { view: RunView }): ReactNode {
         ))}
         {!live && <CorrectLinks view={view} />}
       </section>
+      <RunFields view={view} />
       {!live && (
         <section className="stack">
           <h2>Source files</h2>

@@ -2,7 +2,7 @@ import { Scale, Search } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "react-router";
 import { useActions } from "../app/actions";
-import { orderedDiffRoute } from "../app/routes";
+import { diffRoute, orderedDiffRoute, runRoute } from "../app/routes";
 import { AskButton } from "../ask/AskButton";
 import { answerRoute, askAboutRoute } from "../ask/routes";
 import type { RunReview, RunView } from "../bindings";
@@ -97,6 +97,25 @@ export function RunHeader({ view, review, mode, at, go, onFind }: Props): ReactN
           </>
         )}
       </div>
+      {run.replaced && (
+        <p className="callout replaced" role="note">
+          <span>
+            This run's file was written again, and{" "}
+            {run.replaced_by ? "a newer run replaced it" : "you dropped the run"}. It keeps its labels, but
+            counts in no list or figure.
+          </span>
+          {run.replaced_by && !isBlind && (
+            <>
+              <Link className="link push" to={runRoute(run.replaced_by)}>
+                Open the newer run
+              </Link>
+              <Link className="link" to={diffRoute(run.id, run.replaced_by)}>
+                Diff
+              </Link>
+            </>
+          )}
+        </p>
+      )}
       <RunFacts view={view} isBlind={isBlind} />
       {!view.live && (
         <div className="row muted run-answers">

@@ -24,6 +24,7 @@ export function blindView(view: RunView, author: string): RunView {
       scripted: false,
       flags: [],
       labels: [],
+      fields: {},
     },
     // It differs by method and by depth allowed.
     system_prompt: null,
@@ -34,6 +35,7 @@ export function blindView(view: RunView, author: string): RunView {
       bars: view.timeline.bars.map((bar) => (bar.outcome === "starved" ? { ...bar, outcome: "ok" } : bar)),
     },
     settings: [],
+    fields: {},
     origins: [],
     partner: null,
     siblings: [],

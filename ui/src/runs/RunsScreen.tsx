@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Link, useNavigate, useSearchParams } from "react-router";
 import { useActions } from "../app/actions";
@@ -12,10 +13,11 @@ import { openSavedQueries } from "../codebook/SavedQueries";
 import { pairsSentence } from "../compare/changes";
 import { openCorrection, useCorrectAction } from "../correct/correcting";
 import { ExportButton } from "../export/ExportDialog";
+import { ColumnChooser, useFieldColumns } from "../fields/ColumnChooser";
 import { openSweep } from "../rerun/rerunning";
 import { Hits } from "../search/Hits";
 import { counted, joined, whole } from "../viewer/format";
-import { COLUMNS } from "./columns";
+import { columnsWith, sortName } from "./columns";
 import { RunsTable } from "./RunsTable";
 
 const COUNT_ONLY = { offset: 0, limit: 0 };
@@ -27,7 +29,10 @@ export function RunsScreen(): ReactNode {
   const navigate = useNavigate();
   const [parameters] = useSearchParams();
   const query = parameters.get("q") ?? "";
-  const key = COLUMNS.find((column) => column.sort === parameters.get("sort"))?.sort ?? BY_SAMPLE.key;
+  const fields = useFieldColumns();
+  const columns = columnsWith(fields);
+  const key =
+    columns.find(({ sort }) => sort && sortName(sort) === parameters.get("sort"))?.sort ?? BY_SAMPLE.key;
   const sort = { key, descending: parameters.has("descending") };
 
   const { data: status } = useQuery(queries.status());
@@ -43,9 +48,12 @@ export function RunsScreen(): ReactNode {
   const tab: Tab = hasText && hits?.total !== 0 && parameters.get("tab") !== "table" ? "hits" : "table";
 
   const show = (tab: Tab, { key, descending }: Sort): void =>
-    void navigate(address("/runs", { q: query, tab, sort: key, descending: descending ? "yes" : null }), {
-      replace: true,
-    });
+    void navigate(
+      address("/runs", { q: query, tab, sort: sortName(key), descending: descending ? "yes" : null }),
+      {
+        replace: true,
+      },
+    );
   useCorrectAction(runs?.total ? { query } : null);
   useActions([
     hasText && {
@@ -56,11 +64,12 @@ export function RunsScreen(): ReactNode {
     query !== "" && { title: "Clear the search", keys: ["Esc"], run: () => navigate(runsRoute()) },
     { title: "Review these runs", keys: ["R"], run: () => navigate(reviewRoute(query)) },
     { title: "Re-run these samples…", keys: ["Shift R"], run: () => openSweep(query) },
-    ...COLUMNS.map(
+    ...columns.map(
       ({ name, sort: key }) =>
         key && {
           title: `Sort by ${name.toLowerCase()}`,
-          run: () => show("table", { key, descending: key === sort.key && !sort.descending }),
+          run: () =>
+            show("table", { key, descending: sortName(key) === sortName(sort.key) && !sort.descending }),
         },
     ),
   ]);
@@ -81,11 +90,16 @@ export function RunsScreen(): ReactNode {
     );
   }
   return (
-    <div className="screen">
+    <div
+      className={clsx("screen", fields.length > 0 && "with-fields")}
+      style={{ "--field-columns": fields.length }}
+    >
       <div className="screen-head">
         <div className="row title-row">
           <h1>
-            {query ? `${whole(runs.total)} of ${counted(status.runs, "run")}` : counted(runs.total, "run")}
+            {query && !runs.runs.some((run) => run.replaced)
+              ? `${whole(runs.total)} of ${counted(status.runs, "run")}`
+              : counted(runs.total, "run")}
           </h1>
           <span className="muted clip grow">
             {query ? (
@@ -120,6 +134,7 @@ export function RunsScreen(): ReactNode {
               onChange={(tab) => show(tab, sort)}
             />
           )}
+          {tab === "table" && <ColumnChooser />}
           <ExportButton />
           <button
             className="button"
@@ -145,6 +160,7 @@ export function RunsScreen(): ReactNode {
       ) : (
         <RunsTable
           query={query}
+          columns={columns}
           total={runs.total}
           sort={runs.sort}
           firstPage={runs.runs}

@@ -6,27 +6,28 @@ import { PagedList } from "../app/PagedList";
 import { runRoute } from "../app/routes";
 import { commands, type RunSummary, type Sort } from "../bindings";
 import { useRunActions } from "../compare/pick";
-import { COLUMNS } from "./columns";
+import { type Column, sortName } from "./columns";
 
 interface Props {
   query: string;
+  columns: Column[];
   total: number;
   sort: Sort;
   firstPage: RunSummary[];
   onSort: (sort: Sort) => void;
 }
 
-export function RunsTable({ query, total, sort, firstPage, onSort }: Props): ReactNode {
+export function RunsTable({ query, columns, total, sort, firstPage, onSort }: Props): ReactNode {
   const navigate = useNavigate();
   const actions = useRunActions();
   const header = (
     <div className="list-head run-row" role="row">
-      {COLUMNS.map(({ name, meaning, sort: key, className }) => {
-        const isSorted = key === sort.key;
+      {columns.map(({ name, meaning, sort: key, className }, index) => {
+        const isSorted = !!key && sortName(key) === sortName(sort.key);
         const order = sort.descending ? "descending" : "ascending";
         return (
           <div
-            key={name}
+            key={index}
             role="columnheader"
             className={className}
             title={meaning}
@@ -34,7 +35,7 @@ export function RunsTable({ query, total, sort, firstPage, onSort }: Props): Rea
           >
             {key ? (
               <button onClick={() => onSort({ key, descending: isSorted && !sort.descending })}>
-                {name}
+                <span>{name}</span>
                 {isSorted && (sort.descending ? <ArrowDown /> : <ArrowUp />)}
               </button>
             ) : (
@@ -48,7 +49,7 @@ export function RunsTable({ query, total, sort, firstPage, onSort }: Props): Rea
   return (
     <PagedList<RunSummary>
       label="Runs"
-      identity={`runs ${sort.key} ${sort.descending} ${query}`}
+      identity={`runs ${sortName(sort.key)} ${sort.descending} ${query}`}
       total={total}
       rowHeight={32}
       rowClass="run-row"
@@ -56,9 +57,9 @@ export function RunsTable({ query, total, sort, firstPage, onSort }: Props): Rea
       firstPage={firstPage}
       load={async (page) => (await commands.runs(query, sort, page)).runs}
       cells={(run) =>
-        COLUMNS.map(({ name, className, cell, hint }) => (
+        columns.map(({ className, cell, hint }, index) => (
           <div
-            key={name}
+            key={index}
             role="gridcell"
             className={clsx("clip", className)}
             title={hint?.(run) ?? undefined}

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
-import type { RunSummary, SortKey } from "../bindings";
+import type { FieldView, RunSummary, SortKey } from "../bindings";
 import { PickButton } from "../compare/pick";
+import { valueOf } from "../fields/fields";
 import {
   duration,
   ENDINGS,
@@ -26,8 +27,34 @@ export interface Column {
 
 const unknown = <span className="faint">{UNKNOWN}</span>;
 
+const fraction = new Intl.NumberFormat("en", { maximumSignificantDigits: 4, useGrouping: false });
+
+function fieldColumn(field: FieldView): Column {
+  return {
+    name: field.name,
+    meaning: `Your own field ${field.name}`,
+    sort: { field: field.filter },
+    className: field.is_numeric ? "own-field number" : "own-field",
+    cell: (run) => {
+      const value = valueOf(run, field);
+      if (typeof value !== "number" || Number.isInteger(value)) return value?.toString() ?? unknown;
+      return Math.abs(value) < 1000 ? fraction.format(value) : value.toFixed(0);
+    },
+    hint: (run) => valueOf(run, field)?.toString() ?? null,
+  };
+}
+
+/** The user's own fields stand after the score. */
+export function columnsWith(fields: FieldView[]): Column[] {
+  const after = COLUMNS.findIndex(({ sort }) => sort === "score") + 1;
+  return [...COLUMNS.slice(0, after), ...fields.map(fieldColumn), ...COLUMNS.slice(after)];
+}
+
+/** A sort key as an address holds it. */
+export const sortName = (key: SortKey): string => (typeof key === "string" ? key : `field.${key.field}`);
+
 /** The widths are in runs.css, in this order. */
-export const COLUMNS: Column[] = [
+const COLUMNS: Column[] = [
   { name: "", cell: (run) => <PickButton run={run} /> },
   {
     name: "Sample",

@@ -18,7 +18,7 @@ function useIsDisputed(run: RunSummary): boolean {
 function BothScores({ run }: { run: RunSummary }): ReactNode {
   return (
     <dl className="settings both-scores">
-      <dt className="muted">Logged</dt>
+      <dt className="muted wrap">{run.score_field ?? "Logged"}</dt>
       <dd>
         <ScoreTag score={run.score_basis === "logged" ? run.score : null} />
       </dd>
@@ -46,7 +46,9 @@ export function Dispute({ run }: { run: RunSummary }): ReactNode {
         <Scale /> The scores differ
       </h2>
       <BothScores run={run} />
-      <p className="small muted">The logged score is the one that counts.</p>
+      <p className="small muted">
+        {run.score_field ? "The field that you chose" : "The logged score"} is the one that counts.
+      </p>
     </section>
   );
 }

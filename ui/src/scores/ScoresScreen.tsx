@@ -5,6 +5,7 @@ import { useActions } from "../app/actions";
 import { Failure, Loading, Notice } from "../app/Notice";
 import { runsRoute, scoresRoute } from "../app/routes";
 import type { DatasetScores } from "../bindings";
+import { ScoreField } from "../fields/ScoreField";
 import { counted, joined, whole } from "../viewer/format";
 import { Disagreements } from "./Disagreements";
 import { datasetScoresRoute, NO_DATASET, scoresOf } from "./queries";
@@ -39,15 +40,18 @@ export function ScoresScreen(): ReactNode {
   if (!datasets) return <Loading />;
   if (!scores) {
     return (
-      <Notice title="Nothing to score">
-        <p>
-          A scorer needs an answer and an expected answer, and no run{query && " that matches"} has both.
-          Import the results table or the dataset that goes with the logs.
-        </p>
-        <Link className="button" to={query ? scoresRoute() : runsRoute()}>
-          {query ? "Clear the search" : "Go to the runs"}
-        </Link>
-      </Notice>
+      <div className="screen">
+        <ScoreField query={query} />
+        <Notice title="Nothing to score">
+          <p>
+            A scorer needs an answer and an expected answer, and no run{query && " that matches"} has both.
+            Import the results table or the dataset that goes with the logs.
+          </p>
+          <Link className="button" to={query ? scoresRoute() : runsRoute()}>
+            {query ? "Clear the search" : "Go to the runs"}
+          </Link>
+        </Notice>
+      </div>
     );
   }
   return (
@@ -70,6 +74,7 @@ export function ScoresScreen(): ReactNode {
         ))}
       </nav>
       <div className="screen">
+        <ScoreField query={query} />
         <Scorers scores={scores} shown={shown} onShow={(ticked) => show(scores, ticked)} />
         {isPlaceholderData ? <Loading /> : <Disagreements scores={scores} />}
       </div>

@@ -8,6 +8,11 @@ import { conditionName, FIELDS, joined, sampleName } from "../viewer/format";
 import { DepthDot, Verdict } from "../viewer/tags";
 import { Segments } from "../viewer/text/Segments";
 
+const OUTSIDE_THE_LOG: Partial<Record<string, string>> = { note: "Note", field: "Field" };
+
+/** A query of filters alone gives one such hit for each run. */
+export const isWholeRun = (hit: Hit): boolean => hit.span === null && !OUTSIDE_THE_LOG[hit.field];
+
 export const hitRoute = (hit: Hit): string => runRoute(hit.run, hit.span ?? hit.step);
 
 export function HitCells({ hit }: { hit: Hit }): ReactNode {
@@ -24,7 +29,7 @@ export function HitCells({ hit }: { hit: Hit }): ReactNode {
         <span className="push hit-place">
           {joined(
             hit.step && `Step ${hit.step}`,
-            hit.field === "note" ? "Note" : hit.span && FIELDS[hit.span.place.field],
+            OUTSIDE_THE_LOG[hit.field] ?? (hit.span && FIELDS[hit.span.place.field]),
           )}
         </span>
       </div>

@@ -18,7 +18,7 @@ import {
 } from "../app/routes";
 import { useSettled } from "../app/useSettled";
 import { counted } from "../viewer/format";
-import { HitCells, hitRoute } from "./Hits";
+import { HitCells, hitRoute, isWholeRun } from "./Hits";
 import { QueryHelp } from "./QueryHelp";
 import { SavedItems } from "./SavedItems";
 import { useSuggestions } from "./useSuggestions";
@@ -146,7 +146,7 @@ export function SearchBox(): ReactNode {
                 </span>
                 {results && (
                   <span className="small muted">
-                    {counted(results.total, results.hits[0]?.span === null ? "run" : "hit")}
+                    {counted(results.total, results.hits.some(isWholeRun) ? "run" : "hit")}
                   </span>
                 )}
               </Command.Item>

@@ -1,5 +1,8 @@
 /** The query language by example, and completion of the word being typed. */
 
+import type { FieldView } from "../bindings";
+import { filterFor, someValues } from "../fields/fields";
+
 export type Filter = [example: string, meaning: string];
 
 export const EXAMPLES: Record<string, Filter[]> = {
@@ -11,6 +14,7 @@ export const EXAMPLES: Record<string, Filter[]> = {
     ["in:output", "Only what the code printed"],
     ["in:call", "Only what helpers were sent and replied"],
     ["in:note", "Only the notes on labels"],
+    ["in:field", "Only the values of your own fields"],
   ],
   Setting: [
     ["depth:2", "The depth allowed"],
@@ -34,6 +38,7 @@ export const EXAMPLES: Record<string, Filter[]> = {
     ["is:log", "Has logged steps"],
     ["is:row", "A result row with no log"],
     ["is:investigation", "The work behind an answer in Ask, which is otherwise left out"],
+    ["is:replaced", "Of an earlier version of its file, and otherwise left out"],
     ["is:rerun", "Re-ran another run"],
     ["is:scripted", "The replies came from a script"],
     ["is:paired", "Has a partner at another depth"],
@@ -66,16 +71,39 @@ export const CONDITION = "condition:";
 
 export const lastWord = (text: string): string => /[^\s-]\S*$/.exec(text)?.[0] ?? "";
 
+const folded = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+/** A name with a field's values after its colon, and before it the fields whose names hold it. */
+function fieldFilters(word: string, fields: FieldView[]): Filter[] {
+  const [typed = "", ...rest] = word.split(":");
+  const name = folded(typed);
+  // Fathom's own filter serves for a setting such as the model.
+  const own = fields.filter(({ is_setting, filter }) => !is_setting || !filter.startsWith("field."));
+  if (rest.length === 0) {
+    const found = own.filter(({ filter }) => name !== "" && folded(filter).includes(name));
+    return found.map((field) => [`${field.filter}:`, someValues(field)]);
+  }
+  const endsInName = ({ filter }: FieldView): boolean =>
+    !filter.startsWith("field.") && folded(filter.split(".").at(-1) ?? "") === name;
+  const field = own.find(({ filter }) => folded(filter) === name) ?? own.find(endsInName);
+  const start = rest.join(":").replace(/^"/, "");
+  return (field?.examples ?? []).flatMap((value): Filter[] => {
+    const filter = field && value.toLowerCase().startsWith(start) && filterFor(field, value);
+    return filter ? [[filter, ""]] : [];
+  });
+}
+
 /** A condition is found by any part of its id or title; any other filter by its beginning. */
-export function suggestionsFor(text: string, conditions: Filter[]): Suggestion[] {
+export function suggestionsFor(text: string, conditions: Filter[], fields: FieldView[]): Suggestion[] {
   const word = lastWord(text).toLowerCase();
   if (word.length < 2) return [];
   const found = word.startsWith(CONDITION)
     ? conditions.filter((filter) => filter.join(" ").toLowerCase().includes(word.slice(CONDITION.length)))
     : Object.values(EXAMPLES)
         .flat()
-        .filter(([example]) => example.includes(":") && example.startsWith(word));
-  return found
+        .filter(([example]) => example.includes(":") && example.startsWith(word))
+        .concat(fieldFilters(word, fields));
+  return [...new Map(found)]
     .filter(([filter]) => filter.toLowerCase() !== word)
     .slice(0, MOST_SUGGESTIONS)
     .map(([filter, meaning]) => ({

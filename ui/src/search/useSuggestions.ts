@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { queries } from "../app/backend";
 import { conditionsIn } from "../compare/queries";
+import { fieldsOf } from "../fields/fields";
 import { CONDITION, lastWord, type Suggestion, suggestionsFor } from "./filters";
 
 export function useSuggestions(text: string): Suggestion[] {
@@ -8,8 +9,10 @@ export function useSuggestions(text: string): Suggestion[] {
     ...queries.overview(),
     enabled: lastWord(text).toLowerCase().startsWith(CONDITION),
   });
+  const { data: fields = [] } = useQuery({ ...fieldsOf(), enabled: text !== "" });
   return suggestionsFor(
     text,
     conditionsIn(data).map(({ query, title }) => [query, title]),
+    fields,
   );
 }

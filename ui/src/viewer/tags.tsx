@@ -44,7 +44,13 @@ export function ScoreTag({ score, isOurs = false, title, children }: ScoreProps)
 }
 
 /** A score that Fathom made, as none was logged, says so. */
-export function Verdict({ run: { score, score_basis, scorer } }: { run: RunSummary }): ReactNode {
+export function Verdict({
+  run: { score, score_basis, scorer, score_field },
+}: {
+  run: RunSummary;
+}): ReactNode {
+  if (score_field)
+    return <ScoreTag score={score} title={`You chose the field ${score_field} as the score`} />;
   if (score_basis !== "fathom") return <ScoreTag score={score} />;
   return (
     <ScoreTag
@@ -76,6 +82,11 @@ export function RunTags({ run }: { run: RunSummary }): ReactNode {
   return (
     <>
       {run.parent && <span className="tag">Re-run</span>}
+      {run.replaced && (
+        <span className="tag caution" title="It is of an earlier version of its file, and no longer counts">
+          {run.replaced_by ? "Replaced" : "Dropped"}
+        </span>
+      )}
       {run.corrected && (
         <span className="tag" title="You corrected its settings, its pair or its join">
           Corrected

@@ -2,10 +2,10 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use fathom_trace::{Entry, EntryKind, Key};
+use fathom_trace::{Entry, EntryKind, Facts, Key};
 use rusqlite::{Connection, Params, Row};
 
-use crate::{Result, Sighting, db};
+use crate::{Result, Sighting, db, fields};
 
 const KINDS: [EntryKind; 3] = [EntryKind::Log, EntryKind::Row, EntryKind::Sample];
 
@@ -66,8 +66,10 @@ pub fn each(
     mut visit: impl FnMut(Entry) -> Result<()>,
 ) -> Result<()> {
     let sql = format!(
-        "SELECT entry.number, id, path, content, entry.number - first, kind, facts
-        FROM entry JOIN file ON file.number = file WHERE {condition} ORDER BY entry.number"
+        "SELECT entry.number, id, path, content, entry.number - first, kind, facts, list, texts
+        FROM entry JOIN file ON file.number = file LEFT JOIN own_fields ON own_fields.entry = entry.number
+            LEFT JOIN field_names ON field_names.number = names
+        WHERE {condition} ORDER BY entry.number"
     );
     db::rows(db, &sql, params, |row| {
         visit(Entry {
@@ -77,7 +79,7 @@ pub fn each(
             file_content: Key(row.get(3)?),
             position: row.get(4)?,
             kind: kind(row)?.unwrap_or(EntryKind::Row),
-            facts: db::unpack(row, 6)?,
+            facts: Facts { fields: fields::read(row, 7)?, ..db::unpack(row, 6)? },
         })
     })
     .map(drop)

@@ -9,6 +9,7 @@ mod db;
 mod edits;
 mod entries;
 mod error;
+mod fields;
 mod folder;
 mod index;
 mod memo;
@@ -19,8 +20,8 @@ mod sources;
 mod write;
 
 pub use edits::{
-    Anchor, CodebookUndo, CodebookWrite, Edits, JudgeFlag, PinnedId, StoredCode, StoredCorrection,
-    StoredLabel, StoredQueue, StoredStory, StoredSweep, StoredVerdict, WaitingRun,
+    Anchor, CodebookUndo, CodebookWrite, Edits, JudgeFlag, PinnedId, RememberedId, StoredCode,
+    StoredCorrection, StoredLabel, StoredQueue, StoredStory, StoredSweep, StoredVerdict, WaitingRun,
 };
 pub use entries::{File, Location};
 pub use error::{Error, Result};
@@ -28,10 +29,10 @@ pub use folder::{FORMAT_VERSION, Store, WriteLock};
 pub use index::Phrase;
 pub use memo::Memo;
 pub use pack::PACKED_FILES;
-pub use query::{Change, Query, RunSet};
+pub use query::{Change, Named, Query, RunSet};
 pub use read::{
-    Details, Evidence, FileJoins, Found, Judgements, Page, PairCounts, Reader, Sort, SortKey, SourceFacts,
-    StoredFlag, StoredRun, Texts,
+    Details, Evidence, FieldFacts, FileJoins, Found, Judgements, Page, PairCounts, Reader, Sort, SortKey,
+    SourceFacts, StoredFlag, StoredRun, Texts,
 };
 pub use sources::{Sighting, Sources};
 pub use write::Writer;

@@ -122,7 +122,7 @@ impl Sources {
         Ok(self.db.prepare_cached(sql)?.insert(params)?)
     }
 
-    /// Oldest first.
+    /// Oldest first, so the last at each path is the version that was last seen on disk.
     pub fn sightings(&self) -> Result<Vec<Sighting>> {
         let sql = "SELECT sighting.number, path, source, hex(source.hash), hex(coalesce(first_hash.hash, source.hash)),
                 bytes, fault
@@ -153,6 +153,14 @@ impl Sources {
         self.remove(later.number)?;
         let sql = "UPDATE sighting SET source = ?, stamp = ?, fault = ? WHERE number = ?";
         db::run(&self.db, sql, (later.source, stamp, &later.fault, earlier)).map(drop)
+    }
+
+    /// Makes a sighting the latest of all, and gives its new number.
+    pub fn renumber(&self, sighting: i64) -> Result<i64> {
+        let sql = "UPDATE sighting SET number = (SELECT max(number) + 1 FROM sighting) WHERE number = ? RETURNING number";
+        let number = db::value(&self.db, sql, [sighting])?;
+        db::run(&self.db, "UPDATE first_hash SET sighting = ? WHERE sighting = ?", [number, sighting])?;
+        Ok(number)
     }
 
     /// Its text stays until a [`Self::sweep`], as someone may be reading a run of it.

@@ -1,4 +1,4 @@
-//! Correcting a setting, a pair, a join or a scorer. The sources stay as they are.
+//! Correcting a setting, a pair, a join, a scorer or a score. The sources stay as they are.
 
 use chrono::{SecondsFormat, Utc};
 use fathom_analysis::score::Scorer;
@@ -50,7 +50,16 @@ impl Study {
                     scorer.map(|name| name.parse::<Scorer>()).transpose().map_err(Error::bad_input)?;
                 Amendment::Scorer { dataset, scorer: scorer.map(|scorer| scorer.to_string()) }
             }
+            Amendment::Score { field } => {
+                runs.retain(|_| !new.query.trim().is_empty());
+                Amendment::Score { field: self.score_field(&field, &new.query)? }
+            }
+            Amendment::Drop => return Err(Error::bad_input("Runs are dropped by reading their file again.")),
         };
+        self.add_correction(amendment, runs)
+    }
+
+    pub(crate) fn add_correction(&self, amendment: Amendment, runs: Vec<String>) -> Result<CorrectionView> {
         let now = Utc::now();
         let id = short_id(&[&format!("{now:?} {amendment:?} {}", std::process::id())]);
         let correction =
@@ -144,6 +153,11 @@ fn view(Correction { id, amendment, runs, created }: Correction) -> CorrectionVi
             dataset.as_deref().unwrap_or("runs with no dataset"),
             scorer.as_deref().unwrap_or("left to Fathom")
         ),
+        Amendment::Score { field } => {
+            let whose = if runs.is_empty() { "every file that has it" } else { &count };
+            format!("The field “{}” is the score of {whose}.", one_line(field, 60))
+        }
+        Amendment::Drop => format!("Dropped {count} of an earlier version of a file."),
     };
     let query = (!runs.is_empty()).then(|| query_for_runs(&runs));
     CorrectionView { id, amendment, summary, run_count: runs.len() as u32, query, created }

@@ -1,6 +1,6 @@
 //! The study as an experiment, kept in memory until it changes, and queries that name its conditions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use fathom_analysis::experiment::{Experiment, Totals};
@@ -9,6 +9,7 @@ use fathom_store::{Memo, Query, Reader, RunSet};
 use fathom_trace::text::one_line;
 use fathom_trace::{Preferences, Trial};
 
+use crate::fields::split_by_fields;
 use crate::{Result, Study};
 
 /// By the version of the runs.
@@ -55,7 +56,8 @@ impl Selection {
 impl Held {
     fn select(&self, typed: &str, reader: &Reader) -> fathom_store::Result<Arc<Selection>> {
         let mut query = Query::parse(typed)?;
-        query.resolve_conditions(|name| setups(&self.experiment, name))?;
+        query.resolve_fields(reader)?;
+        query.resolve_conditions(|name| runs_of_condition(&self.experiment, name))?;
         let edits = (!query.is_empty()).then(|| reader.edits_version()).transpose()?;
         self.selections.get_or_make((query.clone(), edits), || {
             let numbers = edits.map(|_| reader.matching(&query)).transpose()?.map(RunSet::from_iter);
@@ -68,8 +70,11 @@ impl Held {
 impl Study {
     pub(crate) fn query(&self, typed: &str) -> Result<Query> {
         let mut query = Query::parse(typed)?;
+        if query.names_fields() {
+            self.store.read(|reader| query.resolve_fields(reader))?;
+        }
         query.resolve_conditions(|name| {
-            setups(&self.store.read(|reader| self.held(reader))?.experiment, name)
+            runs_of_condition(&self.store.read(|reader| self.held(reader))?.experiment, name)
         })?;
         Ok(query)
     }
@@ -86,14 +91,16 @@ impl Study {
     fn held(&self, reader: &Reader) -> fathom_store::Result<Arc<Held>> {
         let preferences = reader.preferences()?;
         self.experiment.get_or_make((reader.runs_version()?, preferences.clone()), || {
-            let (setups, trials) = reader.trials()?;
+            let (mut setups, mut trials) = reader.trials()?;
+            let keys = preferences.condition_keys.as_deref().unwrap_or_default();
+            split_by_fields(reader, keys, &mut setups, &mut trials)?;
             let experiment = Arc::new(Experiment::new(setups, trials, &preferences));
             Ok(Held { experiment, selections: Memo::default() })
         })
     }
 }
 
-fn setups(experiment: &Experiment, name: &str) -> fathom_store::Result<Vec<i64>> {
+fn runs_of_condition(experiment: &Experiment, name: &str) -> fathom_store::Result<RunSet> {
     let conditions = experiment.conditions_named(name).ok_or_else(|| {
         let example =
             experiment.conditions.first().map_or(String::new(), |it| format!(", such as {}", it.id));
@@ -102,7 +109,10 @@ fn setups(experiment: &Experiment, name: &str) -> fathom_store::Result<Vec<i64>>
             "No condition is called “{name}”. Give its name or its id{example}."
         ))
     })?;
-    Ok(experiment.setup_keys(&conditions))
+    let conditions = BTreeSet::from_iter(conditions);
+    let trials =
+        experiment.trials.iter().filter(|trial| conditions.contains(&experiment.condition_of(trial)));
+    Ok(trials.map(|trial| trial.number).collect())
 }
 
 /// A query for the runs that match both.

@@ -8,6 +8,7 @@ mod demo;
 mod error;
 mod experiment;
 mod export;
+mod fields;
 mod figures;
 mod flags;
 mod import;

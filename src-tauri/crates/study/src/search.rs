@@ -87,6 +87,12 @@ impl Study {
                         )
                     }));
                 }
+                Found::OwnField(name) => {
+                    let Some(value) = loaded.summary.fields.get(name) else { continue };
+                    let name = Segment { text: format!("{}: ", tidy(name)), marked: false };
+                    let segments = [name].into_iter().chain(snippet(&value.0, phrases).1).collect();
+                    hits.push(hit("field", None, segments, None));
+                }
                 Found::Run => {}
             }
         }

@@ -14,6 +14,10 @@ pub enum Amendment {
     Join { row: Option<String> },
     /// The scorer for every run of a dataset, or of none. A null scorer lets Fathom choose.
     Scorer { dataset: Option<String>, scorer: Option<String> },
+    /// This field is the score. With no runs named, it holds for every file that has the field, now or later.
+    Score { field: String },
+    /// The runs, which their file no longer holds, leave the experiment.
+    Drop,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -40,7 +44,7 @@ impl Amendment {
     pub fn other(&self) -> Option<&str> {
         match self {
             Self::Pair { with: other } | Self::Join { row: other } => other.as_deref(),
-            Self::Setting { .. } | Self::Scorer { .. } => None,
+            Self::Setting { .. } | Self::Scorer { .. } | Self::Score { .. } | Self::Drop => None,
         }
     }
 }

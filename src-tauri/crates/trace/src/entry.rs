@@ -39,6 +39,8 @@ pub struct Facts {
     /// The path without its condition, equal for sibling files of one experiment.
     pub family: String,
     pub settings: Settings,
+    /// The store keeps them apart, so that their names are not repeated for every row.
+    #[serde(skip)]
     pub fields: Fields,
     /// The log file that a row names.
     pub log_name: Option<String>,
@@ -151,6 +153,8 @@ pub struct Assessment {
     pub answer: Option<Key>,
     /// A provider or the network failed.
     pub is_outage: bool,
+    /// The field that the user chose as its score.
+    pub score_field: Option<String>,
 }
 
 /// Where a run stands among the others of its sample.
@@ -168,6 +172,30 @@ pub struct Pairing {
     pub is_deeper: bool,
     /// Another run of its dataset has its id, but another question or expected answer.
     pub clashes: bool,
+    /// It is of an earlier version of its file, and no longer part of the experiment.
+    pub is_replaced: bool,
+    /// The lead entry of the run that took its place.
+    pub replaced_by: Option<i64>,
+}
+
+/// What became of a record when its file was written again.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Fate {
+    /// This entry of a later version is the same record.
+    Kept(i64),
+    /// This entry of a later version took its place.
+    Replaced(i64),
+    /// Nothing took its place.
+    LeftOver,
+}
+
+impl Fate {
+    pub fn later(self) -> Option<i64> {
+        match self {
+            Self::Kept(entry) | Self::Replaced(entry) => Some(entry),
+            Self::LeftOver => None,
+        }
+    }
 }
 
 /// The entries that a run takes its scores and texts from, besides its lead.

@@ -4,6 +4,7 @@ mod answer;
 mod cancel;
 mod correction;
 mod entry;
+pub mod fields;
 mod hash;
 mod label;
 mod ledger;
@@ -22,8 +23,9 @@ pub use answer::{Expected, answers_agree, normalise_answer};
 pub use cancel::Cancel;
 pub use correction::{Amendment, Correction, Override};
 pub use entry::{
-    Assessment, Claim, Entry, EntryKind, Facts, JoinBasis, JoinedRun, Links, PairBasis, Pairing,
+    Assessment, Claim, Entry, EntryKind, Facts, Fate, JoinBasis, JoinedRun, Links, PairBasis, Pairing,
 };
+pub use fields::FieldValue;
 pub use hash::{Key, short_id};
 pub use label::{Code, Label, Mark, Remark, SavedQuery};
 pub use ledger::{Ledger, Spend};

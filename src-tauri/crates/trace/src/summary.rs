@@ -1,9 +1,11 @@
 //! What lists show of a run, and what went wrong in reading one.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Ending, PairBasis, TokenBasis};
+use crate::{Ending, FieldValue, PairBasis, TokenBasis};
 
 /// Scores that differ by no more than this agree, as a table may round them.
 pub const SCORE_ROUNDING: f64 = 0.005;
@@ -34,6 +36,8 @@ pub struct RunSummary {
     /// From 0 to 1: the logged score, or else Fathom's own.
     pub score: Option<f64>,
     pub score_basis: Option<ScoreBasis>,
+    /// The field that the user chose as the score. What was logged as the score is then the field `logged_score`.
+    pub score_field: Option<String>,
     /// Fathom's own score, which stands beside a logged one and never replaces it.
     pub own_score: Option<f64>,
     /// The scorer that gave `own_score`.
@@ -57,6 +61,12 @@ pub struct RunSummary {
     pub scripted: bool,
     /// The user has corrected its settings, its pair or its join.
     pub corrected: bool,
+    /// It is of an earlier version of its file, and so outside the lists and the figures.
+    pub replaced: bool,
+    /// The run that took its place; null if the user dropped it.
+    pub replaced_by: Option<String>,
+    /// What its records hold besides, under the names that their files use.
+    pub fields: BTreeMap<String, FieldValue>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -71,9 +81,10 @@ impl RunSummary {
         self.score.filter(|_| self.score_basis == Some(ScoreBasis::Logged))
     }
 
-    /// With its question, answer and expected answer cut to a line.
+    /// With its question, answer, expected answer and fields cut to a line.
     pub fn clipped(mut self) -> Self {
-        for text in [&mut self.question, &mut self.answer, &mut self.expected].into_iter().flatten() {
+        let texts = [&mut self.question, &mut self.answer, &mut self.expected].into_iter().flatten();
+        for text in texts.chain(self.fields.values_mut().map(|value| &mut value.0)) {
             *text = crate::text::one_line(text, 200);
         }
         self

@@ -90,11 +90,6 @@ impl Experiment {
         named(typed).or_else(|| Some(typed.split(',').map(named).collect::<Option<Vec<_>>>()?.concat()))
     }
 
-    pub fn setup_keys(&self, conditions: &[usize]) -> Vec<i64> {
-        let setups = self.setups.iter().zip(&self.condition_of_setup);
-        setups.filter(|(_, condition)| conditions.contains(condition)).map(|(setup, _)| setup.key.0).collect()
-    }
-
     /// A query for the runs of some conditions.
     pub fn query_for(&self, conditions: &[usize]) -> String {
         let name = |at: &usize| match &self.conditions[*at] {

@@ -10,7 +10,7 @@ pub fn apply(runs: &mut [JoinedRun], overrides: &[Override]) -> Vec<(usize, Opti
     let run_of: HashMap<_, _> =
         members.flat_map(|(index, run)| run.members.iter().map(move |entry| (*entry, index))).collect();
     let mut moves = Vec::new();
-    for told in overrides {
+    for told in overrides.iter().filter(|told| !matches!(told.amendment, Amendment::Score { .. })) {
         let Some(run) = run_of.get(&told.entry).copied() else { continue };
         runs[run].is_corrected = true;
         match &told.amendment {
@@ -18,7 +18,8 @@ pub fn apply(runs: &mut [JoinedRun], overrides: &[Override]) -> Vec<(usize, Opti
             Amendment::Pair { .. } => {
                 moves.push((run, told.other.and_then(|other| run_of.get(&other).copied())))
             }
-            Amendment::Join { .. } | Amendment::Scorer { .. } => {}
+            Amendment::Join { .. } | Amendment::Scorer { .. } | Amendment::Score { .. } | Amendment::Drop => {
+            }
         }
     }
     moves

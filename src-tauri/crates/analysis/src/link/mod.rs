@@ -15,6 +15,7 @@ mod pairing;
 mod partners;
 mod scores;
 mod twins;
+mod versions;
 
 use fathom_trace::{Claim, Entry, EntryKind, JoinedRun, Key, Override};
 
@@ -22,6 +23,7 @@ pub use batch::Batch;
 pub use datasets::Dataset;
 pub use scores::ResultsTable;
 pub use twins::{copy_claims, share_a_condition};
+pub use versions::{Versions, resolve_versions};
 
 /// Entries that could be one run or one sample share at least one of these.
 pub fn link_keys(entry: &Entry) -> Vec<Key> {

@@ -150,9 +150,9 @@ fn could_be_twins(a: &Entry, b: &Entry, sign: Sign) -> bool {
         && !is_other_dataset
         && settings_agree(&x.settings, &y.settings)
         && model_fit(&x.settings, &y.settings) >= least_fit;
-    // A file that is saved again with the same answers was graded again. One with other answers keeps both sets.
+    // `versions` has matched the rows of one file's versions already.
     if a.path == b.path {
-        return is_one_attempt && (a.id == b.id || sign != Sign::SameFileName);
+        return false;
     }
     let is_contradicted =
         |(name, value): &(u16, u32)| y.columns.iter().any(|other| other.0 == *name && other.1 != *value);

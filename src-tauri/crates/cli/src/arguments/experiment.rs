@@ -12,7 +12,7 @@ use super::Query;
 pub struct Conditions {
     #[command(flatten)]
     pub query: Query,
-    /// From now on, make conditions of these settings, such as model,depth; auto lets Fathom choose
+    /// From now on, make conditions of these settings or fields, such as model,depth; auto lets Fathom choose
     #[arg(long, value_name = "SETTINGS", value_delimiter = ',')]
     pub by: Option<Vec<String>>,
     /// Name a condition; nothing after = takes the name off
@@ -82,6 +82,13 @@ pub enum Correct {
         /// [default: the runs with no dataset]
         #[arg(long, value_name = "NAME")]
         dataset: Option<String>,
+    },
+    /// Use a field as the score: of the runs that match, or with no query of every file that has it
+    Score {
+        /// One of `fathom fields`, with numbers from 0 to 1, or true and false
+        field: String,
+        #[command(flatten)]
+        query: Query,
     },
     /// List the corrections
     List,

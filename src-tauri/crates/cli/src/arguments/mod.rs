@@ -24,7 +24,7 @@ pub use sources::Sources;
 pub use story::Story;
 
 const QUERY_HELP: &str = "A query holds words, \"a phrase\", -not, OR, and filters such as depth:2 score:<1 \
-    model:kimi ending:forced label:stall in:code.\nA run is named by its id, or by any start of it that is unique.";
+    model:kimi ending:forced label:stall in:code. Your own fields are filters too: see `fathom fields`.\nA run is named by its id, or by any start of it that is unique.";
 
 /// Explore the traces of Recursive Language Model runs.
 #[derive(Parser)]
@@ -65,6 +65,8 @@ pub enum Command {
     Demo,
     /// List the runs that match a query
     Runs(Query),
+    /// List the runs' own fields and their settings, each of which is a filter
+    Fields(Query),
     /// Read one run
     Show(Show),
     /// Find text in runs

@@ -8,11 +8,14 @@ use clap::Subcommand;
 pub enum Sources {
     /// List the imported files
     List,
-    /// Make the study's copies match the files on disk
+    /// Read files again, and say which runs they no longer hold
     Reread {
         /// Files and folders [default: every source that may have changed]
         #[arg(value_name = "PATH")]
         paths: Vec<PathBuf>,
+        /// Drop their earlier versions, with the runs that nothing replaces
+        #[arg(long, short)]
+        yes: bool,
     },
     /// Take files out of the study; they stay on disk
     Remove {

@@ -21,6 +21,7 @@ pub(super) fn run(shell: &Shell, command: &Correct) -> Result {
         }
         Correct::Pair { query, with, .. } => (query.text(), Amendment::Pair { with: with.clone() }),
         Correct::Join { query, with, .. } => (query.text(), Amendment::Join { row: with.clone() }),
+        Correct::Score { field, query } => (query.text(), Amendment::Score { field: field.clone() }),
         Correct::Scorer { scorer, dataset } => {
             let scorer = Some(scorer.clone()).filter(|name| name != "auto");
             (String::new(), Amendment::Scorer { dataset: dataset.clone(), scorer })

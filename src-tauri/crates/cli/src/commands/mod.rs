@@ -10,6 +10,7 @@ mod counts;
 mod demo;
 mod diff;
 mod export;
+mod fields;
 mod figure;
 mod findings;
 mod flag;
@@ -66,6 +67,7 @@ pub(crate) fn run(
         Command::Sources { action } => sources::run(&shell()?, action.as_ref(), host),
         Command::Demo => demo::run(&shell()?),
         Command::Runs(query) => runs::run(&shell()?, &query.text()),
+        Command::Fields(query) => fields::run(&shell()?, &query.text()),
         Command::Show(show) => show::run(&shell()?, show),
         Command::Search { query, limit } => search::run(&shell()?, &query.text(), *limit),
         Command::Pairs { query, change } => pairs::run(&shell()?, &query.text(), *change),

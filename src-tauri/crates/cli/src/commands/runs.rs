@@ -64,7 +64,9 @@ pub(super) fn list(terminal: &Terminal, runs: &[RunSummary]) -> io::Result<()> {
         Text("Answer"),
     ];
     let row = |run: &RunSummary| {
-        let origin = if run.scripted {
+        let origin = if run.replaced {
+            " (replaced)"
+        } else if run.scripted {
             " (scripted)"
         } else if run.parent.is_some() {
             " (re-run)"

@@ -113,6 +113,11 @@ fn print_facts(shell: &Shell, run: &RunSummary, view: &RunView, in_full: bool) -
     let Cell { tone, text: score } = describe::score(run);
     let condition = format!("  {}  ", describe::condition(run));
     shell.terminal.styled(&[(Tone::Strong, &run.id), (Tone::Plain, &condition), (tone, &score)])?;
+    if run.replaced {
+        let fate = run.replaced_by.as_ref().map_or("dropped".into(), |id| format!("replaced by run {id}"));
+        let notice = format!("Its file was written again, and it was {fate}. It no longer counts.");
+        shell.terminal.styled(&[(Tone::Marked, &notice)])?;
+    }
     shell.terminal.line("")?;
     let text = |text: &Option<String>| {
         text.as_ref().map(|text| if in_full { text.clone() } else { one_line(text, 300) })
@@ -122,6 +127,10 @@ fn print_facts(shell: &Shell, run: &RunSummary, view: &RunView, in_full: bool) -
         (None, stated) => stated.map(|chars| format!("{}, not logged", counted(chars as usize, "character"))),
     };
     let level = run.deepest_level.map(|level| format!("reached level {level}"));
+    let field = |(name, value): (&String, &String)| {
+        format!("{}: {}", one_line(name, 80), if in_full { value.clone() } else { one_line(value, 300) })
+    };
+    let fields = Vec::from_iter(view.fields.iter().map(field));
     let facts = [
         ("Question", text(&run.question)),
         ("Context", context),
@@ -132,6 +141,8 @@ fn print_facts(shell: &Shell, run: &RunSummary, view: &RunView, in_full: bool) -
         ("Tokens", Some(describe::tokens(run))),
         ("Cost", totals::cost(&shell.study.spending(&run.id)?.spending)),
         ("Re-run of", run.parent.clone()),
+        ("Score", run.score_field.as_ref().map(|field| format!("from the field {field}, by your choice"))),
+        ("Fields", Some(fields.join("\n")).filter(|_| !fields.is_empty())),
         ("Source", Some(run.source.clone())),
     ];
     for (name, value) in facts {

@@ -20,7 +20,7 @@ const PATH_CHARS: usize = 64;
 pub(super) fn run(shell: &Shell, action: Option<&Sources>, host: &Host) -> Result {
     match action {
         None | Some(Sources::List) => list(shell),
-        Some(Sources::Reread { paths }) => reread(shell, paths.clone(), host),
+        Some(Sources::Reread { paths, yes }) => reread(shell, paths.clone(), *yes, host),
         Some(Sources::Remove { paths, demo, yes }) => {
             let demo = demo.then(|| shell.study.demo_folder()).transpose()?;
             remove(shell, &Vec::from_iter(paths.iter().cloned().chain(demo)), *yes)
@@ -43,7 +43,7 @@ fn list(shell: &Shell) -> Result {
     if sources.is_empty() {
         return shell.nothing_found("The study has no sources.");
     }
-    let row = |source: &SourceView| -> [Cell; 7] {
+    let row = |source: &SourceView| -> [Cell; 9] {
         let path = nearby(&source.path);
         let cut = path.char_indices().rev().nth(PATH_CHARS).map(|(at, _)| format!("…{}", &path[at..]));
         let state = match source.on_disk {
@@ -51,12 +51,15 @@ fn list(shell: &Shell) -> Result {
             OnDisk::Changed => "changed",
             OnDisk::Missing => "missing",
         };
-        let [runs, samples, labels, problems] = [source.runs, source.samples, source.labels, source.problems]
-            .map(|count| Some(count).filter(|it| *it > 0).into());
+        let [runs, left_over, replaced, samples, labels, problems] =
+            [source.runs, source.left_over, source.replaced, source.samples, source.labels, source.problems]
+                .map(|count| Some(count).filter(|it| *it > 0).into());
         [
             cut.unwrap_or(path).into(),
             source.format.clone().into(),
             runs,
+            left_over,
+            replaced,
             samples,
             labels,
             problems,
@@ -67,6 +70,8 @@ fn list(shell: &Shell) -> Result {
         Name("Path"),
         Text("Format"),
         Number("Runs"),
+        Number("Left over"),
+        Number("Replaced"),
         Number("Samples"),
         Number("Labels"),
         Number("Problems"),
@@ -80,9 +85,13 @@ fn list(shell: &Shell) -> Result {
     )?)
 }
 
-fn reread(shell: &Shell, mut paths: Vec<PathBuf>, host: &Host) -> Result {
+fn reread(shell: &Shell, mut paths: Vec<PathBuf>, yes: bool, host: &Host) -> Result {
     if paths.is_empty() {
-        let may_differ = |source: &SourceView| matches!(source.on_disk, OnDisk::Changed | OnDisk::Present);
+        let may_differ = |source: &SourceView| match source.on_disk {
+            OnDisk::Changed | OnDisk::Present => true,
+            OnDisk::Same => source.left_over > 0 || (yes && source.versions > 1),
+            OnDisk::Missing => false,
+        };
         let changed = shell.study.sources()?.into_iter().filter(may_differ);
         paths.extend(changed.map(|source| source.path.into()));
     }
@@ -90,7 +99,24 @@ fn reread(shell: &Shell, mut paths: Vec<PathBuf>, host: &Host) -> Result {
         return shell.tell(&ImportReport::default(), "No source has changed on disk.");
     }
     let progress = |progress| show_progress(shell.terminal, &progress);
-    conclude(shell, shell.study.reread_sources(&paths, &progress, &(host.catch_interrupt)())?)
+    conclude(shell, shell.study.reread_sources(&paths, &progress, &(host.catch_interrupt)())?)?;
+    let earlier =
+        if yes { Study::drop_earlier_versions } else { Study::earlier_versions }(&shell.study, &paths)?;
+    let (files, runs) = (counted(earlier.files.len(), "file"), counted(earlier.left_over as usize, "run"));
+    let sentence = match (earlier.left_over, yes) {
+        _ if earlier.files.is_empty() => return Ok(()),
+        (0, true) => format!("Dropped the earlier versions of {files}."),
+        (_, true) => format!("Dropped the earlier versions of {files}, with {runs} that nothing replaced."),
+        (0, false) => {
+            "Runs that were replaced no longer count. See them with: fathom runs is:replaced".into()
+        }
+        (_, false) => format!("Kept {runs} that the files no longer hold. To drop such runs, add --yes."),
+    };
+    if shell.json {
+        shell.terminal.note(&format!("note: {sentence}"));
+        return Ok(());
+    }
+    Ok(shell.terminal.line(&sentence)?)
 }
 
 fn remove(shell: &Shell, paths: &[PathBuf], yes: bool) -> Result {

@@ -34,7 +34,9 @@ fn sources_are_listed_read_again_and_removed_with_a_yes() {
     shell.file("log.jsonl", &log_of("Heron"));
     assert_has(&shell.json(&["sources"])[0], "path format bytes versions runs labels problems on_disk");
     assert!(shell.text(&["sources"]).contains("changed"));
-    shell.text(&["sources", "reread"]);
+    assert!(shell.text(&["sources", "reread"]).contains("Kept 1 run"));
+    assert_eq!(shell.count(&["runs"]), 2);
+    assert!(shell.text(&["sources", "reread", "--yes"]).contains("with 1 run that nothing replaced"));
     assert_eq!(shell.id(""), shell.id("Heron"));
 
     shell.text(&["label", "add", &shell.id(""), "stall"]);
@@ -62,4 +64,22 @@ fn watch_follows_a_folder_that_holds_the_study_until_it_is_interrupted() {
         watch.join().unwrap()
     });
     assert_eq!(told, json!({"files": 2, "runs_added": 2, "problems": []}));
+}
+
+#[test]
+fn a_replaced_run_says_so_and_fields_are_listed_and_used() {
+    let shell = Shell::new();
+    let save = |rows: &str| shell.file("r.csv", &format!("id,prediction,score,tide,overlap\n{rows}"));
+    shell.json(&["import", &save("1,a,0,low,0.5\n")]);
+    let old = shell.id("");
+    shell.json(&["import", &save("1,b,1,low,0.25\n2,c,1,high,0.75\n")]);
+    assert!(shell.text(&["show", &old]).contains(&format!("replaced by run {}", shell.id("tide:low"))));
+    assert!(shell.text(&["show", &shell.id("tide:high")]).contains("overlap: 0.75"));
+    assert!(shell.text(&["fields"]).contains("high · low"));
+    assert_eq!(
+        shell.json(&["conditions", "--by", "tide"])["groups"][0]["conditions"].as_array().unwrap().len(),
+        2
+    );
+    shell.json(&["correct", "score", "overlap"]);
+    assert_eq!(shell.json(&["runs", "tide:high"])[0]["score"], 0.75);
 }

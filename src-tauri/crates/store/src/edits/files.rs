@@ -16,6 +16,17 @@ pub struct PinnedId {
     pub record: String,
 }
 
+/// The record that an id meant in a file that was removed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RememberedId {
+    pub id: String,
+    /// Of the file's bytes.
+    pub hash: String,
+    pub position: u32,
+    /// The record's first byte.
+    pub start: i64,
+}
+
 impl Edits {
     pub fn set_mapping(&self, table: &MappedTable) -> Result<()> {
         let values = (&table.columns, &table.list, serde_json::to_string(&table.mapping)?);
@@ -51,6 +62,19 @@ impl Edits {
         })
     }
 
+    pub fn remembered_ids(&self) -> Result<Vec<RememberedId>> {
+        db::rows(&self.db, "SELECT * FROM remembered_id", [], read_remembered_id)
+    }
+
+    pub fn remember_ids(&self, ids: &[RememberedId]) -> Result<()> {
+        self.changing(|db| {
+            ids.iter().try_for_each(|it| {
+                let values = (&it.id, &it.hash, it.position, it.start);
+                db::run(db, "REPLACE INTO remembered_id VALUES (?, ?, ?, ?)", values).map(drop)
+            })
+        })
+    }
+
     /// Leaves no trace of what scripts labelled and marked, so that they can do it afresh.
     pub fn forget_scripted(&self, authors: &[&str]) -> Result<()> {
         self.changing(|db| {
@@ -65,6 +89,11 @@ impl Edits {
 fn read_pinned_id(row: &rusqlite::Row) -> Result<PinnedId> {
     let (id, path, position, record) = row.try_into()?;
     Ok(PinnedId { id, path, position, record })
+}
+
+fn read_remembered_id(row: &rusqlite::Row) -> Result<RememberedId> {
+    let (id, hash, position, start) = row.try_into()?;
+    Ok(RememberedId { id, hash, position, start })
 }
 
 /// The ids that the user's edits name.
@@ -82,6 +111,18 @@ impl Reader {
 
     pub fn ids_in_edits(&self) -> Result<HashSet<String>> {
         Ok(db::column(&self.db, NAMED_IN_EDITS, [])?.into_iter().collect())
+    }
+
+    /// Ids in the user's edits that mean a record of one of `files`.
+    pub fn ids_to_remember(&self, files: &[i64]) -> Result<Vec<RememberedId>> {
+        let sql = format!(
+            "SELECT name.id, hash, entry.number - first, body_start
+            FROM name JOIN entry ON entry.number = name.entry JOIN file ON file.number = entry.file
+            WHERE file.number IN rarray(?)
+                AND name.id IN ({NAMED_IN_EDITS} UNION SELECT amendment ->> 'with' FROM correction
+                    UNION SELECT amendment ->> 'row' FROM correction UNION SELECT run FROM verdict)"
+        );
+        db::rows(&self.db, &sql, (db::list(files.iter().copied()),), read_remembered_id)
     }
 
     /// Ids in the user's edits that would mean another record, or none, if some other file were gone.

@@ -19,7 +19,7 @@ use crate::{Result, db};
 pub use codes::{CodebookUndo, CodebookWrite, StoredCode};
 pub use corrections::StoredCorrection;
 pub(crate) use files::NAMED_IN_EDITS;
-pub use files::PinnedId;
+pub use files::{PinnedId, RememberedId};
 pub use labels::{Anchor, StoredLabel};
 pub(crate) use labels::{read_label, read_mark};
 pub use queues::StoredQueue;
@@ -28,12 +28,13 @@ pub use sweeps::{StoredSweep, WaitingRun};
 pub use verdicts::{JudgeFlag, StoredVerdict};
 
 /// Each leads from one format to the next. A new study goes through them all.
-pub(crate) const MIGRATIONS: [&str; 5] = [
+pub(crate) const MIGRATIONS: [&str; 6] = [
     include_str!("../schema/edits-1.sql"),
     include_str!("../schema/edits-2.sql"),
     include_str!("../schema/edits-3.sql"),
     include_str!("../schema/edits-4.sql"),
     include_str!("../schema/edits-5.sql"),
+    include_str!("../schema/edits-6.sql"),
 ];
 
 pub struct Edits {

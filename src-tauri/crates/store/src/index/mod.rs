@@ -61,6 +61,10 @@ impl Matches {
         Self { of_holder: holders.collect(), all }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
     pub fn of(&self, holder: i64) -> &[Match] {
         self.of_holder.get(&holder).map_or(&[], |range| &self.all[range.clone()])
     }

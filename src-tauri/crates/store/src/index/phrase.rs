@@ -22,6 +22,11 @@ impl Phrase {
             .filter(|phrase| !phrase.words.is_empty())
     }
 
+    /// In lower case.
+    pub(crate) fn longest_word(&self) -> &str {
+        self.words.iter().max_by_key(|word| word.len()).map_or("", String::as_str)
+    }
+
     /// The byte ranges that the index would match, by where they end.
     pub fn find<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
         // Matches under way: where each began, in bytes and in positions, and how many words it has.

@@ -7,7 +7,8 @@ use fathom_trace::{Ending, SCORE_ROUNDING};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Error, Result};
+use super::field::{Named, Wanted};
+use crate::{Error, Result, RunSet};
 
 /// What the deeper run of a pair did to the score. Right means a score of 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -47,9 +48,11 @@ pub enum Filter {
     Misscored,
     /// Ids, or their beginnings.
     Runs(Vec<String>),
-    /// As typed, until it is replaced by the setups that it names.
+    /// As typed, until it is replaced by the runs that it names.
     Condition(String),
-    Setups(Vec<i64>),
+    Among(RunSet),
+    Field(Named, Wanted),
+    Replaced,
     Change(Change),
 }
 
@@ -95,8 +98,12 @@ const KINDS: [(&str, &str); 8] = [
 ];
 
 impl Filter {
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        NUMBERS.into_iter().map(|(name, _)| name).chain(OTHERS)
+    }
+
     pub fn is_name(name: &str) -> bool {
-        NUMBERS.iter().map(|(known, _)| known).chain(&OTHERS).any(|known| known.eq_ignore_ascii_case(name))
+        Self::names().any(|known| known.eq_ignore_ascii_case(name))
     }
 
     pub fn parse(name: &str, typed: &str) -> Result<Self> {
@@ -135,6 +142,7 @@ impl Filter {
                     ),
                     ("reviewed", Self::Reviewer(None)),
                     ("misscored", Self::Misscored),
+                    ("replaced", Self::Replaced),
                     ("investigation", Self::Equals("method", INVESTIGATION.into())),
                 ];
                 let kinds = KINDS.into_iter().map(|(kind, condition)| (kind, Self::Is(condition)));
@@ -148,7 +156,7 @@ fn unless_any(value: String) -> Option<String> {
     Some(value).filter(|value| value != "any" && value != "*")
 }
 
-fn bounds(value: &str) -> Option<(Bound<f64>, Bound<f64>)> {
+pub fn bounds(value: &str) -> Option<(Bound<f64>, Bound<f64>)> {
     let number = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite());
     if let Some((low, high)) = value.split_once("..") {
         return Some((Included(number(low)?), Included(number(high)?)));

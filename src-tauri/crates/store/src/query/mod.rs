@@ -1,5 +1,6 @@
 //! The query language: words, `"a phrase"`, `-not`, `OR` and filters.
 
+mod field;
 mod filter;
 mod run_set;
 mod sql;
@@ -7,23 +8,29 @@ mod sql;
 use fathom_trace::Field;
 use fathom_trace::settings::INVESTIGATION;
 
-use crate::{Error, Phrase, Result};
+use crate::{Error, Phrase, Reader, Result};
+pub use field::Named;
+pub(crate) use field::{Names, Wanted};
 pub use filter::Change;
 use filter::Filter;
 pub use run_set::RunSet;
-pub(crate) use sql::{CHANGE, Condition, FLAGS, LABELS, MARKS, OF_THE_EXPERIMENT, REVIEWS, UNREJECTED};
+pub(crate) use sql::{
+    CHANGE, Condition, FLAGS, LABELS, MARKS, OF_THE_EXPERIMENT, REPLACED, REVIEWS, UNREJECTED,
+};
 
 const MAX_CHARS: usize = 4000;
 /// Each word costs a search of the index and a pass over every run.
 const MAX_TERMS: usize = 64;
 const NOTES: &str = "note";
+const OWN_FIELDS: &str = "field";
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Query {
     /// A run matches one term of every clause.
     clauses: Vec<Vec<Term>>,
-    fields: Vec<Field>,
-    in_notes: bool,
+    pub(crate) fields: Vec<Field>,
+    pub(crate) in_notes: bool,
+    pub(crate) in_own_fields: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -36,6 +43,12 @@ struct Term {
 enum Test {
     Text(Phrase),
     Filter(Filter),
+    /// `name:value`, until the study has said whether it has such a field. If not, it may be meant as `text`.
+    Named {
+        name: String,
+        wanted: Wanted,
+        text: Phrase,
+    },
 }
 
 /// What stands between blanks, where quotes hold blanks in.
@@ -44,6 +57,8 @@ struct Word<'a> {
     name: Option<&'a str>,
     text: &'a str,
     quoted: bool,
+    /// With its name and its quotes.
+    whole: &'a str,
 }
 
 impl Query {
@@ -68,7 +83,12 @@ impl Query {
                     is_alternative = false;
                     continue;
                 }
-                Some(name) => Some(Test::Filter(Filter::parse(name, word.text)?)),
+                Some(name) if Filter::is_name(name) => Some(Test::Filter(Filter::parse(name, word.text)?)),
+                Some(name) => Phrase::new(word.whole).map(|text| Test::Named {
+                    name: name.to_owned(),
+                    wanted: Wanted::parse(word.text, word.quoted),
+                    text,
+                }),
                 None if word.is_or() && !clauses.is_empty() && words.peek().is_some() => {
                     is_alternative = true;
                     continue;
@@ -76,7 +96,10 @@ impl Query {
                 // `ValueError: x` is one piece of text.
                 None => {
                     match words.next_if(|next| !word.quoted && word.text.ends_with(':') && next.is_plain()) {
-                        Some(next) => Phrase::new(&format!("{} {}", word.text, next.text)).map(Test::Text),
+                        Some(next) => {
+                            let rest = if next.name.is_some() { next.whole } else { next.text };
+                            Phrase::new(&format!("{} {rest}", word.text)).map(Test::Text)
+                        }
                         None => Phrase::new(word.text).map(Test::Text),
                     }
                 }
@@ -99,14 +122,47 @@ impl Query {
             None => scopes.iter().all(|(negated, _)| *negated) && name != Field::SystemPrompt.scope(),
         };
         let fields = Field::ALL.into_iter().filter(|field| is_searched(field.scope())).collect();
-        Ok(Self { clauses, fields, in_notes: is_searched(NOTES) })
+        Ok(Self { clauses, fields, in_notes: is_searched(NOTES), in_own_fields: is_searched(OWN_FIELDS) })
     }
 
-    /// Replaces each `condition:` with the keys of the setups that it names. Until then it matches nothing.
-    pub fn resolve_conditions(&mut self, mut setups: impl FnMut(&str) -> Result<Vec<i64>>) -> Result<()> {
+    /// Whether `name:` is one of Fathom's own filters.
+    pub fn is_filter(name: &str) -> bool {
+        is_built_in(name)
+    }
+
+    /// It has a `name:value` that is no built-in filter.
+    pub fn names_fields(&self) -> bool {
+        self.clauses.iter().flatten().any(|term| matches!(term.test, Test::Named { .. }))
+    }
+
+    /// Makes each `name:value` a filter on the field or setting of that name. Until then it matches nothing.
+    /// With no such field it is text, such as `localhost:8080`, if any run has that text, and otherwise a mistake.
+    pub fn resolve_fields(&mut self, reader: &Reader) -> Result<()> {
+        let mut clauses = std::mem::take(&mut self.clauses);
+        for term in clauses.iter_mut().flatten() {
+            let Test::Named { name, wanted, text } = &term.test else { continue };
+            let names = reader.names()?;
+            let is_text = || -> Result<bool> {
+                Ok(!name.starts_with(char::is_alphabetic) || !reader.occurrences(text, self)?.is_empty())
+            };
+            term.test = match names.find(name)? {
+                Some(named) => Test::Filter(Filter::Field(named, wanted.clone())),
+                None if is_text()? => Test::Text(text.clone()),
+                None => {
+                    let unknown = names.unknown(name, &Vec::from_iter(Filter::names()));
+                    return Err(Error::BadQuery(format!("{unknown} Nor was it found as text.")));
+                }
+            };
+        }
+        self.clauses = clauses;
+        Ok(())
+    }
+
+    /// Replaces each `condition:` with the runs that it names. Until then it matches nothing.
+    pub fn resolve_conditions(&mut self, mut runs: impl FnMut(&str) -> Result<RunSet>) -> Result<()> {
         for term in self.clauses.iter_mut().flatten() {
             if let Test::Filter(Filter::Condition(name)) = &term.test {
-                term.test = Test::Filter(Filter::Setups(setups(name)?));
+                term.test = Test::Filter(Filter::Among(runs(name)?));
             }
         }
         Ok(())
@@ -145,6 +201,12 @@ impl Query {
         })
     }
 
+    /// So do runs that were replaced.
+    fn asks_for_replaced(&self) -> bool {
+        let mut terms = self.clauses.iter().flatten().filter(|term| !term.negated);
+        terms.any(|term| matches!(term.test, Test::Filter(Filter::Runs(_) | Filter::Replaced)))
+    }
+
     pub fn searches(&self, field: Field) -> bool {
         self.fields.contains(&field)
     }
@@ -173,11 +235,11 @@ impl Query {
 
 impl Word<'_> {
     fn is_or(&self) -> bool {
-        self.text == "OR" && !self.quoted && !self.negated
+        self.whole == "OR" && !self.negated
     }
 
     fn is_plain(&self) -> bool {
-        self.name.is_none() && !self.negated && !self.is_or()
+        !self.name.is_some_and(is_built_in) && !self.negated && !self.is_or()
     }
 }
 
@@ -187,8 +249,15 @@ fn next_word<'a>(rest: &mut &'a str) -> Option<Word<'a>> {
     let after_minus =
         start.strip_prefix('-').filter(|after| is_filled(after) && !after.starts_with(['-', '>']));
     let body = after_minus.unwrap_or(start);
-    let is_known = |name: &str| name.eq_ignore_ascii_case("in") || Filter::is_name(name);
-    let filter = body.split_once(':').filter(|(name, value)| is_known(name) && is_filled(value));
+    // Not `x[0:10]`, `http://a`, `std::fs` or `C:\data`.
+    let may_be_field = |name: &str, value: &str| {
+        !name.is_empty()
+            && name.chars().all(field::is_in_name)
+            && !["//", ":", "\\"].iter().any(|start| value.starts_with(start))
+    };
+    let filter = body
+        .split_once(':')
+        .filter(|(name, value)| is_filled(value) && (is_built_in(name) || may_be_field(name, value)));
     let value = filter.map_or(body, |(_, value)| value);
     let (text, after) = match value.strip_prefix('"') {
         Some(inside) => inside.split_once('"').unwrap_or((inside, "")),
@@ -196,11 +265,16 @@ fn next_word<'a>(rest: &mut &'a str) -> Option<Word<'a>> {
     };
     *rest = after;
     let name = filter.map(|(name, _)| name);
-    Some(Word { negated: after_minus.is_some(), name, text, quoted: value.starts_with('"') })
+    let whole = body[..body.len() - after.len()].trim_end();
+    Some(Word { negated: after_minus.is_some(), name, text, quoted: value.starts_with('"'), whole })
+}
+
+fn is_built_in(name: &str) -> bool {
+    name.eq_ignore_ascii_case("in") || Filter::is_name(name)
 }
 
 fn scope(typed: &str) -> Result<&'static str> {
-    let mut names: Vec<_> = Field::ALL.map(Field::scope).into_iter().chain([NOTES]).collect();
+    let mut names: Vec<_> = Field::ALL.map(Field::scope).into_iter().chain([NOTES, OWN_FIELDS]).collect();
     names.dedup();
     let found = names.iter().copied().find(|name| name.eq_ignore_ascii_case(typed));
     found.ok_or_else(|| filter::refusal("in", typed, &names.join(", ")))
@@ -215,6 +289,7 @@ mod tests {
             let test = match &term.test {
                 Test::Text(phrase) => format!("[{}]", phrase.typed),
                 Test::Filter(_) => "filter".into(),
+                Test::Named { name, .. } => format!("{name}?"),
             };
             if term.negated { format!("-{test}") } else { test }
         };
@@ -239,6 +314,12 @@ mod tests {
             shape(r#"Label: human "depth:2" - --flag "open"#),
             "[Label: human] [depth:2] [-] [--flag] [open]"
         );
+    }
+
+    #[test]
+    fn only_what_looks_like_a_name_may_be_a_field() {
+        assert_eq!(shape(r#"-a.f1:<1 OR pass@1:"x y" k:OR z"#), "-a.f1?|pass@1? k? [z]");
+        assert_eq!(shape(r"x[0:10] std::fs C:\a Error: a:b"), r"[x[0:10]] [std::fs] [C:\a] [Error: a:b]");
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! A set of runs, which SQL can test with `among(?, number)`.
 
 /// One bit for each number, as runs are numbered densely from 1.
-#[derive(Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct RunSet(Vec<u8>);
 
 impl RunSet {

@@ -5,12 +5,15 @@ use std::ops::Bound;
 use rusqlite::types::Value;
 use rusqlite::{Connection, Row};
 
-use super::{Filter, Query, Test};
+use super::{Filter, Named, Query, RunSet, Test, Wanted};
 use crate::read::Occurrences;
 use crate::{Reader, Result, db};
 
-/// False of an investigation. It reads a small index, where a test of `method` would read every row.
-pub const OF_THE_EXPERIMENT: &str = "run.number NOT IN (SELECT number FROM run WHERE method = 'fathom-ask')";
+/// False of an investigation and of a replaced run. It reads two small indexes, and not every row.
+pub const OF_THE_EXPERIMENT: &str = "run.number NOT IN (SELECT number FROM run WHERE method = 'fathom-ask'
+    UNION ALL SELECT number FROM run WHERE is_replaced)";
+const INVESTIGATIONS: &str = "(SELECT number FROM run WHERE method = 'fathom-ask')";
+pub const REPLACED: &str = "(SELECT number FROM run WHERE is_replaced)";
 /// Labels that stand, with `member.run` as their run's number.
 pub const LABELS: &str =
     "label JOIN name ON name.id = label.run AND NOT label.removed JOIN member ON member.entry = name.entry";
@@ -52,18 +55,24 @@ enum Param {
 
 impl Condition {
     pub fn of(query: &Query, reader: &Reader) -> Result<Self> {
-        let sql = if query.asks_for_investigations() { "1" } else { OF_THE_EXPERIMENT };
-        let mut condition = Self { sql: sql.into(), params: Vec::new(), occurrences: Vec::new() };
+        let sql = match (query.asks_for_investigations(), query.asks_for_replaced()) {
+            (true, true) => "1".into(),
+            (true, false) => format!("run.number NOT IN {REPLACED}"),
+            (false, true) => format!("run.number NOT IN {INVESTIGATIONS}"),
+            (false, false) => OF_THE_EXPERIMENT.into(),
+        };
+        let mut condition = Self { sql, params: Vec::new(), occurrences: Vec::new() };
         for clause in &query.clauses {
             let mut terms = Vec::new();
             for term in clause {
                 let sql = match &term.test {
-                    Test::Filter(filter) => condition.filter(filter),
+                    Test::Filter(filter) => condition.filter(filter, reader)?,
+                    Test::Named { .. } => "0".into(),
                     Test::Text(phrase) => {
-                        let found = reader.occurrences(phrase, &query.fields, query.in_notes)?;
+                        let found = reader.occurrences(phrase, query)?;
                         let runs = reader.runs_with(&found)?;
                         condition.occurrences.extend((!term.negated).then_some(found));
-                        format!("among({}, run.number)", condition.bind(runs.as_bytes().to_vec()))
+                        condition.among(&runs)
                     }
                 };
                 terms.push(if term.negated { format!("({sql}) IS NOT TRUE") } else { format!("({sql})") });
@@ -97,20 +106,52 @@ impl Condition {
         format!("IN rarray(?{})", self.params.len())
     }
 
+    fn among(&mut self, runs: &RunSet) -> String {
+        format!("among({}, run.number)", self.bind(runs.as_bytes().to_vec()))
+    }
+
+    fn field(&mut self, named: &Named, wanted: &Wanted, reader: &Reader) -> Result<String> {
+        let (mut known, mut matching) = (RunSet::default(), RunSet::default());
+        reader.each_value(&named.fields, |run, value| {
+            known.insert(run);
+            if wanted.takes(value) {
+                matching.insert(run);
+            }
+        })?;
+        let mut by_field = self.among(&matching);
+        if wanted.takes_unknown() {
+            by_field += &format!(" OR NOT {}", self.among(&known));
+        }
+        if named.settings.is_empty() {
+            return Ok(by_field);
+        }
+        let (mut known, mut matching) = (Vec::new(), Vec::new());
+        for (key, held) in reader.setups()? {
+            let Some(value) = named.settings.iter().find_map(|name| held.value(name)) else { continue };
+            known.push(key);
+            matching.extend(wanted.takes(value).then_some(key));
+        }
+        Ok(format!(
+            "setup {} OR (setup NOT {} AND ({by_field}))",
+            self.one_of(&matching),
+            self.one_of(&known)
+        ))
+    }
+
     /// A code's former names still find it.
     fn code_is(&mut self, code: &Option<String>) -> String {
         let code = self.bind(code.clone());
         format!("({code} IS NULL OR code.current = (SELECT current FROM code WHERE name = {code}))")
     }
 
-    fn filter(&mut self, filter: &Filter) -> String {
+    fn filter(&mut self, filter: &Filter, reader: &Reader) -> Result<String> {
         let in_files = |column: &str, text: &str| {
             format!(
                 "run.number IN (SELECT member.run FROM file CROSS JOIN member
                 ON member.entry BETWEEN first AND last WHERE has(file.{column}, {text}))"
             )
         };
-        match filter {
+        Ok(match filter {
             Filter::Between(column, low, high) => {
                 let sides = [(low, ">"), (high, "<")].map(|(bound, sign)| match bound {
                     Bound::Included(number) => format!("{column} {sign}= {}", self.bind(*number)),
@@ -164,7 +205,9 @@ impl Condition {
                 )
             }
             Filter::Condition(_) => "0".into(),
-            Filter::Setups(keys) => format!("setup {}", self.one_of(keys)),
+            Filter::Among(runs) => self.among(runs),
+            Filter::Field(named, wanted) => self.field(named, wanted, reader)?,
+            Filter::Replaced => format!("run.number IN {REPLACED}"),
             Filter::Change(change) => {
                 let pairs = format!(
                     "FROM run AS b JOIN run AS a ON a.number = b.partner WHERE b.is_deeper AND {CHANGE} = {}",
@@ -172,6 +215,6 @@ impl Condition {
                 );
                 format!("run.number IN (SELECT a.number {pairs} UNION ALL SELECT b.number {pairs})")
             }
-        }
+        })
     }
 }

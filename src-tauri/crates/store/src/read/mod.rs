@@ -1,5 +1,6 @@
 //! Reading a study.
 
+mod fields;
 mod files;
 mod flags;
 mod labels;
@@ -16,9 +17,10 @@ use std::sync::Arc;
 use rusqlite::Connection;
 use rusqlite::functions::FunctionFlags;
 
-use crate::query::{Condition, OF_THE_EXPERIMENT, RunSet};
+use crate::query::{Condition, Names, OF_THE_EXPERIMENT, RunSet};
 use crate::sources::RecentFrames;
 use crate::{Memo, Query, Result, db};
+pub use fields::FieldFacts;
 pub use files::FileJoins;
 pub use flags::{Evidence, StoredFlag};
 pub use labels::Judgements;
@@ -43,6 +45,10 @@ pub(crate) struct Memory {
     selections: Memo<(String, i64, Query), Selection, 4>,
     shelf: Memo<String, Vec<search::Shelved>>,
     pairs: Memo<String, Vec<pairs::Paired>>,
+    names: Memo<String, Names>,
+    field_facts: Memo<(String, Option<i64>, Query), Vec<FieldFacts>, 2>,
+    /// Runs in the order of a field, which SQL cannot give a page of.
+    by_field: Memo<(String, i64, Query, Sort), Vec<i64>>,
 }
 
 /// The runs that a query matches.

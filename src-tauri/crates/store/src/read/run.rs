@@ -43,7 +43,7 @@ impl Reader {
         Ok(StoredRun { summary: self.with_judgements(number, run.summary)?, ..run })
     }
 
-    /// Without its labels and flags.
+    /// Without its labels, flags and fields.
     pub fn unjudged_run(&self, number: i64) -> Result<StoredRun> {
         let sql = "SELECT details FROM run WHERE number = ?";
         let details: Option<Details> = db::rows(&self.db, sql, [number], |row| db::unpack(row, 0))?.pop();
@@ -61,7 +61,8 @@ impl Reader {
     }
 
     fn with_judgements(&self, number: i64, summary: RunSummary) -> Result<RunSummary> {
-        Ok(RunSummary { labels: self.label_codes(number)?, flags: self.flag_codes(number)?, ..summary })
+        let (labels, flags) = (self.label_codes(number)?, self.flag_codes(number)?);
+        Ok(RunSummary { labels, flags, fields: self.fields_of(number)?, ..summary })
     }
 
     fn unjudged_summary(&self, number: i64) -> Result<RunSummary> {
@@ -69,7 +70,8 @@ impl Reader {
             format!(
                 "SELECT {} FROM (SELECT run.*, path,
                     (SELECT text FROM text WHERE key = question) AS question_text,
-                    (SELECT text FROM text WHERE key = expected) AS expected_text
+                    (SELECT text FROM text WHERE key = expected) AS expected_text,
+                    (SELECT id FROM run AS later WHERE later.number = run.replaced_by) AS later_id
                 FROM run JOIN file ON file.number = file WHERE run.number = ?)",
                 SUMMARY_COLUMNS.join(", ")
             )
@@ -97,6 +99,7 @@ impl Reader {
     /// Other runs of its sample: the same model's first, then by depth.
     pub fn siblings(&self, number: i64, limit: u32) -> Result<Vec<i64>> {
         let sql = "SELECT b.number FROM run AS a JOIN run AS b USING (sample_key) WHERE a.number = ?1 AND b.number != ?1
+                AND NOT b.is_replaced
             ORDER BY b.parent IS NULL AND b.model IS NOT a.model, b.parent IS NOT NULL, b.model, b.depth, b.id LIMIT ?2";
         db::column(&self.db, sql, (number, limit))
     }
@@ -104,7 +107,8 @@ impl Reader {
     /// Another run of its sample that knows the context, if all that do agree on it.
     pub fn sibling_with_context(&self, number: i64) -> Result<Option<i64>> {
         let sql = "SELECT b.number, min(b.id) FROM run AS a JOIN run AS b USING (sample_key)
-            WHERE a.number = ? AND b.context IS NOT NULL AND b.parent IS NULL GROUP BY b.context LIMIT 2";
+            WHERE a.number = ? AND b.context IS NOT NULL AND b.parent IS NULL AND NOT b.is_replaced
+            GROUP BY b.context LIMIT 2";
         let found: Vec<i64> = db::column(&self.db, sql, [number])?;
         Ok(found.first().copied().filter(|_| found.len() == 1))
     }
@@ -122,12 +126,12 @@ pub(super) fn basis(is_confirmed: bool) -> PairBasis {
 }
 
 #[rustfmt::skip]
-const SUMMARY_COLUMNS: [&str; 32] = [
+const SUMMARY_COLUMNS: [&str; 35] = [
     "input_tokens", "output_tokens", "score", "is_own_score", "id", "path", "position", "dataset", "sample",
     "experiment", "model", "method", "depth", "max_steps", "deepest_level", "nested_run_count", "step_count",
     "sub_call_count", "question_text", "answer", "expected_text", "own_score", "scorer", "ending", "seconds",
     "tokens_are_partial", "tokens_omit_root", "sample_key", "is_confirmed", "parent", "scripted",
-    "is_corrected",
+    "is_corrected", "score_field", "is_replaced", "later_id",
 ];
 
 fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
@@ -158,6 +162,7 @@ fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
         expected: row.get(at("expected_text"))?,
         score,
         score_basis: score.map(|_| score_basis),
+        score_field: row.get(at("score_field"))?,
         own_score: row.get(at("own_score"))?,
         scorer: row.get(at("scorer"))?,
         ending: Ending::from_name(&row.get::<_, String>(at("ending"))?).unwrap_or_default(),
@@ -177,5 +182,8 @@ fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
         parent: row.get(at("parent"))?,
         scripted: row.get(at("scripted"))?,
         corrected: row.get(at("is_corrected"))?,
+        replaced: row.get(at("is_replaced"))?,
+        replaced_by: row.get(at("later_id"))?,
+        fields: Default::default(),
     })
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use fathom_trace::Field;
 use rustc_hash::FxHashMap;
 
+use super::fields::FieldMatches;
 use crate::index::{self, Matches};
 use crate::query::{LABELS, RunSet};
 use crate::{Page, Phrase, Query, Reader, Result, Sort, db};
@@ -21,6 +22,8 @@ pub enum Found {
     Text { field: Field, position: u32 },
     /// The note of the label with this id.
     Note(String),
+    /// The user's own field of this name.
+    OwnField(String),
 }
 
 /// A run and the holders of its texts.
@@ -35,22 +38,29 @@ pub(crate) struct Occurrences {
     texts: Matches,
     /// For each run, the ids of the labels whose notes hold it.
     notes: FxHashMap<i64, Vec<String>>,
+    own_fields: FieldMatches,
 }
 
 /// A text of one run. They sort in reading order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Spot<'a> {
     Text { column: usize, position: u32, field: Field },
+    OwnField(&'a str),
     Note(&'a str),
 }
 
 impl Occurrences {
+    pub fn is_empty(&self) -> bool {
+        self.texts.is_empty() && self.notes.is_empty() && self.own_fields.is_empty()
+    }
+
     fn in_run(&self, shelved: &Shelved) -> impl Iterator<Item = Spot<'_>> {
         let texts = shelved.holders.into_iter().enumerate().flat_map(|(column, holder)| {
             let texts = holder.map_or(&[][..], |holder| self.texts.of(holder.get()));
             texts.iter().map(move |text| Spot::Text { column, position: text.position, field: text.field })
         });
-        texts.chain(self.notes.get(&shelved.run).into_iter().flatten().map(|label| Spot::Note(label)))
+        let notes = self.notes.get(&shelved.run).into_iter().flatten().map(|label| Spot::Note(label));
+        texts.chain(self.own_fields.names_in(shelved.run).map(Spot::OwnField)).chain(notes)
     }
 }
 
@@ -58,6 +68,7 @@ impl Spot<'_> {
     fn found(self) -> Found {
         match self {
             Self::Text { field, position, .. } => Found::Text { field, position },
+            Self::OwnField(name) => Found::OwnField(name.to_owned()),
             Self::Note(label) => Found::Note(label.to_owned()),
         }
     }
@@ -87,16 +98,12 @@ impl Reader {
         Ok((total, hits))
     }
 
-    pub(crate) fn occurrences(
-        &self,
-        phrase: &Phrase,
-        fields: &[Field],
-        in_notes: bool,
-    ) -> Result<Occurrences> {
+    /// In the kinds of text that `query` searches.
+    pub(crate) fn occurrences(&self, phrase: &Phrase, query: &Query) -> Result<Occurrences> {
         let sql = format!("SELECT member.run, label.id, note FROM {LABELS} WHERE ? AND note IS NOT NULL");
         let mut notes: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (run, label, note) in
-            db::rows(&self.db, &sql, [in_notes], |row| Ok(<(_, _, String)>::try_from(row)?))?
+            db::rows(&self.db, &sql, [query.in_notes], |row| Ok(<(_, _, String)>::try_from(row)?))?
         {
             if phrase.find(&note).next().is_some() {
                 notes.entry(run).or_default().push(label);
@@ -105,10 +112,12 @@ impl Reader {
         // The shelf is needed next, and loads meanwhile.
         let folder = &self.index;
         std::thread::scope(|scope| {
-            let searching = scope.spawn(|| index::search(folder, phrase, fields));
+            let searching = scope.spawn(|| index::search(folder, phrase, &query.fields));
             self.shelf()?;
+            let own_fields =
+                query.in_own_fields.then(|| self.fields_with(phrase)).transpose()?.unwrap_or_default();
             let texts = searching.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-            Ok(Occurrences { texts, notes })
+            Ok(Occurrences { texts, notes, own_fields })
         })
     }
 

@@ -3,8 +3,8 @@
 use std::io::BufRead;
 
 use crate::edits::NAMED_IN_EDITS;
-use crate::query::{LABELS, MARKS};
-use crate::{File, Reader, Result, db, entries, sources};
+use crate::query::{LABELS, MARKS, REPLACED};
+use crate::{File, Reader, Result, RunSet, db, entries, sources};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SourceFacts {
@@ -13,8 +13,12 @@ pub struct SourceFacts {
     pub stamp: Option<String>,
     pub bytes: u64,
     pub versions: u32,
+    /// Without those that were replaced.
     pub runs: u32,
-    /// On those runs.
+    pub replaced: u32,
+    /// Those of `runs` that only an earlier version holds.
+    pub left_over: u32,
+    /// On any of its runs.
     pub labels: u32,
     pub problems: u32,
 }
@@ -27,22 +31,28 @@ impl Reader {
     /// By path.
     pub fn sources(&self) -> Result<Vec<SourceFacts>> {
         let labelled: Vec<i64> = db::column(&self.db, &format!("SELECT member.run FROM {LABELS}"), [])?;
+        let replaced: Vec<i64> = db::column(&self.db, &format!("SELECT * FROM {REPLACED}"), [])?;
+        let replaced = RunSet::from_iter(replaced);
         let of_path = |versions: &[File]| {
             let numbers = db::list(versions.iter().map(|file| file.number));
             let sql = "SELECT file.number, stamp, coalesce(bytes, 0), (SELECT count(*) FROM problem WHERE file = file.number)
                 FROM file LEFT JOIN sighting USING (number) LEFT JOIN source ON source.number = file.source
-                WHERE file.number IN rarray(?) ORDER BY stamp IS NULL, file.number DESC";
+                WHERE file.number IN rarray(?) ORDER BY file.number DESC";
             let (number, stamp, bytes, problems): (i64, _, i64, _) =
                 self.db.prepare_cached(sql)?.query_row((numbers.clone(),), |row| row.try_into())?;
             let mut runs: Vec<i64> = db::column(&self.db, RUNS_OF_FILES, (numbers,))?;
             runs.sort_unstable();
             runs.dedup();
+            let replaced = runs.iter().filter(|run| replaced.contains(**run)).count() as u32;
+            let left_over = if versions.len() > 1 { self.left_over(versions)?.len() as u32 } else { 0 };
             Ok(SourceFacts {
                 file: versions.iter().find(|file| file.number == number).unwrap_or(&versions[0]).clone(),
                 stamp,
                 bytes: bytes as u64,
                 versions: versions.len() as u32,
-                runs: runs.len() as u32,
+                runs: runs.len() as u32 - replaced,
+                replaced,
+                left_over,
                 labels: labelled.iter().filter(|run| runs.binary_search(run).is_ok()).count() as u32,
                 problems,
             })
@@ -52,9 +62,20 @@ impl Reader {
 
     /// The version of the file at `path` that was last seen on disk.
     pub fn latest_file(&self, path: &str) -> Result<Option<File>> {
-        let latest =
-            "number = (SELECT number FROM sighting WHERE path = ? ORDER BY stamp IS NULL, number DESC)";
+        let latest = "number = (SELECT number FROM sighting WHERE path = ? ORDER BY number DESC)";
         Ok(entries::files(&self.db, latest, [path])?.pop())
+    }
+
+    /// The runs of `files` that are of an earlier version, and that nothing has replaced and no other file holds.
+    pub fn left_over(&self, files: &[File]) -> Result<Vec<i64>> {
+        let sql = "SELECT run.number FROM file CROSS JOIN fate ON fate.entry BETWEEN first AND last
+                CROSS JOIN run ON run.number = fate.entry
+            WHERE file.number IN rarray(?) AND NOT run.is_replaced AND NOT EXISTS (
+                SELECT 1 FROM member CROSS JOIN entry ON entry.number = member.entry
+                    CROSS JOIN file AS other ON other.number = entry.file
+                WHERE member.run = run.number AND other.path != file.path AND other.kind = file.kind
+                    AND member.entry NOT IN (SELECT entry FROM fate))";
+        db::column(&self.db, sql, (db::list(files.iter().map(|file| file.number)),))
     }
 
     pub fn text_of(&self, file: &File) -> impl BufRead + '_ {
@@ -64,7 +85,7 @@ impl Reader {
     /// How many runs no other file tells of.
     pub fn runs_only_in(&self, files: &[i64]) -> Result<u32> {
         let sql = format!(
-            "SELECT count(*) FROM ({RUNS_OF_FILES} EXCEPT
+            "SELECT count(*) FROM ({RUNS_OF_FILES} EXCEPT SELECT * FROM {REPLACED} EXCEPT
                 SELECT run FROM member JOIN entry ON entry.number = member.entry WHERE file NOT IN rarray(?1))"
         );
         db::value(&self.db, &sql, (db::list(files.iter().copied()),))

@@ -40,6 +40,23 @@ CREATE TABLE entry (
     facts BLOB NOT NULL
 ) STRICT;
 
+-- The names of a record's fields. Most records of a file share one list.
+CREATE TABLE field_names (number INTEGER PRIMARY KEY, list BLOB NOT NULL UNIQUE) STRICT;
+
+-- An entry's fields: a text for each of the names.
+CREATE TABLE own_fields (entry INTEGER PRIMARY KEY, names INTEGER NOT NULL, texts BLOB NOT NULL) STRICT;
+CREATE INDEX own_fields_by_names ON own_fields (names);
+
+-- The fields that a run has beyond those of `entry`, its lead.
+CREATE TABLE added_fields (entry INTEGER PRIMARY KEY, names INTEGER NOT NULL, texts BLOB NOT NULL) STRICT;
+CREATE INDEX added_fields_by_names ON added_fields (names);
+
+CREATE VIEW all_fields AS SELECT * FROM own_fields UNION ALL SELECT * FROM added_fields;
+
+-- Each entry of a file's earlier versions, and the later entry that is the same record or that replaced it.
+CREATE TABLE fate (entry INTEGER PRIMARY KEY, later INTEGER, is_replaced INTEGER NOT NULL) STRICT;
+CREATE INDEX fate_by_later ON fate (later);
+
 -- Every id that a run may have been shown under. The first entry to bear an id keeps it.
 CREATE TABLE name (id TEXT PRIMARY KEY, entry INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 CREATE INDEX name_by_entry ON name (entry);
@@ -117,6 +134,9 @@ CREATE TABLE run (
     answer_group INTEGER,
     is_outage INTEGER NOT NULL,
     is_corrected INTEGER NOT NULL,
+    score_field TEXT,
+    is_replaced INTEGER NOT NULL,
+    replaced_by INTEGER,
     tokens_omit_root INTEGER NOT NULL,
     day TEXT,
     ledger BLOB NOT NULL,
@@ -143,6 +163,7 @@ CREATE INDEX run_by_sample ON run (sample_key, context);
 CREATE INDEX run_by_setup ON run (setup);
 CREATE INDEX run_by_parent ON run (parent) WHERE parent IS NOT NULL;
 CREATE INDEX investigations ON run (method) WHERE method = 'fathom-ask';
+CREATE INDEX replaced_runs ON run (is_replaced) WHERE is_replaced;
 CREATE INDEX run_by_sample_entry ON run (sample_entry) WHERE sample_entry IS NOT NULL;
 
 -- The runs that the detectors have seen, each with the output cap that they were told of.

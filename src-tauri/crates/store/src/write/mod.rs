@@ -1,9 +1,11 @@
 //! Writing derived data. Nothing is seen by readers until [`Writer::commit`].
 
+mod fields;
 mod flags;
 mod links;
 mod removing;
 mod runs;
+mod versions;
 
 use std::cell::RefCell;
 use std::path::Path;
@@ -19,13 +21,16 @@ pub struct Writer {
     index: IndexWriter,
     /// The holders of the files that were removed.
     released: RefCell<Vec<i64>>,
+    /// The number and the list of the field names that were last written, which the next record likely has too.
+    last_field_names: RefCell<(i64, Vec<u8>)>,
 }
 
 impl Writer {
     pub(crate) fn begin(database: &Path, index: &Path) -> Result<Self> {
         let db = db::connect(database)?;
         db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; BEGIN IMMEDIATE;")?;
-        Ok(Self { db, index: IndexWriter::open(index)?, released: RefCell::default() })
+        let (released, last_field_names) = Default::default();
+        Ok(Self { db, index: IndexWriter::open(index)?, released, last_field_names })
     }
 
     pub(crate) fn state(db: &Connection) -> Result<State> {
@@ -59,7 +64,8 @@ impl Writer {
         let [a, b, c, d] =
             [at.head.start, at.head.end, at.body.start, at.body.end].map(|offset| offset as i64);
         let values = (sighting.number, id, a, b, c, d, postcard::to_allocvec(facts)?);
-        db::run(&self.db, "INSERT INTO entry VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values).map(drop)
+        db::run(&self.db, "INSERT INTO entry VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values)?;
+        self.add_own_fields(self.db.last_insert_rowid(), &facts.fields)
     }
 
     /// Closes the file whose entries were added from `first` on.

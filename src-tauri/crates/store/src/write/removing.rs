@@ -16,13 +16,17 @@ impl Writer {
         let range = [file.entries.start(), file.entries.end()];
         let sql = "SELECT entry FROM member WHERE run IN (SELECT number FROM run WHERE sample_key IN
             (SELECT sample_key FROM member JOIN run ON run.number = member.run WHERE entry BETWEEN ? AND ?))";
-        let related = db::column(&self.db, sql, range)?;
+        let mut related = db::column(&self.db, sql, range)?;
+        let sql = "DELETE FROM fate WHERE entry BETWEEN ?1 AND ?2 OR later BETWEEN ?1 AND ?2 RETURNING entry";
+        related.extend(db::column::<i64>(&self.db, sql, range)?);
         let by_entry = [
             ("run", "number"),
             ("detected", "run"),
             ("flag", "run"),
             ("member", "entry"),
             ("name", "entry"),
+            ("own_fields", "entry"),
+            ("added_fields", "entry"),
             ("entry", "number"),
         ];
         for (table, column) in by_entry {

@@ -14,6 +14,7 @@ impl Writer {
         let members = db::list(runs.iter().flat_map(|run| run.members.iter().copied()));
         let seen = self.seen_by_detectors(&members)?;
         db::run(&self.db, "DELETE FROM run WHERE number IN rarray(?)", (members.clone(),))?;
+        db::run(&self.db, "DELETE FROM added_fields WHERE entry IN rarray(?)", (members.clone(),))?;
         db::run(&self.db, "UPDATE state SET detectors = NULL", [])?;
         let orders: Vec<_> = runs.iter().map(sample_order).collect();
         let mut first_of_sample: HashMap<&str, &str> = HashMap::new();
@@ -24,6 +25,7 @@ impl Writer {
         for (run, order) in runs.iter().zip(&orders) {
             let has_id = run.lead.facts.sample.is_some();
             self.insert(run, if has_id { order } else { first_of_sample[&*run.pairing.sample_key] })?;
+            self.add_run_fields(run)?;
             for member in &run.members {
                 db::run(&self.db, "REPLACE INTO member VALUES (?, ?)", (member, run.lead.number))?;
             }
@@ -41,7 +43,7 @@ impl Writer {
     /// For those of `runs` that have been flagged: all that other files can change of what the detectors see.
     fn seen_by_detectors(&self, runs: &Array) -> Result<HashSet<(i64, String)>> {
         let sql = "SELECT number, json_array(sample, dataset, score, ending, seconds, setup, is_outage, question, context,
-                expected, hex(ledger), CASE WHEN context IS NULL THEN
+                expected, is_replaced, hex(ledger), CASE WHEN context IS NULL THEN
                     (SELECT group_concat(DISTINCT context) FROM run AS other WHERE other.sample_key = run.sample_key) END)
             FROM detected JOIN run ON run.number = detected.run WHERE detected.run IN rarray(?)";
         Ok(db::rows(&self.db, sql, (runs.clone(),), |row| Ok(row.try_into()?))?.into_iter().collect())
@@ -86,6 +88,8 @@ impl Writer {
         let count = |tokens: u64| i64::try_from(tokens).unwrap_or(i64::MAX);
         let (tokens, (scorer, own_score)) = (facts.ledger.total(), assessment.own_score.clone().unzip());
         let [input, output] = facts.ledger.counts();
+        // Fathom's own score is another measure than a field that the user chose, and must not fill its gaps.
+        let stand_in = own_score.filter(|_| assessment.score_field.is_none());
         let is_day = |day: &&str| day.split('-').map(str::len).eq([4, 2, 2]);
         let values = params![
             lead.number,
@@ -103,7 +107,7 @@ impl Writer {
             facts.nested_run_count,
             facts.steps.len() as i64,
             facts.sub_call_count,
-            facts.score.or(own_score),
+            facts.score.or(stand_in),
             facts.ending.name().to_owned(),
             facts.seconds,
             input.map(count),
@@ -122,12 +126,15 @@ impl Writer {
             links.refused,
             pairing.clashes,
             self.add_setup(run)?,
-            facts.score.is_none() && own_score.is_some(),
+            facts.score.is_none() && stand_in.is_some(),
             own_score,
             scorer,
             number(assessment.answer),
             assessment.is_outage,
             run.is_corrected,
+            assessment.score_field,
+            pairing.is_replaced,
+            pairing.replaced_by,
             facts.ledger.omits_root(),
             facts.started.as_deref().and_then(|time| time.get(..10)).filter(is_day).map(str::to_owned),
             postcard::to_allocvec(&facts.ledger)?,

@@ -6,7 +6,8 @@ use specta::Type;
 
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize, Type)]
 pub struct NewCorrection {
-    /// The runs that it matches now are corrected. A choice of scorer ignores it.
+    /// The runs that it matches now are corrected. A choice of scorer ignores it. If it is empty, a choice of
+    /// score holds for runs that are imported later too.
     pub query: String,
     pub amendment: Amendment,
 }
@@ -18,7 +19,7 @@ pub struct CorrectionView {
     /// What it does, in a sentence.
     pub summary: String,
     pub run_count: u32,
-    /// Selects its runs; null for a choice of scorer.
+    /// Selects its runs; null for a choice of scorer, or of score for every file.
     pub query: Option<String>,
     pub created: String,
 }

@@ -32,7 +32,7 @@ pub struct Hit {
     pub snippet: String,
     /// The snippet again, with the matches marked.
     pub segments: Vec<Segment>,
-    /// The first match; null for a query of filters alone, whose hits are runs.
+    /// The first match; null in a field, and for a query of filters alone, whose hits are runs.
     pub span: Option<Span>,
     /// Clipped as in a list.
     pub summary: RunSummary,

@@ -3,6 +3,7 @@
 mod ask;
 mod correction;
 mod export;
+mod field;
 mod figure;
 mod import;
 mod judge;
@@ -20,6 +21,7 @@ mod sweep;
 pub use ask::*;
 pub use correction::*;
 pub use export::*;
+pub use field::*;
 pub use figure::*;
 pub use import::*;
 pub use judge::*;

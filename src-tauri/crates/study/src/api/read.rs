@@ -1,5 +1,7 @@
 //! Reading one run, or two side by side. Offsets are UTF-16 units.
 
+use std::collections::BTreeMap;
+
 use fathom_analysis::action::Action;
 use fathom_analysis::diff::Diff;
 use fathom_analysis::outline::OutlineRow;
@@ -40,6 +42,8 @@ pub struct RunView {
     /// How it ended, in a sentence.
     pub ending: String,
     pub settings: Vec<NamedSetting>,
+    /// The user's own fields, whole and as their files have them.
+    pub fields: BTreeMap<String, String>,
     pub origins: Vec<Origin>,
     pub outline: Vec<OutlineRow>,
     pub timeline: Option<Timeline>,

@@ -15,7 +15,12 @@ pub struct SourceView {
     pub bytes: u64,
     /// More than one if it was written over with other runs.
     pub versions: u32,
+    /// Without those that were replaced.
     pub runs: u32,
+    /// Runs of its earlier versions that are outside the lists and the figures.
+    pub replaced: u32,
+    /// Those of `runs` that only an earlier version holds, as nothing replaced them.
+    pub left_over: u32,
     /// A dataset's.
     pub samples: u32,
     /// On its runs.
@@ -35,6 +40,15 @@ pub enum OnDisk {
     /// It is there, but only reading it can tell whether it changed: it is in an archive, or made of several files.
     Present,
     Missing,
+}
+
+/// What dropping the earlier versions of some sources does, or did.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct EarlierVersions {
+    /// The sources that have any.
+    pub files: Vec<String>,
+    /// The runs that nothing replaced. They count until they are dropped.
+    pub left_over: u32,
 }
 
 /// What removing some sources does, or did.

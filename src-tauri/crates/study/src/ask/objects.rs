@@ -37,7 +37,11 @@ pub fn row(run: &RunSummary) -> Value {
 
 pub fn texts(LoadedRun { summary, run, .. }: &LoadedRun) -> Value {
     let settings = run.settings.iter().map(|(name, setting)| (name.to_owned(), json!(setting.value)));
-    json!({ "texts": [summary.question, summary.answer, summary.expected], "settings": Map::from_iter(settings) })
+    json!({
+        "texts": [summary.question, summary.answer, summary.expected],
+        "settings": Map::from_iter(settings),
+        "fields": summary.fields,
+    })
 }
 
 pub fn steps(run: &Run) -> Value {

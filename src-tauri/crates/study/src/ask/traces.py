@@ -128,6 +128,10 @@ class Run:
         return MappingProxyType(details_of(self.id)["settings"])
 
     @property
+    def fields(self) -> Mapping[str, str | float | bool]:
+        return MappingProxyType(details_of(self.id)["fields"])
+
+    @property
     def notes(self) -> tuple[Note, ...]:
         return tuple(Note(*note) for note in fetch("notes", run=self.id)) if self.flags or self.labels else ()
 

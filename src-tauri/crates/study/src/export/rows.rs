@@ -16,17 +16,29 @@ use crate::{ExportFormat, ExportRequest, Result, Study};
 const RUN_COLUMNS: &str = "id source position dataset sample condition experiment model method depth max_steps \
     deepest_level nested_run_count step_count sub_call_count question answer expected score score_basis own_score \
     scorer ending seconds input_tokens output_tokens token_basis parent scripted flags labels reviewed_by \
-    decisive_step score_is_wrong quotes notes";
+    decisive_step score_is_wrong quotes notes score_field";
 const LABEL_COLUMNS: &str = "id run code step field quote note author created changed is_example dataset sample condition model depth run_score";
 
+/// One of the user's own fields.
+struct FieldColumn {
+    field: String,
+    /// `field.NAME` where the name is taken.
+    heading: String,
+    /// CSV keeps the very text, and so does JSONL unless every value is a number or true or false.
+    is_typed: bool,
+}
+
 pub(super) enum Rows<'a> {
-    Csv(Box<CsvWriter<&'a mut dyn Write>>, Vec<&'static str>),
+    Csv(Box<CsvWriter<&'a mut dyn Write>>, Vec<&'a str>),
     Jsonl(&'a mut dyn Write),
 }
 
 impl<'a> Rows<'a> {
     pub fn new(format: ExportFormat, columns: &'static str, out: &'a mut dyn Write) -> Result<Self> {
-        let columns: Vec<_> = columns.split(' ').collect();
+        Self::with_columns(format, columns.split(' ').collect(), out)
+    }
+
+    fn with_columns(format: ExportFormat, columns: Vec<&'a str>, out: &'a mut dyn Write) -> Result<Self> {
         Ok(match format {
             ExportFormat::Csv => Self::Csv(Box::new(CsvWriter::new(out, &columns)?), columns),
             _ => Self::Jsonl(out),
@@ -75,7 +87,9 @@ impl Study {
         let (mut labels, mut marks) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         judgements.labels.iter().for_each(|(run, label)| labels.entry(*run).or_default().push(label));
         judgements.marks.iter().for_each(|(run, mark)| marks.entry(*run).or_default().push(mark));
-        let row = |run: RunSummary| {
+        let own_columns = self.field_columns(request)?;
+        let row = |mut run: RunSummary| {
+            let own = std::mem::take(&mut run.fields);
             let trial = trials.get(&run.id);
             let labels = trial.and_then(|trial| labels.get(&trial.number)).into_iter().flatten();
             let marks = trial.and_then(|trial| marks.get(&trial.number)).into_iter().flatten();
@@ -96,14 +110,40 @@ impl Study {
                 "quotes": Vec::from_iter(labels.clone().filter_map(|label| Some(&label.anchor.as_ref()?.quote))),
                 "notes": Vec::from_iter(labels.filter_map(|label| label.note.as_ref())),
             });
-            fields([json!(run), added])
+            let mut row = fields([json!(run), added]);
+            row.shift_remove("fields");
+            for FieldColumn { field, heading, is_typed } in &own_columns {
+                let value = own.get(field).map(|value| if *is_typed { json!(value) } else { json!(value.0) });
+                row.insert(heading.clone(), value.unwrap_or_default());
+            }
+            row
         };
-        let (mut rows, mut count, mut written) = (Rows::new(request.format, RUN_COLUMNS, out)?, 0, Ok(()));
+        let columns = RUN_COLUMNS.split(' ').chain(own_columns.iter().map(|it| it.heading.as_str()));
+        let mut rows = Rows::with_columns(request.format, columns.collect(), out)?;
+        let (mut count, mut written) = (0, Ok(()));
         self.each_run(&request.query, &mut |run| {
             (count, written) = (count + 1, rows.write(&row(run)));
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         written.and(rows.finish()).map(|()| counted(count, "run"))
+    }
+
+    fn field_columns(&self, request: &ExportRequest) -> Result<Vec<FieldColumn>> {
+        let mut taken: BTreeSet<_> =
+            fields([json!(RunSummary::default()), Json::Null]).keys().cloned().collect();
+        taken.extend(RUN_COLUMNS.split(' ').map(Into::into));
+        let mut columns = Vec::new();
+        for view in self.fields(&request.query)? {
+            let is_typed = view.is_numeric && request.format != ExportFormat::Csv;
+            for field in view.spellings {
+                let mut heading = field.clone();
+                while !taken.insert(heading.to_lowercase()) {
+                    heading.insert_str(0, fathom_trace::fields::PREFIX);
+                }
+                columns.push(FieldColumn { field, heading, is_typed });
+            }
+        }
+        Ok(columns)
     }
 
     pub(super) fn write_labels(&self, request: &ExportRequest, out: &mut dyn Write) -> Result<String> {

@@ -167,7 +167,7 @@ impl Study {
     fn own_evidence(&self, loaded: &LoadedRun, detector: &str) -> Result<Evidence> {
         let saved = self.saved_queries()?.into_iter().find(|saved| saved.name == detector);
         let typed = saved.map(|saved| saved.query).unwrap_or_default();
-        let query = Query::parse(&typed)?;
+        let query = self.query(&typed).or_else(|_| Query::parse(&typed))?;
         let passages = loaded.run.passages();
         let found =
             passages.iter().filter(|passage| query.searches(passage.place.field)).find_map(|passage| {

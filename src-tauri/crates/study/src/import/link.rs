@@ -1,9 +1,9 @@
 //! Brings joins and pairs up to date, touching only what the new files are connected to.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use fathom_analysis::link::{self, Batch, Dataset, ResultsTable, link_keys, resolve};
+use fathom_analysis::link::{self, Batch, Dataset, ResultsTable, link_keys, resolve_versions};
 use fathom_store::{Edits, File, Writer};
 use fathom_trace::{Claim, EntryKind};
 
@@ -11,6 +11,8 @@ use super::assess::{Scorers, assess, chosen_scorers};
 use super::changes::Loosened;
 use super::overrides::{self, Overrides};
 use super::progress::Progress;
+use super::score_fields::ScoreFields;
+use super::versions;
 use crate::{ImportPhase, Result};
 
 /// How many entries' connections are followed at once.
@@ -34,6 +36,7 @@ pub fn link(
         writer.each_entry(file, |entry| writer.add_link_keys(entry.number, &link_keys(&entry)))?;
         progress.report(ImportPhase::Joining, None, 0, 0)?;
     }
+    linker.touched.extend(versions::restore_ids(&files, new, edits, writer)?);
     linker.renew_claims(&files, &loosened.folders)?;
     linker.claim_copies(&files)?;
     let applied =
@@ -42,12 +45,12 @@ pub fn link(
     linker.touched.extend(overrides::touched_by(&unapplied, writer)?);
     let standing = || Overrides::of(corrections.iter().filter(|stored| !stored.removed), writer);
     let (before, scorers) = (standing()?, chosen_scorers(corrections));
-    linker.renew_runs(&before, &scorers)?;
+    linker.renew_runs(&before, &scorers, &ScoreFields::of(corrections, writer)?)?;
     // Some ids exist only once the runs do, so a rebuild meets their corrections late.
     let after = standing()?;
     if after != before {
         linker.touched.extend(after.entries());
-        linker.renew_runs(&after, &scorers)?;
+        linker.renew_runs(&after, &scorers, &ScoreFields::of(corrections, writer)?)?;
     }
     Ok(writer.place_reruns()?)
 }
@@ -156,30 +159,34 @@ impl Linker<'_> {
         Ok(())
     }
 
-    fn renew_runs(&mut self, overrides: &Overrides, scorers: &Scorers) -> Result<()> {
+    fn renew_runs(&mut self, overrides: &Overrides, scorers: &Scorers, fields: &ScoreFields) -> Result<()> {
         let total = self.touched.len() as u64;
         while !self.touched.is_empty() {
             self.progress.report(ImportPhase::Joining, None, total - self.touched.len() as u64, total)?;
             let mut next: Vec<_> = self.touched.iter().copied().take(SEEDS).collect();
-            let (mut entries, mut claims) = (Vec::new(), BTreeSet::new());
+            let (mut entries, mut claims, mut fates) = (Vec::new(), BTreeSet::new(), HashMap::new());
             let (mut reached, mut followed): (HashSet<_>, _) =
                 (next.iter().copied().collect(), HashSet::new());
             while !next.is_empty() {
                 let (found, claimed) = (self.writer.entries(&next)?, self.writer.claims(&next)?);
                 let keys: Vec<_> =
                     found.iter().flat_map(link_keys).filter(|key| followed.insert(*key)).collect();
+                let fated = self.writer.fates(&next)?;
                 let told = overrides.bearing_on(next.into_iter());
                 next = self.writer.entries_with_keys(&keys)?;
                 next.extend(told.iter().flat_map(|told| told.other.into_iter().chain([told.entry])));
                 next.extend(claimed.iter().flat_map(|claim| [claim.subject, claim.target]));
+                next.extend(fated.iter().flat_map(|(entry, fate)| fate.later().into_iter().chain([*entry])));
+                fates.extend(fated);
                 next.retain(|entry| reached.insert(*entry));
                 entries.extend(found);
                 claims.extend(claimed);
             }
-            let mut runs =
-                resolve(&entries, &Vec::from_iter(claims), &overrides.bearing_on(reached.iter().copied()));
+            let told = overrides.bearing_on(reached.iter().copied());
+            let mut runs = resolve_versions(entries, &Vec::from_iter(claims), &told, &fates);
             for run in &mut runs {
                 run.assessment = assess(run, scorers, self.writer)?;
+                fields.apply(run);
             }
             self.writer.replace_runs(&runs)?;
             for entry in reached {

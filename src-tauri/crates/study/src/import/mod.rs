@@ -14,6 +14,7 @@ mod overrides;
 mod own_files;
 mod progress;
 mod report;
+mod score_fields;
 mod scratch;
 mod versions;
 
@@ -135,8 +136,9 @@ impl Study {
         if !to_pin.is_empty() {
             edits.pin_ids(&to_pin)?;
         }
-        let loosened = changes::remove(&changes.stale, &writer)?;
+        let mut loosened = changes::remove(&changes.stale, &writer)?;
         let blames = derive::derive(&changes.unread, mappings, &sources, &writer, scratch, progress)?;
+        loosened.entries.extend(versions::renew_fates(&changes, &writer)?);
         let read = changes.unread.iter().map(|sighting| sighting.number).collect();
         link::link(&read, loosened, &edits, &writer, progress)?;
         self.keep_blames(blames)?;

@@ -52,6 +52,10 @@ pub fn touched_by(corrections: &[&StoredCorrection], writer: &Writer) -> Result<
         if let Amendment::Scorer { dataset, .. } = &stored.correction.amendment {
             entries.extend(writer.entries_of_dataset(dataset.as_deref())?);
         }
+        if let (Amendment::Score { field }, []) = (&stored.correction.amendment, &stored.correction.runs[..])
+        {
+            entries.extend(writer.files_with_field(field)?.into_iter().flatten());
+        }
     }
     Ok(entries)
 }

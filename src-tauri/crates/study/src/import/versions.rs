@@ -1,14 +1,66 @@
-//! A file that has grown takes the place of its former self, so that a study holds it once.
+//! The versions of a file. One that has grown takes the place of its former self, so that a study holds it once.
+//! One that was written over stays, and each of its records learns its fate.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{self, BufRead};
 use std::ops::ControlFlow;
 
+use fathom_analysis::link::Versions;
 use fathom_formats::{Describer, Record, Sink};
-use fathom_store::{File, Sighting, Sources, Store};
+use fathom_store::{Edits, File, Sighting, Sources, Store, Writer};
 use fathom_trace::{Ending, EntryKind, Key, MappedTable};
 
+use super::changes::Changes;
 use crate::Result;
+
+/// Matches the records of each changed file's versions, and gives the entries whose runs this changes.
+pub fn renew_fates(changes: &Changes, writer: &Writer) -> Result<Vec<i64>> {
+    let paths = changes.stale.iter().map(|file| &file.path).chain(changes.unread.iter().map(|it| &it.path));
+    let mut touched = Vec::new();
+    for path in BTreeSet::from_iter(paths) {
+        let (mut files, mut versions) = (writer.versions(path)?, Versions::default());
+        files.retain(|file| file.kind != Some(EntryKind::Sample));
+        for file in files.iter().filter(|_| files.len() > 1) {
+            writer.each_entry(file, |entry| {
+                versions.push(entry);
+                Ok(())
+            })?;
+            versions.end_version();
+        }
+        touched.extend(writer.replace_fates(&files, &versions.fates())?);
+    }
+    Ok(touched)
+}
+
+/// A row's id depends on its file's name. So the ids that edits name go back to their records when a removed file's
+/// bytes are in the study under any name. Gives the entries that gained or lost one.
+pub fn restore_ids(files: &[File], new: &HashSet<i64>, edits: &Edits, writer: &Writer) -> Result<Vec<i64>> {
+    let (remembered, mut touched) = (edits.remembered_ids()?, Vec::new());
+    let mut by_hash: HashMap<&str, Vec<_>> = HashMap::new();
+    remembered.iter().for_each(|id| by_hash.entry(&id.hash).or_default().push(id));
+    for file in files.iter().filter(|file| !remembered.is_empty() && file.kind != Some(EntryKind::Sample)) {
+        if new.contains(&file.number) {
+            touched.extend(writer.reclaim_names(file)?);
+        }
+        for id in by_hash.get(&*file.hash).into_iter().flatten() {
+            touched.extend(writer.restore_name(id, file)?);
+        }
+    }
+    Ok(touched)
+}
+
+/// A file that is again what it once was makes that version the latest.
+fn bring_back(copied: &mut [i64], sources: &Sources) -> Result<()> {
+    let sightings = sources.sightings()?;
+    let latest: HashMap<_, _> = sightings.iter().map(|it| (&it.path, it.number)).collect();
+    let latest: HashSet<_> = latest.into_values().collect();
+    let mut moved = HashMap::new();
+    for number in copied.iter_mut().filter(|number| !latest.contains(number)) {
+        let new = moved.get(number).map_or_else(|| sources.renumber(*number), |new| Ok(*new))?;
+        moved.insert(std::mem::replace(number, new), new);
+    }
+    Ok(())
+}
 
 /// Each of `copied` becomes the number of the sighting that stands for it. `files` were in the study before.
 pub fn merge_outgrown(
@@ -18,6 +70,7 @@ pub fn merge_outgrown(
     sources: &Sources,
     store: &Store,
 ) -> Result<()> {
+    bring_back(copied, sources)?;
     let (known, sightings): (HashSet<_>, _) =
         (files.iter().map(|file| file.number).collect(), sources.sightings()?);
     let mut by_path: HashMap<&str, Vec<&Sighting>> = HashMap::new();

@@ -102,17 +102,15 @@ impl Study {
         Ok(experiment.by_condition(&selection.trials()).into_iter().filter_map(of_condition).collect())
     }
 
-    /// None lets Fathom choose.
+    /// Settings and fields, named as in a query. None lets Fathom choose.
     pub fn set_condition_keys(&self, keys: Option<&[String]>) -> Result<()> {
         let [selection] = self.select([""])?;
-        let known: Vec<_> = selection.experiment.keys.iter().map(|key| key.name.as_str()).collect();
-        if let Some(stranger) = keys.unwrap_or_default().iter().find(|key| !known.contains(&key.as_str())) {
-            let (stranger, known) = (one_line(stranger, 40), known.join(", "));
-            return Err(Error::bad_input(format!(
-                "No run has the setting “{stranger}”. There are: {known}."
-            )));
-        }
-        Ok(self.store.edits()?.set_condition_keys(keys)?)
+        let key = |typed: &String| match selection.experiment.keys.iter().any(|key| key.name == *typed) {
+            true => Ok(typed.clone()),
+            false => self.condition_key(typed),
+        };
+        let keys = keys.map(|keys| keys.iter().map(key).collect::<Result<Vec<_>>>()).transpose()?;
+        Ok(self.store.edits()?.set_condition_keys(keys.as_deref())?)
     }
 
     /// None or a blank takes the name off.

@@ -8,13 +8,14 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use fathom_store::{File, Sources};
+use fathom_store::{File, Sources, Texts};
 use fathom_trace::text::counted;
-use fathom_trace::{Cancel, EntryKind, Problem};
+use fathom_trace::{Amendment, Cancel, EntryKind, Problem};
 
 use crate::import::{settled, stamp};
 use crate::{
-    Error, ErrorCode, ImportProgress, ImportReport, OnDisk, Removal, Result, SourceView, Study, demo,
+    EarlierVersions, Error, ErrorCode, ImportProgress, ImportReport, OnDisk, Removal, Result, SourceView,
+    Study, demo,
 };
 pub use watch::WatchEvent;
 pub(crate) use watches::Watches;
@@ -53,6 +54,8 @@ impl Study {
                 bytes: source.bytes,
                 versions: source.versions,
                 runs: source.runs,
+                replaced: source.replaced,
+                left_over: source.left_over,
                 labels: source.labels,
                 problems: source.problems,
             }
@@ -96,7 +99,7 @@ impl Study {
         }
     }
 
-    /// Makes the study's copies match the disk. An earlier version stays only if an edit needs one of its runs.
+    /// Imports the sources at or under `paths` again, even if they seem unchanged. It drops nothing.
     pub fn reread_sources(
         &self,
         paths: &[PathBuf],
@@ -108,22 +111,49 @@ impl Study {
         let paths = Vec::from_iter(BTreeSet::from_iter(files.iter().map(|file| on_disk(&file.path))));
         let forget =
             |sources: &Sources| Ok(files.iter().try_for_each(|file| sources.forget_stamp(&file.path))?);
-        let [runs_before, ..] = self.store.read(|reader| reader.counts())?;
-        let report = self.import_after(&forget, &paths, progress, cancel)?;
-        let read: BTreeSet<_> = report.read.iter().map(|file| file.path.as_str()).collect();
+        self.import_after(&forget, &paths, progress, cancel)
+    }
+
+    /// What [`Self::drop_earlier_versions`] would do.
+    pub fn earlier_versions(&self, paths: &[PathBuf]) -> Result<EarlierVersions> {
+        let files = self.files_under(paths)?;
+        let left_over = self.store.read(|reader| reader.left_over(&files))?.len() as u32;
+        let of_paths = files.chunk_by(|a, b| a.path == b.path).filter(|versions| versions.len() > 1);
+        Ok(EarlierVersions { files: of_paths.map(|versions| versions[0].path.clone()).collect(), left_over })
+    }
+
+    /// Leaves only the runs of the latest version of each source at or under `paths`. An earlier version that an
+    /// edit needs stays readable, but its runs leave the experiment too.
+    pub fn drop_earlier_versions(&self, paths: &[PathBuf]) -> Result<EarlierVersions> {
+        let earlier = self.earlier_versions(paths)?;
+        if earlier.files.is_empty() {
+            return Ok(earlier);
+        }
         self.take_out(&|| {
+            let files = self.files_under(paths)?;
             Ok(self.store.read(|reader| {
-                let mut outdated = Vec::new();
-                for file in reader.files()?.into_iter().filter(|file| read.contains(file.path.as_str())) {
+                let mut unneeded = Vec::new();
+                for file in files {
                     let latest = reader.latest_file(&file.path)?.filter(|latest| *latest != file);
                     if latest.map(|latest| reader.is_needed(&file, &latest)).transpose()? == Some(false) {
-                        outdated.push(file);
+                        unneeded.push(file);
                     }
                 }
-                Ok(outdated)
+                Ok(unneeded)
             })?)
         })?;
-        Ok(ImportReport { runs_added: self.status()?.runs.saturating_sub(runs_before), ..report })
+        let files = self.files_under(paths)?;
+        let ids: Vec<_> = self.store.read(|reader| {
+            reader
+                .left_over(&files)?
+                .into_iter()
+                .map(|run| Ok(reader.summary(run, Texts::Clipped)?.id))
+                .collect()
+        })?;
+        if !ids.is_empty() {
+            self.add_correction(Amendment::Drop, ids)?;
+        }
+        Ok(earlier)
     }
 
     /// What [`Self::remove_sources`] would do.
@@ -154,7 +184,12 @@ impl Study {
             return Err(Error::new(ErrorCode::CarriesLabels, message));
         }
         self.set_reruns_aside(&removal.files)?;
-        self.take_out(&|| self.files_under(paths))?;
+        self.take_out(&|| {
+            let files = self.files_under(paths)?;
+            let numbers = Vec::from_iter(files.iter().map(|file| file.number));
+            self.store.edits()?.remember_ids(&self.store.read(|reader| reader.ids_to_remember(&numbers))?)?;
+            Ok(files)
+        })?;
         let demo = self.demo_folder()?;
         if removal.files.iter().any(|file| Path::new(file).starts_with(&demo))
             && self.files_under(&[demo]).is_err()

@@ -95,14 +95,16 @@ impl Study {
         let mut view = self.view(id)?;
         (view.origins, view.labels, view.partner, view.siblings, view.context_origin) = Default::default();
         view.settings.retain(|setting| SHOWN_SETTINGS.contains(&setting.name.as_str()));
+        view.fields.clear();
         make_public(&mut view.summary);
         let paths: Vec<_> = self.load(id)?.run.walk().into_iter().map(|(path, _)| path).collect();
         Ok(PageRun { view, steps: self.steps(id, &paths)? })
     }
 }
 
+/// A field, like a setting, may hold anything.
 fn make_public(run: &mut RunSummary) {
-    (run.source, run.experiment, run.flags, run.labels) = Default::default();
+    (run.source, run.experiment, run.flags, run.labels, run.fields) = Default::default();
 }
 
 /// Visits every field called `name`, however deep.

@@ -48,6 +48,7 @@ impl Study {
                     basis: it.basis,
                 })
                 .collect(),
+            fields: loaded.summary.fields.iter().map(|(name, it)| (name.clone(), it.0.clone())).collect(),
             origins: loaded.origins.clone(),
             outline: outline::outline(run),
             timeline: timeline::timeline(run),

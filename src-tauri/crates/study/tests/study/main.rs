@@ -6,6 +6,7 @@ mod corpus;
 mod correcting;
 mod demo;
 mod detecting;
+mod fields;
 mod finding;
 mod formats;
 mod importing;

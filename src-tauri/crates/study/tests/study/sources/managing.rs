@@ -69,19 +69,6 @@ fn removing_one_side_of_a_join_leaves_the_other() {
 }
 
 #[test]
-fn reading_again_drops_an_earlier_version_unless_a_label_needs_it() {
-    let bench = Bench::with(&[("rows.jsonl", lines([row(0, "typo", "Wren")]))]);
-    let reread = |answer| {
-        let path = bench.write("rows.jsonl", lines([row(0, answer, "Wren")]));
-        bench.reread_sources(&[path], &|_| {}, &Cancel::default()).unwrap();
-        bench.answers("").join(" ")
-    };
-    assert_eq!(reread("Lark"), "Lark");
-    bench.stall("", None);
-    assert_eq!((reread("Kite"), bench.answers("label:stall")), ("Kite Lark".into(), vec!["Lark".into()]));
-}
-
-#[test]
 fn reading_a_missing_file_again_loses_nothing() {
     let bench = bench();
     let runs = bench.all("");
