@@ -48,6 +48,7 @@ export const commands = {
 	saveFigure: (kind: FigureKind, query: string, path: string) => __TAURI_INVOKE<null>("save_figure", { kind, query, path }),
 	setConditionKeys: (keys: string[] | null) => __TAURI_INVOKE<null>("set_condition_keys", { keys }),
 	nameCondition: (condition: string, name: string | null) => __TAURI_INVOKE<null>("name_condition", { condition, name }),
+	setBaseline: (condition: string | null) => __TAURI_INVOKE<null>("set_baseline", { condition }),
 	corrections: () => __TAURI_INVOKE<CorrectionView[]>("corrections"),
 	correct: (correction: NewCorrection) => __TAURI_INVOKE<CorrectionView>("correct", { correction }),
 	setCorrectionUndone: (id: string, undone: boolean) => __TAURI_INVOKE<CorrectionView>("set_correction_undone", { id, undone }),
@@ -555,13 +556,15 @@ export type ComparisonLink = {
 export type Condition = {
 	/**  As after `condition:` in a query. */
 	id: string,
-	/**  What sets it apart in its group, or the user's name for it: "Depth 2". */
+	/**  Its values of its group's factors, or the user's name for it: "Depth 2". */
 	label: string,
 	/**  With its group: "Depth 2 (gpt-5 on oolong)". */
 	title: string,
 	is_named: boolean,
 	/**  Its known values of the settings that make a condition. */
 	settings: { [key in string]: string },
+	/**  Its value of each of its group's factors, as a column shows it; null where it has none. */
+	values: (string | null)[],
 	/**  Its place in the palette. */
 	colour: number,
 	is_rerun: boolean,
@@ -573,10 +576,15 @@ export type Condition = {
 export type ConditionChange = {
 	baseline_label: string,
 	baseline_query: string,
+	/**  The samples that were scored under both. */
+	pairs: number,
 	broke: number,
 	fixed: number,
-	/**  Exact McNemar, which goes with the two counts. */
+	/**  Its score minus the baseline's, on those samples if there are any. */
+	difference: number | null,
+	/**  That of the comparison's test. */
 	p_value: number | null,
+	is_significant: boolean,
 	/**  The whole result, in sentences. */
 	summary: string,
 };
@@ -627,6 +635,14 @@ export type Connection = {
 	model_count: number | null,
 	/**  Null if no model was named. The key may then be untested, as some servers list their models to anyone. */
 	reply: TestReply | null,
+};
+
+/**  A setting that is the same throughout a group. */
+export type Constant = {
+	name: string,
+	value: string,
+	/**  As it reads in a list: "30 steps". */
+	text: string,
 };
 
 export type CorrectionView = {
@@ -805,6 +821,15 @@ export type ExportRequest = {
 	examples: number | null,
 };
 
+/**  A setting that varies among the conditions of a group. */
+export type Factor = {
+	name: string,
+	/**  As a column's heading: "Step cap". */
+	title: string,
+	/**  Other settings that always change with it, and so have no column. */
+	tied: string[],
+};
+
 /**  A kind of text in a run. The comments say what [`Place::index`] counts. */
 export type Field = "question" | "context" | "system_prompt" | "thinking" | 
 /**  The part of `Step::prose`. */
@@ -945,6 +970,12 @@ export type GroupView = {
 	/**  Selects its runs among those of the overview. */
 	query: string,
 	samples: number,
+	/**  The settings that vary among its conditions, in the order of each condition's `values`. */
+	factors: Factor[],
+	/**  Those that do not, besides the model and the dataset in its title. */
+	constants: Constant[],
+	/**  The id of the condition that the user chose to read all the others against. */
+	chosen_baseline: string | null,
 	conditions: ConditionView[],
 };
 

@@ -20,6 +20,12 @@ pub async fn name_condition(shell: State<'_, Shell>, condition: String, name: Op
 
 #[tauri::command]
 #[specta::specta]
+pub async fn set_baseline(shell: State<'_, Shell>, condition: Option<String>) -> Result<()> {
+    shell.with_study(move |study| study.set_baseline(condition.as_deref())).await
+}
+
+#[tauri::command]
+#[specta::specta]
 pub async fn corrections(shell: State<'_, Shell>) -> Result<Vec<CorrectionView>> {
     shell.with_study(Study::corrections).await
 }

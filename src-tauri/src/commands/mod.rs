@@ -63,6 +63,7 @@ pub fn all() -> Builder<tauri::Wry> {
             overview::save_figure,
             correct::set_condition_keys,
             correct::name_condition,
+            correct::set_baseline,
             correct::corrections,
             correct::correct,
             correct::set_correction_undone,

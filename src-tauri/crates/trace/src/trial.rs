@@ -50,6 +50,8 @@ pub struct Preferences {
     pub condition_keys: Option<Vec<String>>,
     /// Names, each with the settings of the condition that it was given to. Oldest first.
     pub condition_names: Vec<(BTreeMap<String, String>, String)>,
+    /// The settings of the conditions that the user chose as their groups' baselines. Oldest first.
+    pub baselines: Vec<BTreeMap<String, String>>,
     /// The user's own prices.
     pub prices: Vec<Price>,
 }

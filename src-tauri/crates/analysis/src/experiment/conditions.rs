@@ -1,30 +1,37 @@
-//! Setups as conditions, conditions as groups that are read together, and what each is compared with.
+//! Setups as conditions, and conditions as groups that are read together.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use fathom_trace::settings::{DATASET, DEPTH, METHOD, MODEL, RERUN};
 use serde::Serialize;
 use specta::Type;
 
-use super::keys::{ConditionKey, Meetings, Values};
+use super::factors::{self, Constant, Factor};
+use super::keys::Values;
+use super::order::rank;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Type)]
 pub struct Condition {
     /// As after `condition:` in a query.
     pub id: String,
-    /// What sets it apart in its group, or the user's name for it: "Depth 2".
+    /// Its values of its group's factors, or the user's name for it: "Depth 2".
     pub label: String,
     /// With its group: "Depth 2 (gpt-5 on oolong)".
     pub title: String,
     pub is_named: bool,
     /// Its known values of the settings that make a condition.
     pub settings: BTreeMap<String, String>,
+    /// Its value of each of its group's factors, as a column shows it; null where it has none.
+    pub values: Vec<Option<String>>,
     /// Its place in the palette.
     pub colour: u32,
     pub is_rerun: bool,
     /// Runs that do not state all of its settings, and are here because the rest of their results file is.
     pub runs_assumed: u32,
+    /// Stands for the id in a long list.
+    #[serde(skip)]
+    pub short_id: String,
     #[serde(skip)]
     pub group: usize,
     /// The condition that its changes are counted from.
@@ -38,6 +45,12 @@ pub struct Group {
     pub model: Option<String>,
     pub dataset: Option<String>,
     pub conditions: Range<usize>,
+    /// Re-runs play no part in these two.
+    pub factors: Vec<Factor>,
+    /// Besides the model and the dataset above.
+    pub constants: Vec<Constant>,
+    /// The condition that the user chose to read all the others against.
+    pub chosen_baseline: Option<usize>,
 }
 
 impl Group {
@@ -65,36 +78,21 @@ impl Condition {
 
     /// A setting that only one side knows counts for less than one that differs.
     pub(crate) fn distance(&self, other: &Self) -> usize {
-        let names: BTreeSet<_> = self.settings.keys().chain(other.settings.keys()).collect();
-        let weight = |name: &String| match (self.value(name), other.value(name)) {
-            (Some(a), Some(b)) if a == b => 0,
-            (Some(_), Some(_)) => 100,
-            _ => 1,
+        let weight = |(name, value): (&String, &String)| match other.settings.get(name) {
+            Some(others) if others == value => 0,
+            Some(_) => 100,
+            None => 1,
         };
-        names.into_iter().map(weight).sum()
+        let only_other = other.settings.keys().filter(|name| !self.settings.contains_key(*name)).count();
+        self.settings.iter().map(weight).sum::<usize>() + only_other
     }
 }
 
-/// Numbers by value, then words, then the unknown.
-fn rank(value: Option<&String>) -> (bool, i64, Option<String>) {
-    let number = value.and_then(|value| value.parse::<f64>().ok());
-    (
-        value.is_none(),
-        number.map_or(i64::MAX, |number| (number * 1e6) as i64),
-        value.map(|it| it.to_lowercase()),
-    )
-}
-
 /// Also gives each setup's condition.
-pub(super) fn form(
-    setups: &[Values],
-    meetings: &Meetings,
-    keys: &[ConditionKey],
-) -> (Vec<Condition>, Vec<Group>, Vec<usize>) {
-    let used: Vec<_> = keys.iter().filter(|key| key.is_used).map(|key| &key.name).collect();
-    let mut members: BTreeMap<Values, Vec<usize>> = BTreeMap::new();
+pub(super) fn form(setups: &[Values]) -> (Vec<Condition>, Vec<Group>, Vec<usize>) {
+    let mut members: BTreeMap<&Values, Vec<usize>> = BTreeMap::new();
     for (setup, values) in setups.iter().enumerate() {
-        members.entry(values.clone()).or_default().push(setup);
+        members.entry(values).or_default().push(setup);
     }
     let mut models: BTreeMap<_, BTreeMap<_, usize>> = BTreeMap::new();
     for values in members.keys() {
@@ -114,45 +112,34 @@ pub(super) fn form(
             .filter(|_| models.len() == 1 && dataset.is_some()));
         (dataset.cloned(), model.filter(|model| models.get(model).is_some_and(|count| *count > 1)).cloned())
     };
-    let mut ordered: Vec<_> = members.iter().collect();
-    ordered.sort_by_cached_key(|(values, _)| {
+    let mut headed: BTreeMap<_, Vec<(Condition, &Vec<usize>)>> = BTreeMap::new();
+    for (values, setups) in &members {
         let (dataset, model) = heading(values);
-        let group = (dataset.is_none(), rank(model.as_ref()), rank(dataset.as_ref()), (dataset, model));
-        let within: Vec<_> = used.iter().map(|name| rank(values.get(*name))).collect();
-        (group, values.contains_key(RERUN), rank(values.get(DEPTH)), within)
-    });
+        let place = (dataset.is_none(), rank(MODEL, model.as_deref()), rank(MODEL, dataset.as_deref()));
+        let (settings, is_rerun) = ((*values).clone(), values.contains_key(RERUN));
+        let condition = Condition { settings, is_rerun, ..Condition::default() };
+        headed.entry((place, dataset, model)).or_default().push((condition, setups));
+    }
 
     let (mut conditions, mut groups, mut of_setup) = (Vec::new(), Vec::new(), vec![0; setups.len()]);
-    for group in ordered.chunk_by(|a, b| heading(a.0) == heading(b.0)) {
-        let first = conditions.len();
-        for (values, setups) in group {
-            setups.iter().for_each(|setup| of_setup[*setup] = conditions.len());
-            let (settings, is_rerun) = ((*values).clone(), values.contains_key(RERUN));
-            conditions.push(Condition { settings, is_rerun, group: groups.len(), ..Condition::default() });
-        }
-        let (dataset, model) = heading(group[0].0);
-        groups.push(Group { model, dataset, conditions: first..conditions.len() });
-    }
-    let meetings = meetings.iter().map(|meeting| meeting.iter().map(|setup| of_setup[*setup]).collect());
-    choose_baselines(&mut conditions, &groups, &meetings.collect());
-    (conditions, groups, of_setup)
-}
-
-/// The nearest earlier condition with a sample in common. A plain call is another method, and so a last resort.
-fn choose_baselines(conditions: &mut [Condition], groups: &[Group], meetings: &HashSet<BTreeSet<usize>>) {
-    let mut earlier = vec![BTreeSet::new(); conditions.len()];
-    for meeting in meetings {
-        for at in meeting {
-            earlier[*at].extend(meeting.range(groups[conditions[*at].group].conditions.start..*at));
-        }
-    }
-    for (at, earlier) in earlier.iter().enumerate() {
-        let own = &conditions[at];
-        let group = &conditions[groups[own.group].conditions.clone()];
-        let is_sole_rlm = group.iter().filter(|other| !other.is_plain() && !other.is_rerun).count() == 1;
-        let fitting = earlier.iter().copied().rev().filter(|other: &usize| {
-            !own.is_rerun && (!conditions[*other].is_plain() || own.is_plain() || is_sole_rlm)
+    for ((_, dataset, model), mut members) in headed {
+        let originals: Vec<_> = members.iter().map(|(it, _)| it).filter(|it| !it.is_rerun).collect();
+        let factors = factors::of(&originals);
+        let mut constants = factors::constants(&originals, &factors);
+        constants.retain(|it| it.name != DATASET && (it.name != MODEL || model.is_none()));
+        let names = factors::names(members.iter().map(|(it, _)| it));
+        let names: Vec<String> =
+            factors.iter().map(|it| it.name.clone()).chain(names.into_iter().map(Into::into)).collect();
+        members.sort_by_cached_key(|(it, _)| {
+            (it.is_rerun, Vec::from_iter(names.iter().map(|name| rank(name, factors::value(it, name)))))
         });
-        conditions[at].baseline = fitting.min_by_key(|other| own.distance(&conditions[*other]));
+        let first = conditions.len();
+        for (condition, setups) in members {
+            setups.iter().for_each(|setup| of_setup[*setup] = conditions.len());
+            conditions.push(Condition { group: groups.len(), ..condition });
+        }
+        let conditions = first..conditions.len();
+        groups.push(Group { model, dataset, conditions, factors, constants, chosen_baseline: None });
     }
+    (conditions, groups, of_setup)
 }

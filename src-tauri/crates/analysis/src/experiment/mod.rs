@@ -1,17 +1,21 @@
 //! A whole study as samples by conditions, and what can be said of any part of it.
 
+mod baselines;
 mod caveats;
 mod cell;
 mod comparison;
 mod conditions;
 mod differences;
+pub(crate) mod factors;
 mod keys;
 mod matching;
 mod naming;
+mod order;
+mod phrases;
 mod totals;
 mod verdict;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fathom_trace::{Preferences, Settings, Setup, Trial};
 
@@ -22,6 +26,7 @@ pub use cell::{Cell, Shift, Standing};
 pub use comparison::{Compared, Comparison, SamplePair, Side};
 pub use conditions::{Condition, Group};
 pub use differences::Difference;
+pub use factors::{Constant, Factor};
 pub use keys::ConditionKey;
 pub use totals::Totals;
 
@@ -47,7 +52,14 @@ impl Experiment {
     pub fn new(setups: Vec<Setup>, trials: Vec<Trial>, preferences: &Preferences) -> Self {
         let (completed, meetings) = (keys::completed(&setups), keys::meetings(&trials));
         let (keys, defining) = keys::choose(&completed, &meetings, preferences.condition_keys.as_deref());
-        let (mut conditions, groups, condition_of_setup) = conditions::form(&defining, &meetings, &keys);
+        let (mut conditions, mut groups, condition_of_setup) = conditions::form(&defining);
+        baselines::choose(
+            &mut conditions,
+            &mut groups,
+            &meetings,
+            &condition_of_setup,
+            &preferences.baselines,
+        );
         naming::name(&mut conditions, &groups, &preferences.condition_names);
         let mut runs_of_setup = vec![0; setups.len()];
         trials.iter().for_each(|trial| runs_of_setup[trial.setup] += 1);
@@ -85,12 +97,13 @@ impl Experiment {
             let (typed, lower) = (typed.trim(), typed.trim().to_lowercase());
             all(&|it| it.id == typed)
                 .or_else(|| all(&|it| it.label.to_lowercase() == lower))
-                .or_else(|| all(&|it| it.id == lower || it.short_id() == lower))
+                .or_else(|| all(&|it| it.id == lower || it.short_id == lower))
         };
         named(typed).or_else(|| Some(typed.split(',').map(named).collect::<Option<Vec<_>>>()?.concat()))
     }
 
     pub fn setup_keys(&self, conditions: &[usize]) -> Vec<i64> {
+        let conditions: BTreeSet<_> = conditions.iter().collect();
         let setups = self.setups.iter().zip(&self.condition_of_setup);
         setups.filter(|(_, condition)| conditions.contains(condition)).map(|(setup, _)| setup.key.0).collect()
     }
@@ -98,7 +111,7 @@ impl Experiment {
     /// A query for the runs of some conditions.
     pub fn query_for(&self, conditions: &[usize]) -> String {
         let name = |at: &usize| match &self.conditions[*at] {
-            condition if conditions.len() > 2 => condition.short_id(),
+            condition if conditions.len() > 2 => condition.short_id.clone(),
             condition => condition.id.clone(),
         };
         format!("condition:{}", conditions.iter().map(name).collect::<Vec<_>>().join(","))

@@ -1,58 +1,68 @@
-//! Each condition's id, label and colour.
+//! Each condition's id, label and colour, and names for sets of conditions.
 
 use std::collections::{BTreeSet, HashMap};
 
 use fathom_trace::settings::{
-    COMPACTION, CONDITION, DATASET, DEPTH, EXPERIMENT, FORK, MAX_STEPS, METHOD, MODEL, NEW_QUESTIONS,
-    PASSAGES, QUESTION, RERUN, ROUNDS, SCRIPTED, VOTES,
+    COMPACTION, DATASET, DEPTH, FORK, METHOD, MODEL, NEW_QUESTIONS, QUESTION, RERUN,
 };
 use fathom_trace::short_id;
-use fathom_trace::text::one_line;
 
+use super::factors::{self, Factor};
 use super::keys::{USUAL, Values};
-use super::{Condition, Group};
+use super::{Condition, Group, phrases};
 use crate::words;
 
 /// The palette's first colours are those of the depths.
 const DEPTH_COLOURS: u32 = 5;
 const COLOURS: u32 = 10;
-const VALUE_CHARS: usize = 40;
 
 impl Condition {
-    pub(super) fn short_id(&self) -> String {
-        short_id(&Vec::from_iter(self.settings.iter().flat_map(|(name, value)| [&**name, value])))[..8].into()
-    }
-
-    /// Whether a name given to a condition with these settings could be this one's.
+    /// Whether what the user said of a condition with these settings could be about this one.
     pub fn fits(&self, settings: &Values) -> bool {
         self.is_rerun == settings.contains_key(RERUN)
             && settings.iter().all(|(key, value)| self.settings.get(key) == Some(value))
     }
+
+    fn is_made_here(&self) -> bool {
+        self.is_rerun || self.value(DATASET) == Some(NEW_QUESTIONS)
+    }
+}
+
+/// The condition that had these settings, even if a later import has told more of them.
+pub(super) fn find(conditions: &[Condition], settings: &Values) -> Option<usize> {
+    let fitting = conditions.iter().enumerate().filter(|(_, it)| it.fits(settings));
+    let fitting: Vec<_> = fitting.map(|(at, it)| (it.settings.len() > settings.len(), at)).collect();
+    fitting.iter().min().filter(|(is_fuller, _)| !is_fuller || fitting.len() == 1).map(|(_, at)| *at)
 }
 
 pub(super) fn name(conditions: &mut [Condition], groups: &[Group], given: &[(Values, String)]) {
+    for condition in conditions.iter_mut() {
+        let settings = condition.settings.iter().flat_map(|(name, value)| [&**name, value]);
+        condition.short_id = short_id(&Vec::from_iter(settings))[..8].into();
+        condition.id = slug(condition);
+    }
     let mut colours: HashMap<String, u32> = HashMap::new();
     for group in groups {
         let members = &mut conditions[group.conditions.clone()];
-        let labels: Vec<_> = members.iter().map(|own| label(own, members, group)).collect();
+        let labels = labels(members, group);
         let mut taken = BTreeSet::new();
+        let mut spare = (DEPTH_COLOURS..COLOURS).chain((0..DEPTH_COLOURS).rev()).chain(COLOURS..);
         for (condition, label) in members.iter_mut().zip(labels) {
             let of_depth = condition.depth().map(|depth| depth.min(DEPTH_COLOURS - 1));
-            let wished = colours.get(&label).copied().into_iter().chain(of_depth).chain(DEPTH_COLOURS..);
-            let free = wished.into_iter().find(|colour| taken.insert(*colour)).unwrap_or_default();
+            let mut wished = colours.get(&label).copied().into_iter().chain(of_depth).chain(&mut spare);
+            let free = wished.find(|colour| taken.insert(*colour)).unwrap_or_default();
             condition.colour = free % COLOURS;
             colours.entry(label.clone()).or_insert(free);
             condition.label = label;
-            condition.id = slug(condition);
+            condition.values = Vec::from_iter(group.factors.iter().map(|factor| {
+                let cell = factor.level(condition).map(|level| level.cell.clone());
+                cell.or_else(|| Some(phrases::alone(&factor.name, factor.value(condition)?)))
+            }));
         }
     }
     for (settings, name) in given {
-        // A name follows its condition when a later import tells more of its settings.
-        let fitting = conditions.iter().enumerate().filter(|(_, it)| it.fits(settings));
-        let fitting: Vec<_> = fitting.map(|(at, it)| (it.settings.len() > settings.len(), at)).collect();
-        if let Some((_, at)) = fitting.iter().min().filter(|(is_fuller, _)| !is_fuller || fitting.len() == 1)
-        {
-            (conditions[*at].label, conditions[*at].is_named) = (name.clone(), true);
+        if let Some(at) = find(conditions, settings) {
+            (conditions[at].label, conditions[at].is_named) = (name.clone(), true);
         }
     }
     for condition in conditions.iter_mut() {
@@ -66,67 +76,126 @@ pub(super) fn name(conditions: &mut [Condition], groups: &[Group], given: &[(Val
     let mut bearers: HashMap<String, usize> = HashMap::new();
     conditions.iter().for_each(|condition| *bearers.entry(condition.id.clone()).or_default() += 1);
     for condition in conditions.iter_mut().filter(|condition| bearers[&condition.id] > 1) {
-        condition.id = format!("{}/{}", condition.id, condition.short_id());
+        condition.id = format!("{}/{}", condition.id, condition.short_id);
     }
 }
 
-fn in_order<'a>(names: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
-    let names: BTreeSet<_> = names.map(String::as_str).collect();
-    let usual = USUAL.into_iter().filter(|name| names.contains(name));
-    usual.chain(names.iter().copied().filter(|name| !USUAL.contains(name))).collect()
-}
-
-/// Its depth, and whatever tells it from the others of its kind in the group.
-fn label(own: &Condition, members: &[Condition], group: &Group) -> String {
-    let is_made_here = own.is_rerun || own.value(DATASET) == Some(NEW_QUESTIONS);
-    let is_alike = |other: &&Condition| {
-        (other.is_plain(), other.is_rerun) == (own.is_plain(), own.is_rerun)
-            && (!is_made_here || other.value(METHOD) == own.value(METHOD))
-    };
-    let part = |name: &str| {
-        let value = own.value(name);
-        let is_always_told = [DEPTH, METHOD, RERUN, FORK, QUESTION, COMPACTION].contains(&name)
-            || (name == MODEL && group.model.is_none());
-        let mut others = members.iter().filter(is_alike);
-        match value {
-            Some(_) if name == MODEL && group.model.is_some() => None,
-            Some(value) => (is_always_told || others.any(|other| other.value(name) != Some(value)))
-                .then(|| phrase(own, name, &one_line(value, VALUE_CHARS)))?,
-            None if is_made_here => None,
-            // Unknown matters only beside a condition that is the same in all else, or under a model's heading.
-            None => (others.any(|other| other.value(name).is_some() && own.distance(other) < 100)
-                || (name == MODEL && group.model.is_some()))
-            .then(|| format!("{} unknown", words::setting(name))),
+/// No two are the same.
+fn labels(members: &[Condition], group: &Group) -> Vec<String> {
+    let mut lacks = Lacks { factors: &group.factors, members, by_known: HashMap::new() };
+    let label = |own| {
+        let own: &Condition = own;
+        let mut parts = match own.is_made_here() || group.factors.is_empty() {
+            true => by_settings(own, members, group),
+            false => by_factors(own, group, lacks.of(own)),
+        };
+        let unknown_model = phrases::lacking(MODEL);
+        let is_astray = group.model.is_some() && own.value(MODEL).is_none() && !own.is_made_here();
+        if is_astray && !parts.contains(&unknown_model) {
+            parts.push(unknown_model);
         }
+        if parts.is_empty() { "No known settings".into() } else { parts.join(" · ") }
     };
-    let names = in_order(members.iter().flat_map(|member| member.settings.keys()));
-    let mut parts: Vec<_> = names.into_iter().filter_map(part).collect();
-    parts.sort_by_key(|part| part.ends_with(" unknown"));
-    if parts.is_empty() { "No known settings".into() } else { parts.join(" · ") }
+    let labels: Vec<String> = members.iter().map(label).collect();
+    let mut seen = BTreeSet::new();
+    let unique = |(label, own): (String, &Condition)| match seen.insert(label.clone()) {
+        true => label,
+        false => format!("{label} · {}", own.short_id),
+    };
+    labels.into_iter().zip(members).map(unique).collect()
 }
 
-fn phrase(own: &Condition, name: &str, value: &str) -> Option<String> {
-    Some(match (name, value) {
-        (DEPTH, "0") => "Plain".into(),
-        (METHOD, "plain") if own.value(DEPTH).is_none() => "Plain".into(),
-        (METHOD, "rlm") if own.value(DEPTH).is_none() => "RLM".into(),
-        (METHOD, "rlm" | "plain") => return None,
-        (DEPTH, _) => format!("Depth {value}"),
-        (MAX_STEPS, _) => format!("{value} steps"),
-        (VOTES | PASSAGES | ROUNDS, _) => format!("{value} {name}"),
-        (RERUN, _) => "Re-run".into(),
-        (SCRIPTED, _) => "scripted".into(),
-        (MODEL | METHOD | EXPERIMENT | CONDITION | DATASET, _) => value.into(),
-        _ => format!("{} {value}", words::setting(name)),
-    })
+/// A factor that a condition lacks is worth naming only beside one that has it and is the same in all else.
+struct Lacks<'a> {
+    factors: &'a [Factor],
+    members: &'a [Condition],
+    /// By which factors are known, and then by their values: the first other factor that such a condition has.
+    by_known: HashMap<Vec<bool>, HashMap<Vec<Option<&'a str>>, usize>>,
+}
+
+impl<'a> Lacks<'a> {
+    fn of(&mut self, own: &'a Condition) -> Option<usize> {
+        let (factors, members) = (self.factors, self.members);
+        let known: Vec<_> = factors.iter().map(|factor| factor.value(own).is_some()).collect();
+        let values = |it: &'a Condition| {
+            Vec::from_iter(factors.iter().zip(&known).map(|(factor, is)| factor.value(it).filter(|_| *is)))
+        };
+        let fuller = self.by_known.entry(known.clone()).or_insert_with(|| {
+            let extra = |it: &'a Condition| {
+                let extra = (0..factors.len()).find(|at| !known[*at] && factors[*at].value(it).is_some());
+                Some((values(it), extra?))
+            };
+            members.iter().rev().filter(|it| !it.is_rerun).filter_map(extra).collect()
+        });
+        fuller.get(&values(own)).copied()
+    }
+}
+
+/// Its depth says that it is an RLM or a plain call.
+fn is_implied(name: &str, value: &str, has_depth: bool) -> bool {
+    name == METHOD && has_depth && ["rlm", "plain"].contains(&value)
+}
+
+fn by_factors(own: &Condition, group: &Group, lacked: Option<usize>) -> Vec<String> {
+    let has_depth = group.factors.iter().any(|it| it.name == DEPTH && it.value(own).is_some());
+    let part = |(at, factor): (usize, &Factor)| match factor.value(own) {
+        Some(value) if is_implied(&factor.name, value, has_depth) => None,
+        Some(_) => factor.level(own).map(|level| level.phrase.clone()),
+        None => (lacked == Some(at)).then(|| phrases::lacking(&factor.name)),
+    };
+    group.factors.iter().enumerate().filter_map(part).collect()
+}
+
+/// For a lone condition, and for those made in Fathom, which follow no design: what it is, and what sets it apart.
+fn by_settings(own: &Condition, members: &[Condition], group: &Group) -> Vec<String> {
+    let is_alike = |other: &&Condition| {
+        (other.is_plain(), other.is_rerun, other.value(METHOD))
+            == (own.is_plain(), own.is_rerun, own.value(METHOD))
+    };
+    let is_told = |name: &str, value: &str| match name {
+        MODEL => group.model.is_none(),
+        DEPTH | METHOD | RERUN | FORK | QUESTION | COMPACTION => true,
+        _ => members.iter().filter(is_alike).any(|other| other.value(name) != Some(value)),
+    };
+    let phrase = |(name, value): (&str, &str)| phrases::alone(name, value);
+    let told: Vec<_> = stated(own).filter(|(name, value)| is_told(name, value)).map(phrase).collect();
+    if told.is_empty() { stated(own).filter(|it| it.0 != DATASET).map(phrase).collect() } else { told }
+}
+
+/// The usual settings, and then the rest.
+fn stated(own: &Condition) -> impl Iterator<Item = (&str, &str)> {
+    let others = own.settings.keys().map(String::as_str).filter(|name| !USUAL.contains(name));
+    let all = USUAL.into_iter().chain(others).filter_map(|name| Some((name, own.value(name)?)));
+    all.filter(|(name, value)| !is_implied(name, value, own.value(DEPTH).is_some()))
 }
 
 /// `oolong/gpt-5/depth-2`
 fn slug(own: &Condition) -> String {
-    let part = |name: &str| {
-        let phrase = phrase(own, name, &one_line(own.value(name)?, VALUE_CHARS))?.to_lowercase();
-        Some(phrase.replace(|c: char| !c.is_alphanumeric() && !['.', '_'].contains(&c), "-"))
+    let part = |(name, value)| {
+        let phrase = phrases::alone(name, value).to_lowercase();
+        phrase.replace(|c: char| !c.is_alphanumeric() && !['.', '_'].contains(&c), "-")
     };
-    let parts: Vec<_> = in_order(own.settings.keys()).into_iter().filter_map(part).collect();
+    let parts: Vec<_> = stated(own).map(part).collect();
     if parts.is_empty() { "unknown".into() } else { parts.join("/") }
+}
+
+/// The factors of which no value is on both sides.
+pub(super) fn separating(sides: [&[&Condition]; 2]) -> Vec<Factor> {
+    let mut factors = factors::of(&sides.concat());
+    factors.retain(|factor| factor.separates(sides));
+    factors
+}
+
+/// Two sets of conditions by their values of a factor that separates them: "8k" and "66k".
+pub(super) fn of_sides(factor: &Factor, sides: [&[&Condition]; 2]) -> [String; 2] {
+    let phrase = |it: &&Condition| factor.level(it).map(|level| level.phrase.clone());
+    let phrases = sides.map(|side| BTreeSet::from_iter(side.iter().map(phrase)));
+    [0, 1].map(|side| {
+        if phrases[side].len() > 1 && phrases[1 - side].iter().all(Option::is_none) {
+            return format!("any {}", words::setting(&factor.name));
+        }
+        let told =
+            phrases[side].iter().map(|it| it.clone().unwrap_or_else(|| phrases::lacking(&factor.name)));
+        words::some_of(&Vec::from_iter(told), 2)
+    })
 }

@@ -1,4 +1,4 @@
-//! What makes a condition, the names of conditions, prices, and the author's name.
+//! What makes a condition, the names of conditions, baselines, prices, and the author's name.
 
 use std::collections::BTreeMap;
 
@@ -7,6 +7,7 @@ use fathom_trace::{Preferences, Price};
 use crate::{Edits, Reader, Result, db};
 
 const CONDITION_KEYS: &str = "condition_keys";
+const BASELINES: &str = "baselines";
 const AUTHOR: &str = "author";
 
 impl Edits {
@@ -22,6 +23,10 @@ impl Edits {
 
     pub fn set_condition_keys(&self, keys: Option<&[String]>) -> Result<()> {
         self.change("REPLACE INTO preference VALUES (?, ?)", (CONDITION_KEYS, serde_json::to_string(&keys)?))
+    }
+
+    pub fn set_baselines(&self, settings: &[BTreeMap<String, String>]) -> Result<()> {
+        self.change("REPLACE INTO preference VALUES (?, ?)", (BASELINES, serde_json::to_string(settings)?))
     }
 
     pub fn name_condition(&self, settings: &BTreeMap<String, String>, name: Option<&str>) -> Result<()> {
@@ -50,8 +55,9 @@ impl Edits {
 
 impl Reader {
     pub fn preferences(&self) -> Result<Preferences> {
-        let keys: Vec<String> =
-            db::column(&self.db, "SELECT value FROM preference WHERE name = ?", [CONDITION_KEYS])?;
+        let [keys, baselines] = [CONDITION_KEYS, BASELINES].map(|name| {
+            db::column::<String>(&self.db, "SELECT value FROM preference WHERE name = ?", [name])
+        });
         let names =
             db::rows(&self.db, "SELECT settings, name FROM condition_name ORDER BY rowid", [], |row| {
                 Ok((serde_json::from_str(&row.get::<_, String>(0)?)?, row.get(1)?))
@@ -60,7 +66,8 @@ impl Reader {
             let (model, date, input, cached_input, output, note) = row.try_into()?;
             Ok(Price { model, date, input, cached_input, output, note, edited: true })
         })?;
-        let condition_keys = serde_json::from_str(keys.first().map_or("null", String::as_str))?;
-        Ok(Preferences { condition_keys, condition_names: names, prices })
+        let condition_keys = serde_json::from_str(keys?.first().map_or("null", String::as_str))?;
+        let baselines = serde_json::from_str(baselines?.first().map_or("[]", String::as_str))?;
+        Ok(Preferences { condition_keys, condition_names: names, baselines, prices })
     }
 }

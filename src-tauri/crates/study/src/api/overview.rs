@@ -1,6 +1,8 @@
 //! The matrix of samples by conditions, comparisons and repeats.
 
-use fathom_analysis::experiment::{Cell, Comparison, Condition, ConditionKey, SamplePair, Shift, Totals};
+use fathom_analysis::experiment::{
+    Cell, Comparison, Condition, ConditionKey, Constant, Factor, SamplePair, Shift, Totals,
+};
 use fathom_analysis::stats::{Repeats, SampleRepeats};
 use fathom_trace::{PairBasis, RunSummary};
 use serde::{Deserialize, Serialize};
@@ -27,6 +29,12 @@ pub struct GroupView {
     /// Selects its runs among those of the overview.
     pub query: String,
     pub samples: u32,
+    /// The settings that vary among its conditions, in the order of each condition's `values`.
+    pub factors: Vec<Factor>,
+    /// Those that do not, besides the model and the dataset in its title.
+    pub constants: Vec<Constant>,
+    /// The id of the condition that the user chose to read all the others against.
+    pub chosen_baseline: Option<String>,
     pub conditions: Vec<ConditionView>,
 }
 
@@ -45,10 +53,15 @@ pub struct ConditionView {
 pub struct ConditionChange {
     pub baseline_label: String,
     pub baseline_query: String,
+    /// The samples that were scored under both.
+    pub pairs: u32,
     pub broke: u32,
     pub fixed: u32,
-    /// Exact McNemar, which goes with the two counts.
+    /// Its score minus the baseline's, on those samples if there are any.
+    pub difference: Option<f64>,
+    /// That of the comparison's test.
     pub p_value: Option<f64>,
+    pub is_significant: bool,
     /// The whole result, in sentences.
     pub summary: String,
 }

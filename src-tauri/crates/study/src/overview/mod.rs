@@ -3,6 +3,8 @@
 mod comparing;
 mod matrix;
 
+use std::collections::{HashMap, HashSet};
+
 use fathom_analysis::experiment::{Experiment, by_sample};
 use fathom_analysis::findings::Finding;
 use fathom_analysis::stats;
@@ -24,16 +26,19 @@ impl Study {
         let (experiment, trials) = (&*selection.experiment, selection.trials());
         let evidence = selection.evidence();
         let query_for = |condition| within(query, &experiment.query_for(&[condition]));
+        let contrasts: HashMap<_, _> = evidence.contrasts.iter().map(|it| (it.conditions[1], it)).collect();
         let view = |at: &usize| {
-            let contrast = evidence.contrasts.iter().find(|contrast| contrast.conditions[1] == *at);
-            let change = contrast.map(|contrast| {
+            let change = contrasts.get(at).map(|contrast| {
                 let (it, baseline) = (&contrast.comparison, contrast.conditions[0]);
                 ConditionChange {
                     baseline_label: experiment.conditions[baseline].label.clone(),
                     baseline_query: query_for(baseline),
+                    pairs: it.scored_pairs(),
                     broke: it.broke,
                     fixed: it.fixed,
-                    p_value: it.p_value,
+                    difference: it.test.map(|test| test.difference),
+                    p_value: it.test.and_then(|test| test.p_value),
+                    is_significant: it.is_significant,
                     summary: format!("{} {}", it.headline, it.summary).trim_end().into(),
                 }
             });
@@ -49,7 +54,16 @@ impl Study {
             samples.dedup();
             let query = within(query, &experiment.query_for(&conditions));
             let conditions = conditions.iter().map(view).collect();
-            GroupView { number, title: group.title(), query, samples: samples.len() as u32, conditions }
+            GroupView {
+                number,
+                title: group.title(),
+                query,
+                samples: samples.len() as u32,
+                factors: group.factors.clone(),
+                constants: group.constants.clone(),
+                chosen_baseline: group.chosen_baseline.map(|at| experiment.conditions[at].id.clone()),
+                conditions,
+            }
         });
         Ok(Overview {
             runs: trials.len() as u32,
@@ -124,8 +138,7 @@ impl Study {
                 "A name is one line of up to {MAX_NAME_CHARS} characters."
             )));
         }
-        let named = selection.experiment.conditions_named(condition);
-        let missing = || Error::not_found(format!("No condition is called “{}”.", one_line(condition, 80)));
+        let named = conditions_named(&selection.experiment, condition)?;
         let edits = self.store.edits()?;
         let given = self.store.read(|reader| reader.preferences())?.condition_names;
         let name_one = |at: usize| {
@@ -136,6 +149,33 @@ impl Study {
             former.try_for_each(|(settings, _)| edits.name_condition(settings, None))?;
             edits.name_condition(&condition.settings, name)
         };
-        Ok(named.ok_or_else(missing)?.into_iter().try_for_each(name_one)?)
+        Ok(named.into_iter().try_for_each(name_one)?)
     }
+
+    /// The other conditions of its group are read against it. None lets Fathom choose in every group.
+    pub fn set_baseline(&self, condition: Option<&str>) -> Result<()> {
+        let Some(condition) = condition else { return Ok(self.store.edits()?.set_baselines(&[])?) };
+        let [selection] = self.select([""])?;
+        let all = &selection.experiment.conditions;
+        let named: Vec<_> =
+            conditions_named(&selection.experiment, condition)?.iter().map(|at| &all[*at]).collect();
+        if named.iter().any(|it| it.is_rerun) {
+            return Err(Error::bad_input(
+                "A re-run is no part of the experiment, and cannot be its baseline.",
+            ));
+        }
+        let groups: HashSet<_> = named.iter().map(|it| it.group).collect();
+        if groups.len() < named.len() {
+            return Err(Error::bad_input("A group has one baseline. Give one of its conditions."));
+        }
+        let mut chosen = self.store.read(|reader| reader.preferences())?.baselines;
+        chosen.retain(|held| !all.iter().any(|it| groups.contains(&it.group) && it.fits(held)));
+        chosen.extend(named.iter().map(|it| it.settings.clone()));
+        Ok(self.store.edits()?.set_baselines(&chosen)?)
+    }
+}
+
+fn conditions_named(experiment: &Experiment, typed: &str) -> Result<Vec<usize>> {
+    let missing = || Error::not_found(format!("No condition is called “{}”.", one_line(typed, 80)));
+    experiment.conditions_named(typed).ok_or_else(missing)
 }
