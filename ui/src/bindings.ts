@@ -533,7 +533,11 @@ export type Comparison = {
 	both_wrong: number,
 	unscored: number,
 	unpaired_runs: number,
-	/**  Exact McNemar on `broke` and `fixed`; null without a scored pair. */
+	/**  The samples of the scored pairs, each counted once, and those whose mean score is lower or higher on side B. */
+	scored_samples: number,
+	samples_lower: number,
+	samples_higher: number,
+	/**  Exact McNemar on `broke` and `fixed`; null without a scored pair. The p-value to show is that of `test`. */
 	p_value: number | null,
 	/**  The test that suits the scores, with the difference of B from A. */
 	test: Test | null,
@@ -570,11 +574,15 @@ export type Condition = {
 	is_rerun: boolean,
 	/**  Runs that do not state all of its settings, and are here because the rest of their results file is. */
 	runs_assumed: number,
+	/**  Eight characters that stand for the id. */
+	short_id: string,
 };
 
 /**  A condition against its baseline. */
 export type ConditionChange = {
 	baseline_label: string,
+	/**  The part of that label which its own does not share. */
+	baseline_brief: string,
 	baseline_query: string,
 	/**  The samples that were scored under both. */
 	pairs: number,
@@ -912,6 +920,8 @@ export type Finding = {
 	query: string,
 	/**  The comparisons that it is about, if any. */
 	comparisons: ComparisonLink[],
+	/**  The settings that those compare, for `gap` and `not-significant`. */
+	settings: string[],
 };
 
 /**  Step numbers; null for a run that had ended by then. */
@@ -974,6 +984,8 @@ export type GroupView = {
 	factors: Factor[],
 	/**  Those that do not, besides the model and the dataset in its title. */
 	constants: Constant[],
+	/**  What its table does not show, in sentences. */
+	notes: string[],
 	/**  The id of the condition that the user chose to read all the others against. */
 	chosen_baseline: string | null,
 	conditions: ConditionView[],
@@ -2006,6 +2018,8 @@ export type Side = {
 	name: string,
 	/**  Null if it spans several colours. */
 	colour: number | null,
+	/**  Its mean over the samples that both sides scored, or over all if there are none. */
+	compared_score: number | null,
 } & Totals;
 
 export type Skipped = {

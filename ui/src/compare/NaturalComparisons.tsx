@@ -44,15 +44,15 @@ export function NaturalComparisons({ query }: { query: string }): ReactNode {
         <Link key={condition.id} to={route} title={`${group.title}\n${change.summary}`}>
           <span className="row">
             <SideDot colour={baseline?.colour ?? null} />
-            <b className="clip">{change.baseline_label}</b>
+            <b className="wrap">{change.baseline_label}</b>
             <ArrowRight className="faint" />
             <SideDot colour={condition.colour} />
-            <b className="clip">{condition.label}</b>
+            <b className="wrap">{condition.label}</b>
           </span>
           <span className="row small muted">
             <span className="clip grow">{group.title}</span>
             <span className="number">
-              {change.p_value === null
+              {change.pairs === 0
                 ? "no scored pair"
                 : `${whole(change.broke)} broke, ${whole(change.fixed)} fixed`}
             </span>

@@ -70,7 +70,7 @@ export function SideDialog({ title, current, other, onChoose, onClose }: Props):
                   onSelect={() => onChoose(query)}
                 >
                   <SideDot colour={colour} />
-                  <span className="clip">{label}</span>
+                  <span className="wrap">{label}</span>
                   {query === other && <span className="tag">The other side</span>}
                   {query === current && <span className="tag">Chosen</span>}
                   <span className="push small muted number">{counted(totals.runs, "run")}</span>

@@ -5,7 +5,7 @@ import { Link, useNavigate } from "react-router";
 import { queries } from "../app/backend";
 import { useActions } from "../app/actions";
 import { compareRoute, pairsRoute } from "../app/routes";
-import { conditionsIn } from "./queries";
+import { comparisonOf, conditionsIn } from "./queries";
 import { SideDialog } from "./SideDialog";
 import { SideDot } from "./SideDot";
 
@@ -18,6 +18,10 @@ export function SidePickers(sides: Record<Side, string>): ReactNode {
   const navigate = useNavigate();
   const { data: overview } = useQuery(queries.overview());
   const [choosing, setChoosing] = useState<Side | null>(null);
+  const { data: comparison } = useQuery({
+    ...comparisonOf(sides.a, sides.b),
+    enabled: !!sides.a && !!sides.b,
+  });
   const isEmpty = !sides.a && !sides.b;
   const swap = (): void => void navigate(compareRoute(sides.b, sides.a), { replace: true });
   useActions([
@@ -35,6 +39,8 @@ export function SidePickers(sides: Record<Side, string>): ReactNode {
   const picker = (side: Side): ReactNode => {
     const query = sides[side];
     const condition = conditionsIn(overview).find((condition) => condition.query === query);
+    // A list of ids says nothing, so several conditions go by what sets them apart.
+    const name = condition?.title ?? (/^condition:\S+$/.test(query) ? comparison?.[side].name : undefined);
     return (
       <button
         className="button side-picker"
@@ -45,9 +51,8 @@ export function SidePickers(sides: Record<Side, string>): ReactNode {
       >
         <kbd>{side.toUpperCase()}</kbd>
         {condition && <SideDot colour={condition.colour} />}
-        <span className="clip grow">
-          {condition?.title ??
-            (query ? <code>{query}</code> : <span className="muted">Choose a {ROLES[side]}</span>)}
+        <span className={name ? "wrap grow" : "clip grow"}>
+          {name ?? (query ? <code>{query}</code> : <span className="muted">Choose a {ROLES[side]}</span>)}
         </span>
         <ChevronDown />
       </button>

@@ -36,6 +36,12 @@ pub fn points(share: f64) -> String {
     format!("{}", tenths / 10.0 + 0.0).replace('-', "−")
 }
 
+/// "1 point", "12.5 points"
+pub fn counted_points(share: f64) -> String {
+    let points = points(share);
+    format!("{points} {}", if points == "1" { "point" } else { "points" })
+}
+
 pub fn percent(share: f64) -> String {
     format!("{}%", points(share))
 }

@@ -50,22 +50,22 @@ impl<T: ToString> From<Option<T>> for Cell {
 }
 
 #[derive(Clone, Copy)]
-pub enum Column {
+pub enum Column<'a> {
     /// Never narrowed.
-    Name(&'static str),
-    Number(&'static str),
+    Name(&'a str),
+    Number(&'a str),
     /// Cut to fit the screen.
-    Text(&'static str),
+    Text(&'a str),
 }
 
-impl Column {
-    fn title(self) -> &'static str {
+impl<'a> Column<'a> {
+    fn title(self) -> &'a str {
         let (Self::Name(title) | Self::Number(title) | Self::Text(title)) = self;
         title
     }
 
     /// The width below which it is no longer worth reading, its padding included.
-    fn least_width<'a>(self, cells: impl Iterator<Item = &'a Cell>) -> usize {
+    fn least_width<'c>(self, cells: impl Iterator<Item = &'c Cell>) -> usize {
         let widest = cells.map(|cell| cell.text.chars().count()).max().unwrap_or(0).max(self.title().len());
         2 + if matches!(self, Self::Text(_)) { widest.min(LEAST_TEXT_CHARS) } else { widest }
     }
@@ -78,7 +78,18 @@ pub fn list<const N: usize>(
     spare: &[&str],
     rows: &[[Cell; N]],
 ) -> io::Result<()> {
-    let mut used: Vec<usize> = (0..N).filter(|at| rows.iter().any(|row| !row[*at].text.is_empty())).collect();
+    list_of_any_width(terminal, &columns, spare, &Vec::from_iter(rows.iter().map(|row| &row[..])))
+}
+
+/// [`list`], where the data decide the columns.
+pub fn list_of_any_width(
+    terminal: &Terminal,
+    columns: &[Column],
+    spare: &[&str],
+    rows: &[&[Cell]],
+) -> io::Result<()> {
+    let mut used: Vec<usize> =
+        (0..columns.len()).filter(|at| rows.iter().any(|row| !row[*at].text.is_empty())).collect();
     for title in spare {
         let needed: usize =
             used.iter().map(|at| columns[*at].least_width(rows.iter().map(|row| &row[*at]))).sum();
@@ -87,7 +98,10 @@ pub fn list<const N: usize>(
         }
     }
     let mut table = blank(terminal);
-    table.set_header(used.iter().map(|at| Cell::new(Tone::Faint, "").draw(columns[*at].title().to_owned())));
+    table
+        .set_header(used.iter().map(|at| {
+            Cell::new(Tone::Faint, "").draw(one_line(&harmless(columns[*at].title()), LIST_CHARS))
+        }));
     for cells in rows {
         let cells = used.iter().map(|at| cells[*at].draw(one_line(&harmless(&cells[*at].text), LIST_CHARS)));
         let mut row = Row::from(cells);

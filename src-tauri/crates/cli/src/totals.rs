@@ -11,41 +11,40 @@ use crate::Terminal;
 use crate::table::Column::{Name, Number};
 use crate::table::{self, Cell, Column};
 
+pub const COLUMNS: [Column; 7] = [
+    Number("Runs"),
+    Number("Score"),
+    Name("95% interval"),
+    Number("Mean time"),
+    Number("Tokens"),
+    Number("Cost"),
+    Name("Recursed"),
+];
+
+pub fn cells(totals: &Totals) -> [Cell; 7] {
+    let at_least = if totals.spending.token_basis == TokenBasis::Partial { "≥ " } else { "" };
+    let interval = totals.score.and_then(|score| score.interval);
+    [
+        grouped(totals.runs as usize).into(),
+        totals.score.map(|score| percent(score.mean)).into(),
+        interval.map(|it| format!("{:.0} to {:.0}", it.low * 100.0, it.high * 100.0)).into(),
+        totals.mean_seconds.map(|seconds| format!("{seconds:.1} s")).into(),
+        totals.total_tokens.map(|tokens| format!("{at_least}{}", grouped(tokens as usize))).into(),
+        cost(&totals.spending).into(),
+        (totals.logged > 0).then(|| format!("{} of {}", totals.recursed, totals.logged)).into(),
+    ]
+}
+
 pub fn list<'a>(
     terminal: &Terminal,
     heading: Column,
     rows: impl IntoIterator<Item = (String, &'a Totals)>,
 ) -> io::Result<()> {
-    let columns = [
-        heading,
-        Number("Runs"),
-        Number("Score"),
-        Name("95% interval"),
-        Number("Mean time"),
-        Number("Tokens"),
-        Number("Cost"),
-        Name("Recursed"),
-    ];
-    let row = |(name, totals): (String, &Totals)| -> [Cell; 8] {
-        let at_least = if totals.spending.token_basis == TokenBasis::Partial { "≥ " } else { "" };
-        let interval = totals.score.and_then(|score| score.interval);
-        [
-            name.into(),
-            grouped(totals.runs as usize).into(),
-            totals.score.map(|score| percent(score.mean)).into(),
-            interval.map(|it| format!("{:.0} to {:.0}", it.low * 100.0, it.high * 100.0)).into(),
-            totals.mean_seconds.map(|seconds| format!("{seconds:.1} s")).into(),
-            totals.total_tokens.map(|tokens| format!("{at_least}{}", grouped(tokens as usize))).into(),
-            cost(&totals.spending).into(),
-            (totals.logged > 0).then(|| format!("{} of {}", totals.recursed, totals.logged)).into(),
-        ]
-    };
-    table::list(
-        terminal,
-        columns,
-        &["Recursed", "95% interval", "Cost"],
-        &Vec::from_iter(rows.into_iter().map(row)),
-    )
+    let row =
+        |(name, totals): (String, &Totals)| Vec::from_iter([name.into()].into_iter().chain(cells(totals)));
+    let rows: Vec<_> = rows.into_iter().map(row).collect();
+    let (columns, spare) = ([&[heading], &COLUMNS[..]].concat(), ["Recursed", "95% interval", "Cost"]);
+    table::list_of_any_width(terminal, &columns, &spare, &Vec::from_iter(rows.iter().map(Vec::as_slice)))
 }
 
 pub fn cost(spending: &Spending) -> Option<String> {

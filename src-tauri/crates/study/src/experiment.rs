@@ -45,10 +45,9 @@ impl Selection {
     }
 
     pub fn evidence(&self) -> Evidence<'_> {
-        let (experiment, conditions) = (&*self.experiment, self.experiment.by_condition(&self.trials()));
-        let evidence = Evidence { experiment, conditions, contrasts: Vec::new() };
-        let contrasts = self.contrasts.get_or_init(|| evidence.against_baselines(self.totals())).clone();
-        Evidence { contrasts, ..evidence }
+        let mut evidence = Evidence::of(&self.experiment, &self.trials());
+        evidence.contrasts = self.contrasts.get_or_init(|| evidence.against_baselines(self.totals())).clone();
+        evidence
     }
 }
 

@@ -3,15 +3,14 @@ import { memo, type ReactNode, useCallback, useId, useLayoutEffect, useRef, useS
 import { Link } from "react-router";
 import { messageOf, refresh } from "../../app/backend";
 import { runsRoute } from "../../app/routes";
+import { percent } from "../../viewer/amounts";
 import { counted, whole } from "../../viewer/format";
 import { ConditionDot } from "../ConditionDot";
 import type { MatrixOutline, Scope } from "../queries";
-import { Changes } from "./Changes";
 import type { Cursor } from "./cursor";
-import { geometryOf } from "./geometry";
+import { geometryOf, SCORE_PIXELS } from "./geometry";
 import { GridCell } from "./GridCell";
 import type { Place } from "./place";
-import { Totals, TotalsHead, TOTALS_PIXELS } from "./Totals";
 import { useColumns } from "./useColumns";
 
 const SPARE_COLUMNS = 8;
@@ -64,7 +63,6 @@ export const Group = memo(function Group(props: Props): ReactNode {
   );
 
   const scrolls = total * pitch > room;
-  const changes = conditions.filter(({ change }) => typeof change?.p_value === "number");
   const assumed = conditions.reduce((sum, condition) => sum + condition.runs_assumed, 0);
   const samples = counted(group.samples, "sample");
   return (
@@ -75,7 +73,6 @@ export const Group = memo(function Group(props: Props): ReactNode {
           {total < group.samples ? `${whole(total)} of ${samples}` : samples}
           {scrolls && ", scroll for more"}
         </span>
-        {changes.length === 1 && <Changes conditions={changes} />}
       </div>
       <div
         ref={grid}
@@ -83,7 +80,7 @@ export const Group = memo(function Group(props: Props): ReactNode {
         style={{
           "--label-width": `${label}px`,
           "--cells-width": `${Math.max(total * pitch, room)}px`,
-          "--totals-width": `${TOTALS_PIXELS}px`,
+          "--score-width": `${SCORE_PIXELS}px`,
           "--pitch": `${pitch}px`,
         }}
         role="grid"
@@ -121,7 +118,9 @@ export const Group = memo(function Group(props: Props): ReactNode {
                 ),
             )}
           </div>
-          <TotalsHead />
+          <div className="matrix-score" role="columnheader">
+            Score
+          </div>
         </div>
         {conditions.map((condition, row) => (
           <div
@@ -168,15 +167,12 @@ export const Group = memo(function Group(props: Props): ReactNode {
                 );
               })}
             </div>
-            <Totals condition={condition} />
+            <div className="matrix-score" role="gridcell">
+              {percent(condition.totals.score?.mean)}
+            </div>
           </div>
         ))}
       </div>
-      {changes.length > 1 && (
-        <div className="matrix-changes">
-          <Changes conditions={changes} />
-        </div>
-      )}
       {assumed > 0 && (
         <p className="small muted">
           * {counted(assumed, "run")} without all of these settings {assumed === 1 ? "is" : "are"} assumed to

@@ -3,6 +3,7 @@ import { Segmented } from "../../app/Segmented";
 import { useWidth } from "../../app/useWidth";
 import type { Columns } from "../../bindings";
 import { DemoGuide } from "../../import/DemoGuide";
+import { ConditionsTable } from "../conditions/ConditionsTable";
 import type { MatrixOutline } from "../queries";
 import { type Filter, FILTERS } from "./filters";
 import { Groups } from "./Groups";
@@ -39,6 +40,7 @@ export function Matrix({ outline, filters, only, onFilter }: Props): ReactNode {
       onScroll={({ currentTarget }) => (place.top = currentTarget.scrollTop)}
     >
       <div className="matrix">
+        <ConditionsTable query={scope.query} />
         <div className="matrix-head row">
           <h2 className="grow">Every sample under every condition</h2>
           <Segmented

@@ -5,7 +5,7 @@ import { Figure } from "../../figures/Figure";
 
 /** More bars than this are not legible in a side panel. */
 const MOST_BARS = 14;
-const HEIGHT = 212;
+const HEIGHT = { least: 212, most: 520, ofAxis: 52, ofBar: 19 };
 
 /** Score and time: of every condition if they fit, and otherwise of one group, which follows the cursor. */
 export function SideFigures({ query, group: entered }: { query: string; group: number | null }): ReactNode {
@@ -14,6 +14,10 @@ export function SideFigures({ query, group: entered }: { query: string; group: n
   const wanted = choice?.since === entered ? choice.number : entered;
   const isCrowded = groups.length > 1 && groups.flatMap((it) => it.conditions).length > MOST_BARS;
   const group = isCrowded ? (groups.find(({ number }) => number === wanted) ?? groups[0]) : undefined;
+  const bars = (group ? [group] : groups).flatMap((it) => it.conditions).length;
+  // Room for each bar's name, where one group has many.
+  const named = group || groups.length === 1 ? HEIGHT.ofAxis + bars * HEIGHT.ofBar : 0;
+  const height = Math.min(Math.max(named, HEIGHT.least), HEIGHT.most);
   return (
     <aside className="side-figures">
       {group && (
@@ -34,7 +38,7 @@ export function SideFigures({ query, group: entered }: { query: string; group: n
       )}
       {(["score", "time"] as const).map((kind) => (
         <div key={kind} className="panel">
-          <Figure kind={kind} query={group?.query ?? query} height={HEIGHT} />
+          <Figure kind={kind} query={group?.query ?? query} height={height} />
         </div>
       ))}
     </aside>

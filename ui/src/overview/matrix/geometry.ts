@@ -1,11 +1,13 @@
-/** How a group shares its width among labels, cells and totals. */
+/** How a group shares its width among labels, cells and scores. */
 
 import type { GroupView, MatrixPage } from "../../bindings";
 import { textOf } from "./cell";
-import { TOTALS_PIXELS } from "./Totals";
 
+export const SCORE_PIXELS = 56;
 /** Few widths, so that most groups line up. */
-const LABEL_WIDTHS = [92, 156, 232];
+const LABEL_WIDTHS = [92, 156, 200, 260, 340, 440];
+/** A wider label takes two lines where the cells need the room. */
+const WIDE_LABEL = 200;
 const LABEL_CHAR = 6.1;
 /** The dot, the gaps and an asterisk. */
 const LABEL_TRIM = 30;
@@ -35,11 +37,12 @@ export function geometryOf(
   const labelText = longest(conditions.map((condition) => condition.label)) * LABEL_CHAR;
   const labelFor = (pixels: number): number =>
     LABEL_WIDTHS.find((it) => it >= pixels + LABEL_TRIM) ?? Math.max(...LABEL_WIDTHS);
-  const roomBeside = (label: number): number => Math.max(width - label - TOTALS_PIXELS, PITCH.scrolling);
-  const [oneLine, twoLines] = [labelFor(labelText), labelFor(labelText * 0.55)];
-  const isCrowded = total * PITCH.scrolling > roomBeside(oneLine) && oneLine === Math.max(...LABEL_WIDTHS);
-  const wraps = isCrowded || labelText + LABEL_TRIM > oneLine;
-  const label = isCrowded ? twoLines : oneLine;
+  const roomBeside = (label: number): number => Math.max(width - label - SCORE_PIXELS, PITCH.scrolling);
+  const [oneLine, twoLines] = [labelFor(labelText), labelFor(labelText * 0.65)];
+  const wraps =
+    oneLine > WIDE_LABEL &&
+    (total * PITCH.scrolling > roomBeside(oneLine) || labelText + LABEL_TRIM > oneLine);
+  const label = wraps ? twoLines : oneLine;
   const room = roomBeside(label);
 
   // Later pages of numbered samples have longer ids than the first.

@@ -6,7 +6,7 @@ use super::keys::{Meetings, Values};
 use super::{Condition, Factor, Group, naming, order};
 
 /// How many candidates are tried in each search, so that thousands of conditions cost no more each than a few.
-const MOST_TRIED: usize = 64;
+pub(crate) const MOST_TRIED: usize = 64;
 
 /// `chosen` are the settings of the user's own baselines, oldest first.
 pub(super) fn choose(

@@ -6,8 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::matching::Match;
 use super::{Comparison, Difference, Experiment, Trials};
-use crate::stats::TestKind;
-use crate::words::{self, grouped, listed, p_value, percent, some_of};
+use crate::words::{self, grouped, listed, percent, some_of};
 
 impl Difference {
     /// "step cap (10 against 30)"
@@ -21,12 +20,12 @@ impl Difference {
     }
 }
 
-/// `named` are the filters that chose the sides.
+/// `named` are the settings that chose the sides.
 pub(super) fn of_settings(it: &Comparison, named: &[String]) -> Vec<String> {
     let (certain, doubtful): (Vec<_>, Vec<_>) = it.differences.iter().partition(|it| it.is_certain);
     let phrases: Vec<_> = certain.iter().map(|it| it.phrase()).collect();
     let differing = certain.first().and_then(|subject| {
-        if named.iter().any(|name| *name == subject.name || name == "condition") {
+        if named.iter().any(|name| *name == subject.name) {
             let (subject, others) = (words::setting(&subject.name), listed(&phrases[1..], " and "));
             (!others.is_empty()).then(|| format!("Besides {subject}, the sides differ in {others}."))
         } else {
@@ -48,25 +47,17 @@ pub(super) fn of_settings(it: &Comparison, named: &[String]) -> Vec<String> {
     differing.into_iter().chain(doubtful).chain(unused).collect()
 }
 
-/// `samples` were scored on both sides.
-pub(super) fn of_tests(it: &Comparison, samples: usize) -> Vec<String> {
-    let pairs = it.scored_pairs() as usize;
-    let mcnemar = it.p_value.and_then(|p| match it.test?.kind {
-        _ if samples < pairs => Some(format!(
-            "The {} are of {} under several conditions, and the test counts each sample once. \
-            Exact McNemar on the pairs gives {}, which may overstate the evidence.",
-            counted(pairs, "pair"),
-            counted(samples, "sample"),
-            p_value(p)
-        )),
-        TestKind::PairedT => {
-            Some(format!("Counting only right and wrong, exact McNemar gives {}.", p_value(p)))
-        }
-        TestKind::Mcnemar | TestKind::Welch => None,
+pub(super) fn of_tests(it: &Comparison) -> Vec<String> {
+    let (pairs, samples) = (it.scored_pairs() as usize, it.scored_samples as usize);
+    let pooled = (samples < pairs).then(|| {
+        let (pairs, samples) = (counted(pairs, "pair"), counted(samples, "sample"));
+        format!(
+            "The {pairs} are of {samples} under several conditions, and the test counts each sample once."
+        )
     });
     let whole = it.a.totals.score.zip(it.b.totals.score).filter(|_| pairs > 0 && it.unpaired_runs > 0);
     let caveats = [
-        mcnemar,
+        pooled,
         (pairs == 0 && it.test.is_some())
             .then(|| "No sample is scored on both sides, so the gap may come from the samples.".into()),
         (samples == 1).then(|| "This is one sample, and says nothing of others.".into()),

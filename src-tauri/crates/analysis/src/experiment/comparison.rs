@@ -9,10 +9,13 @@ use specta::Type;
 use super::matching::{self, Match};
 use super::totals::independent;
 use super::{
-    ALPHA, Cell, Difference, Experiment, Shift, Standing, Totals, Trials, caveats, differences, mean,
-    mean_score, verdict,
+    ALPHA, Cell, Difference, Experiment, Shift, Standing, Totals, Trials, caveats, differences, factors,
+    mean, mean_score, only, side_names, verdict,
 };
 use crate::stats::{self, Test};
+
+/// Two means that differ by less are equal.
+const ROUNDING: f64 = 1e-9;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Comparison {
@@ -26,7 +29,11 @@ pub struct Comparison {
     pub both_wrong: u32,
     pub unscored: u32,
     pub unpaired_runs: u32,
-    /// Exact McNemar on `broke` and `fixed`; null without a scored pair.
+    /// The samples of the scored pairs, each counted once, and those whose mean score is lower or higher on side B.
+    pub scored_samples: u32,
+    pub samples_lower: u32,
+    pub samples_higher: u32,
+    /// Exact McNemar on `broke` and `fixed`; null without a scored pair. The p-value to show is that of `test`.
     pub p_value: Option<f64>,
     /// The test that suits the scores, with the difference of B from A.
     pub test: Option<Test>,
@@ -44,6 +51,8 @@ pub struct Side {
     pub name: String,
     /// Null if it spans several colours.
     pub colour: Option<u32>,
+    /// Its mean over the samples that both sides scored, or over all if there are none.
+    pub compared_score: Option<f64>,
     #[serde(flatten)]
     pub totals: Totals,
 }
@@ -106,25 +115,34 @@ impl Experiment {
         let [both_right, both_wrong] = [Standing::Right, Standing::Wrong]
             .map(|both| standings.iter().filter(|pair| **pair == (both, both)).count() as u32);
         let scores = scores_by_sample(&matches);
-        let scores_of = |trials: &Trials| independent(trials, |trial| trial.score);
-        let scored = matches.iter().zip(&standings).find(|(_, (a, b))| a.shift_to(*b).is_some());
-        let test = match scored {
-            None => stats::welch_t(&scores_of(&sides[0]), &scores_of(&sides[1])),
-            Some(([a, b], _)) if broke + fixed + same == 1 && a.len().min(b.len()) > 1 => {
-                stats::welch_t(&scores_of(a), &scores_of(b))
-            }
-            _ if scores.iter().all(|(a, b)| a.fract() == 0.0 && b.fract() == 0.0) => {
-                let [both, broke, fixed, neither] = [(1.0, 1.0), (1.0, 0.0), (0.0, 1.0), (0.0, 0.0)]
-                    .map(|kind| scores.iter().filter(|scores| **scores == kind).count() as u32);
-                stats::paired_right_wrong(both, broke, fixed, neither)
-            }
-            _ => stats::paired_t(&scores),
-        };
+        let test = test([&sides[0], &sides[1]], &matches, &scores);
+        let conditions = sides.each_ref().map(|side| {
+            let places = BTreeSet::from_iter(side.iter().map(|trial| self.condition_of(trial)));
+            Vec::from_iter(places.into_iter().map(|at| &self.conditions[at]))
+        });
+        let conditions = [&conditions[0][..], &conditions[1]];
         let filters = queries.iter().flat_map(|query| query.split_whitespace());
-        let named: Vec<_> = filters.filter_map(|word| Some(word.split_once(':')?.0.to_lowercase())).collect();
+        let mut named: Vec<_> =
+            filters.filter_map(|word| Some(word.split_once(':')?.0.to_lowercase())).collect();
+        let is_by_condition = named.iter().any(|name| name == "condition");
+        if is_by_condition || named.is_empty() {
+            named.extend(factors::separating(conditions).into_iter().take(1).map(|factor| factor.name));
+        }
         let is_unpaired = matches.is_empty() && sides.iter().all(|side| !side.is_empty());
         let compared = if is_unpaired { std::slice::from_ref(&sides) } else { &matches };
-        let [a, b] = self.sides([&sides[0], &sides[1]], totals, queries);
+        let names = side_names(conditions, is_by_condition);
+        let [of_a, of_b] = totals;
+        let [a, b] = [(0, of_a), (1, of_b)].map(|(side, totals)| Side {
+            name: match (&names, queries[side].trim()) {
+                (Some(names), _) => names[side].clone(),
+                (None, "") => "The whole study".into(),
+                (None, query) => format!("“{}”", fathom_trace::text::one_line(query, 60)),
+            },
+            colour: only(conditions[side].iter().map(|condition| condition.colour)),
+            compared_score: mean(scores.iter().map(|(a, b)| *[a, b][side]))
+                .or(totals.score.map(|it| it.mean)),
+            totals,
+        });
         let mut comparison = Comparison {
             a,
             b,
@@ -135,7 +153,10 @@ impl Experiment {
             both_wrong,
             unscored,
             unpaired_runs: unpaired.len() as u32,
-            p_value: scored.map(|_| stats::mcnemar(broke, fixed)),
+            scored_samples: scores.len() as u32,
+            samples_lower: scores.iter().filter(|(a, b)| a - b > ROUNDING).count() as u32,
+            samples_higher: scores.iter().filter(|(a, b)| b - a > ROUNDING).count() as u32,
+            p_value: (!scores.is_empty()).then(|| stats::mcnemar(broke, fixed)),
             is_significant: test.and_then(|test| test.p_value).is_some_and(|p| p < ALPHA),
             test,
             headline: String::new(),
@@ -143,15 +164,21 @@ impl Experiment {
             differences: differences::of(self, compared, &named),
             caveats: Vec::new(),
         };
-        verdict::write(&mut comparison, &scores);
+        verdict::write(&mut comparison);
         let reruns = chosen[0].len() + chosen[1].len() - sides[0].len() - sides[1].len();
         comparison.caveats = [
             caveats::of_settings(&comparison, &named),
-            caveats::of_tests(&comparison, scores.len()),
+            caveats::of_tests(&comparison),
             caveats::of_runs(self, &comparison, &matches, &unpaired, reruns),
         ]
         .concat();
         comparison
+    }
+
+    /// The test of [`Self::compare`] alone, for sides with no re-runs.
+    pub(crate) fn test(&self, sides: [&Trials; 2]) -> Option<Test> {
+        let (matches, _) = matching::of(self, sides);
+        test(sides, &matches, &scores_by_sample(&matches))
     }
 
     /// The pairs and the unpaired runs of [`Self::compare`], without its statistics.
@@ -176,33 +203,25 @@ impl Experiment {
             cell_b,
         })
     }
-
-    fn sides(&self, sides: [&Trials; 2], [a, b]: [Totals; 2], queries: [&str; 2]) -> [Side; 2] {
-        let conditions =
-            sides.map(|side| side.iter().map(|trial| self.condition_of(trial)).collect::<BTreeSet<_>>());
-        let conditions =
-            conditions.map(|side| Vec::from_iter(side.into_iter().map(|at| &self.conditions[at])));
-        let labels = conditions.each_ref().map(|side| only(side.iter().map(|condition| &condition.label)));
-        let titles = conditions.each_ref().map(|side| only(side.iter().map(|condition| &condition.title)));
-        let groups = conditions.each_ref().map(|side| BTreeSet::from_iter(side.iter().map(|it| it.group)));
-        let tell_apart =
-            |names: &[Option<&String>; 2]| names[0] != names[1] && names.iter().all(Option::is_some);
-        let names = [labels].into_iter().filter(|_| groups[0] == groups[1]).chain([titles]).find(tell_apart);
-        [(0, a), (1, b)].map(|(side, totals)| Side {
-            name: match (names.and_then(|names| names[side]), queries[side].trim()) {
-                (Some(name), _) => name.clone(),
-                (None, "") => "The whole study".into(),
-                (None, query) => format!("“{}”", fathom_trace::text::one_line(query, 60)),
-            },
-            colour: only(conditions[side].iter().map(|condition| condition.colour)),
-            totals,
-        })
-    }
 }
 
-fn only<T: PartialEq>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    let first = items.next()?;
-    items.all(|item| item == first).then_some(first)
+/// The one that suits the scores.
+fn test(sides: [&Trials; 2], matches: &[Match], scores: &[(f64, f64)]) -> Option<Test> {
+    let welch = |sides: [&Trials; 2]| {
+        let [a, b] = sides.map(|trials| independent(trials, |trial| trial.score));
+        stats::welch_t(&a, &b)
+    };
+    let mut scored = matches.iter().filter(|sides| sides.iter().all(|side| mean_score(side).is_some()));
+    match (scored.next(), scored.next()) {
+        (None, _) => welch(sides),
+        (Some([a, b]), None) if a.len().min(b.len()) > 1 => welch([a, b]),
+        _ if scores.iter().all(|(a, b)| a.fract() == 0.0 && b.fract() == 0.0) => {
+            let [both, broke, fixed, neither] = [(1.0, 1.0), (1.0, 0.0), (0.0, 1.0), (0.0, 0.0)]
+                .map(|kind| scores.iter().filter(|scores| **scores == kind).count() as u32);
+            stats::paired_right_wrong(both, broke, fixed, neither)
+        }
+        _ => stats::paired_t(scores),
+    }
 }
 
 /// Each scored sample's mean on each side. One that is paired under several conditions still counts once.

@@ -1,6 +1,6 @@
 //! Setups as conditions, and conditions as groups that are read together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use fathom_trace::settings::{DATASET, DEPTH, METHOD, MODEL, RERUN};
@@ -8,8 +8,9 @@ use serde::Serialize;
 use specta::Type;
 
 use super::factors::{self, Constant, Factor};
-use super::keys::Values;
+use super::keys::{Meetings, Values};
 use super::order::rank;
+use crate::words;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Type)]
 pub struct Condition {
@@ -29,9 +30,11 @@ pub struct Condition {
     pub is_rerun: bool,
     /// Runs that do not state all of its settings, and are here because the rest of their results file is.
     pub runs_assumed: u32,
-    /// Stands for the id in a long list.
-    #[serde(skip)]
+    /// Eight characters that stand for the id.
     pub short_id: String,
+    /// Its settings, and those that it does not state but the rest of its group agree on. For matching, never to show.
+    #[serde(skip)]
+    pub(super) likely: Values,
     #[serde(skip)]
     pub group: usize,
     /// The condition that its changes are counted from.
@@ -58,6 +61,19 @@ impl Group {
         self.model.iter().chain(&self.dataset).cloned().collect()
     }
 
+    /// What a table of some of its conditions would otherwise hide.
+    pub fn notes(&self, conditions: &[&Condition]) -> Vec<String> {
+        let tied = self.factors.iter().filter(|factor| !factor.tied.is_empty()).map(|factor| {
+            let tied = Vec::from_iter(factor.tied.iter().map(|name| words::setting(name)));
+            format!("{} always changes together with {}.", factor.title, words::some_of(&tied, 4))
+        });
+        let astray = conditions.iter().filter(|it| self.model.is_some() && it.value(MODEL).is_none());
+        let astray = Vec::from_iter(astray.map(|it| format!("“{}”", it.label)));
+        let astray =
+            (!astray.is_empty()).then(|| format!("No model is recorded for {}.", words::some_of(&astray, 3)));
+        tied.chain(astray).collect()
+    }
+
     pub fn title(&self) -> String {
         Some(self.names().join(" · ")).filter(|title| !title.is_empty()).unwrap_or("Other runs".into())
     }
@@ -78,18 +94,18 @@ impl Condition {
 
     /// A setting that only one side knows counts for less than one that differs.
     pub(crate) fn distance(&self, other: &Self) -> usize {
-        let weight = |(name, value): (&String, &String)| match other.settings.get(name) {
+        let weight = |(name, value): (&String, &String)| match other.likely.get(name) {
             Some(others) if others == value => 0,
             Some(_) => 100,
             None => 1,
         };
-        let only_other = other.settings.keys().filter(|name| !self.settings.contains_key(*name)).count();
-        self.settings.iter().map(weight).sum::<usize>() + only_other
+        let only_other = other.likely.keys().filter(|name| !self.likely.contains_key(*name)).count();
+        self.likely.iter().map(weight).sum::<usize>() + only_other
     }
 }
 
 /// Also gives each setup's condition.
-pub(super) fn form(setups: &[Values]) -> (Vec<Condition>, Vec<Group>, Vec<usize>) {
+pub(super) fn form(setups: &[Values], meetings: &Meetings) -> (Vec<Condition>, Vec<Group>, Vec<usize>) {
     let mut members: BTreeMap<&Values, Vec<usize>> = BTreeMap::new();
     for (setup, values) in setups.iter().enumerate() {
         members.entry(values).or_default().push(setup);
@@ -102,14 +118,19 @@ pub(super) fn form(setups: &[Values]) -> (Vec<Condition>, Vec<Group>, Vec<usize>
             *of_dataset.entry(model).or_default() += 1;
         }
     }
+    let is_modelled =
+        |setup: &usize| setups[*setup].contains_key(MODEL) && !setups[*setup].contains_key(RERUN);
+    let beside_a_model = meetings.iter().filter(|meeting| meeting.iter().any(is_modelled)).flatten();
+    let beside_a_model = BTreeSet::from_iter(beside_a_model.copied());
+    let beside_a_model = BTreeSet::from_iter(beside_a_model.into_iter().map(|setup| &setups[setup]));
     let heading = |values: &Values| {
         let (dataset, models) = (values.get(DATASET), &models[&values.get(DATASET)]);
-        // An unknown model is shown beside its dataset's only one, and labelled as unknown.
+        // An unknown model is shown beside the only one of its dataset, or of its samples.
         let model = values.get(MODEL).or(models
             .keys()
             .next()
             .copied()
-            .filter(|_| models.len() == 1 && dataset.is_some()));
+            .filter(|_| models.len() == 1 && (dataset.is_some() || beside_a_model.contains(values))));
         (dataset.cloned(), model.filter(|model| models.get(model).is_some_and(|count| *count > 1)).cloned())
     };
     let mut headed: BTreeMap<_, Vec<(Condition, &Vec<usize>)>> = BTreeMap::new();
@@ -127,6 +148,7 @@ pub(super) fn form(setups: &[Values]) -> (Vec<Condition>, Vec<Group>, Vec<usize>
         let factors = factors::of(&originals);
         let mut constants = factors::constants(&originals, &factors);
         constants.retain(|it| it.name != DATASET && (it.name != MODEL || model.is_none()));
+        let undisputed = factors::undisputed(&originals, &factors);
         let names = factors::names(members.iter().map(|(it, _)| it));
         let names: Vec<String> =
             factors.iter().map(|it| it.name.clone()).chain(names.into_iter().map(Into::into)).collect();
@@ -136,7 +158,10 @@ pub(super) fn form(setups: &[Values]) -> (Vec<Condition>, Vec<Group>, Vec<usize>
         let first = conditions.len();
         for (condition, setups) in members {
             setups.iter().for_each(|setup| of_setup[*setup] = conditions.len());
-            conditions.push(Condition { group: groups.len(), ..condition });
+            let mut likely = undisputed.clone();
+            likely.retain(|name, _| !condition.is_rerun && (name == MODEL || !condition.is_plain()));
+            likely.extend(condition.settings.clone());
+            conditions.push(Condition { group: groups.len(), likely, ..condition });
         }
         let conditions = first..conditions.len();
         groups.push(Group { model, dataset, conditions, factors, constants, chosen_baseline: None });

@@ -2,13 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use fathom_trace::settings::{BOOKKEEPING, DATASET, DEPTH, MAX_STEPS, METHOD, MODEL, TEMPERATURE};
+use fathom_trace::settings::{
+    BOOKKEEPING, DATASET, DEPTH, MAX_STEPS, METHOD, MODEL, OF_THE_LAB, TEMPERATURE, TUNING,
+};
 use fathom_trace::{Settings, Trial};
 use serde::Serialize;
 use specta::Type;
 
 use super::Experiment;
+use super::factors::{ARM_NAMES, is_optional};
 use super::matching::Match;
+use super::order::pieces;
 
 /// The first of these that differs is taken as what the comparison is about.
 const LIKELY_SUBJECTS: [&str; 6] = [DEPTH, METHOD, MODEL, DATASET, MAX_STEPS, TEMPERATURE];
@@ -28,6 +32,20 @@ pub struct Difference {
     pub is_certain: bool,
 }
 
+impl Difference {
+    /// As a deployment's name may repeat the model's, or `iter30` a step cap of 30.
+    fn only_spells_out(&self, other: &Self) -> bool {
+        let spells = |name: &String, value: &String| {
+            let (is_word, name, value) = (name.contains(char::is_alphabetic), pieces(name), pieces(value));
+            is_word && !value.is_empty() && name.windows(value.len()).any(|part| part == value)
+        };
+        [(&self.a, &other.a), (&self.b, &other.b)].iter().all(|(names, values)| {
+            names.is_empty() == values.is_empty()
+                && names.iter().all(|name| values.iter().any(|value| spells(name, value)))
+        })
+    }
+}
+
 /// Certain ones first, and among them those in `named`.
 pub(super) fn of(experiment: &Experiment, matches: &[Match], named: &[String]) -> Vec<Difference> {
     let setups = |side: &Vec<&Trial>| side.iter().map(|trial| trial.setup).collect::<BTreeSet<_>>();
@@ -45,7 +63,7 @@ pub(super) fn of(experiment: &Experiment, matches: &[Match], named: &[String]) -
         let names: BTreeSet<_> =
             sides.iter().flatten().flat_map(|held| held.iter()).map(|(name, _)| name).collect();
         for name in names {
-            let is_idle = BOOKKEEPING.contains(&name) || DESCRIPTIVE.contains(&name);
+            let is_idle = [&BOOKKEEPING[..], &ARM_NAMES, &DESCRIPTIVE].iter().any(|it| it.contains(&name));
             if is_idle || (a != b && !OF_A_PLAIN_CALL.contains(&name)) {
                 continue;
             }
@@ -67,10 +85,13 @@ pub(super) fn of(experiment: &Experiment, matches: &[Match], named: &[String]) -
         Difference { name: name.into(), a, b, is_certain: known_to_both.contains(name) }
     });
     let mut differences: Vec<_> = differences.collect();
-    // A deployment's name, say, may only repeat the model's.
-    if let Some(model) = differences.iter().find(|it| it.name == MODEL).cloned() {
-        differences.retain(|it| it.name == MODEL || (&it.a, &it.b) != (&model.a, &model.b));
-    }
+    let is_real = |it: &&Difference| {
+        let name = it.name.as_str();
+        let is_known = !is_optional(name) || TUNING.contains(&name) || OF_THE_LAB.contains(&name);
+        is_known || experiment.keys.iter().any(|key| key.is_used && key.name == name)
+    };
+    let real: Vec<_> = differences.iter().filter(is_real).cloned().collect();
+    differences.retain(|it| real.contains(it) || !real.iter().any(|other| it.only_spells_out(other)));
     differences.sort_by_key(|it| {
         let likely = LIKELY_SUBJECTS.iter().position(|name| *name == it.name);
         (!it.is_certain, !named.contains(&it.name), likely.unwrap_or(usize::MAX))

@@ -8,8 +8,8 @@ use fathom_trace::settings::{
 use serde::Serialize;
 use specta::Type;
 
-use super::Condition;
 use super::phrases::{self, Level};
+use super::{Condition, only};
 use crate::words;
 
 /// Their values are what the user calls an arm, and say nothing of how it was run.
@@ -101,7 +101,7 @@ pub(crate) fn of(conditions: &[&Condition]) -> Vec<Factor> {
         let mut known = conditions.iter().filter(|it| concerns(it, name)).filter_map(|it| value(it, name));
         known.next().is_some_and(|first| known.any(|other| other != first))
     };
-    let (mut varying, others): (Vec<&str>, Vec<&str>) = names.iter().copied().partition(varies);
+    let (mut varying, mut others): (Vec<&str>, Vec<&str>) = names.iter().copied().partition(varies);
     varying.sort_by_key(|name| conditions.iter().any(|it| value(it, name).is_none()));
 
     let mut together: HashMap<Vec<usize>, Vec<&str>> = HashMap::new();
@@ -110,6 +110,7 @@ pub(crate) fn of(conditions: &[&Condition]) -> Vec<Factor> {
     let mut told = together.keys().fold(vec![0; conditions.len()], |told, by| split(&told, by));
     let mut chosen: Vec<_> = together.into_values().collect();
     // A setting that is only stated or not counts where nothing else tells two conditions apart.
+    others.sort_by_key(|name| (![DEPTH, METHOD].contains(name), !is_optional(name)));
     for name in others {
         let finer = split(&told, &column(name));
         if finer != told {
@@ -133,12 +134,27 @@ pub(crate) fn of(conditions: &[&Condition]) -> Vec<Factor> {
     chosen.iter().zip(&values).map(factor).collect()
 }
 
+/// The factors of which no value is on both sides.
+pub(crate) fn separating(sides: [&[&Condition]; 2]) -> Vec<Factor> {
+    let mut factors = of(&sides.concat());
+    factors.retain(|factor| factor.separates(sides));
+    factors
+}
+
+/// The settings that are no factor, and have one value wherever they are stated.
+pub(super) fn undisputed(conditions: &[&Condition], factors: &[Factor]) -> BTreeMap<String, String> {
+    let value =
+        |name: &str| only(conditions.iter().filter(|it| concerns(it, name)).filter_map(|it| it.value(name)));
+    let names = names(conditions.iter().copied())
+        .into_iter()
+        .filter(|name| factors.iter().all(|it| it.name != *name));
+    names.filter_map(|name| Some((name.into(), value(name)?.into()))).collect()
+}
+
 pub(super) fn constants(conditions: &[&Condition], factors: &[Factor]) -> Vec<Constant> {
     let constant = |name: &str| {
-        let mut values = conditions.iter().filter(|it| concerns(it, name)).map(|it| value(it, name));
-        let value = values.next()??;
-        let is_implied = name == METHOD && value == "rlm";
-        (values.all(|other| other == Some(value)) && !is_implied).then(|| Constant {
+        let value = only(conditions.iter().filter(|it| concerns(it, name)).map(|it| value(it, name)))??;
+        (name != METHOD || value != "rlm").then(|| Constant {
             name: name.into(),
             value: value.into(),
             text: phrases::alone(name, value),

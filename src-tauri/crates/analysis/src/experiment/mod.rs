@@ -21,6 +21,7 @@ use fathom_trace::{Preferences, Settings, Setup, Trial};
 
 use crate::cost::Prices;
 pub use crate::stats::mean;
+pub(crate) use baselines::MOST_TRIED;
 pub(crate) use cell::mean_score;
 pub use cell::{Cell, Shift, Standing};
 pub use comparison::{Compared, Comparison, SamplePair, Side};
@@ -28,6 +29,7 @@ pub use conditions::{Condition, Group};
 pub use differences::Difference;
 pub use factors::{Constant, Factor};
 pub use keys::ConditionKey;
+pub(crate) use naming::side_names;
 pub use totals::Totals;
 
 /// Below this, a p-value counts as significant.
@@ -52,7 +54,7 @@ impl Experiment {
     pub fn new(setups: Vec<Setup>, trials: Vec<Trial>, preferences: &Preferences) -> Self {
         let (completed, meetings) = (keys::completed(&setups), keys::meetings(&trials));
         let (keys, defining) = keys::choose(&completed, &meetings, preferences.condition_keys.as_deref());
-        let (mut conditions, mut groups, condition_of_setup) = conditions::form(&defining);
+        let (mut conditions, mut groups, condition_of_setup) = conditions::form(&defining, &meetings);
         baselines::choose(
             &mut conditions,
             &mut groups,
@@ -102,6 +104,12 @@ impl Experiment {
         named(typed).or_else(|| Some(typed.split(',').map(named).collect::<Option<Vec<_>>>()?.concat()))
     }
 
+    /// What sets a condition's baseline apart from it: "10 steps".
+    pub fn baseline_in_brief(&self, baseline: usize, condition: usize) -> String {
+        let [baseline, condition] = [baseline, condition].map(|at| &self.conditions[at]);
+        naming::apart_from(baseline, condition, &self.groups[baseline.group].factors)
+    }
+
     pub fn setup_keys(&self, conditions: &[usize]) -> Vec<i64> {
         let conditions: BTreeSet<_> = conditions.iter().collect();
         let setups = self.setups.iter().zip(&self.condition_of_setup);
@@ -127,4 +135,10 @@ impl Experiment {
 
 pub fn by_sample<'t, 'a>(trials: &'t Trials<'a>) -> impl Iterator<Item = &'t Trials<'a>> {
     trials.chunk_by(|a, b| a.sample == b.sample)
+}
+
+/// The item that all of them are equal to.
+fn only<T: PartialEq>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    let first = items.next()?;
+    items.all(|item| item == first).then_some(first)
 }

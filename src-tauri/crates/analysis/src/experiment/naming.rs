@@ -9,7 +9,7 @@ use fathom_trace::short_id;
 
 use super::factors::{self, Factor};
 use super::keys::{USUAL, Values};
-use super::{Condition, Group, phrases};
+use super::{Condition, Group, only, phrases};
 use crate::words;
 
 /// The palette's first colours are those of the depths.
@@ -85,15 +85,10 @@ fn labels(members: &[Condition], group: &Group) -> Vec<String> {
     let mut lacks = Lacks { factors: &group.factors, members, by_known: HashMap::new() };
     let label = |own| {
         let own: &Condition = own;
-        let mut parts = match own.is_made_here() || group.factors.is_empty() {
+        let parts = match own.is_made_here() || group.factors.is_empty() {
             true => by_settings(own, members, group),
             false => by_factors(own, group, lacks.of(own)),
         };
-        let unknown_model = phrases::lacking(MODEL);
-        let is_astray = group.model.is_some() && own.value(MODEL).is_none() && !own.is_made_here();
-        if is_astray && !parts.contains(&unknown_model) {
-            parts.push(unknown_model);
-        }
         if parts.is_empty() { "No known settings".into() } else { parts.join(" · ") }
     };
     let labels: Vec<String> = members.iter().map(label).collect();
@@ -179,20 +174,39 @@ fn slug(own: &Condition) -> String {
     if parts.is_empty() { "unknown".into() } else { parts.join("/") }
 }
 
-/// The factors of which no value is on both sides.
-pub(super) fn separating(sides: [&[&Condition]; 2]) -> Vec<Factor> {
-    let mut factors = factors::of(&sides.concat());
-    factors.retain(|factor| factor.separates(sides));
-    factors
+/// The part of a condition's label that `other` does not share.
+pub(super) fn apart_from(own: &Condition, other: &Condition, factors: &[Factor]) -> String {
+    let differing = Vec::from_iter(factors.iter().filter(|factor| factor.value(own) != factor.value(other)));
+    let stated =
+        Vec::from_iter(differing.iter().filter_map(|factor| Some(factor.level(own)?.phrase.as_str())));
+    match differing.first() {
+        Some(factor) if !own.is_named && stated.is_empty() => phrases::lacking(&factor.name),
+        Some(_) if !own.is_named => stated.join(" · "),
+        _ => own.label.clone(),
+    }
 }
 
-/// Two sets of conditions by their values of a factor that separates them: "8k" and "66k".
-pub(super) fn of_sides(factor: &Factor, sides: [&[&Condition]; 2]) -> [String; 2] {
+/// Two sides by their labels, or else their titles. With `may_pool`, sets of conditions go by what separates them.
+pub(crate) fn side_names(sides: [&[&Condition]; 2], may_pool: bool) -> Option<[String; 2]> {
+    let by = |name: fn(&Condition) -> &String| {
+        let [a, b] = sides.map(|side| only(side.iter().map(|it| name(it))));
+        Some([a?.clone(), b?.clone()]).filter(|[a, b]| a != b)
+    };
+    let [groups_a, groups_b] = sides.map(|side| BTreeSet::from_iter(side.iter().map(|it| it.group)));
+    let labels = by(|it| &it.label).filter(|_| groups_a == groups_b);
+    labels.or_else(|| by(|it| &it.title)).or_else(|| {
+        let has_runs = may_pool && sides.iter().all(|side| !side.is_empty());
+        Some(by_factor(has_runs.then(|| factors::separating(sides))?.first()?, sides))
+    })
+}
+
+/// "8k" and "66k"
+fn by_factor(factor: &Factor, sides: [&[&Condition]; 2]) -> [String; 2] {
     let phrase = |it: &&Condition| factor.level(it).map(|level| level.phrase.clone());
     let phrases = sides.map(|side| BTreeSet::from_iter(side.iter().map(phrase)));
     [0, 1].map(|side| {
         if phrases[side].len() > 1 && phrases[1 - side].iter().all(Option::is_none) {
-            return format!("any {}", words::setting(&factor.name));
+            return format!("Any {}", words::setting(&factor.name));
         }
         let told =
             phrases[side].iter().map(|it| it.clone().unwrap_or_else(|| phrases::lacking(&factor.name)));

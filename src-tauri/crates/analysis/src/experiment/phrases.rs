@@ -47,7 +47,7 @@ pub(super) fn alone(name: &str, value: &str) -> String {
 
 pub(super) fn lacking(name: &str) -> String {
     match is_optional(name) {
-        true => format!("no {}", words::setting(name)),
+        true => format!("No {}", words::setting(name)),
         false if name == SCRIPTED => "not scripted".into(),
         false => format!("{} unknown", words::setting(name)),
     }

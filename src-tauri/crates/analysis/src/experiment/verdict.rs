@@ -2,20 +2,17 @@
 
 use fathom_trace::text::counted;
 
-use super::{ALPHA, Comparison, mean};
+use super::{ALPHA, Comparison};
 use crate::stats::{Test, TestKind};
-use crate::words::{p_value, percent, points, roughly, signed_points};
+use crate::words::{counted_points, p_value, percent, points, roughly, signed_points};
 
-pub(super) fn write(it: &mut Comparison, scores: &[(f64, f64)]) {
-    let means = match scores {
-        [] => [&it.a, &it.b].map(|side| side.totals.score.map(|spread| spread.mean)),
-        _ => [mean(scores.iter().map(|pair| pair.0)), mean(scores.iter().map(|pair| pair.1))],
-    };
-    it.headline = headline(it, means);
-    it.summary = it.test.map_or(String::new(), |test| chance(it, &test, scores.len()));
+pub(super) fn write(it: &mut Comparison) {
+    it.headline = headline(it);
+    it.summary = it.test.map_or(String::new(), |test| chance(it, &test));
 }
 
-fn headline(it: &Comparison, means: [Option<f64>; 2]) -> String {
+fn headline(it: &Comparison) -> String {
+    let means = [it.a.compared_score, it.b.compared_score];
     let (name_a, name_b) = (&it.a.name, &it.b.name);
     let [Some(a), Some(b)] = means else {
         let side = if means[0].is_none() { &it.a } else { &it.b };
@@ -23,16 +20,16 @@ fn headline(it: &Comparison, means: [Option<f64>; 2]) -> String {
         return format!("{} has no {lack} to compare.", side.name);
     };
     let is_part = it.unpaired_runs + it.unscored > 0 && it.p_value.is_some();
-    let scope = if is_part {
-        format!(" on {}", counted(it.scored_pairs() as usize, "scored pair"))
-    } else {
-        String::new()
+    let scope = match it.scored_samples < it.scored_pairs() {
+        _ if !is_part => String::new(),
+        true => format!(" on {}", counted(it.scored_samples as usize, "sample")),
+        false => format!(" on {}", counted(it.scored_pairs() as usize, "scored pair")),
     };
     match points((b - a).abs()).as_str() {
         "0" => format!("{name_a} and {name_b} both score {}{scope}.", percent(a)),
-        gap => format!(
-            "{name_b} scores {gap} {} {} than {name_a}{scope}: {} against {}.",
-            if gap == "1" { "point" } else { "points" },
+        _ => format!(
+            "{name_b} scores {} {} than {name_a}{scope}: {} against {}.",
+            counted_points((b - a).abs()),
             if b < a { "lower" } else { "higher" },
             percent(b),
             percent(a)
@@ -40,7 +37,7 @@ fn headline(it: &Comparison, means: [Option<f64>; 2]) -> String {
     }
 }
 
-fn chance(it: &Comparison, test: &Test, pairs: usize) -> String {
+fn chance(it: &Comparison, test: &Test) -> String {
     let Some(p) = test.p_value else {
         return "The scores are too few, or too much alike, for a test.".into();
     };
@@ -57,7 +54,7 @@ fn chance(it: &Comparison, test: &Test, pairs: usize) -> String {
         false if points(test.difference) == "0" => "A real difference is not ruled out",
         false => "That could be chance",
     };
-    let unit = if test.kind == TestKind::Welch && pairs == 1 { "repeats" } else { "samples" };
+    let unit = if test.kind == TestKind::Welch && it.scored_samples == 1 { "repeats" } else { "samples" };
     let each = if test.kind == TestKind::Welch { " on each side" } else { "" };
     let needed = test.samples_needed.filter(|_| !it.is_significant).map_or(String::new(), |needed| {
         format!(" If the gap is real, it would take about {} {unit}{each} to show it.", roughly(needed))

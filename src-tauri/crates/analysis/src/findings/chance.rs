@@ -1,79 +1,62 @@
-//! `not-significant`: gaps between conditions that could be chance.
+//! `not-significant`: all the gaps that could be chance, said once.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use fathom_trace::text::counted;
 
-use super::{Contrast, Evidence, Finding};
-use crate::experiment::{ALPHA, mean_score};
+use super::family::Tested;
+use super::{Evidence, Finding};
+use crate::experiment::ALPHA;
 use crate::stats::TestKind;
-use crate::words::{p_value, points, setting};
+use crate::words::{counted_points, p_value, points, setting, some_of};
 
-/// The least of its p-values, so that no test gainsays the finding.
-fn least_p(contrast: &Contrast) -> Option<f64> {
-    let comparison = &contrast.comparison;
-    comparison.test?.p_value.into_iter().chain(comparison.p_value).reduce(f64::min)
-}
-
-fn gap(contrast: &Contrast) -> f64 {
-    contrast.comparison.test.map_or(0.0, |test| test.difference.abs())
-}
+/// A gap that a reader might have believed counts for less than one that is there.
+const WEIGHT: f64 = 0.5;
 
 pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
-    let mut by_setting: BTreeMap<String, Vec<&Contrast>> = BTreeMap::new();
-    for contrast in evidence.contrasts.iter().filter(|contrast| least_p(contrast).is_some()) {
-        let subject = contrast.changed().next();
-        by_setting.entry(subject.map_or("score".into(), |it| setting(&it.name))).or_default().push(contrast);
-    }
-    by_setting.iter().filter_map(|(subject, tested)| of_setting(evidence, subject, tested)).collect()
-}
+    let all = &evidence.family.tested;
+    let (sure, mut open): (Vec<&Tested>, Vec<&Tested>) = all.iter().partition(|it| it.holds);
+    // A pooled gap is no small one if it hides a sure gap between two of its conditions.
+    let pooled: BTreeSet<_> = sure.iter().filter(|it| !it.is_detail).map(|it| &it.topic).collect();
+    let hiding: BTreeSet<_> = sure.iter().map(|it| &it.topic).filter(|it| !pooled.contains(it)).collect();
+    open.retain(|it| !it.is_detail && !hiding.contains(&it.topic));
+    open.sort_by(|a, b| b.gap().total_cmp(&a.gap()));
+    let Some(widest) = open.first().filter(|widest| points(widest.gap()) != "0") else { return Vec::new() };
 
-/// Small steps can add up to a sure gap, so the best and the worst of a chain of contrasts are compared too.
-fn sure_spans(evidence: &Evidence, tested: &[&Contrast]) -> usize {
-    let mut chains: Vec<BTreeSet<usize>> = Vec::new();
-    for contrast in tested {
-        let linked = chains.extract_if(.., |chain| contrast.conditions.iter().any(|at| chain.contains(at)));
-        let chain = linked.flatten().chain(contrast.conditions).collect();
-        chains.push(chain);
-    }
-    let span = |chain: &BTreeSet<usize>| {
-        let score = |at: &usize| Some((mean_score(&evidence.conditions[at])?, *at));
-        let mut scores: Vec<_> = chain.iter().filter_map(score).collect();
-        scores.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (worst, best) = (scores.first()?.1, scores.last()?.1);
-        let ends = [worst.min(best), worst.max(best)];
-        least_p(&tested.iter().all(|it| it.conditions != ends).then(|| evidence.contrast(ends))??)
+    let mut seen = BTreeSet::new();
+    let settings: Vec<_> =
+        open.iter().map(|it| it.topic.setting.clone()).filter(|it| seen.insert(it.clone())).collect();
+    let subjects = Vec::from_iter(settings.iter().map(|name| setting(name)));
+    let has_gap = sure.iter().any(|it| seen.contains(&it.topic.setting));
+    let title = match (&subjects[..], open.len()) {
+        (_, 1) if has_gap => "One other difference could be chance".into(),
+        (_, count) if has_gap => format!("{count} other differences could be chance"),
+        ([subject], 1) => format!("The {subject} difference is not significant"),
+        ([subject], _) => format!("No {subject} difference is significant"),
+        _ if sure.is_empty() => "No difference in score is significant".into(),
+        (_, count) => format!("{count} other differences could be chance"),
     };
-    chains.iter().filter_map(span).filter(|p| *p < ALPHA).count()
-}
 
-fn of_setting(evidence: &Evidence, subject: &str, tested: &[&Contrast]) -> Option<Finding> {
-    let mut open: Vec<_> = tested.iter().copied().filter(|it| least_p(it) >= Some(ALPHA)).collect();
-    open.sort_by(|a, b| gap(b).total_cmp(&gap(a)));
-    let widest = open.first().filter(|widest| points(gap(widest)) != "0")?;
-    let title = match (open.len(), tested.len() + sure_spans(evidence, tested)) {
-        (1, 1) => format!("The {subject} difference is not significant"),
-        (open, all) if open == all => format!("No {subject} difference is significant"),
-        (open, all) => format!("{open} of {all} {subject} differences could be chance"),
-    };
-    let names: BTreeSet<_> = open.iter().map(|it| (&it.comparison.a.name, &it.comparison.b.name)).collect();
-    let it = &widest.comparison;
-    let name_b = evidence.title(widest.conditions[1]);
-    let size = match it.test?.kind {
+    let it = evidence.comparison(&widest.sides);
+    let size = match widest.test.kind {
         TestKind::Welch => counted((it.a.totals.scored + it.b.totals.scored) as usize, "run"),
-        TestKind::Mcnemar | TestKind::PairedT => counted(it.scored_pairs() as usize, "sample"),
+        TestKind::Mcnemar | TestKind::PairedT => counted(it.scored_samples as usize, "sample"),
     };
-    let (gap, p) =
-        (points(gap(widest)), p_value(open.iter().filter_map(|it| least_p(it)).fold(1.0, f64::min)));
-    let detail = match (open.len(), names.len()) {
-        (1, _) => format!(
-            "{} and {name_b} are {gap} points apart, which {size} cannot tell from chance ({p}).",
-            it.a.name
-        ),
-        (count, kinds) => format!(
-            "In {count} comparisons{}, gaps of up to {gap} points could all be chance (at best {p}).",
-            if kinds == 1 { format!(" of {} with {}", it.a.name, it.b.name) } else { String::new() }
-        ),
+    let (gap, p) = (counted_points(widest.gap()), p_value(widest.p_value));
+    let doubt = match widest.p_value < ALPHA {
+        true => format!(" ({p}), which chance could give in one of {} comparisons", evidence.family.size),
+        false => format!(", which {size} cannot tell from chance ({p})"),
     };
-    Some(evidence.finding_on(["not-significant", &title, &detail], &open))
+    let mut detail =
+        format!("{}{} and {} are {gap} apart{doubt}.", evidence.place(&widest.topic), it.a.name, it.b.name);
+    if open.len() > 1 {
+        detail += &format!(" That is the widest of {} gaps in {}.", open.len(), some_of(&subjects, 3));
+    }
+    let conditions: BTreeSet<_> = open.iter().flat_map(|it| it.sides.concat()).collect();
+    let words = ["not-significant", &title, &detail];
+    vec![Finding {
+        comparisons: open.iter().map(|it| evidence.link(&it.sides)).collect(),
+        settings,
+        ..evidence.finding(words, WEIGHT * widest.gap(), &Vec::from_iter(conditions), "", |_| true)
+    }]
 }

@@ -6,7 +6,8 @@ use fathom_trace::settings::DATASET;
 use rayon::prelude::*;
 
 use super::Evidence;
-use crate::experiment::{Comparison, Difference, Totals};
+use super::family::Sides;
+use crate::experiment::{Comparison, Difference, MOST_TRIED, Totals};
 
 /// A condition beside its baseline, which is first.
 #[derive(Clone)]
@@ -16,6 +17,14 @@ pub struct Contrast {
 }
 
 impl Contrast {
+    pub(super) fn sides(&self) -> Sides {
+        self.conditions.map(|at| vec![at])
+    }
+
+    pub(super) fn gap(&self) -> f64 {
+        self.comparison.test.map_or(0.0, |test| test.difference.abs())
+    }
+
     /// The settings that both sides state and that differ, with the likely subject first.
     pub(super) fn changed(&self) -> impl Iterator<Item = &Difference> {
         self.comparison.differences.iter().filter(|difference| difference.is_certain)
@@ -23,7 +32,7 @@ impl Contrast {
 }
 
 impl Evidence<'_> {
-    pub(super) fn contrast(&self, conditions: [usize; 2]) -> Option<Contrast> {
+    fn contrast(&self, conditions: [usize; 2]) -> Option<Contrast> {
         let [a, b] = conditions.map(|at| self.conditions.get(&at));
         Some(Contrast { conditions, comparison: self.experiment.comparison([a?, b?], ["", ""]) })
     }
@@ -46,9 +55,12 @@ impl Evidence<'_> {
         let placed: BTreeSet<_> = self.contrasts.iter().flat_map(|it| it.conditions).collect();
         let has_rlm = self.conditions.keys().any(|at| !all[*at].is_plain());
         let compared = || self.conditions.keys().copied().filter(|at| all[*at].is_plain() != has_rlm);
+        let mut datasets: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        compared().for_each(|at| datasets.entry(all[at].value(DATASET)).or_default().push(at));
         let with_nearest = |at: usize| {
-            let others =
-                compared().filter(|it| *it != at && all[*it].value(DATASET) == all[at].value(DATASET));
+            let others = &datasets[&all[at].value(DATASET)];
+            let first = others.partition_point(|other| *other < at).saturating_sub(MOST_TRIED);
+            let others = others[first..].iter().copied().take(2 * MOST_TRIED).filter(|other| *other != at);
             let nearest = others.min_by_key(|other| all[at].distance(&all[*other]))?;
             Some([nearest.min(at), nearest.max(at)])
         };

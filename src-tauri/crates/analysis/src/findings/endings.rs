@@ -3,7 +3,7 @@
 use fathom_trace::text::counted;
 use fathom_trace::{Ending, Trial};
 
-use super::{Evidence, Finding};
+use super::{Evidence, Finding, WRONG_NUMBER};
 use crate::experiment::{Trials, mean, mean_score};
 use crate::words::percent;
 
@@ -12,10 +12,10 @@ fn count(trials: &Trials, holds: impl Fn(&Trial) -> bool) -> usize {
 }
 
 /// The mean scores of the runs of `conditions` that `holds` picks, and of the others.
-fn scores(evidence: &Evidence, conditions: &[usize], holds: impl Fn(&Trial) -> bool) -> [Option<String>; 2] {
+fn scores(evidence: &Evidence, conditions: &[usize], holds: impl Fn(&Trial) -> bool) -> [Option<f64>; 2] {
     [true, false].map(|is_picked| {
         let trials = conditions.iter().flat_map(|at| &evidence.conditions[at]);
-        mean(trials.filter(|trial| holds(trial) == is_picked).filter_map(|trial| trial.score)).map(percent)
+        mean(trials.filter(|trial| holds(trial) == is_picked).filter_map(|trial| trial.score))
     })
 }
 
@@ -29,14 +29,21 @@ pub(super) fn outages(evidence: &Evidence) -> Vec<Finding> {
         );
         let [_, rest] = scores(evidence, &[*at], is_hit);
         let effect = rest.zip(mean_score(trials)).map_or(String::new(), |(rest, all)| {
-            format!(" Without them it scores {rest}, not {}.", percent(all))
+            format!(" Without them it scores {}, not {}.", percent(rest), percent(all))
         });
         let detail = format!(
             "In {}, {hit} of {} runs got an error in place of a reply.{effect}",
             evidence.title(*at),
             trials.len()
         );
-        Some(evidence.finding(["outage-scored-wrong", &title, &detail], &[*at], "is:outage score:<1", is_hit))
+        let weight = WRONG_NUMBER * (rest.unwrap_or(1.0) - mean_score(trials).unwrap_or(0.0));
+        Some(evidence.finding(
+            ["outage-scored-wrong", &title, &detail],
+            weight,
+            &[*at],
+            "is:outage score:<1",
+            is_hit,
+        ))
     };
     evidence.conditions.iter().filter_map(of_condition).collect()
 }
@@ -54,11 +61,14 @@ pub(super) fn forced(evidence: &Evidence) -> Vec<Finding> {
     if hit.is_empty() {
         return Vec::new();
     }
-    let total = hit.iter().map(|at| share(&evidence.conditions[at]).0).sum();
+    let total: usize = hit.iter().map(|at| share(&evidence.conditions[at]).0).sum();
     let title = format!("{} were forced at the step cap", counted(total, "answer"));
     let mut detail = format!("Of the logged runs, {} ran out of steps.", evidence.shares(&hit, share));
+    let mut weight = 0.0;
     if let [Some(own), Some(rest)] = scores(evidence, &hit, is_forced) {
-        detail += &format!(" They score {own}, the rest {rest}.");
+        detail += &format!(" They score {}, the rest {}.", percent(own), percent(rest));
+        let runs: usize = hit.iter().map(|at| evidence.conditions[at].len()).sum();
+        weight = (rest - own).abs() * total as f64 / runs as f64;
     }
-    vec![evidence.finding(["forced-answers", &title, &detail], &hit, "ending:forced", is_forced)]
+    vec![evidence.finding(["forced-answers", &title, &detail], weight, &hit, "ending:forced", is_forced)]
 }

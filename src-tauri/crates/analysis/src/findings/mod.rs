@@ -4,26 +4,33 @@ mod chance;
 mod confounded;
 mod contrasts;
 mod endings;
+mod family;
+mod gap;
 mod outlier;
 mod recursion;
 mod token_cap;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fathom_trace::Trial;
 use rayon::prelude::*;
 use serde::Serialize;
 use specta::Type;
 
-use crate::experiment::{Experiment, Trials};
+use crate::experiment::{Comparison, Experiment, Trials, side_names};
 use crate::words::some_of;
 pub use contrasts::Contrast;
+use family::{Family, Sides, Topic};
 pub use token_cap::output_caps;
 
-/// Those that make a number wrong come before those that make it doubtful.
-const RULES: [fn(&Evidence) -> Vec<Finding>; 7] = [
+/// A number that is wrong misleads more than a gap of the same size that was overlooked.
+const WRONG_NUMBER: f64 = 2.0;
+
+/// Findings of equal weight come in this order.
+const RULES: [fn(&Evidence) -> Vec<Finding>; 8] = [
     token_cap::find,
     endings::outages,
+    gap::find,
     confounded::find,
     recursion::find,
     chance::find,
@@ -45,6 +52,11 @@ pub struct Finding {
     pub query: String,
     /// The comparisons that it is about, if any.
     pub comparisons: Vec<ComparisonLink>,
+    /// The settings that those compare, for `gap` and `not-significant`.
+    pub settings: Vec<String>,
+    /// How much it could change a reader's conclusion, as a share of the full score.
+    #[serde(skip)]
+    pub weight: f64,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
@@ -60,30 +72,51 @@ pub struct Evidence<'a> {
     pub experiment: &'a Experiment,
     pub conditions: BTreeMap<usize, Vec<&'a Trial>>,
     pub contrasts: Vec<Contrast>,
+    family: Family,
+    /// Where all are of one group, its model and dataset go without saying.
+    is_one_group: bool,
 }
 
 impl<'a> Evidence<'a> {
+    /// It has no contrasts yet.
     pub fn of(experiment: &'a Experiment, trials: &Trials<'a>) -> Self {
-        let mut evidence =
-            Self { experiment, conditions: experiment.by_condition(trials), contrasts: Vec::new() };
-        evidence.contrasts = evidence.against_baselines(&experiment.totals_of_each(&evidence.conditions));
-        evidence
+        let conditions = experiment.by_condition(trials);
+        let originals = conditions.keys().map(|at| &experiment.conditions[*at]).filter(|it| !it.is_rerun);
+        let is_one_group = BTreeSet::from_iter(originals.map(|it| it.group)).len() == 1;
+        Self { experiment, conditions, contrasts: Vec::new(), family: Family::default(), is_one_group }
     }
 
-    /// Ranked. Re-runs play no part.
+    /// The weightiest first. Re-runs play no part.
     pub fn findings(mut self) -> Vec<Finding> {
         self.conditions.retain(|at, _| !self.experiment.conditions[*at].is_rerun);
         self.contrasts.extend(self.of_strays());
+        self.family = self.family();
         let of_rule = |rule: &fn(&Evidence) -> Vec<Finding>| {
             let mut findings = rule(&self);
             findings.sort_by_key(|finding| std::cmp::Reverse(finding.run_count));
             findings
         };
-        RULES.par_iter().flat_map_iter(of_rule).collect()
+        let mut findings: Vec<_> = RULES.par_iter().flat_map_iter(of_rule).collect();
+        findings.sort_by_key(|finding| std::cmp::Reverse((finding.weight * 1000.0).round() as i64));
+        findings
     }
 
     fn title(&self, condition: usize) -> &str {
-        &self.experiment.conditions[condition].title
+        let condition = &self.experiment.conditions[condition];
+        if self.is_one_group { &condition.label } else { &condition.title }
+    }
+
+    /// To begin a sentence, where there is more than one group: "gpt-5 · oolong: ".
+    fn place(&self, topic: &Topic) -> String {
+        let name = topic.group.map(|group| self.experiment.groups[group].title()).or(topic.dataset.clone());
+        name.filter(|_| !self.is_one_group).map_or(String::new(), |name| format!("{name}: "))
+    }
+
+    /// As the comparison of its link shows it.
+    fn comparison(&self, sides: &Sides) -> Comparison {
+        let [a, b] = sides.each_ref().map(|side| self.trials_of(side));
+        let [query_a, query_b] = sides.each_ref().map(|side| self.experiment.query_for(side));
+        self.experiment.comparison([&a, &b], [&query_a, &query_b])
     }
 
     /// Each condition with how many of its runs `count` counts: "9 of 20 in Depth 2 and 4 of 20 in Depth 1".
@@ -99,6 +132,7 @@ impl<'a> Evidence<'a> {
     fn finding(
         &self,
         [kind, title, detail]: [&str; 3],
+        weight: f64,
         conditions: &[usize],
         filter: &str,
         holds: impl Fn(&Trial) -> bool,
@@ -114,21 +148,23 @@ impl<'a> Evidence<'a> {
             runs,
             query: format!("{} {filter}", self.experiment.query_for(conditions)).trim_end().into(),
             comparisons: Vec::new(),
+            settings: Vec::new(),
+            weight,
         }
     }
 
-    /// About every run of some contrasts.
-    fn finding_on(&self, words: [&str; 3], contrasts: &[&Contrast]) -> Finding {
-        let mut conditions: Vec<_> = contrasts.iter().flat_map(|contrast| contrast.conditions).collect();
-        conditions.sort_unstable();
-        conditions.dedup();
-        let comparisons = contrasts.iter().map(|contrast| self.link(contrast)).collect();
-        Finding { comparisons, ..self.finding(words, &conditions, "", |_| true) }
-    }
-
-    fn link(&self, contrast: &Contrast) -> ComparisonLink {
-        let [a, b] = contrast.conditions.map(|at| self.experiment.query_for(&[at]));
-        let title = format!("{} → {}", contrast.comparison.a.name, self.title(contrast.conditions[1]));
+    fn link(&self, sides: &Sides) -> ComparisonLink {
+        let [a, b] = sides.each_ref().map(|side| self.experiment.query_for(side));
+        let [of_a, of_b] = sides.each_ref().map(|side| self.described(side));
+        let [name_a, name_b] = side_names([&of_a, &of_b], true).unwrap_or_else(|| [a.clone(), b.clone()]);
+        let group = &self.experiment.groups[of_b[0].group];
+        let place = match of_a.iter().chain(&of_b).all(|it| it.group == of_b[0].group) {
+            true => Some(group.names().join(" on ")),
+            false => group.dataset.clone().filter(|_| of_a.len() + of_b.len() > 2),
+        };
+        let place = place.filter(|place| !self.is_one_group && !place.is_empty());
+        let title =
+            format!("{name_a} → {name_b}{}", place.map_or(String::new(), |place| format!(" ({place})")));
         ComparisonLink { title, a, b }
     }
 }

@@ -9,6 +9,8 @@ use super::{Contrast, Evidence, Finding};
 use crate::experiment::mean;
 use crate::words::seconds;
 
+/// It changes no score.
+const WEIGHT: f64 = 0.02;
 const LEAST_RUNS: usize = 5;
 /// A smaller ratio of means is no gap that anyone would report.
 const LEAST_GAP: f64 = 1.2;
@@ -64,6 +66,11 @@ fn of_measure(evidence: &Evidence, contrast: &Contrast, measure: &Measure) -> Op
         evidence.experiment.conditions[other].label,
         run.sample_id.as_ref().map_or("one run".into(), |sample| format!("one run of sample {sample}")),
     );
-    let finding = evidence.finding(["outlier", &title, &detail], &[own], "", |trial| trial.id == run.id);
-    Some(Finding { query: format!("run:{}", run.id), comparisons: vec![evidence.link(contrast)], ..finding })
+    let finding =
+        evidence.finding(["outlier", &title, &detail], WEIGHT, &[own], "", |trial| trial.id == run.id);
+    Some(Finding {
+        query: format!("run:{}", run.id),
+        comparisons: vec![evidence.link(&contrast.sides())],
+        ..finding
+    })
 }

@@ -3,12 +3,15 @@
 use std::collections::{BTreeSet, HashSet};
 
 use fathom_trace::Trial;
+use fathom_trace::settings::DEPTH;
 
 use super::{Evidence, Finding};
 use crate::words::{grouped, listed, some_of};
 
 /// Fewer say nothing of a condition.
 const LEAST_RUNS: usize = 3;
+/// With no gap, a reader would still conclude that recursion does not help.
+const LEAST_WEIGHT: f64 = 0.15;
 
 pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
     let is_logged = |trial: &Trial| trial.deepest_level.is_some();
@@ -37,5 +40,9 @@ pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
         "None of the {} logged runs{scope} started a nested run, so recursion cannot explain their scores.",
         grouped(logs)
     );
-    vec![evidence.finding(["never-recursed", &title, &detail], &idle, "is:log", is_logged)]
+    // A reader would put these gaps down to recursion.
+    let contrasts = evidence.contrasts.iter().filter(|it| idle.binary_search(&it.conditions[1]).is_ok());
+    let of_depth = contrasts.filter(|it| it.changed().any(|changed| changed.name == DEPTH));
+    let weight = of_depth.map(|it| it.gap()).fold(LEAST_WEIGHT, f64::max);
+    vec![evidence.finding(["never-recursed", &title, &detail], weight, &idle, "is:log", is_logged)]
 }

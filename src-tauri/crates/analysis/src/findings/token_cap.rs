@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fathom_trace::Trial;
 use fathom_trace::text::counted;
 
-use super::{Evidence, Finding};
+use super::{Evidence, Finding, WRONG_NUMBER};
 use crate::experiment::{Trials, mean_score};
 use crate::words::{grouped, percent};
 
@@ -90,7 +90,16 @@ pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
                         .map_or(String::new(), |(own, rest)| format!(" They score {own}, the rest {rest}.")),
             ),
         };
-        evidence.finding(["token-cap", &title, &detail], &[*at], &format!("output_tokens:{cap}"), is_capped)
+        // Uncut, they might have scored as the rest do.
+        let loss = mean_score(&rest).unwrap_or(1.0) - mean_score(&capped).unwrap_or(0.0);
+        let weight = WRONG_NUMBER * loss * capped.len() as f64 / trials.len() as f64;
+        evidence.finding(
+            ["token-cap", &title, &detail],
+            weight,
+            &[*at],
+            &format!("output_tokens:{cap}"),
+            is_capped,
+        )
     };
     output_caps(&evidence.conditions).iter().map(of_condition).collect()
 }

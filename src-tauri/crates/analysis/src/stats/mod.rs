@@ -4,6 +4,7 @@
 
 mod at_k;
 mod distribution;
+mod holm;
 mod means;
 mod raters;
 mod repeats;
@@ -15,6 +16,7 @@ use serde::Serialize;
 use specta::Type;
 
 pub use at_k::{AtK, best_of_k, pass_at_k};
+pub use holm::holm;
 pub use means::{paired_t, welch_t};
 pub use raters::{cohens_kappa, krippendorffs_alpha};
 pub use repeats::{Attempt, Repeats, SampleRepeats, repeats, sample_repeats};

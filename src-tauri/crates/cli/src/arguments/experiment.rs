@@ -18,6 +18,9 @@ pub struct Conditions {
     /// Name a condition; nothing after = takes the name off
     #[arg(long, value_name = "ID=NAME", value_parser = assignment)]
     pub name: Vec<(String, String)>,
+    /// From now on, read the other conditions of its group against this one; auto lets Fathom choose
+    #[arg(long, value_name = "ID")]
+    pub baseline: Vec<String>,
 }
 
 #[derive(Args)]

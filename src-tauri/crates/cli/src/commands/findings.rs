@@ -6,6 +6,10 @@ use super::Shell;
 use crate::Result;
 use crate::terminal::Tone;
 
+fn quoted(query: &str) -> String {
+    format!("'{}'", query.replace('\'', r"'\''"))
+}
+
 pub(super) fn run(shell: &Shell, query: &str) -> Result {
     let findings = shell.study.findings(query)?;
     if shell.json {
@@ -19,9 +23,13 @@ pub(super) fn run(shell: &Shell, query: &str) -> Result {
             .terminal
             .styled(&[(Tone::Strong, &finding.title), (Tone::Faint, &format!("  {}", finding.kind))])?;
         shell.terminal.line(&finding.detail)?;
-        let quoted = finding.query.replace('\'', r"'\''");
-        let runs = format!("{}: fathom runs '{quoted}'\n", counted(finding.runs.len(), "run"));
+        let runs = format!("{}: fathom runs {}", counted(finding.runs.len(), "run"), quoted(&finding.query));
         shell.terminal.styled(&[(Tone::Faint, &runs)])?;
+        if let Some(link) = finding.comparisons.first() {
+            let compare = format!("{}: fathom compare {} {}", link.title, quoted(&link.a), quoted(&link.b));
+            shell.terminal.styled(&[(Tone::Faint, &compare)])?;
+        }
+        shell.terminal.line("")?;
     }
     Ok(())
 }

@@ -44,7 +44,7 @@ impl<'a> Bands<'a> {
             } else {
                 one_line()
             };
-            bands.plot.left += (names.min(frame.width() * 0.42) + NAME_GAP).ceil();
+            bands.plot.left += (names.min(frame.width() * 0.55) + NAME_GAP).ceil();
             scale = Scale::from_zero(axis, extent, axes::steps_across(bands.plot.width() + 50.0).min(6.0));
             bands.plot.right -= axes::right_room(&scale);
             bands.plot.bottom -= axes::bottom_room(&scale);

@@ -1,6 +1,7 @@
 //! The story of a finding: its claim, its numbers, and an example.
 
-use fathom_analysis::words::grouped;
+use fathom_analysis::experiment::Comparison;
+use fathom_analysis::words::{grouped, percent};
 use fathom_trace::text::counted;
 use fathom_trace::{Field, Place};
 
@@ -72,12 +73,21 @@ fn claim(it: &FindingMaterial) -> (String, String) {
             format!("In {attempts}, the extra depth was never used."),
             "A model can hand work to helpers, and extra depth lets those have helpers of their own. These logs show none that did, so that cannot explain their scores.",
         ),
+        "gap" => {
+            return gap(it).unwrap_or_else(|| (format!("{}.", it.finding.title), it.finding.detail.clone()));
+        }
         "not-significant" => {
-            let changed = it.comparison.iter().flat_map(|(_, it)| &it.differences).find(|it| it.is_certain);
-            let subject = changed.map_or("the settings".into(), |it| words::setting(&it.name));
-            let heading = match it.finding.comparisons.len() {
-                ..2 => format!("Changing {subject} made no clear difference."),
-                count => format!("In {count} comparisons, changing {subject} made no clear difference."),
+            let subject = words::settings(it.finding.settings.iter().map(String::as_str));
+            let subject = subject.filter(|_| it.finding.settings.len() == 1).unwrap_or("the settings".into());
+            let heading = match &it.comparison {
+                Some((_, compared)) if it.finding.comparisons.len() == 1 => {
+                    let [a, b] = names(compared);
+                    format!("There was no clear difference between {a} and {b}.")
+                }
+                _ => format!(
+                    "In {} comparisons, changing {subject} made no clear difference.",
+                    it.finding.comparisons.len()
+                ),
             };
             (
                 heading,
@@ -104,6 +114,38 @@ fn claim(it: &FindingMaterial) -> (String, String) {
         _ => return (format!("{}.", it.finding.title), it.finding.detail.clone()),
     };
     (heading, text.to_owned())
+}
+
+/// It says which side did better, and not why.
+fn gap(it: &FindingMaterial) -> Option<(String, String)> {
+    let (_, compared) = it.comparison.as_ref()?;
+    let mut sides = Vec::from_iter(
+        names(compared).into_iter().zip([compared.a.compared_score?, compared.b.compared_score?]),
+    );
+    sides.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let [(better, high), (worse, low)] = <[_; 2]>::try_from(sides).ok()?;
+    let basis = match compared.scored_samples {
+        0 => "They were given different questions, which may explain it.".into(),
+        1 => "That is on one question, tried several times, and says nothing of others.".into(),
+        count => format!("That is on the same {count} questions, and is unlikely to be chance."),
+    };
+    let others = compared
+        .differences
+        .iter()
+        .filter(|other| other.is_certain && !it.finding.settings.contains(&other.name));
+    let others = words::settings(others.map(|other| other.name.as_str()));
+    let text = sentences([
+        Some(format!("The average score was {} against {}.", percent(high), percent(low))),
+        Some(basis),
+        others
+            .map(|others| format!("They also differ in {others}, so the gap may have more than one cause.")),
+        it.is_cut_off.then(|| "Some of the answers look cut off, which may explain it.".into()),
+    ]);
+    Some((format!("Results were better with {better} than with {worse}."), text))
+}
+
+fn names(compared: &Comparison) -> [String; 2] {
+    [&compared.a, &compared.b].map(|side| side.name.replace(" steps", " turns"))
 }
 
 fn shares(it: &FindingMaterial) -> Option<Slide> {
@@ -142,10 +184,12 @@ fn comparison(it: &FindingMaterial) -> Option<Slide> {
         .comparison
         .as_ref()
         .filter(|(_, compared)| compared.scored_pairs() > 1 && it.finding.kind != "outlier")?;
-    let names = [&compared.a, &compared.b].map(|side| side.name.replace(" steps", " turns"));
     let kicker =
         if it.finding.comparisons.len() > 1 { "The widest of the gaps" } else { "Question by question" };
-    let slide = tally::of_comparison(compared, names, None);
+    // Alone it may look sure, and yet be what chance gives among many comparisons.
+    let is_significant = compared.is_significant && it.finding.kind != "not-significant";
+    let slide =
+        tally::of_comparison(&Comparison { is_significant, ..compared.clone() }, names(compared), None);
     let small_print = format!(
         "It compares {}. {}",
         title.replace(" steps", " turns").replace(" → ", " with "),

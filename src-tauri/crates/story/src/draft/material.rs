@@ -75,6 +75,8 @@ pub struct FindingMaterial {
     pub shares: Vec<Share>,
     /// The one with the widest gap, of those that it is about, and its title.
     pub comparison: Option<(String, Comparison)>,
+    /// Some of the answers in that comparison look cut off.
+    pub is_cut_off: bool,
     pub figure: Option<Figure>,
     /// A run, or two of one sample.
     pub examples: Vec<Material>,

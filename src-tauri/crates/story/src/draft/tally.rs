@@ -1,6 +1,7 @@
 //! How typical the story's runs are.
 
 use fathom_analysis::experiment::{Comparison, SamplePair, Shift, Standing};
+use fathom_analysis::stats::TestKind;
 use fathom_analysis::words::percent;
 use fathom_trace::text::counted;
 
@@ -30,7 +31,11 @@ fn setup(actor: &Actor) -> String {
 }
 
 pub(super) fn of_comparison(it: &Comparison, names: [String; 2], own: Option<&SamplePair>) -> Slide {
-    let of = it.scored_pairs();
+    // Where right and wrong do not tell the whole of it, the count follows the test: each question once, by its mean.
+    let by_mean = own.is_none()
+        && (it.scored_samples < it.scored_pairs()
+            || it.test.is_some_and(|test| test.kind == TestKind::PairedT));
+    let of = if by_mean { it.scored_samples } else { it.scored_pairs() };
     let key = own.and_then(|own| match (own.change?, own.cell_a.standing, own.cell_b.standing) {
         (Shift::Broke, ..) => Some(0),
         (Shift::Fixed, ..) => Some(1),
@@ -39,13 +44,21 @@ pub(super) fn of_comparison(it: &Comparison, names: [String; 2], own: Option<&Sa
         _ => Some(4),
     });
     let rest = it.same.saturating_sub(it.both_right + it.both_wrong);
-    let rows = [
-        (format!("Right only with {}", names[0]), it.broke, it.a.colour),
-        (format!("Right only with {}", names[1]), it.fixed, it.b.colour),
-        ("Right with both".into(), it.both_right, None),
-        ("Right with neither".into(), it.both_wrong, None),
-        ("Undecided: its repeats split evenly".into(), rest, None),
-    ];
+    let rows = if by_mean {
+        vec![
+            (format!("Better with {}", names[0]), it.samples_lower, it.a.colour),
+            (format!("Better with {}", names[1]), it.samples_higher, it.b.colour),
+            ("The same with both".into(), of - it.samples_lower - it.samples_higher, None),
+        ]
+    } else {
+        vec![
+            (format!("Right only with {}", names[0]), it.broke, it.a.colour),
+            (format!("Right only with {}", names[1]), it.fixed, it.b.colour),
+            ("Right with both".into(), it.both_right, None),
+            ("Right with neither".into(), it.both_wrong, None),
+            ("Undecided: its repeats split evenly".into(), rest, None),
+        ]
+    };
     let rows = rows.into_iter().enumerate().filter(|(at, row)| *at < 4 || row.1 > 0);
     let rows =
         rows.map(|(at, (text, count, colour))| TallyRow { text, count, of, colour, is_key: key == Some(at) });
@@ -68,8 +81,16 @@ pub(super) fn of_comparison(it: &Comparison, names: [String; 2], own: Option<&Sa
         text: chance(it).unwrap_or_default(),
         body: SlideBody::Tally { rows: rows.collect() },
         small_print: sentences([
-            Some("It counts the questions that were scored both ways; “right” means full marks.".into()),
-            has_repeats.then(|| "A question that was tried several times counts by its majority.".into()),
+            Some(match by_mean {
+                true => {
+                    "It counts the questions that were scored both ways, each by its average score.".into()
+                }
+                false => {
+                    "It counts the questions that were scored both ways; “right” means full marks.".into()
+                }
+            }),
+            (has_repeats && !by_mean)
+                .then(|| "A question that was tried several times counts by its majority.".into()),
             words::settings(differing.iter().copied())
                 .filter(|_| differing.len() > 1)
                 .map(|all| format!("The two sets differ in {all}.")),

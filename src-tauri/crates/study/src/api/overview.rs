@@ -33,6 +33,8 @@ pub struct GroupView {
     pub factors: Vec<Factor>,
     /// Those that do not, besides the model and the dataset in its title.
     pub constants: Vec<Constant>,
+    /// What its table does not show, in sentences.
+    pub notes: Vec<String>,
     /// The id of the condition that the user chose to read all the others against.
     pub chosen_baseline: Option<String>,
     pub conditions: Vec<ConditionView>,
@@ -52,6 +54,8 @@ pub struct ConditionView {
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct ConditionChange {
     pub baseline_label: String,
+    /// The part of that label which its own does not share.
+    pub baseline_brief: String,
     pub baseline_query: String,
     /// The samples that were scored under both.
     pub pairs: u32,

@@ -14,6 +14,8 @@ use fathom_trace::{Trial, settings};
 use crate::experiment::{Selection, within};
 use crate::{Error, FigureKind, FigureRequest, FigureView, Result, Study};
 
+const MOST_IN_A_LEGEND: usize = 4;
+
 pub(crate) struct Plot {
     pub figure: Figure,
     data: Table,
@@ -51,7 +53,13 @@ impl Study {
         if trials.is_empty() {
             return Err(Error::not_found("No run matches, so there is nothing to draw."));
         }
-        let layout = Layout::of(&selection, &trials);
+        let layout = match (kind, Layout::of(&selection, &trials)) {
+            (
+                FigureKind::ScoreCost | FigureKind::PassAtK | FigureKind::Growth | FigureKind::History,
+                layout,
+            ) => layout,
+            (_, layout) => layout.naming_each_bar(),
+        };
         let mut plot = match kind {
             FigureKind::Score => conditions::score(&layout),
             FigureKind::Time => conditions::time(&layout),
@@ -62,6 +70,7 @@ impl Study {
             FigureKind::PassAtK => repeats::pass_at_k(&layout)?,
             FigureKind::Growth | FigureKind::History => self.growth(kind, &selection.experiment, &trials)?,
         };
+        plot.figure.notes.extend(layout.subject.map(|subject| format!("All are of {subject}.")));
         if trials
             .iter()
             .any(|trial| selection.experiment.settings_of(trial).get(settings::SCRIPTED).is_some())
@@ -80,6 +89,8 @@ struct Layout<'a> {
     groups: Vec<Vec<String>>,
     series: Vec<Series>,
     slots: Vec<Slot<'a>>,
+    /// The model and the dataset, where the axis does not name them.
+    subject: Option<String>,
 }
 
 struct Slot<'a> {
@@ -110,7 +121,18 @@ impl<'a> Layout<'a> {
                 trials,
             }
         });
-        Self { selection, experiment, trials, slots: slots.collect(), groups, series }
+        Self { selection, experiment, trials, slots: slots.collect(), groups, series, subject: None }
+    }
+
+    /// One group of many conditions is easier to read with each name beside its bar than from a legend.
+    fn naming_each_bar(mut self) -> Self {
+        if self.groups.len() == 1 && self.slots.len() > MOST_IN_A_LEGEND {
+            self.subject = Some(self.groups[0].join(" on ")).filter(|subject| !subject.is_empty());
+            self.groups =
+                self.series.iter_mut().map(|series| vec![std::mem::take(&mut series.name)]).collect();
+            self.slots.iter_mut().for_each(|slot| slot.group = slot.series);
+        }
+        self
     }
 
     fn query(&self, slot: &Slot) -> String {

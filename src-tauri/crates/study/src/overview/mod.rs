@@ -32,6 +32,7 @@ impl Study {
                 let (it, baseline) = (&contrast.comparison, contrast.conditions[0]);
                 ConditionChange {
                     baseline_label: experiment.conditions[baseline].label.clone(),
+                    baseline_brief: experiment.baseline_in_brief(baseline, *at),
                     baseline_query: query_for(baseline),
                     pairs: it.scored_pairs(),
                     broke: it.broke,
@@ -53,6 +54,7 @@ impl Study {
             samples.sort();
             samples.dedup();
             let query = within(query, &experiment.query_for(&conditions));
+            let notes = group.notes(&Vec::from_iter(conditions.iter().map(|at| &experiment.conditions[*at])));
             let conditions = conditions.iter().map(view).collect();
             GroupView {
                 number,
@@ -61,6 +63,7 @@ impl Study {
                 samples: samples.len() as u32,
                 factors: group.factors.clone(),
                 constants: group.constants.clone(),
+                notes,
                 chosen_baseline: group.chosen_baseline.map(|at| experiment.conditions[at].id.clone()),
                 conditions,
             }

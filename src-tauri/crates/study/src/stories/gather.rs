@@ -133,8 +133,13 @@ impl Study {
             runs: trials.len() as u32,
             logged: count(trials, |it| it.deepest_level.is_some()),
         });
-        let compared =
-            finding.comparisons.iter().map(|link| Ok((link.title.clone(), self.compare(&link.a, &link.b)?)));
+        // These put first the comparison that their words are about.
+        let told = if finding.settings.is_empty() { usize::MAX } else { 1 };
+        let compared = finding
+            .comparisons
+            .iter()
+            .take(told)
+            .map(|link| Ok((link.title.clone(), self.compare(&link.a, &link.b)?)));
         let gap =
             |(_, it): &(String, FullComparison)| it.comparison.test.map_or(0.0, |test| test.difference.abs());
         let widest =
@@ -153,8 +158,11 @@ impl Study {
                 (Some(self.plot(kind, &query)?.figure), finding.runs.clone())
             }
             (_, Some((_, widest))) => {
-                let changed =
-                    widest.pairs.iter().find(|pair| pair.change.is_some_and(|it| it != Shift::Same));
+                // An example of a gap must go the same way.
+                let is_lower = widest.comparison.test.is_some_and(|test| test.difference < 0.0);
+                let wanted = if is_lower { Shift::Broke } else { Shift::Fixed };
+                let fits = |it: Shift| it == wanted || (it != Shift::Same && finding.kind != "gap");
+                let changed = widest.pairs.iter().find(|pair| pair.change.is_some_and(fits));
                 let runs = changed.map(|pair| vec![pair.cell_a.run.clone(), pair.cell_b.run.clone()]);
                 (
                     self.plot(FigureKind::Score, &finding.query).ok().map(|plot| plot.figure),
@@ -165,6 +173,9 @@ impl Study {
         };
         Ok(FindingMaterial {
             shares: shares.collect(),
+            is_cut_off: findings
+                .iter()
+                .any(|it| it.kind == "token-cap" && it.runs.iter().any(|run| own.contains(run))),
             comparison: widest.map(|(title, it)| (title, it.comparison)),
             figure,
             examples: examples.iter().map(|run| self.material(run)).collect::<Result<_>>()?,
