@@ -51,6 +51,7 @@ export const commands = {
 	saveFigure: (kind: FigureKind, query: string, path: string) => __TAURI_INVOKE<null>("save_figure", { kind, query, path }),
 	setConditionKeys: (keys: string[] | null) => __TAURI_INVOKE<null>("set_condition_keys", { keys }),
 	nameCondition: (condition: string, name: string | null) => __TAURI_INVOKE<null>("name_condition", { condition, name }),
+	setBaseline: (condition: string | null) => __TAURI_INVOKE<null>("set_baseline", { condition }),
 	corrections: () => __TAURI_INVOKE<CorrectionView[]>("corrections"),
 	correct: (correction: NewCorrection) => __TAURI_INVOKE<CorrectionView>("correct", { correction }),
 	setCorrectionUndone: (id: string, undone: boolean) => __TAURI_INVOKE<CorrectionView>("set_correction_undone", { id, undone }),
@@ -539,7 +540,11 @@ export type Comparison = {
 	both_wrong: number,
 	unscored: number,
 	unpaired_runs: number,
-	/**  Exact McNemar on `broke` and `fixed`; null without a scored pair. */
+	/**  The samples of the scored pairs, each counted once, and those whose mean score is lower or higher on side B. */
+	scored_samples: number,
+	samples_lower: number,
+	samples_higher: number,
+	/**  Exact McNemar on `broke` and `fixed`; null without a scored pair. The p-value to show is that of `test`. */
 	p_value: number | null,
 	/**  The test that suits the scores, with the difference of B from A. */
 	test: Test | null,
@@ -562,28 +567,39 @@ export type ComparisonLink = {
 export type Condition = {
 	/**  As after `condition:` in a query. */
 	id: string,
-	/**  What sets it apart in its group, or the user's name for it: "Depth 2". */
+	/**  Its values of its group's factors, or the user's name for it: "Depth 2". */
 	label: string,
 	/**  With its group: "Depth 2 (gpt-5 on oolong)". */
 	title: string,
 	is_named: boolean,
 	/**  Its known values of the settings that make a condition. */
 	settings: { [key in string]: string },
+	/**  Its value of each of its group's factors, as a column shows it; null where it has none. */
+	values: (string | null)[],
 	/**  Its place in the palette. */
 	colour: number,
 	is_rerun: boolean,
 	/**  Runs that do not state all of its settings, and are here because the rest of their results file is. */
 	runs_assumed: number,
+	/**  Eight characters that stand for the id. */
+	short_id: string,
 };
 
 /**  A condition against its baseline. */
 export type ConditionChange = {
 	baseline_label: string,
+	/**  The part of that label which its own does not share. */
+	baseline_brief: string,
 	baseline_query: string,
+	/**  The samples that were scored under both. */
+	pairs: number,
 	broke: number,
 	fixed: number,
-	/**  Exact McNemar, which goes with the two counts. */
+	/**  Its score minus the baseline's, on those samples if there are any. */
+	difference: number | null,
+	/**  That of the comparison's test. */
 	p_value: number | null,
+	is_significant: boolean,
 	/**  The whole result, in sentences. */
 	summary: string,
 };
@@ -634,6 +650,14 @@ export type Connection = {
 	model_count: number | null,
 	/**  Null if no model was named. The key may then be untested, as some servers list their models to anyone. */
 	reply: TestReply | null,
+};
+
+/**  A setting that is the same throughout a group. */
+export type Constant = {
+	name: string,
+	value: string,
+	/**  As it reads in a list: "30 steps". */
+	text: string,
 };
 
 export type CorrectionView = {
@@ -820,6 +844,15 @@ export type ExportRequest = {
 	examples: number | null,
 };
 
+/**  A setting that varies among the conditions of a group. */
+export type Factor = {
+	name: string,
+	/**  As a column's heading: "Step cap". */
+	title: string,
+	/**  Other settings that always change with it, and so have no column. */
+	tied: string[],
+};
+
 /**  A kind of text in a run. The comments say what [`Place::index`] counts. */
 export type Field = "question" | "context" | "system_prompt" | "thinking" | 
 /**  The part of `Step::prose`. */
@@ -929,6 +962,8 @@ export type Finding = {
 	query: string,
 	/**  The comparisons that it is about, if any. */
 	comparisons: ComparisonLink[],
+	/**  The settings that those compare, for `gap` and `not-significant`. */
+	settings: string[],
 };
 
 /**  Step numbers; null for a run that had ended by then. */
@@ -987,6 +1022,14 @@ export type GroupView = {
 	/**  Selects its runs among those of the overview. */
 	query: string,
 	samples: number,
+	/**  The settings that vary among its conditions, in the order of each condition's `values`. */
+	factors: Factor[],
+	/**  Those that do not, besides the model and the dataset in its title. */
+	constants: Constant[],
+	/**  What its table does not show, in sentences. */
+	notes: string[],
+	/**  The id of the condition that the user chose to read all the others against. */
+	chosen_baseline: string | null,
 	conditions: ConditionView[],
 };
 
@@ -2030,6 +2073,8 @@ export type Side = {
 	name: string,
 	/**  Null if it spans several colours. */
 	colour: number | null,
+	/**  Its mean over the samples that both sides scored, or over all if there are none. */
+	compared_score: number | null,
 } & Totals;
 
 export type Skipped = {

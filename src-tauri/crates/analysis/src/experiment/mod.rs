@@ -1,13 +1,17 @@
 //! A whole study as samples by conditions, and what can be said of any part of it.
 
+mod baselines;
 mod caveats;
 mod cell;
 mod comparison;
 mod conditions;
 mod differences;
+pub(crate) mod factors;
 mod keys;
 mod matching;
 mod naming;
+mod order;
+mod phrases;
 mod totals;
 mod verdict;
 
@@ -17,12 +21,15 @@ use fathom_trace::{Preferences, Settings, Setup, Trial};
 
 use crate::cost::Prices;
 pub use crate::stats::mean;
+pub(crate) use baselines::MOST_TRIED;
 pub(crate) use cell::mean_score;
 pub use cell::{Cell, Shift, Standing};
 pub use comparison::{Compared, Comparison, SamplePair, Side};
 pub use conditions::{Condition, Group};
 pub use differences::Difference;
+pub use factors::{Constant, Factor};
 pub use keys::ConditionKey;
+pub(crate) use naming::side_names;
 pub use totals::Totals;
 
 /// Below this, a p-value counts as significant.
@@ -47,7 +54,14 @@ impl Experiment {
     pub fn new(setups: Vec<Setup>, trials: Vec<Trial>, preferences: &Preferences) -> Self {
         let (completed, meetings) = (keys::completed(&setups), keys::meetings(&trials));
         let (keys, defining) = keys::choose(&completed, &meetings, preferences.condition_keys.as_deref());
-        let (mut conditions, groups, condition_of_setup) = conditions::form(&defining, &meetings, &keys);
+        let (mut conditions, mut groups, condition_of_setup) = conditions::form(&defining, &meetings);
+        baselines::choose(
+            &mut conditions,
+            &mut groups,
+            &meetings,
+            &condition_of_setup,
+            &preferences.baselines,
+        );
         naming::name(&mut conditions, &groups, &preferences.condition_names);
         let mut runs_of_setup = vec![0; setups.len()];
         trials.iter().for_each(|trial| runs_of_setup[trial.setup] += 1);
@@ -85,15 +99,21 @@ impl Experiment {
             let (typed, lower) = (typed.trim(), typed.trim().to_lowercase());
             all(&|it| it.id == typed)
                 .or_else(|| all(&|it| it.label.to_lowercase() == lower))
-                .or_else(|| all(&|it| it.id == lower || it.short_id() == lower))
+                .or_else(|| all(&|it| it.id == lower || it.short_id == lower))
         };
         named(typed).or_else(|| Some(typed.split(',').map(named).collect::<Option<Vec<_>>>()?.concat()))
+    }
+
+    /// What sets a condition's baseline apart from it: "10 steps".
+    pub fn baseline_in_brief(&self, baseline: usize, condition: usize) -> String {
+        let [baseline, condition] = [baseline, condition].map(|at| &self.conditions[at]);
+        naming::apart_from(baseline, condition, &self.groups[baseline.group].factors)
     }
 
     /// A query for the runs of some conditions.
     pub fn query_for(&self, conditions: &[usize]) -> String {
         let name = |at: &usize| match &self.conditions[*at] {
-            condition if conditions.len() > 2 => condition.short_id(),
+            condition if conditions.len() > 2 => condition.short_id.clone(),
             condition => condition.id.clone(),
         };
         format!("condition:{}", conditions.iter().map(name).collect::<Vec<_>>().join(","))
@@ -109,4 +129,10 @@ impl Experiment {
 
 pub fn by_sample<'t, 'a>(trials: &'t Trials<'a>) -> impl Iterator<Item = &'t Trials<'a>> {
     trials.chunk_by(|a, b| a.sample == b.sample)
+}
+
+/// The item that all of them are equal to.
+fn only<T: PartialEq>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    let first = items.next()?;
+    items.all(|item| item == first).then_some(first)
 }
