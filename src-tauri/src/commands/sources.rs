@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use fathom_study::trace::{Mapping, Problem};
-use fathom_study::{EarlierVersions, Removal, Result, SourceView, Study, TablePreview, WatchView};
+use fathom_study::trace::Problem;
+use fathom_study::{Answer, MappingChange, Question, EarlierVersions, Removal, Result, SourceView, Study, TablePreview, WatchView};
 use tauri::State;
 
 use crate::shell::Shell;
@@ -50,18 +50,26 @@ pub async fn drop_earlier_versions(shell: State<'_, Shell>, paths: Vec<PathBuf>)
 
 #[tauri::command]
 #[specta::specta]
-pub async fn preview_table(
-    shell: State<'_, Shell>,
-    path: PathBuf,
-    mapping: Option<Mapping>,
-) -> Result<TablePreview> {
-    shell.with_study(move |study| study.preview_table(&path, mapping)).await
+pub async fn preview_table(shell: State<'_, Shell>, path: PathBuf) -> Result<TablePreview> {
+    shell.with_study(move |study| study.preview_table(&path, None)).await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn set_mapping(shell: State<'_, Shell>, path: PathBuf, mapping: Mapping) -> Result<()> {
-    shell.with_study(move |study| study.set_mapping(&path, mapping)).await
+pub async fn change_mapping(shell: State<'_, Shell>, path: PathBuf, change: MappingChange) -> Result<()> {
+    shell.with_study(move |study| study.change_mapping(&path, change)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn questions(shell: State<'_, Shell>) -> Result<Vec<Question>> {
+    shell.with_study(Study::questions).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn answer_question(shell: State<'_, Shell>, answer: Answer) -> Result<()> {
+    shell.with_study(move |study| study.answer(answer)).await
 }
 
 #[tauri::command]
@@ -72,8 +80,8 @@ pub async fn forget_mapping(shell: State<'_, Shell>, path: PathBuf) -> Result<()
 
 #[tauri::command]
 #[specta::specta]
-pub async fn write_mapping(shell: State<'_, Shell>, mapping: Mapping, path: PathBuf) -> Result<()> {
-    shell.with_study(move |_| Study::write_mapping(&mapping, &path)).await
+pub async fn save_mappings(shell: State<'_, Shell>, paths: Vec<PathBuf>, to: PathBuf) -> Result<()> {
+    shell.with_study(move |study| study.save_mappings(&paths, &to)).await
 }
 
 #[tauri::command]

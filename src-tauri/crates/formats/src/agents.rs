@@ -54,6 +54,11 @@ impl Agents {
         agent
     }
 
+    pub fn add(&mut self, id: String, agent: Agent) {
+        self.numbers.insert(id, self.all.len());
+        self.all.push(agent);
+    }
+
     pub fn get(&mut self, id: &str) -> Option<&mut Agent> {
         self.numbers.get(id).map(|number| &mut self.all[*number])
     }

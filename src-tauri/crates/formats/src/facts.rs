@@ -1,57 +1,77 @@
 //! Gives the records of one file their ids, and the facts that joining and pairing need.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use fathom_trace::{
-    Basis, EntryKind, Facts, Field, Harness, Key, Run, Step, normalise_answer, settings, short_id,
+    Basis, EntryKind, Facts, Field, FileName, Harness, Key, Run, Settings, Step, normalise_answer, settings, short_id,
 };
 
 use crate::names::{self, PathHints};
 use crate::record::Record;
+use crate::table::known::RowIdentity;
+
+/// Of an answer or an expected answer, when the two are compared word by word.
+const MOST_WORDS: usize = 50_000;
 
 pub struct Describer {
+    path: String,
     hints: PathHints,
+    shape: Option<Key>,
+    file_name: Option<FileName>,
     occurrences: HashMap<Key, u32>,
-    unmapped_occurrences: HashMap<Key, u32>,
-    answers_so_far: Key,
+    id_occurrences: HashMap<Key, u32>,
     /// The last record's own settings, and the same with the path's: most rows of a file share them.
-    completed: Option<(settings::Settings, settings::Settings)>,
+    completed: Option<(Settings, Settings)>,
+    /// The same for what a row's id is made from.
+    identifying: Option<(Settings, String)>,
+}
+
+fn condition(held: &Settings) -> String {
+    settings::IDENTIFYING.map(|name| held.value(name).unwrap_or_default()).join("\0")
+}
+
+/// How many earlier records have said the same.
+fn count(seen: &mut HashMap<Key, u32>, sample: &str, answer: &str, condition: &str) -> u32 {
+    let earlier = seen.entry(Key::of(&[sample, &normalise_answer(answer), condition])).or_default();
+    std::mem::replace(earlier, *earlier + 1)
 }
 
 impl Describer {
-    pub fn new(path: &str) -> Self {
-        Self {
-            hints: PathHints::of(path),
-            occurrences: HashMap::new(),
-            unmapped_occurrences: HashMap::new(),
-            answers_so_far: Key(0),
-            completed: None,
-        }
+    /// `shape` is that of a file which is read by a mapping.
+    pub fn new(path: &str, shape: Option<Key>) -> Self {
+        let (file_name, occurrences, id_occurrences, completed, identifying) = Default::default();
+        let (path, hints) = (path.to_owned(), PathHints::of(path));
+        Self { path, hints, shape, file_name, occurrences, id_occurrences, completed, identifying }
     }
 
     /// The record's id and facts. `is_alone` is whether the file holds no other record.
     pub fn describe(&mut self, record: &Record, is_alone: bool) -> (String, Facts) {
         let mut facts = self.facts(record, is_alone);
-        let sample = facts.sample.as_deref().unwrap_or_default();
-        let answer = normalise_answer(facts.answer.as_deref().unwrap_or_default());
-        self.answers_so_far = Key::of(&[&self.answers_so_far.0.to_string(), sample, &answer]);
-        facts.answers_so_far = self.answers_so_far;
-        if record.kind != EntryKind::Row {
-            if record.run.harness == Harness::Conversation {
-                // Only if neither the log nor its path calls it anything else.
-                let basis = facts.settings.get(settings::METHOD).map_or(Basis::Log, |method| method.basis);
-                facts.settings.offer(settings::METHOD, "chat", basis);
-            }
-            return (record.own_id(), facts);
+        if record.kind == EntryKind::Row {
+            let [sample, answer] = [&facts.sample, &facts.answer].map(|it| it.as_deref().unwrap_or_default());
+            facts.occurrence = count(&mut self.occurrences, sample, answer, &condition(&facts.settings));
+        } else if record.run.harness == Harness::Conversation {
+            // Only if neither the log nor its path calls it anything else.
+            let basis = facts.settings.get(settings::METHOD).map_or(Basis::Log, |method| method.basis);
+            facts.settings.offer(settings::METHOD, "chat", basis);
         }
-        let (id, occurrence) = row_id(&mut self.occurrences, record, &record.run, &facts.settings);
-        facts.occurrence = occurrence;
-        let Some(unmapped) = &record.unmapped else { return (id, facts) };
-        let settings = self.settings_with_path(&unmapped.settings);
-        (row_id(&mut self.unmapped_occurrences, record, unmapped, &settings).0, facts)
+        facts.former_id = record.former.as_ref().map(|row| self.row_id(row));
+        (record.row.as_ref().map_or_else(|| record.own_id(), |row| self.row_id(row)), facts)
     }
 
-    fn settings_with_path(&mut self, own: &settings::Settings) -> settings::Settings {
+    fn row_id(&mut self, row: &RowIdentity) -> String {
+        let known = self.identifying.take().filter(|(last, _)| *last == row.settings);
+        let (_, condition) = self.identifying.insert(known.unwrap_or_else(|| {
+            let mut held = row.settings.clone();
+            names::complete_method(&mut held);
+            self.hints.offer_every_guess(&mut held);
+            (row.settings.clone(), condition(&held))
+        }));
+        let occurrence = count(&mut self.id_occurrences, &row.said[0], &row.said[1], condition);
+        short_id(&["row", &row.content, condition, &occurrence.to_string()])
+    }
+
+    fn settings_with_path(&mut self, own: &Settings) -> Settings {
         if let Some((_, completed)) = self.completed.as_ref().filter(|(last, _)| last == own) {
             return completed.clone();
         }
@@ -71,7 +91,17 @@ impl Describer {
         let path_names_sample = is_log && path_speaks && sample.id.is_none();
         let plain_context = sample.context.as_ref().filter(|context| !context.is_json);
         let measured_chars = || plain_context.map(|context| context.text.chars().count() as u64);
+        let marked = self.hints.samples.first().filter(|_| self.hints.sample_is_marked);
+        let id = sample.id.as_ref().or(marked).map(String::as_str);
+        let file_name = self.file_name.get_or_insert_with(|| names::file_name(&self.path, id, is_alone)).clone();
+        let is_unscored = !is_log && run.score.is_none();
         Facts {
+            file_name,
+            repeat_marks: self.hints.repeat_marks,
+            shape: self.shape,
+            run_id: record.run_id.clone(),
+            former_id: None,
+            overlap: run.answer.as_ref().zip(sample.expected.as_ref()).filter(|_| is_unscored).map(|(a, b)| overlap(a, &b.text)),
             sample: sample.id.clone(),
             path_samples: if path_names_sample { self.hints.samples.clone() } else { Vec::new() },
             path_sample_is_marked: path_names_sample && is_alone && self.hints.sample_is_marked,
@@ -100,33 +130,23 @@ impl Describer {
             ledger: run.ledger(),
             sub_call_count: run.sub_call_count() as u32,
             nested_run_count: run.nested_run_count() as u32,
-            deepest_level: (!run.steps.is_empty() && !run.omits_sub_calls())
+            deepest_level: (!run.steps.is_empty() && !run.omits_sub_calls() && !record.omits_calls)
                 .then(|| run.deepest_level() as u32),
             steps: run.logged_steps().map(step_key).collect(),
             transcript: (!run.steps.is_empty()).then(|| transcript_key(run)),
             started: run.steps.first().and_then(|step| step.timestamp.clone()),
             occurrence: 0,
-            answers_so_far: Key(0),
-            columns: record.columns.clone(),
             is_flat: record.is_flat,
             parent: run.parent.clone(),
         }
     }
 }
 
-/// The id, and how many earlier rows have said the same.
-fn row_id(
-    seen: &mut HashMap<Key, u32>,
-    record: &Record,
-    run: &Run,
-    held: &settings::Settings,
-) -> (String, u32) {
-    let sample = run.sample.id.as_deref().unwrap_or_default();
-    let answer = normalise_answer(run.answer.as_deref().unwrap_or_default());
-    let condition = settings::IDENTIFYING.map(|name| held.value(name).unwrap_or_default()).join("\0");
-    let earlier = seen.entry(Key::of(&[sample, &answer, &condition])).or_default();
-    let occurrence = std::mem::replace(earlier, *earlier + 1);
-    (short_id(&["row", &record.identity, &condition, &occurrence.to_string()]), occurrence)
+fn overlap(answer: &str, expected: &str) -> f32 {
+    let [a, b] = [answer, expected].map(str::to_lowercase);
+    let words = |text| str::split(text, |c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).take(MOST_WORDS);
+    let [a, b]: [HashSet<_>; 2] = [&a, &b].map(|text| words(text).collect());
+    2.0 * a.intersection(&b).count() as f32 / (a.len() + b.len()).max(1) as f32
 }
 
 fn step_key(step: &Step) -> Key {
@@ -136,7 +156,8 @@ fn step_key(step: &Step) -> Key {
     Key::of(&own.into_iter().chain([&*step.message]).chain(cells).chain(replies).collect::<Vec<_>>())
 }
 
-fn transcript_key(run: &Run) -> Key {
+/// A hash of every text in its steps.
+pub fn transcript_key(run: &Run) -> Key {
     let passages = run.step_passages();
     Key::of(
         &passages.iter().flat_map(|passage| [passage.place.field.scope(), passage.text]).collect::<Vec<_>>(),

@@ -22,3 +22,10 @@ pub const EXPANDS_TOO_FAR: &str = "it is over the limit for compressed input, as
 pub fn most_unpacked(packed_bytes: u64) -> u64 {
     packed_bytes.saturating_mul(MAX_EXPANSION).max(ALWAYS_UNPACKED_BYTES)
 }
+
+/// How many values of one record have names, and so can be fields or play a role.
+pub const MAX_FIELDS: usize = 1000;
+/// `usage.models.gpt-5.tokens.input` has five parts.
+pub const MAX_NAME_PARTS: usize = 5;
+/// A field is cut to this many characters.
+pub const MAX_FIELD_CHARS: usize = 4000;

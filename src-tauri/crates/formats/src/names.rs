@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use fathom_trace::{Basis, Settings, settings};
+use fathom_trace::{Basis, FileName, Key, Settings, settings};
 use regex::Regex;
 
 use crate::json::pattern;
@@ -48,7 +48,37 @@ pub fn method(name: &str) -> String {
     if PLAIN.is_match(&name) || ["llm", "direct"].contains(&name.as_str()) { "plain".into() } else { name }
 }
 
+/// `d2` and `i30` also name quantisations and much else, so they count only together.
+fn without_lone_short_forms(name: &str) -> String {
+    static SHORT: LazyLock<[Regex; 2]> = LazyLock::new(|| [word(r"d\d"), word(r"i\d{1,3}")]);
+    if SHORT.iter().all(|form| form.is_match(name)) { name.into() } else { without(name, SHORT.iter()) }
+}
+
 pub fn offer_settings(held: &mut Settings, name: &str, basis: Basis) {
+    offer_every_guess(held, &without_lone_short_forms(name), basis);
+}
+
+/// What is left of a name that states a depth or a step cap, if it states one and says more.
+pub fn without_stated_settings(name: &str) -> Option<String> {
+    let sure = without_lone_short_forms(name);
+    let forms = || NUMBERED[..2].iter().map(|(_, form)| form);
+    let rest = forms().any(|form| form.is_match(&sure)).then(|| tidied(&without(name, forms())))?;
+    Some(rest).filter(|rest| !rest.is_empty())
+}
+
+/// Without the separators that blanked words leave behind.
+fn tidied(name: &str) -> String {
+    let parts = name.split(' ').map(|part| part.trim_matches(['_', '-', '.', '=']));
+    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("_")
+}
+
+pub fn is_a_date(text: &str) -> bool {
+    static DATE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^20\d\d[-/]?[01]\d[-/]?[0-3]\d|^1[6-9]\d{8}"));
+    DATE.is_match(text)
+}
+
+/// Row ids are made from these guesses, the doubtful ones too, so they must not change.
+pub fn offer_every_guess(held: &mut Settings, name: &str, basis: Basis) {
     let is_plain = |held: &Settings| held.value(settings::METHOD) == Some("plain");
     for (setting, form) in NUMBERED.iter() {
         let number =
@@ -93,9 +123,58 @@ fn condition_words() -> impl Iterator<Item = &'static Regex> {
     NUMBERED.iter().map(|(_, form)| form).chain([&*PLAIN, &*STAMP, &*FILLER])
 }
 
-fn model(name: &str) -> Option<String> {
+pub fn model(name: &str) -> Option<String> {
     let name = without(name, condition_words().chain([&*BENCHMARK]));
     MODEL.captures_iter(&name).map(|found| found[1].to_owned()).max_by_key(String::len)
+}
+
+fn without_extensions(path: &str) -> std::borrow::Cow<'_, str> {
+    static EXTENSIONS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)(\.[a-z]{2,6}){1,2}$"));
+    EXTENSIONS.replace(path, "")
+}
+
+pub fn folder_and_stem(path: &str) -> [String; 2] {
+    let path = without_extensions(path);
+    let mut parts = path.rsplit(['/', '\\']).map(String::from);
+    let stem = parts.next().unwrap_or_default();
+    [parts.next().unwrap_or_default(), stem]
+}
+
+/// A model's name with the rest of its quantisation, as in `qwen3-8b-Q4_K_M`.
+fn with_quantisation(model: &str, name: &str) -> String {
+    static REST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)q\d(?:_[0-9k](?:_[a-z]{1,2})?)(?:$|[^a-z0-9])"));
+    let start = name.find(model).unwrap_or_default();
+    let found = REST.find(&name[start..]).filter(|found| found.start() <= model.len() + 1 && found.end() > model.len());
+    found.map_or(model, |found| name[start..start + found.end()].trim_end_matches(|c: char| !c.is_alphanumeric())).into()
+}
+
+/// What differs between the paths of repeats: dates, times, seeds, trials and random ids.
+static REPEAT_MARKS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+    let time = r"[ _T-]?\d\d[-:_.]?\d\d(?:[-:_.]?\d\d)?(?:[-.]\d{1,6})?(?:Z|[-+]\d\d[-:]\d\d)?";
+    let dated = format!(r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:{time})?|1[6-9]\d{{8}}(?:\d{{3}}|\.\d+)?");
+    let random = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]*(?:[0-9][a-f]+[0-9]|[a-f][0-9]+[a-f])[0-9a-f]{4,}|[0-9a-f]{4,}(?:[0-9][a-f]|[a-f][0-9])[0-9a-f]{2,}";
+    let numbered = r"(?:seed|trial|rep|repeat|repetition|attempt|run|try|rollout)[ _=-]?\d{1,6}";
+    [word(&dated), word(random), word(numbered)]
+});
+
+/// A path without the marks of a repeat or a shard; for a file of one run, also without `sample` and bare numbers.
+pub fn file_name(path: &str, sample: Option<&str>, holds_one_run: bool) -> FileName {
+    static SHARD: LazyLock<Regex> = LazyLock::new(|| {
+        word(r"(?:shard|part|rank|worker)[ _=-]?\d+(?:[_-]?of[_-]?\d+)?|\d+[_-]of[_-]\d+")
+    });
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| word(r"(?:[a-z]|sample|example|question|problem|item|task)?\d+"));
+    let path = without_extensions(path);
+    let parts: Vec<_> = path.split(['/', '\\']).collect();
+    let cleaned = parts.iter().enumerate().map(|(at, part)| {
+        let is_near = holds_one_run && at + 2 >= parts.len();
+        let part = without(part, REPEAT_MARKS.iter().chain([&*SHARD]));
+        let mut words = part.match_indices(sample.filter(|_| is_near).unwrap_or("/"));
+        let is_edge = |c: Option<char>| !c.is_some_and(char::is_alphanumeric);
+        let own = words.find(|(at, id)| is_edge(part[..*at].chars().next_back()) && is_edge(part[at + id.len()..].chars().next()));
+        let part = own.map_or(part.clone(), |(at, id)| format!("{} {}", &part[..at], &part[at + id.len()..]));
+        tidied(&if is_near && at + 1 == parts.len() { without(&part, [&*NUMBER]) } else { part })
+    });
+    FileName { path: cleaned.collect::<Vec<_>>().join("/"), holds_one_run }
 }
 
 /// What a file's path says.
@@ -106,14 +185,14 @@ pub struct PathHints {
     model: Option<String>,
     pub dataset: Option<String>,
     pub family: String,
+    pub repeat_marks: Key,
     pub samples: Vec<String>,
     pub sample_is_marked: bool,
 }
 
 impl PathHints {
     pub fn of(path: &str) -> Self {
-        static EXTENSIONS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)(\.[a-z]{2,6}){1,2}$"));
-        let path = EXTENSIONS.replace(path, "");
+        let path = without_extensions(path);
         let parts = || path.rsplit(['/', '\\']);
         let names: Vec<String> = parts().take(1 + NAMED_FOLDERS).map(Into::into).collect();
         // A folder called just "claude" may be a person's.
@@ -124,7 +203,10 @@ impl PathHints {
             without(name, condition_words().chain([&*MODEL])).replace(|c: char| !c.is_alphanumeric(), "")
         };
         let (samples, sample_is_marked) = samples(&names);
+        let near = names.join("/");
+        let marks = REPEAT_MARKS.iter().flat_map(|form| form.captures_iter(&near)).filter_map(|it| it.get(1));
         Self {
+            repeat_marks: Key::of(&Vec::from_iter(marks.map(|mark| mark.as_str()))),
             model: models.find(is_specific).map(|(_, model)| model),
             dataset: names.iter().find_map(|name| benchmark(name)),
             family: fathom_trace::short_id(&[&parts().map(residue).collect::<String>()]),
@@ -136,8 +218,21 @@ impl PathHints {
 
     /// Supplies the settings that a record lacks, nearest name first.
     pub fn offer_settings(&self, held: &mut Settings) {
-        self.model.iter().for_each(|model| held.offer(settings::MODEL, model, Basis::Path));
-        self.names.iter().for_each(|name| offer_settings(held, name, Basis::Path));
+        let whole = |model: &String| {
+            let name = self.names.iter().find(|name| name.contains(model));
+            name.map_or(model.clone(), |name| with_quantisation(model, name))
+        };
+        self.offer(held, self.model.as_ref().map(whole), offer_settings);
+    }
+
+    /// See [`offer_every_guess`].
+    pub fn offer_every_guess(&self, held: &mut Settings) {
+        self.offer(held, self.model.clone(), offer_every_guess);
+    }
+
+    fn offer(&self, held: &mut Settings, model: Option<String>, of_name: fn(&mut Settings, &str, Basis)) {
+        model.into_iter().for_each(|model| held.offer(settings::MODEL, model, Basis::Path));
+        self.names.iter().for_each(|name| of_name(held, name, Basis::Path));
         if self.names.first().is_some_and(|name| RLM.is_match(name)) {
             held.offer(settings::METHOD, "rlm", Basis::Path);
         }
@@ -154,8 +249,16 @@ fn samples(names: &[String]) -> (Vec<String>, bool) {
     let stem = near().next().unwrap_or_default();
     let marked =
         near().find_map(|name| Some(MARKED.captures(&name)?.iter().flatten().nth(2)?.as_str().to_owned()));
+    // `s3` and `Q4` are many things. One is surely a sample beside a setting, or as all of a file's name.
+    static SHORT: LazyLock<Regex> = LazyLock::new(|| word(r"[sq]\d+"));
+    let is_sure = |(at, name): (usize, String)| {
+        let is_beside_a_setting = NUMBERED.iter().any(|(_, form)| form.is_match(&without_lone_short_forms(&name)));
+        let rest = without(&name, [&*SHORT]);
+        MARKED.is_match(&name) && (MARKED.is_match(&rest) || is_beside_a_setting || (at == 0 && rest.trim().is_empty()))
+    };
+    let is_marked = near().enumerate().any(is_sure);
     let before_attempt = stem.split_once("__").map(|(id, _)| id.to_owned());
-    let sure = before_attempt.or_else(|| NUMERIC.is_match(&stem).then_some(stem)).or(marked.clone());
+    let sure = before_attempt.or_else(|| NUMERIC.is_match(&stem).then_some(stem)).or(marked.clone().filter(|_| is_marked));
     let unpadded = marked.iter().filter_map(|id| id.parse::<u64>().ok()).map(|id| id.to_string());
     let bare = near().map(|name| without(&name, condition_words()).trim_matches([' ', '_', '-']).to_owned());
     let mut samples: Vec<String> = Vec::new();

@@ -5,6 +5,7 @@ use std::ops::{ControlFlow, Range};
 use fathom_trace::{EntryKind, Run, StepPath, short_id};
 
 use crate::container::Item;
+use crate::table::known::RowIdentity;
 
 /// A format's name for people.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,13 +21,17 @@ pub struct Record {
     pub body: Range<u64>,
     /// Where its file's authors say that the run went wrong.
     pub blame: Option<Blame>,
-    /// What its id is made from: a log's first step, or a row's fields.
+    /// What its id is made from: a log's first step, or a sample's fields.
     pub(crate) identity: String,
+    /// If there is one, the id is made from this instead, and from the settings that its path states.
+    pub(crate) row: Option<RowIdentity>,
+    /// The row as which an earlier release read the object that holds it.
+    pub(crate) former: Option<RowIdentity>,
     pub(crate) log_name: Option<String>,
-    pub(crate) columns: Vec<(u16, u32)>,
+    pub(crate) run_id: Option<String>,
     pub(crate) is_flat: bool,
-    /// A mapped row as it reads with no mapping. Its id comes from this, so that labels outlast a change of mapping.
-    pub(crate) unmapped: Option<Box<Run>>,
+    /// Its format has no place for sub-calls.
+    pub(crate) omits_calls: bool,
 }
 
 /// A published judgement of a failed run.
@@ -44,18 +49,23 @@ impl Record {
     }
 
     pub(crate) fn new(kind: EntryKind, run: Run, item: &Item, identity: String) -> Self {
-        let (head, body, is_flat) = (item.head.clone(), item.range.clone(), item.object().is_none());
+        Self { identity, ..Self::at(kind, run, item.head.clone(), item.range.clone()) }
+    }
+
+    pub(crate) fn at(kind: EntryKind, run: Run, head: Range<u64>, body: Range<u64>) -> Self {
         Self {
             kind,
             run,
             head,
             body,
             blame: None,
-            identity,
+            identity: String::new(),
+            row: None,
+            former: None,
             log_name: None,
-            columns: Vec::new(),
-            is_flat,
-            unmapped: None,
+            run_id: None,
+            is_flat: false,
+            omits_calls: false,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use fathom_trace::{Entry, EntryKind, Facts, Key};
+use fathom_trace::{Entry, EntryKind, Facts, Key, Reading};
 use rusqlite::{Connection, Params, Row};
 
 use crate::{Result, Sighting, db, fields};
@@ -20,6 +20,8 @@ pub struct File {
     /// None if it holds no entries.
     pub kind: Option<EntryKind>,
     pub entries: RangeInclusive<i64>,
+    /// If it is read by a mapping: its shape, and the names of its first run.
+    pub shape: Option<(Key, String)>,
 }
 
 impl File {
@@ -54,8 +56,14 @@ pub fn files(db: &Connection, condition: &str, params: impl Params) -> Result<Ve
             format: row.get("format")?,
             kind: kind(row)?,
             entries: row.get("first")?..=row.get("last")?,
+            shape: row.get::<_, Option<i64>>("shape")?.map(Key).zip(row.get("columns")?),
         })
     })
+}
+
+pub fn reading(db: &Connection, shape: Key) -> Result<Option<Reading>> {
+    let found: Option<String> = db::column(db, "SELECT reading FROM shape WHERE key = ?", [shape.0])?.pop();
+    Ok(found.map(|json| serde_json::from_str(&json)).transpose()?)
 }
 
 /// Visits, by number, the entries that meet `condition`.

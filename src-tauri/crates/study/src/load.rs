@@ -129,14 +129,21 @@ fn named(reader: &Reader, id: &str) -> fathom_store::Result<Result<i64>> {
 }
 
 pub(crate) fn reread(reader: &Reader, entry: &Entry) -> fathom_store::Result<Option<Run>> {
-    let mappings = reader.mappings()?;
-    let records = fathom_formats::read_mapped_records(&reader.record(entry.number)?, &mappings);
+    let bytes = reader.record(entry.number)?;
+    if let Some(reading) = entry.facts.shape.map(|shape| reader.reading(shape)).transpose()?.flatten() {
+        let mut runs: Vec<_> = fathom_formats::reread_mapped(&bytes, &entry.path, &reading).into_iter().map(|it| it.run).collect();
+        // One record may hold several arms, or several runs' events.
+        let is_own = |run: &Run| Some(fathom_formats::transcript_key(run)) == entry.facts.transcript;
+        let own = runs.iter().position(|run| runs.len() > 1 && is_own(run)).unwrap_or(0);
+        return Ok((own < runs.len()).then(|| runs.swap_remove(own)));
+    }
+    let records = fathom_formats::read_records(&bytes);
     // Where runs are interleaved, the bytes of one also hold parts of others.
     let own = records.iter().position(|record| record.own_id() == entry.id);
     if own.is_none() && entry.kind == EntryKind::Log {
         // A damaged record may be recognised only after those before it. A failure leaves nothing found.
         let mut seeker = Seeker { id: &entry.id, found: None };
-        let _ = fathom_formats::read_mapped(reader.text_around(entry.number)?, &mappings, &mut seeker);
+        let _ = fathom_formats::read(reader.text_around(entry.number)?, &mut seeker);
         if let Some(mut run) = seeker.found {
             // They count from the start of the file, and not of the record.
             run.steps.iter_mut().for_each(|step| step.record = None);
@@ -180,6 +187,8 @@ pub(crate) fn join(reader: &Reader, stored: &StoredRun, read: Read) -> fathom_st
     (run.sample.question, run.sample.expected) =
         (summary.question.clone(), summary.expected.clone().map(Expected::new));
     (run.score, run.seconds, run.ending) = (summary.logged_score(), summary.seconds, summary.ending);
+    // It may stand beside the steps, in a part of the file that is not read again.
+    run.answer = summary.answer.clone();
     (run.settings, run.ending_detail) =
         (stored.details.settings.clone(), stored.details.ending_detail.clone());
     let origin =

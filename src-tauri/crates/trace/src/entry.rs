@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Ending, Fields, Key, Ledger, Settings};
+use crate::{Ending, Fields, FileName, Key, Ledger, Settings};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum EntryKind {
@@ -42,6 +42,18 @@ pub struct Facts {
     /// The store keeps them apart, so that their names are not repeated for every row.
     #[serde(skip)]
     pub fields: Fields,
+    /// What its path says that could be a condition's name.
+    pub file_name: FileName,
+    /// A hash of the dates, seeds and trial numbers in its path.
+    pub repeat_marks: Key,
+    /// The same for records of one shape that were read by a mapping.
+    pub shape: Option<Key>,
+    /// An id of this one run.
+    pub run_id: Option<String>,
+    /// The id under which an earlier release showed it, where that is another.
+    pub former_id: Option<String>,
+    /// How many of its answer's and its expected answer's words are in both, from 0 to 1.
+    pub overlap: Option<f32>,
     /// The log file that a row names.
     pub log_name: Option<String>,
     /// Shared texts go by [`Field::key`](crate::Field::key).
@@ -72,10 +84,6 @@ pub struct Facts {
     pub started: Option<String>,
     /// Counts earlier rows of its file that say the same.
     pub occurrence: u32,
-    /// A hash of the samples and answers in its file, up to and including its own.
-    pub answers_so_far: Key,
-    /// Short hashes of the names and values of a row's columns, but for the numbers above.
-    pub columns: Vec<(u16, u32)>,
     /// It came from CSV, which rounds numbers and has no header of settings.
     pub is_flat: bool,
     pub parent: Option<String>,
@@ -138,6 +146,10 @@ pub struct JoinedRun {
     pub links: Links,
     /// A hash of the path of its result row.
     pub table: Option<Key>,
+    /// The names of its results file and of its log.
+    pub file_names: [Option<FileName>; 2],
+    /// That of its results file, or else of its log.
+    pub shape: Option<Key>,
     pub pairing: Pairing,
     pub assessment: Assessment,
     /// A correction by the user bears on it.

@@ -29,7 +29,7 @@ pub use fields::FieldValue;
 pub use hash::{Key, short_id};
 pub use label::{Code, Label, Mark, Remark, SavedQuery};
 pub use ledger::{Ledger, Spend};
-pub use mapping::{MappedTable, Mapping};
+pub use mapping::{Content, Doubt, MappedTable, Mapping, Paths, Reading, Role};
 pub use passage::Passage;
 pub use place::{Field, Place, Span, StepPath};
 pub use price::Price;
@@ -40,4 +40,4 @@ pub use run::{
 pub use settings::{Basis, Setting, Settings};
 pub use summary::{Problem, RunSummary, SCORE_ROUNDING, ScoreBasis};
 pub use tokens::{Charge, HalfUsage, TokenBasis, TokenTotal, Usage};
-pub use trial::{Preferences, Setup, Trial};
+pub use trial::{FileName, Preferences, Setup, Trial};

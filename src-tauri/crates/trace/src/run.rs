@@ -307,7 +307,8 @@ fn fence_of(message: &str, code: &str) -> Option<Range<usize>> {
             Some(start..message.len() - after.len())
         })
     };
-    ["```repl", "```python", "```py", "```bash", "```sh"].into_iter().find_map(fence)
+    let languages = ["repl", "python", "py", "bash", "sh", "javascript", "js", "typescript", "ts", "sql"];
+    languages.into_iter().find_map(|language| fence(&format!("```{language}")))
 }
 
 impl Run {
@@ -353,10 +354,11 @@ impl Run {
 
     /// Its code asks for sub-calls, and its log has no place for them.
     pub fn omits_sub_calls(&self) -> bool {
+        const CALLS: [&str; 4] = ["lm_query", "lm_call", "llm(", "rlm("];
         let mut cells = self.steps.iter().flat_map(|step| &step.cells);
         self.harness != Harness::Reference
             && self.sub_call_count() == 0
-            && cells.any(|cell| cell.stderr.is_empty() && cell.code.contains("lm_query"))
+            && cells.any(|cell| cell.stderr.is_empty() && CALLS.iter().any(|call| cell.code.contains(call)))
     }
 
     pub fn sub_call_count(&self) -> usize {

@@ -59,6 +59,12 @@ pub const DATASET: &str = "dataset";
 /// What the columns say that the user mapped as the condition.
 pub const CONDITION: &str = "condition";
 
+/// The key or the columns under which a file keeps one arm's runs.
+pub const ARM: &str = "arm";
+/// The words of their folders, or of their files' names, where nothing else tells runs of one sample apart.
+pub const FOLDER: &str = "folder";
+pub const FILE: &str = "file";
+
 /// The settings that tell one result row from another that reads the same. Row ids hash them, in this order.
 pub const IDENTIFYING: [&str; 7] = [MODEL, METHOD, DEPTH, MAX_STEPS, TEMPERATURE, REPEAT, EXPERIMENT];
 

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Ending, Key, Ledger, Price, Settings};
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -41,6 +43,19 @@ pub struct Setup {
     pub settings: Settings,
     /// A hash of the path of the results file that lists them.
     pub table: Option<Key>,
+    /// The names of their results file and of their logs.
+    pub file_names: [Option<FileName>; 2],
+    pub shape: Option<Key>,
+    /// Their files give neither an id nor a question, so nothing shows which runs are of one sample.
+    pub is_anonymous: bool,
+}
+
+/// A path without what differs between repeats, shards or samples.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileName {
+    /// Its folders and its stem, with `/` between them.
+    pub path: String,
+    pub holds_one_run: bool,
 }
 
 /// How the user wants the runs summed up.
@@ -48,6 +63,8 @@ pub struct Setup {
 pub struct Preferences {
     /// The settings that make a condition; None lets Fathom choose.
     pub condition_keys: Option<Vec<String>>,
+    /// For each setting that the user has ruled on, whether runs that differ only in it are repeats.
+    pub repeats: BTreeMap<String, bool>,
     /// Names, each with the settings of the condition that it was given to. Oldest first.
     pub condition_names: Vec<(BTreeMap<String, String>, String)>,
     /// The settings of the conditions that the user chose as their groups' baselines. Oldest first.

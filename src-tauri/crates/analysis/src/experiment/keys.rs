@@ -1,22 +1,27 @@
 //! Which settings make a condition.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use fathom_trace::settings::{
-    CONDITION, DATASET, DEPTH, EXPERIMENT, MAX_STEPS, METHOD, MODEL, NEW_QUESTIONS, OF_THE_LAB, REPEAT,
+    ARM, FILE, FOLDER, CONDITION, DATASET, DEPTH, EXPERIMENT, MAX_STEPS, METHOD, MODEL, NEW_QUESTIONS, OF_THE_LAB, REPEAT,
     RERUN, SCORED_BY, SCRIPTED, SUBSTITUTE_FOR, TEMPERATURE, TUNING,
 };
-use fathom_trace::{Setup, Trial};
+use fathom_trace::{Basis, Key, Preferences, Setup, Trial};
 use serde::Serialize;
 use specta::Type;
+
+use super::differences::DESCRIPTIVE;
+use super::file_names;
 
 pub(super) type Values = BTreeMap<String, String>;
 /// Each set of setups that has run one sample.
 pub(super) type Meetings = BTreeSet<Vec<usize>>;
 
-/// In the order that conditions are sorted by.
-pub(super) const USUAL: [&str; 9] =
-    [DATASET, MODEL, RERUN, DEPTH, METHOD, MAX_STEPS, TEMPERATURE, CONDITION, SCRIPTED];
+/// These make conditions wherever they are stated.
+pub(super) const USUAL: [&str; 10] =
+    [DATASET, MODEL, RERUN, DEPTH, METHOD, MAX_STEPS, TEMPERATURE, CONDITION, ARM, SCRIPTED];
+/// A setting with one of these words names arms, even if each arm has samples of its own.
+const ARM_WORDS: [&str; 6] = ["arm", "variant", "strategy", "approach", "technique", "treatment"];
 const EXAMPLES: usize = 4;
 
 /// A setting that some run has.
@@ -27,12 +32,15 @@ pub struct ConditionKey {
     pub is_used: bool,
     /// It always does.
     pub is_fixed: bool,
+    /// The user said that runs which differ only in it are repeats.
+    pub are_repeats: bool,
     pub value_count: u32,
     pub examples: Vec<String>,
 }
 
 /// A row without a log knows less than its neighbours with one. It takes what all of its batch that know agree on.
-pub(super) fn completed(setups: &[Setup]) -> Vec<Values> {
+/// Where the two ran the same sample, a value that a row leaves out is what sets it apart.
+pub(super) fn completed(setups: &[Setup], meetings: &Meetings) -> Vec<Values> {
     let batch = |setup: &Setup| {
         let names =
             [EXPERIMENT, DATASET, METHOD, DEPTH].map(|name| setup.settings.value(name).map(str::to_owned));
@@ -46,13 +54,26 @@ pub(super) fn completed(setups: &[Setup]) -> Vec<Values> {
             *value = value.filter(|value| *value == setting.value);
         }
     }
-    let complete = |setup: &Setup| {
+    let mut left_out = HashSet::new();
+    for meeting in meetings {
+        let mut stated: HashMap<_, BTreeSet<&str>> = HashMap::new();
+        for setup in meeting.iter().map(|at| &setups[*at]) {
+            let own = setup.settings.iter().filter(|(_, it)| it.basis == Basis::Results).map(|(name, _)| name);
+            stated.entry((setup.table, setup.settings.value(REPEAT))).or_default().extend(own);
+        }
+        for at in meeting {
+            let names = &stated[&(setups[*at].table, setups[*at].settings.value(REPEAT))];
+            left_out.extend(names.iter().filter(|name| setups[*at].settings.get(name).is_none()).map(|name| (*at, *name)));
+        }
+    }
+    let complete = |(at, setup): (usize, &Setup)| {
         let shared = batch(setup).into_iter().flat_map(|batch| &agreed[&batch]);
+        let shared = shared.filter(|(name, _)| !left_out.contains(&(at, **name)));
         let own = setup.settings.iter().map(|(name, setting)| (name, setting.value.as_str()));
         let all = shared.filter_map(|(name, value)| Some((*name, (*value)?))).chain(own);
         all.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
     };
-    setups.iter().map(complete).collect()
+    setups.iter().enumerate().map(complete).collect()
 }
 
 pub(super) fn meetings(trials: &[Trial]) -> Meetings {
@@ -66,51 +87,107 @@ pub(super) fn meetings(trials: &[Trial]) -> Meetings {
     meetings
 }
 
-/// Also cuts each setup down to the values that make its condition.
+/// Setups of one shape that may have run the same samples, though nothing shows it: those with the same ids, and
+/// those with none. The second set adds those that have only questions, which each arm may word in its own way.
+fn possible_meetings(setups: &[Setup], trials: &[Trial], meetings: &Meetings) -> [Meetings; 2] {
+    let mut by_id: HashMap<(Key, Option<&str>), Vec<usize>> = HashMap::new();
+    let is_listed = |setup: &Setup| setup.file_names[0].as_ref().is_some_and(|name| !name.holds_one_run);
+    for trial in trials.iter().filter(|trial| setups.len() > 1 && is_listed(&setups[trial.setup])) {
+        let Some(shape) = setups[trial.setup].shape else { continue };
+        let met = by_id.entry((shape, trial.sample_id.as_deref())).or_default();
+        if let Err(place) = met.binary_search(&trial.setup) {
+            met.insert(place, trial.setup);
+        }
+    }
+    let [mut likely, mut possible] = [meetings.clone(), meetings.clone()];
+    for ((_, id), met) in by_id {
+        likely.insert(Vec::from_iter(met.iter().copied().filter(|at| id.is_some() || setups[*at].is_anonymous)));
+        possible.insert(met);
+    }
+    [likely, possible]
+}
+
+/// Also cuts each setup down to the values that make its condition. `completed` are the setups' values.
 pub(super) fn choose(
-    setups: &[Values],
+    (setups, completed): (&[Setup], &[Values]),
+    trials: &[Trial],
     meetings: &Meetings,
-    chosen: Option<&[String]>,
+    preferences: &Preferences,
 ) -> (Vec<ConditionKey>, Vec<Values>) {
+    let chosen = preferences.condition_keys.as_deref();
+    let is_chosen = |name: &str| chosen.map(|chosen| chosen.iter().any(|it| it == name));
+    let are_repeats = |name: &str| preferences.repeats.get(name) == Some(&true);
+    let [likely, possible] = possible_meetings(setups, trials, meetings);
+    let values = values_by_name(completed);
+    let is_own = |name: &str| {
+        let is_a_field = setups.iter().any(|it| it.settings.get(name).is_some_and(|it| it.basis == Basis::Results));
+        is_a_field && name != EXPERIMENT && !TUNING.contains(&name) && !DESCRIPTIVE.contains(&name)
+    };
+    // Two fields with two values each say more than the one with four that joins them. A name only stands in for a
+    // setting that was not logged.
+    let mut names: Vec<_> = values.keys().copied().collect();
+    names.sort_by_cached_key(|name| {
+        let usual = USUAL.iter().position(|usual| usual == name).unwrap_or(USUAL.len());
+        let is_a_name = *name == EXPERIMENT || DESCRIPTIVE.contains(name);
+        (usual, is_a_name, !is_own(name), is_own(name).then(|| values[name].len()))
+    });
+    let mut conditions = vec![Values::new(); setups.len()];
+    let take = |conditions: &mut [Values], name: &str, is_taken: &dyn Fn(&Values) -> bool| {
+        for (condition, setup) in conditions.iter_mut().zip(completed).filter(|(_, setup)| is_taken(setup)) {
+            condition.extend(setup.get(name).map(|value| (name.to_owned(), value.clone())));
+        }
+    };
+    // What the user called repeats is set apart first, so that nothing else takes its place.
+    let (ruled_out, names): (Vec<_>, Vec<_>) = names.into_iter().partition(|name| are_repeats(name));
+    ruled_out.iter().for_each(|name| take(&mut conditions, name, &|_| true));
+    for name in names.iter().copied() {
+        if name == RERUN || is_chosen(name).unwrap_or(USUAL.contains(&name)) {
+            take(&mut conditions, name, &|_| true);
+        } else if chosen.is_none() && ![REPEAT, SUBSTITUTE_FOR, SCORED_BY].contains(&name) {
+            let shapes = is_own(name).then_some(setups);
+            let mut needing = needing(name, &conditions, completed, shapes, &likely);
+            needing.extend(changed_in_the_lab(name, completed).filter(|_| OF_THE_LAB.contains(&name)));
+            take(&mut conditions, name, &|setup| needing.contains(&scope(setup)));
+        }
+    }
+    for name in names.iter().filter(|name| chosen.is_none() && name.split('_').any(|it| ARM_WORDS.contains(&it))) {
+        let everyone = Meetings::from([Vec::from_iter(0..setups.len())]);
+        let needing = needing(name, &conditions, completed, None, &everyone);
+        take(&mut conditions, name, &|setup| needing.contains(&scope(setup)));
+    }
+    if [FILE, FOLDER].into_iter().any(|name| is_chosen(name).unwrap_or(true)) {
+        file_names::tell_apart(setups, &possible, &mut conditions);
+    }
+    let named = conditions.clone();
+    for condition in &mut conditions {
+        condition.retain(|name, _| !are_repeats(name) && (name == RERUN || is_chosen(name).unwrap_or(true)));
+    }
+    let (of_paths, used) = (values_by_name(&named), values_by_name(&conditions));
+    let of_paths = of_paths.iter().filter(|(name, _)| !values.contains_key(*name));
+    let all = names.iter().chain(&ruled_out).map(|name| (name, &values[name])).chain(of_paths);
+    let keys = all.map(|(name, values)| ConditionKey {
+        name: (*name).to_owned(),
+        is_used: used.contains_key(name),
+        is_fixed: *name == RERUN,
+        are_repeats: are_repeats(name),
+        value_count: values.len() as u32,
+        examples: values.iter().take(EXAMPLES).map(|value| (*value).to_owned()).collect(),
+    });
+    (keys.collect(), conditions)
+}
+
+fn values_by_name(setups: &[Values]) -> BTreeMap<&str, BTreeSet<&str>> {
     let mut values: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for (name, value) in setups.iter().flatten() {
         values.entry(name).or_default().insert(value);
     }
-    let mut names: Vec<_> = values.keys().copied().collect();
-    // An experiment's name only stands in for a setting that was not logged.
-    names.sort_by_key(|name| {
-        (USUAL.iter().position(|usual| usual == name).unwrap_or(USUAL.len()), *name == EXPERIMENT)
-    });
-    let (mut keys, mut conditions) = (Vec::new(), vec![Values::new(); setups.len()]);
-    for name in names {
-        let is_everywhere = name == RERUN
-            || chosen.map_or(USUAL.contains(&name), |chosen| chosen.iter().any(|it| it == name));
-        let is_open =
-            !is_everywhere && chosen.is_none() && ![REPEAT, SUBSTITUTE_FOR, SCORED_BY].contains(&name);
-        let mut needing =
-            if is_open { needing(name, &conditions, setups, meetings) } else { BTreeSet::new() };
-        if is_open && OF_THE_LAB.contains(&name) {
-            needing.extend(changed_in_the_lab(name, setups));
-        }
-        for (condition, setup) in conditions.iter_mut().zip(setups) {
-            let value = setup.get(name).filter(|_| is_everywhere || needing.contains(&scope(setup)));
-            condition.extend(value.map(|value| (name.to_owned(), value.clone())));
-        }
-        keys.push(ConditionKey {
-            name: name.to_owned(),
-            is_used: is_everywhere || !needing.is_empty(),
-            is_fixed: name == RERUN,
-            value_count: values[name].len() as u32,
-            examples: values[name].iter().take(EXAMPLES).map(|value| (*value).to_owned()).collect(),
-        });
-    }
-    (keys, conditions)
+    values
 }
 
 type Scope<'a> = [Option<&'a String>; 3];
 
 /// So that one experiment's settings do not split another's conditions.
-fn scope(setup: &Values) -> Scope<'_> {
+pub(super) fn scope(setup: &Values) -> Scope<'_> {
     [DATASET, MODEL, RERUN].map(|name| setup.get(name))
 }
 
@@ -123,29 +200,34 @@ fn changed_in_the_lab<'a>(name: &str, setups: &'a [Values]) -> impl Iterator<Ite
     changed.into_iter().map(scope)
 }
 
-/// Where runs that differ in `name` would pass for repeats without it, though they are not.
+/// Where runs that differ in `name` would pass for repeats without it, though they are not. With `shapes`, a value
+/// that one of two files of a shape lacks counts as a difference.
 fn needing<'a>(
     name: &str,
     conditions: &[Values],
     setups: &'a [Values],
+    shapes: Option<&[Setup]>,
     meetings: &Meetings,
 ) -> BTreeSet<Scope<'a>> {
     // What is left of a value once all that could be a repeat's own mark is taken out.
     let unnumbered = |value: &str| match name {
-        EXPERIMENT => value.replace(|c: char| c.is_ascii_digit(), ""),
-        _ if TUNING.contains(&name) => value.to_owned(),
+        _ if shapes.is_some() || TUNING.contains(&name) => value.to_owned(),
+        _ if name == EXPERIMENT || DESCRIPTIVE.contains(&name) => value.replace(|c: char| c.is_ascii_digit(), ""),
         _ => String::new(),
     };
     let of_meeting = |meeting: &Vec<usize>| {
-        let (mut of_repeat, mut of_condition) = (HashMap::new(), HashMap::new());
+        let (mut of_repeat, mut of_condition, mut of_shape) = (HashMap::new(), HashMap::new(), HashMap::new());
         let differing = meeting.iter().filter(|at| {
             let (setup, condition) = (&setups[**at], &conditions[**at]);
-            setup.get(name).is_some_and(|value| {
-                *of_repeat.entry((condition, setup.get(REPEAT))).or_insert(value) != value
-                    || unnumbered(of_condition.entry(condition).or_insert(value)) != unnumbered(value)
-            })
+            let (value, shape) = (setup.get(name), shapes.and_then(|setups| setups[**at].shape));
+            let is_left_out = shape.is_some() && *of_shape.entry((condition, shape)).or_insert(value.is_some()) != value.is_some();
+            is_left_out
+                || value.is_some_and(|value| {
+                    *of_repeat.entry((condition, setup.get(REPEAT))).or_insert(value) != value
+                        || unnumbered(of_condition.entry(condition).or_insert(value)) != unnumbered(value)
+                })
         });
         differing.map(|at| scope(&setups[*at])).collect::<Vec<_>>()
     };
-    meetings.iter().flat_map(of_meeting).collect()
+    meetings.iter().filter(|meeting| meeting.len() > 1).flat_map(of_meeting).collect()
 }

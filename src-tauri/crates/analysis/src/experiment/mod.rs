@@ -7,6 +7,7 @@ mod comparison;
 mod conditions;
 mod differences;
 pub(crate) mod factors;
+mod file_names;
 mod keys;
 mod matching;
 mod naming;
@@ -17,7 +18,7 @@ mod verdict;
 
 use std::collections::BTreeMap;
 
-use fathom_trace::{Preferences, Settings, Setup, Trial};
+use fathom_trace::{Basis, Preferences, Settings, Setup, Trial};
 
 use crate::cost::Prices;
 pub use crate::stats::mean;
@@ -51,9 +52,14 @@ pub struct Experiment {
 
 impl Experiment {
     /// Each sample's trials must stand together.
-    pub fn new(setups: Vec<Setup>, trials: Vec<Trial>, preferences: &Preferences) -> Self {
-        let (completed, meetings) = (keys::completed(&setups), keys::meetings(&trials));
-        let (keys, defining) = keys::choose(&completed, &meetings, preferences.condition_keys.as_deref());
+    pub fn new(mut setups: Vec<Setup>, trials: Vec<Trial>, preferences: &Preferences) -> Self {
+        let meetings = keys::meetings(&trials);
+        let completed = keys::completed(&setups, &meetings);
+        let (keys, defining) = keys::choose((&setups, &completed), &trials, &meetings, preferences);
+        for ((setup, known), values) in setups.iter_mut().zip(&completed).zip(&defining) {
+            let of_paths = values.iter().filter(|(name, _)| !known.contains_key(*name));
+            of_paths.for_each(|(name, value)| setup.settings.offer(name, value, Basis::Path));
+        }
         let (mut conditions, mut groups, condition_of_setup) = conditions::form(&defining, &meetings);
         baselines::choose(
             &mut conditions,

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use fathom_trace::{Ending, Entry, Key, Settings, normalise_answer, settings};
 
-use super::condition::{ModelFit, model_fit, settings_agree};
+use super::condition::{ModelFit, model_fit, own_settings_agree, settings_agree};
 use super::key;
 
 #[derive(Debug, Default)]
@@ -19,13 +19,17 @@ pub struct Batch {
 #[derive(Debug)]
 pub(super) struct File {
     pub path: String,
-    content: Key,
+    pub content: Key,
+    pub shape: Option<Key>,
+    pub repeat_marks: Key,
 }
 
 #[derive(Debug)]
 pub(super) struct Condition {
     /// The identifying ones, but for the repeat.
     pub settings: Settings,
+    /// The others that its records state.
+    pub others: Settings,
     pub dataset: Option<String>,
     pub dataset_from_path: bool,
 }
@@ -48,6 +52,11 @@ pub(super) struct Brief {
     pub expected: Option<Key>,
     pub context: Option<Key>,
     pub context_chars: Option<u64>,
+    pub run_id: Option<Key>,
+    pub score: Option<f64>,
+    pub overlap: Option<f32>,
+    pub seconds: Option<f64>,
+    pub tokens: Option<u64>,
 }
 
 impl Batch {
@@ -59,16 +68,21 @@ impl Batch {
         }
         if self.files.last().is_none_or(|file| file.content != entry.file_content || file.path != entry.path)
         {
-            self.files.push(File { path: entry.path, content: entry.file_content });
+            self.files.push(File { path: entry.path, content: entry.file_content, shape: facts.shape, repeat_marks: facts.repeat_marks });
         }
         let names = settings::IDENTIFYING.into_iter().filter(|name| *name != settings::REPEAT);
         let stated: Vec<_> = names.filter_map(|name| Some((name, facts.settings.get(name)?))).collect();
-        let condition = key((&stated, &facts.dataset, facts.dataset_from_path));
+        let is_other = |(name, _): &(&str, _)| facts.shape.is_some() && !settings::IDENTIFYING.contains(name);
+        let others: Vec<_> = facts.settings.iter().filter(is_other).collect();
+        let condition = key((&stated, &others, &facts.dataset, facts.dataset_from_path));
         let condition = *self.condition_numbers.entry(condition).or_insert_with(|| {
-            let mut settings = Settings::default();
-            stated.iter().for_each(|(name, setting)| settings.offer(name, &setting.value, setting.basis));
+            let [settings, others] = [&stated, &others].map(|listed| {
+                let mut held = Settings::default();
+                listed.iter().for_each(|(name, setting)| held.offer(name, &setting.value, setting.basis));
+                held
+            });
             let dataset = facts.dataset.as_deref().map(str::to_lowercase);
-            self.conditions.push(Condition { settings, dataset, dataset_from_path: facts.dataset_from_path });
+            self.conditions.push(Condition { settings, others, dataset, dataset_from_path: facts.dataset_from_path });
             self.conditions.len() - 1
         });
         self.briefs.push(Brief {
@@ -87,6 +101,11 @@ impl Batch {
             expected: facts.expected_values,
             context: facts.context,
             context_chars: facts.context_chars,
+            run_id: facts.run_id.map(|id| Key::of(&[&id])),
+            score: facts.score,
+            overlap: facts.overlap,
+            seconds: facts.seconds,
+            tokens: facts.ledger.total().usage.map(|usage| usage.total()),
         });
     }
 
@@ -105,10 +124,16 @@ impl Batch {
 }
 
 impl Condition {
+    /// Whether two tables' rows could be of one run.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.fit(other) >= Some(ModelFit::Possible) && own_settings_agree(&self.others, &other.others)
+    }
+
     /// None if the two cannot be of one run.
     pub fn fit(&self, other: &Self) -> Option<ModelFit> {
         let both_stated = !self.dataset_from_path && !other.dataset_from_path;
         let agree = settings_agree(&self.settings, &other.settings)
+            && !differ(&self.others.value(settings::ARM), &other.others.value(settings::ARM))
             && !(both_stated && differ(&self.dataset, &other.dataset));
         Some(model_fit(&self.settings, &other.settings)).filter(|fit| agree && *fit != ModelFit::Different)
     }

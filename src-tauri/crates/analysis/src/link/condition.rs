@@ -20,9 +20,18 @@ pub fn settings_agree(a: &Settings, b: &Settings) -> bool {
         (settings::METHOD, Some("rlm"), Some(other)) | (settings::METHOD, Some(other), Some("rlm")) => {
             other != "plain"
         }
+        // Nor does `chat` say more than that it is one.
+        (settings::METHOD, Some("chat"), _) | (settings::METHOD, _, Some("chat")) => true,
         (_, Some(a), Some(b)) => a.eq_ignore_ascii_case(b),
         _ => true,
     })
+}
+
+/// The same of the user's own settings, however a CSV or a JSON file spells their values.
+pub fn own_settings_agree(a: &Settings, b: &Settings) -> bool {
+    let are_equal = |a: &str, b: &str| a.eq_ignore_ascii_case(b) || a.parse::<f64>().is_ok_and(|a| b.parse() == Ok(a));
+    let mut own = a.iter().filter(|(name, _)| !settings::IDENTIFYING.contains(name));
+    own.all(|(name, setting)| b.value(name).is_none_or(|other| are_equal(&setting.value, other)))
 }
 
 pub fn model_fit(a: &Settings, b: &Settings) -> ModelFit {
@@ -39,6 +48,13 @@ pub fn model_fit(a: &Settings, b: &Settings) -> ModelFit {
     let one_begins_other = shared == name_a.len().min(name_b.len());
     if name_a == name_b || (one_begins_other && (is_dated(&name_a) || is_dated(&name_b))) {
         return ModelFit::Same;
+    }
+    // A name with no version, such as `haiku`, is short for any that has the word.
+    let is_short_for = |short: &str, long: &str| {
+        short.chars().all(char::is_alphabetic) && long.split(['-', '_', '/']).any(|word| word.eq_ignore_ascii_case(short))
+    };
+    if is_short_for(&a.value, &b.value) || is_short_for(&b.value, &a.value) {
+        return ModelFit::Possible;
     }
     match [a, b].iter().filter(|setting| setting.basis == Basis::Path).count() {
         1 if one_begins_other || shared >= 4 => ModelFit::Possible,

@@ -59,6 +59,9 @@ fn join_rows(runs: &mut [Parts], claims: &[Claim], overrides: &[Override]) {
             attach(runs, row, log, JoinBasis::User);
         }
     }
+    let named = levels.iter().filter(|(strength, _)| **strength >= 0).flat_map(|(_, level)| level);
+    let named: Vec<_> = named.filter(|(_, basis)| **basis == JoinBasis::FileName).map(|(pair, _)| *pair).collect();
+    let is_told = is_settled.clone();
     for (strength, mut level) in levels.into_iter().rev() {
         level.retain(|(row, log), _| !is_settled[*row] && !is_settled[*log]);
         let mut claim_counts: HashMap<usize, usize> = HashMap::new();
@@ -75,6 +78,14 @@ fn join_rows(runs: &mut [Parts], claims: &[Claim], overrides: &[Override]) {
             } else {
                 attach(runs, row, log, basis);
             }
+        }
+    }
+    // Several kinds of file may each name a log: one with its answer, say, and one with its score.
+    for (row, log) in named.into_iter().rev().filter(|(row, log)| !is_told[*row] && !is_told[*log]) {
+        let is_new_kind = |row: &&Entry| runs[log].rows.iter().all(|held| held.facts.shape != row.facts.shape);
+        if runs[row].rows.first().is_some_and(is_new_kind) && runs[log].links.row.is_some() {
+            let rows = std::mem::take(&mut runs[row].rows);
+            runs[log].rows.extend(rows);
         }
     }
 }
@@ -121,17 +132,26 @@ impl<'a> Parts<'a> {
         for other in self.members().skip(1) {
             add_task(facts, &other.facts);
             add_outcome(facts, other);
+            if self.logs.is_empty() && facts.answer.is_none() {
+                facts.answer.clone_from(&other.facts.answer);
+            }
         }
         self.sample.iter().for_each(|sample| add_task(facts, &sample.facts));
         let in_path = self.logs.iter().map(|log| &log.facts).find(|facts| facts.path_sample_is_marked);
         facts.sample = facts.sample.take().or_else(|| in_path?.path_samples.first().cloned());
+        let table = self.rows.iter().min_by_key(|row| row.facts.file_name.holds_one_run);
+        // A file of many logs with their scores is their table too.
+        let listed = self.logs.first().filter(|log| log.facts.shape.is_some() && !log.facts.file_name.holds_one_run);
+        let table = listed.or(table);
         JoinedRun {
+            file_names: [table, self.logs.first()].map(|entry| entry.map(|it| it.facts.file_name.clone())),
+            shape: table.or(self.logs.first()).and_then(|entry| entry.facts.shape),
             id: lead.id.clone(),
             lead,
             members: self.members().map(|entry| entry.number).collect(),
             aliases: Vec::new(),
             links: self.links.clone(),
-            table: self.rows.first().map(|row| Key::of(&[&row.path])),
+            table: table.map(|row| Key::of(&[&row.path])),
             pairing: Pairing::default(),
             assessment: Assessment::default(),
             is_corrected: false,
@@ -189,6 +209,8 @@ pub fn name(runs: &mut [JoinedRun], entries: &[Entry]) {
         let members = run.members.iter().map(|member| by_number[member]);
         let shared = members.filter(|entry| holders[entry.id.as_str()].len() > 1);
         run.aliases = shared.map(|entry| (with_path(entry), entry.number)).collect();
+        let former = |member: &i64| Some((by_number[member].facts.former_id.clone()?, *member));
+        run.aliases.extend(run.members.iter().filter_map(former));
         if holders[run.lead.id.as_str()].iter().any(|holder| *holder != index) {
             run.id = with_path(&run.lead);
         }

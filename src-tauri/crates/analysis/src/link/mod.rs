@@ -6,6 +6,7 @@
 
 mod batch;
 mod condition;
+mod copies;
 mod corrections;
 mod datasets;
 mod join;
@@ -20,9 +21,9 @@ mod versions;
 use fathom_trace::{Claim, Entry, EntryKind, JoinedRun, Key, Override};
 
 pub use batch::Batch;
+pub use copies::{Grading, Outline, are_neighbours, copy_claims};
 pub use datasets::Dataset;
 pub use scores::ResultsTable;
-pub use twins::{copy_claims, share_a_condition};
 pub use versions::{Versions, resolve_versions};
 
 /// Entries that could be one run or one sample share at least one of these.
@@ -35,6 +36,10 @@ pub fn link_keys(entry: &Entry) -> Vec<Key> {
         (EntryKind::Row, None) => {
             let signatures = twins::row_signatures(entry).into_iter().map(|(_, key)| key);
             signatures.chain([Key::of(&[&entry.id])]).chain(pairing::question_key(facts)).collect()
+        }
+        (EntryKind::Log, None) if facts.shape.is_some() => {
+            let signatures = twins::log_signatures(entry).into_iter().map(|(_, key)| key);
+            signatures.chain(pairing::question_key(facts)).collect()
         }
         (EntryKind::Log, _) => vec![Key::of(&[&entry.id])],
     };

@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use fathom_trace::{EntryKind, Facts, JoinedRun, Key, PairBasis, settings};
+use fathom_trace::{Facts, JoinedRun, Key, PairBasis};
 
 use super::batch::differ;
 use super::datasets::only;
 use super::join::Parts;
 use super::key;
+
+/// An id with letters in it, and this long, is not every dataset's.
+const DISTINCTIVE_ID: usize = 8;
 
 /// Runs with the same question and the same size of context.
 pub fn text_key(facts: &Facts) -> Option<Key> {
@@ -162,11 +165,19 @@ pub fn pair(parts: &[Parts], runs: &mut [JoinedRun], moves: &[(usize, Option<usi
 
     let folder = |run: usize| stating(run).path.rsplit_once(['/', '\\']).map(|(folder, _)| folder);
     samples.gather_by(|run| Some(key((id(run)?, merged(run).expected_values?, folder(run)))));
-    let is_bare = |run: usize| id(run).is_none() && parts[run].lead().kind == EntryKind::Row;
+    // One harness numbers its samples alike for every arm.
+    let shape = |run: usize| stating(run).facts.shape;
+    let project = |run: usize| folder(run)?.rsplit_once(['/', '\\']).map(|(above, _)| above);
+    let is_distinctive = |id: &&str| id.len() >= DISTINCTIVE_ID && id.parse::<u64>().is_err();
+    samples.gather_by(|run| Some(key((id(run)?, shape(run)?, merged(run).expected_values?))));
+    samples.gather_by(|run| Some(key((id(run)?, shape(run)?, project(run)))));
+    samples.gather_by(|run| Some(key((id(run).filter(is_distinctive)?, shape(run)?))));
+    let is_bare = |run: usize| id(run).is_none() && own(run).shape.is_some();
     for bucket in samples.buckets(|run| question_key(own(run)).filter(|_| is_bare(run))) {
         // A question that one condition was asked twice is shared by several samples.
         let asked = |run: &usize| {
-            (&parts[*run].lead().path, settings::IDENTIFYING.map(|name| own(*run).settings.value(name)))
+            let held = own(*run).settings.iter().map(|(name, setting)| (name, &setting.value));
+            (&parts[*run].lead().path, Vec::from_iter(held))
         };
         if bucket.iter().map(asked).collect::<BTreeSet<_>>().len() == bucket.len() {
             samples.gather(&bucket);

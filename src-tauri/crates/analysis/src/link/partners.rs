@@ -14,9 +14,11 @@ pub fn choose(runs: &mut [JoinedRun]) {
     for (index, run) in runs.iter().enumerate().filter(|(_, run)| run.pairing.basis.is_some()) {
         let held = &run.lead.facts.settings;
         let Some(depth) = held.number(settings::DEPTH) else { continue };
-        let names = settings::IDENTIFYING.into_iter().filter(|name| *name != settings::REPEAT);
-        let condition =
-            (depth, names.map(|name| held.value(name)).collect::<Vec<_>>(), run.lead.facts.system_prompt);
+        let facts = &run.lead.facts;
+        let is_compared = |name: &str| name != settings::REPEAT && (facts.shape.is_some() || settings::IDENTIFYING.contains(&name));
+        let stated = held.iter().filter(|(name, _)| is_compared(name)).map(|(name, setting)| (name, &setting.value));
+        let table = run.file_names[0].as_ref().map(|name| &name.path);
+        let condition = (depth, Vec::from_iter(stated), facts.system_prompt, table);
         samples.entry(&run.pairing.sample_key).or_default().entry(condition).or_default().push(index);
     }
     let mut chosen = Vec::new();

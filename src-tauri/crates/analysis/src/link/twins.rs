@@ -3,41 +3,21 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use fathom_trace::{Claim, Entry, EntryKind, JoinBasis, Key, normalise_answer};
+use fathom_trace::{Claim, Entry, EntryKind, Key, normalise_answer};
 
 use super::batch::differ;
-use super::condition::{ModelFit, model_fit, settings_agree};
+use super::condition::{ModelFit, model_fit, own_settings_agree, settings_agree};
 use super::key;
-
-/// A shorter table that begins as a longer one does may do so by chance, unless it has this many rows.
-const FEWEST_ROWS_OF_A_CHECKPOINT: u32 = 3;
 
 /// Why two records may be twins, surest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sign {
+    SameRunId,
     SameTime,
     SameFileName,
-    /// Their tables hold the same answers in the same order.
+    /// Their tables tell of the same runs.
     CopiedTable,
     SameId,
-}
-
-pub fn share_a_condition(a: &Entry, b: &Entry) -> bool {
-    let (a, b) = (&a.facts.settings, &b.facts.settings);
-    settings_agree(a, b) && model_fit(a, b) >= ModelFit::Possible
-}
-
-/// Claims between two tables' rows, given the last row of the shorter and the row at its place in the other.
-pub fn copy_claims(a: &Entry, b: &Entry, are_equally_long: bool) -> Vec<Claim> {
-    let is_enough = are_equally_long || a.path == b.path || a.position + 1 >= FEWEST_ROWS_OF_A_CHECKPOINT;
-    let is_copy = is_enough && a.facts.answers_so_far == b.facts.answers_so_far;
-    let claim = |back| Claim {
-        subject: a.number - back,
-        target: b.number - back,
-        basis: JoinBasis::Order,
-        strength: 0,
-    };
-    if is_copy { (0..=i64::from(a.position)).map(claim).collect() } else { Vec::new() }
 }
 
 /// Positions in `ranked` of the records that share each sign.
@@ -46,7 +26,7 @@ fn buckets(ranked: &[&Entry], claims: &[Claim]) -> BTreeSet<(Sign, Vec<usize>)> 
     for (index, entry) in ranked.iter().enumerate() {
         let signatures = match entry.kind {
             EntryKind::Row => row_signatures(entry),
-            _ => vec![(Sign::SameId, Key::of(&[&entry.id]))],
+            _ => log_signatures(entry),
         };
         signatures.into_iter().for_each(|signature| buckets.entry(signature).or_default().push(index));
     }
@@ -101,7 +81,7 @@ fn rank(entry: &Entry) -> impl Ord + '_ {
         facts.dataset.is_some(),
         facts.settings.iter().count(),
     );
-    let completeness = (facts.steps.len(), facts.ending != fathom_trace::Ending::Incomplete, !facts.is_flat);
+    let completeness = (facts.steps.len(), facts.answer.is_some(), facts.ending != fathom_trace::Ending::Incomplete, !facts.is_flat);
     (
         Reverse((completeness, said)),
         entry.path.len(),
@@ -117,15 +97,35 @@ pub fn row_signatures(row: &Entry) -> Vec<(Sign, Key)> {
     let said = key((&facts.sample, facts.answer.as_deref().map(normalise_answer)));
     let path = row.path.trim_end_matches(".gz");
     let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
-    // Two runs may well take 2.5 s each, but not 2.5371 s.
-    let exact_seconds =
-        facts.seconds.filter(|seconds| (seconds * 100.0 - (seconds * 100.0).round()).abs() > 1e-6);
+    // Among many rows, two runs may well take 2.537 s each, but not 2.53719 s.
+    let scale = if facts.file_name.holds_one_run { 1e2 } else { 1e4 };
+    let exact_seconds = facts.seconds.filter(|seconds| (seconds * scale - (seconds * scale).round()).abs() > 1e-4);
     let signatures = [
+        facts.run_id.as_ref().map(|id| (Sign::SameRunId, key(("run", id)))),
         exact_seconds.map(|seconds| (Sign::SameTime, key(("time", said, seconds)))),
         Some((Sign::SameFileName, key(("name", stem, said, facts.occurrence)))),
-        facts.ledger.total().usage.map(|_| (Sign::SameId, key(("row", &row.id)))),
     ];
     signatures.into_iter().flatten().collect()
+}
+
+/// A harness may save one transcript in several files, each with other fields around it.
+pub fn log_signatures(log: &Entry) -> Vec<(Sign, Key)> {
+    let facts = &log.facts;
+    let timed = facts.seconds.filter(|_| facts.shape.is_some());
+    let timed = timed.map(|seconds| (Sign::SameTime, key(("log", facts.transcript, seconds))));
+    timed.into_iter().chain([(Sign::SameId, Key::of(&[&log.id]))]).collect()
+}
+
+/// Where a log has no timestamps, a repeat or another arm may well give the same one.
+fn is_a_copied_log(a: &Entry, b: &Entry) -> bool {
+    let (x, y) = (&a.facts, &b.facts);
+    let is_same_file = a.path == b.path || x.file_name == y.file_name;
+    let is_same_bytes = a.file_content == b.file_content && (!x.file_name.holds_one_run || x.steps.len() > 1);
+    let is_timed = x.seconds.is_some_and(|seconds| seconds.fract() != 0.0 || x.steps.len() > 1);
+    let is_alike = settings_agree(&x.settings, &y.settings)
+        && own_settings_agree(&x.settings, &y.settings)
+        && model_fit(&x.settings, &y.settings) >= ModelFit::Possible;
+    is_alike && ((is_timed && x.seconds == y.seconds) || (x.repeat_marks == y.repeat_marks && (is_same_file || is_same_bytes)))
 }
 
 fn could_be_twins(a: &Entry, b: &Entry, sign: Sign) -> bool {
@@ -136,7 +136,16 @@ fn could_be_twins(a: &Entry, b: &Entry, sign: Sign) -> bool {
     if a.kind == EntryKind::Log {
         let (shorter, longer) = if x.steps.len() < y.steps.len() { (x, y) } else { (y, x) };
         let held: HashSet<_> = longer.steps.iter().collect();
-        return shorter.steps.iter().all(|step| held.contains(step));
+        return shorter.steps.iter().all(|step| held.contains(step)) && (x.shape.is_none() || is_a_copied_log(a, b));
+    }
+    if a.path == b.path {
+        // `versions` has matched the rows of one file's versions already.
+        return false;
+    }
+    // One id may well be used again in another arm's folder.
+    let is_elsewhere = sign == Sign::SameRunId && (x.shape == y.shape || !super::are_neighbours(&a.path, &b.path));
+    if sign == Sign::CopiedTable || is_elsewhere {
+        return !is_elsewhere;
     }
     // A CSV may round what its JSON holds in full.
     let is_near =
@@ -144,20 +153,15 @@ fn could_be_twins(a: &Entry, b: &Entry, sign: Sign) -> bool {
     let rounding = if x.is_flat == y.is_flat { 1e-9 } else { 0.5 };
     let least_fit = if sign <= Sign::SameFileName { ModelFit::NamedOtherwise } else { ModelFit::Possible };
     let is_other_dataset = x.dataset_from_path == y.dataset_from_path && differ(&x.dataset, &y.dataset);
-    let is_one_attempt = is_near(x.seconds, y.seconds, rounding)
+    let answer = |facts: &fathom_trace::Facts| facts.answer.as_deref().map(normalise_answer);
+    is_near(x.seconds, y.seconds, rounding)
+        && is_near(x.score, y.score, rounding / 50.0)
+        && !differ(&answer(x), &answer(y))
         && !differ(&x.ledger.total().usage, &y.ledger.total().usage)
         && !differ(&x.question_words, &y.question_words)
+        && !differ(&x.expected_values, &y.expected_values)
         && !is_other_dataset
         && settings_agree(&x.settings, &y.settings)
-        && model_fit(&x.settings, &y.settings) >= least_fit;
-    // `versions` has matched the rows of one file's versions already.
-    if a.path == b.path {
-        return false;
-    }
-    let is_contradicted =
-        |(name, value): &(u16, u32)| y.columns.iter().any(|other| other.0 == *name && other.1 != *value);
-    is_one_attempt
-        && is_near(x.score, y.score, rounding / 50.0)
-        && !differ(&x.expected_values, &y.expected_values)
-        && (x.is_flat != y.is_flat || sign == Sign::SameTime || !x.columns.iter().any(is_contradicted))
+        && own_settings_agree(&x.settings, &y.settings)
+        && model_fit(&x.settings, &y.settings) >= least_fit
 }

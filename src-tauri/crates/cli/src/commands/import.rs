@@ -15,10 +15,17 @@ use crate::{Failure, Host, Result, Terminal};
 const MOST_LISTED: usize = 40;
 const PROBLEMS_PER_FILE: usize = 5;
 
+#[derive(serde::Serialize)]
+struct Outcome<'a> {
+    #[serde(flatten)]
+    report: &'a ImportReport,
+    questions: Vec<fathom_study::Question>,
+}
+
 pub(super) fn run(shell: &Shell, paths: &[PathBuf], mapping: Option<&Path>, host: &Host) -> Result {
     let (progress, cancel) = (|progress| show_progress(shell.terminal, &progress), (host.catch_interrupt)());
     let report = match mapping {
-        Some(file) => shell.study.import_mapped(paths, &Study::read_mapping(file)?, &progress, &cancel),
+        Some(file) => shell.study.import_mapped(paths, &Study::read_mappings(file)?, &progress, &cancel),
         None => shell.study.import(paths, &progress, &cancel),
     };
     conclude(shell, report?)
@@ -36,7 +43,7 @@ pub(super) fn conclude(shell: &Shell, report: ImportReport) -> Result {
         ));
     }
     if shell.json {
-        terminal.json(&report)?;
+        terminal.json(&Outcome { report: &report, questions: shell.study.questions()? })?;
     } else if report.files > 0 {
         print(terminal, &report)?;
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use fathom_study::trace::text::counted;
-use fathom_study::{ErrorCode, ImportReport, OnDisk, RowPreview, SourceView, Study};
+use fathom_study::{ErrorCode, FieldUse, ImportReport, OnDisk, RowPreview, SourceView, Study};
 use serde_json::json;
 
 use super::Shell;
@@ -138,20 +138,20 @@ fn remove(shell: &Shell, paths: &[PathBuf], yes: bool) -> Result {
 }
 
 fn preview(shell: &Shell, path: &Path, mapping: Option<&Path>, output: Option<&Path>) -> Result {
-    let preview = shell.study.preview_table(path, mapping.map(Study::read_mapping).transpose()?)?;
+    let preview = shell.study.preview_table(path, mapping.map(Study::read_mappings).transpose()?.and_then(|all| all.into_iter().next()))?;
     output.map(|file| Study::write_mapping(&preview.mapping, file)).transpose()?;
     let terminal = shell.terminal;
     if shell.json {
         return Ok(terminal.json(&preview)?);
     }
     let columns = preview.columns.iter().map(|column| {
-        let fields =
-            ["id", "question", "answer", "expected", "score"].into_iter().zip(preview.mapping.fields());
-        let conditions = preview.mapping.condition.iter().map(|name| ("condition", Some(name.as_str())));
-        let roles =
-            fields.chain(conditions).filter(|(_, name)| *name == Some(&column.name)).map(|(role, _)| role);
+        let used_as = match &column.used_as {
+            FieldUse::Role { role } => json!(role).as_str().unwrap_or_default().to_owned(),
+            FieldUse::Setting { name } => format!("setting {name}"),
+            FieldUse::Kept => String::new(),
+        };
         let values = Vec::from_iter(column.values.iter().flatten().map(String::as_str)).join(" · ");
-        [column.name.clone().into(), Cell::new(Tone::Accent, Vec::from_iter(roles).join(", ")), values.into()]
+        [column.name.clone().into(), Cell::new(Tone::Accent, used_as), values.into()]
     });
     table::list(
         terminal,

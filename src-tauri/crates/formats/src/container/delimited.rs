@@ -8,9 +8,8 @@ use std::rc::Rc;
 
 use csv::{ByteRecord, ReaderBuilder};
 
-use super::{Dispatch, Item, Known};
+use super::{Dispatch, Item, Layout, Origin, Row};
 use crate::record::Error;
-use crate::table::Row;
 
 /// How many titles, notes or empty rows may stand above the headings.
 const MAX_ROWS_ABOVE: usize = 20;
@@ -18,7 +17,7 @@ const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// A longer cell is prose, and no heading.
 const MAX_HEADING_BYTES: usize = 80;
 
-pub struct Layout {
+pub struct Dialect {
     separator: u8,
     /// The writer puts a blank after each separator. Otherwise blanks belong to the values.
     is_padded: bool,
@@ -26,10 +25,11 @@ pub struct Layout {
     headings_line: u64,
 }
 
-impl Layout {
-    /// The first row, under any common separator, whose cells are column names that a format knows.
-    pub fn find(start: &[u8], known: Known) -> Option<Self> {
-        Self::find_by(start, |row, layout| (known.reader_for)(&item(row, layout.headings_line)).is_some())
+impl Dialect {
+    /// The first row, under any common separator, that is surely the headings, or else that could be.
+    pub fn find(start: &[u8], layout: &dyn Layout) -> Option<Self> {
+        layout.is_headings(&Row::default())?;
+        Self::find_by(start, |row, _| layout.is_headings(&row) == Some(true)).or_else(|| guess(start))
     }
 
     fn find_by(start: &[u8], is_known: impl Fn(Row, &Self) -> bool) -> Option<Self> {
@@ -39,10 +39,10 @@ impl Layout {
             if text.trim_ascii_start().starts_with(b"{") {
                 return None;
             }
-            let mut layouts = SEPARATORS.into_iter().map(|separator| Self::at(text, separator, offset, line));
-            let known = layouts.find(|layout| {
-                let headings = layout.rows(text).next().unwrap_or_default();
-                is_known(Row::of_cells(&headings.into(), Vec::new(), layout.separator), layout)
+            let mut dialects = SEPARATORS.into_iter().map(|separator| Self::at(text, separator, offset, line));
+            let known = dialects.find(|dialect| {
+                let headings = dialect.rows(text).next().unwrap_or_default();
+                is_known(Row::of_cells(&headings.into(), Vec::new(), dialect.separator), dialect)
             });
             if known.is_some() {
                 return known;
@@ -101,17 +101,17 @@ impl<R: BufRead> Read for Unpadded<R> {
     }
 }
 
-/// The headings of a table that no format knows: the first row of short, distinct cells that the rows below fit.
-pub fn guess_headings(start: &[u8]) -> Option<Vec<String>> {
+/// Takes for the headings the first row of short, distinct cells that the rows below fit.
+fn guess(start: &[u8]) -> Option<Dialect> {
     let is_blank = |cell: &String| cell.trim().is_empty();
-    let is_table = |layout: &Layout, cell_count: usize| {
-        let rows = layout.rows(&start[layout.headings_start as usize..]).skip(1);
+    let is_table = |dialect: &Dialect, cell_count: usize| {
+        let rows = dialect.rows(&start[dialect.headings_start as usize..]).skip(1);
         let widths: Vec<_> = rows.filter(|row| !row.iter().all(is_blank)).map(|row| row.len()).collect();
         let fitting = widths.iter().filter(|width| **width == cell_count).count();
         // The last row may be cut off.
         fitting > 0 && fitting * 5 >= (widths.len() - 1) * 4
     };
-    let layout = Layout::find_by(start, |row, layout| {
+    Dialect::find_by(start, |row, dialect| {
         let headings = row.headings();
         let width = headings.iter().rposition(|heading| !is_blank(heading)).map_or(0, |last| last + 1);
         // A data frame's index has no heading.
@@ -123,18 +123,17 @@ pub fn guess_headings(start: &[u8]) -> Option<Vec<String>> {
                 && name.trim().parse::<f64>().is_err()
         };
         let is_distinct = names.iter().collect::<BTreeSet<_>>().len() == names.len();
-        names.len() >= 2 && names.iter().all(is_name) && is_distinct && is_table(layout, headings.len())
-    })?;
-    layout.rows(&start[layout.headings_start as usize..]).next()
+        names.len() >= 2 && names.iter().all(is_name) && is_distinct && is_table(dialect, headings.len())
+    })
 }
 
 /// The filled cells of each row, by column name; None unless the headings have all of `columns`.
 pub fn read_table(text: &str, columns: &[&'static str]) -> Option<Vec<BTreeMap<String, String>>> {
-    let layout = Layout::find_by(text.as_bytes(), |row, _| columns.iter().all(|column| row.has(column)))?;
-    let mut rows = layout.rows(&text.as_bytes()[layout.headings_start as usize..]);
+    let dialect = Dialect::find_by(text.as_bytes(), |row, _| columns.iter().all(|column| row.has(column)))?;
+    let mut rows = dialect.rows(&text.as_bytes()[dialect.headings_start as usize..]);
     let headings = rows.next()?.into();
     let named = |cells| {
-        let row = Row::of_cells(&headings, cells, layout.separator);
+        let row = Row::of_cells(&headings, cells, dialect.separator);
         row.iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect::<BTreeMap<_, _>>()
     };
     Some(rows.map(named).filter(|row| !row.is_empty()).collect())
@@ -144,37 +143,38 @@ fn item(row: Row, line: u64) -> Item<'static> {
     Item {
         object: None,
         row: OnceCell::from(row),
+        written: "",
         header: None,
         head: 0..0,
         range: 0..0,
         line,
-        origin: ("", 0),
+        origin: Origin::default(),
     }
 }
 
 pub fn read(
     mut text: impl BufRead,
-    layout: &Layout,
+    dialect: &Dialect,
     dispatch: &mut Dispatch,
 ) -> Result<ControlFlow<()>, Error> {
-    io::copy(&mut text.by_ref().take(layout.headings_start), &mut io::sink())?;
-    let mut reader = layout.reader(text);
+    io::copy(&mut text.by_ref().take(dialect.headings_start), &mut io::sink())?;
+    let mut reader = dialect.reader(text);
     let mut record = ByteRecord::new();
     let mut next = |record: &mut ByteRecord| {
         let start = reader.position().clone();
         let found = reader.read_byte_record(record).map_err(io::Error::from)?;
-        let range = layout.headings_start + start.byte()..layout.headings_start + reader.position().byte();
+        let range = dialect.headings_start + start.byte()..dialect.headings_start + reader.position().byte();
         // The count after a row is exact; the one before it lags behind blank lines and CRLF.
         let breaks = memchr::memchr_iter(b'\n', record.as_slice()).count() as u64;
         let line = (reader.position().line() - breaks).saturating_sub(1).max(start.line());
-        io::Result::Ok(found.then_some((range, layout.headings_line + line - 1)))
+        io::Result::Ok(found.then_some((range, dialect.headings_line + line - 1)))
     };
     let Some((head, _)) = next(&mut record)? else { return Ok(Continue(())) };
-    let headings: Rc<[String]> = layout.cells(&record).into();
+    let headings: Rc<[String]> = dialect.cells(&record).into();
     let named = headings.iter().rposition(|heading| !heading.trim().is_empty()).map_or(0, |last| last + 1);
     while let Some((range, line)) = next(&mut record)? {
         dispatch.decode(record.as_slice(), line);
-        let values = layout.cells(&record);
+        let values = dialect.cells(&record);
         let filled = values.iter().rposition(|value| !value.trim().is_empty()).map_or(0, |last| last + 1);
         let flow = if filled == 0 || values == *headings {
             Continue(())
@@ -190,7 +190,7 @@ pub fn read(
                 format!("it has {} cells, where the headings have {named}{swallowed}", values.len()),
             )
         } else {
-            let row = Row::of_cells(&headings, values, layout.separator);
+            let row = Row::of_cells(&headings, values, dialect.separator);
             dispatch.item(&Item { head: head.clone(), range, ..item(row, line) })
         };
         if flow.is_break() {

@@ -4,38 +4,90 @@ mod delimited;
 mod joined;
 mod objects;
 mod resume;
+mod row;
 mod spans;
 
 use std::cell::OnceCell;
 use std::io::{self, BufRead, Read};
 use std::ops::{ControlFlow, Range};
 
-use crate::json::Object;
+use crate::json::{Json, Object};
 use crate::record::{Error, Format, Reader, Sink};
-use crate::table::{Row, SURVEYED_ROWS, is_table, results};
-pub use delimited::{guess_headings, read_table};
+pub use delimited::read_table;
+pub use row::{Row, Shape, column_name};
 pub use joined::Joiner;
 use joined::Locating;
 
 /// How much of a file decides its layout.
-pub const PEEK_BYTES: u64 = 1 << 16;
+const PEEK_BYTES: u64 = 1 << 16;
 /// A file is given up after this many items in no known format.
 const MAX_UNKNOWN_ITEMS: usize = 200;
 
 pub struct Item<'a> {
     object: Option<Object<'a>>,
     row: OnceCell<Row>,
-    /// What the file says of all its items.
-    pub header: Option<&'a Row>,
+    /// The object as it was written; empty for a table's row.
+    pub written: &'a str,
+    pub header: Option<&'a Header<'a>>,
     /// A table's heading line.
     pub head: Range<u64>,
     pub range: Range<u64>,
     pub line: u64,
-    /// Where `origin`, the text that the object was parsed from, begins in the file.
-    origin: (&'a str, u64),
+    origin: Origin<'a>,
+}
+
+/// What a file says of all the items in one of its lists.
+pub struct Header<'a> {
+    pub object: &'a Object<'a>,
+    pub row: Row,
+    pub list: &'a str,
+}
+
+impl<'a> Header<'a> {
+    fn new(object: &'a Object<'a>, list: &'a str) -> Self {
+        Self { object, row: Row::of_scalars(object), list }
+    }
+}
+
+/// The text that an object was parsed from, the bytes that were decoded to it, and where they begin in the file.
+#[derive(Clone, Copy, Default)]
+struct Origin<'a> {
+    text: &'a str,
+    bytes: &'a [u8],
+    offset: u64,
+}
+
+impl Origin<'_> {
+    fn start_of(&self, part: &str) -> usize {
+        part.as_ptr() as usize - self.text.as_ptr() as usize
+    }
+
+    /// The offset in the file of an offset in `text`, where each invalid stretch has grown to three bytes.
+    fn in_file(&self, offset: usize) -> u64 {
+        let (mut left, mut passed) = (offset, 0);
+        let damaged = if self.text.len() == self.bytes.len() { &[] } else { self.bytes };
+        for chunk in damaged.utf8_chunks() {
+            if left <= chunk.valid().len() {
+                break;
+            }
+            left -= chunk.valid().len() + char::REPLACEMENT_CHARACTER.len_utf8();
+            passed += chunk.valid().len() + chunk.invalid().len();
+        }
+        self.offset + (passed + left) as u64
+    }
+
+    fn bytes_of(&self, part: &str) -> Range<u64> {
+        self.in_file(self.start_of(part))..self.in_file(self.start_of(part) + part.len())
+    }
 }
 
 impl<'a> Item<'a> {
+    /// One that lies in no file.
+    pub fn of(object: Object<'a>) -> Self {
+        let (row, origin) = Default::default();
+        Self { object: Some(object), row, written: "", header: None, head: 0..0, range: 0..0, line: 0, origin }
+    }
+
     pub fn object(&self) -> Option<&Object<'a>> {
         self.object.as_ref()
     }
@@ -44,32 +96,62 @@ impl<'a> Item<'a> {
         self.row.get_or_init(|| self.object().map(Row::of_object).unwrap_or_default())
     }
 
-    /// Where a part of this item lies in the file.
+    /// A table's; None for JSON.
+    pub fn separator(&self) -> Option<u8> {
+        self.row.get().and_then(|row| row.separator)
+    }
+
+    /// Where a part of this item lies in the file's decoded text.
     pub fn range_of(&self, part: &str) -> Range<u64> {
-        range_in(self.origin, part)
+        let start = self.origin.offset + self.origin.start_of(part) as u64;
+        start..start + part.len() as u64
+    }
+
+    /// Where a part of this item lies in the file's bytes.
+    pub fn bytes_of(&self, part: &str) -> Range<u64> {
+        self.origin.bytes_of(part)
     }
 }
 
-fn range_in((text, offset): (&str, u64), part: &str) -> Range<u64> {
-    let start = offset + (part.as_ptr() as usize - text.as_ptr() as usize) as u64;
-    start..start + part.len() as u64
-}
+/// A heading that is read as an item itself, and the list of the items that follow it.
+pub type Headed<'a> = (Json<'a>, Option<Json<'a>>);
 
-/// What counts as a record.
-#[derive(Clone, Copy)]
-pub struct Known<'k> {
-    pub reader_for: &'k dyn Fn(&Item) -> Option<Box<dyn Reader>>,
+/// What counts as a record, and where in a file to look for them.
+pub trait Layout {
+    fn reader_for(&self, item: &Item) -> Option<Box<dyn Reader>>;
+
+    /// Whether the item shows that no reader will be found further on.
+    fn rules_out(&self, _item: &Item) -> bool {
+        false
+    }
+
+    /// Whether a row of cells is surely a table's headings. None if tables are not wanted.
+    fn is_headings(&self, _row: &Row) -> Option<bool> {
+        None
+    }
+
     /// Whether a document's member of this name may hold its records.
-    pub is_list: &'k dyn Fn(&str) -> bool,
-}
+    fn is_list(&self, _name: &str, _is_damaged: bool) -> bool {
+        false
+    }
 
-impl Known<'static> {
-    pub const USUAL: Self = Self { reader_for: &crate::reader_for, is_list: &objects::is_list_name };
+    fn headed<'a>(&self, _document: &Object<'a>) -> Option<Headed<'a>> {
+        None
+    }
+
+    fn headed_if_damaged<'a>(&self, _document: Json<'a>) -> Option<Headed<'a>> {
+        None
+    }
+
+    /// The records, or lists of them, inside a file's first object.
+    fn wrapped<'a>(&self, _document: Json<'a>) -> Vec<Json<'a>> {
+        Vec::new()
+    }
 }
 
 pub fn read(
     mut text: impl BufRead,
-    known: Known,
+    layout: &dyn Layout,
     sink: &mut dyn Sink,
     only_recognise: bool,
 ) -> Result<Format, Error> {
@@ -91,25 +173,17 @@ pub fn read(
     let (peek, _) = encoding_rs::UTF_8.decode_without_bom_handling(&start);
     let text = start.as_slice().chain(text.take(rest));
     let sink = Locating { sink, file: None };
-    let mut dispatch = Dispatch {
-        known,
-        sink,
-        reader: None,
-        only_recognise,
-        early: Vec::new(),
-        first_fields: None,
-        failures: Some(Vec::new()),
-    };
+    let mut dispatch = Dispatch { layout, sink, reader: None, only_recognise, early: Vec::new(), first_fields: None };
     let flow = if let Some(head) = spans::opening(&start) {
         spans::read(text, head, &mut dispatch)?
     } else if objects::is_document(&peek) {
         objects::read_document(text, &mut dispatch)?
-    } else if let Some(layout) = delimited::Layout::find(&start, known) {
-        delimited::read(text, &layout, &mut dispatch)?
+    } else if let Some(dialect) = delimited::Dialect::find(&start, layout) {
+        delimited::read(text, &dialect, &mut dispatch)?
     } else if objects::is_lines(&peek) {
         objects::read_lines(text, &mut dispatch)?
     } else {
-        return Err(Error::Unrecognised(format!("it is neither JSON nor a table with {WANTED_COLUMNS}")));
+        return Err(Error::Unrecognised("it is neither JSON nor a table".into()));
     };
     dispatch.finish(flow)
 }
@@ -121,18 +195,14 @@ fn other_archive(start: &[u8]) -> Option<&'static str> {
     marks.into_iter().find(|(at, mark, _)| is_marked(*at, *mark)).map(|(.., kind)| kind)
 }
 
-const WANTED_COLUMNS: &str = "known columns (such as id, answer, expected and score)";
-
 struct Dispatch<'s> {
-    known: Known<'s>,
+    layout: &'s dyn Layout,
     sink: Locating<'s>,
     reader: Option<Box<dyn Reader>>,
     only_recognise: bool,
     /// Problems met before the format is known, which matter only if it becomes known.
     early: Vec<(u64, String)>,
     first_fields: Option<String>,
-    /// The lines of the items so far, while all are failed runs, which may have no transcript to show their format.
-    failures: Option<Vec<u64>>,
 }
 
 impl Dispatch<'_> {
@@ -143,9 +213,14 @@ impl Dispatch<'_> {
             self.sink.file = Some((name, item.line));
             return ControlFlow::Continue(());
         }
-        self.choose_reader(item);
+        if self.reader.is_none() {
+            self.reader = self.layout.reader_for(item);
+        }
         let Some(reader) = &mut self.reader else {
             self.first_fields.get_or_insert_with(|| item.row().names(8));
+            if self.layout.rules_out(item) {
+                return ControlFlow::Break(());
+            }
             return self.problem(item.line, "it is not a record of this file's format".into());
         };
         if self.only_recognise {
@@ -153,31 +228,6 @@ impl Dispatch<'_> {
         }
         self.early.drain(..).for_each(|(line, message)| self.sink.problem(line, message));
         reader.push(item, &mut self.sink)
-    }
-
-    fn choose_reader(&mut self, item: &Item) {
-        let is_for_a_table = |reader: &dyn Reader| is_table(reader.format());
-        if self.reader.is_none() {
-            self.reader = (self.known.reader_for)(item);
-        }
-        let Some(held) = self.reader.as_deref() else { return };
-        // A table holds back its first rows, so none has been given out yet.
-        let Some(mut failures) =
-            self.failures.take().filter(|lines| is_for_a_table(held) && lines.len() < SURVEYED_ROWS)
-        else {
-            return;
-        };
-        if let Some(reader) = (self.known.reader_for)(item).filter(|reader| !is_for_a_table(&**reader)) {
-            self.early.extend(
-                failures
-                    .into_iter()
-                    .map(|line| (line, "it tells of a failed run, and has no log of it".into())),
-            );
-            self.reader = Some(reader);
-        } else if results::error_in(item.row()).is_some() {
-            failures.push(item.line);
-            self.failures = Some(failures);
-        }
     }
 
     fn end_list(&mut self) -> ControlFlow<()> {
@@ -212,11 +262,7 @@ impl Dispatch<'_> {
     fn finish(mut self, flow: ControlFlow<()>) -> Result<Format, Error> {
         let Some(mut reader) = self.reader else {
             return Err(Error::Unrecognised(match (self.first_fields, self.early.first()) {
-                (Some(fields), _) => {
-                    format!(
-                        "it is not a log in a known format, a results table or a dataset (fields: {fields})"
-                    )
-                }
+                (Some(fields), _) => format!("it is in no known format (fields: {fields})"),
                 (None, Some((line, message))) => format!("line {line}: {message}"),
                 (None, None) => "it holds no records".into(),
             }));

@@ -7,19 +7,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Dispatch, Item, range_in, resume};
+use super::{Dispatch, Header, Item, Origin, resume};
 use crate::json::{Json, Object, pattern, without_non_finite};
 use crate::limits::{MAX_VALUE_BYTES, TOO_LONG};
 use crate::record::Error;
 use crate::repeats::Repeats;
-use crate::table::Row;
-use crate::{dspy, messages};
-
-const LIST_NAMES: &str = "results|rows|records|predictions|samples|examples|items|data";
-
-pub fn is_list_name(name: &str) -> bool {
-    LIST_NAMES.split('|').any(|list| name.eq_ignore_ascii_case(list))
-}
 
 pub fn is_document(start: &str) -> bool {
     static OPENING: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\A\s*(\[[\s\[]*\{|\{[ \t]*\r?\n\s*")"#));
@@ -80,7 +72,7 @@ fn read_values(
         Some(long_strings) => Json::checked(&written, long_strings),
         None => Json::new(valid.get_or_init(|| without_non_finite(&written)), &written),
     };
-    let mut values = Values { text: &written, bytes, offset, line, counted: 0, dispatch };
+    let mut values = Values { origin: Origin { text: &written, bytes, offset }, line, counted: 0, dispatch };
     if let Ok(object) = rest.parse_object() {
         return values.object(rest, object);
     }
@@ -98,10 +90,7 @@ fn read_values(
 
 /// Walks the values of one line or document.
 struct Values<'a, 'd, 's> {
-    text: &'a str,
-    /// What `text` was decoded from.
-    bytes: &'a [u8],
-    offset: u64,
+    origin: Origin<'a>,
     line: u64,
     /// How much of `text` has had its line breaks counted.
     counted: usize,
@@ -110,13 +99,13 @@ struct Values<'a, 'd, 's> {
 
 impl<'a> Values<'a, '_, '_> {
     fn object(&mut self, value: Json<'a>, object: Object<'a>) -> ControlFlow<()> {
-        if let Some(heading) = messages::inspect::heading(&object) {
+        let layout = self.dispatch.layout;
+        if let Some((heading, list)) = layout.headed(&object) {
             self.offer(heading, heading.object(), None)?;
-            return object.get("samples").map_or(Continue(()), |samples| self.list(samples, None));
+            return list.map_or(Continue(()), |list| self.list(list, None));
         }
-        let named = object.0.iter().filter(|(name, _)| (self.dispatch.known.is_list)(name));
-        match named.map(|(_, list)| *list).find(|list| self.holds_records(*list)) {
-            Some(list) => self.list(list, Some(&Row::of_scalars(&object))),
+        match object.0.iter().find(|(name, list)| layout.is_list(name, false) && self.holds_records(*list)) {
+            Some((name, list)) => self.list(*list, Some(&Header::new(&object, name))),
             None if self.dispatch.reader.is_none() => self.first_object(value, object),
             None => self.offer(value, object, None),
         }
@@ -125,23 +114,23 @@ impl<'a> Values<'a, '_, '_> {
     fn holds_records(&self, list: Json<'a>) -> bool {
         // The first may be the one that is spoiled.
         let mut firsts = list.items().take(2).map(|value| self.item(value, value.object(), None));
-        firsts.any(|item| (self.dispatch.known.reader_for)(&item).is_some())
+        firsts.any(|item| self.dispatch.layout.reader_for(&item).is_some())
     }
 
     /// A file's first object may be a wrapper of the user's own around several trajectories.
     fn first_object(&mut self, value: Json<'a>, object: Object<'a>) -> ControlFlow<()> {
-        let runs = dspy::runs_within(value);
+        let runs = self.dispatch.layout.wrapped(value);
         if runs.len() < 2 {
             return self.offer(value, object, None);
         }
-        let header = Row::of_scalars(&object);
+        let header = Header::new(&object, "");
         runs.into_iter().try_for_each(|run| match run.is_array() {
             true => self.list(run, Some(&header)),
             false => self.offer(run, run.object(), Some(&header)),
         })
     }
 
-    fn list(&mut self, list: Json<'a>, header: Option<&Row>) -> ControlFlow<()> {
+    fn list(&mut self, list: Json<'a>, header: Option<&Header>) -> ControlFlow<()> {
         let is_whole = OnceCell::new();
         for item in list.try_items() {
             match item {
@@ -169,10 +158,10 @@ impl<'a> Values<'a, '_, '_> {
         list: Json<'a>,
         damaged: Json<'a>,
         why: String,
-        header: Option<&Row>,
+        header: Option<&Header>,
     ) -> ControlFlow<()> {
-        let [start, at] = [list, damaged].map(|part| range_in((self.text, 0), part.written).start as usize);
-        let later = resume::later_items(&self.text[..start + list.written.len()], start, at);
+        let [start, at] = [list, damaged].map(|part| self.origin.start_of(part.written));
+        let later = resume::later_items(&self.origin.text[..start + list.written.len()], start, at);
         let sequel = if later.is_empty() { ", so the rest of its list was not read" } else { "" };
         self.lost(damaged, why + sequel)?;
         for at in later {
@@ -187,13 +176,15 @@ impl<'a> Values<'a, '_, '_> {
 
     /// Keeps the whole records of a damaged document.
     fn salvage(&mut self, damaged: Json<'a>) -> ControlFlow<()> {
-        static LIST: LazyLock<Regex> =
-            LazyLock::new(|| pattern(&format!(r#"(?i)"({LIST_NAMES})"\s*:\s*\["#)));
+        static LIST: LazyLock<Regex> = LazyLock::new(|| pattern(r#""([\w -]+)"\s*:\s*(\[)\s*\{"#));
         if damaged.is_array() {
             return self.list(damaged, None);
         }
         let error = damaged.split_first().err().map(|error| describe(&error)).unwrap_or_default();
-        if let Some((heading, samples)) = messages::inspect::heading_of_damaged(damaged) {
+        let layout = self.dispatch.layout;
+        let lists = LIST.captures_iter(damaged.written).filter(|found| layout.is_list(&found[1], true));
+        let mut lists = lists.filter_map(|found| found.get(1).zip(found.get(2)));
+        if let Some((heading, samples)) = layout.headed_if_damaged(damaged) {
             self.offer(heading, heading.object(), None)?;
             if let Some(samples) = samples {
                 self.list(samples, None)?;
@@ -201,12 +192,12 @@ impl<'a> Values<'a, '_, '_> {
                     return Continue(());
                 }
             }
-        } else if let Some(found) = LIST.find(damaged.written) {
+        } else if let Some((name, found)) = lists.next() {
             let written = format!("{}]}}", &damaged.written[..found.end()]);
             let valid = without_non_finite(&written);
             let list = damaged.from(found.end() - 1);
             if let Ok(header) = Json::new(&valid, &written).parse_object() {
-                self.list(list, Some(&Row::of_scalars(&header)))?;
+                self.list(list, Some(&Header::new(&header, name.as_str())))?;
                 if list.split_first().is_err() {
                     return Continue(());
                 }
@@ -226,41 +217,23 @@ impl<'a> Values<'a, '_, '_> {
         }
     }
 
-    fn item<'h>(&self, value: Json<'a>, object: Object<'a>, header: Option<&'h Row>) -> Item<'h>
+    fn item<'h>(&self, value: Json<'a>, object: Object<'a>, header: Option<&'h Header<'h>>) -> Item<'h>
     where
         'a: 'h,
     {
-        let origin = (self.text, self.offset);
-        let range = range_in((self.text, 0), value.written);
-        let range = self.offset + self.undecoded(range.start)..self.offset + self.undecoded(range.end);
         Item {
             object: Some(object),
             row: OnceCell::new(),
+            written: value.written,
             header,
             head: 0..0,
-            range,
+            range: self.origin.bytes_of(value.written),
             line: self.line,
-            origin,
+            origin: self.origin,
         }
     }
 
-    /// The offset in `bytes` of an offset in `text`, where each invalid stretch has grown to three bytes.
-    fn undecoded(&self, offset: u64) -> u64 {
-        if self.text.len() == self.bytes.len() {
-            return offset;
-        }
-        let (mut left, mut passed) = (offset as usize, 0);
-        for chunk in self.bytes.utf8_chunks() {
-            if left <= chunk.valid().len() {
-                break;
-            }
-            left -= chunk.valid().len() + char::REPLACEMENT_CHARACTER.len_utf8();
-            passed += chunk.valid().len() + chunk.invalid().len();
-        }
-        (passed + left) as u64
-    }
-
-    fn offer(&mut self, value: Json<'a>, object: Object<'a>, header: Option<&Row>) -> ControlFlow<()> {
+    fn offer(&mut self, value: Json<'a>, object: Object<'a>, header: Option<&Header>) -> ControlFlow<()> {
         self.count_lines_to(value);
         self.dispatch.item(&self.item(value, object, header))
     }
@@ -271,8 +244,8 @@ impl<'a> Values<'a, '_, '_> {
     }
 
     fn count_lines_to(&mut self, value: Json) {
-        let start = (range_in((self.text, 0), value.written).start as usize).max(self.counted);
-        self.line += memchr::memchr_iter(b'\n', &self.text.as_bytes()[self.counted..start]).count() as u64;
+        let start = self.origin.start_of(value.written).max(self.counted);
+        self.line += memchr::memchr_iter(b'\n', &self.origin.text.as_bytes()[self.counted..start]).count() as u64;
         self.counted = start;
     }
 }

@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::objects::{describe, whole_document};
-use super::{Dispatch, Item};
+use super::{Dispatch, Item, Origin};
 use crate::json::{Json, without_non_finite};
 use crate::limits::MAX_LEVEL;
 use crate::record::Error;
@@ -90,10 +90,11 @@ fn offer(
     let valid = without_non_finite(&written);
     let Ok(object) = Json::new(&valid, &written).parse_object() else { return Continue(()) };
     let range = at.start as u64..at.end as u64;
-    let origin = (&*written, range.start);
+    let origin = Origin { text: &written, bytes: &bytes[at], offset: range.start };
     dispatch.item(&Item {
         object: Some(object),
         row: OnceCell::new(),
+        written: &written,
         header: None,
         head: head.clone(),
         range,

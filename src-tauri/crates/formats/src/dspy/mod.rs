@@ -9,7 +9,7 @@ use std::ops::ControlFlow::{self, Continue};
 use crate::container::Item;
 use crate::record::{Format, Reader, Sink};
 use events::Events;
-pub use wrapped::runs_within;
+pub use wrapped::{identity_of_lookalike, runs_within};
 
 pub fn recognise(item: &Item) -> Option<Box<dyn Reader>> {
     let object = item.object()?;

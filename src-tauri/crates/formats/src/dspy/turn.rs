@@ -7,12 +7,16 @@ use fathom_trace::{Cell, Run, Step};
 use regex::{Captures, Regex};
 
 use crate::agents::{hand_in, split_error};
-use crate::json::{Object, pattern};
+use crate::json::{Json, Object, pattern};
 
 const NO_OUTPUT: &str = "(no output - did you forget to print?)";
 const ERROR_MARKS: [&str; 2] = ["[Error] ", "[Type Error] "];
 
 pub fn is_turn(object: &Object) -> bool {
+    is_like_a_turn(object) && !object.get("code").is_some_and(Json::is_array)
+}
+
+pub fn is_like_a_turn(object: &Object) -> bool {
     ["reasoning", "code", "output"].iter().all(|name| object.has(name))
 }
 

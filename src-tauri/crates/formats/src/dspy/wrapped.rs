@@ -82,9 +82,10 @@ pub fn read(item: &Item, outer: &Object, problems: &mut Vec<String>) -> Option<R
     }
     let identity = turn::identity(&outer.scalars(), &run);
     let mut record = Record::new(EntryKind::Log, run, item, identity);
-    table::results::annotate(&mut record, item.row(), problems);
-    table::results::annotate_from_header(&mut record, item.header);
+    table::known::annotate(&mut record.run, item.row(), problems);
+    table::known::annotate_from_header(&mut record.run, item.header);
     let run = &mut record.run;
+    run.fields = crate::mapped::fields_beside(outer);
     run.sample.question = run.sample.question.take().or_else(|| string(&["question", "query", "task"]));
     run.sample.context = string(&["context"]).map(|text| Context { text, is_json: false });
     // Beside DSPy's own `final_reasoning`, or an expected answer, `answer` is the model's.
@@ -108,4 +109,12 @@ pub fn read(item: &Item, outer: &Object, problems: &mut Vec<String>) -> Option<R
     let seconds = ["execution_time", "elapsed_s", "elapsed_seconds", "duration_s", "latency_s", "seconds"];
     run.seconds = seconds.iter().find_map(|name| outer.seconds(name));
     Some(record)
+}
+
+/// What the id of a run is made from whose steps have DSPy's names, but are not DSPy's.
+pub fn identity_of_lookalike(outer: &Object, steps: Json) -> Option<String> {
+    let first = steps.items().next().map(Json::object).filter(turn::is_like_a_turn)?;
+    let mut run = repl_run("dspy");
+    turn::add(&mut run, &first, 0..0);
+    Some(turn::identity(&outer.scalars(), &run))
 }

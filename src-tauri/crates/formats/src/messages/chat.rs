@@ -1,4 +1,5 @@
-//! Conversations as training and evaluation harnesses save them, verifiers' rollouts among them.
+//! Bare conversations, and those that verifiers and Eval Protocol save. One in an object of the user's own is read
+//! by a mapping, which takes its [`transcript`] from here.
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow::{self, Continue};
@@ -12,12 +13,12 @@ use super::conversation::identity;
 use super::message::{is_message, plain_text};
 use super::scale::{Logged, Scale};
 use super::{Message, Role, build};
-use crate::container::Item;
+use crate::container::{Item, Row};
 use crate::json::{Json, Object, pattern};
 use crate::record::{Format, Reader, Record, Sink};
-use crate::table::{self, Row};
+use crate::table;
 
-const LISTS: [&str; 9] = [
+pub const LISTS: [&str; 9] = [
     "completion",
     "messages",
     "conversation",
@@ -32,13 +33,14 @@ const LISTS: [&str; 9] = [
 pub fn recognise(item: &Item) -> Option<Box<dyn Reader>> {
     let object = item.object()?;
     let is_rollout = is_rollout(object) || !traces(object).is_empty();
-    (is_rollout || list(object).is_some() || is_message(object)).then(|| {
+    let is_graded = list(object).is_some() && ["evaluation_result", "input_metadata"].iter().any(|it| object.has(it));
+    (is_rollout || is_graded || is_message(object)).then(|| {
         let format = Format(if is_rollout { "verifiers rollouts" } else { "chat messages" });
-        Box::new(Chat { format, scale: Scale::default(), bare: None, unknown_roles: BTreeSet::new() }) as _
+        Box::new(Chat { format, scale: Scale::default(), bare: None, unknown_roles: UnknownRoles::default() }) as _
     })
 }
 
-fn holds_messages(list: &Json) -> bool {
+pub fn holds_messages(list: &Json) -> bool {
     list.items().next().is_some_and(|first| is_message(&first.object()))
 }
 
@@ -65,7 +67,7 @@ struct Chat {
     scale: Scale,
     /// A conversation whose messages are the file's items.
     bare: Option<(Record, Vec<Message>)>,
-    unknown_roles: BTreeSet<String>,
+    unknown_roles: UnknownRoles,
 }
 
 impl Reader for Chat {
@@ -75,7 +77,10 @@ impl Reader for Chat {
 
     fn push(&mut self, item: &Item, sink: &mut dyn Sink) -> ControlFlow<()> {
         let Some(object) = item.object() else { return Continue(()) };
-        self.report_unknown_roles(object, item.line, sink);
+        let listed = list(object).into_iter().flat_map(Json::items).map(Json::object);
+        for problem in self.unknown_roles.among(listed.chain([Object(object.0.clone())])) {
+            sink.problem(item.line, problem);
+        }
         let traces = traces(object);
         let (record, logged) = if !traces.is_empty() {
             episode(item, object, &traces)
@@ -109,22 +114,20 @@ impl Reader for Chat {
     }
 }
 
-impl Chat {
-    /// Each once for the file.
-    fn report_unknown_roles(&mut self, object: &Object, line: u64, sink: &mut dyn Sink) {
-        let role = |message: &Object| is_message(message).then(|| message.string(&["role", "from"]))?;
-        let listed = list(object).into_iter().flat_map(Json::items).filter_map(|it| role(&it.object()));
-        for name in listed.chain(role(object)).filter(|name| Role::named(name).is_none()) {
-            let name = one_line(&name, 40);
-            if self.unknown_roles.insert(name.clone()) {
-                sink.problem(
-                    line,
-                    format!("the role “{name}” is not known, so its messages are read as the user’s"),
-                );
-            }
-        }
-    }
+#[derive(Default)]
+pub struct UnknownRoles(BTreeSet<String>);
 
+impl UnknownRoles {
+    /// A problem for each that has not been met before.
+    pub fn among<'a>(&mut self, messages: impl Iterator<Item = Object<'a>>) -> Vec<String> {
+        let names = messages.filter(is_message).filter_map(|message| message.string(&["role", "from"]));
+        let unknown = names.filter(|name| Role::named(name).is_none()).map(|name| one_line(&name, 40));
+        let new = unknown.filter(|name| self.0.insert(name.clone()));
+        new.map(|name| format!("the role “{name}” is not known, so its messages are read as the user’s")).collect()
+    }
+}
+
+impl Chat {
     fn close_bare(&mut self, sink: &mut dyn Sink) -> ControlFlow<()> {
         let Some((record, messages)) = self.bare.take() else { return Continue(()) };
         let run = build(messages);
@@ -132,9 +135,10 @@ impl Chat {
     }
 }
 
-fn conversation(item: &Item, object: &Object, problems: &mut Vec<String>) -> (Record, Logged) {
-    let is_split = is_rollout(object) || object.get("completion").is_some_and(|it| holds_messages(&it));
-    let turns = if is_split { object.get("completion") } else { list(object) };
+/// The run that `turns` and the prompt beside them tell of, and what its id is made from.
+pub fn transcript(item: &Item, object: &Object, turns: Option<Json>) -> (Run, String) {
+    let is_completion = |turns: Json| object.get("completion").is_some_and(|it| it.written == turns.written);
+    let is_split = turns.is_none_or(is_completion);
     let mut messages = prompt(object, is_split);
     let given = messages.len();
     messages.extend(turns.into_iter().flat_map(Json::items).map(|value| Message::within(item, value)));
@@ -143,24 +147,31 @@ fn conversation(item: &Item, object: &Object, problems: &mut Vec<String>) -> (Re
         let step = &mut message.step;
         (step.usage, step.seconds) = (step.usage.or(about.usage()), about.seconds("elapsed_s"));
     }
-    let (input, run) = (object.object("input_metadata"), build(messages));
-    let about = format!("{}\0{}", object.scalars(), input.scalars());
+    let mut run = build(messages);
+    let about = format!("{}\0{}", object.scalars(), object.object("input_metadata").scalars());
     let identity = identity(&about, &run);
-    let mut record = Record::new(EntryKind::Log, run, item, identity);
-    table::results::annotate(&mut record, &Row::of_scalars(&input.object("completion_params")), problems);
+    let model = object.items("metadata").find_map(|about| about.object().string(&["model"]));
+    model.into_iter().for_each(|model| run.settings.offer(settings::MODEL, model, Basis::Log));
+    read_outcome(object, &mut run);
+    (run, identity)
+}
+
+fn conversation(item: &Item, object: &Object, problems: &mut Vec<String>) -> (Record, Logged) {
+    let is_split = is_rollout(object) || object.get("completion").is_some_and(|it| holds_messages(&it));
+    let (run, identity) = transcript(item, object, if is_split { object.get("completion") } else { list(object) });
+    let (input, mut record) = (object.object("input_metadata"), Record::new(EntryKind::Log, run, item, identity));
+    record.run.fields = crate::mapped::fields_beside(object);
+    table::known::annotate(&mut record.run, &Row::of_scalars(&input.object("completion_params")), problems);
     // A score on another scale is reported once for the file, and not for each row.
-    table::results::annotate(&mut record, item.row(), &mut Vec::new());
-    table::results::annotate_from_header(&mut record, item.header);
+    table::known::annotate(&mut record.run, item.row(), &mut Vec::new());
+    table::known::annotate_from_header(&mut record.run, item.header);
     let run = &mut record.run;
     run.sample.id = run.sample.id.take().or_else(|| input.text("row_id"));
     if is_split {
         run.sample.expected = run.sample.expected.take().or_else(|| object.text("answer").map(Expected::new));
     }
     run.sample.expected.take_if(|expected| expected.text.trim().is_empty());
-    let models = object.items("metadata").find_map(|about| about.object().string(&["model"]));
-    models.into_iter().for_each(|model| run.settings.offer(settings::MODEL, model, Basis::Log));
-    read_outcome(object, run);
-    table::results::read_amounts(run, item.row(), problems);
+    table::known::read_amounts(run, item.row(), problems);
     let evaluation = object.object("evaluation_result");
     let is_valid = evaluation.get("is_score_valid").is_none() || evaluation.is_true("is_score_valid");
     let score = object.first(&["score", "reward"]).or(evaluation.get("score").filter(|_| is_valid));

@@ -12,5 +12,6 @@ mod tool_call;
 pub mod who_and_when;
 
 pub use conversation::{build, identity};
-pub use message::{Message, append};
+pub use message::{Message, append, is_message};
 use message::{Role, ToolResult};
+pub use tool_call::ToolCall;

@@ -41,7 +41,8 @@ impl Reader for Returned {
         };
         let mut record = Record::new(EntryKind::Log, builder.finish(), item, identity);
         // Harnesses put the sample's id, gold answer and score beside the trajectory.
-        table::results::annotate(&mut record, item.row(), &mut problems);
+        table::known::annotate(&mut record.run, item.row(), &mut problems);
+        record.run.fields = crate::mapped::fields_beside(object);
         problems.into_iter().for_each(|problem| sink.problem(item.line, problem));
         sink.record(record)
     }

@@ -1,4 +1,6 @@
 //! The names that people give to columns, best first. A name is lower case with `_` between words.
+//!
+//! Row ids depend on these lists. Teach new words to `infer::words` instead.
 
 use std::sync::LazyLock;
 
@@ -42,12 +44,6 @@ pub const DOLLARS: Names = "cost_usd total_cost_usd cost total_cost";
 pub const ERROR: Names = "error exception error_message";
 pub const LOG: Names = "trace_path log_path log_file trace_file log trajectory_path";
 
-/// Names that are tried only where none of those above fills the role.
-pub const SPARE_ANSWER: Names = "generation generated_text generated_answer completion model_prediction \
-    predicted_label llm_output llm_answer agent_answer actual_output actual";
-pub const SPARE_EXPECTED: Names = "golden_answer gt gt_answer ideal true_label label solution";
-pub const SPARE_SCORE: Names = "accuracy acc reward";
-
 pub const SETTINGS: [(&str, Names); 12] = {
     use fathom_trace::settings::*;
     [
@@ -83,3 +79,6 @@ pub fn is_setting_name(name: &str) -> bool {
     });
     !OTHER.is_match(name)
 }
+
+/// What a document calls the list of its records.
+pub const LISTS: Names = "results rows records predictions samples examples items data";

@@ -29,8 +29,17 @@ pub struct RememberedId {
 
 impl Edits {
     pub fn set_mapping(&self, table: &MappedTable) -> Result<()> {
-        let values = (&table.columns, &table.list, serde_json::to_string(&table.mapping)?);
-        self.change("REPLACE INTO mapping VALUES (?, ?, ?)", values)
+        self.change("REPLACE INTO mapping VALUES (?, ?)", (&table.columns, serde_json::to_string(&table.mapping)?))
+    }
+
+    /// Takes the mappings of the file at `path`, unless this version's were taken before.
+    pub fn adopt_mappings(&self, path: &str, version: &str, tables: &[MappedTable]) -> Result<()> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM mapping_file WHERE path = ? AND version = ?)";
+        if !db::value::<bool>(&self.db, sql, [path, version])? {
+            tables.iter().rev().try_for_each(|table| self.set_mapping(table))?;
+            self.change("REPLACE INTO mapping_file VALUES (?, ?)", [path, version])?;
+        }
+        Ok(())
     }
 
     pub fn remove_mapping(&self, table: &MappedTable) -> Result<()> {
@@ -104,8 +113,8 @@ impl Reader {
     /// The latest first.
     pub fn mappings(&self) -> Result<Vec<MappedTable>> {
         db::rows(&self.db, "SELECT * FROM mapping ORDER BY rowid DESC", [], |row| {
-            let (columns, list, mapping): (_, _, String) = row.try_into()?;
-            Ok(MappedTable { columns, list, mapping: serde_json::from_str(&mapping)? })
+            let (columns, mapping): (_, String) = row.try_into()?;
+            Ok(MappedTable { columns, mapping: serde_json::from_str(&mapping)? })
         })
     }
 

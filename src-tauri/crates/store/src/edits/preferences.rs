@@ -8,6 +8,7 @@ use crate::{Edits, Reader, Result, db};
 
 const CONDITION_KEYS: &str = "condition_keys";
 const BASELINES: &str = "baselines";
+const REPEATS: &str = "repeats";
 const AUTHOR: &str = "author";
 
 impl Edits {
@@ -27,6 +28,10 @@ impl Edits {
 
     pub fn set_baselines(&self, settings: &[BTreeMap<String, String>]) -> Result<()> {
         self.change("REPLACE INTO preference VALUES (?, ?)", (BASELINES, serde_json::to_string(settings)?))
+    }
+
+    pub fn set_repeats(&self, ruled: &BTreeMap<String, bool>) -> Result<()> {
+        self.change("REPLACE INTO preference VALUES (?, ?)", (REPEATS, serde_json::to_string(ruled)?))
     }
 
     pub fn name_condition(&self, settings: &BTreeMap<String, String>, name: Option<&str>) -> Result<()> {
@@ -55,7 +60,7 @@ impl Edits {
 
 impl Reader {
     pub fn preferences(&self) -> Result<Preferences> {
-        let [keys, baselines] = [CONDITION_KEYS, BASELINES].map(|name| {
+        let [keys, baselines, repeats] = [CONDITION_KEYS, BASELINES, REPEATS].map(|name| {
             db::column::<String>(&self.db, "SELECT value FROM preference WHERE name = ?", [name])
         });
         let names =
@@ -68,6 +73,7 @@ impl Reader {
         })?;
         let condition_keys = serde_json::from_str(keys?.first().map_or("null", String::as_str))?;
         let baselines = serde_json::from_str(baselines?.first().map_or("[]", String::as_str))?;
-        Ok(Preferences { condition_keys, condition_names: names, baselines, prices })
+        let repeats = serde_json::from_str(repeats?.first().map_or("{}", String::as_str))?;
+        Ok(Preferences { condition_keys, repeats, condition_names: names, baselines, prices })
     }
 }

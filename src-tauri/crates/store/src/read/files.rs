@@ -3,6 +3,8 @@
 use std::io::BufRead;
 use std::ops::Range;
 
+use fathom_trace::{Key, Reading};
+
 use crate::{File, Location, Reader, Result, db, entries, sources};
 
 /// Counts of one file's entries.
@@ -42,6 +44,30 @@ impl Reader {
 
     pub fn file(&self, number: i64) -> Result<Option<File>> {
         Ok(entries::files(&self.db, "number = ?", [number])?.pop())
+    }
+
+    pub fn reading(&self, shape: Key) -> Result<Option<Reading>> {
+        entries::reading(&self.db, shape)
+    }
+
+    /// How each shape is read.
+    pub fn readings(&self) -> Result<Vec<(Key, Reading)>> {
+        db::rows(&self.db, "SELECT key, reading FROM shape", [], |row| {
+            Ok((Key(row.get(0)?), serde_json::from_str(db::text(row, 1)?)?))
+        })
+    }
+
+    /// Each with the size of its text.
+    pub fn files_of_shape(&self, shape: Key) -> Result<Vec<(File, u64)>> {
+        let sized = |file: File| {
+            let bytes: i64 = db::value(&self.db, "SELECT bytes FROM source WHERE number = ?", [file.source])?;
+            Ok((file, bytes as u64))
+        };
+        entries::files(&self.db, "shape = ?", [shape.0])?.into_iter().map(sized).collect()
+    }
+
+    pub fn text_of_source(&self, source: i64) -> impl BufRead + '_ {
+        sources::text(&self.db, source)
     }
 
     /// Lines and messages.

@@ -1,10 +1,8 @@
 //! Sources as the user sees them: a path, with every version that was seen at it.
 
-use std::io::BufRead;
-
 use crate::edits::NAMED_IN_EDITS;
 use crate::query::{LABELS, MARKS, REPLACED};
-use crate::{File, Reader, Result, RunSet, db, entries, sources};
+use crate::{File, Reader, Result, RunSet, db, entries};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SourceFacts {
@@ -76,10 +74,6 @@ impl Reader {
                 WHERE member.run = run.number AND other.path != file.path AND other.kind = file.kind
                     AND member.entry NOT IN (SELECT entry FROM fate))";
         db::column(&self.db, sql, (db::list(files.iter().map(|file| file.number)),))
-    }
-
-    pub fn text_of(&self, file: &File) -> impl BufRead + '_ {
-        sources::text(&self.db, file.source)
     }
 
     /// How many runs no other file tells of.

@@ -21,9 +21,15 @@ CREATE TABLE file (
     format TEXT NOT NULL,
     kind INTEGER,
     first INTEGER NOT NULL,
-    last INTEGER NOT NULL
+    last INTEGER NOT NULL,
+    -- Of a file in no known format: its shape, and the names of its first run.
+    shape INTEGER,
+    columns TEXT
 ) STRICT;
 CREATE INDEX file_by_path ON file (path);
+
+-- How the files of each shape are read, as JSON.
+CREATE TABLE shape (key INTEGER PRIMARY KEY, reading TEXT NOT NULL) STRICT;
 
 CREATE TABLE problem (file INTEGER NOT NULL, line INTEGER, message TEXT NOT NULL) STRICT;
 CREATE INDEX problem_by_file ON problem (file);
@@ -85,8 +91,9 @@ CREATE TABLE holder (key INTEGER PRIMARY KEY) STRICT;
 CREATE TABLE holding (file INTEGER, holder INTEGER, PRIMARY KEY (file, holder)) STRICT, WITHOUT ROWID;
 CREATE INDEX holding_by_holder ON holding (holder);
 
--- Settings that runs share, with the dataset among them, and a hash of the path of their results file.
-CREATE TABLE setup (key INTEGER PRIMARY KEY, settings BLOB NOT NULL, results INTEGER) STRICT;
+-- Settings that runs share, with the dataset among them, a hash of the path of their results file, and what their
+-- files' names and shape say.
+CREATE TABLE setup (key INTEGER PRIMARY KEY, settings BLOB NOT NULL, results INTEGER, files BLOB NOT NULL) STRICT;
 
 CREATE TABLE run (
     -- Its lead entry's.

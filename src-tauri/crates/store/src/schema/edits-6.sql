@@ -7,3 +7,10 @@ CREATE TABLE remembered_id (
     start INTEGER NOT NULL,
     PRIMARY KEY (id, hash)
 ) STRICT, WITHOUT ROWID;
+
+-- A mapping itself says where the runs are.
+UPDATE mapping SET mapping = json_set(mapping, '$.runs', list) WHERE list IS NOT NULL;
+ALTER TABLE mapping DROP COLUMN list;
+
+-- The version of each mapping file beside the logs whose mappings were last taken.
+CREATE TABLE mapping_file (path TEXT PRIMARY KEY, version TEXT NOT NULL) STRICT;

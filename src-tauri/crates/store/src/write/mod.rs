@@ -10,7 +10,7 @@ mod versions;
 use std::cell::RefCell;
 use std::path::Path;
 
-use fathom_trace::{Entry, EntryKind, Facts, Field, Key, MappedTable};
+use fathom_trace::{Entry, EntryKind, Facts, Field, Key, MappedTable, Reading};
 use rusqlite::Connection;
 
 use crate::index::{IndexWriter, State};
@@ -55,6 +55,20 @@ impl Writer {
         Ok(serde_json::from_str(&before)?)
     }
 
+    pub fn reading(&self, shape: Key) -> Result<Option<Reading>> {
+        entries::reading(&self.db, shape)
+    }
+
+    /// Notes how the files of a shape are read, or that it has none, and gives what was noted before.
+    pub fn replace_reading(&self, shape: Key, reading: Option<&Reading>) -> Result<Option<Reading>> {
+        let before = self.reading(shape)?;
+        match reading {
+            Some(it) => db::run(&self.db, "REPLACE INTO shape VALUES (?, ?)", (shape.0, serde_json::to_string(it)?))?,
+            None => db::run(&self.db, "DELETE FROM shape WHERE key = ?", [shape.0])?,
+        };
+        Ok(before)
+    }
+
     /// The number that the next entry will get.
     pub fn next_entry(&self) -> Result<i64> {
         db::value(&self.db, "SELECT coalesce(max(number), 0) + 1 FROM entry", [])
@@ -75,12 +89,14 @@ impl Writer {
         format: &str,
         kind: Option<EntryKind>,
         first: i64,
+        shape: Option<&(Key, String)>,
     ) -> Result<()> {
         let Sighting { number, path, source, hash, content, .. } = sighting;
         let (name, kind) = (path.rsplit(['/', '\\']).next(), kind.and_then(entries::kind_number));
         let last = self.next_entry()? - 1;
-        let values = (number, path, name, source, hash, content.0, format, kind, first, last);
-        db::run(&self.db, "INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)?;
+        let (shape, columns) = shape.map(|(key, columns)| (key.0, columns)).unzip();
+        let values = (number, path, name, source, hash, content.0, format, kind, first, last, shape, columns);
+        db::run(&self.db, "INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)?;
         if kind != entries::kind_number(EntryKind::Sample) {
             let sql =
                 "INSERT OR IGNORE INTO name SELECT id, number FROM entry WHERE number >= ? ORDER BY number";

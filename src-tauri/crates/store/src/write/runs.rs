@@ -71,9 +71,12 @@ impl Writer {
         let (facts, mut held) = (&run.lead.facts, run.lead.facts.settings.clone());
         let basis = if facts.dataset_from_path { Basis::Path } else { Basis::Results };
         facts.dataset.iter().for_each(|dataset| held.offer(settings::DATASET, dataset, basis));
-        let key = Key::of(&[&format!("{held:?} {:?}", run.table)]).0;
-        let values = (key, postcard::to_allocvec(&held)?, run.table.map(|table| table.0));
-        db::run(&self.db, "INSERT OR IGNORE INTO setup VALUES (?, ?, ?)", values).map(|_| key)
+        let files = (&run.file_names, run.shape, facts.sample.is_none() && facts.question.is_none());
+        let (settings, files) = (postcard::to_allocvec(&held)?, postcard::to_allocvec(&files)?);
+        let table = run.table.map(|table| table.0);
+        let hash = blake3::Hasher::new().update(&settings).update(&files).update(&postcard::to_allocvec(&table)?).finalize();
+        let key = i64::from_le_bytes(std::array::from_fn(|at| hash.as_bytes()[at]));
+        db::run(&self.db, "INSERT OR IGNORE INTO setup VALUES (?, ?, ?, ?)", (key, settings, table, files)).map(|_| key)
     }
 
     fn insert(&self, run: &JoinedRun, sample_order: &str) -> Result<()> {

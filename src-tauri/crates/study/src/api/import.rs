@@ -1,8 +1,10 @@
 //! Importing.
 
 use fathom_trace::Problem;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use specta::Type;
+
+use super::MappingChange;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct Status {
@@ -44,7 +46,9 @@ pub struct ImportReport {
     pub problems: Vec<Problem>,
     pub read: Vec<FileReport>,
     pub skipped: Vec<SkippedFile>,
-    /// The skipped files that a mapping could read.
+    /// All of those by kind, the ones that were read first.
+    pub kinds: Vec<FileKind>,
+    /// The skipped files that may hold runs.
     pub unknown_tables: Vec<String>,
     pub cancelled: bool,
 }
@@ -73,4 +77,58 @@ pub struct FileReport {
 pub struct SkippedFile {
     pub path: String,
     pub reason: String,
+    pub state: FileState,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum FileState {
+    Read,
+    /// It has records, though no answer, score or steps were found. A mapping could read it.
+    MayHoldRuns,
+    /// It is missing, damaged, past a limit, or data in a form that Fathom does not read.
+    Unreadable,
+    /// Means and counts over runs.
+    Totals,
+    /// Code, pictures, notes and settings.
+    Other,
+}
+
+/// Files that were read in one way, or skipped for one reason.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct FileKind {
+    /// Such as `*/traces/*.json`.
+    pub pattern: String,
+    pub paths: Vec<String>,
+    pub state: FileState,
+    /// Null if they were skipped.
+    pub format: Option<String>,
+    /// A mapping reads them, or could.
+    pub is_mapped: bool,
+    /// What they hold, or why they were skipped.
+    pub summary: String,
+}
+
+/// A choice that the files leave open, and that changes the figures.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct Question {
+    pub text: String,
+    pub choices: Vec<Choice>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct Choice {
+    pub label: String,
+    /// The files are read so until the user answers.
+    pub is_chosen: bool,
+    pub answer: Answer,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Answer {
+    /// For the files of the shape of the one at `path`.
+    Mapping { path: String, change: MappingChange },
+    Setting { query: String, name: String, value: String },
+    Repeats { setting: String, are_repeats: bool },
 }

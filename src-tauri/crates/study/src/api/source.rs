@@ -1,7 +1,7 @@
 //! Sources, their mappings, and watched folders.
 
-use fathom_trace::Mapping;
-use serde::Serialize;
+use fathom_trace::{Mapping, Role};
+use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use super::SkippedFile;
@@ -65,8 +65,13 @@ pub struct Removal {
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct TablePreview {
     pub columns: Vec<ColumnPreview>,
-    /// The one asked for, or else the remembered one, or else what the usual names give. No field is left out.
+    /// Where its runs could be.
+    pub places: Vec<RunPlace>,
+    /// The one asked for, or else the present one, with all that was worked out.
+    #[specta(skip)]
     pub mapping: Mapping,
+    pub score_out_of: Option<f64>,
+    /// The user has had a say in the present one.
     pub is_remembered: bool,
     /// Why the mapping cannot be used.
     pub refusal: Option<String>,
@@ -81,7 +86,41 @@ pub struct TablePreview {
 pub struct ColumnPreview {
     /// As written. `a.b` is the member `b` of the object `a`.
     pub name: String,
+    /// It is a field of each step, and not of the run.
+    pub is_of_a_step: bool,
     pub values: Vec<Option<String>>,
+    pub used_as: FieldUse,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum FieldUse {
+    Role { role: Role },
+    /// It tells apart runs of one sample. One called `condition` makes conditions wherever it differs.
+    Setting { name: String },
+    /// It is one of the run's own fields.
+    Kept,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct RunPlace {
+    pub runs: Vec<String>,
+    pub title: String,
+    /// How many records are there, in the part of the files that was looked at.
+    pub sampled: u32,
+    pub is_chosen: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum MappingChange {
+    Field { field: String, used_as: FieldUse },
+    /// No field plays the role.
+    NoField { role: Role },
+    /// With a field, that also becomes the score.
+    ScoreOutOf { field: Option<String>, best: Option<f64> },
+    /// All else is then worked out afresh.
+    Runs { runs: Vec<String> },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -92,6 +131,9 @@ pub struct RowPreview {
     pub expected: Option<String>,
     pub score: Option<f64>,
     pub condition: Option<String>,
+    pub step_count: u32,
+    /// The captions of the first steps.
+    pub steps: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Type)]

@@ -11,6 +11,7 @@ use zip::ZipArchive;
 
 use super::companions::rewound;
 
+pub const NOT_TEXT: &str = "it is not text";
 const MAX_ENTRIES: usize = 200_000;
 /// A zip of a folder that holds a zip of `.eval` files.
 pub const MAX_LEVELS: usize = 3;
@@ -131,7 +132,7 @@ impl Archive {
         entry.by_ref().take(256).read_to_end(&mut start)?;
         let is_utf16 = matches!(start[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
         if start.contains(&0) && !is_utf16 && !is_zip(&start) && !is_compressed(&start) {
-            return Err(io::Error::other("it is not text"));
+            return Err(io::Error::other(NOT_TEXT));
         }
         let path = folder.join(path);
         path.parent().map_or(Ok(()), fs::create_dir_all)?;

@@ -4,9 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use fathom_analysis::link::link_keys;
-use fathom_formats::mapped_table;
-use fathom_store::{File, Sighting, Sources, Writer};
-use fathom_trace::{EntryKind, MappedTable};
+use fathom_store::{File, Sighting, Writer};
+use fathom_trace::{EntryKind, Key};
 
 use crate::Result;
 
@@ -15,7 +14,7 @@ pub struct Changes<'a> {
     pub stale: Vec<&'a File>,
     /// Oldest first.
     pub unread: Vec<Sighting>,
-    current: Vec<(&'a File, Sighting)>,
+    pub current: Vec<(&'a File, Sighting)>,
 }
 
 impl<'a> Changes<'a> {
@@ -38,16 +37,16 @@ impl<'a> Changes<'a> {
         self.stale.is_empty() && self.unread.is_empty()
     }
 
-    pub fn add_remapped(&mut self, before: &[MappedTable], now: &[MappedTable], sources: &Sources) {
-        let is_remapped = |(file, _): &mut (&File, Sighting)| {
-            let table = |tables| mapped_table(sources.text(file.source), tables);
-            before != now && file.kind != Some(EntryKind::Log) && table(before) != table(now)
-        };
-        for (file, sighting) in self.current.extract_if(.., is_remapped) {
+    /// Has some current files read again, and gives their shapes by sighting.
+    pub fn read_again(&mut self, is_chosen: impl Fn(&File) -> bool) -> Vec<(i64, Option<(Key, String)>)> {
+        let mut shapes = Vec::new();
+        for (file, sighting) in self.current.extract_if(.., |(file, _)| is_chosen(file)) {
+            shapes.push((sighting.number, file.shape.clone()));
             self.stale.push(file);
             self.unread.push(sighting);
         }
         self.unread.sort_by_key(|sighting| sighting.number);
+        shapes
     }
 }
 
@@ -60,6 +59,7 @@ pub struct Loosened {
     pub heirs: BTreeSet<i64>,
     /// Folders that have lost a log.
     pub folders: BTreeSet<PathBuf>,
+    pub has_lost_a_table: bool,
 }
 
 pub fn remove(files: &[&File], writer: &Writer) -> Result<Loosened> {
@@ -73,6 +73,7 @@ pub fn remove(files: &[&File], writer: &Writer) -> Result<Loosened> {
         let claims = writer.take_claims(file)?;
         loosened.entries.extend(claims.iter().flat_map(|claim| [claim.subject, claim.target]));
         loosened.entries.extend(writer.remove_file(file)?);
+        loosened.has_lost_a_table |= file.kind == Some(EntryKind::Row);
         let folder = Path::new(&file.path).parent().filter(|_| file.kind == Some(EntryKind::Log));
         loosened.folders.extend(folder.map(Path::to_owned));
     }

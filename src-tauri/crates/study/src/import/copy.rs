@@ -1,4 +1,4 @@
-//! Finds the files to import, and copies those in a known format into the study.
+//! Finds the files to import, and copies those that can be read into the study.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{File, Metadata};
@@ -6,15 +6,18 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use fathom_formats::{ATIF, Error as Refusal, Format, RLMFLOW};
+use fathom_formats::{ATIF, Error as Refusal, RLMFLOW};
 use fathom_store::{Sources, Store};
-use fathom_trace::MappedTable;
+use fathom_trace::{Content, MappedTable};
 use walkdir::{DirEntry, WalkDir};
 
 use super::archive::{self, Archive};
 use super::companions::{self, Companions};
+use super::kinds::{state_by_name, state_of};
 use super::progress::Progress;
-use crate::{ImportPhase, Result, SkippedFile};
+use super::shapes::{self, FileShape, Recognised};
+use crate::sources::MAPPING_FILE;
+use crate::{FileState, ImportPhase, Result, SkippedFile, Study};
 
 /// Besides hidden ones.
 pub const TOOL_FOLDERS: [&str; 3] = ["node_modules", "__pycache__", "site-packages"];
@@ -24,6 +27,8 @@ type Skippable = std::result::Result<(), Refusal>;
 #[derive(Default)]
 pub struct Copied {
     pub sightings: Vec<i64>,
+    /// Of each of `sightings`, unless it was passed over as unchanged.
+    pub shapes: Vec<Option<FileShape>>,
     pub skipped: Vec<SkippedFile>,
 }
 
@@ -38,13 +43,16 @@ pub fn settled(path: &Path) -> io::Result<PathBuf> {
 
 pub fn copy(
     paths: &[PathBuf],
-    study: &Path,
-    mappings: &[MappedTable],
+    owner: &Study,
     sources: &Sources,
     progress: &Progress,
 ) -> Result<Copied> {
-    let (mut copied, study) = (Copied::default(), settled(study)?);
-    let files = find_files(paths, &study, &mut copied.skipped, progress)?;
+    let (mut copied, study) = (Copied::default(), settled(owner.folder())?);
+    let mut files = find_files(paths, &study, &mut copied.skipped, progress)?;
+    for (path, _) in files.extract_if(.., |path, _| path.to_string_lossy().ends_with(MAPPING_FILE)) {
+        copied.skipped.extend(owner.adopt_mapping_file(&path).err().map(|error| skipped(&path, error.message)));
+    }
+    let mappings = &owner.store.read(|reader| reader.mappings())?;
     let total = files.values().map(Metadata::len).sum();
     let companions = Companions::default();
     let mut copier =
@@ -116,6 +124,7 @@ impl Copier<'_> {
             self.sources.unchanged(&path.to_string_lossy(), stamp.as_deref().unwrap_or_default())?
         {
             self.copied.sightings.push(sighting);
+            self.copied.shapes.push(None);
             return Ok(Ok(()));
         }
         match archive::open_if_zip(file) {
@@ -132,11 +141,25 @@ impl Copier<'_> {
         within: Option<&Unpacked>,
     ) -> Result<Skippable> {
         let path = shown(file, within);
-        let format = match recognised(file, self.mappings) {
-            Ok(format) => format,
+        let open = || fathom_formats::open_text(File::open(file)?);
+        let (format, shape) = match shapes::recognise(&path.to_string_lossy(), open) {
+            Ok(Recognised::Known(format)) => (Some(format), None),
+            Ok(Recognised::Other(sample, shape)) => {
+                let samples = [*sample];
+                if !shape.content.is_read() && shapes::users_mapping(self.mappings, &[&shape.columns], &samples).is_none() {
+                    let state = state_of(shape.content);
+                    self.copied.skipped.push(SkippedFile { state, ..skipped(&path, reason_for(&shape)) });
+                    return Ok(Ok(()));
+                }
+                (None, Some((shape.key, shape.columns)))
+            }
+            Err(Refusal::Unrecognised(reason)) => {
+                self.copied.skipped.push(SkippedFile { state: state_by_name(&path), ..skipped(&path, reason) });
+                return Ok(Ok(()));
+            }
             Err(reason) => return Ok(Err(reason)),
         };
-        let companions = self.companions.of(file, format);
+        let companions = format.map(|format| self.companions.of(file, format)).unwrap_or_default();
         let left_out =
             |companion: &Path, error| self.copied.skipped.push(skipped(&shown(companion, within), error));
         let text = match companions.is_empty() {
@@ -145,12 +168,12 @@ impl Copier<'_> {
             }
             false => companions::join(file, &companions, left_out),
         };
-        // Its own stamp says nothing of the files that may belong with it.
-        let stamp = stamp.filter(|_| ![ATIF, RLMFLOW].contains(&format));
-        self.keep(text, &path, stamp)
+        // Companion files can change while this file's time and size do not.
+        let stamp = stamp.filter(|_| ![Some(ATIF), Some(RLMFLOW)].contains(&format));
+        self.keep(text, &path, stamp, shape)
     }
 
-    fn keep(&mut self, file: io::Result<File>, path: &Path, stamp: Option<String>) -> Result<Skippable> {
+    fn keep(&mut self, file: io::Result<File>, path: &Path, stamp: Option<String>, shape: FileShape) -> Result<Skippable> {
         let report = |bytes| self.report(path, bytes);
         let sighting = match file
             .and_then(|file| fathom_formats::open_text(Watched { file, bytes: 0, report: &report }))
@@ -159,6 +182,7 @@ impl Copier<'_> {
             Err(error) => return Ok(Err(error.into())),
         };
         self.copied.sightings.push(sighting);
+        self.copied.shapes.push(Some(shape));
         Ok(Ok(()))
     }
 
@@ -191,11 +215,15 @@ impl Copier<'_> {
         let stamp = stamp.filter(|_| left_out.is_empty());
         let entries = left_out
             .into_iter()
-            .map(|(name, reason)| skipped(&path.join(name.trim_start_matches('/')), reason));
+            .map(|(name, reason)| {
+                let entry = path.join(name.trim_start_matches('/'));
+                let state = if reason == archive::NOT_TEXT { state_by_name(&entry) } else { FileState::Unreadable };
+                SkippedFile { state, ..skipped(&entry, reason) }
+            });
         self.copied.skipped.extend(entries);
         match opened {
             Err(error) => return Ok(Err(error.into())),
-            Ok(Opened::Log(log)) => return self.keep(Ok(log), path, stamp),
+            Ok(Opened::Log(log)) => return self.keep(Ok(log), path, stamp, None),
             Ok(Opened::Folder(unpacked)) => {
                 let (folder, mut passed) = (settled(unpacked.path())?, Vec::new());
                 let files = find_files(std::slice::from_ref(&folder), &self.study, &mut passed, progress)?;
@@ -217,8 +245,12 @@ impl Copier<'_> {
     }
 }
 
-fn recognised(file: &Path, mappings: &[MappedTable]) -> std::result::Result<Format, Refusal> {
-    fathom_formats::recognise_mapped(fathom_formats::open_text(File::open(file)?)?, mappings)
+fn reason_for(shape: &fathom_formats::Shape) -> String {
+    let fields = fathom_trace::text::one_line(&shape.columns.replace(' ', ", "), 120);
+    match shape.content {
+        Content::Totals => "it holds totals, and no single runs".into(),
+        _ => format!("no answers, scores or steps were found in it (fields: {fields})"),
+    }
 }
 
 fn is_archive(path: &Path) -> bool {
@@ -232,7 +264,7 @@ pub fn stamp(metadata: &Metadata) -> Option<String> {
 }
 
 fn skipped(path: &Path, reason: impl ToString) -> SkippedFile {
-    SkippedFile { path: path.display().to_string(), reason: reason.to_string() }
+    SkippedFile { path: path.display().to_string(), reason: reason.to_string(), state: FileState::Unreadable }
 }
 
 fn find_files(

@@ -1,12 +1,14 @@
 //! Reads the study's copies of files into entries and indexed text.
 
 use std::collections::HashSet;
+use std::io::BufRead;
 use std::ops::ControlFlow;
 
-use fathom_formats::{Blame, Describer, Record, Sink};
+use fathom_formats::{Blame, Describer, Format, Record, Sink};
 use fathom_store::{Location, Sighting, Sources, Writer};
-use fathom_trace::{EntryKind, Facts, Field, MappedTable, Place, Run};
+use fathom_trace::{EntryKind, Facts, Field, Place, Reading, Run};
 
+use super::shapes::Shapes;
 use super::{Progress, Scratch};
 use crate::{Error, ImportPhase, Result};
 
@@ -17,7 +19,7 @@ const COPY_BYTES: usize = 200;
 /// Gives the judgements that came with the runs, by run id.
 pub fn derive(
     unread: &[Sighting],
-    mappings: &[MappedTable],
+    shapes: &Shapes,
     sources: &Sources,
     writer: &Writer,
     scratch: &mut Scratch,
@@ -27,21 +29,23 @@ pub fn derive(
     let (mut done, total) = (0, unread.iter().map(|sighting| sighting.bytes).sum());
     for sighting in unread {
         let report = |bytes| progress.report(ImportPhase::Reading, Some(&sighting.path), done + bytes, total);
-        let first = writer.next_entry()?;
+        let (first, shape) = (writer.next_entry()?, shapes[&sighting.number].as_ref());
+        let key = shape.map(|(key, _)| *key);
+        let reading = key.map(|key| writer.reading(key)).transpose()?.flatten();
         let mut file = FileReader {
             sighting,
             writer,
             scratch,
             next_entry: first,
             report: &report,
-            describer: Describer::new(&sighting.path),
+            describer: Describer::new(&sighting.path, key),
             waiting: None,
             kind: None,
             problem_count: 0,
             failure: None,
             blames: &mut blames,
         };
-        let format = match fathom_formats::read_mapped(sources.text(sighting.source), mappings, &mut file) {
+        let format = match read(sources.text(sighting.source), &sighting.path, reading.as_ref(), &mut file) {
             Ok(format) => format.0,
             Err(fathom_formats::Error::Io(error)) => return Err(error.into()),
             // It changed between being recognised and being copied, or its mapping was forgotten.
@@ -51,11 +55,24 @@ pub fn derive(
             }
         };
         file.finish()?;
-        writer.add_file(sighting, format, file.kind, first)?;
+        writer.add_file(sighting, format, file.kind, first, shape)?;
         report(sighting.bytes)?;
         done += sighting.bytes;
     }
     Ok(blames)
+}
+
+/// By the mapping of its shape, or else as a known format.
+pub fn read(
+    text: impl BufRead,
+    path: &str,
+    reading: Option<&Reading>,
+    sink: &mut dyn Sink,
+) -> std::result::Result<Format, fathom_formats::Error> {
+    match reading {
+        Some(reading) => fathom_formats::read_mapped(text, path, reading, sink),
+        None => fathom_formats::read(text, sink),
+    }
 }
 
 struct FileReader<'a> {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use fathom_analysis::link::{self, Batch, Dataset, ResultsTable, link_keys, resolve_versions};
+use fathom_analysis::link::{Batch, Dataset, ResultsTable, link_keys, resolve_versions};
 use fathom_store::{Edits, File, Writer};
 use fathom_trace::{Claim, EntryKind};
 
@@ -38,7 +38,7 @@ pub fn link(
     }
     linker.touched.extend(versions::restore_ids(&files, new, edits, writer)?);
     linker.renew_claims(&files, &loosened.folders)?;
-    linker.claim_copies(&files)?;
+    linker.claim_copies(&files, loosened.has_lost_a_table)?;
     let applied =
         writer.replace_revision(corrections.iter().map(|it| it.revision).max().unwrap_or_default())?;
     let unapplied: Vec<_> = corrections.iter().filter(|stored| stored.revision > applied).collect();
@@ -55,22 +55,22 @@ pub fn link(
     Ok(writer.place_reruns()?)
 }
 
-struct Linker<'a> {
-    writer: &'a Writer,
+pub(super) struct Linker<'a> {
+    pub writer: &'a Writer,
     progress: &'a Progress<'a>,
     new: &'a HashSet<i64>,
     /// Entries whose runs are out of date.
     touched: BTreeSet<i64>,
     /// Claims that are being made afresh. One that comes out the same changes no run.
-    withdrawn: BTreeSet<Claim>,
+    pub withdrawn: BTreeSet<Claim>,
 }
 
 impl Linker<'_> {
-    fn is_new(&self, file: &File) -> bool {
+    pub fn is_new(&self, file: &File) -> bool {
         self.new.contains(&file.number)
     }
 
-    fn batch(&self, files: &[&File]) -> Result<Batch> {
+    pub fn batch(&self, files: &[&File]) -> Result<Batch> {
         let mut batch = Batch::default();
         for file in files {
             self.progress.report(ImportPhase::Joining, None, 0, 0)?;
@@ -82,7 +82,7 @@ impl Linker<'_> {
         Ok(batch)
     }
 
-    fn add(&mut self, claims: &[Claim]) -> Result<()> {
+    pub fn add(&mut self, claims: &[Claim]) -> Result<()> {
         let changed = claims.iter().filter(|claim| !self.withdrawn.remove(claim));
         self.touched.extend(changed.flat_map(|claim| [claim.subject, claim.target]));
         Ok(claims.iter().try_for_each(|claim| self.writer.add_claim(claim))?)
@@ -124,39 +124,19 @@ impl Linker<'_> {
                 folders.iter().try_for_each(|(_, logs)| self.add(&table.claims(logs)))?;
             }
         }
+        self.drop_lapsed_claims();
+        Ok(())
+    }
+
+    /// Those that were withdrawn and not made again.
+    pub fn drop_lapsed_claims(&mut self) {
         let lapsed = std::mem::take(&mut self.withdrawn);
         self.touched.extend(lapsed.iter().flat_map(|claim| [claim.subject, claim.target]));
-        Ok(())
     }
 
     fn claim_samples(&mut self, datasets: &[(bool, Dataset)], runs: &Batch, is_new: bool) -> Result<()> {
         let mut datasets = datasets.iter().filter(|(is_new_dataset, _)| is_new || *is_new_dataset);
         datasets.try_for_each(|(_, dataset)| self.add(&dataset.claims(runs)))
-    }
-
-    /// Finds tables that are copies, checkpoints or later versions of one another.
-    fn claim_copies(&mut self, files: &[File]) -> Result<()> {
-        let mut by_first_row: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for file in files.iter().filter(|file| file.kind == Some(EntryKind::Row)) {
-            for first in self.writer.entries(&[*file.entries.start()])? {
-                by_first_row.entry(first.facts.answers_so_far).or_default().push((file, first));
-            }
-        }
-        for tables in by_first_row.values() {
-            for (index, (a, first_a)) in tables.iter().enumerate() {
-                for (b, first_b) in &tables[..index] {
-                    if !(self.is_new(a) || self.is_new(b)) || !link::share_a_condition(first_a, first_b) {
-                        continue;
-                    }
-                    let [last_a, last_b] = [a, b].map(|file| file.entries.end() - file.entries.start());
-                    let last_shared = [a, b].map(|file| file.entries.start() + last_a.min(last_b));
-                    if let [x, y] = &self.writer.entries(&last_shared)?[..] {
-                        self.add(&link::copy_claims(x, y, last_a == last_b))?;
-                    }
-                }
-            }
-        }
-        Ok(())
     }
 
     fn renew_runs(&mut self, overrides: &Overrides, scorers: &Scorers, fields: &ScoreFields) -> Result<()> {

@@ -7,8 +7,10 @@ mod assess;
 mod blame;
 mod changes;
 mod companions;
+mod copies;
 mod copy;
 mod derive;
+mod kinds;
 mod link;
 mod overrides;
 mod own_files;
@@ -16,6 +18,7 @@ mod progress;
 mod report;
 mod score_fields;
 mod scratch;
+mod shapes;
 mod versions;
 
 use std::collections::HashSet;
@@ -23,14 +26,17 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use fathom_store::{File, Sources, WriteLock};
-use fathom_trace::{Cancel, MappedTable};
+use fathom_trace::Cancel;
 
 use crate::{ImportPhase, ImportProgress, ImportReport, Result, Study};
 pub use assess::chosen_scorers;
 use changes::Changes;
 pub use copy::{TOOL_FOLDERS, settled, stamp};
+pub use kinds::{pattern, shared_folders};
 pub use progress::Progress;
 pub use scratch::Scratch;
+use shapes::Shapes;
+pub use shapes::{Member, Recognised, UNDER, recognise, sample, users_mapping};
 
 /// A change to the sources that is made together with an import.
 type Prepare<'a> = &'a dyn Fn(&Sources) -> Result<()>;
@@ -100,18 +106,19 @@ impl Study {
         lock: &WriteLock,
         progress: &Progress,
     ) -> Result<ImportReport> {
-        let (files, mappings, [runs_before, ..]) =
-            self.store.read(|reader| Ok((reader.files()?, reader.mappings()?, reader.counts()?)))?;
+        let (files, [runs_before, ..]) = self.store.read(|reader| Ok((reader.files()?, reader.counts()?)))?;
         let sources = self.store.sources(lock)?;
         sources.sweep(files.iter().map(|file| file.source))?;
         prepare(&sources)?;
-        let mut copied = copy::copy(paths, self.folder(), &mappings, &sources, progress)?;
-        versions::merge_outgrown(&mut copied.sightings, &files, &mappings, &sources, &self.store)?;
+        let mut copied = copy::copy(paths, self, &sources, progress)?;
+        versions::merge_outgrown(&mut copied.sightings, &files, &sources, &self.store)?;
+        // A sighting may have another number by now.
+        let shapes = copied.sightings.iter().zip(&copied.shapes);
+        let shapes = shapes.filter_map(|(sighting, shape)| Some((*sighting, shape.clone()?))).collect();
         let mut scratch = Scratch::within(self.folder());
-        let read = self.derive_and_commit(sources, &files, &mappings, &mut scratch, lock, progress)?;
+        let read = self.derive_and_commit(sources, &files, shapes, &mut scratch, lock, progress)?;
         self.flag_runs(&scratch, lock, progress)?;
-        let report = self.store.read(|reader| report::report(reader, copied, &read, runs_before))?;
-        Ok(ImportReport { unknown_tables: self.tables_among(&report.skipped), ..report })
+        Ok(self.store.read(|reader| report::report(reader, copied, &read, runs_before))?)
     }
 
     /// Gives the sightings that were read.
@@ -119,7 +126,7 @@ impl Study {
         &self,
         sources: Sources,
         files: &[File],
-        mappings: &[MappedTable],
+        mut shapes: Shapes,
         scratch: &mut Scratch,
         lock: &WriteLock,
         progress: &Progress,
@@ -130,14 +137,15 @@ impl Study {
             return Ok(HashSet::new());
         }
         let (writer, edits) = (self.store.writer(lock)?, self.store.edits()?);
-        changes.add_remapped(&writer.replace_mappings(mappings)?, mappings, &sources);
+        let mappings = self.store.read(|reader| reader.mappings())?;
+        shapes::renew(&mut changes, &mut shapes, &mappings, (&sources, &writer), progress)?;
         let to_pin =
             if changes.stale.is_empty() { Vec::new() } else { self.store.read(|it| it.ids_to_pin())? };
         if !to_pin.is_empty() {
             edits.pin_ids(&to_pin)?;
         }
         let mut loosened = changes::remove(&changes.stale, &writer)?;
-        let blames = derive::derive(&changes.unread, mappings, &sources, &writer, scratch, progress)?;
+        let blames = derive::derive(&changes.unread, &shapes, &sources, &writer, scratch, progress)?;
         loosened.entries.extend(versions::renew_fates(&changes, &writer)?);
         let read = changes.unread.iter().map(|sighting| sighting.number).collect();
         link::link(&read, loosened, &edits, &writer, progress)?;

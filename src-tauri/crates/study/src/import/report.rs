@@ -1,13 +1,14 @@
 //! What an import read, joined and skipped, and why.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use fathom_store::{File, FileJoins, Reader, Result};
 use fathom_trace::text::counted;
 use fathom_trace::{EntryKind, Problem};
 
 use super::copy::Copied;
-use crate::{FileReport, ImportReport};
+use super::kinds;
+use crate::{FileKind, FileState, FileReport, ImportReport};
 
 /// Only the sightings in `read` are new to the study.
 pub fn report(
@@ -20,6 +21,7 @@ pub fn report(
         runs_added: reader.counts()?[0].saturating_sub(runs_before),
         ..ImportReport::default()
     };
+    let mut kinds: BTreeMap<_, (Vec<String>, u64, FileJoins)> = BTreeMap::new();
     for number in copied.sightings {
         let Some(file) = reader.file(number)? else { continue };
         let joins = reader.joins(&file)?;
@@ -30,6 +32,12 @@ pub fn report(
             line,
             message,
         }));
+        let kind = (file.kind, file.format.clone(), file.shape.as_ref().map(|(key, _)| *key));
+        let (paths, total, all) = kinds.entry(kind).or_default();
+        paths.push(file.path.clone());
+        *total += file.entries.clone().count() as u64;
+        (all.joined, all.twins) = (all.joined + joins.joined, all.twins + joins.twins);
+        all.with_dataset += joins.with_dataset;
         report.read.push(file_report(file, &joins, !read.contains(&number)));
     }
     report.files = report.read.len() as u64;
@@ -38,6 +46,23 @@ pub fn report(
         line: None,
         message: format!("skipped: {}", file.reason),
     }));
+    let paths = report.read.iter().map(|file| &file.path).chain(copied.skipped.iter().map(|file| &file.path));
+    let shared = kinds::shared_folders(paths.map(String::as_str));
+    for ((kind, format, shape), (paths, total, joins)) in kinds {
+        let is_unmapped = kind.is_none() && shape.is_some();
+        report.kinds.push(FileKind {
+            pattern: kinds::pattern(&Vec::from_iter(paths.iter().map(String::as_str)), shared),
+            state: if is_unmapped { FileState::MayHoldRuns } else { FileState::Read },
+            format: Some(format),
+            is_mapped: shape.is_some(),
+            summary: if is_unmapped { "No record reads as a run".into() } else { summary(kind, total, &joins) },
+            paths,
+        });
+    }
+    report.kinds.extend(kinds::of_skipped(&copied.skipped, shared));
+    report.kinds.sort_by(|a, b| (a.state, b.paths.len(), &a.pattern).cmp(&(b.state, a.paths.len(), &b.pattern)));
+    let unknown = copied.skipped.iter().filter(|file| file.state == FileState::MayHoldRuns);
+    report.unknown_tables = unknown.map(|file| file.path.clone()).collect();
     Ok(ImportReport { skipped: copied.skipped, ..report })
 }
 

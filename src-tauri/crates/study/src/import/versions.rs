@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use fathom_analysis::link::Versions;
 use fathom_formats::{Describer, Record, Sink};
 use fathom_store::{Edits, File, Sighting, Sources, Store, Writer};
-use fathom_trace::{Ending, EntryKind, Key, MappedTable};
+use fathom_trace::{Ending, EntryKind, Key, Reading};
 
 use super::changes::Changes;
 use crate::Result;
@@ -66,7 +66,6 @@ fn bring_back(copied: &mut [i64], sources: &Sources) -> Result<()> {
 pub fn merge_outgrown(
     copied: &mut [i64],
     files: &[File],
-    mappings: &[MappedTable],
     sources: &Sources,
     store: &Store,
 ) -> Result<()> {
@@ -81,11 +80,14 @@ pub fn merge_outgrown(
             continue;
         }
         let Some(number) = copied.iter_mut().find(|number| **number == latest.number) else { continue };
+        let shape = files.iter().rev().find(|file| file.path == latest.path).and_then(|file| file.shape.as_ref());
+        let reading = shape.map(|(key, _)| store.read(|reader| reader.reading(*key))).transpose()?.flatten();
+        let reading = reading.as_ref();
         let (mut outgrown, mut held) = (Vec::new(), None);
         for version in earlier.iter().rev() {
             let is_carried_on = begins_with(sources.text(latest.source), sources.text(version.source))? || {
-                let held = held.get_or_insert_with(|| Records::of(latest, mappings, sources));
-                held.include(&Records::of(version, mappings, sources), &store.read(|it| it.ids_in_edits())?)
+                let held = held.get_or_insert_with(|| Records::of(latest, reading, sources));
+                held.include(&Records::of(version, reading, sources), &store.read(|it| it.ids_in_edits())?)
             };
             if !is_carried_on {
                 break;
@@ -137,12 +139,12 @@ impl Told {
 }
 
 impl Records {
-    fn of(version: &Sighting, mappings: &[MappedTable], sources: &Sources) -> Self {
-        let describer = Describer::new(&version.path);
+    fn of(version: &Sighting, reading: Option<&Reading>, sources: &Sources) -> Self {
+        let describer = Describer::new(&version.path, None);
         let mut records =
             Self { describer, by_id: HashMap::new(), samples: HashSet::new(), is_readable: false };
         records.is_readable =
-            fathom_formats::read_mapped(sources.text(version.source), mappings, &mut records).is_ok();
+            super::derive::read(sources.text(version.source), &version.path, reading, &mut records).is_ok();
         records
     }
 

@@ -1,53 +1,136 @@
-//! Saying what a table's columns mean.
+//! Showing how a file is read, and changing that.
 
 use std::fs::File;
 use std::io::{self, BufRead};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use fathom_formats::{Preview, Record, Sink};
+use fathom_formats::{Record, Sample, Sink};
 use fathom_trace::text::one_line;
-use fathom_trace::{Cancel, EntryKind, MappedTable, Mapping, settings};
+use fathom_trace::{Cancel, Content, MappedTable, Mapping, Paths, Reading, Role, settings};
 
 use super::as_imported;
+use crate::import::{Member, Recognised, recognise, sample, users_mapping};
 use crate::{
-    ColumnPreview, Error, ImportProgress, ImportReport, Result, RowPreview, SkippedFile, Study, TablePreview,
+    ColumnPreview, Error, FieldUse, ImportProgress, ImportReport, MappingChange, Result, RowPreview, RunPlace, Study,
+    TablePreview,
 };
 
 const SHOWN_ROWS: usize = 5;
+const SHOWN_STEPS: usize = 12;
 const SHOWN_PROBLEMS: usize = 3;
-/// How many skipped files of one import are looked at for rows.
-const MOST_OFFERED: usize = 200;
+const NO_RUNS: &str = "No record reads as a run. Choose an answer, a score or steps; or, for a dataset, a question and \
+    an expected answer.";
 
 type Open<'a> = &'a dyn Fn() -> io::Result<Box<dyn BufRead + 'a>>;
 
+/// A file, with the others of its shape in the study.
+struct Subject {
+    path: String,
+    columns: String,
+    samples: Vec<Sample>,
+    remembered: Option<MappedTable>,
+}
+
+impl Subject {
+    fn given(&self) -> Mapping {
+        self.remembered.as_ref().map(|table| table.mapping.clone()).unwrap_or_default()
+    }
+
+    fn reading(&self, given: &Mapping) -> Result<Reading> {
+        if given.score_out_of.is_some_and(|best| best <= 0.0) {
+            return Err(Error::bad_input("A score must be out of a number above 0."));
+        }
+        if let Some(missing) = fathom_formats::missing_fields(&self.samples, given).first() {
+            let own = Mapping { runs: given.runs.clone(), ..Mapping::default() };
+            let names = fathom_formats::fields(&self.samples, &own).into_iter().filter(|field| !field.is_of_a_step);
+            let names = one_line(&Vec::from_iter(names.map(|field| field.path)).join(", "), 400);
+            let missing = one_line(missing, 80);
+            return Err(Error::bad_input(format!("{} has no column “{missing}”. It has: {names}.", self.path)));
+        }
+        Ok(fathom_formats::infer(&self.samples, given))
+    }
+}
+
 impl Study {
-    /// The first rows of a table, and what `mapping` makes of them.
-    pub fn preview_table(&self, path: &Path, mapping: Option<Mapping>) -> Result<TablePreview> {
-        self.tried(path, mapping).map(|(preview, _)| preview)
+    /// A file's fields, and the first runs that `asked` or else its present mapping makes of them.
+    pub fn preview_table(&self, path: &Path, asked: Option<Mapping>) -> Result<TablePreview> {
+        let subject = self.subject(path)?;
+        let given = asked.unwrap_or_else(|| subject.given());
+        let (reading, refusal) = match subject.reading(&given) {
+            Ok(reading) => (reading, None),
+            Err(error) => (fathom_formats::infer(&subject.samples, &Mapping::default()), Some(error.message)),
+        };
+        let mut first = FirstRuns::default();
+        if refusal.is_none() {
+            // It is stopped on purpose.
+            self.with_text(path, |open| Ok(fathom_formats::read_mapped(open()?, &subject.path, &reading, &mut first).ok()))?;
+        }
+        let mapping = reading.mapping;
+        let column = |field: fathom_formats::FieldPreview| ColumnPreview {
+            used_as: use_of(&mapping, &field.path, field.is_of_a_step),
+            name: field.path,
+            is_of_a_step: field.is_of_a_step,
+            values: field.values,
+        };
+        let place = |(runs, count): (Vec<String>, usize)| RunPlace {
+            is_chosen: runs == mapping.run_paths(),
+            title: if runs.is_empty() { "Each record of the file".into() } else { runs.join(", ") },
+            sampled: count as u32,
+            runs,
+        };
+        Ok(TablePreview {
+            columns: fathom_formats::fields(&subject.samples, &mapping).into_iter().map(column).collect(),
+            places: fathom_formats::run_places(&subject.samples).into_iter().map(place).collect(),
+            is_remembered: subject.remembered.is_some(),
+            is_dataset: reading.content == Content::Dataset,
+            refusal: refusal.or_else(|| first.rows.is_empty().then(|| NO_RUNS.into())),
+            score_out_of: mapping.score_out_of,
+            rows: first.rows,
+            problems: first.problems,
+            mapping,
+        })
     }
 
-    /// Remembers the mapping for every table with this one's columns, and reads those in the study again.
+    /// Remembers the mapping for every file of this one's shape, and reads those in the study again.
     pub fn set_mapping(&self, path: &Path, mapping: Mapping) -> Result<()> {
-        self.remember(path, mapping)?;
+        self.remember(&self.subject(path)?, mapping, true)?;
         self.apply_edits()
     }
 
-    /// Tables that only this mapping could read stay in the study, with no runs.
+    /// Changes one thing in how the files of this one's shape are read. It may take several to make runs of them.
+    pub fn change_mapping(&self, path: &Path, change: MappingChange) -> Result<()> {
+        let subject = self.subject(path)?;
+        let mut given = subject.given();
+        match change {
+            MappingChange::Runs { runs } => given = Mapping { runs: Some(Paths(runs)), ..Mapping::default() },
+            MappingChange::ScoreOutOf { field, best } => {
+                field.into_iter().for_each(|field| given.set(Role::Score, Paths::one(field)));
+                given.score_out_of = best;
+            }
+            MappingChange::NoField { role } => given.set(role, Paths::default()),
+            MappingChange::Field { field, used_as } => {
+                let present = fathom_formats::infer(&subject.samples, &given).mapping;
+                give(&mut given, &present, &field, used_as);
+            }
+        }
+        self.remember(&subject, given, false)?;
+        self.apply_edits()
+    }
+
+    /// Files that only this mapping could read stay in the study, with no runs.
     pub fn forget_mapping(&self, path: &Path) -> Result<()> {
-        let tables = self.store.read(|reader| reader.mappings())?;
-        let table = self.with_text(path, |open| Ok(fathom_formats::mapped_table(open()?, &tables)))?;
-        let table =
-            table.ok_or_else(|| Error::not_found(format!("No mapping applies to {}.", path.display())))?;
-        self.store.edits()?.remove_mapping(table)?;
+        let table = self.subject(path)?.remembered;
+        let table = table.ok_or_else(|| Error::not_found(format!("No mapping of yours applies to {}.", path.display())))?;
+        self.store.edits()?.remove_mapping(&table)?;
         self.apply_edits()
     }
 
-    /// An import in which `mapping` is given to every table that has the columns that it names.
+    /// An import in which each of `mappings` is given to the files that have the fields that it names.
     pub fn import_mapped(
         &self,
         paths: &[PathBuf],
-        mapping: &Mapping,
+        mappings: &[Mapping],
         progress: &dyn Fn(ImportProgress),
         cancel: &Cancel,
     ) -> Result<ImportReport> {
@@ -55,81 +138,53 @@ impl Study {
         if first.cancelled {
             return Ok(first);
         }
-        let known = first.read.iter().filter(|file| file.rows + file.samples > 0).map(|file| &file.path);
-        let tried: Vec<_> = first
-            .unknown_tables
-            .iter()
-            .chain(known)
-            .map(|path| self.remember(Path::new(path), mapping.clone()))
-            .collect();
+        let mut tried = Vec::new();
+        for kind in first.kinds.iter().filter(|kind| kind.is_mapped) {
+            // Skipped files are listed together whatever their shape.
+            for path in kind.paths.iter().take(if kind.format.is_some() { 1 } else { usize::MAX }) {
+                let subject = self.subject(Path::new(path))?;
+                tried.extend(mappings.iter().rev().map(|mapping| self.remember(&subject, mapping.clone(), true)));
+            }
+        }
         if !tried.iter().any(Result::is_ok) {
-            let why = tried
-                .into_iter()
-                .find_map(Result::err)
-                .map_or("None of the files is a table.".into(), |it| it.message);
+            let why = tried.into_iter().find_map(Result::err).map_or("None of the files needs one.".into(), |it| it.message);
             return Err(Error::bad_input(format!("The mapping was not used. {why}")));
         }
         let report = self.import(paths, progress, cancel)?;
         Ok(ImportReport { runs_added: self.status()?.runs.saturating_sub(runs_before), ..report })
     }
 
-    pub fn read_mapping(path: &Path) -> Result<Mapping> {
-        let text = File::open(path).and_then(fathom_formats::open_text).and_then(io::read_to_string);
-        let mapping = text
-            .map_err(|it| it.to_string())
-            .and_then(|text| serde_json::from_str(&text).map_err(|it| it.to_string()));
-        mapping
-            .map_err(|why| Error::bad_input(format!("The mapping {} cannot be read: {why}", path.display())))
-    }
-
-    pub fn write_mapping(mapping: &Mapping, path: &Path) -> Result<()> {
-        let json = serde_json::to_string_pretty(mapping).map_err(io::Error::from)?;
-        crate::whole_file::write_bytes(path, (json + "\n").as_bytes())
-    }
-
-    pub(crate) fn tables_among(&self, skipped: &[SkippedFile]) -> Vec<String> {
-        let has_rows = |path: &&String| {
-            Path::new(path).is_file()
-                && fathom_formats::preview(|| fathom_formats::open_text(File::open(path)?)).is_ok()
-        };
-        skipped.iter().take(MOST_OFFERED).map(|file| &file.path).filter(has_rows).cloned().collect()
-    }
-
-    fn remember(&self, path: &Path, mapping: Mapping) -> Result<()> {
-        match self.tried(path, Some(mapping))? {
-            (TablePreview { refusal: Some(why), .. }, _) => Err(Error::bad_input(why)),
-            (_, table) => Ok(self.store.edits()?.set_mapping(&table)?),
+    fn remember(&self, subject: &Subject, mapping: Mapping, must_read: bool) -> Result<()> {
+        if !subject.reading(&mapping)?.content.is_read() && must_read {
+            return Err(Error::bad_input(NO_RUNS));
         }
+        Ok(self.store.edits()?.set_mapping(&MappedTable { columns: subject.columns.clone(), mapping })?)
     }
 
-    fn tried(&self, path: &Path, asked: Option<Mapping>) -> Result<(TablePreview, MappedTable)> {
-        let tables = self.store.read(|reader| reader.mappings())?;
-        self.with_text(path, |open| {
-            let found = fathom_formats::preview(open)
-                .map_err(|why| Error::bad_input(format!("{} cannot be mapped: {why}.", path.display())))?;
-            let remembered = fathom_formats::mapped_table(open()?, &tables).map(|table| table.mapping.clone());
-            let table = found.table(asked.or(remembered.clone()).unwrap_or(found.usual.clone()));
-            let mut first = FirstRows::default();
-            let mut refusal = fault_in(&table.mapping, &found, path);
-            if refusal.is_none() {
-                // It is stopped on purpose.
-                let _ = fathom_formats::read_mapped(open()?, std::slice::from_ref(&table), &mut first);
-                refusal = first.rows.is_empty().then(|| {
-                    "No row reads as a run. Choose an answer or a score; or, for a dataset, a question and an expected answer."
-                        .into()
-                });
+    fn subject(&self, path: &Path) -> Result<Subject> {
+        let name = as_imported(path)?.to_string_lossy().into_owned();
+        let refused = |why: String| Error::bad_input(format!("{} cannot be mapped: {why}.", path.display()));
+        let (own, shape) = match self.with_text(path, |open| Ok(recognise(&name, open)))? {
+            Ok(Recognised::Other(sample, shape)) => (sample, shape),
+            Ok(Recognised::Known(format)) => return Err(refused(format!("it is read as “{}”, which needs no mapping", format.0))),
+            Err(why) => return Err(refused(why.to_string())),
+        };
+        Ok(self.store.read(|reader| {
+            let files = reader.files_of_shape(shape.key)?;
+            let members = files.iter().filter_map(|(file, bytes)| {
+                Some(Member { path: &file.path, columns: &file.shape.as_ref()?.1, source: file.source, bytes: *bytes })
+            });
+            let members: Vec<_> = members.collect();
+            let mut samples = sample(&members, |source| reader.text_of_source(source));
+            if members.iter().all(|member| member.path != name) {
+                samples.insert(0, *own);
             }
-            let preview = TablePreview {
-                mapping: completed(&table.mapping, &found),
-                columns: found.columns.into_iter().map(|(name, values)| ColumnPreview { name, values }).collect(),
-                is_remembered: remembered.is_some(),
-                is_dataset: first.is_dataset,
-                problems: if refusal.is_none() { first.problems } else { Vec::new() },
-                rows: first.rows,
-                refusal,
-            };
-            Ok((preview, table))
-        })
+            let columns = Vec::from_iter(members.iter().map(|member| member.columns).chain([shape.columns.as_str()]));
+            let remembered = users_mapping(&reader.mappings()?, &columns, &samples).cloned();
+            let is_its_own = |table: &&MappedTable| columns.contains(&table.columns.as_str());
+            let columns = remembered.as_ref().filter(is_its_own).map_or(&shape.columns, |table| &table.columns).clone();
+            Ok(Subject { path: name, columns, samples, remembered })
+        })?)
     }
 
     /// The file on disk, or else the study's copy.
@@ -140,48 +195,66 @@ impl Study {
         let name = as_imported(path)?;
         self.store.read(|reader| {
             Ok(match reader.latest_file(&name.to_string_lossy())? {
-                Some(file) => read(&|| Ok(Box::new(reader.text_of(&file)))),
+                Some(file) => read(&|| Ok(Box::new(reader.text_of_source(file.source)))),
                 None => Err(Error::not_found(format!("There is no file at {}.", path.display()))),
             })
         })?
     }
 }
 
-fn fault_in(mapping: &Mapping, found: &Preview, path: &Path) -> Option<String> {
-    if mapping.score_out_of.is_some_and(|best| best <= 0.0) {
-        return Some("A score must be out of a number above 0.".into());
+fn use_of(mapping: &Mapping, field: &str, is_of_a_step: bool) -> FieldUse {
+    let role = mapping.assigned().find(|(role, path)| *path == field && (role.is_of_a_step() == is_of_a_step || *role == Role::GroupBy));
+    let setting = mapping.settings.iter().find(|(_, paths)| paths.0.iter().any(|path| path == field));
+    match (role, setting.filter(|_| !is_of_a_step)) {
+        (Some((role, _)), _) if role != Role::GroupBy || setting.is_none() => FieldUse::Role { role },
+        (_, Some((name, _))) => FieldUse::Setting { name: name.clone() },
+        _ if mapping.condition.iter().any(|path| path == field) => FieldUse::Setting { name: settings::CONDITION.into() },
+        _ => FieldUse::Kept,
     }
-    let missing = mapping.columns().find(|column| found.column(column).is_none())?;
-    let names: Vec<_> = found.columns.iter().map(|(name, _)| name.as_str()).collect();
-    let (missing, names) = (one_line(missing, 80), one_line(&names.join(", "), 400));
-    Some(format!("{} has no column “{missing}”. It has: {names}.", path.display()))
 }
 
-/// With the usual column for each field that it leaves out, and every name as the file spells it.
-fn completed(mapping: &Mapping, found: &Preview) -> Mapping {
-    let spelled = |name: &str| found.column(name).unwrap_or(name).to_owned();
-    let is_taken = |name: &&str| mapping.fields().into_iter().flatten().any(|taken| spelled(taken) == *name);
-    let [id, question, answer, expected, score] = std::array::from_fn(|at| {
-        let usual = found.usual.fields()[at].filter(|name| !is_taken(name));
-        Some(mapping.fields()[at].or(usual).map(spelled).unwrap_or_default())
-    });
-    let condition = mapping.condition.iter().map(|name| spelled(name)).collect();
-    Mapping { id, question, answer, expected, score, score_out_of: mapping.score_out_of, condition }
+/// Has `given` say that `field` is used so, and no longer as it is at `present`.
+fn give(given: &mut Mapping, present: &Mapping, field: &str, used_as: FieldUse) {
+    let without = |paths: &[String]| Paths(paths.iter().filter(|path| *path != field).cloned().collect());
+    let is_for_steps = match &used_as {
+        FieldUse::Role { role } => Some(role.is_of_a_step()),
+        FieldUse::Setting { .. } => Some(false),
+        FieldUse::Kept => None,
+    };
+    for (role, _) in present.assigned().filter(|(role, path)| *path == field && is_for_steps.is_none_or(|it| it == role.is_of_a_step())) {
+        // A role that loses its field to another may find a new one.
+        match used_as {
+            FieldUse::Kept => given.set(role, without(present.paths(role))),
+            _ => drop(given.roles.remove(&role)),
+        }
+    }
+    for (name, paths) in present.settings.iter().filter(|(_, paths)| paths.0.iter().any(|path| path == field)) {
+        given.settings.insert(name.clone(), without(&paths.0));
+    }
+    given.condition.retain(|path| path != field);
+    match used_as {
+        FieldUse::Role { role } => {
+            given.score_out_of = given.score_out_of.filter(|_| role != Role::Score);
+            given.set(role, Paths::one(field));
+        }
+        FieldUse::Setting { name } if name == settings::CONDITION => given.condition.push(field.into()),
+        FieldUse::Setting { name } => drop(given.settings.insert(name, Paths::one(field))),
+        FieldUse::Kept => {}
+    }
 }
 
 #[derive(Default)]
-struct FirstRows {
+struct FirstRuns {
     rows: Vec<RowPreview>,
     problems: Vec<String>,
-    is_dataset: bool,
 }
 
-impl Sink for FirstRows {
-    fn record(&mut self, Record { run, kind, .. }: Record) -> ControlFlow<()> {
+impl Sink for FirstRuns {
+    fn record(&mut self, Record { run, .. }: Record) -> ControlFlow<()> {
         let short = |text: Option<&str>| text.map(|text| one_line(text, 120));
-        let conditions = [settings::MODEL, settings::CONDITION].map(|name| run.settings.value(name));
-        let condition = conditions.into_iter().flatten().collect::<Vec<_>>().join(" · ");
-        self.is_dataset = kind == EntryKind::Sample;
+        let named = [settings::MODEL, settings::METHOD, settings::ARM, settings::CONDITION].map(|name| run.settings.value(name));
+        let condition = named.into_iter().flatten().collect::<Vec<_>>().join(" · ");
+        let steps = fathom_analysis::outline::outline(&run).into_iter().filter(|line| line.level == 0);
         self.rows.push(RowPreview {
             id: short(run.sample.id.as_deref()),
             question: short(run.sample.question.as_deref()),
@@ -189,6 +262,8 @@ impl Sink for FirstRows {
             expected: short(run.sample.expected.as_ref().map(|expected| expected.text.as_str())),
             score: run.score,
             condition: Some(condition).filter(|condition| !condition.is_empty()),
+            step_count: run.logged_steps().count() as u32,
+            steps: steps.take(SHOWN_STEPS).map(|line| line.action.caption).collect(),
         });
         if self.rows.len() < SHOWN_ROWS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }

@@ -1,6 +1,8 @@
 //! The files that a study was made from: listing them, reading them again, and taking them out.
 
 mod mapping;
+mod mapping_files;
+mod questions;
 mod watch;
 mod watches;
 
@@ -17,6 +19,7 @@ use crate::{
     EarlierVersions, Error, ErrorCode, ImportProgress, ImportReport, OnDisk, Removal, Result, SourceView,
     Study, demo,
 };
+pub(crate) use mapping_files::MAPPING_FILE;
 pub use watch::WatchEvent;
 pub(crate) use watches::Watches;
 
@@ -38,7 +41,7 @@ impl Study {
     pub fn sources(&self) -> Result<Vec<SourceView>> {
         let (demo, sources) = (self.demo_folder()?, self.store.read(|reader| reader.sources())?);
         let views = sources.into_iter().map(|source| {
-            let File { path, format, kind, entries, .. } = source.file;
+            let File { path, format, kind, entries, shape, .. } = source.file;
             SourceView {
                 on_disk: match file_on_disk(&path) {
                     None => OnDisk::Missing,
@@ -47,7 +50,7 @@ impl Study {
                     Some(_) => OnDisk::Changed,
                 },
                 is_demo: Path::new(&path).starts_with(&demo),
-                is_table: matches!(kind, Some(EntryKind::Row | EntryKind::Sample)) || format == "file",
+                is_table: shape.is_some(),
                 samples: if kind == Some(EntryKind::Sample) { entries.count() as u32 } else { 0 },
                 path,
                 format,

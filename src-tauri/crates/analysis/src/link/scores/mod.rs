@@ -2,13 +2,13 @@
 
 mod candidates;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use fathom_trace::{Claim, JoinBasis, Key, answers_agree, settings};
 
 use super::batch::{Batch, Brief, differ};
 use super::condition::ModelFit;
-use super::nearness::Nearness;
+use super::nearness::{Nearness, components};
 use super::order::{DISTINCTIVE_BYTES, Orders};
 use candidates::tail;
 
@@ -35,6 +35,7 @@ pub struct ResultsTable {
     rows: Batch,
     by_sample: HashMap<Box<str>, Vec<usize>>,
     by_question: HashMap<Key, Vec<usize>>,
+    by_run_id: HashMap<Key, Vec<usize>>,
     by_log_name: HashMap<String, Vec<usize>>,
     by_log_folder_and_name: HashMap<String, Vec<usize>>,
     has_answers: bool,
@@ -58,6 +59,7 @@ impl ResultsTable {
         Self {
             by_sample: rows.index(|row| row.sample.clone()),
             by_question: rows.index(|row| row.question),
+            by_run_id: rows.index(|row| row.run_id),
             by_log_name: rows.index(|row| Some(tail(row.log_name.as_deref()?, 1))),
             by_log_folder_and_name: rows.index(|row| Some(tail(row.log_name.as_deref()?, 2))),
             has_answers: rows.briefs.iter().any(|row| row.answer.is_some()),
@@ -78,7 +80,7 @@ impl ResultsTable {
         let in_order = self.orders.matches(&self.rows, logs, &fits);
         let in_order = in_order.into_iter().map(|pair| (pair, (JoinBasis::Order, IN_ORDER)));
         for (pair, (basis, strength)) in
-            in_order.chain(self.by_name(logs, &fits)).chain(self.by_question(logs, &fits))
+            in_order.chain(self.by_name(logs, &fits)).chain(self.by_question(logs, &fits)).chain(self.by_folder(logs))
         {
             let held = evidence.entry(pair).or_insert((basis, 0));
             *held = (held.0.min(basis), held.1 | strength);
@@ -110,6 +112,7 @@ impl ResultsTable {
         let (of_row, of_log) = (&self.rows.conditions[row.condition], &logs.conditions[log.condition]);
         let path = &logs.files[log.file].path;
         let nearness = Nearness::of(&self.rows.files[row.file].path, path);
+        let names_arm = of_row.others.iter().any(|(_, it)| it.value.len() > 2 && components(path).any(|part| part == it.value));
         let names_experiment =
             of_row.settings.value(settings::EXPERIMENT).is_some_and(|name| path.contains(name));
         let is_named = basis == JoinBasis::FileName;
@@ -128,7 +131,7 @@ impl ResultsTable {
             _ if is_of_another_row && !is_named => return None,
             Answers::Agree if is_doubtful && !(is_named || is_corroborated || is_distinctive) => return None,
             Answers::Agree => ANSWER_AGREES + if row.answer == log.answer { SAME_ANSWER } else { 0 },
-            Answers::Differ if is_named && row.answer.is_none() => 0,
+            Answers::Differ if is_named && row.answer.as_ref().is_none_or(|it| is_drawn_from(it, log)) => 0,
             Answers::Differ => return (is_named || names_experiment).then_some(REFUSED),
             // More likely an attempt that crashed than the one that was scored.
             Answers::LogUnfinished if basis > JoinBasis::SampleId => return None,
@@ -136,7 +139,7 @@ impl ResultsTable {
             _ if !is_named && (is_doubtful || asks_otherwise || !is_related) => return None,
             _ => 0,
         };
-        let marks = [(names_experiment, EXPERIMENT_IN_PATH), (fit == Some(ModelFit::Same), SAME_MODEL)];
+        let marks = [(names_experiment || names_arm, EXPERIMENT_IN_PATH), (fit == Some(ModelFit::Same), SAME_MODEL)];
         let marks: i64 = marks.into_iter().map(|(holds, weight)| i64::from(holds) * weight).sum();
         Some(answers + marks + nearness.shared_folders * SHARED_FOLDER + nearness.shared_words * SHARED_WORD)
     }
@@ -150,4 +153,11 @@ impl ResultsTable {
             _ => Answers::Unknown,
         }
     }
+}
+
+/// A harness may sort, or write anew, the items that it takes from an answer.
+fn is_drawn_from(stated: &str, log: &Brief) -> bool {
+    let words = |text| str::split(text, |c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let logged: HashSet<_> = words(log.answer.as_deref().unwrap_or_default()).collect();
+    words(stated).all(|word| logged.contains(word))
 }

@@ -32,9 +32,9 @@ fn is_sample(object: &Object) -> bool {
     ["id", "epoch", "input", "target", "messages"].iter().all(|name| object.has(name))
 }
 
-/// The description of the evaluation, if this is a log.
-pub fn heading<'a>(log: &Object<'a>) -> Option<Json<'a>> {
-    log.get("eval").filter(|heading| is_heading(&heading.object()))
+/// The description of the evaluation and its samples, if this is a log.
+pub fn heading<'a>(log: &Object<'a>) -> Option<(Json<'a>, Option<Json<'a>>)> {
+    Some((log.get("eval").filter(|heading| is_heading(&heading.object()))?, log.get("samples")))
 }
 
 /// The same for a log that is not valid JSON, with the text from its list of samples on.

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use fathom_trace::Key;
-
-use super::columns::{Names, is_among};
 use crate::json::{Json, Object};
+
+/// Names separated by blanks, best first.
+type Names = &'static str;
 
 #[derive(Debug, Default)]
 pub struct Row {
@@ -60,7 +60,7 @@ fn squeeze(text: &str) -> String {
 }
 
 impl Shape {
-    pub fn of(json: Json) -> Self {
+    fn of(json: Json) -> Self {
         match json {
             json if json.is_string() => Self::String,
             json if json.is_array() => Self::List,
@@ -112,12 +112,6 @@ impl Row {
         self.headings().iter().zip(&self.values).map(|(heading, (_, value))| (heading.trim(), value))
     }
 
-    /// With `added` in the place of the columns that are not kept.
-    pub fn rewritten(&self, added: Vec<(String, Value)>, is_kept: impl Fn(&str) -> bool) -> Self {
-        let kept = self.values.iter().filter(|(name, _)| is_kept(name)).cloned();
-        Self { values: added.into_iter().chain(kept).collect(), headings: None, separator: self.separator }
-    }
-
     /// The same for tables with the same columns, in any order.
     pub fn signature(&self) -> String {
         let mut names: Vec<_> = self.values.iter().map(|(name, _)| name.as_str()).collect();
@@ -153,14 +147,6 @@ impl Row {
     /// The text of the best column that has any.
     pub fn first_text(&self, names: Names) -> Option<&str> {
         self.all(names).find_map(|(_, value)| value.text.as_deref().filter(|text| !text.trim().is_empty()))
-    }
-
-    /// Short hashes of the names and values of all columns but `except`.
-    pub fn hashes(&self, except: &[Names]) -> Vec<(u16, u32)> {
-        let is_left_out = |name| except.iter().any(|names| is_among(name, names));
-        let hash = |text: &str| Key::of(&[&squeeze(text).to_lowercase()]).0;
-        let kept = self.iter().filter(|(name, _)| !is_left_out(*name));
-        kept.map(|(name, text)| (hash(name) as u16, hash(text) as u32)).collect()
     }
 
     /// An id as written, but for the `.0` that a data frame gives whole numbers once one is missing.

@@ -1,0 +1,174 @@
+//! Which fields hold the model's answer and the expected one.
+
+use fathom_trace::{Doubt, Expected, Paths, Role, answers_agree, normalise_answer};
+
+use super::draft::Draft;
+use super::table::{Column, Kind, Table};
+use super::words::{self, Name};
+use crate::table::{columns, numbers};
+
+/// Whose words are about the answer.
+const JUDGE: &str = "judge judges grader grading critic evaluator eval verifier reviewer judgment judgement";
+
+pub fn answer_by_name(name: &Name) -> Option<i32> {
+    if let Some(place) = name.place_among(columns::ANSWER) {
+        return Some(110 - place);
+    }
+    let is_expected = name.has(words::EXPECTED) || name.is_under(words::EXPECTED);
+    if name.is_about_a_text() || is_expected || name.has(JUDGE) || name.is_under(JUDGE) || name.whole == "answer" {
+        return None;
+    }
+    let is_the_models = name.has(words::BY_THE_MODEL);
+    let is_named = name.has(words::ANSWER) && !name.is_only(&["attempt candidate submitted answers"]);
+    let is_within_one = name.is_only(&[words::VALUE, "content"]) && (name.is_under(words::ANSWER) || name.is_under("result choices"));
+    let worth = match name {
+        _ if name.is_under("doc sample example task input item metadata info") && !is_the_models && name.has("answer") => return None,
+        _ if is_named && name.is_only(&[words::ANSWER, words::BY_THE_MODEL, words::VALUE, "raw full preview"]) => 70,
+        _ if is_named => 50,
+        _ if is_the_models && name.has(words::VALUE) => 60,
+        _ if is_within_one => 60,
+        _ if name.is_only(&["actual"]) => 55,
+        _ if name.is_only(&["result solution"]) && name.depth == 0 => 30,
+        _ => return None,
+    };
+    Some(worth + if name.has(words::EXTRACTED) { 10 } else { 0 })
+}
+
+pub fn expected_by_name(name: &Name) -> Option<i32> {
+    if let Some(place) = name.place_among(columns::EXPECTED) {
+        return Some(110 - place);
+    }
+    let is_value = name.has(words::ANSWER) || name.has(words::VALUE) || name.has("answers labels");
+    let is_of_the_sample = name.is_under("doc sample example task input item metadata info");
+    match name {
+        _ if name.is_about_a_text() || name.has("predicted pred model llm") || name.is_numbered => None,
+        _ if name.has(words::EXPECTED) && is_value && !name.ends_with("correct right") => Some(75),
+        _ if name.is_only(&[words::EXPECTED_ALONE, "ground"]) => Some(if name.has("label labels solution") { 50 } else { 70 }),
+        _ if is_value && name.is_under(words::EXPECTED_ALONE) => Some(60),
+        _ if name.is_only(&["answer answers"]) && is_of_the_sample => Some(60),
+        _ => None,
+    }
+}
+
+pub fn agree(answer: &str, expected: &str) -> bool {
+    let answer = normalise_answer(answer);
+    Expected::new(expected).values.iter().any(|value| answers_agree(&answer, &normalise_answer(value)))
+}
+
+impl<'t> Draft<'t> {
+    /// 1 or 0 for a row that is scored so.
+    fn verdict(&self, row: usize) -> Option<bool> {
+        let score = numbers::score(self.text(Role::Score, row)?, self.table.separator).ok()?;
+        (score == 0.0 || score == 1.0).then_some(score == 1.0)
+    }
+
+    /// `is_shared` says that the fields above a run are shared with other runs.
+    pub fn find_answers(&mut self, is_shared: bool) {
+        let holds_text = |column: &Column| !column.is_mostly(&[Kind::Records]);
+        let mut expected = self.ranked(|column| {
+            let is_known = column.name.place_among(columns::EXPECTED).is_some();
+            let is_a_count = column.name.has("correct right") && column.name.is_above && column.is_mostly(&[Kind::Number]);
+            expected_by_name(&column.name).filter(|_| is_known || (holds_text(column) && !column.is_empty() && !is_a_count))
+        });
+        let mut answers = self.ranked(|column| {
+            let is_known = column.name.place_among(columns::ANSWER).is_some();
+            let is_one_of_several = column.name.is_numbered && self.table.get(&column.path.replacen(".0", ".1", 1)).is_some();
+            let is_text = !column.is_mostly(&[Kind::Truth, Kind::Object]) && !column.is_empty();
+            let is_wrapper = column.is_mostly(&[Kind::Object]) && self.table.own().any(|inner| {
+                inner.path.strip_prefix(&column.path).is_some_and(|rest| rest.starts_with('.')) && answer_by_name(&inner.name) >= Some(60)
+            });
+            let is_unwrapped = self.table.get(&format!("{}.0", column.path)).is_some() && self.table.get(&format!("{}.1", column.path)).is_none();
+            let is_own = !(column.name.is_above && is_shared) && !is_one_of_several && !is_wrapper && !is_unwrapped;
+            let worth = answer_by_name(&column.name).filter(|_| holds_text(column) && is_own && (is_known || is_text))?;
+            Some(worth + if column.name.is_numbered { 8 } else { 0 })
+        });
+        // Beside a prediction, `actual` is the truth; with nothing else, a `solution` that is scored is the model's.
+        if let Some(at) = answers.iter().skip(1).position(|(column, _)| column.name.has("actual")).filter(|_| expected.is_empty()) {
+            expected.push(answers.remove(at + 1));
+        }
+        let is_scored = self.mapping.has(Role::Score) || self.mapping.has(Role::Steps);
+        if answers.first().zip(expected.first()).is_some_and(|(a, b)| a.0.path == b.0.path) {
+            if is_scored && self.either().is_none() { expected.remove(0) } else { answers.remove(0) };
+        }
+        self.place_either(&mut answers, &mut expected);
+        self.assign(Role::Answer, &answers);
+        expected.retain(|(column, _)| !self.mapping.paths(Role::Answer).contains(&column.path));
+        self.assign(Role::Expected, &expected);
+        self.find_by_agreement();
+    }
+
+    fn either(&self) -> Option<&'t Column> {
+        let named = self.free().filter(|column| column.name.whole == "answer" && !column.is_mostly(&[Kind::Records]));
+        named.min_by_key(|column| column.name.is_above)
+    }
+
+    /// A field called just `answer` is whichever of the two is missing.
+    fn place_either(&self, answers: &mut Vec<(&'t Column, i32)>, expected: &mut Vec<(&'t Column, i32)>) {
+        let Some(either) = self.either() else { return };
+        let has = |role, fits: &[(&Column, i32)], least| self.mapping.has(role) || fits.first().is_some_and(|it| it.1 >= least);
+        let rows = || 0..self.table.len();
+        let is_expected = if has(Role::Expected, expected, 60) {
+            if has(Role::Answer, answers, 90) || either.name.is_above {
+                return;
+            }
+            false
+        } else if has(Role::Answer, answers, 45) && !either.path.contains('.') || either.name.is_above {
+            // One that agrees with the reply even in every wrong row was extracted from it.
+            let reply = answers.first().map(|(column, _)| *column).filter(|it| !it.name.has(words::EXTRACTED));
+            let wrong = rows().filter(|row| self.verdict(*row) == Some(false));
+            let agreeing: Vec<_> = wrong.filter_map(|row| Some(agree(reply?.text(row)?, either.text(row)?))).collect();
+            let is_extracted = !agreeing.is_empty() && !agreeing.contains(&false);
+            let differs_by_arm = Table::steadiness(either, &self.samples(false)).is_some_and(|steady| steady < 0.7);
+            if is_extracted || (differs_by_arm && self.mapping.has(Role::Id) && self.mapping.has(Role::Question)) {
+                return answers.push((either, 1));
+            }
+            true
+        } else if let Some(steps) = self.column(Role::Steps).filter(|_| self.is_chat() && !either.path.contains('.')) {
+            // A chat shows its own answer, so one that it does not end with is the expected one.
+            let is_said = |row: &usize| steps.text(*row).zip(either.text(*row)).is_none_or(|(chat, answer)| {
+                let last = chat.rsplit("assistant").next().unwrap_or_default();
+                answer.contains('…') || agree(last, answer)
+            });
+            self.mapping.has(Role::Score) || rows().filter(is_said).count() * 5 < self.table.len() * 4
+        } else {
+            !self.mapping.has(Role::Score) && !self.mapping.has(Role::Steps) && expected.is_empty()
+        };
+        if is_expected { expected.insert(0, (either, 100)) } else { answers.insert(0, (either, 100)) }
+    }
+
+    /// With no name to go by: the column that equals the other one just where the score is 1.
+    fn find_by_agreement(&mut self) {
+        let open: Vec<_> = [Role::Answer, Role::Expected].into_iter().filter(|role| self.is_open(*role)).collect();
+        let scored: Vec<_> = (0..self.table.len()).filter_map(|row| Some((row, self.verdict(row)?))).take(100).collect();
+        if open.is_empty() || [true, false].iter().any(|kind| scored.iter().all(|(_, is_right)| is_right != kind)) {
+            return;
+        }
+        let is_left = |column: &&Column| column.is_plain() && !column.name.has(words::MEASURE) && !column.path.starts_with('(');
+        let left: Vec<_> = self.free().filter(is_left).take(16).collect();
+        let explains = |(answer, expected): &(&Column, &Column)| {
+            let agrees = |row| answer.text(row).zip(expected.text(row)).is_some_and(|(a, b)| agree(a, b));
+            let fitting = |kind| {
+                let rows = Vec::from_iter(scored.iter().filter(|(_, is_right)| *is_right == kind));
+                rows.iter().filter(|(row, _)| agrees(*row) == kind).count() * 10 >= rows.len() * 9
+            };
+            answer.path != expected.path && fitting(true) && fitting(false)
+        };
+        let options = |role| if open.contains(&role) { left.clone() } else { Vec::from_iter(self.column(role)) };
+        let (answers, expected) = (options(Role::Answer), options(Role::Expected));
+        let mut pairs: Vec<_> = answers.iter().flat_map(|a| expected.iter().map(|b| (*a, *b))).filter(explains).collect();
+        // The expected answer is the same for a sample under every arm.
+        let samples = self.samples(false);
+        let steadiness = |column| (Table::steadiness(column, &samples).unwrap_or_default() * 100.0) as i32;
+        pairs.sort_by_key(|(answer, expected)| steadiness(answer) - steadiness(expected));
+        let Some((answer, expected)) = pairs.first() else { return };
+        if open.len() == 2 && pairs.len() > 1 && steadiness(answer) == steadiness(expected) {
+            let options = [answer, expected].map(|column| (column.path.clone(), column.example()));
+            self.doubts.push(Doubt::Role(Role::Answer, options.into()));
+        }
+        for (role, column) in [(Role::Answer, answer), (Role::Expected, expected)] {
+            if open.contains(&role) {
+                self.mapping.set(role, Paths::one(&column.path));
+            }
+        }
+    }
+}

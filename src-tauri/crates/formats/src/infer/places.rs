@@ -1,0 +1,140 @@
+//! Where in a file its runs might be.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use fathom_trace::{Mapping, Paths};
+
+use super::answers::answer_by_name;
+use super::sample::{RECORDS, Sample};
+use super::score::score_by_name;
+use super::table::Table;
+use super::words::{self, Name};
+use crate::json::{Json, Object};
+use crate::mapped::leaves::is_identifier;
+use crate::mapped::locate::within_arm;
+use crate::names;
+
+const MAX_LEVELS: usize = 4;
+const MOST_PLACES: usize = 40;
+/// More keys than this are written as `*`.
+const MOST_KEYS: usize = 24;
+
+/// The objects under one name, or under several names that hold like objects.
+#[derive(Default)]
+struct Members<'a> {
+    names: Vec<String>,
+    objects: Vec<Object<'a>>,
+    keys: BTreeSet<String>,
+    is_list: bool,
+}
+
+impl Members<'_> {
+    fn is_like(&self, other: &Self) -> bool {
+        let shared = self.keys.intersection(&other.keys).count();
+        let [fewer, more] = [self.keys.len().min(other.keys.len()), self.keys.len().max(other.keys.len())];
+        let are_ids = |it: &Self| it.objects.iter().all(|object| object.0.iter().all(|(_, value)| value.is_object()));
+        self.is_list == other.is_list && ((shared * 10 >= fewer * 6 && shared * 4 >= more && shared > 0) || (are_ids(self) && are_ids(other) && shared > 0))
+    }
+}
+
+fn objects_in(value: Json<'_>) -> Vec<Object<'_>> {
+    let items = value.items().flat_map(|item| item.items().chain([item])).chain([value]);
+    items.filter(|item| item.is_object()).map(Json::object).filter(|object| !object.0.is_empty()).collect()
+}
+
+fn members<'a>(objects: &[Object<'a>]) -> Vec<Members<'a>> {
+    let (mut named, mut places): (Vec<Members>, BTreeMap<&str, usize>) = Default::default();
+    for (name, value) in objects.iter().flat_map(|object| &object.0) {
+        let inner = objects_in(*value);
+        if inner.is_empty() {
+            continue;
+        }
+        let at = *places.entry(name).or_insert(named.len());
+        named.resize_with(named.len().max(at + 1), || Members { names: vec![name.clone()], ..Members::default() });
+        named[at].is_list |= value.is_array();
+        named[at].keys.extend(inner.iter().flat_map(|object| &object.0).map(|(key, _)| key.clone()));
+        named[at].objects.extend(inner);
+    }
+    let mut groups: Vec<Members> = Vec::new();
+    for own in named {
+        match groups.iter_mut().find(|group| group.is_like(&own)) {
+            Some(group) => {
+                group.names.extend(own.names);
+                group.objects.extend(own.objects);
+            }
+            None => groups.push(own),
+        }
+    }
+    groups
+}
+
+/// Each as a mapping that says only where the runs are. Those further out come first.
+pub fn places(samples: &[Sample]) -> Vec<Mapping> {
+    let objects: Vec<_> = samples.iter().flat_map(Sample::objects).collect();
+    let (mut found, mut level) = (vec![Vec::new()], vec![(vec![String::new()], objects)]);
+    for _ in 0..MAX_LEVELS {
+        let mut next = Vec::new();
+        for (paths, objects) in level {
+            let groups = members(&objects);
+            let is_sole = groups.len() == 1;
+            for mut group in groups.into_iter().take(MOST_PLACES.saturating_sub(found.len())) {
+                let is_all = objects.iter().all(|object| object.0.iter().all(|(name, _)| group.names.contains(name)));
+                let first = &group.names[0];
+                // A lone key is an arm's or an id if it is spelled as no field is, or if it is all that a file holds.
+                let is_data = !is_identifier(first) || first.contains(|c: char| c.is_ascii_digit()) || first.len() == 1;
+                let is_generic = Name::of(first).is_only(&[words::RECORDS]);
+                let is_a_key = is_all && !is_generic && (is_data || (group.is_list && paths == [""]) || group.keys.contains("parent_id"));
+                if (is_sole && (group.names.len() > 1 || is_a_key)) || group.names.len() * paths.len() > MOST_KEYS {
+                    group.names = vec!["*".into()];
+                }
+                let join = |path: &String, name: &String| if path.is_empty() { name.clone() } else { format!("{path}.{name}") };
+                let paths: Vec<_> = paths.iter().flat_map(|path| group.names.iter().map(move |name| join(path, name))).collect();
+                group.objects.truncate(RECORDS);
+                found.push(paths.clone());
+                next.push((paths, group.objects));
+            }
+        }
+        level = next;
+    }
+    found.into_iter().map(|paths| Mapping { runs: Some(Paths(paths)), ..Mapping::default() }).collect()
+}
+
+/// Patterns for arms whose columns stand side by side, as `base_answer, base_correct, ours_answer, ours_correct`.
+pub fn arms(table: &Table) -> Vec<String> {
+    let columns: Vec<_> = table.own().filter(|column| !column.path.contains('.') || table.separator.is_some() || column.is_plain() && column.name.depth <= 1 && table.get(column.path.split('.').next().unwrap_or_default()).is_none()).collect();
+    let is_outcome = |rest: &str| {
+        let name = Name::of(rest);
+        let is_bare = name.is_only(&[words::ANSWER, words::VERDICT, words::SCORE, "is exact final"]);
+        is_bare && (name.whole == "answer" || answer_by_name(&name).is_some() || score_by_name(&name).is_some())
+    };
+    let is_an_arm = |name: &str| {
+        let parts = [words::EXPECTED, words::ANSWER, words::SCORE, words::VERDICT, words::WEAK_SCORE, words::TOTAL];
+        let name = Name::of(&name.replace('.', " "));
+        let is_of_a_stage = name.is_only(&["model llm raw full final extracted parsed is exact judge system user text semantic fuzzy"]);
+        !name.own.is_empty() && !is_of_a_stage && !parts.iter().any(|names| name.has(names))
+    };
+    let mut patterns = BTreeSet::new();
+    for column in &columns {
+        for (at, _) in column.path.match_indices(['_', '-', ' ', '.']) {
+            let (before, after) = (&column.path[..at], &column.path[at + 1..]);
+            patterns.extend((is_outcome(after) && is_an_arm(before)).then(|| format!("{}*", &column.path[..=at])));
+            patterns.extend((is_outcome(before) && is_an_arm(after)).then(|| format!("*{}", &column.path[at..])));
+        }
+    }
+    let mut alike: BTreeMap<BTreeSet<&str>, Vec<String>> = BTreeMap::new();
+    for pattern in patterns {
+        let rests = columns.iter().filter_map(|column| within_arm(&column.path, &pattern)).filter(|rest| is_outcome(rest));
+        alike.entry(rests.collect()).or_default().push(pattern.clone());
+    }
+    let has_shared_outcome = |arms: &[String]| {
+        let is_shared = |path: &str| arms.iter().all(|arm| within_arm(path, arm).is_none());
+        columns.iter().any(|it| is_shared(&it.path) && (score_by_name(&it.name) >= Some(80) || answer_by_name(&it.name) >= Some(90)))
+    };
+    // One column each could be two measures of one run, unless the arms are models or the columns are answers.
+    let is_sure = |(rests, arms): &(BTreeSet<&str>, Vec<String>)| {
+        let is_telling = |rest: &&str| !Name::of(rest).has("score scores match f1 rating points");
+        let are_models = arms.iter().all(|arm| names::model(arm).is_some());
+        arms.len() > 1 && (rests.len() > 1 || are_models || rests.iter().any(is_telling)) && !has_shared_outcome(arms)
+    };
+    alike.into_iter().filter(is_sure).max_by_key(|(rests, arms)| rests.len() * arms.len()).unwrap_or_default().1
+}

@@ -1,0 +1,113 @@
+//! Files whose records are steps or events, of one run or of several that take turns.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use fathom_trace::{Mapping, Role};
+
+use super::leaves::{self, Leaf, Leaves, Lists, is_within};
+use super::steps::{Steps, under_kind};
+use crate::container::Item;
+use crate::limits::MAX_FIELDS;
+
+/// The records of one run.
+pub struct Group {
+    pub steps: Steps,
+    /// The last value under each name that is no part of a step, and whether it was ever another.
+    values: Vec<(Leaf<'static>, bool)>,
+    places: HashMap<String, usize>,
+    number: Option<f64>,
+    /// Its first records, up to the first step.
+    pub identity: String,
+    has_step: bool,
+    pub head: Range<u64>,
+    pub body: Range<u64>,
+    pub line: u64,
+    pub separator: Option<u8>,
+}
+
+#[derive(Default)]
+pub struct Groups {
+    pub all: Vec<Group>,
+    open: HashMap<Vec<String>, usize>,
+}
+
+impl Groups {
+    pub fn push(&mut self, mapping: &Mapping, item: &Item) {
+        let leaves = under_kind(mapping, leaves::of_item(item, Lists::Repeated));
+        let text = |path: &String| leaves.text(std::slice::from_ref(path));
+        let key: Vec<_> = mapping.paths(Role::GroupBy).iter().filter_map(text).collect();
+        let is_at_root = leaves.text(mapping.paths(Role::StepDepth)).is_none_or(|depth| depth == "0");
+        let number = leaves.text(mapping.paths(Role::StepNumber)).and_then(|number| number.parse().ok());
+        let number = number.filter(|_| is_at_root);
+        // A record that names no run belongs to the latest, and a count that starts over begins another.
+        let known = if key.is_empty() { self.all.len().checked_sub(1) } else { self.open.get(&key).copied() };
+        let goes_on = |at: &usize| number.zip(self.all[*at].number).is_none_or(|(own, last): (f64, f64)| own >= last);
+        let is_nameless = |at: &usize| !self.all[*at].has_step && self.open.is_empty();
+        let at = known.filter(goes_on).or(self.all.len().checked_sub(1).filter(is_nameless)).unwrap_or_else(|| {
+            self.all.push(Group::new(item));
+            self.all.len() - 1
+        });
+        if !key.is_empty() {
+            self.open.insert(key, at);
+        }
+        self.all[at].number = number.or(self.all[at].number);
+        self.all[at].push(mapping, item, &leaves);
+    }
+}
+
+impl Group {
+    fn new(item: &Item) -> Self {
+        Self {
+            steps: Steps::default(),
+            values: Vec::new(),
+            places: HashMap::new(),
+            number: None,
+            identity: String::new(),
+            has_step: false,
+            head: item.head.clone(),
+            body: item.range.clone(),
+            line: item.line,
+            separator: item.separator(),
+        }
+    }
+
+    fn push(&mut self, mapping: &Mapping, item: &Item, leaves: &Leaves) {
+        self.body.end = item.range.end;
+        if !self.has_step {
+            self.identity += &item.row().identity();
+        }
+        self.has_step |= self.steps.push(mapping, leaves, item.object(), item.range.clone());
+        let is_of_a_step = |leaf: &&Leaf| {
+            let mut roles = mapping.assigned().filter(|(role, _)| role.is_of_a_step() && *role != Role::GroupBy);
+            roles.any(|(_, path)| is_within(&leaf.name, path))
+        };
+        for leaf in leaves.own.iter().filter(|leaf| !leaf.is_object() && leaf.item == 0 && !is_of_a_step(leaf)) {
+            let Some(text) = leaf.text() else { continue };
+            let own = Leaf::of_text(&leaf.name, text.clone().into_owned());
+            match self.places.get(&leaf.name) {
+                Some(at) if self.values[*at].0.text() != Some(text) => self.values[*at] = (own, true),
+                None if self.values.len() < MAX_FIELDS => {
+                    self.places.insert(leaf.name.clone(), self.values.len());
+                    self.values.push((own, false));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn has_step(&self) -> bool {
+        self.has_step
+    }
+
+    /// What its records say of the whole run. A value that changes is a step's, unless the mapping asks for it.
+    pub fn leaves(&self, mapping: &Mapping) -> Vec<Leaf<'static>> {
+        let is_named = |leaf: &Leaf| mapping.columns().any(|path| path == leaf.name);
+        self.values.iter().filter(|(leaf, varies)| !varies || is_named(leaf)).map(|(leaf, _)| leaf.clone()).collect()
+    }
+
+    /// Every value, for working out a mapping.
+    pub fn last_values(&self) -> Vec<Leaf<'static>> {
+        self.values.iter().map(|(leaf, _)| leaf.clone()).collect()
+    }
+}

@@ -1,0 +1,303 @@
+//! Turns what a mapping finds into records.
+
+use std::ops::ControlFlow::{self, Continue};
+use std::ops::Range;
+
+use fathom_trace::{Content, EntryKind, Mapping, Reading, Role, Run};
+
+use super::grouped::Groups;
+use super::leaves::{self, ABOVE, FILE, FOLDER, Leaf, Leaves, Lists};
+use super::locate::{Found, Visitor, Walk};
+use super::roles::{Roles, closing_question};
+use super::steps::{Steps, likeliest_step, prompt_of, under_kind};
+use crate::agents::{Agent, Agents, adopt, call_holding};
+use crate::container::{Item, Row};
+use crate::json::{Json, Object};
+use crate::limits::{MAX_LEVEL, too_deep};
+use crate::messages::chat::{self, UnknownRoles};
+use crate::record::{Format, Reader, Record, Sink};
+use crate::table::known::{self, RowIdentity};
+use crate::{dspy, names};
+
+pub struct Mapped {
+    reading: Reading,
+    /// The names of the file and of its folder, if the mapping asks for them.
+    of_path: Vec<Leaf<'static>>,
+    /// The text is one run's own object, after the object that holds it if that is needed.
+    is_one_record: bool,
+    holder: Option<String>,
+    groups: Groups,
+    /// Runs that name their parents.
+    agents: Agents,
+    unknown_roles: UnknownRoles,
+}
+
+impl Mapped {
+    pub fn new(reading: Reading, path: &str, is_one_record: bool) -> Self {
+        let [folder, stem] = names::folder_and_stem(path);
+        let mut of_path = vec![Leaf::of_text(FILE, stem), Leaf::of_text(FOLDER, folder)];
+        of_path.retain(|leaf| reading.mapping.columns().any(|path| path == leaf.name));
+        let (holder, groups, agents, unknown_roles) = Default::default();
+        Self { reading, of_path, is_one_record, holder, groups, agents, unknown_roles }
+    }
+
+    fn kind(&self) -> EntryKind {
+        match self.reading.content {
+            Content::Logs | Content::Chats => EntryKind::Log,
+            Content::Dataset => EntryKind::Sample,
+            _ => EntryKind::Row,
+        }
+    }
+
+    fn close_agents(&mut self, sink: &mut dyn Sink) -> ControlFlow<()> {
+        let records = std::mem::take(&mut self.agents).into_records(sink);
+        records.into_iter().try_for_each(|record| sink.record(record))
+    }
+}
+
+impl Reader for Mapped {
+    fn format(&self) -> Format {
+        super::format_of(self.reading.content)
+    }
+
+    fn push(&mut self, item: &Item, sink: &mut dyn Sink) -> ControlFlow<()> {
+        let mapping = &self.reading.mapping;
+        if mapping.records_are_steps() {
+            self.groups.push(mapping, item);
+            return Continue(());
+        }
+        if self.is_one_record && needs_holder(mapping) && self.holder.is_none() && item.object().is_some() {
+            self.holder = Some(item.written.to_owned());
+            return Continue(());
+        }
+        let (paths, holder) = (mapping.run_paths().to_vec(), self.holder.take().unwrap_or_default());
+        let valid = crate::json::without_non_finite(&holder);
+        let holder = Json::new(&valid, &holder).object();
+        let is_reached = self.is_one_record || item.header.is_some();
+        let paths = if is_reached { Vec::new() } else { Vec::from_iter(paths.iter().map(String::as_str)) };
+        let mut visit = Visit { mapped: self, item, sink, count: 0, line: item.line, counted: 0, header: None };
+        let mut walk = Walk::default();
+        match item.object() {
+            Some(object) => {
+                let holder = item.header.map(|header| header.object).or(Some(&holder).filter(|it| !it.0.is_empty()));
+                holder.into_iter().for_each(|holder| walk.enter(holder, holder.0.iter()));
+                walk.reach(object, None, &paths, true, &mut visit)?;
+            }
+            None => {
+                let leaves = Leaves { own: leaves::of_item(item, Lists::Numbered), above: &[] };
+                visit.run(Found { leaves, object: None, written: None, holders: &[], is_listed: true, keys: Vec::new() })?;
+            }
+        }
+        if visit.count == 0 && !paths.is_empty() {
+            sink.problem(item.line, format!("it has no runs under “{}”", paths.join("” or “")));
+        }
+        // Ids within one document say nothing of another's.
+        if paths.is_empty() { Continue(()) } else { self.close_agents(sink) }
+    }
+
+    fn finish(&mut self, sink: &mut dyn Sink) -> ControlFlow<()> {
+        let mapping = &self.reading.mapping;
+        for group in std::mem::take(&mut self.groups).all {
+            if !group.has_step() {
+                sink.problem(group.line, "these records hold no step, and are not read as a run".into());
+                continue;
+            }
+            let own = group.leaves(mapping).into_iter().chain(self.of_path.iter().cloned()).collect();
+            let (leaves, mut problems) = (Leaves { own, above: &[] }, Vec::new());
+            let mut record = Record::at(EntryKind::Log, group.steps.finish(), group.head, group.body);
+            record.identity = group.identity;
+            complete(&mut record, Roles { mapping, leaves: &leaves, separator: group.separator, problems: &mut problems });
+            problems.into_iter().for_each(|problem| sink.problem(group.line, problem));
+            sink.record(record)?;
+        }
+        self.close_agents(sink)
+    }
+}
+
+/// A run's context is read again from its source, and may stand in the object that holds it.
+fn needs_holder(mapping: &Mapping) -> bool {
+    let is_above = mapping.paths(Role::Context).iter().any(|path| path.starts_with(ABOVE));
+    is_above && !mapping.run_paths().is_empty()
+}
+
+/// Whether the known names make a result row of an item, though it holds other runs.
+fn is_a_row(item: &Item) -> bool {
+    let is_result = |object| known::is_result(&Row::of_scalars(object));
+    item.object().is_none_or(is_result) && known::is_result(item.row())
+}
+
+fn complete(record: &mut Record, mut roles: Roles) {
+    let (run, mapping) = (&mut record.run, roles.mapping);
+    roles.read_sample(&mut run.sample);
+    roles.read_outcome(run);
+    roles.read_settings(run);
+    run.fields = roles.fields();
+    (record.log_name, record.run_id) = (roles.id(Role::Log), roles.id(Role::RunId));
+    let calls = [Role::CallReply, Role::Children, Role::StepChildren, Role::Parent, Role::StepDepth];
+    record.omits_calls = mapping.has(Role::StepCode) && !calls.into_iter().any(|role| mapping.has(role));
+}
+
+/// The visit to one record of the file, which may hold many runs.
+struct Visit<'v, 'a> {
+    mapped: &'v mut Mapped,
+    item: &'v Item<'a>,
+    sink: &'v mut dyn Sink,
+    count: usize,
+    line: u64,
+    /// How much of the item has had its line breaks counted.
+    counted: usize,
+    /// The plain members of the item, if it is the header of a list.
+    header: Option<Row>,
+}
+
+impl<'a> Visitor<'a> for Visit<'_, '_> {
+    fn run(&mut self, found: Found<'a, '_>) -> ControlFlow<()> {
+        found.written.into_iter().for_each(|written| self.count_lines_to(written));
+        let arms = self.mapped.reading.mapping.arms.clone().unwrap_or_default();
+        found.each_arm(&arms, &mut |found| self.read(found))
+    }
+
+    fn stray(&mut self, value: Json<'a>) {
+        self.count_lines_to(value.written);
+        self.sink.problem(self.line, "it is not a JSON object".into());
+    }
+}
+
+impl Visit<'_, '_> {
+    fn count_lines_to(&mut self, part: &str) {
+        let start = (part.as_ptr() as usize - self.item.written.as_ptr() as usize).max(self.counted);
+        self.line += memchr::memchr_iter(b'\n', &self.item.written.as_bytes()[self.counted..start]).count() as u64;
+        self.counted = start;
+    }
+
+    fn read(&mut self, mut found: Found) -> ControlFlow<()> {
+        self.count += 1;
+        found.leaves.own.extend(self.mapped.of_path.iter().cloned());
+        let mut problems = Vec::new();
+        let record = self.record(&found, &mut problems);
+        problems.into_iter().for_each(|problem| self.sink.problem(self.line, problem));
+        let Some(mut record) = record else { return Continue(()) };
+        let mapping = &self.mapped.reading.mapping;
+        if !mapping.has(Role::Parent) {
+            return self.sink.record(record);
+        }
+        let (leaves, agents) = (&found.leaves, &mut self.mapped.agents);
+        let parent = leaves.text(mapping.paths(Role::Parent)).map(|parent| {
+            let step = agents.get(&parent).map_or(0, |it| likeliest_step(&mut it.record.run, &record.run));
+            (parent, step)
+        });
+        let id = leaves.text(mapping.paths(Role::Node)).unwrap_or_else(|| self.count.to_string());
+        record.body = self.item.range.clone();
+        record.identity = record.row.take().map_or(record.identity, |row| row.content);
+        agents.add(id, Agent { prompt: prompt_of(&record.run), record, line: self.line, parent });
+        Continue(())
+    }
+
+    fn record(&mut self, found: &Found, problems: &mut Vec<String>) -> Option<Record> {
+        let (item, kind, separator) = (self.item, self.mapped.kind(), self.item.separator());
+        let body = found.written.map_or(item.range.clone(), |written| item.bytes_of(written));
+        let mapping = &self.mapped.reading.mapping;
+        let head = if needs_holder(mapping) && found.written.is_some() { &item.range } else { &item.head };
+        let mut record = Record { is_flat: separator.is_some(), ..Record::at(kind, Run::default(), head.clone(), body) };
+        let roles = Roles { mapping, leaves: &found.leaves, separator, problems };
+        let own_row = found.object.filter(|_| found.written.is_some()).map(Row::of_object);
+        let row = own_row.as_ref().unwrap_or_else(|| item.row());
+        if kind == EntryKind::Sample {
+            let sample = &mut record.run.sample;
+            roles.read_sample(sample);
+            sample.question = sample.question.take().or_else(|| closing_question(&sample.context.as_ref()?.text));
+            if sample.question.is_none() && sample.context.is_none() {
+                problems.push("it is not a sample, as the others in this file are".into());
+                return None;
+            }
+            (record.run.fields, record.identity) = (roles.fields(), row.identity());
+            return Some(record);
+        }
+        if !roles.is_a_run() {
+            problems.push(format!("it has no answer, score or steps (fields: {})", row.names(8)));
+            return None;
+        }
+        if roles.is_a_note() {
+            problems.push("it is a total or a note, and not a run".into());
+            return None;
+        }
+        let mut logged = Logged { mapping, item, unknown_roles: &mut self.mapped.unknown_roles, problems };
+        let identity;
+        (record.run, identity) = logged.run(&found.leaves, found.object, 0);
+        complete(&mut record, Roles { mapping, leaves: &found.leaves, separator, problems });
+        let is_in_a_top_list = found.is_listed && found.holders.len() <= 1;
+        match identity {
+            Some(identity) if is_in_a_top_list => record.identity = identity,
+            _ => {
+                let header = found.holders.first().map(|it| &*self.header.get_or_insert_with(|| Row::of_scalars(it)));
+                let mut identity = RowIdentity::of(row, header);
+                if !is_in_a_top_list {
+                    let holders = found.holders.last().map(Object::scalars).filter(|_| !found.is_listed);
+                    identity.content += &format!("\0{}\0{}", found.keys.join("\0"), holders.unwrap_or_default());
+                    identity.said[1].clone_from(&identity.content);
+                }
+                record.row = Some(identity);
+            }
+        }
+        let is_a_part = found.written.is_some() || !found.keys.is_empty();
+        if self.count == 1 && is_a_part && is_a_row(item) {
+            record.former = Some(RowIdentity::of(item.row(), None));
+        }
+        Some(record)
+    }
+}
+
+/// Reads steps, and the runs nested in them.
+struct Logged<'l, 'a> {
+    mapping: &'l Mapping,
+    item: &'l Item<'a>,
+    unknown_roles: &'l mut UnknownRoles,
+    problems: &'l mut Vec<String>,
+}
+
+impl Logged<'_, '_> {
+    /// Also gives what its id is made from, where its steps have a known form.
+    fn run(&mut self, leaves: &Leaves, object: Option<&Object>, level: usize) -> (Run, Option<String>) {
+        let mapping = self.mapping;
+        let Some((list, object)) = leaves.json(mapping.paths(Role::Steps)).zip(object) else {
+            return (Run::default(), None);
+        };
+        if chat::holds_messages(&list) {
+            self.problems.extend(self.unknown_roles.among(list.items().map(Json::object)));
+            let (run, identity) = chat::transcript(self.item, object, Some(list));
+            return (run, Some(identity));
+        }
+        let mut steps = Steps::default();
+        for value in list.items() {
+            let (own, at): (_, Range<u64>) = (value.object(), self.item.range_of(value.written));
+            let leaves = under_kind(mapping, leaves::of_members(&own.0, "", Lists::Repeated));
+            steps.push(mapping, &leaves, Some(&own), at);
+            self.nested(&leaves, Role::StepChildren, level).into_iter().for_each(|nested| steps.adopt(nested));
+        }
+        let mut run = steps.finish();
+        for nested in self.nested(leaves, Role::Children, level) {
+            let step = likeliest_step(&mut run, &nested);
+            adopt(&mut run, step, call_holding(prompt_of(&nested), nested));
+        }
+        (run, dspy::identity_of_lookalike(object, list))
+    }
+
+    fn nested(&mut self, leaves: &Leaves, role: Role, level: usize) -> Vec<Run> {
+        let Some(held) = leaves.json(self.mapping.paths(role)) else { return Vec::new() };
+        let mut children = held.items().chain(Some(held)).filter(|child| child.is_object()).peekable();
+        if level >= MAX_LEVEL && children.peek().is_some() {
+            self.problems.push(too_deep());
+            return Vec::new();
+        }
+        let read = |child: Json| {
+            let object = child.object();
+            let leaves = Leaves { own: leaves::of_members(&object.0, "", Lists::Numbered), above: &[] };
+            let mut run = self.run(&leaves, Some(&object), level + 1).0;
+            let mut roles = Roles { mapping: self.mapping, leaves: &leaves, separator: None, problems: self.problems };
+            roles.read_sample(&mut run.sample);
+            roles.read_outcome(&mut run);
+            run
+        };
+        children.map(read).collect()
+    }
+}

@@ -1,0 +1,76 @@
+//! Mappings as files: one mapping, or a list in which each says which columns it is `for`.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use fathom_trace::{MappedTable, Mapping, short_id};
+use serde_json::{Map, Value};
+
+use crate::import::UNDER;
+use crate::{Error, Result, Study};
+
+/// An import uses a file whose name ends so.
+pub const MAPPING_FILE: &str = "fathom-mapping.json";
+const FOR: &str = "for";
+
+fn read(path: &Path) -> Result<Vec<(Option<String>, Mapping)>> {
+    let parse = || -> std::result::Result<_, Box<dyn std::error::Error>> {
+        let text = io::read_to_string(fathom_formats::open_text(File::open(path)?)?)?;
+        let all: Vec<Map<String, Value>> =
+            if text.trim_start().starts_with('[') { serde_json::from_str(&text)? } else { vec![serde_json::from_str(&text)?] };
+        let one = |mut members: Map<String, Value>| {
+            let columns = members.remove(FOR).map(serde_json::from_value).transpose()?;
+            Ok::<_, serde_json::Error>((columns, serde_json::from_value(members.into())?))
+        };
+        Ok(all.into_iter().map(one).collect::<std::result::Result<_, _>>()?)
+    };
+    parse().map_err(|why| Error::bad_input(format!("The mapping {} cannot be read: {why}", path.display())))
+}
+
+fn write(json: &impl serde::Serialize, path: &Path) -> Result<()> {
+    let json = serde_json::to_string_pretty(json).map_err(io::Error::from)?;
+    crate::whole_file::write_bytes(path, (json + "\n").as_bytes())
+}
+
+impl Study {
+    pub fn read_mappings(path: &Path) -> Result<Vec<Mapping>> {
+        Ok(read(path)?.into_iter().map(|(_, mapping)| mapping).collect())
+    }
+
+    pub fn write_mapping(mapping: &Mapping, path: &Path) -> Result<()> {
+        write(mapping, path)
+    }
+
+    /// Writes how the sources at or under `paths` are read, for a later import to pick up.
+    pub fn save_mappings(&self, paths: &[PathBuf], to: &Path) -> Result<()> {
+        let (mut files, mut all) = (self.files_under(paths)?, Vec::new());
+        files.sort_by(|a, b| a.shape.cmp(&b.shape));
+        files.dedup_by_key(|file| file.shape.as_ref().map(|(key, _)| *key));
+        for (key, columns) in files.into_iter().filter_map(|file| file.shape) {
+            let mapping = self.store.read(|reader| reader.reading(key))?.unwrap_or_default().mapping;
+            let mut members = Map::from_iter([(FOR.to_owned(), columns.into())]);
+            if let Value::Object(own) = serde_json::to_value(mapping).map_err(io::Error::from)? {
+                members.extend(own);
+            }
+            all.push(members);
+        }
+        if all.is_empty() {
+            return Err(Error::bad_input("These files are all in known formats, which need no mapping."));
+        }
+        write(&all, to)
+    }
+
+    /// Takes a mapping file's word once for each of its versions, so that it does not undo later changes in the window.
+    pub(crate) fn adopt_mapping_file(&self, path: &Path) -> Result<()> {
+        let folder = path.parent().unwrap_or(path).display();
+        let tables = read(path)?.into_iter().enumerate().map(|(at, (columns, mapping))| MappedTable {
+            // A path may end in any number of slashes, which keeps several mappings for one folder apart.
+            columns: columns.unwrap_or_else(|| format!("{UNDER}{folder}{}", "/".repeat(at))),
+            mapping,
+        });
+        let tables: Vec<_> = tables.collect();
+        let version = short_id(&[&serde_json::to_string(&tables).map_err(io::Error::from)?]);
+        Ok(self.store.edits()?.adopt_mappings(&path.to_string_lossy(), &version, &tables)?)
+    }
+}
