@@ -50,7 +50,7 @@ impl Describer {
         if record.kind == EntryKind::Row {
             let [sample, answer] = [&facts.sample, &facts.answer].map(|it| it.as_deref().unwrap_or_default());
             facts.occurrence = count(&mut self.occurrences, sample, answer, &condition(&facts.settings));
-        } else if record.run.harness == Harness::Conversation {
+        } else if record.run.harness == Harness::Conversation && !record.has_own_steps {
             // Only if neither the log nor its path calls it anything else.
             let basis = facts.settings.get(settings::METHOD).map_or(Basis::Log, |method| method.basis);
             facts.settings.offer(settings::METHOD, "chat", basis);

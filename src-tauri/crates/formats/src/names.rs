@@ -151,8 +151,8 @@ fn with_quantisation(model: &str, name: &str) -> String {
 /// What differs between the paths of repeats: dates, times, seeds, trials and random ids.
 static REPEAT_MARKS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     let time = r"[ _T-]?\d\d[-:_.]?\d\d(?:[-:_.]?\d\d)?(?:[-.]\d{1,6})?(?:Z|[-+]\d\d[-:]\d\d)?";
-    let dated = format!(r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:{time})?|1[6-9]\d{{8}}(?:\d{{3}}|\.\d+)?");
-    let random = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]*(?:[0-9][a-f]+[0-9]|[a-f][0-9]+[a-f])[0-9a-f]{4,}|[0-9a-f]{4,}(?:[0-9][a-f]|[a-f][0-9])[0-9a-f]{2,}";
+    let dated = format!(r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:{time})?(?:_[0-9a-f]{{8}})?|1[6-9]\d{{8}}(?:\d{{3}}|\.\d+)?");
+    let random = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9]?[a-f][0-9a-f]{7,}|[0-9a-f]*(?:[0-9][a-f]+[0-9]|[a-f][0-9]+[a-f])[0-9a-f]{4,}|[0-9a-f]{4,}(?:[0-9][a-f]|[a-f][0-9])[0-9a-f]{2,}";
     let numbered = r"(?:seed|trial|rep|repeat|repetition|attempt|run|try|rollout)[ _=-]?\d{1,6}";
     [word(&dated), word(random), word(numbered)]
 });

@@ -32,6 +32,8 @@ pub struct Record {
     pub(crate) is_flat: bool,
     /// Its format has no place for sub-calls.
     pub(crate) omits_calls: bool,
+    /// Its steps are in a form of their own, so it is no chat even if it ran no code.
+    pub(crate) has_own_steps: bool,
 }
 
 /// A published judgement of a failed run.
@@ -66,6 +68,7 @@ impl Record {
             run_id: None,
             is_flat: false,
             omits_calls: false,
+            has_own_steps: false,
         }
     }
 }

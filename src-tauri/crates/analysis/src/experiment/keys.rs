@@ -54,6 +54,7 @@ pub(super) fn completed(setups: &[Setup], meetings: &Meetings) -> Vec<Values> {
             *value = value.filter(|value| *value == setting.value);
         }
     }
+    let of_siblings = agreed_by_siblings(setups);
     let mut left_out = HashSet::new();
     for meeting in meetings {
         let mut stated: HashMap<_, BTreeSet<&str>> = HashMap::new();
@@ -70,10 +71,28 @@ pub(super) fn completed(setups: &[Setup], meetings: &Meetings) -> Vec<Values> {
         let shared = batch(setup).into_iter().flat_map(|batch| &agreed[&batch]);
         let shared = shared.filter(|(name, _)| !left_out.contains(&(at, **name)));
         let own = setup.settings.iter().map(|(name, setting)| (name, setting.value.as_str()));
-        let all = shared.filter_map(|(name, value)| Some((*name, (*value)?))).chain(own);
+        let assumed = siblings(setup).and_then(|siblings| of_siblings.get(&siblings)).map(|model| (MODEL, *model));
+        let all = assumed.into_iter().chain(shared.filter_map(|(name, value)| Some((*name, (*value)?)))).chain(own);
         all.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
     };
     setups.iter().enumerate().map(complete).collect()
+}
+
+/// Tables of one shape in one folder.
+fn siblings(setup: &Setup) -> Option<(Key, &str)> {
+    Some((setup.shape?, setup.file_names[0].as_ref()?.path.rsplit_once('/')?.0))
+}
+
+/// The model of a table that has no logs, where the logs of two or more tables beside it all name one.
+fn agreed_by_siblings(setups: &[Setup]) -> HashMap<(Key, &str), &str> {
+    let mut logged: HashMap<_, (BTreeSet<_>, BTreeSet<_>)> = HashMap::new();
+    for (setup, model) in setups.iter().filter_map(|setup| Some((setup, setup.settings.get(MODEL)?))) {
+        let Some((models, tables)) = siblings(setup).map(|it| logged.entry(it).or_default()) else { continue };
+        models.insert(model.value.as_str());
+        tables.extend(setup.table.filter(|_| model.basis == Basis::Log));
+    }
+    let agreeing = logged.into_iter().filter(|(_, (models, tables))| models.len() == 1 && tables.len() > 1);
+    agreeing.filter_map(|(siblings, (models, _))| Some((siblings, *models.first()?))).collect()
 }
 
 pub(super) fn meetings(trials: &[Trial]) -> Meetings {

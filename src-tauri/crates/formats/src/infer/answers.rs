@@ -2,6 +2,7 @@
 
 use fathom_trace::{Doubt, Expected, Paths, Role, answers_agree, normalise_answer};
 
+use super::amounts::seconds_fit;
 use super::draft::Draft;
 use super::table::{Column, Kind, Table};
 use super::words::{self, Name};
@@ -24,7 +25,9 @@ pub fn answer_by_name(name: &Name) -> Option<i32> {
     let worth = match name {
         _ if name.is_under("doc sample example task input item metadata info") && !is_the_models && name.has("answer") => return None,
         _ if is_named && name.is_only(&[words::ANSWER, words::BY_THE_MODEL, words::VALUE, "raw full preview"]) => 70,
-        _ if is_named => 50,
+        // `output_style` is a style, and `predicted_city` an answer.
+        _ if is_named && (name.ends_with(words::ANSWER) || name.has("predicted pred generated guessed")) => 50,
+        _ if name.has("final") && name.has(words::VALUE) && !name.is_only(&["final", words::VALUE]) => 25,
         _ if is_the_models && name.has(words::VALUE) => 60,
         _ if is_within_one => 60,
         _ if name.is_only(&["actual"]) => 55,
@@ -43,11 +46,18 @@ pub fn expected_by_name(name: &Name) -> Option<i32> {
     match name {
         _ if name.is_about_a_text() || name.has("predicted pred model llm") || name.is_numbered => None,
         _ if name.has(words::EXPECTED) && is_value && !name.ends_with("correct right") => Some(75),
+        _ if name.is_only(&["ref target label"]) && name.depth > 0 && !is_of_the_sample && !name.is_under("data extra") && !name.is_under(words::VERDICT) => None,
         _ if name.is_only(&[words::EXPECTED_ALONE, "ground"]) => Some(if name.has("label labels solution") { 50 } else { 70 }),
         _ if is_value && name.is_under(words::EXPECTED_ALONE) => Some(60),
         _ if name.is_only(&["answer answers"]) && is_of_the_sample => Some(60),
         _ => None,
     }
+}
+
+/// As `predicted_pairs: 7750` does.
+fn counts_things(column: &Column) -> bool {
+    let is_plural = column.name.own.last().is_some_and(|word| word.ends_with('s') && !word.ends_with("ss"));
+    is_plural && !column.name.ends_with(words::ANSWER) && !column.name.ends_with(words::EXPECTED) && !column.name.ends_with("answers labels") && column.is_mostly(&[Kind::Number])
 }
 
 pub fn agree(answer: &str, expected: &str) -> bool {
@@ -68,12 +78,16 @@ impl<'t> Draft<'t> {
         let mut expected = self.ranked(|column| {
             let is_known = column.name.place_among(columns::EXPECTED).is_some();
             let is_a_count = column.name.has("correct right") && column.name.is_above && column.is_mostly(&[Kind::Number]);
-            expected_by_name(&column.name).filter(|_| is_known || (holds_text(column) && !column.is_empty() && !is_a_count))
+            let is_a_count = is_a_count || counts_things(column);
+            let is_of_a_dataset = column.name.depth == 0 && column.name.own.len() == 2 && column.name.own[0] == "answer"
+                && !column.name.is_about_a_text() && answer_by_name(&column.name).is_none() && !column.is_mostly(&[Kind::Truth]);
+            let named = expected_by_name(&column.name).or(is_of_a_dataset.then_some(30).filter(|_| !self.mapping.has(Role::Score)));
+            named.filter(|_| is_known || (holds_text(column) && !column.is_empty() && !is_a_count))
         });
         let mut answers = self.ranked(|column| {
             let is_known = column.name.place_among(columns::ANSWER).is_some();
             let is_one_of_several = column.name.is_numbered && self.table.get(&column.path.replacen(".0", ".1", 1)).is_some();
-            let is_text = !column.is_mostly(&[Kind::Truth, Kind::Object]) && !column.is_empty();
+            let is_text = !column.is_mostly(&[Kind::Truth, Kind::Object]) && !column.is_empty() && !counts_things(column);
             let is_wrapper = column.is_mostly(&[Kind::Object]) && self.table.own().any(|inner| {
                 inner.path.strip_prefix(&column.path).is_some_and(|rest| rest.starts_with('.')) && answer_by_name(&inner.name) >= Some(60)
             });
@@ -93,8 +107,16 @@ impl<'t> Draft<'t> {
         self.place_either(&mut answers, &mut expected);
         self.assign(Role::Answer, &answers);
         expected.retain(|(column, _)| !self.mapping.paths(Role::Answer).contains(&column.path));
+        expected.retain(|(column, worth)| *worth > 50 || self.could_be_expected(column));
         self.assign(Role::Expected, &expected);
         self.find_by_agreement();
+    }
+
+    /// Answers that were scored right agree with it, at least often.
+    fn could_be_expected(&self, column: &Column) -> bool {
+        let right = (0..self.table.len()).filter(|row| self.verdict(*row) == Some(true));
+        let agreeing: Vec<_> = right.filter_map(|row| Some(agree(self.text(Role::Answer, row)?, column.text(row)?))).collect();
+        agreeing.len() < 3 || agreeing.iter().filter(|agrees| **agrees).count() * 2 > agreeing.len()
     }
 
     fn either(&self) -> Option<&'t Column> {
@@ -107,12 +129,14 @@ impl<'t> Draft<'t> {
         let Some(either) = self.either() else { return };
         let has = |role, fits: &[(&Column, i32)], least| self.mapping.has(role) || fits.first().is_some_and(|it| it.1 >= least);
         let rows = || 0..self.table.len();
+        // `final_text` beside `answer` is what the answer was taken from.
+        let is_a_stage = |fits: &[(&Column, i32)]| fits.first().is_some_and(|(it, _)| it.name.has("final") && !it.name.has(words::ANSWER));
         let is_expected = if has(Role::Expected, expected, 60) {
             if has(Role::Answer, answers, 90) || either.name.is_above {
                 return;
             }
             false
-        } else if has(Role::Answer, answers, 45) && !either.path.contains('.') || either.name.is_above {
+        } else if has(Role::Answer, answers, 45) && !is_a_stage(answers) && !either.path.contains('.') || either.name.is_above {
             // One that agrees with the reply even in every wrong row was extracted from it.
             let reply = answers.first().map(|(column, _)| *column).filter(|it| !it.name.has(words::EXTRACTED));
             let wrong = rows().filter(|row| self.verdict(*row) == Some(false));
@@ -131,7 +155,13 @@ impl<'t> Draft<'t> {
             });
             self.mapping.has(Role::Score) || rows().filter(is_said).count() * 5 < self.table.len() * 4
         } else {
-            !self.mapping.has(Role::Score) && !self.mapping.has(Role::Steps) && expected.is_empty()
+            let is_of_a_run = |it: &Column| {
+                let names_a_run = it.name.has(words::RUN) && it.name.is_only(&[words::RUN, words::ID]);
+                it.name.depth == 0 && (names_a_run || seconds_fit(it) >= Some(60) || it.name.place_among("model model_name").is_some())
+            };
+            let is_a_task = self.mapping.has(Role::Question) || self.table.own().any(|it| it.name.has(words::TASK) || it.name.has(words::CONTEXT));
+            let is_a_run = self.mapping.has(Role::Score) || self.mapping.has(Role::Steps) || self.table.own().any(is_of_a_run);
+            !is_a_run && (expected.is_empty() || (is_a_task && expected[0].1 <= 30)) && (is_a_task || self.mapping.has(Role::Id))
         };
         if is_expected { expected.insert(0, (either, 100)) } else { answers.insert(0, (either, 100)) }
     }

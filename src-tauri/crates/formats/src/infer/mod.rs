@@ -91,11 +91,16 @@ fn best(samples: &[Sample], given: &Mapping) -> Proposal {
     let root = Mapping { runs: Some(Paths::default()), ..Mapping::default() };
     let mut best = at(if given.runs.is_some() { given } else { &root });
     if best.reading.mapping.run_paths().is_empty()
-        && let Some(of_steps) = of_steps(samples, given, &best.table)
+        && let Some(of_steps) = of_steps(samples, given, &best)
     {
         return of_steps;
     }
-    let places = if given.runs.is_some() { Vec::new() } else { places::places(samples) };
+    let mut places = if given.runs.is_some() { Vec::new() } else { places::places(samples) };
+    // Keys that are data differ from file to file, and one file alone shows them as such.
+    if given.runs.is_none() && samples.len() > 1 {
+        let own: Vec<_> = places::places(&samples[..1]).into_iter().filter(|place| !places.contains(place)).collect();
+        places.extend(own);
+    }
     for place in places.iter().skip(1) {
         if !best.holds_as_steps(place) {
             let other = at(place);
@@ -116,13 +121,19 @@ fn best(samples: &[Sample], given: &Mapping) -> Proposal {
 }
 
 /// The reading in which the files' own records are steps, if they are.
-fn of_steps(samples: &[Sample], given: &Mapping, as_runs: &Table) -> Option<Proposal> {
+fn of_steps(samples: &[Sample], given: &Mapping, as_runs: &Proposal) -> Option<Proposal> {
     if !given.records_are_steps() && (given.decides(Role::Steps) || given.has(Role::Answer) || given.has(Role::Score)) {
         return None;
     }
-    let roles = StepRoles::of_records(&Table::of_steps(samples.iter().flat_map(Sample::objects)));
-    // Rows with a known answer and score are runs, whatever else they hold.
-    let is_likely = |roles: &StepRoles| !as_runs.is_known_result || roles.worth >= 4;
+    let records = Table::of_steps(samples.iter().flat_map(Sample::objects));
+    let roles = StepRoles::of_records(&records);
+    let is_likely = |roles: &StepRoles| {
+        let is_counted = [Role::StepNumber, Role::StepKind].iter().any(|role| roles.roles.contains_key(role));
+        let is_a_stream = records.len() > samples.len() && !as_runs.reading.mapping.has(Role::Steps);
+        // Rows with a known answer and score are runs, whatever else they hold.
+        (is_a_stream || (is_counted && (records.len() > samples.len() || !roles.lie_in_lists(&records))))
+            && (!as_runs.table.is_known_result || roles.worth >= 4)
+    };
     let roles = roles.filter(is_likely).or_else(|| given.records_are_steps().then(StepRoles::default))?;
     let mut mapping = Mapping { runs: Some(Paths::default()), ..given.clone() };
     mapping.set(Role::Steps, Paths::one(Mapping::RECORDS));
@@ -134,7 +145,9 @@ fn of_steps(samples: &[Sample], given: &Mapping, as_runs: &Table) -> Option<Prop
         let [folder, stem] = crate::names::folder_and_stem(&sample.path);
         let of_path = [Leaf::of_text(FILE, stem), Leaf::of_text(FOLDER, folder)];
         let runs = groups.all.iter().filter(|group| group.has_step());
-        runs.for_each(|group| table.push(file, group.last_values().iter().chain(&of_path)));
+        // The last step's score is the run's. Its tokens and its time are not.
+        let is_a_total = |(leaf, varies): &(&Leaf, bool)| !varies || !(mapping.has(Role::StepKind) || words::any_among(&words::words(&leaf.name), words::AMOUNT));
+        runs.for_each(|group| table.push(file, group.candidates(&mapping).filter(is_a_total).map(|(leaf, _)| leaf).chain(&of_path)));
     }
     // The kind of an event is no object that holds its fields.
     for column in table.columns.iter_mut().filter(|_| mapping.has(Role::StepKind)) {
@@ -225,17 +238,23 @@ impl Draft<'_> {
         let is_keyed = self.mapping.paths(Role::Id) == [leaves::KEY];
         let has_sample = is_named || has(Role::Question) || has(Role::Expected) || has(Role::RunId);
         let score = self.column(Role::Score);
-        let is_right_or_wrong = score.is_some_and(|it| it.distinct() <= 2 && (it.is_whole_numbers() || !it.is_mostly(&[Kind::Number]) || it.share(|cell| cell.text.parse::<f64>().is_ok_and(|it| it.fract() == 0.0)) == 1.0));
-        let is_a_mean = score.is_some_and(|it| it.name.has("mean avg average median rate overall macro micro") || it.name.is_under(words::TOTAL));
+        let is_right_or_wrong = score.is_some_and(|it| (it.distinct() == 2 || (it.distinct() == 1 && (table.len() == 1 || !it.is_mostly(&[Kind::Number]) || it.share(|cell| cell.text.starts_with('1')) == 1.0))) && (it.is_whole_numbers() || !it.is_mostly(&[Kind::Number]) || it.share(|cell| cell.text.parse::<f64>().is_ok_and(|it| it.fract() == 0.0)) == 1.0));
+        let is_a_mean = score.is_some_and(|it| it.name.has(words::MEAN) || it.name.is_under(words::TOTAL));
         let is_a_count = |it: &&Column| it.name.depth == 0 && it.is_mostly(&[Kind::Number]) && it.name.has(words::TOTAL) && it.name.is_only(&[words::TOTAL, words::RECORDS, "correct"]);
         let is_lone = table.has_one_row_a_file();
+        let is_a_template = self.column(Role::Answer).is_some_and(|it| it.share(|cell| cell.text == it.path) == 1.0);
         let is_run = match () {
+            _ if is_a_template => return Content::Other,
             _ if given.has(Role::Answer) || given.has(Role::Score) || table.is_known_result || self.is_a_lone_failure() => true,
+            _ if is_a_mean && is_lone && !has(Role::Question) && !has(Role::Expected) => return Content::Totals,
             _ if has(Role::Answer) => {
                 // A field such as `type` beside a bare output marks an event.
                 let is_event = table.own().any(|it| it.name.place_among(crate::table::columns::EVENT).is_some());
                 let is_weak = self.column(Role::Answer).is_some_and(|it| it.name.whole != "answer" && answers::answer_by_name(&it.name) < Some(50));
-                has(Role::Score) || has(Role::Expected) || (!is_event && !is_weak && (has_sample || (is_keyed && !is_lone)))
+                // Replies listed within a row, with nothing to judge them by, may be anyone's.
+                let is_listed = self.column(Role::Answer).is_some_and(|it| it.name.is_numbered && !it.name.is_under("choices candidates outputs"));
+                let is_a_detail = !has(Role::Question) && (is_listed || (table.is_listed && self.column(Role::Id).is_some_and(|id| id.name.is_above)));
+                has(Role::Score) || has(Role::Expected) || (!is_event && !is_weak && !is_a_detail && (has_sample || (is_keyed && !is_lone)))
             }
             _ if is_a_mean || (table.own().any(|it| is_a_count(&it)) && (is_lone || !is_right_or_wrong) && !is_named) => return Content::Totals,
             _ if has(Role::Score) || !self.doubts.is_empty() => {
@@ -262,6 +281,7 @@ impl Draft<'_> {
         let has_text = table.own().any(|it| it.is_prose() && it.distinct() * 2 > table.len());
         match () {
             _ if is_sample && !has(Role::Answer) => Content::Dataset,
+            _ if table.own().filter(|it| is_summed(it) && it.name.has(words::MEAN)).count() > 1 => Content::Totals,
             _ if !table.has_one_row_a_file() && (has(Role::Id) || has(Role::Question) || has(Role::Answer)) => Content::Unclear,
             _ if table.own().any(is_summed) => Content::Totals,
             _ if !table.has_one_row_a_file() && has_text => Content::Unclear,
@@ -313,6 +333,9 @@ impl Proposal {
         let lacking = |it: &Self| it.reading.mapping.columns().filter(|path| it.table.get(path).is_none()).count();
         if given.columns().next().is_some() && lacking(self) != lacking(other) {
             return lacking(self) < lacking(other);
+        }
+        if self.rank() == 4 && other.rank() == 4 && self.table.file_count() != other.table.file_count() && self.worth() >= other.worth() {
+            return self.table.file_count() > other.table.file_count();
         }
         if self.rank() != other.rank() || self.rank() < 4 {
             return (self.rank(), self.table.len() > 1 && other.table.has_one_row_a_file()) > (other.rank(), false);

@@ -7,7 +7,7 @@ use fathom_trace::{Mapping, Paths};
 use super::answers::answer_by_name;
 use super::sample::{RECORDS, Sample};
 use super::score::score_by_name;
-use super::table::Table;
+use super::table::{Kind, Table};
 use super::words::{self, Name};
 use crate::json::{Json, Object};
 use crate::mapped::leaves::is_identifier;
@@ -108,7 +108,7 @@ pub fn arms(table: &Table) -> Vec<String> {
         is_bare && (name.whole == "answer" || answer_by_name(&name).is_some() || score_by_name(&name).is_some())
     };
     let is_an_arm = |name: &str| {
-        let parts = [words::EXPECTED, words::ANSWER, words::SCORE, words::VERDICT, words::WEAK_SCORE, words::TOTAL];
+        let parts = [words::EXPECTED, words::ANSWER, words::SCORE, words::VERDICT, words::WEAK_SCORE, words::TOTAL, "min max best worst"];
         let name = Name::of(&name.replace('.', " "));
         let is_of_a_stage = name.is_only(&["model llm raw full final extracted parsed is exact judge system user text semantic fuzzy"]);
         !name.own.is_empty() && !is_of_a_stage && !parts.iter().any(|names| name.has(names))
@@ -134,7 +134,9 @@ pub fn arms(table: &Table) -> Vec<String> {
     let is_sure = |(rests, arms): &(BTreeSet<&str>, Vec<String>)| {
         let is_telling = |rest: &&str| !Name::of(rest).has("score scores match f1 rating points");
         let are_models = arms.iter().all(|arm| names::model(arm).is_some());
-        arms.len() > 1 && (rests.len() > 1 || are_models || rests.iter().any(is_telling)) && !has_shared_outcome(arms)
+        let differs = |arm: &String| columns.iter().any(|it| within_arm(&it.path, arm).is_some() && it.is_plain() && (it.distinct() > 1 || it.is_mostly(&[Kind::Truth, Kind::Number])));
+        let is_telling = rests.iter().any(is_telling) && arms.iter().all(differs);
+        arms.len() > 1 && (rests.len() > 1 || are_models || is_telling) && !has_shared_outcome(arms)
     };
     alike.into_iter().filter(is_sure).max_by_key(|(rests, arms)| rests.len() * arms.len()).unwrap_or_default().1
 }

@@ -12,6 +12,7 @@ use crate::table::{columns, numbers};
 const RIVAL: i32 = 58;
 /// Means that differ by less give the same picture.
 const SAME_MEAN: f64 = 0.01;
+const TOO_STRICT: f64 = 0.05;
 const MOST_OPTIONS: usize = 4;
 
 pub fn score_by_name(name: &Name) -> Option<i32> {
@@ -27,10 +28,11 @@ pub fn score_by_name(name: &Name) -> Option<i32> {
         return None;
     }
     let plain = [words::VERDICT, words::SCORE, "is was answer final exact task total overall at k 1 llm eval test tests all"];
+    let is_among_scores = name.depth == 0 || name.is_under("metrics metric scores score eval evaluation");
     match name {
         _ if name.has(words::VERDICT) || name.has(words::SCORE) => Some(if name.is_only(&plain) { 80 } else { 60 }),
         _ if name.is_only(&["success successful succeeded is task"]) && name.has(words::WEAK_SCORE) => Some(70),
-        _ if name.has(words::WEAK_SCORE) => Some(45),
+        _ if name.has(words::WEAK_SCORE) && !name.ends_with(words::HOW_IT_WENT) && is_among_scores => Some(45),
         _ if name.is_only(&["value"]) && (name.is_under(words::SCORE) || name.is_under(words::VERDICT)) => Some(70),
         _ if name.is_under(words::SCORE) => Some(50),
         _ if name.has(words::OUTCOME) => Some(40),
@@ -97,8 +99,11 @@ impl<'t> Draft<'t> {
             let follows_errors = error.is_some_and(|error| {
                 (0..self.table.len()).all(|row| column.text(row).is_none_or(|it| it.eq_ignore_ascii_case("false") == error.text(row).is_some()))
             });
+            // An exact match that nearly always fails shows a form of answer that was not asked for.
+            let is_too_strict = column.name.has("em exact") && self.mean(column) < TOO_STRICT
+                && named.iter().any(|(other, _)| other.name.has("f1") && self.mean(other) > 3.0 * self.mean(column));
             let is_flat = !self.varies(column) && self.table.len() > 1;
-            (is_flat && self.mean(column) < SAME_MEAN && !column.is_empty()) || (column.name.has(words::WEAK_SCORE) && (is_flat || follows_errors))
+            is_too_strict || (is_flat && self.mean(column) < SAME_MEAN && !column.is_empty()) || (column.name.has(words::WEAK_SCORE) && (is_flat || follows_errors))
         };
         if fits.iter().any(|(column, worth)| *worth >= RIVAL && !is_idle(column) && self.varies(column)) {
             fits.sort_by_key(|(column, _)| is_idle(column) || (!self.varies(column) && score_by_name(&column.name) < Some(80)));
@@ -110,6 +115,11 @@ impl<'t> Draft<'t> {
             return;
         }
         self.doubt_score(&fits, &named);
+        // What only failed runs have in the score's place is a default, and no score.
+        let has_failed = |row| error.is_some_and(|error| error.text(row).is_some());
+        let is_a_default = |column: &Column| !column.is_empty() && (0..self.table.len()).all(|row| column.text(row).is_none() || has_failed(row));
+        let best = fits.first().map(|(column, _)| &column.path);
+        fits.retain(|(column, _)| Some(&column.path) == best || !is_a_default(column));
         self.assign(Role::Score, &fits);
     }
 
@@ -166,14 +176,15 @@ impl<'t> Draft<'t> {
         let agreement = |column: &Column| {
             let score = |row| numbers::score(column.text(row)?, self.table.separator).ok();
             let judged: Vec<_> = (0..self.table.len()).filter_map(|row| Some((score(row)? >= 0.5) == is_right(row)?)).collect();
-            judged.iter().filter(|agrees| **agrees).count() * 100 / judged.len().max(1)
+            let has_both = [true, false].iter().all(|kind| (0..self.table.len()).any(|row| is_right(row) == Some(*kind)));
+            judged.iter().filter(|agrees| **agrees && has_both).count() * 100 / judged.len().max(1)
         };
         match left.iter().rev().max_by_key(|column| agreement(column)) {
             Some(column) if agreement(column) >= 90 => self.mapping.set(Role::Score, Paths::one(&column.path)),
             _ => {
-                let likely = left.iter().filter(|column| column.name.depth <= 1).take(MOST_OPTIONS - 1);
+                let likely = left.iter().filter(|column| column.name.depth == 0 && !column.name.has(words::HOW_IT_WENT) && !column.name.has(words::ANSWER)).take(MOST_OPTIONS - 1);
                 let options: Vec<_> = likely.map(|column| (column.path.clone(), self.mean(column))).collect();
-                if !options.is_empty() && !self.mapping.has(Role::Expected) {
+                if !options.is_empty() && !self.mapping.has(Role::Expected) && !self.mapping.records_are_steps() {
                     self.doubts.push(Doubt::Score(options));
                 }
             }

@@ -23,7 +23,7 @@ impl<'t> Draft<'t> {
         // What a row says comes before what its header says.
         let mut paths: Vec<_> = fits.iter().filter(|(_, worth)| *worth + 15 >= fits[0].1).map(|(column, _)| *column).collect();
         paths.sort_by_key(|column| column.name.is_above);
-        paths.dedup_by_key(|column| column.name.is_above);
+        paths.dedup_by(|later, first| later.name.is_above == first.name.is_above && !later.alternates_with(first));
         if !paths.is_empty() {
             let paths = Paths(paths.into_iter().map(|column| column.path.clone()).collect());
             self.mapping.settings.entry(setting.into()).or_insert(paths);
@@ -117,16 +117,22 @@ impl<'t> Draft<'t> {
             match () {
                 _ if is_crossed(column, &samples) && (name.depth == 0 || is_configured) => Some(90),
                 _ if (is_arm && is_few && !is_sample_bound(column, &samples)) || is_configured => Some(80),
-                _ if name.depth > 1 => None,
+                _ if name.depth > usize::from(name.is_above || name.is_under("meta metadata manifest info run experiment")) as i32 => None,
                 _ if is_steady && (is_a_word || is_a_limit || name.is_above || column.is_mostly(&[Kind::Number])) => Some(60),
                 _ if table.has_one_row_a_file() => (is_a_limit || name.is_above).then_some(50),
-                _ if is_a_word && is_few && is_sorted(column, &by_file) && !is_sample_bound(column, &samples) => Some(40),
+                _ if is_a_word && column.distinct() * 2 <= column.filled().count() && is_sorted(column, &by_file) && !is_sample_bound(column, &samples) => Some(40),
                 _ => None,
             }
         });
         found.truncate(MOST_SETTINGS);
         for (column, _) in found {
             let short = column.name.own.join("_");
+            // A header may repeat what its rows say.
+            let namesake = self.mapping.settings.values_mut().find(|paths| column.path.strip_prefix(ABOVE) == paths.0.first().map(String::as_str));
+            if let Some(paths) = namesake {
+                paths.0.push(column.path.clone());
+                continue;
+            }
             let is_reserved = |name: &str| {
                 let reserved = settings::BOOKKEEPING.iter().chain(&settings::IDENTIFYING).chain(&[settings::DATASET, settings::CONDITION, settings::FILE, settings::FOLDER]);
                 self.mapping.settings.contains_key(name) || name.is_empty() || reserved.into_iter().any(|it| *it == name)

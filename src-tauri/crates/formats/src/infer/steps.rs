@@ -52,7 +52,7 @@ impl Part {
 }
 
 fn holds_text(column: &Column) -> bool {
-    column.is_empty() || column.is_mostly(&[Kind::Text, Kind::List]) || column.name.has("stdout output observation observed")
+    column.is_empty() || column.share(|cell| cell.is_quoted || matches!(cell.kind, Kind::Text | Kind::List)) > 0.3 || column.name.has("stdout output observation observed")
 }
 
 fn is_of_a_call(name: &Name) -> bool {
@@ -167,7 +167,10 @@ fn roles_by_kind(table: &Table) -> Option<BTreeMap<Role, Vec<String>>> {
             None if part == Part::Other => BTreeMap::new(),
             None => roles_in(&own, Some(part)),
         };
-        has_silent_kind |= !roles_in(&own, None).contains_key(&Role::StepMessage) || found.keys().all(|role| *role != Role::StepMessage) && part != Part::Answer;
+        // A field called `content` is the model's only in an event that is the model's.
+        let is_the_models = |column: &Column| fit(Role::StepMessage, column, None) >= Some(70);
+        let speaks = found.contains_key(&Role::StepMessage) || (![Part::Call, Part::Output].contains(&part) && own.own().any(is_the_models));
+        has_silent_kind |= !speaks;
         found.retain(|role, _| match part {
             Part::Answer => [Role::StepAnswer, Role::StepChat].contains(role),
             Part::Output => [Role::StepOutput, Role::StepError, Role::StepChat].contains(role),
@@ -221,6 +224,12 @@ impl StepRoles {
         Some(Self { roles, worth })
     }
 
+    /// Whether the steps are rather the items of a list that each record holds.
+    pub fn lie_in_lists(&self, table: &Table) -> bool {
+        let lists: Vec<_> = table.own().filter(|column| column.is_mostly(&[Kind::Records])).collect();
+        self.roles.values().flatten().any(|path| lists.iter().any(|list| is_within(path, &list.path)))
+    }
+
     pub fn complete(self, mapping: &mut Mapping) {
         for (role, mut paths) in self.roles {
             paths.retain(|path| mapping.assigned().all(|(other, own)| !other.is_of_a_step() || own != path));
@@ -244,7 +253,8 @@ impl StepRoles {
         let keys: Vec<_> = table.own().filter(is_shared).filter(names_a_run).map(|column| column.path.clone()).collect();
         let is_one_each = table.len() > 1 && !is_event && counter(table).is_none_or(|it| it.distinct() == 1) && table.own().any(|it| id_by_name(&it.name) >= Some(70) && it.distinct() == table.len());
         found.roles.insert(Role::GroupBy, keys);
-        (!is_one_each && (table.len() > 1 || found.worth > 2)).then_some(found)
+        let is_counted = is_event || counter(table).is_some();
+        (!is_one_each && (is_counted || !found.lie_in_lists(table))).then_some(found)
     }
 }
 

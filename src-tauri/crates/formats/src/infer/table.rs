@@ -33,6 +33,8 @@ pub enum Kind {
 pub struct Cell {
     pub text: String,
     pub kind: Kind,
+    /// It is a JSON string, whatever it looks like.
+    pub is_quoted: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -74,7 +76,7 @@ impl Cell {
             _ if numbers::decimal(text.trim().trim_start_matches('-'), separator).is_ok() => Kind::Number,
             _ => Kind::Text,
         };
-        Some(Self { text, kind })
+        Some(Self { text, kind, is_quoted: leaf.json().is_some_and(Json::is_string) })
     }
 }
 

@@ -11,6 +11,8 @@ use crate::table::columns;
 /// An object with more members than this is not one of arms.
 const MOST_ARMS: usize = 8;
 
+const RANDOM_ID_CHARS: usize = 16;
+
 pub fn id_by_name(name: &Name) -> Option<i32> {
     if let Some(place) = name.place_among(columns::SAMPLE) {
         return Some(100 - place);
@@ -19,6 +21,7 @@ pub fn id_by_name(name: &Name) -> Option<i32> {
     match name {
         _ if name.is_numbered || name.has(words::NOT_A_SAMPLE) || name.is_under(words::NOT_A_SAMPLE) => None,
         _ if name.ends_with(words::ID) && is_of_a_sample && !name.has(words::MEASURE) => Some(75),
+        _ if name.depth > 0 && !is_of_a_sample && !name.is_under("meta metadata info input doc data") => None,
         _ if name.is_only(&["index"]) => Some(50),
         _ if name.ends_with("id uid uuid guid qid pid identifier") => Some(55),
         _ if name.is_only(&[words::SAMPLE, "name title slug ref"]) && is_of_a_sample => Some(52),
@@ -61,17 +64,26 @@ impl Draft<'_> {
             let is_known = column.name.place_among(columns::SAMPLE).is_some();
             let named = id_by_name(&column.name).filter(|_| (is_known && column.is_plain()) || could_be_an_id(column))?;
             let is_steady = column.distinct() <= table.file_count() && table.len() > 2 * table.file_count();
+            if self.mapping.has(Role::StepKind) && (column.present * 2 < table.len() || !column.name.has(words::SAMPLE)) {
+                return None;
+            }
             if !is_known && (column.is_prose() || column.present * 2 < table.len() || (is_steady && column.name.is_above)) {
                 return None;
             }
             // An id stands for one question, and a question has one id.
             let by_id = table.group(|row| Some((table.files[row], column.text(row)?)));
+            let is_everyones = table.has_one_row_a_file() && !is_known && self.column(Role::Question).is_some_and(|it| it.distinct() > 2 * column.distinct());
             let asks_several = self.column(Role::Question).and_then(|it| Table::steadiness(it, &by_id)) .is_some_and(|it| it < 0.5);
             let names_runs = Table::steadiness(column, &by_question).is_some_and(|it| it < 0.5);
-            if !is_known && asks_several {
+            if is_everyones || (!is_known && asks_several) {
                 return None;
             }
             let is_shared = table.file_count() > 1 && column.distinct() < by_id.len();
+            // Files that ask the same questions under ids that never recur number their runs, not their samples.
+            let is_asked_again = self.column(Role::Question).is_some_and(|it| it.distinct() > 1 && it.distinct() * 3 <= by_question.len() * 2);
+            if is_asked_again && !is_shared && column.share(|cell| cell.text.len() >= RANDOM_ID_CHARS) == 1.0 {
+                return None;
+            }
             let marks = [(is_steady, -45), (asks_several, -40), (names_runs, -28), (is_shared, 12)];
             let is_a_header = column.name.is_above && is_steady;
             (!is_a_header).then(|| named + marks.into_iter().filter(|(holds, _)| *holds).map(|(_, worth)| worth).sum::<i32>())
@@ -91,7 +103,7 @@ impl Draft<'_> {
         let samples = if self.mapping.has(Role::Id) { self.samples(false) } else { Vec::new() };
         self.choose(Role::Context, |column| {
             let is_known = column.name.place_among("context context_window_text document passage");
-            let is_worded = column.name.is_only(&[words::CONTEXT, "text full long"]) && column.name.depth <= 1;
+            let is_worded = column.name.has(words::CONTEXT) && column.name.is_only(&[words::CONTEXT, "text full long"]) && column.name.depth <= 1;
             let holds_text = column.is_mostly(&[Kind::Text, Kind::List, Kind::Records]);
             is_known.map(|place| 100 - place).or(is_worded.then_some(50)).filter(|_| holds_text)
         });
@@ -130,6 +142,10 @@ impl Draft<'_> {
         if table.has_one_row_a_file() {
             let by_path = [FILE, FOLDER].map(|path| table.get(path)).into_iter().flatten();
             let named = by_path.rev().max_by_key(|column| column.distinct()).filter(|column| column.distinct() > 1);
+            // A log called `task_12` is known as sample 12 without a mapping.
+            let is_marked = |column: &Column| column.share(|cell| crate::names::PathHints::of(&format!("{}.json", cell.text)).sample_is_marked) > 0.5;
+            let names_runs = |column: &Column| (0..table.len()).any(|row| column.text(row) == self.text(Role::RunId, row));
+            let named = named.filter(|column| !names_runs(column) && !(self.mapping.has(Role::Steps) && is_marked(column)));
             named.into_iter().for_each(|column| self.mapping.set(Role::Id, Paths::one(&column.path)));
             return;
         }

@@ -43,16 +43,19 @@ pub const WEAK_SCORE: Names = "success successful succeeded rouge rouge1 rouge2 
 /// These are a score if their values are such as "pass" and "fail".
 pub const OUTCOME: Names = "result outcome status eval evaluation label";
 pub const NOT_A_SCORE: Names = "count num n max min threshold time tokens cost confidence prob probability logprob error \
-    parse parsed format valid retrieval retrieved std stderr length len weight incorrect id index idx possible model";
+    parse parsed format valid retrieval retrieved std stderr length len weight incorrect id index idx possible model cache cached";
 
 pub const ERROR: Names = "error err exception";
 pub const TIME: Names = "time latency duration elapsed seconds secs sec runtime wall ms";
+/// What each step uses some of.
+pub const AMOUNT: Names = "tokens usage cost usd time latency duration seconds ms";
 pub const MOMENT: Names = "start started end ended finish finished stamp timestamp created updated date at unix ts epoch";
 pub const REPEAT: Names = "trial repeat repetition rep replicate run attempt seed epoch rollout";
 pub const MODEL: Names = "model llm engine";
 /// Whose model is not the one under test.
 pub const OTHER_MODEL: Names = "judge grader eval evaluator embed embedding user sub leaf helper reward critic";
 
+pub const MEAN: Names = "mean avg average median rate overall macro micro";
 /// A mean, a count or another figure over many runs.
 pub const TOTAL: Names = "total totals avg average mean median std stdev stddev stderr sum count counts num n rate pct \
     percent percentage ratio overall macro micro ci aggregate aggregated summary stats statistics p50 p90 p95 p99";
@@ -63,7 +66,7 @@ pub const MEASURE: Names = "time times latency duration elapsed seconds secs ms 
 /// How a run went.
 pub const HOW_IT_WENT: Names = "status reason finish stop outcome winner valid ok done success truncated timed cause exit \
     result verdict answer response output prediction pred parsed failed failure error complete completed partial \
-    explanation rationale feedback reasoning preview detail submitted";
+    explanation rationale feedback reasoning preview detail submitted final";
 /// What differs between runs whatever their condition.
 pub const BOOKKEEPING: Names = "id uuid sha sha1 sha256 md5 hash commit fingerprint timestamp date created started \
     finished updated unix ts url endpoint host path dir file filename cwd pid port headers key secret password";
@@ -158,7 +161,7 @@ impl Name {
     /// It is about a text, such as its length or its hash, and is not that text.
     pub fn is_about_a_text(&self) -> bool {
         let about = "tokens token length len chars count num n time type id idx format path file sha sha256 hash prob \
-            probs logprob logprobs score key ms seconds mode shape size template is has ok valid status url cost record";
+            probs logprob logprobs score key ms seconds mode shape size template is has ok valid status url cost record no";
         self.has(about) || self.is_under("usage record stats")
     }
 }

@@ -10,16 +10,24 @@ use super::steps::{Steps, under_kind};
 use crate::container::Item;
 use crate::limits::MAX_FIELDS;
 
+/// The last value under a name that has no role in a step.
+struct Held {
+    leaf: Leaf<'static>,
+    varies: bool,
+    /// How many records of steps there had been by then; None if it stood in one.
+    after: Option<usize>,
+}
+
 /// The records of one run.
 pub struct Group {
     pub steps: Steps,
-    /// The last value under each name that is no part of a step, and whether it was ever another.
-    values: Vec<(Leaf<'static>, bool)>,
+    values: Vec<Held>,
+    /// How many of its records have had a part of a step.
+    step_records: usize,
     places: HashMap<String, usize>,
     number: Option<f64>,
     /// Its first records, up to the first step.
     pub identity: String,
-    has_step: bool,
     pub head: Range<u64>,
     pub body: Range<u64>,
     pub line: u64,
@@ -43,7 +51,7 @@ impl Groups {
         // A record that names no run belongs to the latest, and a count that starts over begins another.
         let known = if key.is_empty() { self.all.len().checked_sub(1) } else { self.open.get(&key).copied() };
         let goes_on = |at: &usize| number.zip(self.all[*at].number).is_none_or(|(own, last): (f64, f64)| own >= last);
-        let is_nameless = |at: &usize| !self.all[*at].has_step && self.open.is_empty();
+        let is_nameless = |at: &usize| !self.all[*at].has_step() && self.open.is_empty();
         let at = known.filter(goes_on).or(self.all.len().checked_sub(1).filter(is_nameless)).unwrap_or_else(|| {
             self.all.push(Group::new(item));
             self.all.len() - 1
@@ -64,7 +72,7 @@ impl Group {
             places: HashMap::new(),
             number: None,
             identity: String::new(),
-            has_step: false,
+            step_records: 0,
             head: item.head.clone(),
             body: item.range.clone(),
             line: item.line,
@@ -74,10 +82,13 @@ impl Group {
 
     fn push(&mut self, mapping: &Mapping, item: &Item, leaves: &Leaves) {
         self.body.end = item.range.end;
-        if !self.has_step {
+        if !self.has_step() {
             self.identity += &item.row().identity();
         }
-        self.has_step |= self.steps.push(mapping, leaves, item.object(), item.range.clone());
+        let is_step = self.steps.push(mapping, leaves, item.object(), item.range.clone());
+        let is_closing = mapping.has(Role::StepKind) && leaves.text(mapping.paths(Role::StepAnswer)).is_some();
+        self.step_records += usize::from(is_step);
+        let after = Some(self.step_records).filter(|_| !is_step || is_closing);
         let is_of_a_step = |leaf: &&Leaf| {
             let mut roles = mapping.assigned().filter(|(role, _)| role.is_of_a_step() && *role != Role::GroupBy);
             roles.any(|(_, path)| is_within(&leaf.name, path))
@@ -85,11 +96,12 @@ impl Group {
         for leaf in leaves.own.iter().filter(|leaf| !leaf.is_object() && leaf.item == 0 && !is_of_a_step(leaf)) {
             let Some(text) = leaf.text() else { continue };
             let own = Leaf::of_text(&leaf.name, text.clone().into_owned());
-            match self.places.get(&leaf.name) {
-                Some(at) if self.values[*at].0.text() != Some(text) => self.values[*at] = (own, true),
-                None if self.values.len() < MAX_FIELDS => {
+            match self.places.get(&leaf.name).map(|at| &mut self.values[*at]) {
+                Some(held) if held.leaf.text() != Some(text) => *held = Held { leaf: own, varies: true, after },
+                Some(held) if held.after != Some(0) => held.after = after,
+                None if self.places.len() < MAX_FIELDS => {
                     self.places.insert(leaf.name.clone(), self.values.len());
-                    self.values.push((own, false));
+                    self.values.push(Held { leaf: own, varies: false, after });
                 }
                 _ => {}
             }
@@ -97,17 +109,23 @@ impl Group {
     }
 
     pub fn has_step(&self) -> bool {
-        self.has_step
+        self.step_records > 0
+    }
+
+    /// Events between the first step and the last are about a step.
+    fn is_of_the_run(&self, held: &Held, mapping: &Mapping) -> bool {
+        !mapping.has(Role::StepKind) || held.after.is_some_and(|after| after == 0 || after == self.step_records)
     }
 
     /// What its records say of the whole run. A value that changes is a step's, unless the mapping asks for it.
     pub fn leaves(&self, mapping: &Mapping) -> Vec<Leaf<'static>> {
-        let is_named = |leaf: &Leaf| mapping.columns().any(|path| path == leaf.name);
-        self.values.iter().filter(|(leaf, varies)| !varies || is_named(leaf)).map(|(leaf, _)| leaf.clone()).collect()
+        let is_named = |held: &Held| mapping.columns().any(|path| path == held.leaf.name);
+        let is_kept = |held: &&Held| (!held.varies && self.is_of_the_run(held, mapping)) || is_named(held);
+        self.values.iter().filter(is_kept).map(|held| held.leaf.clone()).collect()
     }
 
-    /// Every value, for working out a mapping.
-    pub fn last_values(&self) -> Vec<Leaf<'static>> {
-        self.values.iter().map(|(leaf, _)| leaf.clone()).collect()
+    /// The values that a mapping might ask for, each with whether it changes from step to step.
+    pub fn candidates<'g>(&'g self, mapping: &'g Mapping) -> impl Iterator<Item = (&'g Leaf<'static>, bool)> {
+        self.values.iter().filter(|held| self.is_of_the_run(held, mapping)).map(|held| (&held.leaf, held.varies))
     }
 }

@@ -15,6 +15,8 @@ use crate::table::columns::{self, is_among};
 use crate::table::{known, numbers};
 
 const MAX_SETTING_CHARS: usize = 200;
+/// A longer value is a remark, and states no setting.
+const MAX_NAME_WORDS: usize = 4;
 const MAX_QUESTION_CHARS: usize = 1000;
 
 pub struct Roles<'r, 'a, 'b> {
@@ -161,7 +163,7 @@ impl Roles<'_, '_, '_> {
                 named.push(value.clone());
             } else if !columns::SETTINGS.iter().any(|(known, _)| known == name) {
                 // `small_depth2` is the arm `small`, at depth 2.
-                if let Some(rest) = names::without_stated_settings(&value) {
+                if let Some(rest) = names::without_stated_settings(&value).filter(|_| value.split(' ').count() <= MAX_NAME_WORDS) {
                     named.push(std::mem::replace(&mut value, rest));
                 }
             }
