@@ -1868,11 +1868,12 @@ export type RunSummary = {
 	question: string | null,
 	answer: string | null,
 	expected: string | null,
-	/**  From 0 to 1: the logged score, or else Fathom's own. */
+	/**  From 0 to 1: the field that the user chose, or else the logged score, or else Fathom's own. */
 	score: number | null,
 	score_basis: ScoreBasis | null,
-	/**  The field that the user chose as the score. What was logged as the score is then the field `logged_score`. */
+	/**  The field that the user chose as the score. */
 	score_field: string | null,
+	logged_score: number | null,
 	/**  Fathom's own score, which stands beside a logged one and never replaces it. */
 	own_score: number | null,
 	/**  The scorer that gave `own_score`. */
@@ -1964,7 +1965,7 @@ export type SavedStory = {
 	story: Story,
 };
 
-export type ScoreBasis = "logged" | "fathom";
+export type ScoreBasis = "logged" | "fathom" | "field";
 
 export type ScorerResult = {
 	/**  As it is chosen: `exact`, or with a pass mark `key-terms:0.6`. */

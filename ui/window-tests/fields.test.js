@@ -30,7 +30,7 @@ test("the user's own fields, and a table that is written again", async (t) => {
     await app.press(Key.ESCAPE);
     await app.click(".list-head button", "overlap");
     await samples("q2 q3 q4 q1");
-    assert.deepEqual(await app.texts(".list-row .own-field"), ["0.25", "0.5", "0.75", "0.9"]);
+    assert.deepEqual(await app.texts(".list-row .own-field"), ["0.250", "0.500", "0.750", "0.900"]);
   });
 
   await t.test("the search box completes a field, and names the nearest to a slip", async () => {
@@ -63,29 +63,32 @@ test("the user's own fields, and a table that is written again", async (t) => {
     await app.go("/overview/scores");
     await app.click(".score-fields button", "overlap");
     await app.see(".score-fields [aria-pressed=true]", "overlap");
-    assert.deepEqual(await scores(), [0.9, 0.25, 0.5, 0.75]);
+    await app.until("the new scores", async () => (await scores()).join() === "0.9,0.25,0.5,0.75");
     await app.click(".score-fields button", "Undo");
-    await app.seeNo(".score-fields button", "logged_score");
-    assert.deepEqual(await scores(), [1, 0, 1, 0]);
+    await app.seeNo(".score-fields button", "Undo");
+    await app.until("the logged scores", async () => (await scores()).join() === "1,0,1,0");
   });
 
-  await t.test("reading again asks before it drops a run, and a replaced run leads to its successor", async () => {
-    save([ROWS[2], "q2,Kite,Kite,1,end,1,calm", ROWS[0]]);
-    await app.go("/sources");
-    await app.click("button", "Read 1 changed again");
-    await app.see(".dialog-title", "Drop 1 run that nothing replaces?");
-    await app.press(Key.ENTER);
-    await app.click(".source-row button", "1 replaced");
-    await app.click(".list-row", "Lark");
-    await app.click(".callout.replaced a", "Open the newer run");
-    await app.seeNo(".callout.replaced");
-    await app.see(".run-answers code", "Kite");
-    assert.equal((await app.fathom("runs")).length, 4);
+  await t.test(
+    "reading again asks before it drops a run, and a replaced run leads to its successor",
+    async () => {
+      save([ROWS[2], "q2,Kite,Kite,1,end,1,calm", ROWS[0]]);
+      await app.go("/sources");
+      await app.click("button", "Read 1 changed again");
+      await app.see(".dialog-title", "Drop 1 run that nothing replaces?");
+      await app.press(Key.ENTER);
+      await app.click(".source-row button", "1 replaced");
+      await app.click(".list-row", "Lark");
+      await app.click(".callout.replaced a", "Open the newer run");
+      await app.seeNo(".callout.replaced");
+      await app.see(".run-answers code", "Kite");
+      assert.equal((await app.fathom("runs")).length, 4);
 
-    await app.go("/sources");
-    await app.click(".source-row button", "1 left over");
-    await app.click(".dialog button", "Drop");
-    await app.seeNo(".source-row button", "left over");
-    assert.equal((await app.fathom("runs")).length, 3);
-  });
+      await app.go("/sources");
+      await app.click(".source-row button", "1 left over");
+      await app.click(".dialog button", "Drop");
+      await app.seeNo(".source-row button", "left over");
+      assert.equal((await app.fathom("runs")).length, 3);
+    },
+  );
 });

@@ -13,8 +13,14 @@ export function valueOf(run: RunSummary, { spellings }: FieldView): RunSummary["
   return name === undefined ? undefined : run.fields[name];
 }
 
+/** Its values are too many and too varied to be worth listing. */
+export const isMeasurement = (field: FieldView): boolean =>
+  field.is_numeric && field.value_count > field.examples.length;
+
 /** Its commonest values, and how many more there are. */
 export function someValues(field: FieldView, most = 4): string {
+  if (isMeasurement(field))
+    return `${field.has_more_values ? "Over " : ""}${whole(field.value_count)} different numbers`;
   const shown = field.examples.slice(0, most).join(", ");
   if (field.has_more_values) return `${shown} and many more`;
   return field.value_count > most ? `${shown} and ${whole(field.value_count - most)} more` : shown;

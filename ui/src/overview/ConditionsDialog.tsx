@@ -61,10 +61,10 @@ function Keys({ overview: { keys, keys_are_chosen, groups } }: { overview: Overv
   const isSetting = (name: string): boolean =>
     all.some((it) => it.is_setting && it.name.toLowerCase() === name.toLowerCase());
   const fields = all.filter(
-    ({ key, is_setting, can_split, value_count }) =>
+    ({ key, is_setting, can_split, value_count, runs }) =>
       !is_setting &&
       !isSetting(key) &&
-      (keys.some(({ name }) => name === key) || (can_split && value_count > 1)),
+      (keys.some(({ name }) => name === key) || (can_split && value_count > 1 && value_count < runs)),
   );
   const settings = keys.filter(({ name }) => !fields.some(({ key }) => key === name));
   const saved = keys.filter((key) => key.is_used && !key.is_fixed).map((key) => key.name);

@@ -3,9 +3,9 @@ import { Link } from "react-router";
 import { orderedDiffRoute, runRoute } from "../app/routes";
 import type { JoinBasis, RunView } from "../bindings";
 import { CorrectLinks } from "../correct/CorrectLinks";
-import { RunFields } from "../fields/RunFields";
 import { OwnScore } from "../scores/OwnScore";
 import { BASES, conditionName, fileName, joined, sentenceCase, settingName } from "../viewer/format";
+import { hasFields, RunFields } from "../viewer/RunFields";
 import { DepthDot, Verdict } from "../viewer/tags";
 
 const JOINS: Record<JoinBasis, string> = {
@@ -42,7 +42,12 @@ export function Details({ view }: { view: RunView }): ReactNode {
         ))}
         {!live && <CorrectLinks view={view} />}
       </section>
-      <RunFields view={view} />
+      {hasFields(view) && view.outline.length > 0 && (
+        <section className="stack">
+          <h2>Fields</h2>
+          <RunFields view={view} />
+        </section>
+      )}
       {!live && (
         <section className="stack">
           <h2>Source files</h2>

@@ -27,7 +27,11 @@ export interface Column {
 
 const unknown = <span className="faint">{UNKNOWN}</span>;
 
-const fraction = new Intl.NumberFormat("en", { maximumSignificantDigits: 4, useGrouping: false });
+/** With decimals that line up from row to row. The cell's hint has every digit. */
+function rounded(value: number): string {
+  const size = Math.abs(value);
+  return size < 0.001 ? value.toExponential(1) : value.toFixed(size < 10 ? 3 : size < 1000 ? 1 : 0);
+}
 
 function fieldColumn(field: FieldView): Column {
   return {
@@ -38,7 +42,7 @@ function fieldColumn(field: FieldView): Column {
     cell: (run) => {
       const value = valueOf(run, field);
       if (typeof value !== "number" || Number.isInteger(value)) return value?.toString() ?? unknown;
-      return Math.abs(value) < 1000 ? fraction.format(value) : value.toFixed(0);
+      return rounded(value);
     },
     hint: (run) => valueOf(run, field)?.toString() ?? null,
   };

@@ -45,9 +45,7 @@ export function Disagreements({
           Expected <code>{run.expected}</code>
         </div>
       </div>
-      <div role="gridcell">
-        {run.score !== null && run.score_basis === "logged" ? <ScoreTag score={run.score} /> : UNKNOWN}
-      </div>
+      <div role="gridcell">{run.logged_score !== null ? <ScoreTag score={run.logged_score} /> : UNKNOWN}</div>
       {columns.map(({ name, at }) => (
         <div key={name} role="gridcell">
           <ScoreTag score={scores[at] ?? null} isOurs />

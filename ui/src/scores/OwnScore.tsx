@@ -11,16 +11,24 @@ import { datasetScoresRoute } from "./queries";
 
 /** The study decides what counts as differing, as a table may round its scores. */
 function useIsDisputed(run: RunSummary): boolean {
-  const mayDiffer = run.own_score !== null && run.own_score !== run.score;
+  const mayDiffer = run.own_score !== null && run.logged_score !== null && run.own_score !== run.logged_score;
   return !!useQuery({ ...runCount(`run:${run.id} is:disputed`), enabled: mayDiffer }).data && mayDiffer;
 }
 
 function BothScores({ run }: { run: RunSummary }): ReactNode {
   return (
     <dl className="settings both-scores">
-      <dt className="muted wrap">{run.score_field ?? "Logged"}</dt>
+      {run.score_field && (
+        <>
+          <dt className="muted">Chosen</dt>
+          <dd className="wrap">
+            <ScoreTag score={run.score} /> {run.score_field}
+          </dd>
+        </>
+      )}
+      <dt className="muted">Logged</dt>
       <dd>
-        <ScoreTag score={run.score_basis === "logged" ? run.score : null} />
+        <ScoreTag score={run.logged_score} />
       </dd>
       <dt className="muted">Fathom's</dt>
       <dd>

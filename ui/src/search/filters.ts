@@ -1,7 +1,7 @@
 /** The query language by example, and completion of the word being typed. */
 
 import type { FieldView } from "../bindings";
-import { filterFor, someValues } from "../fields/fields";
+import { filterFor, isMeasurement, someValues } from "../fields/fields";
 
 export type Filter = [example: string, meaning: string];
 
@@ -87,8 +87,9 @@ function fieldFilters(word: string, fields: FieldView[]): Filter[] {
     !filter.startsWith("field.") && folded(filter.split(".").at(-1) ?? "") === name;
   const field = own.find(({ filter }) => folded(filter) === name) ?? own.find(endsInName);
   const start = rest.join(":").replace(/^"/, "");
-  return (field?.examples ?? []).flatMap((value): Filter[] => {
-    const filter = field && value.toLowerCase().startsWith(start) && filterFor(field, value);
+  if (!field || isMeasurement(field)) return [];
+  return field.examples.flatMap((value): Filter[] => {
+    const filter = value.toLowerCase().startsWith(start) && filterFor(field, value);
     return filter ? [[filter, ""]] : [];
   });
 }

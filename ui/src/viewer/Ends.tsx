@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import type { RunView, Span } from "../bindings";
 import { Fold } from "./Fold";
 import { counted, FIELDS, joined } from "./format";
+import { hasFields, RunFields } from "./RunFields";
 import { Verdict } from "./tags";
 import { Passage } from "./text/Passage";
 import { useFocusIn } from "./text/reading";
@@ -121,6 +122,11 @@ export function Ending({ view, onOpen, onRecord }: EndingProps): ReactNode {
           <p className="aside">Not found in the steps, apart from any echo of the context.</p>
         )}
       </Turn>
+      {!hasSteps && hasFields(view) && (
+        <Turn by="Fields">
+          <RunFields view={view} />
+        </Turn>
+      )}
     </>
   );
 }

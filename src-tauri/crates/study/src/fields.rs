@@ -25,10 +25,8 @@ impl Study {
         let is_meant = |field: &FieldView| field.spellings.iter().any(|name| named.fields.contains(name));
         match self.fields("")?.into_iter().find(is_meant) {
             Some(field) if named.settings.is_empty() && !field.can_split => Err(Error::bad_input(format!(
-                "“{}” has over {MOST_LEVELS} different values, which is too many to make conditions of. \
-                Compare two ranges of it, such as {1}:<1 and {1}:>=1.",
-                one_line(&field.name, 60),
-                one_line(&field.filter, 60)
+                "“{}” has over {MOST_LEVELS} different values, which is too many to make conditions of.",
+                one_line(&field.name, 60)
             ))),
             _ => Ok(named.key()),
         }

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use fathom_formats::{Record, Sink};
 use fathom_store::{Reader, StoredRun};
 use fathom_trace::text::one_line;
-use fathom_trace::{Entry, EntryKind, Expected, PairBasis, Run, RunSummary, settings};
+use fathom_trace::{Entry, EntryKind, Expected, PairBasis, Run, RunSummary, ScoreBasis, settings};
 use lru::LruCache;
 
 use crate::{Error, ErrorCode, Origin, Result, Study};
@@ -179,7 +179,8 @@ pub(crate) fn join(reader: &Reader, stored: &StoredRun, read: Read) -> fathom_st
     (run.sample.id, run.sample.dataset) = (summary.sample.clone(), summary.dataset.clone());
     (run.sample.question, run.sample.expected) =
         (summary.question.clone(), summary.expected.clone().map(Expected::new));
-    (run.score, run.seconds, run.ending) = (summary.logged_score(), summary.seconds, summary.ending);
+    let stated = summary.score.filter(|_| summary.score_basis != Some(ScoreBasis::Fathom));
+    (run.score, run.seconds, run.ending) = (stated, summary.seconds, summary.ending);
     (run.settings, run.ending_detail) =
         (stored.details.settings.clone(), stored.details.ending_detail.clone());
     let origin =

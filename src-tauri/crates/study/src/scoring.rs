@@ -74,7 +74,7 @@ impl Tally {
             (run.answer.as_deref(), Expected::new(run.expected.clone().unwrap_or_default()));
         let grades: Vec<_> =
             self.scorers.iter().map(|it| it.grade(answer.unwrap_or_default(), &expected)).collect();
-        let (logged, own, scores) = (run.logged_score(), run.own_score.unwrap_or_default(), &mut self.scores);
+        let (logged, own, scores) = (run.logged_score, run.own_score.unwrap_or_default(), &mut self.scores);
         scores.runs += 1;
         if let Some(logged) = logged {
             scores.logged += 1;

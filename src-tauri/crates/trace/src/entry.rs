@@ -153,8 +153,8 @@ pub struct Assessment {
     pub answer: Option<Key>,
     /// A provider or the network failed.
     pub is_outage: bool,
-    /// The field that the user chose as its score.
-    pub score_field: Option<String>,
+    /// The field that the user chose as its score, and its value if that is a score.
+    pub field_score: Option<(String, Option<f64>)>,
 }
 
 /// Where a run stands among the others of its sample.

@@ -5,8 +5,6 @@ use specta::Type;
 
 /// Put before a field's name where Fathom has something of that name itself.
 pub const PREFIX: &str = "field.";
-/// The field that holds the logged score while another field is chosen as the score.
-pub const LOGGED_SCORE: &str = "logged_score";
 /// Beyond this, a reader of JSON may round a whole number.
 const LARGEST_EXACT: u64 = 1 << 53;
 

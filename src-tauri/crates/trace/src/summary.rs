@@ -33,11 +33,12 @@ pub struct RunSummary {
     pub question: Option<String>,
     pub answer: Option<String>,
     pub expected: Option<String>,
-    /// From 0 to 1: the logged score, or else Fathom's own.
+    /// From 0 to 1: the field that the user chose, or else the logged score, or else Fathom's own.
     pub score: Option<f64>,
     pub score_basis: Option<ScoreBasis>,
-    /// The field that the user chose as the score. What was logged as the score is then the field `logged_score`.
+    /// The field that the user chose as the score.
     pub score_field: Option<String>,
+    pub logged_score: Option<f64>,
     /// Fathom's own score, which stands beside a logged one and never replaces it.
     pub own_score: Option<f64>,
     /// The scorer that gave `own_score`.
@@ -74,13 +75,10 @@ pub struct RunSummary {
 pub enum ScoreBasis {
     Logged,
     Fathom,
+    Field,
 }
 
 impl RunSummary {
-    pub fn logged_score(&self) -> Option<f64> {
-        self.score.filter(|_| self.score_basis == Some(ScoreBasis::Logged))
-    }
-
     /// With its question, answer, expected answer and fields cut to a line.
     pub fn clipped(mut self) -> Self {
         let texts = [&mut self.question, &mut self.answer, &mut self.expected].into_iter().flatten();

@@ -51,7 +51,7 @@ fn print(shell: &Shell, it: &DatasetScores) -> Result {
     let row = |Disagreement { run, scores, .. }: &Disagreement| -> [Cell; 5] {
         let shown = it.scorers.iter().zip(scores).filter(|(scorer, _)| scorer.is_shown);
         let shown: Vec<_> = shown.map(|(scorer, score)| format!("{} {score:.2}", scorer.name)).collect();
-        let logged = run.logged_score().map(|score| format!("{score:.2}"));
+        let logged = run.logged_score.map(|score| format!("{score:.2}"));
         [
             run.id.clone().into(),
             logged.into(),

@@ -138,7 +138,7 @@ impl Filter {
                 let others = [
                     (
                         "disputed",
-                        Self::Between("abs(score - own_score)", Excluded(SCORE_ROUNDING), Unbounded),
+                        Self::Between("abs(logged_score - own_score)", Excluded(SCORE_ROUNDING), Unbounded),
                     ),
                     ("reviewed", Self::Reviewer(None)),
                     ("misscored", Self::Misscored),

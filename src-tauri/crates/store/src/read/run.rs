@@ -126,12 +126,12 @@ pub(super) fn basis(is_confirmed: bool) -> PairBasis {
 }
 
 #[rustfmt::skip]
-const SUMMARY_COLUMNS: [&str; 35] = [
+const SUMMARY_COLUMNS: [&str; 36] = [
     "input_tokens", "output_tokens", "score", "is_own_score", "id", "path", "position", "dataset", "sample",
     "experiment", "model", "method", "depth", "max_steps", "deepest_level", "nested_run_count", "step_count",
     "sub_call_count", "question_text", "answer", "expected_text", "own_score", "scorer", "ending", "seconds",
     "tokens_are_partial", "tokens_omit_root", "sample_key", "is_confirmed", "parent", "scripted",
-    "is_corrected", "score_field", "is_replaced", "later_id",
+    "is_corrected", "score_field", "logged_score", "is_replaced", "later_id",
 ];
 
 fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
@@ -141,7 +141,12 @@ fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
         |column| Ok::<_, rusqlite::Error>(row.get::<_, Option<i64>>(at(column))?.map(|count| count as u64));
     let (input_tokens, output_tokens) = (tokens("input_tokens")?, tokens("output_tokens")?);
     let score: Option<f64> = row.get(at("score"))?;
-    let score_basis = if row.get(at("is_own_score"))? { ScoreBasis::Fathom } else { ScoreBasis::Logged };
+    let score_field: Option<String> = row.get(at("score_field"))?;
+    let score_basis = match (&score_field, row.get(at("is_own_score"))?) {
+        (Some(_), _) => ScoreBasis::Field,
+        (None, true) => ScoreBasis::Fathom,
+        (None, false) => ScoreBasis::Logged,
+    };
     Ok(RunSummary {
         id: row.get(at("id"))?,
         source: row.get(at("path"))?,
@@ -162,7 +167,8 @@ fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
         expected: row.get(at("expected_text"))?,
         score,
         score_basis: score.map(|_| score_basis),
-        score_field: row.get(at("score_field"))?,
+        score_field,
+        logged_score: row.get(at("logged_score"))?,
         own_score: row.get(at("own_score"))?,
         scorer: row.get(at("scorer"))?,
         ending: Ending::from_name(&row.get::<_, String>(at("ending"))?).unwrap_or_default(),

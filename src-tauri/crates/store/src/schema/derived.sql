@@ -107,7 +107,7 @@ CREATE TABLE run (
     nested_run_count INTEGER NOT NULL,
     step_count INTEGER NOT NULL,
     sub_call_count INTEGER NOT NULL,
-    -- The logged score, or else own_score.
+    -- The value of score_field if there is one, or else logged_score, or else own_score.
     score REAL,
     ending TEXT NOT NULL,
     seconds REAL,
@@ -135,6 +135,7 @@ CREATE TABLE run (
     is_outage INTEGER NOT NULL,
     is_corrected INTEGER NOT NULL,
     score_field TEXT,
+    logged_score REAL,
     is_replaced INTEGER NOT NULL,
     replaced_by INTEGER,
     tokens_omit_root INTEGER NOT NULL,

@@ -15,7 +15,7 @@ impl Writer {
     /// Keeps the fields that the run's lead entry does not have.
     pub(super) fn add_run_fields(&self, run: &JoinedRun) -> Result<()> {
         let is_alone = run.members.len() == 1 && run.links.sample.is_none();
-        if run.lead.facts.fields.is_empty() || (is_alone && run.assessment.score_field.is_none()) {
+        if run.lead.facts.fields.is_empty() || is_alone {
             return Ok(());
         }
         let sql = "SELECT list FROM own_fields JOIN field_names ON number = names WHERE entry = ?";

@@ -88,8 +88,7 @@ impl Writer {
         let count = |tokens: u64| i64::try_from(tokens).unwrap_or(i64::MAX);
         let (tokens, (scorer, own_score)) = (facts.ledger.total(), assessment.own_score.clone().unzip());
         let [input, output] = facts.ledger.counts();
-        // Fathom's own score is another measure than a field that the user chose, and must not fill its gaps.
-        let stand_in = own_score.filter(|_| assessment.score_field.is_none());
+        let (score_field, field_score) = assessment.field_score.clone().unzip();
         let is_day = |day: &&str| day.split('-').map(str::len).eq([4, 2, 2]);
         let values = params![
             lead.number,
@@ -107,7 +106,7 @@ impl Writer {
             facts.nested_run_count,
             facts.steps.len() as i64,
             facts.sub_call_count,
-            facts.score.or(stand_in),
+            field_score.unwrap_or(facts.score.or(own_score)),
             facts.ending.name().to_owned(),
             facts.seconds,
             input.map(count),
@@ -126,13 +125,14 @@ impl Writer {
             links.refused,
             pairing.clashes,
             self.add_setup(run)?,
-            facts.score.is_none() && stand_in.is_some(),
+            score_field.is_none() && facts.score.is_none() && own_score.is_some(),
             own_score,
             scorer,
             number(assessment.answer),
             assessment.is_outage,
             run.is_corrected,
-            assessment.score_field,
+            score_field,
+            facts.score,
             pairing.is_replaced,
             pairing.replaced_by,
             facts.ledger.omits_root(),

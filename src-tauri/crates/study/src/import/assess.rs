@@ -46,6 +46,6 @@ pub fn assess(run: &JoinedRun, chosen: &Scorers, writer: &Writer) -> Result<Asse
         own_score: own_score.map(|score| (scorer.to_string(), score)),
         answer: answer.and_then(|answer| score::answer_key(&scorer, answer, expected.as_ref())),
         is_outage,
-        score_field: None,
+        field_score: None,
     })
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use fathom_store::{StoredCorrection, Writer};
-use fathom_trace::fields::{self, LOGGED_SCORE, folded};
+use fathom_trace::fields::{self, folded};
 use fathom_trace::{Amendment, JoinedRun};
 
 use crate::Result;
@@ -41,14 +41,9 @@ impl ScoreFields {
     pub fn apply(&self, run: &mut JoinedRun) {
         let holds = |choice: &&Choice| run.members.iter().any(|entry| choice.scope.holds(*entry));
         let Some(Choice { field, .. }) = self.0.iter().rfind(holds) else { return };
-        let (facts, wanted) = (&mut run.lead.facts, folded(field));
-        if let Some(logged) = facts.score {
-            facts.fields.entry(LOGGED_SCORE.into()).or_insert(logged.to_string());
-        }
-        let value = facts.fields.get(field);
-        let value = value.or_else(|| Some(facts.fields.iter().find(|(name, _)| folded(name) == wanted)?.1));
-        facts.score = value.and_then(|value| fields::score(value));
-        run.assessment.score_field = Some(field.clone());
+        let (own, wanted) = (&run.lead.facts.fields, folded(field));
+        let value = own.get(field).or_else(|| Some(own.iter().find(|(name, _)| folded(name) == wanted)?.1));
+        run.assessment.field_score = Some((field.clone(), value.and_then(|value| fields::score(value))));
     }
 }
 

@@ -170,7 +170,9 @@ fn a_field_is_the_score_of_every_file_that_has_it_until_that_is_undone() {
     bench.add_file("results.csv", format!("{TABLE}5,f,x,0,0,end,0.75,,,,,\n"));
     for _ in 0..2 {
         assert_eq!(bench.all_scores(), [Some(0.9), Some(0.25), Some(0.5), None, Some(0.75), Some(1.0)]);
-        assert_eq!(bench.answers_to("logged_score:1"), "ac");
+        let first = bench.only("sample:1");
+        assert_eq!((first.logged_score, first.score_field.as_deref()), (Some(1.0), Some("overlap")));
+        assert_eq!([bench.answers_to("is:disputed"), bench.answers_to("is:rescored")], [""; 2]);
         fs::remove_dir_all(bench.folder().join("derived")).unwrap();
         bench.reopen();
     }
@@ -178,7 +180,6 @@ fn a_field_is_the_score_of_every_file_that_has_it_until_that_is_undone() {
     bench.add_file("results.csv", TABLE);
     bench.drop_earlier_versions(&[bench.path("")]).unwrap();
     assert_eq!(bench.all_scores(), logged);
-    assert!(bench.refusal_of("logged_score:1").contains("No run has"));
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn a_reward_on_another_scale_is_never_a_score() {
 fn an_episode_of_later_verifiers_is_a_run() {
     let run = imported("verifiers-episodes.jsonl").only("dataset:harbour sample:3 model:tiny-1");
     assert_eq!(
-        (run.answer.as_deref(), run.logged_score(), run.input_tokens),
+        (run.answer.as_deref(), run.logged_score, run.input_tokens),
         (Some("Wren"), Some(1.0), Some(100))
     );
 }

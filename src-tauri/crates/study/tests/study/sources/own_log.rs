@@ -17,7 +17,7 @@ fn the_manuals_example_is_read_in_full() {
     assert_eq!(bench.add(&[bench.path("")]).problems, []);
 
     let run = bench.only("dataset:harbour model:my-model depth:2");
-    assert_eq!((bench.rows(), run.logged_score()), (vec!["ships-1|Wren|Wren|1".into()], Some(1.0)));
+    assert_eq!((bench.rows(), run.logged_score), (vec!["ships-1|Wren|Wren|1".into()], Some(1.0)));
     assert_eq!((run.step_count, run.sub_call_count, run.nested_run_count), (2, 2, 1));
     assert_eq!((run.ending, run.seconds, run.flags), (Ending::Answered, Some(6.5), vec![]));
     assert_eq!(
