@@ -34,6 +34,9 @@ impl Brief {
     }
 }
 
+/// What two records of one sample must also share.
+type Likeness = fn(&Brief) -> [Option<Key>; 2];
+
 /// The versions of one file, taken from the latest to the earliest.
 #[derive(Default)]
 pub struct Versions {
@@ -125,7 +128,7 @@ impl Versions {
 
     /// Gives each of `open` a later record of its sample, the most alike first.
     fn replace(&mut self, open: &[usize], taken: &mut HashSet<usize>) {
-        let likenesses: [fn(&Brief) -> [Option<Key>; 2]; 4] = [
+        let likenesses: [Likeness; 4] = [
             |it| [Some(it.fields), Some(it.answer)],
             |it| [Some(it.fields), None],
             |it| [None, Some(it.answer)],
