@@ -163,12 +163,13 @@ pub fn file_name(path: &str, sample: Option<&str>, holds_one_run: bool) -> FileN
         word(r"(?:shard|part|rank|worker)[ _=-]?\d+(?:[_-]?of[_-]?\d+)?|\d+[_-]of[_-]\d+")
     });
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| word(r"(?:[a-z]|sample|example|question|problem|item|task)?\d+"));
-    let path = without_extensions(path);
+    let path = without_extensions(path).replace(".jsonl_", "_").replace(".json_", "_");
     let parts: Vec<_> = path.split(['/', '\\']).collect();
     let cleaned = parts.iter().enumerate().map(|(at, part)| {
         let is_near = holds_one_run && at + 2 >= parts.len();
         let part = without(part, REPEAT_MARKS.iter().chain([&*SHARD]));
-        let mut words = part.match_indices(sample.filter(|_| is_near).unwrap_or("/"));
+        let is_named = |id: &&str| is_near || (holds_one_run && id.len() >= 4);
+        let mut words = part.match_indices(sample.filter(is_named).unwrap_or("/"));
         let is_edge = |c: Option<char>| !c.is_some_and(char::is_alphanumeric);
         let own = words.find(|(at, id)| is_edge(part[..*at].chars().next_back()) && is_edge(part[at + id.len()..].chars().next()));
         let part = own.map_or(part.clone(), |(at, id)| format!("{} {}", &part[..at], &part[at + id.len()..]));
@@ -245,7 +246,7 @@ fn samples(names: &[String]) -> (Vec<String>, bool) {
         LazyLock::new(|| word(r"(?:sample|example|question|problem|item|task|idx)[ _=-]?(\d+)|[sq](\d+)"));
     static NUMERIC: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\d+([_-]\d+)*$"));
     let near =
-        || names.iter().take(2).map(|name| without(name, [&*STAMP]).trim_matches([' ', '_', '-']).to_owned());
+        || names.iter().take(2).map(|name| without(name, [&REPEAT_MARKS[0]]).trim_matches([' ', '_', '-']).to_owned());
     let stem = near().next().unwrap_or_default();
     let marked =
         near().find_map(|name| Some(MARKED.captures(&name)?.iter().flatten().nth(2)?.as_str().to_owned()));

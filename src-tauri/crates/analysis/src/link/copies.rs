@@ -104,7 +104,7 @@ pub fn copy_claims(a: &Batch, b: &Batch) -> Vec<Claim> {
     let is_several = agreeing.len() >= FEWEST_ROWS && conflicting.is_empty();
     let is_said = agreeing.iter().any(|(a, b)| a.answer.is_some() && b.answer.is_some());
     let is_long = |answer: &Option<Box<str>>| answer.as_ref().is_some_and(|it| it.len() >= DISTINCTIVE_BYTES);
-    let is_distinctive = conflicting.is_empty() && agreeing.iter().filter(|(a, b)| is_long(&a.answer) && is_long(&b.answer)).count() * 2 > agreeing.len();
+    let is_distinctive = (conflicting.is_empty() || file_a.shape != file_b.shape) && agreeing.iter().filter(|(a, b)| is_long(&a.answer) && is_long(&b.answer)).count() * 2 > agreeing.len();
     let is_partial = |path: &str| PARTIAL_NAMES.iter().any(|name| path.rsplit(['/', '\\']).take(2).any(|it| it.to_lowercase().contains(name)));
     let is_near = are_neighbours(&file_a.path, &file_b.path);
     let is_other_form = file_a.shape != file_b.shape && (is_said || agreeing.iter().any(|(a, b)| a.score.is_some() && b.score.is_some()));
@@ -116,7 +116,9 @@ pub fn copy_claims(a: &Batch, b: &Batch) -> Vec<Claim> {
     ];
     // Runs with no randomness repeat exactly, in all but their times.
     let is_copy = is_timed || (file_a.repeat_marks == file_b.repeat_marks && marks.contains(&true));
-    agreeing.into_iter().filter(|_| is_copy).map(|pair| claim(pair, JoinBasis::Order)).collect()
+    // A few rows of a copy may have been touched up since.
+    let touched_up = conflicting.into_iter().filter(|_| is_distinctive);
+    agreeing.into_iter().chain(touched_up).filter(|_| is_copy).map(|pair| claim(pair, JoinBasis::Order)).collect()
 }
 
 /// A table of scores as the grading of a table of answers.

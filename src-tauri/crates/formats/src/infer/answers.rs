@@ -173,7 +173,7 @@ impl<'t> Draft<'t> {
         if open.is_empty() || [true, false].iter().any(|kind| scored.iter().all(|(_, is_right)| is_right != kind)) {
             return;
         }
-        let is_left = |column: &&Column| column.is_plain() && !column.name.has(words::MEASURE) && !column.path.starts_with('(');
+        let is_left = |column: &&Column| column.is_plain() && ![words::MEASURE, words::SCORE, words::WEAK_SCORE].iter().any(|names| column.name.has(names)) && !column.path.starts_with('(');
         let left: Vec<_> = self.free().filter(is_left).take(16).collect();
         let explains = |(answer, expected): &(&Column, &Column)| {
             let agrees = |row| answer.text(row).zip(expected.text(row)).is_some_and(|(a, b)| agree(a, b));

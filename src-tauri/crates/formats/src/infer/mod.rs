@@ -256,7 +256,7 @@ impl Draft<'_> {
                 let is_a_detail = !has(Role::Question) && (is_listed || (table.is_listed && self.column(Role::Id).is_some_and(|id| id.name.is_above)));
                 has(Role::Score) || has(Role::Expected) || (!is_event && !is_weak && !is_a_detail && (has_sample || (is_keyed && !is_lone)))
             }
-            _ if is_a_mean || (table.own().any(|it| is_a_count(&it)) && (is_lone || !is_right_or_wrong) && !is_named) => return Content::Totals,
+            _ if (is_a_mean && !(is_named && has(Role::Question))) || (table.own().any(|it| is_a_count(&it)) && (is_lone || !is_right_or_wrong) && !is_named) => return Content::Totals,
             _ if has(Role::Score) || !self.doubts.is_empty() => {
                 let is_scored = has(Role::Score) || self.doubts.iter().any(|doubt| matches!(doubt, fathom_trace::Doubt::Scale(..)));
                 // The file that grades the log beside it.

@@ -13,6 +13,8 @@ const RIVAL: i32 = 58;
 /// Means that differ by less give the same picture.
 const SAME_MEAN: f64 = 0.01;
 const TOO_STRICT: f64 = 0.05;
+/// A column of these words is a score, whatever it is called.
+const VERDICTS: [&str; 8] = ["success", "failure", "pass", "fail", "passed", "failed", "correct", "incorrect"];
 const MOST_OPTIONS: usize = 4;
 
 pub fn score_by_name(name: &Name) -> Option<i32> {
@@ -23,6 +25,10 @@ pub fn score_by_name(name: &Name) -> Option<i32> {
     }
     if let Some(place) = name.place_among(columns::VERDICT) {
         return Some(100 - place);
+    }
+    // The most that any step earned, where `max_score` would be the most that is possible.
+    if name.own == ["max", "reward"] {
+        return Some(70);
     }
     if name.is_numbered || is_an_answer || is_of_the_sample || (name.has(words::NOT_A_SCORE) && !name.has("model")) {
         return None;
@@ -86,7 +92,13 @@ impl<'t> Draft<'t> {
     pub fn find_score(&mut self, is_shared: bool) {
         let is_own = |column: &Column| !(column.name.is_above && is_shared);
         let mut fits = self.ranked(|column| {
-            let worth = score_by_name(&column.name).filter(|_| is_own(column) && self.holds_scores(column))?;
+            let is_unnamed = !column.name.is_about_a_text() && column.name.depth <= 1 && !column.name.has(words::ANSWER) && column.distinct() > 1;
+            let is_unnamed = is_unnamed && column.share(|cell| VERDICTS.iter().any(|it| cell.text.eq_ignore_ascii_case(it))) > 0.8;
+            let worth = score_by_name(&column.name).or(is_unnamed.then_some(40)).filter(|_| is_own(column) && self.holds_scores(column))?;
+            // A status of success says that nothing crashed.
+            if column.name.has("status state") && column.filled().any(|cell| cell.text.to_lowercase().starts_with("success")) {
+                return None;
+            }
             let says_right = column.share(|cell| cell.kind == Kind::Text && !["yes", "no", "y", "n"].contains(&&*cell.text.to_lowercase())) > 0.5;
             let is_verdict = says_right || (column.is_mostly(&[Kind::Truth]) && !column.name.has("label status"));
             let worth = if worth > 40 { worth } else if is_verdict { 66 } else { return None };

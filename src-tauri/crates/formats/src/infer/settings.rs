@@ -93,6 +93,11 @@ impl<'t> Draft<'t> {
     pub fn find_own_settings(&mut self) {
         let table = self.table;
         for (at, keys) in [KEY.to_owned(), key_name(1)].iter().filter_map(|path| self.free().find(|it| it.path == *path)).collect::<Vec<_>>().into_iter().enumerate() {
+            // Keys that only number the rows.
+            let is_one_each = keys.distinct() * table.file_count() >= table.len();
+            if keys.is_whole_numbers() && is_one_each && super::task::keys_are_ids(table, keys) {
+                continue;
+            }
             let is_model = keys.share(|cell| names::model(&cell.text).as_ref() == Some(&cell.text)) == 1.0;
             let name = match at {
                 _ if is_model && !self.mapping.settings.contains_key(settings::MODEL) => settings::MODEL,
@@ -112,6 +117,9 @@ impl<'t> Draft<'t> {
             let is_arm = name.has(words::ARM) && column.is_mostly(&[Kind::Text]) && (!column.is_prose() || name.has("prompt template"));
             let is_a_limit = name.has(words::LIMIT);
             let is_steady = Table::steadiness(column, &by_file) == Some(1.0);
+            // With one run of each sample, a value that changes from row to row came out of the run.
+            let is_arm = is_arm && (name.has("arm variant condition treatment method") || is_steady || table.has_one_row_a_file()
+                || samples.iter().any(|rows| rows.len() > 1) || samples.is_empty() || is_sorted(column, &by_file));
             let is_few = column.distinct() * 2 <= table.len().max(4) || is_steady;
             let is_a_word = column.is_mostly(&[Kind::Text]) && column.share(|cell| cell.text.len() <= 80) == 1.0;
             match () {
@@ -152,12 +160,13 @@ impl<'t> Draft<'t> {
         let is_measured = name.has(words::MEASURE) || (name.has(words::TOTAL) && !name.is_under(words::CONFIG));
         let is_mean = is_number && column.filled().any(|cell| cell.text.split_once('.').is_some_and(|(_, it)| it.len() > 4));
         let is_dated = column.filled().any(|cell| names::is_a_date(&cell.text));
+        let is_a_path = column.share(|cell| cell.text.starts_with(['/', '~']) || cell.text.contains(":\\")) > 0.5;
         let is_of_outcomes = [words::TOTAL, words::MEASURE, words::HOW_IT_WENT, words::VERDICT, "metrics scoring grading"];
         let is_named_arm = name.ends_with("id") && (name.has(words::ARM) || name.has(words::CONFIG));
         // A header's `passed` counts the rows' `passed`.
         let sums_a_column = name.is_above && is_number && self.table.own().any(|own| own.name.whole == name.whole);
         let is_a_total = name.is_above && is_number && !is_a_limit && !name.is_under(words::CONFIG) && self.counts_rows(column);
-        !(is_mean || is_dated || sums_a_column || is_a_total)
+        !(is_mean || is_dated || is_a_path || sums_a_column || is_a_total)
             && (is_a_limit || !is_measured)
             && (is_named_arm || !name.has(words::BOOKKEEPING))
             && (!name.has(words::HOW_IT_WENT) || name.ends_with("mode format effort") || (is_a_limit && is_number))

@@ -79,7 +79,7 @@ fn fit(role: Role, column: &Column, part: Option<Part>) -> Option<i32> {
         Role::StepAnswer if is_text && name.has("final") && name.has("answer") => 70,
         Role::StepAnswer if is_text && (part == Some(Part::Answer) || name.is_under("submission")) && (is_body || name.has("answer")) => 60,
         Role::StepCode if name.has(words::CODE) && is_text && !is_output && !name.has("name exit return") && !is_arguments => {
-            if name.has("action act") { 50 } else { 80 }
+            if name.has("action actions act") { 50 } else { 80 }
         }
         Role::StepCode if is_arguments && !name.is_about_a_text() && part.is_none_or(|it| it == Part::Code) => 60,
         Role::StepCode if name.is_only(&["action"]) && column.is_mostly(&[Kind::Object]) => 45,
@@ -129,6 +129,16 @@ fn roles_in(table: &Table, part: Option<Part>) -> BTreeMap<Role, Vec<String>> {
             draft.mapping.set(role, Paths(fits.iter().take(2).map(|(column, _)| column.path.clone()).collect()));
         }
         draft.assign(role, &fits);
+    }
+    // A step that has nothing but calls to a model is what those replied.
+    if part.is_none() && [Role::StepMessage, Role::StepCode, Role::StepTool].iter().all(|role| !draft.mapping.has(*role)) {
+        let is_a_reply = |name: &Name| name.has(words::MESSAGE) && (name.has("response reply completion") || name.is_under("out output response"));
+        let replies = [Role::CallReply, Role::CallPrompt].map(|role| draft.mapping.roles.remove(&role));
+        let found = table.own().find(|it| is_of_a_call(&it.name) && is_a_reply(&it.name) && it.is_mostly(&[Kind::Text]));
+        match found {
+            Some(column) => draft.mapping.set(Role::StepMessage, Paths::one(&column.path)),
+            None => draft.mapping.roles.extend([Role::CallReply, Role::CallPrompt].into_iter().zip(replies).filter_map(|(role, it)| Some((role, it?)))),
+        }
     }
     let code = draft.column(Role::StepCode).map(|column| &column.name);
     let mut roles: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -273,7 +283,9 @@ impl Draft<'_> {
             StepRoles::of(&Table::within(column), is_named)
         };
         let fits = self.ranked(|column| {
-            if column.name.is_above || column.name.is_numbered || !column.is_mostly(&[Kind::Records]) {
+            let is_side_by_side = column.is_mostly(&[Kind::Object]) && (column.name.has(words::STEP) || column.name.has(words::STEPS))
+                && !self.table.own().any(|it| is_within(&it.path, &column.path) && it.is_mostly(&[Kind::Records]));
+            if column.name.is_above || column.name.is_numbered || !(is_side_by_side || column.is_mostly(&[Kind::Records])) {
                 return None;
             }
             if !holds_chats(column) {

@@ -161,8 +161,8 @@ impl Table {
 
     /// The items of a column of lists.
     pub fn within(column: &Column) -> Self {
-        let lists = column.filled().filter(|cell| cell.kind == Kind::Records);
-        Self::of_steps(lists.flat_map(|cell| Json::new(&cell.text, &cell.text).items().map(Json::object)))
+        let lists = column.filled().filter(|cell| matches!(cell.kind, Kind::Records | Kind::Object));
+        Self::of_steps(lists.flat_map(|cell| leaves::steps_in(Json::new(&cell.text, &cell.text))).map(|(step, _)| step))
     }
 
     /// Of two values under one name, the first counts.

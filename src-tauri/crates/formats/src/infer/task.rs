@@ -36,7 +36,7 @@ fn could_be_an_id(column: &Column) -> bool {
 }
 
 /// Whether the keys that the runs stand under are their samples' ids, and not the names of arms.
-fn keys_are_ids(table: &Table, keys: &Column) -> bool {
+pub fn keys_are_ids(table: &Table, keys: &Column) -> bool {
     let is_numbered = keys.share(|cell| cell.text.contains(|c: char| c.is_ascii_digit())) > 0.9;
     let is_named_by_number = keys.share(|cell| crate::names::model(&cell.text).is_none()) > 0.5 && is_numbered;
     let is_per_sample = !table.is_listed || table.len() / keys.distinct().max(1) <= MOST_ARMS;

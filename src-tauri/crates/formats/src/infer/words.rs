@@ -1,6 +1,11 @@
 //! The words that people use in the names of fields. A name counts by its words, so `solver_reply` holds "reply".
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::container::column_name;
+use crate::json::pattern;
 use crate::mapped::leaves::ABOVE;
 use crate::table::columns::{Names, is_among};
 
@@ -87,11 +92,11 @@ pub const RECORDS: Names = "results result rows records predictions samples exam
 pub const STEP: Names = "step steps turn turns iteration iterations iter round rounds move moves";
 pub const STEPS: Names = "trajectory traj trace history events transcript actions log timeline scratchpad";
 pub const KIND: Names = "kind type event";
-pub const CODE: Names = "code python command cmd action act script program cell sql";
+pub const CODE: Names = "code python command commands cmd action actions act script program cell sql";
 pub const TOOL: Names = "tool function";
 pub const ARGUMENTS: Names = "args arguments input params parameters";
-pub const OUTPUT: Names = "stdout observation observed obs output result results returned";
-pub const MESSAGE: Names = "response reply content text message completion said assistant";
+pub const OUTPUT: Names = "stdout observation observations observed obs output outputs result results returned";
+pub const MESSAGE: Names = "response responses reply replies content text message completion said assistant";
 pub const THOUGHT: Names = "thought thoughts think thinking reasoning rationale plan";
 pub const SUB_CALL: Names = "subcall subcalls subquery subqueries sub helper helpers";
 pub const PROMPT: Names = "prompt instruction query question input request";
@@ -113,7 +118,10 @@ pub struct Name {
 }
 
 pub fn words(name: &str) -> Vec<String> {
-    column_name(name).split('_').filter(|word| !word.is_empty()).map(Into::into).collect()
+    static ACRONYM: LazyLock<Regex> = LazyLock::new(|| pattern(r"([A-Z0-9])([A-Z][a-z]{2})"));
+    let is_capitalised = name.contains(|c: char| c.is_ascii_uppercase());
+    let name = if is_capitalised { ACRONYM.replace_all(name, "${1}_$2") } else { name.into() };
+    column_name(&name).split('_').filter(|word| !word.is_empty()).map(Into::into).collect()
 }
 
 pub fn any_among(words: &[String], names: Names) -> bool {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::container::{Item, column_name};
-use crate::json::Json;
+use crate::json::{Json, Object};
 use crate::limits::{MAX_FIELDS, MAX_NAME_PARTS};
 
 /// The items of a longer list have no names of their own.
@@ -125,6 +125,21 @@ fn add_parts(leaves: &mut Vec<Leaf>, at: usize, parts: usize, lists: Lists) {
         leaves.push(Leaf { name: format!("{}.{part}", holder.name), pattern, value: Value::Json(value), item });
         add_parts(leaves, leaves.len() - 1, parts + 1, lists);
     }
+}
+
+/// The steps in `value`, each with its text: a list's items, or the rows of an object whose lists stand side by side.
+pub fn steps_in(value: Json<'_>) -> Vec<(Object<'_>, &str)> {
+    if !value.is_object() {
+        return value.items().map(|item| (item.object(), item.written)).collect();
+    }
+    let mut steps: Vec<(Object, &str)> = Vec::new();
+    for (name, list) in value.object().0 {
+        for (at, item) in list.items().enumerate() {
+            steps.resize_with(steps.len().max(at + 1), || (Object::default(), value.written));
+            steps[at].0.0.push((name.clone(), item));
+        }
+    }
+    steps
 }
 
 /// A table's cells, or an object's members.

@@ -1,7 +1,6 @@
 //! Turns what a mapping finds into records.
 
 use std::ops::ControlFlow::{self, Continue};
-use std::ops::Range;
 
 use fathom_trace::{Content, EntryKind, Mapping, Reading, Role, Run};
 
@@ -269,8 +268,8 @@ impl Logged<'_, '_> {
             return (run, Some(identity));
         }
         let mut steps = Steps::default();
-        for value in list.items() {
-            let (own, at): (_, Range<u64>) = (value.object(), self.item.range_of(value.written));
+        for (own, written) in leaves::steps_in(list) {
+            let at = self.item.range_of(written);
             let leaves = under_kind(mapping, leaves::of_members(&own.0, "", Lists::Repeated));
             steps.push(mapping, &leaves, Some(&own), at);
             self.nested(&leaves, Role::StepChildren, level).into_iter().for_each(|nested| steps.adopt(nested));

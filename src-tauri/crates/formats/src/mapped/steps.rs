@@ -58,14 +58,15 @@ impl Steps {
         ]
         .map(is_there);
         let (speaks, acts) = (message || thought, code || tool);
-        if !(speaks || acts || output || error || call || answer) {
+        let is_listed = mapping.paths(Role::Steps) != [Mapping::RECORDS] && !mapping.has(Role::StepKind);
+        if !(speaks || acts || output || error || call || answer || is_listed) {
             return false;
         }
         let depth = leaves.text(mapping.paths(Role::StepDepth)).and_then(|depth| depth.parse().ok());
         let run = self.run_at(depth, speaks || acts);
         let is_finished = |step: &Step| step.cells.last().is_some_and(|cell| !cell.output_is_missing);
         let is_next_action = acts && !mapping.has(Role::StepMessage) && run.steps.last().is_none_or(is_finished);
-        let is_whole = !mapping.has(Role::StepKind) && (speaks || acts || output);
+        let is_whole = !mapping.has(Role::StepKind) && (speaks || acts || output || (is_listed && !answer));
         if is_whole || speaks || is_next_action || run.steps.is_empty() {
             let is_missing = !(is_whole || speaks || acts);
             run.steps.push(Step { record: Some(at), is_missing, ..Step::default() });
