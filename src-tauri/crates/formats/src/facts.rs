@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use fathom_trace::{
-    Basis, EntryKind, Facts, Field, FileName, Harness, Key, Run, Settings, Step, normalise_answer, settings, short_id,
+    Basis, EntryKind, Facts, Field, FileName, Harness, Key, Run, Settings, Step, normalise_answer, settings,
+    short_id,
 };
 
 use crate::names::{self, PathHints};
@@ -93,7 +94,8 @@ impl Describer {
         let measured_chars = || plain_context.map(|context| context.text.chars().count() as u64);
         let marked = self.hints.samples.first().filter(|_| self.hints.sample_is_marked);
         let id = sample.id.as_ref().or(marked).map(String::as_str);
-        let file_name = self.file_name.get_or_insert_with(|| names::file_name(&self.path, id, is_alone)).clone();
+        let file_name =
+            self.file_name.get_or_insert_with(|| names::file_name(&self.path, id, is_alone)).clone();
         let is_unscored = !is_log && run.score.is_none();
         Facts {
             file_name,
@@ -101,7 +103,12 @@ impl Describer {
             shape: self.shape,
             run_id: record.run_id.clone(),
             former_id: None,
-            overlap: run.answer.as_ref().zip(sample.expected.as_ref()).filter(|_| is_unscored).map(|(a, b)| overlap(a, &b.text)),
+            overlap: run
+                .answer
+                .as_ref()
+                .zip(sample.expected.as_ref())
+                .filter(|_| is_unscored)
+                .map(|(a, b)| overlap(a, &b.text)),
             sample: sample.id.clone(),
             path_samples: if path_names_sample { self.hints.samples.clone() } else { Vec::new() },
             path_sample_is_marked: path_names_sample && is_alone && self.hints.sample_is_marked,
@@ -144,7 +151,8 @@ impl Describer {
 
 fn overlap(answer: &str, expected: &str) -> f32 {
     let [a, b] = [answer, expected].map(str::to_lowercase);
-    let words = |text| str::split(text, |c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).take(MOST_WORDS);
+    let words =
+        |text| str::split(text, |c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).take(MOST_WORDS);
     let [a, b]: [HashSet<_>; 2] = [&a, &b].map(|text| words(text).collect());
     2.0 * a.intersection(&b).count() as f32 / (a.len() + b.len()).max(1) as f32
 }

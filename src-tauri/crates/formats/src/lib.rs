@@ -72,7 +72,11 @@ pub fn read_records(text: &[u8]) -> Vec<Record> {
 pub fn read_runs(bytes: &[u8]) -> Vec<Run> {
     let mut text = Vec::new();
     let _ = open_text(bytes).and_then(|mut opened| opened.read_to_end(&mut text));
-    read_records(&text).into_iter().filter(|record| record.kind == EntryKind::Log).map(|record| record.run).collect()
+    read_records(&text)
+        .into_iter()
+        .filter(|record| record.kind == EntryKind::Log)
+        .map(|record| record.run)
+        .collect()
 }
 
 /// What an unfinished log's metadata line says of the run that is about to start.

@@ -142,16 +142,25 @@ pub fn folder_and_stem(path: &str) -> [String; 2] {
 
 /// A model's name with the rest of its quantisation, as in `qwen3-8b-Q4_K_M`.
 fn with_quantisation(model: &str, name: &str) -> String {
-    static REST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)q\d(?:_[0-9k](?:_[a-z]{1,2})?)(?:$|[^a-z0-9])"));
+    static REST: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i)q\d(?:_[0-9k](?:_[a-z]{1,2})?)(?:$|[^a-z0-9])"));
     let start = name.find(model).unwrap_or_default();
-    let found = REST.find(&name[start..]).filter(|found| found.start() <= model.len() + 1 && found.end() > model.len());
-    found.map_or(model, |found| name[start..start + found.end()].trim_end_matches(|c: char| !c.is_alphanumeric())).into()
+    let found = REST
+        .find(&name[start..])
+        .filter(|found| found.start() <= model.len() + 1 && found.end() > model.len());
+    found
+        .map_or(model, |found| {
+            name[start..start + found.end()].trim_end_matches(|c: char| !c.is_alphanumeric())
+        })
+        .into()
 }
 
 /// What differs between the paths of repeats: dates, times, seeds, trials and random ids.
 static REPEAT_MARKS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     let time = r"[ _T-]?\d\d[-:_.]?\d\d(?:[-:_.]?\d\d)?(?:[-.]\d{1,6})?(?:Z|[-+]\d\d[-:]\d\d)?";
-    let dated = format!(r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:{time})?(?:_[0-9a-f]{{8}})?|1[6-9]\d{{8}}(?:\d{{3}}|\.\d+)?");
+    let dated = format!(
+        r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:{time})?(?:_[0-9a-f]{{8}})?|1[6-9]\d{{8}}(?:\d{{3}}|\.\d+)?"
+    );
     let random = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9]?[a-f][0-9a-f]{7,}|[0-9a-f]*(?:[0-9][a-f]+[0-9]|[a-f][0-9]+[a-f])[0-9a-f]{4,}|[0-9a-f]{4,}(?:[0-9][a-f]|[a-f][0-9])[0-9a-f]{2,}";
     let numbered = r"(?:seed|trial|rep|repeat|repetition|attempt|run|try|rollout)[ _=-]?\d{1,6}";
     [word(&dated), word(random), word(numbered)]
@@ -159,10 +168,10 @@ static REPEAT_MARKS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
 
 /// A path without the marks of a repeat or a shard; for a file of one run, also without `sample` and bare numbers.
 pub fn file_name(path: &str, sample: Option<&str>, holds_one_run: bool) -> FileName {
-    static SHARD: LazyLock<Regex> = LazyLock::new(|| {
-        word(r"(?:shard|part|rank|worker)[ _=-]?\d+(?:[_-]?of[_-]?\d+)?|\d+[_-]of[_-]\d+")
-    });
-    static NUMBER: LazyLock<Regex> = LazyLock::new(|| word(r"(?:[a-z]|sample|example|question|problem|item|task)?\d+"));
+    static SHARD: LazyLock<Regex> =
+        LazyLock::new(|| word(r"(?:shard|part|rank|worker)[ _=-]?\d+(?:[_-]?of[_-]?\d+)?|\d+[_-]of[_-]\d+"));
+    static NUMBER: LazyLock<Regex> =
+        LazyLock::new(|| word(r"(?:[a-z]|sample|example|question|problem|item|task)?\d+"));
     let path = without_extensions(path).replace(".jsonl_", "_").replace(".json_", "_");
     let parts: Vec<_> = path.split(['/', '\\']).collect();
     let cleaned = parts.iter().enumerate().map(|(at, part)| {
@@ -171,7 +180,9 @@ pub fn file_name(path: &str, sample: Option<&str>, holds_one_run: bool) -> FileN
         let is_named = |id: &&str| is_near || (holds_one_run && id.len() >= 4);
         let mut words = part.match_indices(sample.filter(is_named).unwrap_or("/"));
         let is_edge = |c: Option<char>| !c.is_some_and(char::is_alphanumeric);
-        let own = words.find(|(at, id)| is_edge(part[..*at].chars().next_back()) && is_edge(part[at + id.len()..].chars().next()));
+        let own = words.find(|(at, id)| {
+            is_edge(part[..*at].chars().next_back()) && is_edge(part[at + id.len()..].chars().next())
+        });
         let part = own.map_or(part.clone(), |(at, id)| format!("{} {}", &part[..at], &part[at + id.len()..]));
         tidied(&if is_near && at + 1 == parts.len() { without(&part, [&*NUMBER]) } else { part })
     });
@@ -245,21 +256,29 @@ fn samples(names: &[String]) -> (Vec<String>, bool) {
     static MARKED: LazyLock<Regex> =
         LazyLock::new(|| word(r"(?:sample|example|question|problem|item|task|idx)[ _=-]?(\d+)|[sq](\d+)"));
     static NUMERIC: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\d+([_-]\d+)*$"));
-    let near =
-        || names.iter().take(2).map(|name| without(name, [&REPEAT_MARKS[0]]).trim_matches([' ', '_', '-']).to_owned());
+    let near = || {
+        names
+            .iter()
+            .take(2)
+            .map(|name| without(name, [&REPEAT_MARKS[0]]).trim_matches([' ', '_', '-']).to_owned())
+    };
     let stem = near().next().unwrap_or_default();
     let marked =
         near().find_map(|name| Some(MARKED.captures(&name)?.iter().flatten().nth(2)?.as_str().to_owned()));
     // `s3` and `Q4` are many things. One is surely a sample beside a setting, or as all of a file's name.
     static SHORT: LazyLock<Regex> = LazyLock::new(|| word(r"[sq]\d+"));
     let is_sure = |(at, name): (usize, String)| {
-        let is_beside_a_setting = NUMBERED.iter().any(|(_, form)| form.is_match(&without_lone_short_forms(&name)));
+        let is_beside_a_setting =
+            NUMBERED.iter().any(|(_, form)| form.is_match(&without_lone_short_forms(&name)));
         let rest = without(&name, [&*SHORT]);
-        MARKED.is_match(&name) && (MARKED.is_match(&rest) || is_beside_a_setting || (at == 0 && rest.trim().is_empty()))
+        MARKED.is_match(&name)
+            && (MARKED.is_match(&rest) || is_beside_a_setting || (at == 0 && rest.trim().is_empty()))
     };
     let is_marked = near().enumerate().any(is_sure);
     let before_attempt = stem.split_once("__").map(|(id, _)| id.to_owned());
-    let sure = before_attempt.or_else(|| NUMERIC.is_match(&stem).then_some(stem)).or(marked.clone().filter(|_| is_marked));
+    let sure = before_attempt
+        .or_else(|| NUMERIC.is_match(&stem).then_some(stem))
+        .or(marked.clone().filter(|_| is_marked));
     let unpadded = marked.iter().filter_map(|id| id.parse::<u64>().ok()).map(|id| id.to_string());
     let bare = near().map(|name| without(&name, condition_words()).trim_matches([' ', '_', '-']).to_owned());
     let mut samples: Vec<String> = Vec::new();

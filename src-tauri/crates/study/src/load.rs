@@ -131,7 +131,10 @@ fn named(reader: &Reader, id: &str) -> fathom_store::Result<Result<i64>> {
 pub(crate) fn reread(reader: &Reader, entry: &Entry) -> fathom_store::Result<Option<Run>> {
     let bytes = reader.record(entry.number)?;
     if let Some(reading) = entry.facts.shape.map(|shape| reader.reading(shape)).transpose()?.flatten() {
-        let mut runs: Vec<_> = fathom_formats::reread_mapped(&bytes, &entry.path, &reading).into_iter().map(|it| it.run).collect();
+        let mut runs: Vec<_> = fathom_formats::reread_mapped(&bytes, &entry.path, &reading)
+            .into_iter()
+            .map(|it| it.run)
+            .collect();
         // One record may hold several arms, or several runs' events.
         let is_own = |run: &Run| Some(fathom_formats::transcript_key(run)) == entry.facts.transcript;
         let own = runs.iter().position(|run| runs.len() > 1 && is_own(run)).unwrap_or(0);

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use fathom_trace::settings::{
-    CONDITION, DATASET, DEPTH, EXPERIMENT, MAX_STEPS, METHOD, MODEL, SCRIPTED, SYSTEM_PROMPT, TEMPERATURE,
+    ARM, CONDITION, DATASET, DEPTH, EXPERIMENT, FILE, FOLDER, MAX_STEPS, METHOD, MODEL, SCRIPTED,
+    SYSTEM_PROMPT, TEMPERATURE,
 };
 use serde::Serialize;
 use specta::Type;
@@ -13,10 +14,10 @@ use super::{Condition, only};
 use crate::words;
 
 /// Their values are what the user calls an arm, and say nothing of how it was run.
-pub(super) const ARM_NAMES: [&str; 4] = ["arm", EXPERIMENT, "folder", "file"];
+pub(super) const ARM_NAMES: [&str; 4] = [ARM, EXPERIMENT, FOLDER, FILE];
 /// The order in which a person would name settings. The user's own come between the two lists.
-const FIRST: [&str; 6] = [DATASET, CONDITION, "arm", DEPTH, METHOD, MODEL];
-const LAST: [&str; 7] = [MAX_STEPS, TEMPERATURE, SYSTEM_PROMPT, SCRIPTED, EXPERIMENT, "folder", "file"];
+const FIRST: [&str; 6] = [DATASET, CONDITION, ARM, DEPTH, METHOD, MODEL];
+const LAST: [&str; 7] = [MAX_STEPS, TEMPERATURE, SYSTEM_PROMPT, SCRIPTED, EXPERIMENT, FOLDER, FILE];
 
 /// A setting that varies among the conditions of a group.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]

@@ -44,7 +44,8 @@ fn add_telling<'a>(paths: &[&[Part<'a>]], telling: &mut BTreeMap<&'a str, bool>)
         alike.entry(words(path.first())).or_default().push(path.get(1..).unwrap_or_default());
     }
     for part in paths.iter().filter_map(|path| path.first()) {
-        for (_, word) in part.words.iter().filter(|(_, word)| !alike.keys().all(|words| words.contains(word))) {
+        for (_, word) in part.words.iter().filter(|(_, word)| !alike.keys().all(|words| words.contains(word)))
+        {
             telling.entry(word).or_insert(part.is_file);
         }
     }
@@ -62,11 +63,15 @@ pub(super) fn tell_apart(setups: &[Setup], meetings: &Meetings, conditions: &mut
         scopes.entry(scope(condition)).or_default().push(at);
     }
     let scopes = Vec::from_iter(scopes.into_values());
-    let scope_of: BTreeMap<_, _> = scopes.iter().enumerate().flat_map(|(at, scope)| scope.iter().map(move |it| (*it, at))).collect();
+    let scope_of: BTreeMap<_, _> =
+        scopes.iter().enumerate().flat_map(|(at, scope)| scope.iter().map(move |it| (*it, at))).collect();
     let mut within = vec![BTreeSet::new(); scopes.len()];
     for meeting in meetings {
         let mut parts: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        meeting.iter().filter_map(|at| Some((*scope_of.get(at)?, *at))).for_each(|(scope, at)| parts.entry(scope).or_default().push(at));
+        meeting
+            .iter()
+            .filter_map(|at| Some((*scope_of.get(at)?, *at)))
+            .for_each(|(scope, at)| parts.entry(scope).or_default().push(at));
         for (scope, part) in parts.into_iter().filter(|(_, part)| part.len() > 1) {
             within[scope].insert(part);
         }
@@ -79,24 +84,41 @@ pub(super) fn tell_apart(setups: &[Setup], meetings: &Meetings, conditions: &mut
 
 /// Tables with other columns and no sample in common are of two tasks.
 fn part_unrelated_tables(setups: &[Setup], meetings: &Meetings, conditions: &mut [Values]) {
-    let table = |at: usize| setups[at].shape.zip(setups[at].file_names[0].as_ref().filter(|name| !name.holds_one_run));
+    let table = |at: usize| {
+        setups[at].shape.zip(setups[at].file_names[0].as_ref().filter(|name| !name.holds_one_run))
+    };
     let mut tasks: Vec<BTreeSet<Key>> = Vec::new();
-    for shapes in meetings.iter().map(|meeting| BTreeSet::from_iter(meeting.iter().filter_map(|at| Some(table(*at)?.0)))) {
+    for shapes in meetings
+        .iter()
+        .map(|meeting| BTreeSet::from_iter(meeting.iter().filter_map(|at| Some(table(*at)?.0))))
+    {
         let linked = tasks.extract_if(.., |task| !task.is_disjoint(&shapes)).flatten().collect::<Vec<_>>();
-        tasks.extend(Some(BTreeSet::from_iter(linked.into_iter().chain(shapes))).filter(|task| !task.is_empty()));
+        tasks.extend(
+            Some(BTreeSet::from_iter(linked.into_iter().chain(shapes))).filter(|task| !task.is_empty()),
+        );
     }
-    let task_of = |at: usize| table(at).and_then(|(shape, _)| tasks.iter().position(|task| task.contains(&shape)));
+    let task_of =
+        |at: usize| table(at).and_then(|(shape, _)| tasks.iter().position(|task| task.contains(&shape)));
     let mut mixed: BTreeMap<&Values, BTreeSet<usize>> = BTreeMap::new();
     (0..setups.len()).for_each(|at| mixed.entry(&conditions[at]).or_default().extend(task_of(at)));
     let mixed: BTreeSet<_> = mixed.into_values().filter(|tasks| tasks.len() > 1).flatten().collect();
     let mut taken = BTreeSet::new();
-    let mut members: Vec<_> = mixed.iter().map(|task| Vec::from_iter((0..setups.len()).filter(|at| task_of(*at) == Some(*task)))).collect();
+    let mut members: Vec<_> = mixed
+        .iter()
+        .map(|task| Vec::from_iter((0..setups.len()).filter(|at| task_of(*at) == Some(*task))))
+        .collect();
     members.sort_by_key(|members| members.iter().filter_map(|at| Some(&table(*at)?.1.path)).min());
     for members in members {
         let paths = BTreeSet::from_iter(members.iter().filter_map(|at| Some(table(*at)?.1.path.as_str())));
-        let parts = || paths.first().into_iter().flat_map(|path| path.rsplit('/')).filter(|part| !part.is_empty());
+        let parts =
+            || paths.first().into_iter().flat_map(|path| path.rsplit('/')).filter(|part| !part.is_empty());
         let is_shared = |part: &&str| paths.iter().all(|path| path.split('/').any(|own| own == *part));
-        let name = parts().take(2).filter(is_shared).chain(parts()).map(String::from).find(|name| taken.insert(name.clone()));
+        let name = parts()
+            .take(2)
+            .filter(is_shared)
+            .chain(parts())
+            .map(String::from)
+            .find(|name| taken.insert(name.clone()));
         let name = name.unwrap_or_else(|| format!("table {}", taken.len() + members[0]));
         for at in members {
             let setting = if conditions[at].contains_key(DATASET) { FILE } else { DATASET };
@@ -121,7 +143,9 @@ fn tell_apart_within(setups: &[Setup], scope: &[usize], meetings: &Meetings, con
                 alike.entry(&conditions[at]).or_default().insert(&name.path, at);
             }
             for group in alike.values().filter(|group| group.len() > 1) {
-                let paths = group.values().filter_map(|at| Some(parts(name_of(&setups[*at])?, &setups[*at], with_generic)));
+                let paths = group
+                    .values()
+                    .filter_map(|at| Some(parts(name_of(&setups[*at])?, &setups[*at], with_generic)));
                 let paths: Vec<_> = paths.collect();
                 add_telling(&Vec::from_iter(paths.iter().map(Vec::as_slice)), &mut telling);
                 met.extend(group.keys().copied());
@@ -136,7 +160,8 @@ fn tell_apart_within(setups: &[Setup], scope: &[usize], meetings: &Meetings, con
             let setup = &setups[*at];
             let named = name_of(setup).into_iter().chain(setup.file_names.iter().flatten());
             let mut values = named.map(|name| {
-                let below = FileName { path: name.path[shared.min(name.path.len())..].into(), ..name.clone() };
+                let below =
+                    FileName { path: name.path[shared.min(name.path.len())..].into(), ..name.clone() };
                 values_of(&parts(&below, setup, with_generic), &telling)
             });
             let found = values.find(|values| !values.is_empty());
@@ -163,7 +188,10 @@ fn values_of(parts: &[Part], telling: &BTreeMap<&str, bool>) -> Vec<(&'static st
         let mut own = part.words.iter().filter(|(_, word)| telling.contains_key(word));
         let first = own.next()?;
         let last = own.next_back().unwrap_or(first);
-        Some((if telling[first.1] { FILE } else { FOLDER }, part.text[first.0..last.0 + last.1.len()].to_owned()))
+        Some((
+            if telling[first.1] { FILE } else { FOLDER },
+            part.text[first.0..last.0 + last.1.len()].to_owned(),
+        ))
     };
     parts.iter().filter_map(value).collect()
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use fathom_trace::settings::{
-    ARM, FILE, FOLDER, CONDITION, DATASET, DEPTH, EXPERIMENT, MAX_STEPS, METHOD, MODEL, NEW_QUESTIONS, OF_THE_LAB, REPEAT,
-    RERUN, SCORED_BY, SCRIPTED, SUBSTITUTE_FOR, TEMPERATURE, TUNING,
+    ARM, CONDITION, DATASET, DEPTH, EXPERIMENT, FILE, FOLDER, MAX_STEPS, METHOD, MODEL, NEW_QUESTIONS,
+    OF_THE_LAB, REPEAT, RERUN, SCORED_BY, SCRIPTED, SUBSTITUTE_FOR, TEMPERATURE, TUNING,
 };
 use fathom_trace::{Basis, Key, Preferences, Setup, Trial};
 use serde::Serialize;
@@ -59,20 +59,25 @@ pub(super) fn completed(setups: &[Setup], meetings: &Meetings) -> Vec<Values> {
     for meeting in meetings {
         let mut stated: HashMap<_, BTreeSet<&str>> = HashMap::new();
         for setup in meeting.iter().map(|at| &setups[*at]) {
-            let own = setup.settings.iter().filter(|(_, it)| it.basis == Basis::Results).map(|(name, _)| name);
+            let own =
+                setup.settings.iter().filter(|(_, it)| it.basis == Basis::Results).map(|(name, _)| name);
             stated.entry((setup.table, setup.settings.value(REPEAT))).or_default().extend(own);
         }
         for at in meeting {
             let names = &stated[&(setups[*at].table, setups[*at].settings.value(REPEAT))];
-            left_out.extend(names.iter().filter(|name| setups[*at].settings.get(name).is_none()).map(|name| (*at, *name)));
+            left_out.extend(
+                names.iter().filter(|name| setups[*at].settings.get(name).is_none()).map(|name| (*at, *name)),
+            );
         }
     }
     let complete = |(at, setup): (usize, &Setup)| {
         let shared = batch(setup).into_iter().flat_map(|batch| &agreed[&batch]);
         let shared = shared.filter(|(name, _)| !left_out.contains(&(at, **name)));
         let own = setup.settings.iter().map(|(name, setting)| (name, setting.value.as_str()));
-        let assumed = siblings(setup).and_then(|siblings| of_siblings.get(&siblings)).map(|model| (MODEL, *model));
-        let all = assumed.into_iter().chain(shared.filter_map(|(name, value)| Some((*name, (*value)?)))).chain(own);
+        let assumed =
+            siblings(setup).and_then(|siblings| of_siblings.get(&siblings)).map(|model| (MODEL, *model));
+        let all =
+            assumed.into_iter().chain(shared.filter_map(|(name, value)| Some((*name, (*value)?)))).chain(own);
         all.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
     };
     setups.iter().enumerate().map(complete).collect()
@@ -87,7 +92,9 @@ fn siblings(setup: &Setup) -> Option<(Key, &str)> {
 fn agreed_by_siblings(setups: &[Setup]) -> HashMap<(Key, &str), &str> {
     let mut logged: HashMap<_, (BTreeSet<_>, BTreeSet<_>)> = HashMap::new();
     for (setup, model) in setups.iter().filter_map(|setup| Some((setup, setup.settings.get(MODEL)?))) {
-        let Some((models, tables)) = siblings(setup).map(|it| logged.entry(it).or_default()) else { continue };
+        let Some((models, tables)) = siblings(setup).map(|it| logged.entry(it).or_default()) else {
+            continue;
+        };
         models.insert(model.value.as_str());
         tables.extend(setup.table.filter(|_| model.basis == Basis::Log));
     }
@@ -120,7 +127,9 @@ fn possible_meetings(setups: &[Setup], trials: &[Trial], meetings: &Meetings) ->
     }
     let [mut likely, mut possible] = [meetings.clone(), meetings.clone()];
     for ((_, id), met) in by_id {
-        likely.insert(Vec::from_iter(met.iter().copied().filter(|at| id.is_some() || setups[*at].is_anonymous)));
+        likely.insert(Vec::from_iter(
+            met.iter().copied().filter(|at| id.is_some() || setups[*at].is_anonymous),
+        ));
         possible.insert(met);
     }
     [likely, possible]
@@ -139,7 +148,8 @@ pub(super) fn choose(
     let [likely, possible] = possible_meetings(setups, trials, meetings);
     let values = values_by_name(completed);
     let is_own = |name: &str| {
-        let is_a_field = setups.iter().any(|it| it.settings.get(name).is_some_and(|it| it.basis == Basis::Results));
+        let is_a_field =
+            setups.iter().any(|it| it.settings.get(name).is_some_and(|it| it.basis == Basis::Results));
         is_a_field && name != EXPERIMENT && !TUNING.contains(&name) && !DESCRIPTIVE.contains(&name)
     };
     // Two fields with two values each say more than the one with four that joins them. A name only stands in for a
@@ -169,7 +179,9 @@ pub(super) fn choose(
             take(&mut conditions, name, &|setup| needing.contains(&scope(setup)));
         }
     }
-    for name in names.iter().filter(|name| chosen.is_none() && name.split('_').any(|it| ARM_WORDS.contains(&it))) {
+    for name in
+        names.iter().filter(|name| chosen.is_none() && name.split('_').any(|it| ARM_WORDS.contains(&it)))
+    {
         let everyone = Meetings::from([Vec::from_iter(0..setups.len())]);
         let needing = needing(name, &conditions, completed, None, &everyone);
         take(&mut conditions, name, &|setup| needing.contains(&scope(setup)));
@@ -231,15 +243,19 @@ fn needing<'a>(
     // What is left of a value once all that could be a repeat's own mark is taken out.
     let unnumbered = |value: &str| match name {
         _ if shapes.is_some() || TUNING.contains(&name) => value.to_owned(),
-        _ if name == EXPERIMENT || DESCRIPTIVE.contains(&name) => value.replace(|c: char| c.is_ascii_digit(), ""),
+        _ if name == EXPERIMENT || DESCRIPTIVE.contains(&name) => {
+            value.replace(|c: char| c.is_ascii_digit(), "")
+        }
         _ => String::new(),
     };
     let of_meeting = |meeting: &Vec<usize>| {
-        let (mut of_repeat, mut of_condition, mut of_shape) = (HashMap::new(), HashMap::new(), HashMap::new());
+        let (mut of_repeat, mut of_condition, mut of_shape) =
+            (HashMap::new(), HashMap::new(), HashMap::new());
         let differing = meeting.iter().filter(|at| {
             let (setup, condition) = (&setups[**at], &conditions[**at]);
             let (value, shape) = (setup.get(name), shapes.and_then(|setups| setups[**at].shape));
-            let is_left_out = shape.is_some() && *of_shape.entry((condition, shape)).or_insert(value.is_some()) != value.is_some();
+            let is_left_out = shape.is_some()
+                && *of_shape.entry((condition, shape)).or_insert(value.is_some()) != value.is_some();
             is_left_out
                 || value.is_some_and(|value| {
                     *of_repeat.entry((condition, setup.get(REPEAT))).or_insert(value) != value

@@ -68,7 +68,12 @@ impl Batch {
         }
         if self.files.last().is_none_or(|file| file.content != entry.file_content || file.path != entry.path)
         {
-            self.files.push(File { path: entry.path, content: entry.file_content, shape: facts.shape, repeat_marks: facts.repeat_marks });
+            self.files.push(File {
+                path: entry.path,
+                content: entry.file_content,
+                shape: facts.shape,
+                repeat_marks: facts.repeat_marks,
+            });
         }
         let names = settings::IDENTIFYING.into_iter().filter(|name| *name != settings::REPEAT);
         let stated: Vec<_> = names.filter_map(|name| Some((name, facts.settings.get(name)?))).collect();
@@ -82,7 +87,12 @@ impl Batch {
                 held
             });
             let dataset = facts.dataset.as_deref().map(str::to_lowercase);
-            self.conditions.push(Condition { settings, others, dataset, dataset_from_path: facts.dataset_from_path });
+            self.conditions.push(Condition {
+                settings,
+                others,
+                dataset,
+                dataset_from_path: facts.dataset_from_path,
+            });
             self.conditions.len() - 1
         });
         self.briefs.push(Brief {

@@ -29,7 +29,8 @@ pub fn settings_agree(a: &Settings, b: &Settings) -> bool {
 
 /// The same of the user's own settings, however a CSV or a JSON file spells their values.
 pub fn own_settings_agree(a: &Settings, b: &Settings) -> bool {
-    let are_equal = |a: &str, b: &str| a.eq_ignore_ascii_case(b) || a.parse::<f64>().is_ok_and(|a| b.parse() == Ok(a));
+    let are_equal =
+        |a: &str, b: &str| a.eq_ignore_ascii_case(b) || a.parse::<f64>().is_ok_and(|a| b.parse() == Ok(a));
     let mut own = a.iter().filter(|(name, _)| !settings::IDENTIFYING.contains(name));
     own.all(|(name, setting)| b.value(name).is_none_or(|other| are_equal(&setting.value, other)))
 }
@@ -51,7 +52,8 @@ pub fn model_fit(a: &Settings, b: &Settings) -> ModelFit {
     }
     // A name with no version, such as `haiku`, is short for any that has the word.
     let is_short_for = |short: &str, long: &str| {
-        short.chars().all(char::is_alphabetic) && long.split(['-', '_', '/']).any(|word| word.eq_ignore_ascii_case(short))
+        short.chars().all(char::is_alphabetic)
+            && long.split(['-', '_', '/']).any(|word| word.eq_ignore_ascii_case(short))
     };
     if is_short_for(&a.value, &b.value) || is_short_for(&b.value, &a.value) {
         return ModelFit::Possible;

@@ -15,7 +15,8 @@ use super::order::DISTINCTIVE_BYTES;
 const FEWEST_ROWS: usize = 3;
 /// So many significant digits of equal times, over all rows, do not recur by chance.
 const SURE_DIGITS: usize = 4;
-const PARTIAL_NAMES: [&str; 7] = ["checkpoint", "ckpt", "partial", "backup", "copy", "progress", "intermediate"];
+const PARTIAL_NAMES: [&str; 7] =
+    ["checkpoint", "ckpt", "partial", "backup", "copy", "progress", "intermediate"];
 
 /// What a table's first rows show of it.
 pub struct Outline {
@@ -30,7 +31,11 @@ impl Outline {
         let mark = |row: &Entry| {
             let facts = &row.facts;
             let sample = facts.sample.as_ref().map(key).or(facts.question_words);
-            let said = facts.answer.as_deref().map(normalise_answer).map(|it| it.chars().take(20).collect::<String>());
+            let said = facts
+                .answer
+                .as_deref()
+                .map(normalise_answer)
+                .map(|it| it.chars().take(20).collect::<String>());
             [said.map(|said| key((sample, said))), facts.seconds.map(|seconds| key((sample, seconds)))]
         };
         let bytes = first.first().map(|row| row.file_content);
@@ -43,7 +48,10 @@ impl Outline {
 }
 
 fn answers_differ(a: &Brief, b: &Brief) -> bool {
-    a.answer.as_ref().zip(b.answer.as_ref()).is_some_and(|(a, b)| !answers_agree(a, b) && !answers_agree(b, a))
+    a.answer
+        .as_ref()
+        .zip(b.answer.as_ref())
+        .is_some_and(|(a, b)| !answers_agree(a, b) && !answers_agree(b, a))
 }
 
 /// One may be the other, rounded.
@@ -56,7 +64,10 @@ fn decimals(number: f64) -> i32 {
 }
 
 fn conflicts(a: &Brief, b: &Brief) -> bool {
-    answers_differ(a, b) || numbers_differ(a.seconds, b.seconds) || numbers_differ(a.score, b.score) || differ(&a.tokens, &b.tokens)
+    answers_differ(a, b)
+        || numbers_differ(a.seconds, b.seconds)
+        || numbers_differ(a.score, b.score)
+        || differ(&a.tokens, &b.tokens)
 }
 
 /// Each row of `a` with the row of `b` that is of its sample and could be its run.
@@ -64,12 +75,15 @@ fn matched<'t>(a: &'t Batch, b: &'t Batch) -> Vec<(&'t Brief, &'t Brief)> {
     let has_ids = [a, b].iter().all(|table| table.briefs.iter().any(|row| row.sample.is_some()));
     let sample = |row: &Brief| if has_ids { row.sample.as_ref().map(key) } else { row.question };
     let mut by_sample = b.index(|row| Some(sample(row)));
-    let fits: Vec<Vec<_>> = a.conditions.iter().map(|own| b.conditions.iter().map(|it| own.is_like(it)).collect()).collect();
+    let fits: Vec<Vec<_>> =
+        a.conditions.iter().map(|own| b.conditions.iter().map(|it| own.is_like(it)).collect()).collect();
     let partner = |row: &'t Brief| {
         let rivals = by_sample.get_mut(&sample(row))?;
         let could_be = |at: &usize| {
             let other = &b.briefs[*at];
-            fits[row.condition][other.condition] && !differ(&row.repeat, &other.repeat) && !differ(&row.expected, &other.expected)
+            fits[row.condition][other.condition]
+                && !differ(&row.repeat, &other.repeat)
+                && !differ(&row.expected, &other.expected)
         };
         let near = || rivals.iter().enumerate().take(64).filter(|(_, at)| could_be(at));
         let (place, _) = near().find(|(_, at)| !conflicts(row, &b.briefs[**at])).or_else(|| near().next())?;
@@ -91,23 +105,34 @@ pub fn copy_claims(a: &Batch, b: &Batch) -> Vec<Claim> {
         let seconds = a.seconds.zip(b.seconds).map(|(a, b)| if decimals(a) < decimals(b) { a } else { b });
         seconds.map(|it| it.to_string().replace('.', "").trim_matches('0').len()).unwrap_or_default()
     };
-    let is_whole = conflicting.len() * 10 <= agreeing.len() && agreeing.len() * 2 >= a.briefs.len().min(b.briefs.len());
+    let is_whole =
+        conflicting.len() * 10 <= agreeing.len() && agreeing.len() * 2 >= a.briefs.len().min(b.briefs.len());
     if !is_whole {
         // A run that was resumed keeps some rows and makes others anew.
         let timed: Vec<_> = agreeing.into_iter().filter(|pair| digits(pair) >= SURE_DIGITS).collect();
-        let is_regraded = conflicting.iter().any(|pair| digits(pair) >= SURE_DIGITS && !numbers_differ(pair.0.seconds, pair.1.seconds));
+        let is_regraded = conflicting
+            .iter()
+            .any(|pair| digits(pair) >= SURE_DIGITS && !numbers_differ(pair.0.seconds, pair.1.seconds));
         let is_sure = timed.len() >= FEWEST_ROWS && timed.len() * 4 >= conflicting.len() && !is_regraded;
         return timed.into_iter().filter(|_| is_sure).map(|pair| claim(pair, JoinBasis::Order)).collect();
     }
-    let times: HashMap<_, _> = agreeing.iter().map(|pair| (pair.0.seconds.map(f64::to_bits), digits(pair))).collect();
+    let times: HashMap<_, _> =
+        agreeing.iter().map(|pair| (pair.0.seconds.map(f64::to_bits), digits(pair))).collect();
     let is_timed = times.values().filter(|digits| **digits > 1).sum::<usize>() >= SURE_DIGITS;
     let is_several = agreeing.len() >= FEWEST_ROWS && conflicting.is_empty();
     let is_said = agreeing.iter().any(|(a, b)| a.answer.is_some() && b.answer.is_some());
     let is_long = |answer: &Option<Box<str>>| answer.as_ref().is_some_and(|it| it.len() >= DISTINCTIVE_BYTES);
-    let is_distinctive = (conflicting.is_empty() || file_a.shape != file_b.shape) && agreeing.iter().filter(|(a, b)| is_long(&a.answer) && is_long(&b.answer)).count() * 2 > agreeing.len();
-    let is_partial = |path: &str| PARTIAL_NAMES.iter().any(|name| path.rsplit(['/', '\\']).take(2).any(|it| it.to_lowercase().contains(name)));
+    let is_distinctive = (conflicting.is_empty() || file_a.shape != file_b.shape)
+        && agreeing.iter().filter(|(a, b)| is_long(&a.answer) && is_long(&b.answer)).count() * 2
+            > agreeing.len();
+    let is_partial = |path: &str| {
+        PARTIAL_NAMES
+            .iter()
+            .any(|name| path.rsplit(['/', '\\']).take(2).any(|it| it.to_lowercase().contains(name)))
+    };
     let is_near = are_neighbours(&file_a.path, &file_b.path);
-    let is_other_form = file_a.shape != file_b.shape && (is_said || agreeing.iter().any(|(a, b)| a.score.is_some() && b.score.is_some()));
+    let is_other_form = file_a.shape != file_b.shape
+        && (is_said || agreeing.iter().any(|(a, b)| a.score.is_some() && b.score.is_some()));
     let marks = [
         file_a.content == file_b.content && a.briefs.len() > 1,
         is_distinctive && (is_several || file_a.shape != file_b.shape),
@@ -118,7 +143,12 @@ pub fn copy_claims(a: &Batch, b: &Batch) -> Vec<Claim> {
     let is_copy = is_timed || (file_a.repeat_marks == file_b.repeat_marks && marks.contains(&true));
     // A few rows of a copy may have been touched up since.
     let touched_up = conflicting.into_iter().filter(|_| is_distinctive);
-    agreeing.into_iter().chain(touched_up).filter(|_| is_copy).map(|pair| claim(pair, JoinBasis::Order)).collect()
+    agreeing
+        .into_iter()
+        .chain(touched_up)
+        .filter(|_| is_copy)
+        .map(|pair| claim(pair, JoinBasis::Order))
+        .collect()
 }
 
 /// A table of scores as the grading of a table of answers.
@@ -137,7 +167,8 @@ impl Grading {
         if !is_named || !is_whole || pairs.iter().any(|(a, b)| conflicts(a, b)) {
             return None;
         }
-        let errors: Vec<_> = pairs.iter().filter_map(|(a, b)| Some((a.score? - f64::from(b.overlap?)).abs())).collect();
+        let errors: Vec<_> =
+            pairs.iter().filter_map(|(a, b)| Some((a.score? - f64::from(b.overlap?)).abs())).collect();
         let error = errors.iter().sum::<f64>() / errors.len().max(1) as f64;
         let fit = (nearness.shared_folders, nearness.shared_words, -(error * 1000.0) as i64);
         Some(Self { fit, claims: pairs.into_iter().map(|pair| claim(pair, JoinBasis::SampleId)).collect() })
@@ -149,9 +180,12 @@ impl Grading {
         let (mut taken, mut settled) = (HashSet::new(), Vec::new());
         for rivals in all.chunk_by(|a, b| a.fit == b.fit) {
             let open = rivals.iter().flat_map(|grading| &grading.claims);
-            let open: Vec<_> = open.filter(|it| !taken.contains(&it.subject) && !taken.contains(&it.target)).collect();
+            let open: Vec<_> =
+                open.filter(|it| !taken.contains(&it.subject) && !taken.contains(&it.target)).collect();
             let mut counts: HashMap<i64, usize> = HashMap::new();
-            open.iter().flat_map(|it| [it.subject, it.target]).for_each(|row| *counts.entry(row).or_default() += 1);
+            open.iter()
+                .flat_map(|it| [it.subject, it.target])
+                .for_each(|row| *counts.entry(row).or_default() += 1);
             settled.extend(open.iter().filter(|it| counts[&it.subject] + counts[&it.target] == 2).copied());
             taken.extend(counts.into_keys());
         }

@@ -60,7 +60,8 @@ fn join_rows(runs: &mut [Parts], claims: &[Claim], overrides: &[Override]) {
         }
     }
     let named = levels.iter().filter(|(strength, _)| **strength >= 0).flat_map(|(_, level)| level);
-    let named: Vec<_> = named.filter(|(_, basis)| **basis == JoinBasis::FileName).map(|(pair, _)| *pair).collect();
+    let named: Vec<_> =
+        named.filter(|(_, basis)| **basis == JoinBasis::FileName).map(|(pair, _)| *pair).collect();
     let is_told = is_settled.clone();
     for (strength, mut level) in levels.into_iter().rev() {
         level.retain(|(row, log), _| !is_settled[*row] && !is_settled[*log]);
@@ -82,7 +83,8 @@ fn join_rows(runs: &mut [Parts], claims: &[Claim], overrides: &[Override]) {
     }
     // Several kinds of file may each name a log: one with its answer, say, and one with its score.
     for (row, log) in named.into_iter().rev().filter(|(row, log)| !is_told[*row] && !is_told[*log]) {
-        let is_new_kind = |row: &&Entry| runs[log].rows.iter().all(|held| held.facts.shape != row.facts.shape);
+        let is_new_kind =
+            |row: &&Entry| runs[log].rows.iter().all(|held| held.facts.shape != row.facts.shape);
         if runs[row].rows.first().is_some_and(is_new_kind) && runs[log].links.row.is_some() {
             let rows = std::mem::take(&mut runs[row].rows);
             runs[log].rows.extend(rows);
@@ -141,7 +143,8 @@ impl<'a> Parts<'a> {
         facts.sample = facts.sample.take().or_else(|| in_path?.path_samples.first().cloned());
         let table = self.rows.iter().min_by_key(|row| row.facts.file_name.holds_one_run);
         // A file of many logs with their scores is their table too.
-        let listed = self.logs.first().filter(|log| log.facts.shape.is_some() && !log.facts.file_name.holds_one_run);
+        let listed =
+            self.logs.first().filter(|log| log.facts.shape.is_some() && !log.facts.file_name.holds_one_run);
         let table = listed.or(table);
         JoinedRun {
             file_names: [table, self.logs.first()].map(|entry| entry.map(|it| it.facts.file_name.clone())),

@@ -15,8 +15,11 @@ pub fn choose(runs: &mut [JoinedRun]) {
         let held = &run.lead.facts.settings;
         let Some(depth) = held.number(settings::DEPTH) else { continue };
         let facts = &run.lead.facts;
-        let is_compared = |name: &str| name != settings::REPEAT && (facts.shape.is_some() || settings::IDENTIFYING.contains(&name));
-        let stated = held.iter().filter(|(name, _)| is_compared(name)).map(|(name, setting)| (name, &setting.value));
+        let is_compared = |name: &str| {
+            name != settings::REPEAT && (facts.shape.is_some() || settings::IDENTIFYING.contains(&name))
+        };
+        let stated =
+            held.iter().filter(|(name, _)| is_compared(name)).map(|(name, setting)| (name, &setting.value));
         let table = run.file_names[0].as_ref().map(|name| &name.path);
         let condition = (depth, Vec::from_iter(stated), facts.system_prompt, table);
         samples.entry(&run.pairing.sample_key).or_default().entry(condition).or_default().push(index);

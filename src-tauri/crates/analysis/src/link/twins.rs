@@ -81,7 +81,12 @@ fn rank(entry: &Entry) -> impl Ord + '_ {
         facts.dataset.is_some(),
         facts.settings.iter().count(),
     );
-    let completeness = (facts.steps.len(), facts.answer.is_some(), facts.ending != fathom_trace::Ending::Incomplete, !facts.is_flat);
+    let completeness = (
+        facts.steps.len(),
+        facts.answer.is_some(),
+        facts.ending != fathom_trace::Ending::Incomplete,
+        !facts.is_flat,
+    );
     (
         Reverse((completeness, said)),
         entry.path.len(),
@@ -99,7 +104,8 @@ pub fn row_signatures(row: &Entry) -> Vec<(Sign, Key)> {
     let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
     // Among many rows, two runs may well take 2.537 s each, but not 2.53719 s.
     let scale = if facts.file_name.holds_one_run { 1e2 } else { 1e4 };
-    let exact_seconds = facts.seconds.filter(|seconds| (seconds * scale - (seconds * scale).round()).abs() > 1e-4);
+    let exact_seconds =
+        facts.seconds.filter(|seconds| (seconds * scale - (seconds * scale).round()).abs() > 1e-4);
     let signatures = [
         facts.run_id.as_ref().map(|id| (Sign::SameRunId, key(("run", id)))),
         exact_seconds.map(|seconds| (Sign::SameTime, key(("time", said, seconds)))),
@@ -125,7 +131,9 @@ fn is_a_copied_log(a: &Entry, b: &Entry) -> bool {
     let is_alike = settings_agree(&x.settings, &y.settings)
         && own_settings_agree(&x.settings, &y.settings)
         && model_fit(&x.settings, &y.settings) >= ModelFit::Possible;
-    is_alike && ((is_timed && x.seconds == y.seconds) || (x.repeat_marks == y.repeat_marks && (is_same_file || is_same_bytes)))
+    is_alike
+        && ((is_timed && x.seconds == y.seconds)
+            || (x.repeat_marks == y.repeat_marks && (is_same_file || is_same_bytes)))
 }
 
 fn could_be_twins(a: &Entry, b: &Entry, sign: Sign) -> bool {
@@ -136,14 +144,16 @@ fn could_be_twins(a: &Entry, b: &Entry, sign: Sign) -> bool {
     if a.kind == EntryKind::Log {
         let (shorter, longer) = if x.steps.len() < y.steps.len() { (x, y) } else { (y, x) };
         let held: HashSet<_> = longer.steps.iter().collect();
-        return shorter.steps.iter().all(|step| held.contains(step)) && (x.shape.is_none() || is_a_copied_log(a, b));
+        return shorter.steps.iter().all(|step| held.contains(step))
+            && (x.shape.is_none() || is_a_copied_log(a, b));
     }
     if a.path == b.path {
         // `versions` has matched the rows of one file's versions already.
         return false;
     }
     // One id may well be used again in another arm's folder.
-    let is_elsewhere = sign == Sign::SameRunId && (x.shape == y.shape || !super::are_neighbours(&a.path, &b.path));
+    let is_elsewhere =
+        sign == Sign::SameRunId && (x.shape == y.shape || !super::are_neighbours(&a.path, &b.path));
     if sign == Sign::CopiedTable || is_elsewhere {
         return !is_elsewhere;
     }

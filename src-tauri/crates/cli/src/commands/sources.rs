@@ -138,7 +138,10 @@ fn remove(shell: &Shell, paths: &[PathBuf], yes: bool) -> Result {
 }
 
 fn preview(shell: &Shell, path: &Path, mapping: Option<&Path>, output: Option<&Path>) -> Result {
-    let preview = shell.study.preview_table(path, mapping.map(Study::read_mappings).transpose()?.and_then(|all| all.into_iter().next()))?;
+    let preview = shell.study.preview_table(
+        path,
+        mapping.map(Study::read_mappings).transpose()?.and_then(|all| all.into_iter().next()),
+    )?;
     output.map(|file| Study::write_mapping(&preview.mapping, file)).transpose()?;
     let terminal = shell.terminal;
     if shell.json {

@@ -39,7 +39,8 @@ impl Dialect {
             if text.trim_ascii_start().starts_with(b"{") {
                 return None;
             }
-            let mut dialects = SEPARATORS.into_iter().map(|separator| Self::at(text, separator, offset, line));
+            let mut dialects =
+                SEPARATORS.into_iter().map(|separator| Self::at(text, separator, offset, line));
             let known = dialects.find(|dialect| {
                 let headings = dialect.rows(text).next().unwrap_or_default();
                 is_known(Row::of_cells(&headings.into(), Vec::new(), dialect.separator), dialect)

@@ -14,9 +14,9 @@ use std::ops::{ControlFlow, Range};
 use crate::json::{Json, Object};
 use crate::record::{Error, Format, Reader, Sink};
 pub use delimited::read_table;
-pub use row::{Row, Shape, column_name};
 pub use joined::Joiner;
 use joined::Locating;
+pub use row::{Row, Shape, column_name};
 
 /// How much of a file decides its layout.
 const PEEK_BYTES: u64 = 1 << 16;
@@ -85,7 +85,16 @@ impl<'a> Item<'a> {
     /// One that lies in no file.
     pub fn of(object: Object<'a>) -> Self {
         let (row, origin) = Default::default();
-        Self { object: Some(object), row, written: "", header: None, head: 0..0, range: 0..0, line: 0, origin }
+        Self {
+            object: Some(object),
+            row,
+            written: "",
+            header: None,
+            head: 0..0,
+            range: 0..0,
+            line: 0,
+            origin,
+        }
     }
 
     pub fn object(&self) -> Option<&Object<'a>> {
@@ -173,7 +182,8 @@ pub fn read(
     let (peek, _) = encoding_rs::UTF_8.decode_without_bom_handling(&start);
     let text = start.as_slice().chain(text.take(rest));
     let sink = Locating { sink, file: None };
-    let mut dispatch = Dispatch { layout, sink, reader: None, only_recognise, early: Vec::new(), first_fields: None };
+    let mut dispatch =
+        Dispatch { layout, sink, reader: None, only_recognise, early: Vec::new(), first_fields: None };
     let flow = if let Some(head) = spans::opening(&start) {
         spans::read(text, head, &mut dispatch)?
     } else if objects::is_document(&peek) {

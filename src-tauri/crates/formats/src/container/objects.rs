@@ -245,7 +245,8 @@ impl<'a> Values<'a, '_, '_> {
 
     fn count_lines_to(&mut self, value: Json) {
         let start = self.origin.start_of(value.written).max(self.counted);
-        self.line += memchr::memchr_iter(b'\n', &self.origin.text.as_bytes()[self.counted..start]).count() as u64;
+        self.line +=
+            memchr::memchr_iter(b'\n', &self.origin.text.as_bytes()[self.counted..start]).count() as u64;
         self.counted = start;
     }
 }

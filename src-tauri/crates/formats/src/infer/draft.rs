@@ -36,7 +36,8 @@ impl<'t> Draft<'t> {
             let name = &column.name;
             Some((column, fit(column)? - 8 * name.depth - if name.is_above { 12 } else { 0 }))
         };
-        let mut fits: Vec<_> = self.free().filter(|column| !column.path.starts_with('(')).filter_map(worth).collect();
+        let mut fits: Vec<_> =
+            self.free().filter(|column| !column.path.starts_with('(')).filter_map(worth).collect();
         fits.retain(|(_, worth)| *worth > 0);
         fits.sort_by_key(|(_, worth)| -worth);
         fits

@@ -46,21 +46,35 @@ struct Proposal {
 
 impl Shape {
     pub fn of(sample: &Sample) -> Self {
-        let Proposal { reading: Reading { mapping, content, .. }, table } = best(std::slice::from_ref(sample), &Mapping::default());
+        let Proposal { reading: Reading { mapping, content, .. }, table } =
+            best(std::slice::from_ref(sample), &Mapping::default());
         let matters = |column: &&Column| {
-            let fits = [task::id_by_name, answers::answer_by_name, answers::expected_by_name, score::score_by_name];
+            let fits =
+                [task::id_by_name, answers::answer_by_name, answers::expected_by_name, score::score_by_name];
             let name = &column.name;
-            name.depth == 0 && !name.is_numbered && (name.whole == "answer" || fits.iter().any(|fit| fit(name) >= Some(50)))
+            name.depth == 0
+                && !name.is_numbered
+                && (name.whole == "answer" || fits.iter().any(|fit| fit(name) >= Some(50)))
         };
         let mut names: Vec<_> = table.own().filter(matters).map(|column| column.path.as_str()).collect();
         if mapping.records_are_steps() {
-            names = mapping.paths(Role::StepKind).iter().chain(mapping.paths(Role::GroupBy)).map(String::as_str).collect();
+            names = mapping
+                .paths(Role::StepKind)
+                .iter()
+                .chain(mapping.paths(Role::GroupBy))
+                .map(String::as_str)
+                .collect();
         } else if names.is_empty() {
-            names = table.own().filter(|column| column.name.depth == 0).map(|column| column.path.as_str()).collect();
+            names = table
+                .own()
+                .filter(|column| column.name.depth == 0)
+                .map(|column| column.path.as_str())
+                .collect();
         }
         names.sort_unstable();
         let arms = mapping.arms.iter().flatten();
-        let place = mapping.run_paths().iter().chain(arms).chain(mapping.paths(Role::Steps)).map(String::as_str);
+        let place =
+            mapping.run_paths().iter().chain(arms).chain(mapping.paths(Role::Steps)).map(String::as_str);
         let first = sample.objects().next().map(|object| Row::of_object(&object)).unwrap_or_default();
         Self {
             key: Key::of(&Vec::from_iter(place.chain([""]).chain(names))),
@@ -98,7 +112,8 @@ fn best(samples: &[Sample], given: &Mapping) -> Proposal {
     let mut places = if given.runs.is_some() { Vec::new() } else { places::places(samples) };
     // Keys that are data differ from file to file, and one file alone shows them as such.
     if given.runs.is_none() && samples.len() > 1 {
-        let own: Vec<_> = places::places(&samples[..1]).into_iter().filter(|place| !places.contains(place)).collect();
+        let own: Vec<_> =
+            places::places(&samples[..1]).into_iter().filter(|place| !places.contains(place)).collect();
         places.extend(own);
     }
     for place in places.iter().skip(1) {
@@ -122,7 +137,9 @@ fn best(samples: &[Sample], given: &Mapping) -> Proposal {
 
 /// The reading in which the files' own records are steps, if they are.
 fn of_steps(samples: &[Sample], given: &Mapping, as_runs: &Proposal) -> Option<Proposal> {
-    if !given.records_are_steps() && (given.decides(Role::Steps) || given.has(Role::Answer) || given.has(Role::Score)) {
+    if !given.records_are_steps()
+        && (given.decides(Role::Steps) || given.has(Role::Answer) || given.has(Role::Score))
+    {
         return None;
     }
     let records = Table::of_steps(samples.iter().flat_map(Sample::objects));
@@ -146,8 +163,17 @@ fn of_steps(samples: &[Sample], given: &Mapping, as_runs: &Proposal) -> Option<P
         let of_path = [Leaf::of_text(FILE, stem), Leaf::of_text(FOLDER, folder)];
         let runs = groups.all.iter().filter(|group| group.has_step());
         // The last step's score is the run's. Its tokens and its time are not.
-        let is_a_total = |(leaf, varies): &(&Leaf, bool)| !varies || !(mapping.has(Role::StepKind) || words::any_among(&words::words(&leaf.name), words::AMOUNT));
-        runs.for_each(|group| table.push(file, group.candidates(&mapping).filter(is_a_total).map(|(leaf, _)| leaf).chain(&of_path)));
+        let is_a_total = |(leaf, varies): &(&Leaf, bool)| {
+            !varies
+                || !(mapping.has(Role::StepKind)
+                    || words::any_among(&words::words(&leaf.name), words::AMOUNT))
+        };
+        runs.for_each(|group| {
+            table.push(
+                file,
+                group.candidates(&mapping).filter(is_a_total).map(|(leaf, _)| leaf).chain(&of_path),
+            )
+        });
     }
     // The kind of an event is no object that holds its fields.
     for column in table.columns.iter_mut().filter(|_| mapping.has(Role::StepKind)) {
@@ -160,14 +186,26 @@ fn of_steps(samples: &[Sample], given: &Mapping, as_runs: &Proposal) -> Option<P
 fn respelled(given: &Mapping, table: &Table) -> Mapping {
     let spell = |path: &mut String| {
         let is_meant = |column: &&Column| is_spelled_alike(&column.path, path);
-        let found = table.columns.iter().filter(is_meant).min_by_key(|column| column.name.is_above != path.starts_with(ABOVE));
+        let found = table
+            .columns
+            .iter()
+            .filter(is_meant)
+            .min_by_key(|column| column.name.is_above != path.starts_with(ABOVE));
         if let Some(column) = found.filter(|_| table.get(path).is_none() && path != Mapping::RECORDS) {
             path.clone_from(&column.path);
         }
     };
     let mut mapping = given.clone();
-    let roles = mapping.roles.iter_mut().filter(|(role, _)| !role.is_of_a_step()).filter_map(|(_, paths)| paths.as_mut());
-    roles.chain(mapping.settings.values_mut()).flat_map(|paths| &mut paths.0).chain(&mut mapping.condition).for_each(spell);
+    let roles = mapping
+        .roles
+        .iter_mut()
+        .filter(|(role, _)| !role.is_of_a_step())
+        .filter_map(|(_, paths)| paths.as_mut());
+    roles
+        .chain(mapping.settings.values_mut())
+        .flat_map(|paths| &mut paths.0)
+        .chain(&mut mapping.condition)
+        .for_each(spell);
     mapping
 }
 
@@ -178,7 +216,8 @@ fn propose(table: Table, given: Mapping) -> Proposal {
     }
     // A mapping that names one of the answers by method means the other too.
     if let Some(Some(answers)) = draft.mapping.roles.get_mut(&Role::Answer) {
-        let is_by_method = |column: &&Column| column.name.place_among(crate::table::columns::ANSWER_BY_METHOD).is_some();
+        let is_by_method =
+            |column: &&Column| column.name.place_among(crate::table::columns::ANSWER_BY_METHOD).is_some();
         let by_method: Vec<_> = table.own().filter(is_by_method).map(|column| column.path.clone()).collect();
         if answers.0.len() == 1 && by_method.contains(&answers.0[0]) {
             answers.0.extend(by_method.into_iter().filter(|path| *path != given.paths(Role::Answer)[0]));
@@ -199,7 +238,8 @@ fn propose(table: Table, given: Mapping) -> Proposal {
     draft.find_score(is_shared);
     draft.find_answers(is_shared);
     draft.find_unnamed_score();
-    let has_outcome = [Role::Answer, Role::Score, Role::Steps].into_iter().any(|role| draft.mapping.has(role));
+    let has_outcome =
+        [Role::Answer, Role::Score, Role::Steps].into_iter().any(|role| draft.mapping.has(role));
     let content = if has_outcome || draft.is_a_lone_failure() || !draft.doubts.is_empty() {
         draft.find_task_and_context();
         draft.find_links();
@@ -216,7 +256,9 @@ fn propose(table: Table, given: Mapping) -> Proposal {
         draft.content_without_runs()
     };
     let Draft { mut mapping, mut doubts, .. } = draft;
-    mapping.roles.retain(|role, paths| given.decides(*role) || paths.as_ref().is_some_and(|paths| !paths.0.is_empty()));
+    mapping.roles.retain(|role, paths| {
+        given.decides(*role) || paths.as_ref().is_some_and(|paths| !paths.0.is_empty())
+    });
     doubts.retain(|_| content.has_runs());
     Proposal { reading: Reading { mapping, content, doubts }, table }
 }
@@ -225,7 +267,8 @@ impl Draft<'_> {
     /// A file for each run holds only an error where the run failed.
     fn is_a_lone_failure(&self) -> bool {
         let has_failed = |row| self.text(Role::Error, row).is_some_and(known::is_error);
-        let has_sample = self.mapping.has(Role::Question) || self.column(Role::Id).is_some_and(|id| id.name.has(words::SAMPLE));
+        let has_sample = self.mapping.has(Role::Question)
+            || self.column(Role::Id).is_some_and(|id| id.name.has(words::SAMPLE));
         has_sample && (0..self.table.len()).all(has_failed)
     }
 
@@ -238,32 +281,81 @@ impl Draft<'_> {
         let is_keyed = self.mapping.paths(Role::Id) == [leaves::KEY];
         let has_sample = is_named || has(Role::Question) || has(Role::Expected) || has(Role::RunId);
         let score = self.column(Role::Score);
-        let is_right_or_wrong = score.is_some_and(|it| (it.distinct() == 2 || (it.distinct() == 1 && (table.len() == 1 || !it.is_mostly(&[Kind::Number]) || it.share(|cell| cell.text.starts_with('1')) == 1.0))) && (it.is_whole_numbers() || !it.is_mostly(&[Kind::Number]) || it.share(|cell| cell.text.parse::<f64>().is_ok_and(|it| it.fract() == 0.0)) == 1.0));
+        let is_right_or_wrong = score.is_some_and(|it| {
+            (it.distinct() == 2
+                || (it.distinct() == 1
+                    && (table.len() == 1
+                        || !it.is_mostly(&[Kind::Number])
+                        || it.share(|cell| cell.text.starts_with('1')) == 1.0)))
+                && (it.is_whole_numbers()
+                    || !it.is_mostly(&[Kind::Number])
+                    || it.share(|cell| cell.text.parse::<f64>().is_ok_and(|it| it.fract() == 0.0)) == 1.0)
+        });
         let is_a_mean = score.is_some_and(|it| it.name.has(words::MEAN) || it.name.is_under(words::TOTAL));
-        let is_a_count = |it: &&Column| it.name.depth == 0 && it.is_mostly(&[Kind::Number]) && it.name.has(words::TOTAL) && it.name.is_only(&[words::TOTAL, words::RECORDS, "correct"]);
+        let is_a_count = |it: &&Column| {
+            it.name.depth == 0
+                && it.is_mostly(&[Kind::Number])
+                && it.name.has(words::TOTAL)
+                && it.name.is_only(&[words::TOTAL, words::RECORDS, "correct"])
+        };
         let is_lone = table.has_one_row_a_file();
-        let is_a_template = self.column(Role::Answer).is_some_and(|it| it.share(|cell| cell.text == it.path) == 1.0);
+        let is_a_template =
+            self.column(Role::Answer).is_some_and(|it| it.share(|cell| cell.text == it.path) == 1.0);
         let is_run = match () {
             _ if is_a_template => return Content::Other,
-            _ if given.has(Role::Answer) || given.has(Role::Score) || table.is_known_result || self.is_a_lone_failure() => true,
-            _ if is_a_mean && is_lone && !has(Role::Question) && !has(Role::Expected) => return Content::Totals,
+            _ if given.has(Role::Answer)
+                || given.has(Role::Score)
+                || table.is_known_result
+                || self.is_a_lone_failure() =>
+            {
+                true
+            }
+            _ if is_a_mean && is_lone && !has(Role::Question) && !has(Role::Expected) => {
+                return Content::Totals;
+            }
             _ if has(Role::Answer) => {
                 // A field such as `type` beside a bare output marks an event.
-                let is_event = table.own().any(|it| it.name.place_among(crate::table::columns::EVENT).is_some());
-                let is_weak = self.column(Role::Answer).is_some_and(|it| it.name.whole != "answer" && answers::answer_by_name(&it.name) < Some(50));
+                let is_event =
+                    table.own().any(|it| it.name.place_among(crate::table::columns::EVENT).is_some());
+                let is_weak = self.column(Role::Answer).is_some_and(|it| {
+                    it.name.whole != "answer" && answers::answer_by_name(&it.name) < Some(50)
+                });
                 // Replies listed within a row, with nothing to judge them by, may be anyone's.
-                let is_listed = self.column(Role::Answer).is_some_and(|it| it.name.is_numbered && !it.name.is_under("choices candidates outputs"));
-                let is_a_detail = !has(Role::Question) && (is_listed || (table.is_listed && self.column(Role::Id).is_some_and(|id| id.name.is_above)));
-                has(Role::Score) || has(Role::Expected) || (!is_event && !is_weak && !is_a_detail && (has_sample || (is_keyed && !is_lone)))
+                let is_listed = self
+                    .column(Role::Answer)
+                    .is_some_and(|it| it.name.is_numbered && !it.name.is_under("choices candidates outputs"));
+                let is_a_detail = !has(Role::Question)
+                    && (is_listed
+                        || (table.is_listed && self.column(Role::Id).is_some_and(|id| id.name.is_above)));
+                has(Role::Score)
+                    || has(Role::Expected)
+                    || (!is_event && !is_weak && !is_a_detail && (has_sample || (is_keyed && !is_lone)))
             }
-            _ if (is_a_mean && !(is_named && has(Role::Question))) || (table.own().any(|it| is_a_count(&it)) && (is_lone || !is_right_or_wrong) && !is_named) => return Content::Totals,
+            _ if (is_a_mean && !(is_named && has(Role::Question)))
+                || (table.own().any(|it| is_a_count(&it))
+                    && (is_lone || !is_right_or_wrong)
+                    && !is_named) =>
+            {
+                return Content::Totals;
+            }
             _ if has(Role::Score) || !self.doubts.is_empty() => {
-                let is_scored = has(Role::Score) || self.doubts.iter().any(|doubt| matches!(doubt, fathom_trace::Doubt::Scale(..)));
+                let is_scored = has(Role::Score)
+                    || self.doubts.iter().any(|doubt| matches!(doubt, fathom_trace::Doubt::Scale(..)));
                 // The file that grades the log beside it.
-                let is_a_verdict = is_lone && is_right_or_wrong && table.get(leaves::KEY).is_none()
-                    && score.is_some_and(|it| it.name.has("reward correct passed resolved solved score success") && it.name.depth <= 1)
+                let is_a_verdict = is_lone
+                    && is_right_or_wrong
+                    && table.get(leaves::KEY).is_none()
+                    && score.is_some_and(|it| {
+                        it.name.has("reward correct passed resolved solved score success")
+                            && it.name.depth <= 1
+                    })
                     && !table.own().any(|it| it.is_mostly(&[Kind::Records]));
-                is_scored && (has_sample || is_a_verdict || (!is_lone && table.len() >= 4 && (is_right_or_wrong || (is_keyed && table.len() >= 20))))
+                is_scored
+                    && (has_sample
+                        || is_a_verdict
+                        || (!is_lone
+                            && table.len() >= 4
+                            && (is_right_or_wrong || (is_keyed && table.len() >= 20))))
             }
             _ => false,
         };
@@ -276,13 +368,24 @@ impl Draft<'_> {
 
     fn content_without_runs(&self) -> Content {
         let (table, has) = (self.table, |role| self.mapping.has(role));
-        let is_summed = |it: &Column| it.is_mostly(&[Kind::Number]) && (it.name.has(words::TOTAL) || it.name.is_under(words::TOTAL)) && !it.name.has("tokens");
-        let is_sample = ((has(Role::Question) || has(Role::Context)) && has(Role::Expected)) || (has(Role::Context) && (has(Role::Question) || has(Role::Id)));
+        let is_summed = |it: &Column| {
+            it.is_mostly(&[Kind::Number])
+                && (it.name.has(words::TOTAL) || it.name.is_under(words::TOTAL))
+                && !it.name.has("tokens")
+        };
+        let is_sample = ((has(Role::Question) || has(Role::Context)) && has(Role::Expected))
+            || (has(Role::Context) && (has(Role::Question) || has(Role::Id)));
         let has_text = table.own().any(|it| it.is_prose() && it.distinct() * 2 > table.len());
         match () {
             _ if is_sample && !has(Role::Answer) => Content::Dataset,
-            _ if table.own().filter(|it| is_summed(it) && it.name.has(words::MEAN)).count() > 1 => Content::Totals,
-            _ if !table.has_one_row_a_file() && (has(Role::Id) || has(Role::Question) || has(Role::Answer)) => Content::Unclear,
+            _ if table.own().filter(|it| is_summed(it) && it.name.has(words::MEAN)).count() > 1 => {
+                Content::Totals
+            }
+            _ if !table.has_one_row_a_file()
+                && (has(Role::Id) || has(Role::Question) || has(Role::Answer)) =>
+            {
+                Content::Unclear
+            }
             _ if table.own().any(is_summed) => Content::Totals,
             _ if !table.has_one_row_a_file() && has_text => Content::Unclear,
             _ => Content::Other,
@@ -309,8 +412,16 @@ impl Proposal {
 
     /// How much it finds in the records themselves.
     fn worth(&self) -> i32 {
-        let roles = [(Role::Steps, 4), (Role::Score, 3), (Role::Answer, 3), (Role::Expected, 1), (Role::Id, 1), (Role::Question, 1)];
-        let found = roles.into_iter().filter(|(role, _)| self.column(*role).is_some_and(|it| !it.name.is_above));
+        let roles = [
+            (Role::Steps, 4),
+            (Role::Score, 3),
+            (Role::Answer, 3),
+            (Role::Expected, 1),
+            (Role::Id, 1),
+            (Role::Question, 1),
+        ];
+        let found =
+            roles.into_iter().filter(|(role, _)| self.column(*role).is_some_and(|it| !it.name.is_above));
         found.map(|(_, worth)| worth).sum()
     }
 
@@ -330,15 +441,21 @@ impl Proposal {
 
     /// `other` is no deeper than this one.
     fn beats(&self, other: &Self, given: &Mapping) -> bool {
-        let lacking = |it: &Self| it.reading.mapping.columns().filter(|path| it.table.get(path).is_none()).count();
+        let lacking =
+            |it: &Self| it.reading.mapping.columns().filter(|path| it.table.get(path).is_none()).count();
         if given.columns().next().is_some() && lacking(self) != lacking(other) {
             return lacking(self) < lacking(other);
         }
-        if self.rank() == 4 && other.rank() == 4 && self.table.file_count() != other.table.file_count() && self.worth() >= other.worth() {
+        if self.rank() == 4
+            && other.rank() == 4
+            && self.table.file_count() != other.table.file_count()
+            && self.worth() >= other.worth()
+        {
             return self.table.file_count() > other.table.file_count();
         }
         if self.rank() != other.rank() || self.rank() < 4 {
-            return (self.rank(), self.table.len() > 1 && other.table.has_one_row_a_file()) > (other.rank(), false);
+            return (self.rank(), self.table.len() > 1 && other.table.has_one_row_a_file())
+                > (other.rank(), false);
         }
         let Some(below) = other.path_to(&self.reading.mapping) else {
             return (self.worth(), self.table.len()) > (other.worth(), other.table.len());
@@ -347,11 +464,14 @@ impl Proposal {
         let paths = mapping.run_paths();
         // What the outer record has outside this place: with any of it, the inner records are only its details.
         let is_outside = |column: &&Column| {
-            let is_inside = |path: &String| path.split('.').any(|part| part != "*" && column.path.split('.').next() == Some(part));
+            let is_inside = |path: &String| {
+                path.split('.').any(|part| part != "*" && column.path.split('.').next() == Some(part))
+            };
             let is_keyed = first == "*" && column.path.contains('.');
             !(is_keyed || column.name.is_numbered || column.name.is_above || paths.iter().any(is_inside))
         };
-        let [answer, score, steps] = [Role::Answer, Role::Score, Role::Steps].map(|role| other.column(role).filter(is_outside).is_some());
+        let [answer, score, steps] = [Role::Answer, Role::Score, Role::Steps]
+            .map(|role| other.column(role).filter(is_outside).is_some());
         let has_own = |role| self.column(role).is_some_and(|it| !it.name.is_above);
         let is_many = self.table.len() > other.table.len();
         let is_keyed = self.table.get(leaves::KEY).is_some();
@@ -360,7 +480,14 @@ impl Proposal {
             _ if !(is_many || is_keyed || self.table.is_listed) => false,
             _ if !(answer || score || steps) => true,
             // A file's header may state a mean under the name of the rows' score.
-            _ => other.table.has_one_row_a_file() && !answer && !steps && is_many && (has_own(Role::Score) || has_own(Role::Steps) || has_own(Role::Expected)) && self.worth() > other.worth(),
+            _ => {
+                other.table.has_one_row_a_file()
+                    && !answer
+                    && !steps
+                    && is_many
+                    && (has_own(Role::Score) || has_own(Role::Steps) || has_own(Role::Expected))
+                    && self.worth() > other.worth()
+            }
         }
     }
 }

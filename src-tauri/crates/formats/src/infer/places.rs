@@ -32,8 +32,11 @@ impl Members<'_> {
     fn is_like(&self, other: &Self) -> bool {
         let shared = self.keys.intersection(&other.keys).count();
         let [fewer, more] = [self.keys.len().min(other.keys.len()), self.keys.len().max(other.keys.len())];
-        let are_ids = |it: &Self| it.objects.iter().all(|object| object.0.iter().all(|(_, value)| value.is_object()));
-        self.is_list == other.is_list && ((shared * 10 >= fewer * 6 && shared * 4 >= more && shared > 0) || (are_ids(self) && are_ids(other) && shared > 0))
+        let are_ids =
+            |it: &Self| it.objects.iter().all(|object| object.0.iter().all(|(_, value)| value.is_object()));
+        self.is_list == other.is_list
+            && ((shared * 10 >= fewer * 6 && shared * 4 >= more && shared > 0)
+                || (are_ids(self) && are_ids(other) && shared > 0))
     }
 }
 
@@ -50,7 +53,10 @@ fn members<'a>(objects: &[Object<'a>]) -> Vec<Members<'a>> {
             continue;
         }
         let at = *places.entry(name).or_insert(named.len());
-        named.resize_with(named.len().max(at + 1), || Members { names: vec![name.clone()], ..Members::default() });
+        named.resize_with(named.len().max(at + 1), || Members {
+            names: vec![name.clone()],
+            ..Members::default()
+        });
         named[at].is_list |= value.is_array();
         named[at].keys.extend(inner.iter().flat_map(|object| &object.0).map(|(key, _)| key.clone()));
         named[at].objects.extend(inner);
@@ -78,17 +84,28 @@ pub fn places(samples: &[Sample]) -> Vec<Mapping> {
             let groups = members(&objects);
             let is_sole = groups.len() == 1;
             for mut group in groups.into_iter().take(MOST_PLACES.saturating_sub(found.len())) {
-                let is_all = objects.iter().all(|object| object.0.iter().all(|(name, _)| group.names.contains(name)));
+                let is_all =
+                    objects.iter().all(|object| object.0.iter().all(|(name, _)| group.names.contains(name)));
                 let first = &group.names[0];
                 // A lone key is an arm's or an id if it is spelled as no field is, or if it is all that a file holds.
-                let is_data = !is_identifier(first) || first.contains(|c: char| c.is_ascii_digit()) || first.len() == 1;
+                let is_data =
+                    !is_identifier(first) || first.contains(|c: char| c.is_ascii_digit()) || first.len() == 1;
                 let is_generic = Name::of(first).is_only(&[words::RECORDS]);
-                let is_a_key = is_all && !is_generic && (is_data || (group.is_list && paths == [""]) || group.keys.contains("parent_id"));
-                if (is_sole && (group.names.len() > 1 || is_a_key)) || group.names.len() * paths.len() > MOST_KEYS {
+                let is_a_key = is_all
+                    && !is_generic
+                    && (is_data || (group.is_list && paths == [""]) || group.keys.contains("parent_id"));
+                if (is_sole && (group.names.len() > 1 || is_a_key))
+                    || group.names.len() * paths.len() > MOST_KEYS
+                {
                     group.names = vec!["*".into()];
                 }
-                let join = |path: &String, name: &String| if path.is_empty() { name.clone() } else { format!("{path}.{name}") };
-                let paths: Vec<_> = paths.iter().flat_map(|path| group.names.iter().map(move |name| join(path, name))).collect();
+                let join = |path: &String, name: &String| {
+                    if path.is_empty() { name.clone() } else { format!("{path}.{name}") }
+                };
+                let paths: Vec<_> = paths
+                    .iter()
+                    .flat_map(|path| group.names.iter().map(move |name| join(path, name)))
+                    .collect();
                 group.objects.truncate(RECORDS);
                 found.push(paths.clone());
                 next.push((paths, group.objects));
@@ -101,42 +118,82 @@ pub fn places(samples: &[Sample]) -> Vec<Mapping> {
 
 /// Patterns for arms whose columns stand side by side, as `base_answer, base_correct, ours_answer, ours_correct`.
 pub fn arms(table: &Table) -> Vec<String> {
-    let columns: Vec<_> = table.own().filter(|column| !column.path.contains('.') || table.separator.is_some() || column.is_plain() && column.name.depth <= 1 && table.get(column.path.split('.').next().unwrap_or_default()).is_none()).collect();
+    let columns: Vec<_> = table
+        .own()
+        .filter(|column| {
+            !column.path.contains('.')
+                || table.separator.is_some()
+                || column.is_plain()
+                    && column.name.depth <= 1
+                    && table.get(column.path.split('.').next().unwrap_or_default()).is_none()
+        })
+        .collect();
     let is_outcome = |rest: &str| {
         let name = Name::of(rest);
         let is_bare = name.is_only(&[words::ANSWER, words::VERDICT, words::SCORE, "is exact final"]);
-        is_bare && (name.whole == "answer" || answer_by_name(&name).is_some() || score_by_name(&name).is_some())
+        is_bare
+            && (name.whole == "answer" || answer_by_name(&name).is_some() || score_by_name(&name).is_some())
     };
     let is_an_arm = |name: &str| {
-        let parts = [words::EXPECTED, words::ANSWER, words::SCORE, words::VERDICT, words::WEAK_SCORE, words::TOTAL, "min max best worst"];
+        let parts = [
+            words::EXPECTED,
+            words::ANSWER,
+            words::SCORE,
+            words::VERDICT,
+            words::WEAK_SCORE,
+            words::TOTAL,
+            "min max best worst",
+        ];
         let name = Name::of(&name.replace('.', " "));
-        let is_of_a_stage = name.is_only(&["model llm raw full final extracted parsed is exact judge system user text semantic fuzzy"]);
+        let is_of_a_stage = name.is_only(&[
+            "model llm raw full final extracted parsed is exact judge system user text semantic fuzzy",
+        ]);
         !name.own.is_empty() && !is_of_a_stage && !parts.iter().any(|names| name.has(names))
     };
     let mut patterns = BTreeSet::new();
     for column in &columns {
         for (at, _) in column.path.match_indices(['_', '-', ' ', '.']) {
             let (before, after) = (&column.path[..at], &column.path[at + 1..]);
-            patterns.extend((is_outcome(after) && is_an_arm(before)).then(|| format!("{}*", &column.path[..=at])));
-            patterns.extend((is_outcome(before) && is_an_arm(after)).then(|| format!("*{}", &column.path[at..])));
+            patterns.extend(
+                (is_outcome(after) && is_an_arm(before)).then(|| format!("{}*", &column.path[..=at])),
+            );
+            patterns
+                .extend((is_outcome(before) && is_an_arm(after)).then(|| format!("*{}", &column.path[at..])));
         }
     }
     let mut alike: BTreeMap<BTreeSet<&str>, Vec<String>> = BTreeMap::new();
     for pattern in patterns {
-        let rests = columns.iter().filter_map(|column| within_arm(&column.path, &pattern)).filter(|rest| is_outcome(rest));
+        let rests = columns
+            .iter()
+            .filter_map(|column| within_arm(&column.path, &pattern))
+            .filter(|rest| is_outcome(rest));
         alike.entry(rests.collect()).or_default().push(pattern.clone());
     }
     let has_shared_outcome = |arms: &[String]| {
         let is_shared = |path: &str| arms.iter().all(|arm| within_arm(path, arm).is_none());
-        columns.iter().any(|it| is_shared(&it.path) && (score_by_name(&it.name) >= Some(80) || answer_by_name(&it.name) >= Some(90)))
+        columns.iter().any(|it| {
+            is_shared(&it.path)
+                && (score_by_name(&it.name) >= Some(80) || answer_by_name(&it.name) >= Some(90))
+        })
     };
     // One column each could be two measures of one run, unless the arms are models or the columns are answers.
     let is_sure = |(rests, arms): &(BTreeSet<&str>, Vec<String>)| {
         let is_telling = |rest: &&str| !Name::of(rest).has("score scores match f1 rating points");
         let are_models = arms.iter().all(|arm| names::model(arm).is_some());
-        let differs = |arm: &String| columns.iter().any(|it| within_arm(&it.path, arm).is_some() && it.is_plain() && (it.distinct() > 1 || it.is_mostly(&[Kind::Truth, Kind::Number])));
+        let differs = |arm: &String| {
+            columns.iter().any(|it| {
+                within_arm(&it.path, arm).is_some()
+                    && it.is_plain()
+                    && (it.distinct() > 1 || it.is_mostly(&[Kind::Truth, Kind::Number]))
+            })
+        };
         let is_telling = rests.iter().any(is_telling) && arms.iter().all(differs);
         arms.len() > 1 && (rests.len() > 1 || are_models || is_telling) && !has_shared_outcome(arms)
     };
-    alike.into_iter().filter(is_sure).max_by_key(|(rests, arms)| rests.len() * arms.len()).unwrap_or_default().1
+    alike
+        .into_iter()
+        .filter(is_sure)
+        .max_by_key(|(rests, arms)| rests.len() * arms.len())
+        .unwrap_or_default()
+        .1
 }

@@ -23,18 +23,23 @@ pub struct FieldPreview {
 pub fn fields(samples: &[Sample], mapping: &Mapping) -> Vec<FieldPreview> {
     let runs = super::best(samples, mapping).table;
     let lists = mapping.paths(Role::Steps).iter().filter_map(|path| runs.get(path)).flat_map(Column::filled);
-    let listed = lists.flat_map(|cell| crate::json::Json::new(&cell.text, &cell.text).items().map(|it| it.object()));
+    let listed =
+        lists.flat_map(|cell| crate::json::Json::new(&cell.text, &cell.text).items().map(|it| it.object()));
     let own = samples.iter().flat_map(Sample::objects).filter(|_| mapping.records_are_steps());
     let mut steps = Table::default();
     let is_read_by_roles = mapping.assigned().any(|(role, _)| role.is_of_a_step());
     for object in listed.chain(own).filter(|_| is_read_by_roles) {
         steps.push(0, under_kind(mapping, leaves::of_members(&object.0, "", Lists::Repeated)).iter());
     }
-    let has_role = |column: &Column| mapping.assigned().map(|(_, path)| path).chain(mapping.columns()).any(|it| it == column.path);
+    let has_role = |column: &Column| {
+        mapping.assigned().map(|(_, path)| path).chain(mapping.columns()).any(|it| it == column.path)
+    };
     let is_shown = |column: &&Column| {
-        let is_a_part = column.name.is_numbered || mapping.assigned().any(|(_, path)| is_within(&column.path, path));
+        let is_a_part =
+            column.name.is_numbered || mapping.assigned().any(|(_, path)| is_within(&column.path, path));
         let is_of_the_path = [FILE, FOLDER].contains(&column.path.as_str()) && !runs.has_one_row_a_file();
-        has_role(column) || !(is_a_part || is_of_the_path || column.is_mostly(&[Kind::Object]) || is_secret(&column.path))
+        has_role(column)
+            || !(is_a_part || is_of_the_path || column.is_mostly(&[Kind::Object]) || is_secret(&column.path))
     };
     let shown = |cell: &super::table::Cell| match cell.kind {
         Kind::Records => "a list of records".to_owned(),
@@ -45,7 +50,11 @@ pub fn fields(samples: &[Sample], mapping: &Mapping) -> Vec<FieldPreview> {
         is_of_a_step: false,
         values: column.cells.iter().take(SHOWN_VALUES).map(|cell| cell.as_ref().map(shown)).collect(),
     });
-    let of_steps = steps.columns.iter().filter(is_shown).filter(|column| runs.get(&column.path).is_none() || !mapping.records_are_steps());
+    let of_steps = steps
+        .columns
+        .iter()
+        .filter(is_shown)
+        .filter(|column| runs.get(&column.path).is_none() || !mapping.records_are_steps());
     let of_steps = of_steps.map(|column| FieldPreview {
         path: column.path.clone(),
         is_of_a_step: true,

@@ -57,9 +57,7 @@ impl Sample {
         match container::read(text, &sampling, &mut Collect(Vec::new()), false) {
             // What was read before any damage will do.
             Err(error) if sampling.0.borrow().seen == 0 => Err(error),
-            _ => {
-                Ok(sampling.0.take().sample)
-            }
+            _ => Ok(sampling.0.take().sample),
         }
     }
 }
@@ -90,7 +88,8 @@ impl Reader for Sampling {
         sampler.sample.separator = item.separator();
         let names = item.object().map(|object| Vec::from_iter(object.0.iter().map(|(name, _)| name.clone())));
         let is_new = sampler.signatures.insert(names.unwrap_or_default());
-        let is_kept = (sampler.seen <= RECORDS && sampler.values < MAX_VALUES) || (is_new && sampler.signatures.len() < 50);
+        let is_kept = (sampler.seen <= RECORDS && sampler.values < MAX_VALUES)
+            || (is_new && sampler.signatures.len() < 50);
         sampler.sample.is_whole &= is_kept;
         let is_last = sampler.seen >= MOST_SEEN || item.range.end > MOST_BYTES_SEEN;
         if is_kept {
@@ -108,8 +107,11 @@ impl Reader for Sampling {
 impl Sampler {
     fn record(&mut self, item: &Item) -> String {
         let Some(object) = item.object() else {
-            let cell = |leaf: &leaves::Leaf| (leaf.name.clone(), leaf.text().map_or(Value::Null, |it| shortened(&it)));
-            return Value::Object(leaves::of_item(item, Lists::Numbered).iter().map(cell).collect()).to_string();
+            let cell = |leaf: &leaves::Leaf| {
+                (leaf.name.clone(), leaf.text().map_or(Value::Null, |it| shortened(&it)))
+            };
+            return Value::Object(leaves::of_item(item, Lists::Numbered).iter().map(cell).collect())
+                .to_string();
         };
         let is_only = self.seen == 1 && item.header.is_none();
         let own = self.object(object, 0, is_only);
@@ -143,9 +145,16 @@ impl Sampler {
     }
 
     fn list(&mut self, list: Json, level: usize, is_outermost: bool) -> Value {
-        let holds_objects = list.items().next().is_some_and(|first| first.written.contains('{') && !first.is_string());
+        let holds_objects =
+            list.items().next().is_some_and(|first| first.written.contains('{') && !first.is_string());
         let (mut items, mut rest) = (Vec::new(), list.items());
-        let most = if !holds_objects { 4 } else if is_outermost { RECORDS } else { ITEMS };
+        let most = if !holds_objects {
+            4
+        } else if is_outermost {
+            RECORDS
+        } else {
+            ITEMS
+        };
         // Each of several lists in a document gets its share.
         let limit = self.values + MAX_VALUES / 2;
         while items.len() < most && (items.len() < 3 || self.values < limit.min(4 * MAX_VALUES)) {
@@ -168,7 +177,9 @@ fn shortened(text: &str) -> Value {
     let head = text.char_indices().nth(HEAD_CHARS).map(|(at, _)| at);
     let tail = text.char_indices().nth_back(TAIL_CHARS).map(|(at, _)| at);
     match head.zip(tail).filter(|(head, tail)| head + 20 < *tail) {
-        Some((head, tail)) => format!("{} …{:x}… {}", &text[..head], Key::of(&[text]).0, &text[tail..]).into(),
+        Some((head, tail)) => {
+            format!("{} …{:x}… {}", &text[..head], Key::of(&[text]).0, &text[tail..]).into()
+        }
         None => text.into(),
     }
 }

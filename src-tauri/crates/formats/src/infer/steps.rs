@@ -42,17 +42,29 @@ impl Part {
         match () {
             _ if has(words::SUB_CALL) && !has("start request") => Self::Call,
             _ if has("final answer submit") => Self::Answer,
-            _ if has(words::OUTPUT) && !has("model llm assistant agent run") || (is_of_a_tool && has("end response")) => Self::Output,
+            _ if has(words::OUTPUT) && !has("model llm assistant agent run")
+                || (is_of_a_tool && has("end response")) =>
+            {
+                Self::Output
+            }
             _ if is_of_a_tool => Self::Code,
             _ if has("request start user system human prompt run session") => Self::Other,
-            _ if has(words::MESSAGE) || has(words::THOUGHT) || has(words::STEP) || has("model llm agent ai") => Self::Message,
+            _ if has(words::MESSAGE)
+                || has(words::THOUGHT)
+                || has(words::STEP)
+                || has("model llm agent ai") =>
+            {
+                Self::Message
+            }
             _ => Self::Other,
         }
     }
 }
 
 fn holds_text(column: &Column) -> bool {
-    column.is_empty() || column.share(|cell| cell.is_quoted || matches!(cell.kind, Kind::Text | Kind::List)) > 0.3 || column.name.has("stdout output observation observed")
+    column.is_empty()
+        || column.share(|cell| cell.is_quoted || matches!(cell.kind, Kind::Text | Kind::List)) > 0.3
+        || column.name.has("stdout output observation observed")
 }
 
 fn is_of_a_call(name: &Name) -> bool {
@@ -62,43 +74,101 @@ fn is_of_a_call(name: &Name) -> bool {
 /// How well a field fits each role in a step.
 fn fit(role: Role, column: &Column, part: Option<Part>) -> Option<i32> {
     let name = &column.name;
-    let is_text = holds_text(column) && !name.is_about_a_text() && !column.is_mostly(&[Kind::Object, Kind::Truth]);
+    let is_text =
+        holds_text(column) && !name.is_about_a_text() && !column.is_mostly(&[Kind::Object, Kind::Truth]);
     let is_the_models = name.has("model llm lm assistant agent raw") || name.is_under("model llm assistant");
     let is_body = name.is_only(&["content text data value message payload body response result"])
         && name.outer.iter().all(|it| is_among(it, "data payload details content observation result event"));
     let is_call = is_of_a_call(name) || part == Some(Part::Call);
-    let is_output = name.has(words::OUTPUT) || (name.is_under(words::OUTPUT) && is_body) || (name.has("response") && name.has(words::TOOL));
+    let is_output = name.has(words::OUTPUT)
+        || (name.is_under(words::OUTPUT) && is_body)
+        || (name.has("response") && name.has(words::TOOL));
     let is_error = name.has("stderr") || name.has(words::ERROR);
-    let is_arguments = name.has(words::ARGUMENTS) && (name.has("tool action function") || name.is_under("tool action function") || name.is_only(&["args arguments"]) || part == Some(Part::Code));
+    let is_arguments = name.has(words::ARGUMENTS)
+        && (name.has("tool action function")
+            || name.is_under("tool action function")
+            || name.is_only(&["args arguments"])
+            || part == Some(Part::Code));
     let worth = match role {
-        Role::CallReply if is_call && is_text && (name.has("response reply answer completion") || is_output) => 60,
+        Role::CallReply
+            if is_call && is_text && (name.has("response reply answer completion") || is_output) =>
+        {
+            60
+        }
         Role::CallPrompt if is_call && is_text && name.has(words::PROMPT) => 60,
         _ if is_call => return None,
-        Role::StepError if is_error && is_text => if name.has("stderr") { 70 } else { 60 },
+        Role::StepError if is_error && is_text => {
+            if name.has("stderr") {
+                70
+            } else {
+                60
+            }
+        }
         _ if is_error => return None,
         Role::StepAnswer if is_text && name.has("final") && name.has("answer") => 70,
-        Role::StepAnswer if is_text && (part == Some(Part::Answer) || name.is_under("submission")) && (is_body || name.has("answer")) => 60,
-        Role::StepCode if name.has(words::CODE) && is_text && !is_output && !name.has("name exit return") && !is_arguments => {
-            if name.has("action actions act") { 50 } else { 80 }
+        Role::StepAnswer
+            if is_text
+                && (part == Some(Part::Answer) || name.is_under("submission"))
+                && (is_body || name.has("answer")) =>
+        {
+            60
         }
-        Role::StepCode if is_arguments && !name.is_about_a_text() && part.is_none_or(|it| it == Part::Code) => 60,
+        Role::StepCode
+            if name.has(words::CODE)
+                && is_text
+                && !is_output
+                && !name.has("name exit return")
+                && !is_arguments =>
+        {
+            if name.has("action actions act") {
+                50
+            } else {
+                80
+            }
+        }
+        Role::StepCode
+            if is_arguments && !name.is_about_a_text() && part.is_none_or(|it| it == Part::Code) =>
+        {
+            60
+        }
         Role::StepCode if name.is_only(&["action"]) && column.is_mostly(&[Kind::Object]) => 45,
         Role::StepCode if part == Some(Part::Code) && is_body && is_text => 30,
         Role::StepTool if is_text && !column.is_prose() && part.is_none_or(|it| it == Part::Code) => {
-            let is_named = name.is_only(&[words::TOOL, "name action used"]) && (name.has(words::TOOL) || name.has("action"));
-            let is_its_name = name.is_only(&["name"]) && (name.is_under("tool function action") || part.is_some());
+            let is_named = name.is_only(&[words::TOOL, "name action used"])
+                && (name.has(words::TOOL) || name.has("action"));
+            let is_its_name =
+                name.is_only(&["name"]) && (name.is_under("tool function action") || part.is_some());
             if is_named || is_its_name { 60 } else { return None }
         }
-        Role::StepOutput if is_output && !is_the_models && !name.is_about_a_text() && !column.is_mostly(&[Kind::Truth]) => {
-            let worth = if name.has("stdout") { 90 } else if name.has("observation observed obs") { 75 } else { 60 };
+        Role::StepOutput
+            if is_output
+                && !is_the_models
+                && !name.is_about_a_text()
+                && !column.is_mostly(&[Kind::Truth]) =>
+        {
+            let worth = if name.has("stdout") {
+                90
+            } else if name.has("observation observed obs") {
+                75
+            } else {
+                60
+            };
             worth - if column.is_mostly(&[Kind::Object]) { 25 } else { 0 }
         }
         Role::StepOutput if part == Some(Part::Output) && is_body && is_text => 40,
         _ if part.is_some_and(|it| it != Part::Message) && is_body => return None,
         Role::StepThinking if name.has(words::THOUGHT) && is_text => 60,
-        Role::StepMessage if is_text && is_the_models && (name.has(words::MESSAGE) || name.has("output")) => 80,
-        Role::StepMessage if is_text && name.has(words::MESSAGE) && !is_output && !name.has("user system input prompt") => {
-            if name.has("response reply") { 70 } else { 55 }
+        Role::StepMessage if is_text && is_the_models && (name.has(words::MESSAGE) || name.has("output")) => {
+            80
+        }
+        Role::StepMessage
+            if is_text && name.has(words::MESSAGE) && !is_output && !name.has("user system input prompt") =>
+        {
+            if name.has("response reply") {
+                70
+            } else {
+                55
+            }
         }
         Role::StepSeconds => seconds_fit(column)?,
         _ => return None,
@@ -122,22 +192,37 @@ fn roles_in(table: &Table, part: Option<Part>) -> BTreeMap<Role, Vec<String>> {
         Role::StepSeconds,
     ];
     for role in roles {
-        let is_taken = |column: &Column| draft.mapping.assigned().any(|(_, path)| is_within(&column.path, path));
+        let is_taken =
+            |column: &Column| draft.mapping.assigned().any(|(_, path)| is_within(&column.path, path));
         let mut fits = draft.ranked(|column| fit(role, column, part).filter(|_| !is_taken(column)));
         fits.sort_by_key(|(column, worth)| column.is_empty() && *worth < 60);
         if role == Role::StepError {
-            draft.mapping.set(role, Paths(fits.iter().take(2).map(|(column, _)| column.path.clone()).collect()));
+            draft
+                .mapping
+                .set(role, Paths(fits.iter().take(2).map(|(column, _)| column.path.clone()).collect()));
         }
         draft.assign(role, &fits);
     }
     // A step that has nothing but calls to a model is what those replied.
-    if part.is_none() && [Role::StepMessage, Role::StepCode, Role::StepTool].iter().all(|role| !draft.mapping.has(*role)) {
-        let is_a_reply = |name: &Name| name.has(words::MESSAGE) && (name.has("response reply completion") || name.is_under("out output response"));
+    if part.is_none()
+        && [Role::StepMessage, Role::StepCode, Role::StepTool].iter().all(|role| !draft.mapping.has(*role))
+    {
+        let is_a_reply = |name: &Name| {
+            name.has(words::MESSAGE)
+                && (name.has("response reply completion") || name.is_under("out output response"))
+        };
         let replies = [Role::CallReply, Role::CallPrompt].map(|role| draft.mapping.roles.remove(&role));
-        let found = table.own().find(|it| is_of_a_call(&it.name) && is_a_reply(&it.name) && it.is_mostly(&[Kind::Text]));
+        let found = table
+            .own()
+            .find(|it| is_of_a_call(&it.name) && is_a_reply(&it.name) && it.is_mostly(&[Kind::Text]));
         match found {
             Some(column) => draft.mapping.set(Role::StepMessage, Paths::one(&column.path)),
-            None => draft.mapping.roles.extend([Role::CallReply, Role::CallPrompt].into_iter().zip(replies).filter_map(|(role, it)| Some((role, it?)))),
+            None => draft.mapping.roles.extend(
+                [Role::CallReply, Role::CallPrompt]
+                    .into_iter()
+                    .zip(replies)
+                    .filter_map(|(role, it)| Some((role, it?))),
+            ),
         }
     }
     let code = draft.column(Role::StepCode).map(|column| &column.name);
@@ -148,7 +233,8 @@ fn roles_in(table: &Table, part: Option<Part>) -> BTreeMap<Role, Vec<String>> {
         roles.remove(&Role::StepTool);
     }
     let acts = roles.contains_key(&Role::StepCode) || roles.contains_key(&Role::StepTool);
-    let is_only_output = roles.get(&Role::StepOutput).is_some_and(|paths| Name::of(&paths[0]).is_only(&["output"]));
+    let is_only_output =
+        roles.get(&Role::StepOutput).is_some_and(|paths| Name::of(&paths[0]).is_only(&["output"]));
     let said = match () {
         _ if roles.contains_key(&Role::StepMessage) => None,
         _ if !acts && is_only_output && part.is_none() => roles.remove(&Role::StepOutput),
@@ -159,15 +245,25 @@ fn roles_in(table: &Table, part: Option<Part>) -> BTreeMap<Role, Vec<String>> {
 }
 
 fn counter(table: &Table) -> Option<&Column> {
-    let is_counter = |name: &Name| name.depth == 0 && name.has(words::STEP) && name.is_only(&[words::STEP, words::ID]);
+    let is_counter =
+        |name: &Name| name.depth == 0 && name.has(words::STEP) && name.is_only(&[words::STEP, words::ID]);
     let is_singular = |name: &Name| !name.own.iter().any(|word| word.ends_with('s'));
-    table.own().find(|column| is_counter(&column.name) && is_singular(&column.name) && column.is_whole_numbers())
+    table
+        .own()
+        .find(|column| is_counter(&column.name) && is_singular(&column.name) && column.is_whole_numbers())
 }
 
 /// The roles of events, where each kind of them is only a part of a step.
 fn roles_by_kind(table: &Table) -> Option<BTreeMap<Role, Vec<String>>> {
-    let is_kind = |column: &&Column| column.name.depth == 0 && column.name.has(words::KIND) && column.name.is_only(&[words::KIND, words::STEP, "name"]);
-    let kinds = table.own().filter(is_kind).find(|column| column.is_mostly(&[Kind::Text]) && column.distinct() > 1)?;
+    let is_kind = |column: &&Column| {
+        column.name.depth == 0
+            && column.name.has(words::KIND)
+            && column.name.is_only(&[words::KIND, words::STEP, "name"])
+    };
+    let kinds = table
+        .own()
+        .filter(is_kind)
+        .find(|column| column.is_mostly(&[Kind::Text]) && column.distinct() > 1)?;
     let (mut roles, mut has_silent_kind): (BTreeMap<_, Vec<_>>, _) = (BTreeMap::new(), false);
     for rows in table.group(|row| kinds.text(row)) {
         let (kind, own) = (kinds.text(rows[0])?, table.only(&rows));
@@ -179,7 +275,8 @@ fn roles_by_kind(table: &Table) -> Option<BTreeMap<Role, Vec<String>>> {
         };
         // A field called `content` is the model's only in an event that is the model's.
         let is_the_models = |column: &Column| fit(Role::StepMessage, column, None) >= Some(70);
-        let speaks = found.contains_key(&Role::StepMessage) || (![Part::Call, Part::Output].contains(&part) && own.own().any(is_the_models));
+        let speaks = found.contains_key(&Role::StepMessage)
+            || (![Part::Call, Part::Output].contains(&part) && own.own().any(is_the_models));
         has_silent_kind |= !speaks;
         found.retain(|role, _| match part {
             Part::Answer => [Role::StepAnswer, Role::StepChat].contains(role),
@@ -197,18 +294,23 @@ fn roles_by_kind(table: &Table) -> Option<BTreeMap<Role, Vec<String>>> {
     // Where an event of its own holds the code, a turn's list of tool calls only repeats it.
     for role in [Role::StepCode, Role::StepTool] {
         let has_code_events = kinds.filled().any(|cell| Part::of(&cell.text) == Part::Code);
-        let is_kept = |path: &String| !has_code_events || Part::of(path.split('.').next().unwrap_or_default()) == Part::Code;
+        let is_kept = |path: &String| {
+            !has_code_events || Part::of(path.split('.').next().unwrap_or_default()) == Part::Code
+        };
         roles.entry(role).or_default().retain(is_kept);
     }
     roles.retain(|_, paths| !paths.is_empty());
-    let has_steps = [Role::StepMessage, Role::StepChat, Role::StepCode].iter().any(|role| roles.contains_key(role));
+    let has_steps =
+        [Role::StepMessage, Role::StepChat, Role::StepCode].iter().any(|role| roles.contains_key(role));
     roles.insert(Role::StepKind, vec![kinds.path.clone()]);
     (has_silent_kind && has_steps).then_some(roles)
 }
 
 fn chat_column(table: &Table) -> Option<&Column> {
     let is_chat = |text: &str| is_message(&Json::new(text, text).object());
-    table.own().find(|column| column.name.depth == 0 && column.share(|cell| cell.kind == Kind::Object && is_chat(&cell.text)) > 0.8)
+    table.own().find(|column| {
+        column.name.depth == 0 && column.share(|cell| cell.kind == Kind::Object && is_chat(&cell.text)) > 0.8
+    })
 }
 
 impl StepRoles {
@@ -216,13 +318,20 @@ impl StepRoles {
     pub fn of(table: &Table, is_named: bool) -> Option<Self> {
         let by_kind = roles_by_kind(table);
         let has_kinds = by_kind.is_some();
-        let chat = || chat_column(table).map(|column| BTreeMap::from([(Role::StepChat, vec![column.path.clone()])]));
-        let mut roles = by_kind.or_else(|| chat().filter(|_| is_named)).unwrap_or_else(|| roles_in(table, None));
+        let chat =
+            || chat_column(table).map(|column| BTreeMap::from([(Role::StepChat, vec![column.path.clone()])]));
+        let mut roles =
+            by_kind.or_else(|| chat().filter(|_| is_named)).unwrap_or_else(|| roles_in(table, None));
         let has = |role| roles.contains_key(&role);
-        let (speaks, acts) = (has(Role::StepMessage) || has(Role::StepChat), has(Role::StepCode) || has(Role::StepTool));
+        let (speaks, acts) =
+            (has(Role::StepMessage) || has(Role::StepChat), has(Role::StepCode) || has(Role::StepTool));
         let counter = counter(table);
-        let top = |fit: fn(&Name) -> Option<i32>| table.own().any(|it| it.name.depth == 0 && !it.is_empty() && fit(&it.name) >= Some(70));
-        let is_run = !has_kinds && (top(expected_by_name) || (counter.is_none() && !is_named && (top(id_by_name) || top(score_by_name))));
+        let top = |fit: fn(&Name) -> Option<i32>| {
+            table.own().any(|it| it.name.depth == 0 && !it.is_empty() && fit(&it.name) >= Some(70))
+        };
+        let is_run = !has_kinds
+            && (top(expected_by_name)
+                || (counter.is_none() && !is_named && (top(id_by_name) || top(score_by_name))));
         let marks = [speaks, acts, acts && has(Role::StepOutput), counter.is_some(), is_named, has_kinds];
         let worth = marks.into_iter().filter(|mark| *mark).count() as i32;
         if is_run || !(speaks || acts) || worth < 2 || (worth == 2 && speaks && acts) {
@@ -253,15 +362,24 @@ impl StepRoles {
     pub fn of_records(table: &Table) -> Option<Self> {
         let mut found = Self::of(table, false)?;
         let is_event = found.roles.contains_key(&Role::StepKind);
-        let is_shared = |column: &&Column| column.present * 2 > table.len() && (is_event || column.distinct() < table.len() || table.len() == 1);
+        let is_shared = |column: &&Column| {
+            column.present * 2 > table.len()
+                && (is_event || column.distinct() < table.len() || table.len() == 1)
+        };
         let names_a_run = |column: &&Column| {
             let name = &column.name;
-            let is_setting = name.is_only(&[words::MODEL, words::ARM, words::REPEAT, words::ID, "name"]) && !name.is_only(&[words::ID, "name agent"]);
-            let is_id = (name.has(words::RUN) && name.is_only(&[words::RUN, words::ID])) || (id_by_name(name) >= Some(52) && name.has(words::SAMPLE));
+            let is_setting = name.is_only(&[words::MODEL, words::ARM, words::REPEAT, words::ID, "name"])
+                && !name.is_only(&[words::ID, "name agent"]);
+            let is_id = (name.has(words::RUN) && name.is_only(&[words::RUN, words::ID]))
+                || (id_by_name(name) >= Some(52) && name.has(words::SAMPLE));
             name.depth == 0 && column.is_plain() && !column.is_prose() && (is_id || (is_setting && !is_event))
         };
-        let keys: Vec<_> = table.own().filter(is_shared).filter(names_a_run).map(|column| column.path.clone()).collect();
-        let is_one_each = table.len() > 1 && !is_event && counter(table).is_none_or(|it| it.distinct() == 1) && table.own().any(|it| id_by_name(&it.name) >= Some(70) && it.distinct() == table.len());
+        let keys: Vec<_> =
+            table.own().filter(is_shared).filter(names_a_run).map(|column| column.path.clone()).collect();
+        let is_one_each = table.len() > 1
+            && !is_event
+            && counter(table).is_none_or(|it| it.distinct() == 1)
+            && table.own().any(|it| id_by_name(&it.name) >= Some(70) && it.distinct() == table.len());
         found.roles.insert(Role::GroupBy, keys);
         let is_counted = is_event || counter(table).is_some();
         (!is_one_each && (is_counted || !found.lie_in_lists(table))).then_some(found)
@@ -269,7 +387,9 @@ impl StepRoles {
 }
 
 fn holds_chats(column: &Column) -> bool {
-    column.share(|cell| cell.kind == Kind::Records && chat::holds_messages(&Json::new(&cell.text, &cell.text))) > 0.5
+    column
+        .share(|cell| cell.kind == Kind::Records && chat::holds_messages(&Json::new(&cell.text, &cell.text)))
+        > 0.5
 }
 
 impl Draft<'_> {
@@ -283,16 +403,27 @@ impl Draft<'_> {
             StepRoles::of(&Table::within(column), is_named)
         };
         let fits = self.ranked(|column| {
-            let is_side_by_side = column.is_mostly(&[Kind::Object]) && (column.name.has(words::STEP) || column.name.has(words::STEPS))
-                && !self.table.own().any(|it| is_within(&it.path, &column.path) && it.is_mostly(&[Kind::Records]));
-            if column.name.is_above || column.name.is_numbered || !(is_side_by_side || column.is_mostly(&[Kind::Records])) {
+            let is_side_by_side = column.is_mostly(&[Kind::Object])
+                && (column.name.has(words::STEP) || column.name.has(words::STEPS))
+                && !self
+                    .table
+                    .own()
+                    .any(|it| is_within(&it.path, &column.path) && it.is_mostly(&[Kind::Records]));
+            if column.name.is_above
+                || column.name.is_numbered
+                || !(is_side_by_side || column.is_mostly(&[Kind::Records]))
+            {
                 return None;
             }
             if !holds_chats(column) {
                 return roles(column).map(|roles| 40 + 10 * roles.worth);
             }
             // Messages that were only sent are a prompt.
-            let has_reply = column.filled().any(|cell| ["assistant", "\"ai\"", "\"gpt\"", "\"model\"", "agent"].iter().any(|it| cell.text.contains(it)));
+            let has_reply = column.filled().any(|cell| {
+                ["assistant", "\"ai\"", "\"gpt\"", "\"model\"", "agent"]
+                    .iter()
+                    .any(|it| cell.text.contains(it))
+            });
             let is_prompt = column.name.has("prompt input request fewshot examples judge");
             let is_known = chat::LISTS.iter().position(|name| *name == column.path);
             is_known.map(|place| 120 - place as i32).or((has_reply && !is_prompt).then_some(95))
@@ -300,17 +431,28 @@ impl Draft<'_> {
         self.assign(Role::Steps, &fits[..fits.len().min(1)]);
         let Some(steps) = self.column(Role::Steps).filter(|column| !holds_chats(column)) else { return };
         let within = Table::within(steps);
-        let found = StepRoles::of(&within, true).unwrap_or_else(|| StepRoles { roles: roles_in(&within, None), worth: 0 });
+        let found = StepRoles::of(&within, true)
+            .unwrap_or_else(|| StepRoles { roles: roles_in(&within, None), worth: 0 });
         found.complete(&mut self.mapping);
         // A nested run has its own steps, under the same name.
         let holds_runs = |column: &Column| {
             let inner = if column.is_mostly(&[Kind::Object]) { None } else { Some(Table::within(column)) };
             inner.is_some_and(|inner| inner.get(&steps.path).is_some_and(|it| it.is_mostly(&[Kind::Records])))
         };
-        self.choose(Role::Children, |column| (!column.name.is_above && !column.name.is_numbered && holds_runs(column)).then_some(60));
-        if let Some(column) = within.own().find(|column| holds_runs(column)).filter(|_| self.is_open(Role::StepChildren)) {
+        self.choose(Role::Children, |column| {
+            (!column.name.is_above && !column.name.is_numbered && holds_runs(column)).then_some(60)
+        });
+        if let Some(column) =
+            within.own().find(|column| holds_runs(column)).filter(|_| self.is_open(Role::StepChildren))
+        {
             self.mapping.set(Role::StepChildren, Paths::one(&column.path));
-            for paths in self.mapping.roles.iter_mut().filter(|(role, _)| role.is_of_a_step() && **role != Role::StepChildren).filter_map(|(_, paths)| paths.as_mut()) {
+            for paths in self
+                .mapping
+                .roles
+                .iter_mut()
+                .filter(|(role, _)| role.is_of_a_step() && **role != Role::StepChildren)
+                .filter_map(|(_, paths)| paths.as_mut())
+            {
                 paths.0.retain(|path| !is_within(path, &column.path));
             }
         }
@@ -321,17 +463,32 @@ impl Draft<'_> {
     fn find_parents(&mut self) {
         let table = self.table;
         let is_key = |column: &&Column| column.is_plain() && !column.name.is_above && column.name.depth == 0;
-        let values = |column: &'_ Column| BTreeSet::from_iter((0..table.len()).filter_map(|row| Some((table.files[row], column.text(row)?.to_owned()))));
+        let values = |column: &'_ Column| {
+            BTreeSet::from_iter(
+                (0..table.len()).filter_map(|row| Some((table.files[row], column.text(row)?.to_owned()))),
+            )
+        };
         let refers = |parent: &Column, node: &Column| {
-            let is_own = (0..table.len()).any(|row| parent.text(row).is_some() && parent.text(row) == node.text(row));
+            let is_own =
+                (0..table.len()).any(|row| parent.text(row).is_some() && parent.text(row) == node.text(row));
             let is_id = node.name.has(words::ID) || node.name.has("name");
-            is_id && !is_own && node.filled().count() == table.len() && values(node).len() == table.len() && values(parent).is_subset(&values(node))
+            is_id
+                && !is_own
+                && node.filled().count() == table.len()
+                && values(node).len() == table.len()
+                && values(parent).is_subset(&values(node))
         };
         let is_likely = |column: &&Column| {
             let has_roots = column.filled().count() < table.len();
-            has_roots && (column.name.has("parent caller") || (column.is_mostly(&[Kind::Text]) && column.name.has(words::ID)))
+            has_roots
+                && (column.name.has("parent caller")
+                    || (column.is_mostly(&[Kind::Text]) && column.name.has(words::ID)))
         };
-        let mut pairs = self.free().filter(is_key).filter(is_likely).flat_map(|parent| self.free().filter(is_key).map(move |node| (parent, node)));
+        let mut pairs = self
+            .free()
+            .filter(is_key)
+            .filter(is_likely)
+            .flat_map(|parent| self.free().filter(is_key).map(move |node| (parent, node)));
         let found = pairs.find(|(parent, node)| refers(parent, node)).filter(|_| self.is_open(Role::Parent));
         drop(pairs);
         if let Some((parent, node)) = found {

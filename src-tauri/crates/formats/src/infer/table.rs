@@ -142,7 +142,9 @@ impl Table {
             let arms = mapping.arms.as_deref().unwrap_or_default();
             let most = table.len() + MOST_ROWS / samples.len();
             let mut gather = Gather { table: &mut table, file, arms, of_path: &of_path, most };
-            let _ = sample.objects().try_for_each(|object| Walk::default().reach(&object, None, &paths, true, &mut gather));
+            let _ = sample
+                .objects()
+                .try_for_each(|object| Walk::default().reach(&object, None, &paths, true, &mut gather));
         }
         table
     }
@@ -155,14 +157,18 @@ impl Table {
     /// Records that are steps.
     pub fn of_steps<'a>(objects: impl Iterator<Item = Object<'a>>) -> Self {
         let mut table = Self::default();
-        objects.take(MOST_ROWS).for_each(|object| table.push(0, leaves::of_members(&object.0, "", Lists::Repeated).iter()));
+        objects
+            .take(MOST_ROWS)
+            .for_each(|object| table.push(0, leaves::of_members(&object.0, "", Lists::Repeated).iter()));
         table
     }
 
     /// The items of a column of lists.
     pub fn within(column: &Column) -> Self {
         let lists = column.filled().filter(|cell| matches!(cell.kind, Kind::Records | Kind::Object));
-        Self::of_steps(lists.flat_map(|cell| leaves::steps_in(Json::new(&cell.text, &cell.text))).map(|(step, _)| step))
+        Self::of_steps(
+            lists.flat_map(|cell| leaves::steps_in(Json::new(&cell.text, &cell.text))).map(|(step, _)| step),
+        )
     }
 
     /// Of two values under one name, the first counts.
@@ -173,7 +179,12 @@ impl Table {
             let path = leaf.pattern.as_ref().unwrap_or(&leaf.name);
             if !self.places.contains_key(path) && self.columns.len() < MOST_COLUMNS {
                 self.places.insert(path.clone(), self.columns.len());
-                self.columns.push(Column { path: path.clone(), name: Name::of(path), cells: Vec::new(), present: 0 });
+                self.columns.push(Column {
+                    path: path.clone(),
+                    name: Name::of(path),
+                    cells: Vec::new(),
+                    present: 0,
+                });
             }
             let Some(column) = self.places.get(path).map(|at| &mut self.columns[*at]) else { continue };
             if column.cells.len() <= row {
@@ -188,10 +199,16 @@ impl Table {
     /// Some of its rows, with the columns in which they have a value.
     pub fn only(&self, rows: &[usize]) -> Self {
         let mut table = Self { files: vec![0; rows.len()], ..Self::default() };
-        for column in self.columns.iter().filter(|column| rows.iter().any(|row| column.cells[*row].is_some())) {
+        for column in self.columns.iter().filter(|column| rows.iter().any(|row| column.cells[*row].is_some()))
+        {
             let cells = rows.iter().map(|row| column.cells[*row].clone()).collect();
             table.places.insert(column.path.clone(), table.columns.len());
-            table.columns.push(Column { cells, path: column.path.clone(), name: column.name.clone(), present: rows.len() });
+            table.columns.push(Column {
+                cells,
+                path: column.path.clone(),
+                name: column.name.clone(),
+                present: rows.len(),
+            });
         }
         table
     }
@@ -220,7 +237,8 @@ impl Table {
     /// The rows under each key.
     pub fn group<K: Ord>(&self, key: impl Fn(usize) -> Option<K>) -> Vec<Vec<usize>> {
         let mut groups: BTreeMap<K, Vec<usize>> = BTreeMap::new();
-        (0..self.len()).for_each(|row| key(row).into_iter().for_each(|key| groups.entry(key).or_default().push(row)));
+        (0..self.len())
+            .for_each(|row| key(row).into_iter().for_each(|key| groups.entry(key).or_default().push(row)));
         groups.into_values().collect()
     }
 

@@ -17,7 +17,8 @@ pub fn id_by_name(name: &Name) -> Option<i32> {
     if let Some(place) = name.place_among(columns::SAMPLE) {
         return Some(100 - place);
     }
-    let is_of_a_sample = name.has(words::SAMPLE) || name.outer.last().is_some_and(|it| columns::is_among(it, words::SAMPLE));
+    let is_of_a_sample =
+        name.has(words::SAMPLE) || name.outer.last().is_some_and(|it| columns::is_among(it, words::SAMPLE));
     match name {
         _ if name.is_numbered || name.has(words::NOT_A_SAMPLE) || name.is_under(words::NOT_A_SAMPLE) => None,
         _ if name.ends_with(words::ID) && is_of_a_sample && !name.has(words::MEASURE) => Some(75),
@@ -38,7 +39,8 @@ fn could_be_an_id(column: &Column) -> bool {
 /// Whether the keys that the runs stand under are their samples' ids, and not the names of arms.
 pub fn keys_are_ids(table: &Table, keys: &Column) -> bool {
     let is_numbered = keys.share(|cell| cell.text.contains(|c: char| c.is_ascii_digit())) > 0.9;
-    let is_named_by_number = keys.share(|cell| crate::names::model(&cell.text).is_none()) > 0.5 && is_numbered;
+    let is_named_by_number =
+        keys.share(|cell| crate::names::model(&cell.text).is_none()) > 0.5 && is_numbered;
     let is_per_sample = !table.is_listed || table.len() / keys.distinct().max(1) <= MOST_ARMS;
     is_per_sample && (keys.distinct() > MOST_ARMS || (keys.distinct() >= 3 && is_named_by_number))
 }
@@ -48,11 +50,14 @@ impl Draft<'_> {
     pub fn find_question(&mut self) {
         self.choose(Role::Question, |column| {
             let name = &column.name;
-            if let Some(place) = name.place_among(columns::QUESTION).filter(|_| !column.is_mostly(&[Kind::Object])) {
+            if let Some(place) =
+                name.place_among(columns::QUESTION).filter(|_| !column.is_mostly(&[Kind::Object]))
+            {
                 return Some(100 - place);
             }
             let is_worded = name.has(words::QUESTION) && !name.is_about_a_text() && !name.is_numbered;
-            let is_plainly = name.is_only(&[words::QUESTION, "text user original input full raw the content body"]);
+            let is_plainly =
+                name.is_only(&[words::QUESTION, "text user original input full raw the content body"]);
             (is_worded && column.is_prose()).then_some(if is_plainly { 75 } else { 45 })
         });
     }
@@ -62,38 +67,56 @@ impl Draft<'_> {
         let by_question = table.group(|row| Some((table.files[row], self.text(Role::Question, row)?)));
         let fits = self.ranked(|column| {
             let is_known = column.name.place_among(columns::SAMPLE).is_some();
-            let named = id_by_name(&column.name).filter(|_| (is_known && column.is_plain()) || could_be_an_id(column))?;
+            let named = id_by_name(&column.name)
+                .filter(|_| (is_known && column.is_plain()) || could_be_an_id(column))?;
             let is_steady = column.distinct() <= table.file_count() && table.len() > 2 * table.file_count();
-            if self.mapping.has(Role::StepKind) && (column.present * 2 < table.len() || !column.name.has(words::SAMPLE)) {
+            if self.mapping.has(Role::StepKind)
+                && (column.present * 2 < table.len() || !column.name.has(words::SAMPLE))
+            {
                 return None;
             }
-            if !is_known && (column.is_prose() || column.present * 2 < table.len() || (is_steady && column.name.is_above)) {
+            if !is_known
+                && (column.is_prose()
+                    || column.present * 2 < table.len()
+                    || (is_steady && column.name.is_above))
+            {
                 return None;
             }
             // An id stands for one question, and a question has one id.
             let by_id = table.group(|row| Some((table.files[row], column.text(row)?)));
-            let is_everyones = table.has_one_row_a_file() && !is_known && self.column(Role::Question).is_some_and(|it| it.distinct() > 2 * column.distinct());
-            let asks_several = self.column(Role::Question).and_then(|it| Table::steadiness(it, &by_id)) .is_some_and(|it| it < 0.5);
+            let is_everyones = table.has_one_row_a_file()
+                && !is_known
+                && self.column(Role::Question).is_some_and(|it| it.distinct() > 2 * column.distinct());
+            let asks_several = self
+                .column(Role::Question)
+                .and_then(|it| Table::steadiness(it, &by_id))
+                .is_some_and(|it| it < 0.5);
             let names_runs = Table::steadiness(column, &by_question).is_some_and(|it| it < 0.5);
             if is_everyones || (!is_known && asks_several) {
                 return None;
             }
             let is_shared = table.file_count() > 1 && column.distinct() < by_id.len();
             // Files that ask the same questions under ids that never recur number their runs, not their samples.
-            let is_asked_again = self.column(Role::Question).is_some_and(|it| it.distinct() > 1 && it.distinct() * 3 <= by_question.len() * 2);
-            if is_asked_again && !is_shared && column.share(|cell| cell.text.len() >= RANDOM_ID_CHARS) == 1.0 {
+            let is_asked_again = self
+                .column(Role::Question)
+                .is_some_and(|it| it.distinct() > 1 && it.distinct() * 3 <= by_question.len() * 2);
+            if is_asked_again && !is_shared && column.share(|cell| cell.text.len() >= RANDOM_ID_CHARS) == 1.0
+            {
                 return None;
             }
             let marks = [(is_steady, -45), (asks_several, -40), (names_runs, -28), (is_shared, 12)];
             let is_a_header = column.name.is_above && is_steady;
-            (!is_a_header).then(|| named + marks.into_iter().filter(|(holds, _)| *holds).map(|(_, worth)| worth).sum::<i32>())
+            (!is_a_header).then(|| {
+                named + marks.into_iter().filter(|(holds, _)| *holds).map(|(_, worth)| worth).sum::<i32>()
+            })
         });
         self.assign(Role::Id, &fits);
         let keys = [KEY.to_owned(), crate::mapped::locate::key_name(1)];
         let keyed = keys.iter().filter_map(|path| table.get(path)).find(|keys| keys_are_ids(table, keys));
         let has_question_above = self.column(Role::Question).is_some_and(|column| column.name.is_above);
         if let Some(keys) = keyed.filter(|_| self.is_open(Role::Id) && !has_question_above) {
-            let role = if keys.is_prose() && self.is_open(Role::Question) { Role::Question } else { Role::Id };
+            let role =
+                if keys.is_prose() && self.is_open(Role::Question) { Role::Question } else { Role::Id };
             self.mapping.set(role, Paths::one(&keys.path));
         }
     }
@@ -103,7 +126,9 @@ impl Draft<'_> {
         let samples = if self.mapping.has(Role::Id) { self.samples(false) } else { Vec::new() };
         self.choose(Role::Context, |column| {
             let is_known = column.name.place_among("context context_window_text document passage");
-            let is_worded = column.name.has(words::CONTEXT) && column.name.is_only(&[words::CONTEXT, "text full long"]) && column.name.depth <= 1;
+            let is_worded = column.name.has(words::CONTEXT)
+                && column.name.is_only(&[words::CONTEXT, "text full long"])
+                && column.name.depth <= 1;
             let holds_text = column.is_mostly(&[Kind::Text, Kind::List, Kind::Records]);
             is_known.map(|place| 100 - place).or(is_worded.then_some(50)).filter(|_| holds_text)
         });
@@ -126,7 +151,10 @@ impl Draft<'_> {
     /// Of a dataset, whose `input` or `prompt` is the context unless it has another.
     pub fn find_texts_of_samples(&mut self) {
         let known = |column: &Column| {
-            let place = column.name.place_among(columns::CONTEXT).or_else(|| Some(10 + column.name.place_among(columns::TASK)?));
+            let place = column
+                .name
+                .place_among(columns::CONTEXT)
+                .or_else(|| Some(10 + column.name.place_among(columns::TASK)?));
             place.map(|place| 100 - place)
         };
         self.choose(Role::Context, known);
@@ -141,27 +169,44 @@ impl Draft<'_> {
         }
         if table.has_one_row_a_file() {
             let by_path = [FILE, FOLDER].map(|path| table.get(path)).into_iter().flatten();
-            let named = by_path.rev().max_by_key(|column| column.distinct()).filter(|column| column.distinct() > 1);
+            let named =
+                by_path.rev().max_by_key(|column| column.distinct()).filter(|column| column.distinct() > 1);
             // A log called `task_12` is known as sample 12 without a mapping.
-            let is_marked = |column: &Column| column.share(|cell| crate::names::PathHints::of(&format!("{}.json", cell.text)).sample_is_marked) > 0.5;
-            let names_runs = |column: &Column| (0..table.len()).any(|row| column.text(row) == self.text(Role::RunId, row));
-            let named = named.filter(|column| !names_runs(column) && !(self.mapping.has(Role::Steps) && is_marked(column)));
+            let is_marked = |column: &Column| {
+                column.share(|cell| {
+                    crate::names::PathHints::of(&format!("{}.json", cell.text)).sample_is_marked
+                }) > 0.5
+            };
+            let names_runs =
+                |column: &Column| (0..table.len()).any(|row| column.text(row) == self.text(Role::RunId, row));
+            let named = named.filter(|column| {
+                !names_runs(column) && !(self.mapping.has(Role::Steps) && is_marked(column))
+            });
             named.into_iter().for_each(|column| self.mapping.set(Role::Id, Paths::one(&column.path)));
             return;
         }
         let is_left = |column: &&Column| {
             let name = &column.name;
-            let is_other = [words::MEASURE, words::HOW_IT_WENT, words::ARM, words::MODEL, words::REPEAT, words::TOTAL];
+            let is_other =
+                [words::MEASURE, words::HOW_IT_WENT, words::ARM, words::MODEL, words::REPEAT, words::TOTAL];
             could_be_an_id(column)
                 && !is_other.iter().any(|names| name.has(names))
-                && (name.depth == 0 && !name.is_above && (!column.path.starts_with('(') || column.path == UNNAMED))
+                && (name.depth == 0
+                    && !name.is_above
+                    && (!column.path.starts_with('(') || column.path == UNNAMED))
                 && column.filled().count() == table.len()
         };
         // Each value is run equally often, as a sample is under every arm.
         let is_even = |column: &&Column| {
-            let sizes = Vec::from_iter(table.group(|row| Some((table.files[row], column.text(row)?))).iter().map(Vec::len));
-            let is_count = column.is_mostly(&[Kind::Number]) && !column.filled().any(|it| ["0", "1"].contains(&&*it.text));
-            column.distinct() >= 3 && !is_count && !column.is_prose() && sizes.iter().all(|size| *size == sizes[0])
+            let sizes = Vec::from_iter(
+                table.group(|row| Some((table.files[row], column.text(row)?))).iter().map(Vec::len),
+            );
+            let is_count = column.is_mostly(&[Kind::Number])
+                && !column.filled().any(|it| ["0", "1"].contains(&&*it.text));
+            column.distinct() >= 3
+                && !is_count
+                && !column.is_prose()
+                && sizes.iter().all(|size| *size == sizes[0])
         };
         let columns: Vec<_> = self.free().filter(is_left).filter(is_even).take(3).collect();
         if let Some(column) = columns.into_iter().rev().max_by_key(|column| column.distinct()) {
@@ -172,7 +217,9 @@ impl Draft<'_> {
     /// What joins a record to others of the same run.
     pub fn find_links(&mut self) {
         let is_each_its_own = |column: &Column| {
-            column.is_mostly(&[Kind::Text]) && column.distinct() == column.filled().count() && !column.is_prose()
+            column.is_mostly(&[Kind::Text])
+                && column.distinct() == column.filled().count()
+                && !column.is_prose()
         };
         self.choose(Role::RunId, |column| {
             let is_named = column.name.is_only(&[words::RUN, words::ID]) && column.name.has(words::RUN);
@@ -181,9 +228,13 @@ impl Draft<'_> {
         });
         self.choose(Role::Log, |column| {
             let name = &column.name;
-            let is_path = column.share(|cell| cell.text.contains(['/', '\\']) || cell.text.contains(".json")) > 0.9;
+            let is_path =
+                column.share(|cell| cell.text.contains(['/', '\\']) || cell.text.contains(".json")) > 0.9;
             let is_named = name.has("log trace trajectory traj transcript run episode") && !name.is_above;
-            name.place_among(columns::LOG).filter(|_| column.is_plain()).map(|place| 100 - place).or((is_named && is_path && is_each_its_own(column)).then_some(60))
+            name.place_among(columns::LOG)
+                .filter(|_| column.is_plain())
+                .map(|place| 100 - place)
+                .or((is_named && is_path && is_each_its_own(column)).then_some(60))
         });
     }
 }

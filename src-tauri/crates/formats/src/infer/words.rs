@@ -21,7 +21,8 @@ pub const RUN: Names = "run session trace rollout trajectory episode conversatio
 
 pub const QUESTION: Names = "question query asked ask q";
 /// These are a question only if nothing else is.
-pub const TASK: Names = "task problem instruction instructions goal intent objective prompt input request statement claim";
+pub const TASK: Names =
+    "task problem instruction instructions goal intent objective prompt input request statement claim";
 pub const CONTEXT: Names = "context contexts document passage haystack";
 
 pub const ANSWER: Names = "answer ans prediction predictions predicted predict pred preds response responses resps reply \
@@ -41,7 +42,8 @@ pub const EXPECTED_ALONE: Names = "gold golden truth gt groundtruth expected ref
 
 pub const VERDICT: Names = "correct correctness correctly right pass passed passes resolved solved won verdict judge judged \
     judgement judgment grade graded em";
-pub const SCORE: Names = "score scores reward accuracy acc f1 match matched matches mark marks points rating credit";
+pub const SCORE: Names =
+    "score scores reward accuracy acc f1 match matched matches mark marks points rating credit";
 /// These may mean only that nothing crashed, or measure something else than being right.
 pub const WEAK_SCORE: Names = "success successful succeeded rouge rouge1 rouge2 rougel bleu meteor precision recall \
     similarity coverage quality faithfulness hit win";
@@ -54,11 +56,13 @@ pub const ERROR: Names = "error err exception";
 pub const TIME: Names = "time latency duration elapsed seconds secs sec runtime wall ms";
 /// What each step uses some of.
 pub const AMOUNT: Names = "tokens usage cost usd time latency duration seconds ms";
-pub const MOMENT: Names = "start started end ended finish finished stamp timestamp created updated date at unix ts epoch";
+pub const MOMENT: Names =
+    "start started end ended finish finished stamp timestamp created updated date at unix ts epoch";
 pub const REPEAT: Names = "trial repeat repetition rep replicate run attempt seed epoch rollout";
 pub const MODEL: Names = "model llm engine";
 /// Whose model is not the one under test.
-pub const OTHER_MODEL: Names = "judge grader eval evaluator embed embedding user sub leaf helper reward critic";
+pub const OTHER_MODEL: Names =
+    "judge grader eval evaluator embed embedding user sub leaf helper reward critic";
 
 pub const MEAN: Names = "mean avg average median rate overall macro micro";
 /// A mean, a count or another figure over many runs.
@@ -95,7 +99,8 @@ pub const KIND: Names = "kind type event";
 pub const CODE: Names = "code python command commands cmd action actions act script program cell sql";
 pub const TOOL: Names = "tool function";
 pub const ARGUMENTS: Names = "args arguments input params parameters";
-pub const OUTPUT: Names = "stdout observation observations observed obs output outputs result results returned";
+pub const OUTPUT: Names =
+    "stdout observation observations observed obs output outputs result results returned";
 pub const MESSAGE: Names = "response responses reply replies content text message completion said assistant";
 pub const THOUGHT: Names = "thought thoughts think thinking reasoning rationale plan";
 pub const SUB_CALL: Names = "subcall subcalls subquery subqueries sub helper helpers";

@@ -50,12 +50,15 @@ impl Groups {
         let number = number.filter(|_| is_at_root);
         // A record that names no run belongs to the latest, and a count that starts over begins another.
         let known = if key.is_empty() { self.all.len().checked_sub(1) } else { self.open.get(&key).copied() };
-        let goes_on = |at: &usize| number.zip(self.all[*at].number).is_none_or(|(own, last): (f64, f64)| own >= last);
+        let goes_on =
+            |at: &usize| number.zip(self.all[*at].number).is_none_or(|(own, last): (f64, f64)| own >= last);
         let is_nameless = |at: &usize| !self.all[*at].has_step() && self.open.is_empty();
-        let at = known.filter(goes_on).or(self.all.len().checked_sub(1).filter(is_nameless)).unwrap_or_else(|| {
-            self.all.push(Group::new(item));
-            self.all.len() - 1
-        });
+        let at = known.filter(goes_on).or(self.all.len().checked_sub(1).filter(is_nameless)).unwrap_or_else(
+            || {
+                self.all.push(Group::new(item));
+                self.all.len() - 1
+            },
+        );
         if !key.is_empty() {
             self.open.insert(key, at);
         }
@@ -86,18 +89,24 @@ impl Group {
             self.identity += &item.row().identity();
         }
         let is_step = self.steps.push(mapping, leaves, item.object(), item.range.clone());
-        let is_closing = mapping.has(Role::StepKind) && leaves.text(mapping.paths(Role::StepAnswer)).is_some();
+        let is_closing =
+            mapping.has(Role::StepKind) && leaves.text(mapping.paths(Role::StepAnswer)).is_some();
         self.step_records += usize::from(is_step);
         let after = Some(self.step_records).filter(|_| !is_step || is_closing);
         let is_of_a_step = |leaf: &&Leaf| {
-            let mut roles = mapping.assigned().filter(|(role, _)| role.is_of_a_step() && *role != Role::GroupBy);
+            let mut roles =
+                mapping.assigned().filter(|(role, _)| role.is_of_a_step() && *role != Role::GroupBy);
             roles.any(|(_, path)| is_within(&leaf.name, path))
         };
-        for leaf in leaves.own.iter().filter(|leaf| !leaf.is_object() && leaf.item == 0 && !is_of_a_step(leaf)) {
+        for leaf in
+            leaves.own.iter().filter(|leaf| !leaf.is_object() && leaf.item == 0 && !is_of_a_step(leaf))
+        {
             let Some(text) = leaf.text() else { continue };
             let own = Leaf::of_text(&leaf.name, text.clone().into_owned());
             match self.places.get(&leaf.name).map(|at| &mut self.values[*at]) {
-                Some(held) if held.leaf.text() != Some(text) => *held = Held { leaf: own, varies: true, after },
+                Some(held) if held.leaf.text() != Some(text) => {
+                    *held = Held { leaf: own, varies: true, after }
+                }
                 Some(held) if held.after != Some(0) => held.after = after,
                 None if self.places.len() < MAX_FIELDS => {
                     self.places.insert(leaf.name.clone(), self.values.len());
@@ -114,7 +123,8 @@ impl Group {
 
     /// Events between the first step and the last are about a step.
     fn is_of_the_run(&self, held: &Held, mapping: &Mapping) -> bool {
-        !mapping.has(Role::StepKind) || held.after.is_some_and(|after| after == 0 || after == self.step_records)
+        !mapping.has(Role::StepKind)
+            || held.after.is_some_and(|after| after == 0 || after == self.step_records)
     }
 
     /// What its records say of the whole run. A value that changes is a step's, unless the mapping asks for it.
@@ -126,6 +136,9 @@ impl Group {
 
     /// The values that a mapping might ask for, each with whether it changes from step to step.
     pub fn candidates<'g>(&'g self, mapping: &'g Mapping) -> impl Iterator<Item = (&'g Leaf<'static>, bool)> {
-        self.values.iter().filter(|held| self.is_of_the_run(held, mapping)).map(|held| (&held.leaf, held.varies))
+        self.values
+            .iter()
+            .filter(|held| self.is_of_the_run(held, mapping))
+            .map(|held| (&held.leaf, held.varies))
     }
 }

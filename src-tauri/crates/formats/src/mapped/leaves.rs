@@ -94,7 +94,12 @@ where
     let mut leaves = Vec::new();
     // So that a record's own members are never the ones that the limit costs.
     for (name, json) in members.into_iter().take(MAX_FIELDS) {
-        leaves.push(Leaf { name: [prefix, name].concat(), pattern: None, value: Value::Json(*json), item: 0 });
+        leaves.push(Leaf {
+            name: [prefix, name].concat(),
+            pattern: None,
+            value: Value::Json(*json),
+            item: 0,
+        });
     }
     (0..leaves.len()).for_each(|at| add_parts(&mut leaves, at, 1, lists));
     leaves
@@ -108,7 +113,9 @@ fn add_parts(leaves: &mut Vec<Leaf>, at: usize, parts: usize, lists: Lists) {
         json.object().0.into_iter().map(|(name, value)| (name, value, holder.item)).collect()
     } else if lists == Lists::Repeated {
         let objects = json.items().take_while(|item| item.is_object()).map(Json::object).enumerate();
-        objects.flat_map(|(item, object)| object.0.into_iter().map(move |(name, value)| (name, value, item))).collect()
+        objects
+            .flat_map(|(item, object)| object.0.into_iter().map(move |(name, value)| (name, value, item)))
+            .collect()
     } else if json.items().nth(MAX_NUMBERED_ITEMS).is_none() {
         json.items().enumerate().map(|(number, value)| (number.to_string(), value, 0)).collect()
     } else {
@@ -120,9 +127,18 @@ fn add_parts(leaves: &mut Vec<Leaf>, at: usize, parts: usize, lists: Lists) {
         }
         let is_data = value.is_object() && !is_identifier(&part);
         let pattern = (is_data || holder.pattern.is_some()).then(|| {
-            format!("{}.{}", holder.pattern.as_ref().unwrap_or(&holder.name), if is_data { "*" } else { &part })
+            format!(
+                "{}.{}",
+                holder.pattern.as_ref().unwrap_or(&holder.name),
+                if is_data { "*" } else { &part }
+            )
         });
-        leaves.push(Leaf { name: format!("{}.{part}", holder.name), pattern, value: Value::Json(value), item });
+        leaves.push(Leaf {
+            name: format!("{}.{part}", holder.name),
+            pattern,
+            value: Value::Json(value),
+            item,
+        });
         add_parts(leaves, leaves.len() - 1, parts + 1, lists);
     }
 }
@@ -181,7 +197,10 @@ impl<'a> Leaves<'a, '_> {
     }
 
     pub fn json(&self, paths: &[String]) -> Option<Json<'a>> {
-        paths.iter().flat_map(|path| self.all(path)).find_map(|leaf| leaf.json().filter(|json| !json.is_null()))
+        paths
+            .iter()
+            .flat_map(|path| self.all(path))
+            .find_map(|leaf| leaf.json().filter(|json| !json.is_null()))
     }
 }
 

@@ -46,10 +46,16 @@ fn holds_objects(value: Json) -> bool {
 
 impl<'a> Walk<'a> {
     /// Visits what `paths` lead to from `object`. A list on the way stands for each of its items.
-    pub fn object(&mut self, object: &Object<'a>, paths: &[&str], to: &mut dyn Visitor<'a>) -> ControlFlow<()> {
+    pub fn object(
+        &mut self,
+        object: &Object<'a>,
+        paths: &[&str],
+        to: &mut dyn Visitor<'a>,
+    ) -> ControlFlow<()> {
         let rests = |name: &str| Vec::from_iter(paths.iter().filter_map(|path| below(path, name)));
-        let is_followed =
-            |(name, value): &&(String, Json)| !rests(name).is_empty() && (holds_objects(*value) || value.is_array());
+        let is_followed = |(name, value): &&(String, Json)| {
+            !rests(name).is_empty() && (holds_objects(*value) || value.is_array())
+        };
         let depth = self.above.len();
         self.enter(object, object.0.iter().filter(|member| !is_followed(member)));
         let first = |path: &str| path.split('.').next().unwrap_or_default().to_owned();
@@ -76,7 +82,13 @@ impl<'a> Walk<'a> {
         self.holders.push(Object(object.0.clone()));
     }
 
-    fn value(&mut self, value: Json<'a>, paths: &[&str], lists: usize, to: &mut dyn Visitor<'a>) -> ControlFlow<()> {
+    fn value(
+        &mut self,
+        value: Json<'a>,
+        paths: &[&str],
+        lists: usize,
+        to: &mut dyn Visitor<'a>,
+    ) -> ControlFlow<()> {
         if value.is_array() && lists < 2 {
             return value.items().try_for_each(|item| self.value(item, paths, lists + 1, to));
         }
@@ -100,7 +112,9 @@ impl<'a> Walk<'a> {
             return self.object(object, paths, to);
         }
         let mut own = leaves::of_members(&object.0, "", Lists::Numbered);
-        own.extend(self.keys.iter().rev().enumerate().map(|(at, key)| Leaf::of_text(key_name(at), key.clone())));
+        own.extend(
+            self.keys.iter().rev().enumerate().map(|(at, key)| Leaf::of_text(key_name(at), key.clone())),
+        );
         let (leaves, keys) = (Leaves { own, above: &self.above }, self.keys.clone());
         to.run(Found { leaves, object: Some(object), written, holders: &self.holders, is_listed, keys })
     }
@@ -120,14 +134,21 @@ pub fn within_arm<'n>(name: &'n str, pattern: &str) -> Option<&'n str> {
 impl<'a> Found<'a, '_> {
     /// One run for each arm that has a value, with the arm's columns under the part of their names that is not the
     /// arm's. The row's other columns stand above it. With no arms, it is the one run.
-    pub fn each_arm(self, arms: &[String], visit: &mut dyn FnMut(Found<'a, '_>) -> ControlFlow<()>) -> ControlFlow<()> {
+    pub fn each_arm(
+        self,
+        arms: &[String],
+        visit: &mut dyn FnMut(Found<'a, '_>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         if arms.is_empty() {
             return visit(self);
         }
         // `gpt-4_*` must not take the columns of `gpt-4_mini_*`.
-        let arm_of = |leaf: &Leaf| arms.iter().filter(|arm| within_arm(&leaf.name, arm).is_some()).max_by_key(|arm| arm.len());
+        let arm_of = |leaf: &Leaf| {
+            arms.iter().filter(|arm| within_arm(&leaf.name, arm).is_some()).max_by_key(|arm| arm.len())
+        };
         let shared = self.leaves.own.iter().filter(|leaf| arm_of(leaf).is_none());
-        let shared = shared.map(|leaf| Leaf { name: [ABOVE, &leaf.name].concat(), pattern: None, ..leaf.clone() });
+        let shared =
+            shared.map(|leaf| Leaf { name: [ABOVE, &leaf.name].concat(), pattern: None, ..leaf.clone() });
         let above: Vec<_> = self.leaves.above.iter().cloned().chain(shared).collect();
         for arm in arms {
             let own = self.leaves.own.iter().filter(|leaf| arm_of(leaf) == Some(arm)).map(|leaf| Leaf {

@@ -54,7 +54,12 @@ impl Layout for ByMapping<'_> {
 }
 
 /// Like [`crate::read`], for a file at `path` that is in no known format.
-pub fn read_mapped(text: impl BufRead, path: &str, reading: &Reading, sink: &mut dyn Sink) -> Result<Format, Error> {
+pub fn read_mapped(
+    text: impl BufRead,
+    path: &str,
+    reading: &Reading,
+    sink: &mut dyn Sink,
+) -> Result<Format, Error> {
     if !reading.content.is_read() {
         return Err(Error::Unrecognised("no answers, scores or steps were found in it".into()));
     }

@@ -74,17 +74,26 @@ impl Reader for Mapped {
         let holder = Json::new(&valid, &holder).object();
         let is_reached = self.is_one_record || item.header.is_some();
         let paths = if is_reached { Vec::new() } else { Vec::from_iter(paths.iter().map(String::as_str)) };
-        let mut visit = Visit { mapped: self, item, sink, count: 0, line: item.line, counted: 0, header: None };
+        let mut visit =
+            Visit { mapped: self, item, sink, count: 0, line: item.line, counted: 0, header: None };
         let mut walk = Walk::default();
         match item.object() {
             Some(object) => {
-                let holder = item.header.map(|header| header.object).or(Some(&holder).filter(|it| !it.0.is_empty()));
+                let holder =
+                    item.header.map(|header| header.object).or(Some(&holder).filter(|it| !it.0.is_empty()));
                 holder.into_iter().for_each(|holder| walk.enter(holder, holder.0.iter()));
                 walk.reach(object, None, &paths, true, &mut visit)?;
             }
             None => {
                 let leaves = Leaves { own: leaves::of_item(item, Lists::Numbered), above: &[] };
-                visit.run(Found { leaves, object: None, written: None, holders: &[], is_listed: true, keys: Vec::new() })?;
+                visit.run(Found {
+                    leaves,
+                    object: None,
+                    written: None,
+                    holders: &[],
+                    is_listed: true,
+                    keys: Vec::new(),
+                })?;
             }
         }
         if visit.count == 0 && !paths.is_empty() {
@@ -105,7 +114,10 @@ impl Reader for Mapped {
             let (leaves, mut problems) = (Leaves { own, above: &[] }, Vec::new());
             let mut record = Record::at(EntryKind::Log, group.steps.finish(), group.head, group.body);
             record.identity = group.identity;
-            complete(&mut record, Roles { mapping, leaves: &leaves, separator: group.separator, problems: &mut problems });
+            complete(
+                &mut record,
+                Roles { mapping, leaves: &leaves, separator: group.separator, problems: &mut problems },
+            );
             problems.into_iter().for_each(|problem| sink.problem(group.line, problem));
             sink.record(record)?;
         }
@@ -166,7 +178,8 @@ impl<'a> Visitor<'a> for Visit<'_, '_> {
 impl Visit<'_, '_> {
     fn count_lines_to(&mut self, part: &str) {
         let start = (part.as_ptr() as usize - self.item.written.as_ptr() as usize).max(self.counted);
-        self.line += memchr::memchr_iter(b'\n', &self.item.written.as_bytes()[self.counted..start]).count() as u64;
+        self.line +=
+            memchr::memchr_iter(b'\n', &self.item.written.as_bytes()[self.counted..start]).count() as u64;
         self.counted = start;
     }
 
@@ -198,14 +211,16 @@ impl Visit<'_, '_> {
         let body = found.written.map_or(item.range.clone(), |written| item.bytes_of(written));
         let mapping = &self.mapped.reading.mapping;
         let head = if needs_holder(mapping) && found.written.is_some() { &item.range } else { &item.head };
-        let mut record = Record { is_flat: separator.is_some(), ..Record::at(kind, Run::default(), head.clone(), body) };
+        let mut record =
+            Record { is_flat: separator.is_some(), ..Record::at(kind, Run::default(), head.clone(), body) };
         let roles = Roles { mapping, leaves: &found.leaves, separator, problems };
         let own_row = found.object.filter(|_| found.written.is_some()).map(Row::of_object);
         let row = own_row.as_ref().unwrap_or_else(|| item.row());
         if kind == EntryKind::Sample {
             let sample = &mut record.run.sample;
             roles.read_sample(sample);
-            sample.question = sample.question.take().or_else(|| closing_question(&sample.context.as_ref()?.text));
+            sample.question =
+                sample.question.take().or_else(|| closing_question(&sample.context.as_ref()?.text));
             if sample.question.is_none() && sample.context.is_none() {
                 problems.push("it is not a sample, as the others in this file are".into());
                 return None;
@@ -229,11 +244,13 @@ impl Visit<'_, '_> {
         match identity {
             Some(identity) if is_in_a_top_list => record.identity = identity,
             _ => {
-                let header = found.holders.first().map(|it| &*self.header.get_or_insert_with(|| Row::of_scalars(it)));
+                let header =
+                    found.holders.first().map(|it| &*self.header.get_or_insert_with(|| Row::of_scalars(it)));
                 let mut identity = RowIdentity::of(row, header);
                 if !is_in_a_top_list {
                     let holders = found.holders.last().map(Object::scalars).filter(|_| !found.is_listed);
-                    identity.content += &format!("\0{}\0{}", found.keys.join("\0"), holders.unwrap_or_default());
+                    identity.content +=
+                        &format!("\0{}\0{}", found.keys.join("\0"), holders.unwrap_or_default());
                     identity.said[1].clone_from(&identity.content);
                 }
                 record.row = Some(identity);
@@ -272,7 +289,9 @@ impl Logged<'_, '_> {
             let at = self.item.range_of(written);
             let leaves = under_kind(mapping, leaves::of_members(&own.0, "", Lists::Repeated));
             steps.push(mapping, &leaves, Some(&own), at);
-            self.nested(&leaves, Role::StepChildren, level).into_iter().for_each(|nested| steps.adopt(nested));
+            self.nested(&leaves, Role::StepChildren, level)
+                .into_iter()
+                .for_each(|nested| steps.adopt(nested));
         }
         let mut run = steps.finish();
         for nested in self.nested(leaves, Role::Children, level) {
@@ -293,7 +312,8 @@ impl Logged<'_, '_> {
             let object = child.object();
             let leaves = Leaves { own: leaves::of_members(&object.0, "", Lists::Numbered), above: &[] };
             let mut run = self.run(&leaves, Some(&object), level + 1).0;
-            let mut roles = Roles { mapping: self.mapping, leaves: &leaves, separator: None, problems: self.problems };
+            let mut roles =
+                Roles { mapping: self.mapping, leaves: &leaves, separator: None, problems: self.problems };
             roles.read_sample(&mut run.sample);
             roles.read_outcome(&mut run);
             run

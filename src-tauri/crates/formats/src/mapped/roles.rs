@@ -55,7 +55,8 @@ impl Roles<'_, '_, '_> {
     /// A spreadsheet's row of totals or units, or a remark below the table.
     pub fn is_a_note(&self) -> bool {
         let label = self.id(Role::Id).unwrap_or_default().to_lowercase();
-        let names_a_total = is_among(label.trim_end_matches(':'), "total totals sum average avg mean overall");
+        let names_a_total =
+            is_among(label.trim_end_matches(':'), "total totals sum average avg mean overall");
         let filled = || self.leaves.own.iter().filter(|leaf| leaf.text().is_some()).count();
         let is_lone_cell = self.separator.is_some() && label.contains(' ') && filled() == 1;
         let has = |role| self.leaves.filled(self.mapping.paths(role)).is_some();
@@ -97,13 +98,17 @@ impl Roles<'_, '_, '_> {
         };
         run.seconds = self.seconds(Role::Seconds).or(run.seconds);
         let mut count = |role| {
-            self.number(role, |this, _, text| numbers::count(text, this.separator)).reduce(u64::saturating_add)
+            self.number(role, |this, _, text| numbers::count(text, this.separator))
+                .reduce(u64::saturating_add)
         };
-        let [input, output, cached] = [Role::InputTokens, Role::OutputTokens, Role::CachedTokens].map(&mut count);
+        let [input, output, cached] =
+            [Role::InputTokens, Role::OutputTokens, Role::CachedTokens].map(&mut count);
         if run.usage.is_none() {
             known::set_tokens(run, input, output);
         }
-        let dollars = |this: &Self, _: &str, text: &str| numbers::decimal(text.trim().trim_matches('$'), this.separator);
+        let dollars = |this: &Self, _: &str, text: &str| {
+            numbers::decimal(text.trim().trim_matches('$'), this.separator)
+        };
         let dollars = self.number(Role::Dollars, dollars).reduce(|a, b| a + b);
         if run.charge == Charge::default() {
             run.charge = Charge::logged(dollars, cached);
@@ -114,7 +119,13 @@ impl Roles<'_, '_, '_> {
         let parse = |this: &Self, name: &str, text: &str| {
             let words = column_name(name);
             let is_in = |units| words.split('_').any(|word| is_among(word, units));
-            let unit = if is_in("ms millis milliseconds") { 0.001 } else if is_in("minutes mins") { 60.0 } else { 1.0 };
+            let unit = if is_in("ms millis milliseconds") {
+                0.001
+            } else if is_in("minutes mins") {
+                60.0
+            } else {
+                1.0
+            };
             Ok(numbers::decimal(text, this.separator)? * unit)
         };
         self.number(role, parse).next()
@@ -163,7 +174,9 @@ impl Roles<'_, '_, '_> {
                 named.push(value.clone());
             } else if !columns::SETTINGS.iter().any(|(known, _)| known == name) {
                 // `small_depth2` is the arm `small`, at depth 2.
-                if let Some(rest) = names::without_stated_settings(&value).filter(|_| value.split(' ').count() <= MAX_NAME_WORDS) {
+                if let Some(rest) = names::without_stated_settings(&value)
+                    .filter(|_| value.split(' ').count() <= MAX_NAME_WORDS)
+                {
                     named.push(std::mem::replace(&mut value, rest));
                 }
             }
@@ -180,9 +193,12 @@ impl Roles<'_, '_, '_> {
         let usual = [settings::MODEL, settings::METHOD, settings::MAX_STEPS, settings::TEMPERATURE];
         let is_usual = |name: &str| {
             let mut known = columns::SETTINGS.iter().filter(|(setting, _)| usual.contains(setting));
-            name == "max_depth" || is_among(name, columns::DATASET) || known.any(|(_, names)| is_among(name, names))
+            name == "max_depth"
+                || is_among(name, columns::DATASET)
+                || known.any(|(_, names)| is_among(name, names))
         };
-        let own: Vec<_> = self.mapping.condition.iter().filter(|column| !is_usual(&column_name(column))).collect();
+        let own: Vec<_> =
+            self.mapping.condition.iter().filter(|column| !is_usual(&column_name(column))).collect();
         let parts = own.iter().filter_map(|column| {
             let value = self.leaves.text(std::slice::from_ref(column))?.trim().to_owned();
             let is_word = value.parse::<f64>().is_err() && numbers::score(&value, None).is_err();
@@ -218,7 +234,9 @@ fn is_unset(text: &str) -> bool {
 fn names_the_step_cap(error: &str) -> bool {
     static CAP: LazyLock<Regex> = LazyLock::new(|| {
         let steps = "(?:iter(?:ation)?|step|turn|round)s?";
-        pattern(&format!(r"(?i)(?:max(?:imum)?|out of|too many)[ _-]?(?:number of )?{steps}|{steps}[ _-]?(?:limit|cap|budget)"))
+        pattern(&format!(
+            r"(?i)(?:max(?:imum)?|out of|too many)[ _-]?(?:number of )?{steps}|{steps}[ _-]?(?:limit|cap|budget)"
+        ))
     });
     CAP.is_match(error)
 }
@@ -231,7 +249,9 @@ pub fn closing_question(input: &str) -> Option<String> {
 
 pub fn is_secret(name: &str) -> bool {
     static SECRET: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?i)(?:api|access|private)[_ -]?key|secret[_ -]?key|client[_ -]?secret|passw(?:or)?d|authorization|credential|(?:^|[._ -]|access|auth)token$")
+        pattern(
+            r"(?i)(?:api|access|private)[_ -]?key|secret[_ -]?key|client[_ -]?secret|passw(?:or)?d|authorization|credential|(?:^|[._ -]|access|auth)token$",
+        )
     });
     SECRET.is_match(name)
 }
@@ -250,7 +270,16 @@ fn fields<'l, 'a: 'l>(leaves: impl Iterator<Item = &'l Leaf<'a>>) -> Fields {
 /// The plain values that a harness has put beside a log in a known format, under names that mean nothing to Fathom.
 pub fn fields_beside(object: &Object) -> Fields {
     use columns::{ANSWER, CONTEXT, EITHER_ANSWER, EXPECTED, QUESTION, SAMPLE, TASK};
-    let read = [SAMPLE, QUESTION, CONTEXT, TASK, ANSWER, EXPECTED, EITHER_ANSWER, "score metadata usage_summary task"];
+    let read = [
+        SAMPLE,
+        QUESTION,
+        CONTEXT,
+        TASK,
+        ANSWER,
+        EXPECTED,
+        EITHER_ANSWER,
+        "score metadata usage_summary task",
+    ];
     let own = object.0.iter().filter(|(name, value)| {
         let name = column_name(name);
         !value.is_array() && !read.iter().any(|names| is_among(&name, names))

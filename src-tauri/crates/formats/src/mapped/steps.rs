@@ -40,7 +40,13 @@ pub struct Steps {
 
 impl Steps {
     /// False if the record has no part of a step.
-    pub fn push(&mut self, mapping: &Mapping, leaves: &Leaves, object: Option<&Object>, at: Range<u64>) -> bool {
+    pub fn push(
+        &mut self,
+        mapping: &Mapping,
+        leaves: &Leaves,
+        object: Option<&Object>,
+        at: Range<u64>,
+    ) -> bool {
         if let Some(message) = leaves.json(mapping.paths(Role::StepChat)) {
             self.push_chat(&message.object(), at);
             return true;
@@ -65,7 +71,8 @@ impl Steps {
         let depth = leaves.text(mapping.paths(Role::StepDepth)).and_then(|depth| depth.parse().ok());
         let run = self.run_at(depth, speaks || acts);
         let is_finished = |step: &Step| step.cells.last().is_some_and(|cell| !cell.output_is_missing);
-        let is_next_action = acts && !mapping.has(Role::StepMessage) && run.steps.last().is_none_or(is_finished);
+        let is_next_action =
+            acts && !mapping.has(Role::StepMessage) && run.steps.last().is_none_or(is_finished);
         let is_whole = !mapping.has(Role::StepKind) && (speaks || acts || output || (is_listed && !answer));
         if is_whole || speaks || is_next_action || run.steps.is_empty() {
             let is_missing = !(is_whole || speaks || acts);
@@ -77,7 +84,8 @@ impl Steps {
             read_calls(step, mapping, leaves, object);
             if let Some(object) = object.filter(|_| speaks) {
                 let usage = object.get("usage").map(Json::object);
-                (step.usage, step.charge) = usage.map_or((object.usage(), step.charge), |it| (it.usage(), it.charge()));
+                (step.usage, step.charge) =
+                    usage.map_or((object.usage(), step.charge), |it| (it.usage(), it.charge()));
             }
         }
         if let Some(answer) = leaves.text(mapping.paths(Role::StepAnswer)) {
@@ -148,7 +156,8 @@ pub fn prompt_of(nested: &Run) -> String {
 
 /// The step that most likely started a nested run which the log only lists beside the steps. It says so.
 pub fn likeliest_step(run: &mut Run, nested: &Run) -> usize {
-    static CALL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)(?:llm|rlm|agent|spawn|recurs|delegat)\w*\("));
+    static CALL: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i)(?:llm|rlm|agent|spawn|recurs|delegat)\w*\("));
     let answer = nested.answer.as_deref().map(str::trim).filter(|answer| !answer.is_empty());
     let calls = |cell: &Cell| CALL.is_match(&cell.code);
     let shows = |cell: &Cell| answer.is_some_and(|answer| cell.stdout.contains(answer));
@@ -163,12 +172,16 @@ pub fn likeliest_step(run: &mut Run, nested: &Run) -> usize {
 
 /// Each value of the role with the number of its item. A list of texts counts as its items.
 fn values(leaves: &Leaves, mapping: &Mapping, role: Role) -> Vec<(usize, String)> {
-    let of_leaf = |leaf: &Leaf| match leaf.json().filter(|json| json.items().next().is_some_and(Json::is_string)) {
-        Some(list) => list.items().map(Json::text).enumerate().collect(),
-        None if leaf.json().is_some_and(|json| json.is_array() && json.items().next().is_none()) => Vec::new(),
-        None => Vec::from_iter(leaf.text().map(|text| (leaf.item, text.into_owned()))),
-    };
-    let of_path = |path: &String| Vec::from_iter(leaves.own.iter().filter(|it| it.is_called(path)).flat_map(of_leaf));
+    let of_leaf =
+        |leaf: &Leaf| match leaf.json().filter(|json| json.items().next().is_some_and(Json::is_string)) {
+            Some(list) => list.items().map(Json::text).enumerate().collect(),
+            None if leaf.json().is_some_and(|json| json.is_array() && json.items().next().is_none()) => {
+                Vec::new()
+            }
+            None => Vec::from_iter(leaf.text().map(|text| (leaf.item, text.into_owned()))),
+        };
+    let of_path =
+        |path: &String| Vec::from_iter(leaves.own.iter().filter(|it| it.is_called(path)).flat_map(of_leaf));
     mapping.paths(role).iter().map(of_path).find(|values| !values.is_empty()).unwrap_or_default()
 }
 
@@ -185,13 +198,15 @@ fn read_words(step: &mut Step, mapping: &Mapping, leaves: &Leaves) {
     for (_, thought) in values(leaves, mapping, Role::StepThinking) {
         append(step.thinking.get_or_insert_default(), &thought, "\n\n");
     }
-    let seconds = Roles { mapping, leaves, separator: None, problems: &mut Vec::new() }.seconds(Role::StepSeconds);
+    let seconds =
+        Roles { mapping, leaves, separator: None, problems: &mut Vec::new() }.seconds(Role::StepSeconds);
     step.seconds = step.seconds.into_iter().chain(seconds).reduce(|a, b| a + b);
 }
 
 fn read_cells(step: &mut Step, mapping: &Mapping, leaves: &Leaves) {
     let [codes, tools, outputs, mut errors] =
-        [Role::StepCode, Role::StepTool, Role::StepOutput, Role::StepError].map(|role| values(leaves, mapping, role));
+        [Role::StepCode, Role::StepTool, Role::StepOutput, Role::StepError]
+            .map(|role| values(leaves, mapping, role));
     errors.retain(|(_, error)| is_error(error));
     let mut items: Vec<_> = codes.iter().chain(&tools).map(|(item, _)| *item).collect();
     items.sort_unstable();
@@ -210,11 +225,13 @@ fn read_cells(step: &mut Step, mapping: &Mapping, leaves: &Leaves) {
         return;
     }
     let is_one_each = items.len() > 1 && (places.len() > 1 || outputs.len() > 1);
-    let all = |values: &[(usize, String)]| Vec::from_iter(values.iter().map(|(_, text)| text.as_str())).join("\n");
+    let all =
+        |values: &[(usize, String)]| Vec::from_iter(values.iter().map(|(_, text)| text.as_str())).join("\n");
     let waiting = step.cells.iter().position(|cell| cell.output_is_missing);
     let results = match if items.is_empty() { waiting } else { Some(step.cells.len() - 1) } {
         Some(_) if is_one_each => {
-            let texts = |item| [&outputs, &errors].map(|values| of_item(values, item).unwrap_or_default().to_owned());
+            let texts =
+                |item| [&outputs, &errors].map(|values| of_item(values, item).unwrap_or_default().to_owned());
             Vec::from_iter((first..).zip(items.into_iter().map(texts)))
         }
         Some(cell) => vec![(cell, [all(&outputs), all(&errors)])],
@@ -243,7 +260,8 @@ fn read_calls(step: &mut Step, mapping: &Mapping, leaves: &Leaves, object: Optio
     // Only an event that is nothing but the call has the call's tokens and error.
     let event = object.filter(|_| mapping.has(Role::StepKind) && items.len() == 1);
     for item in items {
-        let [prompt, response] = [&prompts, &replies].map(|values| of_item(values, item).unwrap_or_default().into());
+        let [prompt, response] =
+            [&prompts, &replies].map(|values| of_item(values, item).unwrap_or_default().into());
         let usage = event.and_then(|event| event.object("usage").usage().or_else(|| event.usage()));
         let error = event.and_then(|event| event.string(&["error"]));
         if step.cells.is_empty() {

@@ -33,10 +33,12 @@ pub const LISTS: [&str; 9] = [
 pub fn recognise(item: &Item) -> Option<Box<dyn Reader>> {
     let object = item.object()?;
     let is_rollout = is_rollout(object) || !traces(object).is_empty();
-    let is_graded = list(object).is_some() && ["evaluation_result", "input_metadata"].iter().any(|it| object.has(it));
+    let is_graded =
+        list(object).is_some() && ["evaluation_result", "input_metadata"].iter().any(|it| object.has(it));
     (is_rollout || is_graded || is_message(object)).then(|| {
         let format = Format(if is_rollout { "verifiers rollouts" } else { "chat messages" });
-        Box::new(Chat { format, scale: Scale::default(), bare: None, unknown_roles: UnknownRoles::default() }) as _
+        Box::new(Chat { format, scale: Scale::default(), bare: None, unknown_roles: UnknownRoles::default() })
+            as _
     })
 }
 
@@ -123,7 +125,8 @@ impl UnknownRoles {
         let names = messages.filter(is_message).filter_map(|message| message.string(&["role", "from"]));
         let unknown = names.filter(|name| Role::named(name).is_none()).map(|name| one_line(&name, 40));
         let new = unknown.filter(|name| self.0.insert(name.clone()));
-        new.map(|name| format!("the role “{name}” is not known, so its messages are read as the user’s")).collect()
+        new.map(|name| format!("the role “{name}” is not known, so its messages are read as the user’s"))
+            .collect()
     }
 }
 
@@ -158,8 +161,10 @@ pub fn transcript(item: &Item, object: &Object, turns: Option<Json>) -> (Run, St
 
 fn conversation(item: &Item, object: &Object, problems: &mut Vec<String>) -> (Record, Logged) {
     let is_split = is_rollout(object) || object.get("completion").is_some_and(|it| holds_messages(&it));
-    let (run, identity) = transcript(item, object, if is_split { object.get("completion") } else { list(object) });
-    let (input, mut record) = (object.object("input_metadata"), Record::new(EntryKind::Log, run, item, identity));
+    let (run, identity) =
+        transcript(item, object, if is_split { object.get("completion") } else { list(object) });
+    let (input, mut record) =
+        (object.object("input_metadata"), Record::new(EntryKind::Log, run, item, identity));
     record.run.fields = crate::mapped::fields_beside(object);
     table::known::annotate(&mut record.run, &Row::of_scalars(&input.object("completion_params")), problems);
     // A score on another scale is reported once for the file, and not for each row.

@@ -20,8 +20,12 @@ impl Role {
         Some(match name.to_lowercase().trim() {
             "system" | "developer" => Self::System,
             "user" | "human" => Self::User,
-            "assistant" | "ai" | "gpt" | "model" | "agent" | "function_call" | "tool_call" | "reasoning" => Self::Model,
-            "tool" | "function" | "ipython" | "observation" | "function_call_output" | "tool_result" => Self::Tool,
+            "assistant" | "ai" | "gpt" | "model" | "agent" | "function_call" | "tool_call" | "reasoning" => {
+                Self::Model
+            }
+            "tool" | "function" | "ipython" | "observation" | "function_call_output" | "tool_result" => {
+                Self::Tool
+            }
             _ => return None,
         })
     }
@@ -92,12 +96,17 @@ impl Message {
                 object.get("summary").filter(|parts| parts.items().next().is_some()).map(plain_text);
             let thought = Some(std::mem::take(&mut message.text)).filter(|text| !text.is_empty());
             message.step.thinking = thought.or(summary);
-        } else if object.says("type", "function_call") || (object.says("type", "tool_call") && message.calls.is_empty()) {
+        } else if object.says("type", "function_call")
+            || (object.says("type", "tool_call") && message.calls.is_empty())
+        {
             message.calls.extend(ToolCall::of_object(object));
         }
         if role == Role::Tool && message.results.is_empty() {
             let text = std::mem::take(&mut message.text);
-            let text = object.first(&["result", "outcome", "observation"]).filter(|_| text.is_empty()).map_or(text, Json::text);
+            let text = object
+                .first(&["result", "outcome", "observation"])
+                .filter(|_| text.is_empty())
+                .map_or(text, Json::text);
             message.results.push(result(object, text));
         }
         let usage = object.first(&["usage", "usage_metadata"]).map(Json::object).unwrap_or_default();

@@ -165,9 +165,7 @@ fn read_settings(settings: &mut Settings, row: &Row) {
         let Some(text) = row.text(names).filter(|text| !numbers::is_missing(text)) else { continue };
         let value = setting_value(setting, text, row.separator);
         // Needle tests call a place in the context its depth.
-        let is_other_depth = setting == settings::DEPTH
-            && !row.has("max_depth")
-            && !is_likely_depth(&value);
+        let is_other_depth = setting == settings::DEPTH && !row.has("max_depth") && !is_likely_depth(&value);
         settings.offer(
             if is_other_depth { "depth_column" } else { setting },
             clip(&value, 200),

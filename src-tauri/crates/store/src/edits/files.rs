@@ -29,7 +29,10 @@ pub struct RememberedId {
 
 impl Edits {
     pub fn set_mapping(&self, table: &MappedTable) -> Result<()> {
-        self.change("REPLACE INTO mapping VALUES (?, ?)", (&table.columns, serde_json::to_string(&table.mapping)?))
+        self.change(
+            "REPLACE INTO mapping VALUES (?, ?)",
+            (&table.columns, serde_json::to_string(&table.mapping)?),
+        )
     }
 
     /// Takes the mappings of the file at `path`, unless this version's were taken before.

@@ -14,7 +14,8 @@ impl Reader {
         );
         let setups = db::rows(&self.db, &sql, [], |row| {
             let table = row.get::<_, Option<i64>>("results")?.map(Key);
-            let (settings, (file_names, shape, is_anonymous)) = (db::unpack(row, "settings")?, db::unpack(row, "files")?);
+            let (settings, (file_names, shape, is_anonymous)) =
+                (db::unpack(row, "settings")?, db::unpack(row, "files")?);
             Ok(Setup { key: Key(row.get("key")?), settings, table, file_names, shape, is_anonymous })
         })?;
         let sql = format!("SELECT number, id, setup, sample_key, sample, sure_key, score, is_own_score, answer_group, ending,

@@ -63,7 +63,9 @@ impl Writer {
     pub fn replace_reading(&self, shape: Key, reading: Option<&Reading>) -> Result<Option<Reading>> {
         let before = self.reading(shape)?;
         match reading {
-            Some(it) => db::run(&self.db, "REPLACE INTO shape VALUES (?, ?)", (shape.0, serde_json::to_string(it)?))?,
+            Some(it) => {
+                db::run(&self.db, "REPLACE INTO shape VALUES (?, ?)", (shape.0, serde_json::to_string(it)?))?
+            }
             None => db::run(&self.db, "DELETE FROM shape WHERE key = ?", [shape.0])?,
         };
         Ok(before)

@@ -74,9 +74,14 @@ impl Writer {
         let files = (&run.file_names, run.shape, facts.sample.is_none() && facts.question.is_none());
         let (settings, files) = (postcard::to_allocvec(&held)?, postcard::to_allocvec(&files)?);
         let table = run.table.map(|table| table.0);
-        let hash = blake3::Hasher::new().update(&settings).update(&files).update(&postcard::to_allocvec(&table)?).finalize();
+        let hash = blake3::Hasher::new()
+            .update(&settings)
+            .update(&files)
+            .update(&postcard::to_allocvec(&table)?)
+            .finalize();
         let key = i64::from_le_bytes(std::array::from_fn(|at| hash.as_bytes()[at]));
-        db::run(&self.db, "INSERT OR IGNORE INTO setup VALUES (?, ?, ?, ?)", (key, settings, table, files)).map(|_| key)
+        db::run(&self.db, "INSERT OR IGNORE INTO setup VALUES (?, ?, ?, ?)", (key, settings, table, files))
+            .map(|_| key)
     }
 
     fn insert(&self, run: &JoinedRun, sample_order: &str) -> Result<()> {

@@ -21,9 +21,12 @@ impl Linker<'_> {
         if !has_lost_a_table && !tables.iter().any(|table| self.is_new(table)) {
             return Ok(());
         }
-        let outline = |table: &&File| self.writer.entries(&Vec::from_iter(table.entries.clone().take(OUTLINED_ROWS)));
-        let outlines = tables.iter().map(|table| Ok(Outline::of(&outline(table)?))).collect::<Result<Vec<_>>>()?;
-        let (mut by_mark, mut by_folder): (BTreeMap<_, BTreeSet<_>>, BTreeMap<_, BTreeSet<_>>) = Default::default();
+        let outline =
+            |table: &&File| self.writer.entries(&Vec::from_iter(table.entries.clone().take(OUTLINED_ROWS)));
+        let outlines =
+            tables.iter().map(|table| Ok(Outline::of(&outline(table)?))).collect::<Result<Vec<_>>>()?;
+        let (mut by_mark, mut by_folder): (BTreeMap<_, BTreeSet<_>>, BTreeMap<_, BTreeSet<_>>) =
+            Default::default();
         for (at, outline) in outlines.iter().enumerate() {
             outline.marks.iter().for_each(|mark| by_mark.entry(mark).or_default().extend([at]));
             by_folder.entry(Path::new(&tables[at].path).parent()).or_default().insert(at);
@@ -35,7 +38,9 @@ impl Linker<'_> {
         let shape = |at: usize| tables[at].shape.as_ref().map(|(key, _)| key);
         let in_other_forms = by_folder.values().flat_map(pairs_among).filter(|(a, b)| shape(*a) != shape(*b));
         let mut pairs: BTreeSet<_> = by_mark.values().flat_map(pairs_among).chain(in_other_forms).collect();
-        pairs.retain(|(a, b)| (self.is_new(tables[*a]) || self.is_new(tables[*b])) && tables[*a].path != tables[*b].path);
+        pairs.retain(|(a, b)| {
+            (self.is_new(tables[*a]) || self.is_new(tables[*b])) && tables[*a].path != tables[*b].path
+        });
         let pairs = Vec::from_iter(pairs);
         for of_one in pairs.chunk_by(|a, b| a.0 == b.0) {
             let own = self.batch(&[tables[of_one[0].0]])?;
@@ -44,7 +49,8 @@ impl Linker<'_> {
             }
         }
         let having = |kind: (bool, bool)| {
-            let fitting = tables.iter().zip(&outlines).filter(|(_, it)| (it.has_answers, it.has_scores) == kind);
+            let fitting =
+                tables.iter().zip(&outlines).filter(|(_, it)| (it.has_answers, it.has_scores) == kind);
             Vec::from_iter(fitting.map(|(table, _)| *table))
         };
         self.claim_gradings(&having((false, true)), &having((true, false)))
@@ -54,7 +60,8 @@ impl Linker<'_> {
     fn claim_gradings(&mut self, scores: &[&File], answers: &[&File]) -> Result<()> {
         let mut gradings = Vec::new();
         for table in scores {
-            let near: Vec<_> = answers.iter().filter(|other| are_neighbours(&table.path, &other.path)).collect();
+            let near: Vec<_> =
+                answers.iter().filter(|other| are_neighbours(&table.path, &other.path)).collect();
             if near.is_empty() {
                 continue;
             }

@@ -41,16 +41,13 @@ pub fn settled(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-pub fn copy(
-    paths: &[PathBuf],
-    owner: &Study,
-    sources: &Sources,
-    progress: &Progress,
-) -> Result<Copied> {
+pub fn copy(paths: &[PathBuf], owner: &Study, sources: &Sources, progress: &Progress) -> Result<Copied> {
     let (mut copied, study) = (Copied::default(), settled(owner.folder())?);
     let mut files = find_files(paths, &study, &mut copied.skipped, progress)?;
     for (path, _) in files.extract_if(.., |path, _| path.to_string_lossy().ends_with(MAPPING_FILE)) {
-        copied.skipped.extend(owner.adopt_mapping_file(&path).err().map(|error| skipped(&path, error.message)));
+        copied
+            .skipped
+            .extend(owner.adopt_mapping_file(&path).err().map(|error| skipped(&path, error.message)));
     }
     let mappings = &owner.store.read(|reader| reader.mappings())?;
     let total = files.values().map(Metadata::len).sum();
@@ -146,7 +143,9 @@ impl Copier<'_> {
             Ok(Recognised::Known(format)) => (Some(format), None),
             Ok(Recognised::Other(sample, shape)) => {
                 let samples = [*sample];
-                if !shape.content.is_read() && shapes::users_mapping(self.mappings, &[&shape.columns], &samples).is_none() {
+                if !shape.content.is_read()
+                    && shapes::users_mapping(self.mappings, &[&shape.columns], &samples).is_none()
+                {
                     let state = state_of(shape.content);
                     self.copied.skipped.push(SkippedFile { state, ..skipped(&path, reason_for(&shape)) });
                     return Ok(Ok(()));
@@ -154,7 +153,9 @@ impl Copier<'_> {
                 (None, Some((shape.key, shape.columns)))
             }
             Err(Refusal::Unrecognised(reason)) => {
-                self.copied.skipped.push(SkippedFile { state: state_by_name(&path), ..skipped(&path, reason) });
+                self.copied
+                    .skipped
+                    .push(SkippedFile { state: state_by_name(&path), ..skipped(&path, reason) });
                 return Ok(Ok(()));
             }
             Err(reason) => return Ok(Err(reason)),
@@ -173,7 +174,13 @@ impl Copier<'_> {
         self.keep(text, &path, stamp, shape)
     }
 
-    fn keep(&mut self, file: io::Result<File>, path: &Path, stamp: Option<String>, shape: FileShape) -> Result<Skippable> {
+    fn keep(
+        &mut self,
+        file: io::Result<File>,
+        path: &Path,
+        stamp: Option<String>,
+        shape: FileShape,
+    ) -> Result<Skippable> {
         let report = |bytes| self.report(path, bytes);
         let sighting = match file
             .and_then(|file| fathom_formats::open_text(Watched { file, bytes: 0, report: &report }))
@@ -213,13 +220,12 @@ impl Copier<'_> {
         });
         let (earlier_files, earlier_skips) = (self.copied.sightings.len(), self.copied.skipped.len());
         let stamp = stamp.filter(|_| left_out.is_empty());
-        let entries = left_out
-            .into_iter()
-            .map(|(name, reason)| {
-                let entry = path.join(name.trim_start_matches('/'));
-                let state = if reason == archive::NOT_TEXT { state_by_name(&entry) } else { FileState::Unreadable };
-                SkippedFile { state, ..skipped(&entry, reason) }
-            });
+        let entries = left_out.into_iter().map(|(name, reason)| {
+            let entry = path.join(name.trim_start_matches('/'));
+            let state =
+                if reason == archive::NOT_TEXT { state_by_name(&entry) } else { FileState::Unreadable };
+            SkippedFile { state, ..skipped(&entry, reason) }
+        });
         self.copied.skipped.extend(entries);
         match opened {
             Err(error) => return Ok(Err(error.into())),

@@ -8,7 +8,7 @@ use fathom_trace::{EntryKind, Problem};
 
 use super::copy::Copied;
 use super::kinds;
-use crate::{FileKind, FileState, FileReport, ImportReport};
+use crate::{FileKind, FileReport, FileState, ImportReport};
 
 /// Only the sightings in `read` are new to the study.
 pub fn report(
@@ -55,12 +55,18 @@ pub fn report(
             state: if is_unmapped { FileState::MayHoldRuns } else { FileState::Read },
             format: Some(format),
             is_mapped: shape.is_some(),
-            summary: if is_unmapped { "No record reads as a run".into() } else { summary(kind, total, &joins) },
+            summary: if is_unmapped {
+                "No record reads as a run".into()
+            } else {
+                summary(kind, total, &joins)
+            },
             paths,
         });
     }
     report.kinds.extend(kinds::of_skipped(&copied.skipped, shared));
-    report.kinds.sort_by(|a, b| (a.state, b.paths.len(), &a.pattern).cmp(&(b.state, a.paths.len(), &b.pattern)));
+    report
+        .kinds
+        .sort_by(|a, b| (a.state, b.paths.len(), &a.pattern).cmp(&(b.state, a.paths.len(), &b.pattern)));
     let unknown = copied.skipped.iter().filter(|file| file.state == FileState::MayHoldRuns);
     report.unknown_tables = unknown.map(|file| file.path.clone()).collect();
     Ok(ImportReport { skipped: copied.skipped, ..report })

@@ -24,7 +24,10 @@ pub enum Recognised {
 }
 
 /// `open` gives the file's text, as often as it is needed.
-pub fn recognise<R: BufRead>(path: &str, open: impl Fn() -> io::Result<R>) -> std::result::Result<Recognised, Refusal> {
+pub fn recognise<R: BufRead>(
+    path: &str,
+    open: impl Fn() -> io::Result<R>,
+) -> std::result::Result<Recognised, Refusal> {
     match fathom_formats::recognise(open()?) {
         Err(Refusal::Unrecognised(_)) => {
             let sample = Sample::of(path, open()?)?;
@@ -47,10 +50,13 @@ pub struct Member<'a> {
 /// The same files whatever the order of import: one with each set of columns, then namesakes from each folder.
 pub fn sample<R: BufRead>(members: &[Member], text: impl Fn(i64) -> R) -> Vec<Sample> {
     let mut ordered = members.to_vec();
-    ordered.sort_by_cached_key(|it| (Key::of(&[it.path.rsplit(['/', '\\']).next().unwrap_or_default()]), it.path, -it.source));
+    ordered.sort_by_cached_key(|it| {
+        (Key::of(&[it.path.rsplit(['/', '\\']).next().unwrap_or_default()]), it.path, -it.source)
+    });
     ordered.dedup_by_key(|it| it.path);
     let (mut seen, mut bytes) = (BTreeSet::new(), 0);
-    let (first, rest): (Vec<Member>, Vec<Member>) = ordered.into_iter().partition(|it| seen.insert(it.columns));
+    let (first, rest): (Vec<Member>, Vec<Member>) =
+        ordered.into_iter().partition(|it| seen.insert(it.columns));
     let chosen = first.into_iter().chain(rest).take(MOST_FILES).enumerate().take_while(|(at, it)| {
         bytes += it.bytes;
         *at < 2 || bytes <= MOST_BYTES
@@ -62,11 +68,16 @@ pub fn sample<R: BufRead>(members: &[Member], text: impl Fn(i64) -> R) -> Vec<Sa
 
 /// The one of the user's mappings, latest first, that is for these files: one that was made for their columns, or lay
 /// in a folder above them, or names two or more fields of a table whose names are not known.
-pub fn users_mapping<'t>(tables: &'t [MappedTable], columns: &[&str], samples: &[Sample]) -> Option<&'t MappedTable> {
+pub fn users_mapping<'t>(
+    tables: &'t [MappedTable],
+    columns: &[&str],
+    samples: &[Sample],
+) -> Option<&'t MappedTable> {
     let fits = |table: &MappedTable| fathom_formats::missing_fields(samples, &table.mapping).is_empty();
     let is_above = |table: &&MappedTable| {
         let folder = table.columns.strip_prefix(UNDER);
-        folder.is_some_and(|folder| samples.iter().any(|it| Path::new(&it.path).starts_with(folder))) && fits(table)
+        folder.is_some_and(|folder| samples.iter().any(|it| Path::new(&it.path).starts_with(folder)))
+            && fits(table)
     };
     let is_named = |table: &&MappedTable| {
         let is_general = !table.columns.starts_with(UNDER) && table.mapping.columns().count() >= 2;
@@ -95,7 +106,9 @@ pub fn renew(
     (sources, writer): (&Sources, &Writer),
     progress: &Progress,
 ) -> Result<()> {
-    for sighting in changes.unread.iter().filter(|sighting| !shapes.contains_key(&sighting.number)).collect::<Vec<_>>() {
+    for sighting in
+        changes.unread.iter().filter(|sighting| !shapes.contains_key(&sighting.number)).collect::<Vec<_>>()
+    {
         progress.report(ImportPhase::Reading, Some(&sighting.path), 0, 0)?;
         let shape = match recognise(&sighting.path, || Ok(sources.text(sighting.source))) {
             Ok(Recognised::Other(_, shape)) => Some((shape.key, shape.columns)),
@@ -128,6 +141,8 @@ pub fn renew(
             remapped.insert(key);
         }
     }
-    shapes.extend(changes.read_again(|file| file.shape.as_ref().is_some_and(|(key, _)| remapped.contains(key))));
+    shapes.extend(
+        changes.read_again(|file| file.shape.as_ref().is_some_and(|(key, _)| remapped.contains(key))),
+    );
     Ok(())
 }

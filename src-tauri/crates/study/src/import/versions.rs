@@ -63,12 +63,7 @@ fn bring_back(copied: &mut [i64], sources: &Sources) -> Result<()> {
 }
 
 /// Each of `copied` becomes the number of the sighting that stands for it. `files` were in the study before.
-pub fn merge_outgrown(
-    copied: &mut [i64],
-    files: &[File],
-    sources: &Sources,
-    store: &Store,
-) -> Result<()> {
+pub fn merge_outgrown(copied: &mut [i64], files: &[File], sources: &Sources, store: &Store) -> Result<()> {
     bring_back(copied, sources)?;
     let (known, sightings): (HashSet<_>, _) =
         (files.iter().map(|file| file.number).collect(), sources.sightings()?);
@@ -80,7 +75,8 @@ pub fn merge_outgrown(
             continue;
         }
         let Some(number) = copied.iter_mut().find(|number| **number == latest.number) else { continue };
-        let shape = files.iter().rev().find(|file| file.path == latest.path).and_then(|file| file.shape.as_ref());
+        let shape =
+            files.iter().rev().find(|file| file.path == latest.path).and_then(|file| file.shape.as_ref());
         let reading = shape.map(|(key, _)| store.read(|reader| reader.reading(*key))).transpose()?.flatten();
         let reading = reading.as_ref();
         let (mut outgrown, mut held) = (Vec::new(), None);

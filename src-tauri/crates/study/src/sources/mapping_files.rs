@@ -17,8 +17,11 @@ const FOR: &str = "for";
 fn read(path: &Path) -> Result<Vec<(Option<String>, Mapping)>> {
     let parse = || -> std::result::Result<_, Box<dyn std::error::Error>> {
         let text = io::read_to_string(fathom_formats::open_text(File::open(path)?)?)?;
-        let all: Vec<Map<String, Value>> =
-            if text.trim_start().starts_with('[') { serde_json::from_str(&text)? } else { vec![serde_json::from_str(&text)?] };
+        let all: Vec<Map<String, Value>> = if text.trim_start().starts_with('[') {
+            serde_json::from_str(&text)?
+        } else {
+            vec![serde_json::from_str(&text)?]
+        };
         let one = |mut members: Map<String, Value>| {
             let columns = members.remove(FOR).map(serde_json::from_value).transpose()?;
             Ok::<_, serde_json::Error>((columns, serde_json::from_value(members.into())?))

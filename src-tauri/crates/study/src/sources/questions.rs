@@ -27,7 +27,12 @@ impl Study {
         let [selection] = self.select([""])?;
         let ruled = self.store.read(|reader| reader.preferences())?.repeats;
         all.extend(of_depth(&selection.experiment));
-        all.extend([FILE, FOLDER].into_iter().filter(|name| !ruled.contains_key(*name)).filter_map(|name| of_numbers(&selection.experiment, name)));
+        all.extend(
+            [FILE, FOLDER]
+                .into_iter()
+                .filter(|name| !ruled.contains_key(*name))
+                .filter_map(|name| of_numbers(&selection.experiment, name)),
+        );
         all.sort_by_key(|(runs, _)| std::cmp::Reverse(*runs));
         Ok(all.into_iter().take(MOST_QUESTIONS).map(|(_, question)| question).collect())
     }
@@ -35,9 +40,9 @@ impl Study {
     pub fn answer(&self, answer: Answer) -> Result<()> {
         match answer {
             Answer::Mapping { path, change } => self.change_mapping(Path::new(&path), change),
-            Answer::Setting { query, name, value } => {
-                self.correct(NewCorrection { query, amendment: Amendment::Setting { name, value: Some(value) } }).map(drop)
-            }
+            Answer::Setting { query, name, value } => self
+                .correct(NewCorrection { query, amendment: Amendment::Setting { name, value: Some(value) } })
+                .map(drop),
             Answer::Repeats { setting, are_repeats } => self.set_repeats(&setting, are_repeats),
         }
     }
@@ -54,40 +59,69 @@ impl Study {
         let shared = shared_folders(files.iter().map(|file| file.path.as_str()));
         let mut questions = Vec::new();
         for (key, reading) in readings {
-            let own: Vec<_> = files.iter().filter(|file| file.shape.as_ref().is_some_and(|it| it.0 == key)).collect();
+            let own: Vec<_> =
+                files.iter().filter(|file| file.shape.as_ref().is_some_and(|it| it.0 == key)).collect();
             let paths: Vec<_> = own.iter().map(|file| file.path.as_str()).collect();
             let Some(first) = paths.first() else { continue };
-            let (name, runs) = (pattern(&paths, shared), own.iter().map(|file| file.entries.clone().count()).sum());
+            let (name, runs) =
+                (pattern(&paths, shared), own.iter().map(|file| file.entries.clone().count()).sum());
             let changing = |change| Answer::Mapping { path: (*first).to_owned(), change };
             let giving = |role, field: &str| {
                 let change = MappingChange::Field { field: field.into(), used_as: FieldUse::Role { role } };
-                choice(field, reading.mapping.paths(role).first().is_some_and(|it| it == field), changing(change))
+                choice(
+                    field,
+                    reading.mapping.paths(role).first().is_some_and(|it| it == field),
+                    changing(change),
+                )
             };
             let unscored = |label: &str| {
-                choice(label, !reading.mapping.has(Role::Score), changing(MappingChange::NoField { role: Role::Score }))
+                choice(
+                    label,
+                    !reading.mapping.has(Role::Score),
+                    changing(MappingChange::NoField { role: Role::Score }),
+                )
             };
             for doubt in &reading.doubts {
                 let (text, choices) = match doubt {
                     Doubt::Score(options) => {
-                        let figures = options.iter().map(|(field, mean)| format!("{field} (mean {})", percent(*mean)));
+                        let figures =
+                            options.iter().map(|(field, mean)| format!("{field} (mean {})", percent(*mean)));
                         let figures = listed(&Vec::from_iter(figures), " and ");
                         let fields = options.iter().map(|(field, _)| giving(Role::Score, field));
                         let none = (!reading.mapping.has(Role::Score)).then(|| unscored("No score"));
-                        let asked = if options.len() == 1 { "Is it the score?" } else { "Which is the score? All are kept." };
+                        let asked = if options.len() == 1 {
+                            "Is it the score?"
+                        } else {
+                            "Which is the score? All are kept."
+                        };
                         (format!("The runs in {name} have {figures}. {asked}"), fields.chain(none).collect())
                     }
                     Doubt::Scale(field, largest) => {
                         let scales = SCALES.into_iter().filter(|best| best >= largest).take(2).map(|best| {
-                            let change = MappingChange::ScoreOutOf { field: Some(field.clone()), best: Some(best) };
-                            choice(format!("Out of {best}"), reading.mapping.score_out_of == Some(best), changing(change))
+                            let change =
+                                MappingChange::ScoreOutOf { field: Some(field.clone()), best: Some(best) };
+                            choice(
+                                format!("Out of {best}"),
+                                reading.mapping.score_out_of == Some(best),
+                                changing(change),
+                            )
                         });
-                        let text = format!("In {name}, {field} goes up to {largest}. What is the best possible score?");
+                        let text = format!(
+                            "In {name}, {field} goes up to {largest}. What is the best possible score?"
+                        );
                         (text, scales.chain([unscored("It is no score")]).collect())
                     }
                     Doubt::Role(role, options) => {
                         let shown = options.iter().map(|(field, example)| format!("{field} (“{example}”)"));
-                        let meaning = if *role == Role::Answer { "the model’s answer" } else { "the expected answer" };
-                        let text = format!("The runs in {name} have {}. Which is {meaning}?", listed(&Vec::from_iter(shown), " and "));
+                        let meaning = if *role == Role::Answer {
+                            "the model’s answer"
+                        } else {
+                            "the expected answer"
+                        };
+                        let text = format!(
+                            "The runs in {name} have {}. Which is {meaning}?",
+                            listed(&Vec::from_iter(shown), " and ")
+                        );
                         (text, options.iter().map(|(field, _)| giving(*role, field)).collect())
                     }
                 };
@@ -103,25 +137,45 @@ fn of_depth(experiment: &Experiment) -> Option<(usize, Question)> {
     let condition = |at: usize| &experiment.conditions[at];
     let is_unnamed = |it: &Condition| it.depth().is_none() && !it.is_plain() && !it.is_rerun;
     let (mut unnamed, mut runs) = (BTreeSet::new(), 0);
-    if experiment.conditions.iter().any(|it| it.depth() == Some(1)) || !experiment.conditions.iter().any(is_unnamed) {
+    if experiment.conditions.iter().any(|it| it.depth() == Some(1))
+        || !experiment.conditions.iter().any(is_unnamed)
+    {
         return None;
     }
     let mut shallowest = u32::MAX;
     for sample in by_sample(&Vec::from_iter(&experiment.trials)) {
-        let depth = sample.iter().filter_map(|trial| condition(experiment.condition_of(trial)).depth().filter(|it| *it > 1)).min();
+        let depth = sample
+            .iter()
+            .filter_map(|trial| condition(experiment.condition_of(trial)).depth().filter(|it| *it > 1))
+            .min();
         let Some(depth) = depth else { continue };
-        for at in sample.iter().map(|trial| experiment.condition_of(trial)).filter(|at| is_unnamed(condition(*at))) {
+        for at in
+            sample.iter().map(|trial| experiment.condition_of(trial)).filter(|at| is_unnamed(condition(*at)))
+        {
             (runs, shallowest) = (runs + 1, shallowest.min(depth));
             unnamed.insert(at);
         }
     }
     let unnamed = Some(Vec::from_iter(unnamed)).filter(|unnamed| !unnamed.is_empty())?;
-    let setting = |value: &str| Answer::Setting { query: experiment.query_for(&unnamed), name: DEPTH.into(), value: value.into() };
+    let setting = |value: &str| Answer::Setting {
+        query: experiment.query_for(&unnamed),
+        name: DEPTH.into(),
+        value: value.into(),
+    };
     let text = format!(
         "Some runs are at depth {shallowest}, and {} of the same samples name no depth. Which depth did they have?",
         counted(unnamed.len(), "condition"),
     );
-    Some((runs, Question { text, choices: vec![choice("Depth 1", false, setting("1")), choice("A plain call", false, setting("0"))] }))
+    Some((
+        runs,
+        Question {
+            text,
+            choices: vec![
+                choice("Depth 1", false, setting("1")),
+                choice("A plain call", false, setting("0")),
+            ],
+        },
+    ))
 }
 
 /// `results_1` and `results_2` could be two arms or two tries.
@@ -131,7 +185,9 @@ fn of_numbers(experiment: &Experiment, setting: &str) -> Option<(usize, Question
         let value = experiment.conditions[experiment.condition_of(trial)].value(setting);
         value.into_iter().for_each(|value| scores.entry(value).or_default().push(trial.score));
     }
-    let is_count = |value: &str| value.trim_start_matches(['v', 'r']).parse::<u8>().is_ok_and(|it| usize::from(it) <= scores.len() + 1);
+    let is_count = |value: &str| {
+        value.trim_start_matches(['v', 'r']).parse::<u8>().is_ok_and(|it| usize::from(it) <= scores.len() + 1)
+    };
     if scores.keys().filter(|value| is_count(value)).count() + 1 < scores.len().max(2) {
         return None;
     }
@@ -140,7 +196,14 @@ fn of_numbers(experiment: &Experiment, setting: &str) -> Option<(usize, Question
         None => one_line(value, 40),
     };
     let figures = listed(&Vec::from_iter(scores.iter().take(4).map(figure)), " and ");
-    let text = format!("The {setting}s {figures} hold the same samples, and differ only by a number. Are they conditions or repeats?");
-    let ruling = |label, are_repeats: bool| choice(label, !are_repeats, Answer::Repeats { setting: setting.into(), are_repeats });
-    Some((scores.values().map(Vec::len).sum(), Question { text, choices: vec![ruling("Conditions", false), ruling("Repeats", true)] }))
+    let text = format!(
+        "The {setting}s {figures} hold the same samples, and differ only by a number. Are they conditions or repeats?"
+    );
+    let ruling = |label, are_repeats: bool| {
+        choice(label, !are_repeats, Answer::Repeats { setting: setting.into(), are_repeats })
+    };
+    Some((
+        scores.values().map(Vec::len).sum(),
+        Question { text, choices: vec![ruling("Conditions", false), ruling("Repeats", true)] },
+    ))
 }

@@ -65,7 +65,14 @@ impl ResultsTable {
 
     /// A folder's one result, beside its one log.
     pub(super) fn by_folder(&self, logs: &Batch) -> Evidence {
-        let folder = |batch: &'_ Batch| Some(tail(&batch.files.first().filter(|_| batch.briefs.len() == 1)?.path, usize::MAX).split_once('/')?.1.to_owned());
+        let folder = |batch: &'_ Batch| {
+            Some(
+                tail(&batch.files.first().filter(|_| batch.briefs.len() == 1)?.path, usize::MAX)
+                    .split_once('/')?
+                    .1
+                    .to_owned(),
+            )
+        };
         let is_one_run = folder(&self.rows).is_some() && folder(&self.rows) == folder(logs);
         Evidence::from_iter(is_one_run.then_some(((0, 0), (JoinBasis::Path, ID_IN_PATH))))
     }
@@ -74,13 +81,22 @@ impl ResultsTable {
         let mut evidence = Evidence::new();
         for (position, log) in logs.briefs.iter().enumerate() {
             let is_beside = || are_neighbours(&self.rows.files[0].path, &logs.files[log.file].path);
-            for row in log.run_id.and_then(|id| self.by_run_id.get(&id)).into_iter().flatten().filter(|_| is_beside()) {
+            for row in log
+                .run_id
+                .and_then(|id| self.by_run_id.get(&id))
+                .into_iter()
+                .flatten()
+                .filter(|_| is_beside())
+            {
                 evidence.insert((*row, position), (JoinBasis::FileName, NAMED));
             }
         }
         // A row may name the folder that holds its log alone.
         let files = logs.briefs.iter().map(|log| logs.files[log.file].path.as_str()).enumerate();
-        let folder = files.clone().filter(|_| logs.briefs.len() == 1).filter_map(|(at, path)| Some((at, path.rsplit_once(['/', '\\'])?.0)));
+        let folder = files
+            .clone()
+            .filter(|_| logs.briefs.len() == 1)
+            .filter_map(|(at, path)| Some((at, path.rsplit_once(['/', '\\'])?.0)));
         for (position, path) in files.chain(folder).filter(|_| !self.by_log_name.is_empty()) {
             let log = &logs.briefs[position];
             let in_place = self.by_log_folder_and_name.get(&tail(path, 2));

@@ -79,8 +79,10 @@ impl ResultsTable {
         let mut evidence = self.by_id(logs, &fits);
         let in_order = self.orders.matches(&self.rows, logs, &fits);
         let in_order = in_order.into_iter().map(|pair| (pair, (JoinBasis::Order, IN_ORDER)));
-        for (pair, (basis, strength)) in
-            in_order.chain(self.by_name(logs, &fits)).chain(self.by_question(logs, &fits)).chain(self.by_folder(logs))
+        for (pair, (basis, strength)) in in_order
+            .chain(self.by_name(logs, &fits))
+            .chain(self.by_question(logs, &fits))
+            .chain(self.by_folder(logs))
         {
             let held = evidence.entry(pair).or_insert((basis, 0));
             *held = (held.0.min(basis), held.1 | strength);
@@ -112,7 +114,10 @@ impl ResultsTable {
         let (of_row, of_log) = (&self.rows.conditions[row.condition], &logs.conditions[log.condition]);
         let path = &logs.files[log.file].path;
         let nearness = Nearness::of(&self.rows.files[row.file].path, path);
-        let names_arm = of_row.others.iter().any(|(_, it)| it.value.len() > 2 && components(path).any(|part| part == it.value));
+        let names_arm = of_row
+            .others
+            .iter()
+            .any(|(_, it)| it.value.len() > 2 && components(path).any(|part| part == it.value));
         let names_experiment =
             of_row.settings.value(settings::EXPERIMENT).is_some_and(|name| path.contains(name));
         let is_named = basis == JoinBasis::FileName;
@@ -139,7 +144,8 @@ impl ResultsTable {
             _ if !is_named && (is_doubtful || asks_otherwise || !is_related) => return None,
             _ => 0,
         };
-        let marks = [(names_experiment || names_arm, EXPERIMENT_IN_PATH), (fit == Some(ModelFit::Same), SAME_MODEL)];
+        let marks =
+            [(names_experiment || names_arm, EXPERIMENT_IN_PATH), (fit == Some(ModelFit::Same), SAME_MODEL)];
         let marks: i64 = marks.into_iter().map(|(holds, weight)| i64::from(holds) * weight).sum();
         Some(answers + marks + nearness.shared_folders * SHARED_FOLDER + nearness.shared_words * SHARED_WORD)
     }
@@ -149,10 +155,17 @@ impl ResultsTable {
             (Some(logged), Some(stated)) if answers_agree(logged, stated) => Answers::Agree,
             (Some(_), Some(_)) => Answers::Differ,
             (Some(logged), None) if self.has_answers && !logged.is_empty() => Answers::Differ,
-            (None, Some(_)) if !row.failed => Answers::LogUnfinished,
+            (None, Some(stated)) if !row.failed && !says_there_is_none(stated) => Answers::LogUnfinished,
             _ => Answers::Unknown,
         }
     }
+}
+
+/// As a harness writes "[no answer]" in an answer's place.
+fn says_there_is_none(stated: &str) -> bool {
+    let words = stated.trim_start_matches(['[', '(', '<']).to_lowercase();
+    words.len() < 40
+        && ["no answer", "no output", "no response", "no result"].iter().any(|it| words.starts_with(it))
 }
 
 /// A harness may sort, or write anew, the items that it takes from an answer.
