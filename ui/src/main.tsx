@@ -24,6 +24,7 @@ import { CodebookScreen } from "./codebook/CodebookScreen";
 import { CompareScreen } from "./compare/CompareScreen";
 import { DiffScreen } from "./compare/DiffScreen";
 import { CorrectionsScreen } from "./correct/CorrectionsScreen";
+import { ImportScreen } from "./import/ImportScreen";
 import { startImporting } from "./import/importing";
 import { SourcesScreen } from "./import/SourcesScreen";
 import { resumeWatching } from "./import/watching";
@@ -81,6 +82,7 @@ const screens = [
   { path: "stories/:id", element: <StoryScreen /> },
   { path: "ask", element: <AskLayout />, children: askViews },
   { path: "replay/:a/:b?", element: <ReplayScreen /> },
+  { path: "import", element: <ImportScreen /> },
   { path: "sources", element: <SourcesScreen /> },
   { path: "*", element: <Navigate to={overviewRoute()} replace /> },
 ];

@@ -72,6 +72,7 @@ test("axe finds no fault against WCAG 2.1 AA, in either theme", async (t) => {
     [`/stories/${story.id}`]: ".slide",
     [`/stories/${story.id}?present=3`]: ".player h1",
     "/ask": ".model-picker",
+    "/import": ".run-preview",
     "/sources": "main h1",
     "/review": ".new-queue",
   };

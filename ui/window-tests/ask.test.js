@@ -26,7 +26,7 @@ test("asking about runs", async (t) => {
       join(ROOT, `sample-traces/logs/${name}.jsonl`),
     ),
   );
-  await app.click(".dialog button", "Done");
+  await app.leaveImport();
   await app.click(".tabs a", "Runs");
   await app.see("h1", "3 runs");
 

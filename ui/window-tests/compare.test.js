@@ -38,8 +38,7 @@ function writeResults(folder) {
 test("comparing and correcting", async (t) => {
   const app = newWindow(t);
   await app.start(writeResults(app.folder));
-  await app.see(".dialog");
-  await app.press(Key.ESCAPE);
+  await app.leaveImport();
   await app.click(".tabs a", "Runs");
   await app.see("h1", "15 runs");
 
@@ -182,8 +181,7 @@ test("a log is joined to a result row, and separated again", async (t) => {
     run({ model: "other", steps: [step({ answer: "bark" })] }),
   );
   await app.start(writeResults(app.folder), log);
-  await app.see(".dialog");
-  await app.press(Key.ESCAPE);
+  await app.leaveImport();
   await app.click(".tabs a", "Runs");
   await app.search("is:log");
   await app.click(".list-row", "bark");

@@ -28,7 +28,7 @@ test("a long run with long texts and no context", async (t) => {
   );
   steps[289] = step({ code: "replies = [llm_query(part) for part in parts]", rlm_calls: calls });
   await app.start(writeLog(join(app.folder, "long.jsonl"), run({ steps })));
-  await app.click(".dialog button", "Done");
+  await app.leaveImport();
   await app.click(".tabs a", "Runs");
   await app.click(".list-row", "made-up");
 

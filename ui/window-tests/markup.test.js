@@ -66,9 +66,11 @@ test("markup in a log stays text", async (t) => {
     assert.deepEqual(effects, { ran: false, elements: [] }, selector);
   };
 
-  await staysText(".report-lines", "<img src=x onerror=window.ran=1>");
-  await app.press(Key.ENTER);
-  await app.seeNo(".dialog");
+  await staysText(".field-roles", "answer1 <img src=");
+  await staysText(".run-preview", "id <img src=");
+  await app.click(".file-kinds button", "2 files");
+  await staysText(".file-lines", "<img src=x onerror=window.ran=1>");
+  await app.leaveImport();
   await staysText(".matrix-ids", "id <img src=");
   await app.click(".views a", "Figures");
   await staysText(".plot svg", "<img src=");

@@ -37,7 +37,7 @@ const rows = [1, 2].flatMap((depth) => [
 test("the overview", async (t) => {
   const app = newWindow(t);
   await app.start(writeLines(join(app.folder, "results.jsonl"), rows));
-  await app.click(".dialog button", "Done");
+  await app.leaveImport();
   const back = () => app.chord(Key.ALT, Key.ARROW_LEFT);
   const cursorOn = (sample) => `${CURSOR}[aria-label^='Sample ${sample}. Depth 2']`;
   const scroll = () =>

@@ -15,9 +15,9 @@ test("the whole job on a real pair", { skip }, async (t) => {
 
   await app.see(".welcome");
   await app.drop(PAIRS);
-  await app.see(".dialog-title", "Added 65 runs");
+  await app.see("h1", "Found 65 runs");
   await app.press(Key.ENTER);
-  await app.seeNo(".dialog");
+  await app.seeNo(".import-screen");
   await app.see("h1", "65 runs");
   await app.click(".tabs a", "Runs");
 

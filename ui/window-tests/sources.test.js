@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Key } from "selenium-webdriver";
@@ -7,7 +7,7 @@ import { chooseFile } from "./support/file-dialog.js";
 import { run, step, writeLines, writeLog } from "./support/logs.js";
 import { newWindow } from "./support/window.js";
 
-test("watching, mapping and removing", async (t) => {
+test("watching and removing", async (t) => {
   const app = newWindow(t);
   const folder = join(app.folder, "live");
   const log = join(folder, "log.jsonl");
@@ -56,27 +56,9 @@ test("watching, mapping and removing", async (t) => {
     await app.press(Key.ENTER);
     await app.see("h1", "1 source");
     await app.drop(log);
-    await app.click(".dialog button", "Done");
-    await app.seeNo(".dialog");
+    await app.see("h1", "Found 1 run:");
+    await app.click(".tabs a", "Runs");
     await app.search("label:any");
     await app.see(".run-row", "Wren");
-  });
-
-  await t.test("an unknown table asks for its columns once", async () => {
-    const table = (name, row) => {
-      writeFileSync(join(app.folder, name), `Case;Said;Marks\n${row}\n`);
-      return join(app.folder, name);
-    };
-    await app.drop(table("march.csv", "q1;Kite;2,5"));
-    await app.see(".mapping-refusal", "Choose an answer or a score");
-    for (const [field, column] of Object.entries({ id: "Case", answer: "Said", score: "Marks" }))
-      await app.fill(`.dialog select[name=${field}]`, column);
-    await app.fill(".dialog [name=out-of]", "5");
-    await app.see(".mapped-rows td", "0.5");
-    await app.click(".dialog .primary", "Import");
-    await app.see(".dialog-title", "Added 1 run");
-    await app.click(".dialog button", "Done");
-    await app.drop(table("april.csv", "q2;Tern;5\nq3;Gull;0"));
-    await app.see(".dialog-title", "Added 2 runs");
   });
 });

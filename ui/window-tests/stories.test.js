@@ -36,8 +36,7 @@ function writePair(folder) {
 test("stories", async (t) => {
   const app = newWindow(t);
   await app.start(writePair(app.folder));
-  await app.see(".dialog");
-  await app.press(Key.ESCAPE);
+  await app.leaveImport();
 
   const slides = () =>
     app.run(() => [...document.querySelectorAll(".story-strip > li")].map(({ ariaLabel }) => ariaLabel));

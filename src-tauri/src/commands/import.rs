@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use fathom_study::{ImportProgress, ImportReport, Result, Status, Study};
+use fathom_study::{ImportProgress, ImportReport, ImportSummary, Result, SkippedFile, Status, Study};
 use tauri::State;
 use tauri::ipc::Channel;
 
@@ -66,6 +66,16 @@ pub async fn reread_sources(
 ) -> Result<ImportReport> {
     let cancel = shell.import.start();
     shell.with_study(move |study| study.reread_sources(&paths, &reporter(progress), &cancel)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn import_summary(
+    shell: State<'_, Shell>,
+    within: String,
+    skipped: Vec<SkippedFile>,
+) -> Result<ImportSummary> {
+    shell.with_study(move |study| study.import_summary(&within, skipped)).await
 }
 
 #[tauri::command]

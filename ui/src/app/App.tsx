@@ -27,6 +27,7 @@ import { messageOf, queries } from "./backend";
 import { Loading, Notice } from "./Notice";
 import {
   correctionsRoute,
+  importRoute,
   overviewRoute,
   pairsRoute,
   pricesRoute,
@@ -124,8 +125,9 @@ function Screen(): ReactNode {
   const { data: status, error } = useQuery(queries.status());
   const { data: codes = [] } = useQuery(queries.codebook());
   const isOnSources = useMatch(sourcesRoute) !== null;
+  const isOnImport = useMatch(importRoute()) !== null;
   const isRunning = useRerunning(({ live }) => live !== null);
-  if (status?.runs === 0 && !isOnSources && !isRunning) return <Welcome status={status} />;
+  if (status?.runs === 0 && !isOnSources && !isOnImport && !isRunning) return <Welcome status={status} />;
   if (status)
     return (
       <CodesContext value={codes}>

@@ -31,7 +31,7 @@ const GROUPS: Record<string, [meaning: string, ...keys: string[]][]> = {
     ["Pick two runs to diff", "M"],
     ["Next tab", "V"],
     ["Review these runs", "R"],
-    ["Choose columns", "C"],
+    ["Show how it is read", "C"],
   ],
   Comparing: [
     ["Choose a side", "A", "B"],

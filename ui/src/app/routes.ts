@@ -24,6 +24,8 @@ export const compareRoute = (a: string, b: string, only: PairKind | null = null)
 
 export const correctionsRoute = "/overview/corrections";
 export const sourcesRoute = "/sources";
+/** How the files whose paths begin with `within` are read, with `file` as the example. */
+export const importRoute = (within = "", file = ""): string => address("/import", { within, file });
 export const pricesRoute = "/overview/prices";
 export const scoresRoute = (query = ""): string => address("/overview/scores", { q: query });
 

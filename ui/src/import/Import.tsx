@@ -1,41 +1,31 @@
 import * as Menu from "@radix-ui/react-dropdown-menu";
 import { ChevronDown, FolderInput } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { useNavigate } from "react-router";
 import { useActions } from "../app/actions";
 import { keyLabel } from "../app/keys";
-import { sourcesRoute } from "../app/routes";
+import { importRoute, sourcesRoute } from "../app/routes";
 import { commands, type ImportPhase } from "../bindings";
 import { packStudy } from "../export/files";
 import { openNewQuestion } from "../rerun/rerunning";
 import { showSweeps } from "../rerun/sweeping";
 import { fileName } from "../viewer/format";
 import { chooseFiles, chooseFolders, importSamples, useImporting } from "./importing";
-import { MappingDialog } from "./MappingDialog";
-import { Report } from "./Report";
 import { chooseFolderToWatch } from "./watching";
 
 export function ImportMenu(): ReactNode {
-  const hasReport = useImporting((state) => state.lastReport !== null);
+  const within = useImporting((state) => state.lastReport?.within);
   const navigate = useNavigate();
   const choices = [
     { title: "Import files…", keys: ["Mod O"], run: chooseFiles },
     { title: "Import a folder…", keys: ["Mod Shift O"], run: chooseFolders },
     { title: "Watch a folder…", keys: [], run: chooseFolderToWatch },
     { title: "Import the sample traces (scripted demo)", keys: [], run: importSamples },
+    { title: "Show how the files are read", keys: [], run: () => navigate(importRoute(within)) },
     { title: "Show the sources", keys: ["Mod 6"], run: () => navigate(sourcesRoute) },
     { title: "Run a new question…", keys: [], run: openNewQuestion },
     { title: "Show the sweeps", keys: [], run: () => showSweeps(true) },
     { title: "Pack the whole study…", keys: [], run: packStudy },
-    ...(hasReport
-      ? [
-          {
-            title: "Show the last import report",
-            keys: [],
-            run: () => useImporting.setState({ showsReport: true }),
-          },
-        ]
-      : []),
   ];
   useActions(choices);
   return (
@@ -68,7 +58,13 @@ const PHASES: Record<ImportPhase, string> = {
 };
 
 export function ImportStatus(): ReactNode {
-  const { progress, canCancel, lastReport, showsReport, isDragging, mapping } = useImporting();
+  const { progress, canCancel, lastReport, isReportDue, isDragging } = useImporting();
+  const navigate = useNavigate();
+  useEffect(() => {
+    if (!isReportDue) return;
+    useImporting.setState({ isReportDue: false });
+    void navigate(importRoute(lastReport?.within));
+  }, [isReportDue, lastReport, navigate]);
   return (
     <>
       {progress && (
@@ -86,10 +82,6 @@ export function ImportStatus(): ReactNode {
           </div>
           <progress value={progress.total > 0 ? progress.done / progress.total : undefined} />
         </div>
-      )}
-      {mapping && <MappingDialog key={mapping.path} {...mapping} />}
-      {showsReport && lastReport && !mapping && (
-        <Report report={lastReport} onClose={() => useImporting.setState({ showsReport: false })} />
       )}
       {isDragging && (
         <div className="drop-target">

@@ -1,23 +1,24 @@
 import { useQuery } from "@tanstack/react-query";
 import { Columns3, RefreshCw, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useNavigate } from "react-router";
+import { Link, useNavigate } from "react-router";
 import { useActions } from "../app/actions";
 import { report } from "../app/backend";
 import { HeldList } from "../app/HeldList";
 import { KeyHints } from "../app/KeyHints";
 import { ListHead } from "../app/ListHead";
 import { Failure, Loading, Notice } from "../app/Notice";
-import { runsRoute } from "../app/routes";
+import { importRoute, runsRoute } from "../app/routes";
 import { commands, type EarlierVersions, type SourceView } from "../bindings";
 import { counted, fileName, sentenceCase, whole } from "../viewer/format";
-import { chooseColumns, chooseFolders, reread } from "./importing";
+import { chooseFolders, reread } from "./importing";
+import { OpenQuestions } from "./Questions";
 import { type Asked, DropDialog, ProblemsDialog, RemoveDialog } from "./SourceDialogs";
 import { WatchList } from "./Watches";
 import { chooseFolderToWatch } from "./watching";
 
 const HEADINGS = ["File", "Format", "Size", "Runs", "Labels", "", ""];
-const HINTS = { Enter: "its runs", R: "read again", C: "columns", P: "problems", Delete: "remove" };
+const HINTS = { Enter: "its runs", R: "read again", C: "how it is read", P: "problems", Delete: "remove" };
 
 function size(bytes: number): string {
   if (bytes < 1e6) return `${whole(Math.ceil(bytes / 1e3))} kB`;
@@ -52,7 +53,7 @@ export function SourcesScreen(): ReactNode {
     reread: ({ path }) => reread([path], askToDrop),
     earlier: ({ path, versions }) => versions > 1 && commands.earlierVersions([path]).then(askToDrop, report),
     replaced: ({ path }) => navigate(runsRoute(`is:replaced source:"${path}"`)),
-    columns: ({ path, is_table: isTable }) => isTable && chooseColumns(path),
+    columns: ({ path }) => navigate(importRoute("", path)),
     problems: ({ path, problems }) => problems > 0 && showProblems(path),
     remove: (source) => remove([source], fileName(source.path)),
   };
@@ -88,10 +89,16 @@ export function SourcesScreen(): ReactNode {
               Remove the demo…
             </button>
           )}
+          {all.length > 0 && (
+            <Link className="button" to={importRoute()}>
+              How they are read
+            </Link>
+          )}
           <button className="button" onClick={chooseFolderToWatch}>
             Watch a folder…
           </button>
         </div>
+        <OpenQuestions />
         <WatchList />
       </div>
       {shown.length > 0 ? (
@@ -106,7 +113,7 @@ export function SourcesScreen(): ReactNode {
           onOpen={({ path, runs }) => runs > 0 && navigate(runsRoute(`source:"${path}"`))}
           actions={[
             { title: "Read this source again", keys: ["R"], run: tools.reread },
-            { title: "Choose this table's columns…", keys: ["C"], run: tools.columns },
+            { title: "Show how this source is read", keys: ["C"], run: tools.columns },
             { title: "Show this source's problems", keys: ["P"], run: tools.problems },
             { title: "Drop this source's earlier versions…", keys: ["V"], run: tools.earlier },
             { title: "Remove this source…", keys: ["Delete", "Backspace"], run: tools.remove },
@@ -193,7 +200,7 @@ function Cells({ source, tools }: { source: SourceView; tools: Tools }): ReactNo
           : versions > 1 && tool("earlier", "tag", "Drop the earlier versions… (V)", `${versions} versions`)}
       </div>
       <div role="gridcell" className="row source-tools">
-        {source.is_table && tool("columns", "icon-button", "Choose columns (C)", <Columns3 />)}
+        {source.is_table && tool("columns", "icon-button", "Show how it is read (C)", <Columns3 />)}
         {onDisk !== "missing" && tool("reread", "icon-button", "Read again (R)", <RefreshCw />)}
         {tool("remove", "icon-button", "Remove (Delete)", <Trash2 />)}
       </div>

@@ -2,9 +2,8 @@ import { FolderSync, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { useActions } from "../app/actions";
-import { sourcesRoute } from "../app/routes";
-import { fileName } from "../viewer/format";
-import { SkippedLines } from "./Report";
+import { importRoute, sourcesRoute } from "../app/routes";
+import { counted, fileName } from "../viewer/format";
 import { keepWatching, stopWatching, useWatches } from "./watching";
 
 /** In the top bar, for as long as a folder is watched. */
@@ -59,7 +58,14 @@ export function WatchList(): ReactNode {
             </button>
           </div>
           {trouble !== null && <p className="callout">{trouble}</p>}
-          <SkippedLines skipped={skipped} tables={tables} />
+          {skipped.length > 0 && (
+            <p className="row small">
+              <Link className="link" to={importRoute(folder + (folder.startsWith("/") ? "/" : "\\"))}>
+                {counted(skipped.length, "file")} skipped
+              </Link>
+              {tables.length > 0 && <span className="tag caution">{tables.length} may hold runs</span>}
+            </p>
+          )}
         </li>
       ))}
     </ul>

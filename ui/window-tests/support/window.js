@@ -251,6 +251,12 @@ export class Window {
     await this.run(emit, "tauri://drag-drop", paths);
   }
 
+  /** Waits for an import to end, and goes on from its screen. */
+  async leaveImport() {
+    await this.click(".import-screen a", "Open the overview");
+    await this.seeNo(".import-screen");
+  }
+
   /** Selects `text` in the first passage under `selector` that holds it. */
   async select(selector, text) {
     const passage = await this.see(`${selector} [data-place]`, text);

@@ -37,7 +37,7 @@ pub use api::*;
 pub use error::{Error, ErrorCode, Result};
 pub use load::LoadedRun;
 pub use providers::{KeyStore, SystemKeys};
-pub use sources::WatchEvent;
+pub use sources::{MAPPING_FILE, WatchEvent};
 pub use {
     fathom_analysis as analysis, fathom_engine as engine, fathom_report as report, fathom_story as story,
     fathom_trace as trace,

@@ -21,6 +21,12 @@ pub struct Conditions {
     /// From now on, read the other conditions of its group against this one; auto lets Fathom choose
     #[arg(long, value_name = "ID")]
     pub baseline: Vec<String>,
+    /// From now on, runs that differ only in this setting, or in their file or folder, are repeats
+    #[arg(long, value_name = "NAME")]
+    pub repeats: Vec<String>,
+    /// Take that back
+    #[arg(long, value_name = "NAME")]
+    pub not_repeats: Vec<String>,
 }
 
 #[derive(Args)]

@@ -20,7 +20,7 @@ pub use ask::Ask;
 pub use experiment::{Conditions, Correct, Figure, Prices, Scores};
 pub use labels::{Code, CodeDetails, Content, Decision, Export, Flag, Format, Label, Mark};
 pub use rerun::{ConfidenceBy, Lab, Rerun, Sweep, SweepStart};
-pub use sources::Sources;
+pub use sources::{Questions, Sources};
 pub use story::Story;
 
 const QUERY_HELP: &str = "A query holds words, \"a phrase\", -not, OR, and filters such as depth:2 score:<1 \
@@ -47,7 +47,7 @@ pub enum Command {
         /// Files and folders
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
-        /// A JSON file that names a table's id, question, answer, expected, score and condition columns
+        /// A JSON file that says where the runs are, and which field plays which role
         #[arg(long, value_name = "FILE")]
         mapping: Option<PathBuf>,
     },
@@ -60,6 +60,11 @@ pub enum Command {
     Sources {
         #[command(subcommand)]
         action: Option<Sources>,
+    },
+    /// List what the imported files leave open, or answer it
+    Questions {
+        #[command(subcommand)]
+        action: Option<Questions>,
     },
     /// Add a small scripted study to try Fathom on: runs, labels and a story
     Demo,

@@ -1,4 +1,4 @@
-//! The grammar of `fathom sources`.
+//! The grammar of `fathom sources` and `fathom questions`.
 
 use std::path::PathBuf;
 
@@ -29,7 +29,7 @@ pub enum Sources {
         #[arg(long, short)]
         yes: bool,
     },
-    /// Show a table's columns, and how its first rows are read
+    /// Show a file's fields, and how its first runs are read
     Preview {
         #[arg(value_name = "FILE")]
         path: PathBuf,
@@ -40,9 +40,30 @@ pub enum Sources {
         #[arg(long, short, value_name = "FILE")]
         output: Option<PathBuf>,
     },
-    /// Forget the mapping that a table is read by
+    /// Write how the files in a folder are read, for later imports to pick up
+    SaveMapping {
+        #[arg(value_name = "FOLDER")]
+        folder: PathBuf,
+        /// [default: fathom-mapping.json in that folder]
+        #[arg(long, short, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Forget your mapping of a file, and let Fathom work it out
     Unmap {
         #[arg(value_name = "FILE")]
         path: PathBuf,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Questions {
+    /// List the open questions, three at a time
+    List,
+    /// Answer one
+    Answer {
+        /// Its id, from `fathom questions`
+        question: String,
+        /// The choice's number or label
+        choice: String,
     },
 }

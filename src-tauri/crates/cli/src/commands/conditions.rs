@@ -18,6 +18,9 @@ pub(super) fn run(shell: &Shell, arguments: &Conditions) -> Result {
     if let Some(keys) = &arguments.by {
         shell.study.set_condition_keys(Some(&keys[..]).filter(|keys| *keys != ["auto"]))?;
     }
+    for (settings, are_repeats) in [(&arguments.repeats, true), (&arguments.not_repeats, false)] {
+        settings.iter().try_for_each(|setting| shell.study.set_repeats(setting, are_repeats))?;
+    }
     for (condition, name) in &arguments.name {
         shell.study.name_condition(condition, Some(name))?;
     }

@@ -1,25 +1,25 @@
 //! `fathom import`
 
+use std::collections::HashSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
 use fathom_study::trace::Problem;
 use fathom_study::trace::text::counted;
-use fathom_study::{ImportPhase, ImportProgress, ImportReport, Study};
+use fathom_study::{FileState, ImportPhase, ImportProgress, ImportReport, Question, SkippedFile, Study};
 
-use super::Shell;
-use crate::terminal::Tone;
+use super::{Shell, import_summary};
 use crate::{Failure, Host, Result, Terminal};
 
 /// A longer list would scroll the outcome away.
-const MOST_LISTED: usize = 40;
-const PROBLEMS_PER_FILE: usize = 5;
+const MOST_LISTED: usize = 10;
+const PROBLEMS_PER_FILE: usize = 3;
 
 #[derive(serde::Serialize)]
 struct Outcome<'a> {
     #[serde(flatten)]
     report: &'a ImportReport,
-    questions: Vec<fathom_study::Question>,
+    questions: Vec<Question>,
 }
 
 pub(super) fn run(shell: &Shell, paths: &[PathBuf], mapping: Option<&Path>, host: &Host) -> Result {
@@ -34,26 +34,31 @@ pub(super) fn run(shell: &Shell, paths: &[PathBuf], mapping: Option<&Path>, host
 pub(super) fn conclude(shell: &Shell, report: ImportReport) -> Result {
     let terminal = shell.terminal;
     terminal.progress("");
-    warn(terminal, &report.problems);
+    let is_shown = !shell.json && report.files > 0;
+    // The summary tells of skipped files by their kind. Where nothing was read, each one's reason matters.
+    let needs_no_warning = |file: &&SkippedFile| is_shown || (report.files > 0 && file.state > FileState::Unreadable);
+    let quiet: HashSet<_> = report.skipped.iter().filter(needs_no_warning).map(|file| &file.path).collect();
+    warn(terminal, &Vec::from_iter(report.problems.iter().filter(|it| !quiet.contains(&it.path)).cloned()));
+    let summary = (report.files > 0).then(|| shell.study.import_summary(&report.within, Vec::new())).transpose()?;
+    if shell.json {
+        terminal.json(&Outcome { report: &report, questions: summary.map(|it| it.questions).unwrap_or_default() })?;
+    } else if let Some(summary) = &summary {
+        import_summary::print(shell, &report, summary)?;
+        terminal.flush()?;
+    }
     if let Some(table) = report.unknown_tables.first() {
         let count = counted(report.unknown_tables.len(), "skipped file");
-        terminal.note(&format!(
-            "note: a mapping could read {count}; see: fathom sources preview {}",
-            nearby(table)
-        ));
+        terminal.note(&format!("note: {count} may hold runs; see: fathom sources preview {}", nearby(table)));
     }
-    if shell.json {
-        terminal.json(&Outcome { report: &report, questions: shell.study.questions()? })?;
-    } else if report.files > 0 {
-        print(terminal, &report)?;
-    }
-    match report {
-        ImportReport { cancelled: true, .. } => Err(Failure::Failed("The import was cancelled.".to_owned())),
-        ImportReport { files: 0, .. } => {
-            Err(Failure::Failed("Nothing that was given could be read.".to_owned()))
+    let failure = match &report {
+        ImportReport { cancelled: true, .. } => "The import was cancelled.",
+        ImportReport { files: 0, .. } => "Nothing that was given could be read.",
+        ImportReport { read, .. } if read.iter().all(|file| file.logged_runs + file.rows + file.samples == 0) => {
+            "The files hold no runs and no samples."
         }
-        _ => Ok(()),
-    }
+        _ => return Ok(()),
+    };
+    Err(Failure::Failed(failure.to_owned()))
 }
 
 /// The first few problems of each file, so that one bad file does not hide the others.
@@ -68,25 +73,6 @@ pub(super) fn warn(terminal: &Terminal, problems: &[Problem]) {
     if problems.len() > listed.len() {
         terminal.note(&format!("warning: {} more; --json lists them all", problems.len() - listed.len()));
     }
-}
-
-fn print(terminal: &Terminal, report: &ImportReport) -> Result {
-    for file in report.read.iter().take(MOST_LISTED) {
-        terminal.line(&nearby(&file.path))?;
-        terminal.styled(&[(Tone::Faint, &format!("  {}: {}", file.format, file.summary))])?;
-    }
-    if report.read.len() > MOST_LISTED {
-        terminal.line(&format!("… and {} more; --json lists them all", report.read.len() - MOST_LISTED))?;
-    }
-    let mut outcome = format!(
-        "\nRead {} and added {}.",
-        counted(report.files as usize, "file"),
-        counted(report.runs_added as usize, "run")
-    );
-    if !report.skipped.is_empty() {
-        outcome += &format!(" Skipped {}.", counted(report.skipped.len(), "file"));
-    }
-    Ok(terminal.styled(&[(Tone::Strong, &outcome)])?)
 }
 
 pub(super) fn show_progress(terminal: &Terminal, progress: &ImportProgress) {

@@ -15,6 +15,7 @@ mod figure;
 mod findings;
 mod flag;
 mod import;
+mod import_summary;
 mod judge;
 mod lab;
 mod label;
@@ -23,6 +24,7 @@ mod pack;
 mod pairs;
 mod prices;
 mod providers;
+mod questions;
 mod repeats;
 mod runs;
 mod scores;
@@ -65,6 +67,7 @@ pub(crate) fn run(
         Command::Import { paths, mapping } => import::run(&shell()?, paths, mapping.as_deref(), host),
         Command::Watch { folder } => watch::run(&shell()?, folder, host),
         Command::Sources { action } => sources::run(&shell()?, action.as_ref(), host),
+        Command::Questions { action } => questions::run(&shell()?, action.as_ref()),
         Command::Demo => demo::run(&shell()?),
         Command::Runs(query) => runs::run(&shell()?, &query.text()),
         Command::Fields(query) => fields::run(&shell()?, &query.text()),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use fathom_study::trace::text::counted;
-use fathom_study::{ErrorCode, FieldUse, ImportReport, OnDisk, RowPreview, SourceView, Study};
+use fathom_study::{ErrorCode, FieldUse, ImportReport, MAPPING_FILE, OnDisk, RowPreview, SourceView, Study};
 use serde_json::json;
 
 use super::Shell;
@@ -27,6 +27,12 @@ pub(super) fn run(shell: &Shell, action: Option<&Sources>, host: &Host) -> Resul
         }
         Some(Sources::Preview { path, mapping, output }) => {
             preview(shell, path, mapping.as_deref(), output.as_deref())
+        }
+        Some(Sources::SaveMapping { folder, output }) => {
+            let beside = || if folder.is_file() { folder.with_file_name(MAPPING_FILE) } else { folder.join(MAPPING_FILE) };
+            let file = output.clone().unwrap_or_else(beside);
+            shell.study.save_mappings(std::slice::from_ref(folder), &file)?;
+            shell.tell(&json!({"file": file.to_string_lossy()}), &format!("Wrote {}.", file.display()))
         }
         Some(Sources::Unmap { path }) => {
             shell.study.forget_mapping(path)?;
@@ -151,11 +157,12 @@ fn preview(shell: &Shell, path: &Path, mapping: Option<&Path>, output: Option<&P
             FieldUse::Kept => String::new(),
         };
         let values = Vec::from_iter(column.values.iter().flatten().map(String::as_str)).join(" · ");
-        [column.name.clone().into(), Cell::new(Tone::Accent, used_as), values.into()]
+        let name = if column.is_of_a_step { format!("step: {}", column.name) } else { column.name.clone() };
+        [name.into(), Cell::new(Tone::Accent, used_as), values.into()]
     });
     table::list(
         terminal,
-        [Name("Column"), Name("Read as"), Text("First values")],
+        [Name("Field"), Name("Read as"), Text("First values")],
         &[],
         &Vec::from_iter(columns),
     )?;

@@ -3,6 +3,7 @@
 mod contract;
 mod corpus;
 mod experiments;
+mod importing;
 mod judge;
 mod lab;
 mod labels;

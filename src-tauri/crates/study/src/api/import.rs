@@ -50,7 +50,22 @@ pub struct ImportReport {
     pub kinds: Vec<FileKind>,
     /// The skipped files that may hold runs.
     pub unknown_tables: Vec<String>,
+    /// What the paths of its data files begin with: their folder, or the only one's path.
+    pub within: String,
     pub cancelled: bool,
+}
+
+/// The sources in one folder, as they are read now.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct ImportSummary {
+    /// Selects their runs.
+    pub query: String,
+    /// Those of the datasets among them.
+    pub samples: u64,
+    pub kinds: Vec<FileKind>,
+    pub questions: Vec<Question>,
+    /// Bad lines, and joins left open.
+    pub problems: Vec<Problem>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Type)]
@@ -73,14 +88,14 @@ pub struct FileReport {
     pub summary: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct SkippedFile {
     pub path: String,
     pub reason: String,
     pub state: FileState,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Type)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum FileState {
     Read,
@@ -112,6 +127,8 @@ pub struct FileKind {
 /// A choice that the files leave open, and that changes the figures.
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Question {
+    /// It stays the same while the question is open.
+    pub id: String,
     pub text: String,
     pub choices: Vec<Choice>,
 }

@@ -102,13 +102,12 @@ pub enum FieldUse {
     Kept,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct RunPlace {
-    pub runs: Vec<String>,
     pub title: String,
-    /// How many records are there, in the part of the files that was looked at.
-    pub sampled: u32,
     pub is_chosen: bool,
+    /// Chooses it.
+    pub change: MappingChange,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
@@ -121,6 +120,8 @@ pub enum MappingChange {
     ScoreOutOf { field: Option<String>, best: Option<f64> },
     /// All else is then worked out afresh.
     Runs { runs: Vec<String> },
+    /// Whether the file's own records are steps or runs. All else is then worked out afresh.
+    Records { are_steps: bool },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]

@@ -55,6 +55,19 @@ pub fn shared_folders<'a>(paths: impl Iterator<Item = &'a str>) -> usize {
     shared.map_or(0, |folders| folders.len())
 }
 
+/// The folder that holds all the files, with a separator at its end; or the only file's path.
+pub fn shared_start(kinds: &[FileKind]) -> String {
+    // A mistyped path, or notes from elsewhere, would widen it for nothing.
+    let has_data = kinds.iter().any(|kind| kind.state == FileState::Read || kind.is_mapped);
+    let kinds = kinds.iter().filter(|kind| kind.state == FileState::Read || kind.is_mapped || !has_data);
+    let paths = Vec::from_iter(kinds.flat_map(|kind| &kind.paths).map(String::as_str));
+    match paths[..] {
+        [] => String::new(),
+        [only] => only.into(),
+        [first, ..] => first.split_inclusive(['/', '\\']).take(shared_folders(paths.iter().copied())).collect(),
+    }
+}
+
 /// Those that need a look come first.
 pub fn of_skipped(skipped: &[SkippedFile], shared: usize) -> Vec<FileKind> {
     let mut alike: BTreeMap<(FileState, &str), Vec<&str>> = BTreeMap::new();

@@ -19,6 +19,7 @@ mod report;
 mod score_fields;
 mod scratch;
 mod shapes;
+mod summary;
 mod versions;
 
 use std::collections::HashSet;
@@ -35,6 +36,7 @@ pub use copy::{TOOL_FOLDERS, settled, stamp};
 pub use kinds::{pattern, shared_folders};
 pub use progress::Progress;
 pub use scratch::Scratch;
+pub use summary::query_within;
 use shapes::Shapes;
 pub use shapes::{Member, Recognised, UNDER, recognise, sample, users_mapping};
 

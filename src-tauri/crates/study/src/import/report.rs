@@ -61,6 +61,7 @@ pub fn report(
     }
     report.kinds.extend(kinds::of_skipped(&copied.skipped, shared));
     report.kinds.sort_by(|a, b| (a.state, b.paths.len(), &a.pattern).cmp(&(b.state, a.paths.len(), &b.pattern)));
+    report.within = kinds::shared_start(&report.kinds);
     let unknown = copied.skipped.iter().filter(|file| file.state == FileState::MayHoldRuns);
     report.unknown_tables = unknown.map(|file| file.path.clone()).collect();
     Ok(ImportReport { skipped: copied.skipped, ..report })

@@ -29,6 +29,8 @@ struct Subject {
     path: String,
     columns: String,
     samples: Vec<Sample>,
+    /// The file's own sample, if those leave it out.
+    unsampled: Option<Sample>,
     remembered: Option<MappedTable>,
 }
 
@@ -55,7 +57,7 @@ impl Subject {
 impl Study {
     /// A file's fields, and the first runs that `asked` or else its present mapping makes of them.
     pub fn preview_table(&self, path: &Path, asked: Option<Mapping>) -> Result<TablePreview> {
-        let subject = self.subject(path)?;
+        let mut subject = self.subject(path)?;
         let given = asked.unwrap_or_else(|| subject.given());
         let (reading, refusal) = match subject.reading(&given) {
             Ok(reading) => (reading, None),
@@ -73,15 +75,13 @@ impl Study {
             is_of_a_step: field.is_of_a_step,
             values: field.values,
         };
-        let place = |(runs, count): (Vec<String>, usize)| RunPlace {
-            is_chosen: runs == mapping.run_paths(),
-            title: if runs.is_empty() { "Each record of the file".into() } else { runs.join(", ") },
-            sampled: count as u32,
-            runs,
-        };
+        let places = places(&subject.samples, &mapping);
+        // The example values are to be those of the runs beside them.
+        subject.samples.extend(subject.unsampled);
+        subject.samples.sort_by_key(|sample| sample.path != subject.path);
         Ok(TablePreview {
             columns: fathom_formats::fields(&subject.samples, &mapping).into_iter().map(column).collect(),
-            places: fathom_formats::run_places(&subject.samples).into_iter().map(place).collect(),
+            places,
             is_remembered: subject.remembered.is_some(),
             is_dataset: reading.content == Content::Dataset,
             refusal: refusal.or_else(|| first.rows.is_empty().then(|| NO_RUNS.into())),
@@ -90,6 +90,15 @@ impl Study {
             problems: first.problems,
             mapping,
         })
+    }
+
+    /// What a source is read by, unless it is in a known format.
+    pub fn mapping_of(&self, path: &Path) -> Result<Option<Mapping>> {
+        let name = as_imported(path)?;
+        Ok(self.store.read(|reader| {
+            let shape = reader.latest_file(&name.to_string_lossy())?.and_then(|file| file.shape);
+            Ok(shape.map(|(key, _)| reader.reading(key)).transpose()?.flatten().map(|it| it.mapping))
+        })?)
     }
 
     /// Remembers the mapping for every file of this one's shape, and reads those in the study again.
@@ -104,6 +113,10 @@ impl Study {
         let mut given = subject.given();
         match change {
             MappingChange::Runs { runs } => given = Mapping { runs: Some(Paths(runs)), ..Mapping::default() },
+            MappingChange::Records { are_steps } => {
+                given = Mapping { runs: Some(Paths::default()), ..Mapping::default() };
+                given.set(Role::Steps, if are_steps { Paths::one(Mapping::RECORDS) } else { Paths::default() });
+            }
             MappingChange::ScoreOutOf { field, best } => {
                 field.into_iter().for_each(|field| given.set(Role::Score, Paths::one(field)));
                 given.score_out_of = best;
@@ -176,14 +189,15 @@ impl Study {
             });
             let members: Vec<_> = members.collect();
             let mut samples = sample(&members, |source| reader.text_of_source(source));
+            let mut unsampled = Some(*own).filter(|_| samples.iter().all(|sample| sample.path != name));
             if members.iter().all(|member| member.path != name) {
-                samples.insert(0, *own);
+                samples.splice(0..0, unsampled.take());
             }
             let columns = Vec::from_iter(members.iter().map(|member| member.columns).chain([shape.columns.as_str()]));
             let remembered = users_mapping(&reader.mappings()?, &columns, &samples).cloned();
             let is_its_own = |table: &&MappedTable| columns.contains(&table.columns.as_str());
             let columns = remembered.as_ref().filter(is_its_own).map_or(&shape.columns, |table| &table.columns).clone();
-            Ok(Subject { path: name, columns, samples, remembered })
+            Ok(Subject { path: name, columns, samples, unsampled, remembered })
         })?)
     }
 
@@ -200,6 +214,30 @@ impl Study {
             })
         })?
     }
+}
+
+fn places(samples: &[Sample], mapping: &Mapping) -> Vec<RunPlace> {
+    let (chosen, are_steps) = (mapping.run_paths().to_vec(), mapping.records_are_steps());
+    let mut inner = Vec::from_iter(fathom_formats::run_places(samples).into_iter().map(|(runs, _)| runs));
+    if !inner.contains(&chosen) {
+        inner.insert(0, chosen.clone());
+    }
+    let inner = inner.into_iter().filter(|runs| !runs.is_empty()).map(|runs| RunPlace {
+        title: format!("Each item of {}", runs.join(", ")),
+        is_chosen: runs == chosen,
+        change: MappingChange::Runs { runs },
+    });
+    let as_runs = RunPlace {
+        title: "Each record of a file".into(),
+        is_chosen: chosen.is_empty() && !are_steps,
+        change: if are_steps { MappingChange::Records { are_steps: false } } else { MappingChange::Runs { runs: Vec::new() } },
+    };
+    let as_steps = RunPlace {
+        title: "Several records, which are its steps".into(),
+        is_chosen: are_steps,
+        change: MappingChange::Records { are_steps: true },
+    };
+    [as_runs, as_steps].into_iter().chain(inner).collect()
 }
 
 fn use_of(mapping: &Mapping, field: &str, is_of_a_step: bool) -> FieldUse {

@@ -1,0 +1,40 @@
+//! What the study holds of an import's files, which changes as the user corrects how they are read.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::copy::Copied;
+use super::report::report;
+use crate::{ImportSummary, Result, SkippedFile, Study};
+
+impl Study {
+    /// Of the sources whose paths begin with `within`. The study keeps no record of the files that were `skipped`.
+    pub fn import_summary(&self, within: &str, mut skipped: Vec<SkippedFile>) -> Result<ImportSummary> {
+        let (report, is_all) = self.store.read(|reader| {
+            let mut files = reader.files()?;
+            files.sort_by_key(|file| file.number);
+            let latest = BTreeMap::from_iter(files.into_iter().map(|file| (file.path, file.number)));
+            skipped.retain(|file| !latest.contains_key(&file.path));
+            let own = latest.iter().filter(|(path, _)| path.starts_with(within));
+            let sightings = Vec::from_iter(own.map(|(_, number)| *number));
+            let is_all = sightings.len() == latest.len();
+            let copied = Copied { sightings, skipped, ..Copied::default() };
+            Ok((report(reader, copied, &HashSet::new(), 0)?, is_all))
+        })?;
+        let within = if is_all { "" } else { within };
+        let skipped: HashSet<_> = report.skipped.iter().map(|file| &file.path).collect();
+        let is_of_a_source = |path: &String| !skipped.contains(path);
+        Ok(ImportSummary {
+            query: query_within(within),
+            questions: self.questions_within(within)?,
+            problems: report.problems.iter().filter(|it| is_of_a_source(&it.path)).cloned().collect(),
+            samples: report.read.iter().map(|file| file.samples).sum(),
+            kinds: report.kinds,
+        })
+    }
+}
+
+/// For the runs of the files whose paths begin so. A query has no way to spell a quotation mark.
+pub fn query_within(start: &str) -> String {
+    let parts = start.split('"').filter(|part| !part.is_empty());
+    Vec::from_iter(parts.map(|part| format!("source:\"{part}\""))).join(" ")
+}

@@ -1,0 +1,163 @@
+import * as Menu from "@radix-ui/react-dropdown-menu";
+import clsx from "clsx";
+import { ChevronDown, ChevronUp } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link } from "react-router";
+import { runsRoute } from "../app/routes";
+import { commands, type ConditionView, type GroupView, type Overview } from "../bindings";
+import { firstRows, tablesOf } from "../overview/conditions/tables";
+import { percent } from "../viewer/amounts";
+import { counted, joined, settingName, UNKNOWN, whole } from "../viewer/format";
+import { useChange } from "./changing";
+
+const ROWS_AT_FIRST = 12;
+
+/** The counts and scores by which users can tell that these are their own figures. */
+export function FoundConditions({ overview }: { overview: Overview }): ReactNode {
+  const [isExpanded, setExpanded] = useState(false);
+  const { groups } = overview;
+  const all = groups.flatMap((group) => group.conditions);
+  const [only] = groups.length === 1 ? groups : [];
+  const hasSteps = all.some(({ totals }) => totals.logged > 0);
+  return (
+    <section className="panel stack found-conditions" aria-label="Conditions">
+      <div className="row">
+        <h2>Conditions</h2>
+        {only && (only.factors.length > 0 || all.length > 1) && only.title !== "Other runs" && (
+          <span className="muted clip">{only.title}</span>
+        )}
+      </div>
+      {tablesOf(isExpanded ? groups : firstRows(groups, ROWS_AT_FIRST)).map((table) => (
+        <Table key={table[0]?.number} groups={table} isHeaded={!only} hasSteps={hasSteps} />
+      ))}
+      {all.length > ROWS_AT_FIRST && (
+        <button className="quiet" aria-expanded={isExpanded} onClick={() => setExpanded(!isExpanded)}>
+          {isExpanded ? <ChevronUp /> : <ChevronDown />}
+          {isExpanded ? "Fewer conditions" : counted(all.length - ROWS_AT_FIRST, "more condition")}
+        </button>
+      )}
+      {all.some(({ totals }) => totals.own_scored > 0) && (
+        <p className="small muted">
+          <span className="ours">Dashed scores</span> include runs that Fathom scored, as they have no score of
+          their own.
+        </p>
+      )}
+      <Repeats overview={overview} />
+    </section>
+  );
+}
+
+interface TableProps {
+  groups: GroupView[];
+  isHeaded: boolean;
+  hasSteps: boolean;
+}
+
+function Table({ groups, isHeaded, hasSteps }: TableProps): ReactNode {
+  const factors = groups[0]?.factors.map(({ title }) => title) ?? [];
+  const names = factors.length > 0 ? factors : ["Name"];
+  const amounts = hasSteps ? ["Runs", "With steps", "Score"] : ["Runs", "Score"];
+  return (
+    <div className="import-scroll">
+      <table className="import-table">
+        <thead>
+          <tr>
+            {[...names, ...amounts].map((name, at) => (
+              <th key={at} scope="col" className={clsx(at >= names.length && "number")}>
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        {groups.map((group) => (
+          <tbody key={group.number}>
+            {isHeaded && factors.length > 0 && (
+              <tr>
+                <th className="import-group" scope="rowgroup" colSpan={names.length + amounts.length}>
+                  {group.title}
+                </th>
+              </tr>
+            )}
+            {group.conditions.map((condition) => (
+              <Row key={condition.id} condition={condition} names={names.length} hasSteps={hasSteps} />
+            ))}
+          </tbody>
+        ))}
+      </table>
+    </div>
+  );
+}
+
+interface RowProps {
+  condition: ConditionView;
+  /** How many columns name it. */
+  names: number;
+  hasSteps: boolean;
+}
+
+function Row({ condition, names, hasSteps }: RowProps): ReactNode {
+  const { title, values, is_rerun: isRerun, query, totals } = condition;
+  const isTitled = isRerun || values.length === 0;
+  const unscored = totals.scored > 0 ? totals.runs - totals.scored : 0;
+  const scoring = joined(
+    `${whole(totals.scored)} of ${counted(totals.runs, "run")} scored`,
+    totals.own_scored > 0 && `${whole(totals.own_scored)} by Fathom`,
+  );
+  return (
+    <tr>
+      {(isTitled ? [title] : values).map((text, at) => (
+        <th key={at} scope="row" colSpan={isTitled ? names : undefined} className={clsx(!text && "muted")}>
+          {text ?? UNKNOWN}
+        </th>
+      ))}
+      <td className="number">
+        <Link className="link" title={`Show the runs of ${title}`} to={runsRoute(query)}>
+          {whole(totals.runs)}
+        </Link>
+      </td>
+      {hasSteps && <td className="number">{totals.logged > 0 ? whole(totals.logged) : UNKNOWN}</td>}
+      <td className="number" title={scoring}>
+        {unscored > 0 && <span className="small muted">{whole(totals.scored)} scored · </span>}
+        <b className={clsx(totals.own_scored > 0 && "ours")}>{percent(totals.score?.mean)}</b>
+      </td>
+    </tr>
+  );
+}
+
+function Repeats({ overview: { groups, keys } }: { overview: Overview }): ReactNode {
+  const { mutate } = useChange(([setting, are_repeats]: [string, boolean]) =>
+    commands.answerQuestion({ kind: "repeats", setting, are_repeats }),
+  );
+  const factors = [...new Map(groups.flatMap((group) => group.factors).map((it) => [it.name, it])).values()];
+  return (
+    <>
+      {keys
+        .filter((key) => key.are_repeats)
+        .map(({ name }) => (
+          <p key={name} className="small muted">
+            Runs that differ only in {settingName(name).toLowerCase()} count as repeats.{" "}
+            <button className="link" onClick={() => mutate([name, false])}>
+              They are conditions
+            </button>
+          </p>
+        ))}
+      {factors.length > 0 && (
+        <p className="small muted">
+          Each row is kept apart from the others.{" "}
+          <Menu.Root modal={false}>
+            <Menu.Trigger className="link">Some are repeats…</Menu.Trigger>
+            <Menu.Portal>
+              <Menu.Content className="menu" align="start" sideOffset={4}>
+                {factors.map(({ name, title }) => (
+                  <Menu.Item key={name} onSelect={() => mutate([name, true])}>
+                    Runs that differ only in {title.toLowerCase()}
+                  </Menu.Item>
+                ))}
+              </Menu.Content>
+            </Menu.Portal>
+          </Menu.Root>
+        </p>
+      )}
+    </>
+  );
+}
