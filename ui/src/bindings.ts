@@ -11,6 +11,7 @@ export const commands = {
 	importPaths: (paths: string[], progress: Channel<ImportProgress>) => __TAURI_INVOKE<ImportReport>("import_paths", { paths, progress }),
 	importSamples: (progress: Channel<ImportProgress>) => __TAURI_INVOKE<ImportReport>("import_samples", { progress }),
 	rereadSources: (paths: string[], progress: Channel<ImportProgress>) => __TAURI_INVOKE<ImportReport>("reread_sources", { paths, progress }),
+	importSummary: (within: string, skipped: SkippedFile[]) => __TAURI_INVOKE<ImportSummary>("import_summary", { within, skipped }),
 	cancelImport: () => __TAURI_INVOKE<void>("cancel_import"),
 	sources: () => __TAURI_INVOKE<SourceView[]>("sources"),
 	sourceProblems: (path: string) => __TAURI_INVOKE<Problem[]>("source_problems", { path }),
@@ -18,10 +19,12 @@ export const commands = {
 	removeSources: (paths: string[], evenIfLabelled: boolean) => __TAURI_INVOKE<Removal>("remove_sources", { paths, evenIfLabelled }),
 	earlierVersions: (paths: string[]) => __TAURI_INVOKE<EarlierVersions>("earlier_versions", { paths }),
 	dropEarlierVersions: (paths: string[]) => __TAURI_INVOKE<EarlierVersions>("drop_earlier_versions", { paths }),
-	previewTable: (path: string, mapping: Mapping | null) => __TAURI_INVOKE<TablePreview>("preview_table", { path, mapping }),
-	setMapping: (path: string, mapping: Mapping) => __TAURI_INVOKE<null>("set_mapping", { path, mapping }),
+	previewTable: (path: string) => __TAURI_INVOKE<TablePreview>("preview_table", { path }),
+	changeMapping: (path: string, change: MappingChange) => __TAURI_INVOKE<null>("change_mapping", { path, change }),
+	questions: () => __TAURI_INVOKE<Question[]>("questions"),
+	answerQuestion: (answer: Answer) => __TAURI_INVOKE<null>("answer_question", { answer }),
 	forgetMapping: (path: string) => __TAURI_INVOKE<null>("forget_mapping", { path }),
-	writeMapping: (mapping: Mapping, path: string) => __TAURI_INVOKE<null>("write_mapping", { mapping, path }),
+	saveMappings: (paths: string[], to: string) => __TAURI_INVOKE<null>("save_mappings", { paths, to }),
 	watches: () => __TAURI_INVOKE<WatchView[]>("watches"),
 	addWatch: (folder: string) => __TAURI_INVOKE<string>("add_watch", { folder }),
 	keepWatching: (folder: string) => __TAURI_INVOKE<null>("keep_watching", { folder }),
@@ -179,6 +182,10 @@ export type Amendment =
 { kind: "score"; field: string } | 
 /**  The runs, which their file no longer holds, leave the experiment. */
 { kind: "drop" };
+
+export type Answer = 
+/**  For the files of the shape of the one at `path`. */
+{ kind: "mapping"; path: string; change: MappingChange } | { kind: "setting"; query: string; name: string; value: string } | { kind: "repeats"; setting: string; are_repeats: boolean };
 
 export type AnswerPart = { kind: "text"; text: string } | 
 /**  A place in `citations`, from 0. */
@@ -390,6 +397,13 @@ export type Changes = {
 	fork?: ForkAt | null,
 };
 
+export type Choice = {
+	label: string,
+	/**  The files are read so until the user answers. */
+	is_chosen: boolean,
+	answer: Answer,
+};
+
 export type Citation = {
 	/**  The whole id if the study has the run, and else what the model wrote. */
 	run: string,
@@ -493,7 +507,10 @@ export type CodebookChanged = {
 export type ColumnPreview = {
 	/**  As written. `a.b` is the member `b` of the object `a`. */
 	name: string,
+	/**  It is a field of each step, and not of the run. */
+	is_of_a_step: boolean,
 	values: (string | null)[],
+	used_as: FieldUse,
 };
 
 export type Columns = "changed" | "highlighted" | 
@@ -611,6 +628,8 @@ export type ConditionKey = {
 	is_used: boolean,
 	/**  It always does. */
 	is_fixed: boolean,
+	/**  The user said that runs which differ only in it are repeats. */
+	are_repeats: boolean,
 	value_count: number,
 	examples: string[],
 };
@@ -877,6 +896,12 @@ export type FieldDiff = {
 
 export type FieldJson<Text> = boolean | number | Text;
 
+export type FieldUse = { kind: "role"; role: Role } | 
+/**  It tells apart runs of one sample. One called `condition` makes conditions wherever it differs. */
+{ kind: "setting"; name: string } | 
+/**  It is one of the run's own fields. */
+{ kind: "kept" };
+
 /**  A field or a setting that some of the runs have. */
 export type FieldView = {
 	name: string,
@@ -924,6 +949,20 @@ export type FigureView = {
 	queries: string[],
 };
 
+/**  Files that were read in one way, or skipped for one reason. */
+export type FileKind = {
+	/**  Such as `*\/traces/*.json`. */
+	pattern: string,
+	paths: string[],
+	state: FileState,
+	/**  Null if they were skipped. */
+	format: string | null,
+	/**  A mapping reads them, or could. */
+	is_mapped: boolean,
+	/**  What they hold, or why they were skipped. */
+	summary: string,
+};
+
 export type FileReport = {
 	path: string,
 	/**  Its name for people, such as "RLM log", "Inspect log" or "results table". */
@@ -942,6 +981,16 @@ export type FileReport = {
 	/**  The above in a sentence. */
 	summary: string,
 };
+
+export type FileState = "read" | 
+/**  It has records, though no answer, score or steps were found. A mapping could read it. */
+"may_hold_runs" | 
+/**  It is missing, damaged, past a limit, or data in a form that Fathom does not read. */
+"unreadable" | 
+/**  Means and counts over runs. */
+"totals" | 
+/**  Code, pictures, notes and settings. */
+"other";
 
 export type FindResults = {
 	total: number,
@@ -1087,9 +1136,25 @@ export type ImportReport = {
 	problems: Problem[],
 	read: FileReport[],
 	skipped: SkippedFile[],
-	/**  The skipped files that a mapping could read. */
+	/**  All of those by kind, the ones that were read first. */
+	kinds: FileKind[],
+	/**  The skipped files that may hold runs. */
 	unknown_tables: string[],
+	/**  What the paths of its data files begin with: their folder, or the only one's path. */
+	within: string,
 	cancelled: boolean,
+};
+
+/**  The sources in one folder, as they are read now. */
+export type ImportSummary = {
+	/**  Selects their runs. */
+	query: string,
+	/**  Those of the datasets among them. */
+	samples: number,
+	kinds: FileKind[],
+	questions: Question[],
+	/**  Bad lines, and joins left open. */
+	problems: Problem[],
 };
 
 export type Interval = {
@@ -1337,17 +1402,15 @@ export type Look =
 /**  For the window, which prints the title and the notes itself. The ground is transparent. */
 "light" | "dark";
 
-/**  Each field names a column. One that is left out is recognised as usual, and `""` says that there is none. */
-export type Mapping = {
-	id?: string | null,
-	question?: string | null,
-	answer?: string | null,
-	expected?: string | null,
-	score?: string | null,
-	/**  The best possible score, where that is not 1. */
-	score_out_of?: number | null,
-	condition?: string[],
-};
+export type MappingChange = { kind: "field"; field: string; used_as: FieldUse } | 
+/**  No field plays the role. */
+{ kind: "no_field"; role: Role } | 
+/**  With a field, that also becomes the score. */
+{ kind: "score_out_of"; field: string | null; best: number | null } | 
+/**  All else is then worked out afresh. */
+{ kind: "runs"; runs: string[] } | 
+/**  Whether the file's own records are steps or runs. All else is then worked out afresh. */
+{ kind: "records"; are_steps: boolean };
 
 export type Mark = {
 	run: string,
@@ -1630,6 +1693,14 @@ export type Provider = {
 	key_variable: string | null,
 };
 
+/**  A choice that the files leave open, and that changes the figures. */
+export type Question = {
+	/**  It stays the same while the question is open. */
+	id: string,
+	text: string,
+	choices: Choice[],
+};
+
 export type Queue = {
 	number: number,
 	plan: QueuePlan,
@@ -1839,6 +1910,31 @@ export type ReviewedCondition = {
 	reviewed: number,
 };
 
+/**  What a field means. */
+export type Role = 
+/**  The sample's id. */
+"id" | "question" | "context" | "answer" | "expected" | "score" | "dataset" | 
+/**  An id of this one run, which other files may state too. */
+"run_id" | 
+/**  The file or folder of the run's log. */
+"log" | "error" | "seconds" | "input_tokens" | "output_tokens" | "cached_tokens" | "dollars" | 
+/**  A list of steps, events or chat messages, or [`Mapping::RECORDS`]. */
+"steps" | 
+/**  A list of nested runs, which have the run's own shape. */
+"children" | 
+/**  What [`Self::Parent`] refers to. */
+"node" | 
+/**  The id of the run that this one is nested in. */
+"parent" | 
+/**  With [`Mapping::RECORDS`], the fields whose values tell one run's records from another's. */
+"group_by" | 
+/**  The kind of an event. The fields of events then go by `KIND.NAME`. */
+"step_kind" | "step_number" | 
+/**  How deep the run is that the step belongs to. */
+"step_depth" | 
+/**  A whole chat message. */
+"step_chat" | "step_message" | "step_thinking" | "step_tool" | "step_code" | "step_output" | "step_error" | "step_seconds" | "step_answer" | "step_children" | "call_prompt" | "call_reply";
+
 export type RowPreview = {
 	id: string | null,
 	question: string | null,
@@ -1846,6 +1942,9 @@ export type RowPreview = {
 	expected: string | null,
 	score: number | null,
 	condition: string | null,
+	step_count: number,
+	/**  The captions of the first steps. */
+	steps: string[],
 };
 
 export type RowSide = {
@@ -1874,6 +1973,13 @@ export type RunPage = {
 	has_text: boolean,
 	/**  Question, answer and expected answer are clipped to a line. */
 	runs: RunSummary[],
+};
+
+export type RunPlace = {
+	title: string,
+	is_chosen: boolean,
+	/**  Chooses it. */
+	change: MappingChange,
 };
 
 /**  What has been said of a run, besides its labels. */
@@ -2085,6 +2191,7 @@ export type Skipped = {
 export type SkippedFile = {
 	path: string,
 	reason: string,
+	state: FileState,
 };
 
 /**  An empty text is left out. */
@@ -2340,8 +2447,10 @@ export type SweepSource =
 
 export type TablePreview = {
 	columns: ColumnPreview[],
-	/**  The one asked for, or else the remembered one, or else what the usual names give. No field is left out. */
-	mapping: Mapping,
+	/**  Where its runs could be. */
+	places: RunPlace[],
+	score_out_of: number | null,
+	/**  The user has had a say in the present one. */
 	is_remembered: boolean,
 	/**  Why the mapping cannot be used. */
 	refusal: string | null,
