@@ -69,23 +69,26 @@ test("the user's own fields, and a table that is written again", async (t) => {
     assert.deepEqual(await scores(), [1, 0, 1, 0]);
   });
 
-  await t.test("reading again asks before it drops a run, and a replaced run leads to its successor", async () => {
-    save([ROWS[2], "q2,Kite,Kite,1,end,1,calm", ROWS[0]]);
-    await app.go("/sources");
-    await app.click("button", "Read 1 changed again");
-    await app.see(".dialog-title", "Drop 1 run that nothing replaces?");
-    await app.press(Key.ENTER);
-    await app.click(".source-row button", "1 replaced");
-    await app.click(".list-row", "Lark");
-    await app.click(".callout.replaced a", "Open the newer run");
-    await app.seeNo(".callout.replaced");
-    await app.see(".run-answers code", "Kite");
-    assert.equal((await app.fathom("runs")).length, 4);
+  await t.test(
+    "reading again asks before it drops a run, and a replaced run leads to its successor",
+    async () => {
+      save([ROWS[2], "q2,Kite,Kite,1,end,1,calm", ROWS[0]]);
+      await app.go("/sources");
+      await app.click("button", "Read 1 changed again");
+      await app.see(".dialog-title", "Drop 1 run that nothing replaces?");
+      await app.press(Key.ENTER);
+      await app.click(".source-row button", "1 replaced");
+      await app.click(".list-row", "Lark");
+      await app.click(".callout.replaced a", "Open the newer run");
+      await app.seeNo(".callout.replaced");
+      await app.see(".run-answers code", "Kite");
+      assert.equal((await app.fathom("runs")).length, 4);
 
-    await app.go("/sources");
-    await app.click(".source-row button", "1 left over");
-    await app.click(".dialog button", "Drop");
-    await app.seeNo(".source-row button", "left over");
-    assert.equal((await app.fathom("runs")).length, 3);
-  });
+      await app.go("/sources");
+      await app.click(".source-row button", "1 left over");
+      await app.click(".dialog button", "Drop");
+      await app.seeNo(".source-row button", "left over");
+      assert.equal((await app.fathom("runs")).length, 3);
+    },
+  );
 });

@@ -36,7 +36,10 @@ test("the import's screen", async (t) => {
   const app = newWindow(t);
   const folder = writeExperiment(app.folder);
   const seeScores = (...scores) =>
-    app.until(`the scores ${scores}`, async () => `${await app.texts(".found-conditions b")}` === `${scores}`);
+    app.until(
+      `the scores ${scores}`,
+      async () => `${await app.texts(".found-conditions b")}` === `${scores}`,
+    );
   const answer = async () => (await app.fathom("runs", "sample:shed-0", "source:direct.json"))[0].answer;
   await app.start();
   await app.drop(folder);

@@ -33,7 +33,12 @@ export function FieldRoles({ preview, row, change }: Props): ReactNode {
     <div className="stack">
       <label className="row run-place">
         <span className="muted">A run is</span>
-        <select className="input" name="runs" value={place} onChange={({ target }) => choosePlace(+target.value)}>
+        <select
+          className="input"
+          name="runs"
+          value={place}
+          onChange={({ target }) => choosePlace(+target.value)}
+        >
           {places.map(({ title }, at) => (
             <option key={at} value={at}>
               {title}
@@ -53,23 +58,23 @@ export function FieldRoles({ preview, row, change }: Props): ReactNode {
           {[...ofRun.slice(0, cut), ...ofSteps, ...ofRun.slice(cut)].map((column) => {
             const example = column.is_of_a_step ? column.values[0] : column.values[row];
             return (
-<tr key={idOf(column)}>
-                  <th scope="row" className={clsx("mono", column.is_of_a_step && list >= 0 && "of-a-step")}>
-                    {column.name.split(/(?=\.)|(?<=_)/).map((part, at) => (
-                      <Fragment key={at}>
-                        {part}
-                        <wbr />
-                      </Fragment>
-                    ))}
-                  </th>
-                  <td className={clsx("clip", !example && "muted")} title={example ?? undefined}>
-                    {example || UNKNOWN}
-                  </td>
-                  <td>
-                    <RoleChooser column={column} recordsAreSteps={recordsAreSteps} change={change} />
-                    {column === score && <OutOf key={best} best={best} change={change} />}
-                  </td>
-</tr>
+              <tr key={idOf(column)}>
+                <th scope="row" className={clsx("mono", column.is_of_a_step && list >= 0 && "of-a-step")}>
+                  {column.name.split(/(?=\.)|(?<=_)/).map((part, at) => (
+                    <Fragment key={at}>
+                      {part}
+                      <wbr />
+                    </Fragment>
+                  ))}
+                </th>
+                <td className={clsx("clip", !example && "muted")} title={example ?? undefined}>
+                  {example || UNKNOWN}
+                </td>
+                <td>
+                  <RoleChooser column={column} recordsAreSteps={recordsAreSteps} change={change} />
+                  {column === score && <OutOf key={best} best={best} change={change} />}
+                </td>
+              </tr>
             );
           })}
         </tbody>

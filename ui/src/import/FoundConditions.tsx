@@ -38,8 +38,8 @@ export function FoundConditions({ overview }: { overview: Overview }): ReactNode
       )}
       {all.some(({ totals }) => totals.own_scored > 0) && (
         <p className="small muted">
-          <span className="ours">Dashed scores</span> include runs that Fathom scored, as they have no score of
-          their own.
+          <span className="ours">Dashed scores</span> include runs that Fathom scored, as they have no score
+          of their own.
         </p>
       )}
       <Repeats overview={overview} />

@@ -103,7 +103,8 @@ function title({ samples }: ImportSummary, overview: Overview): string {
 
 function origin(within: string, own: ImportReport | null, { runs }: Overview): string {
   const name = fileName(within.replace(/[\\/]$/, ""));
-  const known = own && own.read.length > 0 && own.read.every((file) => file.unchanged) && own.runs_added === 0;
+  const known =
+    own && own.read.length > 0 && own.read.every((file) => file.unchanged) && own.runs_added === 0;
   const isPartlyNew = own && own.read.some((file) => file.unchanged) && own.runs_added < runs;
   const news = known ? "nothing is new" : isPartlyNew && `${whole(own.runs_added)} new`;
   return `${joined(name ? `In ${name}` : "In the whole study", news)}.`;
@@ -112,7 +113,8 @@ function origin(within: string, own: ImportReport | null, { runs }: Overview): s
 function advice({ samples, kinds }: ImportSummary, { runs }: Overview): string {
   if (runs > 0)
     return "These are the figures that Fathom will work with. If they are not yours, change how the files are read; nothing is lost.";
-  if (samples > 0) return "Runs that you import will take their question, context and expected answer from these.";
+  if (samples > 0)
+    return "Runs that you import will take their question, context and expected answer from these.";
   if (kinds.some((kind) => kind.state === "may_hold_runs"))
     return "Say which field holds the answer, the score or the steps, and Fathom will remember it.";
   return "Fathom reads logs, results and datasets in JSON, JSON Lines and CSV, plain, gzipped or in a zip archive.";

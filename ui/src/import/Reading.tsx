@@ -59,7 +59,8 @@ function Mapped({ kind, file, show }: Props): ReactNode {
     if (kind.format === null) await importQuietly(kind.paths);
   });
   const isRead = kind.state === "read";
-  const name = isRead || kind.state === "may_hold_runs" ? kind.pattern : file.split(/[\\/]/).slice(-2).join("/");
+  const name =
+    isRead || kind.state === "may_hold_runs" ? kind.pattern : file.split(/[\\/]/).slice(-2).join("/");
   const shownRow = Math.min(row, Math.max((preview?.rows.length ?? 0) - 1, 0));
   const showFile = (path: string): void => {
     setRow(0);

@@ -11,7 +11,11 @@ interface Props {
 }
 
 /** One of a file's first runs, as its mapping reads it. */
-export function RunPreview({ preview: { rows, refusal, is_dataset: isDataset }, row, setRow }: Props): ReactNode {
+export function RunPreview({
+  preview: { rows, refusal, is_dataset: isDataset },
+  row,
+  setRow,
+}: Props): ReactNode {
   const run = rows[row];
   if (refusal !== null || !run) return <p className="run-preview muted wrap">{refusal}</p>;
   const facts = Object.entries({
@@ -27,7 +31,12 @@ export function RunPreview({ preview: { rows, refusal, is_dataset: isDataset }, 
         {run.score !== null && <ScoreTag score={run.score} />}
         {rows.length > 1 && (
           <span className="row run-stepper">
-            <button className="icon-button" aria-label="Previous" disabled={row === 0} onClick={() => setRow(row - 1)}>
+            <button
+              className="icon-button"
+              aria-label="Previous"
+              disabled={row === 0}
+              onClick={() => setRow(row - 1)}
+            >
               <ChevronLeft />
             </button>
             <button

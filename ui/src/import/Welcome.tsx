@@ -22,7 +22,8 @@ export function Welcome({ status }: { status: Status }): ReactNode {
             : "Drop a folder of logs here"}
         </h1>
         <p>
-          Fathom works out how your logs, results and datasets are laid out, and shows you what it found. Nothing leaves this machine.
+          Fathom works out how your logs, results and datasets are laid out, and shows you what it found.
+          Nothing leaves this machine.
         </p>
         <div className="row">
           <button className="button primary" onClick={chooseFolders}>

@@ -63,20 +63,33 @@ export const keyOf = (use: FieldUse): string =>
 /** `recordsAreSteps` where one field may belong to a step or to its run. */
 export function optionsFor(column: ColumnPreview, recordsAreSteps: boolean): Option[] {
   const { name, is_of_a_step: isOfAStep, used_as: present } = column;
-  const option = (group: string, title: string, use: FieldUse): Option => ({ key: keyOf(use), title, group, use });
+  const option = (group: string, title: string, use: FieldUse): Option => ({
+    key: keyOf(use),
+    title,
+    group,
+    use,
+  });
   const roles = (Object.keys(ROLES) as Role[]).map((role) => option(...ROLES[role], { kind: "role", role }));
   const ownName =
     present.kind === "setting" && !SETTINGS.has(present.name)
       ? present.name
-      : name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ").trim().replaceAll(" ", "_");
-  const settings = [...SETTINGS, ...(SETTINGS.has(ownName) || !ownName ? [] : [[ownName, "Setting"] as const])].map(
-    ([name, title]) => option("Settings", title, { kind: "setting", name }),
-  );
+      : name
+          .toLowerCase()
+          .replace(/[^\p{L}\p{N}]+/gu, " ")
+          .trim()
+          .replaceAll(" ", "_");
+  const settings = [
+    ...SETTINGS,
+    ...(SETTINGS.has(ownName) || !ownName ? [] : [[ownName, "Setting"] as const]),
+  ].map(([name, title]) => option("Settings", title, { kind: "setting", name }));
   const fits = ({ group, key }: Option): boolean =>
     recordsAreSteps || key === keyOf(present) || (group === "A step") === isOfAStep;
   const kept = option("", isOfAStep ? "Not used" : "Your field", { kind: "kept" });
   const isFirst = ({ group }: Option): boolean => group.startsWith("The ");
-  return [kept, ...[...roles.filter(isFirst), ...settings, ...roles.filter((it) => !isFirst(it))].filter(fits)];
+  return [
+    kept,
+    ...[...roles.filter(isFirst), ...settings, ...roles.filter((it) => !isFirst(it))].filter(fits),
+  ];
 }
 
 /** The colour of a field's tag. */
