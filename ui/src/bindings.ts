@@ -987,6 +987,8 @@ export type FileState = "read" |
 "may_hold_runs" | 
 /**  It is missing, damaged, past a limit, or data in a form that Fathom does not read. */
 "unreadable" | 
+/**  The user said that it holds no runs. */
+"left_out" | 
 /**  Means and counts over runs. */
 "totals" | 
 /**  Code, pictures, notes and settings. */
@@ -1410,7 +1412,11 @@ export type MappingChange = { kind: "field"; field: string; used_as: FieldUse } 
 /**  All else is then worked out afresh. */
 { kind: "runs"; runs: string[] } | 
 /**  Whether the file's own records are steps or runs. All else is then worked out afresh. */
-{ kind: "records"; are_steps: boolean };
+{ kind: "records"; are_steps: boolean } | 
+/**  A row is one run, though its columns look like those of several arms. The same. */
+{ kind: "no_arms" } | 
+/**  The files hold neither runs nor samples. */
+{ kind: "no_runs" };
 
 export type Mark = {
 	run: string,

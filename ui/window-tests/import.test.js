@@ -27,7 +27,7 @@ function writeExperiment(parent) {
     }));
     write(`${arm}.json`, JSON.stringify({ results }));
   }
-  write("votes.csv", "Case;Said;Marks\nq1;Kite;2,5\nq2;Tern;5\n");
+  write("votes.csv", "Case;Bird;Feathers\nq1;Kite;2,5\nq2;Tern;5\n");
   for (const name of ["plan.md", "todo.md", "plot.py"]) write(`notes/${name}`, "Count the lanterns.\n");
   return folder;
 }
@@ -86,26 +86,38 @@ test("the import's screen", async (t) => {
   });
 
   await t.test("two conditions can be called repeats, and parted again", async () => {
-    await app.click(".found-conditions button", "Some are repeats");
+    await app.click(".found-conditions button", "Count them as repeats");
     await app.click("[role=menuitem]", "file");
     await app.see("h1", "4 samples under 1 condition");
     await app.click(".found-conditions button", "They are conditions");
     await app.see("h1", "4 samples under 2 conditions");
   });
 
-  await t.test("a skipped file is read once its fields have roles, and so is the next like it", async () => {
-    await app.click(".file-kinds button", "May hold runs");
-    await app.choose(roleOf("Said"), "answer");
-    await app.see("h1", "Found 10 runs");
-    await app.choose(roleOf("Marks"), "score");
-    await app.fill("[name=out-of]", `5${Key.ENTER}`);
-    await app.see(".run-preview .tag", "0.50");
-    const next = join(app.folder, "april.csv");
-    writeFileSync(next, "Case;Said;Marks\nq3;Gull;5\n");
-    await app.drop(next);
-    await app.see("h1", "Found 1 run:");
-    await seeScores("100.0%");
-  });
+  await t.test(
+    "a skipped file can be given roles or left out, and the next like it is read unasked",
+    async () => {
+      await app.click(".file-kinds button", "May hold runs");
+      await app.choose(roleOf("Bird"), "answer");
+      await app.see("h1", "Found 10 runs");
+      await app.choose(roleOf("Feathers"), "score");
+      await app.fill("[name=out-of]", `5${Key.ENTER}`);
+      await app.see(".run-preview .tag", "0.50");
+      const places = await app.texts("select[name=runs] option");
+      await app.choose(
+        "select[name=runs]",
+        places.findIndex((it) => it.startsWith("Nothing here")),
+      );
+      await app.see("h1", "Found 8 runs");
+      await app.see(".file-kinds button", "Left out by you");
+      await app.choose(roleOf("Bird"), "answer");
+      await app.see("h1", "Found 10 runs");
+      const next = join(app.folder, "april.csv");
+      writeFileSync(next, "Case;Bird;Feathers\nq3;Gull;5\n");
+      await app.drop(next);
+      await app.see("h1", "Found 1 run:");
+      await app.see(".run-preview dd", "Gull");
+    },
+  );
 });
 
 const skip = !existsSync(JAVASCRIPT_STEPS) && "needs ../shared/experiments";

@@ -3,7 +3,7 @@ import { ChevronDown } from "lucide-react";
 import { Fragment, type ReactNode, useState } from "react";
 import type { ColumnPreview, MappingChange, TablePreview } from "../bindings";
 import { UNKNOWN } from "../viewer/format";
-import { keyOf, optionsFor, toneOf } from "./roles";
+import { keyOf, optionsFor, PLACES, rankOf, toneOf } from "./roles";
 
 interface Props {
   preview: TablePreview;
@@ -17,13 +17,14 @@ const idOf = ({ name, is_of_a_step: isOfAStep }: ColumnPreview): string => `${is
 /** Each field with an example and its role, which can be changed. */
 export function FieldRoles({ preview, row, change }: Props): ReactNode {
   const { columns, places, score_out_of: best } = preview;
-  // Fields with a role come first, but a row stays where it is while its role is changed.
-  const [first] = useState(() => new Set(columns.filter((it) => it.used_as.kind !== "kept").map(idOf)));
-  const ordered = columns.toSorted((a, b) => Number(first.has(idOf(b))) - Number(first.has(idOf(a))));
+  // What matters most comes first, but a row stays where it is while its role is changed.
+  const [ranks] = useState(() => new Map(columns.map((it) => [idOf(it), rankOf(it.used_as)])));
+  const rank = (column: ColumnPreview): number => ranks.get(idOf(column)) ?? rankOf(column.used_as);
+  const ordered = columns.toSorted((a, b) => rank(a) - rank(b));
   const ofSteps = ordered.filter((column) => column.is_of_a_step);
   const ofRun = ordered.filter((column) => !column.is_of_a_step);
   const list = ofRun.findIndex(({ used_as: use }) => keyOf(use) === "steps");
-  const cut = list >= 0 ? list + 1 : ofRun.filter((column) => first.has(idOf(column))).length;
+  const cut = list >= 0 ? list + 1 : ofRun.filter((column) => rank(column) < rankOf({ kind: "kept" })).length;
   const place = places.findIndex((it) => it.is_chosen);
   const chosen = places[place]?.change;
   const recordsAreSteps = chosen?.kind === "records" && chosen.are_steps;
@@ -60,12 +61,7 @@ export function FieldRoles({ preview, row, change }: Props): ReactNode {
             return (
               <tr key={idOf(column)}>
                 <th scope="row" className={clsx("mono", column.is_of_a_step && list >= 0 && "of-a-step")}>
-                  {column.name.split(/(?=\.)|(?<=_)/).map((part, at) => (
-                    <Fragment key={at}>
-                      {part}
-                      <wbr />
-                    </Fragment>
-                  ))}
+                  <Name name={column.name} />
                 </th>
                 <td className={clsx("clip", !example && "muted")} title={example ?? undefined}>
                   {example || UNKNOWN}
@@ -80,6 +76,21 @@ export function FieldRoles({ preview, row, change }: Props): ReactNode {
         </tbody>
       </table>
     </div>
+  );
+}
+
+function Name({ name }: { name: string }): ReactNode {
+  if (PLACES.has(name)) return <i>{PLACES.get(name)}</i>;
+  const note = name.startsWith("../") ? "A field of the row or object that holds the run" : undefined;
+  return (
+    <span title={note}>
+      {name.split(/(?=\.\w)/).map((part, at) => (
+        <Fragment key={at}>
+          {part}
+          <wbr />
+        </Fragment>
+      ))}
+    </span>
   );
 }
 

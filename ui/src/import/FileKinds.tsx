@@ -62,12 +62,15 @@ export function FileKinds({ summary: { kinds, problems }, shown, show }: Props):
 }
 
 function Outcome({ kind: { state, summary } }: { kind: FileKind }): ReactNode {
-  if (state === "read") return <span>{summary}</span>;
-  if (state === "totals") return <span className="muted">{summary}</span>;
+  if (state !== "may_hold_runs" && state !== "unreadable") return <span>{summary}</span>;
   return (
     <span className="wrap">
       <span className="tag caution">Not read</span>{" "}
-      {state === "may_hold_runs" ? <span className="link">May hold runs</span> : summary}
+      {state === "may_hold_runs" ? (
+        <span className="link">May hold runs: say what its fields mean</span>
+      ) : (
+        summary
+      )}
     </span>
   );
 }

@@ -18,18 +18,13 @@ export function FoundConditions({ overview }: { overview: Overview }): ReactNode
   const { groups } = overview;
   const all = groups.flatMap((group) => group.conditions);
   const [only] = groups.length === 1 ? groups : [];
-  const hasSteps = all.some(({ totals }) => totals.logged > 0);
   return (
     <section className="panel stack found-conditions" aria-label="Conditions">
       <div className="row">
         <h2>Conditions</h2>
-        {only && (only.factors.length > 0 || all.length > 1) && only.title !== "Other runs" && (
-          <span className="muted clip">{only.title}</span>
-        )}
+        {only && only.title !== "Other runs" && <span className="muted clip">{only.title}</span>}
       </div>
-      {tablesOf(isExpanded ? groups : firstRows(groups, ROWS_AT_FIRST)).map((table) => (
-        <Table key={table[0]?.number} groups={table} isHeaded={!only} hasSteps={hasSteps} />
-      ))}
+      <Table groups={isExpanded ? groups : firstRows(groups, ROWS_AT_FIRST)} all={groups} />
       {all.length > ROWS_AT_FIRST && (
         <button className="quiet" aria-expanded={isExpanded} onClick={() => setExpanded(!isExpanded)}>
           {isExpanded ? <ChevronUp /> : <ChevronDown />}
@@ -47,15 +42,11 @@ export function FoundConditions({ overview }: { overview: Overview }): ReactNode
   );
 }
 
-interface TableProps {
-  groups: GroupView[];
-  isHeaded: boolean;
-  hasSteps: boolean;
-}
-
-function Table({ groups, isHeaded, hasSteps }: TableProps): ReactNode {
-  const factors = groups[0]?.factors.map(({ title }) => title) ?? [];
+function Table({ groups, all }: Record<"groups" | "all", GroupView[]>): ReactNode {
+  // Groups with different factors still share one table, so that their figures line up.
+  const factors = tablesOf(all).length === 1 ? (all[0]?.factors.map(({ title }) => title) ?? []) : [];
   const names = factors.length > 0 ? factors : ["Name"];
+  const hasSteps = all.some((group) => group.conditions.some(({ totals }) => totals.logged > 0));
   const amounts = hasSteps ? ["Runs", "With steps", "Score"] : ["Runs", "Score"];
   return (
     <div className="import-scroll">
@@ -63,7 +54,11 @@ function Table({ groups, isHeaded, hasSteps }: TableProps): ReactNode {
         <thead>
           <tr>
             {[...names, ...amounts].map((name, at) => (
-              <th key={at} scope="col" className={clsx(at >= names.length && "number")}>
+              <th
+                key={at}
+                scope="col"
+                className={clsx(at >= names.length ? "number" : at === names.length - 1 && "widest")}
+              >
                 {name}
               </th>
             ))}
@@ -71,7 +66,7 @@ function Table({ groups, isHeaded, hasSteps }: TableProps): ReactNode {
         </thead>
         {groups.map((group) => (
           <tbody key={group.number}>
-            {isHeaded && factors.length > 0 && (
+            {all.length > 1 && (
               <tr>
                 <th className="import-group" scope="rowgroup" colSpan={names.length + amounts.length}>
                   {group.title}
@@ -79,7 +74,7 @@ function Table({ groups, isHeaded, hasSteps }: TableProps): ReactNode {
               </tr>
             )}
             {group.conditions.map((condition) => (
-              <Row key={condition.id} condition={condition} names={names.length} hasSteps={hasSteps} />
+              <Row key={condition.id} condition={condition} factors={factors.length} hasSteps={hasSteps} />
             ))}
           </tbody>
         ))}
@@ -90,14 +85,14 @@ function Table({ groups, isHeaded, hasSteps }: TableProps): ReactNode {
 
 interface RowProps {
   condition: ConditionView;
-  /** How many columns name it. */
-  names: number;
+  /** With none, its label names it. */
+  factors: number;
   hasSteps: boolean;
 }
 
-function Row({ condition, names, hasSteps }: RowProps): ReactNode {
-  const { title, values, is_rerun: isRerun, query, totals } = condition;
-  const isTitled = isRerun || values.length === 0;
+function Row({ condition, factors, hasSteps }: RowProps): ReactNode {
+  const { label, title, values, is_rerun: isRerun, query, totals } = condition;
+  const isTitled = isRerun || factors === 0;
   const unscored = totals.scored > 0 ? totals.runs - totals.scored : 0;
   const scoring = joined(
     `${whole(totals.scored)} of ${counted(totals.runs, "run")} scored`,
@@ -105,8 +100,13 @@ function Row({ condition, names, hasSteps }: RowProps): ReactNode {
   );
   return (
     <tr>
-      {(isTitled ? [title] : values).map((text, at) => (
-        <th key={at} scope="row" colSpan={isTitled ? names : undefined} className={clsx(!text && "muted")}>
+      {(isTitled ? [label] : values).map((text, at) => (
+        <th
+          key={at}
+          scope="row"
+          colSpan={isTitled ? Math.max(factors, 1) : undefined}
+          className={clsx(!text && "muted")}
+        >
           {text ?? UNKNOWN}
         </th>
       ))}
@@ -143,9 +143,9 @@ function Repeats({ overview: { groups, keys } }: { overview: Overview }): ReactN
         ))}
       {factors.length > 0 && (
         <p className="small muted">
-          Each row is kept apart from the others.{" "}
+          Are some of these only tries of one condition?{" "}
           <Menu.Root modal={false}>
-            <Menu.Trigger className="link">Some are repeats…</Menu.Trigger>
+            <Menu.Trigger className="link">Count them as repeats…</Menu.Trigger>
             <Menu.Portal>
               <Menu.Content className="menu" align="start" sideOffset={4}>
                 {factors.map(({ name, title }) => (

@@ -1,5 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { save } from "@tauri-apps/plugin-dialog";
+import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useNavigate, useSearchParams } from "react-router";
 import { toast } from "sonner";
@@ -12,6 +13,7 @@ import { counted, fileName, joined, whole } from "../viewer/format";
 import { FileKinds } from "./FileKinds";
 import { FoundConditions } from "./FoundConditions";
 import { useImporting } from "./importing";
+import { lastParts } from "./paths";
 import { Questions } from "./Questions";
 import { Reading } from "./Reading";
 import { useWatches } from "./watching";
@@ -38,7 +40,7 @@ export function ImportScreen(): ReactNode {
   });
   const hasRuns = !!data?.overview.runs;
   const next = overviewRoute(hasRuns ? data.summary.query : "");
-  const mapped = data?.summary.kinds.filter((kind) => kind.state === "read" && kind.is_mapped) ?? [];
+  const mapped = data?.summary.kinds.filter((kind) => kind.format !== null && kind.is_mapped) ?? [];
   const saveFile = (): void => void saveMappings(within, mapped).catch(report);
   useActions([
     { keys: ["Enter"], run: () => navigate(next) },
@@ -51,13 +53,21 @@ export function ImportScreen(): ReactNode {
   const asked = parameters.get("file") ?? "";
   const kind = summary.kinds.find(({ paths }) => paths.includes(asked)) ?? firstToShow(summary.kinds);
   const file = kind?.paths.includes(asked) ? asked : kind?.paths[0];
+  const unread = summary.kinds
+    .filter(({ state }) => state === "may_hold_runs" || state === "unreadable")
+    .flatMap(({ paths }) => paths);
   const show = (path: string): void => void navigate(importRoute(within, path), { replace: true });
   return (
     <div className="screen import-screen">
       <div className="screen-head">
         <div className="row">
-          <h1 className="grow">{title(summary, overview)}</h1>
-          <Link className="button" to={sourcesRoute}>
+          <h1>{title(summary, overview)}</h1>
+          {hasRuns && unread[0] && (
+            <button className="tag caution" onClick={() => show(unread[0] ?? "")}>
+              <TriangleAlert /> {counted(unread.length, "file")} not read
+            </button>
+          )}
+          <Link className="button push" to={sourcesRoute}>
             All sources
           </Link>
           {mapped.length > 0 && (
@@ -82,7 +92,11 @@ export function ImportScreen(): ReactNode {
             {hasRuns && <FoundConditions overview={overview} />}
             <FileKinds summary={summary} shown={kind} show={show} />
           </div>
-          {kind && file && <Reading kind={kind} file={file} show={show} />}
+          {kind && file && (
+            <div key={kind.paths[0]}>
+              <Reading kind={kind} file={file} show={show} />
+            </div>
+          )}
         </div>
       </div>
     </div>
@@ -102,7 +116,7 @@ function title({ samples }: ImportSummary, overview: Overview): string {
 }
 
 function origin(within: string, own: ImportReport | null, { runs }: Overview): string {
-  const name = fileName(within.replace(/[\\/]$/, ""));
+  const name = lastParts(within, 3);
   const known =
     own && own.read.length > 0 && own.read.every((file) => file.unchanged) && own.runs_added === 0;
   const isPartlyNew = own && own.read.some((file) => file.unchanged) && own.runs_added < runs;

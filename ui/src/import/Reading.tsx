@@ -9,6 +9,7 @@ import { useChange } from "./changing";
 import { FieldRoles } from "./FieldRoles";
 import { FileLines } from "./FileLines";
 import { importQuietly } from "./importing";
+import { lastParts, shortener } from "./paths";
 import { RunPreview } from "./RunPreview";
 
 interface Props {
@@ -23,7 +24,7 @@ export function Reading({ kind, file, show }: Props): ReactNode {
   const isPlain = kind.state === "unreadable" || (kind.state === "read" && !kind.is_mapped);
   return (
     <section className="panel stack reading" aria-label="How it is read">
-      {isPlain ? <Plain kind={kind} /> : <Mapped key={kind.paths[0]} kind={kind} file={file} show={show} />}
+      {isPlain ? <Plain kind={kind} /> : <Mapped kind={kind} file={file} show={show} />}
     </section>
   );
 }
@@ -41,7 +42,7 @@ function Plain({ kind: { pattern, paths, format, summary } }: { kind: FileKind }
       <p className="muted wrap">
         {format ? `Fathom knows this format (${format}), so no field needs a role.` : `${summary}.`}
       </p>
-      <FileLines key={paths[0]} lines={paths.map((path) => [path, runs(path)])} />
+      <FileLines lines={paths.map((path) => [path, runs(path)])} />
     </>
   );
 }
@@ -59,8 +60,7 @@ function Mapped({ kind, file, show }: Props): ReactNode {
     if (kind.format === null) await importQuietly(kind.paths);
   });
   const isRead = kind.state === "read";
-  const name =
-    isRead || kind.state === "may_hold_runs" ? kind.pattern : file.split(/[\\/]/).slice(-2).join("/");
+  const name = kind.format !== null || kind.state === "may_hold_runs" ? kind.pattern : lastParts(file, 2);
   const shownRow = Math.min(row, Math.max((preview?.rows.length ?? 0) - 1, 0));
   const showFile = (path: string): void => {
     setRow(0);
@@ -111,13 +111,14 @@ function Mapped({ kind, file, show }: Props): ReactNode {
 const MOST_OFFERED = 200;
 
 function FileChooser({ paths, file, show }: Omit<Props, "kind"> & { paths: string[] }): ReactNode {
+  const short = shortener(paths);
   return (
     <label className="row small muted">
       From
       <select className="input" name="file" value={file} onChange={({ target }) => show(target.value)}>
         {[...new Set([...paths.slice(0, MOST_OFFERED), file])].map((path) => (
           <option key={path} value={path}>
-            {path.split(/[\\/]/).slice(-2).join("/")}
+            {short(path)}
           </option>
         ))}
       </select>

@@ -49,6 +49,13 @@ const SETTINGS = new Map([
   ["repeat", "Repeat"],
 ]);
 
+/** What a mapping can name besides fields. */
+export const PLACES = new Map([
+  ["(file)", "the file’s name"],
+  ["(folder)", "the folder’s name"],
+  ["(key)", "its key or arm"],
+]);
+
 export interface Option {
   /** Its `value` in a select. */
   key: string;
@@ -84,12 +91,19 @@ export function optionsFor(column: ColumnPreview, recordsAreSteps: boolean): Opt
   ].map(([name, title]) => option("Settings", title, { kind: "setting", name }));
   const fits = ({ group, key }: Option): boolean =>
     recordsAreSteps || key === keyOf(present) || (group === "A step") === isOfAStep;
-  const kept = option("", isOfAStep ? "Not used" : "Your field", { kind: "kept" });
+  const kept = option("", isOfAStep || PLACES.has(name) ? "Not used" : "Your field", { kind: "kept" });
   const isFirst = ({ group }: Option): boolean => group.startsWith("The ");
   return [
     kept,
     ...[...roles.filter(isFirst), ...settings, ...roles.filter((it) => !isFirst(it))].filter(fits),
   ];
+}
+
+/** Its place in a list of fields. */
+export function rankOf(use: FieldUse): number {
+  const roles = Object.keys(ROLES);
+  if (use.kind === "role") return roles.indexOf(use.role);
+  return use.kind === "setting" ? roles.indexOf("steps") - 0.5 : roles.length;
 }
 
 /** The colour of a field's tag. */

@@ -104,7 +104,7 @@ fn print_kind(shell: &Shell, kind: &FileKind) -> Result {
         FileState::Read => (Tone::Plain, kind.summary.clone()),
         FileState::MayHoldRuns => (Tone::Marked, "Not read, but it may hold runs".into()),
         FileState::Unreadable => (Tone::Marked, format!("Not read. {}", kind.summary)),
-        FileState::Totals | FileState::Other => (Tone::Faint, kind.summary.clone()),
+        FileState::LeftOut | FileState::Totals | FileState::Other => (Tone::Faint, kind.summary.clone()),
     };
     let name = if kind.state == FileState::Read { Tone::Strong } else { tone };
     shell.terminal.styled(&[(name, &kind.pattern), (Tone::Faint, &count), (tone, &format!(": {outcome}"))])?;

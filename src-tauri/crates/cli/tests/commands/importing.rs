@@ -98,3 +98,17 @@ fn an_import_fails_with_no_runs_and_no_samples() {
     let dataset = shell.file("tasks.csv", "id,question,context,expected\n1,Which bird?,A wren sang.,Wren\n");
     assert!(shell.text(&["import", &dataset]).starts_with("Found 1 sample, and no runs."));
 }
+
+#[test]
+fn an_answer_keeps_the_arms_that_stand_side_by_side() {
+    let shell = Shell::new();
+    let row = |at: u32| {
+        let [direct, recursive] = [1, 3].map(|right| if at < right { "Wren,1,1" } else { "A lark,0,0.5" });
+        format!("q{at},Wren,{direct},{recursive}\n")
+    };
+    let head = "id,expected,direct_answer,direct_em,direct_f1,recursive_answer,recursive_em,recursive_f1\n";
+    let table = shell.file("wide.csv", &(head.to_owned() + &String::from_iter((0..4).map(row))));
+    let report = shell.json(&["import", &table]);
+    shell.text(&["questions", "answer", report["questions"][0]["id"].as_str().unwrap(), "f1"]);
+    assert_eq!(scores(&shell), [0.625, 0.875]);
+}

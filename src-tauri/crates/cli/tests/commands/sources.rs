@@ -11,14 +11,14 @@ use crate::shell::{Shell, assert_has, log_of};
 fn an_unknown_table_leads_to_a_preview_a_mapping_file_and_an_import() {
     let shell = Shell::new();
     let (table, mapping) =
-        (shell.file("odd.csv", "Case;Said;Marks\nq1;Wren;2,5\n"), shell.file("mapping.json", ""));
+        (shell.file("odd.csv", "Case;Bird;Feathers\nq1;Wren;2,5\n"), shell.file("mapping.json", ""));
     let refused = shell.run(&["import", &table]);
     assert!(refused.code == 1 && refused.err.contains("fathom sources preview"), "{refused:?}");
     assert!(shell.text(&["sources", "preview", &table, "-o", &mapping]).contains("Wren"));
 
     let mut fields: Value = serde_json::from_str(&fs::read_to_string(&mapping).unwrap()).unwrap();
-    (fields["id"], fields["answer"]) = (json!("Case"), json!("Said"));
-    (fields["score"], fields["score_out_of"]) = (json!("Marks"), json!(5));
+    (fields["id"], fields["answer"]) = (json!("Case"), json!("Bird"));
+    (fields["score"], fields["score_out_of"]) = (json!("Feathers"), json!(5));
     fs::write(&mapping, fields.to_string()).unwrap();
     assert_eq!(shell.json(&["import", &table, "--mapping", &mapping])["runs_added"], 1);
     assert_eq!(shell.json(&["runs", "sample:q1"])[0]["score"], 0.5);

@@ -103,6 +103,8 @@ pub enum FileState {
     MayHoldRuns,
     /// It is missing, damaged, past a limit, or data in a form that Fathom does not read.
     Unreadable,
+    /// The user said that it holds no runs.
+    LeftOut,
     /// Means and counts over runs.
     Totals,
     /// Code, pictures, notes and settings.

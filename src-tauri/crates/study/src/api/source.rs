@@ -122,6 +122,10 @@ pub enum MappingChange {
     Runs { runs: Vec<String> },
     /// Whether the file's own records are steps or runs. All else is then worked out afresh.
     Records { are_steps: bool },
+    /// A row is one run, though its columns look like those of several arms. The same.
+    NoArms,
+    /// The files hold neither runs nor samples.
+    NoRuns,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use fathom_trace::Content;
+use fathom_trace::{Content, Mapping};
 
+use crate::sources::leaves_out;
 use crate::{FileKind, FileState, SkippedFile};
 
 /// Files with these endings may hold runs, so it matters if one cannot be read.
@@ -15,6 +16,14 @@ pub fn state_of(content: Content) -> FileState {
         Content::Totals => FileState::Totals,
         Content::Unclear => FileState::MayHoldRuns,
         _ => FileState::Other,
+    }
+}
+
+/// Of sources of which their mapping makes nothing.
+pub fn without_runs(mapping: &Mapping) -> (FileState, &'static str) {
+    match leaves_out(mapping) {
+        true => (FileState::LeftOut, "Left out by you"),
+        false => (FileState::MayHoldRuns, "No record reads as a run"),
     }
 }
 

@@ -49,13 +49,14 @@ pub fn report(
     let paths = report.read.iter().map(|file| &file.path).chain(copied.skipped.iter().map(|file| &file.path));
     let shared = kinds::shared_folders(paths.map(String::as_str));
     for ((kind, format, shape), (paths, total, joins)) in kinds {
-        let is_unmapped = kind.is_none() && shape.is_some();
+        let reading = shape.filter(|_| kind.is_none()).map(|shape| reader.reading(shape)).transpose()?;
+        let unread = reading.map(|reading| kinds::without_runs(&reading.unwrap_or_default().mapping));
         report.kinds.push(FileKind {
             pattern: kinds::pattern(&Vec::from_iter(paths.iter().map(String::as_str)), shared),
-            state: if is_unmapped { FileState::MayHoldRuns } else { FileState::Read },
+            state: unread.map_or(FileState::Read, |(state, _)| state),
             format: Some(format),
             is_mapped: shape.is_some(),
-            summary: if is_unmapped { "No record reads as a run".into() } else { summary(kind, total, &joins) },
+            summary: unread.map_or_else(|| summary(kind, total, &joins), |(_, why)| why.into()),
             paths,
         });
     }

@@ -22,6 +22,11 @@ const SHOWN_PROBLEMS: usize = 3;
 const NO_RUNS: &str = "No record reads as a run. Choose an answer, a score or steps; or, for a dataset, a question and \
     an expected answer.";
 
+const LEFT_OUT: &str = "These files are left out, and count for nothing.";
+/// With none of these, a record is neither a run nor a sample.
+const MAKE_RECORDS: [Role; 7] =
+    [Role::Answer, Role::Score, Role::Steps, Role::Error, Role::Question, Role::Context, Role::Expected];
+
 type Open<'a> = &'a dyn Fn() -> io::Result<Box<dyn BufRead + 'a>>;
 
 /// A file, with the others of its shape in the study.
@@ -84,7 +89,7 @@ impl Study {
             places,
             is_remembered: subject.remembered.is_some(),
             is_dataset: reading.content == Content::Dataset,
-            refusal: refusal.or_else(|| first.rows.is_empty().then(|| NO_RUNS.into())),
+            refusal: refusal.or_else(|| first.rows.is_empty().then(|| if leaves_out(&mapping) { LEFT_OUT } else { NO_RUNS }.into())),
             score_out_of: mapping.score_out_of,
             rows: first.rows,
             problems: first.problems,
@@ -110,22 +115,31 @@ impl Study {
     /// Changes one thing in how the files of this one's shape are read. It may take several to make runs of them.
     pub fn change_mapping(&self, path: &Path, change: MappingChange) -> Result<()> {
         let subject = self.subject(path)?;
-        let mut given = subject.given();
+        let mut given = Some(subject.given()).filter(|given| !leaves_out(given)).unwrap_or_default();
+        let present = fathom_formats::infer(&subject.samples, &given).mapping;
+        let at = |runs: Option<Paths>, arms| Mapping { runs, arms, ..Mapping::default() };
+        // A field is named from where the runs are now, so they must stay there.
+        (given.runs, given.arms) = (present.runs.clone(), present.arms.clone());
+        if present.records_are_steps() {
+            given.set(Role::Steps, Paths::one(Mapping::RECORDS));
+        }
         match change {
-            MappingChange::Runs { runs } => given = Mapping { runs: Some(Paths(runs)), ..Mapping::default() },
+            MappingChange::Runs { runs } => given = at(Some(Paths(runs)), None),
+            MappingChange::NoArms => given = at(present.runs, Some(Vec::new())),
             MappingChange::Records { are_steps } => {
-                given = Mapping { runs: Some(Paths::default()), ..Mapping::default() };
+                given = at(Some(Paths::default()), None);
                 given.set(Role::Steps, if are_steps { Paths::one(Mapping::RECORDS) } else { Paths::default() });
+            }
+            MappingChange::NoRuns => {
+                given = at(present.runs, Some(Vec::new()));
+                MAKE_RECORDS.into_iter().for_each(|role| given.set(role, Paths::default()));
             }
             MappingChange::ScoreOutOf { field, best } => {
                 field.into_iter().for_each(|field| given.set(Role::Score, Paths::one(field)));
                 given.score_out_of = best;
             }
             MappingChange::NoField { role } => given.set(role, Paths::default()),
-            MappingChange::Field { field, used_as } => {
-                let present = fathom_formats::infer(&subject.samples, &given).mapping;
-                give(&mut given, &present, &field, used_as);
-            }
+            MappingChange::Field { field, used_as } => give(&mut given, &present, &field, used_as),
         }
         self.remember(&subject, given, false)?;
         self.apply_edits()
@@ -216,28 +230,35 @@ impl Study {
     }
 }
 
+/// It says that the files hold neither runs nor samples.
+pub(crate) fn leaves_out(mapping: &Mapping) -> bool {
+    MAKE_RECORDS.into_iter().all(|role| mapping.decides(role) && !mapping.has(role))
+}
+
 fn places(samples: &[Sample], mapping: &Mapping) -> Vec<RunPlace> {
-    let (chosen, are_steps) = (mapping.run_paths().to_vec(), mapping.records_are_steps());
-    let mut inner = Vec::from_iter(fathom_formats::run_places(samples).into_iter().map(|(runs, _)| runs));
-    if !inner.contains(&chosen) {
-        inner.insert(0, chosen.clone());
+    let (present, arms) = (mapping.run_paths().to_vec(), mapping.arms.clone().unwrap_or_default());
+    let (are_steps, is_left_out) = (mapping.records_are_steps(), leaves_out(mapping));
+    let place = |title: &str, is_chosen, change| RunPlace { title: title.into(), is_chosen, change };
+    let mut all = vec![Vec::new()];
+    for runs in fathom_formats::run_places(samples).into_iter().map(|(runs, _)| runs).chain([present.clone()]) {
+        all.extend(Some(runs).filter(|runs| !all.contains(runs)));
     }
-    let inner = inner.into_iter().filter(|runs| !runs.is_empty()).map(|runs| RunPlace {
-        title: format!("Each item of {}", runs.join(", ")),
-        is_chosen: runs == chosen,
-        change: MappingChange::Runs { runs },
-    });
-    let as_runs = RunPlace {
-        title: "Each record of a file".into(),
-        is_chosen: chosen.is_empty() && !are_steps,
-        change: if are_steps { MappingChange::Records { are_steps: false } } else { MappingChange::Runs { runs: Vec::new() } },
-    };
-    let as_steps = RunPlace {
-        title: "Several records, which are its steps".into(),
-        is_chosen: are_steps,
-        change: MappingChange::Records { are_steps: true },
-    };
-    [as_runs, as_steps].into_iter().chain(inner).collect()
+    let mut places = Vec::new();
+    for runs in all {
+        let title = if runs.is_empty() { "Each record of a file".into() } else { format!("Each item of {}", runs.join(", ")) };
+        let is_present = runs == present && !is_left_out;
+        if is_present && are_steps {
+            places.push(place(&title, false, MappingChange::Records { are_steps: false }));
+        } else if is_present && !arms.is_empty() {
+            places.push(place(&title, false, MappingChange::NoArms));
+            places.push(place(&format!("Each arm in a row: {}", arms.join(", ")), true, MappingChange::Runs { runs }));
+        } else {
+            places.push(place(&title, is_present, MappingChange::Runs { runs }));
+        }
+    }
+    places.push(place("Several records, which are its steps", are_steps, MappingChange::Records { are_steps: true }));
+    places.push(place("Nothing here: leave these files out", is_left_out, MappingChange::NoRuns));
+    places
 }
 
 fn use_of(mapping: &Mapping, field: &str, is_of_a_step: bool) -> FieldUse {

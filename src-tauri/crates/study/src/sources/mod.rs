@@ -19,6 +19,7 @@ use crate::{
     EarlierVersions, Error, ErrorCode, ImportProgress, ImportReport, OnDisk, Removal, Result, SourceView,
     Study, demo,
 };
+pub(crate) use mapping::leaves_out;
 pub use mapping_files::MAPPING_FILE;
 pub use watch::WatchEvent;
 pub(crate) use watches::Watches;
