@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
-import { Fragment, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
 import type { ColumnPreview, MappingChange, TablePreview } from "../bindings";
 import { UNKNOWN } from "../viewer/format";
 import { keyOf, optionsFor, PLACES, rankOf, toneOf } from "./roles";
@@ -57,13 +57,17 @@ export function FieldRoles({ preview, row, change }: Props): ReactNode {
         </thead>
         <tbody>
           {[...ofRun.slice(0, cut), ...ofSteps, ...ofRun.slice(cut)].map((column) => {
-            const example = column.is_of_a_step ? column.values[0] : column.values[row];
+            const own = column.values[column.is_of_a_step ? 0 : row];
+            const example = own || column.values.find(Boolean);
             return (
               <tr key={idOf(column)}>
-                <th scope="row" className={clsx("mono", column.is_of_a_step && list >= 0 && "of-a-step")}>
+                <th
+                  scope="row"
+                  className={clsx("mono clip", column.is_of_a_step && list >= 0 && "of-a-step")}
+                >
                   <Name name={column.name} />
                 </th>
-                <td className={clsx("clip", !example && "muted")} title={example ?? undefined}>
+                <td className={clsx("clip", !own && "muted")} title={example ?? undefined}>
                   {example || UNKNOWN}
                 </td>
                 <td>
@@ -80,18 +84,8 @@ export function FieldRoles({ preview, row, change }: Props): ReactNode {
 }
 
 function Name({ name }: { name: string }): ReactNode {
-  if (PLACES.has(name)) return <i>{PLACES.get(name)}</i>;
-  const note = name.startsWith("../") ? "A field of the row or object that holds the run" : undefined;
-  return (
-    <span title={note}>
-      {name.split(/(?=\.\w)/).map((part, at) => (
-        <Fragment key={at}>
-          {part}
-          <wbr />
-        </Fragment>
-      ))}
-    </span>
-  );
+  const title = name.startsWith("../") ? `${name.slice(3)}, of the row or object that holds the run` : name;
+  return <bdi title={title}>{PLACES.has(name) ? <i>{PLACES.get(name)}</i> : name}</bdi>;
 }
 
 interface ChooserProps extends Pick<Props, "change"> {

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import type { FileKind, ImportSummary } from "../bindings";
 import { Fold } from "../viewer/Fold";
 import { counted, whole } from "../viewer/format";
@@ -16,6 +16,9 @@ interface Props {
 export function FileKinds({ summary: { kinds, problems }, shown, show }: Props): ReactNode {
   const others = kinds.find((kind) => kind.state === "other");
   const listed = kinds.filter((kind) => kind !== others);
+  const current = useRef<HTMLLIElement>(null);
+  const first = shown?.paths[0];
+  useEffect(() => void current.current?.scrollIntoView({ block: "nearest" }), [first]);
   const offer = (path: string): ReactNode =>
     DATA_FILE.test(path) && (
       <button className="link" onClick={() => show(path)}>
@@ -29,7 +32,7 @@ export function FileKinds({ summary: { kinds, problems }, shown, show }: Props):
       {listed.length > 0 && (
         <ul className="file-kinds">
           {listed.map((kind) => (
-            <li key={kind.paths[0]}>
+            <li key={kind.paths[0]} ref={kind === shown ? current : null}>
               <button aria-current={kind === shown} onClick={() => show(kind.paths[0] ?? "")}>
                 <span className={clsx("wrap", kind.state === "read" && "is-read")}>{kind.pattern}</span>
                 <span className="number muted">{counted(kind.paths.length, "file")}</span>

@@ -10,7 +10,7 @@ import { percent } from "../viewer/amounts";
 import { counted, joined, settingName, UNKNOWN, whole } from "../viewer/format";
 import { useChange } from "./changing";
 
-const ROWS_AT_FIRST = 12;
+const ROWS_AT_FIRST = 40;
 
 /** The counts and scores by which users can tell that these are their own figures. */
 export function FoundConditions({ overview }: { overview: Overview }): ReactNode {

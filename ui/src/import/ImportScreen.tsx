@@ -88,15 +88,11 @@ export function ImportScreen(): ReactNode {
       <div className="import-body">
         <Questions questions={summary.questions} />
         <div className="import-columns">
-          <div className="stack">
+          <div className="import-found">
             {hasRuns && <FoundConditions overview={overview} />}
             <FileKinds summary={summary} shown={kind} show={show} />
           </div>
-          {kind && file && (
-            <div key={kind.paths[0]}>
-              <Reading kind={kind} file={file} show={show} />
-            </div>
-          )}
+          {kind && file && <Reading key={kind.paths[0]} kind={kind} file={file} show={show} />}
         </div>
       </div>
     </div>

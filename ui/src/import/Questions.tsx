@@ -14,7 +14,8 @@ export function Questions({ questions }: { questions: Question[] }): ReactNode {
       {questions.map(({ id, text, choices }, at) => (
         <li key={id}>
           <p className="wrap">
-            <b>{questions.length === 1 ? "One question." : `Question ${at + 1}.`}</b> {text}
+            <b>{questions.length === 1 ? "One question." : `Question ${at + 1}.`}</b>{" "}
+            <Text text={text} choices={choices} />
           </p>
           <div className="row">
             {choices.map(({ label, is_chosen: isChosen, answer }) => (
@@ -35,6 +36,14 @@ export function Questions({ questions }: { questions: Question[] }): ReactNode {
       ))}
     </ul>
   );
+}
+
+/** With the fields that it offers set as code. */
+function Text({ text, choices }: Omit<Question, "id">): ReactNode {
+  const fields = choices.map(
+    ({ answer }) => answer.kind === "mapping" && "field" in answer.change && answer.change.field,
+  );
+  return text.split(/( )/).map((word, at) => (fields.includes(word) ? <code key={at}>{word}</code> : word));
 }
 
 /** Those of the whole study. */

@@ -11,7 +11,7 @@ use crate::shell::{Shell, assert_has, log_of};
 fn an_unknown_table_leads_to_a_preview_a_mapping_file_and_an_import() {
     let shell = Shell::new();
     let (table, mapping) =
-        (shell.file("odd.csv", "Case;Bird;Feathers\nq1;Wren;2,5\n"), shell.file("mapping.json", ""));
+        (shell.file("odd.csv", "Case;Bird;Feathers\nq1;Wren;2,5\nq2;Tern;5\n"), shell.file("mapping.json", ""));
     let refused = shell.run(&["import", &table]);
     assert!(refused.code == 1 && refused.err.contains("fathom sources preview"), "{refused:?}");
     assert!(shell.text(&["sources", "preview", &table, "-o", &mapping]).contains("Wren"));
@@ -20,7 +20,7 @@ fn an_unknown_table_leads_to_a_preview_a_mapping_file_and_an_import() {
     (fields["id"], fields["answer"]) = (json!("Case"), json!("Bird"));
     (fields["score"], fields["score_out_of"]) = (json!("Feathers"), json!(5));
     fs::write(&mapping, fields.to_string()).unwrap();
-    assert_eq!(shell.json(&["import", &table, "--mapping", &mapping])["runs_added"], 1);
+    assert_eq!(shell.json(&["import", &table, "--mapping", &mapping])["runs_added"], 2);
     assert_eq!(shell.json(&["runs", "sample:q1"])[0]["score"], 0.5);
     shell.text(&["sources", "unmap", &table]);
     assert_eq!(shell.count(&["runs"]), 0);
