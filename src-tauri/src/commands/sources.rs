@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 
 use fathom_study::trace::Problem;
-use fathom_study::{Answer, MappingChange, Question, EarlierVersions, Removal, Result, SourceView, Study, TablePreview, WatchView};
+use fathom_study::{
+    Answer, EarlierVersions, MappingChange, Question, Removal, Result, SourceView, Study, TablePreview,
+    WatchView,
+};
 use tauri::State;
 
 use crate::shell::Shell;

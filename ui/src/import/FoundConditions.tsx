@@ -46,7 +46,7 @@ function Table({ groups, all }: Record<"groups" | "all", GroupView[]>): ReactNod
   // Groups with different factors still share one table, so that their figures line up.
   const factors = tablesOf(all).length === 1 ? (all[0]?.factors.map(({ title }) => title) ?? []) : [];
   const names = factors.length > 0 ? factors : ["Name"];
-  const hasSteps = all.some((group) => group.conditions.some(({ totals }) => totals.logged > 0));
+  const hasSteps = all.some((group) => group.conditions.some(({ totals }) => totals.with_steps > 0));
   const amounts = hasSteps ? ["Runs", "With steps", "Score"] : ["Runs", "Score"];
   return (
     <div className="import-scroll">
@@ -115,7 +115,7 @@ function Row({ condition, factors, hasSteps }: RowProps): ReactNode {
           {whole(totals.runs)}
         </Link>
       </td>
-      {hasSteps && <td className="number">{totals.logged > 0 ? whole(totals.logged) : UNKNOWN}</td>}
+      {hasSteps && <td className="number">{totals.with_steps > 0 ? whole(totals.with_steps) : UNKNOWN}</td>}
       <td className="number" title={scoring}>
         {unscored > 0 && <span className="small muted">{whole(totals.scored)} scored · </span>}
         <b className={clsx(totals.own_scored > 0 && "ours")}>{percent(totals.score?.mean)}</b>

@@ -117,7 +117,7 @@ function origin(within: string, own: ImportReport | null, { runs }: Overview): s
     own && own.read.length > 0 && own.read.every((file) => file.unchanged) && own.runs_added === 0;
   const isPartlyNew = own && own.read.some((file) => file.unchanged) && own.runs_added < runs;
   const news = known ? "nothing is new" : isPartlyNew && `${whole(own.runs_added)} new`;
-  return `${joined(name ? `In ${name}` : "In the whole study", news)}.`;
+  return `${joined(name ? `In …/${name}` : "In the whole study", news)}.`;
 }
 
 function advice({ samples, kinds }: ImportSummary, { runs }: Overview): string {

@@ -10,6 +10,17 @@ interface Props {
   setRow: (row: number) => void;
 }
 
+/** Neighbours with one caption share a line. */
+function stretches(captions: string[]): { caption: string; first: number; last: number }[] {
+  const lines: ReturnType<typeof stretches> = [];
+  for (const [at, caption] of captions.entries()) {
+    const line = lines.at(-1);
+    if (line?.caption === caption) line.last = at + 1;
+    else lines.push({ caption, first: at + 1, last: at + 1 });
+  }
+  return lines;
+}
+
 /** One of a file's first runs, as its mapping reads it. */
 export function RunPreview({
   preview: { rows, refusal, is_dataset: isDataset },
@@ -22,7 +33,6 @@ export function RunPreview({
     Sample: run.id,
     Answer: run.answer,
     Expected: run.expected,
-    Settings: run.condition,
   }).filter(([, text]) => text !== null);
   return (
     <div className="stack run-preview">
@@ -61,9 +71,9 @@ export function RunPreview({
       </dl>
       {run.steps.length > 0 && (
         <ol>
-          {run.steps.map((caption, at) => (
-            <li key={at}>
-              <span className="muted">{at + 1}</span>
+          {stretches(run.steps).map(({ caption, first, last }) => (
+            <li key={first}>
+              <span className="muted">{first === last ? first : `${first}–${last}`}</span>
               <span className="clip" title={caption}>
                 {caption}
               </span>

@@ -45,7 +45,7 @@ const SETTINGS = new Map([
   ["model", "Model"],
   ["method", "Method"],
   ["depth", "Depth allowed"],
-  ["max_steps", "Step limit"],
+  ["max_steps", "Step cap"],
   ["repeat", "Repeat"],
 ]);
 

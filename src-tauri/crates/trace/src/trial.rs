@@ -26,6 +26,7 @@ pub struct Trial {
     pub ending: Ending,
     /// A provider or the network failed.
     pub is_outage: bool,
+    pub has_steps: bool,
     /// None for a bare result row.
     pub deepest_level: Option<u32>,
     pub recursed: bool,

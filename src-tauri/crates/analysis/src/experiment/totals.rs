@@ -19,7 +19,8 @@ pub struct Totals {
     pub scored: u32,
     /// Runs with no logged score that Fathom scored.
     pub own_scored: u32,
-    /// Runs with logged steps, and those of them that started a nested run.
+    pub with_steps: u32,
+    /// Runs whose log shows how deep they went, and those of them that started a nested run.
     pub logged: u32,
     pub recursed: u32,
     pub deepest_level: Option<u32>,
@@ -66,6 +67,7 @@ impl Experiment {
             samples: by_sample(trials).count() as u32,
             scored: count(|trial| trial.score.is_some()),
             own_scored: count(|trial| trial.is_own_score),
+            with_steps: count(|trial| trial.has_steps),
             logged: count(|trial| trial.deepest_level.is_some()),
             recursed: count(|trial| trial.recursed),
             deepest_level: trials.iter().filter_map(|trial| trial.deepest_level).max(),

@@ -36,12 +36,17 @@ pub(super) fn conclude(shell: &Shell, report: ImportReport) -> Result {
     terminal.progress("");
     let is_shown = !shell.json && report.files > 0;
     // The summary tells of skipped files by their kind. Where nothing was read, each one's reason matters.
-    let needs_no_warning = |file: &&SkippedFile| is_shown || (report.files > 0 && file.state > FileState::Unreadable);
+    let needs_no_warning =
+        |file: &&SkippedFile| is_shown || (report.files > 0 && file.state > FileState::Unreadable);
     let quiet: HashSet<_> = report.skipped.iter().filter(needs_no_warning).map(|file| &file.path).collect();
     warn(terminal, &Vec::from_iter(report.problems.iter().filter(|it| !quiet.contains(&it.path)).cloned()));
-    let summary = (report.files > 0).then(|| shell.study.import_summary(&report.within, Vec::new())).transpose()?;
+    let summary =
+        (report.files > 0).then(|| shell.study.import_summary(&report.within, Vec::new())).transpose()?;
     if shell.json {
-        terminal.json(&Outcome { report: &report, questions: summary.map(|it| it.questions).unwrap_or_default() })?;
+        terminal.json(&Outcome {
+            report: &report,
+            questions: summary.map(|it| it.questions).unwrap_or_default(),
+        })?;
     } else if let Some(summary) = &summary {
         import_summary::print(shell, &report, summary)?;
         terminal.flush()?;
@@ -53,7 +58,9 @@ pub(super) fn conclude(shell: &Shell, report: ImportReport) -> Result {
     let failure = match &report {
         ImportReport { cancelled: true, .. } => "The import was cancelled.",
         ImportReport { files: 0, .. } => "Nothing that was given could be read.",
-        ImportReport { read, .. } if read.iter().all(|file| file.logged_runs + file.rows + file.samples == 0) => {
+        ImportReport { read, .. }
+            if read.iter().all(|file| file.logged_runs + file.rows + file.samples == 0) =>
+        {
             "The files hold no runs and no samples."
         }
         _ => return Ok(()),

@@ -39,7 +39,8 @@ pub(super) fn print(shell: &Shell, report: &ImportReport, summary: &ImportSummar
         ),
     };
     let (files, added) = (counted(report.files as usize, "file"), counted(report.runs_added as usize, "run"));
-    terminal.styled(&[(Tone::Strong, &found), (Tone::Plain, &format!(" Read {files} and added {added}."))])?;
+    terminal
+        .styled(&[(Tone::Strong, &found), (Tone::Plain, &format!(" Read {files} and added {added}."))])?;
     terminal.line("")?;
     if conditions > 0 {
         print_conditions(terminal, &overview.groups)?;
@@ -69,19 +70,22 @@ fn print_conditions(terminal: &Terminal, groups: &[GroupView]) -> Result {
             (groups.len() > 1).then_some(&group.title).into(),
             view.condition.label.clone().into(),
             grouped(totals.runs as usize).into(),
-            (totals.logged > 0).then(|| grouped(totals.logged as usize)).into(),
+            (totals.with_steps > 0).then(|| grouped(totals.with_steps as usize)).into(),
             totals.score.map(|score| percent(score.mean)).into(),
             Cell::new(Tone::Faint, note),
         ]
     });
-    let columns = [Text("Group"), Name("Condition"), Number("Runs"), Number("With steps"), Number("Score"), Name("")];
+    let columns =
+        [Text("Group"), Name("Condition"), Number("Runs"), Number("With steps"), Number("Score"), Name("")];
     Ok(table::list(terminal, columns, &["With steps"], &Vec::from_iter(rows))?)
 }
 
 fn print_kinds(shell: &Shell, kinds: &[FileKind]) -> Result {
     let terminal = shell.terminal;
-    let (read, skipped): (Vec<_>, Vec<_>) =
-        kinds.iter().filter(|kind| kind.state != FileState::Other).partition(|kind| kind.state == FileState::Read);
+    let (read, skipped): (Vec<_>, Vec<_>) = kinds
+        .iter()
+        .filter(|kind| kind.state != FileState::Other)
+        .partition(|kind| kind.state == FileState::Read);
     for kinds in [read, skipped] {
         for kind in kinds.iter().take(MOST_KINDS) {
             print_kind(shell, kind)?;
@@ -99,7 +103,11 @@ fn print_kinds(shell: &Shell, kinds: &[FileKind]) -> Result {
 }
 
 fn print_kind(shell: &Shell, kind: &FileKind) -> Result {
-    let count = if kind.paths.len() > 1 { format!(" ({})", counted(kind.paths.len(), "file")) } else { String::new() };
+    let count = if kind.paths.len() > 1 {
+        format!(" ({})", counted(kind.paths.len(), "file"))
+    } else {
+        String::new()
+    };
     let (tone, outcome) = match kind.state {
         FileState::Read => (Tone::Plain, kind.summary.clone()),
         FileState::MayHoldRuns => (Tone::Marked, "Not read, but it may hold runs".into()),
@@ -107,7 +115,11 @@ fn print_kind(shell: &Shell, kind: &FileKind) -> Result {
         FileState::LeftOut | FileState::Totals | FileState::Other => (Tone::Faint, kind.summary.clone()),
     };
     let name = if kind.state == FileState::Read { Tone::Strong } else { tone };
-    shell.terminal.styled(&[(name, &kind.pattern), (Tone::Faint, &count), (tone, &format!(": {outcome}"))])?;
+    shell.terminal.styled(&[
+        (name, &kind.pattern),
+        (Tone::Faint, &count),
+        (tone, &format!(": {outcome}")),
+    ])?;
     if let Some(format) = kind.format.as_ref().filter(|_| kind.state == FileState::Read) {
         let roles = shell.study.mapping_of(Path::new(&kind.paths[0]))?.map(|mapping| roles(&mapping));
         let line = roles.filter(|roles| !roles.is_empty()).unwrap_or_else(|| format.clone());

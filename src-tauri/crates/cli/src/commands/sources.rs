@@ -29,7 +29,9 @@ pub(super) fn run(shell: &Shell, action: Option<&Sources>, host: &Host) -> Resul
             preview(shell, path, mapping.as_deref(), output.as_deref())
         }
         Some(Sources::SaveMapping { folder, output }) => {
-            let beside = || if folder.is_file() { folder.with_file_name(MAPPING_FILE) } else { folder.join(MAPPING_FILE) };
+            let beside = || {
+                if folder.is_file() { folder.with_file_name(MAPPING_FILE) } else { folder.join(MAPPING_FILE) }
+            };
             let file = output.clone().unwrap_or_else(beside);
             shell.study.save_mappings(std::slice::from_ref(folder), &file)?;
             shell.tell(&json!({"file": file.to_string_lossy()}), &format!("Wrote {}.", file.display()))
@@ -144,7 +146,10 @@ fn remove(shell: &Shell, paths: &[PathBuf], yes: bool) -> Result {
 }
 
 fn preview(shell: &Shell, path: &Path, mapping: Option<&Path>, output: Option<&Path>) -> Result {
-    let preview = shell.study.preview_table(path, mapping.map(Study::read_mappings).transpose()?.and_then(|all| all.into_iter().next()))?;
+    let preview = shell.study.preview_table(
+        path,
+        mapping.map(Study::read_mappings).transpose()?.and_then(|all| all.into_iter().next()),
+    )?;
     output.map(|file| Study::write_mapping(&preview.mapping, file)).transpose()?;
     let terminal = shell.terminal;
     if shell.json {

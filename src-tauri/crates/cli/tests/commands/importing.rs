@@ -92,7 +92,8 @@ fn conditions_can_be_called_repeats_and_parted_again() {
 #[test]
 fn an_import_fails_with_no_runs_and_no_samples() {
     let shell = Shell::new();
-    let header = shell.file("log.jsonl", r#"{"type": "metadata", "root_model": "m", "max_depth": 1, "max_iterations": 5}"#);
+    let header = shell
+        .file("log.jsonl", r#"{"type": "metadata", "root_model": "m", "max_depth": 1, "max_iterations": 5}"#);
     let outcome = shell.run(&["import", &header]);
     assert!(outcome.code == 1 && outcome.err.contains("no runs and no samples"), "{outcome:?}");
     let dataset = shell.file("tasks.csv", "id,question,context,expected\n1,Which bird?,A wren sang.,Wren\n");

@@ -10,8 +10,10 @@ use crate::shell::{Shell, assert_has, log_of};
 #[test]
 fn an_unknown_table_leads_to_a_preview_a_mapping_file_and_an_import() {
     let shell = Shell::new();
-    let (table, mapping) =
-        (shell.file("odd.csv", "Case;Bird;Feathers\nq1;Wren;2,5\nq2;Tern;5\n"), shell.file("mapping.json", ""));
+    let (table, mapping) = (
+        shell.file("odd.csv", "Case;Bird;Feathers\nq1;Wren;2,5\nq2;Tern;5\n"),
+        shell.file("mapping.json", ""),
+    );
     let refused = shell.run(&["import", &table]);
     assert!(refused.code == 1 && refused.err.contains("fathom sources preview"), "{refused:?}");
     assert!(shell.text(&["sources", "preview", &table, "-o", &mapping]).contains("Wren"));

@@ -147,7 +147,17 @@ pub struct Choice {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Answer {
     /// For the files of the shape of the one at `path`.
-    Mapping { path: String, change: MappingChange },
-    Setting { query: String, name: String, value: String },
-    Repeats { setting: String, are_repeats: bool },
+    Mapping {
+        path: String,
+        change: MappingChange,
+    },
+    Setting {
+        query: String,
+        name: String,
+        value: String,
+    },
+    Repeats {
+        setting: String,
+        are_repeats: bool,
+    },
 }

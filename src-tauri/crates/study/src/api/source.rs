@@ -95,9 +95,13 @@ pub struct ColumnPreview {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum FieldUse {
-    Role { role: Role },
+    Role {
+        role: Role,
+    },
     /// It tells apart runs of one sample. One called `condition` makes conditions wherever it differs.
-    Setting { name: String },
+    Setting {
+        name: String,
+    },
     /// It is one of the run's own fields.
     Kept,
 }
@@ -113,15 +117,27 @@ pub struct RunPlace {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum MappingChange {
-    Field { field: String, used_as: FieldUse },
+    Field {
+        field: String,
+        used_as: FieldUse,
+    },
     /// No field plays the role.
-    NoField { role: Role },
+    NoField {
+        role: Role,
+    },
     /// With a field, that also becomes the score.
-    ScoreOutOf { field: Option<String>, best: Option<f64> },
+    ScoreOutOf {
+        field: Option<String>,
+        best: Option<f64>,
+    },
     /// All else is then worked out afresh.
-    Runs { runs: Vec<String> },
+    Runs {
+        runs: Vec<String>,
+    },
     /// Whether the file's own records are steps or runs. All else is then worked out afresh.
-    Records { are_steps: bool },
+    Records {
+        are_steps: bool,
+    },
     /// A row is one run, though its columns look like those of several arms. The same.
     NoArms,
     /// The files hold neither runs nor samples.

@@ -9,7 +9,8 @@ use crate::sources::leaves_out;
 use crate::{FileKind, FileState, SkippedFile};
 
 /// Files with these endings may hold runs, so it matters if one cannot be read.
-const DATA: &str = "json jsonl ndjson csv tsv eval traj gz zst zip tar tgz 7z parquet arrow xlsx xls pkl pickle db sqlite";
+const DATA: &str =
+    "json jsonl ndjson csv tsv eval traj gz zst zip tar tgz 7z parquet arrow xlsx xls pkl pickle db sqlite";
 
 pub fn state_of(content: Content) -> FileState {
     match content {
@@ -41,7 +42,8 @@ fn common(names: &[&str]) -> String {
         return first.into();
     }
     let edges = || first.match_indices(['_', '-', '.']).map(|(at, _)| at);
-    let start = edges().rfind(|at| names.iter().all(|name| name.starts_with(&first[..=*at]))).map_or(0, |at| at + 1);
+    let start =
+        edges().rfind(|at| names.iter().all(|name| name.starts_with(&first[..=*at]))).map_or(0, |at| at + 1);
     let fits = |at: &usize| names.iter().all(|name| name[start..].ends_with(&first[*at..]));
     let end = edges().filter(|at| *at >= start).find(fits).unwrap_or(first.len());
     format!("{}*{}", &first[..start], &first[end..])
@@ -50,7 +52,8 @@ fn common(names: &[&str]) -> String {
 /// A pattern such as `*/traces/*.json`, of the parts of `paths` below the `shared` first ones.
 pub fn pattern(paths: &[&str], shared: usize) -> String {
     const SHOWN_PARTS: usize = 3;
-    let parts: Vec<Vec<_>> = paths.iter().map(|path| path.split(['/', '\\']).skip(shared).collect()).collect();
+    let parts: Vec<Vec<_>> =
+        paths.iter().map(|path| path.split(['/', '\\']).skip(shared).collect()).collect();
     let shown = parts.iter().map(Vec::len).min().unwrap_or_default().min(SHOWN_PARTS);
     let part = |back: usize| common(&Vec::from_iter(parts.iter().map(|parts| parts[parts.len() - 1 - back])));
     let cut = parts.iter().any(|parts| parts.len() > shown).then(|| "…".to_owned());
@@ -59,8 +62,12 @@ pub fn pattern(paths: &[&str], shared: usize) -> String {
 
 /// How many folders all the paths begin with.
 pub fn shared_folders<'a>(paths: impl Iterator<Item = &'a str>) -> usize {
-    let folders = |path: &'a str| Vec::from_iter(path.rsplit(['/', '\\']).skip(1)).into_iter().rev().collect::<Vec<_>>();
-    let shared = paths.map(folders).reduce(|a, b| a.into_iter().zip(b).take_while(|(a, b)| a == b).map(|(a, _)| a).collect());
+    let folders = |path: &'a str| {
+        Vec::from_iter(path.rsplit(['/', '\\']).skip(1)).into_iter().rev().collect::<Vec<_>>()
+    };
+    let shared = paths
+        .map(folders)
+        .reduce(|a, b| a.into_iter().zip(b).take_while(|(a, b)| a == b).map(|(a, _)| a).collect());
     shared.map_or(0, |folders| folders.len())
 }
 
@@ -73,7 +80,9 @@ pub fn shared_start(kinds: &[FileKind]) -> String {
     match paths[..] {
         [] => String::new(),
         [only] => only.into(),
-        [first, ..] => first.split_inclusive(['/', '\\']).take(shared_folders(paths.iter().copied())).collect(),
+        [first, ..] => {
+            first.split_inclusive(['/', '\\']).take(shared_folders(paths.iter().copied())).collect()
+        }
     }
 }
 

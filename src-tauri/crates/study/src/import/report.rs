@@ -48,6 +48,9 @@ pub fn report(
     }));
     let paths = report.read.iter().map(|file| &file.path).chain(copied.skipped.iter().map(|file| &file.path));
     let shared = kinds::shared_folders(paths.map(String::as_str));
+    let mut kinds = Vec::from_iter(kinds);
+    // The files that the figures rest on come first.
+    kinds.sort_by_key(|(_, (_, total, joins))| std::cmp::Reverse(total.saturating_sub(joins.twins)));
     for ((kind, format, shape), (paths, total, joins)) in kinds {
         let reading = shape.filter(|_| kind.is_none()).map(|shape| reader.reading(shape)).transpose()?;
         let unread = reading.map(|reading| kinds::without_runs(&reading.unwrap_or_default().mapping));
@@ -61,7 +64,7 @@ pub fn report(
         });
     }
     report.kinds.extend(kinds::of_skipped(&copied.skipped, shared));
-    report.kinds.sort_by(|a, b| (a.state, b.paths.len(), &a.pattern).cmp(&(b.state, a.paths.len(), &b.pattern)));
+    report.kinds.sort_by_key(|kind| kind.state);
     report.within = kinds::shared_start(&report.kinds);
     let unknown = copied.skipped.iter().filter(|file| file.state == FileState::MayHoldRuns);
     report.unknown_tables = unknown.map(|file| file.path.clone()).collect();

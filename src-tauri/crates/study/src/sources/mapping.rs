@@ -12,8 +12,8 @@ use fathom_trace::{Cancel, Content, MappedTable, Mapping, Paths, Reading, Role, 
 use super::as_imported;
 use crate::import::{Member, Recognised, recognise, sample, users_mapping};
 use crate::{
-    ColumnPreview, Error, FieldUse, ImportProgress, ImportReport, MappingChange, Result, RowPreview, RunPlace, Study,
-    TablePreview,
+    ColumnPreview, Error, FieldUse, ImportProgress, ImportReport, MappingChange, Result, RowPreview,
+    RunPlace, Study, TablePreview,
 };
 
 const SHOWN_ROWS: usize = 5;
@@ -50,10 +50,14 @@ impl Subject {
         }
         if let Some(missing) = fathom_formats::missing_fields(&self.samples, given).first() {
             let own = Mapping { runs: given.runs.clone(), ..Mapping::default() };
-            let names = fathom_formats::fields(&self.samples, &own).into_iter().filter(|field| !field.is_of_a_step);
+            let names =
+                fathom_formats::fields(&self.samples, &own).into_iter().filter(|field| !field.is_of_a_step);
             let names = one_line(&Vec::from_iter(names.map(|field| field.path)).join(", "), 400);
             let missing = one_line(missing, 80);
-            return Err(Error::bad_input(format!("{} has no column “{missing}”. It has: {names}.", self.path)));
+            return Err(Error::bad_input(format!(
+                "{} has no column “{missing}”. It has: {names}.",
+                self.path
+            )));
         }
         Ok(fathom_formats::infer(&self.samples, given))
     }
@@ -71,7 +75,9 @@ impl Study {
         let mut first = FirstRuns::default();
         if refusal.is_none() {
             // It is stopped on purpose.
-            self.with_text(path, |open| Ok(fathom_formats::read_mapped(open()?, &subject.path, &reading, &mut first).ok()))?;
+            self.with_text(path, |open| {
+                Ok(fathom_formats::read_mapped(open()?, &subject.path, &reading, &mut first).ok())
+            })?;
         }
         let mapping = reading.mapping;
         let column = |field: fathom_formats::FieldPreview| ColumnPreview {
@@ -89,7 +95,9 @@ impl Study {
             places,
             is_remembered: subject.remembered.is_some(),
             is_dataset: reading.content == Content::Dataset,
-            refusal: refusal.or_else(|| first.rows.is_empty().then(|| if leaves_out(&mapping) { LEFT_OUT } else { NO_RUNS }.into())),
+            refusal: refusal.or_else(|| {
+                first.rows.is_empty().then(|| if leaves_out(&mapping) { LEFT_OUT } else { NO_RUNS }.into())
+            }),
             score_out_of: mapping.score_out_of,
             rows: first.rows,
             problems: first.problems,
@@ -128,7 +136,10 @@ impl Study {
             MappingChange::NoArms => given = at(present.runs, Some(Vec::new())),
             MappingChange::Records { are_steps } => {
                 given = at(Some(Paths::default()), None);
-                given.set(Role::Steps, if are_steps { Paths::one(Mapping::RECORDS) } else { Paths::default() });
+                given.set(
+                    Role::Steps,
+                    if are_steps { Paths::one(Mapping::RECORDS) } else { Paths::default() },
+                );
             }
             MappingChange::NoRuns => {
                 given = at(present.runs, Some(Vec::new()));
@@ -148,7 +159,8 @@ impl Study {
     /// Files that only this mapping could read stay in the study, with no runs.
     pub fn forget_mapping(&self, path: &Path) -> Result<()> {
         let table = self.subject(path)?.remembered;
-        let table = table.ok_or_else(|| Error::not_found(format!("No mapping of yours applies to {}.", path.display())))?;
+        let table = table
+            .ok_or_else(|| Error::not_found(format!("No mapping of yours applies to {}.", path.display())))?;
         self.store.edits()?.remove_mapping(&table)?;
         self.apply_edits()
     }
@@ -170,11 +182,16 @@ impl Study {
             // Skipped files are listed together whatever their shape.
             for path in kind.paths.iter().take(if kind.format.is_some() { 1 } else { usize::MAX }) {
                 let subject = self.subject(Path::new(path))?;
-                tried.extend(mappings.iter().rev().map(|mapping| self.remember(&subject, mapping.clone(), true)));
+                tried.extend(
+                    mappings.iter().rev().map(|mapping| self.remember(&subject, mapping.clone(), true)),
+                );
             }
         }
         if !tried.iter().any(Result::is_ok) {
-            let why = tried.into_iter().find_map(Result::err).map_or("None of the files needs one.".into(), |it| it.message);
+            let why = tried
+                .into_iter()
+                .find_map(Result::err)
+                .map_or("None of the files needs one.".into(), |it| it.message);
             return Err(Error::bad_input(format!("The mapping was not used. {why}")));
         }
         let report = self.import(paths, progress, cancel)?;
@@ -193,13 +210,20 @@ impl Study {
         let refused = |why: String| Error::bad_input(format!("{} cannot be mapped: {why}.", path.display()));
         let (own, shape) = match self.with_text(path, |open| Ok(recognise(&name, open)))? {
             Ok(Recognised::Other(sample, shape)) => (sample, shape),
-            Ok(Recognised::Known(format)) => return Err(refused(format!("it is read as “{}”, which needs no mapping", format.0))),
+            Ok(Recognised::Known(format)) => {
+                return Err(refused(format!("it is read as “{}”, which needs no mapping", format.0)));
+            }
             Err(why) => return Err(refused(why.to_string())),
         };
         Ok(self.store.read(|reader| {
             let files = reader.files_of_shape(shape.key)?;
             let members = files.iter().filter_map(|(file, bytes)| {
-                Some(Member { path: &file.path, columns: &file.shape.as_ref()?.1, source: file.source, bytes: *bytes })
+                Some(Member {
+                    path: &file.path,
+                    columns: &file.shape.as_ref()?.1,
+                    source: file.source,
+                    bytes: *bytes,
+                })
             });
             let members: Vec<_> = members.collect();
             let mut samples = sample(&members, |source| reader.text_of_source(source));
@@ -207,10 +231,12 @@ impl Study {
             if members.iter().all(|member| member.path != name) {
                 samples.splice(0..0, unsampled.take());
             }
-            let columns = Vec::from_iter(members.iter().map(|member| member.columns).chain([shape.columns.as_str()]));
+            let columns =
+                Vec::from_iter(members.iter().map(|member| member.columns).chain([shape.columns.as_str()]));
             let remembered = users_mapping(&reader.mappings()?, &columns, &samples).cloned();
             let is_its_own = |table: &&MappedTable| columns.contains(&table.columns.as_str());
-            let columns = remembered.as_ref().filter(is_its_own).map_or(&shape.columns, |table| &table.columns).clone();
+            let columns =
+                remembered.as_ref().filter(is_its_own).map_or(&shape.columns, |table| &table.columns).clone();
             Ok(Subject { path: name, columns, samples, unsampled, remembered })
         })?)
     }
@@ -240,34 +266,51 @@ fn places(samples: &[Sample], mapping: &Mapping) -> Vec<RunPlace> {
     let (are_steps, is_left_out) = (mapping.records_are_steps(), leaves_out(mapping));
     let place = |title: &str, is_chosen, change| RunPlace { title: title.into(), is_chosen, change };
     let mut all = vec![Vec::new()];
-    for runs in fathom_formats::run_places(samples).into_iter().map(|(runs, _)| runs).chain([present.clone()]) {
+    for runs in fathom_formats::run_places(samples).into_iter().map(|(runs, _)| runs).chain([present.clone()])
+    {
         all.extend(Some(runs).filter(|runs| !all.contains(runs)));
     }
     let mut places = Vec::new();
     for runs in all {
-        let title = if runs.is_empty() { "Each record of a file".into() } else { format!("Each item of {}", runs.join(", ")) };
+        let title = if runs.is_empty() {
+            "Each record of a file".into()
+        } else {
+            format!("Each item of {}", runs.join(", "))
+        };
         let is_present = runs == present && !is_left_out;
         if is_present && are_steps {
             places.push(place(&title, false, MappingChange::Records { are_steps: false }));
         } else if is_present && !arms.is_empty() {
             places.push(place(&title, false, MappingChange::NoArms));
-            places.push(place(&format!("Each arm in a row: {}", arms.join(", ")), true, MappingChange::Runs { runs }));
+            places.push(place(
+                &format!("Each arm in a row: {}", arms.join(", ")),
+                true,
+                MappingChange::Runs { runs },
+            ));
         } else {
             places.push(place(&title, is_present, MappingChange::Runs { runs }));
         }
     }
-    places.push(place("Several records, which are its steps", are_steps, MappingChange::Records { are_steps: true }));
+    places.push(place(
+        "Several records, which are its steps",
+        are_steps,
+        MappingChange::Records { are_steps: true },
+    ));
     places.push(place("Nothing here: leave these files out", is_left_out, MappingChange::NoRuns));
     places
 }
 
 fn use_of(mapping: &Mapping, field: &str, is_of_a_step: bool) -> FieldUse {
-    let role = mapping.assigned().find(|(role, path)| *path == field && (role.is_of_a_step() == is_of_a_step || *role == Role::GroupBy));
+    let role = mapping.assigned().find(|(role, path)| {
+        *path == field && (role.is_of_a_step() == is_of_a_step || *role == Role::GroupBy)
+    });
     let setting = mapping.settings.iter().find(|(_, paths)| paths.0.iter().any(|path| path == field));
     match (role, setting.filter(|_| !is_of_a_step)) {
         (Some((role, _)), _) if role != Role::GroupBy || setting.is_none() => FieldUse::Role { role },
         (_, Some((name, _))) => FieldUse::Setting { name: name.clone() },
-        _ if mapping.condition.iter().any(|path| path == field) => FieldUse::Setting { name: settings::CONDITION.into() },
+        _ if mapping.condition.iter().any(|path| path == field) => {
+            FieldUse::Setting { name: settings::CONDITION.into() }
+        }
         _ => FieldUse::Kept,
     }
 }
@@ -280,14 +323,18 @@ fn give(given: &mut Mapping, present: &Mapping, field: &str, used_as: FieldUse) 
         FieldUse::Setting { .. } => Some(false),
         FieldUse::Kept => None,
     };
-    for (role, _) in present.assigned().filter(|(role, path)| *path == field && is_for_steps.is_none_or(|it| it == role.is_of_a_step())) {
+    for (role, _) in present
+        .assigned()
+        .filter(|(role, path)| *path == field && is_for_steps.is_none_or(|it| it == role.is_of_a_step()))
+    {
         // A role that loses its field to another may find a new one.
         match used_as {
             FieldUse::Kept => given.set(role, without(present.paths(role))),
             _ => drop(given.roles.remove(&role)),
         }
     }
-    for (name, paths) in present.settings.iter().filter(|(_, paths)| paths.0.iter().any(|path| path == field)) {
+    for (name, paths) in present.settings.iter().filter(|(_, paths)| paths.0.iter().any(|path| path == field))
+    {
         given.settings.insert(name.clone(), without(&paths.0));
     }
     given.condition.retain(|path| path != field);
@@ -311,7 +358,8 @@ struct FirstRuns {
 impl Sink for FirstRuns {
     fn record(&mut self, Record { run, .. }: Record) -> ControlFlow<()> {
         let short = |text: Option<&str>| text.map(|text| one_line(text, 120));
-        let named = [settings::MODEL, settings::METHOD, settings::ARM, settings::CONDITION].map(|name| run.settings.value(name));
+        let named = [settings::MODEL, settings::METHOD, settings::ARM, settings::CONDITION]
+            .map(|name| run.settings.value(name));
         let condition = named.into_iter().flatten().collect::<Vec<_>>().join(" · ");
         let steps = fathom_analysis::outline::outline(&run).into_iter().filter(|line| line.level == 0);
         self.rows.push(RowPreview {
