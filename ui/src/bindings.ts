@@ -2542,7 +2542,8 @@ export type Totals = {
 	scored: number,
 	/**  Runs with no logged score that Fathom scored. */
 	own_scored: number,
-	/**  Runs with logged steps, and those of them that started a nested run. */
+	with_steps: number,
+	/**  Runs whose log shows how deep they went, and those of them that started a nested run. */
 	logged: number,
 	recursed: number,
 	deepest_level: number | null,
