@@ -30,7 +30,7 @@ test("the user's own fields, and a table that is written again", async (t) => {
     await app.press(Key.ESCAPE);
     await app.click(".list-head button", "overlap");
     await samples("q2 q3 q4 q1");
-    assert.deepEqual(await app.texts(".list-row .own-field"), ["0.25", "0.5", "0.75", "0.9"]);
+    assert.deepEqual(await app.texts(".list-row .own-field"), ["0.250", "0.500", "0.750", "0.900"]);
   });
 
   await t.test("the search box completes a field, and names the nearest to a slip", async () => {
@@ -63,10 +63,10 @@ test("the user's own fields, and a table that is written again", async (t) => {
     await app.go("/overview/scores");
     await app.click(".score-fields button", "overlap");
     await app.see(".score-fields [aria-pressed=true]", "overlap");
-    assert.deepEqual(await scores(), [0.9, 0.25, 0.5, 0.75]);
+    await app.until("the new scores", async () => (await scores()).join() === "0.9,0.25,0.5,0.75");
     await app.click(".score-fields button", "Undo");
-    await app.seeNo(".score-fields button", "logged_score");
-    assert.deepEqual(await scores(), [1, 0, 1, 0]);
+    await app.seeNo(".score-fields button", "Undo");
+    await app.until("the logged scores", async () => (await scores()).join() === "1,0,1,0");
   });
 
   await t.test(
