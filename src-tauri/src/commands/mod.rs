@@ -26,6 +26,7 @@ pub fn all() -> Builder<tauri::Wry> {
             import::import_paths,
             import::import_samples,
             import::reread_sources,
+            import::import_summary,
             import::cancel_import,
             sources::sources,
             sources::source_problems,

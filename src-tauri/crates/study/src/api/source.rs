@@ -106,13 +106,12 @@ pub enum FieldUse {
     Kept,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct RunPlace {
-    pub runs: Vec<String>,
     pub title: String,
-    /// How many records are there, in the part of the files that was looked at.
-    pub sampled: u32,
     pub is_chosen: bool,
+    /// Chooses it.
+    pub change: MappingChange,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
@@ -135,6 +134,14 @@ pub enum MappingChange {
     Runs {
         runs: Vec<String>,
     },
+    /// Whether the file's own records are steps or runs. All else is then worked out afresh.
+    Records {
+        are_steps: bool,
+    },
+    /// A row is one run, though its columns look like those of several arms. The same.
+    NoArms,
+    /// The files hold neither runs nor samples.
+    NoRuns,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use fathom_trace::Content;
+use fathom_trace::{Content, Mapping};
 
+use crate::sources::leaves_out;
 use crate::{FileKind, FileState, SkippedFile};
 
 /// Files with these endings may hold runs, so it matters if one cannot be read.
@@ -16,6 +17,14 @@ pub fn state_of(content: Content) -> FileState {
         Content::Totals => FileState::Totals,
         Content::Unclear => FileState::MayHoldRuns,
         _ => FileState::Other,
+    }
+}
+
+/// Of sources of which their mapping makes nothing.
+pub fn without_runs(mapping: &Mapping) -> (FileState, &'static str) {
+    match leaves_out(mapping) {
+        true => (FileState::LeftOut, "Left out by you"),
+        false => (FileState::MayHoldRuns, "No record reads as a run"),
     }
 }
 
@@ -60,6 +69,21 @@ pub fn shared_folders<'a>(paths: impl Iterator<Item = &'a str>) -> usize {
         .map(folders)
         .reduce(|a, b| a.into_iter().zip(b).take_while(|(a, b)| a == b).map(|(a, _)| a).collect());
     shared.map_or(0, |folders| folders.len())
+}
+
+/// The folder that holds all the files, with a separator at its end; or the only file's path.
+pub fn shared_start(kinds: &[FileKind]) -> String {
+    // A mistyped path, or notes from elsewhere, would widen it for nothing.
+    let has_data = kinds.iter().any(|kind| kind.state == FileState::Read || kind.is_mapped);
+    let kinds = kinds.iter().filter(|kind| kind.state == FileState::Read || kind.is_mapped || !has_data);
+    let paths = Vec::from_iter(kinds.flat_map(|kind| &kind.paths).map(String::as_str));
+    match paths[..] {
+        [] => String::new(),
+        [only] => only.into(),
+        [first, ..] => {
+            first.split_inclusive(['/', '\\']).take(shared_folders(paths.iter().copied())).collect()
+        }
+    }
 }
 
 /// Those that need a look come first.

@@ -19,6 +19,7 @@ mod report;
 mod score_fields;
 mod scratch;
 mod shapes;
+mod summary;
 mod versions;
 
 use std::collections::HashSet;
@@ -37,6 +38,7 @@ pub use progress::Progress;
 pub use scratch::Scratch;
 use shapes::Shapes;
 pub use shapes::{Member, Recognised, UNDER, recognise, sample, users_mapping};
+pub use summary::query_within;
 
 /// A change to the sources that is made together with an import.
 type Prepare<'a> = &'a dyn Fn(&Sources) -> Result<()>;

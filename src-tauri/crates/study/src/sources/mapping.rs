@@ -22,6 +22,11 @@ const SHOWN_PROBLEMS: usize = 3;
 const NO_RUNS: &str = "No record reads as a run. Choose an answer, a score or steps; or, for a dataset, a question and \
     an expected answer.";
 
+const LEFT_OUT: &str = "These files are left out, and count for nothing.";
+/// With none of these, a record is neither a run nor a sample.
+const MAKE_RECORDS: [Role; 7] =
+    [Role::Answer, Role::Score, Role::Steps, Role::Error, Role::Question, Role::Context, Role::Expected];
+
 type Open<'a> = &'a dyn Fn() -> io::Result<Box<dyn BufRead + 'a>>;
 
 /// A file, with the others of its shape in the study.
@@ -29,6 +34,8 @@ struct Subject {
     path: String,
     columns: String,
     samples: Vec<Sample>,
+    /// The file's own sample, if those leave it out.
+    unsampled: Option<Sample>,
     remembered: Option<MappedTable>,
 }
 
@@ -59,7 +66,7 @@ impl Subject {
 impl Study {
     /// A file's fields, and the first runs that `asked` or else its present mapping makes of them.
     pub fn preview_table(&self, path: &Path, asked: Option<Mapping>) -> Result<TablePreview> {
-        let subject = self.subject(path)?;
+        let mut subject = self.subject(path)?;
         let given = asked.unwrap_or_else(|| subject.given());
         let (reading, refusal) = match subject.reading(&given) {
             Ok(reading) => (reading, None),
@@ -79,23 +86,32 @@ impl Study {
             is_of_a_step: field.is_of_a_step,
             values: field.values,
         };
-        let place = |(runs, count): (Vec<String>, usize)| RunPlace {
-            is_chosen: runs == mapping.run_paths(),
-            title: if runs.is_empty() { "Each record of the file".into() } else { runs.join(", ") },
-            sampled: count as u32,
-            runs,
-        };
+        let places = places(&subject.samples, &mapping);
+        // The example values are to be those of the runs beside them.
+        subject.samples.extend(subject.unsampled);
+        subject.samples.sort_by_key(|sample| sample.path != subject.path);
         Ok(TablePreview {
             columns: fathom_formats::fields(&subject.samples, &mapping).into_iter().map(column).collect(),
-            places: fathom_formats::run_places(&subject.samples).into_iter().map(place).collect(),
+            places,
             is_remembered: subject.remembered.is_some(),
             is_dataset: reading.content == Content::Dataset,
-            refusal: refusal.or_else(|| first.rows.is_empty().then(|| NO_RUNS.into())),
+            refusal: refusal.or_else(|| {
+                first.rows.is_empty().then(|| if leaves_out(&mapping) { LEFT_OUT } else { NO_RUNS }.into())
+            }),
             score_out_of: mapping.score_out_of,
             rows: first.rows,
             problems: first.problems,
             mapping,
         })
+    }
+
+    /// What a source is read by, unless it is in a known format.
+    pub fn mapping_of(&self, path: &Path) -> Result<Option<Mapping>> {
+        let name = as_imported(path)?;
+        Ok(self.store.read(|reader| {
+            let shape = reader.latest_file(&name.to_string_lossy())?.and_then(|file| file.shape);
+            Ok(shape.map(|(key, _)| reader.reading(key)).transpose()?.flatten().map(|it| it.mapping))
+        })?)
     }
 
     /// Remembers the mapping for every file of this one's shape, and reads those in the study again.
@@ -107,18 +123,34 @@ impl Study {
     /// Changes one thing in how the files of this one's shape are read. It may take several to make runs of them.
     pub fn change_mapping(&self, path: &Path, change: MappingChange) -> Result<()> {
         let subject = self.subject(path)?;
-        let mut given = subject.given();
+        let mut given = Some(subject.given()).filter(|given| !leaves_out(given)).unwrap_or_default();
+        let present = fathom_formats::infer(&subject.samples, &given).mapping;
+        let at = |runs: Option<Paths>, arms| Mapping { runs, arms, ..Mapping::default() };
+        // A field is named from where the runs are now, so they must stay there.
+        (given.runs, given.arms) = (present.runs.clone(), present.arms.clone());
+        if present.records_are_steps() {
+            given.set(Role::Steps, Paths::one(Mapping::RECORDS));
+        }
         match change {
-            MappingChange::Runs { runs } => given = Mapping { runs: Some(Paths(runs)), ..Mapping::default() },
+            MappingChange::Runs { runs } => given = at(Some(Paths(runs)), None),
+            MappingChange::NoArms => given = at(present.runs, Some(Vec::new())),
+            MappingChange::Records { are_steps } => {
+                given = at(Some(Paths::default()), None);
+                given.set(
+                    Role::Steps,
+                    if are_steps { Paths::one(Mapping::RECORDS) } else { Paths::default() },
+                );
+            }
+            MappingChange::NoRuns => {
+                given = at(present.runs, Some(Vec::new()));
+                MAKE_RECORDS.into_iter().for_each(|role| given.set(role, Paths::default()));
+            }
             MappingChange::ScoreOutOf { field, best } => {
                 field.into_iter().for_each(|field| given.set(Role::Score, Paths::one(field)));
                 given.score_out_of = best;
             }
             MappingChange::NoField { role } => given.set(role, Paths::default()),
-            MappingChange::Field { field, used_as } => {
-                let present = fathom_formats::infer(&subject.samples, &given).mapping;
-                give(&mut given, &present, &field, used_as);
-            }
+            MappingChange::Field { field, used_as } => give(&mut given, &present, &field, used_as),
         }
         self.remember(&subject, given, false)?;
         self.apply_edits()
@@ -195,8 +227,9 @@ impl Study {
             });
             let members: Vec<_> = members.collect();
             let mut samples = sample(&members, |source| reader.text_of_source(source));
+            let mut unsampled = Some(*own).filter(|_| samples.iter().all(|sample| sample.path != name));
             if members.iter().all(|member| member.path != name) {
-                samples.insert(0, *own);
+                samples.splice(0..0, unsampled.take());
             }
             let columns =
                 Vec::from_iter(members.iter().map(|member| member.columns).chain([shape.columns.as_str()]));
@@ -204,7 +237,7 @@ impl Study {
             let is_its_own = |table: &&MappedTable| columns.contains(&table.columns.as_str());
             let columns =
                 remembered.as_ref().filter(is_its_own).map_or(&shape.columns, |table| &table.columns).clone();
-            Ok(Subject { path: name, columns, samples, remembered })
+            Ok(Subject { path: name, columns, samples, unsampled, remembered })
         })?)
     }
 
@@ -221,6 +254,50 @@ impl Study {
             })
         })?
     }
+}
+
+/// It says that the files hold neither runs nor samples.
+pub(crate) fn leaves_out(mapping: &Mapping) -> bool {
+    MAKE_RECORDS.into_iter().all(|role| mapping.decides(role) && !mapping.has(role))
+}
+
+fn places(samples: &[Sample], mapping: &Mapping) -> Vec<RunPlace> {
+    let (present, arms) = (mapping.run_paths().to_vec(), mapping.arms.clone().unwrap_or_default());
+    let (are_steps, is_left_out) = (mapping.records_are_steps(), leaves_out(mapping));
+    let place = |title: &str, is_chosen, change| RunPlace { title: title.into(), is_chosen, change };
+    let mut all = vec![Vec::new()];
+    for runs in fathom_formats::run_places(samples).into_iter().map(|(runs, _)| runs).chain([present.clone()])
+    {
+        all.extend(Some(runs).filter(|runs| !all.contains(runs)));
+    }
+    let mut places = Vec::new();
+    for runs in all {
+        let title = if runs.is_empty() {
+            "Each record of a file".into()
+        } else {
+            format!("Each item of {}", runs.join(", "))
+        };
+        let is_present = runs == present && !is_left_out;
+        if is_present && are_steps {
+            places.push(place(&title, false, MappingChange::Records { are_steps: false }));
+        } else if is_present && !arms.is_empty() {
+            places.push(place(&title, false, MappingChange::NoArms));
+            places.push(place(
+                &format!("Each arm in a row: {}", arms.join(", ")),
+                true,
+                MappingChange::Runs { runs },
+            ));
+        } else {
+            places.push(place(&title, is_present, MappingChange::Runs { runs }));
+        }
+    }
+    places.push(place(
+        "Several records, which are its steps",
+        are_steps,
+        MappingChange::Records { are_steps: true },
+    ));
+    places.push(place("Nothing here: leave these files out", is_left_out, MappingChange::NoRuns));
+    places
 }
 
 fn use_of(mapping: &Mapping, field: &str, is_of_a_step: bool) -> FieldUse {

@@ -125,10 +125,10 @@ fn a_mapping_overrules_the_usual_names_and_keeps_the_ids() {
 fn a_mapping_file_reads_back_and_a_slip_in_it_is_named() {
     let bench = Bench::new();
     let path = bench.write("mapping.json", "\u{feff}{\"anser\": \"Said\"}\r\n");
-    let refusal = Study::read_mapping(&path).unwrap_err();
+    let refusal = Study::read_mappings(&path).unwrap_err();
     assert!(refusal.code == ErrorCode::BadInput && refusal.message.contains("anser"));
     Study::write_mapping(&full(), &path).unwrap();
-    assert_eq!(Study::read_mapping(&path).unwrap(), full());
+    assert_eq!(Study::read_mappings(&path).unwrap(), full());
 }
 
 #[test]
