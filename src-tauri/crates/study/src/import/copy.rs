@@ -43,25 +43,20 @@ pub fn settled(path: &Path) -> io::Result<PathBuf> {
 
 pub fn copy(paths: &[PathBuf], owner: &Study, sources: &Sources, progress: &Progress) -> Result<Copied> {
     let (mut copied, study) = (Copied::default(), settled(owner.folder())?);
-    let mut files = find_files(paths, &study, &mut copied.skipped, progress)?;
-    for (path, _) in files.extract_if(.., |path, _| path.to_string_lossy().ends_with(MAPPING_FILE)) {
-        copied
-            .skipped
-            .extend(owner.adopt_mapping_file(&path).err().map(|error| skipped(&path, error.message)));
-    }
-    let mappings = &owner.store.read(|reader| reader.mappings())?;
-    let total = files.values().map(Metadata::len).sum();
-    let companions = Companions::default();
+    let files = find_files(paths, &study, &mut copied.skipped, progress)?;
+    let total = files.iter().filter(|(path, _)| !is_mapping_file(path)).map(|(_, it)| it.len()).sum();
+    let (companions, mappings) = (Companions::default(), Vec::new());
     let mut copier =
-        Copier { study, mappings, sources, progress, copied, companions, allowance: None, done: 0, total };
+        Copier { owner, study, mappings, sources, progress, copied, companions, allowance: None, done: 0, total };
     copier.copy_all(files, None)?;
     sources.finish_frames()?;
     Ok(copier.copied)
 }
 
 struct Copier<'a> {
+    owner: &'a Study,
     study: PathBuf,
-    mappings: &'a [MappedTable],
+    mappings: Vec<MappedTable>,
     sources: &'a Sources,
     progress: &'a Progress<'a>,
     copied: Copied,
@@ -91,6 +86,12 @@ fn shown(file: &Path, within: Option<&Unpacked>) -> PathBuf {
 
 impl Copier<'_> {
     fn copy_all(&mut self, mut files: BTreeMap<PathBuf, Metadata>, within: Option<&Unpacked>) -> Result<()> {
+        for (file, _) in files.extract_if(.., |file, _| is_mapping_file(file)) {
+            let path = shown(&file, within);
+            let refusal = self.owner.adopt_mapping_file(&file, &path).err();
+            self.copied.skipped.extend(refusal.map(|error| skipped(&path, error.message)));
+        }
+        self.mappings = self.owner.store.read(|reader| reader.mappings())?;
         // Any part of a workspace stands for the whole.
         let mut manifests = BTreeSet::new();
         files.retain(|file, _| self.companions.manifest_over(file).map(|it| manifests.insert(it)).is_none());
@@ -144,7 +145,7 @@ impl Copier<'_> {
             Ok(Recognised::Other(sample, shape)) => {
                 let samples = [*sample];
                 if !shape.content.is_read()
-                    && shapes::users_mapping(self.mappings, &[&shape.columns], &samples).is_none()
+                    && shapes::users_mapping(&self.mappings, &[&shape.columns], &samples).is_none()
                 {
                     let state = state_of(shape.content);
                     self.copied.skipped.push(SkippedFile { state, ..skipped(&path, reason_for(&shape)) });
@@ -257,6 +258,10 @@ fn reason_for(shape: &fathom_formats::Shape) -> String {
         Content::Totals => "it holds totals, and no single runs".into(),
         _ => format!("no answers, scores or steps were found in it (fields: {fields})"),
     }
+}
+
+fn is_mapping_file(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(MAPPING_FILE)
 }
 
 fn is_archive(path: &Path) -> bool {

@@ -12,7 +12,7 @@ use fathom_trace::{Cancel, Content, MappedTable, Mapping, Paths, Reading, Role, 
 use super::as_imported;
 use crate::import::{Member, Recognised, recognise, sample, users_mapping};
 use crate::{
-    ColumnPreview, Error, FieldUse, ImportProgress, ImportReport, MappingChange, Result, RowPreview,
+    ColumnPreview, Error, FieldUse, FileState, ImportProgress, ImportReport, MappingChange, Result, RowPreview,
     RunPlace, Study, TablePreview,
 };
 
@@ -178,10 +178,18 @@ impl Study {
             return Ok(first);
         }
         let mut tried = Vec::new();
-        for kind in first.kinds.iter().filter(|kind| kind.is_mapped) {
+        for kind in first.kinds.iter().filter(|kind| kind.is_mapped || kind.state == FileState::Other) {
             // Skipped files are listed together whatever their shape.
             for path in kind.paths.iter().take(if kind.format.is_some() { 1 } else { usize::MAX }) {
-                let subject = self.subject(Path::new(path))?;
+                let subject = match self.subject(Path::new(path)) {
+                    Ok(subject) => subject,
+                    // Code, a picture or a note.
+                    Err(_) if !kind.is_mapped => continue,
+                    Err(error) => {
+                        tried.push(Err(error));
+                        continue;
+                    }
+                };
                 tried.extend(
                     mappings.iter().rev().map(|mapping| self.remember(&subject, mapping.clone(), true)),
                 );

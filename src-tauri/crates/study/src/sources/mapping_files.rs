@@ -14,9 +14,10 @@ use crate::{Error, Result, Study};
 pub const MAPPING_FILE: &str = "fathom-mapping.json";
 const FOR: &str = "for";
 
-fn read(path: &Path) -> Result<Vec<(Option<String>, Mapping)>> {
+/// `path` is what the user calls `file`, which differs if it came out of an archive.
+fn read(file: &Path, path: &Path) -> Result<Vec<(Option<String>, Mapping)>> {
     let parse = || -> std::result::Result<_, Box<dyn std::error::Error>> {
-        let text = io::read_to_string(fathom_formats::open_text(File::open(path)?)?)?;
+        let text = io::read_to_string(fathom_formats::open_text(File::open(file)?)?)?;
         let all: Vec<Map<String, Value>> = if text.trim_start().starts_with('[') {
             serde_json::from_str(&text)?
         } else {
@@ -38,7 +39,7 @@ fn write(json: &impl serde::Serialize, path: &Path) -> Result<()> {
 
 impl Study {
     pub fn read_mappings(path: &Path) -> Result<Vec<Mapping>> {
-        Ok(read(path)?.into_iter().map(|(_, mapping)| mapping).collect())
+        Ok(read(path, path)?.into_iter().map(|(_, mapping)| mapping).collect())
     }
 
     pub fn write_mapping(mapping: &Mapping, path: &Path) -> Result<()> {
@@ -65,9 +66,9 @@ impl Study {
     }
 
     /// Takes a mapping file's word once for each of its versions, so that it does not undo later changes in the window.
-    pub(crate) fn adopt_mapping_file(&self, path: &Path) -> Result<()> {
+    pub(crate) fn adopt_mapping_file(&self, file: &Path, path: &Path) -> Result<()> {
         let folder = path.parent().unwrap_or(path).display();
-        let tables = read(path)?.into_iter().enumerate().map(|(at, (columns, mapping))| MappedTable {
+        let tables = read(file, path)?.into_iter().enumerate().map(|(at, (columns, mapping))| MappedTable {
             // A path may end in any number of slashes, which keeps several mappings for one folder apart.
             columns: columns.unwrap_or_else(|| format!("{UNDER}{folder}{}", "/".repeat(at))),
             mapping,

@@ -154,3 +154,19 @@ fn loops_and_entries_that_cannot_be_read_cost_nothing_else() {
     let names: Vec<_> = reasons.iter().map(|reason| reason.split(':').next().unwrap()).collect();
     assert_eq!((report.runs_added, names), (1, vec!["device", "up", "itself", "lost", "notes.md"]));
 }
+
+#[test]
+fn a_mapping_file_in_an_archive_is_used_and_is_no_run() {
+    let table = ("trial/table.csv", "Case,Left,Right\nq1,Lark,Wren\n");
+    let with = |mapping| deflated([table, ("trial/fathom-mapping.json", mapping), ("log.jsonl", &log())]);
+    let bench = Bench::new();
+    let report = bench.add_file("all.zip", with(r#"{"id": "Case", "answer": "Left", "expected": "Right"}"#));
+    assert_eq!((report.runs_added, report.skipped.len()), (2, 0));
+    assert_eq!(bench.answers("sample:q1"), ["Lark"]);
+
+    let bench = Bench::new();
+    let report = bench.add_file("all.zip", with(r#"{"id": "Case", "answer": "Left", "scor": "Right"}"#));
+    let slip = report.skipped.iter().find(|file| file.path.ends_with("fathom-mapping.json")).unwrap();
+    assert!(slip.reason.contains(&slip.path) && slip.reason.contains("scor"), "{}", slip.reason);
+    assert_eq!(bench.answers(""), ["Wren"]);
+}

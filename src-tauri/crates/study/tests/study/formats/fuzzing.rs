@@ -135,7 +135,7 @@ fn check(text: &[u8]) {
         {
             assert_opens(text, &record.own_id(), record.run.steps.len());
         }
-        Describer::new("log").describe(record, false);
+        Describer::new("log", None).describe(record, false);
         detect(&record.run, &Known::default());
         fathom_analysis::timeline::timeline(&record.run);
         fathom_analysis::diff::diff(&record.run, &records[0].run, true);

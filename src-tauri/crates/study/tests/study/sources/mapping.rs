@@ -1,7 +1,7 @@
 //! Tables whose columns are not known by name.
 
 use fathom_study::trace::{Cancel, Mapping};
-use fathom_study::{ErrorCode, Study};
+use fathom_study::{ErrorCode, FileState, Study};
 use serde_json::{Value, json};
 
 use crate::support::{Bench, lines};
@@ -23,7 +23,8 @@ fn full() -> Mapping {
 
 fn mapped(text: &str, mapping: &Mapping) -> Bench {
     let bench = Bench::new();
-    let report = bench.import_mapped(&[bench.write("table", text)], mapping, &|_| {}, &Cancel::default());
+    let (paths, mappings) = ([bench.write("table", text)], std::slice::from_ref(mapping));
+    let report = bench.import_mapped(&paths, mappings, &|_| {}, &Cancel::default());
     assert_eq!(report.unwrap().problems, []);
     bench
 }
@@ -93,6 +94,22 @@ fn one_mapping_reads_a_table_however_it_was_saved() {
 }
 
 #[test]
+fn a_mapping_reads_a_file_that_looked_like_no_runs_at_all() {
+    let events = lines(["j0", "j1"].into_iter().flat_map(|job| {
+        [json!({"job": job, "ev": "a", "p": "Count them."}), json!({"job": job, "ev": "z", "v": "12"})]
+    }));
+    let bench = Bench::new();
+    bench.write("notes.md", "Dear all,\nthe ship is in.\n");
+    assert_eq!(bench.add_file("events.jsonl", events).skipped[0].state, FileState::Other);
+    let given = mapping(json!({
+        "steps": "(records)", "group_by": "job", "step_kind": "ev", "id": "job",
+        "step_message": "a.p", "step_answer": "z.v",
+    }));
+    let report = bench.import_mapped(&[bench.path("")], &[given], &|_| {}, &Cancel::default()).unwrap();
+    assert_eq!((report.runs_added, bench.answers("sample:j1")), (2, vec!["12".into()]));
+}
+
+#[test]
 fn a_nested_field_is_named_by_its_path() {
     let text = lines([json!({"doc": {"key": 7, "ok": "Wren"}, "resps": [["Wren"]], "judge": {"won": true}})]);
     let fields = json!({"id": "doc.key", "answer": "resps.0.0", "expected": "doc.ok", "score": "judge.won"});
@@ -128,7 +145,7 @@ fn a_mapping_file_reads_back_and_a_slip_in_it_is_named() {
     let refusal = Study::read_mappings(&path).unwrap_err();
     assert!(refusal.code == ErrorCode::BadInput && refusal.message.contains("anser"));
     Study::write_mapping(&full(), &path).unwrap();
-    assert_eq!(Study::read_mappings(&path).unwrap(), full());
+    assert_eq!(Study::read_mappings(&path).unwrap(), [full()]);
 }
 
 #[test]
