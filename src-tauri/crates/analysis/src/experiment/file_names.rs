@@ -18,12 +18,16 @@ struct Part<'a> {
     is_file: bool,
 }
 
-fn parts<'a>(name: &'a FileName, setup: &Setup, with_generic: bool) -> Vec<Part<'a>> {
+fn parts<'a>(name: &'a FileName, repeat: Option<&str>, with_generic: bool) -> Vec<Part<'a>> {
     let is_generic = |word: &str| GENERIC.split(' ').any(|known| known.eq_ignore_ascii_case(word));
-    // `results_3` with the seed 3 in it is a repeat.
-    let is_kept = |word: &&str| {
-        !word.is_empty() && (with_generic || !is_generic(word)) && setup.settings.value(REPEAT) != Some(word)
+    // `results_3` or `results_e3` with the seed 3 in it is a repeat.
+    let is_the_repeat = |word: &str| {
+        repeat
+            .and_then(|it| word.strip_suffix(it))
+            .is_some_and(|mark| mark.len() <= 2 && mark.chars().all(char::is_alphabetic))
     };
+    let is_kept =
+        |word: &&str| !word.is_empty() && (with_generic || !is_generic(word)) && !is_the_repeat(word);
     let texts: Vec<_> = name.path.split('/').collect();
     let part = |(at, text): (usize, &&'a str)| {
         let words = text.split(|c: char| !c.is_alphanumeric() && c != '.').filter(is_kept);
@@ -128,6 +132,16 @@ fn part_unrelated_tables(setups: &[Setup], meetings: &Meetings, conditions: &mut
 }
 
 fn tell_apart_within(setups: &[Setup], scope: &[usize], meetings: &Meetings, conditions: &mut [Values]) {
+    // Only a file that holds one repeat can be named after it.
+    let mut repeats: BTreeMap<&str, Option<&str>> = BTreeMap::new();
+    for setup in scope.iter().map(|at| &setups[*at]) {
+        for name in setup.file_names.iter().flatten() {
+            let own = setup.settings.value(REPEAT);
+            let held = repeats.entry(&name.path).or_insert(own);
+            *held = own.filter(|_| *held == own);
+        }
+    }
+    let repeat_of = |name: &FileName| repeats.get(name.path.as_str()).copied().flatten();
     let only = |[table, log]: &[Option<FileName>; 2]| table.is_some() != log.is_some();
     let passes: [(&dyn for<'s> Fn(&'s Setup) -> Option<&'s FileName>, bool); 4] = [
         (&|setup| setup.file_names[0].as_ref(), false),
@@ -143,9 +157,9 @@ fn tell_apart_within(setups: &[Setup], scope: &[usize], meetings: &Meetings, con
                 alike.entry(&conditions[at]).or_default().insert(&name.path, at);
             }
             for group in alike.values().filter(|group| group.len() > 1) {
-                let paths = group
-                    .values()
-                    .filter_map(|at| Some(parts(name_of(&setups[*at])?, &setups[*at], with_generic)));
+                let paths = group.values().filter_map(|at| {
+                    Some(parts(name_of(&setups[*at])?, repeat_of(name_of(&setups[*at])?), with_generic))
+                });
                 let paths: Vec<_> = paths.collect();
                 add_telling(&Vec::from_iter(paths.iter().map(Vec::as_slice)), &mut telling);
                 met.extend(group.keys().copied());
@@ -162,7 +176,7 @@ fn tell_apart_within(setups: &[Setup], scope: &[usize], meetings: &Meetings, con
             let mut values = named.map(|name| {
                 let below =
                     FileName { path: name.path[shared.min(name.path.len())..].into(), ..name.clone() };
-                values_of(&parts(&below, setup, with_generic), &telling)
+                values_of(&parts(&below, repeat_of(name), with_generic), &telling)
             });
             let found = values.find(|values| !values.is_empty());
             // `results` beside `results_fancy` has no word of its own.

@@ -6,12 +6,13 @@ use fathom_trace::settings::{
     ARM, CONDITION, DATASET, DEPTH, EXPERIMENT, FILE, FOLDER, MAX_STEPS, METHOD, MODEL, NEW_QUESTIONS,
     OF_THE_LAB, REPEAT, RERUN, SCORED_BY, SCRIPTED, SUBSTITUTE_FOR, TEMPERATURE, TUNING,
 };
-use fathom_trace::{Basis, Key, Preferences, Setup, Trial};
+use fathom_trace::{Basis, Key, Preferences, Settings, Setup, Trial};
 use serde::Serialize;
 use specta::Type;
 
 use super::differences::DESCRIPTIVE;
 use super::file_names;
+use crate::link::{ModelFit, model_fit};
 
 pub(super) type Values = BTreeMap<String, String>;
 /// Each set of setups that has run one sample.
@@ -54,6 +55,15 @@ pub(super) fn completed(setups: &[Setup], meetings: &Meetings) -> Vec<Values> {
             *value = value.filter(|value| *value == setting.value);
         }
     }
+    let mut models: HashMap<Key, BTreeMap<&str, &Settings>> = HashMap::new();
+    for setup in setups {
+        if let Some((table, model)) = setup.table.zip(setup.settings.get(MODEL)) {
+            models.entry(table).or_default().insert(&model.value, &setup.settings);
+        }
+    }
+    // Two models that the rows themselves name stay two.
+    let is_logged = |held: &&Settings| held.get(MODEL).is_some_and(|model| model.basis == Basis::Log);
+    models.retain(|_, named| named.len() == 2 && named.values().filter(|held| is_logged(held)).count() == 1);
     let of_siblings = agreed_by_siblings(setups);
     let mut left_out = HashSet::new();
     for meeting in meetings {
@@ -78,7 +88,12 @@ pub(super) fn completed(setups: &[Setup], meetings: &Meetings) -> Vec<Values> {
             siblings(setup).and_then(|siblings| of_siblings.get(&siblings)).map(|model| (MODEL, *model));
         let all =
             assumed.into_iter().chain(shared.filter_map(|(name, value)| Some((*name, (*value)?)))).chain(own);
-        all.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
+        // A log may add a date to the model that its table names.
+        let namesakes =
+            setup.table.and_then(|table| models.get(&table)).into_iter().flat_map(|it| it.values().copied());
+        let namesakes = namesakes.filter(|other| model_fit(&setup.settings, other) == ModelFit::Same);
+        let model = namesakes.filter_map(|other| Some((MODEL, other.value(MODEL)?))).next();
+        all.chain(model).map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
     };
     setups.iter().enumerate().map(complete).collect()
 }

@@ -44,8 +44,9 @@ pub fn model_fit(a: &Settings, b: &Settings) -> ModelFit {
     }
     let (name_a, name_b) = (bare_name(&a.value), bare_name(&b.value));
     let shared = name_a.bytes().zip(name_b.bytes()).take_while(|(a, b)| a == b).count();
-    let is_dated =
-        |name: &str| name.len() >= shared + 4 && name[shared..].bytes().all(|c| c.is_ascii_digit());
+    let is_dated = |name: &str| {
+        [4, 6, 8].contains(&(name.len() - shared)) && name[shared..].bytes().all(|c| c.is_ascii_digit())
+    };
     let one_begins_other = shared == name_a.len().min(name_b.len());
     if name_a == name_b || (one_begins_other && (is_dated(&name_a) || is_dated(&name_b))) {
         return ModelFit::Same;

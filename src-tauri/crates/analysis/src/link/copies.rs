@@ -105,8 +105,8 @@ pub fn copy_claims(a: &Batch, b: &Batch) -> Vec<Claim> {
         let seconds = a.seconds.zip(b.seconds).map(|(a, b)| if decimals(a) < decimals(b) { a } else { b });
         seconds.map(|it| it.to_string().replace('.', "").trim_matches('0').len()).unwrap_or_default()
     };
-    let is_whole =
-        conflicting.len() * 10 <= agreeing.len() && agreeing.len() * 2 >= a.briefs.len().min(b.briefs.len());
+    let is_whole = conflicting.len() * if file_a.shape == file_b.shape { 10 } else { 5 } <= agreeing.len()
+        && agreeing.len() * 2 >= a.briefs.len().min(b.briefs.len());
     if !is_whole {
         // A run that was resumed keeps some rows and makes others anew.
         let timed: Vec<_> = agreeing.into_iter().filter(|pair| digits(pair) >= SURE_DIGITS).collect();

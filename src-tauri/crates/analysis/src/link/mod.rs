@@ -21,6 +21,7 @@ mod versions;
 use fathom_trace::{Claim, Entry, EntryKind, JoinedRun, Key, Override};
 
 pub use batch::Batch;
+pub(crate) use condition::{ModelFit, model_fit};
 pub use copies::{Grading, Outline, are_neighbours, copy_claims};
 pub use datasets::Dataset;
 pub use scores::ResultsTable;

@@ -48,6 +48,8 @@ pub fn answer_by_name(name: &Name) -> Option<i32> {
         _ if is_the_models && name.has(words::VALUE) => 60,
         _ if is_within_one => 60,
         _ if name.is_only(&["actual"]) => 55,
+        _ if name.has("raw") && name.is_only(&["raw text content"]) => 45,
+        _ if name.is_only(&["sql patch"]) && name.depth == 0 => 30,
         _ if name.is_only(&["result solution"]) && name.depth == 0 => 30,
         _ => return None,
     };

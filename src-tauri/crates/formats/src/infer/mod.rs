@@ -3,6 +3,7 @@
 
 mod amounts;
 mod answers;
+mod content;
 mod draft;
 mod places;
 mod preview;
@@ -24,7 +25,7 @@ use draft::Draft;
 pub use preview::{FieldPreview, fields, run_places};
 pub use sample::Sample;
 use steps::StepRoles;
-use table::{Column, Kind, Table};
+use table::{Column, Table};
 
 /// What one file looks like, by itself.
 #[derive(Debug, Clone, PartialEq)]
@@ -261,136 +262,6 @@ fn propose(table: Table, given: Mapping) -> Proposal {
     });
     doubts.retain(|_| content.has_runs());
     Proposal { reading: Reading { mapping, content, doubts }, table }
-}
-
-impl Draft<'_> {
-    /// A file for each run holds only an error where the run failed.
-    fn is_a_lone_failure(&self) -> bool {
-        let has_failed = |row| self.text(Role::Error, row).is_some_and(known::is_error);
-        let has_sample = self.mapping.has(Role::Question)
-            || self.column(Role::Id).is_some_and(|id| id.name.has(words::SAMPLE));
-        has_sample && (0..self.table.len()).all(has_failed)
-    }
-
-    fn content_of_runs(&self, given: &Mapping) -> Content {
-        let (table, has) = (self.table, |role| self.mapping.has(role));
-        if has(Role::Steps) {
-            return if self.is_chat() || has(Role::StepChat) { Content::Chats } else { Content::Logs };
-        }
-        let is_named = self.column(Role::Id).is_some_and(|id| task::id_by_name(&id.name) >= Some(50));
-        let is_keyed = self.mapping.paths(Role::Id) == [leaves::KEY];
-        let has_sample = is_named || has(Role::Question) || has(Role::Expected) || has(Role::RunId);
-        let score = self.column(Role::Score);
-        let is_right_or_wrong = score.is_some_and(|it| {
-            (it.distinct() == 2
-                || (it.distinct() == 1
-                    && (table.len() == 1
-                        || !it.is_mostly(&[Kind::Number])
-                        || it.share(|cell| cell.text.starts_with('1')) == 1.0)))
-                && (it.is_whole_numbers()
-                    || !it.is_mostly(&[Kind::Number])
-                    || it.share(|cell| cell.text.parse::<f64>().is_ok_and(|it| it.fract() == 0.0)) == 1.0)
-        });
-        let is_a_mean = score.is_some_and(|it| it.name.has(words::MEAN) || it.name.is_under(words::TOTAL));
-        let is_a_count = |it: &&Column| {
-            it.name.depth == 0
-                && it.is_mostly(&[Kind::Number])
-                && it.name.has(words::TOTAL)
-                && it.name.is_only(&[words::TOTAL, words::RECORDS, "correct"])
-        };
-        let is_lone = table.has_one_row_a_file();
-        let is_a_template =
-            self.column(Role::Answer).is_some_and(|it| it.share(|cell| cell.text == it.path) == 1.0);
-        let is_run = match () {
-            _ if is_a_template => return Content::Other,
-            _ if given.has(Role::Answer)
-                || given.has(Role::Score)
-                || table.is_known_result
-                || self.is_a_lone_failure() =>
-            {
-                true
-            }
-            _ if is_a_mean && is_lone && !has(Role::Question) && !has(Role::Expected) => {
-                return Content::Totals;
-            }
-            _ if has(Role::Answer) => {
-                // A field such as `type` beside a bare output marks an event.
-                let is_event =
-                    table.own().any(|it| it.name.place_among(crate::table::columns::EVENT).is_some());
-                let is_weak = self.column(Role::Answer).is_some_and(|it| {
-                    it.name.whole != "answer" && answers::answer_by_name(&it.name) < Some(50)
-                });
-                // Replies listed within a row, with nothing to judge them by, may be anyone's.
-                let is_listed = self
-                    .column(Role::Answer)
-                    .is_some_and(|it| it.name.is_numbered && !it.name.is_under("choices candidates outputs"));
-                let is_a_detail = !has(Role::Question)
-                    && (is_listed
-                        || (table.is_listed && self.column(Role::Id).is_some_and(|id| id.name.is_above)));
-                has(Role::Score)
-                    || has(Role::Expected)
-                    || (!is_event && !is_weak && !is_a_detail && (has_sample || (is_keyed && !is_lone)))
-            }
-            _ if (is_a_mean && !(is_named && has(Role::Question)))
-                || (table.own().any(|it| is_a_count(&it))
-                    && (is_lone || !is_right_or_wrong)
-                    && !is_named) =>
-            {
-                return Content::Totals;
-            }
-            _ if has(Role::Score) || !self.doubts.is_empty() => {
-                let is_scored = has(Role::Score)
-                    || self.doubts.iter().any(|doubt| matches!(doubt, fathom_trace::Doubt::Scale(..)));
-                // The file that grades the log beside it.
-                let is_a_verdict = is_lone
-                    && is_right_or_wrong
-                    && table.get(leaves::KEY).is_none()
-                    && score.is_some_and(|it| {
-                        it.name.has("reward correct passed resolved solved score success")
-                            && it.name.depth <= 1
-                    })
-                    && !table.own().any(|it| it.is_mostly(&[Kind::Records]));
-                is_scored
-                    && (has_sample
-                        || is_a_verdict
-                        || (!is_lone
-                            && table.len() >= 4
-                            && (is_right_or_wrong || (is_keyed && table.len() >= 20))))
-            }
-            _ => false,
-        };
-        match () {
-            _ if is_run => Content::Results,
-            _ if has(Role::Score) => Content::Totals,
-            _ => self.content_without_runs(),
-        }
-    }
-
-    fn content_without_runs(&self) -> Content {
-        let (table, has) = (self.table, |role| self.mapping.has(role));
-        let is_summed = |it: &Column| {
-            it.is_mostly(&[Kind::Number])
-                && (it.name.has(words::TOTAL) || it.name.is_under(words::TOTAL))
-                && !it.name.has("tokens")
-        };
-        let is_sample = ((has(Role::Question) || has(Role::Context)) && has(Role::Expected))
-            || (has(Role::Context) && (has(Role::Question) || has(Role::Id)));
-        let has_text = table.own().any(|it| it.is_prose() && it.distinct() * 2 > table.len());
-        match () {
-            _ if is_sample && !has(Role::Answer) => Content::Dataset,
-            _ if table.own().filter(|it| is_summed(it) && it.name.has(words::MEAN)).count() > 1 => {
-                Content::Totals
-            }
-            _ if !table.has_one_row_a_file()
-                && (has(Role::Id) || has(Role::Question) || has(Role::Answer)) =>
-            {
-                Content::Unclear
-            }
-            _ if table.own().any(is_summed) => Content::Totals,
-            _ if !table.has_one_row_a_file() && has_text => Content::Unclear,
-            _ => Content::Other,
-        }
-    }
 }
 
 impl Proposal {

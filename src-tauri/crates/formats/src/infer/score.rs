@@ -47,7 +47,16 @@ pub fn score_by_name(name: &Name) -> Option<i32> {
     let is_among_scores = name.depth == 0 || name.is_under("metrics metric scores score eval evaluation");
     match name {
         _ if name.has(words::VERDICT) || name.has(words::SCORE) => {
-            Some(if name.is_only(&plain) { 80 } else { 60 })
+            // `tool_used_correctly` is about something else than the answer.
+            let is_the_head = name.ends_with(words::SCORE)
+                || (name.ends_with(words::VERDICT) && !name.ends_with("correctly"));
+            Some(if name.is_only(&plain) {
+                80
+            } else if is_the_head || name.own.len() <= 2 {
+                60
+            } else {
+                44
+            })
         }
         _ if name.is_only(&["success successful succeeded is task"]) && name.has(words::WEAK_SCORE) => {
             Some(70)
@@ -136,6 +145,13 @@ impl<'t> Draft<'t> {
             }) > 0.5;
             let is_verdict =
                 says_right || (column.is_mostly(&[Kind::Truth]) && !column.name.has("label status"));
+            // What only a file's line of totals has is no score of its runs.
+            let has_no_id = |row| self.mapping.has(Role::Id) && self.text(Role::Id, row).is_none();
+            if !column.is_empty()
+                && (0..self.table.len()).all(|row| column.text(row).is_none() || has_no_id(row))
+            {
+                return None;
+            }
             let worth = if worth > 40 {
                 worth
             } else if is_verdict {
@@ -194,7 +210,10 @@ impl<'t> Draft<'t> {
         let Some((best, worth)) = fits.first() else { return };
         let is_rival = |(column, own): &&Fit| {
             let was_passed_over = named[0].0.path == column.path && !column.name.has(words::WEAK_SCORE);
-            let is_near = (*own >= RIVAL || *worth < RIVAL) && worth - own <= 42 && self.varies(column);
+            let is_near = (*own >= RIVAL || *worth <= 60) && worth - own <= 42 && self.varies(column);
+            let score = |it: &Column, row| numbers::score(it.text(row)?, self.table.separator).ok();
+            let mut both = (0..self.table.len()).filter_map(|row| score(best, row).zip(score(column, row)));
+            let is_near = is_near && both.any(|(a, b)| a != b);
             (was_passed_over || is_near)
                 && !column.alternates_with(best)
                 && (self.mean(column) - self.mean(best)).abs() > SAME_MEAN

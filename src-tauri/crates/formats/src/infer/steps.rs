@@ -162,7 +162,10 @@ fn fit(role: Role, column: &Column, part: Option<Part>) -> Option<i32> {
             80
         }
         Role::StepMessage
-            if is_text && name.has(words::MESSAGE) && !is_output && !name.has("user system input prompt") =>
+            if is_text
+                && name.has(words::MESSAGE)
+                && !is_output
+                && !name.has("user system input prompt question query") =>
         {
             if name.has("response reply") {
                 70

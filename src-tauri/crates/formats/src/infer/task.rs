@@ -25,7 +25,12 @@ pub fn id_by_name(name: &Name) -> Option<i32> {
         _ if name.depth > 0 && !is_of_a_sample && !name.is_under("meta metadata info input doc data") => None,
         _ if name.is_only(&["index"]) => Some(50),
         _ if name.ends_with("id uid uuid guid qid pid identifier") => Some(55),
-        _ if name.is_only(&[words::SAMPLE, "name title slug ref"]) && is_of_a_sample => Some(52),
+        _ if name.is_only(&[words::SAMPLE, "name title slug ref"])
+            && is_of_a_sample
+            && name.whole != "prompt" =>
+        {
+            Some(52)
+        }
         _ if name.is_only(&["name key slug file filename image path"]) && name.depth == 0 => Some(30),
         _ => None,
     }

@@ -35,7 +35,7 @@ pub const EXTRACTED: Names = "final extracted parsed predicted prediction pred f
 /// These name an answer only with a word that says whose it is.
 pub const VALUE: Names = "result value text choice option label solution letter class patch sql code program";
 pub const EXPECTED: Names = "gold golden truth gt groundtruth expected expect reference references ref target targets \
-    ideal true correct right oracle canonical standard wanted desired key";
+    ideal true correct right oracle canonical standard wanted desired key human";
 /// These are the expected answer when they stand alone.
 pub const EXPECTED_ALONE: Names = "gold golden truth gt groundtruth expected reference references ref target targets \
     ideal oracle label labels solution";
@@ -50,7 +50,7 @@ pub const WEAK_SCORE: Names = "success successful succeeded rouge rouge1 rouge2 
 /// These are a score if their values are such as "pass" and "fail".
 pub const OUTCOME: Names = "result outcome status eval evaluation label";
 pub const NOT_A_SCORE: Names = "count num n max min threshold time tokens cost confidence prob probability logprob error \
-    parse parsed format valid retrieval retrieved std stderr length len weight incorrect id index idx possible model cache cached";
+    parse parsed format valid retrieved std stderr length len weight incorrect id index idx possible model cache cached";
 
 pub const ERROR: Names = "error err exception";
 pub const TIME: Names = "time latency duration elapsed seconds secs sec runtime wall ms";

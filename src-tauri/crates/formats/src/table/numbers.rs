@@ -52,10 +52,13 @@ pub fn count(text: &str, separator: Option<u8>) -> Result<u64, &'static str> {
 
 pub fn score(text: &str, separator: Option<u8>) -> Result<f64, &'static str> {
     let text = text.trim().to_lowercase();
-    let score = match (text.as_str(), text.strip_suffix('%')) {
+    let verdict = text.strip_suffix(" answer").unwrap_or(&text);
+    let score = match (verdict, text.strip_suffix('%')) {
         ("true" | "yes" | "y" | "pass" | "passed" | "correct" | "right", _) => 1.0,
         ("success" | "successful" | "solved" | "resolved" | "✓" | "✅", _) => 1.0,
-        ("failure" | "unsuccessful" | "unsolved" | "unresolved" | "✗" | "❌", _) => 0.0,
+        ("failure" | "unsuccessful" | "unsolved" | "unresolved" | "refusal" | "refused" | "✗" | "❌", _) => {
+            0.0
+        }
         // A spreadsheet saves TRUE and FALSE in its own language.
         ("wahr" | "vrai" | "verdadero" | "verdadeiro" | "vero" | "waar" | "истина", _) => 1.0,
         ("falsch" | "faux" | "falso" | "onwaar" | "ложь", _) => 0.0,
