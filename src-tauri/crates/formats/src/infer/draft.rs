@@ -5,6 +5,7 @@ use fathom_trace::{Doubt, Mapping, Paths, Role};
 use super::table::{Column, Table};
 use crate::mapped::is_secret;
 use crate::mapped::leaves::is_within;
+use crate::table::columns::ANSWER_BY_METHOD;
 
 pub struct Draft<'t> {
     pub table: &'t Table,
@@ -47,8 +48,13 @@ impl<'t> Draft<'t> {
     pub fn assign(&mut self, role: Role, fits: &[Fit]) {
         let Some((best, worth)) = fits.first().filter(|_| self.is_open(role)) else { return };
         let mut chosen = vec![*best];
+        // The sampled rows may all be of one method.
+        let is_by_method = |column: &Column| column.name.place_among(ANSWER_BY_METHOD).is_some();
+        let stands_in = |a: &Column, b: &Column| {
+            a.alternates_with(b) || (is_by_method(a) && is_by_method(b) && (a.is_empty() || b.is_empty()))
+        };
         for (column, own) in &fits[1..] {
-            if *own >= (*worth - 45).min(50) && chosen.iter().all(|other| column.alternates_with(other)) {
+            if *own >= (*worth - 45).min(50) && chosen.iter().all(|other| stands_in(column, other)) {
                 chosen.push(column);
             }
         }

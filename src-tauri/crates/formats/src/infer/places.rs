@@ -161,13 +161,14 @@ pub fn arms(table: &Table) -> Vec<String> {
                 .extend((is_outcome(before) && is_an_arm(after)).then(|| format!("*{}", &column.path[at..])));
         }
     }
-    let mut alike: BTreeMap<BTreeSet<&str>, Vec<String>> = BTreeMap::new();
+    let mut alike: BTreeMap<(bool, BTreeSet<&str>), Vec<String>> = BTreeMap::new();
     for pattern in patterns {
         let rests = columns
             .iter()
             .filter_map(|column| within_arm(&column.path, &pattern))
             .filter(|rest| is_outcome(rest));
-        alike.entry(rests.collect()).or_default().push(pattern.clone());
+        // Arms are named alike: `answer_prefix` and `position_answer` are no two of them.
+        alike.entry((pattern.starts_with('*'), rests.collect())).or_default().push(pattern.clone());
     }
     let has_shared_outcome = |arms: &[String]| {
         let is_shared = |path: &str| arms.iter().all(|arm| within_arm(path, arm).is_none());
@@ -192,6 +193,7 @@ pub fn arms(table: &Table) -> Vec<String> {
     };
     alike
         .into_iter()
+        .map(|((_, rests), arms)| (rests, arms))
         .filter(is_sure)
         .max_by_key(|(rests, arms)| rests.len() * arms.len())
         .unwrap_or_default()

@@ -431,7 +431,9 @@ impl Draft<'_> {
             let is_known = chat::LISTS.iter().position(|name| *name == column.path);
             is_known.map(|place| 120 - place as i32).or((has_reply && !is_prompt).then_some(95))
         });
-        self.assign(Role::Steps, &fits[..fits.len().min(1)]);
+        // Only chats can stand in for each other, as their steps need no roles.
+        let chats = fits.iter().take_while(|(column, _)| holds_chats(column)).count();
+        self.assign(Role::Steps, &fits[..fits.len().min(chats.max(1))]);
         let Some(steps) = self.column(Role::Steps).filter(|column| !holds_chats(column)) else { return };
         let within = Table::within(steps);
         let found = StepRoles::of(&within, true)
