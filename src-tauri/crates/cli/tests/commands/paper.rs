@@ -59,8 +59,13 @@ fn the_table_and_the_findings_come_from_json_alone_and_from_csv_alone() {
         let [cap] = &findings(&shell, "token-cap")[..] else { panic!("one cut-off from {ending}") };
         assert_eq!((ids.len(), &cap["runs"]), (20, &Value::from(ids)));
         assert!(cap["summary"].as_str().unwrap().contains("exactly 512 output tokens"));
-        assert_eq!(findings(&shell, "not-significant")[0]["title"], "No depth difference is significant");
-        assert_eq!(shell.count(&["findings"]), 2);
+        assert_eq!(findings(&shell, "not-significant")[0]["title"], "11 other differences could be chance");
+        // Both sure gaps come of the cut-off, and say so. None is between depths 1 and 2.
+        let gaps = findings(&shell, "gap");
+        assert_eq!(gaps[0]["title"], "Depth 1 scores 42.1 points higher than Plain");
+        assert!(gaps[1]["title"].as_str().unwrap().contains("41.9 points higher than deepseek"));
+        assert!(gaps.iter().all(|gap| gap["summary"].as_str().unwrap().contains("look cut off")));
+        assert_eq!(shell.count(&["findings"]), 4);
         let scores = shell.json(&["scores"]);
         let sum =
             |name: &str| scores.as_array().unwrap().iter().filter_map(|it| it[name].as_u64()).sum::<u64>();

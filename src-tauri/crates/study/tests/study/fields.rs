@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Bench, Log, cell, lines, row};
 
-const TABLE: &str = "id,prediction,gold,score,temperature,needle_at,overlap,wall_ms,ticket,tidy,flag,remark
+const TABLE: &str = "id,prediction,gold,score,temperature,needle_at,overlap,rope_cm,ticket,tidy,flag,remark
 1,a,a,1,0,start,0.90,900,007,True,red,=SUM(A1)
 2,b,x,0,0,End,0.25,10000,7,False,blue,The tide turned
 3,c,c,1,0.5,end,0.5,80,x9,True,red,
@@ -43,7 +43,7 @@ impl Bench {
 #[test]
 fn json_has_numbers_and_booleans_and_leaves_ids_as_text() {
     let fields = json!(bench().only("sample:1"))["fields"].take();
-    let shown = ["needle_at", "overlap", "wall_ms", "ticket", "tidy"].map(|name| &fields[name]);
+    let shown = ["needle_at", "overlap", "rope_cm", "ticket", "tidy"].map(|name| &fields[name]);
     assert_eq!(json!(shown), json!(["start", 0.9, 900, "007", true]));
 }
 
@@ -59,7 +59,7 @@ fn a_field_or_a_setting_is_a_filter_however_its_name_is_typed() {
         ("overlap:<0.5", "b"),
         ("-overlap:<0.5", "acd"),
         ("OverLap:0.9", "a"),
-        ("wall_ms:80..900 OR needle_at:end", "abc"),
+        ("rope_cm:80..900 OR needle_at:end", "abc"),
         ("overlap:unknown", "d"),
         ("overlap:*", "abc"),
         ("remark:\"unknown\"", "d"),
@@ -130,7 +130,7 @@ fn runs_sort_by_a_field_with_the_unknown_last() {
         let runs = bench.runs("", sort, Page { offset, limit: 9 }).unwrap().runs;
         runs.into_iter().filter_map(|run| run.answer).collect::<String>()
     };
-    assert_eq!([sorted("wall_ms", false, 0), sorted("wall_ms", true, 0)], ["cabd", "bacd"]);
+    assert_eq!([sorted("rope_cm", false, 0), sorted("rope_cm", true, 0)], ["cabd", "bacd"]);
     assert_eq!(sorted("needle_at", false, 1), "cda");
 }
 
@@ -141,7 +141,7 @@ fn the_list_of_fields_counts_their_values() {
     let flag = field("flag");
     assert_eq!((&*flag.filter, flag.runs, flag.value_count), ("field.flag", 3, 2));
     assert_eq!(flag.examples, ["red", "blue"]);
-    assert_eq!(["tidy", "wall_ms"].map(|name| field(name).score_mean), [Some(2.0 / 3.0), None]);
+    assert_eq!(["tidy", "rope_cm"].map(|name| field(name).score_mean), [Some(2.0 / 3.0), None]);
 }
 
 #[test]
@@ -158,8 +158,8 @@ fn conditions_split_by_a_field_and_each_selects_its_runs() {
     assert_eq!(split(&["Tidy", "temperature"]).unwrap(), "a b c d");
     assert!(split(&["tidey"]).unwrap_err().message.contains("The nearest: tidy"));
     let rows = (0..101).map(|id| format!("m{id},e,1,{id}\n")).collect::<String>();
-    bench.add_file("more.csv", format!("id,prediction,score,wall_ms\n{rows}"));
-    assert!(split(&["wall_ms"]).unwrap_err().message.contains("too many"));
+    bench.add_file("more.csv", format!("id,prediction,score,rope_cm\n{rows}"));
+    assert!(split(&["rope_cm"]).unwrap_err().message.contains("too many"));
 }
 
 #[test]
@@ -188,7 +188,7 @@ fn a_field_can_be_the_score_of_some_runs_and_must_be_from_0_to_1() {
     bench.score_by("overlap", "temperature:0").unwrap();
     bench.add_file("results.csv", TABLE.replace("0.25", "0.3"));
     assert_eq!(bench.all_scores(), [0.9, 0.3, 1.0, 0.0].map(Some));
-    for field in ["wall_ms", "needle_at"] {
+    for field in ["rope_cm", "needle_at"] {
         assert!(bench.score_by(field, "").unwrap_err().message.contains("from 0 to 1"));
     }
 }
@@ -210,7 +210,7 @@ fn exports_have_a_column_for_each_field_and_pages_have_none() {
     let jsonl = export(ExportFormat::Jsonl);
     let rows = Vec::from_iter(jsonl.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
     assert_eq!(
-        json!([rows[1]["wall_ms"], rows[1]["ticket"], rows[3].get("wall_ms").unwrap()]),
+        json!([rows[1]["rope_cm"], rows[1]["ticket"], rows[3].get("rope_cm").unwrap()]),
         json!([10000, "7", null])
     );
 

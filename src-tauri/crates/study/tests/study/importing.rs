@@ -144,7 +144,7 @@ fn only_a_right_answer_gets_a_score_of_one() {
     };
     assert_eq!(scores("id,score,success\n0,,true\n1,0,true\n"), [None, Some(0.0)]);
     assert_eq!(scores("id,success\n0,true\n"), [Some(1.0)]);
-    assert_eq!(scores("id,score\n0,1\n1,4\n2,5\n"), [None; 3]);
+    assert_eq!(scores("id,output,score\n0,a,1\n1,b,4\n2,c,5\n"), [None; 3]);
     assert_eq!(scores("id,score,correct\n0,1,no\n1,40,no\n2,95,yes\n"), [Some(0.0), Some(0.0), Some(1.0)]);
 }
 
@@ -160,6 +160,25 @@ fn spare_columns_stand_in_and_a_needles_depth_is_not_a_runs() {
     let row = json!({"index": 4, "rlm_response": null, "llm_response": "Paris", "score": 1, "depth": 50});
     let run = Bench::with(&[("rows.jsonl", lines([row]))]).only("sample:4");
     assert_eq!((run.answer.as_deref(), run.depth), (Some("Paris"), None));
+}
+
+#[test]
+fn the_other_methods_answers_are_read_though_no_sampled_row_has_one() {
+    let row = |id: u32| if id < 300 { format!("{id},Wren,,Wren\n") } else { format!("{id},,Lark,Wren\n") };
+    let table = format!("id,rlm_response,llm_response,gold\n{}", String::from_iter((0..301).map(row)));
+    assert_eq!(Bench::with(&[("table.csv", table)]).answers("sample:300"), ["Lark"]);
+}
+
+#[test]
+fn a_prefix_and_a_suffix_to_answer_make_no_arms() {
+    let sample = |id: u32| {
+        json!({
+            "index": id, "input": format!("The number of ship {id} is hidden here."), "outputs": [id.to_string()],
+            "answer_prefix": format!("The number of ship {id} is"), "token_position_answer": 40 + id,
+        })
+    };
+    let report = Bench::new().add_file("samples.jsonl", lines((0..3).map(sample)));
+    assert_eq!((report.files, report.runs_added, report.problems), (1, 0, vec![]));
 }
 
 #[test]

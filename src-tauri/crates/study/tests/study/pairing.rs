@@ -47,11 +47,15 @@ fn an_id_pairs_rows_only_within_a_dataset_and_as_written() {
     let bench = Bench::with(&[
         ("ships_depth1.jsonl", lines([row("007", "a", "a"), row(7, "x", "b"), row(0, "c", "c")])),
         ("ships_depth2.jsonl", lines([row(7, "b", "b"), row("007", "x", "a"), row(0, "d", "d")])),
-        ("trains/trains_depth2.jsonl", lines([row(0, "x", "c")])),
+        ("trains/trains_depth2.jsonl", lines([row(0, "x", "e")])),
     ]);
     let found: Vec<_> = pairs(&bench).into_iter().map(|pair| (pair.a.sample.unwrap(), pair.change)).collect();
     assert_eq!(found, [("007".into(), Change::Broke), ("7".into(), Change::Fixed)]);
     assert_eq!(bench.answers("change:broke depth:2"), ["x"]);
+
+    // With the same expected answer, in a file of the same shape, it is probably the same sample.
+    bench.add_file("boats/boats_depth2.jsonl", lines([row(0, "y", "c")]));
+    assert_eq!(answers(&pairs(&bench)[0]), ("c", "y", PairBasis::Probable));
 }
 
 #[test]

@@ -161,8 +161,9 @@ fn a_failed_first_run_with_no_messages_costs_no_other_and_columns_are_read() {
         json!({"id": 1, "messages": messages, "execution_time": 2.5, "input_tokens": 70, "output_tokens": 7});
     let bench = Bench::new();
     let report = bench.add_file("log", lines([json!({"id": 0, "score": 0, "error": "timeout"}), chat]));
-    assert_eq!(Vec::from_iter(report.problems.iter().map(|problem| problem.line)), [Some(1)]);
-    let run = bench.only("");
+    assert_eq!((report.runs_added, report.problems), (2, vec![]));
+    let (failed, run) = (bench.only("sample:0"), bench.only("sample:1"));
+    assert_eq!((failed.ending, failed.score, failed.step_count), (Ending::Error, Some(0.0), 0));
     assert_eq!((run.answer.as_deref(), run.seconds, run.input_tokens), (Some("Wren"), Some(2.5), Some(70)));
 }
 

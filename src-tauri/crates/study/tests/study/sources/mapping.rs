@@ -8,6 +8,9 @@ use crate::support::{Bench, lines};
 
 const TABLE: &str =
     "Case,Asked,Said,Truth,Marks,Arm\nq1,Which ship?,Wren,Wren,5,terse\nq1,Which ship?,Lark,Wren,2,wordy\n";
+/// Neither its names nor its values show which column is the answer.
+const UNCLEAR: &str =
+    "Case,Asked,Port,Starboard,Arm\nq1,Which ship?,Wren,Wren,terse\nq1,Which ship?,Lark,Wren,wordy\n";
 const ROWS: [&str; 2] = ["q1|Wren|Wren|1", "q1|Lark|Wren|0.4"];
 
 fn mapping(fields: Value) -> Mapping {
@@ -32,9 +35,9 @@ fn mapped(text: &str, mapping: &Mapping) -> Bench {
 #[test]
 fn an_unknown_file_is_reported_and_gives_no_runs() {
     let files = [
-        (TABLE.to_owned(), true),
+        (UNCLEAR.to_owned(), true),
         (lines([json!({"id": 1, "loss": 0.3}), json!({"id": 2, "loss": 0.2})]), true),
-        (json!({"trials": [{"case": 1, "said": "Wren"}]}).to_string(), true),
+        (json!({"trials": [{"case": 1, "port": "Wren"}, {"case": 2, "port": "Lark"}]}).to_string(), true),
         ("Dear all,\nthe ship is in.\n".into(), false),
     ];
     for (text, is_table) in files {
@@ -50,9 +53,11 @@ fn an_unknown_file_is_reported_and_gives_no_runs() {
 fn a_preview_shows_the_rows_or_says_why_not_and_remembers_nothing() {
     let bench = Bench::new();
     let path = bench.write("table.csv", TABLE);
-    let blank = bench.preview_table(&path, None).unwrap();
-    assert_eq!((&*blank.columns[2].name, blank.columns[2].values[1].as_deref()), ("Said", Some("Lark")));
-    assert!(blank.refusal.unwrap().contains("Choose an answer or a score"));
+    let unclear = bench.write("unclear.csv", UNCLEAR);
+    let blank = bench.preview_table(&unclear, None).unwrap();
+    assert_eq!((&*blank.columns[2].name, blank.columns[2].values[1].as_deref()), ("Port", Some("Lark")));
+    assert!(blank.refusal.unwrap().contains("Choose an answer, a score or steps"));
+    assert_eq!(bench.preview_table(&unclear, Some(mapping(json!({"answer": "Port"})))).unwrap().rows.len(), 2);
     let row = bench.preview_table(&path, Some(full())).unwrap().rows.remove(1);
     assert_eq!(
         (row.answer.as_deref(), row.score, row.condition.as_deref()),
@@ -60,7 +65,9 @@ fn a_preview_shows_the_rows_or_says_why_not_and_remembers_nothing() {
     );
     let refusal = bench.set_mapping(&path, mapping(json!({"answer": "Sid"}))).unwrap_err();
     assert!(refusal.message.contains("no column “Sid”. It has: Case, Asked"));
-    assert_eq!(bench.add(&[path]).runs_added, 0);
+    assert_eq!(bench.add(&[unclear]).runs_added, 0);
+    bench.add(&[path]);
+    assert_eq!(bench.rows(), ["q1|Wren|Wren|1", "q1|Lark|Wren|0"], "the marks are not used");
 }
 
 #[test]
@@ -118,14 +125,15 @@ fn a_nested_field_is_named_by_its_path() {
 
 #[test]
 fn labels_outlast_a_change_of_mapping_and_its_loss() {
-    let bench = mapped(TABLE, &full());
+    let first = mapping(json!({"id": "Case", "answer": "Port", "expected": "Starboard"}));
+    let bench = mapped(UNCLEAR, &first);
     let (label, path) = (bench.stall("Lark", None), bench.path("table"));
-    bench.set_mapping(&path, mapping(json!({"id": "Arm", "answer": "Truth"}))).unwrap();
+    bench.set_mapping(&path, mapping(json!({"id": "Arm", "answer": "Starboard"}))).unwrap();
     assert_eq!(bench.only("label:stall").sample.as_deref(), Some("wordy"));
     bench.forget_mapping(&path).unwrap();
     assert_eq!((bench.all("").len(), bench.source("table").problems), (0, 1));
     std::fs::remove_file(&path).unwrap();
-    bench.set_mapping(&path, full()).unwrap();
+    bench.set_mapping(&path, first).unwrap();
     assert_eq!(bench.labels("Lark").unwrap(), [label]);
 }
 
