@@ -12,8 +12,8 @@ use fathom_trace::{Cancel, Content, MappedTable, Mapping, Paths, Reading, Role, 
 use super::as_imported;
 use crate::import::{Member, Recognised, recognise, sample, users_mapping};
 use crate::{
-    ColumnPreview, Error, FieldUse, FileState, ImportProgress, ImportReport, MappingChange, Result, RowPreview,
-    RunPlace, Study, TablePreview,
+    ColumnPreview, Error, FieldUse, FileState, ImportProgress, ImportReport, MappingChange, Result,
+    RowPreview, RunPlace, Study, TablePreview,
 };
 
 const SHOWN_ROWS: usize = 5;

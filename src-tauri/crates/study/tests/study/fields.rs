@@ -214,8 +214,8 @@ fn exports_have_a_column_for_each_field_and_pages_have_none() {
         json!([10000, "7", null])
     );
 
-    bench.add_file("clash.csv", "id,prediction,score,labels\n9,e,1,mine\n");
-    assert!(export(ExportFormat::Jsonl).contains(r#""field.labels":"mine""#));
+    bench.add_file("clash.csv", "id,prediction,score,flags\n9,e,1,mine\n");
+    assert!(export(ExportFormat::Jsonl).contains(r#""field.flags":"mine""#));
     let pair = PageSubject::Diff { a: bench.only("sample:1").id, b: bench.only("sample:2").id };
     for subject in [PageSubject::Runs { query }, pair] {
         bench.export_page(&subject, "__FATHOM_DATA__", &path).unwrap();

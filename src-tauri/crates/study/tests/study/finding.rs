@@ -141,7 +141,10 @@ fn a_confound_is_found_in_logs() {
 fn a_confound_is_found_across_the_groups_of_two_models() {
     let [good, bad] = good_and_bad();
     let plain = Table::new(0, 20, 2).with("model", "tiny-1");
-    assert_eq!(found([plain, good.with("model", "tiny-1"), bad.with("model", "huge-2")]), ["gap 40", "gap 40", "confounded 40"]);
+    assert_eq!(
+        found([plain, good.with("model", "tiny-1"), bad.with("model", "huge-2")]),
+        ["gap 40", "gap 40", "confounded 40"]
+    );
 }
 
 #[test]
@@ -181,7 +184,10 @@ fn small_steps_that_add_up_are_not_all_called_chance() {
         let bench = study_of((1..).zip(right).map(|(depth, right)| Table::new(depth, 40, right)));
         Vec::from_iter(bench.findings("").unwrap().into_iter().map(|it| it.title))
     };
-    assert_eq!(titles([30, 25, 20]), ["Depth 3 scores 25 points lower than Depth 1", "2 other differences could be chance"]);
+    assert_eq!(
+        titles([30, 25, 20]),
+        ["Depth 3 scores 25 points lower than Depth 1", "2 other differences could be chance"]
+    );
     assert_eq!(titles([30, 28, 26]), ["No depth difference is significant"]);
 }
 

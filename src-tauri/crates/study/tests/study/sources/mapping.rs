@@ -57,7 +57,10 @@ fn a_preview_shows_the_rows_or_says_why_not_and_remembers_nothing() {
     let blank = bench.preview_table(&unclear, None).unwrap();
     assert_eq!((&*blank.columns[2].name, blank.columns[2].values[1].as_deref()), ("Port", Some("Lark")));
     assert!(blank.refusal.unwrap().contains("Choose an answer, a score or steps"));
-    assert_eq!(bench.preview_table(&unclear, Some(mapping(json!({"answer": "Port"})))).unwrap().rows.len(), 2);
+    assert_eq!(
+        bench.preview_table(&unclear, Some(mapping(json!({"answer": "Port"})))).unwrap().rows.len(),
+        2
+    );
     let row = bench.preview_table(&path, Some(full())).unwrap().rows.remove(1);
     assert_eq!(
         (row.answer.as_deref(), row.score, row.condition.as_deref()),

@@ -62,13 +62,13 @@ fn half_lines_new_files_and_rewritten_ones_arrive_and_a_label_stays() {
 #[test]
 fn an_unknown_table_is_offered_until_it_is_mapped() {
     while_watching(|bench| {
-        let table = bench.write("odd.csv", "case,said\n1,Wren\n");
+        let table = bench.write("odd.csv", "case,port\n1,Wren\n2,Tern\n");
         wait_for(|| bench.watches().unwrap()[0].unknown_tables == [table.to_str().unwrap()]);
         bench
-            .set_mapping(&table, serde_json::from_str(r#"{"id": "case", "answer": "said"}"#).unwrap())
+            .set_mapping(&table, serde_json::from_str(r#"{"id": "case", "answer": "port"}"#).unwrap())
             .unwrap();
-        bench.write("odd.csv", "case,said\n1,Wren\n2,Lark\n");
-        wait_for(|| bench.all("source:odd").len() == 2);
+        bench.write("odd.csv", "case,port\n1,Wren\n2,Tern\n3,Lark\n");
+        wait_for(|| bench.all("source:odd").len() == 3);
         assert_eq!(bench.watches().unwrap()[0].skipped, []);
     });
 }

@@ -111,7 +111,10 @@ fn a_replay_ties_helpers_to_their_turns_and_caps_a_huge_run() {
 #[ignore = "needs ../shared/corpus"]
 fn a_replay_counts_up_to_the_runs_own_total() {
     let bench = Bench::new();
-    bench.add(&["rlm-scripted", "rlm-completion"].map(corpus));
+    // A truth file would give its log tokens that no step records.
+    let files = std::fs::read_dir(corpus("rlm-scripted")).unwrap().map(|entry| entry.unwrap().path());
+    let logs = files.filter(|path| path.extension().is_some_and(|it| it == "jsonl"));
+    bench.add(&Vec::from_iter(logs.chain([corpus("rlm-completion")])));
     let runs = bench.all("is:log tokens:>0");
     assert!(runs.iter().any(|run| run.nested_run_count > 1));
     for run in runs {
