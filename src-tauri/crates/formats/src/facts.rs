@@ -103,6 +103,7 @@ impl Describer {
             shape: self.shape,
             run_id: record.run_id.clone(),
             former_id: None,
+            omits_answer: record.omits_answer && run.answer.is_none(),
             overlap: run
                 .answer
                 .as_ref()

@@ -34,6 +34,8 @@ pub struct Record {
     pub(crate) omits_calls: bool,
     /// Its steps are in a form of their own, so it is no chat even if it ran no code.
     pub(crate) has_own_steps: bool,
+    /// Its format has no place for the answer.
+    pub(crate) omits_answer: bool,
 }
 
 /// A published judgement of a failed run.
@@ -69,6 +71,7 @@ impl Record {
             is_flat: false,
             omits_calls: false,
             has_own_steps: false,
+            omits_answer: false,
         }
     }
 }

@@ -54,6 +54,8 @@ pub struct Facts {
     pub former_id: Option<String>,
     /// How many of its answer's and its expected answer's words are in both, from 0 to 1.
     pub overlap: Option<f32>,
+    /// It is a log whose format has no place for the answer, so one that it lacks may still have been given.
+    pub omits_answer: bool,
     /// The log file that a row names.
     pub log_name: Option<String>,
     /// Shared texts go by [`Field::key`](crate::Field::key).

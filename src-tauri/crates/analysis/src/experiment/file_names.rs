@@ -24,7 +24,7 @@ fn parts<'a>(name: &'a FileName, repeat: Option<&str>, with_generic: bool) -> Ve
     let is_the_repeat = |word: &str| {
         repeat
             .and_then(|it| word.strip_suffix(it))
-            .is_some_and(|mark| mark.len() <= 2 && mark.chars().all(char::is_alphabetic))
+            .is_some_and(|mark| ["", "e", "ep", "r", "s", "t"].contains(&mark))
     };
     let is_kept =
         |word: &&str| !word.is_empty() && (with_generic || !is_generic(word)) && !is_the_repeat(word);

@@ -22,7 +22,8 @@ pub(super) type Meetings = BTreeSet<Vec<usize>>;
 pub(super) const USUAL: [&str; 10] =
     [DATASET, MODEL, RERUN, DEPTH, METHOD, MAX_STEPS, TEMPERATURE, CONDITION, ARM, SCRIPTED];
 /// A setting with one of these words names arms, even if each arm has samples of its own.
-const ARM_WORDS: [&str; 6] = ["arm", "variant", "strategy", "approach", "technique", "treatment"];
+const ARM_WORDS: [&str; 8] =
+    ["arm", "scaffold", "pipeline", "variant", "strategy", "approach", "technique", "treatment"];
 const EXAMPLES: usize = 4;
 
 /// A setting that some run has.

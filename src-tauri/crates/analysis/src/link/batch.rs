@@ -46,6 +46,7 @@ pub(super) struct Brief {
     pub log_name: Option<Box<str>>,
     /// Normalised.
     pub answer: Option<Box<str>>,
+    pub omits_answer: bool,
     pub failed: bool,
     pub started: Option<Box<str>>,
     pub question: Option<Key>,
@@ -105,6 +106,7 @@ impl Batch {
             path_samples: facts.path_samples.into(),
             log_name: facts.log_name.map(Into::into),
             answer: facts.answer.map(|answer| normalise_answer(&answer).into()),
+            omits_answer: facts.omits_answer,
             failed: facts.ending == Ending::Error,
             started: facts.started.map(Into::into),
             question: facts.question_words,

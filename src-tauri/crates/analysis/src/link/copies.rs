@@ -65,6 +65,7 @@ fn decimals(number: f64) -> i32 {
 
 fn conflicts(a: &Brief, b: &Brief) -> bool {
     answers_differ(a, b)
+        || differ(&a.expected, &b.expected)
         || numbers_differ(a.seconds, b.seconds)
         || numbers_differ(a.score, b.score)
         || differ(&a.tokens, &b.tokens)
@@ -83,7 +84,7 @@ fn matched<'t>(a: &'t Batch, b: &'t Batch) -> Vec<(&'t Brief, &'t Brief)> {
             let other = &b.briefs[*at];
             fits[row.condition][other.condition]
                 && !differ(&row.repeat, &other.repeat)
-                && !differ(&row.expected, &other.expected)
+                && (has_ids || !differ(&row.expected, &other.expected))
         };
         let near = || rivals.iter().enumerate().take(64).filter(|(_, at)| could_be(at));
         let (place, _) = near().find(|(_, at)| !conflicts(row, &b.briefs[**at])).or_else(|| near().next())?;
@@ -139,10 +140,20 @@ pub fn copy_claims(a: &Batch, b: &Batch) -> Vec<Claim> {
         is_several && is_other_form && is_near,
         is_several && is_said && (is_partial(&file_a.path) || is_partial(&file_b.path)),
     ];
+    // Two arms are often right together, but seldom wrong in the same words.
+    let is_a_mistake = |(a, b): &&(&Brief, &Brief)| {
+        a.score.or(b.score) == Some(0.0) && a.answer.is_some() && b.answer.is_some()
+    };
+    let mistakes = agreeing.iter().filter(is_a_mistake).count();
+    let is_graded = file_a.shape != file_b.shape
+        && is_near
+        && mistakes >= FEWEST_ROWS
+        && conflicting.len() * 4 <= mistakes;
     // Runs with no randomness repeat exactly, in all but their times.
-    let is_copy = is_timed || (file_a.repeat_marks == file_b.repeat_marks && marks.contains(&true));
+    let is_copy =
+        is_timed || is_graded || (file_a.repeat_marks == file_b.repeat_marks && marks.contains(&true));
     // A few rows of a copy may have been touched up since.
-    let touched_up = conflicting.into_iter().filter(|_| is_distinctive);
+    let touched_up = conflicting.into_iter().filter(|_| is_distinctive || is_graded);
     agreeing
         .into_iter()
         .chain(touched_up)

@@ -134,7 +134,10 @@ impl<'a> Parts<'a> {
         for other in self.members().skip(1) {
             add_task(facts, &other.facts);
             add_outcome(facts, other);
-            if self.logs.is_empty() && facts.answer.is_none() {
+            if facts.omits_answer && facts.ending == Ending::Incomplete {
+                facts.ending = other.facts.ending;
+            }
+            if (self.logs.is_empty() || facts.omits_answer) && facts.answer.is_none() {
                 facts.answer.clone_from(&other.facts.answer);
             }
         }

@@ -48,7 +48,13 @@ pub fn answer_by_name(name: &Name) -> Option<i32> {
         _ if is_the_models && name.has(words::VALUE) => 60,
         _ if is_within_one => 60,
         _ if name.is_only(&["actual"]) => 55,
-        _ if name.has("raw") && name.is_only(&["raw text content"]) => 45,
+        _ if name.has("raw")
+            && name.own.len() == 2
+            && !name.has(words::TASK)
+            && !name.has(words::QUESTION) =>
+        {
+            35
+        }
         _ if name.is_only(&["sql patch"]) && name.depth == 0 => 30,
         _ if name.is_only(&["result solution"]) && name.depth == 0 => 30,
         _ => return None,
@@ -129,6 +135,10 @@ impl<'t> Draft<'t> {
             let is_text = !column.is_mostly(&[Kind::Truth, Kind::Object])
                 && !column.is_empty()
                 && !counts_things(column);
+            let is_text = is_text
+                && (!column.name.has("raw")
+                    || column.name.has(words::ANSWER)
+                    || column.is_mostly(&[Kind::Text]));
             let is_wrapper = column.is_mostly(&[Kind::Object])
                 && self.table.own().any(|inner| {
                     inner.path.strip_prefix(&column.path).is_some_and(|rest| rest.starts_with('.'))
@@ -253,15 +263,17 @@ impl<'t> Draft<'t> {
         let scored: Vec<_> =
             (0..self.table.len()).filter_map(|row| Some((row, self.verdict(row)?))).take(100).collect();
         if open.is_empty()
+            || self.mapping.has(Role::Steps)
             || [true, false].iter().any(|kind| scored.iter().all(|(_, is_right)| is_right != kind))
         {
             return;
         }
         let is_left = |column: &&Column| {
             column.is_plain()
-                && ![words::MEASURE, words::SCORE, words::WEAK_SCORE]
+                && ![words::MEASURE, words::SCORE, words::WEAK_SCORE, words::REPEAT, words::ARM, JUDGE]
                     .iter()
-                    .any(|names| column.name.has(names))
+                    .any(|names| column.name.has(names) || column.name.is_under(names))
+                && !column.name.is_only(&[words::MODEL, words::ID, "name family"])
                 && !column.path.starts_with('(')
         };
         let left: Vec<_> = self.free().filter(is_left).take(16).collect();

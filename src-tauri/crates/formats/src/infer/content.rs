@@ -73,14 +73,21 @@ impl Draft<'_> {
         };
         let is_within_a_sample = self.table.is_listed
             && self.column(Role::Id).is_some_and(|id| id.name.is_above)
-            && samples.len() < self.table.len();
+            && (samples.len() < self.table.len() || !self.has(Role::Steps));
         let is_told_apart = self.mapping.settings.iter().any(|(name, paths)| {
             let is_its_own =
                 paths.0.iter().any(|path| self.table.get(path).is_some_and(|it| !it.name.is_above));
-            is_its_own && (settings::IDENTIFYING.contains(&name.as_str()) || name == settings::ARM)
+            is_its_own
+                && [settings::MODEL, settings::METHOD, settings::DEPTH, settings::ARM]
+                    .contains(&name.as_str())
         });
         let is_judged = [Role::Score, Role::Question, Role::Expected].into_iter().any(|role| self.has(role));
-        self.table.own().any(names_measures) || (is_within_a_sample && !is_judged && !is_told_apart)
+        // Chats that stand side by side under numbers are several runs, of which the mapping would read one.
+        let is_one_of_many =
+            self.column(Role::Steps).is_some_and(|it| it.path.bytes().all(|it| it.is_ascii_digit()));
+        is_one_of_many
+            || self.table.own().any(names_measures)
+            || (is_within_a_sample && !is_judged && !is_told_apart)
     }
 
     fn are_totals(&self) -> bool {
@@ -94,7 +101,7 @@ impl Draft<'_> {
             return is_a_mean && is_lone && !is_asked;
         }
         let is_a_share = !is_right_or_wrong(score);
-        (is_a_mean && !(self.id_is_named() && is_asked))
+        (is_a_mean && !(self.id_is_named() && self.has(Role::Question)))
             || (self.counts_runs() && (is_lone || is_a_share) && !self.id_is_named())
             || (is_lone && is_a_share && !is_asked && score.name.has("accuracy acc"))
     }
@@ -132,7 +139,10 @@ impl Draft<'_> {
             self.has_sample() || (is_many && (self.is_keyed() || (is_measured && is_of_a_model)));
         self.has(Role::Score)
             || self.has(Role::Expected)
-            || (has_subject && !is_event && !is_a_detail && (is_measured || !is_weak))
+            || (has_subject
+                && !is_event
+                && !is_a_detail
+                && (is_measured || !is_weak || self.mapping.settings.contains_key(settings::MODEL)))
     }
 
     fn are_scores(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use fathom_trace::{Doubt, Paths, Role};
 
-use super::answers::agree;
+use super::answers::{agree, answer_by_name, expected_by_name};
 use super::draft::{Draft, Fit};
 use super::table::{Column, Kind};
 use super::words::{self, Name};
@@ -16,6 +16,8 @@ const TOO_STRICT: f64 = 0.05;
 /// A column of these words is a score, whatever it is called.
 const VERDICTS: [&str; 8] =
     ["success", "failure", "pass", "fail", "passed", "failed", "correct", "incorrect"];
+/// Fewer runs may all have succeeded.
+const FEWEST_ALIKE: usize = 20;
 const MOST_OPTIONS: usize = 4;
 
 pub fn score_by_name(name: &Name) -> Option<i32> {
@@ -183,9 +185,17 @@ impl<'t> Draft<'t> {
                 || (is_flat && self.mean(column) < SAME_MEAN && !column.is_empty())
                 || (column.name.has(words::WEAK_SCORE) && (is_flat || follows_errors))
         };
-        if fits.iter().any(|(column, worth)| *worth >= RIVAL && !is_idle(column) && self.varies(column)) {
+        let least = if fits.first().is_some_and(|(_, worth)| *worth <= 60) { 0 } else { RIVAL };
+        if fits.iter().any(|(column, worth)| *worth >= least && !is_idle(column) && self.varies(column)) {
             fits.sort_by_key(|(column, _)| {
                 is_idle(column) || (!self.varies(column) && score_by_name(&column.name) < Some(80))
+            });
+        }
+        // Beside an answer that can be checked, such a `success` is no score at all.
+        let has = |fit: fn(&Name) -> Option<i32>| self.table.own().any(|it| fit(&it.name) >= Some(60));
+        if has(answer_by_name) && has(expected_by_name) && self.table.len() >= FEWEST_ALIKE {
+            fits.retain(|(column, _)| {
+                !(column.name.has("success") && is_idle(column) && self.mean(column) > 0.5)
             });
         }
         if !self.is_open(Role::Score) {

@@ -50,7 +50,7 @@ pub const WEAK_SCORE: Names = "success successful succeeded rouge rouge1 rouge2 
 /// These are a score if their values are such as "pass" and "fail".
 pub const OUTCOME: Names = "result outcome status eval evaluation label";
 pub const NOT_A_SCORE: Names = "count num n max min threshold time tokens cost confidence prob probability logprob error \
-    parse parsed format valid retrieved std stderr length len weight incorrect id index idx possible model cache cached";
+    parse parsed format valid retrieved std stderr length len weight incorrect id index idx possible model cache cached self";
 
 pub const ERROR: Names = "error err exception";
 pub const TIME: Names = "time latency duration elapsed seconds secs sec runtime wall ms";

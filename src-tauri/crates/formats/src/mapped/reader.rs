@@ -145,6 +145,8 @@ fn complete(record: &mut Record, mut roles: Roles) {
     run.fields = roles.fields();
     (record.log_name, record.run_id) = (roles.id(Role::Log), roles.id(Role::RunId));
     let calls = [Role::CallReply, Role::Children, Role::StepChildren, Role::Parent, Role::StepDepth];
+    record.omits_answer =
+        mapping.has(Role::Steps) && !mapping.has(Role::Answer) && !mapping.has(Role::StepAnswer);
     record.has_own_steps = mapping.has(Role::StepMessage);
     record.omits_calls = mapping.has(Role::StepCode) && !calls.into_iter().any(|role| mapping.has(role));
 }

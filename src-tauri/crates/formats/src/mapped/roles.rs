@@ -60,7 +60,9 @@ impl Roles<'_, '_, '_> {
         let filled = || self.leaves.own.iter().filter(|leaf| leaf.text().is_some()).count();
         let is_lone_cell = self.separator.is_some() && label.contains(' ') && filled() == 1;
         let has = |role| self.leaves.filled(self.mapping.paths(role)).is_some();
-        let has_no_subject = label.is_empty() && !has(Role::Question);
+        let could_have_one =
+            self.separator.is_some() || self.mapping.has(Role::Id) || self.mapping.has(Role::Question);
+        let has_no_subject = could_have_one && label.is_empty() && !has(Role::Question);
         let is_scored = || self.text(Role::Score).is_some_and(|score| self.parse_score(&score).is_ok());
         (names_a_total || is_lone_cell || (has_no_subject && !has(Role::Error) && !is_scored()))
             && ![Role::Answer, Role::Expected, Role::Steps].into_iter().any(has)

@@ -15,6 +15,21 @@ const OUTLINED_ROWS: usize = 16;
 /// A mark that more tables share than this, such as the right answer to the first sample, singles none out.
 const MOST_NAMESAKES: usize = 64;
 
+fn holds_one_run(file: &File) -> bool {
+    file.entries.clone().count() == 1
+}
+
+/// Files of one shape and one run each make one table for each folder.
+fn as_tables<'f>(files: &[&'f File]) -> Vec<Vec<&'f File>> {
+    let mut tables: BTreeMap<_, Vec<&File>> = BTreeMap::new();
+    for (at, file) in files.iter().copied().enumerate() {
+        let shape = file.shape.as_ref().map(|(key, _)| key);
+        let place = (Path::new(&file.path).parent(), shape, (!holds_one_run(file)).then_some(at));
+        tables.entry(place).or_default().push(file);
+    }
+    tables.into_values().collect()
+}
+
 impl Linker<'_> {
     pub(super) fn claim_copies(&mut self, files: &[File], has_lost_a_table: bool) -> Result<()> {
         let tables: Vec<_> = files.iter().filter(|file| file.kind == Some(EntryKind::Row)).collect();
@@ -53,19 +68,41 @@ impl Linker<'_> {
                 tables.iter().zip(&outlines).filter(|(_, it)| (it.has_answers, it.has_scores) == kind);
             Vec::from_iter(fitting.map(|(table, _)| *table))
         };
-        self.claim_gradings(&having((false, true)), &having((true, false)))
+        self.claim_listings(&tables)?;
+        self.claim_gradings(&having((false, true)), &as_tables(&having((true, false))))
+    }
+
+    /// A table may list the runs that a folder beside it holds one to a file.
+    fn claim_listings(&mut self, files: &[&File]) -> Result<()> {
+        let (folders, tables): (Vec<_>, Vec<_>) = as_tables(files).into_iter().partition(|it| it.len() > 1);
+        for folder in folders {
+            let is_near = |table: &&Vec<&File>| {
+                !holds_one_run(table[0]) && are_neighbours(&table[0].path, &folder[0].path)
+            };
+            let is_new = folder.iter().any(|file| self.is_new(file));
+            let near: Vec<_> =
+                tables.iter().filter(is_near).filter(|it| is_new || self.is_new(it[0])).collect();
+            if (1..=MOST_NAMESAKES).contains(&near.len()) {
+                let own = self.batch(&folder)?;
+                for table in near {
+                    self.add(&copy_claims(&own, &self.batch(table)?))?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Any new or lost table may change which fits best, so these claims are all made afresh.
-    fn claim_gradings(&mut self, scores: &[&File], answers: &[&File]) -> Result<()> {
+    fn claim_gradings(&mut self, scores: &[&File], answers: &[Vec<&File>]) -> Result<()> {
         let mut gradings = Vec::new();
         for table in scores {
             let near: Vec<_> =
-                answers.iter().filter(|other| are_neighbours(&table.path, &other.path)).collect();
+                answers.iter().filter(|other| are_neighbours(&table.path, &other[0].path)).collect();
             if near.is_empty() {
                 continue;
             }
-            let is_of_answers = |entry: i64| near.iter().any(|other| other.entries.contains(&entry));
+            let is_of_answers =
+                |entry: i64| near.iter().copied().flatten().any(|other| other.entries.contains(&entry));
             for claim in self.writer.take_claims(table)? {
                 let is_grading = claim.basis == fathom_trace::JoinBasis::SampleId;
                 match is_grading && (is_of_answers(claim.subject) || is_of_answers(claim.target)) {
@@ -75,7 +112,7 @@ impl Linker<'_> {
             }
             let own = self.batch(&[table])?;
             for other in near.iter().filter(|_| near.len() <= MOST_NAMESAKES) {
-                gradings.extend(Grading::of(&own, &self.batch(&[other])?));
+                gradings.extend(Grading::of(&own, &self.batch(other)?));
             }
         }
         self.add(&Grading::settle(gradings))?;

@@ -155,7 +155,9 @@ impl ResultsTable {
             (Some(logged), Some(stated)) if answers_agree(logged, stated) => Answers::Agree,
             (Some(_), Some(_)) => Answers::Differ,
             (Some(logged), None) if self.has_answers && !logged.is_empty() => Answers::Differ,
-            (None, Some(stated)) if !row.failed && !says_there_is_none(stated) => Answers::LogUnfinished,
+            (None, Some(stated)) if !row.failed && !log.omits_answer && !says_there_is_none(stated) => {
+                Answers::LogUnfinished
+            }
             _ => Answers::Unknown,
         }
     }
