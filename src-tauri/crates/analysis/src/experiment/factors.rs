@@ -96,7 +96,11 @@ fn pattern<T: Eq + std::hash::Hash>(values: impl Iterator<Item = T>) -> Vec<usiz
 
 /// Together they tell all of the conditions apart.
 pub(crate) fn of(conditions: &[&Condition]) -> Vec<Factor> {
-    let names = names(conditions.iter().copied());
+    let mut names = names(conditions.iter().copied());
+    // Where only plain calls have a depth, the method says the same in better words.
+    let has_depths = conditions.iter().any(|it| !it.is_plain() && value(it, DEPTH).is_some());
+    let has_methods = conditions.iter().all(|it| !it.is_plain() || it.value(METHOD).is_some());
+    names.retain(|name| *name != DEPTH || has_depths || !has_methods);
     let column = |name: &str| pattern(conditions.iter().map(|it| value(it, name)));
     let varies = |name: &&str| {
         let mut known = conditions.iter().filter(|it| concerns(it, name)).filter_map(|it| value(it, name));

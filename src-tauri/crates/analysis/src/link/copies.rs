@@ -145,9 +145,7 @@ pub fn copy_claims(a: &Batch, b: &Batch) -> Vec<Claim> {
         a.score.or(b.score) == Some(0.0) && a.answer.is_some() && b.answer.is_some()
     };
     let mistakes = agreeing.iter().filter(is_a_mistake).count();
-    let is_graded = file_a.shape != file_b.shape
-        && is_near
-        && mistakes >= FEWEST_ROWS
+    let is_graded = file_a.shape != file_b.shape && mistakes >= FEWEST_ROWS
         && conflicting.len() * 4 <= mistakes;
     // Runs with no randomness repeat exactly, in all but their times.
     let is_copy =
