@@ -8,6 +8,9 @@ use super::{Condition, Factor, Group, naming, order};
 /// How many candidates are tried in each search, so that thousands of conditions cost no more each than a few.
 pub(crate) const MOST_TRIED: usize = 64;
 
+/// Whether a condition's value of a factor is an amount, and the conditions before and after it along that factor.
+type Place<'a> = (bool, &'a [usize], &'a [usize]);
+
 /// `chosen` are the settings of the user's own baselines, oldest first.
 pub(super) fn choose(
     conditions: &mut [Condition],
@@ -56,7 +59,7 @@ fn nearest(
         (factor, Vec::from_iter(lines.into_values()))
     });
     let lines: Vec<_> = lines.collect();
-    let mut places: HashMap<usize, Vec<(bool, &[usize], &[usize])>> = HashMap::new();
+    let mut places: HashMap<usize, Vec<Place>> = HashMap::new();
     for (factor, lines) in &lines {
         for (line, place) in lines.iter().flat_map(|line| (0..line.len()).map(move |place| (line, place))) {
             let is_amount = factor.value(&conditions[line[place]]).and_then(order::amount).is_some();

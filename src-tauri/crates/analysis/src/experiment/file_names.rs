@@ -143,7 +143,8 @@ fn tell_apart_within(setups: &[Setup], scope: &[usize], meetings: &Meetings, con
     }
     let repeat_of = |name: &FileName| repeats.get(name.path.as_str()).copied().flatten();
     let only = |[table, log]: &[Option<FileName>; 2]| table.is_some() != log.is_some();
-    let passes: [(&dyn for<'s> Fn(&'s Setup) -> Option<&'s FileName>, bool); 4] = [
+    type NameOf<'f> = &'f dyn for<'s> Fn(&'s Setup) -> Option<&'s FileName>;
+    let passes: [(NameOf, bool); 4] = [
         (&|setup| setup.file_names[0].as_ref(), false),
         (&|setup| setup.file_names[1].as_ref(), false),
         (&|setup| setup.file_names.iter().flatten().next().filter(|_| only(&setup.file_names)), false),

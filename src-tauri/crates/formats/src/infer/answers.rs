@@ -147,7 +147,7 @@ impl<'t> Draft<'t> {
             let is_unwrapped = self.table.get(&format!("{}.0", column.path)).is_some()
                 && self.table.get(&format!("{}.1", column.path)).is_none();
             let is_own =
-                !(column.name.is_above && is_shared) && !is_one_of_several && !is_wrapper && !is_unwrapped;
+                !(is_one_of_several || is_wrapper || is_unwrapped || (column.name.is_above && is_shared));
             let worth = answer_by_name(&column.name)
                 .filter(|_| holds_text(column) && is_own && (is_known || is_text))?;
             Some(worth + if column.name.is_numbered { 8 } else { 0 })

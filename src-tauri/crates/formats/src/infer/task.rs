@@ -185,7 +185,7 @@ impl Draft<'_> {
             let names_runs =
                 |column: &Column| (0..table.len()).any(|row| column.text(row) == self.text(Role::RunId, row));
             let named = named.filter(|column| {
-                !names_runs(column) && !(self.mapping.has(Role::Steps) && is_marked(column))
+                !(names_runs(column) || (self.mapping.has(Role::Steps) && is_marked(column)))
             });
             named.into_iter().for_each(|column| self.mapping.set(Role::Id, Paths::one(&column.path)));
             return;
