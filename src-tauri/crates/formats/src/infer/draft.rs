@@ -3,7 +3,6 @@
 use fathom_trace::{Doubt, Mapping, Paths, Role};
 
 use super::table::{Column, Table};
-use crate::mapped::is_secret;
 use crate::mapped::leaves::is_within;
 
 pub struct Draft<'t> {
@@ -25,9 +24,9 @@ impl<'t> Draft<'t> {
     }
 
     pub fn free(&self) -> impl Iterator<Item = &'t Column> {
-        self.table.columns.iter().filter(|column| {
-            !is_secret(&column.path) && !self.mapping.columns().any(|path| is_within(&column.path, path))
-        })
+        let taken = Vec::from_iter(self.mapping.columns());
+        let is_free = move |column: &&Column| !taken.iter().any(|path| is_within(&column.path, path));
+        self.table.columns.iter().filter(|column| !column.name.is_secret).filter(is_free)
     }
 
     /// The free columns that `fit` gives a value, best first. One that lies deeper is worth less.

@@ -118,11 +118,14 @@ fn best(samples: &[Sample], given: &Mapping) -> Proposal {
         places.extend(own);
     }
     for place in places.iter().skip(1) {
-        if !best.holds_as_steps(place) {
-            let other = at(place);
-            if other.beats(&best, given) {
-                best = other;
-            }
+        if best.holds_as_steps(place)
+            || (given.columns().next().is_none() && best.holds_as_detail(place, samples.len()))
+        {
+            continue;
+        }
+        let other = at(place);
+        if other.beats(&best, given) {
+            best = other;
         }
     }
     let arms = Some(places::arms(&best.table)).filter(|arms| !arms.is_empty() && given.arms.is_none());
@@ -279,6 +282,21 @@ impl Proposal {
             None => Some(other),
             Some(own) => other.strip_prefix(own.as_str())?.strip_prefix('.'),
         }
+    }
+
+    /// Within runs that have answers of their own, only something with steps could make better ones.
+    fn holds_as_detail(&self, place: &Mapping, files: usize) -> bool {
+        let is_plain =
+            |column: &Column| column.is_plain() && !column.path.contains('.') && !column.name.is_above;
+        let is_answered = self.reading.content.has_runs() && self.column(Role::Answer).is_some_and(is_plain);
+        let Some(below) = self.path_to(place).filter(|_| is_answered && self.table.file_count() == files)
+        else {
+            return false;
+        };
+        let Some(holder) = self.table.get(below) else { return false };
+        let is_a_list = |column: &Column| column.is_mostly(&[table::Kind::Records]);
+        holder.is_mostly(&[table::Kind::Object])
+            && !self.table.own().any(|column| is_a_list(column) && leaves::is_within(&column.path, below))
     }
 
     /// How much it finds in the records themselves.

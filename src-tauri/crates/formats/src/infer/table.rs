@@ -16,6 +16,7 @@ use crate::table::{known, numbers};
 
 /// Over all the files of one shape.
 const MOST_ROWS: usize = 5000;
+const LONGEST_NUMBER: usize = 40;
 const MOST_COLUMNS: usize = 600;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -72,6 +73,7 @@ impl Cell {
                 first if first.is_object() => Kind::Records,
                 _ => Kind::List,
             },
+            _ if text.len() > LONGEST_NUMBER => Kind::Text,
             _ if ["true", "false"].contains(&text.trim().to_lowercase().as_str()) => Kind::Truth,
             _ if numbers::decimal(text.trim().trim_start_matches('-'), separator).is_ok() => Kind::Number,
             _ => Kind::Text,

@@ -6,6 +6,7 @@ use regex::Regex;
 
 use crate::container::column_name;
 use crate::json::pattern;
+use crate::mapped::is_secret;
 use crate::mapped::leaves::ABOVE;
 use crate::table::columns::{Names, is_among};
 
@@ -118,6 +119,8 @@ pub struct Name {
     /// How many objects hold it, but for those whose members count as columns.
     pub depth: i32,
     pub is_above: bool,
+    /// It may hold a key or a password.
+    pub is_secret: bool,
     /// It is within an item of a short list.
     pub is_numbered: bool,
 }
@@ -146,7 +149,15 @@ impl Name {
         let (own, outer) = parts.split_last().map_or(("", &[][..]), |(own, outer)| (*own, outer));
         let whole = column_name(name);
         let depth = if whole == column_name(own) { 0 } else { outer.len().max(1) as i32 };
-        Self { whole, own: words(own), outer: words(&outer.join(" ")), depth, is_above, is_numbered }
+        Self {
+            whole,
+            own: words(own),
+            outer: words(&outer.join(" ")),
+            depth,
+            is_above,
+            is_secret: is_secret(name),
+            is_numbered,
+        }
     }
 
     pub fn has(&self, names: Names) -> bool {
@@ -168,7 +179,9 @@ impl Name {
 
     /// How far down the list of known names it stands, if it is there.
     pub fn place_among(&self, names: Names) -> Option<i32> {
-        names.split(' ').position(|known| known == self.whole).map(|place| place as i32)
+        let place =
+            is_among(&self.whole, names).then(|| names.split(' ').position(|known| known == self.whole))?;
+        place.map(|place| place as i32)
     }
 
     /// It is about a text, such as its length or its hash, and is not that text.

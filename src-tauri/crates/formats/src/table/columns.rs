@@ -12,7 +12,11 @@ use crate::json::pattern;
 pub type Names = &'static str;
 
 pub fn is_among(name: &str, names: Names) -> bool {
-    names.split(' ').any(|known| known == name)
+    let (list, length) = (names.as_bytes(), name.len());
+    let is_whole = |at: usize| {
+        (at == 0 || list[at - 1] == b' ') && list.get(at + length).is_none_or(|next| *next == b' ')
+    };
+    length > 0 && !name.contains(' ') && memchr::memmem::find_iter(list, name).any(is_whole)
 }
 
 pub const SAMPLE: Names = "sample_id sample qa_id instance_id question_id example_id problem_id item_id id qid uid \
