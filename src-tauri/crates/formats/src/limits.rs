@@ -25,6 +25,10 @@ pub fn most_unpacked(packed_bytes: u64) -> u64 {
 
 /// How many values of one record have names, and so can be fields or play a role.
 pub const MAX_FIELDS: usize = 1000;
+pub const TOO_WIDE: &str =
+    "it is over the limit of 1,000 values in one record; the rest are left out, here and further on";
+/// How many of a shape's fields are looked at to find their roles.
+pub const MAX_SAMPLED_FIELDS: usize = 600;
 /// `usage.models.gpt-5.tokens.input` has five parts.
 pub const MAX_NAME_PARTS: usize = 5;
 /// A field is cut to this many characters.

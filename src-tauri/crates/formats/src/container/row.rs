@@ -102,6 +102,12 @@ impl Row {
         Self { values: values.collect(), headings: Some(headings.clone()), separator: Some(separator) }
     }
 
+    /// Some of an object's members.
+    pub fn only(mut self, keep: impl Fn(&str) -> bool) -> Self {
+        self.values.retain(|(name, _)| keep(name));
+        self
+    }
+
     /// Empty for JSON.
     pub fn headings(&self) -> &[String] {
         self.headings.as_deref().unwrap_or_default()

@@ -9,6 +9,7 @@ use super::sample::Sample;
 use super::words::Name;
 use crate::container::Row;
 use crate::json::{Json, Object};
+use crate::limits::MAX_SAMPLED_FIELDS;
 use crate::mapped::leaves::{self, FILE, FOLDER, Leaf, Lists};
 use crate::mapped::locate::{Found, Visitor, Walk};
 use crate::names;
@@ -16,7 +17,6 @@ use crate::table::{known, numbers};
 
 /// Over all the files of one shape.
 const MOST_ROWS: usize = 5000;
-const MOST_COLUMNS: usize = 600;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -177,7 +177,7 @@ impl Table {
         self.files.push(file);
         for leaf in leaves {
             let path = leaf.pattern.as_ref().unwrap_or(&leaf.name);
-            if !self.places.contains_key(path) && self.columns.len() < MOST_COLUMNS {
+            if !self.places.contains_key(path) && self.columns.len() < MAX_SAMPLED_FIELDS {
                 self.places.insert(path.clone(), self.columns.len());
                 self.columns.push(Column {
                     path: path.clone(),

@@ -32,6 +32,8 @@ pub struct Group {
     pub body: Range<u64>,
     pub line: u64,
     pub separator: Option<u8>,
+    /// The limit has left out some of its values.
+    pub is_cut: bool,
 }
 
 #[derive(Default)]
@@ -80,11 +82,13 @@ impl Group {
             body: item.range.clone(),
             line: item.line,
             separator: item.separator(),
+            is_cut: false,
         }
     }
 
     fn push(&mut self, mapping: &Mapping, item: &Item, leaves: &Leaves) {
         self.body.end = item.range.end;
+        self.is_cut |= leaves::is_too_wide(item);
         if !self.has_step() {
             self.identity += &item.row().identity();
         }
@@ -112,7 +116,8 @@ impl Group {
                     self.places.insert(leaf.name.clone(), self.values.len());
                     self.values.push(Held { leaf: own, varies: false, after });
                 }
-                _ => {}
+                None => self.is_cut = true,
+                Some(_) => {}
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Every value of a record, under the name by which a mapping refers to it.
 
 use std::borrow::Cow;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use crate::container::{Item, column_name};
 use crate::json::{Json, Object};
@@ -91,9 +92,21 @@ pub fn of_members<'a, 'm>(
 where
     'a: 'm,
 {
-    let mut leaves = Vec::new();
+    within_limit(members, prefix, lists).0
+}
+
+/// Like [`of_members`], and says whether [`MAX_FIELDS`] left any out.
+pub fn within_limit<'a, 'm>(
+    members: impl IntoIterator<Item = &'m (String, Json<'a>)>,
+    prefix: &str,
+    lists: Lists,
+) -> (Vec<Leaf<'a>>, bool)
+where
+    'a: 'm,
+{
+    let (mut leaves, mut members) = (Vec::new(), members.into_iter());
     // So that a record's own members are never the ones that the limit costs.
-    for (name, json) in members.into_iter().take(MAX_FIELDS) {
+    for (name, json) in members.by_ref().take(MAX_FIELDS) {
         leaves.push(Leaf {
             name: [prefix, name].concat(),
             pattern: None,
@@ -101,13 +114,16 @@ where
             item: 0,
         });
     }
-    (0..leaves.len()).for_each(|at| add_parts(&mut leaves, at, 1, lists));
-    leaves
+    let is_cut = (0..leaves.len()).try_for_each(|at| add_parts(&mut leaves, at, 1, lists)).is_break();
+    (leaves, is_cut || members.next().is_some())
 }
 
-fn add_parts(leaves: &mut Vec<Leaf>, at: usize, parts: usize, lists: Lists) {
+/// Breaks at the limit.
+fn add_parts(leaves: &mut Vec<Leaf>, at: usize, parts: usize, lists: Lists) -> ControlFlow<()> {
     let is_holder = |json: &Json| json.is_object() || json.is_array();
-    let Some(json) = leaves[at].json().filter(is_holder).filter(|_| parts < MAX_NAME_PARTS) else { return };
+    let Some(json) = leaves[at].json().filter(is_holder).filter(|_| parts < MAX_NAME_PARTS) else {
+        return Continue(());
+    };
     let holder = leaves[at].clone();
     let inner: Vec<(String, Json, usize)> = if json.is_object() {
         json.object().0.into_iter().map(|(name, value)| (name, value, holder.item)).collect()
@@ -119,11 +135,11 @@ fn add_parts(leaves: &mut Vec<Leaf>, at: usize, parts: usize, lists: Lists) {
     } else if json.items().nth(MAX_NUMBERED_ITEMS).is_none() {
         json.items().enumerate().map(|(number, value)| (number.to_string(), value, 0)).collect()
     } else {
-        return;
+        return Continue(());
     };
     for (part, value, item) in inner {
         if leaves.len() >= MAX_FIELDS && lists == Lists::Numbered {
-            return;
+            return Break(());
         }
         let is_data = value.is_object() && !is_identifier(&part);
         let pattern = (is_data || holder.pattern.is_some()).then(|| {
@@ -139,8 +155,9 @@ fn add_parts(leaves: &mut Vec<Leaf>, at: usize, parts: usize, lists: Lists) {
             value: Value::Json(value),
             item,
         });
-        add_parts(leaves, leaves.len() - 1, parts + 1, lists);
+        add_parts(leaves, leaves.len() - 1, parts + 1, lists)?;
     }
+    Continue(())
 }
 
 /// The steps in `value`, each with its text: a list's items, or the rows of an object whose lists stand side by side.
@@ -168,6 +185,12 @@ pub fn of_item<'a>(item: &'a Item, lists: Lists) -> Vec<Leaf<'a>> {
         Leaf::of_text(if name.is_empty() { UNNAMED } else { name }, value.text.as_deref().unwrap_or_default())
     });
     named.collect()
+}
+
+/// Whether it has more cells or members than [`of_item`] gives.
+pub fn is_too_wide(item: &Item) -> bool {
+    let headings = || item.row().headings().iter().filter(|heading| !heading.trim().is_empty()).count();
+    item.object().map_or_else(headings, |object| object.0.len()) > MAX_FIELDS
 }
 
 /// A run's own values, and those of the objects that hold it, outermost first.

@@ -18,6 +18,8 @@ pub struct Found<'a, 'b> {
     pub is_listed: bool,
     /// The keys and the arm that lead to it, outermost first.
     pub keys: Vec<String>,
+    /// The limit has left out some of its values, or of those that were passed on the way.
+    pub is_cut: bool,
 }
 
 pub trait Visitor<'a> {
@@ -32,6 +34,7 @@ pub struct Walk<'a> {
     above: Vec<Leaf<'a>>,
     holders: Vec<Object<'a>>,
     keys: Vec<String>,
+    is_cut: bool,
 }
 
 /// What is left of `path` below the member `name`.
@@ -78,7 +81,9 @@ impl<'a> Walk<'a> {
     where
         'a: 'm,
     {
-        self.above.extend(leaves::of_members(shared, ABOVE, Lists::Numbered));
+        let (shared, is_cut) = leaves::within_limit(shared, ABOVE, Lists::Numbered);
+        self.above.extend(shared);
+        self.is_cut |= is_cut;
         self.holders.push(Object(object.0.clone()));
     }
 
@@ -111,12 +116,13 @@ impl<'a> Walk<'a> {
         if !paths.is_empty() && !paths.contains(&"") {
             return self.object(object, paths, to);
         }
-        let mut own = leaves::of_members(&object.0, "", Lists::Numbered);
+        let (mut own, is_cut) = leaves::within_limit(&object.0, "", Lists::Numbered);
         own.extend(
             self.keys.iter().rev().enumerate().map(|(at, key)| Leaf::of_text(key_name(at), key.clone())),
         );
         let (leaves, keys) = (Leaves { own, above: &self.above }, self.keys.clone());
-        to.run(Found { leaves, object: Some(object), written, holders: &self.holders, is_listed, keys })
+        let (holders, is_cut) = (&self.holders, is_cut || self.is_cut);
+        to.run(Found { leaves, object: Some(object), written, holders, is_listed, keys, is_cut })
     }
 }
 

@@ -12,7 +12,7 @@ use super::steps::{Steps, likeliest_step, prompt_of, under_kind};
 use crate::agents::{Agent, Agents, adopt, call_holding};
 use crate::container::{Item, Row};
 use crate::json::{Json, Object};
-use crate::limits::{MAX_LEVEL, too_deep};
+use crate::limits::{MAX_LEVEL, TOO_WIDE, too_deep};
 use crate::messages::chat::{self, UnknownRoles};
 use crate::record::{Format, Reader, Record, Sink};
 use crate::table::known::{self, RowIdentity};
@@ -29,6 +29,8 @@ pub struct Mapped {
     /// Runs that name their parents.
     agents: Agents,
     unknown_roles: UnknownRoles,
+    /// The line of the first record that had more values than the limit.
+    first_cut: Option<u64>,
 }
 
 impl Mapped {
@@ -37,7 +39,7 @@ impl Mapped {
         let mut of_path = vec![Leaf::of_text(FILE, stem), Leaf::of_text(FOLDER, folder)];
         of_path.retain(|leaf| reading.mapping.columns().any(|path| path == leaf.name));
         let (holder, groups, agents, unknown_roles) = Default::default();
-        Self { reading, of_path, is_one_record, holder, groups, agents, unknown_roles }
+        Self { reading, of_path, is_one_record, holder, groups, agents, unknown_roles, first_cut: None }
     }
 
     fn kind(&self) -> EntryKind {
@@ -93,6 +95,7 @@ impl Reader for Mapped {
                     holders: &[],
                     is_listed: true,
                     keys: Vec::new(),
+                    is_cut: leaves::is_too_wide(item),
                 })?;
             }
         }
@@ -106,6 +109,7 @@ impl Reader for Mapped {
     fn finish(&mut self, sink: &mut dyn Sink) -> ControlFlow<()> {
         let mapping = &self.reading.mapping;
         for group in std::mem::take(&mut self.groups).all {
+            self.first_cut = self.first_cut.or(group.is_cut.then_some(group.line));
             if !group.has_step() {
                 sink.problem(group.line, "these records hold no step, and are not read as a run".into());
                 continue;
@@ -121,6 +125,7 @@ impl Reader for Mapped {
             problems.into_iter().for_each(|problem| sink.problem(group.line, problem));
             sink.record(record)?;
         }
+        self.first_cut.into_iter().for_each(|line| sink.problem(line, TOO_WIDE.into()));
         self.close_agents(sink)
     }
 }
@@ -158,7 +163,7 @@ struct Visit<'v, 'a> {
     line: u64,
     /// How much of the item has had its line breaks counted.
     counted: usize,
-    /// The plain members of the item, if it is the header of a list.
+    /// The known settings of the item, if it is the header of a list.
     header: Option<Row>,
 }
 
@@ -185,6 +190,7 @@ impl Visit<'_, '_> {
 
     fn read(&mut self, mut found: Found) -> ControlFlow<()> {
         self.count += 1;
+        self.mapped.first_cut = self.mapped.first_cut.or(found.is_cut.then_some(self.line));
         found.leaves.own.extend(self.mapped.of_path.iter().cloned());
         let mut problems = Vec::new();
         let record = self.record(&found, &mut problems);
@@ -236,16 +242,20 @@ impl Visit<'_, '_> {
             problems.push("it is a total or a note, and not a run".into());
             return None;
         }
-        let mut logged = Logged { mapping, item, unknown_roles: &mut self.mapped.unknown_roles, problems };
+        let unknown_roles = &mut self.mapped.unknown_roles;
+        let mut logged = Logged { mapping, item, unknown_roles, problems, is_cut: false };
         let identity;
         (record.run, identity) = logged.run(&found.leaves, found.object, 0);
+        self.mapped.first_cut = self.mapped.first_cut.or(logged.is_cut.then_some(self.line));
         complete(&mut record, Roles { mapping, leaves: &found.leaves, separator, problems });
         let is_in_a_top_list = found.is_listed && found.holders.len() <= 1;
         match identity {
             Some(identity) if is_in_a_top_list => record.identity = identity,
             _ => {
-                let header =
-                    found.holders.first().map(|it| &*self.header.get_or_insert_with(|| Row::of_scalars(it)));
+                let header = found
+                    .holders
+                    .first()
+                    .map(|it| &*self.header.get_or_insert_with(|| known::settings_in(it)));
                 let mut identity = RowIdentity::of(row, header);
                 if !is_in_a_top_list {
                     let holders = found.holders.last().map(Object::scalars).filter(|_| !found.is_listed);
@@ -270,6 +280,8 @@ struct Logged<'l, 'a> {
     item: &'l Item<'a>,
     unknown_roles: &'l mut UnknownRoles,
     problems: &'l mut Vec<String>,
+    /// The limit has left out some values of a step or a nested run.
+    is_cut: bool,
 }
 
 impl Logged<'_, '_> {
@@ -287,7 +299,7 @@ impl Logged<'_, '_> {
         let mut steps = Steps::default();
         for (own, written) in leaves::steps_in(list) {
             let at = self.item.range_of(written);
-            let leaves = under_kind(mapping, leaves::of_members(&own.0, "", Lists::Repeated));
+            let leaves = under_kind(mapping, self.leaves(&own, Lists::Repeated));
             steps.push(mapping, &leaves, Some(&own), at);
             self.nested(&leaves, Role::StepChildren, level)
                 .into_iter()
@@ -301,6 +313,12 @@ impl Logged<'_, '_> {
         (run, dspy::identity_of_lookalike(object, list))
     }
 
+    fn leaves<'o>(&mut self, object: &Object<'o>, lists: Lists) -> Vec<Leaf<'o>> {
+        let (leaves, is_cut) = leaves::within_limit(&object.0, "", lists);
+        self.is_cut |= is_cut;
+        leaves
+    }
+
     fn nested(&mut self, leaves: &Leaves, role: Role, level: usize) -> Vec<Run> {
         let Some(held) = leaves.json(self.mapping.paths(role)) else { return Vec::new() };
         let mut children = held.items().chain(Some(held)).filter(|child| child.is_object()).peekable();
@@ -310,7 +328,7 @@ impl Logged<'_, '_> {
         }
         let read = |child: Json| {
             let object = child.object();
-            let leaves = Leaves { own: leaves::of_members(&object.0, "", Lists::Numbered), above: &[] };
+            let leaves = Leaves { own: self.leaves(&object, Lists::Numbered), above: &[] };
             let mut run = self.run(&leaves, Some(&object), level + 1).0;
             let mut roles =
                 Roles { mapping: self.mapping, leaves: &leaves, separator: None, problems: self.problems };

@@ -9,6 +9,7 @@ use fathom_trace::{Basis, Charge, Expected, HalfUsage, Run, Settings, Usage, set
 use super::columns::{self, Names, is_among};
 use super::numbers;
 use crate::container::{Header, Row, Shape};
+use crate::json::Object;
 use crate::names;
 
 const MAX_LIKELY_DEPTH: u32 = 8;
@@ -73,6 +74,11 @@ impl RowIdentity {
         }
         Self { content, said: [sample.unwrap_or_default(), answer], settings }
     }
+}
+
+/// All that [`RowIdentity`] reads of a header, so that a wide one is not searched again for each row.
+pub fn settings_in(header: &Object) -> Row {
+    Row::of_scalars(header).only(|name| columns::SETTINGS.iter().any(|(_, names)| is_among(name, names)))
 }
 
 pub fn is_skipped(answer: &str) -> bool {

@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
+use fathom_formats::limits::MAX_SAMPLED_FIELDS;
 use fathom_formats::{ATIF, Error as Refusal, RLMFLOW};
 use fathom_store::{Sources, Store};
 use fathom_trace::{Content, MappedTable};
@@ -255,6 +256,9 @@ fn reason_for(shape: &fathom_formats::Shape) -> String {
     let fields = fathom_trace::text::one_line(&shape.columns.replace(' ', ", "), 120);
     match shape.content {
         Content::Totals => "it holds totals, and no single runs".into(),
+        _ if shape.columns.split(' ').count() > MAX_SAMPLED_FIELDS => format!(
+            "no answers, scores or steps were found within the limit of {MAX_SAMPLED_FIELDS} fields (fields: {fields})"
+        ),
         _ => format!("no answers, scores or steps were found in it (fields: {fields})"),
     }
 }

@@ -58,7 +58,10 @@ fn the_limit_is_named_only_when_a_value_is_left_out() {
     let bench = Bench::new();
     assert_eq!(bench.add_file("fits.jsonl", rows(1, &members(996)).join("\n")).problems, []);
     assert_eq!(bench.all("k995:995").len(), 1);
-    assert_names_the_limit_once(&Bench::new().add_file("over.jsonl", rows(1, &members(997)).join("\n")), "over");
+    assert_names_the_limit_once(
+        &Bench::new().add_file("over.jsonl", rows(1, &members(997)).join("\n")),
+        "over",
+    );
 }
 
 #[test]

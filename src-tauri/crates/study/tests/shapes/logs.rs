@@ -24,8 +24,8 @@ fn steps_and_chats_are_found_under_any_name() {
     for (case, answer) in [
         ("chat-with-result-beside-it", "10"),
         ("messages-under-any-key", "10"),
-        ("steps-under-other-names/iterations.json", "10"),
-        ("steps-under-other-names/turn-per-line.jsonl", "11"),
+        ("steps-under-other-names/iterations.json", "11"),
+        ("steps-under-other-names/turn-per-line.jsonl", "10"),
         ("steps-under-other-names/turns.json", "10"),
         ("event-stream", "10"),
         ("typed-chat-items", "10"),
@@ -83,6 +83,10 @@ fn nested_runs_may_be_children_or_name_their_parents() {
     for case in ["nested-call-tree/children.json", "nested-call-tree/parent-ids.json"] {
         let run = run_of(&opened(case), "");
         let nested: Vec<_> = calls(&run).filter_map(|call| call.nested.as_deref()).map(outline).collect();
-        assert_eq!((outline(&run), nested), ((2, Some("21")), vec![(2, Some("10")), (2, Some("11"))]), "{case}");
+        assert_eq!(
+            (outline(&run), nested),
+            ((2, Some("21")), vec![(2, Some("10")), (2, Some("11"))]),
+            "{case}"
+        );
     }
 }

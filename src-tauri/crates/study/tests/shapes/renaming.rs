@@ -14,8 +14,10 @@ const IDS: &str = "id uid qid example_id problem_id item case_no question_idx ta
 const QUESTIONS: &str = "question prompt query problem instruction user_input problem_statement q ask";
 const ANSWERS: &str = "prediction model_answer generation completion llm_output hypothesis guess reply \
     candidate final agent_response y_pred submitted sys_out";
-const EXPECTED: &str = "gold reference label truth solution correct_answer y_true answer_key oracle gt ref desired";
-const SCORES: &str = "score is_correct acc reward grade match hit solved em verdict judge_score points ok right";
+const EXPECTED: &str =
+    "gold reference label truth solution correct_answer y_true answer_key oracle gt ref desired";
+const SCORES: &str =
+    "score is_correct acc reward grade match hit solved em verdict judge_score points ok right";
 const TIMES: &str = "latency wall_time elapsed_s took runtime_sec";
 const ARM_NAMES: &str = "method variant system approach strategy setup config_name agent pipeline policy treatment \
     technique scaffold group";
@@ -108,7 +110,11 @@ impl Experiment {
     }
 
     fn task(&self, sample: usize) -> Members {
-        let id = if self.id_prefix.is_empty() { json!(sample) } else { json!(format!("{}{sample}", self.id_prefix)) };
+        let id = if self.id_prefix.is_empty() {
+            json!(sample)
+        } else {
+            json!(format!("{}{sample}", self.id_prefix))
+        };
         vec![
             (self.names.id.into(), id),
             (self.names.question.into(), json!(format!("How many lanterns are in shed {sample}?"))),
@@ -150,10 +156,15 @@ impl Experiment {
         }
         let members = |sample, arm, name: &str| match (self.result(sample, arm), extension) {
             (result, "jsonl") => vec![(name.to_owned(), object(result))],
-            (result, _) => result.into_iter().map(|(field, value)| (format!("{name}_{field}"), value)).collect(),
+            (result, _) => {
+                result.into_iter().map(|(field, value)| (format!("{name}_{field}"), value)).collect()
+            }
         };
         let row = |sample| {
-            self.task(sample).into_iter().chain(arms().flat_map(|(arm, name)| members(sample, arm, name))).collect()
+            self.task(sample)
+                .into_iter()
+                .chain(arms().flat_map(|(arm, name)| members(sample, arm, name)))
+                .collect()
         };
         self.table(self.samples().map(row).collect(), extension)
     }
@@ -176,7 +187,7 @@ impl Experiment {
     }
 
     fn outcomes(&self) -> Vec<Vec<Outcome>> {
-        let outcome = |sample, arm| {
+        let outcome = |sample: usize, arm: usize| {
             let (id, score) = (format!("{}{sample}", self.id_prefix), u32::from(self.is_right[sample][arm]));
             (Some(id), Some(self.answer(sample, arm)), Some(expected(sample)), Some(100 * score))
         };
@@ -194,7 +205,9 @@ fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
 fn outcomes(bench: &Bench) -> Vec<Vec<Outcome>> {
     sorted(conditions(bench).iter().map(|view| {
         let runs = bench.all(&view.query).into_iter();
-        sorted(runs.map(|run| (run.sample, run.answer, run.expected, run.logged_score.map(|it| (it * 100.0) as u32))))
+        sorted(runs.map(|run| {
+            (run.sample, run.answer, run.expected, run.logged_score.map(|it| (it * 100.0) as u32))
+        }))
     }))
 }
 
@@ -207,15 +220,19 @@ fn keeps_its_meaning(extension: &str) {
         let experiment = experiments().new_tree(&mut runner).unwrap().current();
         for arms_in in layouts {
             let files = experiment.files(arms_in, extension);
-            let bench = Bench::with(&Vec::from_iter(files.iter().map(|(name, text)| (&**name, text.clone()))));
+            let bench =
+                Bench::with(&Vec::from_iter(files.iter().map(|(name, text)| (&**name, text.clone()))));
             let found = outcomes(&bench);
             if found == experiment.outcomes() {
                 continue;
             }
             if questions(&bench).is_empty() {
-                let (sizes, first) = (Vec::from_iter(found.iter().map(Vec::len)), found.iter().flatten().next());
+                let (sizes, first) =
+                    (Vec::from_iter(found.iter().map(Vec::len)), found.iter().flatten().next());
                 let Experiment { names, arms, .. } = &experiment;
-                wrong.push(format!("{arms_in:?} {arms:?} {names:?}\n    gave {sizes:?} runs, such as {first:?}"));
+                wrong.push(format!(
+                    "{arms_in:?} {arms:?} {names:?}\n    gave {sizes:?} runs, such as {first:?}"
+                ));
             } else {
                 asked += 1;
             }

@@ -33,7 +33,8 @@ fn misses(bench: &Bench, wanted: &BTreeMap<&str, &str>) -> Vec<String> {
         ("conditions", conditions(bench).len()),
     ];
     let wrong = counts.into_iter().filter(|(name, count)| !is_within(*count, wanted[name]));
-    let mut misses: Vec<_> = wrong.map(|(name, count)| format!("{name} {count}, not {}", wanted[name])).collect();
+    let mut misses: Vec<_> =
+        wrong.map(|(name, count)| format!("{name} {count}, not {}", wanted[name])).collect();
     let logged = runs.iter().filter(|run| run.score_basis == Some(ScoreBasis::Logged));
     let logged: Vec<_> = logged.filter_map(|run| run.score).collect();
     let (mean, means) = (logged.iter().sum::<f64>() / logged.len() as f64, wanted["mean_score"]);
@@ -44,7 +45,7 @@ fn misses(bench: &Bench, wanted: &BTreeMap<&str, &str>) -> Vec<String> {
 }
 
 #[test]
-#[ignore = "needs the shared files"]
+#[ignore = "needs ../shared"]
 fn each_experiment_opens_rightly_and_few_ask() {
     let table = fs::read_to_string(corpus("../experiments/EXPECTED.tsv")).unwrap();
     let (headings, rows) = table.split_once('\n').unwrap();
@@ -63,21 +64,20 @@ fn each_experiment_opens_rightly_and_few_ask() {
 }
 
 #[test]
-#[ignore = "needs the shared files"]
+#[ignore = "needs ../shared"]
 fn a_factor_of_a_real_experiment_is_a_filter() {
     let bench = imported("factorial");
     let (found, others) = (bench.all("position:start"), bench.all("-position:start"));
     assert!(!found.is_empty() && !others.is_empty());
     let is_at_start = |run: &RunSummary| {
         let settings = &bench.load(&run.id).unwrap().run.settings;
-        let mut names = settings.iter().filter(|(name, _)| name.ends_with("position"));
-        names.any(|(_, setting)| setting.value == "start")
+        settings.value("position") == Some("start")
     };
     assert!(found.iter().all(is_at_start) && !others.iter().any(is_at_start));
 }
 
 #[test]
-#[ignore = "needs the shared files"]
+#[ignore = "needs ../shared"]
 fn a_study_that_an_earlier_release_misread_keeps_each_label_on_its_run() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("study");

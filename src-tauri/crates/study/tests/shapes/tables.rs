@@ -47,7 +47,10 @@ fn a_depth_of_0_in_every_row_makes_no_plain_call_of_an_rlm() {
     assert_eq!(scores(&bench), [(4, 25), (4, 50), (4, 100)]);
     let rlms = bench.all("source:RLM_");
     assert_eq!(rlms.len(), 8);
-    assert!(rlms.iter().all(|run| run.depth != Some(0) && run.method.as_deref() != Some("plain")), "{rlms:#?}");
+    assert!(
+        rlms.iter().all(|run| run.depth != Some(0) && run.method.as_deref() != Some("plain")),
+        "{rlms:#?}"
+    );
 }
 
 #[test]
