@@ -279,7 +279,7 @@ impl<'t> Draft<'t> {
                 words::LIMIT,
                 words::ARM,
                 words::MEASURE,
-                "truncated timed has cached",
+                "depth level truncated timed has cached",
             ];
             !name.is_above
                 && !name.is_numbered

@@ -169,7 +169,8 @@ impl Draft<'_> {
     /// With no name to go by: a column that, with the others that are left, tells every row from the rest.
     pub fn find_unnamed_id(&mut self) {
         let table = self.table;
-        if !self.is_open(Role::Id) || self.mapping.has(Role::Question) {
+        let question = self.column(Role::Question);
+        if !self.is_open(Role::Id) || (self.mapping.has(Role::Question) && table.has_one_row_a_file()) {
             return;
         }
         if table.has_one_row_a_file() {
@@ -197,7 +198,7 @@ impl Draft<'_> {
             could_be_an_id(column)
                 && !is_other.iter().any(|names| name.has(names))
                 && (name.depth == 0
-                    && !name.is_above
+                    && name.is_above == question.is_some_and(|it| it.name.is_above)
                     && (!column.path.starts_with('(') || column.path == UNNAMED))
                 && column.filled().count() == table.len()
         };
@@ -213,7 +214,21 @@ impl Draft<'_> {
                 && !column.is_prose()
                 && sizes.iter().all(|size| *size == sizes[0])
         };
-        let columns: Vec<_> = self.free().filter(is_left).filter(is_even).take(3).collect();
+        // Beside a question, it numbers the questions one for one, in every arm.
+        let numbers_questions = |column: &&Column| {
+            question.is_none_or(|question| {
+                let by_question = table.group(|row| question.text(row));
+                let number = |text: &str| {
+                    text[text.trim_end_matches(|c: char| c.is_ascii_digit()).len()..].parse::<usize>().ok()
+                };
+                column.distinct() == by_question.len()
+                    && Table::steadiness(column, &by_question).is_none_or(|steady| steady == 1.0)
+                    && column.share(|cell| number(&cell.text).is_some_and(|it| it <= by_question.len()))
+                        == 1.0
+            })
+        };
+        let columns: Vec<_> =
+            self.free().filter(is_left).filter(is_even).filter(numbers_questions).take(3).collect();
         if let Some(column) = columns.into_iter().rev().max_by_key(|column| column.distinct()) {
             self.mapping.set(Role::Id, Paths::one(&column.path));
         }

@@ -64,8 +64,12 @@ impl Roles<'_, '_, '_> {
             self.separator.is_some() || self.mapping.has(Role::Id) || self.mapping.has(Role::Question);
         let has_no_subject = could_have_one && label.is_empty() && !has(Role::Question);
         let is_scored = || self.text(Role::Score).is_some_and(|score| self.parse_score(&score).is_ok());
+        let says = |role| self.text(role).is_some_and(|text| !["-", "—"].contains(&text.trim()));
+        // Answers that are numbers get added up too.
+        let asks_nothing = self.mapping.has(Role::Question) && !has(Role::Question);
         (names_a_total || is_lone_cell || (has_no_subject && !has(Role::Error) && !is_scored()))
-            && ![Role::Answer, Role::Expected, Role::Steps].into_iter().any(has)
+            && ((names_a_total && asks_nothing)
+                || ![Role::Answer, Role::Expected, Role::Steps].into_iter().any(says))
     }
 
     fn context(&self) -> Option<Context> {

@@ -10,7 +10,7 @@ use fathom_trace::{Basis, Charge, Ending, EntryKind, Expected, Run, Usage, setti
 use regex::Regex;
 
 use super::conversation::identity;
-use super::message::{is_message, plain_text};
+use super::message::{is_message, is_tool_item, plain_text};
 use super::scale::{Logged, Scale};
 use super::{Message, Role, build};
 use crate::container::{Item, Row};
@@ -91,7 +91,7 @@ impl Reader for Chat {
             let read = conversation(item, object, &mut problems);
             problems.into_iter().for_each(|problem| sink.problem(item.line, problem));
             read
-        } else if is_message(object) || (self.bare.is_some() && object.has("call_id")) {
+        } else if is_message(object) || (self.bare.is_some() && is_tool_item(object)) {
             let begin = || (Record::new(EntryKind::Log, Run::default(), item, String::new()), Vec::new());
             let (record, messages) = self.bare.get_or_insert_with(begin);
             let mut message = Message::read(object);

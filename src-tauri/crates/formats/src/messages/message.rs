@@ -63,6 +63,11 @@ pub fn is_message(object: &Object) -> bool {
         || (is_langchain && (has_body || object.object("data").has("content")))
 }
 
+/// A call or its result that stands between the messages, and not inside one.
+pub fn is_tool_item(object: &Object) -> bool {
+    object.has("call_id") || ["tool_call", "tool_result"].iter().any(|kind| object.says("type", kind))
+}
+
 impl Message {
     pub fn saying(role: Role, text: String) -> Self {
         Self { role, text, ..Self::default() }
@@ -90,7 +95,9 @@ impl Message {
         message
             .calls
             .extend(object.items("tool_calls").chain(object.get("function_call")).filter_map(ToolCall::read));
-        message.is_part = object.says("type", "function_call") || object.says("type", "reasoning");
+        message.is_part = object.says("type", "function_call")
+            || object.says("type", "reasoning")
+            || (object.says("type", "tool_call") && !object.has("role"));
         if object.says("type", "reasoning") {
             let summary =
                 object.get("summary").filter(|parts| parts.items().next().is_some()).map(plain_text);

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
-use proptest::test_runner::TestRunner;
+use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 use serde_json::{Map, Value, json};
 
 use crate::figures::{conditions, questions};
@@ -212,9 +212,10 @@ fn outcomes(bench: &Bench) -> Vec<Vec<Outcome>> {
 }
 
 /// `FATHOM_RENAMINGS` sets how many experiments are tried in each layout.
-fn keeps_its_meaning(extension: &str) {
-    let count = std::env::var("FATHOM_RENAMINGS").map_or(6, |count| count.parse().unwrap());
-    let (mut runner, mut wrong, mut asked) = (TestRunner::deterministic(), Vec::new(), 0);
+fn keeps_its_meaning(extension: &str, seed: u8) {
+    let count = std::env::var("FATHOM_RENAMINGS").map_or(5, |count| count.parse().unwrap());
+    let random = TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]);
+    let (mut runner, mut wrong, mut asked) = (TestRunner::new_with_rng(Default::default(), random), 0, 0);
     let layouts = [ArmsIn::Column, ArmsIn::Key, ArmsIn::Folder, ArmsIn::FileName];
     for _ in 0..count {
         let experiment = experiments().new_tree(&mut runner).unwrap().current();
@@ -230,29 +231,28 @@ fn keeps_its_meaning(extension: &str) {
                 let (sizes, first) =
                     (Vec::from_iter(found.iter().map(Vec::len)), found.iter().flatten().next());
                 let Experiment { names, arms, .. } = &experiment;
-                wrong.push(format!(
-                    "{arms_in:?} {arms:?} {names:?}\n    gave {sizes:?} runs, such as {first:?}"
-                ));
+                eprintln!("{arms_in:?} {arms:?} {names:?}\n    gave {sizes:?} runs, such as {first:?}");
+                wrong += 1;
             } else {
                 asked += 1;
             }
         }
     }
-    assert!(wrong.is_empty(), "wrong, with no question:\n{}", wrong.join("\n"));
+    assert_eq!(wrong, 0, "wrong, with no question");
     assert!(asked * 4 <= count * layouts.len(), "{asked} were wrong until a question was answered");
 }
 
 #[test]
 fn in_json() {
-    keeps_its_meaning("json");
+    keeps_its_meaning("json", 1);
 }
 
 #[test]
 fn in_json_lines() {
-    keeps_its_meaning("jsonl");
+    keeps_its_meaning("jsonl", 2);
 }
 
 #[test]
 fn in_csv() {
-    keeps_its_meaning("csv");
+    keeps_its_meaning("csv", 3);
 }

@@ -4,6 +4,7 @@ use fathom_study::trace::{Cancel, Ending, ScoreBasis};
 use fathom_study::{FileState, Page, Study};
 
 use crate::figures::{beside, conditions, imported, logged_count, opened, percent, questions, scores};
+use crate::support::Bench;
 
 #[test]
 fn arms_stay_apart_wherever_they_are_named() {
@@ -45,12 +46,24 @@ fn a_depth_that_only_the_deeper_folders_name_is_asked_for() {
 fn a_depth_of_0_in_every_row_makes_no_plain_call_of_an_rlm() {
     let bench = opened("depth-0-column-on-rlm-rows");
     assert_eq!(scores(&bench), [(4, 25), (4, 50), (4, 100)]);
-    let rlms = bench.all("source:RLM_");
-    assert_eq!(rlms.len(), 8);
-    assert!(
-        rlms.iter().all(|run| run.depth != Some(0) && run.method.as_deref() != Some("plain")),
-        "{rlms:#?}"
-    );
+    assert_eq!((bench.all("method:rlm").len(), bench.all("method:plain").len()), (8, 4));
+
+    // The case's folder has a depth in its name, and one file alone does not.
+    let rows = std::fs::read(bench.path("depth-0-column-on-rlm-rows/RLM_token.json")).unwrap();
+    let alone = Bench::new();
+    alone.add_file("RLM_token.json", rows);
+    assert_eq!(Vec::from_iter(alone.all("method:rlm").iter().map(|run| run.depth)), [None; 4]);
+}
+
+#[test]
+fn rows_of_units_and_totals_are_no_runs_though_their_cells_are_filled() {
+    let rows =
+        String::from_iter((0..5).map(|id| format!("q{id},How many lanterns are in shed {id}?,7,7,1\n")));
+    let bench = Bench::new();
+    let report =
+        bench.add_file("own.csv", format!("id,problem,reply,truth,points\n,,-,-,-\n{rows}Total,,35,35,5\n"));
+    assert_eq!(scores(&bench), [(5, 100)]);
+    assert_eq!(Vec::from_iter(report.problems.iter().map(|problem| problem.line)), [Some(2), Some(8)]);
 }
 
 #[test]
