@@ -257,7 +257,7 @@ impl<'t> Draft<'t> {
     }
 
     /// With no name to go by: the column that equals the other one just where the score is 1.
-    fn find_by_agreement(&mut self) {
+    pub fn find_by_agreement(&mut self) {
         let open: Vec<_> =
             [Role::Answer, Role::Expected].into_iter().filter(|role| self.is_open(*role)).collect();
         let scored: Vec<_> =

@@ -7,7 +7,7 @@ use fathom_trace::{Mapping, Paths};
 use super::answers::answer_by_name;
 use super::sample::{RECORDS, Sample};
 use super::score::score_by_name;
-use super::table::{Kind, Table};
+use super::table::{Column, Kind, Table};
 use super::words::{self, Name};
 use crate::json::{Json, Object};
 use crate::mapped::leaves::is_identifier;
@@ -18,6 +18,7 @@ const MAX_LEVELS: usize = 4;
 const MOST_PLACES: usize = 40;
 /// More keys than this are written as `*`.
 const MOST_KEYS: usize = 24;
+const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
 
 /// The objects under one name, or under several names that hold like objects.
 #[derive(Default)]
@@ -152,7 +153,7 @@ pub fn arms(table: &Table) -> Vec<String> {
     };
     let mut patterns = BTreeSet::new();
     for column in &columns {
-        for (at, _) in column.path.match_indices(['_', '-', ' ', '.']) {
+        for (at, _) in column.path.match_indices(SEPARATORS) {
             let (before, after) = (&column.path[..at], &column.path[at + 1..]);
             patterns.extend(
                 (is_outcome(after) && is_an_arm(before)).then(|| format!("{}*", &column.path[..=at])),
@@ -176,6 +177,21 @@ pub fn arms(table: &Table) -> Vec<String> {
                 && (score_by_name(&it.name) >= Some(80) || answer_by_name(&it.name) >= Some(90))
         })
     };
+    // A column of each arm is an answer, whatever its name, if it often equals one that they share.
+    let have_answers = |arms: &[String]| {
+        let of_arm =
+            |column: &Column| arms.iter().find_map(|arm| within_arm(&column.path, arm)).map(str::to_owned);
+        let is_everyones = |rest: String| {
+            !is_outcome(&rest) && arms.iter().all(|arm| table.get(&arm.replace('*', &rest)).is_some())
+        };
+        let shared =
+            Vec::from_iter(columns.iter().filter(|it| of_arm(it).is_none() && it.distinct() > 2).take(16));
+        let rows = table.len().min(100);
+        columns.iter().filter(|it| of_arm(it).is_some_and(is_everyones)).take(16).any(|own| {
+            let is_equal = |other: &Column, row| own.text(row).is_some_and(|it| other.text(row) == Some(it));
+            shared.iter().any(|other| (0..rows).filter(|row| is_equal(other, *row)).count() * 4 >= rows)
+        })
+    };
     // One column each could be two measures of one run, unless the arms are models or the columns are answers.
     let is_sure = |(rests, arms): &(BTreeSet<&str>, Vec<String>)| {
         let is_telling = |rest: &&str| !Name::of(rest).has("score scores match f1 rating points");
@@ -188,12 +204,32 @@ pub fn arms(table: &Table) -> Vec<String> {
             })
         };
         let is_telling = rests.iter().any(is_telling) && arms.iter().all(differs);
-        arms.len() > 1 && (rests.len() > 1 || are_models || is_telling) && !has_shared_outcome(arms)
+        arms.len() > 1
+            && (rests.len() > 1 || are_models || is_telling || have_answers(arms))
+            && !has_shared_outcome(arms)
     };
-    alike
-        .into_iter()
-        .filter(is_sure)
-        .max_by_key(|(rests, arms)| rests.len() * arms.len())
-        .unwrap_or_default()
-        .1
+    let likeliest = alike.into_iter().filter(is_sure).max_by_key(|(rests, arms)| rests.len() * arms.len());
+    widened(likeliest.unwrap_or_default().1, &columns)
+}
+
+/// `base_y_pred, ours_y_pred` suggest the arms `base_y_*` and `ours_y_*`. A word that all arms share is the field's
+/// if each arm has more columns without it.
+fn widened(arms: Vec<String>, columns: &[&Column]) -> Vec<String> {
+    let split = |arm: &String| match arm.strip_suffix('*') {
+        Some(before) => {
+            let at = before[..before.len() - 1].rfind(SEPARATORS)? + 1;
+            Some((before[at..].to_owned(), format!("{}*", &before[..at])))
+        }
+        None => {
+            let at = arm[2..].find(SEPARATORS)? + 2;
+            Some((arm[1..at].to_owned(), format!("*{}", &arm[at..])))
+        }
+    };
+    let count = |arm: &str| columns.iter().filter(|column| within_arm(&column.path, arm).is_some()).count();
+    let (words, wider): (BTreeSet<_>, Vec<_>) = arms.iter().filter_map(split).unzip();
+    let gains = |(arm, wider): (&String, &String)| count(wider) > count(arm);
+    if words.len() == 1 && wider.len() == arms.len() && arms.iter().zip(&wider).all(gains) {
+        return widened(wider, columns);
+    }
+    arms
 }

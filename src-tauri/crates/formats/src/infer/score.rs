@@ -288,6 +288,18 @@ impl<'t> Draft<'t> {
         };
         let left: Vec<_> =
             self.free().filter(is_left).filter(|it| self.holds_scores(it) && self.varies(it)).collect();
+        // If an answer has no telling name either, the two show each other.
+        let has_both = |draft: &Self| draft.mapping.has(Role::Answer) && draft.mapping.has(Role::Expected);
+        for column in left.iter().take(if has_both(self) { 0 } else { MOST_OPTIONS }) {
+            let mut trial =
+                Self { table: self.table, mapping: self.mapping.clone(), doubts: self.doubts.clone() };
+            trial.mapping.set(Role::Score, Paths::one(&column.path));
+            trial.find_by_agreement();
+            if has_both(&trial) {
+                *self = trial;
+                return;
+            }
+        }
         let is_right = |row| Some(agree(self.text(Role::Answer, row)?, self.text(Role::Expected, row)?));
         let agreement = |column: &Column| {
             let score = |row| numbers::score(column.text(row)?, self.table.separator).ok();

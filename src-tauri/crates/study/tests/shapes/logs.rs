@@ -43,7 +43,7 @@ fn an_event_can_be_a_sub_call() {
 fn a_typed_tool_call_gets_its_result() {
     let run = run_of(&opened("typed-chat-items"), "");
     let cells: Vec<_> = run.steps[0].cells.iter().map(|cell| (&*cell.code, &*cell.stdout)).collect();
-    assert_eq!(cells, [("print(len(sheds[0]))", "10")]);
+    assert_eq!(cells, [(r#"python(code="print(len(sheds[0]))")"#, "10")]);
 }
 
 #[test]
