@@ -186,6 +186,11 @@ impl Experiment {
         }
     }
 
+    fn opened(&self, arms_in: ArmsIn, extension: &str) -> Bench {
+        let files = self.files(arms_in, extension);
+        Bench::with(&Vec::from_iter(files.iter().map(|(name, text)| (name.as_str(), text.clone()))))
+    }
+
     fn outcomes(&self) -> Vec<Vec<Outcome>> {
         let outcome = |sample: usize, arm: usize| {
             let (id, score) = (format!("{}{sample}", self.id_prefix), u32::from(self.is_right[sample][arm]));
@@ -220,9 +225,7 @@ fn keeps_its_meaning(extension: &str, seed: u8) {
     for _ in 0..count {
         let experiment = experiments().new_tree(&mut runner).unwrap().current();
         for arms_in in layouts {
-            let files = experiment.files(arms_in, extension);
-            let bench =
-                Bench::with(&Vec::from_iter(files.iter().map(|(name, text)| (&**name, text.clone()))));
+            let bench = experiment.opened(arms_in, extension);
             let found = outcomes(&bench);
             if found == experiment.outcomes() {
                 continue;
@@ -255,4 +258,35 @@ fn in_json_lines() {
 #[test]
 fn in_csv() {
     keeps_its_meaning("csv", 3);
+}
+
+#[test]
+fn with_names_that_were_once_misread() {
+    for [id, answer, expected, score] in [
+        ["ex", "final", "truth", "ok"],
+        ["qid", "y_pred", "ref", "hit"],
+        ["example_id", "agent_response", "desired", "match"],
+        ["task_name", "submitted", "gt", "match"],
+    ] {
+        let experiment = Experiment {
+            names: Names {
+                id,
+                question: "instruction",
+                answer,
+                expected,
+                score,
+                time: "latency",
+                arm: "setup",
+                list: "data",
+            },
+            arms: vec!["zero_shot", "ours"],
+            is_right: (0..8).map(|sample| [sample % 2 == 0, sample % 3 > 0, true]).collect(),
+            id_prefix: "q",
+            marks: [json!(0), json!(1)],
+        };
+        for arms_in in [ArmsIn::Column, ArmsIn::Key] {
+            let found = outcomes(&experiment.opened(arms_in, "csv"));
+            assert_eq!(found, experiment.outcomes(), "{arms_in:?} {:?}", experiment.names);
+        }
+    }
 }
