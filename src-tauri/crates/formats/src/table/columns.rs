@@ -12,11 +12,19 @@ use crate::json::pattern;
 pub type Names = &'static str;
 
 pub fn is_among(name: &str, names: Names) -> bool {
-    let (list, length) = (names.as_bytes(), name.len());
-    let is_whole = |at: usize| {
-        (at == 0 || list[at - 1] == b' ') && list.get(at + length).is_none_or(|next| *next == b' ')
-    };
-    length > 0 && !name.contains(' ') && memchr::memmem::find_iter(list, name).any(is_whole)
+    // Inference asks this for every word of every column, and unoptimised iterators make that crawl.
+    let (name, names, mut at) = (name.as_bytes(), names.as_bytes(), 0);
+    while at < names.len() {
+        let start = at;
+        while at < names.len() && names[at] != b' ' {
+            at += 1;
+        }
+        if at - start == name.len() && names[start..at] == *name {
+            return true;
+        }
+        at += 1;
+    }
+    false
 }
 
 pub const SAMPLE: Names = "sample_id sample qa_id instance_id question_id example_id problem_id item_id id qid uid \
