@@ -9,6 +9,7 @@ use super::sample::Sample;
 use super::words::Name;
 use crate::container::Row;
 use crate::json::{Json, Object};
+use crate::limits::MAX_SAMPLED_FIELDS;
 use crate::mapped::leaves::{self, FILE, FOLDER, Leaf, Lists};
 use crate::mapped::locate::{Found, Visitor, Walk};
 use crate::names;
@@ -16,7 +17,7 @@ use crate::table::{known, numbers};
 
 /// Over all the files of one shape.
 const MOST_ROWS: usize = 5000;
-const MOST_COLUMNS: usize = 600;
+const LONGEST_NUMBER: usize = 40;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -72,6 +73,7 @@ impl Cell {
                 first if first.is_object() => Kind::Records,
                 _ => Kind::List,
             },
+            _ if text.len() > LONGEST_NUMBER => Kind::Text,
             _ if ["true", "false"].contains(&text.trim().to_lowercase().as_str()) => Kind::Truth,
             _ if numbers::decimal(text.trim().trim_start_matches('-'), separator).is_ok() => Kind::Number,
             _ => Kind::Text,
@@ -177,7 +179,7 @@ impl Table {
         self.files.push(file);
         for leaf in leaves {
             let path = leaf.pattern.as_ref().unwrap_or(&leaf.name);
-            if !self.places.contains_key(path) && self.columns.len() < MOST_COLUMNS {
+            if !self.places.contains_key(path) && self.columns.len() < MAX_SAMPLED_FIELDS {
                 self.places.insert(path.clone(), self.columns.len());
                 self.columns.push(Column {
                     path: path.clone(),
