@@ -145,8 +145,8 @@ pub fn copy_claims(a: &Batch, b: &Batch) -> Vec<Claim> {
         a.score.or(b.score) == Some(0.0) && a.answer.is_some() && b.answer.is_some()
     };
     let mistakes = agreeing.iter().filter(is_a_mistake).count();
-    let is_graded = file_a.shape != file_b.shape && mistakes >= FEWEST_ROWS
-        && conflicting.len() * 4 <= mistakes;
+    let is_graded =
+        file_a.shape != file_b.shape && mistakes >= FEWEST_ROWS && conflicting.len() * 4 <= mistakes;
     // Runs with no randomness repeat exactly, in all but their times.
     let is_copy =
         is_timed || is_graded || (file_a.repeat_marks == file_b.repeat_marks && marks.contains(&true));

@@ -170,11 +170,29 @@ impl<'t> Draft<'t> {
             };
         }
         self.place_either(&mut answers, &mut expected);
+        let is_a_guess = self.is_open(Role::Answer)
+            && self.is_open(Role::Expected)
+            && answers.first().is_some_and(|(_, worth)| *worth <= 30);
         self.assign(Role::Answer, &answers);
         expected.retain(|(column, _)| !self.mapping.paths(Role::Answer).contains(&column.path));
         expected.retain(|(column, worth)| *worth > 50 || self.could_be_expected(column));
         self.assign(Role::Expected, &expected);
         self.find_by_agreement();
+        if is_a_guess {
+            self.swap_if_reversed();
+        }
+    }
+
+    /// What stays the same under every arm, while the other changes, is the expected answer.
+    fn swap_if_reversed(&mut self) {
+        let Some((answer, expected)) = self.column(Role::Answer).zip(self.column(Role::Expected)) else {
+            return;
+        };
+        let samples = self.samples(false);
+        if [answer, expected].map(|it| Table::steadiness(it, &samples) == Some(1.0)) == [true, false] {
+            self.mapping.set(Role::Answer, Paths::one(&expected.path));
+            self.mapping.set(Role::Expected, Paths::one(&answer.path));
+        }
     }
 
     /// Answers that were scored right agree with it, at least often.

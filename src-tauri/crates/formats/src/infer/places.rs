@@ -151,25 +151,27 @@ pub fn arms(table: &Table) -> Vec<String> {
         ]);
         !name.own.is_empty() && !is_of_a_stage && !parts.iter().any(|names| name.has(names))
     };
-    let mut patterns = BTreeSet::new();
-    for column in &columns {
-        for (at, _) in column.path.match_indices(SEPARATORS) {
-            let (before, after) = (&column.path[..at], &column.path[at + 1..]);
-            patterns.extend(
-                (is_outcome(after) && is_an_arm(before)).then(|| format!("{}*", &column.path[..=at])),
-            );
-            patterns
-                .extend((is_outcome(before) && is_an_arm(after)).then(|| format!("*{}", &column.path[at..])));
+    // The patterns that `marks` finds in a column's name, by the parts of names that they have in common.
+    let alike = |marks: &dyn Fn(&Column, &str) -> bool, counts: &dyn Fn(&str) -> bool| {
+        let mut patterns = BTreeSet::new();
+        for column in &columns {
+            for (at, _) in column.path.match_indices(SEPARATORS) {
+                let (before, after) = (&column.path[..at], &column.path[at + 1..]);
+                patterns.extend(
+                    (marks(column, after) && is_an_arm(before)).then(|| format!("{}*", &column.path[..=at])),
+                );
+                patterns.extend(
+                    (marks(column, before) && is_an_arm(after)).then(|| format!("*{}", &column.path[at..])),
+                );
+            }
         }
-    }
-    let mut alike: BTreeMap<BTreeSet<&str>, Vec<String>> = BTreeMap::new();
-    for pattern in patterns {
-        let rests = columns
-            .iter()
-            .filter_map(|column| within_arm(&column.path, &pattern))
-            .filter(|rest| is_outcome(rest));
-        alike.entry(rests.collect()).or_default().push(pattern.clone());
-    }
+        let mut alike: BTreeMap<BTreeSet<&str>, Vec<String>> = BTreeMap::new();
+        for pattern in patterns {
+            let rests = columns.iter().filter_map(|column| within_arm(&column.path, &pattern));
+            alike.entry(rests.filter(|rest| counts(rest)).collect()).or_default().push(pattern.clone());
+        }
+        alike.into_iter()
+    };
     let has_shared_outcome = |arms: &[String]| {
         let is_shared = |path: &str| arms.iter().all(|arm| within_arm(path, arm).is_none());
         columns.iter().any(|it| {
@@ -208,7 +210,18 @@ pub fn arms(table: &Table) -> Vec<String> {
             && (rests.len() > 1 || are_models || is_telling || have_answers(arms))
             && !has_shared_outcome(arms)
     };
-    let likeliest = alike.into_iter().filter(is_sure).max_by_key(|(rests, arms)| rests.len() * arms.len());
+    let size = |(rests, arms): &(BTreeSet<&str>, Vec<String>)| rests.len() * arms.len();
+    let named = alike(&|_, rest| is_outcome(rest), &is_outcome).filter(is_sure).max_by_key(size);
+    // With no telling name at all, each arm needs a column that says right or wrong, and an answer.
+    let is_a_verdict = |column: &Column| {
+        column.share(|cell| cell.kind == Kind::Truth || ["0", "1", "0.0", "1.0"].contains(&&*cell.text))
+            == 1.0
+    };
+    let likeliest = named.or_else(|| {
+        let unnamed = alike(&|column, _| is_a_verdict(column), &|_| true);
+        let several = unnamed.filter(|(rests, arms)| rests.len() > 1 && arms.len() > 1);
+        several.filter(|(_, arms)| !has_shared_outcome(arms) && have_answers(arms)).max_by_key(size)
+    });
     widened(likeliest.unwrap_or_default().1, &columns)
 }
 

@@ -77,7 +77,8 @@ impl Linker<'_> {
         let (folders, tables): (Vec<_>, Vec<_>) = as_tables(files).into_iter().partition(|it| it.len() > 1);
         for folder in folders {
             let is_near = |table: &&Vec<&File>| {
-                !holds_one_run(table[0]) && (tables.len() <= MOST_NAMESAKES || are_neighbours(&table[0].path, &folder[0].path))
+                !holds_one_run(table[0])
+                    && (tables.len() <= MOST_NAMESAKES || are_neighbours(&table[0].path, &folder[0].path))
             };
             let is_new = folder.iter().any(|file| self.is_new(file));
             let near: Vec<_> =

@@ -264,6 +264,7 @@ fn in_csv() {
 fn with_names_that_were_once_misread() {
     for [id, answer, expected, score] in [
         ["ex", "final", "truth", "ok"],
+        ["qid", "sys_out", "solution", "grade"],
         ["qid", "y_pred", "ref", "hit"],
         ["example_id", "agent_response", "desired", "match"],
         ["task_name", "submitted", "gt", "match"],
