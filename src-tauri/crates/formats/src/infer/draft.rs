@@ -3,8 +3,8 @@
 use fathom_trace::{Doubt, Mapping, Paths, Role};
 
 use super::table::{Column, Table};
-use crate::mapped::is_secret;
 use crate::mapped::leaves::is_within;
+use crate::table::columns::ANSWER_BY_METHOD;
 
 pub struct Draft<'t> {
     pub table: &'t Table,
@@ -25,9 +25,9 @@ impl<'t> Draft<'t> {
     }
 
     pub fn free(&self) -> impl Iterator<Item = &'t Column> {
-        self.table.columns.iter().filter(|column| {
-            !is_secret(&column.path) && !self.mapping.columns().any(|path| is_within(&column.path, path))
-        })
+        let taken = Vec::from_iter(self.mapping.columns());
+        let is_free = move |column: &&Column| !taken.iter().any(|path| is_within(&column.path, path));
+        self.table.columns.iter().filter(|column| !column.name.is_secret).filter(is_free)
     }
 
     /// The free columns that `fit` gives a value, best first. One that lies deeper is worth less.
@@ -47,8 +47,13 @@ impl<'t> Draft<'t> {
     pub fn assign(&mut self, role: Role, fits: &[Fit]) {
         let Some((best, worth)) = fits.first().filter(|_| self.is_open(role)) else { return };
         let mut chosen = vec![*best];
+        // The sampled rows may all be of one method.
+        let is_by_method = |column: &Column| column.name.place_among(ANSWER_BY_METHOD).is_some();
+        let stands_in = |a: &Column, b: &Column| {
+            a.alternates_with(b) || (is_by_method(a) && is_by_method(b) && (a.is_empty() || b.is_empty()))
+        };
         for (column, own) in &fits[1..] {
-            if *own >= (*worth - 45).min(50) && chosen.iter().all(|other| column.alternates_with(other)) {
+            if *own >= (*worth - 45).min(50) && chosen.iter().all(|other| stands_in(column, other)) {
                 chosen.push(column);
             }
         }

@@ -165,12 +165,14 @@ pub fn arms(table: &Table) -> Vec<String> {
                 );
             }
         }
-        let mut alike: BTreeMap<BTreeSet<&str>, Vec<String>> = BTreeMap::new();
+        let mut alike: BTreeMap<(bool, BTreeSet<&str>), Vec<String>> = BTreeMap::new();
         for pattern in patterns {
             let rests = columns.iter().filter_map(|column| within_arm(&column.path, &pattern));
-            alike.entry(rests.filter(|rest| counts(rest)).collect()).or_default().push(pattern.clone());
+            let rests = rests.filter(|rest| counts(rest)).collect();
+            // Arms are named alike: `answer_prefix` and `position_answer` are no two of them.
+            alike.entry((pattern.starts_with('*'), rests)).or_default().push(pattern.clone());
         }
-        alike.into_iter()
+        alike.into_iter().map(|((_, rests), arms)| (rests, arms))
     };
     let has_shared_outcome = |arms: &[String]| {
         let is_shared = |path: &str| arms.iter().all(|arm| within_arm(path, arm).is_none());

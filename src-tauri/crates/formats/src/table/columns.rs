@@ -12,7 +12,19 @@ use crate::json::pattern;
 pub type Names = &'static str;
 
 pub fn is_among(name: &str, names: Names) -> bool {
-    names.split(' ').any(|known| known == name)
+    // Inference asks this for every word of every column, and unoptimised iterators make that crawl.
+    let (name, names, mut at) = (name.as_bytes(), names.as_bytes(), 0);
+    while at < names.len() {
+        let start = at;
+        while at < names.len() && names[at] != b' ' {
+            at += 1;
+        }
+        if at - start == name.len() && names[start..at] == *name {
+            return true;
+        }
+        at += 1;
+    }
+    false
 }
 
 pub const SAMPLE: Names = "sample_id sample qa_id instance_id question_id example_id problem_id item_id id qid uid \

@@ -1,13 +1,16 @@
 //! Tables whose columns are not known by name.
 
 use fathom_study::trace::{Cancel, Mapping};
-use fathom_study::{ErrorCode, Study};
+use fathom_study::{ErrorCode, FileState, Study};
 use serde_json::{Value, json};
 
 use crate::support::{Bench, lines};
 
 const TABLE: &str =
     "Case,Asked,Said,Truth,Marks,Arm\nq1,Which ship?,Wren,Wren,5,terse\nq1,Which ship?,Lark,Wren,2,wordy\n";
+/// Neither its names nor its values show which column is the answer.
+const UNCLEAR: &str =
+    "Case,Asked,Port,Starboard,Arm\nq1,Which ship?,Wren,Wren,terse\nq1,Which ship?,Lark,Wren,wordy\n";
 const ROWS: [&str; 2] = ["q1|Wren|Wren|1", "q1|Lark|Wren|0.4"];
 
 fn mapping(fields: Value) -> Mapping {
@@ -23,7 +26,8 @@ fn full() -> Mapping {
 
 fn mapped(text: &str, mapping: &Mapping) -> Bench {
     let bench = Bench::new();
-    let report = bench.import_mapped(&[bench.write("table", text)], mapping, &|_| {}, &Cancel::default());
+    let (paths, mappings) = ([bench.write("table", text)], std::slice::from_ref(mapping));
+    let report = bench.import_mapped(&paths, mappings, &|_| {}, &Cancel::default());
     assert_eq!(report.unwrap().problems, []);
     bench
 }
@@ -31,9 +35,9 @@ fn mapped(text: &str, mapping: &Mapping) -> Bench {
 #[test]
 fn an_unknown_file_is_reported_and_gives_no_runs() {
     let files = [
-        (TABLE.to_owned(), true),
+        (UNCLEAR.to_owned(), true),
         (lines([json!({"id": 1, "loss": 0.3}), json!({"id": 2, "loss": 0.2})]), true),
-        (json!({"trials": [{"case": 1, "said": "Wren"}]}).to_string(), true),
+        (json!({"trials": [{"case": 1, "port": "Wren"}, {"case": 2, "port": "Lark"}]}).to_string(), true),
         ("Dear all,\nthe ship is in.\n".into(), false),
     ];
     for (text, is_table) in files {
@@ -49,9 +53,14 @@ fn an_unknown_file_is_reported_and_gives_no_runs() {
 fn a_preview_shows_the_rows_or_says_why_not_and_remembers_nothing() {
     let bench = Bench::new();
     let path = bench.write("table.csv", TABLE);
-    let blank = bench.preview_table(&path, None).unwrap();
-    assert_eq!((&*blank.columns[2].name, blank.columns[2].values[1].as_deref()), ("Said", Some("Lark")));
-    assert!(blank.refusal.unwrap().contains("Choose an answer or a score"));
+    let unclear = bench.write("unclear.csv", UNCLEAR);
+    let blank = bench.preview_table(&unclear, None).unwrap();
+    assert_eq!((&*blank.columns[2].name, blank.columns[2].values[1].as_deref()), ("Port", Some("Lark")));
+    assert!(blank.refusal.unwrap().contains("Choose an answer, a score or steps"));
+    assert_eq!(
+        bench.preview_table(&unclear, Some(mapping(json!({"answer": "Port"})))).unwrap().rows.len(),
+        2
+    );
     let row = bench.preview_table(&path, Some(full())).unwrap().rows.remove(1);
     assert_eq!(
         (row.answer.as_deref(), row.score, row.condition.as_deref()),
@@ -59,7 +68,9 @@ fn a_preview_shows_the_rows_or_says_why_not_and_remembers_nothing() {
     );
     let refusal = bench.set_mapping(&path, mapping(json!({"answer": "Sid"}))).unwrap_err();
     assert!(refusal.message.contains("no column “Sid”. It has: Case, Asked"));
-    assert_eq!(bench.add(&[path]).runs_added, 0);
+    assert_eq!(bench.add(&[unclear]).runs_added, 0);
+    bench.add(&[path]);
+    assert_eq!(bench.rows(), ["q1|Wren|Wren|1", "q1|Lark|Wren|0"], "the marks are not used");
 }
 
 #[test]
@@ -93,6 +104,22 @@ fn one_mapping_reads_a_table_however_it_was_saved() {
 }
 
 #[test]
+fn a_mapping_reads_a_file_that_looked_like_no_runs_at_all() {
+    let events = lines(["j0", "j1"].into_iter().flat_map(|job| {
+        [json!({"job": job, "ev": "a", "p": "Count them."}), json!({"job": job, "ev": "z", "v": "12"})]
+    }));
+    let bench = Bench::new();
+    bench.write("notes.md", "Dear all,\nthe ship is in.\n");
+    assert_eq!(bench.add_file("events.jsonl", events).skipped[0].state, FileState::Other);
+    let given = mapping(json!({
+        "steps": "(records)", "group_by": "job", "step_kind": "ev", "id": "job",
+        "step_message": "a.p", "step_answer": "z.v",
+    }));
+    let report = bench.import_mapped(&[bench.path("")], &[given], &|_| {}, &Cancel::default()).unwrap();
+    assert_eq!((report.runs_added, bench.answers("sample:j1")), (2, vec!["12".into()]));
+}
+
+#[test]
 fn a_nested_field_is_named_by_its_path() {
     let text = lines([json!({"doc": {"key": 7, "ok": "Wren"}, "resps": [["Wren"]], "judge": {"won": true}})]);
     let fields = json!({"id": "doc.key", "answer": "resps.0.0", "expected": "doc.ok", "score": "judge.won"});
@@ -101,14 +128,15 @@ fn a_nested_field_is_named_by_its_path() {
 
 #[test]
 fn labels_outlast_a_change_of_mapping_and_its_loss() {
-    let bench = mapped(TABLE, &full());
+    let first = mapping(json!({"id": "Case", "answer": "Port", "expected": "Starboard"}));
+    let bench = mapped(UNCLEAR, &first);
     let (label, path) = (bench.stall("Lark", None), bench.path("table"));
-    bench.set_mapping(&path, mapping(json!({"id": "Arm", "answer": "Truth"}))).unwrap();
+    bench.set_mapping(&path, mapping(json!({"id": "Arm", "answer": "Starboard"}))).unwrap();
     assert_eq!(bench.only("label:stall").sample.as_deref(), Some("wordy"));
     bench.forget_mapping(&path).unwrap();
     assert_eq!((bench.all("").len(), bench.source("table").problems), (0, 1));
     std::fs::remove_file(&path).unwrap();
-    bench.set_mapping(&path, full()).unwrap();
+    bench.set_mapping(&path, first).unwrap();
     assert_eq!(bench.labels("Lark").unwrap(), [label]);
 }
 
@@ -128,7 +156,7 @@ fn a_mapping_file_reads_back_and_a_slip_in_it_is_named() {
     let refusal = Study::read_mappings(&path).unwrap_err();
     assert!(refusal.code == ErrorCode::BadInput && refusal.message.contains("anser"));
     Study::write_mapping(&full(), &path).unwrap();
-    assert_eq!(Study::read_mappings(&path).unwrap(), full());
+    assert_eq!(Study::read_mappings(&path).unwrap(), [full()]);
 }
 
 #[test]
