@@ -49,7 +49,11 @@ impl Roles<'_, '_, '_> {
     pub fn is_a_run(&self) -> bool {
         let is_there = |path: &String| self.leaves.all(path).next().is_some();
         let roles = [Role::Answer, Role::Score, Role::Steps];
-        roles.into_iter().flat_map(|role| self.mapping.paths(role)).any(is_there) || self.error().is_some()
+        // While the user is asked which field is the score, or on what scale, a sample's row is an unscored run.
+        let is_undecided = !roles.iter().any(|role| self.mapping.has(*role)) && self.id(Role::Id).is_some();
+        is_undecided
+            || roles.into_iter().flat_map(|role| self.mapping.paths(role)).any(is_there)
+            || self.error().is_some()
     }
 
     /// A spreadsheet's row of totals or units, or a remark below the table.
