@@ -516,6 +516,10 @@ export type ComparedRow = {
 
 export type ComparedSide = {
 	cell: Cell,
+	/**  Its condition's, or else how many conditions it pools. */
+	label: string,
+	/**  Null if it pools several. */
+	colour: number | null,
 	/**  The cell's typical run, clipped as in a list. */
 	run: RunSummary,
 	/**  Selects all of its repeats. */

@@ -90,6 +90,20 @@ test("the overview", async (t) => {
     await back();
   });
 
+  await t.test(
+    "the table of conditions leads to a comparison, against a baseline of one's choosing",
+    async () => {
+      await app.see(".conditions-table th", "Depth");
+      await app.see(".condition-change", "vs Depth 1");
+      await app.click("[aria-label='Make Depth 2 the baseline']");
+      await app.click(".condition-change", "vs Depth 2");
+      await app.see("[data-picker=a]", "Depth 2");
+      await back();
+      await app.click(".conditions-panel button", "Let Fathom choose");
+      await app.see(".condition-change", "vs Depth 1");
+    },
+  );
+
   await t.test("repeats follow the threshold", async () => {
     await app.click(".views a", "Repeats");
     await app.see(".repeats-table td", "1 of 6");

@@ -9,17 +9,30 @@ import type { Change } from "../bindings";
 import { pairsSentence } from "./changes";
 import { NaturalComparisons } from "./NaturalComparisons";
 import { PairTable } from "./PairTable";
+import { conditionsIn } from "./queries";
 
 /** What Compare shows until both sides are chosen. */
 export function DepthPairs({ query, change }: { query: string; change: Change | null }): ReactNode {
   const navigate = useNavigate();
   const { data: all, error } = useQuery(queries.pairs(query, null, { offset: 0, limit: 1 }));
+  const { data: overview, isPending } = useQuery(queries.overview(query));
   useActions([
     query !== "" && { title: "Clear the search", keys: ["Esc"], run: () => navigate(pairsRoute()) },
   ]);
 
   if (error) return <Failure title="The pairs could not be listed" error={error} />;
-  if (!all) return <Loading />;
+  if (!all || (all.total === 0 && isPending)) return <Loading />;
+  if (all.total === 0 && conditionsIn(overview).some(({ change }) => change)) {
+    return (
+      <>
+        <div className="screen-head">
+          <h1>Each condition against its baseline</h1>
+          <p className="muted">Open one to see which samples changed, or choose any two sides above.</p>
+        </div>
+        <NaturalComparisons query={query} isAlone />
+      </>
+    );
+  }
   return (
     <>
       <NaturalComparisons query={query} />

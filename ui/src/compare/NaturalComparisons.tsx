@@ -10,8 +10,14 @@ import { SideDot } from "./SideDot";
 
 const MOST_COMMANDS = 8;
 
+interface Props {
+  query: string;
+  /** It has the screen to itself. */
+  isAlone?: boolean;
+}
+
 /** Each condition against its baseline, those with the most changed samples first. */
-export function NaturalComparisons({ query }: { query: string }): ReactNode {
+export function NaturalComparisons({ query, isAlone }: Props): ReactNode {
   const navigate = useNavigate();
   const { data: overview } = useQuery(queries.overview(query));
 
@@ -39,12 +45,12 @@ export function NaturalComparisons({ query }: { query: string }): ReactNode {
   );
   if (all.length === 0) return null;
   return (
-    <nav className="natural" aria-label="Conditions against their baselines">
+    <nav className={isAlone ? "natural whole" : "natural"} aria-label="Conditions against their baselines">
       {all.map(({ group, condition, change, baseline, route }) => (
         <Link key={condition.id} to={route} title={`${group.title}\n${change.summary}`}>
           <span className="row">
             <SideDot colour={baseline?.colour ?? null} />
-            <b className="wrap">{change.baseline_label}</b>
+            <b className="wrap">{change.baseline_brief}</b>
             <ArrowRight className="faint" />
             <SideDot colour={condition.colour} />
             <b className="wrap">{condition.label}</b>

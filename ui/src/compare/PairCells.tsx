@@ -11,14 +11,7 @@ import { CHANGES } from "./changes";
 import type { PairRow, PairSide } from "./pairs";
 import { SideDot } from "./SideDot";
 
-/** `colours` are those of the two sides. A run whose side has none takes the colour of its depth. */
-export function PairCells({
-  pair: { a, b, kind, basis },
-  colours,
-}: {
-  pair: PairRow;
-  colours: (number | null)[];
-}): ReactNode {
+export function PairCells({ pair: { a, b, kind, basis } }: { pair: PairRow }): ReactNode {
   const { Icon, name } = CHANGES[kind];
   const run = (a ?? b)?.run;
   if (!run) return null;
@@ -43,20 +36,20 @@ export function PairCells({
         </div>
         <div className="clip small muted">{joined(ofBoth("dataset"), ofBoth("model"))}</div>
       </div>
-      <Side side={a} colour={colours[0] ?? null} />
-      <Side side={b} colour={colours[1] ?? null} />
+      <Side side={a} />
+      <Side side={b} />
     </>
   );
 }
 
-function Side({ side, colour }: { side: PairSide | null; colour: number | null }): ReactNode {
+function Side({ side }: { side: PairSide | null }): ReactNode {
   if (!side)
     return (
       <div role="gridcell" className="aside">
         No run to pair with
       </div>
     );
-  const { run, cell, query } = side;
+  const { run, cell, query, label, colour } = side;
   const facts =
     run.deepest_level === null
       ? "no log"
@@ -69,8 +62,8 @@ function Side({ side, colour }: { side: PairSide | null; colour: number | null }
         {run.answer || <span className="aside">No answer</span>}
       </span>
       <span className="row small">
-        {colour === null ? <DepthDot run={run} /> : <SideDot colour={colour} />}
-        <span className="clip">{conditionName(run)}</span>
+        {colour === undefined ? <DepthDot run={run} /> : <SideDot colour={colour} />}
+        <span className="clip">{label ?? conditionName(run)}</span>
       </span>
       <span className="row small muted">
         <span className="clip">
@@ -78,7 +71,7 @@ function Side({ side, colour }: { side: PairSide | null; colour: number | null }
             hasRepeats && `${cell.runs} repeats`,
             hasRepeats && cell.score !== null && `mean ${percent(cell.score)}`,
             facts,
-            run.experiment,
+            label === undefined && run.experiment,
           )}
         </span>
         {run.labels.slice(0, 1).map((code) => (

@@ -81,7 +81,7 @@ export function PairTable({ list, counts, sides, children }: Props): ReactNode {
           rowClass="pair-row"
           header={<ListHead rowClass="pair-row" names={["Change", "Sample", ...sideNames]} />}
           load={async (page) => (await loadPairs(list, page)).rows}
-          cells={(pair) => <PairCells pair={pair} colours={sides?.map(({ colour }) => colour) ?? []} />}
+          cells={(pair) => <PairCells pair={pair} />}
           onOpen={open}
           actions={[{ title: "List this pair's runs, repeats included", keys: ["R"], run: listRuns }]}
         />

@@ -28,7 +28,7 @@ export function SidePickers(sides: Record<Side, string>): ReactNode {
     { title: "Choose the baseline…", keys: ["A"], run: () => setChoosing("a") },
     { title: "Choose the side to compare…", keys: ["B"], run: () => setChoosing("b") },
     !isEmpty && { title: "Swap sides", keys: ["S"], run: swap },
-    !isEmpty && { title: "Show all depth pairs", keys: ["Esc"], run: () => navigate(pairsRoute()) },
+    !isEmpty && { title: "Show all comparisons", keys: ["Esc"], run: () => navigate(pairsRoute()) },
   ]);
 
   const choose = (side: Side, query: string): void => {
@@ -73,7 +73,7 @@ export function SidePickers(sides: Record<Side, string>): ReactNode {
       {picker("b")}
       {!isEmpty && (
         <Link className="quiet push" to={pairsRoute()}>
-          All depth pairs <kbd>Esc</kbd>
+          All comparisons <kbd>Esc</kbd>
         </Link>
       )}
       {choosing && (

@@ -9,6 +9,9 @@ export interface PairSide {
   run: RunSummary;
   cell?: Cell;
   query?: string;
+  /** Its condition's name and colour. A depth pair goes by its depths. */
+  label?: string;
+  colour?: number | null;
 }
 
 export interface PairRow {

@@ -8,6 +8,7 @@ import { TellFinding } from "../stories/TellFinding";
 import { counted } from "../viewer/format";
 
 const SHOWN_AT_FIRST = 3;
+const MOST_LINKS = 24;
 
 /** So that going back finds the card that was followed. */
 let wasExpanded = false;
@@ -109,11 +110,14 @@ function Comparisons({ links }: { links: ComparisonLink[] }): ReactNode {
       </Menu.Trigger>
       <Menu.Portal>
         <Menu.Content className="menu" align="start" sideOffset={4} collisionPadding={8}>
-          {links.map(({ title, a, b }, index) => (
+          {links.slice(0, MOST_LINKS).map(({ title, a, b }, index) => (
             <Menu.Item key={index} asChild>
               <Link to={compareRoute(a, b)}>{title}</Link>
             </Menu.Item>
           ))}
+          {links.length > MOST_LINKS && (
+            <Menu.Label className="small muted finding-more">and {links.length - MOST_LINKS} more</Menu.Label>
+          )}
         </Menu.Content>
       </Menu.Portal>
     </Menu.Root>

@@ -50,13 +50,15 @@ pub fn signed_points(share: f64) -> String {
     format!("{}{}", if share >= 0.0005 { "+" } else { "" }, points(share))
 }
 
-/// Never rounded across 0.05.
+/// Never rounded across 0.05. A half goes up, as it does in the window.
 pub fn p_value(p: f64) -> String {
     match p {
         _ if p < 0.001 => "p < 0.001".into(),
         _ if p >= 0.995 => "p = 1".into(),
-        _ if p < 0.1 => format!("p = {:.3}", if p < 0.05 { p.min(0.049) } else { p }),
-        _ => format!("p = {p:.2}"),
+        _ if p < 0.1 => {
+            format!("p = {:.3}", (if p < 0.05 { p.min(0.049) } else { p } * 1000.0).round() / 1000.0)
+        }
+        _ => format!("p = {:.2}", (p * 100.0).round() / 100.0),
     }
 }
 
@@ -86,6 +88,7 @@ mod tests {
     #[test]
     fn numbers_keep_their_meaning() {
         assert_eq!([0.0499, 0.05, 0.5078, 1.0].map(p_value), ["p = 0.049", "p = 0.050", "p = 0.51", "p = 1"]);
+        assert_eq!([0.125, 0.0625].map(p_value), ["p = 0.13", "p = 0.063"]);
         assert_eq!([-0.15, -0.0001, 0.4211].map(signed_points), ["−15", "0", "+42.1"]);
         assert_eq!([12.5, 0.0123, 0.000_624].map(dollars), ["$12.50", "$0.012", "$0.00062"]);
         assert_eq!([7, 157, 1201].map(roughly), ["7", "160", "1,300"]);

@@ -70,6 +70,9 @@ pub struct SamplePair {
     pub basis: PairBasis,
     pub cell_a: Cell,
     pub cell_b: Cell,
+    /// Those of each side's runs.
+    #[serde(skip)]
+    pub conditions: [BTreeSet<usize>; 2],
 }
 
 pub struct Compared<'a> {
@@ -199,6 +202,7 @@ impl Experiment {
             b: ids(b),
             change: cell_a.shift_to(&cell_b),
             basis: if is_sure { PairBasis::Confirmed } else { PairBasis::Probable },
+            conditions: [a, b].map(|side| side.iter().map(|trial| self.condition_of(trial)).collect()),
             cell_a,
             cell_b,
         })

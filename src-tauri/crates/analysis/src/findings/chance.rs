@@ -8,7 +8,7 @@ use super::family::Tested;
 use super::{Evidence, Finding};
 use crate::experiment::ALPHA;
 use crate::stats::TestKind;
-use crate::words::{counted_points, p_value, points, setting, some_of};
+use crate::words::{counted_points, grouped, p_value, points, setting, some_of};
 
 /// A gap that a reader might have believed counts for less than one that is there.
 const WEIGHT: f64 = 0.5;
@@ -44,7 +44,9 @@ pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
     };
     let (gap, p) = (counted_points(widest.gap()), p_value(widest.p_value));
     let doubt = match widest.p_value < ALPHA {
-        true => format!(" ({p}), which chance could give in one of {} comparisons", evidence.family.size),
+        true => {
+            format!(" ({p}), which chance could give in one of {} comparisons", grouped(evidence.family.size))
+        }
         false => format!(", which {size} cannot tell from chance ({p})"),
     };
     let mut detail =

@@ -31,6 +31,7 @@ pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
         alike.entry(changed(contrast)).or_default().push(contrast);
     }
     alike.retain(|names, _| names.len() > 1);
+    let told: BTreeSet<_> = evidence.family.tested.iter().filter(|it| it.holds).map(|it| &it.topic).collect();
     let finding = |(names, contrasts): (Vec<String>, Vec<&Contrast>)| {
         let (first, subject) = (contrasts[0], setting(&names[0]));
         let title = format!("More than the {subject} changed");
@@ -46,7 +47,10 @@ pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
             listed(&others, " and "),
         );
         let conditions = Vec::from_iter(BTreeSet::from_iter(contrasts.iter().flat_map(|it| it.conditions)));
-        let weight = WEIGHT * contrasts.iter().map(|it| it.gap()).fold(LEAST_GAP, f64::max);
+        // A `gap` finding already says what else changed.
+        let untold =
+            contrasts.iter().filter(|it| evidence.topic(&it.sides()).is_none_or(|it| !told.contains(&it)));
+        let weight = WEIGHT * untold.map(|it| it.gap()).fold(LEAST_GAP, f64::max);
         Finding {
             comparisons: contrasts.iter().map(|it| evidence.link(&it.sides())).collect(),
             ..evidence.finding(["confounded", &title, &detail], weight, &conditions, "", |_| true)

@@ -18,11 +18,13 @@ use serde::Serialize;
 use specta::Type;
 
 use crate::experiment::{Comparison, Experiment, Trials, side_names};
-use crate::words::some_of;
+use crate::words::listed;
 pub use contrasts::Contrast;
 use family::{Family, Sides, Topic};
 pub use token_cap::output_caps;
 
+/// The most conditions that a sentence lists.
+const MOST_NAMED: usize = 3;
 /// A number that is wrong misleads more than a gap of the same size that was overlooked.
 const WRONG_NUMBER: f64 = 2.0;
 
@@ -123,9 +125,13 @@ impl<'a> Evidence<'a> {
     fn shares(&self, conditions: &[usize], count: impl Fn(&Trials) -> (usize, usize)) -> String {
         let mut shares: Vec<_> = conditions.iter().map(|at| (count(&self.conditions[at]), *at)).collect();
         shares.sort_by_key(|((count, _), _)| std::cmp::Reverse(*count));
+        if shares.len() > MOST_NAMED {
+            let (count, of) = shares.iter().fold((0, 0), |sum, (it, _)| (sum.0 + it.0, sum.1 + it.1));
+            return format!("{count} of {of} in {} conditions", shares.len());
+        }
         let share =
             |((count, of), at): &((usize, usize), usize)| format!("{count} of {of} in {}", self.title(*at));
-        some_of(&Vec::from_iter(shares.iter().map(share)), 2)
+        listed(&Vec::from_iter(shares.iter().map(share)), " and ")
     }
 
     /// About the runs of `conditions` that `holds` picks, as does the query `filter`.

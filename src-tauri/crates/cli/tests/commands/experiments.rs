@@ -60,6 +60,20 @@ fn findings_keep_their_contract() {
 }
 
 #[test]
+fn conditions_are_a_table_of_factors_against_a_baseline_that_can_be_chosen() {
+    let shell = experiment();
+    let row = |words: &[&str], at: usize| {
+        Vec::from_iter(shell.text(words).lines().nth(at).unwrap().split_whitespace()).join(" ")
+    };
+    assert!(row(&["conditions"], 1).starts_with("ID Depth Runs Score"));
+    let deep = row(&["conditions"], 3);
+    assert!(deep.ends_with("Depth 1 1 broke, 0 fixed, p = 1"), "{deep}");
+    assert!(row(&["conditions", "--baseline", &deep[..8]], 2).ends_with("Depth 2 0 broke, 1 fixed, p = 1"));
+    assert_eq!(row(&["conditions", "--baseline", "auto"], 3), deep);
+    assert_eq!(shell.run(&["conditions", "--baseline", "nowhere"]).code, 1);
+}
+
+#[test]
 fn their_queries_may_start_with_a_dash() {
     let shell = experiment();
     let pairs = |words: &[&str]| shell.json(words)["pairs"].clone();

@@ -59,8 +59,12 @@ fn the_table_and_the_findings_come_from_json_alone_and_from_csv_alone() {
         let [cap] = &findings(&shell, "token-cap")[..] else { panic!("one cut-off from {ending}") };
         assert_eq!((ids.len(), &cap["runs"]), (20, &Value::from(ids)));
         assert!(cap["summary"].as_str().unwrap().contains("exactly 512 output tokens"));
-        assert_eq!(findings(&shell, "not-significant")[0]["title"], "No depth difference is significant");
-        assert_eq!(shell.count(&["findings"]), 2);
+        let all = shell.json(&["findings"]);
+        let kinds = Vec::from_iter(all.as_array().unwrap().iter().map(|it| &it["kind"]));
+        assert_eq!(kinds, ["token-cap", "gap", "gap", "not-significant"]);
+        assert!(
+            findings(&shell, "gap").iter().all(|it| it["detail"].as_str().unwrap().contains("look cut off"))
+        );
         let scores = shell.json(&["scores"]);
         let sum =
             |name: &str| scores.as_array().unwrap().iter().filter_map(|it| it[name].as_u64()).sum::<u64>();

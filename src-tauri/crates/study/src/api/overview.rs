@@ -156,6 +156,10 @@ pub struct ComparedRow {
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct ComparedSide {
     pub cell: Cell,
+    /// Its condition's, or else how many conditions it pools.
+    pub label: String,
+    /// Null if it pools several.
+    pub colour: Option<u32>,
     /// The cell's typical run, clipped as in a list.
     pub run: RunSummary,
     /// Selects all of its repeats.

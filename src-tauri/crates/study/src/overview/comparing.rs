@@ -1,5 +1,7 @@
 //! Any two queries, compared sample by sample.
 
+use std::collections::BTreeSet;
+
 use fathom_analysis::experiment::{Cell, Compared, Comparison, SamplePair, Shift};
 use fathom_store::Texts;
 
@@ -37,17 +39,30 @@ impl Study {
         page: Page,
     ) -> Result<ComparedPage> {
         let sides = self.select([a, b])?;
-        let (mut pairs, unpaired) = sides[0].experiment.pairs([&sides[0].trials(), &sides[1].trials()]);
-        let side = |cell: Cell, ids: &[String]| -> Result<ComparedSide> {
+        let experiment = &sides[0].experiment;
+        let (mut pairs, unpaired) = experiment.pairs([&sides[0].trials(), &sides[1].trials()]);
+        let side = |cell: Cell, ids: &[String], conditions: &BTreeSet<usize>| -> Result<ComparedSide> {
             let number = self.number_of(&cell.run)?;
             let run = self.store.read(|reader| reader.summary(number, Texts::Clipped))?;
-            Ok(ComparedSide { cell, run, query: query_for_runs(ids) })
+            let only =
+                conditions.first().filter(|_| conditions.len() == 1).map(|at| &experiment.conditions[*at]);
+            let label = only.map_or(format!("{} conditions", conditions.len()), |it| it.label.clone());
+            Ok(ComparedSide {
+                cell,
+                run,
+                label,
+                colour: only.map(|it| it.colour),
+                query: query_for_runs(ids),
+            })
         };
         let (offset, limit) = (page.offset as usize, page.limit as usize);
         if only == Some(PairKind::Unpaired) {
             let rows = unpaired.iter().skip(offset).take(limit).map(|trial| {
-                let own =
-                    Cell::of(&[trial]).map(|cell| side(cell, std::slice::from_ref(&trial.id))).transpose()?;
+                let own = Cell::of(&[trial])
+                    .map(|cell| {
+                        side(cell, std::slice::from_ref(&trial.id), &[experiment.condition_of(trial)].into())
+                    })
+                    .transpose()?;
                 let (a, b) = if sides[0].holds(trial) { (own, None) } else { (None, own) };
                 Ok(ComparedRow { sample: trial.sample_id.clone(), a, b, change: None, basis: None })
             });
@@ -57,7 +72,10 @@ impl Study {
         pairs.sort_by_key(|pair| kind(pair) as u8);
         let total = pairs.len() as u32;
         let rows = pairs.into_iter().skip(offset).take(limit).map(|pair| {
-            let (a, b) = (Some(side(pair.cell_a, &pair.a)?), Some(side(pair.cell_b, &pair.b)?));
+            let (a, b) = (
+                Some(side(pair.cell_a, &pair.a, &pair.conditions[0])?),
+                Some(side(pair.cell_b, &pair.b, &pair.conditions[1])?),
+            );
             Ok(ComparedRow { sample: pair.sample, a, b, change: pair.change, basis: Some(pair.basis) })
         });
         Ok(ComparedPage { total, rows: rows.collect::<Result<_>>()? })

@@ -72,7 +72,7 @@ fn a_setting_of_one_run_or_many() {
     check(two_depths(), "depth:2", setting("depth", "0"), |it| it.all("method:plain").len(), [0, 4]);
     let confounded =
         study_of([Table::new(1, 9, 9).with("model", "a"), Table::new(2, 9, 0).with("model", "b")]);
-    check(confounded, "model:b", setting("model", "a"), |it| it.found().len(), [1, 0]);
+    check(confounded, "model:b", setting("model", "a"), |it| it.found().len(), [2, 1]);
 }
 
 #[test]

@@ -6,13 +6,15 @@ use crate::support::{Bench, Log, lines, nesting_cell, row};
 use crate::tables::{Table, logged, recorded, study_of, study_of_logs};
 
 const NONE: [&str; 0] = [];
+const GAP: [&str; 1] = ["gap 40"];
 
 fn found<const N: usize>(tables: [Table; N]) -> Vec<String> {
     study_of(tables).found()
 }
 
+/// That of the last finding.
 fn summary(bench: &Bench) -> String {
-    bench.findings("").unwrap().remove(0).summary
+    bench.findings("").unwrap().pop().unwrap().summary
 }
 
 /// A gap that is plainly no chance.
@@ -21,15 +23,15 @@ fn good_and_bad() -> [Table; 2] {
 }
 
 #[test]
-fn clean_experiments_show_nothing() {
+fn clean_experiments_show_nothing_but_their_gap() {
     assert_eq!(Bench::new().found(), NONE);
-    assert_eq!(found(good_and_bad()), NONE);
+    assert_eq!(found(good_and_bad()), GAP);
     assert_eq!(found([Table::new(1, 20, 12), Table::new(2, 20, 12)]), NONE);
     assert_eq!(found([Table::new(1, 20, 7)]), NONE);
-    assert_eq!(found(good_and_bad().map(|it| it.with("output_tokens", 200).with("seconds", 10))), NONE);
-    assert_eq!(found(good_and_bad().map(|it| it.each("output_tokens", |at| 100 + 50 * (at % 4)))), NONE);
+    assert_eq!(found(good_and_bad().map(|it| it.with("output_tokens", 200).with("seconds", 10))), GAP);
+    assert_eq!(found(good_and_bad().map(|it| it.each("output_tokens", |at| 100 + 50 * (at % 4)))), GAP);
     let grid = [10, 30].into_iter().flat_map(|cap| good_and_bad().map(|it| it.with("max_steps", cap)));
-    assert_eq!(study_of(grid).found(), NONE);
+    assert_eq!(study_of(grid).found(), ["gap 80"]);
 }
 
 #[test]
@@ -45,7 +47,7 @@ fn long_tailed_times_and_tokens_are_ordinary() {
     let tables = (0..30).flat_map(|set| good_and_bad().map(|it| it.with("dataset", format!("set{set}"))));
     let tables =
         tables.map(|it| it.each("seconds", |_| lognormal(60.0)).each("output_tokens", |_| lognormal(900.0)));
-    assert_eq!(study_of(tables).found(), NONE);
+    assert_eq!(study_of(tables).found(), ["gap 40"; 30]);
 }
 
 #[test]
@@ -106,10 +108,10 @@ fn any_second_setting_in_a_table_is_a_confound() {
     ] {
         let [good, bad] = good_and_bad();
         let bench = study_of([good.clone().with(column, a.clone()), bad.clone().with(column, b)]);
-        assert_eq!(bench.found(), ["confounded 40"], "{column}");
+        assert_eq!(bench.found(), ["gap 40", "confounded 40"], "{column}");
         assert!(summary(&bench).contains(words), "{}", summary(&bench));
-        assert_eq!(found([good.clone().with(column, a.clone()), bad.clone().with(column, a.clone())]), NONE);
-        assert_eq!(found([good.with(column, a), bad]), NONE, "unknown is not different");
+        assert_eq!(found([good.clone().with(column, a.clone()), bad.clone().with(column, a.clone())]), GAP);
+        assert_eq!(found([good.with(column, a), bad]), GAP, "unknown is not different");
     }
 }
 
@@ -139,7 +141,8 @@ fn a_confound_is_found_in_logs() {
 fn a_confound_is_found_across_the_groups_of_two_models() {
     let [good, bad] = good_and_bad();
     let plain = Table::new(0, 20, 2).with("model", "tiny-1");
-    assert_eq!(found([plain, good.with("model", "tiny-1"), bad.with("model", "huge-2")]), ["confounded 40"]);
+    let found = found([plain, good.with("model", "tiny-1"), bad.with("model", "huge-2")]);
+    assert_eq!(found, ["gap 40", "gap 40", "confounded 40"]);
 }
 
 #[test]
@@ -169,7 +172,7 @@ fn a_small_gap_is_not_significant_however_the_conditions_are_told_apart() {
 
 #[test]
 fn six_flips_one_way_are_significant_and_five_are_not() {
-    assert_eq!(found([Table::new(1, 20, 15), Table::new(2, 20, 9)]), NONE);
+    assert_eq!(found([Table::new(1, 20, 15), Table::new(2, 20, 9)]), GAP);
     assert_eq!(found([Table::new(1, 20, 15), Table::new(2, 20, 10)]), ["not-significant 40"]);
 }
 
@@ -177,10 +180,13 @@ fn six_flips_one_way_are_significant_and_five_are_not() {
 fn small_steps_that_add_up_are_not_all_called_chance() {
     let title = |right: [usize; 3]| {
         let bench = study_of((1..).zip(right).map(|(depth, right)| Table::new(depth, 40, right)));
-        bench.findings("").unwrap().remove(0).title
+        Vec::from_iter(bench.findings("").unwrap().into_iter().map(|it| it.title))
     };
-    assert_eq!(title([30, 25, 20]), "2 of 3 depth differences could be chance");
-    assert_eq!(title([30, 28, 26]), "No depth difference is significant");
+    assert_eq!(
+        title([30, 25, 20]),
+        ["Depth 3 scores 25 points lower than Depth 1", "2 other differences could be chance"]
+    );
+    assert_eq!(title([30, 28, 26]), ["No depth difference is significant"]);
 }
 
 #[test]
@@ -222,7 +228,7 @@ fn a_description_or_a_second_name_for_the_model_is_no_confound() {
     let [good, bad] = good_and_bad();
     let bench = Bench::with(&[("one.json", file(good, "tiny-1")), ("two.json", file(bad, "huge-2"))]);
     assert_eq!(bench.comparison("model:tiny", "model:huge").unwrap().broke, 13);
-    assert_eq!(bench.found(), NONE);
+    assert_eq!(bench.found(), GAP);
 }
 
 #[test]

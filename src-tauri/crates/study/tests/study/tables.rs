@@ -1,5 +1,7 @@
 //! Made-up experiments, as results tables and as logs.
 
+use fathom_study::NewCorrection;
+use fathom_study::trace::Amendment;
 use serde_json::{Value, json};
 
 use crate::support::{Bench, Log, lines, row};
@@ -94,4 +96,40 @@ impl Bench {
         let groups = self.overview("").unwrap().groups;
         groups.into_iter().flat_map(|group| group.conditions).map(|view| view.condition.id).collect()
     }
+}
+
+/// Each table with settings that the user gives it, all of which make its condition.
+pub fn study_of_arms(arms: &[(Table, Vec<(&str, &str)>)]) -> Bench {
+    let name = |at: usize| format!("arm{at:03}x");
+    let rows = arms.iter().enumerate().map(|(at, (table, _))| table.clone().with("experiment", name(at)));
+    let bench = study_of(rows);
+    let mut keys = vec!["depth".to_owned()];
+    for (at, (_, settings)) in arms.iter().enumerate() {
+        for (setting, value) in settings {
+            let amendment = Amendment::Setting { name: (*setting).into(), value: Some((*value).into()) };
+            bench.correct(NewCorrection { query: format!("experiment:{}", name(at)), amendment }).unwrap();
+            keys.push((*setting).into());
+        }
+    }
+    bench.set_condition_keys(Some(&keys)).unwrap();
+    bench
+}
+
+/// Padding by where it stands by step cap, and a control for each cap. Padded runs get few of 12 samples right.
+pub fn padded_study() -> Bench {
+    let mut arms = Vec::new();
+    for (cap, control) in [("10", "111111110010"), ("30", "111111111100")] {
+        arms.push((Table::marked(1, control), vec![("max_steps", cap)]));
+        let padded = [
+            ("8k", "start", "110100000000"),
+            ("8k", "end", "101000010000"),
+            ("66k", "start", "100010000001"),
+            ("66k", "end", "110001000000"),
+        ];
+        for (size, place, marks) in padded {
+            let table = Table::marked(1, marks);
+            arms.push((table, vec![("max_steps", cap), ("padding", size), ("place", place)]));
+        }
+    }
+    study_of_arms(&arms)
 }
