@@ -15,7 +15,7 @@ mod phrases;
 mod totals;
 mod verdict;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use fathom_trace::{Preferences, Settings, Setup, Trial};
 
@@ -108,12 +108,6 @@ impl Experiment {
     pub fn baseline_in_brief(&self, baseline: usize, condition: usize) -> String {
         let [baseline, condition] = [baseline, condition].map(|at| &self.conditions[at]);
         naming::apart_from(baseline, condition, &self.groups[baseline.group].factors)
-    }
-
-    pub fn setup_keys(&self, conditions: &[usize]) -> Vec<i64> {
-        let conditions: BTreeSet<_> = conditions.iter().collect();
-        let setups = self.setups.iter().zip(&self.condition_of_setup);
-        setups.filter(|(_, condition)| conditions.contains(condition)).map(|(setup, _)| setup.key.0).collect()
     }
 
     /// A query for the runs of some conditions.

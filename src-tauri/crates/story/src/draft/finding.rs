@@ -145,7 +145,10 @@ fn gap(it: &FindingMaterial) -> Option<(String, String)> {
 }
 
 fn names(compared: &Comparison) -> [String; 2] {
-    [&compared.a, &compared.b].map(|side| side.name.replace(" steps", " turns"))
+    [&compared.a, &compared.b].map(|side| {
+        let name = side.name.replace(" steps", " turns");
+        if name.starts_with("No ") || name.starts_with("Any ") { words::lowered(&name) } else { name }
+    })
 }
 
 fn shares(it: &FindingMaterial) -> Option<Slide> {

@@ -42,7 +42,7 @@ fn having_a_setting_is_compared_with_lacking_it_and_each_sample_counts_once() {
     assert_eq!(chance.kind, "not-significant");
 
     let story = bench.draft_story(&StorySubject::Finding { query: String::new(), place: 0 }).unwrap();
-    assert_eq!(story.title, "Results were better with No padding than with Any padding");
+    assert_eq!(story.title, "Results were better with no padding than with any padding");
     assert!(
         story.slides[0].text.starts_with("The average score was 79.2% against 25%. That is on the same 12")
     );

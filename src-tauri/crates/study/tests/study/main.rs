@@ -7,6 +7,7 @@ mod correcting;
 mod demo;
 mod detecting;
 mod factors;
+mod fields;
 mod finding;
 mod formats;
 mod gaps;
