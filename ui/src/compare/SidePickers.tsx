@@ -40,7 +40,8 @@ export function SidePickers(sides: Record<Side, string>): ReactNode {
     const query = sides[side];
     const condition = conditionsIn(overview).find((condition) => condition.query === query);
     // A list of ids says nothing, so several conditions go by what sets them apart.
-    const name = condition?.title ?? (/^condition:\S+$/.test(query) ? comparison?.[side].name : undefined);
+    const [isByCondition, rest] = /^condition:[^\s"]+(?: (.*))?$/.exec(query) ?? [];
+    const name = condition?.title ?? (isByCondition && comparison?.[side].name);
     return (
       <button
         className="button side-picker"
@@ -52,7 +53,15 @@ export function SidePickers(sides: Record<Side, string>): ReactNode {
         <kbd>{side.toUpperCase()}</kbd>
         {condition && <SideDot colour={condition.colour} />}
         <span className={name ? "wrap grow" : "clip grow"}>
-          {name ?? (query ? <code>{query}</code> : <span className="muted">Choose a {ROLES[side]}</span>)}
+          {name ? (
+            <>
+              {name} {rest && <code className="muted">{rest}</code>}
+            </>
+          ) : query ? (
+            <code>{query}</code>
+          ) : (
+            <span className="muted">Choose a {ROLES[side]}</span>
+          )}
         </span>
         <ChevronDown />
       </button>

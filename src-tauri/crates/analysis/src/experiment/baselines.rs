@@ -56,7 +56,8 @@ fn nearest(
         (factor, Vec::from_iter(lines.into_values()))
     });
     let lines: Vec<_> = lines.collect();
-    let mut places: HashMap<usize, Vec<(bool, &[usize], &[usize])>> = HashMap::new();
+    // For each condition and factor: whether its value is an amount, and those before and after it in its set.
+    let mut places: HashMap<usize, Vec<_>> = HashMap::new();
     for (factor, lines) in &lines {
         for (line, place) in lines.iter().flat_map(|line| (0..line.len()).map(move |place| (line, place))) {
             let is_amount = factor.value(&conditions[line[place]]).and_then(order::amount).is_some();

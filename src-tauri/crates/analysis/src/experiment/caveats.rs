@@ -25,7 +25,7 @@ pub(super) fn of_settings(it: &Comparison, named: &[String]) -> Vec<String> {
     let (certain, doubtful): (Vec<_>, Vec<_>) = it.differences.iter().partition(|it| it.is_certain);
     let phrases: Vec<_> = certain.iter().map(|it| it.phrase()).collect();
     let differing = certain.first().and_then(|subject| {
-        if named.iter().any(|name| *name == subject.name) {
+        if named.contains(&subject.name) {
             let (subject, others) = (words::setting(&subject.name), listed(&phrases[1..], " and "));
             (!others.is_empty()).then(|| format!("Besides {subject}, the sides differ in {others}."))
         } else {
