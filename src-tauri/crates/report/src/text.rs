@@ -1,5 +1,7 @@
 //! Making untrusted text safe to show, and fitting it to a width.
 
+use std::collections::{HashMap, HashSet};
+
 use crate::font::Font;
 
 const NAME_LIMIT: usize = 120;
@@ -51,6 +53,42 @@ pub fn shorten(text: &str, font: Font, width: f64) -> String {
     fitting.checked_sub(1).map_or_else(String::new, |kept| elide(&characters, kept))
 }
 
+/// Names that stand side by side. One that is too wide loses first the words that most of them share.
+pub struct Names<'a> {
+    bearers: HashMap<&'a str, usize>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(names: impl IntoIterator<Item = &'a String>) -> Self {
+        let mut bearers = HashMap::new();
+        for name in names {
+            let words: HashSet<_> = name.split(BREAKS).collect();
+            words.into_iter().for_each(|word| *bearers.entry(word).or_default() += 1);
+        }
+        Self { bearers }
+    }
+
+    pub fn shorten(&self, name: &str, font: Font, width: f64) -> String {
+        let mut words: Vec<_> = name.split_inclusive(BREAKS).collect();
+        let bearers = |word: &str| self.bearers.get(word.trim_end_matches(BREAKS)).copied().unwrap_or(0);
+        let mut shared: Vec<_> = (0..words.len()).filter(|at| bearers(words[*at]) > 1).collect();
+        // A separator or a digit takes less room than the mark that would replace it.
+        shared.retain(|at| words[*at].chars().count() > 3);
+        shared.sort_by_key(|at| std::cmp::Reverse(bearers(words[*at])));
+        let mut text = name.to_owned();
+        for at in shared.into_iter().take(words.len().saturating_sub(1)) {
+            if font.width(&text) <= width {
+                break;
+            }
+            words[at] = "…";
+            let mut pieces: Vec<_> = words.iter().flat_map(|word| word.chars()).collect();
+            pieces.dedup_by(|a, b| (*a, *b) == ('…', '…'));
+            text = String::from_iter(pieces);
+        }
+        shorten(&text, font, width)
+    }
+}
+
 /// Whether `text` can be wrapped in `most` lines without cutting a word.
 pub fn wraps_whole(text: &str, font: Font, width: f64, most: usize) -> bool {
     font.widest(text.split_inclusive(BREAKS)) <= width && lines(text, font, width).len() <= most
@@ -82,4 +120,20 @@ fn lines(text: &str, font: Font, width: f64) -> Vec<String> {
         }
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_among_others_keeps_the_word_that_differs() {
+        let all = ["regex", "token"]
+            .map(|word| format!("hierarchical partitioning with {word} retrieval and summaries"));
+        let names = Names::new(&all);
+        assert_eq!(
+            all.each_ref().map(|name| names.shorten(name, Font::LABEL, 125.0)),
+            ["…regex …summaries", "…token …summaries"]
+        );
+    }
 }

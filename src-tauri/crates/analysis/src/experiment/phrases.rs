@@ -110,7 +110,9 @@ fn shortened(values: &[&str]) -> Vec<String> {
         for (word, piece) in words.iter().enumerate() {
             match kept.contains(&word) {
                 true => text += piece,
-                false if !text.ends_with('…') => text = format!("{}…", text.trim_end()),
+                false if !text.ends_with('…') => {
+                    text = format!("{}…", text.trim_end_matches([' ', '_', '-']))
+                }
                 false => {}
             }
         }

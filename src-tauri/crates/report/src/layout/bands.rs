@@ -153,6 +153,7 @@ impl<'a> Bands<'a> {
         }
         let (theme, plot) = (scene.theme, self.plot);
         let ink = |line: usize| if line == 0 { theme.ink } else { theme.muted };
+        let names = text::Names::new(self.groups.names.iter().flatten());
         // Where names would touch, only every so many are written.
         let stride = if self.arrangement == Arrangement::Columns {
             1.0
@@ -172,10 +173,10 @@ impl<'a> Bands<'a> {
             for (line, whole) in lines.iter().enumerate() {
                 let across = middle + (line as f64 - (lines.len() as f64 - 1.0) / 2.0) * (LEADING - 1.0);
                 if self.in_rows() {
-                    let piece = text::shorten(whole, self.font, plot.left - NAME_GAP - self.frame.left);
+                    let piece = names.shorten(whole, self.font, plot.left - NAME_GAP - self.frame.left);
                     scene.label(piece, (plot.left - NAME_GAP, across), HPos::Right, self.font, ink(line));
                 } else if across + self.font.size / 2.0 <= self.frame.right {
-                    let piece = text::shorten(whole, self.font, self.frame.bottom - plot.bottom - 7.0);
+                    let piece = names.shorten(whole, self.font, self.frame.bottom - plot.bottom - 7.0);
                     scene.turned_label(piece, (across, plot.bottom + 7.0), HPos::Right, self.font, ink(line));
                 }
             }

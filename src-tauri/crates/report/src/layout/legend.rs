@@ -78,11 +78,12 @@ pub fn draw(scene: &mut Scene, mut lists: Vec<Vec<Key>>, frame: Rect, room: f64)
         let more = text::shorten(&format!("+{hidden} more"), FONT, frame.width() - left);
         scene.label(more, (frame.left + left, y(most - 1)), HPos::Left, FONT, scene.theme.muted);
     }
+    let names = text::Names::new(lists.iter().flatten().map(|key| &key.name));
     for (row, keys) in rows.iter().enumerate() {
         for &(key, left, width) in keys {
             let left = (frame.left + left).round();
             swatch(scene, key.swatch, (left, y(row)));
-            let name = text::shorten(&key.name, FONT, width - key.indent() - KEY_GAP + 0.01);
+            let name = names.shorten(&key.name, FONT, width - key.indent() - KEY_GAP + 0.01);
             scene.label(name, (left + key.indent(), y(row)), HPos::Left, FONT, scene.theme.soft);
         }
     }
