@@ -5,7 +5,7 @@ import { useKeptScroll } from "./useKeptScroll";
 
 export function FiguresView({ query }: { query: string }): ReactNode {
   return (
-    <div className="overview-body" {...useKeptScroll(`figures ${query}`)}>
+    <div className="overview-body" tabIndex={0} {...useKeptScroll(`figures ${query}`)}>
       <div className="figure-grid">
         {FIGURE_KINDS.map((kind) => (
           <div key={kind} className="panel">
