@@ -36,7 +36,8 @@ pub(super) fn run(shell: &Shell, arguments: &Conditions) -> Result {
     }
     overview.groups.iter().try_for_each(|group| print_group(shell.terminal, group))?;
     let keys: Vec<_> = overview.keys.iter().filter(|key| key.is_used).map(|key| key.name.as_str()).collect();
-    let hint = format!("Made of: {}. Choose one in a query with condition:ID.", keys.join(", "));
+    let made_of = if keys.is_empty() { String::new() } else { format!("Made of: {}. ", keys.join(", ")) };
+    let hint = format!("{made_of}Choose one in a query with condition:ID.");
     Ok(shell.terminal.styled(&[(Tone::Faint, &hint)])?)
 }
 

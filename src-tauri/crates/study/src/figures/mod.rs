@@ -70,7 +70,7 @@ impl Study {
             FigureKind::PassAtK => repeats::pass_at_k(&layout)?,
             FigureKind::Growth | FigureKind::History => self.growth(kind, &selection.experiment, &trials)?,
         };
-        plot.figure.notes.extend(layout.subject.map(|subject| format!("All are of {subject}.")));
+        plot.figure.notes.extend(layout.subject.map(|subject| format!("The group is {subject}.")));
         if trials
             .iter()
             .any(|trial| selection.experiment.settings_of(trial).get(settings::SCRIPTED).is_some())
@@ -127,7 +127,7 @@ impl<'a> Layout<'a> {
     /// One group of many conditions is easier to read with each name beside its bar than from a legend.
     fn naming_each_bar(mut self) -> Self {
         if self.groups.len() == 1 && self.slots.len() > MOST_IN_A_LEGEND {
-            self.subject = Some(self.groups[0].join(" on ")).filter(|subject| !subject.is_empty());
+            self.subject = Some(self.groups[0].join(" · ")).filter(|subject| !subject.is_empty());
             self.groups =
                 self.series.iter_mut().map(|series| vec![std::mem::take(&mut series.name)]).collect();
             self.slots.iter_mut().for_each(|slot| slot.group = slot.series);

@@ -58,7 +58,10 @@ impl Study {
             let conditions = conditions.iter().map(view).collect();
             GroupView {
                 number,
-                title: group.title(),
+                title: match experiment.groups.len() == 1 && group.names().is_empty() {
+                    true => "All runs".into(),
+                    false => group.title(),
+                },
                 query,
                 samples: samples.len() as u32,
                 factors: group.factors.clone(),

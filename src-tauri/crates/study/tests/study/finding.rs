@@ -6,15 +6,15 @@ use crate::support::{Bench, Log, lines, nesting_cell, row};
 use crate::tables::{Table, logged, recorded, study_of, study_of_logs};
 
 const NONE: [&str; 0] = [];
-/// A sure difference between two conditions of 20 runs, and nothing wrong with it.
 const GAP: [&str; 1] = ["gap 40"];
 
 fn found<const N: usize>(tables: [Table; N]) -> Vec<String> {
     study_of(tables).found()
 }
 
+/// That of the last finding.
 fn summary(bench: &Bench) -> String {
-    bench.findings("").unwrap().into_iter().find(|it| it.kind != "gap").unwrap().summary
+    bench.findings("").unwrap().pop().unwrap().summary
 }
 
 /// A gap that is plainly no chance.
@@ -23,7 +23,7 @@ fn good_and_bad() -> [Table; 2] {
 }
 
 #[test]
-fn clean_experiments_show_nothing_but_their_gaps() {
+fn clean_experiments_show_nothing_but_their_gap() {
     assert_eq!(Bench::new().found(), NONE);
     assert_eq!(found(good_and_bad()), GAP);
     assert_eq!(found([Table::new(1, 20, 12), Table::new(2, 20, 12)]), NONE);
@@ -141,10 +141,8 @@ fn a_confound_is_found_in_logs() {
 fn a_confound_is_found_across_the_groups_of_two_models() {
     let [good, bad] = good_and_bad();
     let plain = Table::new(0, 20, 2).with("model", "tiny-1");
-    assert_eq!(
-        found([plain, good.with("model", "tiny-1"), bad.with("model", "huge-2")]),
-        ["gap 40", "gap 40", "confounded 40"]
-    );
+    let found = found([plain, good.with("model", "tiny-1"), bad.with("model", "huge-2")]);
+    assert_eq!(found, ["gap 40", "gap 40", "confounded 40"]);
 }
 
 #[test]
@@ -180,15 +178,15 @@ fn six_flips_one_way_are_significant_and_five_are_not() {
 
 #[test]
 fn small_steps_that_add_up_are_not_all_called_chance() {
-    let titles = |right: [usize; 3]| {
+    let title = |right: [usize; 3]| {
         let bench = study_of((1..).zip(right).map(|(depth, right)| Table::new(depth, 40, right)));
         Vec::from_iter(bench.findings("").unwrap().into_iter().map(|it| it.title))
     };
     assert_eq!(
-        titles([30, 25, 20]),
+        title([30, 25, 20]),
         ["Depth 3 scores 25 points lower than Depth 1", "2 other differences could be chance"]
     );
-    assert_eq!(titles([30, 28, 26]), ["No depth difference is significant"]);
+    assert_eq!(title([30, 28, 26]), ["No depth difference is significant"]);
 }
 
 #[test]
