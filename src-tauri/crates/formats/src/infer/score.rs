@@ -290,7 +290,9 @@ impl<'t> Draft<'t> {
             self.free().filter(is_left).filter(|it| self.holds_scores(it) && self.varies(it)).collect();
         // If an answer has no telling name either, the two show each other.
         let has_both = |draft: &Self| draft.mapping.has(Role::Answer) && draft.mapping.has(Role::Expected);
-        for column in left.iter().take(if has_both(self) { 0 } else { MOST_OPTIONS }) {
+        // With neither to start from, or in a few rows, some two columns fit by chance.
+        let has_one = self.mapping.has(Role::Answer) != self.mapping.has(Role::Expected);
+        for column in left.iter().take(if has_one && self.table.len() > 5 { MOST_OPTIONS } else { 0 }) {
             let mut trial =
                 Self { table: self.table, mapping: self.mapping.clone(), doubts: self.doubts.clone() };
             trial.mapping.set(Role::Score, Paths::one(&column.path));
