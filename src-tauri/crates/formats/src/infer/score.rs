@@ -297,7 +297,9 @@ impl<'t> Draft<'t> {
                 Self { table: self.table, mapping: self.mapping.clone(), doubts: self.doubts.clone() };
             trial.mapping.set(Role::Score, Paths::one(&column.path));
             trial.find_by_agreement();
-            if has_both(&trial) {
+            // A flag that is off wherever the answer is missing says only whether there is one.
+            let is_whole = |role| (0..self.table.len()).all(|row| trial.text(role, row).is_some());
+            if has_both(&trial) && is_whole(Role::Answer) && is_whole(Role::Expected) {
                 *self = trial;
                 return;
             }
