@@ -100,9 +100,11 @@ impl Draft<'_> {
         if self.has(Role::Answer) {
             return is_a_mean && is_lone && !is_asked;
         }
+        let has_own_id = self.id_is_named()
+            && self.column(Role::Id).is_some_and(|id| !id.name.is_above || id.distinct() > 1);
         let is_a_share = !is_right_or_wrong(score);
         (is_a_mean && !(self.id_is_named() && self.has(Role::Question)))
-            || (self.counts_runs() && (is_lone || is_a_share) && !self.id_is_named())
+            || (self.counts_runs() && (is_lone || is_a_share) && !has_own_id)
             || (is_lone && is_a_share && !is_asked && score.name.has("accuracy acc"))
     }
 

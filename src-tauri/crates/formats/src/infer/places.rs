@@ -1,15 +1,17 @@
 //! Where in a file its runs might be.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use fathom_trace::{Mapping, Paths};
+use regex::Regex;
 
 use super::answers::answer_by_name;
 use super::sample::{RECORDS, Sample};
 use super::score::score_by_name;
 use super::table::{Column, Kind, Table};
 use super::words::{self, Name};
-use crate::json::{Json, Object};
+use crate::json::{Json, Object, pattern};
 use crate::mapped::leaves::is_identifier;
 use crate::mapped::locate::within_arm;
 use crate::names;
@@ -27,9 +29,17 @@ struct Members<'a> {
     objects: Vec<Object<'a>>,
     keys: BTreeSet<String>,
     is_list: bool,
+    /// Times that were measured too finely to recur by chance.
+    times: BTreeSet<&'a str>,
 }
 
 impl Members<'_> {
+    /// A file may list the same runs twice, in two orders or with more fields and with fewer.
+    fn is_a_copy_of(&self, other: &Self) -> bool {
+        let fewer = self.times.len().min(other.times.len());
+        fewer >= 2 && self.times.iter().filter(|time| other.times.contains(*time)).count() * 10 >= fewer * 9
+    }
+
     fn is_like(&self, other: &Self) -> bool {
         let shared = self.keys.intersection(&other.keys).count();
         let [fewer, more] = [self.keys.len().min(other.keys.len()), self.keys.len().max(other.keys.len())];
@@ -47,6 +57,8 @@ fn objects_in(value: Json<'_>) -> Vec<Object<'_>> {
 }
 
 fn members<'a>(objects: &[Object<'a>]) -> Vec<Members<'a>> {
+    static TIME: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#""\w*(?:latency|time|seconds|duration|elapsed)\w*":(\d+\.\d{4,})"#));
     let (mut named, mut places): (Vec<Members>, BTreeMap<&str, usize>) = Default::default();
     for (name, value) in objects.iter().flat_map(|object| &object.0) {
         let inner = objects_in(*value);
@@ -61,10 +73,18 @@ fn members<'a>(objects: &[Object<'a>]) -> Vec<Members<'a>> {
         named[at].is_list |= value.is_array();
         named[at].keys.extend(inner.iter().flat_map(|object| &object.0).map(|(key, _)| key.clone()));
         named[at].objects.extend(inner);
+        named[at]
+            .times
+            .extend(TIME.captures_iter(value.written).filter_map(|found| Some(found.get(1)?.as_str())));
     }
     let mut groups: Vec<Members> = Vec::new();
     for own in named {
         match groups.iter_mut().find(|group| group.is_like(&own)) {
+            Some(group) if group.names.len() == 1 && group.is_a_copy_of(&own) => {
+                if (own.times.len(), own.keys.len()) > (group.times.len(), group.keys.len()) {
+                    *group = own;
+                }
+            }
             Some(group) => {
                 group.names.extend(own.names);
                 group.objects.extend(own.objects);
@@ -143,7 +163,7 @@ pub fn arms(table: &Table) -> Vec<String> {
             words::VERDICT,
             words::WEAK_SCORE,
             words::TOTAL,
-            "min max best worst",
+            "min max best worst diff delta",
         ];
         let name = Name::of(&name.replace('.', " "));
         let is_of_a_stage = name.is_only(&[

@@ -16,6 +16,7 @@ use crate::table::columns::{self, is_among};
 use crate::table::known;
 
 const MOST_SETTINGS: usize = 40;
+const FEWEST_STEADY_ROWS: usize = 5;
 
 impl<'t> Draft<'t> {
     fn set(&mut self, setting: &str, fit: impl Fn(&Column) -> Option<i32>) {
@@ -146,12 +147,14 @@ impl<'t> Draft<'t> {
         let samples = self.samples(!table.has_one_row_a_file());
         let mut found = self.ranked(|column| {
             let name = &column.name;
-            if !column.is_plain()
-                || column.is_empty()
-                || name.is_numbered
-                || column.path.contains('*')
-                || !self.could_be_set(column)
-            {
+            if !column.is_plain() || column.is_empty() || name.is_numbered || column.path.contains('*') {
+                return None;
+            }
+            let is_planned = name.depth == 0
+                && !name.is_above
+                && (is_crossed(column, &samples)
+                    || (samples.is_empty() && is_in_even_blocks(column, &by_file)));
+            if !self.could_be_set(column, is_planned) {
                 return None;
             }
             let is_configured = name.is_under(words::CONFIG);
@@ -172,7 +175,9 @@ impl<'t> Draft<'t> {
             let is_a_word =
                 column.is_mostly(&[Kind::Text]) && column.share(|cell| cell.text.len() <= 80) == 1.0;
             match () {
-                _ if is_crossed(column, &samples) && (name.depth == 0 || is_configured) => Some(90),
+                _ if is_planned || ((name.depth == 0 || is_configured) && is_crossed(column, &samples)) => {
+                    Some(90)
+                }
                 _ if (is_arm && is_few && !is_sample_bound(column, &samples)) || is_configured => Some(80),
                 _ if name.depth
                     > usize::from(
@@ -181,8 +186,12 @@ impl<'t> Draft<'t> {
                 {
                     None
                 }
+                // A word may well be the same by chance in the few rows of one file.
                 _ if is_steady
-                    && (is_a_word || is_a_limit || name.is_above || column.is_mostly(&[Kind::Number])) =>
+                    && ((is_a_word && (table.len() >= FEWEST_STEADY_ROWS || by_file.len() > 1))
+                        || is_a_limit
+                        || name.is_above
+                        || column.is_mostly(&[Kind::Number])) =>
                 {
                     Some(60)
                 }
@@ -229,13 +238,15 @@ impl<'t> Draft<'t> {
         }
     }
 
-    /// It is no outcome, measure, total, date or address.
-    fn could_be_set(&self, column: &Column) -> bool {
+    /// It is no outcome, measure, total, date or address. A count such as `num_docs` may be a choice if `is_planned`.
+    fn could_be_set(&self, column: &Column, is_planned: bool) -> bool {
         let name = &column.name;
         let is_a_limit = name.has(words::LIMIT) && !name.has("observed reached seen");
         let is_number = column.is_mostly(&[Kind::Number]);
-        let is_measured =
-            name.has(words::MEASURE) || (name.has(words::TOTAL) && !name.is_under(words::CONFIG));
+        let is_measured = name.has(words::MEASURE)
+            || (name.has(words::TOTAL)
+                && !name.is_under(words::CONFIG)
+                && !(is_planned && name.has("num n")));
         let is_mean = is_number
             && column.filled().any(|cell| cell.text.split_once('.').is_some_and(|(_, it)| it.len() > 4));
         let is_dated = column.filled().any(|cell| names::is_a_date(&cell.text));
@@ -284,7 +295,10 @@ fn is_sample_bound(column: &Column, samples: &[Vec<usize>]) -> bool {
 /// Most samples that were run several times were run with the same few values of it. An outcome is never so even.
 fn is_crossed(column: &Column, samples: &[Vec<usize>]) -> bool {
     let mut counts: BTreeMap<BTreeSet<Option<&str>>, usize> = BTreeMap::new();
-    let repeated: Vec<_> = samples.iter().filter(|rows| rows.len() > 1).collect();
+    let repeated: Vec<_> = samples
+        .iter()
+        .filter(|rows| rows.len() > 1 && rows.iter().any(|row| column.text(*row).is_some()))
+        .collect();
     for rows in &repeated {
         *counts.entry(rows.iter().map(|row| column.text(*row)).collect()).or_default() += 1;
     }
@@ -310,4 +324,14 @@ fn is_sorted(column: &Column, files: &[Vec<usize>]) -> bool {
         let stretches = rows.chunk_by(|a, b| column.text(*a) == column.text(*b)).count();
         stretches == BTreeSet::from_iter(rows.iter().map(|row| column.text(*row))).len()
     })
+}
+
+/// Each of three or more numbers fills an equally long stretch of each file, as the steps of a sweep do.
+fn is_in_even_blocks(column: &Column, files: &[Vec<usize>]) -> bool {
+    let is_even = |rows: &Vec<usize>| {
+        let sizes =
+            Vec::from_iter(rows.chunk_by(|a, b| column.text(*a) == column.text(*b)).map(<[usize]>::len));
+        sizes.len() >= 3 && sizes.iter().all(|size| *size == sizes[0] && *size >= 3)
+    };
+    column.is_mostly(&[Kind::Number]) && is_sorted(column, files) && files.iter().all(is_even)
 }

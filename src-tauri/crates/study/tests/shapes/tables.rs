@@ -166,3 +166,28 @@ fn notes_take_one_line_and_totals_need_no_mapping() {
     assert_eq!(kinds, [(FileState::Read, 1), (FileState::Totals, 1), (FileState::Other, 6)]);
     assert_eq!((report.unknown_tables.len(), questions(&bench).len(), bench.all("").len()), (0, 0, 4));
 }
+
+fn conditions_of(name: &str, text: String) -> Vec<(usize, u32)> {
+    let bench = Bench::new();
+    bench.add(&[bench.write(name, text)]);
+    scores(&bench)
+}
+
+#[test]
+fn a_list_that_a_file_holds_twice_is_not_two_arms() {
+    let rows = |more: &str| {
+        let row = |n| format!(r#"{{"accuracy": {}, "latency": 1.2345{n}, "error": null{more}}}"#, n % 2);
+        Vec::from_iter((1..=6).map(row)).join(",")
+    };
+    let text = format!(r#"{{"trials": [{}], "all_results": [{}]}}"#, rows(""), rows(r#", "topic": "sheds""#));
+    assert_eq!(conditions_of("results.json", text), [(6, 50)]);
+}
+
+#[test]
+fn a_count_that_is_swept_makes_conditions() {
+    let row = |n: u32| {
+        format!("{},shed {n},shed {},{}\n", 2 << (n / 4), if n < 4 { n } else { 99 }, u32::from(n < 4))
+    };
+    let text = String::from("num_docs,response,expected,correct\n") + &String::from_iter((0..12).map(row));
+    assert_eq!(conditions_of("sweep.csv", text), [(4, 0), (4, 0), (4, 100)]);
+}
