@@ -197,7 +197,7 @@ impl<'t> Draft<'t> {
                 }
                 _ if table.has_one_row_a_file() => (is_a_limit || name.is_above).then_some(50),
                 _ if is_a_word
-                    && column.distinct() * 2 <= column.filled().count()
+                    && (2..=column.filled().count() / 2).contains(&column.distinct())
                     && is_sorted(column, &by_file)
                     && !is_sample_bound(column, &samples) =>
                 {
