@@ -137,14 +137,18 @@ export class Window {
   }
 
   async until(what, condition, patience = PATIENCE) {
+    // The page may redraw an element just as it is found.
+    const check = async (driver) => {
+      try {
+        return await condition(driver);
+      } catch (error) {
+        if (error.name === "StaleElementReferenceError") return false;
+        throw error;
+      }
+    };
     try {
       // A test's later steps build on its earlier ones, and would each use up the whole wait.
-      return await this.driver.wait(
-        condition,
-        this.hasWaitedInVain ? patience / 10 : patience,
-        undefined,
-        50,
-      );
+      return await this.driver.wait(check, this.hasWaitedInVain ? patience / 10 : patience, undefined, 50);
     } catch (cause) {
       this.hasWaitedInVain = true;
       const screen = await this.run(() => `${location.hash}\n${document.body.innerText.slice(0, 3000)}`);

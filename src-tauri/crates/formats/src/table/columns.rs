@@ -68,7 +68,7 @@ pub const SETTINGS: [(&str, Names); 12] = {
         (MAX_TOKENS, "max_tokens max_new_tokens max_output_tokens max_completion_tokens"),
         (TOP_P, "top_p"),
         (REASONING_EFFORT, "reasoning_effort"),
-        (SUB_MODEL, "sub_model recursive_model leaf_model"),
+        (SUB_MODEL, "sub_model recursive_model"),
         (REPEAT, "repeat rep attempt seed epoch"),
         (EXPERIMENT, "experiment condition experiment_name"),
     ]
