@@ -110,7 +110,8 @@ export const commands = {
 	setStoryRemoved: (id: string, removed: boolean) => __TAURI_INVOKE<null>("set_story_removed", { id, removed }),
 	makeSlide: (request: SlideRequest) => __TAURI_INVOKE<Slide>("make_slide", { request }),
 	presented: (story: Story) => __TAURI_INVOKE<Story>("presented", { story }),
-	exportPage: (subject: PageSubject, path: string) => __TAURI_INVOKE<string>("export_page", { subject, path }),
+	reviewPage: (subject: PageSubject, hiding: Hiding) => __TAURI_INVOKE<PageReview>("review_page", { subject, hiding }),
+	exportPage: (subject: PageSubject, hiding: Hiding, path: string) => __TAURI_INVOKE<PageReview>("export_page", { subject, hiding, path }),
 	askPlan: (scope: AskScope) => __TAURI_INVOKE<AskPlan>("ask_plan", { scope }),
 	ask: (request: AskRequest, events: Channel<RerunEvent>) => __TAURI_INVOKE<Investigation>("ask", { request, events }),
 	cancelAsk: () => __TAURI_INVOKE<void>("cancel_ask"),
@@ -294,6 +295,18 @@ export type Beat = {
 	/**  The one to look at. */
 	is_key: boolean,
 	source: Source | null,
+};
+
+/**  One text that is blanked, or would be. */
+export type Blank = {
+	id: string,
+	kind: SecretKind,
+	/**  Such as `DB_PASSWORD=`; empty if it has no name. */
+	lead: string,
+	/**  Of a credential only its two ends. */
+	text: string,
+	places: number,
+	is_restored: boolean,
 };
 
 /**  For a run's whole tree. */
@@ -1104,6 +1117,14 @@ export type HelperTree = {
 	remark: string,
 };
 
+/**  What the user changes of what is blanked. */
+export type Hiding = {
+	/**  Blanked too, in any case and spacing. */
+	hidden_text: string[],
+	/**  The ids of blanks to show after all. */
+	restored: string[],
+};
+
 export type History = { kind: "whole" } | { kind: "compacted"; compaction: Compaction };
 
 export type Hit = {
@@ -1609,6 +1630,11 @@ export type PageData = {
 	diff: DiffView | null,
 	/**  With a diff, its two runs in order. */
 	runs: PageRun[],
+};
+
+export type PageReview = {
+	title: string,
+	blanks: Blank[],
 };
 
 export type PageRun = {
@@ -2145,6 +2171,26 @@ export type SearchResults = {
 	hits: Hit[],
 };
 
+export type Secret = {
+	/**  A piece of a secret has the id of the whole. */
+	id: string,
+	kind: SecretKind,
+	/**  What stood before it and showed it to be a secret, such as `password=`. */
+	lead: string,
+	text: string,
+};
+
+/**  Stories store it. Of two kinds for one text, the later counts. */
+export type SecretKind = "path" | "address" | 
+/**  A key, a token or a password. */
+"credential" | 
+/**  It looks like one of those, but it is what the task asks for, and so it is shown. */
+"expected_answer" | 
+/**  The user hid it. */
+"hidden" | 
+/**  One of the user's keys to a provider. It cannot be restored. */
+"own_key";
+
 /**  A piece of text that is highlighted or not, so that no markup is ever mixed into a log's words. */
 export type Segment = {
 	text: string,
@@ -2388,6 +2434,10 @@ export type Story = {
 	slides: Slide[],
 	/**  Blanked out wherever it occurs, in any case and spacing. */
 	hidden_text: string[],
+	/**  The ids of blanks that are shown after all. */
+	restored?: string[],
+	/**  What its quotes hold of their runs' secrets. A cut may have taken what shows them to be such. */
+	secrets?: Secret[],
 };
 
 export type StorySubject = { kind: "run"; run: string } | { kind: "pair"; a: string; b: string } | 

@@ -125,6 +125,7 @@ pub fn all() -> Builder<tauri::Wry> {
             story::set_story_removed,
             story::make_slide,
             story::presented,
+            story::review_page,
             story::export_page,
             ask::ask_plan,
             ask::ask,

@@ -2,8 +2,11 @@
 
 use std::path::PathBuf;
 
+use fathom_study::redact::Hiding;
 use fathom_study::story::{Slide, Story};
-use fathom_study::{PageSubject, Result, SavedStory, SlideRequest, StorySubject, StorySummary, Study};
+use fathom_study::{
+    PageReview, PageSubject, Result, SavedStory, SlideRequest, StorySubject, StorySummary, Study,
+};
 use tauri::State;
 
 use crate::shell::Shell;
@@ -58,6 +61,22 @@ pub async fn presented(shell: State<'_, Shell>, story: Story) -> Result<Story> {
 
 #[tauri::command]
 #[specta::specta]
-pub async fn export_page(shell: State<'_, Shell>, subject: PageSubject, path: PathBuf) -> Result<String> {
-    shell.with_study(move |study| study.export_page(&subject, include_str!(env!("FATHOM_PAGE")), &path)).await
+pub async fn review_page(
+    shell: State<'_, Shell>,
+    subject: PageSubject,
+    hiding: Hiding,
+) -> Result<PageReview> {
+    shell.with_study(move |study| study.review_page(&subject, Some(&hiding))).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn export_page(
+    shell: State<'_, Shell>,
+    subject: PageSubject,
+    hiding: Hiding,
+    path: PathBuf,
+) -> Result<PageReview> {
+    let template = include_str!(env!("FATHOM_PAGE"));
+    shell.with_study(move |study| study.export_page(&subject, Some(&hiding), template, &path)).await
 }

@@ -301,3 +301,29 @@ fn a_model_that_fails_midway_leaves_its_work_and_the_reason() {
     assert_eq!((&found["answer"], &found["citations"]), (&Value::Null, &json!([])));
     assert_eq!(found["run"], terminal.id("is:investigation ending:error"));
 }
+
+#[test]
+fn no_credential_in_a_log_reaches_the_judge_or_an_investigation() {
+    let (key, password) = (["sk-", "FAKEfakeFAKEfakeFAKEfake1234567890"].concat(), "Summer2024!");
+    let output = format!("{} OPENAI_API_KEY={key} DB_PASSWORD={password} in /srv/ada/x", "word ".repeat(9));
+    let cell = json!({"code": "print(env)", "result": {"stdout": output, "stderr": "", "locals": {}}});
+    let step = json!({"type": "iteration", "iteration": 1, "prompt": [], "response": "```repl\nprint(env)\n```",
+        "code_blocks": [cell], "final_answer": password});
+    let terminal = Terminal(Fathom::new());
+    std::fs::write(terminal.0.path("a.jsonl"), format!("{step}\n")).unwrap();
+    terminal.json(&["import", &terminal.0.path("a.jsonl")]);
+    let id = terminal.id("");
+    terminal.json(&["label", "add", &id, "stall", "--step", "1", "--quote", &key[9..], "--note", password]);
+
+    let server = Server::new(|_, _| Reply::says("[]"));
+    terminal.run(&["judge", "--base-url", &server.url, "--model", "tiny"]);
+    terminal.asking(&server, &[]);
+    let sent = Vec::from_iter(server.requests().iter().map(|it| it.body.to_string())).concat();
+    let looked_up = "[str(it) for it in [runs[0].answer, runs[0].steps[0].cells[0].stdout, runs[0].labels,
+        runs[0].notes, [hit.snippet for hit in search('word')]]]";
+    let seen = terminal.evaluate("", looked_up).to_string();
+    for text in [sent, seen] {
+        assert!(text.contains("DB_PASSWORD=[hidden] in /srv/ada/x"), "{text}");
+        assert!(!text.contains("fakeFAKE") && !text.contains(password), "{text}");
+    }
+}

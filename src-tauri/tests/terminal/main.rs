@@ -1,6 +1,7 @@
 //! The real binary and sandbox, as a user runs them.
 
 mod asking;
+mod blanking;
 mod crashes;
 mod damage;
 mod packing;

@@ -10,6 +10,7 @@ import { selectedSpan } from "../viewer/text/selection";
 import { ActionMenu } from "./ActionMenu";
 import { AddToStoryDialog } from "./adding/AddToStoryDialog";
 import { ExportDialog } from "./ExportDialog";
+import { NO_HIDING } from "./hiding";
 import { replayRoute } from "./routes";
 import { useOpenStory } from "./useOpenStory";
 import { useSelected } from "./useSelected";
@@ -26,6 +27,7 @@ export function StoryButton({ runs, at: { run, section } }: Props): ReactNode {
   const { open, isMaking } = useOpenStory();
   const [adding, add] = useState<SlideRequest | null>(null);
   const [isExporting, setExporting] = useState(false);
+  const [hiding, setHiding] = useState(NO_HIDING);
   const [a, b] = runs;
   // In a diff, a selection does not say which run it is of.
   const span = useSelected(() => (b ? undefined : selectedSpan()?.span));
@@ -93,6 +95,8 @@ export function StoryButton({ runs, at: { run, section } }: Props): ReactNode {
         <ExportDialog
           subject={b ? { kind: "diff", a: a.id, b: b.id } : { kind: "runs", query: `run:${a.id}` }}
           name={b ? `${sampleName(a)} diff` : runName(a)}
+          hiding={hiding}
+          onHiding={setHiding}
           onClose={() => setExporting(false)}
         />
       )}

@@ -1,6 +1,7 @@
 /** A story while it is edited, and the changes that can be made to it. */
 
-import type { Slide, Story } from "../bindings";
+import type { Hiding, Secret, Slide, Story } from "../bindings";
+import type { HidingChange } from "./hiding";
 
 /** The key follows a slide through edits and moves. */
 export interface Card {
@@ -11,7 +12,9 @@ export interface Card {
 export interface Deck {
   title: string;
   cards: Card[];
-  hiddenText: string[];
+  hiding: Hiding;
+  /** The study keeps them up to date. */
+  secrets: Secret[];
   /** The place of the slide on show. Undo restores it, so that what was undone is in sight. */
   at: number;
 }
@@ -21,17 +24,19 @@ export type Change = (deck: Deck) => Deck;
 let lastKey = 0;
 const cardOf = (slide: Slide): Card => ({ key: ++lastKey, slide });
 
-export const deckOf = ({ title, slides, hidden_text }: Story): Deck => ({
+export const deckOf = ({ title, slides, hidden_text, restored = [], secrets = [] }: Story): Deck => ({
   title,
   cards: slides.map(cardOf),
-  hiddenText: hidden_text,
+  hiding: { hidden_text, restored },
+  secrets,
   at: 0,
 });
 
-export const storyOf = ({ title, cards, hiddenText }: Deck): Story => ({
+export const storyOf = ({ title, cards, hiding, secrets }: Deck): Story => ({
   title,
   slides: cards.map(({ slide }) => slide),
-  hidden_text: hiddenText,
+  ...hiding,
+  secrets,
 });
 
 export const titleOf = ({ title }: { title: string }): string => title.trim() || "Untitled story";
@@ -75,14 +80,9 @@ export const amend =
     cards: deck.cards.map((card) => (card.key === key ? { key, slide: { ...card.slide, ...fields } } : card)),
   });
 
-export const hideText =
-  (typed: string): Change =>
+export const changeHiding =
+  (change: HidingChange): Change =>
   (deck) => {
-    const text = typed.trim().replace(/\s+/g, " ");
-    const isKnown = deck.hiddenText.some((it) => it.toLowerCase() === text.toLowerCase());
-    return !text || isKnown ? deck : { ...deck, hiddenText: [...deck.hiddenText, text] };
+    const hiding = change(deck.hiding);
+    return hiding === deck.hiding ? deck : { ...deck, hiding };
   };
-
-export const showText =
-  (text: string): Change =>
-  (deck) => ({ ...deck, hiddenText: deck.hiddenText.filter((it) => it !== text) });

@@ -1,7 +1,8 @@
 import { expect, test, vi } from "vitest";
 import type { SavedStory } from "../bindings";
-import { type Change, hideText, insert, moveTo, remove, wordsSlide } from "./deck";
+import { type Change, changeHiding, insert, moveTo, remove, wordsSlide } from "./deck";
 import { Draft } from "./draft";
+import { hideText } from "./hiding";
 
 const titled =
   (title: string): Change =>
@@ -74,6 +75,6 @@ test("slides move, go and come back, and the one on show stays in the deck", () 
 
 test("a text is hidden once, whatever its case and spacing", () => {
   const { draft } = open();
-  for (const text of [" Acme\n Ltd", "acme ltd", " "]) draft.edit(hideText(text));
-  expect(draft.deck.hiddenText).toEqual(["Acme Ltd"]);
+  for (const text of [" Acme\n Ltd", "acme ltd", " "]) draft.edit(changeHiding(hideText(text)));
+  expect(draft.deck.hiding.hidden_text).toEqual(["Acme Ltd"]);
 });

@@ -1,5 +1,5 @@
 import { keepPreviousData, queryOptions } from "@tanstack/react-query";
-import { commands, type Slide } from "../bindings";
+import { commands, type Hiding, type PageSubject, type Secret, type Slide } from "../bindings";
 
 export const storiesQuery = () => queryOptions({ queryKey: ["stories"], queryFn: () => commands.stories() });
 
@@ -14,14 +14,22 @@ export const replayQuery = (runs: string[]) =>
   });
 
 /** One slide with its hidden text blanked, as if it were not hidden itself. Nothing in the study changes the answer. */
-export const blankedQuery = (slide: Slide, hiddenText: string[]) =>
+export const blankedQuery = (slide: Slide, hiding: Hiding, secrets: Secret[]) =>
   queryOptions({
-    queryKey: ["blanked", slide, hiddenText],
+    queryKey: ["blanked", slide, hiding, secrets],
     staleTime: "static",
     gcTime: 5000,
     placeholderData: keepPreviousData,
     queryFn: async () => {
-      const story = { title: "", slides: [{ ...slide, hidden: false }], hidden_text: hiddenText };
+      const story = { title: "", slides: [{ ...slide, hidden: false }], ...hiding, secrets };
       return { original: slide, shown: (await commands.presented(story)).slides[0] };
     },
+  });
+
+/** What an HTML file of `subject` would leave blank. */
+export const reviewQuery = (subject: PageSubject, hiding: Hiding) =>
+  queryOptions({
+    queryKey: ["review", subject, hiding],
+    placeholderData: keepPreviousData,
+    queryFn: () => commands.reviewPage(subject, hiding),
   });

@@ -1,8 +1,7 @@
-//! Slides about runs, for people who do not code: what they hold, their first draft, and what is kept out of them.
+//! Slides about runs, for people who do not code: what they hold, and their first draft.
 
 pub mod draft;
-mod redact;
 mod slide;
+mod texts;
 
-pub use redact::{HIDDEN, Redactor};
 pub use slide::*;

@@ -1,5 +1,6 @@
 //! A story as it is stored. It holds its own words and numbers, so it reads the same whatever is imported later.
 
+use fathom_redact::Secret;
 use fathom_report::Figure;
 use fathom_trace::text::Segment;
 use fathom_trace::{Span, StepPath};
@@ -12,6 +13,12 @@ pub struct Story {
     pub slides: Vec<Slide>,
     /// Blanked out wherever it occurs, in any case and spacing.
     pub hidden_text: Vec<String>,
+    /// The ids of blanks that are shown after all.
+    #[serde(default)]
+    pub restored: Vec<String>,
+    /// What its quotes hold of their runs' secrets. A cut may have taken what shows them to be such.
+    #[serde(default)]
+    pub secrets: Vec<Secret>,
 }
 
 /// An empty text is left out.

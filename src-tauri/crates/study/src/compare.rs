@@ -4,7 +4,7 @@ use fathom_analysis::diff::{self, DiffRow, FieldDiff};
 use fathom_store::Texts;
 use fathom_trace::{PairBasis, StepPath};
 
-use crate::{Change, DiffView, Page, Pair, PairPage, Result, Study};
+use crate::{Change, DiffView, LoadedRun, Page, Pair, PairPage, Result, Study};
 
 impl Study {
     /// Samples at two depths, of which either run matches `query`.
@@ -31,20 +31,17 @@ impl Study {
 
     pub fn diff(&self, a: &str, b: &str) -> Result<DiffView> {
         let (a, b) = (self.load(a)?, self.load(b)?);
-        let pairing = match a.number.zip(b.number) {
+        let view = a.diff(&b, self.pairing(&a, &b)?);
+        Ok(DiffView { labels_a: self.labels_of(&a)?, labels_b: self.labels_of(&b)?, ..view })
+    }
+
+    pub(crate) fn pairing(&self, a: &LoadedRun, b: &LoadedRun) -> Result<Option<PairBasis>> {
+        Ok(match a.number.zip(b.number) {
             Some((a, b)) => self.store.read(|reader| reader.pair_basis(a, b))?,
-            None => [(&a, &b), (&b, &a)]
+            None => [(a, b), (b, a)]
                 .iter()
                 .any(|(live, other)| live.summary.parent.as_ref() == Some(&other.summary.id))
                 .then_some(PairBasis::Confirmed),
-        };
-        Ok(DiffView {
-            diff: diff::diff(&a.run, &b.run, pairing.is_some()),
-            pairing,
-            labels_a: self.labels_of(&a)?,
-            labels_b: self.labels_of(&b)?,
-            a: a.summary.clone().clipped(),
-            b: b.summary.clone().clipped(),
         })
     }
 
@@ -68,5 +65,19 @@ impl Study {
         step_b: Option<&StepPath>,
     ) -> Result<Vec<FieldDiff>> {
         Ok(diff::diff_steps(&self.load(a)?.run, step_a, &self.load(b)?.run, step_b))
+    }
+}
+
+impl LoadedRun {
+    /// With no labels.
+    pub(crate) fn diff(&self, other: &Self, pairing: Option<PairBasis>) -> DiffView {
+        DiffView {
+            diff: diff::diff(&self.run, &other.run, pairing.is_some()),
+            pairing,
+            labels_a: Vec::new(),
+            labels_b: Vec::new(),
+            a: self.summary.clone().clipped(),
+            b: other.summary.clone().clipped(),
+        }
     }
 }

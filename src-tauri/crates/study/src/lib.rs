@@ -23,6 +23,7 @@ mod rerun;
 mod review;
 mod scoring;
 mod search;
+mod secrets;
 mod sources;
 mod spending;
 mod stories;
@@ -39,8 +40,8 @@ pub use load::LoadedRun;
 pub use providers::{KeyStore, SystemKeys};
 pub use sources::{MAPPING_FILE, WatchEvent};
 pub use {
-    fathom_analysis as analysis, fathom_engine as engine, fathom_report as report, fathom_story as story,
-    fathom_trace as trace,
+    fathom_analysis as analysis, fathom_engine as engine, fathom_redact as redact, fathom_report as report,
+    fathom_story as story, fathom_trace as trace,
 };
 
 /// What was imported into one folder, and what the user made of it. Every method blocks, and any number of
@@ -49,6 +50,7 @@ pub struct Study {
     store: Store,
     runs: load::Runs,
     experiment: experiment::Cache,
+    secrets: secrets::Cache,
     keys: providers::Keys,
     watches: sources::Watches,
 }
@@ -75,6 +77,7 @@ impl Study {
             store,
             runs: load::Runs::default(),
             experiment: experiment::Cache::default(),
+            secrets: secrets::Cache::default(),
             keys: providers::Keys::default(),
             watches: sources::Watches::default(),
         })

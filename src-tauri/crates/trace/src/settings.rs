@@ -148,6 +148,10 @@ impl Settings {
         self.value(METHOD) == Some(INVESTIGATION)
     }
 
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.0.values_mut().map(|setting| &mut setting.value)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Setting)> {
         self.0.iter().map(|(name, setting)| (name.as_str(), setting))
     }

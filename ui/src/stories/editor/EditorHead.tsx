@@ -5,7 +5,7 @@ import { useStore } from "zustand";
 import { useActions } from "../../app/actions";
 import { keyLabel } from "../../app/keys";
 import { useSettled } from "../../app/useSettled";
-import { titleOf } from "../deck";
+import { changeHiding, titleOf } from "../deck";
 import type { Draft } from "../draft";
 import { ExportDialog } from "../ExportDialog";
 import { storyRoute } from "../routes";
@@ -81,6 +81,8 @@ export function EditorHead({ draft }: { draft: Draft }): ReactNode {
         <ExportDialog
           subject={{ kind: "story", id: draft.id }}
           name={titleOf(deck)}
+          hiding={deck.hiding}
+          onHiding={(change) => draft.edit(changeHiding(change))}
           onClose={() => setExporting(false)}
         />
       )}

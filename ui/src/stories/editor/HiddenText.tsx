@@ -1,25 +1,34 @@
+import { useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useRef } from "react";
 import { useActions } from "../../app/actions";
-import { hideText, showText } from "../deck";
+import type { Hiding } from "../../bindings";
+import { counted } from "../../viewer/format";
+import { changeHiding } from "../deck";
 import type { Draft } from "../draft";
-
-/** The study refuses a longer one. */
-export const MOST_HIDDEN_CHARACTERS = 2000;
+import { HideInput } from "../HideInput";
+import { hideText, type HidingChange, showText } from "../hiding";
+import { reviewQuery } from "../queries";
 
 interface Props {
   draft: Draft;
-  texts: string[];
+  hiding: Hiding;
   /** What is selected on the slide. */
   selected: string | undefined;
 }
 
-export function HiddenText({ draft, texts, selected }: Props): ReactNode {
+export function HiddenText({ draft, hiding, selected }: Props): ReactNode {
   const input = useRef<HTMLInputElement>(null);
-  const [typed, setTyped] = useState("");
+  const texts = hiding.hidden_text;
+  const { data } = useQuery({
+    ...reviewQuery({ kind: "story", id: draft.id }, hiding),
+    enabled: texts.length > 0,
+  });
+  const places = new Map(data?.blanks.filter((it) => it.kind === "hidden").map((it) => [it.text, it.places]));
+  const change = (it: HidingChange): void => draft.edit(changeHiding(it));
   const hide = (): void => {
     if (!selected) return input.current?.focus();
-    draft.edit(hideText(selected));
+    change(hideText(selected));
     getSelection()?.removeAllRanges();
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
   };
@@ -34,27 +43,18 @@ export function HiddenText({ draft, texts, selected }: Props): ReactNode {
           <span className="clip">Hide “{selected}”</span>
         </button>
       ) : (
-        <input
+        <HideInput
           ref={input}
-          className="input"
-          aria-label="Text to hide"
           placeholder="Select it on the slide, or type it"
-          spellCheck={false}
-          maxLength={MOST_HIDDEN_CHARACTERS}
-          value={typed}
-          onChange={({ target }) => setTyped(target.value)}
-          onKeyDown={({ key, nativeEvent }) => {
-            if (key !== "Enter" || nativeEvent.isComposing) return;
-            draft.edit(hideText(typed));
-            setTyped("");
-          }}
+          onHide={(text) => change(hideText(text))}
         />
       )}
       <ul>
         {texts.map((text) => (
           <li key={text}>
-            <button className="tag" title={`Show “${text}” again`} onClick={() => draft.edit(showText(text))}>
+            <button className="tag" title={`Show “${text}” again`} onClick={() => change(showText(text))}>
               <span className="clip">{text}</span>
+              {places.has(text) && <span className="muted">{counted(places.get(text) ?? 0, "place")}</span>}
               <X />
             </button>
           </li>

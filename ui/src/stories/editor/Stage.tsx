@@ -7,11 +7,12 @@ import type { Slide } from "../../bindings";
 import { SlideView } from "../../viewer/slides/SlideView";
 import { amend, type Card, type Deck } from "../deck";
 import type { Draft } from "../draft";
+import { MOST_HIDDEN_CHARACTERS } from "../hiding";
 import { blankedQuery } from "../queries";
 import { sourceRoute } from "../routes";
 import { useSelected } from "../useSelected";
 import { blanker } from "./blanks";
-import { HiddenText, MOST_HIDDEN_CHARACTERS } from "./HiddenText";
+import { HiddenText } from "./HiddenText";
 import { SlideTools } from "./SlideTools";
 
 function selectedIn(frame: HTMLElement | null): string | undefined {
@@ -36,7 +37,7 @@ export function Stage({ draft, deck, card }: { draft: Draft; deck: Deck; card: C
   const frame = useRef<HTMLDivElement>(null);
   const notes = useRef<HTMLTextAreaElement>(null);
   const { key, slide } = card;
-  const { data } = useQuery(blankedQuery(useSettled(slide), deck.hiddenText));
+  const { data } = useQuery(blankedQuery(useSettled(slide), deck.hiding, deck.secrets));
   const selected = useSelected(() => selectedIn(frame.current));
   const editHeading = (): void => writeIn(frame.current?.querySelector("h1 textarea"));
   useActions([
@@ -69,7 +70,7 @@ export function Stage({ draft, deck, card }: { draft: Draft; deck: Deck; card: C
             onChange={({ target }) => draft.edit(amend(key, { notes: target.value }), `notes ${key}`)}
           />
         </label>
-        <HiddenText draft={draft} texts={deck.hiddenText} selected={selected} />
+        <HiddenText draft={draft} hiding={deck.hiding} selected={selected} />
       </div>
     </div>
   );

@@ -5,6 +5,7 @@ import clsx from "clsx";
 import { EyeOff } from "lucide-react";
 import { type ReactNode, type RefObject, useEffect } from "react";
 import { useSettled } from "../../app/useSettled";
+import type { Hiding, Secret } from "../../bindings";
 import { type Card, type Deck, moveTo } from "../deck";
 import type { Draft } from "../draft";
 import { blankedQuery } from "../queries";
@@ -20,7 +21,7 @@ interface Props {
 }
 
 /** The slides as an audience sees them, in an order that dragging changes. */
-export function Strip({ draft, deck: { cards, at, hiddenText }, ref }: Props): ReactNode {
+export function Strip({ draft, deck: { cards, at, hiding, secrets }, ref }: Props): ReactNode {
   const sensors = useSensors(useSensor(PointerSensor, DRAG));
   const keys = cards.map(({ key }) => key);
   useEffect(() => ref.current?.children[at]?.scrollIntoView({ block: "nearest" }), [ref, at]);
@@ -44,7 +45,8 @@ export function Strip({ draft, deck: { cards, at, hiddenText }, ref }: Props): R
               key={card.key}
               card={card}
               place={place}
-              hiddenText={hiddenText}
+              hiding={hiding}
+              secrets={secrets}
               isCurrent={place === at}
               onPoint={() => draft.show(place)}
             />
@@ -58,14 +60,15 @@ export function Strip({ draft, deck: { cards, at, hiddenText }, ref }: Props): R
 interface ItemProps {
   card: Card;
   place: number;
-  hiddenText: string[];
+  hiding: Hiding;
+  secrets: Secret[];
   isCurrent: boolean;
   onPoint: () => void;
 }
 
-function Item({ card: { key, slide }, place, hiddenText, isCurrent, onPoint }: ItemProps): ReactNode {
+function Item({ card: { key, slide }, place, hiding, secrets, isCurrent, onPoint }: ItemProps): ReactNode {
   const { setNodeRef, listeners, transform, transition, isDragging } = useSortable({ id: key });
-  const { data } = useQuery(blankedQuery(useSettled(slide), hiddenText));
+  const { data } = useQuery(blankedQuery(useSettled(slide), hiding, secrets));
   return (
     <li
       ref={setNodeRef}

@@ -211,6 +211,8 @@ pub struct Export {
     /// The most examples of each code in the gallery
     #[arg(long, value_name = "N")]
     pub examples: Option<u32>,
+    #[command(flatten, next_help_heading = "For html")]
+    pub blanking: super::Blanking,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

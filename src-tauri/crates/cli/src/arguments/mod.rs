@@ -21,7 +21,7 @@ pub use experiment::{Conditions, Correct, Figure, Prices, Scores};
 pub use labels::{Code, CodeDetails, Content, Decision, Export, Flag, Format, Label, Mark};
 pub use rerun::{ConfidenceBy, Lab, Rerun, Sweep, SweepStart};
 pub use sources::{Questions, Sources};
-pub use story::Story;
+pub use story::{Blanking, Story};
 
 const QUERY_HELP: &str = "A query holds words, \"a phrase\", -not, OR, and filters such as depth:2 score:<1 \
     model:kimi ending:forced label:stall in:code. Your own fields are filters too: see `fathom fields`.\nA run is named by its id, or by any start of it that is unique.";

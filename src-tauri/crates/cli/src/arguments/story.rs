@@ -2,10 +2,24 @@
 
 use std::path::PathBuf;
 
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 
 fn not_blank(text: &str) -> Result<String, &'static str> {
     if text.trim().is_empty() { Err("give the text to hide") } else { Ok(text.to_owned()) }
+}
+
+/// What an HTML file leaves blank, beyond what Fathom finds.
+#[derive(Args)]
+pub struct Blanking {
+    /// Blank this text too, in any case and spacing
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = not_blank)]
+    pub hide: Vec<String>,
+    /// Show a text that Fathom blanks, by its id in the list
+    #[arg(long, value_name = "ID")]
+    pub restore: Vec<String>,
+    /// List what would be blanked, and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
 }
 
 #[derive(Subcommand)]
@@ -28,11 +42,20 @@ pub enum Story {
         #[arg(allow_hyphen_values = true, value_parser = not_blank)]
         text: String,
     },
+    /// Show again a text that you hid, or one that Fathom blanks
+    Unhide {
+        story: String,
+        /// The text as you gave it, or its id in the list that `story export` prints
+        #[arg(value_name = "TEXT_OR_ID", allow_hyphen_values = true)]
+        text: String,
+    },
     /// Write a story as one HTML file that opens offline
     Export {
         story: String,
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
+        #[command(flatten)]
+        blanking: Blanking,
     },
     /// Remove a story
     Remove { story: String },

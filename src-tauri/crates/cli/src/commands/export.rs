@@ -2,21 +2,27 @@
 
 use std::path::Path;
 
+use fathom_study::redact::Hiding;
 use fathom_study::{ExportContent, ExportFormat, ExportRequest, PageSubject};
 use serde_json::json;
 
-use super::Shell;
-use crate::arguments::{Content, Export, Format};
-use crate::{Host, Result};
+use super::{Shell, page};
+use crate::arguments::{Blanking, Content, Export, Format};
+use crate::{Failure, Host, Result};
 
 pub(super) fn run(shell: &Shell, export: &Export, host: &Host) -> Result {
+    let Blanking { hide, restore, dry_run } = &export.blanking;
+    if !matches!(export.format, Format::Html) && (*dry_run || !hide.is_empty() || !restore.is_empty()) {
+        return Err(Failure::Usage("--hide, --restore and --dry-run are for html.".into()));
+    }
     let format = match export.format {
         Format::Csv => ExportFormat::Csv,
         Format::Jsonl => ExportFormat::Jsonl,
         Format::Markdown => ExportFormat::Markdown,
         Format::Latex => ExportFormat::Latex,
         Format::Html => {
-            return page(shell, &PageSubject::Runs { query: export.query.text() }, host, &export.output);
+            let subject = PageSubject::Runs { query: export.query.text() };
+            return page::export(shell, &subject, Hiding::default(), &export.blanking, host, &export.output);
         }
     };
     let content = export.what.map(|what| match what {
@@ -51,15 +57,8 @@ pub(super) fn exchange(
     )
 }
 
-pub(super) fn page(shell: &Shell, subject: &PageSubject, host: &Host, path: &Path) -> Result {
-    tell(shell, &format!("“{}”", shell.study.export_page(subject, host.page, path)?), path)
-}
-
 fn write(shell: &Shell, request: &ExportRequest, path: &Path) -> Result {
-    tell(shell, &shell.study.export(request, path)?, path)
-}
-
-fn tell(shell: &Shell, written: &str, path: &Path) -> Result {
+    let written = shell.study.export(request, path)?;
     let file = path.display().to_string();
     shell.tell(&json!({ "file": file, "written": written }), &format!("Wrote {written} to {file}."))
 }

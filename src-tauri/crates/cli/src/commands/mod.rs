@@ -21,6 +21,7 @@ mod lab;
 mod label;
 mod open;
 mod pack;
+mod page;
 mod pairs;
 mod prices;
 mod providers;

@@ -1,10 +1,11 @@
 //! `fathom story`
 
+use fathom_study::redact::{Blank, Hiding, SecretKind};
 use fathom_study::story::{Attempt, Helper, Quote, SlideBody};
 use fathom_study::trace::text::counted;
 use fathom_study::{PageSubject, SavedStory, StorySubject};
 
-use super::{Shell, export};
+use super::{Shell, page};
 use crate::arguments::Story;
 use crate::table::Column::{Name, Number, Text};
 use crate::table::{self, Cell};
@@ -26,10 +27,36 @@ pub(super) fn run(shell: &Shell, command: &Story, host: &Host) -> Result {
         Story::Hide { story, text } => {
             let mut saved = study.story(story)?;
             saved.story.hidden_text.push(text.clone());
-            shell.tell(&study.save_story(saved)?, "That text is now hidden.")
+            let saved = study.save_story(saved)?;
+            let only = Hiding { hidden_text: vec![text.clone()], restored: Vec::new() };
+            let blanks = study.review_page(&PageSubject::Story { id: saved.id.clone() }, Some(&only))?.blanks;
+            let places = blanks.iter().find(|it| it.kind == SecretKind::Hidden).map_or(0, |it| it.places);
+            let sentence = match places {
+                0 => "That text is on no slide, in this spelling. It will be hidden if one gains it.".into(),
+                _ => format!("That text is now hidden in {}.", counted(places as usize, "place")),
+            };
+            let mut told = serde_json::to_value(saved).map_err(std::io::Error::from)?;
+            told["places"] = places.into();
+            shell.tell(&told, &sentence)
         }
-        Story::Export { story, output } => {
-            export::page(shell, &PageSubject::Story { id: story.clone() }, host, output)
+        Story::Unhide { story, text } => {
+            let mut saved = study.story(story)?;
+            let (subject, hiding) = (PageSubject::Story { id: saved.id.clone() }, saved.story.hiding());
+            let typed = hiding.hidden_text.iter().find(|it| it.trim().eq_ignore_ascii_case(text.trim()));
+            match typed {
+                Some(typed) => saved.story.hidden_text.retain(|it| it != typed),
+                None => match page::restorable(shell, &subject, &hiding, text)? {
+                    Blank { kind: SecretKind::Hidden, text, .. } => {
+                        saved.story.hidden_text.retain(|it| *it != text)
+                    }
+                    Blank { id, .. } => saved.story.restored.push(id),
+                },
+            }
+            shell.tell(&study.save_story(saved)?, "That text is shown again.")
+        }
+        Story::Export { story, output, blanking } => {
+            let SavedStory { id, story, .. } = study.story(story)?;
+            page::export(shell, &PageSubject::Story { id }, story.hiding(), blanking, host, output)
         }
         Story::Remove { story } => {
             let saved = study.story(story)?;

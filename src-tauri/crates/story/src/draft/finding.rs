@@ -33,7 +33,7 @@ pub fn of_finding(it: &FindingMaterial) -> Story {
         ..Slide::of_figure(figure)
     }));
     slides.extend(example(&it.finding.kind, &cast));
-    Story { title, slides, hidden_text: Vec::new() }
+    Story { title, slides, ..Story::default() }
 }
 
 impl Slide {

@@ -52,7 +52,7 @@ fn tell(cast: &[Actor], pair: Option<&PairMaterial>) -> Story {
     slides.push(endings::slide(cast));
     slides.extend(tally::slide(cast, pair, &scenes));
     slides.extend(replay::slide(cast).filter(|_| cast.iter().all(replay::is_worth_playing)));
-    Story { title, slides, hidden_text: Vec::new() }
+    Story { title, slides, ..Story::default() }
 }
 
 fn title(cast: &[Actor], basis: Option<PairBasis>) -> String {

@@ -1,5 +1,6 @@
 //! Stories, and pages that open without Fathom.
 
+use fathom_redact::Blank;
 use fathom_story::Story;
 use fathom_trace::{Span, StepPath};
 use serde::{Deserialize, Serialize};
@@ -82,6 +83,12 @@ pub enum PageSubject {
     Runs {
         query: String,
     },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct PageReview {
+    pub title: String,
+    pub blanks: Vec<Blank>,
 }
 
 /// All that an HTML file holds.

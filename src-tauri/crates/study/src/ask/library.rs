@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::time::Duration;
 
 use fathom_engine::Library;
+use fathom_redact::Secrets;
 use fathom_trace::RunSummary;
 use fathom_trace::text::one_line;
 use serde::Deserialize;
@@ -13,7 +13,8 @@ use serde_json::{Value, json};
 
 use super::objects;
 use crate::experiment::query_for_runs;
-use crate::{Error, LoadedRun, Page, Result, Study};
+use crate::secrets::SendableRun;
+use crate::{Error, Page, Result, Study};
 
 pub const CELL_TIME: Duration = Duration::from_secs(30);
 /// A look-up cannot be interrupted, so none may be long.
@@ -62,7 +63,9 @@ impl Tally {
 /// The runs that matched when the question was asked, so that an import meanwhile changes no count.
 pub struct Traces<'a> {
     study: &'a Study,
-    rows: Vec<Value>,
+    /// As logged. Reading every run would take too long, so a row has its run's id only if its answer may
+    /// repeat a credential from its steps.
+    rows: Vec<(Option<String>, Value)>,
     positions: HashMap<String, usize>,
     tally: Tally,
 }
@@ -73,7 +76,9 @@ impl<'a> Traces<'a> {
         study.each_run(query, &mut |run| {
             traces.tally.add(&run);
             traces.positions.insert(run.id.clone(), traces.rows.len());
-            traces.rows.push(objects::row(&run));
+            let may_repeat =
+                run.step_count > 0 && run.answer.as_deref().is_some_and(fathom_redact::may_hold_secret);
+            traces.rows.push((may_repeat.then(|| run.id.clone()), objects::row(&run)));
             ControlFlow::Continue(())
         })?;
         Ok(traces)
@@ -86,16 +91,25 @@ impl<'a> Traces<'a> {
     fn answer(&self, request: Request) -> Result<Value> {
         Ok(match request {
             Request::Count => self.rows.len().into(),
-            Request::Rows { start, stop } => json!(self.rows.get(start..stop.min(self.rows.len()))),
+            Request::Rows { start, stop } => {
+                let rows = self.rows.get(start..stop.min(self.rows.len())).unwrap_or_default();
+                rows.iter()
+                    .map(|(id, row)| self.without_credentials(id.as_deref(), row.clone()))
+                    .collect::<Result<_>>()?
+            }
             Request::Position { run } => self.position(&run)?.into(),
-            Request::Texts { run } => objects::texts(&*self.load(&run)?),
+            Request::Texts { run } => objects::texts(&self.load(&run)?),
             Request::Context { run } => {
                 json!(self.load(&run)?.run.sample.context.as_ref().map(|it| &it.text))
             }
             Request::Steps { run } => objects::steps(&self.load(&run)?.run),
             Request::Notes { run } => {
-                let labels = self.study.labels_of(&*self.load(&run)?)?;
-                objects::notes(&self.study.review_of(&run)?.flags, &labels)
+                self.position(&run)?;
+                let labels = self.study.labels_of(&*self.study.load(&run)?)?;
+                self.without_credentials(
+                    Some(&run),
+                    objects::notes(&self.study.review_of(&run)?.flags, &labels),
+                )?
             }
             Request::Find { query } => {
                 let mut found = Vec::new();
@@ -120,11 +134,13 @@ impl<'a> Traces<'a> {
             return Err(Error::bad_input(format!("A search gives up to {MOST_HITS} hits. {advice}.")));
         }
         let found = self.study.search(&self.within(query), Page { offset: 0, limit })?;
-        let hits = found
-            .hits
-            .iter()
-            .filter_map(|hit| Some(json!([self.positions.get(&hit.run)?, hit.step, hit.field, hit.snippet])));
-        Ok(json!({ "total": found.total, "hits": Value::from_iter(hits) }))
+        let hits = found.hits.iter().filter_map(|hit| {
+            let position = self.positions.get(&hit.run)?;
+            Some(
+                self.without_credentials(Some(&hit.run), json!([position, hit.step, hit.field, hit.snippet])),
+            )
+        });
+        Ok(json!({ "total": found.total, "hits": hits.collect::<Result<Value>>()? }))
     }
 
     /// By ids, as the user's own words would be among the hits. A leading `OR` would widen the list.
@@ -145,9 +161,19 @@ impl<'a> Traces<'a> {
         })
     }
 
-    fn load(&self, id: &str) -> Result<Arc<LoadedRun>> {
+    fn load(&self, id: &str) -> Result<SendableRun> {
         self.position(id)?;
-        self.study.load(id)
+        Ok(self.study.without_credentials(&*self.study.load(id)?))
+    }
+
+    /// `quotes` are of the run `id`, whose whole texts show what in them is a credential.
+    fn without_credentials(&self, id: Option<&str>, mut quotes: Value) -> Result<Value> {
+        let mut secrets = Secrets::in_texts(&mut quotes);
+        if let Some(id) = id {
+            secrets.extend(self.study.secrets_in(&*self.study.load(id)?));
+        }
+        self.study.credential_redactor(secrets).blank_quotes(&mut quotes);
+        Ok(quotes)
     }
 }
 

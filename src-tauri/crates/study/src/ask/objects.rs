@@ -3,7 +3,8 @@
 use fathom_trace::{Label, Run, RunSummary, StepPath};
 use serde_json::{Map, Value, json};
 
-use crate::{FlagState, FlagView, LoadedRun};
+use crate::secrets::SendableRun;
+use crate::{FlagState, FlagView};
 
 /// A run whose question, answer and expected answer pass this has them loaded on demand.
 const SHORT_TEXT_BYTES: usize = 2000;
@@ -35,7 +36,8 @@ pub fn row(run: &RunSummary) -> Value {
     ])
 }
 
-pub fn texts(LoadedRun { summary, run, .. }: &LoadedRun) -> Value {
+pub fn texts(loaded: &SendableRun) -> Value {
+    let (summary, run) = (&loaded.summary, &loaded.run);
     let settings = run.settings.iter().map(|(name, setting)| (name.to_owned(), json!(setting.value)));
     json!({
         "texts": [summary.question, summary.answer, summary.expected],

@@ -95,7 +95,7 @@ impl Study {
         self.each_run(query, &mut |summary| {
             match self.load(&summary.id) {
                 Ok(loaded) => {
-                    let more = transcript::of(&loaded);
+                    let more = transcript::of(&self.without_credentials(&loaded));
                     used += measure(&more);
                     text += &more;
                 }

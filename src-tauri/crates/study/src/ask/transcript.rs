@@ -3,12 +3,12 @@
 use fathom_trace::text::{clip, counted};
 use fathom_trace::{Field, Passage};
 
-use crate::LoadedRun;
+use crate::secrets::SendableRun;
 
 /// A helper's prompt is mostly a piece of the context.
 const PROMPT_CHARS: usize = 2000;
 
-pub fn of(loaded: &LoadedRun) -> String {
+pub fn of(loaded: &SendableRun) -> String {
     let run = &loaded.summary;
     let list = |codes: &[String]| (!codes.is_empty()).then(|| codes.join(", "));
     let of_log = |count: u32| (run.step_count > 0).then(|| count.to_string());

@@ -1,5 +1,6 @@
 //! Writing runs, labels and results to a file.
 
+mod own_keys;
 mod paper;
 mod rows;
 mod steps;
@@ -7,12 +8,23 @@ mod steps;
 use std::io::{self, Write};
 use std::path::Path;
 
+use fathom_redact::Secrets;
+
+use self::own_keys::WithoutKeys;
 use crate::{Error, ExportContent, ExportFormat, ExportRequest, Result, Study};
 
 impl Study {
     /// Gives what was written, in a few words. `path` is not touched until the whole export is ready.
     pub fn export(&self, request: &ExportRequest, path: &Path) -> Result<String> {
-        crate::whole_file::write(path, |out| self.export_to(request, out))
+        let redactor = self.credential_redactor(Secrets::default());
+        crate::whole_file::write(path, |out| {
+            if redactor.is_empty() {
+                return self.export_to(request, out);
+            }
+            let mut out = WithoutKeys { out, redactor, line: Vec::new() };
+            let written = self.export_to(request, &mut out)?;
+            Ok(out.flush().map(|()| written)?)
+        })
     }
 
     fn export_to(&self, request: &ExportRequest, out: &mut dyn Write) -> Result<String> {

@@ -2,6 +2,7 @@
 
 use fathom_analysis::coding::CodeCount;
 use fathom_analysis::words::{self, listed, percent};
+use fathom_redact::Hiding;
 use fathom_report::Block::{self, Facts, Heading, Paragraph, Quote, Table};
 use fathom_trace::text::{clip, counted};
 use fathom_trace::{Expected, Label, Remark, ScoreBasis};
@@ -58,7 +59,11 @@ impl Study {
     /// None if the run is not in the study, or a ruling took the code off it.
     fn example(&self, labels: &[&Label], author: Option<&str>) -> Result<Option<Vec<Block>>> {
         let Ok(loaded) = self.load(&labels[0].run) else { return Ok(None) };
-        let (run, marks) = (&loaded.summary, self.review_of(&loaded.summary.id)?.marks);
+        let mut secrets = self.secrets_in(&loaded);
+        labels.iter().flat_map(|it| [&it.quote, &it.note]).flatten().for_each(|text| secrets.look_in(text));
+        let (redactor, mut run) = (self.redactor(secrets, &Hiding::default())?, loaded.summary.clone());
+        redactor.blank_whole(&mut run);
+        let (run, marks) = (&run, self.review_of(&loaded.summary.id)?.marks);
         let overruled = Remark::Ruling { code: labels[0].code.clone(), applies: false };
         if author.is_none() && marks.iter().any(|mark| mark.remark == overruled) {
             return Ok(None);
@@ -102,21 +107,21 @@ impl Study {
         let quotes = labels.iter().filter_map(|label| {
             let caption =
                 label.step.as_ref().map_or("Quoted".into(), |step| format!("Quoted from step {step}"));
-            Some(Quote(caption, label.quote.clone()?))
+            Some(Quote(caption, redactor.blank_excerpt(label.quote.as_ref()?)))
         });
         let mut quotes: Vec<_> = quotes.collect();
         quotes.dedup();
-        let is_quoted = labels
-            .iter()
-            .any(|label| label.quote.as_deref().map(str::trim) == run.answer.as_deref().map(str::trim));
+        let is_quoted = labels.iter().any(|label| {
+            label.quote.as_deref().map(str::trim) == loaded.summary.answer.as_deref().map(str::trim)
+        });
         blocks.extend(
             quotes
                 .into_iter()
                 .chain(run.answer.as_ref().filter(|_| !is_quoted).map(|it| excerpt("Answer", it))),
         );
-        blocks.extend(
-            labels.iter().filter_map(|label| Some(Facts(vec![("Note".into(), label.note.clone()?)]))),
-        );
+        blocks.extend(labels.iter().filter_map(|label| {
+            Some(Facts(vec![("Note".into(), redactor.blank_excerpt(label.note.as_ref()?))]))
+        }));
         Ok(Some(blocks))
     }
 }

@@ -97,7 +97,7 @@ impl Batch<'_> {
             Ok(loaded) => loaded,
             Err(error) => return Ok(Outcome::Skipped(error.message)),
         };
-        let (messages, shortened) = self.judge.prompt(&loaded);
+        let (messages, shortened) = self.judge.prompt(&self.study.without_credentials(&loaded));
         let model = Priced { model: self.model, price: self.judge.price.clone() };
         let reply = match self.meter.complete(&model, &messages, &mut |_| {}) {
             Ok(reply) => reply,

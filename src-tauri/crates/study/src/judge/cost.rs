@@ -17,8 +17,10 @@ impl Study {
     pub(super) fn judge_work(&self, judge: &Judge, subjects: &[Subject]) -> JudgeWork {
         let pending = Vec::from_iter(subjects.iter().filter(|it| judge.cached(it.number).is_none()));
         let sampled = pending.iter().step_by(pending.len().div_ceil(SAMPLED_RUNS).max(1));
-        let length =
-            |it: &&Subject| Some(tokens::likely_in(&judge.prompt(&*self.load(&it.id).ok()?).0) as f64);
+        let length = |it: &&Subject| {
+            Some(tokens::likely_in(&judge.prompt(&self.without_credentials(&*self.load(&it.id).ok()?)).0)
+                as f64)
+        };
         let likely_input = ratio(sampled.filter_map(length).map(|length| (length, 1.0))).unwrap_or_default();
 
         let verdicts = judge.saved.values().map(|saved| &saved.verdict);

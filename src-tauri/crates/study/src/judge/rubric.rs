@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use fathom_redact::Secrets;
 use fathom_trace::text::one_line;
 use fathom_trace::{Label, Run};
 
@@ -61,10 +62,14 @@ impl Study {
 
     /// None if the label has nothing to show.
     fn rubric_example(&self, label: &Label) -> Option<String> {
-        let quote = label.quote.clone().or_else(|| labelled_text(&self.load(&label.run).ok()?.run, label));
-        let quote = quote.map(|quote| format!("“{}”", one_line(&quote, EXAMPLE_CHARS)));
-        let note =
-            label.note.as_ref().map(|note| format!("(reviewer's note: {})", one_line(note, EXAMPLE_CHARS)));
+        let loaded = self.load(&label.run).ok();
+        let quote = label.quote.clone().or_else(|| labelled_text(&loaded.as_ref()?.run, label));
+        let mut secrets = Secrets::in_texts(&mut (quote.clone(), label.note.clone()));
+        secrets.extend(loaded.iter().flat_map(|loaded| self.secrets_in(loaded)));
+        let redactor = self.credential_redactor(secrets);
+        let shown = |text: &String| one_line(&redactor.blank_excerpt(text), EXAMPLE_CHARS);
+        let quote = quote.map(|quote| format!("“{}”", shown(&quote)));
+        let note = label.note.as_ref().map(|note| format!("(reviewer's note: {})", shown(note)));
         quote.into_iter().chain(note).reduce(|quote, note| format!("{quote} {note}"))
     }
 }

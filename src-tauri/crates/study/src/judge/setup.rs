@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::rubric::Rubric;
 use super::transcript;
-use crate::{Error, JudgeRequest, JudgeSuggestion, LoadedRun, Result, Study};
+use crate::secrets::SendableRun;
+use crate::{Error, JudgeRequest, JudgeSuggestion, Result, Study};
 
 /// Raise it when a run is shown or a reply is read differently, so that earlier verdicts are not reused.
 const METHOD: &str = "1";
@@ -63,7 +64,7 @@ impl Judge {
     }
 
     /// The messages, and whether the run had to be shortened.
-    pub fn prompt(&self, loaded: &LoadedRun) -> ([Message; 2], bool) {
+    pub fn prompt(&self, loaded: &SendableRun) -> ([Message; 2], bool) {
         let transcript = transcript::of(&loaded.run, self.room);
         ([message("system", &self.rubric.text), message("user", transcript.text)], transcript.shortened)
     }

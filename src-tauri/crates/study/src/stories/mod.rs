@@ -4,9 +4,12 @@ mod draft;
 mod gather;
 mod page;
 
+use std::collections::BTreeSet;
+
+use fathom_redact::{Blank, Hiding, Redactor, Secrets, Tally};
 use fathom_report::Look;
 use fathom_store::StoredStory;
-use fathom_story::{Redactor, SlideBody, Story};
+use fathom_story::{SlideBody, Story};
 use fathom_trace::short_id;
 use fathom_trace::text::one_line;
 
@@ -14,7 +17,6 @@ use crate::labels::now;
 use crate::{Error, ErrorCode, Result, SavedStory, StorySummary, Study};
 
 const FIGURE_SIZE: (u32, u32) = (820, 380);
-const MAX_HIDDEN_CHARS: usize = 2000;
 
 impl Study {
     /// The latest changed first.
@@ -43,7 +45,10 @@ impl Study {
 
     /// It is on disk on return.
     pub fn save_story(&self, SavedStory { id, revision, mut story, .. }: SavedStory) -> Result<SavedStory> {
-        self.redactor(&story.hidden_text)?;
+        let redactor = self.story_redactor(&story.hiding(), &mut story)?;
+        let mut tally = Tally::new(&redactor);
+        tally.count_quotes(&mut story);
+        story.secrets = tally.pieces();
         for slide in &mut story.slides {
             if let SlideBody::Figure { drawings, .. } = &mut slide.body {
                 *drawings = None;
@@ -68,34 +73,35 @@ impl Study {
         self.store.edits()?.set_story_removed(id, removed)?.then_some(()).ok_or_else(|| missing(id))
     }
 
-    /// As an audience sees it: without hidden slides, hidden text, keys, endpoints and paths.
-    pub fn presented(&self, mut story: Story) -> Result<Story> {
+    /// As an audience sees it: without hidden slides, hidden text and secrets.
+    pub fn presented(&self, story: Story) -> Result<Story> {
+        Ok(self.presented_with(&story.hiding(), story)?.0)
+    }
+
+    fn presented_with(&self, hiding: &Hiding, mut story: Story) -> Result<(Story, Vec<Blank>)> {
+        let redactor = self.story_redactor(hiding, &mut story)?;
         story.slides.retain(|slide| !slide.hidden);
-        let redactor = self.redactor(&std::mem::take(&mut story.hidden_text))?;
-        let mut value = serde_json::to_value(story).map_err(unreadable)?;
-        redact_but_sources(&redactor, &mut value);
-        drawn(serde_json::from_value(value).map_err(unreadable)?)
+        let mut shown = Story { title: story.title, slides: story.slides, ..Story::default() };
+        let mut tally = Tally::new(&redactor);
+        tally.count_quotes(&mut shown);
+        redactor.blank_quotes(&mut shown);
+        Ok((drawn(shown)?, tally.blanks()))
     }
 
-    fn redactor(&self, hidden: &[String]) -> Result<Redactor> {
-        let too_long =
-            || Error::bad_input(format!("A hidden text may have up to {MAX_HIDDEN_CHARS} characters."));
-        if hidden.iter().any(|text| text.chars().count() > MAX_HIDDEN_CHARS) {
-            return Err(too_long());
+    /// A quote may begin inside a key, so the secrets are those of the whole runs that the story quotes.
+    fn story_redactor(&self, hiding: &Hiding, story: &mut Story) -> Result<Redactor> {
+        let mut secrets = Secrets::in_texts(story);
+        secrets.extend(story.secrets.iter().cloned());
+        let sources = story.sources_mut().into_iter().flatten();
+        for run in BTreeSet::from_iter(sources.map(|source| &source.run)) {
+            match self.load(run) {
+                Ok(loaded) => secrets.extend(self.secrets_in(&loaded)),
+                Err(error) if error.code == ErrorCode::NotFound => {}
+                Err(error) => return Err(error),
+            }
         }
-        let keys = self.keys.at_hand();
-        let own = keys.iter().map(String::as_str).filter(|key| key.len() >= 8).chain(self.folder().to_str());
-        Redactor::new(hidden.iter().map(String::as_str).chain(own)).map_err(|_| too_long())
+        self.redactor(secrets, hiding)
     }
-}
-
-/// A hidden number may occur in a run's id, which must still open its run.
-fn redact_but_sources(redactor: &Redactor, story: &mut serde_json::Value) {
-    let mut sources = Vec::new();
-    page::each_field(story, "source", &mut |source| sources.push(source.take()));
-    redactor.apply(story);
-    let mut sources = sources.into_iter();
-    page::each_field(story, "source", &mut |source| *source = sources.next().unwrap_or_default());
 }
 
 /// SVG goes into the page as markup, so it is only ever Fathom's own.
@@ -113,8 +119,4 @@ fn drawn(mut story: Story) -> Result<Story> {
 
 fn missing(id: &str) -> Error {
     Error::not_found(format!("No one story in this study has the id “{}”.", one_line(id, 40)))
-}
-
-fn unreadable(error: serde_json::Error) -> Error {
-    Error::new(ErrorCode::Failed, format!("The story cannot be shown: {error}"))
 }

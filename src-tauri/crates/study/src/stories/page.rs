@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
-use fathom_analysis::diff::SettingDifference;
+use fathom_redact::{Blank, Hiding, Secrets, Tally};
+use fathom_story::SlideBody;
+use fathom_trace::settings;
 use fathom_trace::text::counted;
-use fathom_trace::{RunSummary, settings};
-use serde_json::Value;
 
-use super::unreadable;
-use crate::{Error, ErrorCode, Page, PageData, PageRun, PageSubject, Result, Sort, Study};
+use crate::view::{opening, step_view};
+use crate::{
+    Error, ErrorCode, LoadedRun, Page, PageData, PageReview, PageRun, PageSubject, Result, Sort, Study,
+};
 
 /// Where the page's template takes its data.
 const PLACEHOLDER: &str = "__FATHOM_DATA__";
@@ -24,35 +26,36 @@ const SHOWN_SETTINGS: [&str; 6] = [
 ];
 
 impl Study {
-    /// `template` is the built page, which the shells hand over. Gives the page's title.
-    pub fn export_page(&self, subject: &PageSubject, template: &str, path: &Path) -> Result<String> {
+    /// What the page would leave blank. With no `hiding`, a story has its own.
+    pub fn review_page(&self, subject: &PageSubject, hiding: Option<&Hiding>) -> Result<PageReview> {
+        self.page(subject, hiding).map(|(data, blanks)| PageReview { title: data.title, blanks })
+    }
+
+    /// `template` is the built page, which the shells hand over.
+    pub fn export_page(
+        &self,
+        subject: &PageSubject,
+        hiding: Option<&Hiding>,
+        template: &str,
+        path: &Path,
+    ) -> Result<PageReview> {
         let Some((head, tail)) = template.split_once(PLACEHOLDER) else {
             return Err(Error::new(
                 ErrorCode::Failed,
                 "This Fathom was built without its window, and cannot write HTML.",
             ));
         };
-        let data = self.page_data(subject)?;
+        let (data, blanks) = self.page(subject, hiding)?;
         // Without `<`, no text can close the script element that holds it.
-        let json = data.to_string().replace('<', "\\u003c");
+        let json = serde_json::to_string(&data).map_err(std::io::Error::from)?.replace('<', "\\u003c");
         crate::whole_file::write_bytes(path, format!("{head}{json}{tail}").as_bytes())?;
-        Ok(data["title"].as_str().unwrap_or_default().to_owned())
+        Ok(PageReview { title: data.title, blanks })
     }
 
-    fn page_data(&self, subject: &PageSubject) -> Result<Value> {
-        let runs = match subject {
-            PageSubject::Story { id } => {
-                let mut story = self.presented(self.story(id)?.story)?;
-                story.slides.iter_mut().for_each(|slide| slide.notes.clear());
-                let data =
-                    PageData { title: story.title.clone(), story: Some(story), diff: None, runs: Vec::new() };
-                let mut data = serde_json::to_value(data).map_err(unreadable)?;
-                for name in ["source", "figure"] {
-                    each_field(&mut data, name, &mut |value| *value = Value::Null);
-                }
-                return Ok(data);
-            }
-            PageSubject::Diff { a, b } => vec![self.load(a)?.summary.clone(), self.load(b)?.summary.clone()],
+    fn page(&self, subject: &PageSubject, hiding: Option<&Hiding>) -> Result<(PageData, Vec<Blank>)> {
+        let (ids, is_diff) = match subject {
+            PageSubject::Story { id } => return self.story_page(id, hiding),
+            PageSubject::Diff { a, b } => (vec![a.clone(), b.clone()], true),
             PageSubject::Runs { query } => {
                 let page = self.runs(query, Sort::default(), Page { offset: 0, limit: MOST_RUNS })?;
                 if page.runs.is_empty() || page.total > MOST_RUNS.into() {
@@ -61,61 +64,85 @@ impl Study {
                         "A page holds 1 to {MOST_RUNS} runs, and the query matches {matched}."
                     )));
                 }
-                page.runs
+                let is_pair = matches!(&page.runs[..], [a, b] if a.sample_key == b.sample_key);
+                (page.runs.into_iter().map(|run| run.id).collect(), is_pair)
             }
         };
-        let diff = match &runs[..] {
-            [a, b] if matches!(subject, PageSubject::Diff { .. }) || a.sample_key == b.sample_key => {
-                let mut view = self.diff(&a.id, &b.id)?;
-                (view.labels_a, view.labels_b) = Default::default();
-                view.diff
-                    .settings
-                    .retain(|it: &SettingDifference| SHOWN_SETTINGS.contains(&it.name.as_str()));
-                [&mut view.a, &mut view.b].into_iter().for_each(make_public);
+        self.runs_page(&ids, is_diff, hiding.unwrap_or(&Hiding::default()))
+    }
+
+    fn story_page(&self, id: &str, hiding: Option<&Hiding>) -> Result<(PageData, Vec<Blank>)> {
+        let mut story = self.story(id)?.story;
+        story.slides.iter_mut().for_each(|slide| slide.notes.clear());
+        let (mut story, blanks) = self.presented_with(hiding.unwrap_or(&story.hiding()), story)?;
+        story.sources_mut().into_iter().for_each(|source| *source = None);
+        for slide in &mut story.slides {
+            if let SlideBody::Figure { figure, .. } = &mut slide.body {
+                *figure = None;
+            }
+        }
+        Ok((
+            PageData { title: story.title.clone(), story: Some(story), diff: None, runs: Vec::new() },
+            blanks,
+        ))
+    }
+
+    /// Each run is blanked whole, and the page is made from those alone. They are read twice, so as not to hold them all.
+    fn runs_page(&self, ids: &[String], is_diff: bool, hiding: &Hiding) -> Result<(PageData, Vec<Blank>)> {
+        let mut secrets = Secrets::default();
+        for id in ids {
+            secrets.extend(self.secrets_in(&*self.load(id)?));
+        }
+        let redactor = self.redactor(secrets, hiding)?;
+        let (mut tally, mut runs, mut sides) = (Tally::new(&redactor), Vec::new(), Vec::new());
+        for id in ids {
+            let loaded = self.load(id)?;
+            count_blanks(&loaded, &mut tally);
+            let public = loaded.blanked(&redactor).public();
+            let steps = public.run.walk().into_iter().map(|(path, step)| step_view(&public.run, step, &path));
+            let mut view = public.view();
+            view.settings.retain(|setting| SHOWN_SETTINGS.contains(&setting.name.as_str()));
+            runs.push(PageRun { steps: steps.collect(), view });
+            sides.extend(is_diff.then_some(public));
+        }
+        let diff = match &sides[..] {
+            [a, b] => {
+                let mut view = a.diff(b, self.pairing(a, b)?);
+                view.diff.settings.retain(|setting| SHOWN_SETTINGS.contains(&setting.name.as_str()));
                 Some(view)
             }
             _ => None,
         };
         let title = match (&diff, &runs[..]) {
             (Some(view), _) => view.diff.title.clone(),
-            (_, [run]) => run
-                .sample
-                .as_ref()
-                .map_or(format!("Run {}", run.id), |sample| format!("A run of sample {sample}")),
+            (_, [PageRun { view, .. }]) => match &view.summary.sample {
+                Some(sample) => format!("A run of sample {sample}"),
+                None => format!("Run {}", view.summary.id),
+            },
             _ => counted(runs.len(), "run"),
         };
-        let runs = runs.iter().map(|run| self.page_run(&run.id)).collect::<Result<_>>()?;
-        let mut data =
-            serde_json::to_value(PageData { title, story: None, diff, runs }).map_err(unreadable)?;
-        self.redactor(&[])?.apply(&mut data);
-        Ok(data)
-    }
-
-    fn page_run(&self, id: &str) -> Result<PageRun> {
-        let mut view = self.view(id)?;
-        (view.origins, view.labels, view.partner, view.siblings, view.context_origin) = Default::default();
-        view.settings.retain(|setting| SHOWN_SETTINGS.contains(&setting.name.as_str()));
-        view.fields.clear();
-        make_public(&mut view.summary);
-        let paths: Vec<_> = self.load(id)?.run.walk().into_iter().map(|(path, _)| path).collect();
-        Ok(PageRun { view, steps: self.steps(id, &paths)? })
+        Ok((PageData { title, story: None, diff, runs }, tally.blanks()))
     }
 }
 
-/// A field, like a setting, may hold anything.
-fn make_public(run: &mut RunSummary) {
-    (run.source, run.experiment, run.flags, run.labels, run.fields) = Default::default();
+impl LoadedRun {
+    /// Without its files, labels, flags and fields. A field, like a setting, may hold anything.
+    fn public(self) -> Self {
+        let mut summary = self.summary;
+        (summary.source, summary.experiment, summary.flags, summary.labels, summary.fields) =
+            Default::default();
+        Self { summary, context_origin: None, origins: Vec::new(), ..self }
+    }
 }
 
-/// Visits every field called `name`, however deep.
-pub(super) fn each_field(value: &mut Value, name: &str, visit: &mut dyn FnMut(&mut Value)) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| each_field(item, name, visit)),
-        Value::Object(fields) => {
-            for (key, value) in fields {
-                if key == name { visit(value) } else { each_field(value, name, visit) }
-            }
-        }
-        _ => {}
+/// In as much of each text as the page shows.
+fn count_blanks(LoadedRun { summary, run, .. }: &LoadedRun, tally: &mut Tally) {
+    for passage in run.passages() {
+        tally.count_whole(passage.text, opening(passage.place, passage.text).text.len());
     }
+    let steps = run.walk().into_iter().map(|(_, step)| step);
+    let of_steps =
+        steps.flat_map(|step| step.calls().flat_map(|it| [&it.error, &it.model]).chain([&step.note]));
+    let names = [&summary.sample, &summary.dataset, &summary.model, &summary.method, &run.ending_detail];
+    of_steps.chain(names).flatten().for_each(|text| tally.count_whole(text, text.len()));
 }

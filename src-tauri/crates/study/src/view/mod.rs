@@ -10,6 +10,9 @@ use fathom_trace::{Ending, Field, Place, Run, RunSummary};
 
 use crate::{LoadedRun, NamedSetting, Result, RunView, Study};
 
+pub(crate) use steps::step_view;
+pub(crate) use texts::opening;
+
 const MAX_SIBLINGS: u32 = 50;
 
 impl Study {
@@ -18,46 +21,18 @@ impl Study {
     }
 
     fn view_of(&self, loaded: &LoadedRun) -> Result<RunView> {
-        let run = &*loaded.run;
-        let own =
-            |field| run.text_at(&Place::of_run(field)).map(|text| texts::opening(Place::of_run(field), text));
         let (partner, siblings) = match loaded.number {
             Some(number) => self.relatives(number)?,
             None => (
-                run.parent
+                loaded
+                    .run
+                    .parent
                     .as_ref()
                     .and_then(|parent| Some(self.load(parent).ok()?.summary.clone().clipped())),
                 Vec::new(),
             ),
         };
-        let settings = run.settings.iter();
-        Ok(RunView {
-            summary: loaded.summary.clone().clipped(),
-            question: own(Field::Question),
-            context: own(Field::Context),
-            stated_context_chars: run.sample.context_size.as_ref().map(|size| size.chars),
-            context_origin: loaded.context_origin.clone(),
-            system_prompt: own(Field::SystemPrompt),
-            answer: own(Field::Answer),
-            expected: own(Field::Expected),
-            ending: ending(run, loaded.number.is_none()),
-            settings: settings
-                .map(|(name, it)| NamedSetting {
-                    name: name.into(),
-                    value: it.value.clone(),
-                    basis: it.basis,
-                })
-                .collect(),
-            fields: loaded.summary.fields.iter().map(|(name, it)| (name.clone(), it.0.clone())).collect(),
-            origins: loaded.origins.clone(),
-            outline: outline::outline(run),
-            timeline: timeline::timeline(run),
-            expected_first_seen: sighting::first_sighting(run),
-            partner,
-            siblings,
-            labels: self.labels_of(loaded)?,
-            live: loaded.number.is_none(),
-        })
+        Ok(RunView { partner, siblings, labels: self.labels_of(loaded)?, ..loaded.view() })
     }
 
     fn relatives(&self, number: i64) -> Result<(Option<RunSummary>, Vec<RunSummary>)> {
@@ -69,6 +44,43 @@ impl Study {
                 siblings.collect::<fathom_store::Result<_>>()?,
             ))
         })?)
+    }
+}
+
+impl LoadedRun {
+    /// Of this run alone: with no other run, and no label.
+    pub(crate) fn view(&self) -> RunView {
+        let run = &*self.run;
+        let own =
+            |field| run.text_at(&Place::of_run(field)).map(|text| texts::opening(Place::of_run(field), text));
+        let settings = run.settings.iter();
+        RunView {
+            summary: self.summary.clone().clipped(),
+            question: own(Field::Question),
+            context: own(Field::Context),
+            stated_context_chars: run.sample.context_size.as_ref().map(|size| size.chars),
+            context_origin: self.context_origin.clone(),
+            system_prompt: own(Field::SystemPrompt),
+            answer: own(Field::Answer),
+            expected: own(Field::Expected),
+            ending: ending(run, self.number.is_none()),
+            settings: settings
+                .map(|(name, it)| NamedSetting {
+                    name: name.into(),
+                    value: it.value.clone(),
+                    basis: it.basis,
+                })
+                .collect(),
+            fields: self.summary.fields.iter().map(|(name, it)| (name.clone(), it.0.clone())).collect(),
+            origins: self.origins.clone(),
+            outline: outline::outline(run),
+            timeline: timeline::timeline(run),
+            expected_first_seen: sighting::first_sighting(run),
+            partner: None,
+            siblings: Vec::new(),
+            labels: Vec::new(),
+            live: self.number.is_none(),
+        }
     }
 }
 

@@ -20,7 +20,7 @@ impl Study {
     }
 }
 
-fn step_view(root: &Run, step: &Step, path: &StepPath) -> StepView {
+pub fn step_view(root: &Run, step: &Step, path: &StepPath) -> StepView {
     let run = path.parent().and_then(|parent| root.nested(&parent)).unwrap_or(root);
     let passages = step.passages(path).into_iter();
     let passages: HashMap<_, _> =

@@ -218,7 +218,7 @@ fn exports_have_a_column_for_each_field_and_pages_have_none() {
     assert!(export(ExportFormat::Jsonl).contains(r#""field.flags":"mine""#));
     let pair = PageSubject::Diff { a: bench.only("sample:1").id, b: bench.only("sample:2").id };
     for subject in [PageSubject::Runs { query }, pair] {
-        bench.export_page(&subject, "__FATHOM_DATA__", &path).unwrap();
+        bench.export_page(&subject, None, "__FATHOM_DATA__", &path).unwrap();
         let page = fs::read_to_string(&path).unwrap();
         assert!(page.contains("\"answer\":\"b\"") && !page.contains("tide"), "{page}");
     }

@@ -1,5 +1,8 @@
-use fathom_study::story::{HIDDEN, Slide};
-use fathom_study::{Address, FigureKind, NewLabel, PageSubject, SlideRequest};
+use fathom_study::redact::HIDDEN;
+use fathom_study::story::Slide;
+use fathom_study::{
+    Address, ExportContent, ExportFormat, ExportRequest, FigureKind, NewLabel, PageSubject, SlideRequest,
+};
 
 use super::*;
 
@@ -22,9 +25,9 @@ fn private_pair() -> (Bench, [String; 2]) {
 }
 
 /// The data of an exported page.
-fn page(bench: &Bench, subject: PageSubject) -> String {
+pub(super) fn page(bench: &Bench, subject: PageSubject) -> String {
     let path = bench.path("page.html");
-    bench.export_page(&subject, "<script>__FATHOM_DATA__</script>", &path).unwrap();
+    bench.export_page(&subject, None, "<script>__FATHOM_DATA__</script>", &path).unwrap();
     let page = std::fs::read_to_string(path).unwrap();
     let data = page.strip_prefix("<script>").unwrap().strip_suffix("</script>").unwrap();
     assert!(!data.contains('<'));
@@ -72,7 +75,7 @@ fn a_page_of_runs_holds_nothing_private() {
         assert_lacks(&bench, &page(&bench, subject), &[]);
     }
     let nothing = PageSubject::Runs { query: "depth:9".into() };
-    assert!(bench.export_page(&nothing, "__FATHOM_DATA__", &bench.path("none.html")).is_err());
+    assert!(bench.export_page(&nothing, None, "__FATHOM_DATA__", &bench.path("none.html")).is_err());
 }
 
 #[test]
@@ -82,4 +85,12 @@ fn a_typed_key_is_blanked_whatever_its_form() {
     assert!(page(&bench, runs()).contains(key));
     bench.set_key(&Address { provider: Some("mistral".into()), base_url: None }, key, false).unwrap();
     assert_lacks(&bench, &page(&bench, runs()), &[key]);
+
+    for format in [ExportFormat::Csv, ExportFormat::Jsonl] {
+        let (content, path) = (Some(ExportContent::Calls), bench.path("calls"));
+        let request = ExportRequest { format, content, query: String::new(), author: None, examples: None };
+        bench.export(&request, &path).unwrap();
+        let rows = std::fs::read_to_string(path).unwrap();
+        assert!(rows.contains("[hidden]: {context}") && !rows.contains(key), "{rows}");
+    }
 }

@@ -3,6 +3,7 @@
 mod drafting;
 mod hiding;
 mod keeping;
+mod secrets;
 mod truth;
 
 use fathom_study::StorySubject;

@@ -1,0 +1,86 @@
+//! Addresses that are not for the public, and the passwords in them.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use url::{Host, Url};
+
+use super::looks::is_placeholder;
+use super::{Match, pattern};
+use crate::SecretKind;
+
+/// Names that only a private network resolves, and services that give each customer a host.
+const PRIVATE_HOSTS: [&str; 17] = [
+    ".local",
+    ".localhost",
+    ".localdomain",
+    ".internal",
+    ".intranet",
+    ".lan",
+    ".corp",
+    ".svc",
+    ".ts.net",
+    ".openai.azure.com",
+    ".cognitiveservices.azure.com",
+    ".endpoints.huggingface.cloud",
+    ".modal.run",
+    ".proxy.runpod.net",
+    ".trycloudflare.com",
+    ".ngrok.io",
+    ".ngrok-free.app",
+];
+/// A model's API on any other host that is not called `api` is someone's own server.
+const PUBLIC_APIS: [&str; 4] = ["openrouter.ai", "googleapis.com", "huggingface.co", "github.com"];
+
+/// Every address in order, and what is private of them.
+pub(super) fn find(text: &str) -> (Vec<Range<usize>>, Vec<Match>) {
+    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+        let login = r#"(?:[^\s:/@"']*:(?<password>[^\s"'/]+|[^\s"'/@][^\s"'@]*)@)"#;
+        let rest = r#"[!#-&(-;=?-\[\]-_a-z~\p{L}\p{N}]*[\w/=]"#;
+        pattern(&format!(
+            r"(?<scheme>[A-Za-z][A-Za-z0-9+]{{1,20}})://{login}?(?<rest>{rest})|(?-u:\b)www\.{rest}"
+        ))
+    });
+    let (mut addresses, mut private) = (Vec::new(), Vec::new());
+    for found in ADDRESS.captures_iter(text) {
+        let whole = found.get_match().range();
+        addresses.push(whole.clone());
+        let Some(scheme) = found.name("scheme") else { continue };
+        // After a port, an `@` belongs to the path.
+        let is_port = |it: &str| it.split_once('/').is_some_and(|(port, _)| port.parse::<u16>().is_ok());
+        let password = found.name("password").filter(|it| !is_port(it.as_str()));
+        let secret = password.filter(|it| !is_placeholder(it.as_str()));
+        private.extend(secret.map(|it| Match::credential(whole.start, it.range())));
+        if password.is_some() || is_private(scheme.as_str(), &text[whole.clone()]) {
+            private.push(Match::new(SecretKind::Address, whole));
+        }
+    }
+    (addresses, private)
+}
+
+fn is_private(scheme: &str, address: &str) -> bool {
+    // A word may have run into the scheme.
+    let is_web =
+        ["http", "https", "ftp", "git", "irc", "wss"].iter().any(|web| scheme.to_lowercase().ends_with(web));
+    let Ok(url) = Url::parse(address) else { return false };
+    let is_model_api =
+        ["/v1", "/v1/messages", "/v1/models", "/completions", "/v1/embeddings", "/v1/responses"]
+            .iter()
+            .any(|end| url.path().trim_end_matches('/').ends_with(end));
+    match url.host() {
+        _ if !url.username().is_empty() => true,
+        // A harness may name things as `artifact://rows`.
+        _ if !is_web => address.split_once("://").is_some_and(|(_, rest)| rest.contains(['.', '/', ':'])),
+        Some(Host::Domain(host)) => {
+            let is_public_api = host.split(['.', '-']).any(|it| it == "api")
+                || PUBLIC_APIS.iter().any(|it| host.ends_with(it));
+            host == "localhost"
+                || (!host.contains('.') && (url.port().is_some() || url.path().len() > 1))
+                || PRIVATE_HOSTS.iter().any(|it| host.ends_with(it))
+                || (is_model_api && !is_public_api)
+        }
+        Some(Host::Ipv4(ip)) => ip.is_private() || ip.is_loopback() || url.port().is_some() || is_model_api,
+        _ => true,
+    }
+}

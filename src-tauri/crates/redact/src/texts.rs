@@ -1,0 +1,146 @@
+//! The texts of a value. Each type names all its fields, so one that is added does not compile until it is sorted.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use fathom_report::{Axis, Chart, Figure, Line, Series};
+use fathom_trace::text::Segment;
+use fathom_trace::{
+    Cell, Context, ContextSize, Expected, FieldValue, Run, RunSummary, Sample, Settings, Step, SubCall,
+    Variable,
+};
+
+/// Takes one text, in parts if a highlight splits it.
+pub type Visit<'a> = &'a mut dyn FnMut(&mut [&mut String]);
+
+pub trait Texts {
+    /// Every text that may come from a log or from the user.
+    fn visit_texts(&mut self, visit: Visit);
+}
+
+pub(crate) fn joined<'a>(parts: &'a [&mut String]) -> Cow<'a, str> {
+    match parts {
+        [only] => Cow::Borrowed(only),
+        _ => parts.iter().map(|part| part.as_str()).collect(),
+    }
+}
+
+/// Implements [`Texts`] for structs. The fields after `except` hold numbers, or ids and words of Fathom's own.
+#[macro_export]
+macro_rules! texts {
+    ($($name:ident { $($field:ident),* } $(except { $($plain:ident),* })?;)*) => {$(
+        impl $crate::Texts for $name {
+            fn visit_texts(&mut self, visit: $crate::Visit) {
+                let Self { $($field,)* $($($plain: _,)*)? } = self;
+                $($crate::Texts::visit_texts($field, visit);)*
+            }
+        }
+    )*};
+}
+
+impl Texts for String {
+    fn visit_texts(&mut self, visit: Visit) {
+        visit(&mut [self]);
+    }
+}
+
+impl Texts for Vec<Segment> {
+    fn visit_texts(&mut self, visit: Visit) {
+        visit(&mut Vec::from_iter(self.iter_mut().map(|segment| &mut segment.text)));
+    }
+}
+
+impl<T: Texts> Texts for Vec<T> {
+    fn visit_texts(&mut self, visit: Visit) {
+        self.iter_mut().for_each(|item| item.visit_texts(visit));
+    }
+}
+
+impl<T: Texts> Texts for Option<T> {
+    fn visit_texts(&mut self, visit: Visit) {
+        self.iter_mut().for_each(|item| item.visit_texts(visit));
+    }
+}
+
+impl<T: Texts> Texts for Box<T> {
+    fn visit_texts(&mut self, visit: Visit) {
+        (**self).visit_texts(visit);
+    }
+}
+
+impl<A: Texts, B: Texts> Texts for (A, B) {
+    fn visit_texts(&mut self, visit: Visit) {
+        self.0.visit_texts(visit);
+        self.1.visit_texts(visit);
+    }
+}
+
+impl<T: Texts> Texts for BTreeMap<String, T> {
+    fn visit_texts(&mut self, visit: Visit) {
+        let mut pairs = Vec::from_iter(std::mem::take(self));
+        pairs.visit_texts(visit);
+        self.extend(pairs);
+    }
+}
+
+impl Texts for serde_json::Value {
+    fn visit_texts(&mut self, visit: Visit) {
+        match self {
+            Self::String(text) => text.visit_texts(visit),
+            Self::Array(items) => items.visit_texts(visit),
+            Self::Object(members) => members.values_mut().for_each(|value| value.visit_texts(visit)),
+            Self::Null | Self::Bool(_) | Self::Number(_) => {}
+        }
+    }
+}
+
+impl Texts for FieldValue {
+    fn visit_texts(&mut self, visit: Visit) {
+        self.0.visit_texts(visit);
+    }
+}
+
+impl Texts for Settings {
+    fn visit_texts(&mut self, visit: Visit) {
+        self.values_mut().for_each(|value| value.visit_texts(visit));
+    }
+}
+
+texts! {
+    Run { sample, settings, fields, served_by, system_prompt, steps, answer, ending_detail }
+        except { protocol, harness, ending, score, seconds, usage, half_usage, charge, usage_calls, parent };
+    Sample { id, dataset, question, context, context_size, expected };
+    Context { text } except { is_json };
+    ContextSize { chunks } except { chars };
+    Expected { text, values };
+    Step { speaker, caption, note, thinking, message, cells, feedback, answer, timestamp }
+        except { voice, forced, is_missing, seconds, clock, usage, charge, confidence, record };
+    Cell { tool, code, stdout, stderr, changed, calls } except { output_is_missing, seconds };
+    Variable { name, value } except { is_new };
+    SubCall { model, prompt, response, error, nested } except { seconds, started, usage, charge, batch_of };
+    RunSummary {
+        source, dataset, sample, experiment, model, method, question, answer, expected, score_field, flags, labels,
+        fields
+    } except {
+        id, position, depth, max_steps, deepest_level, nested_run_count, step_count, sub_call_count, score,
+        score_basis, logged_score, own_score, scorer, ending, seconds, input_tokens, output_tokens, token_basis,
+        tokens_omit_root, sample_key, pairing, parent, scripted, corrected, replaced, replaced_by
+    };
+
+    Figure { title, notes, chart };
+    Axis { title } except { unit };
+    Series { name } except { colour };
+    Line { series } except { dashed, points, intervals };
+}
+
+impl Texts for Chart {
+    fn visit_texts(&mut self, visit: Visit) {
+        let texts: Vec<&mut dyn Texts> = match self {
+            Self::Bars { axis, groups, series, parts, bars: _ } => vec![axis, groups, series, parts],
+            Self::Strips { axis, groups, series, strips: _ } => vec![axis, groups, series],
+            Self::Scatter { x, y, groups, series, points: _ } => vec![x, y, groups, series],
+            Self::Lines { x, y, lines } => vec![x, y, lines],
+        };
+        texts.into_iter().for_each(|it| it.visit_texts(visit));
+    }
+}
