@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Key } from "selenium-webdriver";
+import { chooseFile } from "./support/file-dialog.js";
 import { call, run, step, writeLog } from "./support/logs.js";
 import { gate, repl, SANDBOX_PATIENCE, scriptedProvider } from "./support/provider.js";
 import { newWindow } from "./support/window.js";
@@ -20,7 +21,7 @@ function writePair(folder) {
   ]) {
     const steps = [
       step({
-        message: "I will read the lease.",
+        message: "I will read the lease. It is /srv/ada/lease.txt, with DB_PASSWORD=Summer2024!",
         code: "print(context[:80])",
         stdout: LEASE.slice(0, 80),
         locals: { context: LEASE },
@@ -92,6 +93,7 @@ test("stories", async (t) => {
     await openStory();
     assert.deepEqual(await slides(), edited);
     await app.see(".hidden-text li", "Zorblat");
+    await app.see(".hidden-text li", "places");
     await app.press("j");
     await seeSlide("Slide 2");
     assert.match(await valueOf(".speaker-notes textarea"), /Speak slowly$/);
@@ -104,6 +106,25 @@ test("stories", async (t) => {
     await app.see(".player h1", "Why █████ waited");
     await app.press(Key.RIGHT, Key.ESCAPE);
     await seeSlide("Slide 4");
+  });
+
+  await t.test("an export lists its blanks, and takes one more and one fewer", async () => {
+    const file = join(app.folder, "diff.html");
+    await openDiff();
+    await app.chord(Key.SHIFT, "x");
+    await app.see(".blanks li", "DB_PASSWORD=Su…4!2 places");
+    await app.click('.blanks [aria-label="Restore /srv/ada/lease.txt"]');
+    await app.see(".blanks [data-restored]");
+    await app.fill(".dialog input", `Zorblatt${Key.ENTER}`);
+    await app.see(".blanks li", "ZorblattNo match");
+    // Typed, with no Enter.
+    await app.fill(".dialog input", "zorblat");
+    await app.click(".dialog button", "Save…");
+    await chooseFile(app, "Export", file);
+    await app.see(".toast", "Saved diff.html");
+    const page = readFileSync(file, "utf8");
+    assert.ok(page.includes("It is /srv/ada/lease.txt, with DB_PASSWORD=█████"));
+    assert.doesNotMatch(page, /Zorblat|Summer/);
   });
 
   await t.test("a quote from a run opens its source, and Back returns to its slide", async () => {

@@ -27,7 +27,7 @@ export function Blanks({ blanks, onChange }: Props): ReactNode {
     <ul className="blanks">
       {blanks.slice(0, MOST_LISTED).map(({ id, kind, lead, text, places, is_restored: isRestored }) => (
         <li key={id} data-restored={isRestored || undefined}>
-          <span className="small muted">{KINDS[kind]}</span>
+          <span className="small muted">{isRestored ? "Restored" : KINDS[kind]}</span>
           <code className="clip" title={lead + text}>
             <span className="muted">{lead}</span>
             {text}

@@ -54,7 +54,7 @@ export function HiddenText({ draft, hiding, selected }: Props): ReactNode {
           <li key={text}>
             <button className="tag" title={`Show “${text}” again`} onClick={() => change(showText(text))}>
               <span className="clip">{text}</span>
-              {places.has(text) && <span className="muted">{counted(places.get(text) ?? 0, "place")}</span>}
+              {places.has(text) && <span className="muted">· {counted(places.get(text) ?? 0, "place")}</span>}
               <X />
             </button>
           </li>

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use url::{Host, Url};
 
-use super::looks::is_placeholder;
+use super::looks::{is_placeholder, is_words};
 use super::{Match, pattern};
 use crate::SecretKind;
 
@@ -57,6 +57,18 @@ pub(super) fn find(text: &str) -> (Vec<Range<usize>>, Vec<Match>) {
         }
     }
     (addresses, private)
+}
+
+/// The passwords of addresses that have no scheme: `ada:…@db`.
+pub(super) fn logins(text: &str) -> impl Iterator<Item = Match> {
+    static LOGIN: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(?:^|[\s"'=])[A-Za-z][A-Za-z0-9_.-]*:([^\s"'/]{6,})@[a-z]"#));
+    LOGIN.captures_iter(text).filter_map(|found| {
+        let password = found.get(1)?;
+        let is_secret = !is_words(password.as_str()) && !is_placeholder(password.as_str());
+        let is_mail = found[0].to_lowercase().contains("mailto:");
+        (is_secret && !is_mail).then(|| Match::credential(found.get_match().start(), password.range()))
+    })
 }
 
 fn is_private(scheme: &str, address: &str) -> bool {

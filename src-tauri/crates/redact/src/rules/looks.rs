@@ -7,6 +7,7 @@ use regex::Regex;
 use super::pattern;
 
 const LONGEST_WORD: usize = 24;
+const LONGEST_IN_CAPITALS: usize = 15;
 /// A longer number among words is part of a key.
 const LONGEST_DATE: usize = 8;
 /// Anything longer is a file in base64.
@@ -22,7 +23,7 @@ pub(crate) fn is_words(text: &str) -> bool {
         let length = part.chars().count();
         part.chars().all(char::is_alphabetic)
             && length <= LONGEST_WORD
-            && (capitals == length || capitals <= length.div_ceil(4))
+            && ((capitals == length && length <= LONGEST_IN_CAPITALS) || capitals <= length.div_ceil(4))
     };
     let is_number = |part: &str| {
         part.bytes().all(|it| it.is_ascii_digit()) && (part.len() <= LONGEST_DATE || part.len() == text.len())

@@ -44,18 +44,25 @@ pub(crate) fn matches(text: &str) -> Vec<Match> {
     };
     // Links hold paths and random ids of their own.
     found.extend(paths::unix(&plain).chain(random(&plain)).filter(|it| !is_in_link(it)));
-    found.extend(paths::windows(text).chain(private_keys(&plain)).chain(named::find(&plain)));
+    found.extend(
+        paths::windows(text)
+            .chain(private_keys(&plain))
+            .chain(addresses::logins(&plain))
+            .chain(named::find(&plain)),
+    );
     found.extend(services::find(&plain));
     found
 }
 
-/// Code prints `\n` and `\"` within a string. They become white space and a quote, and every offset stays.
+/// Code prints `\n` and `\"` within a string, and colour codes. They become white space or a quote, and every
+/// offset stays.
 fn without_escapes(text: &str) -> Cow<'_, str> {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\\+[nrt"']"#));
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\\+[nrt"']|\x1b\[[0-9;]*m"#));
     ESCAPE.replace_all(text, |found: &Captures| {
         let (slashes, last) = found[0].split_at(found[0].len() - 1);
         match last {
             "\"" | "'" => last.to_owned() + &" ".repeat(slashes.len()),
+            "m" => " ".repeat(found[0].len()),
             _ => "\n".repeat(found[0].len()),
         }
     })

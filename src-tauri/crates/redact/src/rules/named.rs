@@ -12,17 +12,18 @@ const LONGEST_NAME: usize = 60;
 
 /// The end of a name, and what sets its value apart.
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    let ends = "pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?|cookie|sig(?:nature)?|bearer";
+    let ends = "pass(?:word|wd|phrase)?|pwd?|secret|token|key|credentials?|auth(?:orization)?|cookie|sig(?:nature)?|bearer";
     let marks = r#"["'`\]*]{0,3}[ \t]*(?:=>|:=|==?|:)\**|["'] *,|>|[ \t]+is:?[ \t]|[ \t]"#;
-    pattern(&format!(r"(?i-u)(?:{ends})(?<mark>{marks})[ \t]*(?<scheme>(?:bearer|basic|token) +)?"))
+    pattern(&format!(
+        r"(?i-u)(?:{ends})(?<suffix>(?-i:_[A-Z0-9]{{1,12}}))??(?<mark>{marks})[ \t]*(?<scheme>(?:bearer|basic|token) +)?"
+    ))
 });
 static VALUE: LazyLock<Regex> = LazyLock::new(|| {
     let quoted = ['"', '\'', '`'].map(|mark| format!(r"[bfru]?{mark} *([^{mark}\n]+){mark}")).join("|");
-    pattern(&format!(r#"^(?:{quoted}|["'`]? *(?<bare>[!#-&(-_a-~]+))"#))
+    pattern(&format!(r#"^(?:{quoted}|["'`]? *(?<bare>[!#-&(-_a-~\p{{Latin}}\p{{Cyrillic}}]+))"#))
 });
 
 /// How much a name says.
-#[derive(PartialEq)]
 enum Name {
     /// Any value is secret.
     Credential,
@@ -42,11 +43,18 @@ fn secret(text: &str, found: &Captures) -> Option<Match> {
     let (name, mark, before) = (&text[start..mark.start()], mark.as_str(), &text[..start]);
     let is_assigned = mark.contains([':', '=']) && !mark.contains("is");
     let is_set_apart = match mark.trim() {
-        "" => name.starts_with("--") || name.eq_ignore_ascii_case("bearer"),
+        "" => name.starts_with("--") || ["bearer", "password"].contains(&&*name.to_lowercase()),
         ">" => before.ends_with('<'),
         _ => true,
     };
-    let kind = kind(name, before, mark, found.name("scheme").is_some()).filter(|_| is_set_apart)?;
+    let stem = &name[..name.len() - found.name("suffix").map_or(0, |it| it.len())];
+    let kind = match kind(stem, before, mark, found.name("scheme").is_some()).filter(|_| is_set_apart)? {
+        kind if stem == name => kind,
+        // `API_KEY_2` holds a key, and `PASSWORD_LENGTH` does not.
+        Name::Credential => Name::Ambiguous(8),
+        Name::Ambiguous(_) => return None,
+    };
+    let is_prose = !name.starts_with("--") && matches!(mark.trim(), "" | "is" | "is:");
     let (bytes, is_quoted) = value(text, after, before.ends_with(['?', '&']))?;
     let (value, rest) = (&text[bytes.clone()], &text[bytes.end..]);
     let is_secret = match kind {
@@ -54,12 +62,10 @@ fn secret(text: &str, found: &Captures) -> Option<Match> {
         // The shell's working directory.
         _ if name.ends_with("PWD") && value.starts_with('/') => false,
         Name::Ambiguous(least) => value.len() >= least && is_generated(value),
-        Name::Credential if !is_assigned && !is_quoted && mark.trim().starts_with("is") => {
-            value.len() >= 6 && !is_words(value)
-        }
+        Name::Credential if is_prose && !is_quoted => value.len() >= 6 && is_generated(value),
         Name::Credential if !is_words(value) => value.len() >= 4,
         // A plain word may be prose that goes on, or a variable.
-        Name::Credential if is_quoted => is_assigned && value.len() >= 4,
+        Name::Credential if is_quoted => (is_assigned || mark.contains("is")) && value.len() >= 4,
         Name::Credential => {
             let ends_line = rest.trim_start_matches([' ', '\r']).chars().next().is_none_or(|it| it == '\n');
             let is_tight = matches!(mark, "=" | " " | ">") && !rest.starts_with([',', ')']);
@@ -75,7 +81,7 @@ fn kind(name: &str, before: &str, mark: &str, has_scheme: bool) -> Option<Name> 
             "(?:api|access|secret|private|account|subscription|license|encryption|signing|master)[ _-]?key";
         let tokens = "(?:access|auth|api|bearer|refresh|session|bot|hf|github)[_-]?token";
         pattern(&format!(
-            "(?i)(?:pass(?:word|wd|phrase)|pwd|[a-z0-9][_-]pass|{keys}|{tokens}|[a-z0-9][_-]secret)$"
+            "(?i)(?:pass(?:word|wd|phrase)|pwd|[a-z0-9][_-](?:pass|pw)|{keys}|{tokens}|[a-z0-9][_-]secret)$"
         ))
     });
     let lower = name.to_lowercase();
@@ -90,7 +96,7 @@ fn kind(name: &str, before: &str, mark: &str, has_scheme: bool) -> Option<Name> 
         }
         _ if has_scheme => Name::Ambiguous(8),
         "secret" | "pass" if is_setting => Name::Ambiguous(6),
-        _ if lower.ends_with("pass") => return None,
+        _ if lower.ends_with("pass") || lower.ends_with("pw") => return None,
         _ if lower.ends_with("key") && !is_in_link && !name.ends_with("_KEY") => Name::Ambiguous(32),
         _ if lower.ends_with("sig") || lower.ends_with("signature") => {
             is_in_link.then_some(Name::Ambiguous(16))?

@@ -115,7 +115,11 @@ fn in_real_logs_no_expected_answer_and_no_public_link_is_blanked() {
             let redactor = Redactor::new(&Secrets::in_run(&run, &summary), &Hiding::default()).unwrap();
             let passages = run.passages();
             let own = BTreeSet::from_iter(
-                passages.iter().flat_map(|it| link.find_iter(it.text)).map(|it| it.as_str()).filter(|it| !it.contains(".local/")),
+                passages
+                    .iter()
+                    .flat_map(|it| link.find_iter(it.text))
+                    .map(|it| it.as_str())
+                    .filter(|it| !it.contains(".local/")),
             );
             for text in own.iter().copied().chain(summary.expected.as_deref()) {
                 let mut shown = text.to_owned();
