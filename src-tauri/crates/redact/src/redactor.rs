@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::rules::looks::is_words;
+use crate::rules::looks::{is_words, parts};
 use crate::texts::joined;
 use crate::{Secret, SecretKind, Secrets, Texts, cuts};
 
@@ -102,7 +102,7 @@ impl Redactor {
         let entries = Vec::from_iter(secrets.iter().map(entry));
         let mut pieces = FxHashMap::default();
         for (at, Entry { secret, .. }) in entries.iter().enumerate().filter(|(_, it)| it.is_credential()) {
-            pieces.extend(secret.text.as_bytes().array_windows().map(|piece| (*piece, at)));
+            pieces.extend(telling_pieces(&secret.text).map(|piece| (piece, at)));
         }
         let patterns = entries.iter().map(|it| it.needed_lead().to_owned() + &it.secret.text);
         let found = AhoCorasick::new(patterns).expect("no more patterns than memory holds");
@@ -209,17 +209,15 @@ impl Redactor {
     fn piece_places(&self, text: &str) -> Vec<Place> {
         let mut places: Vec<Place> = Vec::new();
         let windows = text.as_bytes().array_windows().enumerate().take_while(|_| !self.pieces.is_empty());
-        for (start, entry) in windows.filter_map(|(at, piece)| Some((at, *self.pieces.get(piece)?))) {
+        for (start, entry) in windows.filter_map(|(at, piece)| {
+            Some((at, *self.pieces.get(&piece.map(|it: u8| it.to_ascii_lowercase()))?))
+        }) {
             let bytes = text.floor_char_boundary(start)..text.ceil_char_boundary(start + PIECE);
             match places.last_mut().filter(|last| last.bytes.end > bytes.start) {
                 Some(last) => last.bytes.end = bytes.end,
                 None => places.push(Place { bytes, entry }),
             }
         }
-        // A password may hold a word, which is no secret elsewhere.
-        let is_common =
-            |piece: &str| piece.len() < 2 * PIECE && is_words(piece.trim_matches(['!', ':', ',']));
-        places.retain(|place| !is_common(&text[place.bytes.clone()]));
         places
     }
 }
@@ -240,4 +238,18 @@ fn is_chance(text: &str, fragment: &Range<usize>, kind: SecretKind) -> bool {
         || text[fragment.end..].starts_with(char::is_alphanumeric);
     let is_a_paths_word = kind < SecretKind::Credential && !text[fragment.clone()].contains('/');
     kind != SecretKind::Hidden && fragment.len() < PIECE && (is_within_a_word || is_a_paths_word)
+}
+
+/// In lower case, as names of conditions are. A prefix or a word in it, such as `sk-proj-`, is no secret elsewhere.
+fn telling_pieces(credential: &str) -> impl Iterator<Item = [u8; PIECE]> {
+    let mut is_generated = vec![false; credential.len()];
+    parts(credential)
+        .filter(|it| !is_words(&credential[it.clone()]))
+        .for_each(|it| is_generated[it].fill(true));
+    let pieces = credential.as_bytes().array_windows::<PIECE>().enumerate();
+    let telling = pieces.filter(move |(at, piece)| {
+        let is_word = piece.iter().all(u8::is_ascii_lowercase) && credential.len() < 3 * PIECE;
+        is_generated[*at..at + PIECE].contains(&true) && !is_word
+    });
+    telling.map(|(_, piece)| piece.map(|it| it.to_ascii_lowercase()))
 }

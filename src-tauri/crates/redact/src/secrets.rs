@@ -52,7 +52,7 @@ impl Secrets {
         for (name, value) in
             settings.chain(summary.fields.iter().map(|(name, value)| (name.as_str(), &value.0)))
         {
-            found.look_in(&format!("{name}: \"{value}\""));
+            found.look_in_setting(name, value);
         }
         if let Some(expected) = &run.sample.expected {
             let answers = found.0.values_mut().filter(|secret| is_asked_for(secret, expected));
@@ -75,6 +75,10 @@ impl Secrets {
     pub fn look_in(&mut self, text: &str) {
         let secret = |it: rules::Match| Secret::new(it.kind, &text[it.lead..it.bytes.start], &text[it.bytes]);
         self.extend(rules::matches(text).into_iter().map(secret));
+    }
+
+    pub fn look_in_setting(&mut self, name: &str, value: &str) {
+        self.look_in(&format!("{name}: \"{value}\""));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Secret> {

@@ -73,13 +73,21 @@ impl<'a> Tally<'a> {
         let mut blanks = Vec::from_iter(listed.map(|(it, places)| Blank {
             id: it.secret.id.clone(),
             kind: it.secret.kind,
-            lead: fathom_trace::text::one_line(&it.secret.lead, 40),
-            text: if it.is_credential() { ends_of(&it.secret.text) } else { it.secret.text.clone() },
+            lead: it.secret.lead.replace(char::is_whitespace, " "),
+            text: if it.is_credential() { ends_of(&it.secret.text) } else { self.shortened(&it.secret) },
             places,
             is_restored: it.is_shown,
         }));
         blanks.sort_by(|a, b| (Reverse(a.kind), &a.lead, &a.text).cmp(&(Reverse(b.kind), &b.lead, &b.text)));
         blanks
+    }
+
+    /// An address may hold a password.
+    fn shortened(&self, secret: &Secret) -> String {
+        let entries = if secret.kind == SecretKind::Address { &self.redactor.entries[..] } else { &[] };
+        let credentials = entries.iter().filter(|it| it.is_credential());
+        credentials
+            .fold(secret.text.clone(), |text, it| text.replace(&it.secret.text, &ends_of(&it.secret.text)))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use fathom_report::{Axis, Chart, Figure, Line, Series};
+use fathom_report::{Axis, Block, Chart, Figure, Line, Series, Table, Value};
 use fathom_trace::text::Segment;
 use fathom_trace::{
     Cell, Context, ContextSize, Expected, FieldValue, Run, RunSummary, Sample, Settings, Step, SubCall,
@@ -127,6 +127,7 @@ texts! {
         tokens_omit_root, sample_key, pairing, parent, scripted, corrected, replaced, replaced_by
     };
 
+    Table { columns, rows };
     Figure { title, notes, chart };
     Axis { title } except { unit };
     Series { name } except { colour };
@@ -142,5 +143,24 @@ impl Texts for Chart {
             Self::Lines { x, y, lines } => vec![x, y, lines],
         };
         texts.into_iter().for_each(|it| it.visit_texts(visit));
+    }
+}
+
+impl Texts for Block {
+    fn visit_texts(&mut self, visit: Visit) {
+        match self {
+            Self::Heading(_, text) | Self::Paragraph(text) => text.visit_texts(visit),
+            Self::Table(rows) => rows.visit_texts(visit),
+            Self::Facts(facts) => facts.visit_texts(visit),
+            Self::Quote(caption, text) => [caption, text].into_iter().for_each(|it| it.visit_texts(visit)),
+        }
+    }
+}
+
+impl Texts for Value {
+    fn visit_texts(&mut self, visit: Visit) {
+        if let Self::Text(text) = self {
+            text.visit_texts(visit);
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The secrets in runs, which neither other people nor models are given.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, Weak};
@@ -47,6 +48,21 @@ impl Study {
             locked(&self.secrets.0).put(summary.id.clone(), (run_now, secrets.clone()));
             secrets
         })
+    }
+
+    /// Figures and tables name conditions by their settings, cut short. Of a path, its last part is left to name them by.
+    pub(crate) fn secrets_in_conditions(&self) -> Result<Secrets> {
+        let ([all], mut found) = (self.select([""])?, Secrets::default());
+        let settings = BTreeSet::from_iter(all.experiment.conditions.iter().flat_map(|it| &it.settings));
+        settings.into_iter().for_each(|(name, value)| found.look_in_setting(name, value));
+        let mut secrets = Secrets::default();
+        secrets.extend(found.into_iter().map(
+            |it| match it.text.trim_end_matches('/').rsplit_once(['/', '\\']) {
+                Some((folder, _)) if it.kind == SecretKind::Path => Secret::new(it.kind, "", folder),
+                _ => it,
+            },
+        ));
+        Ok(secrets)
     }
 
     /// For other people.

@@ -33,7 +33,7 @@ pub(super) fn export(
         true => shell.study.review_page(subject, Some(&hiding))?,
         false => shell.study.export_page(subject, Some(&hiding), host.page, path)?,
     };
-    let (file, title) = (path.display().to_string(), format!("“{}”", review.title));
+    let (file, title) = (path.display().to_string(), format!("“{}”", review.title.trim_matches(['“', '”'])));
     if shell.json {
         let written = (!blanking.dry_run).then_some(title);
         return Ok(shell
@@ -53,7 +53,10 @@ pub(super) fn restorable(shell: &Shell, subject: &PageSubject, hiding: &Hiding, 
     let refusal = match blanks.into_iter().find(|blank| blank.id == id.trim()) {
         Some(blank) if blank.kind != SecretKind::OwnKey => return Ok(blank),
         Some(_) => "That is one of your own keys, which no export holds.".to_owned(),
-        None => format!("Nothing that is blanked has the id “{}”. --dry-run lists them.", one_line(id, 40)),
+        None => format!(
+            "Nothing that is blanked has the id “{}”. Exporting with --dry-run lists them.",
+            one_line(id, 40)
+        ),
     };
     Err(Failure::Failed(refusal))
 }

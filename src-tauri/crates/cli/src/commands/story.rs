@@ -26,6 +26,10 @@ pub(super) fn run(shell: &Shell, command: &Story, host: &Host) -> Result {
         Story::Show { story } => show(shell, study.story(story)?),
         Story::Hide { story, text } => {
             let mut saved = study.story(story)?;
+            if saved.story.restored.contains(text) {
+                saved.story.restored.retain(|id| id != text);
+                return shell.tell(&study.save_story(saved)?, "That text is blanked again.");
+            }
             saved.story.hidden_text.push(text.clone());
             let saved = study.save_story(saved)?;
             let only = Hiding { hidden_text: vec![text.clone()], restored: Vec::new() };

@@ -121,9 +121,14 @@ where
 /// Breaks at the limit.
 fn add_parts(leaves: &mut Vec<Leaf>, at: usize, parts: usize, lists: Lists) -> ControlFlow<()> {
     let is_holder = |json: &Json| json.is_object() || json.is_array();
-    let Some(json) = leaves[at].json().filter(is_holder).filter(|_| parts < MAX_NAME_PARTS) else {
+    let Some(json) = leaves[at].json().filter(is_holder) else { return Continue(()) };
+    if parts >= MAX_NAME_PARTS {
+        // Its members get no names, so it is kept as one text.
+        if json.is_object() {
+            leaves[at].value = Value::Text(json.text().into());
+        }
         return Continue(());
-    };
+    }
     let holder = leaves[at].clone();
     let inner: Vec<(String, Json, usize)> = if json.is_object() {
         json.object().0.into_iter().map(|(name, value)| (name, value, holder.item)).collect()

@@ -1,12 +1,13 @@
 //! Addresses that are not for the public, and the passwords in them.
 
+use std::net::Ipv4Addr;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
 use url::{Host, Url};
 
-use super::looks::{is_placeholder, is_words};
+use super::looks::{is_long_and_mixed, is_placeholder, is_words};
 use super::{Match, pattern};
 use crate::SecretKind;
 
@@ -52,11 +53,51 @@ pub(super) fn find(text: &str) -> (Vec<Range<usize>>, Vec<Match>) {
         let password = found.name("password").filter(|it| !is_port(it.as_str()));
         let secret = password.filter(|it| !is_placeholder(it.as_str()));
         private.extend(secret.map(|it| Match::credential(whole.start, it.range())));
-        if password.is_some() || is_private(scheme.as_str(), &text[whole.clone()]) {
+        let address = &text[whole.clone()];
+        if address.contains("hooks.") || address.contains("/webhook") {
+            private.extend(with_token(text, whole));
+        } else if password.is_some() || is_private(scheme.as_str(), address) {
+            // A token may stand where the user's name belongs.
+            let login = address.find('@').map(|end| whole.start..whole.start + end);
+            private.extend(login.into_iter().flat_map(|login| tokens(text, login)));
             private.push(Match::new(SecretKind::Address, whole));
         }
     }
     (addresses, private)
+}
+
+/// An address that holds a token is private, and the token a credential. The rest of it is in many a public link.
+pub(super) fn with_token(text: &str, address: Range<usize>) -> Vec<Match> {
+    let mut found = Vec::from_iter(tokens(text, address.clone()));
+    found.extend((!found.is_empty()).then(|| Match::new(SecretKind::Address, address)));
+    found
+}
+
+fn tokens(text: &str, within: Range<usize>) -> impl Iterator<Item = Match> {
+    static PART: LazyLock<Regex> = LazyLock::new(|| pattern("[^/:@?&=.]+"));
+    let parts = PART.find_iter(&text[within.clone()]);
+    let tokens = parts.filter(|part| part.as_str().split(['-', '_']).any(is_long_and_mixed));
+    tokens
+        .map(move |it| Match::new(SecretKind::Credential, within.start + it.start()..within.start + it.end()))
+}
+
+/// Machines that are named with no scheme: `ada@login.uni.edu:runs`, `host='gpu7.cluster.local'`, `ADDR=10.0.0.5`.
+pub(super) fn hosts(text: &str) -> impl Iterator<Item = Match> {
+    static HOST: LazyLock<Regex> = LazyLock::new(|| {
+        let (name, user) = ("[A-Za-z0-9][A-Za-z0-9.-]*[A-Za-z0-9]", "[a-z_][A-Za-z0-9_.-]*@");
+        let forms = [
+            format!(r"(?:ssh|scp|sftp|rsync) [^\n]{{0,200}}?({user}{name})"),
+            format!(r#"(?i-u:host|hostname|addr|address)["']? *[:=] *["']?(?<named>{name})"#),
+        ];
+        pattern(&forms.join("|"))
+    });
+    let is_private = |host: &str| match host.parse::<Ipv4Addr>() {
+        Ok(ip) => ip.is_private(),
+        Err(_) => PRIVATE_HOSTS.iter().any(|it| host.ends_with(it)),
+    };
+    let hosts =
+        HOST.captures_iter(text).filter(move |it| it.name("named").is_none_or(|it| is_private(it.as_str())));
+    hosts.filter_map(|found| Some(Match::new(SecretKind::Address, found.iter().flatten().last()?.range())))
 }
 
 /// The passwords of addresses that have no scheme: `ada:…@db`.

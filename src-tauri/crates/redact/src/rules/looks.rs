@@ -1,5 +1,6 @@
 //! Whether a value looks written or generated.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -31,6 +32,12 @@ pub(crate) fn is_words(text: &str) -> bool {
     text.split([' ', '_', '-', '.', '/']).all(|part| is_word(part) || is_number(part))
 }
 
+/// The bytes of each run of letters and digits.
+pub(crate) fn parts(text: &str) -> impl Iterator<Item = Range<usize>> {
+    static PART: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\p{L}\p{N}]+"));
+    PART.find_iter(text).map(|part| part.range())
+}
+
 /// False if it is all words and numbers, which are blanked only beside their names.
 pub fn may_hold_secret(text: &str) -> bool {
     text.split_whitespace().any(|word| !is_words(word.trim_matches(|it: char| !it.is_alphanumeric())))
@@ -54,7 +61,7 @@ pub(super) fn is_placeholder(value: &str) -> bool {
 /// It has a prefix that model providers use, or a long stretch in which capitals, small letters and digits take turns.
 pub(super) fn is_key(token: &str) -> bool {
     static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?:^|[-_/])(?:sk|gsk|xai|hf|gh[oprsu]|github_pat|pplx|nvapi|tgp)[-_](.{16,})")
+        pattern(r"(?:^|[-_/])(?:sk|gsk|xai|hf|gh[oprsu]|github_pat|pplx|nvapi|tgp|lsv2)[-_](.{16,})")
     });
     let has_prefix =
         PREFIX.captures(token).is_some_and(|it| it[1].split(['-', '_', '/']).any(is_long_and_mixed));
@@ -62,7 +69,7 @@ pub(super) fn is_key(token: &str) -> bool {
     token.len() <= LONGEST_KEY && !is_id && (has_prefix || is_random(token))
 }
 
-fn is_long_and_mixed(part: &str) -> bool {
+pub(super) fn is_long_and_mixed(part: &str) -> bool {
     part.len() >= 12 && !is_words(part) && !is_placeholder(part)
 }
 

@@ -50,7 +50,13 @@ pub(crate) fn matches(text: &str) -> Vec<Match> {
             .chain(addresses::logins(&plain))
             .chain(named::find(&plain)),
     );
-    found.extend(services::find(&plain));
+    found.extend(addresses::hosts(&plain));
+    for key in services::find(&plain) {
+        match plain[key.bytes.clone()].contains("://") {
+            true => found.extend(addresses::with_token(&plain, key.bytes)),
+            false => found.push(key),
+        }
+    }
     found
 }
 

@@ -13,7 +13,12 @@ const LONGEST_NAME: usize = 60;
 /// The end of a name, and what sets its value apart.
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
     let ends = "pass(?:word|wd|phrase)?|pwd?|secret|token|key|credentials?|auth(?:orization)?|cookie|sig(?:nature)?|bearer";
-    let marks = r#"["'`\]*]{0,3}[ \t]*(?:=>|:=|==?|:)\**|["'] *,|>|[ \t]+is:?[ \t]|[ \t]"#;
+    let marks = [
+        r#": *(?:str|string) *=|["']?\n[ \t]+value:| provided:"#,
+        r#"["'`\]*]{0,3}[ \t]*(?:=>|:=|==?|:)\**"#,
+        r#"["'] *,|>|[ \t]+is:?[ \t]|[ \t]"#,
+    ]
+    .join("|");
     pattern(&format!(
         r"(?i-u)(?:{ends})(?<suffix>(?-i:_[A-Z0-9]{{1,12}}))??(?<mark>{marks})[ \t]*(?<scheme>(?:bearer|basic|token) +)?"
     ))
@@ -32,7 +37,23 @@ enum Name {
 }
 
 pub(super) fn find(text: &str) -> impl Iterator<Item = Match> {
-    NAME.captures_iter(text).filter_map(|found| secret(text, &found))
+    NAME.captures_iter(text).filter_map(|found| secret(text, &found)).chain(in_calls(text))
+}
+
+/// Passwords that only their place in a command or a call shows to be such.
+fn in_calls(text: &str) -> impl Iterator<Item = Match> {
+    static CALL: LazyLock<Regex> = LazyLock::new(|| {
+        let forms = [
+            r#"(?:mysql\w*|mariadb)(?: [^\n]{0,200}?)? -p["']?([^\s"']{4,})"#,
+            r#"(?:sshpass|login|mongo\w*)(?: [^\n]{0,200}?)? -p +["']?([^\s"']{4,})"#,
+            r#"(?:[Aa]uth=?|login)\(["'][^"'\n]+["'], *["']([^"'\n]{4,})["']"#,
+        ];
+        pattern(&forms.join("|"))
+    });
+    CALL.captures_iter(text).filter_map(|found| {
+        let password = found.iter().flatten().last().filter(|it| !is_placeholder(it.as_str()))?;
+        Some(Match::credential(found.get_match().start(), password.range()))
+    })
 }
 
 fn secret(text: &str, found: &Captures) -> Option<Match> {
@@ -48,11 +69,13 @@ fn secret(text: &str, found: &Captures) -> Option<Match> {
         _ => true,
     };
     let stem = &name[..name.len() - found.name("suffix").map_or(0, |it| it.len())];
-    let kind = match kind(stem, before, mark, found.name("scheme").is_some()).filter(|_| is_set_apart)? {
-        kind if stem == name => kind,
+    let kind_of = |name| kind(name, before, mark, found.name("scheme").is_some()).filter(|_| is_set_apart);
+    let kind = match (kind_of(name), kind_of(stem)) {
+        (kind, _) if stem == name => kind?,
+        (Some(Name::Credential), _) => Name::Credential,
         // `API_KEY_2` holds a key, and `PASSWORD_LENGTH` does not.
-        Name::Credential => Name::Ambiguous(8),
-        Name::Ambiguous(_) => return None,
+        (_, Some(Name::Credential)) => Name::Ambiguous(8),
+        (kind, _) => kind.filter(|_| name.ends_with("_KEY") || name.ends_with("_TOKEN"))?,
     };
     let is_prose = !name.starts_with("--") && matches!(mark.trim(), "" | "is" | "is:");
     let (bytes, is_quoted) = value(text, after, before.ends_with(['?', '&']))?;
@@ -96,6 +119,7 @@ fn kind(name: &str, before: &str, mark: &str, has_scheme: bool) -> Option<Name> 
         }
         _ if has_scheme => Name::Ambiguous(8),
         "secret" | "pass" if is_setting => Name::Ambiguous(6),
+        "pass" => Name::Ambiguous(8),
         _ if lower.ends_with("pass") || lower.ends_with("pw") => return None,
         _ if lower.ends_with("key") && !is_in_link && !name.ends_with("_KEY") => Name::Ambiguous(32),
         _ if lower.ends_with("sig") || lower.ends_with("signature") => {

@@ -36,6 +36,11 @@ fn a_value_goes_when_its_name_says_that_it_is_secret() {
         "machine db login ada password ⟦hunter22⟧",
         "DB_PW=⟦größe-9x⟧",
         "curl -u ⟦ada:hunter22⟧ and root:⟦hunter33⟧@tcp(db:3306)",
+        "mysql -u root -p⟦pWs4YJvC⟧ evals; docker login -u bob -p ⟦5zuAPvbJ⟧ example.org",
+        "api_key: str = \"⟦bf4acbb4cea05bc1⟧\"\nget(url, auth=('bob', '⟦NNM8dI86⟧'))",
+        "- name: API_TOKEN\n  value: ⟦50b665de8e5b40e1⟧\nsmtp:\n  pass: ⟦SgsOR0h1y6Ik⟧",
+        "Incorrect API key provided: ⟦7ca7c167bcdac5cd⟧.",
+        "SECRET_KEY = '⟦django-insecure-=b!w&d4n_ayh69&h=3)64o⟧'",
         "JWT_SECRET=⟦supersecretvalue⟧",
         "Authorization: Bearer ⟦abc.def.0123456789xy⟧",
         "Authorization: Basic ⟦YWRhOmh1bnRlcjIy⟧",
@@ -87,6 +92,9 @@ fn private_addresses_and_paths_go() {
         r#"File "⟦/home/some one/run.py⟧", line 3"#,
         "open(⟦/lustre/alice/p/a.txt⟧), ⟦/anyroot/alice/b⟧ and ⟦~/runs/today⟧.",
         "\x1b[1m⟦/gpfs/alice/p⟧\x1b[0m",
+        "⟦/Users/jo/Library/Application Support/x/a.db⟧ and /usr/bin/env",
+        "rsync -a out/ ⟦ada@login.uni.example⟧:runs, host='⟦gpu7.cluster.local⟧', MASTER_ADDR=⟦172.19.244.17⟧",
+        "⟦https://hooks.slack.com/services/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⟧ https://arxiv.org/abs/1",
         r"['a\n⟦/gpfs/alice/p⟧\n']",
         r"in ⟦C:\Users\Some One\new\logs⟧ now",
         r"at ⟦\\files.acme\share\ada⟧ now",
@@ -125,7 +133,9 @@ fn what_the_task_asks_for_is_no_secret() {
 
 #[test]
 fn a_model_is_shown_all_but_credentials() {
-    let mut text = "postgres://ada:P@ssw0rd@db.invalid/x in /home/ada/x".to_owned();
+    let mut text =
+        "postgres://ada:P@ssw0rd@db.invalid/x in /home/ada/x, https://5d41402abc4b2a76@example.org"
+            .to_owned();
     Redactor::of_credentials(&secrets_in(&text)).blank_whole(&mut text);
-    assert_eq!(text, "postgres://ada:[hidden]@db.invalid/x in /home/ada/x");
+    assert_eq!(text, "postgres://ada:[hidden]@db.invalid/x in /home/ada/x, https://[hidden]@example.org");
 }

@@ -19,6 +19,7 @@ impl Study {
             let results = self.label_results(&request.query, request.author.as_deref())?;
             written.push(format!("the counts of {}", counted(results.reviewed as usize, "reviewed run")));
             blocks.extend(counts(&results));
+            self.redactor(self.secrets_in_conditions()?, &Hiding::default())?.blank_quotes(&mut blocks);
         }
         if request.content != Some(ExportContent::Counts) {
             written.push(format!("a gallery of {}", counted(self.gallery(request, &mut blocks)?, "example")));

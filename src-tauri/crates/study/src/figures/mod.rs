@@ -8,6 +8,7 @@ use std::path::Path;
 
 use fathom_analysis::experiment::{Experiment, Trials};
 use fathom_analysis::stats::Interval;
+use fathom_redact::Hiding;
 use fathom_report::{Axis, Figure, Look, Range, Series, Table, Unit, Value};
 use fathom_trace::{Trial, settings};
 
@@ -33,7 +34,10 @@ impl Study {
 
     /// The path's ending chooses SVG, PNG, or the data as CSV. Gives the figure's notes.
     pub fn save_figure(&self, kind: FigureKind, query: &str, path: &Path) -> Result<Vec<String>> {
-        let plot = self.plot(kind, query)?;
+        let (mut plot, secrets) = (self.plot(kind, query)?, self.secrets_in_conditions()?);
+        let redactor = self.redactor(secrets, &Hiding::default())?;
+        redactor.blank_quotes(&mut plot.figure);
+        redactor.blank_quotes(&mut plot.data);
         let bytes = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "svg" => plot.figure.draw(Look::Paper, None)?.svg.into_bytes(),
             "png" => plot.figure.png()?,

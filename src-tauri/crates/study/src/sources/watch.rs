@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use fathom_store::Store;
 use fathom_trace::Cancel;
-use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, Event, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::as_imported;
 use crate::import::TOOL_FOLDERS;
@@ -17,6 +17,8 @@ use crate::{Error, ErrorCode, ImportReport, Result, Study};
 const PATIENCE: Duration = Duration::from_millis(100);
 /// One write comes as several events.
 const SETTLING: Duration = Duration::from_millis(30);
+/// A network drive tells nothing of what other machines write, so the files' times are looked at too.
+const POLLING: Duration = Duration::from_secs(15);
 /// How the names of files end that are about to be renamed.
 const UNFINISHED: [&str; 5] = [".tmp", ".temp", ".part", ".swp", "~"];
 
@@ -28,18 +30,28 @@ pub enum WatchEvent<'a> {
 }
 
 struct Changes {
-    _watcher: RecommendedWatcher,
+    _watchers: (RecommendedWatcher, PollWatcher),
     events: Receiver<notify::Result<Event>>,
 }
 
 impl Changes {
     fn of(folder: &Path) -> notify::Result<Self> {
         let (sender, events) = channel();
+        let polled = sender.clone();
+        // A folder's time changes with its files', and one that cannot be listed is reported by the import.
+        let of_files = move |event: notify::Result<Event>| {
+            if event.as_ref().is_ok_and(|it| it.paths.iter().all(|path| path.is_file())) {
+                // The watch has ended if no one receives it.
+                let _ = polled.send(event);
+            }
+        };
+        let mut poller = PollWatcher::new(of_files, Config::default().with_poll_interval(POLLING))?;
         // Not reads, or each import would set off the next.
         let mut watcher =
             RecommendedWatcher::new(sender, Config::default().with_event_kinds(EventKindMask::CORE))?;
         watcher.watch(folder, RecursiveMode::Recursive)?;
-        Ok(Self { _watcher: watcher, events })
+        poller.watch(folder, RecursiveMode::Recursive)?;
+        Ok(Self { _watchers: (watcher, poller), events })
     }
 
     /// The paths that changed. None if it cannot tell, as the folder was replaced or events were lost.

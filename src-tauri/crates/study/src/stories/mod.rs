@@ -92,6 +92,7 @@ impl Study {
     fn story_redactor(&self, hiding: &Hiding, story: &mut Story) -> Result<Redactor> {
         let mut secrets = Secrets::in_texts(story);
         secrets.extend(story.secrets.iter().cloned());
+        secrets.extend(self.secrets_in_conditions()?);
         let sources = story.sources_mut().into_iter().flatten();
         for run in BTreeSet::from_iter(sources.map(|source| &source.run)) {
             match self.load(run) {

@@ -89,3 +89,10 @@ fn a_file_that_is_nothing_but_depth_is_skipped() {
         assert_eq!((report.runs_added, report.skipped.len()), (0, 1), "{open}");
     }
 }
+
+#[test]
+fn what_lies_deeper_than_a_name_can_reach_is_kept_as_text() {
+    let bench = Bench::new();
+    bench.add_file("deep.jsonl", rows(1, r#""a": {"b": {"c": {"d": {"e": {"f": "kestrel"}}}}}"#).join("\n"));
+    assert!(bench.only("kestrel").fields["a.b.c.d.e"].0.contains("kestrel"));
+}

@@ -90,3 +90,15 @@ fn only_a_folder_can_be_watched() {
         assert_eq!(bench.add_watch(&path).unwrap_err().code, ErrorCode::BadInput);
     }
 }
+
+#[test]
+fn a_change_of_which_the_system_says_nothing_arrives_too() {
+    while_watching(|bench| {
+        // As on a network drive: the folder hears nothing of a write through a link from outside it.
+        let elsewhere = bench.path("../link.jsonl");
+        fs::hard_link(bench.path("log.jsonl"), &elsewhere).unwrap();
+        let mut log = OpenOptions::new().append(true).open(elsewhere).unwrap();
+        writeln!(log, "{}", under_way(2).iterations()[1]).unwrap();
+        wait_for(|| bench.only("").step_count == 2);
+    });
+}

@@ -94,3 +94,33 @@ fn a_typed_key_is_blanked_whatever_its_form() {
         assert!(rows.contains("[hidden]: {context}") && !rows.contains(key), "{rows}");
     }
 }
+
+#[test]
+fn figures_and_tables_name_no_condition_by_a_key_or_a_folder() {
+    let key = ["sk-proj-", &"q7Zr2LmX9vKp4TnB8wYc".repeat(4)].concat();
+    let arms = [("/gpfs/ada/ckpt/heron", &*key), ("/gpfs/ada/ckpt/heron", "plain")];
+    let rows = arms.iter().flat_map(|(model, method)| {
+        (0..3).map(
+            move |id| json!({"id": id, "model": model, "method": method, "prediction": "a", "score": id % 2}),
+        )
+    });
+    let bench = Bench::with(&[("rows.jsonl", lines(rows))]);
+    for run in bench.all("") {
+        bench.add_label(NewLabel { run: run.id, code: "stall".into(), ..NewLabel::default() }).unwrap();
+    }
+    let (format, content) = (ExportFormat::Markdown, Some(ExportContent::Counts));
+    let request = ExportRequest { format, content, query: String::new(), author: None, examples: None };
+    bench.export(&request, &bench.path("counts.md")).unwrap();
+    for name in ["score.svg", "score.csv"] {
+        bench.save_figure(FigureKind::Score, "", &bench.path(name)).unwrap();
+    }
+    let figure = SlideRequest::Figure { figure: FigureKind::Score, query: String::new() };
+    let story = Story { slides: vec![bench.make_slide(&figure).unwrap()], ..Story::default() };
+    let files =
+        ["counts.md", "score.svg", "score.csv"].map(|it| std::fs::read_to_string(bench.path(it)).unwrap());
+    assert!(files.iter().all(|file| file.contains("heron")), "{files:#?}");
+    for shown in files.into_iter().chain([text_of(&bench.presented(story).unwrap())]) {
+        let shown = shown.to_lowercase();
+        assert!(!shown.contains("9vkp4tnb") && !shown.contains("gpfs"), "{shown}");
+    }
+}
