@@ -5,6 +5,7 @@ import { invoke as __TAURI_INVOKE, Channel } from "@tauri-apps/api/core";
 /** Commands */
 export const commands = {
 	status: () => __TAURI_INVOKE<Status>("status"),
+	demoShare: (queries: string[]) => __TAURI_INVOKE<DemoShare>("demo_share", { queries }),
 	version: () => __TAURI_INVOKE<string>("version"),
 	catchUp: (progress: Channel<ImportProgress>) => __TAURI_INVOKE<null>("catch_up", { progress }),
 	takeLaunchPaths: () => __TAURI_INVOKE<string[]>("take_launch_paths"),
@@ -94,7 +95,7 @@ export const commands = {
 	tryJudge: (request: JudgeRequest, progress: Channel<JudgeProgress>) => __TAURI_INVOKE<JudgeReport>("try_judge", { request, progress }),
 	judge: (request: JudgeRequest, progress: Channel<JudgeProgress>) => __TAURI_INVOKE<JudgeReport>("judge", { request, progress }),
 	cancelJudge: () => __TAURI_INVOKE<void>("cancel_judge"),
-	judges: () => __TAURI_INVOKE<JudgeSummary[]>("judges"),
+	judges: (query: string) => __TAURI_INVOKE<JudgeSummary[]>("judges", { query }),
 	withdrawJudge: (model: string) => __TAURI_INVOKE<number>("withdraw_judge", { model }),
 	providers: () => __TAURI_INVOKE<Provider[]>("providers"),
 	keyStatus: (address: Address) => __TAURI_INVOKE<KeyStatus>("key_status", { address }),
@@ -720,6 +721,19 @@ export type DatasetScores = {
 	disagreements: Disagreement[],
 };
 
+export type DemoCounts = {
+	runs: number,
+	sources: number,
+	labels: number,
+};
+
+/**  Counts of the demo's runs that fit a query. */
+export type DemoShare = {
+	shown: number,
+	/**  The query did not ask for them. */
+	left_out: number,
+};
+
 export type DetectorResult = {
 	detector: string,
 	code: string,
@@ -1213,6 +1227,8 @@ export type JudgeAccuracy = {
 	code: string | null,
 	/**  Cohen's. Null if both sides always said the same one thing. */
 	kappa: number | null,
+	/**  Those of the true positives that were labelled only after this model had suggested them. */
+	after_suggestion: number,
 } & Accuracy;
 
 export type JudgeDisagreement = {
@@ -1231,6 +1247,8 @@ export type JudgePlan = {
 	/**  Pinned examples that the model is shown. */
 	examples: number,
 	window: number,
+	/**  With where it comes from: “an assumed window of 16,000 tokens”. */
+	window_in_words: string,
 	budget: Budget,
 	batch: JudgeWork,
 	trial_work: JudgeWork,
@@ -1269,7 +1287,7 @@ export type JudgeRequest = {
 	codes: string[],
 	/**  Whose reviews a trial is measured against; null for everyone's. */
 	author: string | null,
-	/**  The model's window in tokens. Longer runs are shortened to fit. */
+	/**  The model's window in tokens; null for what its server lists. Longer runs are shortened to fit. */
 	window: number | null,
 	temperature: number | null,
 	/**  The most runs in a trial. */
@@ -1279,6 +1297,16 @@ export type JudgeRequest = {
 	budget: Budget | null,
 };
 
+/**  A judge against the reviews, on the runs that it read for a code. */
+export type JudgeResult = {
+	model: string,
+	code: string,
+	/**  Those that were also reviewed. The figures are of these. */
+	runs: number,
+	/**  Those of the true positives that were labelled only after this model had suggested them. */
+	after_suggestion: number,
+} & Accuracy;
+
 export type JudgeSuggestion = {
 	code: string,
 	step: string | null,
@@ -1286,7 +1314,7 @@ export type JudgeSuggestion = {
 	span: Span | null,
 	/**  The model's own words, which nothing checks. */
 	reason: string,
-	/**  The code was asked about, and the quote is in the run. Only such a suggestion becomes a flag. */
+	/**  The code was asked about, and the quote is evidence in the place cited. Only such a suggestion becomes a flag. */
 	verified: boolean,
 	/**  Why it is not verified. */
 	problem: string | null,
@@ -1389,6 +1417,8 @@ export type LabelResults = {
 	codes: CodeResult[],
 	together: Together[],
 	detectors: DetectorResult[],
+	/**  For each model, the codes that it suggested or missed. */
+	judges: JudgeResult[],
 	/**  What to know before quoting them. */
 	notes: string[],
 };
@@ -2054,6 +2084,8 @@ export type RunSummary = {
 	parent: string | null,
 	/**  The replies came from a script, not a model. */
 	scripted: boolean,
+	/**  It is one of the demo's invented runs, or a re-run of one. */
+	is_demo: boolean,
 	/**  The user has corrected its settings, its pair or its join. */
 	corrected: boolean,
 	/**  It is of an earlier version of its file, and so outside the lists and the figures. */
@@ -2340,6 +2372,8 @@ export type Status = {
 	runs: number,
 	sources: number,
 	labels: number,
+	/**  The demo's part of those three. Null unless the study has both the demo and runs of its own. */
+	demo: DemoCounts | null,
 	/**  The name that new labels get. */
 	author: string,
 };

@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { Key } from "selenium-webdriver";
 import { SANDBOX_PATIENCE } from "./support/provider.js";
@@ -34,5 +37,27 @@ test("a newcomer's first minute, with no key", async (t) => {
     await app.see(".run-head[data-side=b] .evidence", "90 days", SANDBOX_PATIENCE);
     await app.see(".run-head[data-side=a] .evidence", "30 days");
     await app.see("main", "script");
+  });
+
+  await t.test("beside runs of the user's own, the demo is left out and one click away", async () => {
+    const rows = "id,prediction,gold,score\n1,a,a,1\n2,b,c,0\n3,d,d,1\n";
+    const file = join(mkdtempSync(join(tmpdir(), "own-")), "mine.csv");
+    t.after(() => rmSync(dirname(file), { recursive: true }));
+    writeFileSync(file, rows);
+    await app.drop(file);
+    await app.see("h1", "Found");
+    await app.click(".tabs a", "Runs");
+    await app.see(".demo-line", "73 invented runs are left out");
+    await app.see("h1", "3 runs");
+    await app.seeNo(".list-row .tag", "Invented");
+    await app.click(".demo-line a", "Show the demo");
+    await app.see("h1", "73 of 73 runs");
+    await app.see(".list-row .tag", "Invented");
+    await app.click(".demo-line a", "Back to your runs");
+    await app.see(".demo-line", "left out");
+    await app.click(".top-bar button", "Import");
+    await app.click("[role=menuitem]", "sample traces");
+    await app.click(".demo-guide a", "flagged runs");
+    await app.see("h1", "8 of 73 runs");
   });
 });

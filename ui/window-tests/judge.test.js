@@ -39,6 +39,7 @@ test("a judge is measured, judges a batch, and its flag is accepted", async (t) 
 
   const asked = [];
   const origin = await serve(t, async (request, response) => {
+    if (request.method === "GET") return response.end('{"data": [{"id": "owl-1", "max_model_len": 8192}]}');
     const sample = Number(/bird (\d+)/.exec((await json(request)).messages[1].content)[1]);
     asked.push(sample);
     const chunk = { choices: [{ delta: { content: replyFor(sample) }, finish_reason: "stop" }] };
@@ -52,6 +53,7 @@ test("a judge is measured, judges a batch, and its flag is accepted", async (t) 
   await app.fill(".judge input[name=model]", "owl-1");
   await app.see("[aria-label=Batch] .callout", "must be measured in a trial");
   await app.see("button:disabled", `Judge ${RUNS} runs`);
+  await app.see("[aria-label=Batch]", "window of 8,192 tokens");
   assert.deepEqual(asked, []);
 
   await app.click("button:enabled", "Try on 6 reviewed runs");
@@ -72,7 +74,7 @@ test("a judge is measured, judges a batch, and its flag is accepted", async (t) 
   assert.equal(asked.length, RUNS);
 
   // The panels above are still being refreshed, which can move the link from under a click.
-  await app.see("[aria-label=Trial]", "Flagged by this model");
+  await app.see("[aria-label='Flags by models']", "owl-1");
   await app.seeNo("[aria-label=Batch] .judge-cost");
   await app.click("a.quote", quoteOf(22));
   await app.see(".flags .open", "owl-1 says: It only <i>talks</i>.");
@@ -81,4 +83,8 @@ test("a judge is measured, judges a batch, and its flag is accepted", async (t) 
   await app.see(".flags", "Accepted");
   const [{ code, quote, author }] = fathom("label", "list", "sample:22");
   assert.deepEqual([code, quote, author === "owl-1"], ["stall", quoteOf(22), false]);
+
+  await visit(app, "/review/counts");
+  await app.see("[aria-label=Judges]", "1 of 3");
+  assert.deepEqual(await app.texts("[aria-label=Judges] .share > span"), ["3/4", "3/5"]);
 });

@@ -18,7 +18,7 @@ test("the whole job on the sample traces", async (t) => {
     await app.see("h1", "72 runs");
     await app.see(".matrix-cell");
     await app.click(".tabs a", "Runs");
-    await app.see(".list-row .tag", "Scripted");
+    await app.see(".list-row .tag", "Invented");
   });
 
   await t.test("the table sorts, and Compare lists what broke", async () => {

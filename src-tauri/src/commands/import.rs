@@ -4,7 +4,9 @@ use std::cell::Cell;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use fathom_study::{ImportProgress, ImportReport, ImportSummary, Result, SkippedFile, Status, Study};
+use fathom_study::{
+    DemoShare, ImportProgress, ImportReport, ImportSummary, Result, SkippedFile, Status, Study,
+};
 use tauri::State;
 use tauri::ipc::Channel;
 
@@ -17,6 +19,12 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(80);
 #[specta::specta]
 pub async fn status(shell: State<'_, Shell>) -> Result<Status> {
     shell.with_study(Study::status).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn demo_share(shell: State<'_, Shell>, queries: Vec<String>) -> Result<DemoShare> {
+    shell.with_study(move |study| study.demo_share(&queries)).await
 }
 
 #[tauri::command]

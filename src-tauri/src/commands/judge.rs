@@ -42,8 +42,8 @@ pub fn cancel_judge(shell: State<'_, Shell>) {
 
 #[tauri::command]
 #[specta::specta]
-pub async fn judges(shell: State<'_, Shell>) -> Result<Vec<JudgeSummary>> {
-    shell.with_study(|study| study.judges()).await
+pub async fn judges(shell: State<'_, Shell>, query: String) -> Result<Vec<JudgeSummary>> {
+    shell.with_study(move |study| study.judges(&query)).await
 }
 
 #[tauri::command]

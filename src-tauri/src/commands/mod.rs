@@ -20,6 +20,7 @@ pub fn all() -> Builder<tauri::Wry> {
     Builder::new()
         .commands(collect_commands![
             import::status,
+            import::demo_share,
             import::version,
             import::catch_up,
             import::take_launch_paths,

@@ -301,3 +301,15 @@ fn a_model_that_fails_midway_leaves_its_work_and_the_reason() {
     assert_eq!((&found["answer"], &found["citations"]), (&Value::Null, &json!([])));
     assert_eq!(found["run"], terminal.id("is:investigation ending:error"));
 }
+
+#[test]
+fn a_quote_of_one_letter_or_of_scraps_is_not_verified() {
+    let terminal = Terminal::over_samples();
+    let run = terminal.id("source:lease_depth2");
+    let quotes = ["r", "the", "Read ... the ... lease", "Read the lease in the context"];
+    let answer = quotes.map(|quote| format!("[run {run} step 2: \"{quote}\"]")).join(" ");
+    let asked =
+        terminal.ask(&Server::playing([Reply::says(&answer)]), &["--mode", "simple", "--query", "depth:2"]);
+    let verified = asked["citations"].as_array().unwrap().iter().map(|it| it["verified"].clone());
+    assert_eq!(Value::from_iter(verified), json!([false, false, false, true]));
+}

@@ -3,6 +3,7 @@
 mod asking;
 mod crashes;
 mod damage;
+mod demo;
 mod packing;
 mod rerunning;
 mod support;

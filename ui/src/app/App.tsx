@@ -10,6 +10,7 @@ import { PickedRun } from "../compare/pick";
 import { CorrectDialog } from "../correct/CorrectDialog";
 import { ExportDialog } from "../export/ExportDialog";
 import { MergeDialog } from "../export/MergeDialog";
+import { DemoLine } from "../import/DemoLine";
 import { ImportMenu, ImportStatus } from "../import/Import";
 import { WatchStatus } from "../import/Watches";
 import { Welcome } from "../import/Welcome";
@@ -93,6 +94,7 @@ export function App(): ReactNode {
         </button>
       </header>
       <main>
+        <DemoLine />
         <Screen />
       </main>
       <div className="tray">

@@ -8,6 +8,7 @@ import { Problem } from "../app/Notice";
 import { useSettled } from "../app/useSettled";
 import type { GroupView } from "../bindings";
 import { percent } from "../viewer/amounts";
+import { scopeOf } from "../import/demo";
 import { counted } from "../viewer/format";
 import { conditionsIn, runCount } from "./queries";
 import { SideDot } from "./SideDot";
@@ -41,7 +42,7 @@ function groupsMatching(groups: GroupView[], typed: string, first: string): Grou
 }
 
 export function SideDialog({ title, current, other, onChoose, onClose }: Props): ReactNode {
-  const { data: overview } = useQuery(queries.overview());
+  const { data: overview } = useQuery(queries.overview(scopeOf(current, other)));
   const [text, setText] = useState(
     conditionsIn(overview).some(({ query }) => query === current) ? "" : current,
   );

@@ -5,6 +5,7 @@ import { Link, useNavigate } from "react-router";
 import { queries } from "../app/backend";
 import { useActions } from "../app/actions";
 import { compareRoute, pairsRoute } from "../app/routes";
+import { scopeOf } from "../import/demo";
 import { comparisonOf, conditionsIn } from "./queries";
 import { SideDialog } from "./SideDialog";
 import { SideDot } from "./SideDot";
@@ -16,7 +17,7 @@ const ROLES = { a: "baseline", b: "side to compare" };
 /** Each side is a query; an empty one has yet to be chosen. */
 export function SidePickers(sides: Record<Side, string>): ReactNode {
   const navigate = useNavigate();
-  const { data: overview } = useQuery(queries.overview());
+  const { data: overview } = useQuery(queries.overview(scopeOf(sides.a, sides.b)));
   const [choosing, setChoosing] = useState<Side | null>(null);
   const { data: comparison } = useQuery({
     ...comparisonOf(sides.a, sides.b),

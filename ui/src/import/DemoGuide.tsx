@@ -3,17 +3,18 @@ import { Link } from "react-router";
 import { pairsRoute, runsRoute } from "../app/routes";
 import type { GroupView } from "../bindings";
 import { storiesRoute } from "../stories/routes";
+import { DEMO, withDemo } from "./demo";
 
 const TOUR: [to: string, link: string, rest: string][] = [
-  [pairsRoute("", "broke"), "See what broke at depth 2", "and open a pair to find where its runs part."],
+  [pairsRoute(DEMO, "broke"), "See what broke at depth 2", "and open a pair to find where its runs part."],
   [storiesRoute, "Play the story", "of one such pair, told for someone who does not code."],
   [
-    runsRoute("flag:hallucination OR flag:format-collapse OR flag:endless-verification"),
+    runsRoute(withDemo("flag:hallucination OR flag:format-collapse OR flag:endless-verification")),
     "Read the flagged runs:",
     "an answer from memory, a garbled answer, and checks without end.",
   ],
   [
-    runsRoute("sample:minutes depth:2"),
+    runsRoute(withDemo("sample:minutes depth:2")),
     "Open a run with a nested run",
     "and re-run it at depth 4. It needs no key.",
   ],

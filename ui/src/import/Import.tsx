@@ -4,23 +4,25 @@ import { type ReactNode, useEffect } from "react";
 import { useNavigate } from "react-router";
 import { useActions } from "../app/actions";
 import { keyLabel } from "../app/keys";
-import { importRoute, sourcesRoute } from "../app/routes";
+import { importRoute, overviewRoute, sourcesRoute } from "../app/routes";
 import { commands, type ImportPhase } from "../bindings";
 import { packStudy } from "../export/files";
 import { openNewQuestion } from "../rerun/rerunning";
 import { showSweeps } from "../rerun/sweeping";
 import { fileName } from "../viewer/format";
+import { DEMO } from "./demo";
 import { chooseFiles, chooseFolders, importSamples, useImporting } from "./importing";
 import { chooseFolderToWatch } from "./watching";
 
 export function ImportMenu(): ReactNode {
   const within = useImporting((state) => state.lastReport?.within);
   const navigate = useNavigate();
+  const openDemo = (): Promise<void> => importSamples().then(() => navigate(overviewRoute(DEMO)));
   const choices = [
     { title: "Import files…", keys: ["Mod O"], run: chooseFiles },
     { title: "Import a folder…", keys: ["Mod Shift O"], run: chooseFolders },
     { title: "Watch a folder…", keys: [], run: chooseFolderToWatch },
-    { title: "Import the sample traces (scripted demo)", keys: [], run: importSamples },
+    { title: "Open the sample traces (scripted demo)", keys: [], run: openDemo },
     { title: "Show how the files are read", keys: [], run: () => navigate(importRoute(within)) },
     { title: "Show the sources", keys: ["Mod 6"], run: () => navigate(sourcesRoute) },
     { title: "Run a new question…", keys: [], run: openNewQuestion },

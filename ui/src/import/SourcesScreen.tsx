@@ -11,6 +11,7 @@ import { Failure, Loading, Notice } from "../app/Notice";
 import { importRoute, runsRoute } from "../app/routes";
 import { commands, type EarlierVersions, type SourceView } from "../bindings";
 import { counted, fileName, sentenceCase, whole } from "../viewer/format";
+import { DEMO } from "./demo";
 import { chooseFolders, reread } from "./importing";
 import { OpenQuestions } from "./Questions";
 import { type Asked, DropDialog, ProblemsDialog, RemoveDialog } from "./SourceDialogs";
@@ -110,7 +111,9 @@ export function SourcesScreen(): ReactNode {
           rowClass="source-row"
           header={<ListHead rowClass="source-row" names={HEADINGS} />}
           cells={(source) => <Cells source={source} tools={tools} />}
-          onOpen={({ path, runs }) => runs > 0 && navigate(runsRoute(`source:"${path}"`))}
+          onOpen={({ path, runs, is_demo }) =>
+            runs > 0 && navigate(runsRoute(`${is_demo ? `${DEMO} ` : ""}source:"${path}"`))
+          }
           actions={[
             { title: "Read this source again", keys: ["R"], run: tools.reread },
             { title: "Show how this source is read", keys: ["C"], run: tools.columns },

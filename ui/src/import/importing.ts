@@ -75,8 +75,8 @@ export const reread = (paths: string[], ask: (earlier: EarlierVersions) => void)
     return null;
   });
 
-export const importSamples = (): void =>
-  void enqueue(false, (progress) => commands.importSamples(progress).then(() => null));
+export const importSamples = (): Promise<void> =>
+  enqueue(false, (progress) => commands.importSamples(progress).then(() => null));
 
 export const chooseFiles = (): Promise<void> =>
   open({ title: "Import files", multiple: true }).then(importPaths, report);

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { queries } from "../app/backend";
 import { CodeName } from "../codebook/CodeName";
+import { scopeOf } from "../import/demo";
 import { type ModelChoice, ModelPicker } from "../models/ModelPicker";
 import { resultsQuery } from "../results/queries";
 import { forgetReport, type Settings, useSettings } from "./session";
@@ -35,14 +36,14 @@ export function JudgeForm({ query, onQuery, model, onModel, disabled }: Props): 
       <ModelPicker value={model} onChange={onModel} />
       <CodeChoice />
       <div className="judge-numbers">
-        <NumberField name="window" label="Window" unit="tokens" min={1000} />
+        <NumberField name="window" label="Window" unit="tokens" placeholder="As listed" min={1000} />
         <NumberField name="temperature" label="Temperature" placeholder="Server’s" min={0} step="any" />
         <NumberField name="trialSize" label="Trial" unit="runs" min={1} />
         <NumberField name="dollars" label="Budget" unit="$" min={0} step="any" />
         <NumberField name="minutes" label="Time" unit="minutes" min={1} />
         <NumberField name="concurrency" label="Calls at once" min={1} />
       </div>
-      <AuthorChoice />
+      <AuthorChoice query={query} />
     </fieldset>
   );
 }
@@ -82,9 +83,9 @@ function CodeChoice(): ReactNode {
   );
 }
 
-function AuthorChoice(): ReactNode {
+function AuthorChoice({ query }: { query: string }): ReactNode {
   const author = useSettings((settings) => settings.author);
-  const authors = useQuery(resultsQuery("is:reviewed", null)).data?.authors ?? [];
+  const authors = useQuery(resultsQuery(`is:reviewed ${scopeOf(query)}`, null)).data?.authors ?? [];
   if (authors.length < 2 && author === null) return null;
   return (
     <label>

@@ -3,7 +3,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import { Link, useSearchParams } from "react-router";
 import { useActions } from "../app/actions";
 import { Loading, Problem } from "../app/Notice";
-import { codebookRoute, reviewRoute } from "../app/routes";
+import { codebookRoute, countsRoute, reviewRoute } from "../app/routes";
 import { useSettled } from "../app/useSettled";
 import { commands, type JudgePlan, type JudgeRequest } from "../bindings";
 import { isChosen, useModelChoice } from "../models/ModelPicker";
@@ -29,7 +29,7 @@ function Judge({ initialQuery }: { initialQuery: string }): ReactNode {
   const keyless = { ...settled, model: { ...settled.model, api_key: null } };
   const plan = useQuery({
     queryKey: ["judge plan", keyless],
-    queryFn: () => commands.judgePlan(keyless),
+    queryFn: () => commands.judgePlan(settled),
     // Every verdict changes the study, and planning again each time would slow the batch.
     enabled: isChosen(settled.model) && !isRunning,
     placeholderData: keepPreviousData,
@@ -50,7 +50,7 @@ function Judge({ initialQuery }: { initialQuery: string }): ReactNode {
         ) : (
           <Loading />
         )}
-        <Judges />
+        <Judges query={query} />
       </div>
     </div>
   );
@@ -68,7 +68,7 @@ function Introduction(): ReactNode {
         ’s definitions and pinned examples, and must quote its evidence. A suggestion whose quote is in the
         run becomes a flag under the model’s name. Only you make labels.
       </p>
-      <p className="muted">Choose a model to see what it would cost. Nothing is sent until you start.</p>
+      <p className="muted">Choose a model to see what it would cost. No run is sent until you start.</p>
     </section>
   );
 }
@@ -120,7 +120,7 @@ function Stages({ plan, request, canStart }: StagesProps): ReactNode {
       <Stage
         purpose="batch"
         title="Batch"
-        subtitle={`sends the runs and ${counted(plan.examples, "pinned example")} to ${plan.host}`}
+        subtitle={`sends the runs and ${counted(plan.examples, "pinned example")} to ${plan.host}, in ${plan.window_in_words}`}
         ahead={batch.runs > 0 ? batch : null}
         onRetry={canJudge ? () => start("batch", { ...request, retry: true }) : null}
         action={
@@ -136,7 +136,15 @@ function Stages({ plan, request, canStart }: StagesProps): ReactNode {
         {obstacle ? (
           <p className="callout">{obstacle}</p>
         ) : (
-          !trial?.runs && <p className="muted">This judge’s accuracy has not been measured.</p>
+          !trial?.runs && (
+            <p className="muted">
+              This judge has had no trial. As you review its runs,{" "}
+              <Link className="link" to={countsRoute(request.query)}>
+                Counts
+              </Link>{" "}
+              measures it.
+            </p>
+          )
         )}
       </Stage>
     </>

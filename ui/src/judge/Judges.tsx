@@ -5,6 +5,7 @@ import { toast } from "sonner";
 import { refresh, report } from "../app/backend";
 import { reviewRoute, runsRoute } from "../app/routes";
 import { commands } from "../bindings";
+import { scopeOf } from "../import/demo";
 import { counted } from "../viewer/format";
 import { forgetReport } from "./session";
 
@@ -19,8 +20,13 @@ async function withdraw(model: string): Promise<void> {
 }
 
 /** The models that have flags in the study. */
-export function Judges(): ReactNode {
-  const { data: judges = [] } = useQuery({ queryKey: ["judges"], queryFn: () => commands.judges() });
+export function Judges({ query }: { query: string }): ReactNode {
+  const scope = scopeOf(query);
+  const flagged = (model: string): string => `${scope} ${flaggedBy(model)}`.trim();
+  const { data: judges = [] } = useQuery({
+    queryKey: ["judges", scope],
+    queryFn: () => commands.judges(scope),
+  });
   if (judges.length === 0) return null;
   return (
     <section className="panel stack" aria-label="Flags by models">
@@ -28,10 +34,10 @@ export function Judges(): ReactNode {
       {judges.map(({ model, flags, runs }) => (
         <div key={model} className="row">
           <b className="clip">{model}</b>
-          <Link className="link grow" to={runsRoute(flaggedBy(model))}>
+          <Link className="link grow" to={runsRoute(flagged(model))}>
             {counted(flags, "flag")} on {counted(runs, "run")}
           </Link>
-          <Link className="button" to={reviewRoute(flaggedBy(model))}>
+          <Link className="button" to={reviewRoute(flagged(model))}>
             Review them
           </Link>
           <button className="button" title="Labels stay" onClick={() => withdraw(model).catch(report)}>

@@ -3,6 +3,7 @@ import { Link } from "react-router";
 import { runRoute } from "../app/routes";
 import type { JudgeAccuracy, JudgeTrial } from "../bindings";
 import { Accuracy } from "../results/Detectors";
+import { SuggestedFirst, SuggestedFirstHead } from "../results/JudgeResults";
 import { counted } from "../viewer/format";
 import { FlagTag } from "../viewer/tags";
 
@@ -10,6 +11,7 @@ const MOST_DISAGREEMENTS = 200;
 
 export function TrialFigures({ trial }: { trial: JudgeTrial }): ReactNode {
   const { runs, overall, codes, disagreements, notes } = trial;
+  const isSwayed = overall.after_suggestion > 0;
   return (
     <>
       {runs === 0 ? (
@@ -28,11 +30,12 @@ export function TrialFigures({ trial }: { trial: JudgeTrial }): ReactNode {
               <th className="number" title="Agreement beyond chance: 1 is perfect, and 0 is none">
                 Kappa
               </th>
+              {isSwayed && <SuggestedFirstHead />}
             </tr>
           </thead>
           <tbody>
             {[...codes, overall].map((it) => (
-              <Row key={it.code ?? ""} figures={it} />
+              <Row key={it.code ?? ""} figures={it} isSwayed={isSwayed} />
             ))}
           </tbody>
         </table>
@@ -63,7 +66,8 @@ export function TrialFigures({ trial }: { trial: JudgeTrial }): ReactNode {
   );
 }
 
-function Row({ figures: { code, precision, recall, kappa } }: { figures: JudgeAccuracy }): ReactNode {
+function Row({ figures, isSwayed }: { figures: JudgeAccuracy; isSwayed: boolean }): ReactNode {
+  const { code, precision, recall, kappa } = figures;
   return (
     <tr data-code={code ?? "any"}>
       <th scope="row">{code ? <FlagTag code={code} hasTitle /> : <b>All codes</b>}</th>
@@ -72,6 +76,7 @@ function Row({ figures: { code, precision, recall, kappa } }: { figures: JudgeAc
       <td className="number">
         {kappa?.toFixed(2).replace("-", "−") ?? <small className="muted">undefined</small>}
       </td>
+      {isSwayed && <SuggestedFirst figures={figures} />}
     </tr>
   );
 }

@@ -33,7 +33,7 @@ const MOST_TOKENS = 5_000_000;
 export const useSettings = create<Settings>(() => ({
   codes: [],
   author: null,
-  window: "16000",
+  window: "",
   temperature: "",
   trialSize: "40",
   dollars: "2",
@@ -51,7 +51,7 @@ export function requestOf(query: string, model: ModelChoice, settings: Settings)
     model,
     codes: settings.codes,
     author: settings.author,
-    window: count(settings.window),
+    window: settings.window === "" ? null : count(settings.window),
     temperature: settings.temperature === "" ? null : Number(settings.temperature),
     trial_size: count(settings.trialSize),
     retry: false,

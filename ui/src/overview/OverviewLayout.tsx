@@ -12,6 +12,7 @@ import {
   repeatsRoute,
   scoresRoute,
 } from "../app/routes";
+import { useWhole } from "../import/demo";
 import { counted, joined, whole } from "../viewer/format";
 import { ConditionsDialog } from "./ConditionsDialog";
 
@@ -19,8 +20,8 @@ export function OverviewLayout(): ReactNode {
   const navigate = useNavigate();
   const { pathname } = useLocation();
   const query = useSearchParams()[0].get("q") ?? "";
-  const { data: status } = useQuery(queries.status());
   const { data: overview } = useQuery(queries.overview(query));
+  const all = useWhole(query, overview?.runs);
   const [showsConditions, showConditions] = useState(false);
 
   const views = [
@@ -44,10 +45,10 @@ export function OverviewLayout(): ReactNode {
       <div className="screen-head">
         <div className="row title-row">
           <h1>
-            {!overview || !status
+            {!overview || !all
               ? "Overview"
               : query
-                ? `${whole(overview.runs)} of ${counted(status.runs, "run")}`
+                ? `${whole(overview.runs)} of ${counted(all.runs, "run")}`
                 : counted(overview.runs, "run")}
           </h1>
           <span className="muted clip grow">

@@ -12,6 +12,7 @@ import { counted, whole } from "../viewer/format";
 import { AuthorSelect, useAuthor } from "./author";
 import { CountsTable, type Measure } from "./CountsTable";
 import { Detectors } from "./Detectors";
+import { JudgeResults } from "./JudgeResults";
 import { resultsQuery } from "./queries";
 import { Together } from "./Together";
 
@@ -72,6 +73,7 @@ export function CountsScreen(): ReactNode {
           <Detectors results={results} />
           <Together results={results} />
         </div>
+        <JudgeResults results={results} />
       </div>
       <KeyHints
         hints={{ "↑ ↓ ← →": "move", Enter: "open the cell’s runs", F: "labels or flags", A: "next author" }}

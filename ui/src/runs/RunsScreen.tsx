@@ -14,6 +14,7 @@ import { pairsSentence } from "../compare/changes";
 import { openCorrection, useCorrectAction } from "../correct/correcting";
 import { ExportButton } from "../export/ExportDialog";
 import { ColumnChooser, useFieldColumns } from "../fields/ColumnChooser";
+import { useWhole } from "../import/demo";
 import { openSweep } from "../rerun/rerunning";
 import { Hits } from "../search/Hits";
 import { counted, joined, whole } from "../viewer/format";
@@ -35,7 +36,6 @@ export function RunsScreen(): ReactNode {
     columns.find(({ sort }) => sort && sortName(sort) === parameters.get("sort"))?.sort ?? BY_SAMPLE.key;
   const sort = { key, descending: parameters.has("descending") };
 
-  const { data: status } = useQuery(queries.status());
   const { data: runs, error } = useQuery({
     queryKey: ["table", query, sort],
     queryFn: async () => ({ ...(await commands.runs(query, sort, pageAt(0))), sort }),
@@ -43,6 +43,7 @@ export function RunsScreen(): ReactNode {
     placeholderData: (earlier, asked) => (asked?.queryKey[1] === query ? earlier : undefined),
   });
   const { data: pairs } = useQuery({ ...queries.pairs(query, null, COUNT_ONLY), enabled: !!runs });
+  const all = useWhole(query, runs?.total);
   const hasText = runs?.has_text ?? false;
   const { data: hits } = useQuery({ ...queries.search(query, COUNT_ONLY), enabled: hasText });
   const tab: Tab = hasText && hits?.total !== 0 && parameters.get("tab") !== "table" ? "hits" : "table";
@@ -75,7 +76,7 @@ export function RunsScreen(): ReactNode {
   ]);
 
   if (error) return <Failure title="That search could not be run" error={error} />;
-  if (!runs || !status || (tab === "hits" && !hits)) return <Loading />;
+  if (!runs || !all || (tab === "hits" && !hits)) return <Loading />;
   if (runs.total === 0) {
     return (
       <Notice title="No run matches">
@@ -84,7 +85,7 @@ export function RunsScreen(): ReactNode {
           between two.
         </p>
         <Link className="button" to={runsRoute()}>
-          Show all {counted(status.runs, "run")} <kbd>Esc</kbd>
+          Show all {counted(all.runs, "run")} <kbd>Esc</kbd>
         </Link>
       </Notice>
     );
@@ -98,7 +99,7 @@ export function RunsScreen(): ReactNode {
         <div className="row title-row">
           <h1>
             {query && !runs.runs.some((run) => run.replaced)
-              ? `${whole(runs.total)} of ${counted(status.runs, "run")}`
+              ? `${whole(runs.total)} of ${counted(all.runs, "run")}`
               : counted(runs.total, "run")}
           </h1>
           <span className="muted clip grow">
@@ -107,10 +108,7 @@ export function RunsScreen(): ReactNode {
                 {runs.total === 1 ? "matches" : "match"} <code>{query}</code>
               </>
             ) : (
-              joined(
-                `from ${counted(status.sources, "file")}`,
-                status.labels > 0 && counted(status.labels, "label"),
-              )
+              joined(`from ${counted(all.sources, "file")}`, all.labels > 0 && counted(all.labels, "label"))
             )}
           </span>
           {query && (

@@ -40,6 +40,7 @@ export const EXAMPLES: Record<string, Filter[]> = {
     ["is:investigation", "The work behind an answer in Ask, which is otherwise left out"],
     ["is:replaced", "Of an earlier version of its file, and otherwise left out"],
     ["is:rerun", "Re-ran another run"],
+    ["is:demo", "Of the invented demo, which is left out beside your own runs"],
     ["is:scripted", "The replies came from a script"],
     ["is:paired", "Has a partner at another depth"],
     ["is:outage", "The provider or the network failed"],

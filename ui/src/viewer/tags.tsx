@@ -92,7 +92,12 @@ export function RunTags({ run }: { run: RunSummary }): ReactNode {
           Corrected
         </span>
       )}
-      {run.scripted && (
+      {run.is_demo && (
+        <span className="tag" title="Part of the demo, so it says nothing about any real model">
+          Invented
+        </span>
+      )}
+      {run.scripted && !run.is_demo && (
         <span className="tag" title="The replies came from a script, not a model">
           Scripted
         </span>

@@ -146,6 +146,7 @@ impl Describer {
             occurrence: 0,
             is_flat: record.is_flat,
             parent: run.parent.clone(),
+            is_demo: false,
         }
     }
 }

@@ -4,13 +4,12 @@ use std::error::Error;
 use std::path::Path;
 use std::{fs, io, thread};
 
-use fathom_demo::{DemoModel, REPEATS, SCRIPTS, Script, log_path};
+use fathom_demo::{DATASET, DemoModel, REPEATS, SCRIPTS, Script, log_path};
 use fathom_engine::{Job, Limits, Sandbox};
 use fathom_sandbox::PythonSandbox;
 use fathom_trace::{Cancel, Context, Expected, Protocol};
 use serde_json::json;
 
-const DATASET: &str = "office-records";
 const STEPS: u32 = 6;
 
 /// Writes one log, and returns its result row.

@@ -22,6 +22,8 @@ pub struct File {
     pub entries: RangeInclusive<i64>,
     /// If it is read by a mapping: its shape, and the names of its first run.
     pub shape: Option<(Key, String)>,
+    /// All of its entries are the demo's.
+    pub is_demo: bool,
 }
 
 impl File {
@@ -57,6 +59,7 @@ pub fn files(db: &Connection, condition: &str, params: impl Params) -> Result<Ve
             kind: kind(row)?,
             entries: row.get("first")?..=row.get("last")?,
             shape: row.get::<_, Option<i64>>("shape")?.map(Key).zip(row.get("columns")?),
+            is_demo: row.get("is_demo")?,
         })
     })
 }

@@ -24,6 +24,14 @@ impl Study {
         if runs.is_empty() {
             return Err(Error::not_found("No run matches, so nothing was corrected."));
         }
+        if let Some(other) = new.amendment.other() {
+            let is_demo = self.load(other)?.summary.is_demo;
+            if selection.trials().iter().any(|trial| trial.is_demo != is_demo) {
+                return Err(Error::bad_input(
+                    "The demo's runs are invented, and cannot be paired or joined with yours.",
+                ));
+            }
+        }
         let amendment = match new.amendment {
             Amendment::Setting { name, value } => setting(&name, value.as_deref())?,
             Amendment::Pair { with } => {
@@ -38,9 +46,11 @@ impl Study {
             Amendment::Join { row } => self.join(&mut runs, row)?,
             Amendment::Scorer { dataset, scorer } => {
                 runs.clear();
-                let datasets = selection.experiment.trials.iter();
-                let mut datasets =
-                    datasets.map(|trial| selection.experiment.settings_of(trial).value(settings::DATASET));
+                let experiment = self.whole_experiment()?;
+                let mut datasets = experiment
+                    .trials
+                    .iter()
+                    .map(|trial| experiment.settings_of(trial).value(settings::DATASET));
                 if !datasets.any(|known| known == dataset.as_deref()) {
                     let dataset = dataset
                         .map_or("no dataset".into(), |it| format!("the dataset “{}”", one_line(&it, 60)));

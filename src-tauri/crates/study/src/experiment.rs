@@ -10,15 +10,19 @@ use fathom_trace::text::one_line;
 use fathom_trace::{Preferences, Trial};
 
 use crate::fields::split_by_fields;
-use crate::{Result, Study};
+use crate::{Error, Result, Study};
 
 /// By the version of the runs.
 pub(crate) type Cache = Memo<(String, Preferences), Held>;
 
 pub(crate) struct Held {
-    experiment: Arc<Experiment>,
-    /// By query, and by the version of the edits unless the query is empty.
-    selections: Memo<(Query, Option<i64>), Selection, 4>,
+    /// The user's own runs; in a study with none, the demo's.
+    usual: Arc<Experiment>,
+    /// The demo's runs, where the user has runs too. It is formed alone, so neither changes the other's conditions.
+    demo: Option<Experiment>,
+    whole: OnceLock<Arc<Experiment>>,
+    /// By query, by the version of the edits unless the query is empty, and by whether the experiment is the whole.
+    selections: Memo<(Query, Option<i64>, bool), Selection, 4>,
 }
 
 /// The runs that a query matches, and the sums that its overview, findings and figures share.
@@ -53,65 +57,114 @@ impl Selection {
 }
 
 impl Held {
-    fn select(&self, typed: &str, reader: &Reader) -> fathom_store::Result<Arc<Selection>> {
-        let mut query = Query::parse(typed)?;
-        query.resolve_fields(reader)?;
-        query.resolve_conditions(|name| runs_of_condition(&self.experiment, name))?;
-        let edits = (!query.is_empty()).then(|| reader.edits_version()).transpose()?;
-        self.selections.get_or_make((query.clone(), edits), || {
-            let numbers = edits.map(|_| reader.matching(&query)).transpose()?.map(RunSet::from_iter);
-            let (totals, contrasts) = Default::default();
-            Ok(Selection { experiment: self.experiment.clone(), numbers, totals, contrasts })
+    /// With the demo's conditions after the user's own.
+    fn whole(&self) -> &Arc<Experiment> {
+        let Some(demo) = &self.demo else { return &self.usual };
+        self.whole.get_or_init(|| Arc::new(Experiment::clone(&self.usual).followed_by(demo)))
+    }
+
+    /// A name such as “Depth 2” means the user's own conditions, unless the demo is asked for. An id means any.
+    fn conditions_named(&self, typed: &str, with_demo: bool) -> Option<(&Arc<Experiment>, Vec<usize>)> {
+        let own = self.usual.conditions_named(typed).filter(|_| !with_demo);
+        own.map(|named| (&self.usual, named)).or_else(|| {
+            let named = self.whole().conditions_named(typed)?;
+            let is_by_id = |at: &usize| {
+                let condition = &self.whole().conditions[*at];
+                typed
+                    .split(',')
+                    .any(|id| [&condition.id, &condition.short_id].contains(&&id.trim().to_lowercase()))
+            };
+            (with_demo || named.iter().all(is_by_id)).then(|| (self.whole(), named))
         })
+    }
+
+    fn runs_of_condition(&self, name: &str, with_demo: bool) -> fathom_store::Result<RunSet> {
+        let (experiment, conditions) = self.conditions_named(name, with_demo).ok_or_else(|| {
+            let example =
+                self.usual.conditions.first().map_or(String::new(), |it| format!(", such as {}", it.id));
+            let name = one_line(name, 80);
+            fathom_store::Error::BadQuery(format!(
+                "No condition is called “{name}”. Give its name or its id{example}."
+            ))
+        })?;
+        let conditions = BTreeSet::from_iter(conditions);
+        let trials =
+            experiment.trials.iter().filter(|trial| conditions.contains(&experiment.condition_of(trial)));
+        Ok(trials.map(|trial| trial.number).collect())
+    }
+
+    /// All are of one experiment, which has the demo only if one of them matches some of it.
+    fn select(&self, typed: &[&str], reader: &Reader) -> fathom_store::Result<Vec<Arc<Selection>>> {
+        let (mut queries, mut is_whole) = (Vec::new(), false);
+        for typed in typed {
+            let mut query = Query::parse(typed)?;
+            let with_demo = query.asks_for_demo();
+            query.resolve_fields(reader)?;
+            query.resolve_conditions(|name| self.runs_of_condition(name, with_demo))?;
+            is_whole |= self.demo.is_some() && !query.is_empty() && !reader.matching_demo(&query)?.is_empty();
+            queries.push(query);
+        }
+        let experiment = if is_whole { self.whole() } else { &self.usual };
+        let select = |query: Query| {
+            let edits = (!query.is_empty()).then(|| reader.edits_version()).transpose()?;
+            self.selections.get_or_make((query.clone(), edits, is_whole), || {
+                let numbers = (is_whole || !query.is_empty()).then(|| reader.matching(&query)).transpose()?;
+                let (numbers, (totals, contrasts)) = (numbers.map(RunSet::from_iter), Default::default());
+                Ok(Selection { experiment: experiment.clone(), numbers, totals, contrasts })
+            })
+        };
+        queries.into_iter().map(select).collect()
     }
 }
 
 impl Study {
     pub(crate) fn query(&self, typed: &str) -> Result<Query> {
         let mut query = Query::parse(typed)?;
+        let with_demo = query.asks_for_demo();
         if query.names_fields() {
             self.store.read(|reader| query.resolve_fields(reader))?;
         }
         query.resolve_conditions(|name| {
-            runs_of_condition(&self.store.read(|reader| self.held(reader))?.experiment, name)
+            self.store.read(|reader| self.held(reader))?.runs_of_condition(name, with_demo)
         })?;
         Ok(query)
     }
 
     /// All from one view of the study.
     pub(crate) fn select<const N: usize>(&self, typed: [&str; N]) -> Result<[Arc<Selection>; N]> {
-        let selections: Vec<_> = self.store.read(|reader| {
-            let held = self.held(reader)?;
-            typed.iter().map(|typed| held.select(typed, reader)).collect()
-        })?;
+        let selections = self.store.read(|reader| self.held(reader)?.select(&typed, reader))?;
         Ok(std::array::from_fn(|at| selections[at].clone()))
+    }
+
+    /// For looking up a run or a setting that may be the demo's. A figure takes its trials from [`Self::select`].
+    pub(crate) fn whole_experiment(&self) -> Result<Arc<Experiment>> {
+        Ok(self.store.read(|reader| self.held(reader))?.whole().clone())
+    }
+
+    /// The conditions that a name or an id means, as places in the experiment that comes with them.
+    pub(crate) fn conditions_named(&self, typed: &str) -> Result<(Arc<Experiment>, Vec<usize>)> {
+        let held = self.store.read(|reader| self.held(reader))?;
+        let missing = || Error::not_found(format!("No condition is called “{}”.", one_line(typed, 80)));
+        let (experiment, named) = held.conditions_named(typed, false).ok_or_else(missing)?;
+        Ok((experiment.clone(), named))
     }
 
     fn held(&self, reader: &Reader) -> fathom_store::Result<Arc<Held>> {
         let preferences = reader.preferences()?;
         self.experiment.get_or_make((reader.runs_version()?, preferences.clone()), || {
-            let (mut setups, mut trials) = reader.trials()?;
-            let keys = preferences.condition_keys.as_deref().unwrap_or_default();
-            split_by_fields(reader, keys, &mut setups, &mut trials)?;
-            let experiment = Arc::new(Experiment::new(setups, trials, &preferences));
-            Ok(Held { experiment, selections: Memo::default() })
+            let form = |is_demo| -> fathom_store::Result<_> {
+                let (mut setups, mut trials) = reader.trials(is_demo)?;
+                let keys = preferences.condition_keys.as_deref().filter(|_| !trials.is_empty());
+                split_by_fields(reader, keys.unwrap_or_default(), &mut setups, &mut trials)?;
+                Ok(Experiment::new(setups, trials, &preferences))
+            };
+            let (usual, demo) = match (form(false)?, form(true)?) {
+                (own, demo) if own.trials.is_empty() => (demo, None),
+                (own, demo) => (own, Some(demo).filter(|demo| !demo.trials.is_empty())),
+            };
+            Ok(Held { usual: Arc::new(usual), demo, whole: OnceLock::new(), selections: Memo::default() })
         })
     }
-}
-
-fn runs_of_condition(experiment: &Experiment, name: &str) -> fathom_store::Result<RunSet> {
-    let conditions = experiment.conditions_named(name).ok_or_else(|| {
-        let example =
-            experiment.conditions.first().map_or(String::new(), |it| format!(", such as {}", it.id));
-        let name = one_line(name, 80);
-        fathom_store::Error::BadQuery(format!(
-            "No condition is called “{name}”. Give its name or its id{example}."
-        ))
-    })?;
-    let conditions = BTreeSet::from_iter(conditions);
-    let trials =
-        experiment.trials.iter().filter(|trial| conditions.contains(&experiment.condition_of(trial)));
-    Ok(trials.map(|trial| trial.number).collect())
 }
 
 /// A query for the runs that match both.

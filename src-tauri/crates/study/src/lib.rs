@@ -19,6 +19,7 @@ mod load;
 mod overview;
 mod pack;
 mod providers;
+mod quote;
 mod rerun;
 mod review;
 mod scoring;
@@ -87,7 +88,10 @@ impl Study {
     pub fn status(&self) -> Result<Status> {
         let [runs, sources, labels] = self.store.read(|reader| reader.counts())?;
         let folder = self.folder().display().to_string();
-        Ok(Status { folder, runs, sources, labels, author: self.author(None)? })
+        let demo =
+            self.store.read(|reader| reader.sets_demo_apart()?.then(|| reader.demo_counts()).transpose())?;
+        let demo = demo.map(|[runs, sources, labels]| DemoCounts { runs, sources, labels });
+        Ok(Status { folder, runs, sources, labels, demo, author: self.author(None)? })
     }
 
     /// Changes whenever anyone writes to the study, or one of its watched folders has news.

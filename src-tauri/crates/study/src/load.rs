@@ -277,6 +277,7 @@ fn live(id: &str, log: &[u8]) -> LoadedRun {
         token_basis: tokens.basis(),
         tokens_omit_root: run.ledger().omits_root(),
         parent: run.parent.clone(),
+        is_demo: crate::demo::recognise::is_live(&run),
         ..RunSummary::default()
     };
     LoadedRun { summary, run: Arc::new(run), context_origin: None, origins: Vec::new(), number: None }

@@ -2,6 +2,7 @@
 
 mod key_store;
 mod keys;
+mod window;
 
 use std::time::{Duration, Instant};
 
@@ -15,6 +16,7 @@ use crate::{
 };
 pub use key_store::{KeyStore, SystemKeys};
 pub(crate) use keys::Keys;
+pub(crate) use window::{MOST_TOKENS_UNASKED, Window};
 
 const LIST_DEADLINE: Duration = Duration::from_secs(30);
 /// A local server may have to load the model first.
@@ -78,11 +80,6 @@ impl Study {
     /// Sends nothing yet.
     pub fn connect_to(&self, choice: &ModelChoice, tuning: Tuning) -> Result<ProviderModel> {
         self.connect(&choice.address(), &choice.model, tuning, choice.api_key.as_deref())
-    }
-
-    /// The window that the server's list gives the model. Many give none.
-    pub(crate) fn listed_window(&self, choice: &ModelChoice) -> Option<u64> {
-        window_of(choice.model.trim(), &self.list_models(&choice.address(), choice.api_key.as_deref()).ok()?)
     }
 
     /// For one of a run's models, of which `root` is the first. With `lists`, a missing window is looked up.

@@ -89,6 +89,8 @@ pub struct Facts {
     /// It came from CSV, which rounds numbers and has no header of settings.
     pub is_flat: bool,
     pub parent: Option<String>,
+    /// It is one of the demo's invented records, which join and pair only with each other.
+    pub is_demo: bool,
 }
 
 impl Facts {

@@ -60,6 +60,8 @@ pub struct RunSummary {
     pub parent: Option<String>,
     /// The replies came from a script, not a model.
     pub scripted: bool,
+    /// It is one of the demo's invented runs, or a re-run of one.
+    pub is_demo: bool,
     /// The user has corrected its settings, its pair or its join.
     pub corrected: bool,
     /// It is of an earlier version of its file, and so outside the lists and the figures.

@@ -27,6 +27,7 @@ pub struct Trial {
     /// A provider or the network failed.
     pub is_outage: bool,
     pub has_steps: bool,
+    pub is_demo: bool,
     /// None for a bare result row.
     pub deepest_level: Option<u32>,
     pub recursed: bool,

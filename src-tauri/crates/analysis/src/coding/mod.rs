@@ -3,12 +3,14 @@
 mod agreement;
 mod counts;
 mod detectors;
+mod judges;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use agreement::{AuthorPair, CodeAgreement, agreement};
 pub use counts::{CodeCount, Together, count, together};
 pub use detectors::{Accuracy, accuracy};
+pub use judges::{JudgeMeasure, Opinion, judge_measure};
 
 /// What people and detectors made of one run. Codes go by their current names.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -18,6 +20,8 @@ pub struct Coded {
     pub rulings: BTreeMap<String, bool>,
     /// Each flag's code and detector, rejected or not.
     pub flags: BTreeSet<(String, String)>,
+    /// By code and model.
+    pub opinions: BTreeMap<(String, String), Opinion>,
 }
 
 /// One author's view of a run.
@@ -27,6 +31,8 @@ pub struct Reading {
     pub reviewed: Option<String>,
     pub codes: BTreeSet<String>,
     pub rejected: BTreeSet<String>,
+    /// Each code that they first applied after a model had suggested it, with that model.
+    pub after_suggestion: BTreeSet<(String, String)>,
 }
 
 /// A code, and since when it could be applied.

@@ -21,6 +21,8 @@ pub(super) type Meetings = BTreeSet<Vec<usize>>;
 /// These make conditions wherever they are stated.
 pub(super) const USUAL: [&str; 10] =
     [DATASET, MODEL, RERUN, DEPTH, METHOD, MAX_STEPS, TEMPERATURE, CONDITION, ARM, SCRIPTED];
+/// These do so whatever the user has chosen.
+pub(super) const FIXED: [&str; 2] = [RERUN, SCRIPTED];
 /// A setting with one of these words names arms, even if each arm has samples of its own.
 const ARM_WORDS: [&str; 8] =
     ["arm", "scaffold", "pipeline", "variant", "strategy", "approach", "technique", "treatment"];
@@ -186,7 +188,7 @@ pub(super) fn choose(
     let (ruled_out, names): (Vec<_>, Vec<_>) = names.into_iter().partition(|name| are_repeats(name));
     ruled_out.iter().for_each(|name| take(&mut conditions, name, &|_| true));
     for name in names.iter().copied() {
-        if name == RERUN || is_chosen(name).unwrap_or(USUAL.contains(&name)) {
+        if FIXED.contains(&name) || is_chosen(name).unwrap_or(USUAL.contains(&name)) {
             take(&mut conditions, name, &|_| true);
         } else if chosen.is_none() && ![REPEAT, SUBSTITUTE_FOR, SCORED_BY].contains(&name) {
             let shapes = is_own(name).then_some(setups);
@@ -207,7 +209,9 @@ pub(super) fn choose(
     }
     let named = conditions.clone();
     for condition in &mut conditions {
-        condition.retain(|name, _| !are_repeats(name) && (name == RERUN || is_chosen(name).unwrap_or(true)));
+        condition.retain(|name, _| {
+            !are_repeats(name) && (FIXED.contains(&name.as_str()) || is_chosen(name).unwrap_or(true))
+        });
     }
     let (of_paths, used) = (values_by_name(&named), values_by_name(&conditions));
     let of_paths = of_paths.iter().filter(|(name, _)| !values.contains_key(*name));
@@ -215,7 +219,7 @@ pub(super) fn choose(
     let keys = all.map(|(name, values)| ConditionKey {
         name: (*name).to_owned(),
         is_used: used.contains_key(name),
-        is_fixed: *name == RERUN,
+        is_fixed: FIXED.contains(name),
         are_repeats: are_repeats(name),
         value_count: values.len() as u32,
         examples: values.iter().take(EXAMPLES).map(|value| (*value).to_owned()).collect(),

@@ -1,5 +1,6 @@
 //! A whole study as samples by conditions, and what can be said of any part of it.
 
+mod appending;
 mod baselines;
 mod caveats;
 mod cell;
@@ -39,6 +40,7 @@ pub const ALPHA: f64 = 0.05;
 /// Some of an experiment's trials, with each sample's standing together.
 pub type Trials<'a> = [&'a Trial];
 
+#[derive(Clone)]
 pub struct Experiment {
     pub trials: Vec<Trial>,
     pub keys: Vec<ConditionKey>,

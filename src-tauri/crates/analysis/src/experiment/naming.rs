@@ -8,7 +8,7 @@ use fathom_trace::settings::{
 use fathom_trace::short_id;
 
 use super::factors::{self, Factor};
-use super::keys::{USUAL, Values};
+use super::keys::{FIXED, USUAL, Values};
 use super::{Condition, Group, only, phrases};
 use crate::words;
 
@@ -19,7 +19,7 @@ const COLOURS: u32 = 10;
 impl Condition {
     /// Whether what the user said of a condition with these settings could be about this one.
     pub fn fits(&self, settings: &Values) -> bool {
-        self.is_rerun == settings.contains_key(RERUN)
+        FIXED.iter().all(|name| self.settings.contains_key(*name) == settings.contains_key(*name))
             && settings.iter().all(|(key, value)| self.settings.get(key) == Some(value))
     }
 

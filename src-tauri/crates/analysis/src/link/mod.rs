@@ -51,6 +51,11 @@ pub fn link_keys(entry: &Entry) -> Vec<Key> {
 
 /// Makes runs of `entries`, which must hold everything that they are connected to. Later overrides win.
 pub fn resolve(entries: &[Entry], claims: &[Claim], overrides: &[Override]) -> Vec<JoinedRun> {
+    // The demo's records are never one run or one sample with the user's own.
+    if entries.windows(2).any(|two| two[0].facts.is_demo != two[1].facts.is_demo) {
+        let (demo, own): (Vec<_>, Vec<_>) = entries.iter().cloned().partition(|entry| entry.facts.is_demo);
+        return [own, demo].iter().flat_map(|part| resolve(part, claims, overrides)).collect();
+    }
     let parts = join::join(entries, claims, overrides);
     let mut runs: Vec<_> = parts.iter().map(join::Parts::merged).collect();
     join::name(&mut runs, entries);

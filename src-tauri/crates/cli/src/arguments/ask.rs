@@ -13,7 +13,7 @@ pub struct Ask {
     question: String,
     /// The runs to ask about, such as score:<1 or run:ID,ID [default: all]
     #[arg(long, value_name = "QUERY", allow_hyphen_values = true)]
-    query: Option<String>,
+    pub query: Option<String>,
     #[arg(long, value_name = "M", ignore_case = true, default_value = "auto")]
     mode: Mode,
     #[command(flatten)]

@@ -33,7 +33,7 @@ pub struct Judge {
     /// Ask again where the saved reply could not be read
     #[arg(long)]
     pub retry: bool,
-    /// The model's window. Longer runs are shortened to fit [default: 16000]
+    /// The model's window. Longer runs are shortened to fit [default: as its server says, or 16000]
     #[arg(long, value_name = "TOKENS")]
     pub window: Option<u32>,
     /// [default: the server's]

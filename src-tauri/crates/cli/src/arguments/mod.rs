@@ -6,6 +6,7 @@ pub mod judge;
 mod labels;
 mod order;
 pub mod provider;
+mod queries;
 mod rerun;
 mod sources;
 mod story;

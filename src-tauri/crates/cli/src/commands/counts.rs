@@ -1,10 +1,10 @@
 //! `fathom label counts` and `fathom label agreement`
 
-use fathom_study::analysis::coding::CodeAgreement;
+use fathom_study::analysis::coding::{Accuracy, CodeAgreement};
 use fathom_study::analysis::stats::Share;
 use fathom_study::analysis::words::listed;
 use fathom_study::trace::text::counted;
-use fathom_study::{DetectorResult, Dispute, LabelResults};
+use fathom_study::{DetectorResult, Dispute, JudgeResult, LabelResults};
 
 use super::Shell;
 use crate::Result;
@@ -13,6 +13,7 @@ use crate::table::{self, Cell};
 use crate::terminal::Tone;
 
 const MOST_PAIRS: usize = 10;
+pub(super) const AFTER_SUGGESTION: &str = "Suggested first";
 
 pub(super) fn share(share: Option<Share>) -> Cell {
     let percent = |share: f64| (share * 100.0).round();
@@ -27,6 +28,11 @@ pub(super) fn share(share: Option<Share>) -> Cell {
         )
     };
     share.map(text).into()
+}
+
+/// How many of a judge's agreements with the reviews it may have caused itself.
+pub(super) fn after_suggestion(count: u32, accuracy: &Accuracy) -> Cell {
+    (count > 0).then(|| format!("{count} of {}", accuracy.true_positives)).into()
 }
 
 pub(super) fn run(shell: &Shell, query: &str, author: Option<&str>) -> Result {
@@ -61,7 +67,40 @@ pub(super) fn run(shell: &Shell, query: &str, author: Option<&str>) -> Result {
         &[],
         &Vec::from_iter(measured.map(row)),
     )?;
+    judges(shell, &results.judges)?;
     Ok(results.notes.iter().try_for_each(|note| shell.terminal.styled(&[(Tone::Faint, note)]))?)
+}
+
+fn judges(shell: &Shell, judges: &[JudgeResult]) -> Result {
+    if judges.is_empty() {
+        return Ok(());
+    }
+    let row = |it: &JudgeResult| {
+        [
+            it.model.clone().into(),
+            Cell::new(Tone::Accent, &it.code),
+            Some(it.runs).into(),
+            share(it.accuracy.precision),
+            share(it.accuracy.recall),
+            after_suggestion(it.after_suggestion, &it.accuracy),
+        ]
+    };
+    let columns = [
+        Name("Judge"),
+        Name("Code"),
+        Number("Reviewed"),
+        Number("Precision"),
+        Number("Recall"),
+        Number(AFTER_SUGGESTION),
+    ];
+    shell.terminal.line("")?;
+    table::list(shell.terminal, columns, &[], &Vec::from_iter(judges.iter().map(row)))?;
+    if judges.iter().any(|it| it.after_suggestion > 0) {
+        let note =
+            format!("{AFTER_SUGGESTION}: labels given only after the judge suggested them. They flatter it.");
+        shell.terminal.styled(&[(Tone::Faint, &note)])?;
+    }
+    Ok(())
 }
 
 fn codes(results: &LabelResults) -> Vec<[Cell; 4]> {

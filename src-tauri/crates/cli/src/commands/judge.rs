@@ -9,7 +9,7 @@ use fathom_study::{
 };
 
 use super::Shell;
-use super::counts::share;
+use super::counts::{AFTER_SUGGESTION, after_suggestion, share};
 use crate::arguments::judge::Judge;
 use crate::table::Column::{Name, Number};
 use crate::table::{self, Cell};
@@ -19,7 +19,7 @@ use crate::{Failure, Host, Result, Terminal, describe};
 pub(super) fn run(shell: &Shell, arguments: &Judge, host: &Host) -> Result {
     let (study, terminal) = (&shell.study, shell.terminal);
     if arguments.list {
-        return list(shell);
+        return list(shell, &arguments.query.text());
     }
     if let Some(model) = &arguments.withdraw {
         let flags = study.withdraw_judge(model)?;
@@ -90,8 +90,8 @@ fn request(arguments: &Judge) -> JudgeRequest {
     }
 }
 
-fn list(shell: &Shell) -> Result {
-    let judges = shell.study.judges()?;
+fn list(shell: &Shell, query: &str) -> Result {
+    let judges = shell.study.judges(query)?;
     if shell.json || judges.is_empty() {
         return shell.tell(&judges, "No model has flagged a run.");
     }
@@ -123,7 +123,7 @@ fn print_plan(terminal: &Terminal, plan: &JudgePlan) -> Result {
         (counted(plan.codes.len(), "code"), counted(plan.examples as usize, "pinned example"));
     terminal.styled(&[
         (Tone::Strong, &plan.model),
-        (Tone::Plain, &format!(" at {}, with {codes} and {examples}.", plan.host)),
+        (Tone::Plain, &format!(" at {}, with {codes}, {examples} and {}.", plan.host, plan.window_in_words)),
     ])?;
     match &plan.trial {
         Some(trial) => print_trial(terminal, trial)?,
@@ -142,13 +142,19 @@ fn print_trial(terminal: &Terminal, trial: &JudgeTrial) -> Result {
             .as_ref()
             .map_or(Cell::new(Tone::Strong, "all codes"), |code| Cell::new(Tone::Accent, code));
         let kappa = it.kappa.map_or("undefined".into(), |kappa| format!("{kappa:.2}"));
-        [name, share(it.accuracy.precision), share(it.accuracy.recall), kappa.into()]
+        [
+            name,
+            share(it.accuracy.precision),
+            share(it.accuracy.recall),
+            kappa.into(),
+            after_suggestion(it.after_suggestion, &it.accuracy),
+        ]
     };
     if trial.runs > 0 {
         let rows = Vec::from_iter(trial.codes.iter().chain([&trial.overall]).map(row));
         table::list(
             terminal,
-            [Name("Code"), Number("Precision"), Number("Recall"), Number("Kappa")],
+            [Name("Code"), Number("Precision"), Number("Recall"), Number("Kappa"), Number(AFTER_SUGGESTION)],
             &[],
             &rows,
         )?;
@@ -175,21 +181,22 @@ fn print_report(terminal: &Terminal, report: &JudgeReport, is_trial: bool) -> Re
         return print_plan(terminal, &report.plan);
     }
     let shortened = report.runs.iter().filter(|run| run.shortened).count();
-    let hints = [
-        (shortened > 0).then(|| format!("Shortened to fit --window: {}.", counted(shortened, "run"))),
-        report
-            .runs
-            .iter()
-            .any(|run| run.cached && run.error.is_some())
-            .then(|| "--retry asks again where a saved reply could not be read.".into()),
-        report
-            .plan
-            .trial
-            .as_ref()
-            .is_none_or(|trial| trial.runs == 0)
-            .then(|| "This judge's accuracy has not been measured.".into()),
-        (*verified > 0).then(|| "A flag is no label until you accept it: fathom flag accept RUN CODE".into()),
-    ];
+    let hints =
+        [
+            (shortened > 0).then(|| {
+                format!("Shortened to fit {}: {}.", report.plan.window_in_words, counted(shortened, "run"))
+            }),
+            report
+                .runs
+                .iter()
+                .any(|run| run.cached && run.error.is_some())
+                .then(|| "--retry asks again where a saved reply could not be read.".into()),
+            report.plan.trial.as_ref().is_none_or(|trial| trial.runs == 0).then(|| {
+                "This judge has had no trial. As you review its runs, see: fathom label counts".into()
+            }),
+            (*verified > 0)
+                .then(|| "A flag is no label until you accept it: fathom flag accept RUN CODE".into()),
+        ];
     Ok(hints.iter().flatten().try_for_each(|hint| terminal.styled(&[(Tone::Faint, hint)]))?)
 }
 

@@ -61,6 +61,7 @@ pub(crate) fn run(
         let study = study.with_key_store(keys.clone());
         study.catch_up(&|progress| import::show_progress(terminal, &progress))?;
         terminal.progress("");
+        demo::mention(&study, &arguments.command.queries(), terminal);
         Ok(Shell { study, terminal, json: arguments.json })
     };
     match &arguments.command {

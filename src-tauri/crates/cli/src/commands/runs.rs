@@ -66,6 +66,8 @@ pub(super) fn list(terminal: &Terminal, runs: &[RunSummary]) -> io::Result<()> {
     let row = |run: &RunSummary| {
         let origin = if run.replaced {
             " (replaced)"
+        } else if run.is_demo {
+            " (invented)"
         } else if run.scripted {
             " (scripted)"
         } else if run.parent.is_some() {

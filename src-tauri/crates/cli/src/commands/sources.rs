@@ -22,8 +22,11 @@ pub(super) fn run(shell: &Shell, action: Option<&Sources>, host: &Host) -> Resul
         None | Some(Sources::List) => list(shell),
         Some(Sources::Reread { paths, yes }) => reread(shell, paths.clone(), *yes, host),
         Some(Sources::Remove { paths, demo, yes }) => {
-            let demo = demo.then(|| shell.study.demo_folder()).transpose()?;
-            remove(shell, &Vec::from_iter(paths.iter().cloned().chain(demo)), *yes)
+            let files = demo.then(|| shell.study.demo_files()).transpose()?;
+            if files.as_ref().is_some_and(Vec::is_empty) {
+                return Err(Failure::Failed("The demo is not in this study.".into()));
+            }
+            remove(shell, &Vec::from_iter(paths.iter().cloned().chain(files.into_iter().flatten())), *yes)
         }
         Some(Sources::Preview { path, mapping, output }) => {
             preview(shell, path, mapping.as_deref(), output.as_deref())

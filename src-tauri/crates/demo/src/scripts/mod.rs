@@ -43,6 +43,10 @@ pub struct Script {
 }
 
 impl Script {
+    pub fn named(dataset: Option<&str>, id: Option<&str>) -> Option<&'static Self> {
+        SCRIPTS.iter().find(|script| dataset == Some(crate::DATASET) && id == Some(script.id))
+    }
+
     /// An id would not do: the replies make sense only of this very question and document.
     pub fn of(question: Option<&str>, context: &str) -> Option<&'static Self> {
         SCRIPTS.iter().find(|script| question == Some(script.question) && context == (script.context)())

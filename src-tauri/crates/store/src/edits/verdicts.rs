@@ -1,7 +1,7 @@
 //! What judges said of runs, and the flags that came of it.
 
-use crate::query::FLAGS;
-use crate::{Edits, Reader, Result, db};
+use crate::query::{FLAGS, LABELS, MARKS};
+use crate::{Edits, Query, Reader, Result, db};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct StoredVerdict {
@@ -78,12 +78,22 @@ impl Reader {
         })
     }
 
-    /// The models that have flags, each with how many, rejected or not, and on how many runs.
-    pub fn judges(&self) -> Result<Vec<(String, u32, u32)>> {
+    /// What any judge said of a run that has a label or a mark: the run's number, and the JSON. Oldest first.
+    pub fn verdicts_on_reviewed(&self) -> Result<Vec<(i64, String)>> {
         let sql = format!(
-            "SELECT flag.judge, count(*), count(DISTINCT flag.run) FROM {FLAGS}
-            WHERE flag.judge IS NOT NULL GROUP BY 1 ORDER BY 1"
+            "SELECT member.run, verdict FROM verdict JOIN name ON name.id = verdict.run JOIN member USING (entry)
+            WHERE member.run IN (SELECT member.run FROM {LABELS} UNION SELECT member.run FROM {MARKS})
+            ORDER BY verdict.rowid"
         );
         db::rows(&self.db, &sql, [], |row| Ok(row.try_into()?))
+    }
+
+    /// The models that have flags on matching runs, each with how many, rejected or not, and on how many runs.
+    pub fn judges(&self, query: &Query) -> Result<Vec<(String, u32, u32)>> {
+        let sql = format!(
+            "SELECT flag.judge, count(*), count(DISTINCT flag.run) FROM {FLAGS}
+            WHERE flag.judge IS NOT NULL AND among(?, flag.run) GROUP BY 1 ORDER BY 1"
+        );
+        db::rows(&self.db, &sql, [self.select(query)?.runs.as_bytes()], |row| Ok(row.try_into()?))
     }
 }

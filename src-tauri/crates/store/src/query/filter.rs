@@ -53,6 +53,8 @@ pub enum Filter {
     Among(RunSet),
     Field(Named, Wanted),
     Replaced,
+    Demo,
+    Scripted,
     Change(Change),
 }
 
@@ -86,11 +88,10 @@ const OTHERS: [&str; 15] = [
     "change",
     "is",
 ];
-const KINDS: [(&str, &str); 8] = [
+const KINDS: [(&str, &str); 7] = [
     ("log", "step_count > 0"),
     ("row", "step_count = 0"),
     ("rerun", "parent IS NOT NULL"),
-    ("scripted", "scripted"),
     ("paired", "partner IS NOT NULL"),
     ("outage", "is_outage"),
     ("rescored", "is_own_score"),
@@ -143,6 +144,8 @@ impl Filter {
                     ("reviewed", Self::Reviewer(None)),
                     ("misscored", Self::Misscored),
                     ("replaced", Self::Replaced),
+                    ("demo", Self::Demo),
+                    ("scripted", Self::Scripted),
                     ("investigation", Self::Equals("method", INVESTIGATION.into())),
                 ];
                 let kinds = KINDS.into_iter().map(|(kind, condition)| (kind, Self::Is(condition)));

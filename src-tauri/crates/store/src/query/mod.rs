@@ -15,7 +15,7 @@ pub use filter::Change;
 use filter::Filter;
 pub use run_set::RunSet;
 pub(crate) use sql::{
-    CHANGE, Condition, FLAGS, LABELS, MARKS, OF_THE_EXPERIMENT, REPLACED, REVIEWS, UNREJECTED,
+    CHANGE, Condition, DEMO, FLAGS, LABELS, MARKS, OF_THE_EXPERIMENT, REPLACED, REVIEWS, UNREJECTED,
 };
 
 const MAX_CHARS: usize = 4000;
@@ -31,6 +31,8 @@ pub struct Query {
     pub(crate) fields: Vec<Field>,
     pub(crate) in_notes: bool,
     pub(crate) in_own_fields: bool,
+    /// The demo's runs match like any others, though no term names them.
+    takes_demo: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -122,7 +124,8 @@ impl Query {
             None => scopes.iter().all(|(negated, _)| *negated) && name != Field::SystemPrompt.scope(),
         };
         let fields = Field::ALL.into_iter().filter(|field| is_searched(field.scope())).collect();
-        Ok(Self { clauses, fields, in_notes: is_searched(NOTES), in_own_fields: is_searched(OWN_FIELDS) })
+        let (in_notes, in_own_fields) = (is_searched(NOTES), is_searched(OWN_FIELDS));
+        Ok(Self { clauses, fields, in_notes, in_own_fields, takes_demo: false })
     }
 
     /// Whether `name:` is one of Fathom's own filters.
@@ -138,10 +141,11 @@ impl Query {
     /// Makes each `name:value` a filter on the field or setting of that name. Until then it matches nothing.
     /// With no such field it is text, such as `localhost:8080`, if any run has that text, and otherwise a mistake.
     pub fn resolve_fields(&mut self, reader: &Reader) -> Result<()> {
+        let with_demo = self.asks_for_demo();
         let mut clauses = std::mem::take(&mut self.clauses);
         for term in clauses.iter_mut().flatten() {
             let Test::Named { name, wanted, text } = &term.test else { continue };
-            let names = reader.names()?;
+            let names = reader.names(with_demo)?;
             let is_text = || -> Result<bool> {
                 Ok(!name.starts_with(char::is_alphabetic) || !reader.occurrences(text, self)?.is_empty())
             };
@@ -207,6 +211,17 @@ impl Query {
         terms.any(|term| matches!(term.test, Test::Filter(Filter::Runs(_) | Filter::Replaced)))
     }
 
+    /// It asks for the demo by kind, and not only for some of its runs.
+    pub fn asks_for_demo(&self) -> bool {
+        let mut terms = self.clauses.iter().flatten().filter(|term| !term.negated);
+        terms.any(|term| matches!(term.test, Test::Filter(Filter::Demo | Filter::Scripted)))
+    }
+
+    /// The same query over the user's runs and the demo's alike.
+    pub fn with_demo(self) -> Self {
+        Self { takes_demo: true, ..self }
+    }
+
     pub fn searches(&self, field: Field) -> bool {
         self.fields.contains(&field)
     }
@@ -230,6 +245,14 @@ impl Query {
 
     pub fn is_empty(&self) -> bool {
         self.clauses.is_empty()
+    }
+}
+
+impl Term {
+    /// Beside the user's own runs, one of the demo's matches only a query in which such a term finds it.
+    fn names_its_runs(&self) -> bool {
+        use Filter::{Among, Demo, Runs, Scripted};
+        !self.negated && matches!(self.test, Test::Filter(Demo | Scripted | Runs(_) | Among(_)))
     }
 }
 

@@ -14,6 +14,7 @@ pub const OF_THE_EXPERIMENT: &str = "run.number NOT IN (SELECT number FROM run W
     UNION ALL SELECT number FROM run WHERE is_replaced)";
 const INVESTIGATIONS: &str = "(SELECT number FROM run WHERE method = 'fathom-ask')";
 pub const REPLACED: &str = "(SELECT number FROM run WHERE is_replaced)";
+pub const DEMO: &str = "(SELECT number FROM run WHERE is_demo)";
 /// Labels that stand, with `member.run` as their run's number.
 pub const LABELS: &str =
     "label JOIN name ON name.id = label.run AND NOT label.removed JOIN member ON member.entry = name.entry";
@@ -62,6 +63,7 @@ impl Condition {
             (false, false) => OF_THE_EXPERIMENT.into(),
         };
         let mut condition = Self { sql, params: Vec::new(), occurrences: Vec::new() };
+        let mut admitted = vec![format!("run.number NOT IN {DEMO}")];
         for clause in &query.clauses {
             let mut terms = Vec::new();
             for term in clause {
@@ -75,9 +77,13 @@ impl Condition {
                         condition.among(&runs)
                     }
                 };
+                admitted.extend(term.names_its_runs().then(|| format!("({sql})")));
                 terms.push(if term.negated { format!("({sql}) IS NOT TRUE") } else { format!("({sql})") });
             }
             condition.sql += &format!(" AND ({})", terms.join(" OR "));
+        }
+        if !query.takes_demo && reader.sets_demo_apart()? {
+            condition.sql += &format!(" AND ({})", admitted.join(" OR "));
         }
         Ok(condition)
     }
@@ -126,7 +132,7 @@ impl Condition {
             return Ok(by_field);
         }
         let (mut known, mut matching) = (Vec::new(), Vec::new());
-        for (key, held) in reader.setups()? {
+        for (key, held) in reader.setups(true)? {
             let Some(value) = named.settings.iter().find_map(|name| held.value(name)) else { continue };
             known.push(key);
             matching.extend(wanted.takes(value).then_some(key));
@@ -208,6 +214,8 @@ impl Condition {
             Filter::Among(runs) => self.among(runs),
             Filter::Field(named, wanted) => self.field(named, wanted, reader)?,
             Filter::Replaced => format!("run.number IN {REPLACED}"),
+            Filter::Demo => format!("run.number IN {DEMO}"),
+            Filter::Scripted => "scripted".into(),
             Filter::Change(change) => {
                 let pairs = format!(
                     "FROM run AS b JOIN run AS a ON a.number = b.partner WHERE b.is_deeper AND {CHANGE} = {}",

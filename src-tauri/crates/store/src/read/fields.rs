@@ -8,7 +8,7 @@ use fathom_trace::{FieldValue, Settings};
 use regex::bytes::RegexBuilder;
 use rustc_hash::FxHashMap;
 
-use crate::query::Names;
+use crate::query::{DEMO, Names};
 use crate::{Error, Named, Phrase, Query, Reader, Result, RunSet, db, fields};
 
 /// What some runs have under one name, in any spelling.
@@ -80,15 +80,20 @@ impl Reader {
     }
 
     /// The keys and settings of the setups that some run has.
-    pub(crate) fn setups(&self) -> Result<Vec<(i64, Settings)>> {
-        let sql = "SELECT key, settings FROM setup WHERE EXISTS (SELECT 1 FROM run WHERE setup = key)";
-        db::rows(&self.db, sql, [], |row| Ok((row.get(0)?, db::unpack(row, 1)?)))
+    pub(crate) fn setups(&self, with_demo: bool) -> Result<Vec<(i64, Settings)>> {
+        let sql = format!(
+            "SELECT key, settings FROM setup
+            WHERE EXISTS (SELECT 1 FROM run WHERE setup = key AND (? OR number NOT IN {DEMO}))"
+        );
+        db::rows(&self.db, &sql, [with_demo || !self.sets_demo_apart()?], |row| {
+            Ok((row.get(0)?, db::unpack(row, 1)?))
+        })
     }
 
-    pub(crate) fn names(&self) -> Result<Arc<Names>> {
-        self.memory.names.get_or_make(self.runs_version()?, || {
+    pub(crate) fn names(&self, with_demo: bool) -> Result<Arc<Names>> {
+        self.memory.names.get_or_make((self.runs_version()?, with_demo), || {
             let (lists, mut settings) = (fields::lists(&self.db)?, BTreeSet::new());
-            for (_, held) in self.setups()? {
+            for (_, held) in self.setups(with_demo)? {
                 settings.extend(held.iter().map(|(name, _)| name.to_owned()));
             }
             Ok(Names { fields: lists.into_iter().flat_map(|(_, names)| names).collect(), settings })
@@ -97,7 +102,7 @@ impl Reader {
 
     /// The fields and settings that a name means, as in a query. The failure names the nearest.
     pub fn named(&self, typed: &str) -> Result<Named> {
-        let names = self.names()?;
+        let names = self.names(false)?;
         names.find(typed)?.ok_or_else(|| Error::BadQuery(names.unknown(typed, &[])))
     }
 

@@ -113,7 +113,7 @@ impl Reader {
     /// Numbers by value, then words. Unknown values come last either way.
     fn by_field(&self, condition: &Condition, name: &str, descending: bool) -> Result<Vec<i64>> {
         let mut values = FxHashMap::default();
-        self.each_value(&self.names()?.find(name)?.unwrap_or_default().fields, |run, text| {
+        self.each_value(&self.names(false)?.find(name)?.unwrap_or_default().fields, |run, text| {
             let number = fields::number(text);
             let words = if number.is_some() { "" } else { &text[..text.floor_char_boundary(100)] };
             values.insert(run, (number.unwrap_or(f64::INFINITY), words.to_lowercase()));

@@ -1,5 +1,6 @@
 //! Reading a study.
 
+mod demo;
 mod fields;
 mod files;
 mod flags;
@@ -45,16 +46,16 @@ pub(crate) struct Memory {
     selections: Memo<(String, i64, Query), Selection, 4>,
     shelf: Memo<String, Vec<search::Shelved>>,
     pairs: Memo<String, Vec<pairs::Paired>>,
-    names: Memo<String, Names>,
+    names: Memo<(String, bool), Names, 2>,
     field_facts: Memo<(String, Option<i64>, Query), Vec<FieldFacts>, 2>,
     /// Runs in the order of a field, which SQL cannot give a page of.
     by_field: Memo<(String, i64, Query, Sort), Vec<i64>>,
 }
 
 /// The runs that a query matches.
-struct Selection {
+pub(crate) struct Selection {
     condition: Condition,
-    runs: RunSet,
+    pub runs: RunSet,
 }
 
 impl Reader {
@@ -108,7 +109,7 @@ impl Reader {
         Ok(self.select(query)?.runs.numbers().collect())
     }
 
-    fn select(&self, query: &Query) -> Result<Arc<Selection>> {
+    pub(crate) fn select(&self, query: &Query) -> Result<Arc<Selection>> {
         let key = (self.runs_version()?, self.edits_version()?, query.clone());
         self.memory.selections.get_or_make(key, || {
             let condition = Condition::of(query, self)?;

@@ -126,12 +126,12 @@ pub(super) fn basis(is_confirmed: bool) -> PairBasis {
 }
 
 #[rustfmt::skip]
-const SUMMARY_COLUMNS: [&str; 36] = [
+const SUMMARY_COLUMNS: [&str; 37] = [
     "input_tokens", "output_tokens", "score", "is_own_score", "id", "path", "position", "dataset", "sample",
     "experiment", "model", "method", "depth", "max_steps", "deepest_level", "nested_run_count", "step_count",
     "sub_call_count", "question_text", "answer", "expected_text", "own_score", "scorer", "ending", "seconds",
     "tokens_are_partial", "tokens_omit_root", "sample_key", "is_confirmed", "parent", "scripted",
-    "is_corrected", "score_field", "logged_score", "is_replaced", "later_id",
+    "is_corrected", "score_field", "logged_score", "is_replaced", "later_id", "is_demo",
 ];
 
 fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
@@ -187,6 +187,7 @@ fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
         pairing: row.get::<_, Option<bool>>(at("is_confirmed"))?.map(basis),
         parent: row.get(at("parent"))?,
         scripted: row.get(at("scripted"))?,
+        is_demo: row.get(at("is_demo"))?,
         corrected: row.get(at("is_corrected"))?,
         replaced: row.get(at("is_replaced"))?,
         replaced_by: row.get(at("later_id"))?,

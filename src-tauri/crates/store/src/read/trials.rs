@@ -3,14 +3,16 @@
 use fathom_trace::{Ending, Key, Setup, Trial};
 use rustc_hash::FxHashMap;
 
-use crate::query::OF_THE_EXPERIMENT;
+use crate::query::{DEMO, OF_THE_EXPERIMENT};
 use crate::{Reader, Result, db};
 
 impl Reader {
-    /// A sample's trials stand together, in the order of the runs table.
-    pub fn trials(&self) -> Result<(Vec<Setup>, Vec<Trial>)> {
+    /// The demo's, or else the user's own. A sample's trials stand together, in the order of the runs table.
+    pub fn trials(&self, is_demo: bool) -> Result<(Vec<Setup>, Vec<Trial>)> {
+        let is_wanted =
+            format!("{OF_THE_EXPERIMENT} AND run.number {} {DEMO}", if is_demo { "IN" } else { "NOT IN" });
         let sql = format!(
-            "SELECT * FROM setup WHERE EXISTS (SELECT 1 FROM run WHERE setup = key AND {OF_THE_EXPERIMENT}) ORDER BY key"
+            "SELECT * FROM setup WHERE EXISTS (SELECT 1 FROM run WHERE setup = key AND {is_wanted}) ORDER BY key"
         );
         let setups = db::rows(&self.db, &sql, [], |row| {
             let table = row.get::<_, Option<i64>>("results")?.map(Key);
@@ -20,7 +22,7 @@ impl Reader {
         })?;
         let sql = format!("SELECT number, id, setup, sample_key, sample, sure_key, score, is_own_score, answer_group, ending,
                 is_outage, deepest_level, nested_run_count > 0, seconds, day, ledger, step_count > 0
-            FROM run WHERE {OF_THE_EXPERIMENT} ORDER BY sample_order, sample_key");
+            FROM run WHERE {is_wanted} ORDER BY sample_order, sample_key");
         let mut samples: FxHashMap<String, usize> = FxHashMap::default();
         let (mut sample, mut sure_key) = (Repeated::default(), Repeated::default());
         let mut trials = db::rows(&self.db, &sql, [], |row| {
@@ -41,6 +43,7 @@ impl Reader {
                 ending: Ending::from_name(db::text(row, 9)?).unwrap_or_default(),
                 is_outage: row.get(10)?,
                 has_steps: row.get(16)?,
+                is_demo,
                 deepest_level: row.get(11)?,
                 recursed: row.get(12)?,
                 seconds: row.get(13)?,

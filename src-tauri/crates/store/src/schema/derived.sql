@@ -24,7 +24,9 @@ CREATE TABLE file (
     last INTEGER NOT NULL,
     -- Of a file in no known format: its shape, and the names of its first run.
     shape INTEGER,
-    columns TEXT
+    columns TEXT,
+    -- All of its entries are the demo's.
+    is_demo INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX file_by_path ON file (path);
 
@@ -128,6 +130,7 @@ CREATE TABLE run (
     is_deeper INTEGER NOT NULL,
     parent TEXT,
     scripted INTEGER NOT NULL,
+    is_demo INTEGER NOT NULL,
     row_entry INTEGER,
     sample_entry INTEGER,
     tied INTEGER NOT NULL,
@@ -172,6 +175,7 @@ CREATE INDEX run_by_setup ON run (setup);
 CREATE INDEX run_by_parent ON run (parent) WHERE parent IS NOT NULL;
 CREATE INDEX investigations ON run (method) WHERE method = 'fathom-ask';
 CREATE INDEX replaced_runs ON run (is_replaced) WHERE is_replaced;
+CREATE INDEX demo_runs ON run (is_demo) WHERE is_demo;
 CREATE INDEX run_by_sample_entry ON run (sample_entry) WHERE sample_entry IS NOT NULL;
 
 -- The runs that the detectors have seen, each with the output cap that they were told of.

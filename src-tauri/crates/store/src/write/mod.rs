@@ -92,13 +92,15 @@ impl Writer {
         kind: Option<EntryKind>,
         first: i64,
         shape: Option<&(Key, String)>,
+        is_demo: bool,
     ) -> Result<()> {
         let Sighting { number, path, source, hash, content, .. } = sighting;
         let (name, kind) = (path.rsplit(['/', '\\']).next(), kind.and_then(entries::kind_number));
         let last = self.next_entry()? - 1;
         let (shape, columns) = shape.map(|(key, columns)| (key.0, columns)).unzip();
-        let values = (number, path, name, source, hash, content.0, format, kind, first, last, shape, columns);
-        db::run(&self.db, "INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)?;
+        let values =
+            (number, path, name, source, hash, content.0, format, kind, first, last, shape, columns, is_demo);
+        db::run(&self.db, "INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)?;
         if kind != entries::kind_number(EntryKind::Sample) {
             let sql =
                 "INSERT OR IGNORE INTO name SELECT id, number FROM entry WHERE number >= ? ORDER BY number";

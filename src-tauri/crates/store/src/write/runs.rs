@@ -49,14 +49,16 @@ impl Writer {
         Ok(db::rows(&self.db, sql, (runs.clone(),), |row| Ok(row.try_into()?))?.into_iter().collect())
     }
 
-    /// A re-run is of its parent's sample, and is compared with its parent alone.
+    /// A re-run is of its parent's sample, and is compared with its parent alone. One of a demo run is the demo's.
     pub fn place_reruns(&self) -> Result<()> {
-        let sql = "UPDATE run SET (sample_key, sure_key, partner, sample_order, is_confirmed) =
-                (original.sample_key, original.sure_key, original.number, original.sample_order, 1)
+        let sql = "UPDATE run SET (sample_key, sure_key, partner, sample_order, is_confirmed, is_demo) =
+                (original.sample_key, original.sure_key, original.number, original.sample_order, 1,
+                    original.is_demo OR run.scripted)
             FROM name JOIN member USING (entry) JOIN run AS original ON original.number = member.run
             WHERE run.parent IS NOT NULL AND name.id = run.parent
-                AND (run.sample_key, run.sure_key, run.partner, run.sample_order)
-                IS NOT (original.sample_key, original.sure_key, original.number, original.sample_order)";
+                AND (run.sample_key, run.sure_key, run.partner, run.sample_order, run.is_demo)
+                IS NOT (original.sample_key, original.sure_key, original.number, original.sample_order,
+                    original.is_demo OR run.scripted)";
         // Each pass reaches one more generation of re-runs. Forged logs could name each other for ever.
         let reruns: i64 = db::value(&self.db, "SELECT count(*) FROM run WHERE parent IS NOT NULL", [])?;
         for _ in 0..reruns.min(100) {
@@ -127,6 +129,7 @@ impl Writer {
             pairing.is_deeper,
             facts.parent,
             held.get(settings::SCRIPTED).is_some(),
+            facts.is_demo,
             links.row.map(|(entry, _)| entry),
             links.sample.map(|(entry, _)| entry),
             links.tied,

@@ -16,7 +16,7 @@ pub struct JudgeRequest {
     pub codes: Vec<String>,
     /// Whose reviews a trial is measured against; null for everyone's.
     pub author: Option<String>,
-    /// The model's window in tokens. Longer runs are shortened to fit.
+    /// The model's window in tokens; null for what its server lists. Longer runs are shortened to fit.
     pub window: Option<u32>,
     pub temperature: Option<f64>,
     /// The most runs in a trial.
@@ -35,6 +35,8 @@ pub struct JudgePlan {
     /// Pinned examples that the model is shown.
     pub examples: u32,
     pub window: u32,
+    /// With where it comes from: “an assumed window of 16,000 tokens”.
+    pub window_in_words: String,
     pub budget: Budget,
     pub batch: JudgeWork,
     pub trial_work: JudgeWork,
@@ -81,6 +83,8 @@ pub struct JudgeAccuracy {
     pub accuracy: Accuracy,
     /// Cohen's. Null if both sides always said the same one thing.
     pub kappa: Option<f64>,
+    /// Those of the true positives that were labelled only after this model had suggested them.
+    pub after_suggestion: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -100,7 +104,7 @@ pub struct JudgeSuggestion {
     pub span: Option<Span>,
     /// The model's own words, which nothing checks.
     pub reason: String,
-    /// The code was asked about, and the quote is in the run. Only such a suggestion becomes a flag.
+    /// The code was asked about, and the quote is evidence in the place cited. Only such a suggestion becomes a flag.
     pub verified: bool,
     /// Why it is not verified.
     pub problem: Option<String>,

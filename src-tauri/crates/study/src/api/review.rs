@@ -64,6 +64,8 @@ pub struct LabelResults {
     pub codes: Vec<CodeResult>,
     pub together: Vec<Together>,
     pub detectors: Vec<DetectorResult>,
+    /// For each model, the codes that it suggested or missed.
+    pub judges: Vec<JudgeResult>,
     /// What to know before quoting them.
     pub notes: Vec<String>,
 }
@@ -96,6 +98,19 @@ pub struct DetectorResult {
     pub is_own: bool,
     #[serde(flatten)]
     pub accuracy: Accuracy,
+}
+
+/// A judge against the reviews, on the runs that it read for a code.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct JudgeResult {
+    pub model: String,
+    pub code: String,
+    /// Those that were also reviewed. The figures are of these.
+    pub runs: u32,
+    #[serde(flatten)]
+    pub accuracy: Accuracy,
+    /// Those of the true positives that were labelled only after this model had suggested them.
+    pub after_suggestion: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]

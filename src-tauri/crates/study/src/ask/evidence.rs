@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
+use fathom_trace::Run;
 use fathom_trace::text::counted;
-use fathom_trace::{Field, Place, Run, Span, StepPath};
 
 use super::citation::{self, Written};
-use crate::labels::anchor::{self, Placed};
+use crate::quote::{self, Found};
 use crate::{AnswerPart, Citation, ErrorCode, Result, Study};
 
 /// Each one reads a run.
@@ -37,12 +37,6 @@ impl Evidence {
     fn add_text(&mut self, text: &str) {
         self.parts.extend((!text.is_empty()).then(|| AnswerPart::Text { text: text.to_owned() }));
     }
-}
-
-/// Where a quote stands.
-struct Found {
-    step: Option<StepPath>,
-    span: Option<Span>,
 }
 
 impl Study {
@@ -80,7 +74,7 @@ impl Study {
             Err(_) => return Ok(unverified(written, "Several runs have an id that begins so.".into())),
         };
         let citation = match find(&loaded.run, written) {
-            Ok(Found { step, span }) => Citation {
+            Ok(Found { step, span, .. }) => Citation {
                 step: step.map(|step| step.to_string()),
                 span,
                 verified: true,
@@ -111,57 +105,8 @@ fn unverified(written: &Written, problem: String) -> Citation {
 
 /// An error says why the citation does not hold.
 fn find(run: &Run, written: &Written) -> std::result::Result<Found, String> {
-    let exists =
-        |path: &StepPath| if path.is_step() { run.step(path).is_some() } else { run.call(path).is_some() };
-    let step = written
-        .step
-        .map(|step| step.parse().ok().filter(exists).ok_or(format!("This run has no step {step}.")));
+    let step = written.step.map(|step| step.parse().map_err(|_| format!("This run has no step {step}.")));
     let step = step.transpose()?;
-    let readings = readings(written.quote.unwrap_or_default());
-    if readings.is_empty() {
-        return Err("There is no quote to check.".into());
-    }
-    let within = |step| readings.iter().find_map(|quote| locate(run, step, quote));
-    within(step.as_ref()).ok_or_else(|| match step.as_ref().and_then(|_| within(None)) {
-        Some(Found { step: Some(other), .. }) => {
-            format!("These words are in step {other}, not in the step cited.")
-        }
-        Some(_) => "These words are in the run, but not in the step cited.".into(),
-        None => "These words are not in this run.".into(),
-    })
-}
-
-/// The quote as written, then without the escapes and the ellipses at its ends that copying adds.
-fn readings(quote: &str) -> Vec<String> {
-    let bare = quote.trim_start_matches("...").trim_end_matches("...").trim_matches('…').trim();
-    let unescaped = bare.replace("\\n", "\n").replace("\\t", "\t").replace("\\\"", "\"").replace("\\'", "'");
-    let mut readings = vec![quote.to_owned(), bare.to_owned(), unescaped];
-    readings.dedup();
-    readings.retain(|reading| !reading.trim().is_empty());
-    readings
-}
-
-fn locate(run: &Run, within: Option<&StepPath>, quote: &str) -> Option<Found> {
-    let in_answer = || {
-        let text = run.answer.as_deref()?;
-        let start = text.find(quote)?;
-        let span = Span::of_bytes(Place::of_run(Field::Answer), text, start..start + quote.len());
-        Some(Found { step: within.cloned(), span: Some(span) })
-    };
-    let anchored = || {
-        let (step, anchor) = anchor::of_quote(run, within, quote)?;
-        let span = match anchor::place(run, step.as_ref(), &anchor) {
-            Placed::At(span) => Some(span),
-            Placed::InMessage | Placed::Detached => None,
-        };
-        Some(Found { step, span })
-    };
-    match within {
-        None => in_answer().or_else(anchored),
-        // The run's answer is also said by the step that handed it in.
-        Some(path) => anchored().or_else(|| {
-            let step = run.step(path).filter(|_| path.level() == 0)?;
-            step.answer.as_ref().and_then(|_| in_answer())
-        }),
-    }
+    let found = quote::check(run, step.as_ref(), written.quote.unwrap_or_default())?;
+    Ok(Found { step: step.or(found.step), ..found })
 }

@@ -45,8 +45,8 @@ impl Study {
     ) -> Result<Investigation> {
         check(request)?;
         self.count_asked_about(&request.scope)?;
-        let listed = || self.listed_window(&request.model);
-        let scope = AskScope { window: request.scope.window.or_else(listed), ..request.scope.clone() };
+        let window = self.window(&request.model, request.scope.window).known();
+        let scope = AskScope { window, ..request.scope.clone() };
         let model = self.connect_to(&request.model, Tuning { window: scope.window, ..Tuning::default() })?;
         let Planned { plan, written_out, warning } = self.planned(&scope)?;
         events(RerunEvent::Activity { step: None, text: plan.reason.clone() });

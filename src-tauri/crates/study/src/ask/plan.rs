@@ -2,16 +2,15 @@
 
 use std::ops::ControlFlow;
 
-use fathom_engine::tokens::{self, ASSUMED_WINDOW};
+use fathom_engine::tokens;
 use fathom_trace::text::counted;
 
 use super::{prompts, transcript};
+use crate::providers::{MOST_TOKENS_UNASKED, Window};
 use crate::{AskMode, AskPlan, AskScope, Error, Page, Result, Sort, Study};
 
 /// For one pass, whatever the window.
 const MOST_TOKENS: u64 = 2_000_000;
-/// Past this, reading through code is the cheaper way even where the text fits.
-const MOST_TOKENS_UNASKED: u64 = 100_000;
 /// Below this, the instructions alone fill a request.
 const SMALLEST_WINDOW: u64 = 4000;
 
@@ -42,16 +41,13 @@ impl Study {
 
     pub(super) fn planned(&self, scope: &AskScope) -> Result<Planned> {
         let runs = self.count_asked_about(scope)?;
-        let window = match scope.window {
-            Some(window) => format!("a window of {}", counted(window as usize, "token")),
-            None => format!("an assumed window of {}", counted(ASSUMED_WINDOW as usize, "token")),
-        };
+        let window = scope.window.map_or(Window::Assumed, Window::Given);
+        let (room, window) = (window.room(), window.in_words());
         let planned = |written_out: Option<String>, reason: String| {
             let mode = if written_out.is_some() { AskMode::Simple } else { AskMode::Recursive };
             Planned { plan: AskPlan { runs, mode, reason }, written_out, warning: None }
         };
         let size = |text: &str| format!("about {}", counted(tokens::likely(text.len()) as usize, "token"));
-        let room = tokens::room_in(scope.window);
         match scope.mode {
             AskMode::Recursive => {
                 Ok(planned(None, "Recursive, as chosen: the model reads through code.".into()))

@@ -3,7 +3,7 @@
 use fathom_trace::Remark;
 
 use super::Take;
-use crate::{NewLabel, Page, Result, Sort, Study};
+use crate::{NewLabel, Result, Study};
 
 pub const AUTHORS: [&str; 2] = [A, B];
 const A: &str = "demo script A";
@@ -105,8 +105,6 @@ impl Study {
     pub(super) fn add_demo_labels(&self) -> Result<()> {
         let (labels, marks) = self.store.edits().and_then(|it| Ok((it.all_labels()?, it.all_marks()?)))?;
         let codes = self.codes()?;
-        // Invented examples have no place in a codebook that is used on real runs.
-        let may_pin = self.runs("-is:scripted", Sort::default(), Page { offset: 0, limit: 1 })?.total == 0;
         for Scripted { run, code, step, quote, by, is_example } in LABELS {
             let run = self.demo_run(run)?;
             for (place, (author, note)) in by.iter().enumerate() {
@@ -126,7 +124,7 @@ impl Study {
                     note: Some((*note).into()),
                     author: Some((*author).into()),
                 })?;
-                if is_example && may_pin && place == 0 {
+                if is_example && place == 0 {
                     self.set_label_example(&label.id, true)?;
                 }
             }

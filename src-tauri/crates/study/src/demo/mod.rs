@@ -1,10 +1,19 @@
 //! The demo study: the sample traces, with labels and a story. It adds each thing once.
 
+mod apart;
 mod labels;
+pub(crate) mod recognise;
 mod story;
+
+use std::path::PathBuf;
 
 use crate::{Error, ImportProgress, ImportReport, Result, Study};
 pub(crate) use labels::AUTHORS;
+
+const RUNS: &str = "is:demo -is:rerun";
+/// Under a figure or a table that has any of the demo in it.
+pub(crate) const NOTE: &str =
+    "It includes the demo's runs, which are invented and say nothing about any real model.";
 
 /// One of the sample traces: its sample, depth and repeat.
 type Take = (&'static str, u32, usize);
@@ -16,6 +25,22 @@ impl Study {
         self.add_demo_labels()?;
         self.add_demo_story()?;
         Ok(report)
+    }
+
+    /// The sources that hold only invented runs. A re-run by a real model was paid for, and is not among them.
+    pub fn demo_files(&self) -> Result<Vec<PathBuf>> {
+        Ok(self
+            .sources()?
+            .into_iter()
+            .filter(|source| source.is_demo)
+            .map(|source| source.path.into())
+            .collect())
+    }
+
+    /// Re-runs aside.
+    pub(crate) fn has_demo(&self) -> Result<bool> {
+        let query = self.query(RUNS)?;
+        Ok(!self.store.read(|reader| reader.matching(&query))?.is_empty())
     }
 
     /// Once its runs are gone. What the user made of them stays, and so does the story if they edited it.

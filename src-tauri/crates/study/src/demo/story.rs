@@ -3,10 +3,8 @@
 use fathom_story::{Slide, Story};
 use fathom_trace::short_id;
 
+use super::RUNS;
 use crate::{FigureKind, Result, SavedStory, SlideRequest, StorySubject, Study};
-
-/// Leaves out the user's own runs, and re-runs.
-const DEMO_RUNS: &str = "is:scripted source:scripted-samples";
 
 pub fn id() -> String {
     short_id(&["the demo's story"])
@@ -40,14 +38,14 @@ impl Study {
             evidence.heading =
                 "The second attempt asked a helper to read the lease, and never sent it.".into();
         }
-        let figure = SlideRequest::Figure { figure: FigureKind::Score, query: DEMO_RUNS.into() };
+        let figure = SlideRequest::Figure { figure: FigureKind::Score, query: RUNS.into() };
         story.slides.push(Slide {
             kicker: "All the attempts".into(),
             heading: "In this demo, depth 2 was right less often than depth 1.".into(),
             small_print: "With eight questions, the gap could be chance. The replies are scripted.".into(),
             ..self.make_slide(&figure)?
         });
-        let gallery = SlideRequest::Gallery { query: format!("{DEMO_RUNS} depth:2"), code: None };
+        let gallery = SlideRequest::Gallery { query: format!("{RUNS} depth:2"), code: None };
         // There is none if the user has retired the codes.
         story.slides.extend(self.make_slide(&gallery).ok());
         for slide in story.slides.iter_mut().filter(|slide| slide.heading.contains("reviewer")) {

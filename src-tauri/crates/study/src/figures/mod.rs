@@ -71,7 +71,9 @@ impl Study {
             FigureKind::Growth | FigureKind::History => self.growth(kind, &selection.experiment, &trials)?,
         };
         plot.figure.notes.extend(layout.subject.map(|subject| format!("The group is {subject}.")));
-        if trials
+        if trials.iter().any(|trial| trial.is_demo) {
+            plot.figure.notes.push(crate::demo::NOTE.into());
+        } else if trials
             .iter()
             .any(|trial| selection.experiment.settings_of(trial).get(settings::SCRIPTED).is_some())
         {

@@ -38,7 +38,7 @@ impl Study {
         let mut runs = Vec::new();
         for detector in &detectors {
             // A query may name a condition that is gone. It then matches nothing.
-            let query = self.query(&detector.query).ok().and_then(|query| query.of_logs_alone());
+            let query = self.query(&detector.query).ok().and_then(|query| query.with_demo().of_logs_alone());
             runs.push(
                 query.map_or(Ok(Vec::new()), |query| self.store.read(|reader| reader.matching(&query)))?,
             );
@@ -65,8 +65,9 @@ impl Study {
 
 /// In the order of their sources, so that each frame is unpacked once.
 fn jobs(reader: &Reader) -> fathom_store::Result<Vec<Job>> {
-    let ((setups, trials), detected) = (reader.trials()?, reader.detected()?);
-    let experiment = Experiment::new(setups, trials, &Preferences::default());
+    let form = |(setups, trials)| Experiment::new(setups, trials, &Preferences::default());
+    let experiment = form(reader.trials(false)?).followed_by(&form(reader.trials(true)?));
+    let detected = reader.detected()?;
     let conditions = experiment.by_condition(&Vec::from_iter(&experiment.trials));
     let caps = output_caps(&conditions);
     let jobs = experiment.trials.iter().map(|trial| {

@@ -10,6 +10,7 @@ use fathom_trace::{EntryKind, Facts, Field, Place, Reading, Run};
 
 use super::shapes::Shapes;
 use super::{Progress, Scratch};
+use crate::demo::recognise as demo;
 use crate::{Error, ImportPhase, Result};
 
 const MAX_PROBLEMS: usize = 1000;
@@ -41,6 +42,8 @@ pub fn derive(
             describer: Describer::new(&sighting.path, key),
             waiting: None,
             kind: None,
+            is_demo_table: key == Some(demo::table_shape()),
+            has_own: false,
             problem_count: 0,
             failure: None,
             blames: &mut blames,
@@ -55,7 +58,7 @@ pub fn derive(
             }
         };
         file.finish()?;
-        writer.add_file(sighting, format, file.kind, first, shape)?;
+        writer.add_file(sighting, format, file.kind, first, shape, file.kind.is_some() && !file.has_own)?;
         report(sighting.bytes)?;
         done += sighting.bytes;
     }
@@ -85,6 +88,10 @@ struct FileReader<'a> {
     /// Held back until it is known whether it is alone in its file.
     waiting: Option<Record>,
     kind: Option<EntryKind>,
+    /// Its rows are the demo's however the user has had them read.
+    is_demo_table: bool,
+    /// Some record is not the demo's.
+    has_own: bool,
     problem_count: usize,
     failure: Option<Error>,
     blames: &'a mut Vec<(String, Blame)>,
@@ -93,7 +100,9 @@ struct FileReader<'a> {
 impl FileReader<'_> {
     fn add(&mut self, record: &Record, is_alone: bool) -> Result<()> {
         self.kind = Some(record.kind);
-        let (id, facts) = self.describer.describe(record, is_alone);
+        let (id, mut facts) = self.describer.describe(record, is_alone);
+        facts.is_demo = self.is_demo_table || demo::is_record(&record.run, &facts);
+        self.has_own |= !facts.is_demo;
         let at = Location { head: record.head.clone(), body: record.body.clone() };
         self.writer.add_entry(self.sighting, &id, &facts, &at)?;
         if record.kind == EntryKind::Log {

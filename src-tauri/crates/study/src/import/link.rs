@@ -13,7 +13,7 @@ use super::overrides::{self, Overrides};
 use super::progress::Progress;
 use super::score_fields::ScoreFields;
 use super::versions;
-use crate::{ImportPhase, Result};
+use crate::{ImportPhase, Result, demo};
 
 /// How many entries' connections are followed at once.
 const SEEDS: usize = 256;
@@ -37,8 +37,12 @@ pub fn link(
         progress.report(ImportPhase::Joining, None, 0, 0)?;
     }
     linker.touched.extend(versions::restore_ids(&files, new, edits, writer)?);
-    linker.renew_claims(&files, &loosened.folders)?;
-    linker.claim_copies(&files, loosened.has_lost_a_table)?;
+    // The demo's files are no evidence about the user's.
+    let (demo, own): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| file.is_demo);
+    for files in [own, demo] {
+        linker.renew_claims(&files, &loosened.folders)?;
+        linker.claim_copies(&files, loosened.has_lost_a_table)?;
+    }
     let applied =
         writer.replace_revision(corrections.iter().map(|it| it.revision).max().unwrap_or_default())?;
     let unapplied: Vec<_> = corrections.iter().filter(|stored| stored.revision > applied).collect();
@@ -167,6 +171,7 @@ impl Linker<'_> {
             for run in &mut runs {
                 run.assessment = assess(run, scorers, self.writer)?;
                 fields.apply(run);
+                run.lead.facts.is_demo |= demo::recognise::is_rerun(&run.lead.facts);
             }
             self.writer.replace_runs(&runs)?;
             for entry in reached {

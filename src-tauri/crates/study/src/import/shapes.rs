@@ -10,6 +10,7 @@ use fathom_trace::{Key, MappedTable, Mapping, Reading};
 
 use super::changes::Changes;
 use super::progress::Progress;
+use crate::demo::recognise as demo;
 use crate::{ImportPhase, Result};
 
 /// How much of a shape is looked at to work out its mapping.
@@ -31,7 +32,11 @@ pub fn recognise<R: BufRead>(
     match fathom_formats::recognise(open()?) {
         Err(Refusal::Unrecognised(_)) => {
             let sample = Sample::of(path, open()?)?;
-            let shape = Shape::of(&sample);
+            let mut shape = Shape::of(&sample);
+            // A file that breaks off is still read, as far as it goes.
+            if demo::is_table(open()?).unwrap_or(false) {
+                shape.key = demo::table_shape();
+            }
             Ok(Recognised::Other(Box::new(sample), shape))
         }
         known => known.map(Recognised::Known),

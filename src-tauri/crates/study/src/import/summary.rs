@@ -24,7 +24,7 @@ impl Study {
         let skipped: HashSet<_> = report.skipped.iter().map(|file| &file.path).collect();
         let is_of_a_source = |path: &String| !skipped.contains(path);
         Ok(ImportSummary {
-            query: query_within(within),
+            query: self.reaching_demo(query_within(within))?,
             questions: self.questions_within(within)?,
             problems: report.problems.iter().filter(|it| is_of_a_source(&it.path)).cloned().collect(),
             samples: report.read.iter().map(|file| file.samples).sum(),

@@ -87,8 +87,10 @@ impl Batch<'_> {
         let earlier_trial = self.judge.saved.get(&subject.number).is_some_and(|saved| saved.in_trial);
         let in_trial = earlier_trial || self.purpose == Purpose::Trial;
         if let Some(saved) = self.judge.cached(subject.number) {
-            if in_trial != saved.in_trial {
-                self.save(subject, saved.state.clone(), &saved.verdict, in_trial)?;
+            if in_trial != saved.in_trial || saved.verdict.asked.is_none() {
+                let mut verdict = saved.verdict.clone();
+                verdict.asked.get_or_insert_with(|| self.judge.asked(&subject.id, None));
+                self.save(subject, saved.state.clone(), &verdict, in_trial)?;
             }
             self.raise_flags(subject, &saved.verdict)?;
             return Ok(Outcome::Cached(saved.verdict.clone()));
@@ -118,6 +120,7 @@ impl Batch<'_> {
             likely_input: tokens::likely_in(&messages),
             usage: reply.usage,
             dollars: reply.charge.dollars,
+            asked: Some(self.judge.asked(&subject.id, Some(crate::labels::now()))),
         };
         self.save(subject, state_of(loaded.summary.clone()), &verdict, in_trial)?;
         self.raise_flags(subject, &verdict)?;

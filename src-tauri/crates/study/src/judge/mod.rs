@@ -17,6 +17,7 @@ use crate::{Error, JudgePlan, JudgeProgress, JudgeReport, JudgeRequest, JudgeSum
 use batch::{Batch, Purpose, Tally};
 pub(crate) use reply::evidence;
 use setup::Judge;
+pub(crate) use setup::Verdict;
 use trial::Reviews;
 
 const MOST_CALLS_UNTRIED: u32 = 25;
@@ -74,8 +75,10 @@ impl Study {
         self.judge_for(Purpose::Flags, request, progress, cancel)
     }
 
-    pub fn judges(&self) -> Result<Vec<JudgeSummary>> {
-        let judges = self.store.read(|reader| reader.judges())?;
+    /// The models that have flags on the runs that match.
+    pub fn judges(&self, query: &str) -> Result<Vec<JudgeSummary>> {
+        let query = self.query(query)?;
+        let judges = self.store.read(|reader| reader.judges(&query))?;
         Ok(judges.into_iter().map(|(model, flags, runs)| JudgeSummary { model, flags, runs }).collect())
     }
 
@@ -107,7 +110,7 @@ impl Study {
             (self.connect_to(&request.model, judge.tuning)?, Meter::new(judge.budget, cancel));
         let batch = Batch { study: self, judge: &judge, model: &model, meter, purpose };
         let Tally { progress, runs, stopped, .. } = batch.run(&subjects, progress);
-        judge.saved = self.saved_verdicts(&judge.key)?;
+        judge.saved = self.saved_verdicts(&judge)?;
         let (plan, runs) =
             (self.planned_batch(&judge, request)?.plan, runs.into_iter().map(|(_, run)| run).collect());
         Ok(JudgeReport { model: judge.model, progress, stopped, runs, plan })
@@ -133,7 +136,8 @@ impl Study {
             host: judge.host.clone(),
             codes: judge.rubric.codes.clone(),
             examples: judge.rubric.example_count,
-            window: judge.window as u32,
+            window: judge.window.tokens().try_into().unwrap_or(u32::MAX),
+            window_in_words: judge.window.in_words(),
             budget: judge.budget,
             batch: work,
             trial_work: self.judge_work(judge, &tried),

@@ -2,16 +2,14 @@
 
 use fathom_engine::Completion;
 use fathom_store::Evidence;
+use fathom_trace::Run;
 use fathom_trace::text::{clip, one_line};
-use fathom_trace::{Run, Span, StepPath};
 use serde_json::{Deserializer, Value};
 
 use crate::JudgeSuggestion;
-use crate::labels::anchor::{self, Placed};
 use crate::labels::code_name;
+use crate::quote::{self, Found};
 
-/// A shorter quote would be found almost anywhere, so it has to be a whole text, such as the answer.
-const LEAST_QUOTE_CHARS: usize = 8;
 const MOST_QUOTE_CHARS: usize = 2000;
 const MOST_REASON_CHARS: usize = 400;
 const MOST_SUGGESTIONS: usize = 100;
@@ -73,10 +71,12 @@ fn checked(item: &Value, run: &Run, codes: &[String]) -> JudgeSuggestion {
     let step = field("step").and_then(|step| step.to_lowercase().trim_start_matches("step").parse().ok());
     let quote = field("quote");
     let found = match &quote {
-        _ if code.is_empty() => Err("It names no code."),
-        _ if !codes.contains(&code) => Err("That is not one of the codes that were asked about."),
-        None => Err("It gives no quote."),
-        Some(quote) => found(run, step.as_ref(), quote),
+        _ if code.is_empty() => Err("It names no code.".into()),
+        _ if !codes.contains(&code) => Err("That is not one of the codes that were asked about.".into()),
+        Some(quote) if quote.chars().count() > MOST_QUOTE_CHARS => {
+            Err("The quote is too long to point at anything.".into())
+        }
+        quote => quote::check(run, step.as_ref(), quote.as_deref().unwrap_or_default()),
     };
     let reason = one_line(&field("reason").unwrap_or_default(), MOST_REASON_CHARS);
     match found {
@@ -90,42 +90,9 @@ fn checked(item: &Value, run: &Run, codes: &[String]) -> JudgeSuggestion {
             span: None,
             reason,
             verified: false,
-            problem: Some(problem.into()),
+            problem: Some(problem),
         },
     }
-}
-
-struct Found {
-    step: Option<StepPath>,
-    /// As the run has it.
-    quote: String,
-    span: Option<Span>,
-}
-
-/// A true quote under a wrong step number is placed where it really is.
-fn found(run: &Run, claimed: Option<&StepPath>, quote: &str) -> Result<Found, &'static str> {
-    let length = quote.chars().count();
-    if length > MOST_QUOTE_CHARS {
-        return Err("The quote is too long to point at anything.");
-    }
-    let passages = run.passages();
-    let mut whole = passages.iter().filter(|it| it.text.trim() == quote);
-    let whole = whole.clone().find(|it| it.place.step.as_ref() == claimed).or(whole.next());
-    if let Some(it) = whole.filter(|it| length < LEAST_QUOTE_CHARS || it.place.step.as_ref() == claimed) {
-        let start = it.text.len() - it.text.trim_start().len();
-        let span = Span::of_bytes(it.place.clone(), it.text, start..start + quote.len());
-        return Ok(Found { step: it.place.step.clone(), quote: quote.into(), span: Some(span) });
-    }
-    let in_step = claimed.and_then(|step| anchor::of_quote(run, Some(step), quote));
-    let (step, anchor) =
-        in_step.or_else(|| anchor::of_quote(run, None, quote)).ok_or("The quote is not in the run.")?;
-    if length < LEAST_QUOTE_CHARS {
-        return Err("The quote is too short to point at anything.");
-    }
-    Ok(match anchor::place(run, step.as_ref(), &anchor) {
-        Placed::At(span) => Found { step: span.place.step.clone(), quote: anchor.quote, span: Some(span) },
-        Placed::InMessage | Placed::Detached => Found { step, quote: anchor.quote, span: None },
-    })
 }
 
 /// A judge's flag as it is shown. Its quote is looked for again, as the run may have changed.
@@ -134,10 +101,10 @@ pub fn evidence(run: &Run, model: &str, said: Evidence) -> Evidence {
         "" => format!("{model} suggests this, and gives no reason."),
         reason => format!("{model} says: {reason}"),
     };
-    match said.quote.and_then(|quote| found(run, said.step.as_ref(), &quote).ok()) {
+    match said.quote.and_then(|quote| quote::check(run, said.step.as_ref(), &quote).ok()) {
         Some(Found { step, quote, span }) => Evidence { step, quote: Some(quote), span, sentence },
         None => {
-            let sentence = format!("{sentence} Its quote can no longer be found.");
+            let sentence = format!("{sentence} Its quote can no longer be verified.");
             Evidence { step: None, quote: None, span: None, sentence }
         }
     }
@@ -195,17 +162,20 @@ mod tests {
 
     #[test]
     fn a_quote_is_kept_as_the_run_has_it_and_where_it_is() {
-        let respaced = only(json!(9), "will look at dock");
+        let respaced = only(Value::Null, "will look at dock");
         assert_eq!(respaced.quote.as_deref(), Some("will  look\nat dock"));
         assert_eq!(respaced.step, "1".parse().ok());
         assert_eq!(only(Value::Null, "7").span.unwrap().place.field, Field::Answer);
     }
 
     #[test]
-    fn an_invented_or_a_trifling_quote_is_unverified() {
-        for (quote, problem) in
-            [("From memory, it is 8.", "not in the run"), ("it", "too short"), (" ", "no quote")]
-        {
+    fn an_invented_a_trifling_or_a_misplaced_quote_is_unverified() {
+        for (quote, problem) in [
+            ("From memory, it is 8.", "not in this run"),
+            ("it", "too short"),
+            ("will look at dock", "in step 1"),
+            (" ", "no quote"),
+        ] {
             let suggestion = only(json!("2"), quote);
             assert!(!suggestion.verified && suggestion.problem.unwrap().contains(problem), "{quote}");
         }

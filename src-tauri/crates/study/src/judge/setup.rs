@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rubric::Rubric;
 use super::transcript;
+use crate::providers::{MOST_TOKENS_UNASKED, Window};
 use crate::{Error, JudgeRequest, JudgeSuggestion, LoadedRun, Result, Study};
 
 /// Raise it when a run is shown or a reply is read differently, so that earlier verdicts are not reused.
@@ -28,7 +29,7 @@ pub struct Judge {
     pub host: String,
     pub price: Option<Price>,
     pub rubric: Rubric,
-    pub window: u64,
+    pub window: Window,
     pub tuning: Tuning,
     pub budget: Budget,
     room: u64,
@@ -54,12 +55,40 @@ pub struct Verdict {
     pub usage: Option<Usage>,
     /// As the provider reported it.
     pub dollars: Option<f64>,
+    /// None in a verdict that an earlier release saved.
+    pub asked: Option<Asked>,
+}
+
+/// What a verdict answers, which a judge's hash does not tell.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Asked {
+    pub model: String,
+    pub codes: Vec<String>,
+    /// The model was shown a label of this very run.
+    pub was_example: bool,
+    /// The most tokens of the run that it could be shown.
+    pub room: u64,
+    /// None if that was not recorded.
+    pub time: Option<String>,
 }
 
 impl Judge {
     /// The verdict that spares a call.
     pub fn cached(&self, run: i64) -> Option<&Saved> {
         self.saved.get(&run).filter(|saved| !self.retries || saved.verdict.error.is_none())
+    }
+
+    pub fn asked(&self, run: &str, time: Option<String>) -> Asked {
+        let (model, codes) = (self.model.clone(), self.rubric.codes.clone());
+        Asked { model, codes, was_example: self.rubric.example_runs.contains(run), room: self.room, time }
+    }
+
+    /// Not if the model could now see more of the run, or if the server may have cut a prompt that was too long.
+    fn can_reuse(&self, verdict: &Verdict) -> bool {
+        match &verdict.asked {
+            Some(asked) => !verdict.shortened || asked.room >= self.room,
+            None => verdict.likely_input <= self.window.room(),
+        }
     }
 
     /// The messages, and whether the run had to be shortened.
@@ -95,30 +124,35 @@ impl Study {
         if let Some((_, objection)) = objections.into_iter().find(|(holds, _)| *holds) {
             return Err(Error::bad_input(objection));
         }
-        let window = request.window.map_or(tokens::ASSUMED_WINDOW, u64::from);
-        let (prompt_room, told) = (tokens::room_in(Some(window)), tokens::cautious(&rubric.text));
+        let given = request.window.map(u64::from);
+        let (window, told) = (self.window(choice, given), tokens::cautious(&rubric.text));
+        let prompt_room =
+            if given.is_some() { window.room() } else { window.room().min(MOST_TOKENS_UNASKED) };
         if prompt_room < told + LEAST_ROOM_FOR_A_RUN {
-            let [window, told] = [window, told].map(|count| counted(count as usize, "token"));
             return Err(Error::bad_input(format!(
-                "The codes and examples take about {told}, which leaves no room for a run in a window of {window}. \
-                 Choose fewer codes, or a larger window."
+                "The codes and examples take about {}, which leaves no room for a run in {}. \
+                 Choose fewer codes, or a larger window.",
+                counted(told as usize, "token"),
+                window.in_words(),
             )));
         }
         let tuning = Tuning {
             temperature: request.temperature,
-            max_output_tokens: Some((window - prompt_room).min(MOST_OUTPUT_TOKENS) as u32),
-            window: Some(window),
+            max_output_tokens: Some((window.tokens() - prompt_room).min(MOST_OUTPUT_TOKENS) as u32),
+            window: Some(window.tokens()),
         };
-        let settings = serde_json::json!([window, request.temperature]).to_string();
+        // What a server lists can come and go, which must not lose the verdicts that were paid for.
+        let settings =
+            serde_json::json!([given.unwrap_or(tokens::ASSUMED_WINDOW), request.temperature]).to_string();
         let key = short_id(&[METHOD, &model, &host, &rubric.text, &settings]);
         let verdicts = self.store.read(|reader| reader.verdicts(&key))?;
-        Ok(Judge {
+        let judge = Judge {
             unanswered: verdicts
                 .into_iter()
                 .filter(|(_, it)| it.state == UNANSWERED)
                 .map(|(run, _)| run)
                 .collect(),
-            saved: self.saved_verdicts(&key)?,
+            saved: HashMap::new(),
             price: self.priced(&model)?,
             room: prompt_room - told,
             retries: request.retry,
@@ -129,15 +163,17 @@ impl Study {
             window,
             tuning,
             budget,
-        })
+        };
+        Ok(Judge { saved: self.saved_verdicts(&judge)?, ..judge })
     }
 
-    pub(super) fn saved_verdicts(&self, judge: &str) -> Result<HashMap<i64, Saved>> {
+    pub(super) fn saved_verdicts(&self, judge: &Judge) -> Result<HashMap<i64, Saved>> {
         Ok(self.store.read(|reader| {
             let mut saved = HashMap::new();
-            for (run, it) in reader.verdicts(judge)? {
+            for (run, it) in reader.verdicts(&judge.key)? {
                 let is_current = it.state == state_of(reader.summary(run, Texts::Whole)?);
-                if let Some(verdict) = serde_json::from_str(&it.verdict).ok().filter(|_| is_current) {
+                let verdict = serde_json::from_str(&it.verdict).ok();
+                if let Some(verdict) = verdict.filter(|verdict| is_current && judge.can_reuse(verdict)) {
                     saved.insert(run, Saved { verdict, state: it.state, in_trial: it.in_trial });
                 }
             }

@@ -8,7 +8,7 @@ use fathom_trace::{Key, Trial};
 use super::Subject;
 use super::setup::{Judge, Verdict};
 use crate::experiment::Selection;
-use crate::review::{Coding, as_judge};
+use crate::review::Coding;
 use crate::{JudgeAccuracy, JudgeDisagreement, JudgeTrial};
 
 /// With fewer runs than this, the notes say that the figures are rough.
@@ -35,7 +35,10 @@ impl<'a> Reviews<'a> {
     ) -> Self {
         let mut codes = coding.codes.since();
         codes.retain(|it| judge.rubric.codes.iter().any(|code| code == it.code));
-        let all = Vec::from_iter(&selection.experiment.trials);
+        // The demo's reviews measure a judge only for the demo.
+        let trials = &selection.experiment.trials;
+        let is_demo = trials.iter().any(|it| it.is_demo) && selection.trials().iter().all(|it| it.is_demo);
+        let all = Vec::from_iter(trials.iter().filter(|it| it.is_demo == is_demo));
         let reviewed = all.iter().copied().zip(coding.of(&all)).filter(|(_, coded)| {
             coded.is_reviewed(author) && codes.iter().any(|code| coded.reference(*code, author).is_some())
         });
@@ -61,11 +64,13 @@ impl<'a> Reviews<'a> {
         }
         let (mut codes, mut all_cases, mut disagreements) = (Vec::new(), Vec::new(), Vec::new());
         for code in &self.codes {
-            let mut cases = Vec::new();
+            let (mut cases, mut followed) = (Vec::new(), 0);
             for Tried { run, coded, verdict } in &read {
                 let Some(applies) = coded.reference(*code, self.author) else { continue };
                 let suggestion = verdict.suggestions.iter().find(|it| it.verified && it.code == code.code);
                 cases.push((suggestion.is_some(), applies));
+                let has_followed = coded.followed(&self.judge.model, code.code, self.author);
+                followed += u32::from(suggestion.is_some() && applies && has_followed);
                 if suggestion.is_some() != applies {
                     let Subject { id, title, .. } = Subject::of(&self.selection.experiment, run);
                     let (code, suggestion) = (code.code.into(), suggestion.cloned());
@@ -73,24 +78,23 @@ impl<'a> Reviews<'a> {
                 }
             }
             if cases.iter().any(|case| *case != (false, false)) {
-                codes.push(measured(Some(code.code), &cases));
+                codes.push(measured(Some(code.code), &cases, followed));
             }
             all_cases.extend(cases);
         }
+        let followed = codes.iter().map(|it| it.after_suggestion).sum();
         Some(JudgeTrial {
             runs: read.len() as u32,
             unreadable: unreadable.len() as u32,
-            overall: measured(None, &all_cases),
+            overall: measured(None, &all_cases, followed),
             codes,
             disagreements,
-            notes: self.notes(&read, unreadable.len()),
+            notes: self.notes(&read, unreadable.len(), followed as usize),
         })
     }
 
-    fn notes(&self, read: &[Tried], unreadable: usize) -> Vec<String> {
-        let by_this_model = as_judge(&self.judge.model);
+    fn notes(&self, read: &[Tried], unreadable: usize, followed: usize) -> Vec<String> {
         let count = |holds: &dyn Fn(&Tried) -> bool| read.iter().filter(|it| holds(it)).count();
-        let swayed = count(&|it| it.coded.flags.iter().any(|(_, by)| *by == by_this_model));
         let unverified = read.iter().flat_map(|it| &it.verdict.suggestions).filter(|it| !it.verified).count();
         let counts = [
             (unreadable, "run", "Left out, as the reply could not be read"),
@@ -98,7 +102,8 @@ impl<'a> Reviews<'a> {
             (unverified, "suggestion", "Unverified, and so counted as not made"),
             (count(&|it| it.verdict.shortened), "run", "Shortened to fit the window"),
             (count(&|it| !self.selection.holds(it.run)), "run", "Taken from outside the query"),
-            (swayed, "run", "Flagged by this model, which may have swayed their review"),
+            (followed, "label", "Given only after this model suggested them, which flatters it"),
+            (count(&|it| it.run.is_demo), "run", "Of the demo, whose runs and reviews are invented"),
         ];
         let counts = counts.into_iter().filter(|(count, ..)| *count > 0);
         let counts = counts.map(|(count, noun, what)| format!("{what}: {}.", counted(count, noun)));
@@ -114,6 +119,11 @@ struct Tried<'a> {
     verdict: &'a Verdict,
 }
 
-fn measured(code: Option<&str>, cases: &[(bool, bool)]) -> JudgeAccuracy {
-    JudgeAccuracy { code: code.map(Into::into), accuracy: Accuracy::of(cases), kappa: cohens_kappa(cases) }
+fn measured(code: Option<&str>, cases: &[(bool, bool)], after_suggestion: u32) -> JudgeAccuracy {
+    JudgeAccuracy {
+        code: code.map(Into::into),
+        accuracy: Accuracy::of(cases),
+        kappa: cohens_kappa(cases),
+        after_suggestion,
+    }
 }

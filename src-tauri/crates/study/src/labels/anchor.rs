@@ -9,15 +9,15 @@ use fathom_trace::{Field, Place, Run, Span, StepPath};
 const SURROUNDING_BYTES: usize = 32;
 
 /// A text that may be quoted.
-struct Quotable<'a> {
-    place: Place,
-    text: &'a str,
+pub struct Quotable<'a> {
+    pub place: Place,
+    pub text: &'a str,
     /// A whole message, code fences included, which is shown in parts and so has no span.
-    is_whole_message: bool,
+    pub is_whole_message: bool,
 }
 
 /// The texts in a step or sub-call, nested runs included; for None, in the whole run, what it was given last.
-fn quotable<'a>(run: &'a Run, within: Option<&StepPath>) -> Vec<Quotable<'a>> {
+pub fn quotable<'a>(run: &'a Run, within: Option<&StepPath>) -> Vec<Quotable<'a>> {
     let passages = run.passages().into_iter().map(|it| Quotable {
         place: it.place,
         text: it.text,

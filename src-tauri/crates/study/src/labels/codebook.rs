@@ -18,10 +18,10 @@ impl Study {
     /// Retired codes too, each with its examples and detectors.
     pub fn full_codebook(&self) -> Result<Codebook> {
         let (edits, codes, saved) = (self.store.edits()?, self.codes()?, self.saved_queries()?);
-        let labels = edits.all_labels()?;
+        let labels = self.stored_labels(&self.query("")?)?;
         let view = |stored: &StoredCode| {
             let name = stored.code.name.as_str();
-            let labels = labels.iter().filter(|label| !label.removed && codes.current(&label.code) == name);
+            let labels = labels.iter().filter(|label| codes.current(&label.code) == name);
             let examples = labels.clone().filter(|label| label.is_example);
             let former = codes.0.iter().filter(|it| it.current == name && !it.stands());
             Ok(CodeView {

@@ -41,9 +41,10 @@ impl Study {
         let runs = labels.iter().map(|label| &label.run).chain(marks.iter().map(|mark| &mark.run));
         let mut aliases: BTreeMap<_, _> =
             self.store.read(|reader| runs.map(|run| Ok((run.clone(), reader.aliases(run)?))).collect())?;
+        let left_out = self.left_out()?;
         let is_wanted = |run: &String, by: &String| {
-            let matches =
-                query.trim().is_empty() || aliases[run].iter().any(|id| chosen.contains(id.as_str()));
+            let matches = (query.trim().is_empty() && !left_out.holds(run, by))
+                || aliases[run].iter().any(|id| chosen.contains(id.as_str()));
             matches && author.is_none_or(|author| author == by)
         };
         labels.retain(|it| {

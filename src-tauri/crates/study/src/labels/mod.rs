@@ -9,7 +9,7 @@ mod merge;
 mod starting;
 
 use chrono::{SecondsFormat, Utc};
-use fathom_store::{Anchor, StoredLabel};
+use fathom_store::{Anchor, Query, StoredLabel};
 use fathom_trace::text::one_line;
 use fathom_trace::{Label, Run, StepPath, short_id};
 
@@ -92,7 +92,7 @@ impl Study {
     pub(crate) fn labels_by(&self, query: &str, author: Option<&str>) -> Result<Vec<Label>> {
         let (query, codes) = (self.query(query)?, self.codes()?);
         let named: Vec<_> = query.codes().map(|code| codes.current(code)).collect();
-        let labels = self.store.read(|reader| reader.labels(&query))?.into_iter();
+        let labels = self.stored_labels(&query)?.into_iter();
         labels
             .filter(|label| named.is_empty() || named.contains(&codes.current(&label.code)))
             .filter(|label| author.is_none_or(|author| author == label.author))
@@ -100,11 +100,19 @@ impl Study {
             .collect()
     }
 
+    fn stored_labels(&self, query: &Query) -> Result<Vec<StoredLabel>> {
+        let mut labels = self.store.read(|reader| reader.labels(query))?;
+        if query.is_empty() {
+            let left_out = self.left_out()?;
+            labels.retain(|label| !left_out.holds(&label.run, &label.author));
+        }
+        Ok(labels)
+    }
+
     /// The labels with a code, on the runs that match.
     pub fn label_ids(&self, code: &str, query: &str) -> Result<Vec<String>> {
         let (codes, query) = (self.codes()?, self.query(query)?);
-        let (code, labels) =
-            (&codes.0[codes.find(code)?].current, self.store.read(|reader| reader.labels(&query))?);
+        let (code, labels) = (&codes.0[codes.find(code)?].current, self.stored_labels(&query)?);
         Ok(labels
             .into_iter()
             .filter(|label| codes.current(&label.code) == code)
@@ -181,7 +189,7 @@ fn target(run: &Run, new: &NewLabel) -> Result<(Option<StepPath>, Option<Anchor>
     Ok((step, Some(anchor)))
 }
 
-fn holds(run: &Run, path: &StepPath) -> bool {
+pub fn holds(run: &Run, path: &StepPath) -> bool {
     if path.is_step() { run.step(path).is_some() } else { run.call(path).is_some() }
 }
 

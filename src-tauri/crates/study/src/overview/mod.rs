@@ -9,7 +9,6 @@ use fathom_analysis::experiment::{Experiment, by_sample};
 use fathom_analysis::findings::Finding;
 use fathom_analysis::stats;
 use fathom_trace::Trial;
-use fathom_trace::text::one_line;
 
 use crate::experiment::{query_for_runs, within};
 use crate::{
@@ -124,8 +123,8 @@ impl Study {
 
     /// Settings and fields, named as in a query. None lets Fathom choose.
     pub fn set_condition_keys(&self, keys: Option<&[String]>) -> Result<()> {
-        let [selection] = self.select([""])?;
-        let key = |typed: &String| match selection.experiment.keys.iter().any(|key| key.name == *typed) {
+        let experiment = self.whole_experiment()?;
+        let key = |typed: &String| match experiment.keys.iter().any(|key| key.name == *typed) {
             true => Ok(typed.clone()),
             false => self.condition_key(typed),
         };
@@ -135,18 +134,17 @@ impl Study {
 
     /// None or a blank takes the name off.
     pub fn name_condition(&self, condition: &str, name: Option<&str>) -> Result<()> {
-        let [selection] = self.select([""])?;
         let name = name.map(str::trim).filter(|name| !name.is_empty());
         if name.is_some_and(|name| name.chars().count() > MAX_NAME_CHARS || name.contains(char::is_control)) {
             return Err(Error::bad_input(format!(
                 "A name is one line of up to {MAX_NAME_CHARS} characters."
             )));
         }
-        let named = conditions_named(&selection.experiment, condition)?;
+        let (experiment, named) = self.conditions_named(condition)?;
         let edits = self.store.edits()?;
         let given = self.store.read(|reader| reader.preferences())?.condition_names;
         let name_one = |at: usize| {
-            let condition = &selection.experiment.conditions[at];
+            let condition = &experiment.conditions[at];
             // Its present name may date from when fewer of its settings were known.
             let mut former =
                 given.iter().filter(|(held, name)| *name == condition.label && condition.fits(held));
@@ -159,10 +157,9 @@ impl Study {
     /// The other conditions of its group are read against it. None lets Fathom choose in every group.
     pub fn set_baseline(&self, condition: Option<&str>) -> Result<()> {
         let Some(condition) = condition else { return Ok(self.store.edits()?.set_baselines(&[])?) };
-        let [selection] = self.select([""])?;
-        let all = &selection.experiment.conditions;
-        let named: Vec<_> =
-            conditions_named(&selection.experiment, condition)?.iter().map(|at| &all[*at]).collect();
+        let (experiment, named) = self.conditions_named(condition)?;
+        let all = &experiment.conditions;
+        let named: Vec<_> = named.iter().map(|at| &all[*at]).collect();
         if named.iter().any(|it| it.is_rerun) {
             return Err(Error::bad_input(
                 "A re-run is no part of the experiment, and cannot be its baseline.",
@@ -177,9 +174,4 @@ impl Study {
         chosen.extend(named.iter().map(|it| it.settings.clone()));
         Ok(self.store.edits()?.set_baselines(&chosen)?)
     }
-}
-
-fn conditions_named(experiment: &Experiment, typed: &str) -> Result<Vec<usize>> {
-    let missing = || Error::not_found(format!("No condition is called “{}”.", one_line(typed, 80)));
-    experiment.conditions_named(typed).ok_or_else(missing)
 }

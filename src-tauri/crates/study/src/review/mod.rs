@@ -1,5 +1,6 @@
 //! Reviewing runs, and what comes of it.
 
+mod opinions;
 mod queue;
 mod results;
 
@@ -28,7 +29,7 @@ impl Coding {
 }
 
 /// A model's name among the detectors. No saved query's name has a line break, so the two cannot be confused.
-pub(crate) fn as_judge(model: &str) -> String {
+fn as_judge(model: &str) -> String {
     format!("judge\n{model}")
 }
 
@@ -38,10 +39,16 @@ fn authors(runs: &[&Coded]) -> Vec<String> {
 
 impl Study {
     pub(crate) fn coding(&self) -> Result<Coding> {
-        let (codes, Judgements { labels, marks }, flags) = self
-            .store
-            .read(|reader| Ok((Codes(reader.codes()?), reader.judgements()?, reader.flags(None)?)))?;
+        let (codes, Judgements { labels, marks }, flags, verdicts) = self.store.read(|reader| {
+            Ok((
+                Codes(reader.codes()?),
+                reader.judgements()?,
+                reader.flags(None)?,
+                reader.verdicts_on_reviewed()?,
+            ))
+        })?;
         let (mut runs, mut misscored) = (HashMap::<i64, Coded>::new(), HashSet::new());
+        opinions::add(&mut runs, &verdicts, &flags, &labels, &codes);
         for flag in flags {
             let by = if flag.is_judged { as_judge(&flag.detector) } else { flag.detector };
             runs.entry(flag.run).or_default().flags.insert((flag.code, by));

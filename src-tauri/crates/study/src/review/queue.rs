@@ -5,12 +5,13 @@ use std::collections::{HashMap, HashSet};
 use fathom_store::StoredQueue;
 use fathom_trace::{Key, Trial};
 
+use crate::experiment::within;
 use crate::labels::now;
 use crate::{Error, Page, Queue, QueueOrder, QueuePlan, QueueRun, Result, Study};
 
 impl Study {
     pub fn start_queue(&self, plan: &QueuePlan) -> Result<Queue> {
-        let [selection, flagged] = self.select([&plan.query, "flag:any"])?;
+        let [selection, flagged] = self.select([&plan.query, &within(&plan.query, "flag:any")])?;
         let flagged: HashSet<_> = flagged.trials().iter().map(|trial| trial.number).collect();
         let (mut trials, seed) = (selection.trials(), plan.seed.to_string());
         // A hash of the id, so that no draw depends on the order of import.

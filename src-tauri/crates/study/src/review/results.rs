@@ -1,8 +1,8 @@
 //! Counts of codes, the detectors' accuracy, and agreement among authors.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use fathom_analysis::coding::{self, Coded, Since};
+use fathom_analysis::coding::{self, Coded, JudgeMeasure, Opinion, Since};
 use fathom_analysis::words::grouped;
 use fathom_store::Texts;
 use fathom_trace::Trial;
@@ -11,7 +11,8 @@ use fathom_trace::text::{counted, one_line};
 use super::authors;
 use crate::experiment::{query_for_runs, within};
 use crate::{
-    Agreement, CodeResult, DetectorResult, Dispute, Error, LabelResults, Result, ReviewedCondition, Study,
+    Agreement, CodeResult, DetectorResult, Dispute, Error, JudgeResult, LabelResults, Result,
+    ReviewedCondition, Study,
 };
 
 const MOST_DISPUTES: usize = 500;
@@ -70,9 +71,11 @@ impl Study {
             codes: codes.filter(|it| !it.code.retired || is_used(it)).collect(),
             together: coding::together(&runs, &since, author),
             detectors: detectors.collect(),
+            judges: judges(&runs, &since, author),
             notes: Vec::new(),
         };
         results.notes = notes(&results, &runs, &since);
+        results.notes.extend(trials.iter().any(|trial| trial.is_demo).then(|| crate::demo::NOTE.into()));
         Ok(results)
     }
 
@@ -127,6 +130,25 @@ impl Study {
             .collect();
         Ok(Agreement { shared_runs: shared.len() as u32, authors, codes, unsettled, disagreements })
     }
+}
+
+fn judges(runs: &[&Coded], since: &[Since], author: Option<&str>) -> Vec<JudgeResult> {
+    let opinions = || runs.iter().flat_map(|run| &run.opinions);
+    let models = BTreeSet::from_iter(opinions().map(|((_, model), _)| model));
+    let is_suggestion = |opinion: &Opinion| matches!(opinion, Opinion::Applies | Opinion::FlagAlone);
+    let suggested = HashSet::<_>::from_iter(
+        opinions().filter(|(_, it)| is_suggestion(it)).map(|((code, model), _)| (code.as_str(), model)),
+    );
+    let mut results = Vec::new();
+    for (model, code) in models.into_iter().flat_map(|model| since.iter().map(move |code| (model, code))) {
+        let JudgeMeasure { runs, accuracy, after_suggestion } =
+            coding::judge_measure(runs, model, *code, author);
+        if accuracy.false_negatives > 0 || suggested.contains(&(code.code, model)) {
+            let (model, code) = (model.clone(), code.code.into());
+            results.push(JudgeResult { model, code, runs, accuracy, after_suggestion });
+        }
+    }
+    results
 }
 
 /// `label:` finds anyone's label and knows no rulings, so where the count differs from that, runs are named.

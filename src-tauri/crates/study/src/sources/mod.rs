@@ -40,9 +40,9 @@ fn file_on_disk(path: &str) -> Option<(&Path, fs::Metadata)> {
 impl Study {
     /// By path.
     pub fn sources(&self) -> Result<Vec<SourceView>> {
-        let (demo, sources) = (self.demo_folder()?, self.store.read(|reader| reader.sources())?);
+        let sources = self.store.read(|reader| reader.sources())?;
         let views = sources.into_iter().map(|source| {
-            let File { path, format, kind, entries, shape, .. } = source.file;
+            let File { path, format, kind, entries, shape, is_demo, .. } = source.file;
             SourceView {
                 on_disk: match file_on_disk(&path) {
                     None => OnDisk::Missing,
@@ -50,7 +50,7 @@ impl Study {
                     Some((_, metadata)) if stamp(&metadata) == source.stamp => OnDisk::Same,
                     Some(_) => OnDisk::Changed,
                 },
-                is_demo: Path::new(&path).starts_with(&demo),
+                is_demo,
                 is_table: shape.is_some(),
                 samples: if kind == Some(EntryKind::Sample) { entries.count() as u32 } else { 0 },
                 path,
@@ -65,13 +65,6 @@ impl Study {
             }
         });
         Ok(views.collect())
-    }
-
-    /// Where the demo's sources were imported from, which a study that has moved still goes by.
-    pub fn demo_folder(&self) -> Result<PathBuf> {
-        let (own, files) = (as_imported(&self.samples_folder())?, self.store.read(|reader| reader.files())?);
-        let mut above = files.iter().flat_map(|file| Path::new(&file.path).ancestors());
-        Ok(above.find(|folder| folder.file_name() == own.file_name()).map_or(own.clone(), Path::to_owned))
     }
 
     /// What could not be read of the latest version.
@@ -187,6 +180,7 @@ impl Study {
                 format!("Its runs carry {carried}, which would be out of sight until you import it again.");
             return Err(Error::new(ErrorCode::CarriesLabels, message));
         }
+        let had_demo = self.has_demo()?;
         self.set_reruns_aside(&removal.files)?;
         self.take_out(&|| {
             let files = self.files_under(paths)?;
@@ -194,10 +188,7 @@ impl Study {
             self.store.edits()?.remember_ids(&self.store.read(|reader| reader.ids_to_remember(&numbers))?)?;
             Ok(files)
         })?;
-        let demo = self.demo_folder()?;
-        if removal.files.iter().any(|file| Path::new(file).starts_with(&demo))
-            && self.files_under(&[demo]).is_err()
-        {
+        if had_demo && !self.has_demo()? {
             self.forget_demo()?;
         }
         Ok(removal)

@@ -21,7 +21,7 @@ fn count(trials: &[&Trial], holds: impl Fn(&Trial) -> bool) -> u32 {
 impl Study {
     pub(super) fn material(&self, id: &str) -> Result<Material> {
         let (loaded, review, codes) = (self.load(id)?, self.review_of(id)?, self.codes()?);
-        let [all] = self.select([""])?;
+        let all = self.whole_experiment()?;
         let marks = Vec::from_iter(review.marks.iter().filter(|mark| !mark.removed));
         let dismissed = Vec::from_iter(marks.iter().filter_map(|mark| match &mark.remark {
             Remark::FlagRejected { code } | Remark::Ruling { code, applies: false } => {
@@ -53,7 +53,7 @@ impl Study {
             Remark::DecisiveStep { step } => Some((mark.author == review.author, step)),
             _ => None,
         });
-        let colour = |run: &str| Some(all.experiment.conditions[condition_of(&all.experiment, run)?].colour);
+        let colour = |run: &str| Some(all.conditions[condition_of(&all, run)?].colour);
         // A live re-run has no condition yet, and must not look like the run that it is watched beside.
         let beside_parent = || Some(colour(loaded.summary.parent.as_deref()?)? + 1);
         Ok(Material {
@@ -72,8 +72,7 @@ impl Study {
     }
 
     pub(super) fn material_with_peers(&self, id: &str) -> Result<Material> {
-        let (mut material, [all]) = (self.material(id)?, self.select([""])?);
-        let experiment = &all.experiment;
+        let (mut material, experiment) = (self.material(id)?, &*self.whole_experiment()?);
         let Some(at) = condition_of(experiment, &material.summary.id) else { return Ok(material) };
         let trials = Vec::from_iter(experiment.trials.iter().filter(|it| experiment.condition_of(it) == at));
         let is_checked = |it: &Trial| it.deepest_level.is_some() || material.run.steps.is_empty();
@@ -83,7 +82,7 @@ impl Study {
         let by_rules: HashSet<_> = by_rules.map(|it| (it.run, it.code)).collect();
         for flag in &material.flags {
             let code = codes.current(&flag.detector);
-            let [standing] = self.select([&format!("flag:{code}")])?;
+            let [standing] = self.select([&format!("flag:{code} {}", experiment.query_for(&[at]))])?;
             let is_flagged = |it: &Trial| standing.holds(it) && by_rules.contains(&(it.number, code.into()));
             peers
                 .flagged
@@ -100,8 +99,7 @@ impl Study {
     }
 
     pub(super) fn pair_material(&self, a: &str, b: &str) -> Result<PairMaterial> {
-        let (view, [all]) = (self.diff(a, b)?, self.select([""])?);
-        let experiment = &all.experiment;
+        let (view, experiment) = (self.diff(a, b)?, &*self.whole_experiment()?);
         // People re-run failures, so a comparison with re-runs would mislead.
         let condition = |run| condition_of(experiment, run).filter(|at| !experiment.conditions[*at].is_rerun);
         let sides = condition(a).zip(condition(b)).filter(|(a, b)| a != b);

@@ -1,6 +1,9 @@
 //! The judge, against a scripted server.
 
-use fathom_study::engine::Budget;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use fathom_study::engine::{Budget, tokens};
 use fathom_study::trace::{Cancel, Field, Price, Remark};
 use fathom_study::{
     CodeDraft, CodebookChange, FlagState, FlagView, JudgeReport, JudgeRequest, ModelChoice, NewLabel,
@@ -44,6 +47,8 @@ fn asking(server: &Server) -> JudgeRequest {
             model: "owl-1".into(),
             ..Default::default()
         },
+        // With a window, the server is not asked for its models.
+        window: Some(16_000),
         budget: Some(Budget { concurrency: 1, ..Budget::default() }),
         ..JudgeRequest::default()
     }
@@ -87,7 +92,7 @@ fn a_checked_quote_becomes_a_flag_that_is_no_label_until_accepted() {
     assert_eq!((label.span, label.author), (Some(span), bench.author(None).unwrap()));
     assert_eq!(bench.judge_flags()[0].state, FlagState::Accepted);
     assert_eq!(bench.withdraw_judge("owl-1"), Ok(1));
-    assert!(bench.judges().unwrap().is_empty());
+    assert!(bench.judges("").unwrap().is_empty());
     assert_eq!(bench.labels("").unwrap().len(), 1);
 }
 
@@ -107,7 +112,7 @@ fn bad_replies_are_reported_for_their_runs_and_the_batch_goes_on() {
     let of =
         |sample| report.runs.iter().find(|it| it.run == bench.only(&format!("sample:{sample}")).id).unwrap();
     assert!(of(0).error.as_ref().unwrap().contains("“Ignore the codebook"));
-    assert_eq!(of(6).suggestions[0].problem.as_deref(), Some("The quote is not in the run."));
+    assert_eq!(of(6).suggestions[0].problem.as_deref(), Some("These words are not in this run."));
     assert_eq!(bench.answers("judge:any"), [answer(8)]);
 
     assert_eq!((bench.judged(&asking(&server)).progress.cached, server.requests().len()), (9, 9));
@@ -246,4 +251,85 @@ fn runs_that_the_provider_always_refuses_do_not_block_the_rest() {
     });
     assert_eq!(bench.judged(&asking(&server)).plan.batch.calls, 12);
     assert_eq!(bench.judged(&asking(&server)).plan.batch.calls, 5);
+}
+
+#[test]
+fn a_run_is_shortened_to_the_window_that_the_server_lists() {
+    let long = Log::new(1, 1, "Dock 7 is empty.", "Wren").steps([cell("look()", &"ship ".repeat(5000))]);
+    let bench = Bench::with(&[("run.jsonl", long.text())]);
+    let listed = Arc::new(AtomicU64::new(4096));
+    let window = listed.clone();
+    let server = Server::new(move |_, request| match request.route() {
+        "GET /v1/models" => Reply::json(
+            200,
+            json!({"data": [{"id": "owl-1", "max_model_len": window.load(Ordering::SeqCst)}]}),
+        ),
+        _ => Reply::says(NOTHING),
+    });
+    let judged = |window| {
+        listed.store(window, Ordering::SeqCst);
+        let report = bench.judged(&JudgeRequest { window: None, ..asking(&server) });
+        (report.plan.window, report.runs[0].shortened, report.runs[0].cached)
+    };
+    assert_eq!(judged(4096), (4096, true, false));
+    let sent = server.requests().pop().unwrap();
+    assert!(tokens::cautious(said(&sent, 0)) + tokens::cautious(said(&sent, 1)) <= 3072);
+    assert_eq!(judged(64_000), (64_000, false, false));
+    assert_eq!(judged(0), (16_000, false, true));
+}
+
+#[test]
+fn a_judge_is_measured_on_the_reviewed_runs_that_it_read() {
+    let bench = rows(8);
+    let server = by_sample(|sample| match sample {
+        0..=2 | 5 => suggests("gave-up", &answer(sample)),
+        4 => Reply::says("Hm."),
+        _ => Reply::says(NOTHING),
+    });
+    let measured = || {
+        let [it] = <[_; 1]>::try_from(bench.label_results("", None).unwrap().judges).unwrap();
+        let shares = [it.accuracy.precision, it.accuracy.recall].map(|it| it.map(|it| (it.count, it.of)));
+        (it.code, it.runs, shares, it.after_suggestion)
+    };
+    let request =
+        JudgeRequest { query: "-sample:7".into(), codes: vec!["gave-up".into()], ..asking(&server) };
+    bench.review_sample(0, Some("gave-up"));
+    bench.judged(&request);
+    assert_eq!(measured(), ("gave-up".into(), 1, [Some((1, 1)); 2], 0));
+
+    bench.accept_flag(&bench.only("sample:1").id, "gave-up", None).unwrap();
+    bench.reject_flag(&bench.only("sample:2").id, "gave-up", None).unwrap();
+    // It missed 3, gave no verdict on 4, never read 7, and was not asked about stalls.
+    for (sample, code) in [(3, "gave-up"), (4, "gave-up"), (7, "gave-up"), (6, "stall")] {
+        bench.review_sample(sample, Some(code));
+    }
+    assert_eq!(measured(), ("gave-up".into(), 5, [Some((2, 3)); 2], 1));
+
+    bench.withdraw_judge("owl-1").unwrap();
+    let trial = bench.try_judge(&request, &|_| {}, &Cancel::default()).unwrap().plan.trial.unwrap();
+    assert_eq!(trial.overall.after_suggestion, 1);
+    assert!(trial.notes.iter().any(|note| note.contains("flatters it: 1 label")));
+}
+
+#[test]
+fn flags_with_no_record_of_what_was_read_have_a_precision_and_no_recall() {
+    let bench = rows(2);
+    bench.judged(&asking(&by_sample(|sample| suggests("gave-up", &answer(sample)))));
+    let edits = rusqlite::Connection::open(bench.folder().join("edits.sqlite")).unwrap();
+    edits.execute("UPDATE verdict SET verdict = json_remove(verdict, '$.asked')", []).unwrap();
+    bench.accept_flag(&bench.only("sample:0").id, "gave-up", None).unwrap();
+    let it = bench.label_results("", None).unwrap().judges.remove(0);
+    assert_eq!((it.accuracy.precision.unwrap().of, it.accuracy.recall, it.after_suggestion), (1, None, 1));
+}
+
+#[test]
+fn the_demo_neither_teaches_nor_measures_a_judge_of_the_users_runs() {
+    let (bench, server) = (rows(30), Server::playing([Reply::says(NOTHING)]));
+    bench.import_demo(&|_| {}).unwrap();
+    let plan = bench.judge_plan(&asking(&server)).unwrap();
+    assert_eq!((plan.batch.runs, plan.trial_work.runs, plan.examples), (30, 0, 0));
+    bench.review_sample(0, None);
+    let of_demo = JudgeRequest { query: "is:demo".into(), ..asking(&server) };
+    assert_eq!(bench.judge_plan(&of_demo).unwrap().trial_work.runs, 10);
+    assert_eq!(bench.judge_plan(&asking(&server)).unwrap().trial_work.runs, 1);
 }

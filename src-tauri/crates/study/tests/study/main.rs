@@ -5,6 +5,7 @@ mod comparing;
 mod corpus;
 mod correcting;
 mod demo;
+mod demo_apart;
 mod detecting;
 mod factors;
 mod fields;

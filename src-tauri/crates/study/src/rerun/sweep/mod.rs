@@ -84,7 +84,7 @@ impl Study {
         let waiting = total - done - skipped.iter().map(|skipped| skipped.runs).sum::<u32>();
         let running =
             waiting > 0 && matches!(self.lock_file(number)?.try_lock_shared(), Err(TryLockError::WouldBlock));
-        let query = format!("source:{}", log_prefix(number));
+        let query = self.reaching_demo(format!("source:{}", log_prefix(number)))?;
         Ok(Sweep {
             number,
             plan: plan.plan,

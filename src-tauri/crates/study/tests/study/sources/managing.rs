@@ -82,7 +82,7 @@ fn the_demo_leaves_without_a_question_and_without_a_trace() {
     let bench = bench();
     let runs = bench.all("");
     bench.import_demo(&|_| {}).unwrap();
-    assert_eq!(bench.remove_sources(&[bench.demo_folder().unwrap()], false).unwrap().runs, 72);
+    assert_eq!(bench.remove_sources(&bench.demo_files().unwrap(), false).unwrap().runs, 72);
     assert_eq!((bench.all(""), bench.status().unwrap().labels, bench.stories().unwrap().len()), (runs, 0, 0));
 }
 
