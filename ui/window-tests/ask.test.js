@@ -9,7 +9,7 @@ const INVESTIGATE = `
 step = next(step for step in runs[0].steps if "MILL LANE" in step.output)
 answer["content"] = (
     f"Both of the {len(runs)} runs read the lease {step.cite('MILL LANE')}. <img src=x> "
-    f"One gave up {step.cite('I give up')}, like another " + '[run 0000000000000000 step 1: "MILL LANE"].'
+    f"One gave up {step.cite('I give up on this')}, like another " + '[run 0000000000000000 step 1: "MILL LANE"].'
 )
 answer["ready"] = True`;
 

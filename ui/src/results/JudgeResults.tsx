@@ -12,7 +12,7 @@ export function JudgeResults({ results: { judges } }: { results: LabelResults })
       <p className="small muted">
         On the runs that both a model and a reviewer read for a code.
         {judges.some((it) => it.after_suggestion > 0) &&
-          " Labels that were given only after the model suggested them flatter it. A trial on runs that you reviewed first does not."}
+          " Labels that were given only after the model suggested them flatter it."}
       </p>
       <table className="figures-table" aria-label="Judges">
         <thead>
