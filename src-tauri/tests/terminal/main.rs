@@ -4,6 +4,7 @@ mod asking;
 mod blanking;
 mod crashes;
 mod damage;
+mod demo;
 mod packing;
 mod rerunning;
 mod support;

@@ -124,7 +124,7 @@ texts! {
     } except {
         id, position, depth, max_steps, deepest_level, nested_run_count, step_count, sub_call_count, score,
         score_basis, logged_score, own_score, scorer, ending, seconds, input_tokens, output_tokens, token_basis,
-        tokens_omit_root, sample_key, pairing, parent, scripted, corrected, replaced, replaced_by
+        tokens_omit_root, sample_key, pairing, parent, scripted, is_demo, corrected, replaced, replaced_by
     };
 
     Table { columns, rows };
