@@ -1,6 +1,7 @@
 //! What was found to be private.
 
 use std::collections::btree_map::{BTreeMap, IntoValues};
+use std::fmt::Display;
 
 use fathom_trace::{Expected, Key, Run, RunSummary, short_id};
 use rustc_hash::FxHashSet;
@@ -48,12 +49,8 @@ impl Secrets {
     /// In all its texts at every level, and in its settings and fields.
     pub fn in_run(run: &Run, summary: &RunSummary) -> Self {
         let mut found = Self::in_texts(&mut (run.clone(), summary.clone()));
-        let settings = run.settings.iter().map(|(name, setting)| (name, &setting.value));
-        for (name, value) in
-            settings.chain(summary.fields.iter().map(|(name, value)| (name.as_str(), &value.0)))
-        {
-            found.look_in_setting(name, value);
-        }
+        found.extend(Self::in_settings(run.settings.iter().map(|(name, it)| (name, &it.value))));
+        found.extend(Self::in_settings(summary.fields.iter().map(|(name, it)| (name, &it.0))));
         if let Some(expected) = &run.sample.expected {
             let answers = found.0.values_mut().filter(|secret| is_asked_for(secret, expected));
             answers.for_each(|secret| secret.kind = SecretKind::ExpectedAnswer);
@@ -72,13 +69,16 @@ impl Secrets {
         found
     }
 
+    /// A value's name may show it to be secret.
+    pub fn in_settings(settings: impl IntoIterator<Item = (impl Display, impl Display)>) -> Self {
+        let mut found = Self::default();
+        settings.into_iter().for_each(|(name, value)| found.look_in(&format!("{name}: \"{value}\"")));
+        found
+    }
+
     pub fn look_in(&mut self, text: &str) {
         let secret = |it: rules::Match| Secret::new(it.kind, &text[it.lead..it.bytes.start], &text[it.bytes]);
         self.extend(rules::matches(text).into_iter().map(secret));
-    }
-
-    pub fn look_in_setting(&mut self, name: &str, value: &str) {
-        self.look_in(&format!("{name}: \"{value}\""));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Secret> {

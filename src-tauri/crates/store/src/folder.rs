@@ -12,7 +12,7 @@ use crate::{Edits, Error, Reader, Result, Sources, Writer, db, edits, index};
 /// The format of the edits and the sources.
 pub const FORMAT_VERSION: i64 = edits::MIGRATIONS.len() as i64;
 /// Raise it when a reader, a join, the index or the derived schema changes. Studies then rebuild themselves.
-const DERIVED_VERSION: i64 = 10;
+const DERIVED_VERSION: i64 = 11;
 
 /// The last format that changed the sources.
 const SOURCES_FORMAT: i64 = 3;

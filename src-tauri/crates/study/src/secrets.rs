@@ -52,9 +52,9 @@ impl Study {
 
     /// Figures and tables name conditions by their settings, cut short. Of a path, its last part is left to name them by.
     pub(crate) fn secrets_in_conditions(&self) -> Result<Secrets> {
-        let ([all], mut found) = (self.select([""])?, Secrets::default());
+        let [all] = self.select([""])?;
         let settings = BTreeSet::from_iter(all.experiment.conditions.iter().flat_map(|it| &it.settings));
-        settings.into_iter().for_each(|(name, value)| found.look_in_setting(name, value));
+        let found = Secrets::in_settings(settings);
         let mut secrets = Secrets::default();
         secrets.extend(found.into_iter().map(
             |it| match it.text.trim_end_matches('/').rsplit_once(['/', '\\']) {

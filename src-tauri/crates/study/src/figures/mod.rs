@@ -8,7 +8,7 @@ use std::path::Path;
 
 use fathom_analysis::experiment::{Experiment, Trials};
 use fathom_analysis::stats::Interval;
-use fathom_redact::Hiding;
+use fathom_redact::{Hiding, Secrets};
 use fathom_report::{Axis, Figure, Look, Range, Series, Table, Unit, Value};
 use fathom_trace::{Trial, settings};
 
@@ -151,7 +151,10 @@ impl<'a> Layout<'a> {
             self.experiment.keys.iter().filter(|key| key.is_used).map(|key| &*key.name).collect();
         let row = |(slot, values): (&Slot, Vec<Value>)| {
             let condition = &self.experiment.conditions[slot.condition];
-            let names = [Some(&*condition.id), Some(&condition.label)].into_iter();
+            // The long id spells out the settings.
+            let is_private = Secrets::in_settings(&condition.settings).iter().next().is_some();
+            let id = if is_private { &condition.short_id } else { &condition.id };
+            let names = [Some(&**id), Some(&condition.label)].into_iter();
             names.chain(keys.iter().map(|key| condition.value(key))).map(Value::from).chain(values).collect()
         };
         let columns = [&["condition", "label"], &keys[..], columns].concat();

@@ -72,13 +72,14 @@ fn a_file_that_may_hold_runs_past_the_limit_says_so() {
 }
 
 #[test]
-fn deep_values_end_at_five_parts_of_a_name() {
+fn what_lies_deeper_than_five_parts_of_a_name_is_one_text() {
     let deep = format!("{}1{}", r#"{"a": "#.repeat(VERY_MANY), "}".repeat(VERY_MANY));
     let rest = format!(r#""a": {{"b": {{"c": {{"d": {{"e": 5, "f": {deep}}}}}}}}}"#);
     let bench = Bench::new();
     bench.add_file("deep.jsonl", rows(1, &rest).join("\n"));
     let run = bench.only("score:1");
-    assert_eq!(Vec::from_iter(run.fields.keys()), ["a.b.c.d.e"]);
+    assert_eq!(Vec::from_iter(run.fields.keys()), ["a.b.c.d.e", "a.b.c.d.f"]);
+    assert!(run.fields["a.b.c.d.f"].0.starts_with(r#"{"a":"#));
 }
 
 #[test]
@@ -88,11 +89,4 @@ fn a_file_that_is_nothing_but_depth_is_skipped() {
         let report = Bench::new().add_file("deep.json", text);
         assert_eq!((report.runs_added, report.skipped.len()), (0, 1), "{open}");
     }
-}
-
-#[test]
-fn what_lies_deeper_than_a_name_can_reach_is_kept_as_text() {
-    let bench = Bench::new();
-    bench.add_file("deep.jsonl", rows(1, r#""a": {"b": {"c": {"d": {"e": {"f": "kestrel"}}}}}"#).join("\n"));
-    assert!(bench.only("kestrel").fields["a.b.c.d.e"].0.contains("kestrel"));
 }
