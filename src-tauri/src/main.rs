@@ -9,6 +9,7 @@ mod window;
 use std::path::PathBuf;
 
 use clap::Parser;
+use tauri::{Manager, RunEvent};
 
 use crate::shell::Shell;
 
@@ -31,5 +32,11 @@ fn main() -> tauri::Result<()> {
         .manage(Shell::new(arguments.study, arguments.paths))
         .invoke_handler(commands::all().invoke_handler())
         .setup(|app| Ok(window::open(app)?))
-        .run(tauri::generate_context!())
+        .build(tauri::generate_context!())?
+        .run(|app, event| {
+            if let RunEvent::Exit = event {
+                app.state::<Shell>().close();
+            }
+        });
+    Ok(())
 }

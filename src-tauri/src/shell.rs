@@ -1,14 +1,15 @@
 //! What the window holds between commands.
 
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use fathom_study::trace::Cancel;
 use fathom_study::{Error, ErrorCode, Result, Study, SystemKeys};
 
 pub struct Shell {
+    folder: Result<PathBuf>,
     /// A study that cannot be opened is reported in the window, where the user is looking.
-    study: std::result::Result<Arc<Study>, String>,
+    study: Mutex<Result<Arc<Study>>>,
     launch_paths: Mutex<Vec<PathBuf>>,
     pub ask: Job,
     pub judge: Job,
@@ -19,15 +20,15 @@ pub struct Shell {
 
 impl Shell {
     pub fn new(folder: Option<PathBuf>, launch_paths: Vec<PathBuf>) -> Self {
-        let study = folder.map_or_else(Study::default_folder, Ok).and_then(|folder| Study::open(&folder));
-        let study = study.map(|study| study.with_key_store(Arc::new(SystemKeys::with_keychain())));
-        let study = study.map(Arc::new).map_err(|error| error.message);
+        let folder = folder.map_or_else(Study::default_folder, Ok);
+        let study = folder.clone().and_then(|folder| open(&folder));
         if let Ok(study) = study.clone() {
             // The first screen is worked out while the window opens. That screen reports any failure.
             std::thread::spawn(move || study.overview("").is_ok());
         }
         Self {
-            study,
+            folder,
+            study: Mutex::new(study),
             launch_paths: Mutex::new(launch_paths),
             ask: Job::default(),
             judge: Job::default(),
@@ -42,17 +43,52 @@ impl Shell {
         &self,
         work: impl FnOnce(&Study) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let study = self.study.clone().map_err(|message| Error::new(ErrorCode::Failed, message))?;
-        let outcome = tauri::async_runtime::spawn_blocking(move || work(&study)).await;
-        outcome.map_err(|panic| {
-            Error::new(ErrorCode::Failed, format!("Fathom met a fault of its own: {panic}"))
-        })?
+        let study = self.study().clone()?;
+        blocking(move || work(&study)).await
+    }
+
+    /// The same, for a study that may not be open.
+    pub async fn with_folder<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Path) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let folder = self.folder.clone()?;
+        blocking(move || work(&folder)).await
+    }
+
+    /// After a restore. A study that was open stays, as its watches and jobs are still running.
+    pub async fn reopen(&self) -> Result<()> {
+        let opened = self.with_folder(open).await?;
+        let mut study = self.study();
+        *study = study.clone().or(Ok(opened));
+        Ok(())
+    }
+
+    /// Makes the backup that was not yet due when the window closed.
+    pub fn close(&self) {
+        if let Ok(study) = &*self.study() {
+            // No one is left to tell, and the next start tries again.
+            let _ = study.back_up();
+        }
+    }
+
+    fn study(&self) -> MutexGuard<'_, Result<Arc<Study>>> {
+        self.study.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The paths on the command line, given out once so that a reload does not import them again.
     pub fn take_launch_paths(&self) -> Vec<PathBuf> {
         std::mem::take(&mut self.launch_paths.lock().unwrap_or_else(PoisonError::into_inner))
     }
+}
+
+fn open(folder: &Path) -> Result<Arc<Study>> {
+    Ok(Arc::new(Study::open(folder)?.with_key_store(Arc::new(SystemKeys::with_keychain())).with_backups()))
+}
+
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    let outcome = tauri::async_runtime::spawn_blocking(work).await;
+    outcome.map_err(|panic| Error::new(ErrorCode::Failed, format!("Fathom met a fault of its own: {panic}")))?
 }
 
 /// The latest piece of long work of one kind.

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use fathom_study::trace::{Code, Label};
+use fathom_study::trace::{Code, Label, ReplacedText};
 use fathom_study::{
-    Codebook, CodebookChange, CodebookChanged, ExportRequest, MergeReport, NewLabel, Result, Study,
+    Codebook, CodebookChange, CodebookChanged, ExportRequest, MergeReport, Packed, NewLabel, Result, Study,
 };
 use tauri::State;
 
@@ -90,6 +90,18 @@ pub async fn export_file(shell: State<'_, Shell>, request: ExportRequest, path: 
 
 #[tauri::command]
 #[specta::specta]
-pub async fn pack_study(shell: State<'_, Shell>, path: PathBuf) -> Result<()> {
+pub async fn pack_study(shell: State<'_, Shell>, path: PathBuf) -> Result<Packed> {
     shell.with_study(move |study| study.pack(&path)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn replaced_texts(shell: State<'_, Shell>) -> Result<Vec<ReplacedText>> {
+    shell.with_study(Study::replaced_texts).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn dismiss_replaced_text(shell: State<'_, Shell>, id: String, dismissed: bool) -> Result<()> {
+    shell.with_study(move |study| study.dismiss_replaced_text(&id, dismissed)).await
 }

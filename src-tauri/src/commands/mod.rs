@@ -8,6 +8,7 @@ mod label;
 mod overview;
 mod provider;
 mod read;
+mod recovery;
 mod rerun;
 mod review;
 mod sources;
@@ -90,6 +91,11 @@ pub fn all() -> Builder<tauri::Wry> {
             label::merge_labels,
             label::export_file,
             label::pack_study,
+            label::replaced_texts,
+            label::dismiss_replaced_text,
+            recovery::repairs,
+            recovery::restore,
+            recovery::reopen,
             review::review_of,
             review::mark,
             review::accept_flag,

@@ -34,9 +34,9 @@ pub async fn removal(shell: State<'_, Shell>, paths: Vec<PathBuf>) -> Result<Rem
 pub async fn remove_sources(
     shell: State<'_, Shell>,
     paths: Vec<PathBuf>,
-    even_if_labelled: bool,
+    has_consent: bool,
 ) -> Result<Removal> {
-    shell.with_study(move |study| study.remove_sources(&paths, even_if_labelled)).await
+    shell.with_study(move |study| study.remove_sources(&paths, has_consent)).await
 }
 
 #[tauri::command]

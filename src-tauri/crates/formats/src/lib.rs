@@ -27,7 +27,7 @@ use std::ops::ControlFlow;
 
 use fathom_trace::{EntryKind, Mapping, Run};
 
-pub use compressed::{check_expansion, is_compressed};
+pub use compressed::{check_expansion, is_compressed, unpacked};
 pub use container::{Joiner, read_table};
 pub use facts::{Describer, transcript_key};
 pub use infer::{FieldPreview, Sample, Shape, fields, infer, missing_fields, run_places};

@@ -6,16 +6,48 @@ use std::time::Duration;
 
 use rusqlite::types::{FromSql, Value};
 use rusqlite::vtab::array::{self, Array};
-use rusqlite::{Connection, Params, Row, RowIndex};
+use rusqlite::{Connection, ErrorCode, Params, Row, RowIndex};
 
 use crate::Result;
+use crate::files::{beside, has_bytes};
 
+/// Creates the file if it is missing. A study's own databases are opened through `Files`, which never does.
 pub fn connect(path: &Path) -> Result<Connection> {
-    let db = Connection::open(path)?;
+    connect_to(&uri(path, "mode=rwc"))
+}
+
+/// The URI of a database that must exist.
+pub fn address(path: &Path, is_read_only: bool) -> String {
+    match is_read_only {
+        false => uri(path, "mode=rw"),
+        true if has_bytes(&beside(path, "-wal")) => uri(path, "mode=ro"),
+        // Otherwise SQLite has to create a write-ahead log, even to read.
+        true => uri(path, "mode=ro&immutable=1"),
+    }
+}
+
+fn uri(path: &Path, options: &str) -> String {
+    let escaped = path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}"));
+    format!("file:{}?{options}", String::from_iter(escaped))
+}
+
+pub fn connect_to(address: &str) -> Result<Connection> {
+    let db = Connection::open(address)?;
     db.busy_timeout(Duration::from_secs(30))?;
     db.set_prepared_statement_cache_capacity(32);
     array::load_module(&db)?;
     Ok(db)
+}
+
+/// Writes a consistent copy, with no free pages, to a new file.
+pub fn copy(db: &Connection, to: &Path) -> Result<()> {
+    Ok(db.execute("VACUUM INTO ?", [uri(to, "mode=rwc")]).map(drop)?)
+}
+
+/// Whether the failure comes of what the file holds, and not of the disk, the memory or another process.
+pub fn is_about_content(error: &rusqlite::Error) -> bool {
+    use ErrorCode::{ConstraintViolation, TooBig, TypeMismatch, Unknown};
+    matches!(error.sqlite_error_code(), None | Some(Unknown | ConstraintViolation | TooBig | TypeMismatch))
 }
 
 /// 0 for a database with no schema yet.

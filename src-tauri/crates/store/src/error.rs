@@ -1,5 +1,7 @@
 use rusqlite::ErrorCode;
 
+use crate::Damage;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("{0}")]
@@ -9,7 +11,16 @@ pub enum Error {
     )]
     NewerFormat { found: i64, known: i64 },
     #[error("The study's database failed: {0}{hint}", hint = hint(.0))]
-    Database(#[from] rusqlite::Error),
+    Database(rusqlite::Error),
+    #[error("{0}")]
+    Damaged(Damage),
+    /// Damage, in a database that has yet to be found out.
+    #[error("One of the study's databases is damaged ({0}). To see which, run: fathom restore")]
+    Corrupt(String),
+    #[error("{name} cannot be read. {cause}")]
+    Unopened { name: &'static str, cause: Box<Error> },
+    #[error("The study is read-only, so nothing in it can be changed. Copy its folder to a place where you can write.")]
+    ReadOnly,
     #[error("The search index failed: {0}")]
     Index(#[from] tantivy::TantivyError),
     #[error("A record in the study is damaged: {0}")]
@@ -27,18 +38,12 @@ fn hint(error: &rusqlite::Error) -> &'static str {
     if error.sqlite_error_code() == Some(ErrorCode::SystemIoFailure) { ". Is the disk full?" } else { "" }
 }
 
-impl Error {
-    /// A rebuild may cure it.
-    pub(crate) fn is_damage(&self) -> bool {
-        match self {
-            Self::Database(error) => {
-                matches!(
-                    error.sqlite_error_code(),
-                    Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
-                )
-            }
-            Self::Index(_) | Self::Record(_) => true,
-            _ => false,
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Corrupt(error.to_string()),
+            Some(ErrorCode::ReadOnly) => Self::ReadOnly,
+            _ => Self::Database(error),
         }
     }
 }

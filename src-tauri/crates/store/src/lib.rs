@@ -10,13 +10,17 @@ mod edits;
 mod entries;
 mod error;
 mod fields;
+mod files;
 mod folder;
 mod index;
 mod memo;
 mod pack;
 mod query;
 mod read;
+mod read_only;
+mod safety;
 mod sources;
+mod work_folder;
 mod write;
 
 pub use edits::{
@@ -25,14 +29,17 @@ pub use edits::{
 };
 pub use entries::{File, Location};
 pub use error::{Error, Result};
+pub use files::{Database, time_for_name};
 pub use folder::{FORMAT_VERSION, Store, WriteLock};
 pub use index::Phrase;
 pub use memo::Memo;
-pub use pack::PACKED_FILES;
+pub use pack::{Edition, LeftOut, PACKED_FILES, Shown};
 pub use query::{Change, Named, Query, RunSet};
 pub use read::{
     Details, Evidence, FieldFacts, FileJoins, Found, Judgements, Page, PairCounts, Reader, Sort, SortKey,
     SourceFacts, StoredFlag, StoredRun, Texts,
 };
+pub use safety::{Damage, EditsRemedy, Fault, Origin, Remedy, Repair, SourcesRemedy};
 pub use sources::{Sighting, Sources};
+pub use work_folder::WorkFolder;
 pub use write::Writer;

@@ -3,36 +3,121 @@
 use std::path::Path;
 use std::{fs, io};
 
-use crate::folder::{EDITS, SOURCES};
-use crate::{Error, FORMAT_VERSION, Result, Store, db};
+use rusqlite::Connection;
+
+use crate::files::{EDITS, LAST_SAVED, SOURCES};
+use crate::{Error, FORMAT_VERSION, Reader, Result, Store, db};
 
 /// Everything else is derived from these.
 pub const PACKED_FILES: [&str; 2] = [SOURCES, EDITS];
 
-/// What belongs to the sender and the sender's machine, and text that they have removed.
-const LEFT_OUT: [&str; 2] = [
-    "DELETE FROM source_frame WHERE source NOT IN (SELECT source FROM sighting);
-    DELETE FROM source WHERE number NOT IN (SELECT source FROM sighting);
-    DELETE FROM frame WHERE number NOT IN (SELECT frame FROM source_frame);
-    UPDATE sighting SET stamp = NULL;",
-    "DELETE FROM watched; DELETE FROM preference WHERE name = 'author';",
-];
+/// What only the study above the store can tell of what it shows.
+#[derive(Debug, Default, serde::Serialize)]
+pub struct Shown {
+    /// The ids of the labels whose quotes are found in a run.
+    pub quotes: Vec<String>,
+    /// The ids of the replaced texts that are listed.
+    pub replaced_texts: Vec<String>,
+    /// The columns of the mappings that some source is read by.
+    pub mappings: Vec<String>,
+}
+
+/// What the study still has, and a pack of it lacks because it quotes a source that is gone.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct LeftOut {
+    pub quotes: usize,
+    pub stories: usize,
+}
+
+/// Which edits a pack was made from.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Edition {
+    id: String,
+    restored: String,
+    changes: i64,
+}
+
+impl Edition {
+    /// Whether these edits grew out of `earlier` ones, with no loss in between.
+    pub fn follows(&self, earlier: &Self) -> bool {
+        (&self.id, &self.restored) == (&earlier.id, &earlier.restored) && self.changes >= earlier.changes
+    }
+}
+
+/// `temp.shown` lists what is kept, by kind.
+const NOT_SHOWN: &str = "
+    DELETE FROM watched;
+    DELETE FROM preference WHERE name = 'author';
+    DELETE FROM codebook_undo;
+    DELETE FROM correction WHERE removed;
+    DELETE FROM story WHERE removed;
+    -- Of a removed label, a colleague needs to learn only that it is gone.
+    UPDATE label SET (note, field, quote, before, after, occurrence) = (NULL, NULL, NULL, NULL, NULL, NULL)
+        WHERE removed;
+    UPDATE code SET definition = '' WHERE current != name;
+    DELETE FROM verdict WHERE ('runs', run) NOT IN shown;
+    DELETE FROM judge_flag WHERE ('runs', run) NOT IN shown;
+    DELETE FROM replaced_text WHERE ('replaced_texts', id) NOT IN shown;
+    DELETE FROM mapping WHERE ('mappings', columns) NOT IN shown;
+    DELETE FROM pinned_id WHERE ('paths', path) NOT IN shown;
+    -- The rtrim gives the file's folder.
+    DELETE FROM mapping_file WHERE NOT EXISTS (SELECT 1 FROM shown WHERE kind = 'paths'
+        AND instr(value, rtrim(path, replace(replace(path, '/', ''), char(92), ''))) = 1);";
+
+const QUOTES_NOT_SHOWN: &str = "UPDATE label SET (field, quote, before, after, occurrence) = (NULL, NULL, NULL, NULL, NULL)
+    WHERE quote NOT NULL AND ('quotes', id) NOT IN shown";
+
+/// Any slide of a story may repeat words of its runs, so it goes whole.
+const STORIES_NOT_SHOWN: &str = "DELETE FROM story WHERE EXISTS (SELECT 1 FROM json_tree(story.story) AS part
+    WHERE part.fullkey LIKE '%.source.run' AND ('runs', part.atom) NOT IN shown)";
+
+impl Reader {
+    /// Every id of a run and every path, as JSON lists.
+    fn runs_and_paths(&self) -> Result<[String; 2]> {
+        if self.is_behind()? {
+            return Err(io::Error::other("The study is being imported into. Pack it when that has ended.").into());
+        }
+        let runs = db::value(&self.db, "SELECT json_group_array(id) FROM name JOIN member USING (entry)", [])?;
+        Ok([runs, db::value(&self.db, "SELECT json_group_array(path) FROM file", [])?])
+    }
+}
 
 impl Store {
-    /// Others may go on writing meanwhile. Edits go last, so that none is older than the runs.
-    pub fn copy_for_packing(&self, folder: &Path) -> Result<()> {
-        for (name, left_out) in PACKED_FILES.into_iter().zip(LEFT_OUT) {
-            let copy = folder.join(name);
-            db::connect(&self.folder().join(name))?
-                .execute("VACUUM INTO CAST(? AS TEXT)", [copy.as_os_str().as_encoded_bytes()])?;
-            db::connect(&copy)?.execute_batch(&format!("PRAGMA secure_delete = ON; {left_out}"))?;
+    /// Copies what the study shows, and not a byte of the rest. Others may go on writing meanwhile.
+    pub fn copy_for_packing(&self, folder: &Path, shown: &Shown) -> Result<(Edition, LeftOut)> {
+        let copy = |name| -> Result<Connection> {
+            db::copy(&self.files.connect(name)?, &folder.join(name))?;
+            db::connect(&folder.join(name))
+        };
+        // Edits go last, so that none is older than the runs.
+        let (sources, edits) = (copy(SOURCES)?, copy(EDITS)?);
+        sources.execute_batch(
+            "PRAGMA secure_delete = ON;
+            DELETE FROM source_frame WHERE source NOT IN (SELECT source FROM sighting);
+            DELETE FROM source WHERE number NOT IN (SELECT source FROM sighting);
+            DELETE FROM to_import;
+            UPDATE sighting SET stamp = NULL;",
+        )?;
+        // A vacuum leaves no trace of a deleted row.
+        if db::run(&sources, "DELETE FROM frame WHERE number NOT IN (SELECT frame FROM source_frame)", [])? > 0 {
+            sources.execute_batch("VACUUM")?;
         }
-        Ok(())
+        edits.execute_batch("CREATE TEMP TABLE shown (kind TEXT, value TEXT, PRIMARY KEY (kind, value))")?;
+        let sql = "INSERT OR IGNORE INTO shown SELECT list.key, item.value
+            FROM json_each(json_set(?, '$.runs', json(?), '$.paths', json(?))) AS list, json_each(list.value) AS item";
+        let [runs, paths] = self.read(Reader::runs_and_paths)?;
+        db::run(&edits, sql, [serde_json::to_string(shown)?, runs, paths])?;
+        edits.execute_batch(NOT_SHOWN)?;
+        let (quotes, stories) = (db::run(&edits, QUOTES_NOT_SHOWN, [])?, db::run(&edits, STORIES_NOT_SHOWN, [])?);
+        edits.execute_batch("VACUUM")?;
+        let (id, restored, changes) =
+            edits.query_row("SELECT id, restored, changes FROM state", [], |row| row.try_into())?;
+        Ok((Edition { id, restored, changes }, LeftOut { quotes, stories }))
     }
 
-    /// Whether `folder` has a study, be it an empty one.
+    /// Whether `folder` has a study, be it an empty one or one that has lost its databases.
     pub fn exists(folder: &Path) -> bool {
-        PACKED_FILES.iter().any(|name| folder.join(name).exists())
+        [SOURCES, EDITS, LAST_SAVED].iter().any(|name| folder.join(name).exists())
     }
 
     /// Checks the files in `unpacked`, and moves them to `folder`.

@@ -1,6 +1,6 @@
 //! The text of imported files, kept whole as compressed frames.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Cursor, Read};
 use std::ops::Range;
@@ -10,7 +10,17 @@ use fathom_trace::Key;
 use rusqlite::Connection;
 
 use crate::compressing::{Packed, Packer};
-use crate::{Result, db};
+use crate::files::{Files, SOURCES};
+use crate::safety::tally::{Expected, Tally};
+use crate::{Database, Error, FORMAT_VERSION, Fault, Result, db};
+
+/// Each format that changed the sources, and the changes.
+const MIGRATIONS: [(i64, &str); 3] = [
+    (1, include_str!("schema/sources.sql")),
+    (3, include_str!("schema/sources-3.sql")),
+    (7, include_str!("schema/sources-7.sql")),
+];
+pub(crate) const SOURCES_FORMAT: i64 = MIGRATIONS[MIGRATIONS.len() - 1].0;
 
 /// Each line of a log repeats the ones before it, so frames are long, and the compressor sees all of one.
 const FRAME_BITS: u32 = 22;
@@ -33,20 +43,43 @@ pub struct Sighting {
 /// An open transaction: nothing is kept until [`Self::commit`].
 pub struct Sources {
     db: Connection,
+    files: Files,
+    /// Readers take a failure to read for the end of a file, so it is remembered here.
+    has_met_damage: Cell<bool>,
     /// The rows of the frames that it holds are still empty.
     packer: RefCell<Option<Packer>>,
 }
 
 impl Sources {
-    pub(crate) fn begin(path: &Path) -> Result<Self> {
+    /// Brings the file to the current format, all or nothing.
+    pub(crate) fn upgrade(path: &Path) -> Result<()> {
         let db = db::connect(path)?;
+        let found = db::version(&db)?;
+        let changes = MIGRATIONS.iter().filter(|(format, _)| *format > found).map(|(_, sql)| *sql);
+        db::create(&db, &String::from_iter(changes), FORMAT_VERSION, || Ok(()))
+    }
+
+    pub(crate) fn begin(files: &Files) -> Result<Self> {
+        let (expected, db) = (Expected::of(files, Database::Sources), files.connect(SOURCES)?);
         db.execute_batch("PRAGMA synchronous = FULL; BEGIN IMMEDIATE;")?;
-        Ok(Self { db, packer: RefCell::default() })
+        if let Some(fault) = expected.fault_of(&Tally::of(&db, Database::Sources)?) {
+            return Err(files.damaged(Database::Sources, fault));
+        }
+        Ok(Self { db, files: files.clone(), has_met_damage: Cell::default(), packer: RefCell::default() })
     }
 
     pub fn commit(self) -> Result<()> {
         self.finish_frames()?;
-        Ok(self.db.execute_batch("COMMIT")?)
+        if self.has_met_damage.get() {
+            return Err(self.files.damaged(Database::Sources, Fault::Broken));
+        }
+        if self.db.total_changes() > 0 {
+            db::run(&self.db, "UPDATE state SET changes = changes + 1", [])?;
+        }
+        let tally = Tally::of(&self.db, Database::Sources)?;
+        self.db.execute_batch("COMMIT")?;
+        tally.note(&self.files, Database::Sources);
+        Ok(())
     }
 
     /// The sighting of a file that has not changed since.
@@ -169,6 +202,27 @@ impl Sources {
         db::run(&self.db, "DELETE FROM sighting WHERE number = ?", [sighting]).map(drop)
     }
 
+    /// Gives the versions at one path another path. One that is there already stays as it is.
+    pub fn relocate(&self, from: &str, to: &str) -> Result<()> {
+        db::run(&self.db, "UPDATE OR IGNORE sighting SET path = ? WHERE path = ?", [to, from])?;
+        let doubles = db::column(&self.db, "SELECT number FROM sighting WHERE path = ?", [from])?;
+        doubles.into_iter().try_for_each(|sighting| self.remove(sighting))
+    }
+
+    /// What a restored sighting had before: why it was cut short, and the hash that it first had.
+    pub(crate) fn set_history(&self, sighting: i64, fault: Option<String>, first: Option<Vec<u8>>) -> Result<()> {
+        db::run(&self.db, "UPDATE sighting SET fault = ? WHERE number = ?", (fault, sighting))?;
+        db::run(&self.db, "REPLACE INTO first_hash SELECT ?1, ?2 WHERE ?2 NOT NULL", (sighting, first)).map(drop)
+    }
+
+    pub(crate) fn import_later(&self, path: &str) -> Result<()> {
+        db::run(&self.db, "INSERT OR IGNORE INTO to_import VALUES (?)", [path]).map(drop)
+    }
+
+    pub fn clear_to_import(&self) -> Result<()> {
+        db::run(&self.db, "DELETE FROM to_import", []).map(drop)
+    }
+
     /// Has the file read again, even if its size and time say that it is unchanged.
     pub fn forget_stamp(&self, path: &str) -> Result<()> {
         db::run(&self.db, "UPDATE sighting SET stamp = NULL WHERE path = ?", [path]).map(drop)
@@ -189,12 +243,22 @@ impl Sources {
 
     /// A source's text, one frame in memory at a time.
     pub fn text(&self, source: i64) -> impl BufRead + '_ {
-        text(&self.db, source)
+        let (db, has_met_damage) = (&self.db, Some(&self.has_met_damage));
+        Frames { db, source, next: 0, frame: Cursor::default(), has_met_damage }
     }
 }
 
 pub(crate) fn text(db: &Connection, source: i64) -> impl BufRead + '_ {
-    Frames { db, source, next: 0, frame: Cursor::default() }
+    Frames { db, source, next: 0, frame: Cursor::default(), has_met_damage: None }
+}
+
+pub(crate) fn frame(db: &Connection, number: i64) -> Result<Vec<u8>> {
+    unpacked(&db::value::<Vec<u8>>(db, "SELECT data FROM frame WHERE number = ?", [number])?)
+}
+
+/// Fails unless the frame matches its checksum.
+fn unpacked(data: &[u8]) -> Result<Vec<u8>> {
+    zstd::bulk::decompress(data, FRAME_BYTES as usize).map_err(|error| Error::Corrupt(format!("{SOURCES}: {error}")))
 }
 
 /// The frame that holds `offset`, and where it starts.
@@ -204,7 +268,7 @@ fn frame_at(db: &Connection, source: i64, offset: u64) -> Result<Option<(u64, Ve
         ORDER BY start DESC LIMIT 1";
     let mut frames = db::rows(db, sql, (source, offset as i64), |row| {
         let data = row.get_ref(1)?.as_blob().map_err(rusqlite::Error::from)?;
-        Ok((row.get::<_, i64>(0)? as u64, zstd::bulk::decompress(data, FRAME_BYTES as usize)?))
+        Ok((row.get::<_, i64>(0)? as u64, unpacked(data)?))
     })?;
     Ok(frames.pop())
 }
@@ -244,13 +308,20 @@ struct Frames<'a> {
     /// The offset that follows `frame`.
     next: u64,
     frame: Cursor<Vec<u8>>,
+    has_met_damage: Option<&'a Cell<bool>>,
 }
 
 impl BufRead for Frames<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        let noted = |error| {
+            if let (Error::Corrupt(_), Some(has_met_damage)) = (&error, self.has_met_damage) {
+                has_met_damage.set(true);
+            }
+            io::Error::other(error)
+        };
         if self.frame.fill_buf()?.is_empty()
             && let Some((start, frame)) =
-                frame_at(self.db, self.source, self.next).map_err(io::Error::other)?
+                frame_at(self.db, self.source, self.next).map_err(noted)?
         {
             let skipped = self.next - start;
             self.next = start + frame.len() as u64;
@@ -278,9 +349,9 @@ mod tests {
 
     fn sources() -> Sources {
         let db = Connection::open_in_memory().unwrap();
-        db.execute_batch(include_str!("schema/sources.sql")).unwrap();
-        db.execute_batch(include_str!("schema/sources-3.sql")).unwrap();
-        Sources { db, packer: RefCell::default() }
+        MIGRATIONS.iter().for_each(|(_, sql)| db.execute_batch(sql).unwrap());
+        let files = Files::at(Path::new("unused")).unwrap();
+        Sources { db, files, has_met_damage: Cell::default(), packer: RefCell::default() }
     }
 
     #[test]

@@ -17,8 +17,10 @@ pub enum ErrorCode {
     BadInput,
     /// A re-run needs the user to attach the context.
     ContextUnknown,
-    /// The sources to be removed carry labels, and the user has not said to go ahead.
-    CarriesLabels,
+    /// The sources to be removed carry labels or may be the only copy, and the user has not said to go ahead.
+    NeedsConsent,
+    /// The edits or the sources are lost or damaged, and may be restored.
+    Damaged,
     Failed,
 }
 
@@ -44,8 +46,13 @@ impl Error {
 
 impl From<fathom_store::Error> for Error {
     fn from(error: fathom_store::Error) -> Self {
-        let is_query = matches!(error, fathom_store::Error::BadQuery(_));
-        Self::new(if is_query { ErrorCode::BadQuery } else { ErrorCode::Failed }, error.to_string())
+        use fathom_store::Error::{BadQuery, Corrupt, Damaged};
+        let code = match error {
+            BadQuery(_) => ErrorCode::BadQuery,
+            Corrupt(_) | Damaged(_) => ErrorCode::Damaged,
+            _ => ErrorCode::Failed,
+        };
+        Self::new(code, error.to_string())
     }
 }
 

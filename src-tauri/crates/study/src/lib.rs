@@ -19,6 +19,7 @@ mod load;
 mod overview;
 mod pack;
 mod providers;
+mod recovery;
 mod rerun;
 mod review;
 mod scoring;
@@ -66,10 +67,8 @@ impl Study {
     /// Creates the study if it is new. Follow it with [`Self::catch_up`].
     pub fn open(folder: &Path) -> Result<Self> {
         let store = Store::open(folder, &labels::starting_codebook()).map_err(|error| {
-            Error::new(
-                ErrorCode::Failed,
-                format!("The study in {} cannot be opened. {error}", folder.display()),
-            )
+            let Error { code, message } = error.into();
+            Error::new(code, format!("The study in {} cannot be opened. {message}", folder.display()))
         })?;
         Ok(Self {
             store,
@@ -87,13 +86,14 @@ impl Study {
     pub fn status(&self) -> Result<Status> {
         let [runs, sources, labels] = self.store.read(|reader| reader.counts())?;
         let folder = self.folder().display().to_string();
-        Ok(Status { folder, runs, sources, labels, author: self.author(None)? })
+        let (is_read_only, backup_failure) = (self.store.is_read_only(), self.store.backup_failure());
+        Ok(Status { folder, runs, sources, labels, author: self.author(None)?, is_read_only, backup_failure })
     }
 
-    /// Changes whenever anyone writes to the study, or one of its watched folders has news.
+    /// Changes whenever anyone writes to the study, one of its watched folders has news, or backups begin to fail.
     pub fn version(&self) -> Result<String> {
         let (runs, edits) =
             self.store.read(|reader| Ok((reader.runs_version()?, reader.edits_version()?)))?;
-        Ok(format!("{runs}-{edits}-{}", self.watches.version()))
+        Ok(format!("{runs}-{edits}-{}-{}", self.watches.version(), self.store.backup_failure().is_some()))
     }
 }

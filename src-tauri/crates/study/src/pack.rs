@@ -1,31 +1,73 @@
 //! A whole study as one file, for a colleague or a backup.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use fathom_store::{PACKED_FILES, Store};
+use fathom_store::{Edition, LeftOut, PACKED_FILES, Shown, Store, WorkFolder, time_for_name};
+use fathom_trace::text::counted;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use crate::{Error, Result, Study, whole_file};
+use crate::import::{Member, sample, users_mapping};
+use crate::{Error, Packed, Result, Study, recovery, whole_file};
 
 impl Study {
-    pub fn pack(&self, path: &Path) -> Result<()> {
-        let copies = tempfile::tempdir_in(self.folder())?;
-        self.store.copy_for_packing(copies.path())?;
-        whole_file::write(path, |out| {
+    /// A damaged study is refused. A pack that is at `path` already is replaced only by a later one of the same
+    /// study; any other is kept beside it.
+    pub fn pack(&self, path: &Path) -> Result<Packed> {
+        self.store.check_fully()?;
+        if !self.store.is_read_only() && self.store.read(|reader| reader.is_behind())? {
+            self.apply_edits()?;
+        }
+        let room = if self.store.is_read_only() { std::env::temp_dir() } else { self.folder().to_owned() };
+        let copies = WorkFolder::within(&room)?;
+        let (edition, left_out) = self.store.copy_for_packing(copies.path(), &self.shown()?)?;
+        let earlier = whole_file::write(path, |out| {
             let mut zip = ZipWriter::new(out);
             let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
             let write = || {
+                zip.set_comment(serde_json::to_string(&edition)?)?;
                 for name in PACKED_FILES {
                     zip.start_file(name, options.compression_level(Some(1)).large_file(true))?;
-                    io::copy(&mut File::open(copies.path().join(name))?, &mut zip)?;
+                    io::copy(&mut File::open(copies.join(name))?, &mut zip)?;
                 }
-                Ok(zip.finish().map(drop)?)
+                io::Write::flush(zip.finish()?)?;
+                keep_other_pack(path, &edition)
             };
             write().map_err(|error| Error::unwritable(path, error))
-        })
+        })?;
+        let [runs, _, labels] = self.store.read(|reader| reader.counts())?;
+        Ok(Packed { file: path.display().to_string(), runs, labels, remarks: remarks(left_out, earlier) })
+    }
+
+    fn shown(&self) -> Result<Shown> {
+        let mut quotes = Vec::new();
+        for label in self.store.edits()?.all_labels()?.into_iter().filter(|it| !it.removed && it.anchor.is_some()) {
+            quotes.extend(self.is_attached(&label)?.then_some(label.id));
+        }
+        let replaced_texts = self.replaced_texts()?.into_iter().map(|it| it.id).collect();
+        Ok(Shown { quotes, replaced_texts, mappings: self.mappings_in_use()? })
+    }
+
+    fn mappings_in_use(&self) -> Result<Vec<String>> {
+        Ok(self.store.read(|reader| {
+            let (mappings, mut used) = (reader.mappings()?, Vec::new());
+            let files = if mappings.is_empty() { Vec::new() } else { reader.files()? };
+            let shapes = files.into_iter().filter_map(|file| file.shape);
+            for (shape, _) in BTreeMap::from_iter(shapes) {
+                let files = reader.files_of_shape(shape)?;
+                let members = Vec::from_iter(files.iter().filter_map(|(file, bytes)| {
+                    let (_, columns) = file.shape.as_ref()?;
+                    Some(Member { path: &file.path, columns, source: file.source, bytes: *bytes })
+                }));
+                let columns = Vec::from_iter(members.iter().map(|it| it.columns));
+                let samples = sample(&members, |source| reader.text_of_source(source));
+                used.extend(users_mapping(&mappings, &columns, &samples).map(|it| it.columns.clone()));
+            }
+            Ok(used)
+        })?)
     }
 
     /// Makes a study in `folder`, which must have none. Follow it with [`Self::open`].
@@ -39,7 +81,7 @@ impl Study {
         let unpack = || -> fathom_store::Result<()> {
             let mut zip = ZipArchive::new(File::open(path)?).map_err(|_| not_packed())?;
             fs::create_dir_all(folder)?;
-            let unpacked = tempfile::tempdir_in(folder)?;
+            let unpacked = WorkFolder::within(folder)?;
             for name in PACKED_FILES {
                 let mut entry = zip.by_name(name).map_err(|_| not_packed())?;
                 if entry.size() > fathom_formats::limits::most_unpacked(entry.compressed_size()) {
@@ -48,13 +90,41 @@ impl Study {
                 let size = entry.size();
                 io::copy(
                     &mut io::Read::take(&mut entry, size + 1),
-                    &mut File::create(unpacked.path().join(name))?,
+                    &mut File::create(unpacked.join(name))?,
                 )?;
             }
             Store::take_in(unpacked.path(), folder)
         };
         unpack().map_err(|error| Error::bad_input(format!("{} cannot be unpacked: {error}", path.display())))
     }
+}
+
+/// Renames a pack at `path` that may hold edits which `edition` lacks, and gives its new name.
+fn keep_other_pack(path: &Path, edition: &Edition) -> io::Result<Option<PathBuf>> {
+    let zip = path.is_file().then(|| ZipArchive::new(File::open(path).ok()?).ok()).flatten();
+    let is_other = zip.is_some_and(|zip| {
+        PACKED_FILES.iter().all(|name| zip.index_for_name(name).is_some())
+            && !serde_json::from_slice(zip.comment()).is_ok_and(|earlier| edition.follows(&earlier))
+    });
+    if !is_other {
+        return Ok(None);
+    }
+    let path = path.canonicalize()?;
+    let kept = path.with_extension(format!("before-{}.fathom", time_for_name()));
+    fs::rename(path, &kept).map(|()| Some(kept))
+}
+
+fn remarks(LeftOut { quotes, stories }: LeftOut, earlier: Option<PathBuf>) -> Vec<String> {
+    let remarks = [
+        (quotes > 0).then(|| {
+            format!("Left out the quote of {}, as it is in no source of the study.", counted(quotes, "label"))
+        }),
+        (stories > 0).then(|| format!("Left out {} with quotes of removed sources.", recovery::stories(stories))),
+        earlier.map(|kept| {
+            format!("The pack that was there may hold edits that this one lacks. It is now {}", kept.display())
+        }),
+    ];
+    remarks.into_iter().flatten().collect()
 }
 
 fn not_packed() -> io::Error {

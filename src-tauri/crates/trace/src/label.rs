@@ -88,3 +88,21 @@ pub struct SavedQuery {
     pub query: String,
     pub code: Option<String>,
 }
+
+/// Words that lost in a merge, as another version was changed later. They stay in sight until they are dismissed.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct ReplacedText {
+    pub id: String,
+    pub kind: ReplacedKind,
+    /// A label's id, a code's name or a run's id, as `kind` says.
+    pub subject: String,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum ReplacedKind {
+    Note,
+    Definition,
+    Mark,
+}

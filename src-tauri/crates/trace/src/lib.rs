@@ -27,7 +27,7 @@ pub use entry::{
 };
 pub use fields::FieldValue;
 pub use hash::{Key, short_id};
-pub use label::{Code, Label, Mark, Remark, SavedQuery};
+pub use label::{Code, Label, Mark, Remark, ReplacedKind, ReplacedText, SavedQuery};
 pub use ledger::{Ledger, Spend};
 pub use mapping::{Content, Doubt, MappedTable, Mapping, Paths, Reading, Role};
 pub use passage::Passage;

@@ -34,6 +34,14 @@ pub enum Label {
         /// The label's id, from `fathom label list`
         label: String,
     },
+    /// Put back a label that was taken off, with its note
+    Restore { label: String },
+    /// List the notes, definitions and marks that merges replaced
+    Replaced {
+        /// Take one off the list
+        #[arg(long, value_name = "ID")]
+        dismiss: Option<String>,
+    },
     /// List the codebook
     Codes,
     /// Pin a label to its code as an example

@@ -170,6 +170,15 @@ pub enum Command {
     },
     /// Make a study from a packed one, in the new folder that --study names
     Unpack { file: PathBuf },
+    /// Check the study's files, and say how lost or damaged ones can be restored
+    Restore {
+        /// Take the edits from this backup or copy of edits.sqlite [default: the latest sound backup]
+        #[arg(long, value_name = "FILE")]
+        from: Option<PathBuf>,
+        /// Go ahead. A file that is replaced is kept beside the new one
+        #[arg(long, short)]
+        yes: bool,
+    },
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Start the window, and import any paths given

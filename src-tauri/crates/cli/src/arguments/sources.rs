@@ -25,7 +25,7 @@ pub enum Sources {
         /// Remove the demo
         #[arg(long)]
         demo: bool,
-        /// Go ahead even if their runs carry labels, which come back with the files
+        /// Go ahead even if their runs carry labels, or the study may hold their only copy
         #[arg(long, short)]
         yes: bool,
     },

@@ -1,7 +1,7 @@
 //! `fathom label`
 
 use fathom_study::trace::text::{counted, one_line};
-use fathom_study::trace::{Label, Remark};
+use fathom_study::trace::{Label, Remark, ReplacedKind, ReplacedText};
 use fathom_study::{ExportContent, NewLabel};
 
 use super::{Shell, counts, export};
@@ -24,6 +24,11 @@ pub(super) fn run(shell: &Shell, command: &arguments::Label) -> Result {
             report(shell, "Added", &shell.study.add_label(label)?)
         }
         arguments::Label::Remove { label } => report(shell, "Removed", &shell.study.remove_label(label)?),
+        arguments::Label::Restore { label } => report(shell, "Restored", &shell.study.restore_label(label)?),
+        arguments::Label::Replaced { dismiss } => {
+            dismiss.iter().try_for_each(|id| shell.study.dismiss_replaced_text(id, true))?;
+            list_replaced(shell)
+        }
         arguments::Label::List(query) => list(shell, &query.text()),
         arguments::Label::Codes => codes(shell),
         arguments::Label::Pin { label, off } => report(
@@ -39,7 +44,12 @@ pub(super) fn run(shell: &Shell, command: &arguments::Label) -> Result {
         }
         arguments::Label::Import { file } => {
             let report = shell.study.merge_labels(file)?;
-            shell.tell(&report, &report.summary)
+            let advice = [
+                (!report.labels_removed.is_empty(), "\nTo put a label back: fathom label restore ID"),
+                (report.texts_kept > 0, "\nTo see what was replaced: fathom label replaced"),
+            ];
+            let advice = String::from_iter(advice.into_iter().filter_map(|(applies, it)| applies.then_some(it)));
+            shell.tell(&report, &format!("{}{advice}", report.summary))
         }
         arguments::Label::Author { name } => {
             name.iter().try_for_each(|name| shell.study.set_author(Some(name)))?;
@@ -72,13 +82,14 @@ pub(super) fn report(shell: &Shell, verb: &str, label: &Label) -> Result {
         return Ok(shell.terminal.json(label)?);
     }
     shell.terminal.line(&format!("{verb} a label on run {}:", label.run))?;
-    print(shell, label)
+    print_one(shell, label)
 }
 
 fn list(shell: &Shell, query: &str) -> Result {
-    let mut labels = shell.study.labels(query)?;
+    let (mut labels, replaced) = (shell.study.labels(query)?, shell.study.replaced_texts()?);
     if shell.json {
-        return Ok(shell.terminal.json(&labels)?);
+        let listed = labels.iter().map(|label| Listed { label, replaced_notes: replaced_notes(label, &replaced) });
+        return Ok(shell.terminal.json(&Vec::from_iter(listed))?);
     }
     if labels.is_empty() {
         return shell.nothing_found("No label matches. Add one with: fathom label add RUN CODE");
@@ -86,12 +97,52 @@ fn list(shell: &Shell, query: &str) -> Result {
     labels.sort_by(|a, b| a.run.cmp(&b.run));
     for of_run in labels.chunk_by(|a, b| a.run == b.run) {
         shell.terminal.styled(&[(Tone::Strong, &format!("Run {}", of_run[0].run))])?;
-        of_run.iter().try_for_each(|label| print(shell, label))?;
+        print(shell, of_run, &replaced)?;
     }
     Ok(shell.terminal.styled(&[(Tone::Faint, &format!("\n{}.", counted(labels.len(), "label")))])?)
 }
 
-pub(super) fn print(shell: &Shell, label: &Label) -> Result {
+#[derive(serde::Serialize)]
+struct Listed<'a> {
+    #[serde(flatten)]
+    label: &'a Label,
+    replaced_notes: Vec<&'a str>,
+}
+
+fn replaced_notes<'a>(label: &Label, replaced: &'a [ReplacedText]) -> Vec<&'a str> {
+    let own = replaced.iter().filter(|it| it.kind == ReplacedKind::Note && it.subject == label.id);
+    own.map(|it| it.text.as_str()).collect()
+}
+
+fn list_replaced(shell: &Shell) -> Result {
+    let replaced = shell.study.replaced_texts()?;
+    if shell.json || replaced.is_empty() {
+        return shell.tell(&replaced, "No note, definition or mark that a merge replaced is left.");
+    }
+    for ReplacedText { id, kind, subject, text } in &replaced {
+        let heading = match kind {
+            ReplacedKind::Note => format!("Note of label {subject}  "),
+            ReplacedKind::Definition => format!("Definition of {subject}  "),
+            ReplacedKind::Mark => format!("Mark on run {subject}  "),
+        };
+        shell.terminal.styled(&[(Tone::Strong, &heading), (Tone::Faint, id)])?;
+        text.lines().try_for_each(|line| shell.terminal.line(&format!("  {line}")))?;
+    }
+    Ok(shell.terminal.styled(&[(Tone::Faint, "\nTo take one off the list, add --dismiss ID.")])?)
+}
+
+pub(super) fn print(shell: &Shell, labels: &[Label], replaced: &[ReplacedText]) -> Result {
+    for label in labels {
+        print_one(shell, label)?;
+        for note in replaced_notes(label, replaced) {
+            let note = format!("    Replaced in a merge: {}", note.replace('\n', "\n    "));
+            shell.terminal.styled(&[(Tone::Faint, &note)])?;
+        }
+    }
+    Ok(())
+}
+
+fn print_one(shell: &Shell, label: &Label) -> Result {
     let details = describe::dotted([
         label.step.as_ref().map(|step| format!("step {step}")),
         label.detached.then(|| "detached".to_owned()),

@@ -26,6 +26,7 @@ mod prices;
 mod providers;
 mod questions;
 mod repeats;
+mod restore;
 mod runs;
 mod scores;
 mod search;
@@ -58,7 +59,7 @@ pub(crate) fn run(
     let folder = || arguments.study.clone().map_or_else(Study::default_folder, Ok);
     let shell = || -> Result<Shell> {
         let study = Study::open(&folder()?)?;
-        let study = study.with_key_store(keys.clone());
+        let study = study.with_key_store(keys.clone()).with_backups();
         study.catch_up(&|progress| import::show_progress(terminal, &progress))?;
         terminal.progress("");
         Ok(Shell { study, terminal, json: arguments.json })
@@ -101,8 +102,26 @@ pub(crate) fn run(
             Study::unpack(file, &folder()?)?;
             pack::unpacked(&shell()?)
         }
+        Command::Restore { from, yes: false } => {
+            restore::preview(&folder()?, from.as_deref(), terminal, arguments.json)
+        }
+        Command::Restore { from, yes: true } => {
+            let repairs = Study::restore(&folder()?, from.as_deref())?;
+            restore::restored(&shell()?, &repairs)
+        }
         Command::Completions { shell } => completions::run(*shell, terminal),
         Command::Open { paths } => open::run(arguments.study.as_deref(), paths),
+    }
+}
+
+impl Drop for Shell<'_, '_> {
+    /// However a command ends, its edits are backed up, after it has given its answer.
+    fn drop(&mut self) {
+        // A failure to print is reported when the output is flushed again.
+        let _ = self.terminal.flush();
+        if let Err(error) = self.study.back_up() {
+            self.terminal.note(&format!("warning: The edits were not backed up. {error}"));
+        }
     }
 }
 

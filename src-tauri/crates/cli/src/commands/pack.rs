@@ -2,26 +2,25 @@
 
 use std::path::Path;
 
-use fathom_study::Status;
 use fathom_study::trace::text::counted;
 use serde_json::json;
 
 use super::Shell;
 use crate::Result;
 
-fn contents(status: &Status) -> String {
-    format!("{} and {}", counted(status.runs as usize, "run"), counted(status.labels as usize, "label"))
+pub(super) fn contents(runs: u64, labels: u64) -> String {
+    format!("{} and {}", counted(runs as usize, "run"), counted(labels as usize, "label"))
 }
 
 pub(super) fn pack(shell: &Shell, path: &Path) -> Result {
-    shell.study.pack(path)?;
-    let (file, status) = (path.display().to_string(), shell.study.status()?);
-    let sentence = format!("Packed {} into {file}. It holds the logs in full.", contents(&status));
-    shell.tell(&json!({ "file": file, "runs": status.runs, "labels": status.labels }), &sentence)
+    let packed = shell.study.pack(path)?;
+    let contents = contents(packed.runs, packed.labels);
+    let sentence = format!("Packed {contents} into {}. It holds the logs in full.", packed.file);
+    shell.tell(&packed, &[&[sentence], &packed.remarks[..]].concat().join("\n"))
 }
 
 pub(super) fn unpacked(shell: &Shell) -> Result {
     let status = shell.study.status()?;
-    let sentence = format!("Unpacked {} into {}.", contents(&status), status.folder);
+    let sentence = format!("Unpacked {} into {}.", contents(status.runs, status.labels), status.folder);
     shell.tell(&json!({ "folder": status.folder, "runs": status.runs, "labels": status.labels }), &sentence)
 }

@@ -51,7 +51,7 @@ pub(super) fn run(shell: &Shell, show: &Show) -> Result {
         })?);
     }
     print_facts(shell, &loaded.summary, &view, show.full || run.steps.is_empty())?;
-    view.labels.iter().try_for_each(|label| label::print(shell, label))?;
+    label::print(shell, &view.labels, &shell.study.replaced_texts()?)?;
     if !review.flags.is_empty() {
         shell.terminal.styled(&[(Tone::Faint, "Flags")])?;
     }

@@ -129,7 +129,7 @@ fn reread(shell: &Shell, mut paths: Vec<PathBuf>, yes: bool, host: &Host) -> Res
 
 fn remove(shell: &Shell, paths: &[PathBuf], yes: bool) -> Result {
     let removal = shell.study.remove_sources(paths, yes).map_err(|error| match error.code {
-        ErrorCode::CarriesLabels => {
+        ErrorCode::NeedsConsent => {
             Failure::Failed(format!("Nothing was removed. {} To go ahead, add --yes.", error.message))
         }
         _ => error.into(),

@@ -1,10 +1,10 @@
 //! The codebook, the changes to it that can be undone, and saved queries.
 
-use fathom_trace::{Code, Mark, SavedQuery};
+use fathom_trace::{Code, Mark, ReplacedText, SavedQuery};
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
-use super::labels;
+use super::{labels, replaced};
 use crate::{Edits, Reader, Result, StoredLabel, db};
 
 /// This is also a code's form in a file for a colleague.
@@ -47,6 +47,7 @@ pub struct CodebookWrite {
     pub labels: Vec<StoredLabel>,
     pub marks: Vec<Mark>,
     pub saved_queries: Vec<SavedQuery>,
+    pub replaced: Vec<ReplacedText>,
     /// How to take it back.
     pub undo: Option<CodebookUndo>,
     /// It takes back the latest change.
@@ -132,6 +133,7 @@ fn write(db: &Connection, planned: &CodebookWrite) -> Result<()> {
     planned.codes.iter().try_for_each(|code| put_code(db, code))?;
     labels::put(db, &planned.labels, &planned.marks)?;
     planned.saved_queries.iter().try_for_each(|saved| save_query(db, saved))?;
+    planned.replaced.iter().try_for_each(|text| replaced::put(db, text))?;
     for name in &planned.deleted {
         db::run(db, "DELETE FROM code WHERE name = ?", [name])?;
     }

@@ -58,8 +58,11 @@ impl Edits {
 }
 
 pub(super) fn put(db: &Connection, labels: &[StoredLabel], marks: &[Mark]) -> Result<()> {
+    // A quote never changes, but a label that came in a pack may have lacked it.
     let sql = "INSERT INTO label VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)
-        ON CONFLICT DO UPDATE SET code = ?3, note = ?10, removed = ?13, is_example = ?14, changed = ?15";
+        ON CONFLICT DO UPDATE SET code = ?3, note = ?10, removed = ?13, is_example = ?14, changed = ?15,
+            field = coalesce(field, ?5), quote = coalesce(quote, ?6), before = coalesce(before, ?7),
+            after = coalesce(after, ?8), occurrence = coalesce(occurrence, ?9)";
     for label in labels {
         let anchor = label.anchor.as_ref();
         let values = (

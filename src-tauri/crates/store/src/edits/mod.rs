@@ -6,6 +6,7 @@ mod files;
 mod labels;
 mod preferences;
 mod queues;
+mod replaced;
 mod stories;
 mod sweeps;
 mod verdicts;
@@ -13,9 +14,11 @@ mod verdicts;
 use std::path::Path;
 
 use fathom_trace::Code;
-use rusqlite::{Connection, Params};
+use rusqlite::{Connection, Params, Transaction, TransactionBehavior};
 
-use crate::{Result, db};
+use crate::files::{EDITS, Files};
+use crate::safety::tally::{Expected, Tally};
+use crate::{Database, Error, FORMAT_VERSION, Result, db};
 pub use codes::{CodebookUndo, CodebookWrite, StoredCode};
 pub use corrections::StoredCorrection;
 pub(crate) use files::NAMED_IN_EDITS;
@@ -28,17 +31,19 @@ pub use sweeps::{StoredSweep, WaitingRun};
 pub use verdicts::{JudgeFlag, StoredVerdict};
 
 /// Each leads from one format to the next. A new study goes through them all.
-pub(crate) const MIGRATIONS: [&str; 6] = [
+pub(crate) const MIGRATIONS: [&str; 7] = [
     include_str!("../schema/edits-1.sql"),
     include_str!("../schema/edits-2.sql"),
     include_str!("../schema/edits-3.sql"),
     include_str!("../schema/edits-4.sql"),
     include_str!("../schema/edits-5.sql"),
     include_str!("../schema/edits-6.sql"),
+    include_str!("../schema/edits-7.sql"),
 ];
 
 pub struct Edits {
     db: Connection,
+    files: Files,
 }
 
 impl Edits {
@@ -46,6 +51,9 @@ impl Edits {
     pub(crate) fn upgrade(path: &Path, codebook: &[Code]) -> Result<()> {
         let db = db::connect(path)?;
         let found = db::version(&db)? as usize;
+        if found == MIGRATIONS.len() {
+            return Ok(db.pragma_update(None, "journal_mode", "wal")?);
+        }
         let backup = path.with_extension(format!("format-{found}.sqlite"));
         if found > 0 {
             db.backup(rusqlite::MAIN_DB, backup, None::<fn(rusqlite::backup::Progress)>)?;
@@ -59,10 +67,14 @@ impl Edits {
         })
     }
 
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        let db = db::connect(path)?;
+    pub(crate) fn open(files: &Files, is_read_only: bool) -> Result<Self> {
+        let db = files.connect(EDITS)?;
+        if db::version(&db)? != FORMAT_VERSION {
+            return Err(Error::Corrupt(format!("{EDITS} has been replaced")));
+        }
         db.execute_batch("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")?;
-        Ok(Self { db })
+        db.pragma_update(None, "query_only", is_read_only)?;
+        Ok(Self { db, files: files.clone() })
     }
 
     fn change(&self, sql: &str, params: impl Params) -> Result<()> {
@@ -70,10 +82,17 @@ impl Edits {
     }
 
     fn changing<T>(&self, write: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        let transaction = self.db.unchecked_transaction()?;
+        let transaction = Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)?;
+        // The file may have been replaced since the study was opened, and more changes would hide that.
+        let expected = Expected::of(&self.files, Database::Edits);
+        if let Some(fault) = expected.fault_of(&Tally::of(&transaction, Database::Edits)?) {
+            return Err(self.files.damaged(Database::Edits, fault));
+        }
         db::run(&transaction, "UPDATE state SET changes = changes + 1", [])?;
         let written = write(&transaction)?;
+        let tally = Tally::of(&transaction, Database::Edits)?;
         transaction.commit()?;
+        tally.note(&self.files, Database::Edits);
         Ok(written)
     }
 }

@@ -1,6 +1,7 @@
 //! The search index. It holds text and nothing else, under *holders*: hashes of a transcript, a context, an
 //! answer and so on. Runs name their holders, so a text that many share is indexed once, and never changes.
 
+mod directory;
 mod phrase;
 mod queue;
 mod tokens;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use fathom_trace::{Field, Key};
 use rustc_hash::FxHashMap;
+use tantivy::directory::MmapDirectory;
 use tantivy::indexer::{LogMergePolicy, UserOperation};
 use tantivy::query::{EnableScoring, PhraseQuery, Query, TermQuery};
 use tantivy::schema::{self, FAST, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
@@ -82,7 +84,8 @@ pub fn create(folder: &Path) -> Result<()> {
 }
 
 fn open(folder: &Path) -> Result<Index> {
-    let index = Index::open_in_dir(folder)?;
+    let folder = MmapDirectory::open(folder).map_err(tantivy::TantivyError::from)?;
+    let index = Index::open(directory::Folder(folder))?;
     index.tokenizers().register(TOKENIZER, tokens::PieceTokenizer);
     Ok(index)
 }

@@ -42,6 +42,21 @@ impl Reader {
         db::value(&self.db, "SELECT EXISTS (SELECT 1 FROM sighting WHERE path = ?)", [path])
     }
 
+    /// Files whose copies a restore could not save.
+    pub fn to_import(&self) -> Result<Vec<String>> {
+        db::column(&self.db, "SELECT path FROM to_import", [])
+    }
+
+    /// The paths of the sources that contain `part`.
+    pub fn paths_with(&self, part: &str) -> Result<Vec<String>> {
+        db::column(&self.db, "SELECT DISTINCT path FROM sighting WHERE instr(path, ?)", [part])
+    }
+
+    /// The size and time of each sighting's file, where they are known.
+    pub fn stamps(&self) -> Result<Vec<(i64, String)>> {
+        db::rows(&self.db, "SELECT number, stamp FROM sighting WHERE stamp NOT NULL", [], |row| Ok(row.try_into()?))
+    }
+
     pub fn file(&self, number: i64) -> Result<Option<File>> {
         Ok(entries::files(&self.db, "number = ?", [number])?.pop())
     }

@@ -11,12 +11,13 @@ mod search;
 mod sources;
 mod trials;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rusqlite::Connection;
 use rusqlite::functions::FunctionFlags;
 
+use crate::files::{EDITS, Files, INDEX, RUNS, SOURCES};
 use crate::query::{Condition, Names, OF_THE_EXPERIMENT, RunSet};
 use crate::sources::RecentFrames;
 use crate::{Memo, Query, Result, db};
@@ -58,16 +59,10 @@ struct Selection {
 }
 
 impl Reader {
-    pub(crate) fn begin(
-        runs: &Path,
-        edits: &Path,
-        sources: &Path,
-        index: PathBuf,
-        memory: Arc<Memory>,
-    ) -> Result<Self> {
-        let db = db::connect(runs)?;
-        for (path, name) in [(edits, "edits"), (sources, "sources")] {
-            db.execute("ATTACH ? AS ?", (path.as_os_str().as_encoded_bytes().to_vec(), name))?;
+    pub(crate) fn begin(files: &Files, memory: Arc<Memory>) -> Result<Self> {
+        let db = files.connect(RUNS)?;
+        for (file, name) in [(EDITS, "edits"), (SOURCES, "sources")] {
+            db.execute("ATTACH ? AS ?", (files.address(file), name))?;
         }
         // SQLite's LIKE knows the case of ASCII letters only.
         db.create_scalar_function("has", 2, FunctionFlags::SQLITE_DETERMINISTIC, |call| {
@@ -81,7 +76,7 @@ impl Reader {
         // Both views are fixed now, before a later import can sweep away the text that these runs lie in.
         db::value::<i64>(&db, "SELECT generation FROM main.state", [])?;
         db::value::<bool>(&db, "SELECT EXISTS (SELECT 1 FROM sighting)", [])?;
-        Ok(Self { db, index, frames: RecentFrames::default(), memory })
+        Ok(Self { db, index: files.path(INDEX), frames: RecentFrames::default(), memory })
     }
 
     /// Changes whenever runs are derived.

@@ -14,6 +14,9 @@ pub struct Status {
     pub labels: u64,
     /// The name that new labels get.
     pub author: String,
+    pub is_read_only: bool,
+    /// Why the latest backup of the edits failed.
+    pub backup_failure: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]

@@ -138,6 +138,10 @@ pub struct MergeReport {
     pub codes_added: Vec<String>,
     /// Changed later in the file than here.
     pub codes_changed: Vec<String>,
+    /// Labels that the file took off. Each can be restored, with its note.
+    pub labels_removed: Vec<String>,
+    /// Notes, definitions and marks that lost to a later version, and are kept beside it.
+    pub texts_kept: u32,
     pub authors: Vec<String>,
     pub summary: String,
 }

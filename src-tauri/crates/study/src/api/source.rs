@@ -60,6 +60,8 @@ pub struct Removal {
     /// On any of their runs. Both are kept, and come back with the files.
     pub labels: u32,
     pub marks: u32,
+    /// Those of `files` that may not be on disk any more as the study has them.
+    pub only_copies: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]

@@ -13,6 +13,7 @@ use super::companions::rewound;
 
 pub const NOT_TEXT: &str = "it is not text";
 const MAX_ENTRIES: usize = 200_000;
+const TOO_MANY_ENTRIES: &str = "it is over the limit of 200,000 entries for one archive; unpack it first";
 /// A zip of a folder that holds a zip of `.eval` files.
 pub const MAX_LEVELS: usize = 3;
 /// A log that is still being written has only the second.
@@ -25,22 +26,41 @@ pub fn is_zip(start: &[u8]) -> bool {
     start.starts_with(b"PK\x03\x04") || start.starts_with(b"PK\x05\x06")
 }
 
+/// How much more an archive may hold, at any depth.
+pub struct Room {
+    bytes: u64,
+    entries: usize,
+}
+
+impl Room {
+    pub fn for_archive(packed_bytes: u64) -> Self {
+        Self { bytes: most_unpacked(packed_bytes), entries: MAX_ENTRIES }
+    }
+
+    fn fill(&mut self, bytes: u64) -> io::Result<()> {
+        self.bytes = self.bytes.checked_sub(bytes).ok_or_else(|| io::Error::other(EXPANDS_TOO_FAR))?;
+        Ok(())
+    }
+
+    /// With as much of `text` as can be read.
+    fn fill_with(&mut self, mut text: impl Read, go_on: &dyn Fn() -> io::Result<()>) -> io::Result<()> {
+        let mut buffer = vec![0; 1 << 18];
+        while let Ok(length @ 1..) = text.read(&mut buffer) {
+            self.fill(length as u64).and_then(|()| go_on())?;
+        }
+        Ok(())
+    }
+}
+
 pub struct Archive {
     zip: ZipArchive<BufReader<File>>,
 }
 
 impl Archive {
-    /// `allowance` is how much more the outermost archive may expand to, and is set if this is that one.
-    pub fn open(file: File, allowance: &mut Option<u64>) -> io::Result<Self> {
-        let left = allowance.get_or_insert(most_unpacked(file.metadata()?.len()));
+    pub fn open(file: File) -> io::Result<Self> {
         let damaged =
             |error| io::Error::other(format!("it is a zip archive that is cut off or damaged ({error})"));
-        let mut zip = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
-        if zip.len() > MAX_ENTRIES {
-            return Err(io::Error::other(
-                "it is over the limit of 200,000 entries for one archive; unpack it first",
-            ));
-        }
+        let zip = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
         if zip.index_for_name("[Content_Types].xml").is_some() {
             return Err(io::Error::other("it is an Office document; save a spreadsheet as CSV"));
         }
@@ -49,11 +69,30 @@ impl Archive {
                 "it is a packed study; open it with fathom unpack and a new --study",
             ));
         }
-        let sizes = (0..zip.len()).filter_map(|index| Some(zip.by_index_raw(index).ok()?.size()));
-        *left = left
-            .checked_sub(sizes.fold(0, u64::saturating_add))
-            .ok_or_else(|| io::Error::other(EXPANDS_TOO_FAR))?;
         Ok(Self { zip })
+    }
+
+    /// Counts it against the limits, with every archive and compressed file in it, and stops at the first that is
+    /// passed. An entry that cannot be read is reported when it is unpacked.
+    pub fn measure(&mut self, room: &mut Room, level: usize, go_on: &dyn Fn() -> io::Result<()>) -> io::Result<()> {
+        room.entries = room.entries.checked_sub(self.zip.len()).ok_or_else(|| io::Error::other(TOO_MANY_ENTRIES))?;
+        let sizes = (0..self.zip.len()).filter_map(|index| Some(self.zip.by_index_raw(index).ok()?.size()));
+        room.fill(sizes.fold(0, u64::saturating_add))?;
+        for index in 0..self.zip.len() {
+            go_on()?;
+            let (Ok(mut entry), mut start) = (self.entry(index), Vec::new()) else { continue };
+            let is_readable = entry.by_ref().take(4).read_to_end(&mut start).is_ok();
+            let mut entry = start.as_slice().chain(entry);
+            if is_readable && is_compressed(&start) {
+                room.fill_with(fathom_formats::unpacked(entry)?, go_on)?;
+            } else if is_zip(&start) && level < MAX_LEVELS {
+                let mut inner = tempfile::tempfile()?;
+                if let Ok(mut inner) = io::copy(&mut entry, &mut inner).and_then(|_| Self::open(inner)) {
+                    inner.measure(room, level + 1, go_on)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     fn names(&self) -> Vec<String> {

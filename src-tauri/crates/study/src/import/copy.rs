@@ -12,7 +12,7 @@ use fathom_store::{Sources, Store};
 use fathom_trace::{Content, MappedTable};
 use walkdir::{DirEntry, WalkDir};
 
-use super::archive::{self, Archive};
+use super::archive::{self, Archive, Room};
 use super::companions::{self, Companions};
 use super::kinds::{state_by_name, state_of};
 use super::progress::Progress;
@@ -55,7 +55,6 @@ pub fn copy(paths: &[PathBuf], owner: &Study, sources: &Sources, progress: &Prog
         progress,
         copied,
         companions,
-        allowance: None,
         done: 0,
         total,
     };
@@ -72,8 +71,6 @@ struct Copier<'a> {
     progress: &'a Progress<'a>,
     copied: Copied,
     companions: Companions,
-    /// How much more the archive that is open may expand to.
-    allowance: Option<u64>,
     done: u64,
     total: u64,
 }
@@ -113,7 +110,7 @@ impl Copier<'_> {
                 self.copied.skipped.push(skipped(&path, reason));
             }
             if within.is_none() {
-                (self.done, self.allowance) = (self.done + metadata.len(), None);
+                self.done += metadata.len();
             }
             self.report(&path, 0)?;
         }
@@ -224,7 +221,11 @@ impl Copier<'_> {
                 .report(ImportPhase::Copying, Some(&path.to_string_lossy()), done, total)
                 .map_err(io::Error::other)
         };
-        let opened = Archive::open(zip, &mut self.allowance).and_then(|mut archive| {
+        let mut room = Room::for_archive(zip.metadata()?.len());
+        let opened = Archive::open(zip).and_then(|mut archive| {
+            if level == 1 {
+                archive.measure(&mut room, level, &go_on)?;
+            }
             Ok(match archive.inspect_log(&mut left_out, &go_on)? {
                 Some(log) => Opened::Log(log),
                 None => Opened::Folder(archive.unpack(&mut left_out, &go_on)?),

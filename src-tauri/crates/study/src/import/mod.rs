@@ -29,7 +29,7 @@ use std::time::Duration;
 use fathom_store::{File, Sources, WriteLock};
 use fathom_trace::Cancel;
 
-use crate::{ImportPhase, ImportProgress, ImportReport, Result, Study};
+use crate::{Error, ErrorCode, ImportPhase, ImportProgress, ImportReport, Result, Study};
 pub use assess::chosen_scorers;
 use changes::Changes;
 pub use copy::{TOOL_FOLDERS, settled, stamp};
@@ -39,6 +39,7 @@ pub use scratch::Scratch;
 use shapes::Shapes;
 pub use shapes::{Member, Recognised, UNDER, recognise, sample, users_mapping};
 pub use summary::query_within;
+pub use versions::begins_with;
 
 /// A change to the sources that is made together with an import.
 type Prepare<'a> = &'a dyn Fn(&Sources) -> Result<()>;
@@ -61,6 +62,7 @@ impl Study {
         progress: &dyn Fn(ImportProgress),
         cancel: &Cancel,
     ) -> Result<ImportReport> {
+        self.store.check_writable()?;
         let progress = Progress::new(progress, cancel);
         let imported = self
             .wait_for_lock(&progress)
@@ -69,21 +71,38 @@ impl Study {
             Err(_) if cancel.is_cancelled() => {
                 Ok(ImportReport { cancelled: true, ..ImportReport::default() })
             }
-            imported => imported,
+            imported => imported.map_err(|error| self.explained(error)),
         }
     }
 
-    /// Finishes what a crash, a damaged index or an older Fathom left undone, unless someone else is at it.
+    /// Finishes what a crash, a damaged index, a restore, a move or an older Fathom left undone, unless someone else is at it.
     pub fn catch_up(&self, progress: &dyn Fn(ImportProgress)) -> Result<()> {
-        let reruns = self.unimported_reruns()?;
-        if reruns.is_empty()
+        let (mut paths, mut moves) = (Vec::new(), Vec::new());
+        if !self.store.is_read_only() {
+            (paths, moves) = (self.unimported_reruns()?, self.moved_reruns()?);
+            paths.extend(self.store.read(|reader| reader.to_import())?.into_iter().map(PathBuf::from));
+        }
+        if paths.is_empty()
+            && moves.is_empty()
             && !self.store.read(|reader| Ok(reader.is_behind()? || reader.flags_are_behind()?))?
         {
             return Ok(());
         }
         let Some(lock) = self.store.try_lock()? else { return Ok(()) };
-        self.import_locked(&reruns, &|_| Ok(()), &lock, &Progress::new(progress, &Cancel::default()))
-            .map(drop)
+        let prepare = |sources: &Sources| {
+            moves.iter().try_for_each(|(from, to)| sources.relocate(from, to))?;
+            Ok(sources.clear_to_import()?)
+        };
+        let imported = self.import_locked(&paths, &prepare, &lock, &Progress::new(progress, &Cancel::default()));
+        imported.map(drop).map_err(|error| self.explained(error))
+    }
+
+    /// An import writes to all three databases, and SQLite does not say which one is damaged.
+    fn explained(&self, error: Error) -> Error {
+        match error.code {
+            ErrorCode::Damaged => self.store.explain(fathom_store::Error::Corrupt("an import failed".into())).into(),
+            _ => error,
+        }
     }
 
     /// Brings runs and flags up to date with the corrections and the user's own detectors.

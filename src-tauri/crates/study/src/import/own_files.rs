@@ -18,12 +18,25 @@ impl Study {
 
     /// The demo's runs, without its labels and story.
     pub fn import_samples(&self, progress: &dyn Fn(ImportProgress)) -> Result<ImportReport> {
+        self.store.check_writable()?;
         let folder = self.samples_folder();
         fs::create_dir_all(&folder)?;
         SAMPLE_TRACES.extract(&folder)?;
         let logs = SAMPLE_TRACES.entries().iter().map(|entry| folder.join(entry.path()));
         let logs: Vec<_> = logs.filter(|path| !path.ends_with("README.md")).collect();
         self.import(&logs, progress, &Cancel::default())
+    }
+
+    /// The former and the present path of each re-run's log that came here with a moved or copied study.
+    pub(super) fn moved_reruns(&self) -> Result<Vec<(String, String)>> {
+        let Ok(own) = self.folder().join("reruns").canonicalize() else { return Ok(Vec::new()) };
+        let moved = |former: String| {
+            let path = Path::new(&former);
+            let is_elsewhere = path.parent().is_some_and(|folder| folder.ends_with("reruns") && folder != own);
+            let present = Some(own.join(path.file_name()?)).filter(|log| is_elsewhere && log.is_file())?;
+            Some((former, present.to_string_lossy().into_owned()))
+        };
+        Ok(self.store.read(|reader| reader.paths_with("reruns"))?.into_iter().filter_map(moved).collect())
     }
 
     /// Logs of re-runs that were never imported. One that a crash left unfinished is taken as it is.

@@ -99,7 +99,7 @@ pub fn merge_outgrown(copied: &mut [i64], files: &[File], sources: &Sources, sto
     Ok(())
 }
 
-fn begins_with(mut text: impl BufRead, mut start: impl BufRead) -> io::Result<bool> {
+pub fn begins_with(mut text: impl BufRead, mut start: impl BufRead) -> io::Result<bool> {
     loop {
         let (own, wanted) = (text.fill_buf()?, start.fill_buf()?);
         let length = own.len().min(wanted.len());

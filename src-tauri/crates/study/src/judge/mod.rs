@@ -94,6 +94,7 @@ impl Study {
         progress: &(dyn Fn(JudgeProgress) + Sync),
         cancel: &Cancel,
     ) -> Result<JudgeReport> {
+        self.store.check_writable()?;
         let mut judge = self.set_up_judge(request)?;
         let Planned { plan, batch, trial } = self.planned_batch(&judge, request)?;
         let (subjects, obstacle) = match purpose {

@@ -1,15 +1,17 @@
-//! Taking in a colleague's labels and codebook. Of two versions of a thing, the later one wins.
+//! Taking in a colleague's labels and codebook. Of two versions of a thing, the later one wins, and the words
+//! of the other are kept beside it.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use fathom_analysis::words::some_of;
 use fathom_store::{CodebookUndo, CodebookWrite, StoredCode, StoredLabel};
-use fathom_trace::Mark;
 use fathom_trace::text::{counted, one_line};
+use fathom_trace::{Mark, Remark, ReplacedKind, ReplacedText};
 
 use super::codes::checked_name;
 use super::exchange::Exchange;
+use super::replaced::replaced;
 use super::{Codes, codebook, now};
 use crate::{Error, MergeReport, Result, Study};
 
@@ -26,10 +28,13 @@ impl Study {
         theirs.saved_queries.retain(|it| saved.iter().all(|own| own.name != it.name));
         let has_detectors = !theirs.saved_queries.is_empty();
         edits.change_codebook(|| -> Result<_> {
-            let before = Codes(edits.codes()?);
-            let after = merged_codes(&before, theirs.codes, &mut report)?;
-            let labels = merged_labels(edits.all_labels()?, theirs.labels, &after, &mut report)?;
-            let marks = merged_marks(&edits.all_marks()?, theirs.marks);
+            let (before, mut replaced) = (Codes(edits.codes()?), Vec::new());
+            let after = merged_codes(&before, theirs.codes, &mut replaced, &mut report)?;
+            let labels = merged_labels(edits.all_labels()?, theirs.labels, &after, &mut replaced, &mut report)?;
+            let marks = merged_marks(&edits.all_marks()?, theirs.marks, &mut replaced);
+            let mut kept = HashSet::<_>::from_iter(edits.replaced_texts()?.into_iter().map(|(it, _)| it.id));
+            replaced.retain(|it| kept.insert(it.id.clone()));
+            report.texts_kept = replaced.len() as u32;
             report.marks_added = marks.iter().filter(|mark| !mark.removed).count() as u32;
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let undo = CodebookUndo {
@@ -39,6 +44,7 @@ impl Study {
             Ok(CodebookWrite {
                 labels,
                 marks,
+                replaced,
                 saved_queries: theirs.saved_queries,
                 ..codebook::write(&before, after, undo)
             })
@@ -69,8 +75,8 @@ impl Study {
     }
 }
 
-fn merged_codes(before: &Codes, theirs: Vec<StoredCode>, report: &mut MergeReport) -> Result<Codes> {
-    let mut after = before.clone();
+fn merged_codes(before: &Codes, theirs: Vec<StoredCode>, lost: &mut Vec<ReplacedText>, report: &mut MergeReport) -> Result<Codes> {
+    let (mut after, mut losers) = (before.clone(), Vec::new());
     for mut it in theirs {
         if checked_name(&it.code.name)? != it.code.name {
             return Err(Error::bad_input(format!(
@@ -92,12 +98,19 @@ fn merged_codes(before: &Codes, theirs: Vec<StoredCode>, report: &mut MergeRepor
                 report.codes_changed.extend(
                     ((&it.code, &it.current) != (&own.code, &own.current)).then(|| it.code.name.clone()),
                 );
-                after.0[row] = it;
+                losers.push(std::mem::replace(&mut after.0[row], it));
             }
-            Some(_) => {}
+            Some(_) => losers.push(it),
         }
     }
     after.mend();
+    // A starting code that was never changed has no words of anyone's.
+    for StoredCode { code, .. } in losers.iter().filter(|it| it.stands() && !it.changed.is_empty()) {
+        let standing = after.row(after.current(&code.name)).map(|row| &after.0[row].code.definition);
+        if !code.definition.is_empty() && standing != Some(&code.definition) {
+            lost.push(replaced(ReplacedKind::Definition, &code.name, &code.definition));
+        }
+    }
     Ok(after)
 }
 
@@ -105,6 +118,7 @@ fn merged_labels(
     own: Vec<StoredLabel>,
     theirs: Vec<StoredLabel>,
     codes: &Codes,
+    lost: &mut Vec<ReplacedText>,
     report: &mut MergeReport,
 ) -> Result<Vec<StoredLabel>> {
     let content = |it: &StoredLabel| {
@@ -124,7 +138,14 @@ fn merged_labels(
     let mut writes = Vec::new();
     for mut it in theirs {
         codes.find(&it.code)?;
-        match by_id.get(&it.id) {
+        let own = by_id.get(&it.id);
+        if let Some(own) = own.filter(|own| !it.removed && it.note != own.note) {
+            let loser = if it.changed >= own.changed { *own } else { &it };
+            // A note that the user deleted with its label stays deleted.
+            let note = loser.note.as_ref().filter(|_| !own.removed);
+            lost.extend(note.map(|note| replaced(ReplacedKind::Note, &it.id, note)));
+        }
+        match own {
             None if it.removed => {}
             None if said.insert(content(&it)) => {
                 report.labels_added += 1;
@@ -137,15 +158,17 @@ fn merged_labels(
                 let state = |it: &StoredLabel| {
                     (codes.current(&it.code).to_owned(), it.note.clone(), it.is_example, it.removed)
                 };
-                if state(&it) == state(own) {
+                let brings_quote = own.anchor.is_none() && it.anchor.is_some();
+                if state(&it) == state(own) && !brings_quote {
                     report.labels_known += u32::from(!it.removed);
                     continue;
                 }
                 // The same time with other words: the file was edited by hand.
-                if it.changed == own.changed {
+                if it.changed == own.changed && state(&it) != state(own) {
                     it.changed = now();
                 }
                 report.labels_changed += 1;
+                report.labels_removed.extend((it.removed && !own.removed).then(|| it.id.clone()));
                 writes.push(it);
             }
             _ => report.labels_known += u32::from(!it.removed),
@@ -154,7 +177,7 @@ fn merged_labels(
     Ok(writes)
 }
 
-fn merged_marks(own: &[Mark], mut theirs: Vec<Mark>) -> Vec<Mark> {
+fn merged_marks(own: &[Mark], mut theirs: Vec<Mark>, lost: &mut Vec<ReplacedText>) -> Vec<Mark> {
     let key = |it: &Mark| {
         (
             it.run.clone(),
@@ -163,9 +186,26 @@ fn merged_marks(own: &[Mark], mut theirs: Vec<Mark>) -> Vec<Mark> {
             it.remark.code().map(str::to_owned),
         )
     };
-    let changed: HashMap<_, _> = own.iter().map(|it| (key(it), &it.changed)).collect();
-    theirs.retain(|it| changed.get(&key(it)).is_none_or(|own| it.changed > **own));
+    let own: HashMap<_, _> = own.iter().map(|it| (key(it), it)).collect();
+    theirs.retain(|it| {
+        let Some(&own) = own.get(&key(it)) else { return true };
+        let wins = it.changed > own.changed;
+        let loser = if wins { own } else { it };
+        let words = words_of(loser).filter(|_| !loser.removed && it.remark != own.remark);
+        lost.extend(words.map(|words| replaced(ReplacedKind::Mark, &it.run, &words)));
+        wins
+    });
     theirs
+}
+
+/// None for a mark that says no more than that it was made.
+fn words_of(Mark { remark, author, .. }: &Mark) -> Option<String> {
+    match remark {
+        Remark::DecisiveStep { step } => Some(format!("Decided at step {step} · {author}")),
+        Remark::Ruling { code, applies: true } => Some(format!("Ruled that {code} applies · {author}")),
+        Remark::Ruling { code, applies: false } => Some(format!("Ruled that {code} is absent · {author}")),
+        Remark::Reviewed | Remark::ScoreIsWrong | Remark::FlagRejected { .. } => None,
+    }
 }
 
 fn summary(it: &MergeReport) -> String {
@@ -177,6 +217,8 @@ fn summary(it: &MergeReport) -> String {
         Some(format!("Added {}{by}.", count(it.labels_added, "label"))),
         (it.marks_added > 0).then(|| format!("Added {}.", count(it.marks_added, "review mark"))),
         (it.labels_changed > 0).then(|| format!("Updated {}.", count(it.labels_changed, "label"))),
+        names(&it.labels_removed, "Labels that the file took off"),
+        (it.texts_kept > 0).then(|| format!("Kept {} beside the later ones.", count(it.texts_kept, "replaced version"))),
         (it.labels_known > 0).then(|| format!("Already here: {}.", count(it.labels_known, "label"))),
         (it.labels_waiting > 0).then(|| {
             format!("Waiting for their runs to be imported: {}.", count(it.labels_waiting, "label"))

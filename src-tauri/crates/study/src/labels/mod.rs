@@ -6,6 +6,7 @@ mod codes;
 mod exchange;
 mod marks;
 mod merge;
+mod replaced;
 mod starting;
 
 use chrono::{SecondsFormat, Utc};
@@ -144,6 +145,11 @@ impl Study {
         label.changed = now();
         edits.put(std::slice::from_ref(&label), &[])?;
         self.with_run(label, &self.codes()?)
+    }
+
+    /// Whether its run, step and quote can all be found.
+    pub(crate) fn is_attached(&self, label: &StoredLabel) -> Result<bool> {
+        Ok(!self.with_run(label.clone(), &Codes(Vec::new()))?.detached)
     }
 
     fn with_run(&self, label: StoredLabel, codes: &Codes) -> Result<Label> {

@@ -65,6 +65,7 @@ impl Study {
         events: &(dyn Fn(RerunEvent) + Sync),
         cancel: &Cancel,
     ) -> Result<RunSummary> {
+        self.store.check_writable()?;
         let original = self.original(&request.run)?;
         let prepared = Prepared::new(&original, &request)?;
         let models = self.connect_models(&request, &original, &prepared)?;

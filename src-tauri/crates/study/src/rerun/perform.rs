@@ -18,6 +18,7 @@ impl Study {
         events: &(dyn Fn(RerunEvent) + Sync),
         cancel: &Cancel,
     ) -> Result<RunSummary> {
+        self.store.check_writable()?;
         self.perform_into(LogFile::create(self.folder(), "")?, &job, cast, warnings, events, cancel)
     }
 

@@ -2,6 +2,7 @@
 
 mod mapping;
 mod mapping_files;
+mod only_copies;
 mod questions;
 mod watch;
 mod watches;
@@ -10,6 +11,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use fathom_analysis::words::some_of;
 use fathom_store::{File, Sources, Texts};
 use fathom_trace::text::counted;
 use fathom_trace::{Amendment, Cancel, EntryKind, Problem};
@@ -169,12 +171,15 @@ impl Study {
         let by_people =
             |authors: Vec<String>| authors.iter().filter(|it| !demo::AUTHORS.contains(&it.as_str())).count();
         let [labels, marks] = judges.map(|authors| by_people(authors) as u32);
+        let only_copies = self.only_copies(&files)?;
         let files = BTreeSet::from_iter(files.into_iter().map(|file| file.path)).into_iter().collect();
-        Ok(Removal { files, runs, labels, marks })
+        Ok(Removal { files, runs, labels, marks, only_copies })
     }
 
-    /// Takes the sources at or under `paths` out of the study. The user's own files are not touched.
-    pub fn remove_sources(&self, paths: &[PathBuf], even_if_labelled: bool) -> Result<Removal> {
+    /// Takes the sources at or under `paths` out of the study. The user's own files are not touched. Without
+    /// consent, it refuses those that carry labels or may be the only copy.
+    pub fn remove_sources(&self, paths: &[PathBuf], has_consent: bool) -> Result<Removal> {
+        self.store.check_writable()?;
         let removal = self.removal(paths)?;
         let carried = [(removal.labels, "label"), (removal.marks, "review mark")];
         let carried = carried
@@ -182,10 +187,17 @@ impl Study {
             .filter(|(count, _)| *count > 0)
             .map(|(count, noun)| counted(*count as usize, noun));
         let carried = carried.collect::<Vec<_>>().join(" and ");
-        if !carried.is_empty() && !even_if_labelled {
-            let message =
-                format!("Its runs carry {carried}, which would be out of sight until you import it again.");
-            return Err(Error::new(ErrorCode::CarriesLabels, message));
+        let risks = [
+            (!removal.only_copies.is_empty()).then(|| {
+                format!("The study may hold the only copy of {}.", some_of(&removal.only_copies, 3))
+            }),
+            (!carried.is_empty()).then(|| {
+                format!("Its runs carry {carried}, which would be out of sight until you import it again.")
+            }),
+        ];
+        let risks = Vec::from_iter(risks.into_iter().flatten());
+        if !risks.is_empty() && !has_consent {
+            return Err(Error::new(ErrorCode::NeedsConsent, risks.join(" ")));
         }
         self.set_reruns_aside(&removal.files)?;
         self.take_out(&|| {

@@ -83,7 +83,7 @@ impl Study {
         let skipped: Vec<_> = refusals.into_iter().map(|(reason, runs)| Skipped { reason, runs }).collect();
         let waiting = total - done - skipped.iter().map(|skipped| skipped.runs).sum::<u32>();
         let running =
-            waiting > 0 && matches!(self.lock_file(number)?.try_lock_shared(), Err(TryLockError::WouldBlock));
+            waiting > 0 && !self.store.is_read_only() && matches!(self.lock_file(number)?.try_lock_shared(), Err(TryLockError::WouldBlock));
         let query = format!("source:{}", log_prefix(number));
         Ok(Sweep {
             number,
@@ -115,6 +115,7 @@ impl Study {
     }
 
     fn lock_file(&self, number: u32) -> Result<File> {
+        self.store.check_writable()?;
         let folder = self.folder().join("sweeps");
         fs::create_dir_all(&folder)?;
         Ok(File::create(folder.join(format!("{number}.lock")))?)

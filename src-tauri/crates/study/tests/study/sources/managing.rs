@@ -42,7 +42,7 @@ fn a_labelled_source_goes_only_when_asked_twice_and_its_labels_come_back_with_it
         bench.add_story(bench.draft_story(&StorySubject::Run { run: label.run.clone() }).unwrap()).unwrap();
     let runs = bench.all("");
     let refusal = bench.remove_sources(&folder, false).unwrap_err();
-    assert!(refusal.code == ErrorCode::CarriesLabels && refusal.message.contains("1 label"));
+    assert!(refusal.code == ErrorCode::NeedsConsent && refusal.message.contains("1 label"));
     assert_eq!(bench.all(""), runs);
 
     let removal = bench.remove_sources(&folder, true).unwrap();

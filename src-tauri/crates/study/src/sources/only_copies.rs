@@ -1,0 +1,38 @@
+//! Which of the study's copies could not be imported again.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::Path;
+
+use fathom_store::File;
+
+use crate::import::{begins_with, stamp};
+use crate::{Result, Study};
+
+impl Study {
+    /// The paths of those of `files` whose text Fathom finds neither on disk nor in a source that stays.
+    pub(super) fn only_copies(&self, files: &[File]) -> Result<Vec<String>> {
+        let (demo, going) = (self.demo_folder()?, HashSet::<_>::from_iter(files.iter().map(|it| it.number)));
+        Ok(self.store.read(|reader| {
+            let staying = reader.files()?.into_iter().filter(|file| !going.contains(&file.number));
+            let staying = HashSet::<_>::from_iter(staying.map(|file| file.source));
+            let stamps = HashMap::<_, _>::from_iter(reader.stamps()?);
+            let is_on_disk = |file: &File| -> std::io::Result<bool> {
+                let metadata = fs::metadata(&file.path)?;
+                if !metadata.is_file() || stamp(&metadata).is_some_and(|it| stamps.get(&file.number) == Some(&it)) {
+                    return Ok(metadata.is_file());
+                }
+                let text = fathom_formats::open_text(fs::File::open(&file.path)?)?;
+                begins_with(text, reader.text_of_source(file.source))
+            };
+            let only = files.iter().filter(|file| {
+                !staying.contains(&file.source)
+                    && !Path::new(&file.path).starts_with(&demo)
+                    && !is_on_disk(file).unwrap_or(false)
+            });
+            let mut paths = Vec::from_iter(only.map(|file| file.path.clone()));
+            paths.dedup();
+            Ok(paths)
+        })?)
+    }
+}
