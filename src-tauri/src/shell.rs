@@ -88,7 +88,8 @@ fn open(folder: &Path) -> Result<Arc<Study>> {
 
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
     let outcome = tauri::async_runtime::spawn_blocking(work).await;
-    outcome.map_err(|panic| Error::new(ErrorCode::Failed, format!("Fathom met a fault of its own: {panic}")))?
+    outcome
+        .map_err(|panic| Error::new(ErrorCode::Failed, format!("Fathom met a fault of its own: {panic}")))?
 }
 
 /// The latest piece of long work of one kind.

@@ -16,7 +16,7 @@ export const commands = {
 	sources: () => __TAURI_INVOKE<SourceView[]>("sources"),
 	sourceProblems: (path: string) => __TAURI_INVOKE<Problem[]>("source_problems", { path }),
 	removal: (paths: string[]) => __TAURI_INVOKE<Removal>("removal", { paths }),
-	removeSources: (paths: string[], evenIfLabelled: boolean) => __TAURI_INVOKE<Removal>("remove_sources", { paths, evenIfLabelled }),
+	removeSources: (paths: string[], hasConsent: boolean) => __TAURI_INVOKE<Removal>("remove_sources", { paths, hasConsent }),
 	earlierVersions: (paths: string[]) => __TAURI_INVOKE<EarlierVersions>("earlier_versions", { paths }),
 	dropEarlierVersions: (paths: string[]) => __TAURI_INVOKE<EarlierVersions>("drop_earlier_versions", { paths }),
 	previewTable: (path: string) => __TAURI_INVOKE<TablePreview>("preview_table", { path }),
@@ -74,7 +74,12 @@ export const commands = {
 	setAuthor: (name: string | null) => __TAURI_INVOKE<null>("set_author", { name }),
 	mergeLabels: (path: string) => __TAURI_INVOKE<MergeReport>("merge_labels", { path }),
 	exportFile: (request: ExportRequest, path: string) => __TAURI_INVOKE<string>("export_file", { request, path }),
-	packStudy: (path: string) => __TAURI_INVOKE<null>("pack_study", { path }),
+	packStudy: (path: string) => __TAURI_INVOKE<Packed>("pack_study", { path }),
+	replacedTexts: () => __TAURI_INVOKE<ReplacedText[]>("replaced_texts"),
+	dismissReplacedText: (id: string, dismissed: boolean) => __TAURI_INVOKE<null>("dismiss_replaced_text", { id, dismissed }),
+	repairs: () => __TAURI_INVOKE<Repair[]>("repairs"),
+	restore: () => __TAURI_INVOKE<Repair[]>("restore"),
+	reopen: () => __TAURI_INVOKE<null>("reopen"),
 	reviewOf: (run: string) => __TAURI_INVOKE<RunReview>("review_of", { run }),
 	mark: (run: string, remark: Remark, stands: boolean) => __TAURI_INVOKE<Mark>("mark", { run, remark, stands }),
 	acceptFlag: (run: string, code: string) => __TAURI_INVOKE<Label>("accept_flag", { run, code }),
@@ -833,8 +838,10 @@ export type Error = {
 export type ErrorCode = "not_found" | "bad_query" | "bad_input" | 
 /**  A re-run needs the user to attach the context. */
 "context_unknown" | 
-/**  The sources to be removed carry labels, and the user has not said to go ahead. */
-"carries_labels" | "failed";
+/**  The sources to be removed carry labels or may be the only copy, and the user has not said to go ahead. */
+"needs_consent" | 
+/**  The edits or the sources are lost or damaged, and may be restored. */
+"damaged" | "failed";
 
 export type Evidence = {
 	field: Field,
@@ -1467,6 +1474,10 @@ export type MergeReport = {
 	codes_added: string[],
 	/**  Changed later in the file than here. */
 	codes_changed: string[],
+	/**  Labels that the file took off. Each can be restored, with its note. */
+	labels_removed: string[],
+	/**  Notes, definitions and marks that lost to a later version, and are kept beside it. */
+	texts_kept: number,
 	authors: string[],
 	summary: string,
 };
@@ -1595,6 +1606,14 @@ export type Overview = {
 	keys: ConditionKey[],
 	/**  The user chose them. */
 	keys_are_chosen: boolean,
+};
+
+export type Packed = {
+	file: string,
+	runs: number,
+	labels: number,
+	/**  What was left out, and where an earlier pack was kept, in sentences. */
+	remarks: string[],
 };
 
 export type Page = {
@@ -1793,6 +1812,25 @@ export type Removal = {
 	/**  On any of their runs. Both are kept, and come back with the files. */
 	labels: number,
 	marks: number,
+	/**  Those of `files` that may not be on disk any more as the study has them. */
+	only_copies: string[],
+};
+
+/**  What a restore would do, or did, about one of the study's databases. */
+export type Repair = {
+	file: string,
+	/**  What is wrong with it, in a sentence. */
+	problem: string,
+	/**  What takes its place, in sentences. */
+	remedy: string,
+	/**  What does not come back, in a sentence. Null if nothing is lost. */
+	loss: string | null,
+	/**  Imported files of which no copy is left. */
+	lost_files: string[],
+	/**  False if no backup can be used, so the study goes on with what is left. */
+	has_backup: boolean,
+	/**  Where the file that was replaced now is. Null until then, and if it was missing. */
+	kept_as: string | null,
 };
 
 export type RepeatedSample = {
@@ -1824,6 +1862,17 @@ export type Repeats = {
 	/**  Repeated samples that agree on a wrong answer. None if no answers are known. */
 	wrong_agreement: Share | null,
 	by_k: AtK[],
+};
+
+export type ReplacedKind = "note" | "definition" | "mark";
+
+/**  Words that lost in a merge, as another version was changed later. They stay in sight until they are dismissed. */
+export type ReplacedText = {
+	id: string,
+	kind: ReplacedKind,
+	/**  A label's id, a code's name or a run's id, as `kind` says. */
+	subject: string,
+	text: string,
 };
 
 export type RerunEvent = 
@@ -2342,6 +2391,9 @@ export type Status = {
 	labels: number,
 	/**  The name that new labels get. */
 	author: string,
+	is_read_only: boolean,
+	/**  Why the latest backup of the edits failed. */
+	backup_failure: string | null,
 };
 
 /**  What the root model was sent at a step. */

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use fathom_study::trace::{Code, Label, ReplacedText};
 use fathom_study::{
-    Codebook, CodebookChange, CodebookChanged, ExportRequest, MergeReport, Packed, NewLabel, Result, Study,
+    Codebook, CodebookChange, CodebookChanged, ExportRequest, MergeReport, NewLabel, Packed, Result, Study,
 };
 use tauri::State;
 

@@ -12,7 +12,7 @@ fn demo() -> Fathom {
 
 /// No file may grow past that many blocks, which fails a write as a full disk does.
 #[cfg(unix)]
-fn with_little_room(fathom: &Fathom, blocks: u32, arguments: &[&str]) -> std::process::Output {
+pub fn with_little_room(fathom: &Fathom, blocks: u32, arguments: &[&str]) -> std::process::Output {
     let command = fathom.command(arguments);
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", &format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\""), "sh"]);

@@ -3,6 +3,8 @@
 mod asking;
 mod crashes;
 mod damage;
+mod losing;
+mod moving;
 mod packing;
 mod rerunning;
 mod support;

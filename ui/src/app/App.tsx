@@ -15,6 +15,9 @@ import { WatchStatus } from "../import/Watches";
 import { Welcome } from "../import/Welcome";
 import { NewCodeDialog } from "../label/NewCodeDialog";
 import { NoteDialog } from "../label/NoteDialog";
+import { useDamage } from "../recovery/damage";
+import { RecoveryScreen } from "../recovery/RecoveryScreen";
+import { StudyState } from "../recovery/StudyState";
 import { RerunDialog } from "../rerun/RerunDialog";
 import { RerunInSight } from "../rerun/Live";
 import { useRerunning } from "../rerun/rerunning";
@@ -72,6 +75,7 @@ export function App(): ReactNode {
           <NavLink to={storiesRoute}>Stories</NavLink>
           <NavLink to={askRoute(query)}>Ask</NavLink>
         </nav>
+        <StudyState />
         <WatchStatus />
         <div className="history push">
           <button className="icon-button" aria-label="Back" title="Back" onClick={() => navigate(-1)}>
@@ -127,6 +131,8 @@ function Screen(): ReactNode {
   const isOnSources = useMatch(sourcesRoute) !== null;
   const isOnImport = useMatch(importRoute()) !== null;
   const isRunning = useRerunning(({ live }) => live !== null);
+  const isDamaged = useDamage(({ isMet }) => isMet);
+  if (isDamaged) return <RecoveryScreen isOpen={!!status && !error} />;
   if (status?.runs === 0 && !isOnSources && !isOnImport && !isRunning) return <Welcome status={status} />;
   if (status)
     return (
@@ -139,8 +145,7 @@ function Screen(): ReactNode {
     <Notice title="The study could not be opened">
       <p role="alert">{messageOf(error)}</p>
       <p>
-        Check that its folder can be written to, or start Fathom with another:{" "}
-        <code>fathom --study DIR open</code>
+        You can start Fathom with another study: <code>fathom --study DIR open</code>
       </p>
     </Notice>
   );

@@ -1,13 +1,15 @@
 /** Cached answers from the study, dropped whenever any process writes to it. */
 
-import { QueryClient, queryOptions } from "@tanstack/react-query";
+import { QueryCache, QueryClient, queryOptions } from "@tanstack/react-query";
 import { toast } from "sonner";
 import { type Change, commands, type Page, type Sort } from "../bindings";
+import { noteDamage } from "../recovery/damage";
 
 /** Short, so that a watched log is seen to grow. */
 const POLL_MILLISECONDS = 200;
 
 export const cache = new QueryClient({
+  queryCache: new QueryCache({ onError: noteDamage }),
   defaultOptions: {
     queries: {
       networkMode: "always",
@@ -57,5 +59,5 @@ export const messageOf = (error: unknown): string =>
   typeof error === "object" && error !== null && "message" in error ? String(error.message) : String(error);
 
 export function report(error: unknown): void {
-  toast.error(messageOf(error), { duration: 12_000 });
+  if (!noteDamage(error)) toast.error(messageOf(error), { duration: 12_000 });
 }

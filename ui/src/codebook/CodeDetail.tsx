@@ -5,6 +5,7 @@ import { useActions } from "../app/actions";
 import { Dialog } from "../app/Dialog";
 import { runsRoute } from "../app/routes";
 import type { Code, Codebook, CodeView } from "../bindings";
+import { Replaced } from "../label/Replaced";
 import { counted } from "../viewer/format";
 import { togglePinned, toggleRetired } from "./changes";
 import { CodeDialog } from "./CodeDialog";
@@ -58,6 +59,7 @@ export function CodeDetail({ code, codebook, onShow }: Props): ReactNode {
         <p className={code.definition ? "definition" : "muted"}>
           {code.definition || "No definition yet. Press E to say when this code applies."}
         </p>
+        <Replaced kind="definition" subject={code.name} />
         {code.retired && (
           <p className="callout">Retired: it keeps its labels, and is no longer offered or flagged.</p>
         )}

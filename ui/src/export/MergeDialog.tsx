@@ -1,5 +1,7 @@
 import type { ReactNode } from "react";
+import { refresh, report as complain } from "../app/backend";
 import { Dialog } from "../app/Dialog";
+import { commands } from "../bindings";
 import { counted, whole } from "../viewer/format";
 import { useMerged } from "./files";
 
@@ -7,11 +9,16 @@ export function MergeDialog(): ReactNode {
   const { file, report } = useMerged();
   if (!report) return null;
   const close = (): void => useMerged.setState({ report: null });
+  const putBack = (): Promise<void> =>
+    Promise.all(report.labels_removed.map((id) => commands.restoreLabel(id)))
+      .then(refresh)
+      .then(close, complain);
   const facts = Object.entries({
     Authors: report.authors.join(", "),
     "New labels": report.labels_added,
     "Changed labels": report.labels_changed,
     "Labels already here": report.labels_known,
+    "Replaced versions kept": report.texts_kept,
     "New marks and rulings": report.marks_added,
     "New codes": report.codes_added.join(", "),
     "Changed codes": report.codes_changed.join(", "),
@@ -35,6 +42,11 @@ export function MergeDialog(): ReactNode {
         )}
       </div>
       <div className="dialog-foot">
+        {report.labels_removed.length > 0 && (
+          <button className="button" onClick={putBack}>
+            Put back {counted(report.labels_removed.length, "label")}
+          </button>
+        )}
         <button className="button primary" data-autofocus onClick={close}>
           Done <kbd>Enter</kbd>
         </button>

@@ -32,8 +32,11 @@ export async function packStudy(): Promise<void> {
   try {
     const path = await save({ title: "Pack the whole study", defaultPath: "study.fathom" });
     if (!path) return;
-    await commands.packStudy(path);
-    toast(`Packed the study, with its logs in full, into ${fileName(path)}`, { duration: 8000 });
+    const { remarks } = await commands.packStudy(path);
+    toast(`Packed the study, with its logs in full, into ${fileName(path)}`, {
+      description: remarks.join(" "),
+      duration: remarks.length > 0 ? 20_000 : 8000,
+    });
   } catch (error) {
     report(error);
   }

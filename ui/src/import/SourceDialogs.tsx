@@ -16,14 +16,14 @@ export interface Asked {
 }
 
 export function RemoveDialog({ asked, onClose }: { asked: Asked; onClose: () => void }): ReactNode {
-  const { runs, labels, marks } = asked.removal;
+  const { runs, labels, marks, only_copies: onlyCopies } = asked.removal;
   const carried = [labels > 0 && counted(labels, "label"), marks > 0 && counted(marks, "review mark")]
     .filter(Boolean)
     .join(" and ");
   const watches = useWatches();
   const isWatched = asked.paths.some((path) => watches.some(({ folder }) => isWithin(path, folder)));
   const remove = async (): Promise<void> => {
-    const { files } = await commands.removeSources(asked.paths, carried !== "");
+    const { files } = await commands.removeSources(asked.paths, carried !== "" || onlyCopies.length > 0);
     toast(`Removed ${counted(files.length, "file")} from the study`);
     await refresh();
   };
@@ -40,6 +40,13 @@ export function RemoveDialog({ asked, onClose }: { asked: Asked; onClose: () => 
         own copy, and leaves your files on disk.
       </p>
       {isWatched && <p>It lies in a watched folder, so it will come back unless you stop watching that.</p>}
+      {onlyCopies.length > 0 && (
+        <p className="callout wrong">
+          The study may hold the only copy of{" "}
+          {onlyCopies.length === 1 ? fileName(onlyCopies[0] ?? "") : counted(onlyCopies.length, "file")}, as
+          Fathom cannot find the same text on disk. Removing cannot be undone.
+        </p>
+      )}
       {carried && (
         <p className="callout">
           Its runs carry {carried}. Labels and marks are kept, and come back when you import it again.

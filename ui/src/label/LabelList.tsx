@@ -4,6 +4,7 @@ import type { Label, Span } from "../bindings";
 import { pathName, TASK } from "../viewer/paths";
 import { LabelTag } from "../viewer/tags";
 import { editNote, removeLabel, toggleExample } from "./labelling";
+import { Replaced } from "./Replaced";
 
 export function LabelList({
   labels,
@@ -40,6 +41,7 @@ export function LabelList({
           </div>
           {label.quote && <blockquote className="quote">{label.quote}</blockquote>}
           {label.note && <p className="text">{label.note}</p>}
+          <Replaced kind="note" subject={label.id} />
           <div className="small muted wrap" title={label.created}>
             {label.detached ? (
               "Detached: its place is no longer in the log"

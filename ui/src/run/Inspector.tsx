@@ -11,6 +11,7 @@ import { toggleDecisive, toggleWrongScore } from "../label/judging";
 import { LabelList } from "../label/LabelList";
 import { type Target, useLabelling } from "../label/labelling";
 import { MarkList } from "../label/MarkList";
+import { Replaced } from "../label/Replaced";
 import { useFlags } from "../label/useFlags";
 import { Dispute } from "../scores/OwnScore";
 import { pathName } from "../viewer/paths";
@@ -135,6 +136,7 @@ export function Inspector({ view, review, mode, path, go }: Props): ReactNode {
           <FlagPanel flags={flags} />
           <LabelList labels={view.labels} onOpen={go} />
           <MarkList review={review} labellers={view.labels.map(({ author }) => author)} onOpen={go} />
+          <Replaced kind="mark" subject={view.summary.id} />
           <CodeKeys labelling={labelling} scope={scope} showsDefinitions={showsDefinitions} />
           {!target.span && <p className="small muted">Select text to label just that part.</p>}
           <div className="extras">

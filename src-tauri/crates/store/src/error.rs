@@ -19,7 +19,9 @@ pub enum Error {
     Corrupt(String),
     #[error("{name} cannot be read. {cause}")]
     Unopened { name: &'static str, cause: Box<Error> },
-    #[error("The study is read-only, so nothing in it can be changed. Copy its folder to a place where you can write.")]
+    #[error(
+        "The study is read-only, so nothing in it can be changed. Copy its folder to a place where you can write."
+    )]
     ReadOnly,
     #[error("The search index failed: {0}")]
     Index(#[from] tantivy::TantivyError),
@@ -28,7 +30,7 @@ pub enum Error {
     #[error("An edit in the study cannot be read: {0}")]
     Edit(#[from] serde_json::Error),
     #[error(transparent)]
-    Io(#[from] std::io::Error),
+    Io(std::io::Error),
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -45,5 +47,12 @@ impl From<rusqlite::Error> for Error {
             Some(ErrorCode::ReadOnly) => Self::ReadOnly,
             _ => Self::Database(error),
         }
+    }
+}
+
+impl From<std::io::Error> for Error {
+    /// Reading a source's text wraps the store's own errors.
+    fn from(error: std::io::Error) -> Self {
+        error.downcast().unwrap_or_else(Self::Io)
     }
 }

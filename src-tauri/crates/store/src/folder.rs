@@ -12,7 +12,9 @@ use crate::safety::backups::{self, Keeper};
 use crate::safety::check::Depth;
 use crate::safety::tally::Tally;
 use crate::sources::SOURCES_FORMAT;
-use crate::{Database, Edits, Error, Reader, Result, Sources, WorkFolder, Writer, db, edits, index, read_only};
+use crate::{
+    Database, Edits, Error, Reader, Result, Sources, WorkFolder, Writer, db, edits, index, read_only,
+};
 
 /// The format of the edits and the sources.
 pub const FORMAT_VERSION: i64 = edits::MIGRATIONS.len() as i64;
@@ -69,7 +71,8 @@ impl Store {
         }
         for database in [Database::Edits, Database::Sources] {
             if Tally::noted(&store.files, database).is_none() {
-                Tally::of(&store.files.connect(database.file_name())?, database)?.note(&store.files, database);
+                Tally::of(&store.files.connect(database.file_name())?, database)?
+                    .note(&store.files, database);
             }
         }
         Ok(store)

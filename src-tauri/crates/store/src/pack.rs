@@ -64,7 +64,8 @@ const NOT_SHOWN: &str = "
     DELETE FROM mapping_file WHERE NOT EXISTS (SELECT 1 FROM shown WHERE kind = 'paths'
         AND instr(value, rtrim(path, replace(replace(path, '/', ''), char(92), ''))) = 1);";
 
-const QUOTES_NOT_SHOWN: &str = "UPDATE label SET (field, quote, before, after, occurrence) = (NULL, NULL, NULL, NULL, NULL)
+const QUOTES_NOT_SHOWN: &str =
+    "UPDATE label SET (field, quote, before, after, occurrence) = (NULL, NULL, NULL, NULL, NULL)
     WHERE quote NOT NULL AND ('quotes', id) NOT IN shown";
 
 /// Any slide of a story may repeat words of its runs, so it goes whole.
@@ -75,9 +76,12 @@ impl Reader {
     /// Every id of a run and every path, as JSON lists.
     fn runs_and_paths(&self) -> Result<[String; 2]> {
         if self.is_behind()? {
-            return Err(io::Error::other("The study is being imported into. Pack it when that has ended.").into());
+            return Err(
+                io::Error::other("The study is being imported into. Pack it when that has ended.").into()
+            );
         }
-        let runs = db::value(&self.db, "SELECT json_group_array(id) FROM name JOIN member USING (entry)", [])?;
+        let runs =
+            db::value(&self.db, "SELECT json_group_array(id) FROM name JOIN member USING (entry)", [])?;
         Ok([runs, db::value(&self.db, "SELECT json_group_array(path) FROM file", [])?])
     }
 }
@@ -99,7 +103,9 @@ impl Store {
             UPDATE sighting SET stamp = NULL;",
         )?;
         // A vacuum leaves no trace of a deleted row.
-        if db::run(&sources, "DELETE FROM frame WHERE number NOT IN (SELECT frame FROM source_frame)", [])? > 0 {
+        if db::run(&sources, "DELETE FROM frame WHERE number NOT IN (SELECT frame FROM source_frame)", [])?
+            > 0
+        {
             sources.execute_batch("VACUUM")?;
         }
         edits.execute_batch("CREATE TEMP TABLE shown (kind TEXT, value TEXT, PRIMARY KEY (kind, value))")?;
@@ -108,7 +114,8 @@ impl Store {
         let [runs, paths] = self.read(Reader::runs_and_paths)?;
         db::run(&edits, sql, [serde_json::to_string(shown)?, runs, paths])?;
         edits.execute_batch(NOT_SHOWN)?;
-        let (quotes, stories) = (db::run(&edits, QUOTES_NOT_SHOWN, [])?, db::run(&edits, STORIES_NOT_SHOWN, [])?);
+        let (quotes, stories) =
+            (db::run(&edits, QUOTES_NOT_SHOWN, [])?, db::run(&edits, STORIES_NOT_SHOWN, [])?);
         edits.execute_batch("VACUUM")?;
         let (id, restored, changes) =
             edits.query_row("SELECT id, restored, changes FROM state", [], |row| row.try_into())?;

@@ -7,8 +7,9 @@ use crate::files::{EDITS, Files, LAST_SAVED, LOCK, RUNS, SOURCES, beside};
 use crate::{Result, WorkFolder};
 
 pub fn is_read_only(files: &Files) -> bool {
-    let is_refused =
-        |error: io::Error| matches!(error.kind(), ErrorKind::ReadOnlyFilesystem | ErrorKind::PermissionDenied);
+    let is_refused = |error: io::Error| {
+        matches!(error.kind(), ErrorKind::ReadOnlyFilesystem | ErrorKind::PermissionDenied)
+    };
     // Asked of SQLite, as closing a handle of our own on a database would drop this process's locks on it.
     let is_locked = |name| files.connect(name).is_ok_and(|db| db.is_readonly(rusqlite::MAIN_DB) == Ok(true));
     tempfile::tempfile_in(&files.folder).is_err_and(is_refused)

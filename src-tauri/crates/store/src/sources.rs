@@ -44,7 +44,7 @@ pub struct Sighting {
 pub struct Sources {
     db: Connection,
     files: Files,
-    /// Readers take a failure to read for the end of a file, so it is remembered here.
+    /// Some readers pass over a text that they cannot read, so damage is remembered until the commit.
     has_met_damage: Cell<bool>,
     /// The rows of the frames that it holds are still empty.
     packer: RefCell<Option<Packer>>,
@@ -210,9 +210,15 @@ impl Sources {
     }
 
     /// What a restored sighting had before: why it was cut short, and the hash that it first had.
-    pub(crate) fn set_history(&self, sighting: i64, fault: Option<String>, first: Option<Vec<u8>>) -> Result<()> {
+    pub(crate) fn set_history(
+        &self,
+        sighting: i64,
+        fault: Option<String>,
+        first: Option<Vec<u8>>,
+    ) -> Result<()> {
         db::run(&self.db, "UPDATE sighting SET fault = ? WHERE number = ?", (fault, sighting))?;
-        db::run(&self.db, "REPLACE INTO first_hash SELECT ?1, ?2 WHERE ?2 NOT NULL", (sighting, first)).map(drop)
+        db::run(&self.db, "REPLACE INTO first_hash SELECT ?1, ?2 WHERE ?2 NOT NULL", (sighting, first))
+            .map(drop)
     }
 
     pub(crate) fn import_later(&self, path: &str) -> Result<()> {
@@ -258,7 +264,8 @@ pub(crate) fn frame(db: &Connection, number: i64) -> Result<Vec<u8>> {
 
 /// Fails unless the frame matches its checksum.
 fn unpacked(data: &[u8]) -> Result<Vec<u8>> {
-    zstd::bulk::decompress(data, FRAME_BYTES as usize).map_err(|error| Error::Corrupt(format!("{SOURCES}: {error}")))
+    zstd::bulk::decompress(data, FRAME_BYTES as usize)
+        .map_err(|error| Error::Corrupt(format!("{SOURCES}: {error}")))
 }
 
 /// The frame that holds `offset`, and where it starts.
@@ -320,8 +327,7 @@ impl BufRead for Frames<'_> {
             io::Error::other(error)
         };
         if self.frame.fill_buf()?.is_empty()
-            && let Some((start, frame)) =
-                frame_at(self.db, self.source, self.next).map_err(noted)?
+            && let Some((start, frame)) = frame_at(self.db, self.source, self.next).map_err(noted)?
         {
             let skipped = self.next - start;
             self.next = start + frame.len() as u64;

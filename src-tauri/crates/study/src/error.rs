@@ -64,6 +64,6 @@ impl From<fathom_report::Error> for Error {
 
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
-        Self::new(ErrorCode::Failed, error.to_string())
+        fathom_store::Error::from(error).into()
     }
 }

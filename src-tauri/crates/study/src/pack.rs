@@ -44,7 +44,9 @@ impl Study {
 
     fn shown(&self) -> Result<Shown> {
         let mut quotes = Vec::new();
-        for label in self.store.edits()?.all_labels()?.into_iter().filter(|it| !it.removed && it.anchor.is_some()) {
+        for label in
+            self.store.edits()?.all_labels()?.into_iter().filter(|it| !it.removed && it.anchor.is_some())
+        {
             quotes.extend(self.is_attached(&label)?.then_some(label.id));
         }
         let replaced_texts = self.replaced_texts()?.into_iter().map(|it| it.id).collect();
@@ -88,10 +90,7 @@ impl Study {
                     return Err(io::Error::other("it expands too far to be a study").into());
                 }
                 let size = entry.size();
-                io::copy(
-                    &mut io::Read::take(&mut entry, size + 1),
-                    &mut File::create(unpacked.join(name))?,
-                )?;
+                io::copy(&mut io::Read::take(&mut entry, size + 1), &mut File::create(unpacked.join(name))?)?;
             }
             Store::take_in(unpacked.path(), folder)
         };
@@ -119,9 +118,13 @@ fn remarks(LeftOut { quotes, stories }: LeftOut, earlier: Option<PathBuf>) -> Ve
         (quotes > 0).then(|| {
             format!("Left out the quote of {}, as it is in no source of the study.", counted(quotes, "label"))
         }),
-        (stories > 0).then(|| format!("Left out {} with quotes of removed sources.", recovery::stories(stories))),
+        (stories > 0)
+            .then(|| format!("Left out {} with quotes of removed sources.", recovery::stories(stories))),
         earlier.map(|kept| {
-            format!("The pack that was there may hold edits that this one lacks. It is now {}", kept.display())
+            format!(
+                "The pack that was there may hold edits that this one lacks. It is now {}",
+                kept.display()
+            )
         }),
     ];
     remarks.into_iter().flatten().collect()

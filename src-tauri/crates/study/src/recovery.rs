@@ -61,7 +61,10 @@ fn repair(folder: &Path, from: Option<&Path>, go_ahead: bool) -> Result<Vec<Repa
 }
 
 fn edits_remedy(it: &EditsRemedy) -> String {
-    let contents = format!("{} and {}", counted(it.labels as usize, "label"), stories(it.stories as usize));
+    let mut contents = counted(it.labels as usize, "label");
+    if it.stories > 0 {
+        contents += &format!(" and {}", stories(it.stories as usize));
+    }
     let remedy = match &it.origin {
         Origin::Backup(time) => {
             let time = time.with_timezone(&chrono::Local).format("%-d %B %Y at %H:%M");
@@ -69,7 +72,9 @@ fn edits_remedy(it: &EditsRemedy) -> String {
         }
         Origin::File(file) => format!("A copy of {} takes its place, with {contents}.", file.display()),
         Origin::AsItIs => format!("No later backup can be used. The study goes on with its {contents}."),
-        Origin::Remains => format!("No backup can be used. The study goes on with what can be read: {contents}."),
+        Origin::Remains => {
+            format!("No backup can be used. The study goes on with what can be read: {contents}.")
+        }
     };
     match it.damaged_backups {
         0 => remedy,
@@ -80,8 +85,12 @@ fn edits_remedy(it: &EditsRemedy) -> String {
 fn edits_loss(it: &EditsRemedy) -> Option<String> {
     match it.later_changes {
         Some(0) => None,
-        Some(count) => Some(format!("It lacks the last {} that you saved.", counted(count as usize, "change"))),
-        None => Some("Any other edits do not come back, unless you have a pack or a copy of the study.".into()),
+        Some(count) => {
+            Some(format!("It lacks the last {} that you saved.", counted(count as usize, "change")))
+        }
+        None => {
+            Some("Any other edits do not come back, unless you have a pack or a copy of the study.".into())
+        }
     }
 }
 

@@ -48,7 +48,8 @@ pub(super) fn run(shell: &Shell, command: &arguments::Label) -> Result {
                 (!report.labels_removed.is_empty(), "\nTo put a label back: fathom label restore ID"),
                 (report.texts_kept > 0, "\nTo see what was replaced: fathom label replaced"),
             ];
-            let advice = String::from_iter(advice.into_iter().filter_map(|(applies, it)| applies.then_some(it)));
+            let advice =
+                String::from_iter(advice.into_iter().filter_map(|(applies, it)| applies.then_some(it)));
             shell.tell(&report, &format!("{}{advice}", report.summary))
         }
         arguments::Label::Author { name } => {
@@ -88,7 +89,8 @@ pub(super) fn report(shell: &Shell, verb: &str, label: &Label) -> Result {
 fn list(shell: &Shell, query: &str) -> Result {
     let (mut labels, replaced) = (shell.study.labels(query)?, shell.study.replaced_texts()?);
     if shell.json {
-        let listed = labels.iter().map(|label| Listed { label, replaced_notes: replaced_notes(label, &replaced) });
+        let listed =
+            labels.iter().map(|label| Listed { label, replaced_notes: replaced_notes(label, &replaced) });
         return Ok(shell.terminal.json(&Vec::from_iter(listed))?);
     }
     if labels.is_empty() {

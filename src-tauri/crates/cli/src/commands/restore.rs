@@ -13,7 +13,8 @@ use crate::{Failure, Result, Terminal};
 pub(super) fn preview(folder: &Path, from: Option<&Path>, terminal: &Terminal, json: bool) -> Result {
     let repairs = Study::repairs(folder, from)?;
     print(&repairs, false, terminal, json)?;
-    let advice = "Nothing was changed. To go ahead, add --yes. A file that is replaced is kept beside the new one.";
+    let advice =
+        "Nothing was changed. To go ahead, add --yes. A file that is replaced is kept beside the new one.";
     if repairs.is_empty() { Ok(()) } else { Err(Failure::Failed(advice.into())) }
 }
 
@@ -39,7 +40,10 @@ fn print(repairs: &[Repair], is_done: bool, terminal: &Terminal, json: bool) -> 
         terminal.line(&format!("  {}", repair.remedy))?;
         repair.loss.iter().try_for_each(|loss| terminal.styled(&[(Tone::Marked, &format!("  {loss}"))]))?;
         repair.lost_files.iter().try_for_each(|file| terminal.line(&format!("    {file}")))?;
-        repair.kept_as.iter().try_for_each(|file| terminal.line(&format!("  The old file is kept as {file}")))?;
+        repair
+            .kept_as
+            .iter()
+            .try_for_each(|file| terminal.line(&format!("  The old file is kept as {file}")))?;
     }
     Ok(())
 }

@@ -54,7 +54,9 @@ impl Reader {
 
     /// The size and time of each sighting's file, where they are known.
     pub fn stamps(&self) -> Result<Vec<(i64, String)>> {
-        db::rows(&self.db, "SELECT number, stamp FROM sighting WHERE stamp NOT NULL", [], |row| Ok(row.try_into()?))
+        db::rows(&self.db, "SELECT number, stamp FROM sighting WHERE stamp NOT NULL", [], |row| {
+            Ok(row.try_into()?)
+        })
     }
 
     pub fn file(&self, number: i64) -> Result<Option<File>> {

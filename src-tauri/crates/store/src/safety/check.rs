@@ -12,9 +12,6 @@ use crate::{Database, Error, FORMAT_VERSION, Result, db, sources};
 
 /// The first format in which the databases keep a [`Tally`].
 const TALLIED_FORMAT: i64 = 7;
-/// All but `frame`, which can take minutes to read. Each frame has a checksum, which is checked when it is used.
-const SMALL_SOURCE_TABLES: [&str; 6] =
-    ["sighting", "source", "source_frame", "first_hash", "state", "to_import"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fault {
@@ -98,7 +95,13 @@ impl Files {
         })
     }
 
-    fn check_open(&self, db: &Connection, database: Database, depth: Depth, expected: &Expected) -> Result<i64> {
+    fn check_open(
+        &self,
+        db: &Connection,
+        database: Database,
+        depth: Depth,
+        expected: &Expected,
+    ) -> Result<i64> {
         let refuse = |fault| Err(self.damaged(database, fault));
         let main_table = if database == Database::Edits { "label" } else { "sighting" };
         let format = db::version(db)?;
@@ -129,21 +132,22 @@ impl Files {
 
 pub fn is_sound(db: &Connection, database: Database, depth: Depth) -> Result<bool> {
     let passes = |check: &str| Ok(db::value::<String>(db, &format!("PRAGMA {check}"), [])? == "ok");
-    let mut checks = vec![];
-    match (database, depth) {
-        (_, Depth::Full) => checks.push("integrity_check(1)".to_owned()),
-        (Database::Edits, Depth::Quick) => checks.push("quick_check(1)".to_owned()),
+    let checks = match (database, depth) {
+        (_, Depth::Full) => vec!["integrity_check(1)".to_owned()],
+        (Database::Edits, Depth::Quick) => vec!["quick_check(1)".to_owned()],
         (Database::Sources, Depth::Quick) => {
-            let present = tables(db)?.into_iter().filter(|it| SMALL_SOURCE_TABLES.contains(&it.as_str()));
-            checks.extend(present.map(|table| format!("quick_check({table})")));
+            // Frames can take minutes to read. Each has a checksum, which is checked whenever it is used.
+            let small = tables(db)?.into_iter().filter(|table| table != "frame");
+            small.map(|table| format!("quick_check(\"{table}\")")).collect()
         }
-    }
+    };
     if !all(checks, |check| passes(&check))? {
         return Ok(false);
     }
     match database {
         Database::Edits => all(tables(db)?, |table| {
-            let sql = format!("SELECT NOT EXISTS (SELECT 1 FROM \"{table}\" WHERE {})", is_wiped(db, &table)?);
+            let sql =
+                format!("SELECT NOT EXISTS (SELECT 1 FROM \"{table}\" WHERE {})", is_wiped(db, &table)?);
             db::value(db, &sql, [])
         }),
         Database::Sources if depth == Depth::Full => {

@@ -72,7 +72,13 @@ pub fn draft(
         db::run(&db, "UPDATE state SET restored = ?", [time_for_name()])?;
     }
     let count = |table| db::value(&db, &format!("SELECT count(*) FROM {table} WHERE NOT removed"), []);
-    Ok(EditsRemedy { origin, labels: count("label")?, stories: count("story")?, later_changes, damaged_backups })
+    Ok(EditsRemedy {
+        origin,
+        labels: count("label")?,
+        stories: count("story")?,
+        later_changes,
+        damaged_backups,
+    })
 }
 
 /// Also gives the number of damaged backups that it passed over.
@@ -111,7 +117,9 @@ fn copy_remains(damaged: &Connection, draft: &Connection) -> Result<()> {
         let read = |order: &str| {
             let sql = format!("SELECT * FROM {table} WHERE NOT ({is_wiped}) {order}");
             let values = |row: &rusqlite::Row| {
-                (0..row.as_ref().column_count()).map(|at| row.get(at)).collect::<rusqlite::Result<Vec<Value>>>()
+                (0..row.as_ref().column_count())
+                    .map(|at| row.get(at))
+                    .collect::<rusqlite::Result<Vec<Value>>>()
             };
             readable_rows(damaged, &sql, values)
         };

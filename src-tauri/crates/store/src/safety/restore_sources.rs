@@ -76,7 +76,8 @@ fn known_versions(files: &Files, damaged: Option<&Connection>) -> Vec<Known> {
             Ok(Known { number, path, source, hash })
         })
     };
-    let sql = "SELECT sighting.number, path, source, hex(hash) FROM sighting JOIN source ON source.number = source";
+    let sql =
+        "SELECT sighting.number, path, source, hex(hash) FROM sighting JOIN source ON source.number = source";
     let mut known = damaged.map(|db| read(db, sql)).unwrap_or_default();
     let derived = open_damaged(&files.path(RUNS));
     known.extend(derived.iter().flat_map(|db| read(db, "SELECT number, path, source, hash FROM file")));

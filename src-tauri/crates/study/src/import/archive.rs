@@ -74,8 +74,14 @@ impl Archive {
 
     /// Counts it against the limits, with every archive and compressed file in it, and stops at the first that is
     /// passed. An entry that cannot be read is reported when it is unpacked.
-    pub fn measure(&mut self, room: &mut Room, level: usize, go_on: &dyn Fn() -> io::Result<()>) -> io::Result<()> {
-        room.entries = room.entries.checked_sub(self.zip.len()).ok_or_else(|| io::Error::other(TOO_MANY_ENTRIES))?;
+    pub fn measure(
+        &mut self,
+        room: &mut Room,
+        level: usize,
+        go_on: &dyn Fn() -> io::Result<()>,
+    ) -> io::Result<()> {
+        room.entries =
+            room.entries.checked_sub(self.zip.len()).ok_or_else(|| io::Error::other(TOO_MANY_ENTRIES))?;
         let sizes = (0..self.zip.len()).filter_map(|index| Some(self.zip.by_index_raw(index).ok()?.size()));
         room.fill(sizes.fold(0, u64::saturating_add))?;
         for index in 0..self.zip.len() {

@@ -47,17 +47,7 @@ pub fn copy(paths: &[PathBuf], owner: &Study, sources: &Sources, progress: &Prog
     let files = find_files(paths, &study, &mut copied.skipped, progress)?;
     let total = files.iter().filter(|(path, _)| !is_mapping_file(path)).map(|(_, it)| it.len()).sum();
     let (companions, mappings) = (Companions::default(), Vec::new());
-    let mut copier = Copier {
-        owner,
-        study,
-        mappings,
-        sources,
-        progress,
-        copied,
-        companions,
-        done: 0,
-        total,
-    };
+    let mut copier = Copier { owner, study, mappings, sources, progress, copied, companions, done: 0, total };
     copier.copy_all(files, None)?;
     sources.finish_frames()?;
     Ok(copier.copied)

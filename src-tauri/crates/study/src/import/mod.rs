@@ -93,14 +93,17 @@ impl Study {
             moves.iter().try_for_each(|(from, to)| sources.relocate(from, to))?;
             Ok(sources.clear_to_import()?)
         };
-        let imported = self.import_locked(&paths, &prepare, &lock, &Progress::new(progress, &Cancel::default()));
+        let imported =
+            self.import_locked(&paths, &prepare, &lock, &Progress::new(progress, &Cancel::default()));
         imported.map(drop).map_err(|error| self.explained(error))
     }
 
     /// An import writes to all three databases, and SQLite does not say which one is damaged.
     fn explained(&self, error: Error) -> Error {
         match error.code {
-            ErrorCode::Damaged => self.store.explain(fathom_store::Error::Corrupt("an import failed".into())).into(),
+            ErrorCode::Damaged => {
+                self.store.explain(fathom_store::Error::Corrupt("an import failed".into())).into()
+            }
             _ => error,
         }
     }

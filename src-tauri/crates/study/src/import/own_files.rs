@@ -32,7 +32,8 @@ impl Study {
         let Ok(own) = self.folder().join("reruns").canonicalize() else { return Ok(Vec::new()) };
         let moved = |former: String| {
             let path = Path::new(&former);
-            let is_elsewhere = path.parent().is_some_and(|folder| folder.ends_with("reruns") && folder != own);
+            let is_elsewhere =
+                path.parent().is_some_and(|folder| folder.ends_with("reruns") && folder != own);
             let present = Some(own.join(path.file_name()?)).filter(|log| is_elsewhere && log.is_file())?;
             Some((former, present.to_string_lossy().into_owned()))
         };

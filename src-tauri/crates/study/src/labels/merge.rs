@@ -30,7 +30,8 @@ impl Study {
         edits.change_codebook(|| -> Result<_> {
             let (before, mut replaced) = (Codes(edits.codes()?), Vec::new());
             let after = merged_codes(&before, theirs.codes, &mut replaced, &mut report)?;
-            let labels = merged_labels(edits.all_labels()?, theirs.labels, &after, &mut replaced, &mut report)?;
+            let labels =
+                merged_labels(edits.all_labels()?, theirs.labels, &after, &mut replaced, &mut report)?;
             let marks = merged_marks(&edits.all_marks()?, theirs.marks, &mut replaced);
             let mut kept = HashSet::<_>::from_iter(edits.replaced_texts()?.into_iter().map(|(it, _)| it.id));
             replaced.retain(|it| kept.insert(it.id.clone()));
@@ -75,7 +76,12 @@ impl Study {
     }
 }
 
-fn merged_codes(before: &Codes, theirs: Vec<StoredCode>, lost: &mut Vec<ReplacedText>, report: &mut MergeReport) -> Result<Codes> {
+fn merged_codes(
+    before: &Codes,
+    theirs: Vec<StoredCode>,
+    lost: &mut Vec<ReplacedText>,
+    report: &mut MergeReport,
+) -> Result<Codes> {
     let (mut after, mut losers) = (before.clone(), Vec::new());
     for mut it in theirs {
         if checked_name(&it.code.name)? != it.code.name {
@@ -218,7 +224,8 @@ fn summary(it: &MergeReport) -> String {
         (it.marks_added > 0).then(|| format!("Added {}.", count(it.marks_added, "review mark"))),
         (it.labels_changed > 0).then(|| format!("Updated {}.", count(it.labels_changed, "label"))),
         names(&it.labels_removed, "Labels that the file took off"),
-        (it.texts_kept > 0).then(|| format!("Kept {} beside the later ones.", count(it.texts_kept, "replaced version"))),
+        (it.texts_kept > 0)
+            .then(|| format!("Kept {} beside the later ones.", count(it.texts_kept, "replaced version"))),
         (it.labels_known > 0).then(|| format!("Already here: {}.", count(it.labels_known, "label"))),
         (it.labels_waiting > 0).then(|| {
             format!("Waiting for their runs to be imported: {}.", count(it.labels_waiting, "label"))

@@ -19,7 +19,9 @@ impl Study {
             let stamps = HashMap::<_, _>::from_iter(reader.stamps()?);
             let is_on_disk = |file: &File| -> std::io::Result<bool> {
                 let metadata = fs::metadata(&file.path)?;
-                if !metadata.is_file() || stamp(&metadata).is_some_and(|it| stamps.get(&file.number) == Some(&it)) {
+                if !metadata.is_file()
+                    || stamp(&metadata).is_some_and(|it| stamps.get(&file.number) == Some(&it))
+                {
                     return Ok(metadata.is_file());
                 }
                 let text = fathom_formats::open_text(fs::File::open(&file.path)?)?;

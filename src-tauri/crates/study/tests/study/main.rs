@@ -16,6 +16,7 @@ mod joining;
 mod judging;
 mod labelling;
 mod odd_values;
+mod packing;
 mod pairing;
 mod properties;
 mod providers;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use fathom_study::trace::Cancel;
-use fathom_study::{ImportPhase, NewLabel, Study};
+use fathom_study::{ErrorCode, ImportPhase, NewLabel, Study};
 
 use crate::support::{Bench, Log, lines, row};
 
@@ -117,4 +117,63 @@ fn a_rerun_that_was_killed_before_its_first_line_leaves_nothing_behind() {
     std::fs::write(&part, "").unwrap();
     bench.catch_up(&|_| {}).unwrap();
     assert!(!part.exists());
+}
+
+fn label(study: &Study, run: &str, note: &str) -> fathom_study::Result<()> {
+    let (run, note) = (run.into(), Some(note.into()));
+    study.add_label(NewLabel { run, code: "stall".into(), note, ..NewLabel::default() }).map(drop)
+}
+
+#[test]
+fn a_lost_or_stale_write_ahead_log_is_noticed_and_costs_no_label() {
+    for is_stale in [false, true] {
+        let mut bench = bench();
+        let (run, [edits, log]) =
+            (bench.only("").id, ["", "-wal"].map(|it| bench.folder().join(format!("edits.sqlite{it}"))));
+        let before = fs::read(&edits).unwrap();
+        // While a connection is open, changes stay in the log.
+        let holder = rusqlite::Connection::open(&edits).unwrap();
+        holder.execute_batch("SELECT * FROM label").unwrap();
+        label(&bench, &run, "first").unwrap();
+        let stale = fs::read(&log).unwrap();
+        drop(holder);
+        label(&bench, &run, "second").unwrap();
+        bench.back_up().unwrap();
+        if is_stale { fs::write(&log, stale) } else { fs::write(&edits, before) }.unwrap();
+
+        let damaged = fs::read(&edits).unwrap();
+        assert!(Study::open(bench.folder()).err().unwrap().message.contains("is older"));
+        let kept = Study::restore(bench.folder(), None).unwrap().remove(0).kept_as.unwrap();
+        assert!(fs::read(kept).unwrap() == damaged);
+        bench.reopen();
+        assert_eq!(bench.labels("").unwrap().len(), 2);
+    }
+}
+
+#[test]
+fn edits_that_are_lost_while_the_study_is_open_take_no_more_and_push_out_no_backup() {
+    let losses: [fn(&Path, &[u8]); 4] = [
+        |edits, _| fs::remove_file(edits).unwrap(),
+        |edits, _| fs::write(edits, "").unwrap(),
+        |edits, older| fs::write(edits, older).unwrap(),
+        |edits, _| rusqlite::Connection::open(edits).unwrap().execute_batch("DELETE FROM label").unwrap(),
+    ];
+    for lose in losses {
+        let bench = bench();
+        let (run, edits) = (bench.only("").id, bench.folder().join("edits.sqlite"));
+        let older = fs::read(&edits).unwrap();
+        label(&bench, &run, "backed up").unwrap();
+        bench.back_up().unwrap();
+        label(&bench, &run, "not yet").unwrap();
+        lose(&edits, &older);
+        for refusal in [label(&bench, &run, "too late").unwrap_err(), bench.back_up().unwrap_err()] {
+            assert!(
+                refusal.code == ErrorCode::Damaged && refusal.message.starts_with("edits.sqlite"),
+                "{refusal}"
+            );
+        }
+        assert!(Study::restore(bench.folder(), None).unwrap()[0].loss.as_ref().unwrap().contains("1 change"));
+        Study::open(bench.folder()).unwrap().catch_up(&|_| {}).unwrap();
+        assert_eq!(bench.labels("").unwrap()[0].note.as_deref(), Some("backed up"));
+    }
 }

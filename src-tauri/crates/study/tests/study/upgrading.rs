@@ -12,7 +12,9 @@ use crate::tables::{Table, study_of};
 fn a_study_in_format_1_keeps_its_labels_and_a_backup() {
     let mut bench = study_of([Table::new(1, 2, 1)]);
     let (run, folder) = (bench.only("sample:1").id, bench.folder().to_owned());
-    fs::remove_file(folder.join("edits.sqlite")).unwrap();
+    for name in ["edits.sqlite", "last-saved.json"] {
+        fs::remove_file(folder.join(name)).unwrap();
+    }
     let old = format!(
         "{} INSERT INTO code VALUES ('drift', 'Drift', 'Wanders off.', 'Mine', NULL);
         INSERT INTO label (id, run, code, note, author, created)
@@ -21,7 +23,10 @@ fn a_study_in_format_1_keeps_its_labels_and_a_backup() {
         include_str!("../../../store/src/schema/edits-1.sql")
     );
     Connection::open(folder.join("edits.sqlite")).unwrap().execute_batch(&old).unwrap();
-    Connection::open(folder.join("sources.sqlite")).unwrap().pragma_update(None, "user_version", 1).unwrap();
+    Connection::open(folder.join("sources.sqlite"))
+        .unwrap()
+        .execute_batch("DROP TABLE state; DROP TABLE to_import; PRAGMA user_version = 1")
+        .unwrap();
     fs::remove_dir_all(folder.join("derived")).unwrap();
 
     bench.reopen();

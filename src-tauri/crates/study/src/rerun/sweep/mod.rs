@@ -82,8 +82,9 @@ impl Study {
             stored;
         let skipped: Vec<_> = refusals.into_iter().map(|(reason, runs)| Skipped { reason, runs }).collect();
         let waiting = total - done - skipped.iter().map(|skipped| skipped.runs).sum::<u32>();
-        let running =
-            waiting > 0 && !self.store.is_read_only() && matches!(self.lock_file(number)?.try_lock_shared(), Err(TryLockError::WouldBlock));
+        let running = waiting > 0
+            && !self.store.is_read_only()
+            && matches!(self.lock_file(number)?.try_lock_shared(), Err(TryLockError::WouldBlock));
         let query = format!("source:{}", log_prefix(number));
         Ok(Sweep {
             number,

@@ -1,4 +1,5 @@
 use fathom_study::ExportFormat::{Csv, Exchange, Jsonl};
+use fathom_study::trace::Remark;
 use fathom_study::{CodeDraft, CodebookChange, ExportContent, NewLabel};
 
 use super::{answering, named};
@@ -150,4 +151,46 @@ fn a_bad_file_is_refused_whole_with_its_cause() {
         assert!(message.contains(cause), "{message}");
     }
     assert!(bench.label_codes().is_empty());
+}
+
+#[test]
+fn a_merge_keeps_the_note_definition_and_mark_that_lose_on_either_side() {
+    let [early, late] = [(); 2].map(|()| Bench::with(&[("a.jsonl", log())]));
+    let label = early.add_label(quoting(&early, "stall", "shared")).unwrap();
+    late.merge_labels(&early.exported(Exchange, None)).unwrap();
+    for (bench, words, step) in [(&early, "careful", "1"), (&late, "short", "2")] {
+        // Changes are timed to the millisecond.
+        std::thread::sleep(std::time::Duration::from_millis(2));
+        bench.set_label_note(&label.id, Some(&format!("{words} note"))).unwrap();
+        bench.edit_code(
+            "stall",
+            CodeDraft { definition: Some(format!("{words} definition")), ..CodeDraft::default() },
+        );
+        bench
+            .mark(&label.run, Remark::DecisiveStep { step: step.parse().unwrap() }, true, Some("x"))
+            .unwrap();
+    }
+    let kept = |bench: &Bench| Vec::from_iter(bench.replaced_texts().unwrap().into_iter().map(|it| it.text));
+    let first = late.write("first.json", std::fs::read(early.exported(Exchange, None)).unwrap());
+    for newly_kept in [3, 0] {
+        assert_eq!(late.merge_labels(&early.exported(Exchange, None)).unwrap().texts_kept, newly_kept);
+        assert_eq!(early.merge_labels(&late.exported(Exchange, None)).unwrap().texts_kept, newly_kept);
+        for bench in [&early, &late] {
+            assert_eq!(bench.labels("").unwrap()[0].note.as_deref(), Some("short note"));
+            assert_eq!(kept(bench), ["careful definition", "careful note", "Decided at step 1 · x"]);
+        }
+    }
+    late.replaced_texts().unwrap().iter().for_each(|it| late.dismiss_replaced_text(&it.id, true).unwrap());
+    late.merge_labels(&first).unwrap();
+    assert_eq!(kept(&late), [""; 0]);
+}
+
+#[test]
+fn a_label_that_a_merge_takes_off_is_named_and_keeps_its_note() {
+    let [own, other] = [(); 2].map(|()| Bench::with(&[("a.jsonl", log())]));
+    let label = own.add_label(quoting(&own, "stall", "careful")).unwrap();
+    other.merge_labels(&own.exported(Exchange, None)).unwrap();
+    other.remove_label(&label.id).unwrap();
+    assert_eq!(own.merge_labels(&other.exported(Exchange, None)).unwrap().labels_removed, [&*label.id]);
+    assert_eq!(own.restore_label(&label.id).unwrap(), label);
 }

@@ -129,6 +129,25 @@ fn input_that_expands_past_the_limit_is_refused_whole() {
 }
 
 #[test]
+fn the_limit_is_for_a_whole_archive_however_it_is_divided() {
+    let gzip = |bytes: &[u8]| {
+        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+        encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap()
+    };
+    // Each member is far below the limit.
+    let member = [gzip(log().as_bytes()), gzip(&[b' '; 1 << 20]).repeat(20)].concat();
+    let members = |count| deflated((0..count).map(|number| (format!("{number}.jsonl.gz"), &member)));
+    let nested = deflated((0..50).map(|number| (format!("{number}.zip"), members(2))));
+    for archive in [members(100), nested] {
+        let report = Bench::new().add_file("logs.zip", archive);
+        assert_eq!((report.files, report.skipped.len()), (0, 1));
+        assert!(reasons(&report)[0].starts_with("logs.zip: it is over the limit"), "{report:?}");
+    }
+    let small = deflated([("inner.zip", deflated([("log.gz", gzip(log().as_bytes()))]))]);
+    assert_eq!(Bench::new().add_file("logs.zip", small).runs_added, 1);
+}
+
+#[test]
 fn a_line_or_a_document_over_the_limit_is_refused_by_name() {
     use std::io::{BufReader, Read, repeat};
     for opening in ["{\"type\": \"", "[{\"type\": \""] {

@@ -69,6 +69,35 @@ fn removing_one_side_of_a_join_leaves_the_other() {
 }
 
 #[test]
+fn an_only_copy_goes_only_with_consent() {
+    let text = Log::new(1, 0, "ships", "Wren").text();
+    let is_asked = |change: &dyn Fn(&Bench)| {
+        let bench = Bench::with(&[("a.jsonl", text.clone())]);
+        change(&bench);
+        let refusal = bench.remove_sources(&[bench.path("a.jsonl")], false).err();
+        refusal.is_some_and(|it| it.message.contains("only copy") && !bench.all("Wren").is_empty())
+    };
+    let other = Log::new(1, 1, "boats", "Lark").text();
+    assert!(is_asked(&|bench| fs::remove_file(bench.path("a.jsonl")).unwrap()));
+    assert!(is_asked(&|bench| drop(bench.write("a.jsonl", &other))));
+    assert!(is_asked(&|bench| drop(bench.add_file("a.jsonl", &other))));
+    assert!(!is_asked(&|bench| drop(bench.write("a.jsonl", text.clone() + &other))));
+    assert!(!is_asked(&|bench| {
+        fs::remove_file(bench.path("a.jsonl")).unwrap();
+        bench.add_file("renamed.jsonl", &text);
+    }));
+}
+
+#[test]
+fn reading_a_truncated_log_again_keeps_its_runs() {
+    let log = Log::new(1, 0, "ships", "Wren");
+    let bench = Bench::with(&[("a.jsonl", log.text())]);
+    let path = bench.write("a.jsonl", lines([log.metadata()]));
+    bench.reread_sources(&[path], &|_| {}, &Cancel::default()).unwrap();
+    assert_eq!(bench.answers(""), ["Wren"]);
+}
+
+#[test]
 fn reading_a_missing_file_again_loses_nothing() {
     let bench = bench();
     let runs = bench.all("");
