@@ -20,7 +20,7 @@ test("losing and restoring", async (t) => {
     await app.click(".recovery button", "Restore");
     await app.see(".repair", "edits.damaged-");
     await app.click(".recovery button", "Open the study");
-    await app.see(".overview");
+    await app.see("h1", "1 run");
     await app.go(`/runs/${id}`);
     await app.see(".labels", "My careful note");
   });

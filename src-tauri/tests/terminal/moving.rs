@@ -29,6 +29,17 @@ fn a_moved_study_has_each_rerun_once_and_can_remove_it() {
 }
 
 #[test]
+fn the_demo_is_not_added_twice_to_a_moved_study() {
+    let (old, new) = (Fathom::new(), Fathom::new());
+    old.json(&["demo"]);
+    let state = |fathom: &Fathom| (fathom.list(&["sources"]).len(), fathom.json(&["label", "list"]));
+    let before = state(&old);
+    fs::rename(old.study(), new.study()).unwrap();
+    new.json(&["demo"]);
+    assert_eq!(state(&new), before);
+}
+
+#[test]
 #[cfg(unix)]
 fn a_copied_study_leaves_the_original_alone() {
     let (original, copy) = (with_a_rerun(), Fathom::new());

@@ -44,7 +44,7 @@ export function RecoveryScreen({ isOpen }: { isOpen: boolean }): ReactNode {
           )}
           {repairs && !isSound && (
             <button className="button primary" disabled={isBusy} onClick={() => restore.mutate()}>
-              {isLossy ? "Go on with what is left" : "Restore"}
+              {isLossy ? "Restore what is left" : "Restore"}
             </button>
           )}
           {!isSound && (
@@ -68,6 +68,7 @@ function RepairCard({ repair, isDone }: { repair: Repair; isDone: boolean }): Re
   return (
     <section className="repair stack">
       {!isDone && <h2 role="alert">{repair.problem}</h2>}
+      <p className="small muted mono">{repair.file}</p>
       <p>{repair.remedy}</p>
       {repair.loss && <p className="callout">{repair.loss}</p>}
       {repair.lost_files.length > 0 && (
@@ -77,10 +78,11 @@ function RepairCard({ repair, isDone }: { repair: Repair; isDone: boolean }): Re
           ))}
         </ul>
       )}
-      <p className="small muted">
-        {repair.kept_as && "The old file is kept as "}
-        <span className="mono">{repair.kept_as ?? repair.file}</span>
-      </p>
+      {repair.kept_as && (
+        <p className="small muted">
+          The old file is kept as <span className="mono">{repair.kept_as}</span>
+        </p>
+      )}
     </section>
   );
 }

@@ -108,6 +108,6 @@ fn sources_loss(it: &SourcesRemedy) -> Option<String> {
     match it.lost.len() {
         0 if it.saved + it.to_import.len() > 0 => None,
         0 => Some("No record is left of which files it held. Import them again.".into()),
-        count => Some(format!("No copy is left of {}, as the study had them:", counted(count, "file"))),
+        count => Some(format!("No copy is left of what was imported from {}:", counted(count, "file"))),
     }
 }

@@ -108,6 +108,7 @@ fn list(shell: &Shell, query: &str) -> Result {
 struct Listed<'a> {
     #[serde(flatten)]
     label: &'a Label,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     replaced_notes: Vec<&'a str>,
 }
 

@@ -79,7 +79,7 @@ impl Study {
     pub fn catch_up(&self, progress: &dyn Fn(ImportProgress)) -> Result<()> {
         let (mut paths, mut moves) = (Vec::new(), Vec::new());
         if !self.store.is_read_only() {
-            (paths, moves) = (self.unimported_reruns()?, self.moved_reruns()?);
+            (paths, moves) = (self.unimported_reruns()?, self.moved_files("reruns")?);
             paths.extend(self.store.read(|reader| reader.to_import())?.into_iter().map(PathBuf::from));
         }
         if paths.is_empty()
@@ -90,7 +90,7 @@ impl Study {
         }
         let Some(lock) = self.store.try_lock()? else { return Ok(()) };
         let prepare = |sources: &Sources| {
-            moves.iter().try_for_each(|(from, to)| sources.relocate(from, to))?;
+            own_files::relocate(sources, &moves)?;
             Ok(sources.clear_to_import()?)
         };
         let imported =

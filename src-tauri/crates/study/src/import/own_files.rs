@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use fathom_store::Sources;
 use fathom_trace::Cancel;
 use include_dir::{Dir, include_dir};
 
@@ -11,9 +12,11 @@ use crate::{ImportProgress, ImportReport, Result, Study};
 
 static SAMPLE_TRACES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../../sample-traces");
 
+const SAMPLES: &str = "scripted-samples";
+
 impl Study {
     pub(crate) fn samples_folder(&self) -> PathBuf {
-        self.folder().join("scripted-samples")
+        self.folder().join(SAMPLES)
     }
 
     /// The demo's runs, without its labels and story.
@@ -24,20 +27,21 @@ impl Study {
         SAMPLE_TRACES.extract(&folder)?;
         let logs = SAMPLE_TRACES.entries().iter().map(|entry| folder.join(entry.path()));
         let logs: Vec<_> = logs.filter(|path| !path.ends_with("README.md")).collect();
-        self.import(&logs, progress, &Cancel::default())
+        let moves = self.moved_files(SAMPLES)?;
+        self.import_after(&|sources| relocate(sources, &moves), &logs, progress, &Cancel::default())
     }
 
-    /// The former and the present path of each re-run's log that came here with a moved or copied study.
-    pub(super) fn moved_reruns(&self) -> Result<Vec<(String, String)>> {
-        let Ok(own) = self.folder().join("reruns").canonicalize() else { return Ok(Vec::new()) };
+    /// The former and the present path of each source in one of the study's own folders, if the study was moved or
+    /// copied since it was imported.
+    pub(super) fn moved_files(&self, folder: &str) -> Result<Vec<(String, String)>> {
+        let Ok(own) = self.folder().join(folder).canonicalize() else { return Ok(Vec::new()) };
         let moved = |former: String| {
             let path = Path::new(&former);
-            let is_elsewhere =
-                path.parent().is_some_and(|folder| folder.ends_with("reruns") && folder != own);
-            let present = Some(own.join(path.file_name()?)).filter(|log| is_elsewhere && log.is_file())?;
+            let old = path.ancestors().find(|above| above.ends_with(folder)).filter(|old| *old != own)?;
+            let present = Some(own.join(path.strip_prefix(old).ok()?)).filter(|file| file.is_file())?;
             Some((former, present.to_string_lossy().into_owned()))
         };
-        Ok(self.store.read(|reader| reader.paths_with("reruns"))?.into_iter().filter_map(moved).collect())
+        Ok(self.store.read(|reader| reader.paths_with(folder))?.into_iter().filter_map(moved).collect())
     }
 
     /// Logs of re-runs that were never imported. One that a crash left unfinished is taken as it is.
@@ -58,6 +62,10 @@ impl Study {
             unseen.filter_map(fathom_store::Result::transpose).collect()
         })?)
     }
+}
+
+pub(super) fn relocate(sources: &Sources, moves: &[(String, String)]) -> Result<()> {
+    Ok(moves.iter().try_for_each(|(from, to)| sources.relocate(from, to))?)
 }
 
 /// Gives an unfinished log its final name if its writer is gone, or deletes it if that wrote nothing.
