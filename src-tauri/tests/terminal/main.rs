@@ -5,6 +5,8 @@ mod blanking;
 mod crashes;
 mod damage;
 mod demo;
+mod losing;
+mod moving;
 mod packing;
 mod rerunning;
 mod support;

@@ -20,6 +20,7 @@ mod overview;
 mod pack;
 mod providers;
 mod quote;
+mod recovery;
 mod rerun;
 mod review;
 mod scoring;
@@ -69,10 +70,8 @@ impl Study {
     /// Creates the study if it is new. Follow it with [`Self::catch_up`].
     pub fn open(folder: &Path) -> Result<Self> {
         let store = Store::open(folder, &labels::starting_codebook()).map_err(|error| {
-            Error::new(
-                ErrorCode::Failed,
-                format!("The study in {} cannot be opened. {error}", folder.display()),
-            )
+            let Error { code, message } = error.into();
+            Error::new(code, format!("The study in {} cannot be opened. {message}", folder.display()))
         })?;
         Ok(Self {
             store,
@@ -94,13 +93,23 @@ impl Study {
         let demo =
             self.store.read(|reader| reader.sets_demo_apart()?.then(|| reader.demo_counts()).transpose())?;
         let demo = demo.map(|[runs, sources, labels]| DemoCounts { runs, sources, labels });
-        Ok(Status { folder, runs, sources, labels, demo, author: self.author(None)? })
+        let (is_read_only, backup_failure) = (self.store.is_read_only(), self.store.backup_failure());
+        Ok(Status {
+            folder,
+            runs,
+            sources,
+            labels,
+            demo,
+            author: self.author(None)?,
+            is_read_only,
+            backup_failure,
+        })
     }
 
-    /// Changes whenever anyone writes to the study, or one of its watched folders has news.
+    /// Changes whenever anyone writes to the study, one of its watched folders has news, or backups begin to fail.
     pub fn version(&self) -> Result<String> {
         let (runs, edits) =
             self.store.read(|reader| Ok((reader.runs_version()?, reader.edits_version()?)))?;
-        Ok(format!("{runs}-{edits}-{}", self.watches.version()))
+        Ok(format!("{runs}-{edits}-{}-{}", self.watches.version(), self.store.backup_failure().is_some()))
     }
 }

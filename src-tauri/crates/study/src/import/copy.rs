@@ -12,7 +12,7 @@ use fathom_store::{Sources, Store};
 use fathom_trace::{Content, MappedTable};
 use walkdir::{DirEntry, WalkDir};
 
-use super::archive::{self, Archive};
+use super::archive::{self, Archive, Room};
 use super::companions::{self, Companions};
 use super::kinds::{state_by_name, state_of};
 use super::progress::Progress;
@@ -47,18 +47,7 @@ pub fn copy(paths: &[PathBuf], owner: &Study, sources: &Sources, progress: &Prog
     let files = find_files(paths, &study, &mut copied.skipped, progress)?;
     let total = files.iter().filter(|(path, _)| !is_mapping_file(path)).map(|(_, it)| it.len()).sum();
     let (companions, mappings) = (Companions::default(), Vec::new());
-    let mut copier = Copier {
-        owner,
-        study,
-        mappings,
-        sources,
-        progress,
-        copied,
-        companions,
-        allowance: None,
-        done: 0,
-        total,
-    };
+    let mut copier = Copier { owner, study, mappings, sources, progress, copied, companions, done: 0, total };
     copier.copy_all(files, None)?;
     sources.finish_frames()?;
     Ok(copier.copied)
@@ -72,8 +61,6 @@ struct Copier<'a> {
     progress: &'a Progress<'a>,
     copied: Copied,
     companions: Companions,
-    /// How much more the archive that is open may expand to.
-    allowance: Option<u64>,
     done: u64,
     total: u64,
 }
@@ -113,7 +100,7 @@ impl Copier<'_> {
                 self.copied.skipped.push(skipped(&path, reason));
             }
             if within.is_none() {
-                (self.done, self.allowance) = (self.done + metadata.len(), None);
+                self.done += metadata.len();
             }
             self.report(&path, 0)?;
         }
@@ -224,7 +211,11 @@ impl Copier<'_> {
                 .report(ImportPhase::Copying, Some(&path.to_string_lossy()), done, total)
                 .map_err(io::Error::other)
         };
-        let opened = Archive::open(zip, &mut self.allowance).and_then(|mut archive| {
+        let mut room = Room::for_archive(zip.metadata()?.len());
+        let opened = Archive::open(zip).and_then(|mut archive| {
+            if level == 1 {
+                archive.measure(&mut room, level, &go_on)?;
+            }
             Ok(match archive.inspect_log(&mut left_out, &go_on)? {
                 Some(log) => Opened::Log(log),
                 None => Opened::Folder(archive.unpack(&mut left_out, &go_on)?),

@@ -17,6 +17,7 @@ mod joining;
 mod judging;
 mod labelling;
 mod odd_values;
+mod packing;
 mod pairing;
 mod properties;
 mod providers;

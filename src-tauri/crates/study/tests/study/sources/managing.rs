@@ -42,7 +42,7 @@ fn a_labelled_source_goes_only_when_asked_twice_and_its_labels_come_back_with_it
         bench.add_story(bench.draft_story(&StorySubject::Run { run: label.run.clone() }).unwrap()).unwrap();
     let runs = bench.all("");
     let refusal = bench.remove_sources(&folder, false).unwrap_err();
-    assert!(refusal.code == ErrorCode::CarriesLabels && refusal.message.contains("1 label"));
+    assert!(refusal.code == ErrorCode::NeedsConsent && refusal.message.contains("1 label"));
     assert_eq!(bench.all(""), runs);
 
     let removal = bench.remove_sources(&folder, true).unwrap();
@@ -66,6 +66,35 @@ fn removing_one_side_of_a_join_leaves_the_other() {
     assert_eq!(bench.remove_sources(&[bench.path("logs/rows.jsonl")], false).unwrap().runs, 1);
     assert_eq!((bench.only("").step_count, bench.only("").score), (2, None));
     assert_eq!(bench.remove_sources(&[bench.path("log")], false).unwrap_err().code, ErrorCode::NotFound);
+}
+
+#[test]
+fn an_only_copy_goes_only_with_consent() {
+    let text = Log::new(1, 0, "ships", "Wren").text();
+    let is_asked = |change: &dyn Fn(&Bench)| {
+        let bench = Bench::with(&[("a.jsonl", text.clone())]);
+        change(&bench);
+        let refusal = bench.remove_sources(&[bench.path("a.jsonl")], false).err();
+        refusal.is_some_and(|it| it.message.contains("only copy") && !bench.all("Wren").is_empty())
+    };
+    let other = Log::new(1, 1, "boats", "Lark").text();
+    assert!(is_asked(&|bench| fs::remove_file(bench.path("a.jsonl")).unwrap()));
+    assert!(is_asked(&|bench| drop(bench.write("a.jsonl", &other))));
+    assert!(is_asked(&|bench| drop(bench.add_file("a.jsonl", &other))));
+    assert!(!is_asked(&|bench| drop(bench.write("a.jsonl", text.clone() + &other))));
+    assert!(!is_asked(&|bench| {
+        fs::remove_file(bench.path("a.jsonl")).unwrap();
+        bench.add_file("renamed.jsonl", &text);
+    }));
+}
+
+#[test]
+fn reading_a_truncated_log_again_keeps_its_runs() {
+    let log = Log::new(1, 0, "ships", "Wren");
+    let bench = Bench::with(&[("a.jsonl", log.text())]);
+    let path = bench.write("a.jsonl", lines([log.metadata()]));
+    bench.reread_sources(&[path], &|_| {}, &Cancel::default()).unwrap();
+    assert_eq!(bench.answers(""), ["Wren"]);
 }
 
 #[test]
