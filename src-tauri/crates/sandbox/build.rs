@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const COMPONENTIZE_PY: &str = "0.25.1";
+const REQUIREMENTS: &str = "requirements.txt";
 const GUEST_FILES: [&str; 2] = ["guest.py", "sandbox.wit"];
 const NEEDS: &str = "Building Fathom's sandbox needs Python 3 with venv (Debian and Ubuntu: python3-venv) \
                      and, once, access to PyPI. FATHOM_PYTHON names another interpreter.";
@@ -24,7 +24,8 @@ fn main() {
 
 fn embed_component() -> Result<()> {
     let mut inputs = blake3::Hasher::new();
-    inputs.update(COMPONENTIZE_PY.as_bytes());
+    println!("cargo::rerun-if-changed={REQUIREMENTS}");
+    inputs.update(&fs::read(REQUIREMENTS)?);
     for name in GUEST_FILES {
         println!("cargo::rerun-if-changed=guest/{name}");
         inputs.update(&fs::read(Path::new("guest").join(name))?);
@@ -55,7 +56,7 @@ fn shared_folder(out_dir: &Path) -> PathBuf {
 }
 
 fn install_componentize_py(shared: &Path) -> Result<PathBuf> {
-    let venv = shared.join(format!("venv-{COMPONENTIZE_PY}"));
+    let venv = shared.join(format!("venv-{}", &blake3::hash(&fs::read(REQUIREMENTS)?).to_hex()[..16]));
     let (python, programs) = if cfg!(windows) { ("python", "Scripts") } else { ("python3", "bin") };
     let programs = venv.join(programs);
     let tool = programs.join("componentize-py");
@@ -64,7 +65,7 @@ fn install_componentize_py(shared: &Path) -> Result<PathBuf> {
         run(Command::new(python).args(["-m", "venv", "--clear"]).arg(&venv))?;
         run(Command::new(programs.join("python"))
             .args(["-m", "pip", "install", "--no-deps", "--only-binary", ":all:"])
-            .arg(format!("componentize-py=={COMPONENTIZE_PY}")))?;
+            .args(["--require-hashes", "--requirement", REQUIREMENTS]))?;
     }
     Ok(tool)
 }

@@ -4,6 +4,7 @@ use fathom_sandbox::PythonSandbox;
 use fathom_study::trace::RunSummary;
 use fathom_study::{
     Preview, RerunEvent, RerunPlan, RerunRequest, Result, StepSource, Study, Sweep, SweepEvent, SweepPlan,
+    SweepTotals,
 };
 use tauri::State;
 use tauri::ipc::Channel;
@@ -72,14 +73,14 @@ pub async fn run_sweep(
     shell: State<'_, Shell>,
     number: u32,
     api_key: Option<String>,
-    total_dollars: Option<f64>,
+    totals: SweepTotals,
     events: Channel<SweepEvent>,
 ) -> Result<Sweep> {
     shell.sweep.cancel();
     let (cancel, send) = (shell.sweep.start(), move |event| drop(events.send(event)));
     shell
         .with_study(move |study| {
-            study.run_sweep(number, api_key.as_deref(), total_dollars, &PythonSandbox::new(), &send, &cancel)
+            study.run_sweep(number, api_key.as_deref(), totals, &PythonSandbox::new(), &send, &cancel)
         })
         .await
 }

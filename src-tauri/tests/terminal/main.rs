@@ -3,6 +3,10 @@
 mod asking;
 mod crashes;
 mod damage;
+mod limits;
+mod money;
 mod packing;
+mod rerunnable;
 mod rerunning;
+mod stops;
 mod support;

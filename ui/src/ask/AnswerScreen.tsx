@@ -10,6 +10,7 @@ import { queueRoute, runRoute, runsRoute } from "../app/routes";
 import { commands, type Investigation } from "../bindings";
 import { queueQueries } from "../review/queries";
 import { counted, duration, joined } from "../viewer/format";
+import { StopNote } from "../viewer/StopNote";
 import { editDraft } from "./asking";
 import { CitationCard, CitationMark, routeOf } from "./Citations";
 import { Prose } from "./Prose";
@@ -77,6 +78,7 @@ function Answer({ found }: { found: Investigation }): ReactNode {
             : "The model ran out of steps, and had to answer with what it had."}
         </p>
       )}
+      {found.stop && <StopNote stop={found.stop} />}
       {found.answer !== null && (
         <div className="text prose ask-card ask-answer">
           {found.answer.trim() === "" && <span className="muted">The answer is empty.</span>}

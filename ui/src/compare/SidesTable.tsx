@@ -3,7 +3,7 @@ import { Link } from "react-router";
 import { runsRoute } from "../app/routes";
 import type { Side, Spending } from "../bindings";
 import { cost, percent } from "../viewer/amounts";
-import { counted, duration, short, TOKEN_BASES, UNKNOWN, whole } from "../viewer/format";
+import { counted, duration, lostTo, short, TOKEN_BASES, UNKNOWN, whole } from "../viewer/format";
 import { SideDot } from "./SideDot";
 
 export function SideName({ letter, side }: { letter: "A" | "B"; side: Side }): ReactNode {
@@ -89,6 +89,9 @@ export function SidesTable({
             {samples !== runs && <span className="muted"> ({counted(samples, "sample")})</span>}
           </>
         ))}
+        {[a, b].some(({ lost }) => lostTo(lost)) &&
+          row("Lost", ({ lost }) => lostTo(lost) || "none",
+          )}
         {row("Score, 95% interval", score)}
         {a.logged + b.logged > 0 &&
           row("Recursed", ({ logged, recursed }) =>

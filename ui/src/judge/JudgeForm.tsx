@@ -4,7 +4,7 @@ import { queries } from "../app/backend";
 import { CodeName } from "../codebook/CodeName";
 import { type ModelChoice, ModelPicker } from "../models/ModelPicker";
 import { resultsQuery } from "../results/queries";
-import { forgetReport, type Settings, useSettings } from "./session";
+import { forgetReport, type Settings, USUAL_DOLLARS, useSettings } from "./session";
 
 interface Props {
   query: string;
@@ -38,7 +38,7 @@ export function JudgeForm({ query, onQuery, model, onModel, disabled }: Props): 
         <NumberField name="window" label="Window" unit="tokens" min={1000} />
         <NumberField name="temperature" label="Temperature" placeholder="Server’s" min={0} step="any" />
         <NumberField name="trialSize" label="Trial" unit="runs" min={1} />
-        <NumberField name="dollars" label="Budget" unit="$" min={0} step="any" />
+        <NumberField name="dollars" label="Budget" unit="$" placeholder={String(USUAL_DOLLARS)} min={0} step="any" />
         <NumberField name="minutes" label="Time" unit="minutes" min={1} />
         <NumberField name="concurrency" label="Calls at once" min={1} />
       </div>

@@ -29,6 +29,7 @@ export type Work = { purpose: Purpose } & (
 
 /** The form bounds money and time. This bounds a model of unknown price. */
 const MOST_TOKENS = 5_000_000;
+export const USUAL_DOLLARS = 2;
 
 export const useSettings = create<Settings>(() => ({
   codes: [],
@@ -36,7 +37,7 @@ export const useSettings = create<Settings>(() => ({
   window: "16000",
   temperature: "",
   trialSize: "40",
-  dollars: "2",
+  dollars: "",
   minutes: "30",
   concurrency: "4",
 }));
@@ -56,7 +57,8 @@ export function requestOf(query: string, model: ModelChoice, settings: Settings)
     trial_size: count(settings.trialSize),
     retry: false,
     budget: {
-      dollars: Number(settings.dollars),
+      dollars: settings.dollars === "" ? USUAL_DOLLARS : Number(settings.dollars),
+      dollars_are_given: settings.dollars !== "",
       tokens: MOST_TOKENS,
       seconds: Number(settings.minutes) * 60,
       steps: 0,

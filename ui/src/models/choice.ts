@@ -10,11 +10,12 @@ export interface ModelChoice {
   api_key: string | null;
 }
 
-/** An address may carry a key in its user, query or fragment part, so only the rest is remembered. */
+/** An address may carry a key in its user, query or fragment part, so only the rest, and Azure’s version, is remembered. */
 export function withoutSecrets(address: string): string {
   try {
-    const { origin, pathname, protocol } = new URL(address);
-    return protocol.startsWith("http") ? origin + pathname : "";
+    const { origin, pathname, protocol, searchParams } = new URL(address);
+    const version = /^(\d{4}-\d\d-\d\d(-preview)?|v\d|preview|latest)$/.exec(searchParams.get("api-version") ?? "");
+    return protocol.startsWith("http") ? origin + pathname + (version ? `?api-version=${version[0]}` : "") : "";
   } catch {
     return "";
   }

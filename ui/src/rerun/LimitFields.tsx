@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { RerunPlan } from "../bindings";
-import { BUDGETS } from "./draft";
+import { BUDGETS, USUAL_TOTALS } from "./draft";
+import { short } from "../viewer/format";
 import { type Editing, TypedField } from "./TypedField";
 
 const BUDGET_NAMES: Record<(typeof BUDGETS)[number], string> = {
@@ -12,12 +13,21 @@ const BUDGET_NAMES: Record<(typeof BUDGETS)[number], string> = {
   concurrency: "Calls at a time",
 };
 
-export function BudgetFields(editing: Editing): ReactNode {
+export function BudgetFields({ plan, ...editing }: Editing & { plan: RerunPlan }): ReactNode {
   return (
     <div className="lab-grid">
       {BUDGETS.map((name) => (
-        <TypedField key={name} {...editing} name={name} label={BUDGET_NAMES[name]} />
+        <TypedField key={name} {...editing} name={name} label={BUDGET_NAMES[name]} usual={name === "dollars" ? plan.budget.dollars : null} />
       ))}
+    </div>
+  );
+}
+
+export function TotalFields(editing: Editing): ReactNode {
+  return (
+    <div className="lab-grid two">
+      <TypedField {...editing} name="total_dollars" label="Dollars in all" usual={USUAL_TOTALS.dollars} />
+      <TypedField {...editing} name="total_tokens" label="Tokens in all" usual={`${short(USUAL_TOTALS.tokens)} if unpriced`} />
     </div>
   );
 }

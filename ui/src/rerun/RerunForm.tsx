@@ -8,7 +8,7 @@ import { Fold } from "../viewer/Fold";
 import { counted, duration, short } from "../viewer/format";
 import { type Change, firstDraft, isSweep, type Order, orderOf, type Subject, uses } from "./draft";
 import { ForkFields } from "./ForkFields";
-import { BudgetFields, HistoryFields } from "./LimitFields";
+import { BudgetFields, HistoryFields, TotalFields } from "./LimitFields";
 import { ModelFields } from "./ModelFields";
 import { Preview } from "./Preview";
 import { cancelRerun, closeRerun } from "./rerunning";
@@ -65,7 +65,8 @@ export function RerunForm({ subject, plan, start }: Props): ReactNode {
   const context = plan.context_chars === null ? "" : `, ${counted(plan.context_chars, "character")}`;
   const keepsPrompt = draft.systemPrompt === null && (isQuery || plan.system_prompt !== null);
   const compacts = draft.compacts ?? plan.compaction !== null;
-  const budget = [draft.dollars, draft.tokens, draft.seconds].map(Number);
+  const dollars = draft.dollars.trim() || String(plan.budget.dollars);
+  const budget = [dollars, draft.tokens, draft.seconds].map(Number);
   return (
     <form
       className="rerun-form dialog-form"
@@ -109,15 +110,15 @@ export function RerunForm({ subject, plan, start }: Props): ReactNode {
               name="Budget for a run"
               now={
                 budget.every((amount) => amount > 0)
-                  ? `$${draft.dollars}, ${short(Number(draft.tokens))} tokens, ${duration(Number(draft.seconds))}`
+                  ? `$${dollars}, ${short(Number(draft.tokens))} tokens, ${duration(Number(draft.seconds))}`
                   : ""
               }
             >
-              <BudgetFields {...editing} />
+              <BudgetFields {...editing} plan={plan} />
             </Setting>
           </div>
           {isSweep(subject, draft) && !draft.isDemo && (
-            <TypedField {...editing} name="total_dollars" label="Budget for all runs" note="dollars" />
+            <TotalFields {...editing} />
           )}
         </div>
       </div>

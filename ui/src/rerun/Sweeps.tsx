@@ -5,10 +5,10 @@ import { Link } from "react-router";
 import { refresh, report } from "../app/backend";
 import { Dialog } from "../app/Dialog";
 import { figuresRoute, overviewRoute, repeatsRoute, runsRoute } from "../app/routes";
-import { commands, type Sweep } from "../bindings";
+import { commands, type Sweep, type SweepTotals } from "../bindings";
 import { KeyField } from "../models/KeyField";
 import { dollars } from "../viewer/amounts";
-import { counted, joined, whole } from "../viewer/format";
+import { counted, joined, short, whole } from "../viewer/format";
 import { STRATEGIES } from "./draft";
 import { StatusLine } from "./StatusLine";
 import { pauseSweep, resumeSweep, showSweeps, sweepsQuery, useSweeping } from "./sweeping";
@@ -30,15 +30,39 @@ function described({ plan }: Sweep): string {
   );
 }
 
+interface TotalProps {
+  name: string;
+  now: number;
+  step: string;
+  /** Null leaves the total as it is. */
+  onType: (total: number | null) => void;
+}
+
+function Total({ name, now, step, onType }: TotalProps): ReactNode {
+  return (
+    <label>
+      {name}
+      <input
+        className="input"
+        type="number"
+        min={0}
+        step={step}
+        placeholder={String(now)}
+        onChange={({ target }) => onType(target.value === "" ? null : Number(target.value))}
+      />
+    </label>
+  );
+}
+
 function Resume({ sweep }: { sweep: Sweep }): ReactNode {
   const [key, setKey] = useState("");
-  const [total, setTotal] = useState(String(sweep.plan.total_dollars));
+  const [totals, setTotals] = useState<SweepTotals>({ dollars: null, tokens: null });
   return (
     <form
       className="fields sweep-resume"
       onSubmit={(event) => {
         event.preventDefault();
-        resumeSweep(sweep, key.trim() || null, Number(total));
+        resumeSweep(sweep, key.trim() || null, totals);
       }}
     >
       {!sweep.plan.demo && (
@@ -46,17 +70,10 @@ function Resume({ sweep }: { sweep: Sweep }): ReactNode {
           <div>
             <KeyField address={sweep.plan.address} typed={key} mustKeep={false} onType={setKey} />
           </div>
-          <label>
-            Dollars in all
-            <input
-              className="input"
-              type="number"
-              step="any"
-              required
-              value={total}
-              onChange={({ target }) => setTotal(target.value)}
-            />
-          </label>
+          <Total name="Dollars in all" now={sweep.plan.total_dollars} step="any" onType={(dollars) => setTotals({ ...totals, dollars })} />
+          {sweep.token_limit !== null && (
+            <Total name="Tokens in all" now={sweep.token_limit} step="1" onType={(tokens) => setTotals({ ...totals, tokens })} />
+          )}
         </>
       )}
       <button className="button primary">Resume</button>
@@ -81,6 +98,7 @@ function Entry({ sweep }: { sweep: Sweep }): ReactNode {
         : "Ended";
   const problems = [
     ...(isIdle && sweep.waiting > 0 && sweep.paused_because ? [sweep.paused_because] : []),
+    ...(sweep.losses ? [sweep.losses] : []),
     ...sweep.skipped.map(({ runs, reason }) => `${counted(runs, "run")} skipped. ${reason}`),
   ];
   return (
@@ -93,6 +111,7 @@ function Entry({ sweep }: { sweep: Sweep }): ReactNode {
             `${whole(sweep.done)} of ${counted(sweep.total, "run")}`,
             sweep.dollars !== null &&
               `about ${dollars(sweep.dollars)} of ${dollars(sweep.plan.total_dollars)}`,
+            sweep.token_limit !== null && `${short(sweep.tokens)} of ${short(sweep.token_limit)} tokens`,
           )}
         </span>
         {sweep.done > 0 &&

@@ -30,6 +30,9 @@ export const STRATEGIES: Record<Strategy, { name: string; does: string }> = {
 };
 export const ALL_STRATEGIES = Object.keys(STRATEGIES) as Strategy[];
 
+/** What holds for a sweep unless the user gives a total. That of tokens holds only where a cost is unknown. */
+export const USUAL_TOTALS = { dollars: 10, tokens: 25_000_000 };
+
 export const BUDGETS = ["dollars", "tokens", "seconds", "total_steps", "sub_calls", "concurrency"] as const;
 
 /** An empty text keeps what the original had. */
@@ -39,6 +42,7 @@ export type Typed = Record<
   | "steps"
   | "repeats"
   | "total_dollars"
+  | "total_tokens"
   | "temperature"
   | "max_output"
   | "window"
@@ -77,8 +81,9 @@ export function firstDraft(subject: Subject, plan: RerunPlan): Draft {
     strategies: isQuery ? [] : [hasLoop ? "rlm" : plan.strategy],
     depth: isQuery ? "" : String(hasLoop ? plan.depth : 1),
     repeats: "1",
-    total_dollars: "10",
-    dollars: String(plan.budget.dollars),
+    total_dollars: "",
+    total_tokens: "",
+    dollars: "",
     tokens: String(plan.budget.tokens),
     seconds: String(plan.budget.seconds),
     total_steps: String(plan.budget.steps),
@@ -143,6 +148,7 @@ function other(choice: ModelChoice | null, root: ModelChoice): OtherModel | null
 function budgetOf(draft: Draft, usual: Budget): Budget {
   return {
     dollars: decimal("The budget in dollars", draft.dollars) ?? usual.dollars,
+    dollars_are_given: draft.dollars.trim() !== "",
     tokens: integer("The budget in tokens", draft.tokens) ?? usual.tokens,
     seconds: decimal("The budget in seconds", draft.seconds) ?? usual.seconds,
     steps: integer("The budget in steps", draft.total_steps) ?? usual.steps,
@@ -205,9 +211,14 @@ export function orderOf(subject: Subject, plan: RerunPlan, draft: Draft, root: M
     const at = { provider: address.provider, base_url: address.base_url ?? "", api_key: null };
     return { request: { ...common, ...at, run, depth: depths[0] ?? null } };
   }
-  const total_dollars = decimal("The sweep’s budget", draft.total_dollars) ?? 0;
+  const dollars = decimal("The sweep’s budget", draft.total_dollars);
+  const totals = {
+    total_dollars: dollars ?? USUAL_TOTALS.dollars,
+    total_dollars_are_given: dollars !== null,
+    total_tokens: integer("The sweep’s budget in tokens", draft.total_tokens),
+  };
   const from = sourceOf(subject);
   return {
-    sweep: { ...common, from, address, depths, strategies: draft.strategies, repeats, total_dollars },
+    sweep: { ...common, from, address, depths, strategies: draft.strategies, repeats, ...totals },
   };
 }

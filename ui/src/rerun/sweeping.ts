@@ -5,7 +5,7 @@ import { Channel } from "@tauri-apps/api/core";
 import { toast } from "sonner";
 import { create } from "zustand";
 import { refresh, report } from "../app/backend";
-import { commands, type RerunStatus, type Sweep, type SweepEvent, type SweepPlan } from "../bindings";
+import { commands, type RerunStatus, type Sweep, type SweepEvent, type SweepPlan, type SweepTotals } from "../bindings";
 import { counted } from "../viewer/format";
 
 export interface Working {
@@ -26,7 +26,7 @@ export const showSweeps = (showsList: boolean): void => useSweeping.setState({ s
 
 export const pauseSweep = (): void => void commands.pauseSweep();
 
-export function resumeSweep(sweep: Sweep, key: string | null, totalDollars: number | null): void {
+export function resumeSweep(sweep: Sweep, key: string | null, totals: SweepTotals): void {
   let isOver = false;
   const update = (change: Partial<Working>): void =>
     useSweeping.setState(({ working }) => ({
@@ -39,7 +39,7 @@ export function resumeSweep(sweep: Sweep, key: string | null, totalDollars: numb
   });
   useSweeping.setState({ working: { sweep, next: "Starting", status: null } });
   void commands
-    .runSweep(sweep.number, key, totalDollars, events)
+    .runSweep(sweep.number, key, totals, events)
     .then((ended) => useSweeping.getState().showsList || announce(ended), report)
     .finally(() => {
       isOver = true;
@@ -60,6 +60,6 @@ function announce({ number, done, total, waiting }: Sweep): void {
 }
 
 export async function startSweep(plan: SweepPlan, key: string | null): Promise<void> {
-  resumeSweep(await commands.createSweep(plan), key, null);
+  resumeSweep(await commands.createSweep(plan), key, { dollars: null, tokens: null });
   showSweeps(true);
 }

@@ -42,6 +42,8 @@ export const EXAMPLES: Record<string, Filter[]> = {
     ["is:rerun", "Re-ran another run"],
     ["is:scripted", "The replies came from a script"],
     ["is:paired", "Has a partner at another depth"],
+    ["is:lost", "Stopped by Fathom or by an outage, and so not scored by Fathom"],
+    ["is:stopped", "Stopped by one of Fathom's budgets, or cancelled or killed"],
     ["is:outage", "The provider or the network failed"],
     ["is:rescored", "Scored by Fathom, as no score was logged"],
     ["is:disputed", "Fathom's own score is not the logged one"],

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import type { CallView, TextSlice } from "../bindings";
 import { counted, duration, ENDINGS, joined, usage } from "./format";
 import { placeKey } from "./paths";
+import { StopNote } from "./StopNote";
 import { Passage } from "./text/Passage";
 import { useFocusIn } from "./text/reading";
 
@@ -74,6 +75,7 @@ function Call({
       )}
       <Side name="Was sent" slice={call.prompt} lines={5} />
       <Side name="Replied" slice={call.reply} lines={8} />
+      {call.stop && <StopNote stop={call.stop} />}
       {call.error && (
         <p className="callout wrong small">
           <TriangleAlert />

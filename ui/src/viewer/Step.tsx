@@ -4,6 +4,7 @@ import { Calls } from "./Calls";
 import { Fold } from "./Fold";
 import { counted } from "./format";
 import { placeKey } from "./paths";
+import { StopNote } from "./StopNote";
 import { Passage } from "./text/Passage";
 import { useFocusIn } from "./text/reading";
 import { Turn } from "./Turn";
@@ -72,6 +73,11 @@ export const Step = memo(function Step({ step, showThinking, currentCall, onOpen
       {!ranCode && !step.closing_prose && (
         <Turn by="Model">
           <p className="aside">{step.action.outcome === "ok" ? "No words logged" : "An empty message"}</p>
+        </Turn>
+      )}
+      {step.stop && (
+        <Turn by="Stopped">
+          <StopNote stop={step.stop} />
         </Turn>
       )}
       {step.feedback && (

@@ -1,6 +1,6 @@
 /** Numbers and names as the screen words them. */
 
-import type { Basis, Ending, Field, RunSummary, Usage } from "../bindings";
+import type { Basis, Ending, Lost, Stop, Field, RunSummary, Usage } from "../bindings";
 
 export const UNKNOWN = "–";
 
@@ -98,6 +98,20 @@ export const ENDINGS: Record<Ending, string> = {
   cancelled: "Cancelled",
   incomplete: "Incomplete",
 };
+
+export const STOPS: Record<Stop, string> = {
+  cut_off: "The reply was cut off at the limit on output.",
+  refused: "The model refused to reply.",
+  filtered: "The provider’s content filter stopped the reply.",
+  interrupted: "The reply was interrupted before its end.",
+};
+
+/** "2 to Fathom’s limits · 1 to outages", or nothing. */
+export const lostTo = ({ to_limits, to_outages }: Lost): string =>
+  joined(
+    to_limits > 0 && `${whole(to_limits)} to Fathom’s limits`,
+    to_outages > 0 && `${whole(to_outages)} to outages`,
+  );
 
 export const BASES: Record<Basis, string> = {
   log: "from the log",

@@ -3,7 +3,7 @@
 use std::io;
 
 use fathom_study::analysis::cost::{CostBasis, Spending};
-use fathom_study::analysis::experiment::Totals;
+use fathom_study::analysis::experiment::{Lost, Totals};
 use fathom_study::analysis::words::{dollars, grouped, percent};
 use fathom_study::trace::TokenBasis;
 
@@ -11,8 +11,9 @@ use crate::Terminal;
 use crate::table::Column::{Name, Number};
 use crate::table::{self, Cell, Column};
 
-pub const COLUMNS: [Column; 7] = [
+pub const COLUMNS: [Column; 8] = [
     Number("Runs"),
+    Name("Lost"),
     Number("Score"),
     Name("95% interval"),
     Number("Mean time"),
@@ -21,11 +22,12 @@ pub const COLUMNS: [Column; 7] = [
     Name("Recursed"),
 ];
 
-pub fn cells(totals: &Totals) -> [Cell; 7] {
+pub fn cells(totals: &Totals) -> [Cell; 8] {
     let at_least = if totals.spending.token_basis == TokenBasis::Partial { "≥ " } else { "" };
     let interval = totals.score.and_then(|score| score.interval);
     [
         grouped(totals.runs as usize).into(),
+        lost(totals.lost).into(),
         totals.score.map(|score| percent(score.mean)).into(),
         interval.map(|it| format!("{:.0} to {:.0}", it.low * 100.0, it.high * 100.0)).into(),
         totals.mean_seconds.map(|seconds| format!("{seconds:.1} s")).into(),
@@ -45,6 +47,16 @@ pub fn list<'a>(
     let rows: Vec<_> = rows.into_iter().map(row).collect();
     let (columns, spare) = ([&[heading], &COLUMNS[..]].concat(), ["Recursed", "95% interval", "Cost"]);
     table::list_of_any_width(terminal, &columns, &spare, &Vec::from_iter(rows.iter().map(Vec::as_slice)))
+}
+
+/// "2 to limits, 1 to outages"
+pub fn lost(lost: Lost) -> Option<String> {
+    let causes = [(lost.to_limits, "limits"), (lost.to_outages, "outages")]
+        .into_iter()
+        .filter(|(count, _)| *count > 0);
+    let causes =
+        Vec::from_iter(causes.map(|(count, cause)| format!("{} to {cause}", grouped(count as usize))));
+    (!causes.is_empty()).then(|| causes.join(", "))
 }
 
 pub fn cost(spending: &Spending) -> Option<String> {

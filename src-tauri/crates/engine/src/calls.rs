@@ -79,6 +79,7 @@ impl Begun {
             error: outcome.answer.is_none().then(|| reason.clone()),
             // As in the reference library, a failure reaches the code as text.
             response: outcome.answer.unwrap_or_else(|| format!("Error: {reason}")),
+            finish_reason: None,
             usage_summary,
             execution_time: self.clock.elapsed().as_secs_f64(),
             started_at: self.at,
@@ -97,10 +98,13 @@ impl Runner<'_> {
             {
                 Ok(reply) => (Outcome::answered(Ending::Answered, reply.text.clone()), reply),
                 Err(Refusal::Failed(error)) => (self.failure(error.message), error.partial),
-                Err(Refusal::OutOfMoney(_) | Refusal::OverBudget(_) | Refusal::Cancelled) => return None,
+                Err(_) => return None,
             };
             let usage = log::usage_summary(model, [reply.usage.map(|usage| (usage, reply.charge))]);
-            Some(begun.end(model, prompt, outcome, usage, None))
+            Some(Call {
+                finish_reason: reply.finish_reason,
+                ..begun.end(model, prompt, outcome, usage, None)
+            })
         };
         let calls = self.allowance.for_plain_calls.map(prompts, || self.proceed().is_ok(), call);
         calls.into_iter().flatten().collect()

@@ -1,5 +1,6 @@
 //! Who takes part in a run.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use fathom_trace::Price;
@@ -23,6 +24,15 @@ impl<'a> Cast<'a> {
     pub fn of(model: &'a dyn Model, sandbox: &'a dyn Sandbox) -> Self {
         let root = Priced { model, price: None };
         Self { root, helper: None, embedder: None, sandbox, normaliser: &Verbatim, library: None }
+    }
+
+    /// The models that the user's own server runs. A name that a hosted service answers to as well is left out.
+    pub(crate) fn own_models(&self) -> BTreeSet<&'a str> {
+        let models = [Some(&self.root), self.helper.as_ref()].into_iter().flatten();
+        let embedder = self.embedder.iter().map(|it| (it.model.name(), it.model.is_on_own_server()));
+        let all =
+            Vec::from_iter(models.map(|it| (it.model.name(), it.model.is_on_own_server())).chain(embedder));
+        all.iter().map(|(name, _)| *name).filter(|name| !all.contains(&(name, false))).collect()
     }
 
     /// The model that works at `level`, where the root is 0.

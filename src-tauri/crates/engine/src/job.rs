@@ -23,6 +23,8 @@ pub struct Job {
     pub budget: Budget,
     /// Its money is what other runs have left. Running out is then no failure of its own, and it ends as cancelled.
     pub shares_its_dollars: bool,
+    /// The same for its tokens.
+    pub shares_its_tokens: bool,
     pub compaction: Option<Compaction>,
     pub fork: Option<Fork>,
     /// Past `limits.sub_calls` a call gets an error for its reply, and the run goes on to its answer.
@@ -147,6 +149,10 @@ pub enum Event {
         text: String,
     },
     Status(RerunStatus),
+    /// A call was paid for. Its step's line comes later, so this is for [`crate::killed_ending`].
+    Paid(String),
+    /// Why the limit in dollars that the user gave cannot be held. No more calls are sent.
+    Unpriced(String),
     /// Something that the user should know, though the run goes on.
     Warning(String),
 }

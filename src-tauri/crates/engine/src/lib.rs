@@ -16,11 +16,12 @@ pub mod tokens;
 
 pub use cast::{Cast, Library, Normaliser, Priced};
 pub use job::{Compaction, Event, Fork, Job, Limits, Options, Outcome, RerunStatus};
-pub use meter::{Budget, Meter, Refusal, Spent};
+pub use log::killed_ending;
+pub use meter::{Budget, Meter, Refusal, Spent, cannot_hold_dollars};
 pub use model::{Completion, Embedder, Embeddings, Model, ModelError, Progress, message};
 pub use provider::{
-    Endpoint, EndpointError, ListedModel, Location, OpenAiModel, PRESETS, Preset, ProviderModel, Tuning,
-    clean_key,
+    Endpoint, EndpointError, ListedModel, Location, OpenAiModel, PRESETS, Pace, Preset, ProviderModel,
+    Tuning, clean_key,
 };
 pub use rlm::system_prompt;
 pub use runner::{run, run_with};

@@ -1,6 +1,6 @@
 //! The log's records: RLMLogger's, with the added fields that docs/rerun.md lists.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{Local, SecondsFormat};
 use fathom_trace::{Charge, Confidence, Ending, Message, Usage, Voice};
@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
-use crate::{Completion, Job, Model, Strategy};
+use crate::{Cast, Completion, Job, Model, Strategy};
 
 const FORMAT: u32 = 1;
 
@@ -66,6 +66,9 @@ pub struct Added<'a> {
     method: &'static str,
     parent: Option<&'a str>,
     scripted: bool,
+    /// The models that the user's own server ran.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    own_models: BTreeSet<&'a str>,
     /// False for a strategy whose model has no REPL to use. A plain call is told by its method.
     #[serde(skip_serializing_if = "Option::is_none")]
     repl: Option<bool>,
@@ -91,7 +94,7 @@ enum LoggedContext<'a> {
 }
 
 impl<'a> Added<'a> {
-    pub fn new(job: &'a Job, scripted: bool) -> Self {
+    pub fn new(job: &'a Job, cast: &Cast<'a>) -> Self {
         let strategy = job.effective_strategy();
         let json = job.context.is_json.then(|| serde_json::from_str(&job.context.text).ok()).flatten();
         let sample = Sample {
@@ -105,7 +108,8 @@ impl<'a> Added<'a> {
             format: FORMAT,
             method: job.method.unwrap_or(strategy.name()),
             parent: job.parent.as_deref(),
-            scripted,
+            scripted: cast.root.model.is_scripted(),
+            own_models: cast.own_models(),
             repl: (!matches!(strategy, Strategy::Rlm | Strategy::Plain)).then_some(false),
             settings: &job.settings,
             sample,
@@ -134,7 +138,7 @@ pub struct Iteration {
     pub usage: Option<(Usage, Charge)>,
     #[serde(skip_serializing_if = "String::is_empty")]
     reasoning: String,
-    finish_reason: Option<String>,
+    pub finish_reason: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub forced: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -218,6 +222,8 @@ pub struct Call {
     pub root_model: Option<String>,
     pub prompt: String,
     pub response: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub finish_reason: Option<String>,
     pub usage_summary: Value,
     pub execution_time: f64,
     pub started_at: String,
@@ -248,6 +254,23 @@ pub fn usage_summary(model: &str, calls: impl IntoIterator<Item = Option<(Usage,
         json!({ model: totals })
     });
     json!({ "model_usage_summaries": models })
+}
+
+/// One line of JSON, without its line break.
+pub fn paid_call(level: usize, model: &str, usage: Usage, charge: Charge) -> String {
+    json!({ "level": level, "model": model, "usage": counts("", usage, charge) }).to_string()
+}
+
+/// The last line for a log whose process was killed, with the calls that were [paid for](crate::Event::Paid) since
+/// its last step. None if there were none.
+pub fn killed_ending<'a>(paid: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let calls: Vec<Value> = paid.into_iter().filter_map(|call| serde_json::from_str(call).ok()).collect();
+    (!calls.is_empty()).then(|| {
+        let detail = "Its process was killed during a step, of which only the cost is known.";
+        to_line(&json!({
+            "type": "ending", "timestamp": now(), "ending": Ending::Incomplete, "detail": detail, "unfinished_calls": calls,
+        }))
+    })
 }
 
 pub fn to_line(record: &impl Serialize) -> String {

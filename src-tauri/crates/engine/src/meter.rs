@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use fathom_trace::text::{counted, dollars};
+use fathom_trace::text::{counted, dollars, one_line};
 use fathom_trace::{Cancel, Charge, Message, Price, Usage};
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -16,8 +16,10 @@ const BETWEEN_LOOKS_AT_CANCEL: Duration = Duration::from_millis(50);
 /// For a run's whole tree.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type)]
 pub struct Budget {
-    /// It binds only calls whose cost is known, from the provider or the price table.
     pub dollars: f64,
+    /// The user set that limit, so no call of unknown cost may pass. Otherwise `tokens` bounds such calls.
+    #[serde(default)]
+    pub dollars_are_given: bool,
     pub tokens: u64,
     pub seconds: f64,
     /// Model turns, those of nested runs included.
@@ -28,7 +30,14 @@ pub struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { dollars: 2.0, tokens: 5_000_000, seconds: 1800.0, steps: 1000, concurrency: 16 }
+        Self {
+            dollars: 2.0,
+            dollars_are_given: false,
+            tokens: 5_000_000,
+            seconds: 1800.0,
+            steps: 1000,
+            concurrency: 16,
+        }
     }
 }
 
@@ -51,8 +60,11 @@ pub struct Spent {
 pub enum Refusal {
     /// It was not sent, for this reason.
     OutOfMoney(String),
+    OutOfTokens(String),
     /// The same, for any other budget.
     OverBudget(String),
+    /// The same, as the limit in dollars that the user gave cannot be held.
+    Unpriced(String),
     /// It was not sent.
     Cancelled,
     Failed(Box<ModelError>),
@@ -70,6 +82,8 @@ struct State {
     spent: Spent,
     in_flight: u32,
     held: Hold,
+    /// Why the limit in dollars that the user gave cannot be held.
+    unpriced: Option<String>,
     last_of_model: HashMap<String, LastCall>,
 }
 
@@ -100,6 +114,17 @@ struct Bill {
     usage: Option<Usage>,
     charge: Charge,
     likely_output: u64,
+    /// A reply that broke off may lack the cost that its provider would have reported.
+    is_whole: bool,
+}
+
+/// Why a limit in dollars is refused, and what to do about it.
+pub fn cannot_hold_dollars(model: &str) -> String {
+    let model = one_line(model, 80);
+    format!(
+        "Fathom cannot hold to a limit in dollars, as {model} has no price and its server reports no cost. \
+         Enter its price (0 if it is free) under Prices or with `fathom prices set`, or give a limit in tokens instead."
+    )
 }
 
 impl Meter {
@@ -116,6 +141,11 @@ impl Meter {
 
     pub fn spent(&self) -> Spent {
         self.state().spent
+    }
+
+    /// Set once a reply has shown that the limit in dollars that the user gave cannot be held.
+    pub fn unpriced(&self) -> Option<String> {
+        self.state().unpriced.clone()
     }
 
     /// An error once no more work may begin.
@@ -152,6 +182,7 @@ impl Meter {
             usage: reply.usage,
             charge: reply.charge,
             likely_output: tokens::likely(reply.text.len() + reply.reasoning.len()),
+            is_whole: result.is_ok(),
         });
         self.settle(&request, hold, bill);
         result.map_err(|error| Refusal::Failed(Box::new(error)))
@@ -166,8 +197,12 @@ impl Meter {
         let request = Request { model: model.name(), price: price.as_ref(), likely_input };
         let hold = self.admit(&request)?;
         let result = model.embed(texts, &self.cancel);
-        let bill =
-            |done: &Embeddings| Bill { usage: done.usage, charge: Charge::default(), likely_output: 0 };
+        let bill = |done: &Embeddings| Bill {
+            usage: done.usage,
+            charge: Charge::default(),
+            likely_output: 0,
+            is_whole: true,
+        };
         self.settle(&request, hold, result.as_ref().ok().map(bill));
         result.map_err(|error| Refusal::Failed(Box::new(error)))
     }
@@ -178,9 +213,14 @@ impl Meter {
         loop {
             self.proceed()?;
             let hold = state.hold_for(request);
+            // Only a reply can show whether the server reports costs, so the first call goes alone.
+            let is_first = self.budget.dollars_are_given
+                && request.price.is_none()
+                && !state.last_of_model.contains_key(request.model);
+            let most = if is_first { 1 } else { self.budget.concurrency.max(1) };
             match state.objection(hold, &self.budget) {
                 Some(refusal) if state.in_flight == 0 => return Err(refusal),
-                None if state.in_flight < self.budget.concurrency.max(1) => {
+                None if state.in_flight < most => {
                     state.in_flight += 1;
                     state.held.tokens += hold.tokens;
                     state.held.dollars += hold.dollars;
@@ -200,6 +240,13 @@ impl Meter {
         state.held.dollars -= hold.dollars;
         if let Some(bill) = bill {
             state.pay(request, &bill);
+            if self.budget.dollars_are_given
+                && bill.is_whole
+                && bill.charge.dollars.is_none()
+                && request.price.is_none()
+            {
+                state.unpriced = Some(cannot_hold_dollars(request.model));
+            }
         }
         self.settled.notify_all();
     }
@@ -221,6 +268,9 @@ impl State {
     }
 
     fn objection(&self, hold: Hold, budget: &Budget) -> Option<Refusal> {
+        if let Some(reason) = &self.unpriced {
+            return Some(Refusal::Unpriced(reason.clone()));
+        }
         let spent = self.spent.dollars.unwrap_or_default();
         // Sums of cents are not exact.
         if spent + self.held.dollars + hold.dollars > budget.dollars + 1e-9 {
@@ -232,7 +282,7 @@ impl State {
         (self.spent.tokens.saturating_add(self.held.tokens + hold.tokens) > budget.tokens).then(|| {
             let [budget, spent, next] =
                 [budget.tokens, self.spent.tokens, hold.tokens].map(|count| counted(count as usize, "token"));
-            Refusal::OverBudget(format!(
+            Refusal::OutOfTokens(format!(
                 "The budget of {budget} would be passed: {spent} are spent, and the next call would take about {next}."
             ))
         })

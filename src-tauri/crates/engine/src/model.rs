@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fathom_trace::{Cancel, Charge, Message, Usage};
+use fathom_trace::{Cancel, Charge, Message, Stop, Usage};
 
 pub trait Model: Sync {
     fn name(&self) -> &str;
@@ -15,6 +15,10 @@ pub trait Model: Sync {
     /// Who serves it, for the log: a provider's name, or a host.
     fn backend(&self) -> Option<&str> {
         None
+    }
+
+    fn is_on_own_server(&self) -> bool {
+        false
     }
 
     /// How many tokens one request may hold, if that is known.
@@ -33,6 +37,10 @@ pub trait Model: Sync {
 
 pub trait Embedder: Sync {
     fn name(&self) -> &str;
+
+    fn is_on_own_server(&self) -> bool {
+        false
+    }
 
     /// One request. The vectors come in the order of the texts.
     fn embed(&self, texts: &[&str], cancel: &Cancel) -> Result<Embeddings, ModelError>;
@@ -59,6 +67,10 @@ pub struct Completion {
 }
 
 impl Completion {
+    pub fn stop(&self) -> Option<Stop> {
+        Stop::from_reason(self.finish_reason.as_ref()?)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.text.is_empty() && self.reasoning.is_empty()
     }

@@ -6,7 +6,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use fathom_trace::text::counted;
-use fathom_trace::{Cancel, Ending, Message, StepPath};
+use fathom_trace::{Cancel, Charge, Ending, Message, StepPath, Stop, Usage};
 
 use crate::calls::Allowance;
 use crate::log::{self, Added, End, FirstLine, Iteration, LastLine, RunSettings};
@@ -37,7 +37,7 @@ pub fn run_with(
     cancel: &Cancel,
 ) -> io::Result<Outcome> {
     let (started, model) = (Instant::now(), cast.root.model);
-    let (settings, fathom) = (RunSettings::new(job, model), Added::new(job, model.is_scripted()));
+    let (settings, fathom) = (RunSettings::new(job, model), Added::new(job, cast));
     write_line(&log::to_line(&FirstLine { timestamp: log::now(), settings, fathom }))?;
 
     let runner = Runner {
@@ -102,9 +102,14 @@ impl Runner<'_> {
                 Ending::Cancelled,
                 "The money that it shares with other runs ran out.",
             )),
-            Refusal::OutOfMoney(reason) | Refusal::OverBudget(reason) => {
+            Refusal::OutOfTokens(_) if self.job.shares_its_tokens => self.halt(Outcome::stopped(
+                Ending::Cancelled,
+                "The tokens that it shares with other runs ran out.",
+            )),
+            Refusal::OutOfMoney(reason) | Refusal::OutOfTokens(reason) | Refusal::OverBudget(reason) => {
                 self.halt(Outcome::stopped(Ending::Budget, reason))
             }
+            Refusal::Unpriced(reason) => self.halt(Outcome::stopped(Ending::Cancelled, reason)),
             Refusal::Failed(error) => self.failure(error),
         }
     }
@@ -128,6 +133,17 @@ impl Runner<'_> {
 
     pub fn warn(&self, text: String) {
         (self.events)(Event::Warning(text));
+    }
+
+    /// Follows each call that got a reply, or part of one.
+    pub fn paid(&self, level: usize, model: &str, usage: Option<Usage>, charge: Charge) {
+        if let Some(usage) = usage {
+            (self.events)(Event::Paid(log::paid_call(level, model, usage, charge)));
+        }
+        if let Some(reason) = self.meter.unpriced() {
+            self.refused(Refusal::Unpriced(reason.clone()));
+            (self.events)(Event::Unpriced(reason));
+        }
     }
 
     /// One call to the model of `level`, for the step or sub-call at `path`.
@@ -161,9 +177,17 @@ impl Runner<'_> {
             }
         };
         let result = self.meter.complete(self.cast.at(level), messages, &mut progress);
+        let paid = |reply: &Completion| {
+            self.paid(path.level(), self.cast.at(level).model.name(), reply.usage, reply.charge);
+        };
         match &result {
-            Ok(reply) if path.is_step() => show(reply),
-            Ok(_) | Err(Refusal::Failed(_)) => {}
+            Ok(reply) => {
+                paid(reply);
+                if path.is_step() {
+                    show(reply);
+                }
+            }
+            Err(Refusal::Failed(error)) => paid(&error.partial),
             Err(unsent) => drop(self.refused(unsent.clone())),
         }
         self.update(|status| {
@@ -196,8 +220,9 @@ impl Runner<'_> {
                 let next = act(&mut step);
                 (step, next)
             }
-            Err(Refusal::Failed(error)) if !error.partial.is_empty() => {
-                let reply = Completion { finish_reason: Some("interrupted".to_owned()), ..error.partial };
+            Err(Refusal::Failed(error)) if !error.partial.is_empty() || error.partial.stop().is_some() => {
+                let stop = error.partial.stop().unwrap_or(Stop::Interrupted);
+                let reply = Completion { finish_reason: Some(stop.reason().to_owned()), ..error.partial };
                 (Iteration::new(number, prompt, reply), Err(self.failure(error.message)))
             }
             Err(refusal) => return Err(self.refused(refusal)),

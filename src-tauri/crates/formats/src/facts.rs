@@ -133,6 +133,7 @@ impl Describer {
             answer: run.answer.clone(),
             ending: run.ending,
             ending_detail: run.ending_detail.clone(),
+            obstacles: run.obstacles(),
             score: run.score,
             seconds: run.seconds,
             ledger: run.ledger(),

@@ -50,6 +50,7 @@ pub struct Study {
     runs: load::Runs,
     experiment: experiment::Cache,
     keys: providers::Keys,
+    paces: providers::Paces,
     watches: sources::Watches,
 }
 
@@ -76,6 +77,7 @@ impl Study {
             runs: load::Runs::default(),
             experiment: experiment::Cache::default(),
             keys: providers::Keys::default(),
+            paces: providers::Paces::default(),
             watches: sources::Watches::default(),
         })
     }

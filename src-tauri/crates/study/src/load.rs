@@ -191,6 +191,7 @@ pub(crate) fn join(reader: &Reader, stored: &StoredRun, read: Read) -> fathom_st
         (summary.question.clone(), summary.expected.clone().map(Expected::new));
     let stated = summary.score.filter(|_| summary.score_basis != Some(ScoreBasis::Fathom));
     (run.score, run.seconds, run.ending) = (stated, summary.seconds, summary.ending);
+    run.lost = summary.lost;
     // It may stand beside the steps, in a part of the file that is not read again.
     run.answer = summary.answer.clone();
     (run.settings, run.ending_detail) =

@@ -3,18 +3,24 @@
 mod key_store;
 mod keys;
 
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use fathom_engine::{
-    Endpoint, EndpointError, ListedModel, Location, Model, PRESETS, Preset, ProviderModel, Tuning,
+    Endpoint, EndpointError, ListedModel, Location, Model, PRESETS, Pace, Preset, ProviderModel, Tuning,
 };
 use fathom_trace::{Cancel, Message};
 
+use crate::load::locked;
 use crate::{
     Address, Connection, Error, ErrorCode, ModelChoice, OfferedModel, Provider, Result, Study, TestReply,
 };
 pub use key_store::{KeyStore, SystemKeys};
 pub(crate) use keys::Keys;
+
+/// By origin, so that all calls to a server slow down together, whichever run makes them.
+pub(crate) type Paces = Mutex<HashMap<String, Arc<Pace>>>;
 
 const LIST_DEADLINE: Duration = Duration::from_secs(30);
 /// A local server may have to load the model first.
@@ -128,7 +134,8 @@ impl Study {
             Some(key) => Some(key.to_owned()),
             None => self.keys.for_request(address, &location)?,
         };
-        Endpoint::new(location, key.as_deref()).map_err(refusal)
+        let pace = locked(&self.paces).entry(location.origin()).or_default().clone();
+        Ok(Endpoint::new(location, key.as_deref()).map_err(refusal)?.with_pace(pace))
     }
 }
 
@@ -152,8 +159,6 @@ fn refusal(error: EndpointError) -> Error {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use super::*;
 
     struct NoKeys;

@@ -2,10 +2,12 @@
 
 use chrono::NaiveDate;
 use fathom_analysis::cost::{Prices, Spending, Till};
+use fathom_engine::{Budget, cannot_hold_dollars};
 use fathom_trace::text::one_line;
-use fathom_trace::{Price, StepPath};
+use fathom_trace::{Price, StepPath, names_own_server};
 
-use crate::{Error, LoadedRun, Result, RunSpending, StepInput, Study};
+use crate::providers::locate;
+use crate::{Error, LoadedRun, ModelChoice, ModelRole, Result, RunSpending, StepInput, Study};
 
 /// The usual rule of thumb for English text and code.
 const CHARS_PER_TOKEN: u64 = 4;
@@ -53,10 +55,28 @@ impl Study {
         Ok(Prices::with(&self.store.read(|reader| reader.preferences())?.prices))
     }
 
-    /// Today's price for a model.
-    pub fn priced(&self, model: &str) -> Result<Option<Price>> {
+    /// Today's price for a model at its address. A list price is a hosted service's, and not the user's own server's.
+    pub(crate) fn priced(&self, choice: &ModelChoice) -> Result<Option<Price>> {
         let (prices, today) = (self.price_table()?, chrono::Local::now().date_naive().to_string());
-        Ok(prices.find(model.trim(), Some(&today)).map(|at| prices.all()[at].clone()))
+        let is_own = locate(&choice.address())?.is_own_server() || names_own_server(&choice.model);
+        let find = if is_own { Prices::find_entered } else { Prices::find };
+        Ok(find(&prices, choice.model.trim(), Some(&today)).map(|at| prices.all()[at].clone()))
+    }
+
+    /// The same as [`Self::priced`], but it refuses a limit in dollars that is already known not to hold.
+    pub(crate) fn priced_within(
+        &self,
+        budget: &Budget,
+        choice: &ModelChoice,
+        role: ModelRole,
+    ) -> Result<Option<Price>> {
+        let may_report_cost = role != ModelRole::Embedder && locate(&choice.address())?.may_report_cost();
+        match self.priced(choice)? {
+            None if budget.dollars_are_given && !may_report_cost => {
+                Err(Error::bad_input(cannot_hold_dollars(&choice.model)))
+            }
+            price => Ok(price),
+        }
     }
 
     /// By model and date.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Ending, Fields, FileName, Key, Ledger, Settings};
+use crate::{Ending, Fields, FileName, Key, Ledger, Loss, Obstacles, Settings};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum EntryKind {
@@ -72,6 +72,7 @@ pub struct Facts {
     pub answer: Option<String>,
     pub ending: Ending,
     pub ending_detail: Option<String>,
+    pub obstacles: Obstacles,
     pub score: Option<f64>,
     pub seconds: Option<f64>,
     pub ledger: Ledger,
@@ -165,8 +166,7 @@ pub struct Assessment {
     pub own_score: Option<(String, f64)>,
     /// Equal for answers that say the same.
     pub answer: Option<Key>,
-    /// A provider or the network failed.
-    pub is_outage: bool,
+    pub lost: Option<Loss>,
     /// The field that the user chose as its score, and its value if that is a score.
     pub field_score: Option<(String, Option<f64>)>,
 }

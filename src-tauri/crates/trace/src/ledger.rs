@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cell, Charge, HalfUsage, Harness, Run, SubCall, TokenTotal, Usage, Voice, settings};
+use crate::{
+    Cell, Charge, HalfUsage, Harness, Run, SubCall, TokenTotal, Usage, Voice, is_own_server, settings,
+};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ledger {
@@ -14,6 +16,8 @@ pub struct Ledger {
     /// The cost of the whole run, where a results file states it.
     pub stated_dollars: Option<f64>,
     pub half: Option<HalfUsage>,
+    /// The models that the user's own server ran, to which no list price applies.
+    pub own_models: Vec<String>,
 }
 
 /// The calls to one model at one level.
@@ -50,7 +54,11 @@ impl Ledger {
 
     /// A harness's total for a logged run, split by level as far as the log allows.
     pub fn within(&self, total: &Self) -> Self {
-        let mut whole = Self { stated_dollars: total.stated_dollars, ..Self::default() };
+        let mut whole = Self {
+            stated_dollars: total.stated_dollars,
+            own_models: self.own_models.clone(),
+            ..Self::default()
+        };
         let is_rest_the_root = self.unlogged.keys().all(|level| *level == 0);
         for line in &total.lines {
             whole.add_total(
@@ -106,8 +114,12 @@ impl Run {
     /// went through `rlm_query`. A batch's entries all copy one call's usage, so they count as unknown.
     pub fn ledger(&self) -> Ledger {
         let stated_dollars = self.charge.dollars.filter(|_| self.steps.is_empty());
-        let mut ledger = Ledger { stated_dollars, half: self.half_usage, ..Ledger::default() };
+        let mut servers = ["backend", "provider"].into_iter().filter_map(|name| self.settings.value(name));
+        let own_root = self.settings.value(settings::MODEL).filter(|_| servers.any(is_own_server));
+        let own_models = self.own_models.iter().cloned().chain(own_root.map(str::to_owned)).collect();
+        let mut ledger = Ledger { stated_dollars, half: self.half_usage, own_models, ..Ledger::default() };
         self.enter(0, &mut ledger);
+        self.unfinished_calls.iter().for_each(|spend| ledger.add(spend.clone()));
         ledger
     }
 
@@ -126,7 +138,7 @@ impl Run {
             let is_split = !self.steps.is_empty() && parts.iter().all(Option::is_some);
             let total = Spend { level: is_split.then_some(level), ..own(usage, self.charge) };
             ledger.add_total(total, parts.into_iter().flatten().collect());
-        } else if self.steps.is_empty() {
+        } else if self.steps.is_empty() && self.unfinished_calls.is_empty() {
             ledger.add_call(level, None);
         } else {
             for step in self.steps.iter().filter(|step| step.voice == Voice::Model) {

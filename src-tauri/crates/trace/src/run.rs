@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Charge, Expected, HalfUsage, Settings, StepPath, Usage};
+use crate::{Charge, Expected, HalfUsage, Loss, Settings, Spend, StepPath, Stop, Usage};
 
 /// What a record holds that has no role in Fathom, as text, by name. `a.b` is the member `b` of the object `a`.
 pub type Fields = BTreeMap<String, String>;
@@ -22,12 +22,18 @@ pub struct Run {
     pub system_prompt: Option<String>,
     pub protocol: Option<Protocol>,
     pub harness: Harness,
+    /// Fathom's engine ran it, so its budgets were Fathom's and not the experiment's.
+    pub is_made_by_fathom: bool,
+    /// The models that the user's own server ran.
+    pub own_models: Vec<String>,
     pub steps: Vec<Step>,
     /// As logged. An answer that was not a string is its JSON text.
     pub answer: Option<String>,
     pub ending: Ending,
     /// Why it ended so, where that was logged: an error message, the limit that was hit.
     pub ending_detail: Option<String>,
+    /// A study works this out, and a reader leaves it empty.
+    pub lost: Option<Loss>,
     /// From 0 to 1, as logged.
     pub score: Option<f64>,
     pub seconds: Option<f64>,
@@ -37,6 +43,8 @@ pub struct Run {
     pub charge: Charge,
     /// How many model calls `usage` covers.
     pub usage_calls: Option<u32>,
+    /// The calls of a step that was under way when its process was killed.
+    pub unfinished_calls: Vec<Spend>,
     /// The id of the run that this one re-ran.
     pub parent: Option<String>,
 }
@@ -148,6 +156,7 @@ pub struct Step {
     pub thinking: Option<String>,
     /// The reply without its thinking; code fences included.
     pub message: String,
+    pub stop: Option<Stop>,
     pub cells: Vec<Cell>,
     /// What the user or the harness said to it, apart from its cells' output.
     pub feedback: Option<String>,
@@ -233,6 +242,8 @@ pub struct SubCall {
     pub prompt: String,
     pub response: String,
     pub error: Option<String>,
+    /// Of a plain call's reply.
+    pub stop: Option<Stop>,
     pub seconds: Option<f64>,
     /// When it began, on the steps' `clock`, where that was logged.
     pub started: Option<f64>,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Ending, FieldValue, PairBasis, TokenBasis};
+use crate::{Ending, FieldValue, Loss, PairBasis, TokenBasis};
 
 /// Scores that differ by no more than this agree, as a table may round them.
 pub const SCORE_ROUNDING: f64 = 0.005;
@@ -44,6 +44,8 @@ pub struct RunSummary {
     /// The scorer that gave `own_score`.
     pub scorer: Option<String>,
     pub ending: Ending,
+    /// Why its result says nothing of the model. It then has no score of Fathom's.
+    pub lost: Option<Loss>,
     pub seconds: Option<f64>,
     pub input_tokens: Option<u64>,
     pub output_tokens: Option<u64>,

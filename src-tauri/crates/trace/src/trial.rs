@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Ending, Key, Ledger, Price, Settings};
+use crate::{Ending, Key, Ledger, Loss, Price, Settings};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Trial {
@@ -24,8 +24,7 @@ pub struct Trial {
     /// Equal for equal answers.
     pub answer: Option<Key>,
     pub ending: Ending,
-    /// A provider or the network failed.
-    pub is_outage: bool,
+    pub lost: Option<Loss>,
     pub has_steps: bool,
     /// None for a bare result row.
     pub deepest_level: Option<u32>,

@@ -5,7 +5,7 @@ import { Link } from "react-router";
 import { compareRoute, runsRoute } from "../../app/routes";
 import type { ConditionChange, ConditionView, GroupView } from "../../bindings";
 import { interval, percent, pValue, signedPoints, tokens } from "../../viewer/amounts";
-import { counted, duration, joined, TOKEN_BASES, UNKNOWN, whole } from "../../viewer/format";
+import { counted, duration, joined, lostTo, TOKEN_BASES, UNKNOWN, whole } from "../../viewer/format";
 import { conditionColour } from "../../viewer/tags";
 import { ConditionDot } from "../ConditionDot";
 import type { Columns } from "./tables";
@@ -31,6 +31,11 @@ export function ConditionRow({ group, condition, columns, onChoose }: Props): Re
     <tr className="condition-row">
       <Names group={group} condition={condition} hasName={columns.name} />
       <td className="amount">
+        {lostTo(totals.lost) && (
+          <span className="small muted" title={`Lost: ${lostTo(totals.lost)}`}>
+            {whole(totals.lost.to_limits + totals.lost.to_outages)} lost ·{" "}
+          </span>
+        )}
         <b className={clsx(totals.own_scored > 0 && "ours")} title={scoring}>
           {percent(totals.score?.mean)}
         </b>

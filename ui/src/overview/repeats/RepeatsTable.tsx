@@ -3,7 +3,7 @@ import { Link } from "react-router";
 import { runsRoute } from "../../app/routes";
 import type { ConditionRepeats, Repeats, Share } from "../../bindings";
 import { Fold } from "../../viewer/Fold";
-import { counted, UNKNOWN, whole } from "../../viewer/format";
+import { counted, lostTo, UNKNOWN, whole } from "../../viewer/format";
 import { ConditionDot } from "../ConditionDot";
 import { interval, percent, points } from "../../viewer/amounts";
 
@@ -93,7 +93,7 @@ export function RepeatsTable({ conditions, k, threshold }: Props): ReactNode {
           </tr>
         </thead>
         <tbody>
-          {conditions.map(({ condition, query, repeats }) => (
+          {conditions.map(({ condition, query, repeats, lost }) => (
             <tr key={condition.id}>
               <th scope="row">
                 <div className="row">
@@ -103,6 +103,7 @@ export function RepeatsTable({ conditions, k, threshold }: Props): ReactNode {
                 <Link className="link small" to={runsRoute(query)}>
                   {counted(repeats.runs, "run")} of {counted(repeats.samples, "sample")}
                 </Link>
+                {lostTo(lost) && <div className="small muted">Lost: {lostTo(lost)}</div>}
               </th>
               {columns.map(({ name, of }) => {
                 const [figure, detail] = of(repeats);

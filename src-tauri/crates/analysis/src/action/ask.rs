@@ -36,6 +36,10 @@ pub(super) fn action(run: &Run, step: &Step) -> Option<Action> {
         (Outcome::Error, ", but its code fails".to_owned())
     } else if failed > 0 {
         (Outcome::Error, format!(", with {}", counted(failed, "failed call")))
+    } else if let Some(stop) = calls.iter().find_map(|call| call.last_stop()) {
+        let count = calls.iter().filter(|call| call.last_stop() == Some(stop)).count();
+        let replies = if count == 1 { "a reply".to_owned() } else { format!("{count} replies") };
+        (Outcome::Error, format!(", with {replies} {}", stop.word()))
     } else if calls.iter().all(|call| call.response.trim().is_empty()) {
         (Outcome::Empty, " and gets nothing back".to_owned())
     } else {
@@ -57,7 +61,7 @@ pub fn call_failed(call: &SubCall) -> bool {
 pub fn call_outcome(run: &Run, call: &SubCall) -> Outcome {
     match call.nested.as_ref().map(|nested| nested.ending) {
         _ if starved(run, call).is_some() => Outcome::Starved,
-        _ if call_failed(call) => Outcome::Error,
+        _ if call_failed(call) || call.last_stop().is_some() => Outcome::Error,
         Some(Ending::Error | Ending::Budget) => Outcome::Error,
         Some(Ending::Forced) => Outcome::Forced,
         _ if call.response.trim().is_empty() => Outcome::Empty,

@@ -58,6 +58,10 @@ pub fn action(run: &Run, step: &Step) -> Action {
     if let Some(caption) = &step.caption {
         action.caption = one_line(caption, 120);
     }
+    if let Some(stop) = step.stop {
+        action.caption += &format!(" (reply {})", stop.word());
+        action.outcome = Outcome::Error;
+    }
     match step.voice {
         Voice::Replayed => action.caption += " (replayed)",
         Voice::Edited => action.caption += " (edited)",

@@ -5,7 +5,7 @@ mod prices;
 use std::collections::{BTreeMap, BTreeSet};
 
 use fathom_trace::text::counted;
-use fathom_trace::{Ledger, Price, Spend, TokenBasis, Usage};
+use fathom_trace::{Ledger, Price, Spend, TokenBasis, Usage, names_own_server};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use specta::Type;
@@ -58,10 +58,12 @@ pub struct LevelSpending {
 /// Adds up runs, one at a time.
 pub struct Till<'a> {
     prices: &'a Prices,
-    found: FxHashMap<(&'a str, Option<&'a str>), Option<usize>>,
+    found: FxHashMap<(&'a str, Option<&'a str>, bool), Option<usize>>,
     levels: BTreeMap<Option<u32>, LevelSpending>,
     used: BTreeSet<usize>,
     unpriced: BTreeSet<&'a str>,
+    /// Unpriced too, but on the user's own server.
+    own: BTreeSet<&'a str>,
     runs: usize,
     runs_without_tokens: usize,
     runs_with_gaps: usize,
@@ -80,6 +82,7 @@ impl<'a> Till<'a> {
             levels: BTreeMap::new(),
             used: BTreeSet::new(),
             unpriced: BTreeSet::new(),
+            own: BTreeSet::new(),
             runs: 0,
             runs_without_tokens: 0,
             runs_with_gaps: 0,
@@ -92,10 +95,8 @@ impl<'a> Till<'a> {
         let (mut dollars, mut is_partial) = (None, !ledger.unlogged.is_empty() || ledger.lines.is_empty());
         for line in &ledger.lines {
             let priced = line.charge.dollars.or_else(|| {
-                ledger
-                    .stated_dollars
-                    .is_none()
-                    .then(|| self.price(line, line.model.as_deref().or(model), day))?
+                let model = line.model.as_deref().or(model).filter(|_| ledger.stated_dollars.is_none())?;
+                self.price(line, model, ledger.own_models.iter().any(|own| own == model), day)
             });
             is_partial |= priced.is_none();
             add(&mut dollars, priced);
@@ -155,10 +156,13 @@ impl<'a> Till<'a> {
         })
     }
 
-    fn price(&mut self, line: &Spend, model: Option<&'a str>, day: Option<&'a str>) -> Option<f64> {
-        let model = model?;
-        let Some(at) = *self.found.entry((model, day)).or_insert_with(|| self.prices.find(model, day)) else {
-            self.unpriced.insert(model);
+    fn price(&mut self, line: &Spend, model: &'a str, is_own: bool, day: Option<&'a str>) -> Option<f64> {
+        let is_own = is_own || names_own_server(model);
+        let find = if is_own { Prices::find_entered } else { Prices::find };
+        let Some(at) =
+            *self.found.entry((model, day, is_own)).or_insert_with(|| find(self.prices, model, day))
+        else {
+            if is_own { &mut self.own } else { &mut self.unpriced }.insert(model);
             return None;
         };
         self.used.insert(at);
@@ -185,7 +189,14 @@ impl<'a> Till<'a> {
         let prices = self.used.iter().map(|at| &self.prices.all()[*at]);
         let prices: Vec<_> = prices.map(|price| format!("{} ({})", price.model, price.date)).collect();
         let unpriced: Vec<_> = self.unpriced.iter().map(|model| (*model).to_owned()).collect();
-        let notes = [(prices, "Cost is estimated from the price of"), (unpriced, "No price is known for")];
+        let notes = [
+            (prices, "Cost is estimated from the price of"),
+            (unpriced, "No price is known for"),
+            (
+                Vec::from_iter(self.own.iter().map(|model| (*model).to_owned())),
+                "No list price applies, as your own server ran",
+            ),
+        ];
         notes
             .iter()
             .filter(|(all, _)| !all.is_empty())

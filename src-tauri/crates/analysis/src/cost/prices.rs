@@ -28,13 +28,24 @@ impl Prices {
 
     /// The place in [`Self::all`] of the latest price up to `day`, or else of the first after it.
     pub fn find(&self, model: &str, day: Option<&str>) -> Option<usize> {
+        self.find_among(model, day, |_| true)
+    }
+
+    /// The same for a model on the user's own server, which has a price only if the user entered one.
+    pub fn find_entered(&self, model: &str, day: Option<&str>) -> Option<usize> {
+        self.find_among(model, day, |price| price.edited)
+    }
+
+    fn find_among(&self, model: &str, day: Option<&str>, counts: fn(&Price) -> bool) -> Option<usize> {
         static VERSION: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"[-_@](\d{4}-\d\d-\d\d|\d{4}|\d{6}|\d{8})(-preview)?$").expect("a valid pattern")
         });
         let own_name = model.rsplit('/').next().unwrap_or(model);
         [model, own_name, &VERSION.replace(own_name, "")].into_iter().find_map(|name| {
             let name = letters(name);
-            let dated: Vec<_> = (0..self.0.len()).filter(|at| letters(&self.0[*at].model) == name).collect();
+            let dated: Vec<_> = (0..self.0.len())
+                .filter(|at| counts(&self.0[*at]) && letters(&self.0[*at].model) == name)
+                .collect();
             let in_force = dated.iter().rfind(|at| day.is_none_or(|day| self.0[**at].date.as_str() <= day));
             in_force.or(dated.first()).copied()
         })

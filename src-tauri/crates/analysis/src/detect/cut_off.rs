@@ -1,21 +1,21 @@
 //! Answers that lost their end.
 
+use fathom_trace::Stop;
 use fathom_trace::text::counted;
 
 use super::lookup::{quoted, tail};
+use super::stops::{self, END_QUOTED};
 use super::{Detector, Finding, Subject};
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "cut-off",
-    rule: "The output stops at the same token count as many others of its condition, \
+    rule: "The provider says that a reply was cut off, the output stops at the same token count as many others of its condition, \
         or the answer stops at a parenthesis inside its FINAL(…).",
     find,
 };
 
-const END_QUOTED: usize = 100;
-
 fn find(subject: &Subject) -> Option<Finding> {
-    at_token_limit(subject).or_else(|| at_parenthesis(subject))
+    stops::find(subject, Stop::CutOff).or_else(|| at_token_limit(subject)).or_else(|| at_parenthesis(subject))
 }
 
 fn at_token_limit(subject: &Subject) -> Option<Finding> {

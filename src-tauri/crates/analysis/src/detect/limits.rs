@@ -5,6 +5,7 @@ use fathom_trace::{Ending, Field};
 
 use super::lookup::quoted;
 use super::{Detector, Finding, Subject};
+use crate::score::{is_outage, is_outage_error};
 
 pub(super) const OUT_OF_STEPS: Detector = Detector {
     code: "out-of-steps",
@@ -14,7 +15,7 @@ pub(super) const OUT_OF_STEPS: Detector = Detector {
 
 pub(super) const PROVIDER_ERROR: Detector = Detector {
     code: "provider-error",
-    rule: "The answer or the logged error is a provider’s failure message.",
+    rule: "The answer or the logged error is a provider’s failure message, or helpers that the run needed met one.",
     find: provider_error,
 };
 
@@ -36,6 +37,25 @@ fn provider_error(subject: &Subject) -> Option<Finding> {
     }
     let scoring = if subject.is_scored_wrong() { ", and was scored as a wrong answer" } else { "" };
     let error = subject.run.ending_detail.as_ref().filter(|_| subject.run.ending == Ending::Error);
+    if !error.is_some_and(|error| is_outage_error(error))
+        && !subject.run.answer.as_deref().is_some_and(is_outage)
+    {
+        let missed = subject.run.missed_calls();
+        let errors = Vec::from_iter(
+            missed.iter().filter_map(|call| call.error.as_ref()).filter(|it| is_outage_error(it)),
+        );
+        if let Some(first) = errors.first() {
+            let calls = counted(errors.len(), "sub-call");
+            return Some(subject.at_end(format!(
+                "The run lost {calls} to the provider’s error {}{scoring}.",
+                quoted(first)
+            )));
+        }
+        // That has a flag of its own.
+        if subject.run.obstacles().is_filtered {
+            return None;
+        }
+    }
     Some(match (error, &subject.run.answer) {
         (None, Some(answer)) => {
             subject.in_answer(answer, format!("The answer is a provider’s error message{scoring}."))

@@ -16,6 +16,7 @@ mod phantom_tool;
 mod silent_repl;
 mod stall;
 mod starved_helper;
+mod stops;
 mod subject;
 
 use fathom_trace::{Harness, Place, Run, StepPath};
@@ -39,7 +40,7 @@ pub struct Flag {
 /// What the run alone cannot tell. It speaks of the root run only.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Known {
-    /// The answer or the error is a provider's failure.
+    /// The run was lost to a provider's failure.
     pub is_outage: bool,
     /// Many answers of its condition stop at this many output tokens, and this one does.
     pub output_cap: Option<u64>,
@@ -71,6 +72,16 @@ pub const DETECTORS: &[Detector] = &[
     limits::OUT_OF_STEPS,
     cut_off::DETECTOR,
     limits::PROVIDER_ERROR,
+    stops::REFUSED,
+    stops::FILTERED,
+];
+
+/// These blame the model for its answer, which is unfair if a reply behind it was stopped short.
+const OF_A_WHOLE_ANSWER: [&str; 4] = [
+    hallucination::DETECTOR.code,
+    format_collapse::DETECTOR.code,
+    denial::GAVE_UP.code,
+    never_read::DETECTOR.code,
 ];
 
 /// These look for slips in using a REPL, which a conversation does not have.
@@ -104,7 +115,10 @@ pub fn detect(run: &Run, known: &Known) -> Vec<Flag> {
 }
 
 fn add_flags(subject: &Subject, flags: &mut Vec<Flag>) {
-    let suited = DETECTORS.iter().filter(|detector| detector.suits(subject.run.harness));
+    let is_whole = !stops::reach_the_answer(subject);
+    let suited = DETECTORS.iter().filter(|detector| {
+        detector.suits(subject.run.harness) && (is_whole || !OF_A_WHOLE_ANSWER.contains(&detector.code))
+    });
     flags.extend(suited.filter_map(|detector| Some((detector.find)(subject)?.flag(detector.code))));
     subject.nested().for_each(|nested| add_flags(&nested, flags));
 }

@@ -27,5 +27,5 @@ fn find(subject: &Subject) -> Option<Finding> {
 }
 
 fn is_idle(step: &Step) -> bool {
-    step.cells.is_empty() && step.answer.is_none() && !step.forced
+    step.cells.is_empty() && step.answer.is_none() && !step.forced && step.stop.is_none()
 }

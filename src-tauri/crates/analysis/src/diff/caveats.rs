@@ -41,8 +41,12 @@ pub(super) fn of(
             Some(format!("The replies in {} came from a script, not a model.", names[usize::from(!a)].noun))
         }
     };
+    let lost = [0, 1].map(|side| {
+        let cause = runs[side].lost?.cause();
+        Some(format!("{} was lost to {cause}, so its result is not the model’s.", names[side].subject()))
+    });
     let caveats = [unpaired, unlogged, unused_depth(runs, names), other_settings(names, settings), scripted];
-    caveats.into_iter().flatten().collect()
+    lost.into_iter().chain(caveats).flatten().collect()
 }
 
 /// A run allowed depth `n` can nest runs down to level `n - 1`.

@@ -93,6 +93,7 @@ fn verdict(run: &Run) -> String {
         Some(score) if score >= 1.0 => "right".to_owned(),
         Some(score) if score <= 0.0 => "wrong".to_owned(),
         Some(score) => format!("scored {}", (score * 100.0).round().clamp(1.0, 99.0) / 100.0),
+        None if run.lost.is_some() => UNSCORED.to_owned(),
         None if gives_expected(run) => "the expected answer".to_owned(),
         None => UNSCORED.to_owned(),
     }

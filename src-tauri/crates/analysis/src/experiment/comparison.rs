@@ -9,8 +9,8 @@ use specta::Type;
 use super::matching::{self, Match};
 use super::totals::independent;
 use super::{
-    ALPHA, Cell, Difference, Experiment, Shift, Standing, Totals, Trials, caveats, differences, factors,
-    mean, mean_score, only, side_names, verdict,
+    ALPHA, Cell, Difference, Experiment, Lost, Shift, Standing, Totals, Trials, caveats, differences,
+    factors, mean, mean_score, only, side_names, verdict,
 };
 use crate::stats::{self, Test};
 
@@ -170,6 +170,9 @@ impl Experiment {
         verdict::write(&mut comparison);
         let reruns = chosen[0].len() + chosen[1].len() - sides[0].len() - sides[1].len();
         comparison.caveats = [
+            Vec::from_iter(Lost::told(
+                [&comparison.a, &comparison.b].map(|side| (&*side.name, side.totals.lost)),
+            )),
             caveats::of_settings(&comparison, &named),
             caveats::of_tests(&comparison),
             caveats::of_runs(self, &comparison, &matches, &unpaired, reruns),

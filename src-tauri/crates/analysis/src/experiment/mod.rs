@@ -9,6 +9,7 @@ mod differences;
 pub(crate) mod factors;
 mod file_names;
 mod keys;
+mod lost;
 mod matching;
 mod naming;
 mod order;
@@ -30,6 +31,7 @@ pub use conditions::{Condition, Group};
 pub use differences::Difference;
 pub use factors::{Constant, Factor};
 pub use keys::ConditionKey;
+pub use lost::Lost;
 pub(crate) use naming::side_names;
 pub use totals::Totals;
 

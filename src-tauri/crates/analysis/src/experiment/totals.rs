@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use specta::Type;
 
-use super::{Experiment, Trials, by_sample, mean, mean_score};
+use super::{Experiment, Lost, Trials, by_sample, mean, mean_score};
 use crate::cost::{Spending, Till};
 use crate::stats::{self, Attempt, Spread};
 
@@ -19,6 +19,7 @@ pub struct Totals {
     pub scored: u32,
     /// Runs with no logged score that Fathom scored.
     pub own_scored: u32,
+    pub lost: Lost,
     pub with_steps: u32,
     /// Runs whose log shows how deep they went, and those of them that started a nested run.
     pub logged: u32,
@@ -67,6 +68,7 @@ impl Experiment {
             samples: by_sample(trials).count() as u32,
             scored: count(|trial| trial.score.is_some()),
             own_scored: count(|trial| trial.is_own_score),
+            lost: Lost::among(trials),
             with_steps: count(|trial| trial.has_steps),
             logged: count(|trial| trial.deepest_level.is_some()),
             recursed: count(|trial| trial.recursed),

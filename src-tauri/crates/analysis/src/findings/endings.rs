@@ -1,7 +1,7 @@
 //! `outage-scored-wrong` and `forced-answers`: scores that tell of the harness more than of the model.
 
 use fathom_trace::text::counted;
-use fathom_trace::{Ending, Trial};
+use fathom_trace::{Ending, Loss, Trial};
 
 use super::{Evidence, Finding, WRONG_NUMBER};
 use crate::experiment::{Trials, mean, mean_score};
@@ -20,7 +20,8 @@ fn scores(evidence: &Evidence, conditions: &[usize], holds: impl Fn(&Trial) -> b
 }
 
 pub(super) fn outages(evidence: &Evidence) -> Vec<Finding> {
-    let is_hit = |trial: &Trial| trial.is_outage && trial.score.is_some_and(|score| score < 1.0);
+    let is_hit =
+        |trial: &Trial| trial.lost == Some(Loss::Outage) && trial.score.is_some_and(|score| score < 1.0);
     let of_condition = |(at, trials): (&usize, &Vec<&Trial>)| {
         let hit = Some(count(trials, is_hit)).filter(|hit| *hit > 0)?;
         let title = format!(

@@ -17,7 +17,7 @@ use fathom_trace::{Expected, Key};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-pub use outage::{is_outage, is_outage_error};
+pub use outage::{is_outage, is_outage_error, loss};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type)]
 #[serde(tag = "name", rename_all = "kebab-case")]

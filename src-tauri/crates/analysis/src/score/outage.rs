@@ -1,9 +1,21 @@
 //! Telling a provider's or a network's failure from a model's.
 
+use fathom_trace::{Ending, Facts, Loss};
+
 use crate::python::pattern;
 
 /// An error says what it is this early. Later text may be a quoted prompt.
 const OPENING_BYTES: usize = 500;
+
+/// Why the run's result says nothing of the model, if it does not.
+pub fn loss(facts: &Facts) -> Option<Loss> {
+    let obstacles = &facts.obstacles;
+    let error = facts.ending_detail.iter().filter(|_| facts.ending == Ending::Error);
+    let met_outage = obstacles.is_filtered
+        || error.chain(&obstacles.helper_errors).any(|error| is_outage_error(error))
+        || facts.answer.as_deref().is_some_and(is_outage);
+    obstacles.met_own_limit.then_some(Loss::Limit).or(met_outage.then_some(Loss::Outage))
+}
 
 /// Whether a harness stored a provider or network error where the answer belongs.
 ///
@@ -31,6 +43,10 @@ pub fn is_outage(answer: &str) -> bool {
 /// Whether a logged error came from the provider or the network, and not from the run's own code or limits.
 pub fn is_outage_error(message: &str) -> bool {
     let message = message.trim();
+    // Fathom words every failed request in this way. Only one that outgrew the window is the run's own doing.
+    if pattern!(r"^(?:Error: )?The server at \S+ ").is_match(message) {
+        return !message.contains("The request does not fit the model's window.");
+    }
     let cause = if message.starts_with("Traceback") {
         message.lines().next_back().unwrap_or(message)
     } else {

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Subcommand, ValueEnum};
-use fathom_study::SweepPlan;
 use fathom_study::engine::{Budget, Strategy};
 
 use super::provider::{AddressArguments, provider_ids};
@@ -36,6 +35,9 @@ pub enum Sweep {
         /// A new budget for the whole sweep
         #[arg(long, value_name = "DOLLARS")]
         total_dollars: Option<f64>,
+        /// The same, in tokens
+        #[arg(long, value_name = "N")]
+        total_tokens: Option<u64>,
     },
     /// Forget a sweep's queue. Its runs stay
     Remove { number: u32 },
@@ -59,9 +61,12 @@ pub struct SweepStart {
     /// Every strategy
     #[arg(long, conflicts_with = "strategies")]
     pub all_strategies: bool,
-    /// The sweep pauses before it would spend more
-    #[arg(long, value_name = "DOLLARS", default_value_t = SweepPlan::USUAL_TOTAL_DOLLARS)]
-    pub total_dollars: f64,
+    /// The sweep pauses before it would spend more [default: 10]
+    #[arg(long, value_name = "DOLLARS")]
+    pub total_dollars: Option<f64>,
+    /// The same, in tokens [default: 25000000 if a call's cost is unknown]
+    #[arg(long, value_name = "N")]
+    pub total_tokens: Option<u64>,
     #[command(flatten)]
     pub lab: Lab,
 }
@@ -198,7 +203,7 @@ pub enum ConfidenceBy {
 
 #[derive(Args)]
 pub struct Budgets {
-    /// It binds calls whose cost is known [default: 2]
+    /// Refused for a model whose cost is unknown [default: 2]
     #[arg(long, value_name = "DOLLARS")]
     pub max_dollars: Option<f64>,
     /// Input and output together [default: 5000000]
@@ -223,6 +228,7 @@ impl Budgets {
         let usual = Budget::default();
         Budget {
             dollars: self.max_dollars.unwrap_or(usual.dollars),
+            dollars_are_given: self.max_dollars.is_some(),
             tokens: self.max_tokens.unwrap_or(usual.tokens),
             seconds: self.max_seconds.unwrap_or(usual.seconds),
             steps: self.max_total_steps.unwrap_or(usual.steps),

@@ -50,6 +50,9 @@ fn print(terminal: &Terminal, found: &Investigation) -> Result {
             print_citation(terminal, number, citation)?;
         }
         terminal.line(&found.evidence)?;
+        if let Some(stop) = found.stop {
+            terminal.styled(&[(Tone::Marked, "Note: "), (Tone::Plain, stop.sentence())])?;
+        }
     }
     let reason = found.mode_reason.as_deref().unwrap_or_default();
     Ok(terminal.styled(&[(Tone::Faint, &format!("{reason}\nRead its work: fathom show {}", found.run))])?)

@@ -12,7 +12,7 @@ use crate::terminal::Tone;
 use crate::{Result, Terminal, totals};
 
 /// The columns that a narrow screen loses first.
-const SPARE: [&str; 6] = ["Recursed", "Cost", "Runs", "Tokens", "Mean time", "95% interval"];
+const SPARE: [&str; 7] = ["Lost", "Recursed", "Cost", "Runs", "Tokens", "Mean time", "95% interval"];
 
 pub(super) fn run(shell: &Shell, arguments: &Conditions) -> Result {
     if let Some(keys) = &arguments.by {

@@ -82,6 +82,7 @@ fn request(arguments: &Judge) -> JudgeRequest {
         retry: arguments.retry,
         budget: Some(Budget {
             dollars: arguments.max_dollars.unwrap_or(usual.dollars),
+            dollars_are_given: arguments.max_dollars.is_some(),
             tokens: arguments.max_tokens.unwrap_or(usual.tokens),
             seconds: arguments.max_seconds.unwrap_or(usual.seconds),
             concurrency: arguments.concurrency,

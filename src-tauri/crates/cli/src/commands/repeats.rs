@@ -6,9 +6,9 @@ use fathom_study::analysis::words::{percent, points};
 use fathom_study::trace::text::counted;
 
 use super::Shell;
-use crate::Result;
 use crate::table::{self, Cell};
 use crate::terminal::Tone;
+use crate::{Result, totals};
 
 pub(super) fn run(shell: &Shell, query: &str, threshold: f64) -> Result {
     let conditions = shell.study.repeats(query, threshold)?;
@@ -18,7 +18,7 @@ pub(super) fn run(shell: &Shell, query: &str, threshold: f64) -> Result {
     if conditions.is_empty() {
         return shell.nothing_found("No condition has two scored runs of one sample.");
     }
-    for ConditionRepeats { condition, repeats, .. } in conditions {
+    for ConditionRepeats { condition, repeats, lost, .. } in conditions {
         let size = [(repeats.runs, "run"), (repeats.samples, "sample")]
             .map(|(count, noun)| counted(count as usize, noun));
         shell.terminal.styled(&[
@@ -33,6 +33,7 @@ pub(super) fn run(shell: &Shell, query: &str, threshold: f64) -> Result {
         let shown = repeats.by_k.iter().filter(|at| at.k <= 5 || at.k % 10 == 0);
         let facts = [
             ("Mean score".into(), Some(percent(repeats.score.mean) + &interval.unwrap_or_default())),
+            ("Runs lost".into(), totals::lost(lost)),
             ("SD between repeats".into(), repeats.within_sd.map(|sd| format!("{} points", points(sd)))),
             ("A repeat flips".into(), repeats.flip_rate.map(percent)),
             (format!("Runs scoring up to {threshold}"), repeats.failure.map(share)),

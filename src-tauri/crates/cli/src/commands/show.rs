@@ -89,6 +89,7 @@ fn steps(run: &Run, prefix: &StepPath) -> Vec<Value> {
             "is_missing": step.is_missing,
             "thinking": step.thinking,
             "message": step.message,
+            "stop": step.stop,
             "cells": cells.collect::<Vec<_>>(),
             "calls": step.calls().enumerate().map(|(index, made)| call(made, &path.child(index))).collect::<Vec<_>>(),
             "feedback": step.feedback,
@@ -104,6 +105,7 @@ fn call(call: &SubCall, path: &StepPath) -> Value {
         "prompt": call.prompt,
         "response": call.response,
         "error": call.error,
+        "stop": call.stop,
         "seconds": call.seconds,
         "steps": call.nested.as_ref().map(|nested| steps(nested, path)).unwrap_or_default(),
     })

@@ -30,6 +30,12 @@ pub(super) fn print(terminal: &Terminal, root: &Run, steps: &[(StepPath, &Step)]
             if let Some(error) = call.error.as_ref().filter(|error| **error != call.response) {
                 block(terminal, &format!("Sub-call {} failed", path.child(index)), Tone::Bad, error)?;
             }
+            if let Some(stop) = call.stop {
+                terminal.styled(&[(
+                    Tone::Marked,
+                    &format!("  Sub-call {}: {}", path.child(index), stop.sentence()),
+                )])?;
+            }
         }
         if let Some(Confidence { value, basis }) = step.confidence {
             let basis = match basis {

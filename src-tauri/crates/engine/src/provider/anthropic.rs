@@ -1,14 +1,12 @@
 //! Anthropic's Messages API.
 
-use fathom_trace::Usage;
+use fathom_trace::{FALLBACK_OUTPUT_TOKENS, Usage};
 use serde_json::{Value, json};
 
 use super::dialect::{Chat, note_model, turn, without_nulls};
 use crate::Completion;
 
 pub const VERSION: &str = "2023-06-01";
-/// The API has no default.
-const OUTPUT_TOKENS: u32 = 16_384;
 
 pub fn request(chat: &Chat) -> Value {
     let system =
@@ -20,7 +18,8 @@ pub fn request(chat: &Chat) -> Value {
         "model": chat.model,
         "system": (!system.is_empty()).then(|| system.join("\n\n")),
         "messages": Vec::from_iter(messages),
-        "max_tokens": chat.tuning.max_output_tokens.unwrap_or(OUTPUT_TOKENS),
+        // The API has no default.
+        "max_tokens": chat.tuning.max_output_tokens.unwrap_or(FALLBACK_OUTPUT_TOKENS),
         "stream": chat.streams,
         "temperature": chat.tuning.temperature,
     }))

@@ -2,7 +2,7 @@
 
 use std::sync::PoisonError;
 
-use fathom_trace::{Cancel, Message};
+use fathom_trace::{Cancel, Message, Stop};
 use futures_util::StreamExt;
 
 use super::body::{self, Body, Pieces};
@@ -26,6 +26,10 @@ impl Model for ProviderModel {
 
     fn backend(&self) -> Option<&str> {
         Some(self.endpoint.location.backend())
+    }
+
+    fn is_on_own_server(&self) -> bool {
+        self.endpoint.location.is_own_server()
     }
 
     fn window(&self) -> Option<u64> {
@@ -64,9 +68,12 @@ impl ProviderModel {
             let Learnt { manners, streams } = *self.learnt.lock().unwrap_or_else(PoisonError::into_inner);
             let chat = Chat { model: &self.name, messages, tuning: self.tuning, manners, streams };
             *reply = Completion::default();
-            let Err(failure) = self.endpoint.in_time(self.attempt(&chat, reply, progress)).await else {
+            let Err(failure) = self.endpoint.try_once(self.attempt(&chat, reply, progress)).await else {
                 return Ok(());
             };
+            if failure.is_filtered() {
+                reply.finish_reason = Some(Stop::Filtered.reason().to_owned());
+            }
             if !self.learn(failure.remedy, &chat) {
                 self.endpoint.wait_to_retry(&failure, &mut retries, progress).await?;
             }

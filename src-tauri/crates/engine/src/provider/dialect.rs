@@ -1,6 +1,6 @@
 //! The three chat APIs, behind one set of functions.
 
-use fathom_trace::Message;
+use fathom_trace::{Message, Stop};
 use serde_json::{Value, json};
 
 use super::failure::Failure;
@@ -82,8 +82,13 @@ impl Dialect {
 
     pub fn read_whole(self, text: &str, reply: &mut Completion) -> Result<(), Failure> {
         let json = body::parse(text, EXPECTED)?;
+        let choice = &json["choices"][0];
         match self {
-            Self::OpenAi if json["choices"][0]["message"].is_object() => {
+            // A reply that Gemini filtered has a reason and no message.
+            Self::OpenAi
+                if choice["message"].is_object()
+                    || choice["finish_reason"].as_str().and_then(Stop::from_reason).is_some() =>
+            {
                 openai::add(&json, "message", reply)?
             }
             Self::Anthropic if json["content"].is_array() => anthropic::add_message(&json, reply),

@@ -15,6 +15,10 @@ impl Embedder for ProviderModel {
         &self.name
     }
 
+    fn is_on_own_server(&self) -> bool {
+        self.endpoint.location.is_own_server()
+    }
+
     fn embed(&self, texts: &[&str], cancel: &Cancel) -> Result<Embeddings, ModelError> {
         let failed = |message| ModelError { message, partial: Default::default() };
         let location = &self.endpoint.location;

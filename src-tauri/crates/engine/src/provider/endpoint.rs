@@ -1,7 +1,7 @@
 //! A server with its key: sending, waiting and trying again. No other code sees the key.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use fathom_trace::Cancel;
@@ -14,7 +14,7 @@ use tokio::time::{sleep, timeout};
 use super::dialect::Dialect;
 use super::failure::{Failure, Remedy};
 use super::secrets::{Secrets, clean_key};
-use super::{EndpointError, Location, anthropic, body};
+use super::{EndpointError, Location, Pace, anthropic, body};
 use crate::Progress;
 
 const CONNECT_TIME: Duration = Duration::from_secs(20);
@@ -28,6 +28,7 @@ pub struct Endpoint {
     deadline: Duration,
     retries: u32,
     client: Client,
+    pace: Arc<Pace>,
     runtime: &'static Runtime,
     was_reached: AtomicBool,
 }
@@ -42,21 +43,15 @@ impl Endpoint {
             reason = "ring lacks post-quantum key exchange, but builds far faster than aws-lc"
         )]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        // A redirect would send the context, and perhaps the key, to an address that the user never gave.
-        let mut client = Client::builder().redirect(redirect::Policy::none()).connect_timeout(CONNECT_TIME);
-        if location.is_local() {
-            client = client.no_proxy();
-        }
-        let client = client
-            .default_headers(headers(location.manners().dialect, key))
-            .user_agent(concat!("fathom/", env!("CARGO_PKG_VERSION")));
+        let client = client(&location, key).map_err(no_networking)?;
         Ok(Self {
             secrets: Secrets::new(key, &location.url),
             location,
             first_back_off: Duration::from_millis(500),
             deadline: Duration::from_secs(20 * 60),
             retries: 4,
-            client: client.build().map_err(no_networking)?,
+            client,
+            pace: Arc::default(),
             runtime: runtime()?,
             was_reached: AtomicBool::new(false),
         })
@@ -65,6 +60,11 @@ impl Endpoint {
     /// How long one try may take, and how many more may follow it.
     pub fn with_patience(self, deadline: Duration, retries: u32) -> Self {
         Self { deadline, retries, ..self }
+    }
+
+    /// Endpoints that share a pace slow down together.
+    pub fn with_pace(self, pace: Arc<Pace>) -> Self {
+        Self { pace, ..self }
     }
 
     pub(super) fn block_on<T>(
@@ -113,7 +113,7 @@ impl Endpoint {
         let mut retries = 0;
         loop {
             let attempt = async { read(&body::text(self.send(url.clone(), json).await?).await?) };
-            let failure = match self.in_time(attempt).await {
+            let failure = match self.try_once(attempt).await {
                 Ok(value) => return Ok(value),
                 Err(failure) if json.is_none() => failure.with_no_model_named(),
                 Err(failure) => failure,
@@ -122,11 +122,22 @@ impl Endpoint {
         }
     }
 
-    pub(super) async fn in_time<T>(
+    /// Waits for its turn, and then has the deadline.
+    pub(super) async fn try_once<T>(
         &self,
         attempt: impl Future<Output = Result<T, Failure>>,
     ) -> Result<T, Failure> {
-        timeout(self.deadline, attempt).await.unwrap_or_else(|_| Err(Failure::too_slow(self.deadline)))
+        let turn = self.pace.turn().await;
+        let result =
+            timeout(self.deadline, attempt).await.unwrap_or_else(|_| Err(Failure::too_slow(self.deadline)));
+        match &result {
+            Ok(_) => turn.succeeded(),
+            Err(Failure { is_limit: true, remedy: Remedy::Retry(asked), .. }) => {
+                turn.was_limited(asked.unwrap_or(self.first_back_off));
+            }
+            Err(_) => {}
+        }
+        result
     }
 
     /// Gives the message for the user if there is to be no other try.
@@ -148,6 +159,23 @@ impl Endpoint {
             Remedy::Retry(_) if *retries > 0 => Err(format!("{reason} Fathom tried {} times.", *retries + 1)),
             _ => Err(reason),
         }
+    }
+}
+
+fn client(location: &Location, key: Option<&str>) -> reqwest::Result<Client> {
+    let builder = || {
+        let client = Client::builder()
+            // A redirect would send the context, and perhaps the key, to an address that the user never gave.
+            .redirect(redirect::Policy::none())
+            .connect_timeout(CONNECT_TIME)
+            .default_headers(headers(location.manners().dialect, key))
+            .user_agent(concat!("fathom/", env!("CARGO_PKG_VERSION")));
+        if location.is_local() { client.no_proxy() } else { client }
+    };
+    match builder().build() {
+        // The machine may have no certificates, and plain HTTP needs none.
+        Err(_) if location.url.scheme() == "http" => builder().tls_certs_only([]).build(),
+        built => built,
     }
 }
 

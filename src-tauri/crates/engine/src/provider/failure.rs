@@ -3,13 +3,13 @@
 use std::error::Error;
 use std::time::Duration;
 
-use chrono::{DateTime, Utc};
 use fathom_trace::text::one_line;
 use reqwest::StatusCode;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 
 use super::endpoint::Endpoint;
+use super::wait;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 const QUOTED_CHARACTERS: usize = 400;
@@ -30,6 +30,7 @@ const OVERFLOW: [&str; 9] = [
     "exceeded model token limit",
     "exceeds the maximum number of tokens",
 ];
+const FILTERED: [&str; 3] = ["content_filter", "content_policy_violation", "content management policy"];
 const NO_MODEL: [&str; 6] = [
     "model_not_found",
     "model not exist",
@@ -55,6 +56,7 @@ enum Advice {
     Text(&'static str),
     Unreachable,
     Overflow,
+    Filtered,
     NoModel,
 }
 
@@ -66,11 +68,19 @@ pub struct Failure {
     quote: String,
     advice: Advice,
     pub remedy: Remedy,
+    /// The server has too much to do, so every call to it should slow down.
+    pub is_limit: bool,
 }
 
 impl Failure {
     fn new(what: impl Into<String>, advice: &'static str, remedy: Remedy) -> Self {
-        Self { what: what.into(), quote: String::new(), advice: Advice::Text(advice), remedy }
+        Self {
+            what: what.into(),
+            quote: String::new(),
+            advice: Advice::Text(advice),
+            remedy,
+            is_limit: false,
+        }
     }
 
     pub fn describe(&self, endpoint: &Endpoint) -> String {
@@ -81,6 +91,7 @@ impl Failure {
             Advice::Text(text) => text.to_owned(),
             Advice::Unreachable => manners.if_unreachable.to_owned(),
             Advice::Overflow => format!("The request does not fit the model's window. {}", manners.if_overflowing),
+            Advice::Filtered => "Its content filter stopped the request.".to_owned(),
             Advice::NoModel if location.preset().is_some() => {
                 "Check the model's name: it may be retired, or not installed. Choose one from the provider's model list."
                     .to_owned()
@@ -88,6 +99,10 @@ impl Failure {
             Advice::NoModel => format!("Check the model's name: it may be retired. {CHECK_BASE_URL}"),
         };
         format!("The server at {} {}{quote}. {advice}", location.host(), self.what).trim_end().to_owned()
+    }
+
+    pub fn is_filtered(&self) -> bool {
+        self.advice == Advice::Filtered
     }
 
     /// A request that named no model cannot have named a wrong one.
@@ -105,7 +120,13 @@ impl Failure {
         let error = error.without_url();
         let cause = std::iter::successors(Some(&error as &dyn Error), |error| (*error).source()).last();
         let quote = cause.map(ToString::to_string).unwrap_or_default();
-        Self { what: "could not be reached".to_owned(), quote, advice: Advice::Unreachable, remedy }
+        Self {
+            what: "could not be reached".to_owned(),
+            quote,
+            advice: Advice::Unreachable,
+            remedy,
+            is_limit: false,
+        }
     }
 
     pub fn cut_off() -> Self {
@@ -137,6 +158,7 @@ impl Failure {
         let status = code.unwrap_or(match error["type"].as_str() {
             Some("invalid_request_error") => StatusCode::BAD_REQUEST,
             Some("authentication_error" | "permission_error") => StatusCode::UNAUTHORIZED,
+            Some("rate_limit_error" | "overloaded_error") => StatusCode::TOO_MANY_REQUESTS,
             Some("not_found_error") => StatusCode::NOT_FOUND,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         });
@@ -149,7 +171,8 @@ impl Failure {
     pub fn refused(status: StatusCode, headers: &HeaderMap, body: &str) -> Self {
         let (advice, remedy) = judge(status.as_u16(), headers, &body.to_lowercase());
         let what = format!("answered {} {}", status.as_u16(), status.canonical_reason().unwrap_or_default());
-        Self { what: what.trim_end().to_owned(), quote: message_in(body), advice, remedy }
+        let is_limit = matches!(status.as_u16(), 429 | 503 | 529);
+        Self { what: what.trim_end().to_owned(), quote: message_in(body), advice, remedy, is_limit }
     }
 }
 
@@ -159,7 +182,7 @@ fn judge(status: u16, headers: &HeaderMap, body: &str) -> (Advice, Remedy) {
     let lasting = |advice| (Advice::Text(advice), Remedy::None);
     let remedy = |remedy| (Advice::Text(""), remedy);
     let (wait, should_retry) =
-        (asked_wait(headers), headers.get("x-should-retry").map(|value| value == "true"));
+        (wait::asked(headers, body), headers.get("x-should-retry").map(|value| value == "true"));
     match status {
         _ if status == 402 || says(&NO_CREDIT) => {
             lasting("The account is out of credit. Add some with the provider, or use another key.")
@@ -168,6 +191,7 @@ fn judge(status: u16, headers: &HeaderMap, body: &str) -> (Advice, Remedy) {
         401 => lasting("Check the API key."),
         400 if says(&BAD_KEY) => lasting("Check the API key."),
         403 => lasting("Check the API key, and that it may use this model."),
+        400 if says(&FILTERED) => (Advice::Filtered, Remedy::None),
         413 => (Advice::Overflow, Remedy::None),
         400 | 422 | 500 if says(&OVERFLOW) => (Advice::Overflow, Remedy::None),
         404 | 410 => (Advice::NoModel, Remedy::None),
@@ -195,14 +219,4 @@ fn message_in(body: &str) -> String {
     let places = ["/error/message", "/0/error/message", "/error", "/message", "/detail"];
     let message = places.into_iter().find_map(|place| json.pointer(place)).unwrap_or(&json);
     message.as_str().map_or_else(|| message.to_string(), str::to_owned)
-}
-
-fn asked_wait(headers: &HeaderMap) -> Option<Duration> {
-    let header = |name| headers.get(name)?.to_str().ok();
-    let number = |name, per_second: f64| {
-        Duration::try_from_secs_f64(header(name)?.parse::<f64>().ok()? / per_second).ok()
-    };
-    number("retry-after-ms", 1000.0).or_else(|| number("retry-after", 1.0)).or_else(|| {
-        (DateTime::parse_from_rfc2822(header("retry-after")?).ok()?.to_utc() - Utc::now()).to_std().ok()
-    })
 }

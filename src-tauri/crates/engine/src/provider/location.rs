@@ -1,7 +1,10 @@
 //! Where requests go, and in whose dialect. An address is never quoted: a key may have been pasted in its place.
 
 use std::net::IpAddr;
+use std::sync::LazyLock;
 
+use fathom_trace::is_own_server;
+use regex::Regex;
 use reqwest::Url;
 
 use super::EndpointError;
@@ -58,9 +61,24 @@ impl Location {
         host == "localhost" || address.is_ok_and(|address| address.is_loopback() || address.is_unspecified())
     }
 
-    /// A query may hold a token.
-    pub fn has_query(&self) -> bool {
-        self.url.query().or(self.url.fragment()).is_some()
+    /// The user runs it, so no hosted model's price applies.
+    pub fn is_own_server(&self) -> bool {
+        self.preset.is_some_and(|preset| preset.key_variable.is_none()) || is_own_server(self.url.as_str())
+    }
+
+    /// False where it is known that replies do not say what they cost.
+    pub fn may_report_cost(&self) -> bool {
+        self.manners().dialect == Dialect::OpenAi
+            && self.service().is_none_or(|service| service.manners.reports_cost)
+    }
+
+    /// Any query may hold a token, but for Azure's `api-version=2024-10-21`.
+    pub fn may_hold_secret(&self) -> bool {
+        static VERSION: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"^api-version=(?:[0-9]{4}-[0-9]{2}-[0-9]{2}(?:-preview)?|v[0-9]|preview|latest)$")
+                .expect("a valid pattern")
+        });
+        self.url.fragment().is_some() || self.url.query().is_some_and(|query| !VERSION.is_match(query))
     }
 
     /// A service is named only if it is the one that answers.

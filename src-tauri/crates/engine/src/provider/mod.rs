@@ -11,8 +11,10 @@ mod failure;
 mod location;
 mod ollama;
 mod openai;
+mod pace;
 mod presets;
 mod secrets;
+mod wait;
 
 use std::sync::Mutex;
 use std::time::Duration;
@@ -22,6 +24,7 @@ use chat::Learnt;
 use dialect::Dialect;
 pub use endpoint::Endpoint;
 pub use location::Location;
+pub use pace::Pace;
 pub use presets::{PRESETS, Preset};
 pub use secrets::clean_key;
 

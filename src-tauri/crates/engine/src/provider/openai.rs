@@ -1,6 +1,6 @@
 //! OpenAI's chat completions, whole or in chunks, in the spellings that compatible servers use.
 
-use fathom_trace::{Charge, Usage};
+use fathom_trace::{Charge, Stop, Usage};
 use serde_json::{Value, json};
 
 use super::dialect::{Chat, note_model, turn, without_nulls};
@@ -32,7 +32,10 @@ pub fn add(json: &Value, part: &str, reply: &mut Completion) -> Result<(), Failu
     let part = &choice[part];
     note_model(json, reply);
     add_text(&part["content"], &mut reply.text);
-    add_text(&part["refusal"], &mut reply.text);
+    if let Some(refusal) = part["refusal"].as_str().filter(|refusal| !refusal.is_empty()) {
+        reply.text.push_str(refusal);
+        reply.finish_reason = Some(Stop::Refused.reason().to_owned());
+    }
     // Some servers send the same thoughts under both names.
     let mut thoughts = ["reasoning_content", "reasoning"].into_iter().filter_map(|name| part[name].as_str());
     reply.reasoning.extend(thoughts.find(|text| !text.is_empty()));
@@ -47,6 +50,8 @@ pub fn add(json: &Value, part: &str, reply: &mut Completion) -> Result<(), Failu
         Some("insufficient_system_resource") => return Err(Failure::cut_off()),
         Some("model_length") => reply.finish_reason = Some("length".to_owned()),
         Some("") | None => {}
+        // A refusal ends with a plain `stop`, and so may the last chunk of a reply that was cut off.
+        Some(_) if reply.stop().is_some() => {}
         Some(reason) => reply.finish_reason = Some(reason.to_owned()),
     }
     Ok(())

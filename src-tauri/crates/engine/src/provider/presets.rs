@@ -21,6 +21,7 @@ pub(super) struct Manners {
     pub refuses_empty_messages: bool,
     /// Refuses a conversation whose last message is the assistant's.
     pub needs_user_last: bool,
+    pub reports_cost: bool,
     pub if_unreachable: &'static str,
     pub if_overflowing: &'static str,
 }
@@ -33,6 +34,7 @@ impl Manners {
         refuses_stream_options: false,
         refuses_empty_messages: false,
         needs_user_last: false,
+        reports_cost: false,
         if_unreachable: "Check the base URL, and that the server is running.",
         if_overflowing: "Send less, or choose a model with a larger window.",
     };
@@ -78,7 +80,7 @@ pub static PRESETS: [Preset; 10] = [
         name: "OpenRouter",
         base_url: "https://openrouter.ai/api/v1",
         key_variable: Some("OPENROUTER_API_KEY"),
-        manners: Manners::HOSTED,
+        manners: Manners { reports_cost: true, ..Manners::HOSTED },
     },
     Preset {
         id: "mistral",

@@ -109,6 +109,7 @@ fn copied_call(logged: &SubCall) -> Call {
         root_model: logged.model.clone(),
         prompt: logged.prompt.clone(),
         response: logged.response.clone(),
+        finish_reason: logged.stop.map(|stop| stop.reason().to_owned()),
         usage_summary: Value::Null,
         execution_time: 0.0,
         started_at: log::now(),
@@ -130,6 +131,7 @@ fn copied_run(logged: &Run) -> NestedRun {
     let iteration = |(step, number): (&Step, usize)| {
         let mut copy = Iteration::by(Voice::Replayed, number, &[], step.message.clone());
         (copy.timestamp, copy.final_answer, copy.forced) = (log::now(), step.answer.clone(), step.forced);
+        copy.finish_reason = step.stop.map(|stop| stop.reason().to_owned());
         copy.code_blocks = step.cells.iter().map(block).collect();
         copy
     };

@@ -74,6 +74,7 @@ pub fn by_embeddings(
                 return None;
             }
         };
+        runner.paid(1, name, done.usage, Charge::default());
         runner.update(|status| status.last_call = done.usage);
         let usage = log::usage_summary(name, [done.usage.map(|usage| (usage, Charge::default()))]);
         Some((begun.end(name, what, outcome, usage, None), done.vectors))

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use chrono::{DateTime, NaiveDateTime, Utc};
 use fathom_trace::{
-    Basis, Cell, Charge, Confidence, ConfidenceBasis, Context, Ending, Run, Step, Usage, Voice, settings,
+    Basis, Cell, Charge, Confidence, ConfidenceBasis, Context, Ending, Run, Spend, Step, Stop, Usage, Voice,
+    settings,
 };
 
 use super::variables::{self, Variables};
@@ -46,6 +47,25 @@ fn confidence(logged: &Object) -> Option<Confidence> {
         _ => return None,
     };
     Some(Confidence { value, basis })
+}
+
+pub fn stop(reply: &Object) -> Option<Stop> {
+    Stop::from_reason(&reply.text("finish_reason")?)
+}
+
+fn usage(record: &Object) -> (Option<Usage>, Charge) {
+    let usage = record.object("usage");
+    let dollars = usage.get("cost").and_then(|cost| cost.number());
+    let counts = usage.count("input_tokens").zip(usage.count("output_tokens"));
+    (
+        counts.map(|(input, output)| Usage { input, output }),
+        Charge::logged(dollars, usage.count("cached_tokens")),
+    )
+}
+
+fn unfinished_call(call: &Object) -> Option<Spend> {
+    let ((usage, charge), level) = (usage(call), call.count("level").and_then(|level| level.try_into().ok()));
+    Some(Spend { level, model: call.text("model"), usage: usage?, charge })
 }
 
 fn voice(step: &Object) -> Voice {
@@ -136,10 +156,7 @@ impl RunBuilder {
         let previous = self.run.steps.last();
         let since_previous = clock.zip(previous.and_then(|step| step.clock)).map(|(now, then)| now - then);
         let answer = record.text("final_answer");
-        let usage = record.object("usage");
-        let dollars = usage.get("cost").and_then(|cost| cost.number());
-        let charge = Charge::logged(dollars, usage.count("cached_tokens"));
-        let usage = usage.count("input_tokens").zip(usage.count("output_tokens"));
+        let (usage, charge) = usage(record);
         if let Some(model) = record.text("served_by") {
             self.run.served_by.get_or_insert(model);
         }
@@ -149,6 +166,7 @@ impl RunBuilder {
             note: record.text("note"),
             thinking: (!thoughts.is_empty()).then(|| thoughts.join("\n\n")),
             message,
+            stop: stop(record),
             forced: record.is_true("forced")
                 || (answer.is_some() && cells.is_empty() && self.is_past_cap(record)),
             cells,
@@ -156,7 +174,7 @@ impl RunBuilder {
             seconds: record.seconds("iteration_time").or(since_previous.filter(|seconds| *seconds >= 0.0)),
             timestamp,
             clock,
-            usage: usage.map(|(input, output)| Usage { input, output }),
+            usage,
             charge,
             confidence: confidence(&record.object("confidence")),
             record: range,
@@ -195,6 +213,8 @@ impl RunBuilder {
         self.run.ending = record.text("ending").and_then(|name| Ending::from_name(&name)).unwrap_or_default();
         self.run.ending_detail = record.text("detail");
         self.run.seconds = record.seconds("seconds");
+        self.run.unfinished_calls =
+            record.items("unfinished_calls").filter_map(|call| unfinished_call(&call.object())).collect();
     }
 
     pub fn finish(self) -> Run {

@@ -2,7 +2,7 @@
 
 use fathom_trace::{Charge, SubCall, Usage};
 
-use super::builder::{RunBuilder, clock, trajectory_of};
+use super::builder::{RunBuilder, clock, stop, trajectory_of};
 use super::prompt;
 use crate::json::Object;
 
@@ -33,6 +33,7 @@ fn call(entry: &Object, level: usize, problems: &mut Vec<String>) -> SubCall {
         prompt: entry.get("prompt").map(prompt::as_text).unwrap_or_default(),
         error: entry.text("error").or_else(|| failed.then(|| response.clone())),
         response,
+        stop: stop(entry),
         seconds: entry.seconds("execution_time"),
         started: entry.text("started_at").as_deref().and_then(clock),
         usage: usage.filter(|_| nested.is_none()),

@@ -1,6 +1,6 @@
 //! The metadata record: settings, and what Fathom's engine adds about the sample.
 
-use fathom_trace::{Basis, Expected, Harness, Run, settings};
+use fathom_trace::{Basis, Expected, Harness, Run, is_own_server, settings};
 
 use super::variables;
 use crate::json::Object;
@@ -12,6 +12,7 @@ pub fn read(metadata: &Object) -> Run {
     let added = metadata.object("fathom");
     let backend = metadata.object("backend_kwargs");
     run.parent = added.text("parent");
+    run.is_made_by_fathom = added.has("format") || run.parent.is_some();
     let depth = metadata.whole("max_depth");
     let usual_method = if depth.as_deref() == Some("0") { "plain" } else { "rlm" };
     let known = [
@@ -40,6 +41,14 @@ pub fn read(metadata: &Object) -> Run {
         {
             run.settings.offer(name, fathom_trace::text::clip(&value.text(), 200), Basis::Log);
         }
+    }
+    run.own_models = added.items("own_models").map(|name| name.text().to_string()).collect();
+    if ["base_url", "api_base"]
+        .into_iter()
+        .filter_map(|name| backend.text(name))
+        .any(|url| is_own_server(&url))
+    {
+        run.own_models.extend(run.settings.value(settings::MODEL).map(str::to_owned));
     }
     let sample = added.object("sample");
     run.sample.id = sample.whole("id");

@@ -7,7 +7,7 @@ use fathom_sandbox::PythonSandbox;
 use fathom_study::report::Look;
 use fathom_study::{
     Address, Changes, FigureKind, FigureRequest, Page, RerunEvent, Sort, Study, Sweep, SweepEvent, SweepPlan,
-    SweepSource,
+    SweepSource, SweepTotals,
 };
 use fathom_trace::{Cancel, RunSummary};
 
@@ -28,11 +28,14 @@ fn plan(server: &Server, depths: &[u32], repeats: u32) -> SweepPlan {
         context_file: None,
         changes: Changes::default(),
         total_dollars: SweepPlan::USUAL_TOTAL_DOLLARS,
+        total_dollars_are_given: false,
+        total_tokens: None,
     }
 }
 
 fn work(study: &Study, number: u32, total_dollars: Option<f64>) -> Sweep {
-    study.run_sweep(number, None, total_dollars, &PythonSandbox::new(), &|_| {}, &Cancel::default()).unwrap()
+    let totals = SweepTotals { dollars: total_dollars, tokens: None };
+    study.run_sweep(number, None, totals, &PythonSandbox::new(), &|_| {}, &Cancel::default()).unwrap()
 }
 
 fn runs(study: &Study, sweep: &Sweep) -> Vec<RunSummary> {
@@ -52,7 +55,16 @@ fn a_sweep_goes_on_after_its_process_died_and_makes_no_run_twice() {
             std::panic::resume_unwind(Box::new("died"));
         }
     };
-    let dying = || lab.study.run_sweep(number, None, None, &PythonSandbox::new(), &die, &Cancel::default());
+    let dying = || {
+        lab.study.run_sweep(
+            number,
+            None,
+            SweepTotals::default(),
+            &PythonSandbox::new(),
+            &die,
+            &Cancel::default(),
+        )
+    };
     let cause = std::panic::catch_unwind(std::panic::AssertUnwindSafe(dying)).unwrap_err();
     assert_eq!(cause.downcast_ref(), Some(&"died"));
 

@@ -54,9 +54,23 @@ impl Edits {
         db::run(&self.db, sql, (log, number, position)).map(drop)
     }
 
-    pub fn charge_sweep_run(&self, number: u32, position: u32, dollars: Option<f64>) -> Result<()> {
+    /// Adds the cost of some calls, and saves the plan with them, as it holds the sweep's tokens.
+    pub fn charge_sweep_run(
+        &self,
+        number: u32,
+        position: u32,
+        dollars: Option<f64>,
+        plan: &impl Serialize,
+    ) -> Result<()> {
+        let transaction = self.db.unchecked_transaction()?;
         let sql = "UPDATE sweep_run SET dollars = coalesce(dollars + ?1, dollars, ?1) WHERE sweep = ?2 AND position = ?3";
-        db::run(&self.db, sql, (dollars, number, position)).map(drop)
+        db::run(&transaction, sql, (dollars, number, position))?;
+        db::run(
+            &transaction,
+            "UPDATE sweep SET plan = ? WHERE number = ?",
+            (serde_json::to_string(plan)?, number),
+        )?;
+        Ok(transaction.commit()?)
     }
 
     pub fn settle_sweep_run(

@@ -86,13 +86,15 @@ const OTHERS: [&str; 15] = [
     "change",
     "is",
 ];
-const KINDS: [(&str, &str); 8] = [
+const KINDS: [(&str, &str); 10] = [
     ("log", "step_count > 0"),
     ("row", "step_count = 0"),
     ("rerun", "parent IS NOT NULL"),
     ("scripted", "scripted"),
     ("paired", "partner IS NOT NULL"),
-    ("outage", "is_outage"),
+    ("lost", "lost IS NOT NULL"),
+    ("stopped", "lost IS 'limit'"),
+    ("outage", "lost IS 'outage'"),
     ("rescored", "is_own_score"),
     ("corrected", "is_corrected"),
 ];

@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use fathom_trace::{Ending, Entry, Ledger, Links, PairBasis, RunSummary, ScoreBasis, Settings, TokenBasis};
+use fathom_trace::{
+    Ending, Entry, Ledger, Links, Loss, PairBasis, RunSummary, ScoreBasis, Settings, TokenBasis,
+};
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
@@ -126,12 +128,12 @@ pub(super) fn basis(is_confirmed: bool) -> PairBasis {
 }
 
 #[rustfmt::skip]
-const SUMMARY_COLUMNS: [&str; 36] = [
+const SUMMARY_COLUMNS: [&str; 37] = [
     "input_tokens", "output_tokens", "score", "is_own_score", "id", "path", "position", "dataset", "sample",
     "experiment", "model", "method", "depth", "max_steps", "deepest_level", "nested_run_count", "step_count",
     "sub_call_count", "question_text", "answer", "expected_text", "own_score", "scorer", "ending", "seconds",
     "tokens_are_partial", "tokens_omit_root", "sample_key", "is_confirmed", "parent", "scripted",
-    "is_corrected", "score_field", "logged_score", "is_replaced", "later_id",
+    "is_corrected", "score_field", "logged_score", "is_replaced", "later_id", "lost",
 ];
 
 fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
@@ -172,6 +174,7 @@ fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
         own_score: row.get(at("own_score"))?,
         scorer: row.get(at("scorer"))?,
         ending: Ending::from_name(&row.get::<_, String>(at("ending"))?).unwrap_or_default(),
+        lost: row.get::<_, Option<String>>(at("lost"))?.as_deref().and_then(Loss::from_name),
         seconds: row.get(at("seconds"))?,
         input_tokens,
         output_tokens,

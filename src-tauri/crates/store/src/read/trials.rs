@@ -1,6 +1,6 @@
 //! Every run of the experiment, cut down to what statistics need.
 
-use fathom_trace::{Ending, Key, Setup, Trial};
+use fathom_trace::{Ending, Key, Loss, Setup, Trial};
 use rustc_hash::FxHashMap;
 
 use crate::query::OF_THE_EXPERIMENT;
@@ -19,7 +19,7 @@ impl Reader {
             Ok(Setup { key: Key(row.get("key")?), settings, table, file_names, shape, is_anonymous })
         })?;
         let sql = format!("SELECT number, id, setup, sample_key, sample, sure_key, score, is_own_score, answer_group, ending,
-                is_outage, deepest_level, nested_run_count > 0, seconds, day, ledger, step_count > 0
+                lost, deepest_level, nested_run_count > 0, seconds, day, ledger, step_count > 0
             FROM run WHERE {OF_THE_EXPERIMENT} ORDER BY sample_order, sample_key");
         let mut samples: FxHashMap<String, usize> = FxHashMap::default();
         let (mut sample, mut sure_key) = (Repeated::default(), Repeated::default());
@@ -39,7 +39,7 @@ impl Reader {
                 is_own_score: row.get(7)?,
                 answer: row.get::<_, Option<i64>>(8)?.map(Key),
                 ending: Ending::from_name(db::text(row, 9)?).unwrap_or_default(),
-                is_outage: row.get(10)?,
+                lost: row.get::<_, Option<String>>(10)?.as_deref().and_then(Loss::from_name),
                 has_steps: row.get(16)?,
                 deepest_level: row.get(11)?,
                 recursed: row.get(12)?,

@@ -139,7 +139,8 @@ CREATE TABLE run (
     scorer TEXT,
     -- Equal for answers that say the same.
     answer_group INTEGER,
-    is_outage INTEGER NOT NULL,
+    -- `limit` or `outage`.
+    lost TEXT,
     is_corrected INTEGER NOT NULL,
     score_field TEXT,
     logged_score REAL,
@@ -163,7 +164,7 @@ CREATE INDEX run_in_order ON run (
     sample_order, sample_key, parent IS NOT NULL, model, depth, max_steps, position, id,
     dataset, deepest_level, step_count, score, seconds, ending,
     question, context, system_prompt, transcript, answer_key, expected,
-    setup, sample, sure_key, is_own_score, answer_group, is_outage, nested_run_count, day, ledger
+    setup, sample, sure_key, is_own_score, answer_group, lost, nested_run_count, day, ledger
 );
 -- For the usual filters, which need no order and so can scan far fewer bytes.
 CREATE INDEX run_to_filter ON run (dataset, model, depth, deepest_level, step_count, ending, score, seconds);

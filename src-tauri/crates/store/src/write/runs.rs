@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use fathom_trace::{Basis, Field, JoinedRun, Key, PairBasis, TokenBasis, settings};
+use fathom_trace::{Basis, Field, JoinedRun, Key, Loss, PairBasis, TokenBasis, settings};
 use rusqlite::params;
 use rusqlite::vtab::array::Array;
 
@@ -42,7 +42,7 @@ impl Writer {
 
     /// For those of `runs` that have been flagged: all that other files can change of what the detectors see.
     fn seen_by_detectors(&self, runs: &Array) -> Result<HashSet<(i64, String)>> {
-        let sql = "SELECT number, json_array(sample, dataset, score, ending, seconds, setup, is_outage, question, context,
+        let sql = "SELECT number, json_array(sample, dataset, score, ending, seconds, setup, lost, question, context,
                 expected, is_replaced, hex(ledger), CASE WHEN context IS NULL THEN
                     (SELECT group_concat(DISTINCT context) FROM run AS other WHERE other.sample_key = run.sample_key) END)
             FROM detected JOIN run ON run.number = detected.run WHERE detected.run IN rarray(?)";
@@ -137,7 +137,7 @@ impl Writer {
             own_score,
             scorer,
             number(assessment.answer),
-            assessment.is_outage,
+            assessment.lost.map(Loss::name),
             run.is_corrected,
             score_field,
             facts.score,

@@ -5,7 +5,7 @@ use fathom_analysis::reply::{Shape, shape};
 use fathom_analysis::sighting::stated_at;
 use fathom_analysis::words::{capitalised, dollars, grouped, percent};
 use fathom_trace::text::counted;
-use fathom_trace::{Ending, Field, Place, TokenBasis};
+use fathom_trace::{Ending, Field, Loss, Place, Stop, TokenBasis};
 
 use super::actor::{Actor, doubts, those};
 use super::words::{TOKENS, duration, sentences};
@@ -50,6 +50,9 @@ pub(super) fn slide(cast: &[Actor]) -> Slide {
 
 fn heading(cast: &[Actor]) -> String {
     let result = |it: &Actor| match (it.attempt.verdict, it.run.ending) {
+        (StoryVerdict::Unscored, _) if it.run.lost == Some(Loss::Limit) => {
+            "was stopped from outside".to_owned()
+        }
         (StoryVerdict::Unscored, Ending::Forced) => "ran out of turns".to_owned(),
         (StoryVerdict::Unscored, _) if it.run.answer.is_some() => "gave an answer".to_owned(),
         (StoryVerdict::Unscored, _) => "left no answer".to_owned(),
@@ -91,6 +94,13 @@ fn how(actor: &Actor) -> String {
     let words = match actor.run.ending {
         _ if actor.is_live => "It is still under way.",
         _ if is_outage(actor) => "The service that runs the model returned an error.",
+        _ if actor.run.last_stop() == Some(Stop::CutOff) => {
+            "Its last reply was cut off at a limit on length."
+        }
+        _ if actor.run.last_stop() == Some(Stop::Refused) => "The model refused to reply.",
+        _ if actor.run.last_stop() == Some(Stop::Filtered) => {
+            "The service that runs the model withheld its reply."
+        }
         Ending::Forced => "Its turns ran out, and it was made to answer.",
         Ending::Error => "It stopped with an error.",
         Ending::Budget => "It was stopped at a limit.",
@@ -111,7 +121,8 @@ fn is_outage(actor: &Actor) -> bool {
 
 /// What there is to see in the answer.
 fn what(actor: &Actor) -> Option<String> {
-    let answer = actor.run.answer.as_deref().filter(|_| !is_outage(actor))?;
+    let answer =
+        actor.run.answer.as_deref().filter(|_| !is_outage(actor) && actor.run.last_stop().is_none())?;
     let is_dismissed = actor.rejects("format-collapse");
     let odd =
         shape(&actor.run, answer).filter(|_| !is_dismissed && !actor.is_right()).map(|shape| match shape {

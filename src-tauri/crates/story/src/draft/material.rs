@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fathom_analysis::action::Outcome;
 use fathom_analysis::cost::Spending;
 use fathom_analysis::diff::Diff;
-use fathom_analysis::experiment::{Comparison, SamplePair};
+use fathom_analysis::experiment::{Comparison, Lost, SamplePair};
 use fathom_analysis::findings::Finding;
 use fathom_report::Figure;
 use fathom_trace::{Code, Label, PairBasis, Run, RunSummary, Span, StepPath};
@@ -55,6 +55,7 @@ pub struct Peers {
     pub title: String,
     pub scored: u32,
     pub right: u32,
+    pub lost: Lost,
     /// Those that have logged steps if this run has, or else all, and how many of them each of its detectors flags.
     pub checked: u32,
     pub flagged: BTreeMap<String, u32>,

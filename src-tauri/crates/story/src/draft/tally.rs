@@ -1,6 +1,6 @@
 //! How typical the story's runs are.
 
-use fathom_analysis::experiment::{Comparison, SamplePair, Shift, Standing};
+use fathom_analysis::experiment::{Comparison, Lost, SamplePair, Shift, Standing};
 use fathom_analysis::stats::TestKind;
 use fathom_analysis::words::percent;
 use fathom_trace::text::counted;
@@ -89,6 +89,7 @@ pub(super) fn of_comparison(it: &Comparison, names: [String; 2], own: Option<&Sa
                     "It counts the questions that were scored both ways; “right” means full marks.".into()
                 }
             }),
+            lost([(names[0].clone(), it.a.totals.lost), (names[1].clone(), it.b.totals.lost)]),
             (has_repeats && !by_mean)
                 .then(|| "A question that was tried several times counts by its majority.".into()),
             words::settings(differing.iter().copied())
@@ -100,6 +101,22 @@ pub(super) fn of_comparison(it: &Comparison, names: [String; 2], own: Option<&Sa
         notes: sentences([&it.headline, &it.summary].into_iter().chain(&it.caveats).cloned().map(Some)),
         hidden: false,
     }
+}
+
+/// Each side's name follows "with".
+fn lost(sides: impl IntoIterator<Item = (String, Lost)>) -> Option<String> {
+    let sides = Vec::from_iter(sides);
+    sides.iter().find(|(_, lost)| lost.count() > 0)?;
+    let shares = sides.iter().map(|(name, lost)| format!("{} of {} with {name}", lost.count(), lost.of));
+    let fate = if sides.iter().any(|(_, lost)| lost.scored > 0) {
+        "Some were scored all the same"
+    } else {
+        "They are not counted"
+    };
+    Some(format!(
+        "Attempts lost to a budget limit or an outage: {}. {fate}.",
+        Vec::from_iter(shares).join(", and ")
+    ))
 }
 
 fn chance(it: &Comparison) -> Option<String> {
@@ -158,7 +175,10 @@ fn of_peers(cast: &[Actor], comparison: Option<&Comparison>) -> Option<Slide> {
         heading,
         text: comparison.and_then(chance).unwrap_or_default(),
         body: SlideBody::Tally { rows },
-        small_print: "It counts attempts, which may repeat a question; “right” means full marks.".into(),
+        small_print: sentences([
+            Some("It counts attempts, which may repeat a question; “right” means full marks.".into()),
+            lost(cast.iter().take(if is_one_set { 1 } else { 2 }).map(|it| (setup(it), it.peers.lost))),
+        ]),
         notes: sentences(sets.iter().map(|it| Some(format!("The condition is {}.", it.peers.title)))),
         hidden: false,
     })

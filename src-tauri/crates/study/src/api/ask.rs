@@ -1,7 +1,7 @@
 //! Asking a model about the study.
 
 use fathom_engine::Budget;
-use fathom_trace::{RunSummary, Span};
+use fathom_trace::{RunSummary, Span, Stop};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -74,6 +74,8 @@ pub struct Investigation {
     pub mode_reason: Option<String>,
     /// Why it stopped without an answer.
     pub ending_detail: Option<String>,
+    /// Why the reply that holds the answer ended early.
+    pub stop: Option<Stop>,
     pub summary: RunSummary,
 }
 

@@ -171,6 +171,7 @@ pub struct ConditionRepeats {
     pub condition: Condition,
     pub query: String,
     pub repeats: Repeats,
+    pub lost: fathom_analysis::experiment::Lost,
     /// Up to 200 of the repeated samples, the least steady first.
     pub samples: Vec<RepeatedSample>,
 }

@@ -13,9 +13,10 @@ pub struct Address {
 }
 
 impl Address {
-    /// False if the URL may hold a secret: it has credentials or a query, or is no URL at all.
+    /// False if the URL may hold a secret: it has credentials or a query other than Azure's version, or is no URL at all.
     pub fn is_storable(&self) -> bool {
-        self.given_url().is_none_or(|url| Location::resolve(None, Some(url)).is_ok_and(|at| !at.has_query()))
+        self.given_url()
+            .is_none_or(|url| Location::resolve(None, Some(url)).is_ok_and(|at| !at.may_hold_secret()))
     }
 
     pub(crate) fn given_url(&self) -> Option<&str> {

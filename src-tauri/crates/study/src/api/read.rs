@@ -7,7 +7,7 @@ use fathom_analysis::diff::Diff;
 use fathom_analysis::outline::OutlineRow;
 use fathom_analysis::timeline::Timeline;
 use fathom_trace::{
-    Basis, Confidence, Ending, JoinBasis, Label, Message, PairBasis, Place, RunSummary, Span, StepPath,
+    Basis, Confidence, Ending, JoinBasis, Label, Message, PairBasis, Place, RunSummary, Span, StepPath, Stop,
     Usage, Voice,
 };
 use serde::Serialize;
@@ -84,6 +84,8 @@ pub struct StepView {
     pub usage: Option<Usage>,
     pub confidence: Option<Confidence>,
     pub voice: Voice,
+    /// Why the reply ended early.
+    pub stop: Option<Stop>,
     /// What Fathom says of the step, such as that a replay printed something else than the log.
     pub note: Option<String>,
     pub thinking: Option<TextSlice>,
@@ -129,6 +131,8 @@ pub struct CallView {
     pub prompt: Option<TextSlice>,
     pub reply: Option<TextSlice>,
     pub error: Option<String>,
+    /// Why the reply, or the last one of its nested run, ended early.
+    pub stop: Option<Stop>,
     pub seconds: Option<f64>,
     pub usage: Option<Usage>,
     /// One of this many calls that were logged with one call's tokens and an equal share of the time.

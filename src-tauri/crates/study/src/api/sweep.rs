@@ -1,5 +1,6 @@
 //! Many re-runs in a queue that outlasts the process.
 
+use fathom_analysis::experiment::Lost;
 use fathom_engine::Strategy;
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -23,10 +24,24 @@ pub struct SweepPlan {
     pub changes: Changes,
     /// For all its runs together.
     pub total_dollars: f64,
+    /// The user set that total, so no call of unknown cost may pass.
+    #[serde(default)]
+    pub total_dollars_are_given: bool,
+    /// If absent, [`Self::USUAL_TOTAL_TOKENS`] holds once a call's cost is unknown.
+    #[serde(default)]
+    pub total_tokens: Option<u64>,
+}
+
+/// New totals for a sweep that is resumed. What is absent stays as it was.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, Type)]
+pub struct SweepTotals {
+    pub dollars: Option<f64>,
+    pub tokens: Option<u64>,
 }
 
 impl SweepPlan {
     pub const USUAL_TOTAL_DOLLARS: f64 = 10.0;
+    pub const USUAL_TOTAL_TOKENS: u64 = 25_000_000;
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
@@ -56,6 +71,12 @@ pub struct Sweep {
     pub skipped: Vec<Skipped>,
     /// Null if no call's cost is known. It may rest on the price table.
     pub dollars: Option<f64>,
+    pub tokens: u64,
+    /// The total that holds for them now, if any does.
+    pub token_limit: Option<u64>,
+    pub lost: Lost,
+    /// What each of its conditions lost, in words.
+    pub losses: Option<String>,
     /// Some process is working through it.
     pub running: bool,
     /// Why it last stopped with runs still waiting.

@@ -18,8 +18,8 @@ use fathom_trace::{Cancel, RunSummary};
 use crate::experiment::query_for_runs;
 use crate::rerun::checked_budget;
 use crate::{
-    AskMode, AskRequest, AskScope, Error, Investigation, Page, Queue, QueuePlan, RerunEvent, Result, Sort,
-    SortKey, Study,
+    AskMode, AskRequest, AskScope, Error, Investigation, ModelRole, Page, Queue, QueuePlan, RerunEvent,
+    Result, Sort, SortKey, Study,
 };
 use library::Traces;
 use plan::Planned;
@@ -45,6 +45,7 @@ impl Study {
     ) -> Result<Investigation> {
         check(request)?;
         self.count_asked_about(&request.scope)?;
+        let price = self.priced_within(&budget(request), &request.model, ModelRole::Root)?;
         let listed = || self.listed_window(&request.model);
         let scope = AskScope { window: request.scope.window.or_else(listed), ..request.scope.clone() };
         let model = self.connect_to(&request.model, Tuning { window: scope.window, ..Tuning::default() })?;
@@ -69,7 +70,7 @@ impl Study {
             }
         };
         let mut cast = Cast::of(&model, sandbox);
-        cast.root.price = self.priced(model.name())?;
+        cast.root.price = price;
         cast.library = traces.as_ref().map(|traces| traces as &dyn Library);
         let run = self.perform(job, &cast, Vec::from_iter(warning), events, cancel)?;
         self.investigation(&run.id)
@@ -95,6 +96,7 @@ impl Study {
             run_count: run.settings.number(RUN_COUNT),
             mode: if summary.depth == Some(0) { AskMode::Simple } else { AskMode::Recursive },
             mode_reason: run.settings.value(REASON).map(str::to_owned),
+            stop: run.last_stop(),
             ending_detail: run.ending_detail.clone(),
             summary: summary.clone().clipped(),
         })
@@ -126,7 +128,7 @@ fn check(request: &AskRequest) -> Result<()> {
 
 fn budget(request: &AskRequest) -> Budget {
     let budget = request.budget.unwrap_or_default();
-    Budget { dollars: request.max_dollars.unwrap_or(budget.dollars), ..budget }
+    request.max_dollars.map_or(budget, |dollars| Budget { dollars, dollars_are_given: true, ..budget })
 }
 
 /// All but what the model is to read.

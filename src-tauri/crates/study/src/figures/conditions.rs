@@ -39,8 +39,10 @@ pub(super) fn score(layout: &Layout) -> Plot {
         column: "mean_score",
         spread: |totals| totals.score,
         is_at_least: |_| false,
-        more_columns: &["scored_runs", "scored_by_fathom"],
-        more_values: |totals| vec![totals.scored.into(), totals.own_scored.into()],
+        more_columns: &["scored_runs", "scored_by_fathom", "lost_to_limits", "lost_to_outages"],
+        more_values: |it| {
+            [it.scored, it.own_scored, it.lost.to_limits, it.lost.to_outages].map(Into::into).into()
+        },
     };
     bars(layout, measure, &layout.totals(), own_scores(layout))
 }

@@ -70,6 +70,7 @@ impl Study {
             FigureKind::PassAtK => repeats::pass_at_k(&layout)?,
             FigureKind::Growth | FigureKind::History => self.growth(kind, &selection.experiment, &trials)?,
         };
+        plot.figure.notes.extend(selection.experiment.losses(&trials));
         plot.figure.notes.extend(layout.subject.map(|subject| format!("The group is {subject}.")));
         if trials
             .iter()

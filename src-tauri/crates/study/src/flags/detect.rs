@@ -6,7 +6,7 @@ use fathom_analysis::detect::{Flag, Known, detect};
 use fathom_analysis::experiment::Experiment;
 use fathom_analysis::findings::output_caps;
 use fathom_store::{Evidence, Reader, WriteLock};
-use fathom_trace::{Entry, Preferences, Run, Span};
+use fathom_trace::{Entry, Loss, Preferences, Run, Span};
 
 use crate::import::{Progress, Scratch};
 use crate::{ImportPhase, Result, Study, load};
@@ -30,7 +30,9 @@ impl Study {
             if progress.report(ImportPhase::Flagging, None, done, jobs.len() as u64).is_err() {
                 return Ok(writer.commit()?);
             }
-            for ((run, known), flags) in batches.iter().zip(self.detect_all(batches, scratch, threads)?) {
+            let found = self.detect_all(batches, scratch, threads)?;
+            self.add_codes_for(found.iter().flatten().map(|(code, _)| *code))?;
+            for ((run, known), flags) in batches.iter().zip(found) {
                 writer.set_flags(*run, known.output_cap, &flags)?;
             }
         }
@@ -73,7 +75,7 @@ fn jobs(reader: &Reader) -> fathom_store::Result<Vec<Job>> {
         let [_, output] = trial.ledger.counts();
         let output_cap =
             caps.get(&experiment.condition_of(trial)).copied().filter(|cap| output == Some(*cap));
-        (trial.number, Known { is_outage: trial.is_outage, output_cap })
+        (trial.number, Known { is_outage: trial.lost == Some(Loss::Outage), output_cap })
     });
     let mut jobs: Vec<_> = jobs.filter(|(run, known)| detected.get(run) != Some(&known.output_cap)).collect();
     jobs.sort_by_key(|(run, _)| *run);

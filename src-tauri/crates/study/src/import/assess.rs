@@ -26,9 +26,7 @@ pub fn chosen_scorers(corrections: &[StoredCorrection]) -> Scorers {
 pub fn assess(run: &JoinedRun, chosen: &Scorers, writer: &Writer) -> Result<Assessment> {
     let facts = &run.lead.facts;
     let expected = facts.expected.map(|key| writer.text(key)).transpose()?.flatten().map(Expected::new);
-    let error = facts.ending_detail.as_deref().filter(|_| facts.ending == Ending::Error);
-    let is_outage =
-        error.is_some_and(score::is_outage_error) || facts.answer.as_deref().is_some_and(score::is_outage);
+    let lost = score::loss(facts);
     let file = Path::new(&run.lead.path).file_name().and_then(|name| name.to_str());
     let names = [facts.dataset.as_deref(), facts.settings.value(settings::EXPERIMENT), file];
     let suited = || Some(Scorer::suited(&Vec::from_iter(names.into_iter().flatten()), expected.as_ref()?));
@@ -36,16 +34,16 @@ pub fn assess(run: &JoinedRun, chosen: &Scorers, writer: &Writer) -> Result<Asse
     let inherited = || facts.settings.value(settings::SCORED_BY)?.parse().ok();
     let scorer =
         chosen.get(&facts.dataset).copied().or_else(inherited).or_else(suited).unwrap_or(Scorer::Exact);
-    let answer = facts.answer.as_deref().filter(|_| !is_outage);
-    // Running out of budget is the run's own failure. Any other run with no answer may only be unfinished.
+    let answer = facts.answer.as_deref().filter(|_| lost.is_none());
+    // Another harness's limit is part of its experiment, so reaching it is a failure. Any other run with no answer may only be unfinished.
     let own_score = expected.as_ref().and_then(|expected| match answer {
         Some(answer) => Some(scorer.grade(answer, expected).score),
-        None => (facts.ending == Ending::Budget).then_some(0.0),
+        None => (facts.ending == Ending::Budget && lost.is_none()).then_some(0.0),
     });
     Ok(Assessment {
         own_score: own_score.map(|score| (scorer.to_string(), score)),
         answer: answer.and_then(|answer| score::answer_key(&scorer, answer, expected.as_ref())),
-        is_outage,
+        lost,
         field_score: None,
     })
 }

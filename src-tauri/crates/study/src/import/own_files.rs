@@ -1,12 +1,13 @@
 //! Logs that Fathom itself puts into a study: the sample traces, and re-runs.
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::PathBuf;
 
 use fathom_trace::Cancel;
 use include_dir::{Dir, include_dir};
 
 use super::settled;
+use crate::rerun::recovered;
 use crate::{ImportProgress, ImportReport, Result, Study};
 
 static SAMPLE_TRACES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../../sample-traces");
@@ -33,8 +34,8 @@ impl Study {
             let path = settled(&entry?.path())?;
             match path.extension().and_then(|extension| extension.to_str()) {
                 Some("part") => logs.extend(recovered(&path)),
-                // It is about to become a part, and holds nothing.
-                Some("new") => {}
+                // One is about to become a part, and the other belongs to one.
+                Some("new" | "paid") => {}
                 _ => logs.push(path),
             }
         }
@@ -44,15 +45,4 @@ impl Study {
             unseen.filter_map(fathom_store::Result::transpose).collect()
         })?)
     }
-}
-
-/// Gives an unfinished log its final name if its writer is gone, or deletes it if that wrote nothing.
-fn recovered(part: &Path) -> Option<PathBuf> {
-    let log = File::open(part).ok().filter(|log| log.try_lock().is_ok())?;
-    if log.metadata().ok()?.len() == 0 {
-        let _ = fs::remove_file(part);
-        return None;
-    }
-    let whole = part.with_extension("");
-    fs::rename(part, &whole).ok().map(|()| whole)
 }

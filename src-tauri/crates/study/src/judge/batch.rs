@@ -76,6 +76,7 @@ impl Batch<'_> {
             }
         });
         let mut tally = std::mem::take(&mut *locked(&tally));
+        tally.stopped = self.meter.unpriced().or(tally.stopped);
         tally.runs.sort_by_key(|(place, _)| *place);
         tally
     }
@@ -152,7 +153,10 @@ impl Batch<'_> {
 impl From<Refusal> for Outcome {
     fn from(refusal: Refusal) -> Self {
         match refusal {
-            Refusal::OutOfMoney(reason) | Refusal::OverBudget(reason) => Self::Stopped(reason),
+            Refusal::OutOfMoney(reason)
+            | Refusal::OutOfTokens(reason)
+            | Refusal::OverBudget(reason)
+            | Refusal::Unpriced(reason) => Self::Stopped(reason),
             Refusal::Cancelled => Self::Stopped("It was cancelled.".into()),
             Refusal::Failed(error) => Self::ProviderFailed(error.message),
         }

@@ -19,8 +19,8 @@ const MOST_SUGGESTIONS: usize = 100;
 /// One suggestion for each code. An error says why the reply is of no use.
 pub fn read(reply: &Completion, run: &Run, codes: &[String]) -> Result<Vec<JudgeSuggestion>, String> {
     let text = without_thoughts(reply.text.trim()).trim();
-    let items = listed(text).ok_or_else(|| match reply.finish_reason.as_deref() {
-        Some("length" | "max_tokens") => "The reply was cut off at the limit on output.".into(),
+    let items = listed(text).ok_or_else(|| match reply.stop() {
+        Some(stop) => stop.sentence().into(),
         _ if text.is_empty() => "The reply was empty.".into(),
         _ => format!("The reply is not the JSON that was asked for: “{}”", one_line(text, 160)),
     })?;

@@ -119,7 +119,7 @@ impl Study {
                 .map(|(run, _)| run)
                 .collect(),
             saved: self.saved_verdicts(&key)?,
-            price: self.priced(&model)?,
+            price: self.priced_within(&budget, choice, crate::ModelRole::Root)?,
             room: prompt_room - told,
             retries: request.retry,
             key,

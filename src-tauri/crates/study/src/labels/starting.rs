@@ -1,9 +1,14 @@
 //! The failure codes that a new study starts with.
 
+use fathom_store::{CodebookWrite, StoredCode};
 use fathom_trace::Code;
+
+use crate::{Result, Study};
 
 /// The keys that the window leaves to codes.
 pub const KEYS: &str = "123456789qwertyuibg-=;,.";
+
+const LIMITS: &str = "Limits and outages";
 
 /// Group, then name, title and definition.
 const CODES: [(&str, &[[&str; 3]]); 4] = [
@@ -61,18 +66,42 @@ const CODES: [(&str, &[[&str; 3]]); 4] = [
         ],
     ),
     (
-        "Limits and outages",
+        LIMITS,
         &[
             ["out-of-steps", "Out of steps", "The steps ran out, and the answer was forced."],
             ["cut-off", "Cut off", "The reply stopped at the token limit, or the answer lost its end."],
-            [
-                "provider-error",
-                "Provider error",
-                "The provider failed, and that was scored as a wrong answer.",
-            ],
+            ["provider-error", "Provider error", "The provider failed, for the run or for its helpers."],
         ],
     ),
 ];
+
+/// Few logs say why a reply ended, so a study gets these when it first has such a flag.
+const WHEN_FLAGGED: [[&str; 3]; 2] = [
+    ["refused", "Refused", "The model refused to reply."],
+    ["filtered", "Filtered", "The provider's content filter stopped a reply."],
+];
+
+impl Study {
+    pub(crate) fn add_codes_for<'a>(&self, flagged: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
+        for code in WHEN_FLAGGED.iter().filter(|[name, ..]| flagged.clone().any(|code| code == *name)) {
+            let [name, title, definition] = code.map(String::from);
+            let (edits, codes) = (self.store.edits()?, self.codes()?);
+            if codes.row(&name).is_none() {
+                let next =
+                    |of: fn(&StoredCode) -> u32| codes.0.iter().map(of).max().map_or(0, |last| last + 1);
+                let (colour, position) = (next(|it| it.code.colour), next(|it| it.position));
+                let (current, [created, changed]) = (name.clone(), Default::default());
+                let code =
+                    Code { name, title, definition, group: LIMITS.into(), key: None, colour, retired: false };
+                let codes = vec![StoredCode { code, current, position, created, changed }];
+                edits.change_codebook(|| -> Result<_> {
+                    Ok(CodebookWrite { codes, ..CodebookWrite::default() })
+                })?;
+            }
+        }
+        Ok(())
+    }
+}
 
 pub fn starting_codebook() -> Vec<Code> {
     let mut keys = KEYS.chars().map(String::from);

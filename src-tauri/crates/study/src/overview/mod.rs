@@ -5,7 +5,7 @@ mod matrix;
 
 use std::collections::{HashMap, HashSet};
 
-use fathom_analysis::experiment::{Experiment, by_sample};
+use fathom_analysis::experiment::{Experiment, Lost, by_sample};
 use fathom_analysis::findings::Finding;
 use fathom_analysis::stats;
 use fathom_trace::Trial;
@@ -54,7 +54,10 @@ impl Study {
             samples.sort();
             samples.dedup();
             let query = within(query, &experiment.query_for(&conditions));
-            let notes = group.notes(&Vec::from_iter(conditions.iter().map(|at| &experiment.conditions[*at])));
+            let mut notes =
+                group.notes(&Vec::from_iter(conditions.iter().map(|at| &experiment.conditions[*at])));
+            let lost = |at: &usize| (&*experiment.conditions[*at].label, selection.totals()[at].lost);
+            notes.extend(Lost::told(conditions.iter().map(lost)));
             let conditions = conditions.iter().map(view).collect();
             GroupView {
                 number,
@@ -117,7 +120,7 @@ impl Study {
             samples.truncate(MOST_SAMPLES);
             let (condition, query) =
                 (experiment.conditions[at].clone(), within(query, &experiment.query_for(&[at])));
-            Some(ConditionRepeats { condition, query, repeats, samples })
+            Some(ConditionRepeats { condition, query, repeats, samples, lost: Lost::among(&trials) })
         };
         Ok(experiment.by_condition(&selection.trials()).into_iter().filter_map(of_condition).collect())
     }

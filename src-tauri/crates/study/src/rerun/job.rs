@@ -33,13 +33,14 @@ impl Prepared {
             )));
         }
         let (system_prompt, protocol) = prompt(original, changes.system_prompt.as_deref(), strategy);
+        let budget = checked_budget(changes.budget.unwrap_or_default())?;
         let job = Job {
             system_prompt,
             protocol,
             strategy,
             limits,
             options: options(usual.options, request)?,
-            budget: checked_budget(changes.budget.unwrap_or_default())?,
+            budget: Budget { dollars_are_given: budget.dollars_are_given && !request.demo, ..budget },
             compaction: compaction(usual.compaction, changes.history)?.filter(|_| strategy == Strategy::Rlm),
             fork: changes.fork.as_ref().map(|at| fork::build(original, at, strategy, limits)).transpose()?,
             ..job

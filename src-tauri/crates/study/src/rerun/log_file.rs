@@ -1,13 +1,17 @@
 //! A re-run's log while it is written. It is locked, so that no other process takes it for a crash's leftover.
+//!
+//! A step is logged only when it ends, so each call is noted in a second file as soon as it is paid for.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use chrono::Utc;
 use fathom_trace::short_id;
 
 const FOLDER: &str = "reruns";
+/// Each of its lines has the number of lines that the log had then, a blank, and the call.
+const PAID: &str = "paid";
 
 pub struct LogFile {
     file: File,
@@ -63,13 +67,51 @@ impl LogFile {
         Ok(())
     }
 
+    pub fn note_paid(&self, call: &str) -> io::Result<()> {
+        let mut file = File::options().create(true).append(true).open(self.partial().with_extension(PAID))?;
+        file.write_all(format!("{} {call}\n", self.line_count).as_bytes())
+    }
+
     pub fn finish(self) -> io::Result<PathBuf> {
+        let _ = fs::remove_file(self.partial().with_extension(PAID));
         let whole = self.partial().with_extension("");
         fs::rename(self.partial(), &whole)?;
         Ok(whole)
     }
 
     pub fn discard(self) -> io::Result<()> {
+        let _ = fs::remove_file(self.partial().with_extension(PAID));
         fs::remove_file(self.partial())
     }
+}
+
+/// Gives an unfinished log its last line and its final name if its writer is gone, or deletes it if that wrote nothing.
+pub fn recovered(part: &Path) -> Option<PathBuf> {
+    let mut log =
+        File::options().read(true).write(true).open(part).ok().filter(|log| log.try_lock().is_ok())?;
+    if log.metadata().ok()?.len() == 0 {
+        let _ = fs::remove_file(part);
+        return None;
+    }
+    if let Ok(paid) = fs::read(part.with_extension(PAID)) {
+        add_unlogged_calls(&mut log, &String::from_utf8_lossy(&paid)).ok()?;
+        let _ = fs::remove_file(part.with_extension(PAID));
+    }
+    let whole = part.with_extension("");
+    fs::rename(part, &whole).ok().map(|()| whole)
+}
+
+/// Doing it twice adds nothing, as the log then has a line more than any call saw.
+fn add_unlogged_calls(log: &mut File, paid: &str) -> io::Result<()> {
+    let mut bytes = Vec::new();
+    log.read_to_end(&mut bytes)?;
+    let lines = format!("{} ", memchr::memchr_iter(b'\n', &bytes).count());
+    let Some(ending) =
+        fathom_engine::killed_ending(paid.lines().filter_map(|line| line.strip_prefix(&lines)))
+    else {
+        return Ok(());
+    };
+    let line_break = if bytes.ends_with(b"\n") { "" } else { "\n" };
+    log.write_all(format!("{line_break}{ending}").as_bytes())?;
+    log.sync_data()
 }

@@ -20,6 +20,7 @@ use log_file::LogFile;
 use usual::Usual;
 
 pub(crate) use job::checked_budget;
+pub(crate) use log_file::recovered;
 
 impl Study {
     /// For a new question, if `id` is empty.
@@ -71,7 +72,7 @@ impl Study {
         let warnings = self.warnings(&request, &original, &prepared, models.helper_window())?;
         models.check_fit(&prepared.job)?;
         let log = LogFile::create(self.folder(), "")?;
-        self.perform_into(log, &prepared.job, &models.cast(sandbox), warnings, events, cancel)
+        self.perform_into(log, &prepared.job, &models.cast(sandbox), warnings, events, cancel)?.into_run()
     }
 
     /// A new question starts from a run of which nothing is known.

@@ -9,7 +9,7 @@ use fathom_trace::text::counted;
 use fathom_trace::{Price, Sample, settings};
 
 use super::Prepared;
-use crate::{Error, LoadedRun, ModelChoice, OtherModel, RerunRequest, Result, Study};
+use crate::{Error, LoadedRun, ModelChoice, ModelRole, OtherModel, RerunRequest, Result, Study};
 
 /// A context below this fits most windows, and a server that it does not fit says so cheaply.
 const WORTH_A_LOOK_BYTES: usize = 500_000;
@@ -40,16 +40,18 @@ impl Study {
             Strategy::Chunking | Strategy::Rag => true,
             strategy => strategy.sends_whole_context() && is_large,
         };
-        let connect = |choice: ModelChoice, tuning: Tuning| -> Result<_> {
+        let connect = |choice: ModelChoice, tuning: Tuning, role| -> Result<_> {
+            let price = self.priced_within(&job.budget, &choice, role)?;
             let model = self.connect_beside(&request.root(), &choice, tuning, needs_window)?;
-            Ok((model, self.priced(&choice.model)?))
+            Ok((model, price))
         };
-        let other = |other: &Option<OtherModel>| {
+        let other = |other: &Option<OtherModel>, role| {
             let tuned = |other: &OtherModel| Tuning { window: other.window, ..prepared.tuning };
-            other.as_ref().map(|other| connect(request.beside_root(other), tuned(other))).transpose()
+            other.as_ref().map(|other| connect(request.beside_root(other), tuned(other), role)).transpose()
         };
-        let (root, price) = connect(request.root(), prepared.tuning)?;
-        let (helper, embedder) = (other(&prepared.helper)?, other(&prepared.embedder)?);
+        let (root, price) = connect(request.root(), prepared.tuning, ModelRole::Root)?;
+        let (helper, embedder) =
+            (other(&prepared.helper, ModelRole::Helper)?, other(&prepared.embedder, ModelRole::Embedder)?);
         Ok(Models { root: (Box::new(root), price), helper, embedder, normaliser })
     }
 }

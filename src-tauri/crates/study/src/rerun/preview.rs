@@ -70,7 +70,7 @@ impl Study {
         Ok(Sending {
             host: Some(location.host().to_owned()),
             local: location.is_local(),
-            dollars: self.priced(&choice.model)?.map(|price| price.dollars(usage, 0)),
+            dollars: self.priced_within(&job.budget, &choice, role)?.map(|price| price.dollars(usage, 0)),
             model: choice.model,
             ..built_in
         })

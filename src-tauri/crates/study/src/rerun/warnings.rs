@@ -32,12 +32,17 @@ impl Study {
                     choice.model
                 ));
             }
-            if !locate(&choice.address())?.is_local() && self.priced(&choice.model)?.is_none() {
+            if self.priced(&choice)?.is_some() {
+                continue;
+            }
+            let (model, is_own) = (&choice.model, locate(&choice.address())?.is_own_server());
+            if job.budget.dollars_are_given {
                 warnings.push(format!(
-                    "{} has no price in the table, so the money budget binds only if its provider reports costs. \
-                     The token budget still holds.",
-                    choice.model
+                    "{model} has no price, so the run stops at its first reply unless that says what it cost."
                 ));
+            } else if !is_own {
+                let tokens = counted(job.budget.tokens as usize, "token");
+                warnings.push(format!("{model} has no price. Unless its provider reports costs, a run stops at {tokens} and not at a sum of dollars."));
             }
         }
         Ok(warnings)

@@ -73,6 +73,7 @@ impl Study {
             notes: Vec::new(),
         };
         results.notes = notes(&results, &runs, &since);
+        results.notes.extend(experiment.losses(&trials));
         Ok(results)
     }
 

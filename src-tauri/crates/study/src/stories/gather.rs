@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use fathom_analysis::detect::DETECTORS;
-use fathom_analysis::experiment::{Experiment, Shift};
+use fathom_analysis::experiment::{Experiment, Lost, Shift};
 use fathom_story::draft::{FindingMaterial, Material, PairMaterial, Peers, Share, Suggestion};
 use fathom_trace::text::counted;
 use fathom_trace::{Remark, Trial};
@@ -93,6 +93,7 @@ impl Study {
             title: experiment.conditions[at].title.clone(),
             scored: count(&trials, |it| it.score.is_some()),
             right: count(&trials, |it| it.score >= Some(1.0)),
+            lost: Lost::among(&trials),
             checked: count(&trials, is_checked),
             ..peers
         };

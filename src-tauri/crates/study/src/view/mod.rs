@@ -89,8 +89,9 @@ fn ending(run: &Run, is_live: bool) -> String {
         Ending::Incomplete if steps == 0 => "No answer and no steps were recorded.".into(),
         Ending::Incomplete => format!("The log stops{after}, with no answer."),
     };
-    match &run.ending_detail {
-        Some(detail) => format!("{sentence} {}", one_line(detail, 600)),
-        None => sentence,
-    }
+    let detail = run.ending_detail.as_ref().map(|detail| one_line(detail, 600));
+    let stop = run.last_stop().map(|stop| stop.sentence().to_owned());
+    let lost = run.lost.filter(|_| run.score.is_none());
+    let lost = lost.map(|loss| format!("It has no score, as it was lost to {}.", loss.cause()));
+    Vec::from_iter([Some(sentence), detail, stop, lost].into_iter().flatten()).join(" ")
 }

@@ -40,7 +40,8 @@ fn setting(code: &str, name: &str, value: Value) -> Value {
 #[test]
 fn every_starting_code_has_a_detector() {
     let codebook: Vec<_> = Bench::new().codebook().unwrap().into_iter().map(|code| code.name).collect();
-    assert_eq!(DETECTORS.iter().map(|detector| detector.code).collect::<Vec<_>>(), codebook);
+    let detectors = Vec::from_iter(DETECTORS.iter().map(|detector| detector.code.to_owned()));
+    assert_eq!(detectors, [codebook, vec!["refused".into(), "filtered".into()]].concat());
 }
 
 #[test]

@@ -21,12 +21,12 @@ pub fn sentences(preview: &Preview) -> Vec<String> {
     let cost = preview
         .dollars
         .map_or("unknown, for want of a price".to_owned(), |it| format!("about {}", dollars(it)));
-    let total = format!(
-        "The likely cost of {runs} is {cost}. A run stops at {}, {} or {} s.",
-        dollars(budget.dollars),
-        counted(budget.tokens as usize, "token"),
-        budget.seconds
-    );
+    let (money, tokens) = (dollars(budget.dollars), counted(budget.tokens as usize, "token"));
+    let limits = match preview.dollars {
+        Some(_) => format!("{money}, {tokens} or {} s", budget.seconds),
+        None => format!("{tokens} or {} s, or at {money} if its provider reports costs", budget.seconds),
+    };
+    let total = format!("The likely cost of {runs} is {cost}. A run stops at {limits}.");
     preview.sendings.iter().map(sending).chain([total]).collect()
 }
 

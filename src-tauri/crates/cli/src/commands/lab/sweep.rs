@@ -1,8 +1,9 @@
 //! `fathom sweep`
 
+use fathom_study::analysis::words::grouped;
 use fathom_study::engine::Strategy;
 use fathom_study::trace::text::{counted, dollars};
-use fathom_study::{Sweep, SweepEvent, SweepPlan, SweepSource};
+use fathom_study::{Sweep, SweepEvent, SweepPlan, SweepSource, SweepTotals};
 use serde_json::json;
 
 use super::live::LiveLine;
@@ -12,13 +13,15 @@ use crate::arguments::{self, SweepStart};
 use crate::commands::Shell;
 use crate::table::Column::{Name, Number, Text};
 use crate::table::{self, Cell};
-use crate::{Failure, Host, Result};
+use crate::{Failure, Host, Result, totals};
 
 pub fn run(shell: &Shell, action: &arguments::Sweep, host: &Host) -> Result {
     match action {
         arguments::Sweep::Start(start) => begin(shell, start, host),
         arguments::Sweep::List => list(shell),
-        arguments::Sweep::Resume { number, total_dollars } => work(shell, *number, *total_dollars, host),
+        arguments::Sweep::Resume { number, total_dollars, total_tokens } => {
+            work(shell, *number, SweepTotals { dollars: *total_dollars, tokens: *total_tokens }, host)
+        }
         arguments::Sweep::Remove { number } => {
             shell.study.remove_sweep(*number)?;
             shell.tell(&json!({"removed": number}), &format!("Removed sweep {number}. Its runs stay."))
@@ -43,7 +46,9 @@ fn begin(shell: &Shell, start: &SweepStart, host: &Host) -> Result {
         max_steps: lab.max_steps,
         context_file: lab.context.clone(),
         changes: changes::of(lab)?,
-        total_dollars: start.total_dollars,
+        total_dollars: start.total_dollars.unwrap_or(SweepPlan::USUAL_TOTAL_DOLLARS),
+        total_dollars_are_given: start.total_dollars.is_some(),
+        total_tokens: start.total_tokens,
     };
     let likely = shell.study.preview_sweep(&plan).map_err(|error| Failure::Failed(advised(error)))?;
     if lab.dry_run {
@@ -53,10 +58,10 @@ fn begin(shell: &Shell, start: &SweepStart, host: &Host) -> Result {
         .iter()
         .chain(&preview::warnings(&likely))
         .for_each(|line| shell.terminal.note(line));
-    work(shell, shell.study.create_sweep(plan)?.number, None, host)
+    work(shell, shell.study.create_sweep(plan)?.number, SweepTotals::default(), host)
 }
 
-fn work(shell: &Shell, number: u32, total_dollars: Option<f64>, host: &Host) -> Result {
+fn work(shell: &Shell, number: u32, totals: SweepTotals, host: &Host) -> Result {
     let line = LiveLine::new(shell.terminal);
     let show = |event: SweepEvent| match event {
         SweepEvent::Progress { sweep, next } => {
@@ -64,18 +69,18 @@ fn work(shell: &Shell, number: u32, total_dollars: Option<f64>, host: &Host) -> 
         }
         SweepEvent::Run { event } => line.show(*event),
     };
-    let again = format!("Go on with: fathom sweep resume {number}");
-    let sweep =
-        shell.study.run_sweep(number, None, total_dollars, host.sandbox, &show, &(host.catch_interrupt)());
+    let sweep = shell.study.run_sweep(number, None, totals, host.sandbox, &show, &(host.catch_interrupt)());
     shell.terminal.progress("");
     let sweep = sweep?;
     let sentence = format!(
-        "Sweep {number} has made {} of {}. See them with: fathom conditions {}",
+        "Sweep {number} has made {} of {}. {}See them with: fathom conditions {}",
         sweep.done,
         counted(sweep.total as usize, "run"),
+        sweep.losses.as_ref().map_or(String::new(), |losses| format!("{losses} ")),
         sweep.query
     );
     shell.tell(&sweep, &sentence)?;
+    let again = format!("Go on with: fathom sweep resume {number} [--total-dollars N] [--total-tokens N]");
     sweep
         .paused_because
         .map_or(Ok(()), |reason| Err(Failure::Failed(format!("The sweep has paused. {reason} {again}"))))
@@ -86,7 +91,7 @@ fn list(shell: &Shell) -> Result {
     if shell.json || sweeps.is_empty() {
         return shell.tell(&sweeps, "The study has no sweeps. Start one with: fathom sweep start");
     }
-    let row = |sweep: &Sweep| -> [Cell; 6] {
+    let row = |sweep: &Sweep| -> [Cell; 8] {
         let state = match (sweep.running, sweep.waiting, &sweep.paused_because) {
             (true, ..) => "Running".to_owned(),
             (_, 0, _) => "Finished".to_owned(),
@@ -97,12 +102,22 @@ fn list(shell: &Shell) -> Result {
             sweep.number.to_string().into(),
             if sweep.plan.demo { "demo".to_owned() } else { sweep.plan.model.clone() }.into(),
             format!("{} of {}", sweep.done, sweep.total).into(),
+            totals::lost(sweep.lost).into(),
             sweep.dollars.map(|spent| format!("about {}", dollars(spent))).into(),
+            grouped(sweep.tokens as usize).into(),
             sweep.query.clone().into(),
             state.into(),
         ]
     };
-    let columns =
-        [Number("Sweep"), Name("Model"), Number("Runs"), Number("Spent"), Name("Query"), Text("State")];
-    Ok(table::list(shell.terminal, columns, &[], &Vec::from_iter(sweeps.iter().map(row)))?)
+    let columns = [
+        Number("Sweep"),
+        Name("Model"),
+        Number("Runs"),
+        Name("Lost"),
+        Number("Spent"),
+        Number("Tokens"),
+        Name("Query"),
+        Text("State"),
+    ];
+    Ok(table::list(shell.terminal, columns, &["Tokens"], &Vec::from_iter(sweeps.iter().map(row)))?)
 }

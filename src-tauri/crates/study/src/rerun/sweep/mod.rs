@@ -1,29 +1,37 @@
 //! Repeats over several conditions and samples, kept in the study until they have all run.
 
 mod slots;
+mod totals;
 mod work;
 
 use std::fs::{self, File, TryLockError};
 
+use fathom_analysis::experiment::Lost;
 use fathom_store::StoredSweep;
 use fathom_trace::short_id;
-use fathom_trace::text::dollars;
+use fathom_trace::text::{counted, dollars};
 use serde::{Deserialize, Serialize};
 
 use super::context;
 use crate::{Error, Preview, Result, Skipped, Study, Sweep, SweepPlan};
+use totals::Used;
 
-#[derive(Serialize, Deserialize)]
+/// Anything shorter is a stand-in, such as `none`.
+const SHORTEST_KEY: usize = 8;
+
+#[derive(Clone, Serialize, Deserialize)]
 struct Stored {
     plan: SweepPlan,
     /// Of the context file's text, which must not change between the runs of one sweep.
     context: Option<String>,
+    #[serde(default)]
+    used: Used,
 }
 
 impl Study {
     pub fn preview_sweep(&self, plan: &SweepPlan) -> Result<Preview> {
         let conditions = slots::conditions(plan)?;
-        let (mut preview, mut refusal) = (Preview::new(plan.changes.budget.unwrap_or_default()), None);
+        let (mut preview, mut refusal) = (Preview::new(plan.budget()), None);
         for id in self.originals(plan, conditions.len())? {
             let original = self.original(&id)?;
             for condition in &conditions {
@@ -38,12 +46,24 @@ impl Study {
             let total = dollars(plan.total_dollars);
             preview.warnings.push(format!("The sweep is likely to pause at its budget of {total}."));
         }
+        let tokens: u64 = preview.sendings.iter().map(|sending| sending.usage.total()).sum();
+        let limit = Used { tokens, has_unpriced_calls: preview.dollars.is_none() }.token_limit(plan);
+        if let Some(limit) = limit.filter(|limit| tokens > *limit) {
+            let total = counted(limit as usize, "token");
+            preview.warnings.push(format!("The sweep is likely to pause at its budget of {total}."));
+        }
         refusal.filter(|_| preview.runs == 0).map_or(Ok(preview), Err)
     }
 
     /// Stores the queue. [`Self::run_sweep`] works through it.
     pub fn create_sweep(&self, plan: SweepPlan) -> Result<Sweep> {
         self.preview_sweep(&plan)?;
+        let written = serde_json::json!(plan).to_string();
+        if self.keys.at_hand().iter().any(|key| key.len() >= SHORTEST_KEY && written.contains(key)) {
+            return Err(Error::bad_input(
+                "A sweep is stored, so its address and settings may not hold an API key.",
+            ));
+        }
         let conditions = slots::conditions(&plan)?;
         let slots = slots::in_order(&self.originals(&plan, conditions.len())?, &conditions, plan.repeats);
         let context = context_fingerprint(&plan)?;
@@ -51,17 +71,21 @@ impl Study {
         let context_file = plan.context_file.as_ref().map(std::path::absolute).transpose()?;
         let plan = SweepPlan { context_file: context_file.map(|path| path.display().to_string()), ..plan };
         let created = chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true);
-        let number = self.store.edits()?.add_sweep(&Stored { plan, context }, &slots, &created)?;
+        let number = self.store.edits()?.add_sweep(
+            &Stored { plan, context, used: Used::default() },
+            &slots,
+            &created,
+        )?;
         self.sweep(number)
     }
 
     /// Newest first.
     pub fn sweeps(&self) -> Result<Vec<Sweep>> {
-        self.store.read(|reader| reader.sweeps())?.into_iter().map(|stored| self.described(stored)).collect()
+        self.store.read(|reader| reader.sweeps())?.into_iter().map(|stored| self.with_runs(stored)).collect()
     }
 
     pub fn sweep(&self, number: u32) -> Result<Sweep> {
-        self.described(self.stored_sweep(number)?)
+        self.with_runs(self.stored_sweep(number)?)
     }
 
     /// Forgets the queue. The runs that it made stay.
@@ -77,6 +101,21 @@ impl Study {
         found.ok_or_else(|| Error::not_found(format!("There is no sweep {number}.")))
     }
 
+    /// With what the logs of its runs add. An earlier version did not count what a killed run had spent, but its log has it.
+    fn with_runs(&self, mut stored: StoredSweep<Stored>) -> Result<Sweep> {
+        let [selection] = self.select([&query_for(stored.number)])?;
+        let (experiment, trials) = (&selection.experiment, selection.trials());
+        let logged = experiment.spending(&trials).0;
+        let (used, tokens) = (&mut stored.plan.used, [logged.input_tokens, logged.output_tokens]);
+        used.tokens = used.tokens.max(tokens.into_iter().flatten().fold(0, u64::saturating_add));
+        stored.dollars = stored.dollars.into_iter().chain(logged.dollars).reduce(f64::max);
+        Ok(Sweep {
+            lost: Lost::among(&trials),
+            losses: experiment.losses(&trials),
+            ..self.described(stored)?
+        })
+    }
+
     fn described(&self, stored: StoredSweep<Stored>) -> Result<Sweep> {
         let StoredSweep { number, plan, created, paused_because, total, done, refusals, dollars, .. } =
             stored;
@@ -84,9 +123,12 @@ impl Study {
         let waiting = total - done - skipped.iter().map(|skipped| skipped.runs).sum::<u32>();
         let running =
             waiting > 0 && matches!(self.lock_file(number)?.try_lock_shared(), Err(TryLockError::WouldBlock));
-        let query = format!("source:{}", log_prefix(number));
         Ok(Sweep {
             number,
+            tokens: plan.used.tokens,
+            token_limit: plan.used.token_limit(&plan.plan),
+            lost: Lost::default(),
+            losses: None,
             plan: plan.plan,
             created,
             total,
@@ -96,7 +138,7 @@ impl Study {
             dollars,
             running,
             paused_because,
-            query,
+            query: query_for(number),
         })
     }
 
@@ -119,6 +161,10 @@ impl Study {
         fs::create_dir_all(&folder)?;
         Ok(File::create(folder.join(format!("{number}.lock")))?)
     }
+}
+
+fn query_for(number: u32) -> String {
+    format!("source:{}", log_prefix(number))
 }
 
 fn log_prefix(number: u32) -> String {

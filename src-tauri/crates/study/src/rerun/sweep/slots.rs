@@ -60,13 +60,13 @@ pub fn conditions(plan: &SweepPlan) -> Result<Vec<Condition>> {
 fn check(plan: &SweepPlan) -> Result<()> {
     checked("number of repeats", plan.repeats, 1..=MOST_RUNS as u32)?;
     plan.depths.iter().try_for_each(|depth| checked("depth", *depth, DEPTHS).map(drop))?;
-    check_total(plan.total_dollars)?;
+    plan.check_totals()?;
     let changes = &plan.changes;
     let others = [&changes.helper, &changes.embedder].into_iter().flatten().flat_map(|other| &other.address);
     if let Some(address) = others.chain([&plan.address]).find(|address| !address.is_storable()) {
         crate::providers::locate(address)?;
         return Err(Error::bad_input(
-            "A sweep is stored, so its address may not have a query, which could hold a secret.",
+            "A sweep is stored, so its address may not have a query, which could hold a secret. Only Azure's api-version is allowed.",
         ));
     }
     let is_for_one_sample = plan.context_file.is_some()
@@ -79,11 +79,6 @@ fn check(plan: &SweepPlan) -> Result<()> {
         ));
     }
     Ok(())
-}
-
-pub fn check_total(dollars: f64) -> Result<()> {
-    let is_usable = dollars.is_finite() && dollars > 0.0;
-    is_usable.then_some(()).ok_or_else(|| Error::bad_input("A sweep's budget must be a number above 0."))
 }
 
 impl Study {
@@ -157,7 +152,11 @@ pub fn request(
         depth: condition.depth,
         max_steps: plan.max_steps,
         context_file: plan.context_file.clone(),
-        changes: Changes { strategy: condition.strategy, ..plan.changes.clone() },
+        changes: Changes {
+            strategy: condition.strategy,
+            budget: Some(plan.budget()),
+            ..plan.changes.clone()
+        },
     }
 }
 

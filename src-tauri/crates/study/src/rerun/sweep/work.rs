@@ -2,16 +2,16 @@
 
 use std::sync::Mutex;
 
-use fathom_engine::Sandbox;
-use fathom_store::WaitingRun;
-use fathom_trace::text::dollars;
-use fathom_trace::{Cancel, Ending, RunSummary};
+use fathom_engine::{Sandbox, Spent};
+use fathom_store::{StoredSweep, WaitingRun};
+use fathom_trace::{Cancel, Ending, Loss, RunSummary};
 
 use super::slots::{self, Slot};
 use super::{Stored, context_fingerprint, log_prefix};
 use crate::load::locked;
+use crate::rerun::perform::Performed;
 use crate::rerun::{LogFile, Prepared};
-use crate::{Error, RerunEvent, Result, Study, Sweep, SweepEvent};
+use crate::{Error, RerunEvent, Result, Study, Sweep, SweepEvent, SweepTotals};
 
 const MOST_FAILURES_IN_A_ROW: u32 = 3;
 const STOPPED: &str = "It was stopped.";
@@ -20,6 +20,8 @@ struct Work<'a> {
     study: &'a Study,
     number: u32,
     stored: Stored,
+    /// What its logs show beyond the sweep's own count.
+    uncounted_dollars: Option<f64>,
     api_key: Option<&'a str>,
     sandbox: &'a dyn Sandbox,
     events: &'a (dyn Fn(SweepEvent) + Sync),
@@ -39,25 +41,28 @@ enum Attempt {
 }
 
 impl Study {
-    /// Runs what is waiting, and returns when nothing is or the sweep has paused. `total_dollars` changes its budget.
+    /// Runs what is waiting, and returns when nothing is or the sweep has paused.
     pub fn run_sweep(
         &self,
         number: u32,
         api_key: Option<&str>,
-        total_dollars: Option<f64>,
+        totals: SweepTotals,
         sandbox: &dyn Sandbox,
         events: &(dyn Fn(SweepEvent) + Sync),
         cancel: &Cancel,
     ) -> Result<Sweep> {
-        let mut stored = self.stored_sweep(number)?.plan;
+        self.stored_sweep(number)?;
         let lock = self.lock_sweep(number)?;
-        stored.plan.total_dollars = total_dollars.unwrap_or(stored.plan.total_dollars);
-        slots::check_total(stored.plan.total_dollars)?;
+        let (so_far, StoredSweep { plan: mut stored, dollars, .. }) =
+            (self.sweep(number)?, self.stored_sweep(number)?);
+        stored.plan.set_totals(totals)?;
+        stored.used.tokens = so_far.tokens;
         self.store.edits()?.update_sweep(number, &stored, None)?;
-        let work = Work { study: self, number, stored, api_key, sandbox, events, cancel };
+        let uncounted_dollars = so_far.dollars.map(|all| all - dollars.unwrap_or_default());
+        let work = Work { study: self, number, stored, uncounted_dollars, api_key, sandbox, events, cancel };
         let ended = work.all();
         let reason = ended.as_ref().map_or_else(|error| Some(error.message.as_str()), Option::as_deref);
-        self.store.edits()?.update_sweep(number, &work.stored, reason)?;
+        self.store.edits()?.update_sweep(number, &self.stored_sweep(number)?.plan, reason)?;
         drop(lock);
         ended.and_then(|_| self.sweep(number))
     }
@@ -115,13 +120,12 @@ impl Work<'_> {
                 "The context file has changed since the sweep began. Restore it, or start another.",
             ));
         }
-        let so_far = study.stored_sweep(self.number)?;
-        let left = plan.total_dollars - so_far.dollars.unwrap_or_default();
-        let out_of_money = || {
-            Attempt::Paused(format!("Another run could pass its budget of {}.", dollars(plan.total_dollars)))
-        };
-        if left <= 0.0 || left + 1e-9 < so_far.dearest.unwrap_or_default() {
-            return Ok(out_of_money());
+        let mut so_far = study.stored_sweep(self.number)?;
+        so_far.dollars =
+            so_far.dollars.into_iter().chain(self.uncounted_dollars).reduce(|sum, more| sum + more);
+        let (dearest, stored, so_far) = (so_far.dearest, so_far.plan.clone(), study.described(so_far)?);
+        if let Some(shortage) = so_far.shortage(dearest) {
+            return Ok(Attempt::Paused(shortage));
         }
         let request = slots::request(plan, &slot.original, slot.condition, self.api_key);
         let prepared = study.original(&slot.original).and_then(|it| Ok((Prepared::new(&it, &request)?, it)));
@@ -133,35 +137,50 @@ impl Work<'_> {
         if let Err(error) = models.check_fit(&prepared.job) {
             return Ok(Attempt::Refused(error.message));
         }
-        prepared.job.shares_its_dollars = left < prepared.job.budget.dollars;
-        prepared.job.budget.dollars = prepared.job.budget.dollars.min(left);
+        so_far.share_with(&mut prepared.job);
         let next = slot.name(prepared.job.sample_id.as_deref());
-        (self.events)(SweepEvent::Progress { sweep: Box::new(study.described(so_far)?), next });
+        (self.events)(SweepEvent::Progress { sweep: Box::new(so_far), next });
 
         let log = LogFile::create(study.folder(), &log_prefix(self.number))?;
-        study.store.edits()?.begin_sweep_run(self.number, waiting.position, log.name())?;
-        let spent = Mutex::new(None);
+        let edits = study.store.edits()?;
+        edits.begin_sweep_run(self.number, waiting.position, log.name())?;
+        let account = Mutex::new((edits, stored, Spent::default()));
+        // A charge that fails is made with the next.
+        let charge = |now: Spent| -> Result<()> {
+            let (edits, stored, charged) = &mut *locked(&account);
+            if now.calls > charged.calls {
+                let mut next = stored.clone();
+                let dollars = next.used.add(*charged, now);
+                edits.charge_sweep_run(self.number, waiting.position, dollars, &next)?;
+                (*stored, *charged) = (next, now);
+            }
+            Ok(())
+        };
+        let spent = Mutex::new(Spent::default());
         let forward = |event: RerunEvent| {
             if let RerunEvent::Status { status } = &event {
-                *locked(&spent) = status.spent.dollars;
+                *locked(&spent) = status.spent;
+                let _ = charge(status.spent);
             }
             (self.events)(SweepEvent::Run { event: Box::new(event) });
         };
         let cast = models.cast(self.sandbox);
         let made = study.perform_into(log, &prepared.job, &cast, Vec::new(), &forward, self.cancel);
-        study.store.edits()?.charge_sweep_run(self.number, waiting.position, *locked(&spent))?;
-        let run = match made {
-            Ok(run) => run,
+        charge(*locked(&spent))?;
+        let Performed { outcome, run, unpriced } = match made {
+            Ok(performed) => performed,
             Err(error) => return Ok(Attempt::Failed { run: None, reason: error.message }),
         };
-        Ok(match run.ending {
-            Ending::Cancelled if self.cancel.is_cancelled() => Attempt::Paused(STOPPED.to_owned()),
-            Ending::Cancelled => out_of_money(),
-            Ending::Error => {
-                let reason = study.load(&run.id)?.run.ending_detail.clone().unwrap_or_default();
-                Attempt::Failed { run: Some(run.id), reason }
+        let reason =
+            outcome.detail.unwrap_or_else(|| "The provider failed for some of its calls.".to_owned());
+        Ok(match (unpriced, outcome.ending, run) {
+            (Some(reason), ..) => Attempt::Paused(reason),
+            (_, Ending::Cancelled, _) if self.cancel.is_cancelled() => Attempt::Paused(STOPPED.to_owned()),
+            (_, Ending::Cancelled, _) => Attempt::Paused(format!("Its budget cut a run short. {reason}")),
+            (_, ending, Some(run)) if ending != Ending::Error && run.lost != Some(Loss::Outage) => {
+                Attempt::Done(run.id)
             }
-            _ => Attempt::Done(run.id),
+            (.., run) => Attempt::Failed { run: run.map(|run| run.id), reason },
         })
     }
 }
