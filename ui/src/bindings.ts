@@ -126,7 +126,7 @@ export const commands = {
 	createSweep: (plan: SweepPlan) => __TAURI_INVOKE<Sweep>("create_sweep", { plan }),
 	sweeps: () => __TAURI_INVOKE<Sweep[]>("sweeps"),
 	/**  The window runs one sweep at a time, so any other pauses. */
-	runSweep: (number: number, apiKey: string | null, totalDollars: number | null, events: Channel<SweepEvent>) => __TAURI_INVOKE<Sweep>("run_sweep", { number, apiKey, totalDollars, events }),
+	runSweep: (number: number, apiKey: string | null, totals: SweepTotals, events: Channel<SweepEvent>) => __TAURI_INVOKE<Sweep>("run_sweep", { number, apiKey, totals, events }),
 	pauseSweep: () => __TAURI_INVOKE<void>("pause_sweep"),
 	removeSweep: (number: number) => __TAURI_INVOKE<null>("remove_sweep", { number }),
 };
@@ -298,8 +298,9 @@ export type Beat = {
 
 /**  For a run's whole tree. */
 export type Budget = {
-	/**  It binds only calls whose cost is known, from the provider or the price table. */
 	dollars: number,
+	/**  The user set that limit, so no call of unknown cost may pass. Otherwise `tokens` bounds such calls. */
+	dollars_are_given?: boolean,
 	tokens: number,
 	seconds: number,
 	/**  Model turns, those of nested runs included. */
@@ -316,6 +317,8 @@ export type CallView = {
 	prompt: TextSlice | null,
 	reply: TextSlice | null,
 	error: string | null,
+	/**  Why the reply, or the last one of its nested run, ended early. */
+	stop: Stop | null,
 	seconds: number | null,
 	usage: Usage | null,
 	/**  One of this many calls that were logged with one call's tokens and an equal share of the time. */
@@ -642,6 +645,7 @@ export type ConditionRepeats = {
 	condition: Condition,
 	query: string,
 	repeats: Repeats,
+	lost: Lost,
 	/**  Up to 200 of the repeated samples, the least steady first. */
 	samples: RepeatedSample[],
 };
@@ -1190,6 +1194,8 @@ export type Investigation = {
 	mode_reason: string | null,
 	/**  Why it stopped without an answer. */
 	ending_detail: string | null,
+	/**  Why the reply that holds the answer ended early. */
+	stop: Stop | null,
 	summary: RunSummary,
 };
 
@@ -1407,6 +1413,22 @@ export type Look =
 "paper" | 
 /**  For the window, which prints the title and the notes itself. The ground is transparent. */
 "light" | "dark";
+
+/**  Fathom gives such a run no score. */
+export type Loss = 
+/**  One of Fathom's own limits stopped it, or it was cancelled or killed. */
+"limit" | 
+/**  A provider or the network failed. */
+"outage";
+
+export type Lost = {
+	to_limits: number,
+	to_outages: number,
+	/**  Those of them that still count, as their files give them a score. */
+	scored: number,
+	/**  All the side's runs. */
+	of: number,
+};
 
 export type MappingChange = { kind: "field"; field: string; used_as: FieldUse } | 
 /**  No field plays the role. */
@@ -2038,6 +2060,8 @@ export type RunSummary = {
 	/**  The scorer that gave `own_score`. */
 	scorer: string | null,
 	ending: Ending,
+	/**  Why its result says nothing of the model. It then has no score of Fathom's. */
+	lost: Loss | null,
 	seconds: number | null,
 	input_tokens: number | null,
 	output_tokens: number | null,
@@ -2369,6 +2393,8 @@ export type StepView = {
 	usage: Usage | null,
 	confidence: Confidence | null,
 	voice: Voice,
+	/**  Why the reply ended early. */
+	stop: Stop | null,
 	/**  What Fathom says of the step, such as that a replay printed something else than the log. */
 	note: string | null,
 	thinking: TextSlice | null,
@@ -2382,6 +2408,16 @@ export type StepView = {
 	/**  The answer handed in here, clipped; null if that is simply its message. */
 	answer: string | null,
 };
+
+export type Stop = 
+/**  At the limit on output, or at the end of the model's window. */
+"cut_off" | 
+/**  By the model. */
+"refused" | 
+/**  By the provider's content filter. */
+"filtered" | 
+/**  The connection broke, or the run was stopped. */
+"interrupted";
 
 export type Story = {
 	title: string,
@@ -2418,6 +2454,12 @@ export type Sweep = {
 	skipped: Skipped[],
 	/**  Null if no call's cost is known. It may rest on the price table. */
 	dollars: number | null,
+	tokens: number,
+	/**  The total that holds for them now, if any does. */
+	token_limit: number | null,
+	lost: Lost,
+	/**  What each of its conditions lost, in words. */
+	losses: string | null,
 	/**  Some process is working through it. */
 	running: boolean,
 	/**  Why it last stopped with runs still waiting. */
@@ -2448,6 +2490,10 @@ export type SweepPlan = {
 	changes: Changes,
 	/**  For all its runs together. */
 	total_dollars: number,
+	/**  The user set that total, so no call of unknown cost may pass. */
+	total_dollars_are_given?: boolean,
+	/**  If absent, [`Self::USUAL_TOTAL_TOKENS`] holds once a call's cost is unknown. */
+	total_tokens?: number | null,
 };
 
 export type SweepSource = 
@@ -2455,6 +2501,12 @@ export type SweepSource =
 { kind: "query"; query: string } | { kind: "run"; run: string } | 
 /**  The question in `changes`, about `context_file`. */
 { kind: "new_question" };
+
+/**  New totals for a sweep that is resumed. What is absent stays as it was. */
+export type SweepTotals = {
+	dollars: number | null,
+	tokens: number | null,
+};
 
 export type TablePreview = {
 	columns: ColumnPreview[],
@@ -2547,6 +2599,7 @@ export type Totals = {
 	scored: number,
 	/**  Runs with no logged score that Fathom scored. */
 	own_scored: number,
+	lost: Lost,
 	with_steps: number,
 	/**  Runs whose log shows how deep they went, and those of them that started a nested run. */
 	logged: number,

@@ -51,7 +51,9 @@ fn every_budget_leaves_a_run_unscored_at_any_level_but_the_step_cap_does_not() {
         Server::playing([Reply::says(&cell("rlm_query('a')")), Reply::says(&cell("llm_query('b')"))]);
     assert_lost(&study.rerun(&nesting, "--depth 2 --max-sub-calls 2"), "limit");
     let endless = Server::playing([Reply::says(&cell("print(1)"))]);
-    for limit in ["--max-total-steps 2", "--max-tokens 1500", "--strategy vote --max-tokens 200"] {
+    for limit in
+        ["--max-total-steps 2", "--max-tokens 1500", "--strategy vote --max-tokens 200 --concurrency 1"]
+    {
         assert_lost(&study.rerun(&endless, limit), "limit");
     }
     let capped = study.rerun(&endless, "--max-steps 1");

@@ -89,9 +89,7 @@ export function SidesTable({
             {samples !== runs && <span className="muted"> ({counted(samples, "sample")})</span>}
           </>
         ))}
-        {[a, b].some(({ lost }) => lostTo(lost)) &&
-          row("Lost", ({ lost }) => lostTo(lost) || "none",
-          )}
+        {[a, b].some(({ lost }) => lostTo(lost)) && row("Lost", ({ lost }) => lostTo(lost) || "none")}
         {row("Score, 95% interval", score)}
         {a.logged + b.logged > 0 &&
           row("Recursed", ({ logged, recursed }) =>

@@ -38,7 +38,14 @@ export function JudgeForm({ query, onQuery, model, onModel, disabled }: Props): 
         <NumberField name="window" label="Window" unit="tokens" min={1000} />
         <NumberField name="temperature" label="Temperature" placeholder="Server’s" min={0} step="any" />
         <NumberField name="trialSize" label="Trial" unit="runs" min={1} />
-        <NumberField name="dollars" label="Budget" unit="$" placeholder={String(USUAL_DOLLARS)} min={0} step="any" />
+        <NumberField
+          name="dollars"
+          label="Budget"
+          unit="$"
+          placeholder={String(USUAL_DOLLARS)}
+          min={0}
+          step="any"
+        />
         <NumberField name="minutes" label="Time" unit="minutes" min={1} />
         <NumberField name="concurrency" label="Calls at once" min={1} />
       </div>

@@ -2,7 +2,9 @@ import { expect, test } from "vitest";
 import { movedTo, withoutSecrets } from "./choice";
 
 test("a remembered address holds no key", () => {
-  expect(withoutSecrets("https://a.example/v1?api-key=secret&api-version=2024-10-21")).toBe("https://a.example/v1?api-version=2024-10-21");
+  expect(withoutSecrets("https://a.example/v1?api-key=secret&api-version=2024-10-21")).toBe(
+    "https://a.example/v1?api-version=2024-10-21",
+  );
   expect(withoutSecrets("https://me:secret@example.com/v1?key=secret#secret")).toBe("https://example.com/v1");
   expect(withoutSecrets("sk-pasted-in-the-wrong-box")).toBe("");
 });

@@ -14,8 +14,12 @@ export interface ModelChoice {
 export function withoutSecrets(address: string): string {
   try {
     const { origin, pathname, protocol, searchParams } = new URL(address);
-    const version = /^(\d{4}-\d\d-\d\d(-preview)?|v\d|preview|latest)$/.exec(searchParams.get("api-version") ?? "");
-    return protocol.startsWith("http") ? origin + pathname + (version ? `?api-version=${version[0]}` : "") : "";
+    const version = /^(\d{4}-\d\d-\d\d(-preview)?|v\d|preview|latest)$/.exec(
+      searchParams.get("api-version") ?? "",
+    );
+    return protocol.startsWith("http")
+      ? origin + pathname + (version ? `?api-version=${version[0]}` : "")
+      : "";
   } catch {
     return "";
   }

@@ -17,7 +17,13 @@ export function BudgetFields({ plan, ...editing }: Editing & { plan: RerunPlan }
   return (
     <div className="lab-grid">
       {BUDGETS.map((name) => (
-        <TypedField key={name} {...editing} name={name} label={BUDGET_NAMES[name]} usual={name === "dollars" ? plan.budget.dollars : null} />
+        <TypedField
+          key={name}
+          {...editing}
+          name={name}
+          label={BUDGET_NAMES[name]}
+          usual={name === "dollars" ? plan.budget.dollars : null}
+        />
       ))}
     </div>
   );
@@ -27,7 +33,12 @@ export function TotalFields(editing: Editing): ReactNode {
   return (
     <div className="lab-grid two">
       <TypedField {...editing} name="total_dollars" label="Dollars in all" usual={USUAL_TOTALS.dollars} />
-      <TypedField {...editing} name="total_tokens" label="Tokens in all" usual={`${short(USUAL_TOTALS.tokens)} if unpriced`} />
+      <TypedField
+        {...editing}
+        name="total_tokens"
+        label="Tokens in all"
+        usual={`${short(USUAL_TOTALS.tokens)} if unpriced`}
+      />
     </div>
   );
 }

@@ -14,7 +14,6 @@ import { Preview } from "./Preview";
 import { cancelRerun, closeRerun } from "./rerunning";
 import { StrategyFields } from "./StrategyFields";
 import { ContextField, PromptField, QuestionFields } from "./TaskFields";
-import { TypedField } from "./TypedField";
 
 interface Props {
   subject: Subject;
@@ -117,9 +116,7 @@ export function RerunForm({ subject, plan, start }: Props): ReactNode {
               <BudgetFields {...editing} plan={plan} />
             </Setting>
           </div>
-          {isSweep(subject, draft) && !draft.isDemo && (
-            <TotalFields {...editing} />
-          )}
+          {isSweep(subject, draft) && !draft.isDemo && <TotalFields {...editing} />}
         </div>
       </div>
       {error ? (

@@ -70,9 +70,19 @@ function Resume({ sweep }: { sweep: Sweep }): ReactNode {
           <div>
             <KeyField address={sweep.plan.address} typed={key} mustKeep={false} onType={setKey} />
           </div>
-          <Total name="Dollars in all" now={sweep.plan.total_dollars} step="any" onType={(dollars) => setTotals({ ...totals, dollars })} />
+          <Total
+            name="Dollars in all"
+            now={sweep.plan.total_dollars}
+            step="any"
+            onType={(dollars) => setTotals({ ...totals, dollars })}
+          />
           {sweep.token_limit !== null && (
-            <Total name="Tokens in all" now={sweep.token_limit} step="1" onType={(tokens) => setTotals({ ...totals, tokens })} />
+            <Total
+              name="Tokens in all"
+              now={sweep.token_limit}
+              step="1"
+              onType={(tokens) => setTotals({ ...totals, tokens })}
+            />
           )}
         </>
       )}

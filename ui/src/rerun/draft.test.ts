@@ -9,7 +9,14 @@ const plan = {
   demo_model: null,
   compaction: null,
   usual_compaction: { turns: 6, chars: 60_000 },
-  budget: { dollars: 2, dollars_are_given: false, tokens: 5_000_000, seconds: 1800, steps: 1000, concurrency: 16 },
+  budget: {
+    dollars: 2,
+    dollars_are_given: false,
+    tokens: 5_000_000,
+    seconds: 1800,
+    steps: 1000,
+    concurrency: 16,
+  },
   max_sub_calls: 1000,
 } as RerunPlan;
 const subject: Subject = { kind: "run", run: { id: "abc" } as RunSummary, forkAt: null };

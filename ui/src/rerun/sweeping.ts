@@ -5,7 +5,14 @@ import { Channel } from "@tauri-apps/api/core";
 import { toast } from "sonner";
 import { create } from "zustand";
 import { refresh, report } from "../app/backend";
-import { commands, type RerunStatus, type Sweep, type SweepEvent, type SweepPlan, type SweepTotals } from "../bindings";
+import {
+  commands,
+  type RerunStatus,
+  type Sweep,
+  type SweepEvent,
+  type SweepPlan,
+  type SweepTotals,
+} from "../bindings";
 import { counted } from "../viewer/format";
 
 export interface Working {

@@ -62,7 +62,8 @@ fn chunking_asks_every_chunk_and_passes_on_what_mattered() {
     let (text, changes) = (haystack(100), Changes { chunk_chars: Some(1100), ..by(Strategy::Chunking) });
     let (summary, run) = lab.done(lab.asking(&server, &text, changes));
     let sent = prompts(&server);
-    assert_eq!((summary.score, summary.sub_call_count, sent.len()), (Some(1.0), 5, 6));
+    assert_eq!((summary.answer.as_deref(), summary.sub_call_count, sent.len()), (Some("beta"), 5, 6));
+    assert_eq!((summary.lost, summary.score), (Some(fathom_trace::Loss::Outage), None));
     assert!(text.lines().all(|line| sent[..5].iter().any(|prompt| prompt.contains(line))));
     assert!(sent[5].contains("1 part could not be read") && !sent[5].contains("Nothing"), "{}", sent[5]);
     assert_eq!(notes(&run), "1 of 5 calls failed.");

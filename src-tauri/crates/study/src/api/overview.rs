@@ -1,7 +1,7 @@
 //! The matrix of samples by conditions, comparisons and repeats.
 
 use fathom_analysis::experiment::{
-    Cell, Comparison, Condition, ConditionKey, Constant, Factor, SamplePair, Shift, Totals,
+    Cell, Comparison, Condition, ConditionKey, Constant, Factor, Lost, SamplePair, Shift, Totals,
 };
 use fathom_analysis::stats::{Repeats, SampleRepeats};
 use fathom_trace::{PairBasis, RunSummary};
@@ -171,7 +171,7 @@ pub struct ConditionRepeats {
     pub condition: Condition,
     pub query: String,
     pub repeats: Repeats,
-    pub lost: fathom_analysis::experiment::Lost,
+    pub lost: Lost,
     /// Up to 200 of the repeated samples, the least steady first.
     pub samples: Vec<RepeatedSample>,
 }

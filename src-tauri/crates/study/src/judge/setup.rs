@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rubric::Rubric;
 use super::transcript;
-use crate::{Error, JudgeRequest, JudgeSuggestion, LoadedRun, Result, Study};
+use crate::{Error, JudgeRequest, JudgeSuggestion, LoadedRun, ModelRole, Result, Study};
 
 /// Raise it when a run is shown or a reply is read differently, so that earlier verdicts are not reused.
 const METHOD: &str = "1";
@@ -119,7 +119,7 @@ impl Study {
                 .map(|(run, _)| run)
                 .collect(),
             saved: self.saved_verdicts(&key)?,
-            price: self.priced_within(&budget, choice, crate::ModelRole::Root)?,
+            price: self.priced_within(&budget, choice, ModelRole::Root)?,
             room: prompt_room - told,
             retries: request.retry,
             key,

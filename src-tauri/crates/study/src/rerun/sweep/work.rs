@@ -51,6 +51,7 @@ impl Study {
         events: &(dyn Fn(SweepEvent) + Sync),
         cancel: &Cancel,
     ) -> Result<Sweep> {
+        // Before a lock file is made for a sweep that does not exist.
         self.stored_sweep(number)?;
         let lock = self.lock_sweep(number)?;
         let (so_far, StoredSweep { plan: mut stored, dollars, .. }) =
