@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use fathom_report::{Axis, Chart, Figure, Line, Series};
 use fathom_trace::text::Segment;
 use fathom_trace::{
-    Cell, Context, ContextSize, Expected, FieldValue, Run, RunSummary, Sample, Settings, Step, SubCall,
-    Variable,
+    Cell, Context, ContextSize, Expected, FieldValue, Run, RunSummary, Sample, Settings, Spend, Step,
+    SubCall, Variable,
 };
 
 /// Takes one text, in parts if a highlight splits it.
@@ -107,24 +107,28 @@ impl Texts for Settings {
 }
 
 texts! {
-    Run { sample, settings, fields, served_by, system_prompt, steps, answer, ending_detail }
-        except { protocol, harness, ending, score, seconds, usage, half_usage, charge, usage_calls, parent };
+    Run { sample, settings, fields, served_by, system_prompt, steps, answer, ending_detail, own_models, unfinished_calls }
+        except {
+            protocol, harness, is_made_by_fathom, ending, lost, score, seconds, usage, half_usage, charge, usage_calls,
+            parent
+        };
+    Spend { model } except { level, usage, charge };
     Sample { id, dataset, question, context, context_size, expected };
     Context { text } except { is_json };
     ContextSize { chunks } except { chars };
     Expected { text, values };
     Step { speaker, caption, note, thinking, message, cells, feedback, answer, timestamp }
-        except { voice, forced, is_missing, seconds, clock, usage, charge, confidence, record };
+        except { voice, stop, forced, is_missing, seconds, clock, usage, charge, confidence, record };
     Cell { tool, code, stdout, stderr, changed, calls } except { output_is_missing, seconds };
     Variable { name, value } except { is_new };
-    SubCall { model, prompt, response, error, nested } except { seconds, started, usage, charge, batch_of };
+    SubCall { model, prompt, response, error, nested } except { stop, seconds, started, usage, charge, batch_of };
     RunSummary {
         source, dataset, sample, experiment, model, method, question, answer, expected, score_field, flags, labels,
         fields
     } except {
         id, position, depth, max_steps, deepest_level, nested_run_count, step_count, sub_call_count, score,
-        score_basis, logged_score, own_score, scorer, ending, seconds, input_tokens, output_tokens, token_basis,
-        tokens_omit_root, sample_key, pairing, parent, scripted, corrected, replaced, replaced_by
+        score_basis, logged_score, own_score, scorer, ending, lost, seconds, input_tokens, output_tokens,
+        token_basis, tokens_omit_root, sample_key, pairing, parent, scripted, corrected, replaced, replaced_by
     };
 
     Figure { title, notes, chart };
