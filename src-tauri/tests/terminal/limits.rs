@@ -160,3 +160,17 @@ fn plain_http_needs_no_certificates_and_a_sweep_takes_azures_version() {
     }
     assert_eq!(study.list(&["sweep", "list"]).len(), 1);
 }
+
+#[test]
+fn a_story_says_how_many_attempts_were_lost() {
+    let study = Rerunnable::new();
+    let head =
+        json!({ "type": "metadata", "root_model": "ours", "fathom": { "format": 1, "sample": sample() } });
+    let runs = [(1, Some("5812")), (2, Some("7")), (3, None)].map(|(day, answer)| {
+        let mut step = step(answer);
+        step["timestamp"] = format!("2026-04-0{day}T10:00:00").into();
+        study.import(&format!("2026-04-0{day}.jsonl"), &[head.clone(), step])
+    });
+    let story = study.json(&["story", "draft", runs[0]["id"].as_str().unwrap()]).to_string();
+    assert!(story.contains("Attempts lost to a budget limit or an outage: 1 of 3"), "{story}");
+}

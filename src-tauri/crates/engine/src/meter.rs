@@ -123,7 +123,7 @@ pub fn cannot_hold_dollars(model: &str) -> String {
     let model = one_line(model, 80);
     format!(
         "Fathom cannot hold to a limit in dollars, as {model} has no price and its server reports no cost. \
-         Enter its price (0 if it is free) under Prices or with `fathom prices set`, or give a limit in tokens instead."
+         Enter its price (0 if it is free) under Prices or with `fathom prices set`, or start again with a limit in tokens alone."
     )
 }
 

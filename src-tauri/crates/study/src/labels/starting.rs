@@ -90,9 +90,11 @@ impl Study {
                 let next =
                     |of: fn(&StoredCode) -> u32| codes.0.iter().map(of).max().map_or(0, |last| last + 1);
                 let (colour, position) = (next(|it| it.code.colour), next(|it| it.position));
+                let is_free = |key: &String| codes.standing().all(|it| it.code.key.as_ref() != Some(key));
+                let key = KEYS.chars().map(String::from).find(is_free);
                 let (current, [created, changed]) = (name.clone(), Default::default());
                 let code =
-                    Code { name, title, definition, group: LIMITS.into(), key: None, colour, retired: false };
+                    Code { name, title, definition, group: LIMITS.into(), key, colour, retired: false };
                 let codes = vec![StoredCode { code, current, position, created, changed }];
                 edits.change_codebook(|| -> Result<_> {
                     Ok(CodebookWrite { codes, ..CodebookWrite::default() })
