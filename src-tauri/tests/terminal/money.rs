@@ -64,7 +64,7 @@ fn nothing_is_sent_where_the_server_is_known_to_report_no_cost() {
             [command, &served_by(&server, "--provider ollama --model gpt-5 --max-dollars 1")].concat();
         assert!(study.refusal(&arguments).contains(REFUSED), "{command:?}");
     }
-    assert_eq!((server.requests().len(), study.list(&["sweep", "list"]).len()), (0, 0));
+    assert_eq!((chats(&server), study.list(&["sweep", "list"]).len()), (0, 0));
 }
 
 #[test]

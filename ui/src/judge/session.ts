@@ -34,7 +34,7 @@ export const USUAL_DOLLARS = 2;
 export const useSettings = create<Settings>(() => ({
   codes: [],
   author: null,
-  window: "16000",
+  window: "",
   temperature: "",
   trialSize: "40",
   dollars: "",
@@ -52,7 +52,7 @@ export function requestOf(query: string, model: ModelChoice, settings: Settings)
     model,
     codes: settings.codes,
     author: settings.author,
-    window: count(settings.window),
+    window: settings.window === "" ? null : count(settings.window),
     temperature: settings.temperature === "" ? null : Number(settings.temperature),
     trial_size: count(settings.trialSize),
     retry: false,

@@ -26,6 +26,7 @@ pub struct Trial {
     pub ending: Ending,
     pub lost: Option<Loss>,
     pub has_steps: bool,
+    pub is_demo: bool,
     /// None for a bare result row.
     pub deepest_level: Option<u32>,
     pub recursed: bool,

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use fathom_analysis::experiment::{Experiment, Trials};
 use fathom_analysis::stats::Interval;
+use fathom_redact::{Hiding, Secrets};
 use fathom_report::{Axis, Figure, Look, Range, Series, Table, Unit, Value};
 use fathom_trace::{Trial, settings};
 
@@ -33,7 +34,10 @@ impl Study {
 
     /// The path's ending chooses SVG, PNG, or the data as CSV. Gives the figure's notes.
     pub fn save_figure(&self, kind: FigureKind, query: &str, path: &Path) -> Result<Vec<String>> {
-        let plot = self.plot(kind, query)?;
+        let (mut plot, secrets) = (self.plot(kind, query)?, self.secrets_in_conditions()?);
+        let redactor = self.redactor(secrets, &Hiding::default())?;
+        redactor.blank_quotes(&mut plot.figure);
+        redactor.blank_quotes(&mut plot.data);
         let bytes = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "svg" => plot.figure.draw(Look::Paper, None)?.svg.into_bytes(),
             "png" => plot.figure.png()?,
@@ -72,7 +76,9 @@ impl Study {
         };
         plot.figure.notes.extend(selection.experiment.losses(&trials));
         plot.figure.notes.extend(layout.subject.map(|subject| format!("The group is {subject}.")));
-        if trials
+        if trials.iter().any(|trial| trial.is_demo) {
+            plot.figure.notes.push(crate::demo::NOTE.into());
+        } else if trials
             .iter()
             .any(|trial| selection.experiment.settings_of(trial).get(settings::SCRIPTED).is_some())
         {
@@ -146,7 +152,10 @@ impl<'a> Layout<'a> {
             self.experiment.keys.iter().filter(|key| key.is_used).map(|key| &*key.name).collect();
         let row = |(slot, values): (&Slot, Vec<Value>)| {
             let condition = &self.experiment.conditions[slot.condition];
-            let names = [Some(&*condition.id), Some(&condition.label)].into_iter();
+            // The long id spells out the settings.
+            let is_private = Secrets::in_settings(&condition.settings).iter().next().is_some();
+            let id = if is_private { &condition.short_id } else { &condition.id };
+            let names = [Some(&**id), Some(&condition.label)].into_iter();
             names.chain(keys.iter().map(|key| condition.value(key))).map(Value::from).chain(values).collect()
         };
         let columns = [&["condition", "label"], &keys[..], columns].concat();

@@ -103,7 +103,7 @@ impl Study {
 
     /// With what the logs of its runs add. An earlier version did not count what a killed run had spent, but its log has it.
     fn with_runs(&self, mut stored: StoredSweep<Stored>) -> Result<Sweep> {
-        let [selection] = self.select([&query_for(stored.number)])?;
+        let [selection] = self.select([&self.sweep_query(stored.number)?])?;
         let (experiment, trials) = (&selection.experiment, selection.trials());
         let logged = experiment.spending(&trials).0;
         let (used, tokens) = (&mut stored.plan.used, [logged.input_tokens, logged.output_tokens]);
@@ -138,8 +138,12 @@ impl Study {
             dollars,
             running,
             paused_because,
-            query: query_for(number),
+            query: self.sweep_query(number)?,
         })
+    }
+
+    fn sweep_query(&self, number: u32) -> Result<String> {
+        self.reaching_demo(format!("source:{}", log_prefix(number)))
     }
 
     /// Held while the sweep runs. The system lets go of it if the process dies.
@@ -161,10 +165,6 @@ impl Study {
         fs::create_dir_all(&folder)?;
         Ok(File::create(folder.join(format!("{number}.lock")))?)
     }
-}
-
-fn query_for(number: u32) -> String {
-    format!("source:{}", log_prefix(number))
 }
 
 fn log_prefix(number: u32) -> String {
