@@ -54,6 +54,7 @@ pub struct Study {
     experiment: experiment::Cache,
     secrets: secrets::Cache,
     keys: providers::Keys,
+    paces: providers::Paces,
     watches: sources::Watches,
 }
 
@@ -79,6 +80,7 @@ impl Study {
             experiment: experiment::Cache::default(),
             secrets: secrets::Cache::default(),
             keys: providers::Keys::default(),
+            paces: providers::Paces::default(),
             watches: sources::Watches::default(),
         })
     }

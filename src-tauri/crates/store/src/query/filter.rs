@@ -88,12 +88,14 @@ const OTHERS: [&str; 15] = [
     "change",
     "is",
 ];
-const KINDS: [(&str, &str); 7] = [
+const KINDS: [(&str, &str); 9] = [
     ("log", "step_count > 0"),
     ("row", "step_count = 0"),
     ("rerun", "parent IS NOT NULL"),
     ("paired", "partner IS NOT NULL"),
-    ("outage", "is_outage"),
+    ("lost", "lost IS NOT NULL"),
+    ("stopped", "lost IS 'limit'"),
+    ("outage", "lost IS 'outage'"),
     ("rescored", "is_own_score"),
     ("corrected", "is_corrected"),
 ];

@@ -12,7 +12,7 @@ use super::rubric::Rubric;
 use super::transcript;
 use crate::providers::{MOST_TOKENS_UNASKED, Window};
 use crate::secrets::SendableRun;
-use crate::{Error, JudgeRequest, JudgeSuggestion, Result, Study};
+use crate::{Error, JudgeRequest, JudgeSuggestion, ModelRole, Result, Study};
 
 /// Raise it when a run is shown or a reply is read differently, so that earlier verdicts are not reused.
 const METHOD: &str = "1";
@@ -154,7 +154,7 @@ impl Study {
                 .map(|(run, _)| run)
                 .collect(),
             saved: HashMap::new(),
-            price: self.priced(&model)?,
+            price: self.priced_within(&budget, choice, ModelRole::Root)?,
             room: prompt_room - told,
             retries: request.retry,
             key,

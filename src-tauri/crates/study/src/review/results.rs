@@ -75,6 +75,7 @@ impl Study {
             notes: Vec::new(),
         };
         results.notes = notes(&results, &runs, &since);
+        results.notes.extend(experiment.losses(&trials));
         results.notes.extend(trials.iter().any(|trial| trial.is_demo).then(|| crate::demo::NOTE.into()));
         Ok(results)
     }
