@@ -268,3 +268,97 @@ fn a_killed_pack_or_restore_leaves_nothing_behind_and_can_be_run_again() {
         assert_eq!((unfinished(folder), victim.labels()), (vec![], labels.clone()));
     }
 }
+
+impl Victim {
+    fn copy(&self) -> Fathom {
+        let copy = Fathom::new();
+        fs::create_dir(copy.study()).unwrap();
+        for name in ["edits.sqlite", "sources.sqlite"] {
+            fs::copy(self.file(name), copy.study().join(name)).unwrap();
+        }
+        copy
+    }
+}
+
+#[test]
+fn edits_from_a_copy_that_went_its_own_way_are_noticed() {
+    let victim = Victim::new();
+    let copy = victim.copy();
+    victim.fathom.json(&["label", "add", &victim.run, "cut-off"]);
+    let labels = victim.labels();
+    for code in ["error-loop", "never-read"] {
+        copy.json(&["label", "add", &victim.run, code]);
+    }
+    fs::copy(copy.study().join("edits.sqlite"), victim.file("edits.sqlite")).unwrap();
+    victim.assert_refused("edits.sqlite", "from a copy of this study");
+    victim.restore();
+    assert_eq!(victim.labels(), labels);
+}
+
+#[test]
+fn a_pack_replaces_only_one_that_the_study_grew_out_of() {
+    let victim = Victim::new();
+    let (copy, pack) = (victim.copy(), victim.fathom.path("study.fathom"));
+    let keeps_the_earlier =
+        |fathom: &Fathom| fathom.json(&["pack", "-o", &pack]).to_string().contains("study.before-");
+    assert!(!keeps_the_earlier(&victim.fathom));
+    victim.fathom.json(&["label", "add", &victim.run, "cut-off"]);
+    assert!(!keeps_the_earlier(&victim.fathom));
+
+    for code in ["error-loop", "never-read"] {
+        copy.json(&["label", "add", &victim.run, code]);
+    }
+    assert!(keeps_the_earlier(&copy) && keeps_the_earlier(&victim.fathom));
+
+    fs::write(victim.file("sources.sqlite"), "").unwrap();
+    victim.restore();
+    assert!(keeps_the_earlier(&victim.fathom));
+    assert!(victim.fathom.refusal(&["restore", "--from", &pack]).contains("unpack"));
+}
+
+#[test]
+fn backups_alone_are_enough_to_restore_the_edits() {
+    let victim = Victim::new();
+    fs::remove_dir_all(victim.file("derived")).unwrap();
+    for name in ["edits.sqlite", "sources.sqlite", "last-saved.json"] {
+        fs::remove_file(victim.file(name)).unwrap();
+    }
+    victim.restore();
+    victim.fathom.json(&["import", &in_project("sample-traces/logs/lease_depth1.jsonl")]);
+    assert_eq!(victim.labels().as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn nothing_is_written_over_a_study_a_source_or_a_pack() {
+    let (victim, other) = (Victim::new(), Victim::new());
+    let pack = victim.fathom.path("study.fathom");
+    victim.fathom.json(&["pack", "-o", &pack]);
+    let backup = victim.files("backups", "edits").remove(0);
+    let of_studies = [victim.file("sources.sqlite"), backup, other.file("edits.sqlite")];
+    let precious = of_studies.map(|path| path.display().to_string());
+    for path in precious.iter().chain([&victim.fathom.path("kept.jsonl"), &pack]) {
+        let before = fs::read(path).unwrap();
+        for command in [&["export", "csv"][..], &["label", "export"], &["pack"]] {
+            if command != ["pack"] || *path != pack {
+                assert!(victim.fathom.refusal(&[command, &["-o", path]].concat()).contains("another name"));
+            }
+        }
+        assert!(fs::read(path).unwrap() == before, "{path}");
+    }
+}
+
+#[test]
+fn a_clock_that_is_ahead_undoes_no_removal() {
+    let victim = Victim::new();
+    let file = victim.fathom.path("labels.json");
+    victim.fathom.json(&["label", "export", "-o", &file]);
+    let mut theirs: Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+    let label = &mut theirs["labels"][0];
+    (label["changed"], label["note"]) = (json!("2099-01-01T00:00:00.000Z"), json!("From the future"));
+    let id = label["id"].as_str().unwrap().to_owned();
+    fs::write(&file, theirs.to_string()).unwrap();
+    for command in [["label", "import", &file], ["label", "remove", &id], ["label", "import", &file]] {
+        victim.fathom.json(&command);
+    }
+    assert_eq!(victim.labels().as_array().unwrap().len(), 1);
+}

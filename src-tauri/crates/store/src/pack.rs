@@ -5,8 +5,10 @@ use std::{fs, io};
 
 use rusqlite::Connection;
 
-use crate::files::{EDITS, LAST_SAVED, SOURCES};
-use crate::{Error, FORMAT_VERSION, Reader, Result, Store, db};
+use crate::files::{EDITS, Files, LAST_SAVED, RUNS, SOURCES};
+use crate::safety::backups;
+use crate::safety::tally::Tally;
+use crate::{Database, Error, FORMAT_VERSION, Reader, Result, Store, db};
 
 /// Everything else is derived from these.
 pub const PACKED_FILES: [&str; 2] = [SOURCES, EDITS];
@@ -29,19 +31,11 @@ pub struct LeftOut {
     pub stories: usize,
 }
 
-/// Which edits a pack was made from.
+/// How far the edits and the sources had come when a pack was made.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Edition {
-    id: String,
-    restored: String,
-    changes: i64,
-}
-
-impl Edition {
-    /// Whether these edits grew out of `earlier` ones, with no loss in between.
-    pub fn follows(&self, earlier: &Self) -> bool {
-        (&self.id, &self.restored) == (&earlier.id, &earlier.restored) && self.changes >= earlier.changes
-    }
+    edits: Tally,
+    sources: Tally,
 }
 
 /// `temp.shown` lists what is kept, by kind.
@@ -117,14 +111,23 @@ impl Store {
         let (quotes, stories) =
             (db::run(&edits, QUOTES_NOT_SHOWN, [])?, db::run(&edits, STORIES_NOT_SHOWN, [])?);
         edits.execute_batch("VACUUM")?;
-        let (id, restored, changes) =
-            edits.query_row("SELECT id, restored, changes FROM state", [], |row| row.try_into())?;
-        Ok((Edition { id, restored, changes }, LeftOut { quotes, stories }))
+        let edition = Edition {
+            edits: Tally::of(&edits, Database::Edits)?,
+            sources: Tally::of(&sources, Database::Sources)?,
+        };
+        Ok((edition, LeftOut { quotes, stories }))
+    }
+
+    /// Whether the study has grown out of `earlier`, with no loss in between.
+    pub fn follows(&self, earlier: &Edition) -> Result<bool> {
+        Ok(earlier.edits.is_in_history(&self.files.connect(EDITS)?)?
+            && earlier.sources.is_in_history(&self.files.connect(SOURCES)?)?)
     }
 
     /// Whether `folder` has a study, be it an empty one or one that has lost its databases.
     pub fn exists(folder: &Path) -> bool {
-        [SOURCES, EDITS, LAST_SAVED].iter().any(|name| folder.join(name).exists())
+        [SOURCES, EDITS, LAST_SAVED, RUNS].iter().any(|name| folder.join(name).exists())
+            || Files::at(folder).is_ok_and(|files| !backups::list(&files).is_empty())
     }
 
     /// Checks the files in `unpacked`, and moves them to `folder`.

@@ -62,7 +62,7 @@ impl Sources {
     pub(crate) fn begin(files: &Files) -> Result<Self> {
         let (expected, db) = (Expected::of(files, Database::Sources), files.connect(SOURCES)?);
         db.execute_batch("PRAGMA synchronous = FULL; BEGIN IMMEDIATE;")?;
-        if let Some(fault) = expected.fault_of(&Tally::of(&db, Database::Sources)?) {
+        if let Some(fault) = expected.fault_of(&db, Database::Sources)? {
             return Err(files.damaged(Database::Sources, fault));
         }
         Ok(Self { db, files: files.clone(), has_met_damage: Cell::default(), packer: RefCell::default() })

@@ -24,6 +24,11 @@ impl Study {
         let room = if self.store.is_read_only() { std::env::temp_dir() } else { self.folder().to_owned() };
         let copies = WorkFolder::within(&room)?;
         let (edition, left_out) = self.store.copy_for_packing(copies.path(), &self.shown()?)?;
+        self.check_replaceable(path)?;
+        let is_other = match edition_of(path) {
+            Some(Some(earlier)) => !self.store.follows(&earlier)?,
+            pack => pack.is_some(),
+        };
         let earlier = whole_file::write(path, |out| {
             let mut zip = ZipWriter::new(out);
             let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
@@ -34,7 +39,7 @@ impl Study {
                     io::copy(&mut File::open(copies.join(name))?, &mut zip)?;
                 }
                 io::Write::flush(zip.finish()?)?;
-                keep_other_pack(path, &edition)
+                is_other.then(|| set_aside(path)).transpose()
             };
             write().map_err(|error| Error::unwritable(path, error))
         })?;
@@ -90,7 +95,11 @@ impl Study {
                     return Err(io::Error::other("it expands too far to be a study").into());
                 }
                 let size = entry.size();
-                io::copy(&mut io::Read::take(&mut entry, size + 1), &mut File::create(unpacked.join(name))?)?;
+                let mut out = File::create(unpacked.join(name))?;
+                io::copy(&mut io::Read::take(&mut entry, size + 1), &mut out).map_err(|error| {
+                    let is_of_the_disk = error.raw_os_error().is_some();
+                    if is_of_the_disk { error } else { io::Error::other(format!("it is damaged ({error})")) }
+                })?;
             }
             Store::take_in(unpacked.path(), folder)
         };
@@ -98,19 +107,22 @@ impl Study {
     }
 }
 
-/// Renames a pack at `path` that may hold edits which `edition` lacks, and gives its new name.
-fn keep_other_pack(path: &Path, edition: &Edition) -> io::Result<Option<PathBuf>> {
-    let zip = path.is_file().then(|| ZipArchive::new(File::open(path).ok()?).ok()).flatten();
-    let is_other = zip.is_some_and(|zip| {
-        PACKED_FILES.iter().all(|name| zip.index_for_name(name).is_some())
-            && !serde_json::from_slice(zip.comment()).is_ok_and(|earlier| edition.follows(&earlier))
-    });
-    if !is_other {
-        return Ok(None);
-    }
+/// None if the file is no pack. One of an earlier release has no edition.
+fn edition_of(path: &Path) -> Option<Option<Edition>> {
+    let zip = ZipArchive::new(File::open(Some(path).filter(|it| it.is_file())?).ok()?).ok()?;
+    let is_pack = PACKED_FILES.iter().all(|name| zip.index_for_name(name).is_some());
+    is_pack.then(|| serde_json::from_slice(zip.comment()).ok())
+}
+
+pub(crate) fn is_pack(path: &Path) -> bool {
+    edition_of(path).is_some()
+}
+
+/// Gives the pack's new name.
+fn set_aside(path: &Path) -> io::Result<PathBuf> {
     let path = path.canonicalize()?;
     let kept = path.with_extension(format!("before-{}.fathom", time_for_name()));
-    fs::rename(path, &kept).map(|()| Some(kept))
+    fs::rename(path, &kept).map(|()| kept)
 }
 
 fn remarks(LeftOut { quotes, stories }: LeftOut, earlier: Option<PathBuf>) -> Vec<String> {
@@ -121,10 +133,7 @@ fn remarks(LeftOut { quotes, stories }: LeftOut, earlier: Option<PathBuf>) -> Ve
         (stories > 0)
             .then(|| format!("Left out {} with quotes of removed sources.", recovery::stories(stories))),
         earlier.map(|kept| {
-            format!(
-                "The pack that was there may hold edits that this one lacks. It is now {}",
-                kept.display()
-            )
+            format!("The pack that was there may hold work that this one lacks. It is now {}", kept.display())
         }),
     ];
     remarks.into_iter().flatten().collect()

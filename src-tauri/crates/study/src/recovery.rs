@@ -39,6 +39,10 @@ fn repair(folder: &Path, from: Option<&Path>, go_ahead: bool) -> Result<Vec<Repa
     if !Store::exists(folder) {
         return Err(Error::not_found(format!("There is no study in {}.", folder.display())));
     }
+    if let Some(pack) = from.filter(|file| crate::pack::is_pack(file)) {
+        let command = format!("fathom --study NEW-FOLDER unpack \"{}\"", pack.display());
+        return Err(Error::bad_input(format!("That is a whole study. To open it, run: {command}")));
+    }
     let repairs = Store::restore(folder, from, &labels::starting_codebook(), go_ahead)?;
     let described = repairs.into_iter().map(|fathom_store::Repair { database, fault, remedy, kept_as }| {
         let (name, contents) = (database.file_name(), database.contents());
@@ -88,9 +92,10 @@ fn edits_loss(it: &EditsRemedy) -> Option<String> {
         Some(count) => {
             Some(format!("It lacks the last {} that you saved.", counted(count as usize, "change")))
         }
-        None => {
-            Some("Any other edits do not come back, unless you have a pack or a copy of the study.".into())
-        }
+        None => Some(
+            "Any other edits do not come back. If you have a pack of the study, you can unpack that instead."
+                .into(),
+        ),
     }
 }
 
@@ -108,6 +113,9 @@ fn sources_loss(it: &SourcesRemedy) -> Option<String> {
     match it.lost.len() {
         0 if it.saved + it.to_import.len() > 0 => None,
         0 => Some("No record is left of which files it held. Import them again.".into()),
-        count => Some(format!("No copy is left of what was imported from {}:", counted(count, "file"))),
+        count => Some(format!(
+            "Unless you have a pack to unpack, no copy is left of what was imported from {}:",
+            counted(count, "file")
+        )),
     }
 }

@@ -1,17 +1,53 @@
-//! Writes a file whole or not at all, so that a full disk costs nothing that was there.
+//! Writes a file whole or not at all, so that a full disk costs nothing that was there, and never over
+//! one that cannot be made again.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 
-use fathom_store::WorkFolder;
+use fathom_store::{Store, WorkFolder};
 
-use crate::{Error, Result};
+use crate::pack::is_pack;
+use crate::{Error, Result, Study};
 
 const DRAFT: &str = "draft";
 
-pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
-    write(path, |out| out.write_all(bytes).map_err(|error| Error::unwritable(path, error)))
+impl Study {
+    pub(crate) fn write_bytes(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.write_file(path, |out| out.write_all(bytes).map_err(|error| Error::unwritable(path, error)))
+    }
+
+    pub(crate) fn write_file<T>(
+        &self,
+        path: &Path,
+        fill: impl FnOnce(&mut BufWriter<&File>) -> Result<T>,
+    ) -> Result<T> {
+        self.check_replaceable(path)?;
+        if is_pack(path) { Err(refusal(path, "is a packed study")) } else { write(path, fill) }
+    }
+
+    /// Refuses a file of any study, and one that was imported into this.
+    pub(crate) fn check_replaceable(&self, path: &Path) -> Result<()> {
+        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let is_owned =
+            |folder: &Path| target.strip_prefix(folder).is_ok_and(Store::owns) && Store::exists(folder);
+        if target.ancestors().any(is_owned) {
+            return Err(refusal(path, "is part of a study"));
+        }
+        // An archive's files go by paths under its own.
+        let sources = || self.store.read(|reader| reader.paths_with(&target.to_string_lossy()));
+        if target.is_file() && sources()?.iter().any(|source| Path::new(source).starts_with(&target)) {
+            return Err(refusal(path, "was imported into this study"));
+        }
+        Ok(())
+    }
+}
+
+fn refusal(path: &Path, reason: &str) -> Error {
+    Error::bad_input(format!(
+        "{} {reason}, so Fathom does not write over it. Choose another name.",
+        path.display()
+    ))
 }
 
 /// `path` is not touched unless `fill` succeeds.

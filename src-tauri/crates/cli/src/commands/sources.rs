@@ -153,7 +153,7 @@ fn preview(shell: &Shell, path: &Path, mapping: Option<&Path>, output: Option<&P
         path,
         mapping.map(Study::read_mappings).transpose()?.and_then(|all| all.into_iter().next()),
     )?;
-    output.map(|file| Study::write_mapping(&preview.mapping, file)).transpose()?;
+    output.map(|file| shell.study.write_mapping(&preview.mapping, file)).transpose()?;
     let terminal = shell.terminal;
     if shell.json {
         return Ok(terminal.json(&preview)?);

@@ -85,7 +85,7 @@ impl Edits {
         let transaction = Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)?;
         // The file may have been replaced since the study was opened, and more changes would hide that.
         let expected = Expected::of(&self.files, Database::Edits);
-        if let Some(fault) = expected.fault_of(&Tally::of(&transaction, Database::Edits)?) {
+        if let Some(fault) = expected.fault_of(&transaction, Database::Edits)? {
             return Err(self.files.damaged(Database::Edits, fault));
         }
         db::run(&transaction, "UPDATE state SET changes = changes + 1", [])?;

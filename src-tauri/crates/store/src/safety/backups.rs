@@ -95,7 +95,9 @@ fn checked_copy(files: &Files, to: &Path) -> Result<Tally> {
     let copy = db::connect_to(&db::address(to, true))?;
     let tally = Tally::of(&copy, Database::Edits)?;
     let broken = (!is_sound(&copy, Database::Edits, Depth::Full)?).then_some(Fault::Broken);
-    broken.or(expected.fault_of(&tally)).map_or(Ok(tally), |it| Err(files.damaged(Database::Edits, it)))
+    broken
+        .or(expected.fault_of(&copy, Database::Edits)?)
+        .map_or(Ok(tally), |it| Err(files.damaged(Database::Edits, it)))
 }
 
 fn surplus(mut backups: Vec<Backup>) -> Vec<Backup> {

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use rusqlite::Connection;
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 
-use super::tally::{Expected, Tally};
+use super::tally::Expected;
 use crate::files::{EDITS, Files, RUNS, SOURCES, beside, has_bytes};
 use crate::{Database, Error, FORMAT_VERSION, Result, db, sources};
 
-/// The first format in which the databases keep a [`Tally`].
+/// The first format in which the databases keep a tally.
 const TALLIED_FORMAT: i64 = 7;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,6 +20,7 @@ pub enum Fault {
     Broken,
     Foreign,
     Older,
+    Diverged,
     RowsGone,
 }
 
@@ -38,6 +39,7 @@ impl fmt::Display for Fault {
             Self::Broken => "is damaged",
             Self::Foreign => "is not this study's file",
             Self::Older => "is older than what was last saved",
+            Self::Diverged => "is from a copy of this study, and lacks changes that were saved here",
             Self::RowsGone => "has lost rows that were saved",
         })
     }
@@ -111,8 +113,10 @@ impl Files {
         if format > FORMAT_VERSION {
             return Err(Error::NewerFormat { found: format, known: FORMAT_VERSION });
         }
-        let tally = (format >= TALLIED_FORMAT).then(|| Tally::of(db, database)).transpose()?;
-        let fault = tally.as_ref().map_or(expected.changes.map(|_| Fault::Older), |it| expected.fault_of(it));
+        let fault = match format >= TALLIED_FORMAT {
+            true => expected.fault_of(db, database)?,
+            false => expected.changes.map(|_| Fault::Older),
+        };
         if fault != Some(Fault::Foreign) && !is_sound(db, database, depth)? {
             return refuse(Fault::Broken);
         }

@@ -12,7 +12,7 @@ use super::check::{Depth, is_sound, is_wiped, tables};
 use super::restore::{open_damaged, readable_rows};
 use super::tally::{Expected, Tally};
 use super::{Fault, backups};
-use crate::files::{EDITS, Files, time_for_name};
+use crate::files::{EDITS, Files};
 use crate::{Database, Edits, FORMAT_VERSION, Result, db};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -64,13 +64,14 @@ pub fn draft(
     let tally = Tally::of(&db, Database::Edits)?;
     let is_comparable = match origin {
         Origin::Remains => expected.changes == Some(0),
+        // Edits of the user's choosing may be another copy's.
+        Origin::File(_) => {
+            expected.noted.as_ref().is_some_and(|noted| noted.is_in_history(&db).unwrap_or(false))
+        }
         _ => expected.noted.as_ref().is_some_and(|noted| noted.id == tally.id),
     };
     let later_changes =
         expected.changes.filter(|_| is_comparable).map(|saved| (saved - tally.changes).max(0) as u64);
-    if later_changes != Some(0) {
-        db::run(&db, "UPDATE state SET restored = ?", [time_for_name()])?;
-    }
     let count = |table| db::value(&db, &format!("SELECT count(*) FROM {table} WHERE NOT removed"), []);
     Ok(EditsRemedy {
         origin,
@@ -112,7 +113,7 @@ fn copy_if_sound(file: &Path, draft: &Path) -> Result<bool> {
 /// Each table is read from both ends, as far as its damage.
 fn copy_remains(damaged: &Connection, draft: &Connection) -> Result<()> {
     draft.execute_batch("PRAGMA foreign_keys = OFF; BEGIN")?;
-    for table in tables(draft)?.into_iter().filter(|table| table != "state") {
+    for table in tables(draft)?.into_iter().filter(|table| !["state", "history"].contains(&table.as_str())) {
         let Ok(is_wiped) = is_wiped(damaged, &table) else { continue };
         let read = |order: &str| {
             let sql = format!("SELECT * FROM {table} WHERE NOT ({is_wiped}) {order}");

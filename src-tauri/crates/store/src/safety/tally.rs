@@ -1,5 +1,5 @@
 //! How far each database has come. It is noted outside the database too, so that a sound file which is not the
-//! latest is noticed: an older copy, another study's, or one that has lost its write-ahead log.
+//! latest is noticed: an older copy, another study's or another copy's, or one that has lost its write-ahead log.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
@@ -9,15 +9,17 @@ use serde::{Deserialize, Serialize};
 
 use super::backups;
 use crate::files::{Files, LAST_SAVED, lockable};
-use crate::{Database, Fault, Result};
+use crate::{Database, Fault, Result, db};
 
 /// The note always has this length, so that it is rewritten in place, even on a full disk.
-const NOTE_BYTES: usize = 255;
+const NOTE_BYTES: usize = 511;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
     pub id: String,
     pub changes: i64,
+    /// That of the latest change.
+    token: i64,
     /// In its main tables.
     pub rows: i64,
 }
@@ -50,9 +52,21 @@ impl Tally {
             Database::Sources => &["sighting", "source", "frame"],
         };
         let counts = Vec::from_iter(tables.iter().map(|table| format!("(SELECT count(*) FROM {table})")));
-        let sql = format!("SELECT id, changes, {} FROM state", counts.join(" + "));
-        let (id, changes, rows) = db.query_row(&sql, [], |row| row.try_into())?;
-        Ok(Self { id, changes, rows })
+        let sql = format!(
+            "SELECT id, changes, token, {} FROM state JOIN history USING (changes)",
+            counts.join(" + ")
+        );
+        let (id, changes, token, rows) = db.query_row(&sql, [], |row| row.try_into())?;
+        Ok(Self { id, changes, token, rows })
+    }
+
+    /// Whether `db` is, or has grown out of, the database that this was taken of.
+    pub fn is_in_history(&self, db: &Connection) -> Result<bool> {
+        db::value(
+            db,
+            "SELECT EXISTS (SELECT 1 FROM history WHERE (changes, token) = (?, ?))",
+            [self.changes, self.token],
+        )
     }
 
     pub fn noted(files: &Files, database: Database) -> Option<Self> {
@@ -96,12 +110,14 @@ impl Expected {
         Self { changes: noted.as_ref().map(|it| it.changes).max(backed_up), noted }
     }
 
-    pub fn fault_of(&self, found: &Tally) -> Option<Fault> {
-        match &self.noted {
+    pub fn fault_of(&self, db: &Connection, database: Database) -> Result<Option<Fault>> {
+        let found = Tally::of(db, database)?;
+        Ok(match &self.noted {
             Some(noted) if noted.id != found.id => Some(Fault::Foreign),
             _ if Some(found.changes) < self.changes => Some(Fault::Older),
+            Some(noted) if !noted.is_in_history(db)? => Some(Fault::Diverged),
             Some(noted) if noted.changes == found.changes && found.rows < noted.rows => Some(Fault::RowsGone),
             _ => None,
-        }
+        })
     }
 }

@@ -17,7 +17,7 @@ impl Study {
     /// Gives what was written, in a few words. `path` is not touched until the whole export is ready.
     pub fn export(&self, request: &ExportRequest, path: &Path) -> Result<String> {
         let redactor = self.credential_redactor(Secrets::default());
-        crate::whole_file::write(path, |out| {
+        self.write_file(path, |out| {
             if redactor.is_empty() {
                 return self.export_to(request, out);
             }

@@ -48,7 +48,7 @@ impl Study {
                 ));
             }
         };
-        crate::whole_file::write_bytes(path, &bytes).map(|()| plot.figure.notes)
+        self.write_bytes(path, &bytes).map(|()| plot.figure.notes)
     }
 
     pub(crate) fn plot(&self, kind: FigureKind, query: &str) -> Result<Plot> {

@@ -1,7 +1,7 @@
 //! Logs that Fathom itself puts into a study: the sample traces, and re-runs.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use fathom_store::Sources;
 use fathom_trace::Cancel;

@@ -49,7 +49,11 @@ impl Study {
             let row = apply(change, &mut after, &mut undo, &mut labels, &edits)?;
             changed =
                 Some(CodebookChanged { summary: undo.summary.clone(), code: after.0[row].code.clone() });
-            after.0.iter_mut().filter(|it| !before.0.contains(it)).for_each(|it| it.changed = now());
+            after
+                .0
+                .iter_mut()
+                .filter(|it| !before.0.contains(it))
+                .for_each(|it| it.changed = super::after(&it.changed));
             Ok(CodebookWrite { labels, ..write(&before, after, undo) })
         })?;
         changed.ok_or_else(|| Error::bad_input("Nothing was changed."))
@@ -64,7 +68,7 @@ impl Study {
             let (before, mut labels, mut moved) = (Codes(edits.codes()?), edits.all_labels()?, Vec::new());
             for label in &mut labels {
                 if let Some((_, code)) = undo.moved.iter().find(|(id, _)| *id == label.id) {
-                    (label.code, label.changed) = (code.clone(), now());
+                    (label.code, label.changed) = (code.clone(), super::after(&label.changed));
                     moved.push(label.clone());
                 }
             }
@@ -86,7 +90,7 @@ impl Study {
             }
             after.mend();
             after.0.retain(|it| !before.0.contains(it));
-            after.0.iter_mut().for_each(|it| it.changed = now());
+            after.0.iter_mut().for_each(|it| it.changed = super::after(&it.changed));
             summary = undo.summary;
             Ok(CodebookWrite {
                 codes: after.0,
@@ -163,7 +167,11 @@ fn apply(
                     )));
                 }
                 undo.moved.push((id.clone(), label.code.clone()));
-                moved.push(StoredLabel { code: name(codes, row), changed: now(), ..label });
+                moved.push(StoredLabel {
+                    code: name(codes, row),
+                    changed: super::after(&label.changed),
+                    ..label
+                });
             }
             let was = undo.heir.insert(parent.current);
             format!("Split {} off {was}, with {}", name(codes, row), counted(labels.len(), "label"))

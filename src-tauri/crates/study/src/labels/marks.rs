@@ -2,7 +2,7 @@
 
 use fathom_trace::{Mark, Remark};
 
-use super::{Codes, holds, now};
+use super::{Codes, after, holds};
 use crate::{Error, Result, Study};
 
 impl Codes {
@@ -41,8 +41,9 @@ impl Study {
         };
         let mut marks = self.store.read(|reader| reader.marks_of(number))?;
         marks.retain(is_replaced);
-        marks.iter_mut().for_each(|old| (old.removed, old.changed) = (true, now()));
-        let mark = Mark { run: loaded.summary.id.clone(), author, remark, removed: !stands, changed: now() };
+        let changed = after(marks.iter().map(|old| old.changed.as_str()).max().unwrap_or_default());
+        marks.iter_mut().for_each(|old| (old.removed, old.changed) = (true, changed.clone()));
+        let mark = Mark { run: loaded.summary.id.clone(), author, remark, removed: !stands, changed };
         marks.push(mark.clone());
         self.store.edits()?.put(&[], &marks)?;
         Ok(mark)

@@ -12,7 +12,7 @@ use fathom_trace::{Mark, Remark, ReplacedKind, ReplacedText};
 use super::codes::checked_name;
 use super::exchange::Exchange;
 use super::replaced::replaced;
-use super::{Codes, codebook, now};
+use super::{Codes, codebook};
 use crate::{Error, MergeReport, Result, Study};
 
 impl Study {
@@ -171,7 +171,7 @@ fn merged_labels(
                 }
                 // The same time with other words: the file was edited by hand.
                 if it.changed == own.changed && state(&it) != state(own) {
-                    it.changed = now();
+                    it.changed = super::after(&it.changed);
                 }
                 report.labels_changed += 1;
                 report.labels_removed.extend((it.removed && !own.removed).then(|| it.id.clone()));

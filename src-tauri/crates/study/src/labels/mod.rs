@@ -9,7 +9,7 @@ mod merge;
 mod replaced;
 mod starting;
 
-use chrono::{SecondsFormat, Utc};
+use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
 use fathom_store::{Anchor, Query, StoredLabel};
 use fathom_trace::text::one_line;
 use fathom_trace::{Label, Run, StepPath, short_id};
@@ -26,6 +26,12 @@ const MAX_AUTHOR_CHARS: usize = 80;
 /// To the millisecond, as the later of two changes wins when studies are merged.
 pub fn now() -> String {
     Utc::now().to_rfc3339_opts(SecondsFormat::Millis, true)
+}
+
+/// The time of a change to what was last changed at `earlier`, perhaps on a machine whose clock is ahead.
+fn after(earlier: &str) -> String {
+    let next = DateTime::parse_from_rfc3339(earlier).map(|it| it.to_utc() + TimeDelta::milliseconds(1));
+    now().max(next.map(|it| it.to_rfc3339_opts(SecondsFormat::Millis, true)).unwrap_or_default())
 }
 
 fn filled(text: Option<&str>) -> Option<&str> {
@@ -150,7 +156,7 @@ impl Study {
         let edits = self.store.edits()?;
         let mut label = edits.label(id)?.ok_or_else(|| missing_label(id))?;
         change(&mut label);
-        label.changed = now();
+        label.changed = after(&label.changed);
         edits.put(std::slice::from_ref(&label), &[])?;
         self.with_run(label, &self.codes()?)
     }

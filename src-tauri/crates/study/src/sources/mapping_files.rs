@@ -32,18 +32,18 @@ fn read(file: &Path, path: &Path) -> Result<Vec<(Option<String>, Mapping)>> {
     parse().map_err(|why| Error::bad_input(format!("The mapping {} cannot be read: {why}", path.display())))
 }
 
-fn write(json: &impl serde::Serialize, path: &Path) -> Result<()> {
-    let json = serde_json::to_string_pretty(json).map_err(io::Error::from)?;
-    crate::whole_file::write_bytes(path, (json + "\n").as_bytes())
-}
-
 impl Study {
     pub fn read_mappings(path: &Path) -> Result<Vec<Mapping>> {
         Ok(read(path, path)?.into_iter().map(|(_, mapping)| mapping).collect())
     }
 
-    pub fn write_mapping(mapping: &Mapping, path: &Path) -> Result<()> {
-        write(mapping, path)
+    pub fn write_mapping(&self, mapping: &Mapping, path: &Path) -> Result<()> {
+        self.write_json(mapping, path)
+    }
+
+    fn write_json(&self, json: &impl serde::Serialize, path: &Path) -> Result<()> {
+        let json = serde_json::to_string_pretty(json).map_err(io::Error::from)?;
+        self.write_bytes(path, (json + "\n").as_bytes())
     }
 
     /// Writes how the sources at or under `paths` are read, for a later import to pick up.
@@ -62,7 +62,7 @@ impl Study {
         if all.is_empty() {
             return Err(Error::bad_input("These files are all in known formats, which need no mapping."));
         }
-        write(&all, to)
+        self.write_json(&all, to)
     }
 
     /// Takes a mapping file's word once for each of its versions, so that it does not undo later changes in the window.

@@ -48,7 +48,7 @@ impl Study {
         let (data, blanks) = self.page(subject, hiding)?;
         // Without `<`, no text can close the script element that holds it.
         let json = serde_json::to_string(&data).map_err(std::io::Error::from)?.replace('<', "\\u003c");
-        crate::whole_file::write_bytes(path, format!("{head}{json}{tail}").as_bytes())?;
+        self.write_bytes(path, format!("{head}{json}{tail}").as_bytes())?;
         Ok(PageReview { title: data.title, blanks })
     }
 

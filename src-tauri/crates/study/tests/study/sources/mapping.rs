@@ -155,7 +155,7 @@ fn a_mapping_file_reads_back_and_a_slip_in_it_is_named() {
     let path = bench.write("mapping.json", "\u{feff}{\"anser\": \"Said\"}\r\n");
     let refusal = Study::read_mappings(&path).unwrap_err();
     assert!(refusal.code == ErrorCode::BadInput && refusal.message.contains("anser"));
-    Study::write_mapping(&full(), &path).unwrap();
+    bench.write_mapping(&full(), &path).unwrap();
     assert_eq!(Study::read_mappings(&path).unwrap(), [full()]);
 }
 
