@@ -1477,11 +1477,14 @@ export type Loss =
 /**  One of Fathom's own limits stopped it, or it was cancelled or killed. */
 "limit" | 
 /**  A provider or the network failed. */
-"outage";
+"outage" | 
+/**  A request of Fathom's outgrew the model's window, which ended the run. */
+"window";
 
 export type Lost = {
 	to_limits: number,
 	to_outages: number,
+	to_windows: number,
 	/**  Those of them that still count, as their files give them a score. */
 	scored: number,
 	/**  All the side's runs. */
@@ -2548,7 +2551,7 @@ export type Stop =
 "refused" | 
 /**  By the provider's content filter. */
 "filtered" | 
-/**  The connection broke, or the run was stopped. */
+/**  The server gave up, the connection broke, or the run was stopped. */
 "interrupted";
 
 export type Story = {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use serde_json::{Value, json};
 
-use crate::rerunnable::{Rerunnable, cell, costing, finish, sample, step, with_helpers};
+use crate::rerunnable::{Rerunnable, cell, costing, finish, sample, served_by, step, with_helpers};
 use crate::support::server::{Reply, Server};
 
 #[track_caller]
@@ -20,7 +20,10 @@ fn limited() -> Reply {
 fn a_run_that_the_default_budget_stops_has_no_score_and_every_comparison_says_so() {
     let (study, server) = (Rerunnable::new(), Server::playing([costing(&cell("print(1)"), 0.9)]));
     let sweep = study.json(&study.sweeping(&server, "--depths 2"));
-    assert_eq!(sweep["lost"], json!({ "to_limits": 1, "to_outages": 0, "scored": 0, "of": 1 }));
+    assert_eq!(
+        sweep["lost"],
+        json!({ "to_limits": 1, "to_outages": 0, "to_windows": 0, "scored": 0, "of": 1 })
+    );
     let run = study.list(&["runs", "is:stopped"]).remove(0);
     assert_lost(&run, "limit");
     let compared = study.json(&["compare", "depth:1", "depth:2"]);
@@ -173,4 +176,47 @@ fn a_story_says_how_many_attempts_were_lost() {
     });
     let story = study.json(&["story", "draft", runs[0]["id"].as_str().unwrap()]).to_string();
     assert!(story.contains("Attempts lost to a budget limit or an outage: 1 of 3"), "{story}");
+}
+
+#[test]
+fn a_fork_that_replays_an_outage_is_one_too() {
+    let study = Rerunnable::new();
+    let server = Server::new(|_, request| match request.body["messages"].as_array().unwrap().len() {
+        1 => limited(),
+        2 => Reply::says(&cell("x = llm_query('HELP')")),
+        _ => Reply::says(&finish("x[:3]")),
+    });
+    let lost = study.rerun(&server, "");
+    let fork = [vec!["rerun", lost["id"].as_str().unwrap()], served_by(&server, "--from-step 2")].concat();
+    assert_lost(&lost, "outage");
+    assert_lost(&study.list(&fork)[0], "outage");
+}
+
+#[test]
+fn a_reply_that_the_server_gave_up_on_or_filtered_on_the_way_is_an_outage() {
+    let ended = |reason: &str| {
+        Reply::json(
+            200,
+            json!({ "choices": [{ "message": { "content": "It is 58" }, "finish_reason": reason }] }),
+        )
+    };
+    let study = Rerunnable::new();
+    let aborted = study.rerun(&Server::playing([ended("abort")]), "--depth 0");
+    assert_lost(&aborted, "outage");
+    assert!(!aborted["flags"].to_string().contains("hallucination"));
+    assert_lost(
+        &study.rerun(&Server::playing([ended("content_filter"), ended("stop")]), "--max-steps 1"),
+        "outage",
+    );
+}
+
+#[test]
+fn a_run_that_outgrows_its_window_is_told_of() {
+    let study = Rerunnable::new();
+    let server = Server::playing([Reply::says(&cell("print('word ' * 4000)"))]);
+    study.refusal(&study.rerunning(&server, "--depth 2 --window 4000"));
+    assert_lost(&study.list(&["runs", "depth:2"])[0], "window");
+    for command in [&["compare", "depth:1", "depth:2"][..], &["findings"]] {
+        assert!(study.text(command).contains("a full context window: 1 of 1"), "{}", study.text(command));
+    }
 }

@@ -131,3 +131,13 @@ fn a_model_on_the_users_own_server_has_no_list_price() {
     study.json(&["prices", "set", "gpt-4o", "--input", "0.1", "--output", "0"]);
     assert_eq!(cost("model:gpt-4o"), 0.1);
 }
+
+#[test]
+fn a_batch_of_dear_helpers_is_not_sent_at_the_price_of_the_root() {
+    let server = Server::new(|_, request| match crate::rerunnable::last_message(request) {
+        "HELP" => costing("1", 0.5),
+        _ => costing(&finish("str(llm_query_batched(['HELP'] * 40))"), 0.01),
+    });
+    let run = Rerunnable::new().rerun(&server, "--max-dollars 1");
+    assert_eq!((&run["ending"], chats(&server)), (&json!("budget"), 2));
+}

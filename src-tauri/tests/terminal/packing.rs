@@ -17,7 +17,10 @@ fn words_of(svg: &str) -> Vec<&str> {
 fn keeps(now: &Value, then: &Value) -> bool {
     match (now, then) {
         (Value::Object(now), Value::Object(then)) => {
-            then.iter().all(|(name, then)| now.get(name).is_some_and(|now| keeps(now, then)))
+            // How a detector words its rule is no part of a study.
+            then.iter()
+                .filter(|(name, _)| *name != "rule")
+                .all(|(name, then)| now.get(name).is_some_and(|now| keeps(now, then)))
         }
         (Value::Array(now), Value::Array(then)) => {
             now.len() == then.len() && now.iter().zip(then).all(|(now, then)| keeps(now, then))

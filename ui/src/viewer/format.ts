@@ -107,10 +107,11 @@ export const STOPS: Record<Stop, string> = {
 };
 
 /** "2 to Fathom’s limits · 1 to outages", or nothing. */
-export const lostTo = ({ to_limits, to_outages }: Lost): string =>
+export const lostTo = ({ to_limits, to_outages, to_windows }: Lost): string =>
   joined(
     to_limits > 0 && `${whole(to_limits)} to Fathom’s limits`,
     to_outages > 0 && `${whole(to_outages)} to outages`,
+    to_windows > 0 && `${whole(to_windows)} to a full window`,
   );
 
 export const BASES: Record<Basis, string> = {

@@ -51,9 +51,10 @@ pub fn list<'a>(
 
 /// "2 to limits, 1 to outages"
 pub fn lost(lost: Lost) -> Option<String> {
-    let causes = [(lost.to_limits, "limits"), (lost.to_outages, "outages")]
-        .into_iter()
-        .filter(|(count, _)| *count > 0);
+    let causes =
+        [(lost.to_limits, "limits"), (lost.to_outages, "outages"), (lost.to_windows, "full windows")]
+            .into_iter()
+            .filter(|(count, _)| *count > 0);
     let causes =
         Vec::from_iter(causes.map(|(count, cause)| format!("{} to {cause}", grouped(count as usize))));
     (!causes.is_empty()).then(|| causes.join(", "))

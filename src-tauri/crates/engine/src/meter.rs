@@ -1,6 +1,6 @@
 //! Holds model calls to a budget. A call that would pass it is not sent.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -85,6 +85,7 @@ struct State {
     /// Why the limit in dollars that the user gave cannot be held.
     unpriced: Option<String>,
     last_of_model: HashMap<String, LastCall>,
+    paid_kinds: HashSet<(String, u32)>,
 }
 
 /// What is set aside for calls under way.
@@ -108,6 +109,13 @@ struct Request<'a> {
     model: &'a str,
     price: Option<&'a Price>,
     likely_input: u64,
+}
+
+impl Request<'_> {
+    /// Requests to one model whose sizes are within a few times of each other.
+    fn kind(&self) -> (String, u32) {
+        (self.model.to_owned(), self.likely_input.max(1).ilog(8))
+    }
 }
 
 struct Bill {
@@ -213,10 +221,9 @@ impl Meter {
         loop {
             self.proceed()?;
             let hold = state.hold_for(request);
-            // Only a reply can show whether the server reports costs, so the first call goes alone.
-            let is_first = self.budget.dollars_are_given
-                && request.price.is_none()
-                && !state.last_of_model.contains_key(request.model);
+            // Only a reply can show what a kind of call costs, or whether the server says so. So the first goes alone.
+            let may_cost = hold.dollars > 0.0 || (self.budget.dollars_are_given && request.price.is_none());
+            let is_first = may_cost && !state.paid_kinds.contains(&request.kind());
             let most = if is_first { 1 } else { self.budget.concurrency.max(1) };
             match state.objection(hold, &self.budget) {
                 Some(refusal) if state.in_flight == 0 => return Err(refusal),
@@ -305,6 +312,7 @@ impl State {
             output: usage.output.min(u32::MAX.into()),
             reported_dollars: bill.charge.dollars.unwrap_or_default(),
         };
+        self.paid_kinds.insert(request.kind());
         self.last_of_model.insert(request.model.to_owned(), last);
     }
 }

@@ -10,6 +10,8 @@ use crate::{Ending, Run, Stop, SubCall, Usage, Voice, settings};
 
 /// The limit on a reply that Fathom sends where a provider demands one and the user set none.
 pub const FALLBACK_OUTPUT_TOKENS: u32 = 16_384;
+/// Fathom words every failed request in this way.
+const SERVER_ERROR_OPENING: &str = "The server at ";
 const ERRORS_KEPT: usize = 8;
 const ERROR_CHARS: usize = 1000;
 
@@ -21,6 +23,8 @@ pub enum Loss {
     Limit,
     /// A provider or the network failed.
     Outage,
+    /// A request of Fathom's outgrew the model's window, which ended the run.
+    Window,
 }
 
 impl Loss {
@@ -28,11 +32,12 @@ impl Loss {
         match self {
             Self::Limit => "limit",
             Self::Outage => "outage",
+            Self::Window => "window",
         }
     }
 
     pub fn from_name(name: &str) -> Option<Self> {
-        [Self::Limit, Self::Outage].into_iter().find(|loss| loss.name() == name)
+        [Self::Limit, Self::Outage, Self::Window].into_iter().find(|loss| loss.name() == name)
     }
 
     /// Follows "It was lost to".
@@ -40,6 +45,7 @@ impl Loss {
         match self {
             Self::Limit => "one of Fathom’s own budgets or limits",
             Self::Outage => "an outage at the provider",
+            Self::Window => "a full context window",
         }
     }
 }
@@ -48,8 +54,8 @@ impl Loss {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Obstacles {
     pub met_own_limit: bool,
-    /// A content filter stopped its last reply, or one of its [`Run::missed_calls`].
-    pub is_filtered: bool,
+    /// The provider filtered or broke off a reply of the run's, or that of one of its [`Run::missed_calls`].
+    pub is_withheld: bool,
     /// The first few different errors of those calls.
     pub helper_errors: Vec<String>,
 }
@@ -57,11 +63,11 @@ pub struct Obstacles {
 impl SubCall {
     /// The provider gave an error, or withheld the reply.
     fn is_unanswered(&self) -> bool {
-        self.error.is_some() || self.is_filtered()
+        self.error.is_some() || self.is_withheld()
     }
 
-    pub fn is_filtered(&self) -> bool {
-        self.last_stop() == Some(Stop::Filtered)
+    pub fn is_withheld(&self) -> bool {
+        self.last_stop().is_some_and(Stop::is_the_providers)
     }
 
     /// That of its own reply, or of the last one in its nested run.
@@ -84,8 +90,8 @@ impl Run {
         }
         Obstacles {
             met_own_limit: self.is_made_by_fathom && (self.was_stopped() || self.met_fallback_output_limit()),
-            is_filtered: self.last_stop() == Some(Stop::Filtered)
-                || missed.iter().any(|call| call.is_filtered()),
+            is_withheld: self.steps.iter().filter_map(|step| step.stop).any(Stop::is_the_providers)
+                || missed.iter().any(|call| call.is_withheld()),
             helper_errors,
         }
     }
@@ -94,11 +100,13 @@ impl Run {
     ///
     /// How another harness copes with a few failures is part of its experiment, so there they count only if all failed.
     pub fn missed_calls(&self) -> Vec<&SubCall> {
-        let steps =
-            self.walk().into_iter().map(|(_, step)| step).filter(|step| step.voice != Voice::Replayed);
-        let calls = Vec::from_iter(steps.flat_map(|step| step.calls().map(|call| (step.voice, call))));
-        let (failed, answered): (Vec<_>, Vec<_>) =
-            calls.into_iter().partition(|(_, call)| call.is_unanswered());
+        let steps = self.walk().into_iter().map(|(_, step)| step);
+        let calls = steps.flat_map(|step| step.calls().map(|call| (step.voice, call)));
+        // A fork replays the failures that another harness met as part of the experiment, and Fathom's as an outage.
+        let is_others =
+            |call: &SubCall| call.error.as_ref().is_some_and(|it| !it.contains(SERVER_ERROR_OPENING));
+        let calls = calls.filter(|(voice, call)| *voice != Voice::Replayed || !is_others(call));
+        let (failed, answered): (Vec<_>, Vec<_>) = calls.partition(|(_, call)| call.is_unanswered());
         if failed.is_empty() || !(self.is_made_by_fathom || answered.is_empty()) {
             return Vec::new();
         }

@@ -12,7 +12,7 @@ pub enum Stop {
     Refused,
     /// By the provider's content filter.
     Filtered,
-    /// The connection broke, or the run was stopped.
+    /// The server gave up, the connection broke, or the run was stopped.
     Interrupted,
 }
 
@@ -34,10 +34,25 @@ impl Stop {
             | "recitation"
             | "blocklist"
             | "prohibited_content"
-            | "spii" => Some(Self::Filtered),
-            "interrupted" => Some(Self::Interrupted),
+            | "spii"
+            | "sensitive" => Some(Self::Filtered),
+            "interrupted"
+            | "abort"
+            | "aborted"
+            | "cancelled"
+            | "error"
+            | "network_error"
+            | "insufficient_system_resource"
+            | "pause_turn"
+            | "other"
+            | "malformed_function_call" => Some(Self::Interrupted),
             _ => None,
         }
+    }
+
+    /// It says nothing of the model.
+    pub fn is_the_providers(self) -> bool {
+        matches!(self, Self::Filtered | Self::Interrupted)
     }
 
     /// The `finish_reason` that a log gives it.

@@ -33,7 +33,7 @@ export function ConditionRow({ group, condition, columns, onChoose }: Props): Re
       <td className="amount">
         {lostTo(totals.lost) && (
           <span className="small muted" title={`Lost: ${lostTo(totals.lost)}`}>
-            {whole(totals.lost.to_limits + totals.lost.to_outages)} lost ·{" "}
+            {whole(totals.lost.to_limits + totals.lost.to_outages + totals.lost.to_windows)} lost ·{" "}
           </span>
         )}
         <b className={clsx(totals.own_scored > 0 && "ours")} title={scoring}>

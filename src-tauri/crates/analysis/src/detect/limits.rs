@@ -52,7 +52,7 @@ fn provider_error(subject: &Subject) -> Option<Finding> {
             )));
         }
         // That has a flag of its own.
-        if subject.run.obstacles().is_filtered {
+        if subject.run.obstacles().is_withheld {
             return None;
         }
     }

@@ -1,4 +1,4 @@
-//! The runs that a side lost to Fathom's limits and to outages. Every comparison tells of them from here.
+//! The runs that a side lost to Fathom's limits, outages and full windows. Every comparison tells of them from here.
 
 use fathom_trace::Loss;
 use fathom_trace::text::counted;
@@ -14,6 +14,7 @@ const MOST_NAMED: usize = 8;
 pub struct Lost {
     pub to_limits: u32,
     pub to_outages: u32,
+    pub to_windows: u32,
     /// Those of them that still count, as their files give them a score.
     pub scored: u32,
     /// All the side's runs.
@@ -27,13 +28,14 @@ impl Lost {
         Self {
             to_limits: to(Loss::Limit),
             to_outages: to(Loss::Outage),
+            to_windows: to(Loss::Window),
             scored: lost().filter(|trial| trial.score.is_some()).count() as u32,
             of: trials.len() as u32,
         }
     }
 
     pub fn count(self) -> u32 {
-        self.to_limits + self.to_outages
+        self.to_limits + self.to_outages + self.to_windows
     }
 
     /// What each of the named sides lost, in a few sentences. None if they lost nothing.
@@ -62,6 +64,7 @@ impl Lost {
         let sentences = [
             to("Fathom’s own budgets and limits", |lost| lost.to_limits),
             to("outages", |lost| lost.to_outages),
+            to("a full context window", |lost| lost.to_windows),
             match spared[..] {
                 [] => None,
                 [(name, _)] => Some(format!("None was lost in {name}.")),

@@ -6,15 +6,23 @@ use crate::python::pattern;
 
 /// An error says what it is this early. Later text may be a quoted prompt.
 const OPENING_BYTES: usize = 500;
+const OVERFLOW: &str = "The request does not fit the model's window.";
 
 /// Why the run's result says nothing of the model, if it does not.
 pub fn loss(facts: &Facts) -> Option<Loss> {
     let obstacles = &facts.obstacles;
-    let error = facts.ending_detail.iter().filter(|_| facts.ending == Ending::Error);
-    let met_outage = obstacles.is_filtered
-        || error.chain(&obstacles.helper_errors).any(|error| is_outage_error(error))
+    let mut error = facts.ending_detail.iter().filter(|_| facts.ending == Ending::Error);
+    let met_outage = obstacles.is_withheld
+        || error.clone().chain(&obstacles.helper_errors).any(|error| is_outage_error(error))
         || facts.answer.as_deref().is_some_and(is_outage);
-    obstacles.met_own_limit.then_some(Loss::Limit).or(met_outage.then_some(Loss::Outage))
+    let is_overflow =
+        |error: &String| error.contains(OVERFLOW) || error.starts_with("The request was not sent: it has");
+    let losses = [
+        (obstacles.met_own_limit, Loss::Limit),
+        (met_outage, Loss::Outage),
+        (error.any(is_overflow), Loss::Window),
+    ];
+    losses.into_iter().find_map(|(applies, loss)| applies.then_some(loss))
 }
 
 /// Whether a harness stored a provider or network error where the answer belongs.
@@ -45,7 +53,7 @@ pub fn is_outage_error(message: &str) -> bool {
     let message = message.trim();
     // Fathom words every failed request in this way. Only one that outgrew the window is the run's own doing.
     if pattern!(r"^(?:Error: )?The server at \S+ ").is_match(message) {
-        return !message.contains("The request does not fit the model's window.");
+        return !message.contains(OVERFLOW);
     }
     let cause = if message.starts_with("Traceback") {
         message.lines().next_back().unwrap_or(message)

@@ -15,7 +15,9 @@ pub(super) fn run(shell: &Shell, query: &str) -> Result {
     if shell.json {
         return Ok(shell.terminal.json(&findings)?);
     }
-    if findings.is_empty() {
+    if let Some(losses) = shell.study.losses(query)? {
+        shell.terminal.line(&format!("{losses}\n"))?;
+    } else if findings.is_empty() {
         return shell.nothing_found("No findings: none of the checks met a reason to doubt these runs.");
     }
     for finding in findings {

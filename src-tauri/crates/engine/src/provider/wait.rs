@@ -26,6 +26,10 @@ fn in_headers(headers: &HeaderMap) -> Option<Duration> {
 
 /// Google's `"retryDelay": "7s"`, or words such as "try again in 1m2.5s". A gateway may quote either inside a string.
 fn in_body(body: &str) -> Option<Duration> {
+    static BARE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"retry_?after(?:_seconds)?[\\"': ]+([0-9.]+)"#).expect("a valid pattern")
+    });
+    let body = &BARE.replace_all(body, "retry after ${1}s ");
     static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
         let opening = r#"retry_?delay[\\"': ]+|(?:try again|retry) (?:in|after) "#;
         [format!(r"(?:{opening})(?:{AMOUNT} ?)+\b"), AMOUNT.to_owned()]
@@ -60,6 +64,7 @@ mod tests {
             ("please try again in 1.5s. visit", Some(1500)),
             ("please try again in 250ms", Some(250)),
             ("try again in 1m2.5s", Some(62_500)),
+            (r#"{"error": {"retry_after": 4}}"#, Some(4000)),
             ("please retry after 6 seconds.", Some(6000)),
             ("try again in 2 months", None),
             ("limit 30000 per 1m. try again later", None),

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use rusqlite::Connection;
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 
+use super::backups;
 use super::tally::Expected;
 use crate::files::{EDITS, Files, RUNS, SOURCES, beside, has_bytes};
 use crate::{Database, Error, FORMAT_VERSION, Result, db, sources};
@@ -127,6 +128,7 @@ impl Files {
     fn was_made(&self, database: Database) -> bool {
         let has_edits = || db::value(&self.connect(EDITS)?, "SELECT changes > 0 FROM state", []);
         self.path(RUNS).exists()
+            || !backups::list(self).is_empty()
             || match database {
                 Database::Edits => has_bytes(&self.path(SOURCES)),
                 Database::Sources => has_bytes(&self.path(EDITS)) && has_edits().unwrap_or(false),

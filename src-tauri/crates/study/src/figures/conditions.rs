@@ -39,9 +39,17 @@ pub(super) fn score(layout: &Layout) -> Plot {
         column: "mean_score",
         spread: |totals| totals.score,
         is_at_least: |_| false,
-        more_columns: &["scored_runs", "scored_by_fathom", "lost_to_limits", "lost_to_outages"],
+        more_columns: &[
+            "scored_runs",
+            "scored_by_fathom",
+            "lost_to_limits",
+            "lost_to_outages",
+            "lost_to_windows",
+        ],
         more_values: |it| {
-            [it.scored, it.own_scored, it.lost.to_limits, it.lost.to_outages].map(Into::into).into()
+            [it.scored, it.own_scored, it.lost.to_limits, it.lost.to_outages, it.lost.to_windows]
+                .map(Into::into)
+                .into()
         },
     };
     bars(layout, measure, &layout.totals(), own_scores(layout))

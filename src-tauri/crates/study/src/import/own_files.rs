@@ -28,7 +28,9 @@ impl Study {
         SAMPLE_TRACES.extract(&folder)?;
         let logs = SAMPLE_TRACES.entries().iter().map(|entry| folder.join(entry.path()));
         let logs: Vec<_> = logs.filter(|path| !path.ends_with("README.md")).collect();
-        let moves = self.moved_files(SAMPLES)?;
+        // A folder of the user's may have the same name.
+        let (demo, mut moves) = (self.demo_files()?, self.moved_files(SAMPLES)?);
+        moves.retain(|(former, _)| demo.iter().any(|file| file == Path::new(former)));
         self.import_after(&|sources| relocate(sources, &moves), &logs, progress, &Cancel::default())
     }
 

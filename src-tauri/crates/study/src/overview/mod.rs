@@ -20,6 +20,12 @@ const MOST_SAMPLES: usize = 200;
 const MAX_NAME_CHARS: usize = 60;
 
 impl Study {
+    /// How many of the matching runs each condition lost, in a few sentences. None if none did.
+    pub fn losses(&self, query: &str) -> Result<Option<String>> {
+        let [selection] = self.select([query])?;
+        Ok(selection.experiment.losses(&selection.trials()))
+    }
+
     pub fn overview(&self, query: &str) -> Result<Overview> {
         let [selection] = self.select([query])?;
         let (experiment, trials) = (&*selection.experiment, selection.trials());

@@ -25,7 +25,7 @@ fn a_study_in_format_1_keeps_its_labels_and_a_backup() {
     Connection::open(folder.join("edits.sqlite")).unwrap().execute_batch(&old).unwrap();
     Connection::open(folder.join("sources.sqlite"))
         .unwrap()
-        .execute_batch("DROP TABLE state; DROP TABLE to_import; PRAGMA user_version = 1")
+        .execute_batch("DROP TABLE state; DROP TABLE history; DROP TABLE to_import; PRAGMA user_version = 1")
         .unwrap();
     fs::remove_dir_all(folder.join("derived")).unwrap();
 
