@@ -41,6 +41,8 @@ test("the import's screen", async (t) => {
       async () => `${await app.texts(".found-conditions b")}` === `${scores}`,
     );
   const answer = async () => (await app.fathom("runs", "sample:shed-0", "source:direct.json"))[0].answer;
+  // The preview shows a mapping before the files have been read again.
+  const seeAnswer = (text) => app.until(`the answer "${text}"`, async () => (await answer()) === text);
   await app.start();
   await app.drop(folder);
 
@@ -65,7 +67,7 @@ test("the import's screen", async (t) => {
     await app.see(".run-preview dd", "20 lanterns");
     await app.choose(roleOf("second_look"), "answer");
     await app.see(".run-preview dd", "Perhaps 30");
-    assert.equal(await answer(), "Perhaps 30");
+    await seeAnswer("Perhaps 30");
     await app.choose(roleOf("exact_match"), "score");
     await seeScores("25.0%", "75.0%");
   });
@@ -82,7 +84,7 @@ test("the import's screen", async (t) => {
   await t.test("going back to Fathom's reading opens the question again", async () => {
     await app.click(".reading button", "Let Fathom work it out");
     await app.see(".questions", "Which is the score?");
-    assert.equal(await answer(), "20 lanterns");
+    await seeAnswer("20 lanterns");
   });
 
   await t.test("two conditions can be called repeats, and parted again", async () => {

@@ -33,11 +33,12 @@ export function ConditionRow({ group, condition, columns, onChoose }: Props): Re
       <td className="amount">
         {lostTo(totals.lost) && (
           <span className="small muted" title={`Lost: ${lostTo(totals.lost)}`}>
-            {whole(totals.lost.to_limits + totals.lost.to_outages + totals.lost.to_windows)} lost ·{" "}
+            {whole(totals.lost.to_limits + totals.lost.to_outages + totals.lost.to_windows)} lost
+            {totals.score && " · "}
           </span>
         )}
         <b className={clsx(totals.own_scored > 0 && "ours")} title={scoring}>
-          {percent(totals.score?.mean)}
+          {(totals.score || !lostTo(totals.lost)) && percent(totals.score?.mean)}
         </b>
       </td>
       <td className="condition-range">

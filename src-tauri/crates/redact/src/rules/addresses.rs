@@ -87,13 +87,15 @@ pub(super) fn hosts(text: &str) -> impl Iterator<Item = Match> {
         let (name, user) = ("[A-Za-z0-9][A-Za-z0-9.-]*[A-Za-z0-9]", "[a-z_][A-Za-z0-9_.-]*@");
         let forms = [
             format!(r"(?:ssh|scp|sftp|rsync) [^\n]{{0,200}}?({user}{name})"),
-            format!(r#"(?i-u:host|hostname|addr|address)["']? *[:=] *["']?(?<named>{name})"#),
+            format!(
+                r#"(?i-u:host|hostname|addr|address|backend|server)["']? *[:=] *["']?(?<named>{name}(?::[0-9]{{2,5}})?)"#
+            ),
         ];
         pattern(&forms.join("|"))
     });
     let is_private = |host: &str| match host.parse::<Ipv4Addr>() {
         Ok(ip) => ip.is_private(),
-        Err(_) => PRIVATE_HOSTS.iter().any(|it| host.ends_with(it)),
+        Err(_) => host.contains(':') || PRIVATE_HOSTS.iter().any(|it| host.ends_with(it)),
     };
     let hosts =
         HOST.captures_iter(text).filter(move |it| it.name("named").is_none_or(|it| is_private(it.as_str())));

@@ -93,6 +93,7 @@ fn private_addresses_and_paths_go() {
         "open(⟦/lustre/alice/p/a.txt⟧), ⟦/anyroot/alice/b⟧ and ⟦~/runs/today⟧.",
         "\x1b[1m⟦/gpfs/alice/p⟧\x1b[0m",
         "⟦/Users/jo/Library/Application Support/x/a.db⟧ and /usr/bin/env",
+        "backend: \"⟦gpu7.uni.example:8000⟧\", server: example.org",
         "rsync -a out/ ⟦ada@login.uni.example⟧:runs, host='⟦gpu7.cluster.local⟧', MASTER_ADDR=⟦172.19.244.17⟧",
         "⟦https://hooks.slack.com/services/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⟧ https://arxiv.org/abs/1",
         r"['a\n⟦/gpfs/alice/p⟧\n']",
