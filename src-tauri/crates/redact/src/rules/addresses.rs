@@ -86,6 +86,7 @@ pub(super) fn hosts(text: &str) -> impl Iterator<Item = Match> {
     static HOST: LazyLock<Regex> = LazyLock::new(|| {
         let (name, user) = ("[A-Za-z0-9][A-Za-z0-9.-]*[A-Za-z0-9]", "[a-z_][A-Za-z0-9_.-]*@");
         let forms = [
+            format!(r"{user}(?<remote>{name}):[A-Za-z~/][\w./~-]*"),
             format!(r"(?:ssh|scp|sftp|rsync) [^\n]{{0,200}}?({user}{name})"),
             format!(
                 r#"(?i-u:host|hostname|addr|address|backend|server)["']? *[:=] *["']?(?<named>{name}(?::[0-9]{{2,5}})?)"#
@@ -97,9 +98,14 @@ pub(super) fn hosts(text: &str) -> impl Iterator<Item = Match> {
         Ok(ip) => ip.is_private(),
         Err(_) => host.contains(':') || PRIVATE_HOSTS.iter().any(|it| host.ends_with(it)),
     };
-    let hosts =
-        HOST.captures_iter(text).filter(move |it| it.name("named").is_none_or(|it| is_private(it.as_str())));
-    hosts.filter_map(|found| Some(Match::new(SecretKind::Address, found.iter().flatten().last()?.range())))
+    HOST.captures_iter(text).filter_map(move |found| {
+        let bytes = match (found.name("remote"), found.name("named")) {
+            (Some(host), _) => is_private(host.as_str()).then(|| found.get_match().range())?,
+            (_, Some(host)) => is_private(host.as_str()).then(|| host.range())?,
+            _ => found.iter().flatten().last()?.range(),
+        };
+        Some(Match::new(SecretKind::Address, bytes))
+    })
 }
 
 /// The passwords of addresses that have no scheme: `ada:…@db`.

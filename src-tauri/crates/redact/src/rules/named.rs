@@ -40,12 +40,15 @@ pub(super) fn find(text: &str) -> impl Iterator<Item = Match> {
     NAME.captures_iter(text).filter_map(|found| secret(text, &found)).chain(in_calls(text))
 }
 
-/// Passwords that only their place in a command or a call shows to be such.
+/// Passwords that only their place in a command or a call shows to be such, or a name in a script with no spaces.
 fn in_calls(text: &str) -> impl Iterator<Item = Match> {
     static CALL: LazyLock<Regex> = LazyLock::new(|| {
         let forms = [
             r#"(?:mysql\w*|mariadb)(?: [^\n]{0,200}?)? -p["']?([^\s"']{4,})"#,
             r#"(?:sshpass|login|mongo\w*)(?: [^\n]{0,200}?)? -p +["']?([^\s"']{4,})"#,
+            r#"redis-cli(?: [^\n]{0,200}?)? -a +["']?([^\s"']{4,})"#,
+            r#"echo +["']?([^\s"']{4,})["']? *\| *(?:sudo -S|[^\n]{0,200}--password-stdin)"#,
+            r#"(?:密码|密碼|密钥|口令|パスワード|비밀번호) *[:：=] *["']?([!#-&(-~]{4,})"#,
             r#"(?:[Aa]uth=?|login)\(["'][^"'\n]+["'], *["']([^"'\n]{4,})["']"#,
         ];
         pattern(&forms.join("|"))
@@ -117,6 +120,8 @@ fn kind(name: &str, before: &str, mark: &str, has_scheme: bool) -> Option<Name> 
         "key" if word_before.is_some_and(|word| CREDENTIAL.is_match(&format!("{word} key"))) => {
             Name::Ambiguous(12)
         }
+        // A task may be to look up a value by its key.
+        _ if lower == "key" && mark == ":" => return None,
         _ if has_scheme => Name::Ambiguous(8),
         "secret" | "pass" if is_setting => Name::Ambiguous(6),
         "pass" => Name::Ambiguous(8),

@@ -41,6 +41,8 @@ fn a_value_goes_when_its_name_says_that_it_is_secret() {
         "- name: API_TOKEN\n  value: ⟦50b665de8e5b40e1⟧\nsmtp:\n  pass: ⟦SgsOR0h1y6Ik⟧",
         "Incorrect API key provided: ⟦7ca7c167bcdac5cd⟧.",
         "SECRET_KEY = '⟦django-insecure-=b!w&d4n_ayh69&h=3)64o⟧'",
+        "echo '⟦Ch1pmunk!!⟧' | sudo -S ls; redis-cli -a ⟦Paprika2023⟧ ping; 数据库密码：⟦Zhangwei@1995⟧",
+        r#"{"username":"ada","key":"⟦ac119b20193cb2236aed20746ca714f6⟧"}"#,
         "JWT_SECRET=⟦supersecretvalue⟧",
         "Authorization: Bearer ⟦abc.def.0123456789xy⟧",
         "Authorization: Basic ⟦YWRhOmh1bnRlcjIy⟧",
@@ -94,6 +96,7 @@ fn private_addresses_and_paths_go() {
         "\x1b[1m⟦/gpfs/alice/p⟧\x1b[0m",
         "⟦/Users/jo/Library/Application Support/x/a.db⟧ and /usr/bin/env",
         "backend: \"⟦gpu7.uni.example:8000⟧\", server: example.org",
+        "⟦git@git.acme.internal:ml/a.git⟧ and git@github.com:ml/a.git",
         "rsync -a out/ ⟦ada@login.uni.example⟧:runs, host='⟦gpu7.cluster.local⟧', MASTER_ADDR=⟦172.19.244.17⟧",
         "⟦https://hooks.slack.com/services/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⟧ https://arxiv.org/abs/1",
         r"['a\n⟦/gpfs/alice/p⟧\n']",
@@ -118,6 +121,7 @@ fn prose_code_and_public_links_stay() {
         "https://docs.example.org/d/1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upms/edit, https://example.org:443/@ada",
         "and/or 3/4, </div>, GET /images/logo.png, [a](/docs/intro), /dev/null, /r/news, km/h/s",
         "mailto:ada99x@example.org, a password manager, artifact://rows_7, call_q7Zr2LmX9vKp4TnB8wYc3HdF",
+        "key: a4a7e96cee7f5f22dc72a0c1750fe21e value: 7",
         r"Q:\nyes\nA:\nno",
     ]);
 }
