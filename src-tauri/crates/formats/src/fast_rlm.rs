@@ -5,12 +5,13 @@ use std::ops::ControlFlow::{self, Continue};
 use std::sync::LazyLock;
 
 use fathom_trace::text::counted;
+use fathom_trace::text::pattern;
 use fathom_trace::{Cell, Context, ContextSize, Ending, Run, Step};
 use regex::Regex;
 
 use crate::agents::{Agent, Agents, hand_in, split_error};
 use crate::container::Item;
-use crate::json::{Object, pattern};
+use crate::json::Object;
 use crate::record::{Format, Reader, Sink};
 use crate::rlm::clock;
 

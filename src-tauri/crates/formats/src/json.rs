@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::LazyLock;
 
+use fathom_trace::text::pattern;
 use fathom_trace::{Charge, Usage};
 use regex::{Captures, Regex};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
@@ -26,11 +27,6 @@ pub fn without_non_finite(text: &str) -> Cow<'_, str> {
         "Infinity" => "0e000000".to_owned(),
         string => string.to_owned(),
     })
-}
-
-/// Compiles a pattern that is written in the source.
-pub fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
 }
 
 /// Opens JSON that was stored as a string.

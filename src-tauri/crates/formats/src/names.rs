@@ -2,10 +2,9 @@
 
 use std::sync::LazyLock;
 
+use fathom_trace::text::pattern;
 use fathom_trace::{Basis, FileName, Key, Settings, settings};
 use regex::Regex;
-
-use crate::json::pattern;
 
 /// Folders further up are about the machine, not the experiment.
 const NAMED_FOLDERS: usize = 3;

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use aho_corasick::AhoCorasick;
+use fathom_trace::text::in_any_spacing;
 use regex::{Regex, RegexBuilder};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -69,7 +70,7 @@ impl Redactor {
             if text.chars().count() > MOST_HIDDEN_CHARS {
                 return Err(TooLong);
             }
-            let words = Vec::from_iter(text.split_whitespace().map(regex::escape)).join(r"\s+");
+            let words = in_any_spacing(text);
             redactor.hidden.push(RegexBuilder::new(&words).case_insensitive(true).build().or(Err(TooLong))?);
             let secret = Secret::new(SecretKind::Hidden, "", text);
             redactor.entries.push(Entry { secret, is_shown: false, stands_alone: true });
@@ -157,14 +158,8 @@ impl Redactor {
     /// In order. One within another is left out, unless the outer one is shown and the inner one matters more.
     pub(crate) fn places(&self, text: &str, is_cut: bool) -> Vec<Place> {
         let mut all = Vec::from_iter(self.whole_places(text).chain(self.piece_places(text)));
-        for stretch in if is_cut { cuts::stretches(text) } else { Vec::new() } {
-            for (entry, Entry { secret, .. }) in self.entries.iter().enumerate() {
-                let whole = cuts::tidy(&format!("{}{}", secret.lead, secret.text));
-                let lead = whole.len().saturating_sub(cuts::tidy(&secret.text).len());
-                let fragments = stretch.fragments(&whole, lead).chain(stretch.fragments(&whole[lead..], 0));
-                let tells = |it: &Range<usize>| !is_chance(text, it, secret.kind);
-                all.extend(fragments.filter(tells).map(|bytes| Place { bytes, entry }));
-            }
+        if is_cut {
+            all.extend(self.cut_places(text));
         }
         let kind = |place: &Place| self.entries[place.entry].secret.kind;
         all.sort_by_key(|it| (it.bytes.start, Reverse(it.bytes.end), Reverse(kind(it))));
@@ -203,6 +198,22 @@ impl Redactor {
             std::iter::successors(pattern.find(text), next).map(move |it| Place { bytes: it.range(), entry })
         });
         found.chain(hidden)
+    }
+
+    fn cut_places(&self, text: &str) -> Vec<Place> {
+        let (stretches, mut places) = (cuts::stretches(text), Vec::new());
+        for (entry, Entry { secret, .. }) in
+            self.entries.iter().enumerate().take_while(|_| !stretches.is_empty())
+        {
+            let whole = cuts::tidy(&format!("{}{}", secret.lead, secret.text));
+            let lead = whole.len().saturating_sub(cuts::tidy(&secret.text).len());
+            let fragments = stretches
+                .iter()
+                .flat_map(|it| it.fragments(&whole, lead).chain(it.fragments(&whole[lead..], 0)));
+            let telling = fragments.filter(|it| !is_chance(text, it, secret.kind));
+            places.extend(telling.map(|bytes| Place { bytes, entry }));
+        }
+        places
     }
 
     /// Code may print a slice of a key, and a harness may cut an output in the middle of one.

@@ -88,7 +88,8 @@ impl Store {
         Ok(edits == FORMAT_VERSION && sources >= SOURCES_FORMAT && self.is_derived_usable())
     }
 
-    fn is_behind(&self) -> Result<bool> {
+    /// Whether runs or flags have yet to be derived.
+    pub fn is_behind(&self) -> Result<bool> {
         self.read(|reader| Ok(reader.is_behind()? || reader.flags_are_behind()?))
     }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use fathom_trace::text::{in_any_spacing, pattern};
 use fathom_trace::{Field, Place, Run, Span, StepPath};
 use regex::Regex;
 
@@ -21,10 +22,6 @@ static WEIGHTY: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"[\d{DENSE_
 /// Where no spaces show what a word is, each character stands alone.
 static UNSPACED: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!("[{DENSE_SCRIPTS}{OTHER_UNSPACED_SCRIPTS}]")));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
 
 /// Where a quote stands. Of one with gaps, this is its longest piece.
 pub struct Found {
@@ -113,9 +110,7 @@ fn as_a_part<'a, 't>(texts: &'a [Quotable<'t>], pieces: &[String]) -> Option<Mat
     if !are_enough(pieces) {
         return None;
     }
-    let spaced = |piece: &String| {
-        Regex::new(&Vec::from_iter(piece.split_whitespace().map(regex::escape)).join(r"\s+")).ok()
-    };
+    let spaced = |piece: &String| Regex::new(&in_any_spacing(piece)).ok();
     let patterns: Vec<_> = pieces.iter().map(spaced).collect::<Option<_>>()?;
     texts.iter().find_map(|it| {
         let (mut start, mut ranges) = (0, Vec::new());

@@ -13,8 +13,6 @@ use crate::load::locked;
 use crate::{Error, LoadedRun, Result, Study};
 
 const CACHED_RUNS: NonZeroUsize = NonZeroUsize::new(24).unwrap();
-/// Local servers take stand-ins for a key, such as `none`.
-const SHORTEST_KEY: usize = 8;
 
 /// The run that they were found in tells whether they are current.
 type Found = (Weak<Run>, Secrets);
@@ -82,7 +80,7 @@ impl Study {
     }
 
     fn with_own(&self, mut secrets: Secrets) -> Secrets {
-        let keys = self.keys.at_hand().into_iter().filter(|key| key.len() >= SHORTEST_KEY);
+        let keys = self.keys.at_hand().into_iter();
         secrets.extend(keys.map(|key| Secret::new(SecretKind::OwnKey, "", &key)));
         let folder = self.folder().to_str().filter(|_| self.folder().is_absolute());
         secrets.extend(folder.map(|folder| Secret::new(SecretKind::Path, "", folder)));

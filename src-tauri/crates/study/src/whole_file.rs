@@ -3,7 +3,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use fathom_store::{Store, WorkFolder};
 
@@ -28,7 +28,7 @@ impl Study {
 
     /// Refuses a file of any study, and one that was imported into this.
     pub(crate) fn check_replaceable(&self, path: &Path) -> Result<()> {
-        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let target = target_of(path)?;
         let is_owned =
             |folder: &Path| target.strip_prefix(folder).is_ok_and(Store::owns) && Store::exists(folder);
         if target.ancestors().any(is_owned) {
@@ -43,6 +43,11 @@ impl Study {
     }
 }
 
+/// Where a link leads, or where a new file will be.
+fn target_of(path: &Path) -> io::Result<PathBuf> {
+    path.canonicalize().or_else(|_| std::path::absolute(path))
+}
+
 fn refusal(path: &Path, reason: &str) -> Error {
     Error::bad_input(format!(
         "{} {reason}, so Fathom does not write over it. Choose another name.",
@@ -53,7 +58,7 @@ fn refusal(path: &Path, reason: &str) -> Error {
 /// `path` is not touched unless `fill` succeeds.
 pub fn write<T>(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> Result<T>) -> Result<T> {
     let failed = |error| Error::unwritable(path, error);
-    let target = path.canonicalize().or_else(|_| std::path::absolute(path)).map_err(failed)?;
+    let target = target_of(path).map_err(failed)?;
     let held = fs::metadata(path).ok();
     // A pipe or a device is written to, and never replaced.
     let is_device = held.as_ref().is_some_and(|held| !held.is_file());

@@ -1,5 +1,6 @@
-//! Measuring and cutting text.
+//! Measuring, cutting and matching text.
 
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -34,6 +35,16 @@ pub fn clip(text: &str, limit: usize) -> String {
 pub fn one_line(text: &str, limit: usize) -> String {
     let words = text.split_whitespace().flat_map(|word| word.chars().chain([' ']));
     clip(words.take(limit + 2).collect::<String>().trim_end(), limit)
+}
+
+/// For a pattern that is written in the source.
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("a valid pattern")
+}
+
+/// The source of a pattern that matches `text` with any white space between its words.
+pub fn in_any_spacing(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace().map(regex::escape)).join(r"\s+")
 }
 
 /// `1 step`, `2,066 steps`.

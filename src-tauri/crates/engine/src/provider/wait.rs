@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
+use fathom_trace::text::pattern;
 use regex::Regex;
 use reqwest::header::HeaderMap;
 
@@ -26,15 +27,13 @@ fn in_headers(headers: &HeaderMap) -> Option<Duration> {
 
 /// Google's `"retryDelay": "7s"`, or words such as "try again in 1m2.5s". A gateway may quote either inside a string.
 fn in_body(body: &str) -> Option<Duration> {
-    static BARE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"retry_?after(?:_seconds)?[\\"': ]+([0-9.]+)"#).expect("a valid pattern")
-    });
-    let body = &BARE.replace_all(body, "retry after ${1}s ");
+    static BARE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"retry_?after(?:_seconds)?[\\"': ]+([0-9.]+)"#));
     static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
         let opening = r#"retry_?delay[\\"': ]+|(?:try again|retry) (?:in|after) "#;
-        [format!(r"(?:{opening})(?:{AMOUNT} ?)+\b"), AMOUNT.to_owned()]
-            .map(|it| Regex::new(&it).expect("a valid pattern"))
+        [format!(r"(?:{opening})(?:{AMOUNT} ?)+\b"), AMOUNT.to_owned()].map(|it| pattern(&it))
     });
+    let body = &BARE.replace_all(body, "retry after ${1}s ");
     let [wait, amount] = &*PATTERNS;
     let seconds = |(_, [number, unit]): (&str, [&str; 2])| {
         let size = match unit.as_bytes() {

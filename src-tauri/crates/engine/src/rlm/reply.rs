@@ -2,15 +2,12 @@
 
 use std::sync::LazyLock;
 
+use fathom_trace::text::pattern;
 use regex::Regex;
 
 static CODE_BLOCK: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)```repl\s*\n(.*?)\n```"));
 static FINAL_VARIABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?ms)^\s*FINAL_VAR\((.*?)\)"));
 static FINAL_TEXT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?ms)^\s*FINAL\((.*)\)\s*$"));
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum FinalTag {

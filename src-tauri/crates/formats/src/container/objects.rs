@@ -5,10 +5,11 @@ use std::io::{self, BufRead, Read};
 use std::ops::ControlFlow::{self, Continue};
 use std::sync::LazyLock;
 
+use fathom_trace::text::pattern;
 use regex::Regex;
 
 use super::{Dispatch, Header, Item, Origin, resume};
-use crate::json::{Json, Object, pattern, without_non_finite};
+use crate::json::{Json, Object, without_non_finite};
 use crate::limits::{MAX_VALUE_BYTES, TOO_LONG};
 use crate::record::Error;
 use crate::repeats::Repeats;

@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use fathom_trace::text::pattern;
 use fathom_trace::{Cell, Run, Step};
 use regex::{Captures, Regex};
 
 use crate::agents::{hand_in, split_error};
-use crate::json::{Json, Object, pattern};
+use crate::json::{Json, Object};
 
 const NO_OUTPUT: &str = "(no output - did you forget to print?)";
 const ERROR_MARKS: [&str; 2] = ["[Error] ", "[Type Error] "];

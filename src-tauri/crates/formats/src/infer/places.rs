@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
+use fathom_trace::text::pattern;
 use fathom_trace::{Mapping, Paths};
 use regex::Regex;
 
@@ -11,7 +12,7 @@ use super::sample::{RECORDS, Sample};
 use super::score::score_by_name;
 use super::table::{Column, Kind, Table};
 use super::words::{self, Name};
-use crate::json::{Json, Object, pattern};
+use crate::json::{Json, Object};
 use crate::mapped::leaves::is_identifier;
 use crate::mapped::locate::within_arm;
 use crate::names;

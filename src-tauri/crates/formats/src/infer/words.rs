@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
+use fathom_trace::text::pattern;
 use regex::Regex;
 
 use crate::container::column_name;
-use crate::json::pattern;
 use crate::mapped::is_secret;
 use crate::mapped::leaves::ABOVE;
 use crate::table::columns::{Names, is_among};

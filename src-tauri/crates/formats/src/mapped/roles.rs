@@ -2,13 +2,14 @@
 
 use std::sync::LazyLock;
 
+use fathom_trace::text::pattern;
 use fathom_trace::text::{clip, one_line};
 use fathom_trace::{Basis, Charge, Context, Ending, Expected, Fields, Mapping, Role, Run, Sample, settings};
 use regex::Regex;
 
 use super::leaves::{self, ABOVE, Leaf, Leaves, Lists, UNNAMED, is_within};
 use crate::container::column_name;
-use crate::json::{Json, Object, pattern};
+use crate::json::{Json, Object};
 use crate::limits::MAX_FIELD_CHARS;
 use crate::names;
 use crate::table::columns::{self, is_among};

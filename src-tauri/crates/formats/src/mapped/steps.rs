@@ -3,13 +3,14 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use fathom_trace::text::pattern;
 use fathom_trace::{Cell, Harness, Mapping, Role, Run, Step, SubCall};
 use regex::Regex;
 
 use super::leaves::{Leaf, Leaves};
 use super::roles::Roles;
 use crate::agents::{adopt, call_holding, hand_in, split_error};
-use crate::json::{Json, Object, pattern};
+use crate::json::{Json, Object};
 use crate::limits::MAX_LEVEL;
 use crate::messages::{self, Message, ToolCall, append};
 use crate::rlm::thinking;

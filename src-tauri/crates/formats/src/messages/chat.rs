@@ -6,6 +6,7 @@ use std::ops::ControlFlow::{self, Continue};
 use std::sync::LazyLock;
 
 use fathom_trace::text::one_line;
+use fathom_trace::text::pattern;
 use fathom_trace::{Basis, Charge, Ending, EntryKind, Expected, Run, Usage, settings};
 use regex::Regex;
 
@@ -14,7 +15,7 @@ use super::message::{is_message, is_tool_item, plain_text};
 use super::scale::{Logged, Scale};
 use super::{Message, Role, build};
 use crate::container::{Item, Row};
-use crate::json::{Json, Object, pattern};
+use crate::json::{Json, Object};
 use crate::record::{Format, Reader, Record, Sink};
 use crate::table;
 

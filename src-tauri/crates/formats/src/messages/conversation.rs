@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
+use fathom_trace::text::pattern;
 use fathom_trace::{Basis, Cell, Harness, Run, Step, settings};
 use regex::Regex;
 
 use super::message::{Message, Role, ToolResult, append};
 use super::tool_call::ToolCall;
 use crate::agents::{hand_in, split_error};
-use crate::json::pattern;
 use crate::rlm::thinking;
 
 pub fn build(messages: Vec<Message>) -> Run {

@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
+use fathom_trace::text::pattern;
 use fathom_trace::{Basis, ContextSize, Message, Protocol, Run, settings};
 use regex::Regex;
 
-use crate::json::{Json, Object, pattern};
+use crate::json::{Json, Object};
 
 const SIZE_LINE: &str = r"Your context is an? \w+ (?:with|of) (\d+) total characters(?:[^\n\[]*(\[[^\n]*))?";
 

@@ -2,9 +2,8 @@
 
 use std::sync::LazyLock;
 
+use fathom_trace::text::pattern;
 use regex::Regex;
-
-use crate::json::pattern;
 
 /// The thoughts, and the reply without them. Tags inside code are code.
 pub fn split(reply: &str) -> (Vec<String>, String) {

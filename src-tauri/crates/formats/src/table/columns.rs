@@ -4,9 +4,8 @@
 
 use std::sync::LazyLock;
 
+use fathom_trace::text::pattern;
 use regex::Regex;
-
-use crate::json::pattern;
 
 /// Names separated by blanks.
 pub type Names = &'static str;

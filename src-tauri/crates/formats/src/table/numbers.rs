@@ -2,9 +2,8 @@
 
 use std::sync::LazyLock;
 
+use fathom_trace::text::pattern;
 use regex::Regex;
-
-use crate::json::pattern;
 
 /// What stands for "no value".
 pub fn is_missing(text: &str) -> bool {

@@ -10,6 +10,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use fathom_trace::text::pattern;
 use regex::{Captures, Regex};
 
 use crate::SecretKind;
@@ -29,10 +30,6 @@ impl Match {
     fn credential(lead: usize, bytes: Range<usize>) -> Self {
         Self { kind: SecretKind::Credential, bytes, lead }
     }
-}
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("a valid pattern")
 }
 
 pub(crate) fn matches(text: &str) -> Vec<Match> {

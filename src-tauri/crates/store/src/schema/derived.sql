@@ -142,7 +142,7 @@ CREATE TABLE run (
     scorer TEXT,
     -- Equal for answers that say the same.
     answer_group INTEGER,
-    -- `limit` or `outage`.
+    -- `limit`, `outage` or `window`.
     lost TEXT,
     is_corrected INTEGER NOT NULL,
     score_field TEXT,

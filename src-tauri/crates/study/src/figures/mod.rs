@@ -37,6 +37,7 @@ impl Study {
         let (mut plot, secrets) = (self.plot(kind, query)?, self.secrets_in_conditions()?);
         let redactor = self.redactor(secrets, &Hiding::default())?;
         redactor.blank_quotes(&mut plot.figure);
+        self.shorten_private_ids(&mut plot.data)?;
         redactor.blank_quotes(&mut plot.data);
         let bytes = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "svg" => plot.figure.draw(Look::Paper, None)?.svg.into_bytes(),
@@ -49,6 +50,21 @@ impl Study {
             }
         };
         self.write_bytes(path, &bytes).map(|()| plot.figure.notes)
+    }
+
+    /// A condition's long id spells out its settings.
+    fn shorten_private_ids(&self, data: &mut Table) -> Result<()> {
+        let experiment = self.whole_experiment()?;
+        let private = experiment
+            .conditions
+            .iter()
+            .filter(|it| Secrets::in_settings(&it.settings).iter().next().is_some());
+        for condition in private {
+            let cells = data.rows.iter_mut().flatten();
+            let ids = cells.filter(|cell| matches!(cell, Value::Text(text) if *text == condition.id));
+            ids.for_each(|cell| *cell = Value::Text(condition.short_id.clone()));
+        }
+        Ok(())
     }
 
     pub(crate) fn plot(&self, kind: FigureKind, query: &str) -> Result<Plot> {
@@ -152,10 +168,7 @@ impl<'a> Layout<'a> {
             self.experiment.keys.iter().filter(|key| key.is_used).map(|key| &*key.name).collect();
         let row = |(slot, values): (&Slot, Vec<Value>)| {
             let condition = &self.experiment.conditions[slot.condition];
-            // The long id spells out the settings.
-            let is_private = Secrets::in_settings(&condition.settings).iter().next().is_some();
-            let id = if is_private { &condition.short_id } else { &condition.id };
-            let names = [Some(&**id), Some(&condition.label)].into_iter();
+            let names = [Some(&*condition.id), Some(&condition.label)].into_iter();
             names.chain(keys.iter().map(|key| condition.value(key))).map(Value::from).chain(values).collect()
         };
         let columns = [&["condition", "label"], &keys[..], columns].concat();

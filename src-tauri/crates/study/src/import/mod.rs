@@ -82,10 +82,7 @@ impl Study {
             (paths, moves) = (self.unimported_reruns()?, self.moved_files("reruns")?);
             paths.extend(self.store.read(|reader| reader.to_import())?.into_iter().map(PathBuf::from));
         }
-        if paths.is_empty()
-            && moves.is_empty()
-            && !self.store.read(|reader| Ok(reader.is_behind()? || reader.flags_are_behind()?))?
-        {
+        if paths.is_empty() && moves.is_empty() && !self.store.is_behind()? {
             return Ok(());
         }
         let Some(lock) = self.store.try_lock()? else { return Ok(()) };

@@ -88,7 +88,7 @@ pub fn of_quote(run: &Run, within: Option<&StepPath>, quote: &str) -> Option<(Op
     let texts = quotable(run, within);
     let exact = texts.iter().find_map(|it| it.text.find(quote).map(|start| (it, start..start + quote.len())));
     let (quoted, range) = exact.or_else(|| {
-        let spaced = quote.split_whitespace().map(regex::escape).collect::<Vec<_>>().join(r"\s+");
+        let spaced = fathom_trace::text::in_any_spacing(quote);
         let pattern = regex::Regex::new(&spaced).ok()?;
         texts.iter().find_map(|it| Some((it, pattern.find(it.text)?.range())))
     })?;

@@ -10,6 +10,8 @@ use crate::{Address, Error, ErrorCode, KeySource, KeyStatus, ModelChoice, Result
 
 /// For an address that the user spelt out.
 const GENERAL_VARIABLE: &str = "FATHOM_API_KEY";
+/// Anything shorter is a stand-in that a local server takes, such as `none`.
+const SHORTEST_KEY: usize = 8;
 
 pub(crate) struct Keys {
     store: Arc<dyn KeyStore>,
@@ -96,7 +98,10 @@ impl Keys {
     /// Every key that can be had without asking the keychain, so that an export can blank them out.
     pub(crate) fn at_hand(&self) -> Vec<String> {
         let names = PRESETS.iter().filter_map(|preset| preset.key_variable).chain([GENERAL_VARIABLE]);
-        names.filter_map(|name| self.variable(name)).chain(self.held().values().cloned()).collect()
+        let mut keys =
+            Vec::from_iter(names.filter_map(|name| self.variable(name)).chain(self.held().values().cloned()));
+        keys.retain(|key| key.len() >= SHORTEST_KEY);
+        keys
     }
 
     /// The keychain comes last, as it may ask the user for leave.

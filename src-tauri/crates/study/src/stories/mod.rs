@@ -6,7 +6,7 @@ mod page;
 
 use std::collections::BTreeSet;
 
-use fathom_redact::{Blank, Hiding, Redactor, Secrets, Tally};
+use fathom_redact::{Hiding, Redactor, Secrets, Tally};
 use fathom_report::Look;
 use fathom_store::StoredStory;
 use fathom_story::{SlideBody, Story};
@@ -74,18 +74,9 @@ impl Study {
     }
 
     /// As an audience sees it: without hidden slides, hidden text and secrets.
-    pub fn presented(&self, story: Story) -> Result<Story> {
-        Ok(self.presented_with(&story.hiding(), story)?.0)
-    }
-
-    fn presented_with(&self, hiding: &Hiding, mut story: Story) -> Result<(Story, Vec<Blank>)> {
-        let redactor = self.story_redactor(hiding, &mut story)?;
-        story.slides.retain(|slide| !slide.hidden);
-        let mut shown = Story { title: story.title, slides: story.slides, ..Story::default() };
-        let mut tally = Tally::new(&redactor);
-        tally.count_quotes(&mut shown);
-        redactor.blank_quotes(&mut shown);
-        Ok((drawn(shown)?, tally.blanks()))
+    pub fn presented(&self, mut story: Story) -> Result<Story> {
+        let redactor = self.story_redactor(&story.hiding(), &mut story)?;
+        blanked(shown_part(story), &redactor)
     }
 
     /// A quote may begin inside a key, so the secrets are those of the whole runs that the story quotes.
@@ -103,6 +94,16 @@ impl Study {
         }
         self.redactor(secrets, hiding)
     }
+}
+
+fn shown_part(Story { title, mut slides, .. }: Story) -> Story {
+    slides.retain(|slide| !slide.hidden);
+    Story { title, slides, ..Story::default() }
+}
+
+fn blanked(mut story: Story, redactor: &Redactor) -> Result<Story> {
+    redactor.blank_quotes(&mut story);
+    drawn(story)
 }
 
 /// SVG goes into the page as markup, so it is only ever Fathom's own.

@@ -7,6 +7,7 @@ use fathom_story::SlideBody;
 use fathom_trace::settings;
 use fathom_trace::text::counted;
 
+use super::{blanked, shown_part};
 use crate::view::{opening, step_view};
 use crate::{
     Error, ErrorCode, LoadedRun, Page, PageData, PageReview, PageRun, PageSubject, Result, Sort, Study,
@@ -74,7 +75,10 @@ impl Study {
     fn story_page(&self, id: &str, hiding: Option<&Hiding>) -> Result<(PageData, Vec<Blank>)> {
         let mut story = self.story(id)?.story;
         story.slides.iter_mut().for_each(|slide| slide.notes.clear());
-        let (mut story, blanks) = self.presented_with(hiding.unwrap_or(&story.hiding()), story)?;
+        let redactor = self.story_redactor(hiding.unwrap_or(&story.hiding()), &mut story)?;
+        let (mut shown, mut tally) = (shown_part(story), Tally::new(&redactor));
+        tally.count_quotes(&mut shown);
+        let (mut story, blanks) = (blanked(shown, &redactor)?, tally.blanks());
         story.sources_mut().into_iter().for_each(|source| *source = None);
         for slide in &mut story.slides {
             if let SlideBody::Figure { figure, .. } = &mut slide.body {

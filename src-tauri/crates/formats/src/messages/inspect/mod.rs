@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use fathom_trace::text::clip;
+use fathom_trace::text::pattern;
 use fathom_trace::{Basis, Ending, EntryKind, Expected, Run, Settings, settings};
 use regex::Regex;
 
@@ -14,7 +15,7 @@ use super::Message;
 use super::scale::{Logged, Scale};
 use crate::agents::hand_in;
 use crate::container::Item;
-use crate::json::{Json, Object, pattern};
+use crate::json::{Json, Object};
 use crate::record::{Format, Reader, Record, Sink};
 use crate::table::is_setting_name;
 use transcript::reply_of;

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use fathom_trace::text::pattern;
 use fathom_trace::{Charge, Run, SubCall, Usage};
 use regex::{Captures, Regex};
 
 use crate::agents::call_holding;
 use crate::container::Item;
-use crate::json::{Json, Object, pattern};
+use crate::json::{Json, Object};
 use crate::limits::MAX_LEVEL;
 use crate::messages::message::plain_text;
 use crate::messages::{Message, Role, ToolResult, build};

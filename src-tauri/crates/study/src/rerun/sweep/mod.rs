@@ -16,9 +16,6 @@ use super::context;
 use crate::{Error, Preview, Result, Skipped, Study, Sweep, SweepPlan};
 use totals::Used;
 
-/// Anything shorter is a stand-in, such as `none`.
-const SHORTEST_KEY: usize = 8;
-
 #[derive(Clone, Serialize, Deserialize)]
 struct Stored {
     plan: SweepPlan,
@@ -59,7 +56,7 @@ impl Study {
     pub fn create_sweep(&self, plan: SweepPlan) -> Result<Sweep> {
         self.preview_sweep(&plan)?;
         let written = serde_json::json!(plan).to_string();
-        if self.keys.at_hand().iter().any(|key| key.len() >= SHORTEST_KEY && written.contains(key)) {
+        if self.keys.at_hand().iter().any(|key| written.contains(key)) {
             return Err(Error::bad_input(
                 "A sweep is stored, so its address and settings may not hold an API key.",
             ));
