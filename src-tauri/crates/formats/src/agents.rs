@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use fathom_trace::{Basis, Cell, Ending, EntryKind, Harness, Run, Step, SubCall, settings};
+use fathom_trace::{Basis, Cell, Ending, EntryKind, Harness, Recorded, Run, Step, SubCall, settings};
 
 use crate::container::Item;
 use crate::limits::{MAX_LEVEL, too_deep};
@@ -11,7 +11,7 @@ use crate::record::{Record, Sink};
 
 /// A run of another RLM framework, with no steps yet.
 pub fn repl_run(framework: &str) -> Run {
-    let mut run = Run { harness: Harness::OtherRepl, ..Run::default() };
+    let mut run = Run { harness: Harness::OtherRepl, recorded: Recorded::REPL, ..Run::default() };
     run.settings.offer(settings::METHOD, "rlm", Basis::Log);
     run.settings.offer(settings::FRAMEWORK, framework, Basis::Log);
     run

@@ -1,7 +1,7 @@
 //! The texts of a value. Each type names all its fields, so one that is added does not compile until it is sorted.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fathom_report::{Axis, Block, Chart, Figure, Line, Series, Table, Value};
 use fathom_trace::text::Segment;
@@ -83,6 +83,14 @@ impl<T: Texts> Texts for BTreeMap<String, T> {
     }
 }
 
+impl Texts for BTreeSet<String> {
+    fn visit_texts(&mut self, visit: Visit) {
+        let mut items = Vec::from_iter(std::mem::take(self));
+        items.visit_texts(visit);
+        self.extend(items);
+    }
+}
+
 impl Texts for serde_json::Value {
     fn visit_texts(&mut self, visit: Visit) {
         match self {
@@ -107,9 +115,9 @@ impl Texts for Settings {
 }
 
 texts! {
-    Run { sample, settings, fields, served_by, system_prompt, steps, answer, ending_detail, own_models, unfinished_calls }
+    Run { sample, settings, fields, served_by, system_prompt, steps, answer, ending_detail, own_models, unfinished_calls, unknown_parts }
         except {
-            protocol, harness, is_made_by_fathom, ending, lost, score, seconds, usage, half_usage, charge, usage_calls,
+            protocol, harness, recorded, is_made_by_fathom, ending, lost, score, seconds, usage, half_usage, charge, usage_calls,
             parent
         };
     Spend { model } except { level, usage, charge };

@@ -14,6 +14,7 @@ mod own_server;
 mod passage;
 mod place;
 mod price;
+mod recorded;
 mod run;
 pub mod settings;
 mod stop;
@@ -38,6 +39,7 @@ pub use own_server::{is_own_server, names_own_server};
 pub use passage::Passage;
 pub use place::{Field, Place, Span, StepPath};
 pub use price::Price;
+pub use recorded::Recorded;
 pub use run::{
     Cell, Confidence, ConfidenceBasis, Context, ContextSize, Ending, Fields, Harness, Message, Protocol, Run,
     Sample, Step, SubCall, Variable, Voice,

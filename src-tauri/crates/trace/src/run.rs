@@ -1,12 +1,12 @@
 //! One attempt at a sample, as its log tells it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Charge, Expected, HalfUsage, Loss, Settings, Spend, StepPath, Stop, Usage};
+use crate::{Charge, Expected, HalfUsage, Loss, Recorded, Settings, Spend, StepPath, Stop, Usage};
 
 /// What a record holds that has no role in Fathom, as text, by name. `a.b` is the member `b` of the object `a`.
 pub type Fields = BTreeMap<String, String>;
@@ -22,6 +22,9 @@ pub struct Run {
     pub system_prompt: Option<String>,
     pub protocol: Option<Protocol>,
     pub harness: Harness,
+    pub recorded: Recorded,
+    /// The kinds of thing in its record that the reader does not know, such as `content of type “hologram”`.
+    pub unknown_parts: BTreeSet<String>,
     /// Fathom's engine ran it, so its budgets were Fathom's and not the experiment's.
     pub is_made_by_fathom: bool,
     /// The models that the user's own server ran.

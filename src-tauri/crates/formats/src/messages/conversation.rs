@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use fathom_trace::text::pattern;
-use fathom_trace::{Basis, Cell, Harness, Run, Step, settings};
+use fathom_trace::{Basis, Cell, Harness, Recorded, Run, Step, settings};
 use regex::Regex;
 
 use super::message::{Message, Role, ToolResult, append};
@@ -13,7 +13,7 @@ use crate::rlm::thinking;
 
 pub fn build(messages: Vec<Message>) -> Run {
     let mut messages = in_whole_turns(messages);
-    let mut run = Run { harness: Harness::Conversation, ..Run::default() };
+    let mut run = Run { harness: Harness::Conversation, recorded: Recorded::MESSAGES, ..Run::default() };
     let first_turn = messages.iter().position(|message| message.role == Role::Model && !message.is_given);
     let turns = messages.split_off(first_turn.unwrap_or(messages.len()));
     read_prompt(&messages, &mut run);

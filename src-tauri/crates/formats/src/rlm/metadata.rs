@@ -1,6 +1,6 @@
 //! The metadata record: settings, and what Fathom's engine adds about the sample.
 
-use fathom_trace::{Basis, Expected, Harness, Run, is_own_server, settings};
+use fathom_trace::{Basis, Expected, Harness, Recorded, Run, is_own_server, settings};
 
 use super::variables;
 use crate::json::Object;
@@ -8,7 +8,7 @@ use crate::table::is_setting_name;
 
 /// A run with no steps yet.
 pub fn read(metadata: &Object) -> Run {
-    let mut run = Run::default();
+    let mut run = Run { recorded: Recorded::ALL, ..Run::default() };
     let added = metadata.object("fathom");
     let backend = metadata.object("backend_kwargs");
     run.parent = added.text("parent");
