@@ -1,15 +1,18 @@
-//! Opens the invented experiments in `cases/`, and reads a study's figures.
+//! Opens the invented experiments in the suite's `cases/`, and reads a study's figures.
 
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
+use fathom_study::trace::Run;
 use fathom_study::{ConditionView, ImportReport};
 
 use crate::support::Bench;
 
 /// A study with the files of a case beside it, so that the project's own path is not read for settings.
 pub fn beside(case: &str) -> Bench {
-    let (bench, cases) = (Bench::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/shapes/cases"));
+    let suite = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(env!("CARGO_CRATE_NAME"));
+    let (bench, cases) = (Bench::new(), suite.join("cases"));
     for path in walkdir::WalkDir::new(cases.join(case)).into_iter().map(|entry| entry.unwrap().into_path()) {
         if path.is_file() {
             bench.write(path.strip_prefix(&cases).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
@@ -56,4 +59,9 @@ pub fn percent(view: &ConditionView) -> u32 {
 
 pub fn logged_count(bench: &Bench) -> usize {
     bench.all("").iter().filter(|run| run.logged_score.is_some()).count()
+}
+
+#[track_caller]
+pub fn run_of(bench: &Bench, query: &str) -> Arc<Run> {
+    bench.load(&bench.only(query).id).unwrap().run.clone()
 }

@@ -1,15 +1,8 @@
 //! Runs with steps, under whatever names.
 
-use std::sync::Arc;
-
 use fathom_study::trace::{Ending, Run, SubCall};
 
-use crate::figures::{opened, scores};
-use crate::support::Bench;
-
-fn run_of(bench: &Bench, query: &str) -> Arc<Run> {
-    bench.load(&bench.only(query).id).unwrap().run.clone()
-}
+use crate::figures::{opened, run_of, scores};
 
 fn outline(run: &Run) -> (usize, Option<&str>) {
     (run.steps.len(), run.answer.as_deref())

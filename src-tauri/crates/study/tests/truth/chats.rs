@@ -1,0 +1,1 @@
+//! Chat messages, coding agents' transcripts and traces.

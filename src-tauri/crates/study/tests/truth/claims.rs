@@ -1,0 +1,1 @@
+//! What is said of a run, against what its log shows.

@@ -1,0 +1,1 @@
+//! Inspect, verifiers and Harbor.

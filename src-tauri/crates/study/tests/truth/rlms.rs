@@ -1,0 +1,1 @@
+//! rlms, DSPy and rlmflow.

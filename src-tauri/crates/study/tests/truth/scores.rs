@@ -1,0 +1,1 @@
+//! Scorers, and findings about the measurement.
