@@ -51,9 +51,9 @@ function Side({ side }: { side: PairSide | null }): ReactNode {
     );
   const { run, cell, query, label, colour } = side;
   const facts =
-    run.deepest_level === null
+    run.step_count === 0
       ? "no log"
-      : joined(`reached ${run.deepest_level}`, counted(run.step_count, "step"));
+      : joined(run.deepest_level !== null && `reached ${run.deepest_level}`, counted(run.step_count, "step"));
   const hasRepeats = cell && cell.runs > 1;
   return (
     <div role="gridcell" className="pair-side">

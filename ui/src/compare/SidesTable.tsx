@@ -93,7 +93,7 @@ export function SidesTable({
         {row("Score, 95% interval", score)}
         {a.logged + b.logged > 0 &&
           row("Recursed", ({ logged, recursed }) =>
-            logged > 0 ? `${whole(recursed)} of ${counted(logged, "log")}` : "no logs",
+            logged > 0 ? `${whole(recursed)} of ${counted(logged, "log")}` : "not logged",
           )}
         {row("Mean time", (side) => duration(side.mean_seconds))}
         {row("Tokens in / out", ({ spending }) =>

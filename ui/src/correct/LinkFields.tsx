@@ -28,7 +28,7 @@ export function PairFields({ view, onChoose }: Props): ReactNode {
 }
 
 export function JoinFields({ view, isOneRun, onChoose }: Props & { isOneRun: boolean }): ReactNode {
-  const isBareRow = view?.summary.deepest_level === null;
+  const isBareRow = view?.summary.step_count === 0;
   return (
     <>
       <p className="muted">

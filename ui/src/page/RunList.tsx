@@ -25,7 +25,7 @@ export function RunList({ title, runs }: { title: string; runs: RunSummary[] }):
               {joined(
                 run.dataset,
                 run.model,
-                run.deepest_level === null ? "no log" : counted(run.step_count, "step"),
+                run.step_count === 0 ? "no log" : counted(run.step_count, "step"),
                 run.seconds !== null && duration(run.seconds),
               )}
             </span>

@@ -60,6 +60,12 @@ export function Details({ view }: { view: RunView }): ReactNode {
               <div className="small muted">in {path.slice(0, -fileName(path).length - 1)}</div>
             </div>
           ))}
+          {view.not_recorded.length > 0 && (
+            <p className="small muted wrap">This log has no record of: {view.not_recorded.join(", ")}.</p>
+          )}
+          {view.unknown_parts.length > 0 && (
+            <p className="small muted wrap">Fathom could not read: {view.unknown_parts.join(", ")}.</p>
+          )}
           <p className="small muted">
             Run id <code>{summary.id}</code>
           </p>
@@ -87,7 +93,7 @@ export function Details({ view }: { view: RunView }): ReactNode {
                   run.parent && "re-run",
                   run.model,
                   run.experiment ?? fileName(run.source),
-                  run.deepest_level === null && "no log",
+                  run.step_count === 0 && "no log",
                 )}
               </div>
             </div>

@@ -8,7 +8,7 @@ import {
   fileName,
   joined,
   reach,
-  TOKEN_BASES,
+  TOKEN_BASES, showsCalls,
   totalTokens,
   UNKNOWN,
   whole,
@@ -139,15 +139,15 @@ const COLUMNS: Column[] = [
     sort: "steps",
     className: "number",
     cell: (run) =>
-      run.deepest_level === null ? <span className="small muted">no log</span> : whole(run.step_count),
-    hint: (run) => (run.deepest_level === null ? "A result row with no log" : null),
+      run.step_count === 0 ? <span className="small muted">no log</span> : whole(run.step_count),
+    hint: (run) => (run.step_count === 0 ? "A result row with no log" : null),
   },
   {
     name: "Calls",
     meaning: "Sub-calls at every level",
     sort: "sub_calls",
     className: "number wide",
-    cell: (run) => (run.deepest_level === null ? unknown : whole(run.sub_call_count)),
+    cell: (run) => (showsCalls(run) ? whole(run.sub_call_count) : unknown),
   },
   {
     name: "Time",

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { DiffView, RunSummary, Setting } from "../bindings";
 import { Pairing, type Side } from "./DiffRow";
-import { BASES, counted, duration, joined, reach, settingName, totalTokens } from "./format";
+import { BASES, counted, duration, joined, reach, showsCalls, settingName, totalTokens } from "./format";
 import { depthColour, DepthDot, LabelTags, RunTags, Verdict } from "./tags";
 import { Segments } from "./text/Segments";
 
@@ -18,9 +18,8 @@ export function DiffHeads({ view, chosen, onChoose, link }: Props): ReactNode {
     const run = view[side];
     const facts = joined(
       run.model,
-      run.deepest_level === null
-        ? "no log"
-        : `${counted(run.step_count, "step")} · ${counted(run.sub_call_count, "sub-call")}`,
+      run.step_count === 0 ? "no log" : counted(run.step_count, "step"),
+      showsCalls(run) && counted(run.sub_call_count, "sub-call"),
       reach(run),
       run.seconds !== null && duration(run.seconds),
       run.token_basis !== "unknown" && `${totalTokens(run)} tokens`,

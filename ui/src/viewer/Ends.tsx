@@ -2,7 +2,7 @@
 
 import { Search, Target } from "lucide-react";
 import type { ReactNode } from "react";
-import type { RunView, Span } from "../bindings";
+import type { QuestionSource, RunView, Span } from "../bindings";
 import { Fold } from "./Fold";
 import { counted, FIELDS, joined } from "./format";
 import { hasFields, RunFields } from "./RunFields";
@@ -10,6 +10,12 @@ import { Verdict } from "./tags";
 import { Passage } from "./text/Passage";
 import { useFocusIn } from "./text/reading";
 import { Turn } from "./Turn";
+
+const SOURCES: Record<QuestionSource, string> = {
+  dataset: "From the dataset. The model may have been given other wording.",
+  other_run: "From another run of this sample. The model may have been given other wording.",
+  input: "What the log has of the whole input, which holds the question.",
+};
 
 /** An exported page can neither search nor import, and so has no `onSearchContext` or `onRecord`. */
 export function Task({ view, onSearchContext }: { view: RunView; onSearchContext?: () => void }): ReactNode {
@@ -25,8 +31,9 @@ export function Task({ view, onSearchContext }: { view: RunView; onSearchContext
         {question ? (
           <Passage slice={question} syntax="prose" lines={8} />
         ) : (
-          <p className="aside">Not logged</p>
+          <p className="aside">{context ? "Not logged apart; look for it in the context" : "Not logged"}</p>
         )}
+        {view.question_source && <p className="small muted">{SOURCES[view.question_source]}</p>}
       </Turn>
       <Turn by="Context">
         {context ? (
@@ -100,7 +107,9 @@ export function Ending({ view, onOpen, onRecord }: EndingProps): ReactNode {
             <Passage slice={answer} lines={30} />
           </div>
         ) : (
-          <p className="aside">{summary.answer === null ? "None" : "An empty answer"}</p>
+          <p className="aside">
+            {summary.answer !== null ? "An empty answer" : summary.ending === "answered" ? "Not logged" : "None"}
+</p>
         )}
       </Turn>
       <Turn by="Expected">

@@ -144,8 +144,8 @@ function Cell({
         </Turn>
       )}
       {cell.stderr && (
-        <Turn by="Error">
-          <div className="box printed failed">
+        <Turn by={cell.has_failed ? "Error" : "Stderr"}>
+          <div className={cell.has_failed ? "box printed failed" : "box printed"}>
             <Passage slice={cell.stderr} lines={10} />
           </div>
         </Turn>

@@ -80,6 +80,9 @@ export function conditionName(run: RunSummary): string {
 
 export const runName = (run: RunSummary): string => `${sampleName(run)}, ${conditionName(run).toLowerCase()}`;
 
+/** Otherwise a count of 0 means only that none was logged. */
+export const showsCalls = (run: RunSummary): boolean => run.deepest_level !== null || run.sub_call_count > 0;
+
 export function reach(run: RunSummary): string | null {
   if (!run.deepest_level && hasOtherMethod(run)) return null;
   if (run.deepest_level === null) return run.method === "plain" ? null : "depth reached unknown";

@@ -25,9 +25,10 @@ impl Shape {
     }
 }
 
-/// None for what may well be an answer.
+/// None for what may well be an answer. Of an answer that a results file parsed, it is the shape of the result.
 pub fn shape(run: &Run, answer: &str) -> Option<Shape> {
-    let answer = answer.trim();
+    let is_the_runs = run.answer.as_deref().map(str::trim) == Some(answer.trim());
+    let answer = run.scored_answer().filter(|_| is_the_runs).unwrap_or(answer).trim();
     let is_expected = run.sample.expected.as_ref().is_some_and(|expected| expected.is_exactly(answer));
     if is_expected || run.harness == Harness::Conversation || run.score.is_some_and(|score| score >= 1.0) {
         None

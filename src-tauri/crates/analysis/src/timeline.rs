@@ -61,12 +61,22 @@ impl Layout {
         let mut bars: Vec<Bar> = Vec::new();
         let begins = start_by_clock(run).or(begins).unwrap_or(0.0);
         for (index, step) in run.steps.iter().enumerate() {
-            let Some((start, seconds, estimated)) = place(step, bars.last().map(Bar::end), begins) else {
-                continue;
-            };
+            let previous_end = bars.last().map(Bar::end);
+            let placed = place(step, previous_end, begins);
+            let (start, seconds, estimated) = placed.unwrap_or((previous_end.unwrap_or(begins), 0.0, true));
             let (path, outcome) = (prefix.child(index), action(run, step).outcome);
-            let bar = Bar { level: path.level() as u32, path, lane: 0, start, seconds, outcome, estimated };
-            self.add_calls(run, step, &bar);
+            let mut bar =
+                Bar { level: path.level() as u32, path, lane: 0, start, seconds, outcome, estimated };
+            let first_group = self.groups.len();
+            self.add_calls(run, step, &bar, placed.is_some());
+            if placed.is_none() {
+                // A step with no times of its own lasted at least as long as what it started.
+                let calls = || self.groups[first_group..].iter().flatten();
+                let Some(end) = calls().map(Bar::end).reduce(f64::max) else { continue };
+                let earliest = calls().map(|it| it.start).fold(end, f64::min);
+                bar.start = previous_end.unwrap_or(earliest).min(earliest);
+                bar.seconds = end - bar.start;
+            }
             bars.push(bar);
         }
         let end = bars.last().map(Bar::end);
@@ -75,7 +85,7 @@ impl Layout {
     }
 
     /// Code runs after the model has replied, so the cells fill the end of their step.
-    fn add_calls(&mut self, run: &Run, step: &Step, within: &Bar) {
+    fn add_calls(&mut self, run: &Run, step: &Step, within: &Bar, is_timed: bool) {
         let mut cell_start =
             within.start.max(within.end() - step.cells.iter().map(cell_seconds).sum::<f64>());
         let mut number = 0;
@@ -85,7 +95,13 @@ impl Layout {
             let mut calls = cell.calls.as_slice();
             while let Some(first) = calls.first() {
                 let size = first.batch_of.map_or(1, |size| (size as usize).clamp(1, calls.len()));
-                let guess = if overlap { cell_start } else { next.min(within.end()) };
+                let guess = if overlap {
+                    cell_start
+                } else if is_timed {
+                    next.min(within.end())
+                } else {
+                    next
+                };
                 for call in &calls[..size] {
                     let end = self.add_call(run, call, within.path.child(number), guess);
                     next = end.map_or(next, |end| end.max(next));

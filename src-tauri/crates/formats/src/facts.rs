@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use fathom_trace::{
-    Basis, EntryKind, Facts, Field, FileName, Harness, Key, Run, Settings, Step, normalise_answer, settings,
-    short_id,
+    Basis, Ending, EntryKind, Facts, Field, FileName, Harness, Key, Run, Settings, Step, normalise_answer,
+    settings, short_id,
 };
 
 use crate::names::{self, PathHints};
@@ -97,13 +97,14 @@ impl Describer {
         let file_name =
             self.file_name.get_or_insert_with(|| names::file_name(&self.path, id, is_alone)).clone();
         let is_unscored = !is_log && run.score.is_none();
+        let submits = run.submitting_line().is_some();
         Facts {
             file_name,
             repeat_marks: self.hints.repeat_marks,
             shape: self.shape,
             run_id: record.run_id.clone(),
             former_id: None,
-            omits_answer: record.omits_answer && run.answer.is_none(),
+            omits_answer: (record.omits_answer || submits) && run.answer.is_none(),
             overlap: run
                 .answer
                 .as_ref()
@@ -131,7 +132,8 @@ impl Describer {
                 .and_then(|size| Some(Key::of(&[size.chunks.as_ref()?]))),
             system_prompt: run.system_prompt.as_deref().map(|text| Field::SystemPrompt.key(text)),
             answer: run.answer.clone(),
-            ending: run.ending,
+            parsed_answer: None,
+            ending: if submits { Ending::Answered } else { run.ending },
             ending_detail: run.ending_detail.clone(),
             obstacles: run.obstacles(),
             score: run.score,
@@ -139,8 +141,7 @@ impl Describer {
             ledger: run.ledger(),
             sub_call_count: run.sub_call_count() as u32,
             nested_run_count: run.nested_run_count() as u32,
-            deepest_level: (!run.steps.is_empty() && !run.omits_sub_calls() && !record.omits_calls)
-                .then(|| run.deepest_level() as u32),
+            deepest_level: run.known_level().map(|level| level as u32),
             steps: run.logged_steps().map(step_key).collect(),
             transcript: (!run.steps.is_empty()).then(|| transcript_key(run)),
             started: run.steps.first().and_then(|step| step.timestamp.clone()),

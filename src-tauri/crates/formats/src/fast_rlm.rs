@@ -6,12 +6,13 @@ use std::sync::LazyLock;
 
 use fathom_trace::text::counted;
 use fathom_trace::text::pattern;
-use fathom_trace::{Cell, Context, ContextSize, Ending, Run, Step};
+use fathom_trace::{Cell, Context, ContextSize, Ending, QuestionSource, Recorded, Run, Step};
 use regex::Regex;
 
 use crate::agents::{Agent, Agents, hand_in, split_error};
 use crate::container::Item;
 use crate::json::Object;
+use crate::limits::MAX_LEVEL;
 use crate::record::{Format, Reader, Sink};
 use crate::rlm::clock;
 
@@ -48,11 +49,12 @@ impl Reader for FastRlm {
         });
         let agent = self.agents.seen_in(item, &id, "fast-rlm");
         agent.parent = agent.parent.take().or(parent);
+        agent.record.run.recorded = Recorded { sub_calls: true, nesting: true, ..Recorded::REPL };
         let timestamp = line.text("time");
         let now = timestamp.as_deref().and_then(clock);
         let mut seconds = None;
         if let Some(now) = now {
-            let (first, latest) = self.times.entry(id).or_insert((now, now));
+            let (first, latest) = self.times.entry(id.clone()).or_insert((now, now));
             seconds = Some(now - std::mem::replace(latest, now)).filter(|seconds| *seconds > 0.0);
             agent.record.run.seconds = Some(now - *first).filter(|seconds| *seconds > 0.0);
         }
@@ -69,6 +71,7 @@ impl Reader for FastRlm {
             ("agent_end", _) => end_unanswered(&mut agent.record.run),
             _ => {}
         }
+        now.into_iter().for_each(|now| self.keep_parents_running(id, now));
         Continue(())
     }
 
@@ -77,6 +80,22 @@ impl Reader for FastRlm {
             .into_records(sink)
             .into_iter()
             .try_for_each(|record| sink.record(record))
+    }
+}
+
+impl FastRlm {
+    /// An agent that waits for its children writes nothing, and the log may end before it does.
+    fn keep_parents_running(&mut self, mut id: String, now: f64) {
+        for _ in 0..MAX_LEVEL {
+            let Some((parent, _)) = self.agents.get(&id).and_then(|agent| agent.parent.clone()) else {
+                return;
+            };
+            if let Some((agent, (first, _))) = self.agents.get(&parent).zip(self.times.get(&parent)) {
+                let run = &mut agent.record.run;
+                run.seconds = Some(run.seconds.unwrap_or_default().max(now - first)).filter(|it| *it > 0.0);
+            }
+            id = parent;
+        }
     }
 }
 
@@ -146,7 +165,7 @@ fn read_probe(output: &str, agent: &mut Agent) {
             None => join_ends(&found["first"], &found["last"], chars),
         };
     }
-    sample.question = Some(agent.prompt.clone());
+    (sample.question, sample.question_source) = (Some(agent.prompt.clone()), Some(QuestionSource::Input));
 }
 
 fn join_ends(first: &str, last: &str, chars: Option<u64>) -> String {

@@ -30,8 +30,6 @@ pub struct Record {
     pub(crate) log_name: Option<String>,
     pub(crate) run_id: Option<String>,
     pub(crate) is_flat: bool,
-    /// Its format has no place for sub-calls.
-    pub(crate) omits_calls: bool,
     /// Its steps are in a form of their own, so it is no chat even if it ran no code.
     pub(crate) has_own_steps: bool,
     /// Its format has no place for the answer.
@@ -69,7 +67,6 @@ impl Record {
             log_name: None,
             run_id: None,
             is_flat: false,
-            omits_calls: false,
             has_own_steps: false,
             omits_answer: false,
         }

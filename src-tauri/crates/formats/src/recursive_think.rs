@@ -55,7 +55,8 @@ impl Reader for RecursiveThink {
 }
 
 fn begin(item: &Item, line: &Object) -> Record {
-    let mut run = Run { harness: Harness::Conversation, ..Run::default() };
+    let mut run =
+        Run { harness: Harness::Conversation, recorded: fathom_trace::Recorded::MESSAGES, ..Run::default() };
     run.settings.offer(settings::METHOD, "refinement", Basis::Log);
     run.settings.offer(settings::FRAMEWORK, "RecursiveThink", Basis::Log);
     run.sample.question = line.object("state_before").text("problem");

@@ -115,13 +115,13 @@ impl Texts for Settings {
 }
 
 texts! {
-    Run { sample, settings, fields, served_by, system_prompt, steps, answer, ending_detail, own_models, unfinished_calls, unknown_parts }
+    Run { sample, settings, fields, served_by, system_prompt, steps, answer, parsed_answer, ending_detail, own_models, unfinished_calls, unknown_parts }
         except {
             protocol, harness, recorded, is_made_by_fathom, ending, lost, score, seconds, usage, half_usage, charge, usage_calls,
             parent
         };
     Spend { model } except { level, usage, charge };
-    Sample { id, dataset, question, context, context_size, expected };
+    Sample { id, dataset, question, context, context_size, expected } except { question_source };
     Context { text } except { is_json };
     ContextSize { chunks } except { chars };
     Expected { text, values };

@@ -9,7 +9,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use fathom_formats::{Record, Sink};
 use fathom_store::{Reader, StoredRun};
 use fathom_trace::text::one_line;
-use fathom_trace::{Entry, EntryKind, Expected, PairBasis, Run, RunSummary, ScoreBasis, settings};
+use fathom_trace::{
+    Entry, EntryKind, Expected, PairBasis, QuestionSource, Run, RunSummary, ScoreBasis, settings,
+};
 use lru::LruCache;
 
 use crate::{Error, ErrorCode, Origin, Result, Study};
@@ -193,7 +195,11 @@ pub(crate) fn join(reader: &Reader, stored: &StoredRun, read: Read) -> fathom_st
     (run.score, run.seconds, run.ending) = (stated, summary.seconds, summary.ending);
     run.lost = summary.lost;
     // It may stand beside the steps, in a part of the file that is not read again.
-    run.answer = summary.answer.clone();
+    (run.answer, run.parsed_answer) = (summary.answer.clone(), stored.details.parsed_answer.clone());
+    let asker = stored.entries.iter().find(|entry| entry.facts.question.is_some());
+    if asker.is_some_and(|entry| entry.kind == EntryKind::Sample) {
+        run.sample.question_source = Some(QuestionSource::Dataset);
+    }
     (run.settings, run.ending_detail) =
         (stored.details.settings.clone(), stored.details.ending_detail.clone());
     let origin =
@@ -225,7 +231,10 @@ fn borrow_context(
         return Ok(None);
     };
     run.sample.context = read(&entry)?.and_then(|lender| lender.sample.context);
-    run.sample.question = run.sample.question.take().or(other.summary.question);
+    if run.sample.question.is_none() && other.summary.question.is_some() {
+        (run.sample.question, run.sample.question_source) =
+            (other.summary.question, Some(QuestionSource::OtherRun));
+    }
     let surely = if basis == Some(PairBasis::Confirmed) { "of" } else { "that is probably of" };
     Ok(Some(format!("another run {surely} this sample")))
 }

@@ -75,6 +75,14 @@ pub fn answers_agree(logged: &str, row: &str) -> bool {
     })
 }
 
+/// Whether a results file holds what was taken from a log's answer, and not a copy that is tidied or cut short.
+pub fn is_parsed_from(row: &str, logged: &str) -> bool {
+    let (row, logged) = (tidy(row), tidy(logged));
+    let kept = row.trim_end_matches(['…', '.', ' ']);
+    let is_cut = (kept.len() >= 40 || row.ends_with("...") || row.ends_with('…')) && logged.starts_with(kept);
+    !kept.is_empty() && kept != logged.trim_end_matches('.') && !is_cut
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

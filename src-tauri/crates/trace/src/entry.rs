@@ -70,6 +70,8 @@ pub struct Facts {
     pub context_chunks: Option<Key>,
     pub system_prompt: Option<Key>,
     pub answer: Option<String>,
+    /// See [`Run::parsed_answer`](crate::Run::parsed_answer). Only a joined run has one.
+    pub parsed_answer: Option<String>,
     pub ending: Ending,
     pub ending_detail: Option<String>,
     pub obstacles: Obstacles,

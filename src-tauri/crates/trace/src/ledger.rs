@@ -144,6 +144,9 @@ impl Run {
             for step in self.steps.iter().filter(|step| step.voice == Voice::Model) {
                 ledger.add_call(level, step.usage.map(|usage| own(usage, step.charge)));
             }
+            if self.omits_sub_calls() {
+                ledger.add_call(level + 1, None);
+            }
         }
         calls.into_iter().for_each(|(_, spend)| ledger.add_call(level + 1, spend));
         for nested in self.live_cells().flat_map(|cell| &cell.calls).filter_map(|call| call.nested.as_ref()) {

@@ -3,6 +3,7 @@
 mod answer;
 mod cancel;
 mod correction;
+mod ending;
 mod entry;
 pub mod fields;
 mod hash;
@@ -23,9 +24,10 @@ pub mod text;
 mod tokens;
 mod trial;
 
-pub use answer::{Expected, answers_agree, normalise_answer};
+pub use answer::{Expected, answers_agree, is_parsed_from, normalise_answer};
 pub use cancel::Cancel;
 pub use correction::{Amendment, Correction, Override};
+pub use ending::{Ending, names_the_step_cap};
 pub use entry::{
     Assessment, Claim, Entry, EntryKind, Facts, Fate, JoinBasis, JoinedRun, Links, PairBasis, Pairing,
 };
@@ -39,10 +41,10 @@ pub use own_server::{is_own_server, names_own_server};
 pub use passage::Passage;
 pub use place::{Field, Place, Span, StepPath};
 pub use price::Price;
-pub use recorded::Recorded;
+pub use recorded::{Recorded, is_model_call};
 pub use run::{
-    Cell, Confidence, ConfidenceBasis, Context, ContextSize, Ending, Fields, Harness, Message, Protocol, Run,
-    Sample, Step, SubCall, Variable, Voice,
+    Cell, Confidence, ConfidenceBasis, Context, ContextSize, Fields, Harness, Message, Protocol,
+    QuestionSource, Run, Sample, Step, SubCall, Variable, Voice,
 };
 pub use settings::{Basis, Setting, Settings};
 pub use stop::Stop;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Charge, Expected, HalfUsage, Loss, Recorded, Settings, Spend, StepPath, Stop, Usage};
+use crate::{Charge, Ending, Expected, HalfUsage, Loss, Recorded, Settings, Spend, StepPath, Stop, Usage};
 
 /// What a record holds that has no role in Fathom, as text, by name. `a.b` is the member `b` of the object `a`.
 pub type Fields = BTreeMap<String, String>;
@@ -32,6 +32,8 @@ pub struct Run {
     pub steps: Vec<Step>,
     /// As logged. An answer that was not a string is its JSON text.
     pub answer: Option<String>,
+    /// What its results file took from that answer and scored, where that is another text.
+    pub parsed_answer: Option<String>,
     pub ending: Ending,
     /// Why it ended so, where that was logged: an error message, the limit that was hit.
     pub ending_detail: Option<String>,
@@ -58,9 +60,21 @@ pub struct Sample {
     pub id: Option<String>,
     pub dataset: Option<String>,
     pub question: Option<String>,
+    /// None for a question that the run's own records state.
+    pub question_source: Option<QuestionSource>,
     pub context: Option<Context>,
     pub context_size: Option<ContextSize>,
     pub expected: Option<Expected>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum QuestionSource {
+    Dataset,
+    /// Another run of the sample.
+    OtherRun,
+    /// The model was given one text with the question in it, and this is what the log has of that text.
+    Input,
 }
 
 /// The long input.
@@ -108,40 +122,6 @@ impl Protocol {
 
     pub fn tagged_in(text: &str) -> Option<Self> {
         (text.contains("FINAL(") || text.contains("FINAL_VAR(")).then_some(Self::FinalTag)
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub enum Ending {
-    Answered,
-    /// The steps ran out, and the reply to one last request was taken as the answer.
-    Forced,
-    Error,
-    Budget,
-    Cancelled,
-    /// The log stops, with no answer and no reason.
-    #[default]
-    Incomplete,
-}
-
-impl Ending {
-    pub const ALL: [Self; 6] =
-        [Self::Answered, Self::Forced, Self::Error, Self::Budget, Self::Cancelled, Self::Incomplete];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Answered => "answered",
-            Self::Forced => "forced",
-            Self::Error => "error",
-            Self::Budget => "budget",
-            Self::Cancelled => "cancelled",
-            Self::Incomplete => "incomplete",
-        }
-    }
-
-    pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|ending| ending.name().eq_ignore_ascii_case(name))
     }
 }
 
@@ -366,13 +346,9 @@ impl Run {
         self.steps.iter().filter(|step| !step.is_missing)
     }
 
-    /// Its code asks for sub-calls, and its log has no place for them.
-    pub fn omits_sub_calls(&self) -> bool {
-        const CALLS: [&str; 4] = ["lm_query", "lm_call", "llm(", "rlm("];
-        let mut cells = self.steps.iter().flat_map(|step| &step.cells);
-        self.harness != Harness::Reference
-            && self.sub_call_count() == 0
-            && cells.any(|cell| cell.stderr.is_empty() && CALLS.iter().any(|call| cell.code.contains(call)))
+    /// The answer that its score is of.
+    pub fn scored_answer(&self) -> Option<&str> {
+        self.parsed_answer.as_deref().or(self.answer.as_deref())
     }
 
     pub fn sub_call_count(&self) -> usize {

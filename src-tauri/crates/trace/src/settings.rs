@@ -97,6 +97,16 @@ pub fn fingerprint(prompt: &str) -> String {
     crate::short_id(&[prompt])[..6].into()
 }
 
+/// A model's name, whichever case and separators it was written with. `heron-2.5` is `Heron_2-5`, and is not `heron-25`.
+pub fn model_spelling(name: &str) -> String {
+    name.trim().to_lowercase().replace(['.', '_', ' '], "-")
+}
+
+/// Whether two values of the setting `name` mean the same.
+pub fn are_equal(name: &str, a: &str, b: &str) -> bool {
+    a == b || ([MODEL, SUB_MODEL].contains(&name) && model_spelling(a) == model_spelling(b))
+}
+
 /// Where a setting came from, weakest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
@@ -122,6 +132,11 @@ impl Settings {
         if self.0.get(name).is_none_or(|held| held.basis < basis) {
             self.0.insert(name.to_owned(), Setting { value: value.into(), basis });
         }
+    }
+
+    /// Changes the value, if there is one, and keeps its basis.
+    pub fn respell(&mut self, name: &str, value: &str) {
+        self.0.get_mut(name).into_iter().for_each(|held| value.clone_into(&mut held.value));
     }
 
     pub fn remove(&mut self, name: &str) {

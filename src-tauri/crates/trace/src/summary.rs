@@ -25,7 +25,7 @@ pub struct RunSummary {
     /// The depth allowed.
     pub depth: Option<u32>,
     pub max_steps: Option<u32>,
-    /// The deepest level at which a model was called; null for a bare result row.
+    /// The deepest level at which a model was called; null where no log shows it.
     pub deepest_level: Option<u32>,
     pub nested_run_count: u32,
     pub step_count: u32,

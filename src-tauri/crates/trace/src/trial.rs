@@ -27,7 +27,7 @@ pub struct Trial {
     pub lost: Option<Loss>,
     pub has_steps: bool,
     pub is_demo: bool,
-    /// None for a bare result row.
+    /// None where no log shows it.
     pub deepest_level: Option<u32>,
     pub recursed: bool,
     pub seconds: Option<f64>,

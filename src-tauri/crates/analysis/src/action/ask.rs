@@ -40,7 +40,7 @@ pub(super) fn action(run: &Run, step: &Step) -> Option<Action> {
         let count = calls.iter().filter(|call| call.last_stop() == Some(stop)).count();
         let replies = if count == 1 { "a reply".to_owned() } else { format!("{count} replies") };
         (Outcome::Error, format!(", with {replies} {}", stop.word()))
-    } else if calls.iter().all(|call| call.response.trim().is_empty()) {
+    } else if !step.is_missing && calls.iter().all(|call| call.response.trim().is_empty()) {
         (Outcome::Empty, " and gets nothing back".to_owned())
     } else {
         (Outcome::Ok, String::new())

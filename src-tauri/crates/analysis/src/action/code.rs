@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use fathom_trace::text::{counted, one_line};
-use fathom_trace::{Harness, Run, Step, Variable};
+use fathom_trace::{Harness, Run, Step, Variable, is_model_call};
 use serde::de::IgnoredAny;
 
 use super::{Action, ActionKind, Outcome, failure};
@@ -51,14 +51,15 @@ struct Cells<'a> {
 impl Cells<'_> {
     /// A sub-call or an answer that the code asks for and the log does not show.
     fn attempt(&self) -> Option<Action> {
-        let asks = self.code.called().any(|name| name.trim_end_matches("_batched").ends_with("lm_query"));
+        let asks = self.code.called().any(is_model_call);
         let answers = pattern!(r"(?m)^FINAL(?:_VAR)?\(").is_match(&self.code.bare);
         if asks && self.failure.is_some() {
             Some(Action::new(ActionKind::Ask, Outcome::Error, "Tries to ask a helper"))
         } else if asks && self.run.harness != Harness::Reference {
             Some(Action::new(ActionKind::Ask, Outcome::Ok, "Runs code that asks a helper"))
         } else {
-            answers.then(|| Action::new(ActionKind::Answer, Outcome::Error, "Tries to hand in an answer"))
+            (answers && self.run.recorded.submit)
+                .then(|| Action::new(ActionKind::Answer, Outcome::Error, "Tries to hand in an answer"))
         }
     }
 

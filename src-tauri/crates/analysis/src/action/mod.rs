@@ -10,7 +10,7 @@ use fathom_trace::{Cell, Harness, Run, Step, SubCall, Voice};
 use serde::Serialize;
 use specta::Type;
 
-use crate::python::{exception, pattern};
+use crate::python::{background, exception, pattern};
 use crate::reply;
 pub(crate) use ask::first_starved;
 pub use ask::{call_failed, call_outcome};
@@ -80,8 +80,10 @@ fn unattributed(run: &Run, step: &Step) -> Action {
     if step.forced {
         return Action::new(ActionKind::Answer, Outcome::Forced, "Out of steps: forced to answer");
     }
+    let is_last = run.steps.last().is_some_and(|last| std::ptr::eq(last, step));
     match (&step.answer, ask::action(run, step)) {
-        (Some(answer), asked) => answering(answer, asked),
+        (Some(answer), asked) => answering(answer.trim().is_empty(), asked),
+        (None, asked) if is_last && run.submitting_line().is_some() => answering(false, asked),
         (None, Some(asked)) => asked,
         (None, None) if step.voice == Voice::Fathom => Action::new(ActionKind::Read, Outcome::Ok, "Searches"),
         (None, None) if step.cells.is_empty() => talking(run, step),
@@ -96,24 +98,26 @@ pub fn starvation(run: &Run, call: &SubCall) -> Option<String> {
 
 /// The line that tells of the first failure in the step's code.
 pub fn failure(step: &Step) -> Option<&str> {
-    step.cells.iter().find_map(|cell| exception(&cell.stderr).or_else(|| complaint(cell)))
+    step.cells.iter().find_map(cell_failure)
+}
+
+pub fn cell_failure(cell: &Cell) -> Option<&str> {
+    exception(&cell.stderr).or_else(|| complaint(cell))
 }
 
 /// Standard error that names no exception is a failure too, if nothing else came of the cell and it did not ask for it.
 fn complaint(cell: &Cell) -> Option<&str> {
     let last_line = cell.stderr.lines().rev().find(|line| !line.trim().is_empty())?;
     let did_nothing = cell.stdout.is_empty() && cell.changed.is_empty() && cell.calls.is_empty();
-    let is_chatter =
-        pattern!(r"(?i)warn").is_match(&cell.stderr) || pattern!("stderr|logg|tqdm").is_match(&cell.code);
+    let is_chatter = pattern!(r"(?i)warn").is_match(&cell.stderr)
+        || background().is_match(&cell.stderr)
+        || pattern!("stderr|logg|tqdm").is_match(&cell.code);
     (cell.tool.is_some() || (did_nothing && !is_chatter)).then_some(last_line)
 }
 
-fn answering(answer: &str, asked: Option<Action>) -> Action {
-    let (outcome, what) = if answer.trim().is_empty() {
-        (Outcome::Empty, "an empty answer")
-    } else {
-        (Outcome::Ok, "an answer")
-    };
+fn answering(is_empty: bool, asked: Option<Action>) -> Action {
+    let (outcome, what) =
+        if is_empty { (Outcome::Empty, "an empty answer") } else { (Outcome::Ok, "an answer") };
     let Some(asked) = asked else {
         return Action::new(ActionKind::Answer, outcome, format!("Hands in {what}"));
     };
@@ -124,7 +128,9 @@ fn answering(answer: &str, asked: Option<Action>) -> Action {
 fn talking(run: &Run, step: &Step) -> Action {
     let talk = |outcome, caption| Action::new(ActionKind::Talk, outcome, caption);
     let is_wordless = step.message.trim().is_empty();
-    if run.harness == Harness::Conversation && !is_wordless {
+    if !run.recorded.code && is_wordless {
+        talk(Outcome::Ok, "Takes a turn whose content was not logged")
+    } else if (run.harness == Harness::Conversation || !run.recorded.code) && !is_wordless {
         tool::speaking(step)
     } else if run.harness == Harness::OtherRepl && is_wordless {
         // These logs keep a reply's code, and not its words.

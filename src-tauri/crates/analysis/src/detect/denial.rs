@@ -12,7 +12,7 @@ use crate::python::pattern;
 
 pub(super) const GAVE_UP: Detector = Detector {
     code: "gave-up",
-    rule: "The answer says that nothing was found or can be told, and lacks the expected answer, \
+    rule: "The answer says that nothing was found or can be told, commits to nothing else, and lacks the expected answer, \
         which is not itself a “none”.",
     find: gave_up,
 };
@@ -26,18 +26,46 @@ pub(super) const LUCKY_PASS: Detector = Detector {
 
 /// A verdict stands at the start or the end. In between, a denial is about some detail.
 const VERDICT_BYTES: usize = 300;
+/// A first line of no more words, with no full stop, is the answer itself.
+const VALUE_WORDS: usize = 6;
 const FEWEST_OPTIONS: usize = 3;
 
 fn gave_up(subject: &Subject) -> Option<Finding> {
     let (answer, expected) = (subject.answer()?, something_to_find(subject)?);
     let denial = verdict_of_nothing(answer).filter(|_| !subject.is_scored_right())?;
     let lower = answer.to_lowercase();
-    if expected.values.iter().any(|value| has_word(&lower, &value.to_lowercase())) {
+    if expected.values.iter().any(|value| has_word(&lower, &value.to_lowercase()))
+        || is_a_caveat(answer, &denial)
+    {
         return None;
     }
     let expected = quoted(&expected.values.join(", "));
     let evidence = format!("The answer says that it found nothing, but {expected} was expected.");
     Some(subject.in_answer(line_at(answer, denial), evidence))
+}
+
+/// The answer commits to something all the same: before the denial, or after it.
+fn is_a_caveat(answer: &str, denial: &Range<usize>) -> bool {
+    let (before, after) = (answer[..denial.start].trim_start(), &answer[denial.end..]);
+    let opens_with_a_value = before.split_once('\n').is_some_and(|(line, _)| {
+        let line = line.trim_matches(['*', ' ', '\r']);
+        line.split_whitespace().nth(VALUE_WORDS).is_none()
+            && !line.starts_with('#')
+            && !line.ends_with([':', '.'])
+    });
+    let works_around =
+        pattern!(r"(?i)^[^.\n]*[,;] (?:so|but) (?:I|we) (?:used?|took|counted|went|chose|assumed)");
+    let gives = pattern!(
+        r"(?i)(?:answer (?:is|would be)|(?:answer|label|result)\**:|best guess(?: is|:))[\s*:]*([^\n]+)"
+    );
+    let is_a_value = |given: regex::Captures| {
+        let is_nothing = pattern!(r"(?i)^\W*(?:that )?(?:no|not|none|there (?:is|are) no|unknown)(?-u:\b)");
+        !is_nothing.is_match(&given[1]) && !self::denial().is_match(&given[1])
+    };
+    opens_with_a_value
+        || pattern!(r"(?i)^\W*(?:note|caveat|n\.?b)(?-u:\b)").is_match(line_at(answer, denial.clone()))
+        || works_around.is_match(after)
+        || gives.captures_iter(answer).last().is_some_and(is_a_value)
 }
 
 fn lucky_pass(subject: &Subject) -> Option<Finding> {

@@ -18,25 +18,18 @@ pub(super) const DETECTOR: Detector = Detector {
 const LONGEST_PLAN: usize = 1000;
 
 pub(super) fn find(subject: &Subject) -> Option<Finding> {
-    let answer = subject.answer()?;
+    let answer = subject.scored_answer()?;
     if subject.run.sample.expected.as_ref().is_some_and(|expected| expected.is_exactly(answer)) {
         return None;
     }
     [empty, unresolved, wrapper, variable_name, code, plan].iter().find_map(|rule| rule(subject, answer))
 }
 
+/// An empty list is an answer, and a run that did not end by answering often has a blank in place of none.
 fn empty(subject: &Subject, answer: &str) -> Option<Finding> {
-    let evidence = match answer {
-        // A failed run's row often holds a blank in place of no answer.
-        _ if subject.is_scored_right() || subject.run.ending == Ending::Error => return None,
-        "" | "\"\"" | "''" => "The answer is empty.",
-        // An empty list is a fair answer to some questions.
-        "[]" | "{}" | "()" if subject.is_scored_wrong() => {
-            "The answer is a pair of brackets with nothing in it."
-        }
-        _ => return None,
-    };
-    Some(subject.in_answer(answer, evidence.into()))
+    let has_answered = matches!(subject.run.ending, Ending::Answered | Ending::Forced);
+    (["", "\"\"", "''"].contains(&answer) && has_answered && !subject.is_scored_right())
+        .then(|| subject.in_answer(answer, "The answer is empty.".into()))
 }
 
 /// `FINAL_VAR(x)`, the parser's own pair, or its complaint that there is no `x`.

@@ -9,7 +9,8 @@ use crate::score::{is_outage, is_outage_error};
 
 pub(super) const OUT_OF_STEPS: Detector = Detector {
     code: "out-of-steps",
-    rule: "The answer is the reply to the extra request that follows the last step allowed.",
+    rule: "The answer is the reply to the extra request that follows the last step allowed, \
+        or the log says that the run reached its step cap.",
     find: out_of_steps,
 };
 
@@ -26,8 +27,12 @@ fn out_of_steps(subject: &Subject) -> Option<Finding> {
             let evidence = format!("No answer was accepted in the {steps} allowed, so one was forced.");
             Some(subject.in_step(allowed.len(), (Field::Message, 0), last.prose()[0], evidence))
         }
+        _ if subject.run.stopped_at_step_cap() => {
+            let reason = quoted(subject.run.ending_detail.as_deref()?);
+            Some(subject.at_end(format!("The run stopped at its step cap: {reason}.")))
+        }
         _ => (subject.run.ending == Ending::Forced)
-            .then(|| subject.at_end("The run is recorded as having been forced to answer.".into())),
+            .then(|| subject.at_end("Its steps ran out before it answered of its own accord.".into())),
     }
 }
 

@@ -96,10 +96,14 @@ const OF_A_REPL: [&str; 7] = [
 ];
 
 impl Detector {
-    fn suits(&self, harness: Harness) -> bool {
+    fn suits(&self, run: &Run) -> bool {
+        let [code, output] = [stall::DETECTOR.code, silent_repl::DETECTOR.code].map(|it| it == self.code);
+        if (code && !run.recorded.code) || (output && !run.recorded.output) {
+            return false;
+        }
         // Only a log of the context and the variables can show that nothing of the input was seen.
         let needs_variables = self.code == never_read::DETECTOR.code;
-        match harness {
+        match run.harness {
             Harness::Reference => true,
             Harness::OtherRepl => !needs_variables,
             Harness::Conversation => !needs_variables && !OF_A_REPL.contains(&self.code),
@@ -117,7 +121,7 @@ pub fn detect(run: &Run, known: &Known) -> Vec<Flag> {
 fn add_flags(subject: &Subject, flags: &mut Vec<Flag>) {
     let is_whole = !stops::reach_the_answer(subject);
     let suited = DETECTORS.iter().filter(|detector| {
-        detector.suits(subject.run.harness) && (is_whole || !OF_A_WHOLE_ANSWER.contains(&detector.code))
+        detector.suits(subject.run) && (is_whole || !OF_A_WHOLE_ANSWER.contains(&detector.code))
     });
     flags.extend(suited.filter_map(|detector| Some((detector.find)(subject)?.flag(detector.code))));
     subject.nested().for_each(|nested| add_flags(&nested, flags));

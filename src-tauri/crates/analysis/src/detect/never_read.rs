@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use fathom_trace::text::counted;
 use fathom_trace::{Cell, Step};
 
+use super::lookup::has_word;
 use super::{Detector, Finding, Subject};
 use crate::action::failure;
 use crate::python::{Python, exception, is_context_name, pattern, words};
@@ -19,6 +20,8 @@ pub(super) const DETECTOR: Detector = Detector {
 
 /// Texts that share this many bytes in a row have not done so by chance.
 const SHARED_BYTES: usize = 32;
+/// Longer output is the input being shown, which may hold the answer by chance.
+const LONGEST_RESULT: usize = 300;
 
 fn find(subject: &Subject) -> Option<Finding> {
     let answer = subject.answer()?;
@@ -73,7 +76,7 @@ fn context_flows_out(subject: &Subject) -> bool {
             let is_seen = step.answer.is_none() && !cell.stdout.trim().is_empty();
             let has_worked = exception(&cell.stderr).is_none();
             let hands_in = has_worked && pattern!(r"answer\[|FINAL_VAR\(|SUBMIT\(").is_match(&code.bare);
-            if is_seen || hands_in || !cell.calls.is_empty() {
+            if is_seen || hands_in || yields_the_answer(subject, cell) || !cell.calls.is_empty() {
                 return true;
             }
             if has_worked {
@@ -82,6 +85,15 @@ fn context_flows_out(subject: &Subject) -> bool {
         }
     }
     reply::handed_in_name(subject.run).is_some_and(|name| derived.contains(name))
+}
+
+/// However it was handed in, an answer that code on the context came up with rests on the context.
+fn yields_the_answer(subject: &Subject, cell: &Cell) -> bool {
+    let is_last_line =
+        |answer| cell.stdout.trim_end().lines().next_back().is_some_and(|it| has_word(it, answer));
+    let is_result = |answer| is_last_line(answer) || cell.changed.iter().any(|set| set.value == answer);
+    let is_short = cell.stdout.len() <= LONGEST_RESULT;
+    subject.answer().is_some_and(|answer| is_short && !has_word(&cell.code, answer) && is_result(answer))
 }
 
 fn names_set<'a>(cell: &'a Cell, code: &'a Python) -> impl Iterator<Item = &'a str> {

@@ -1,7 +1,7 @@
 //! Code written as if for a notebook, in a REPL that shows only what is printed.
 
 use fathom_trace::text::counted;
-use fathom_trace::{Field, Step};
+use fathom_trace::{Cell, Field, Step};
 
 use super::{Detector, Finding, Subject};
 use crate::action::failure;
@@ -19,26 +19,39 @@ fn find(subject: &Subject) -> Option<Finding> {
     let steps = &subject.run.steps;
     let silent: Vec<_> =
         steps.iter().enumerate().filter_map(|(index, step)| Some((index, silent_cell(step)?))).collect();
-    let (first, cell) = *silent.first().filter(|_| silent.len() >= FEWEST_STEPS)?;
-    let mut lines = steps[first].cells[cell].code.lines().map(str::trim);
-    let last_line = lines.rfind(|line| !line.is_empty() && !line.starts_with('#'))?;
+    if silent.len() < FEWEST_STEPS {
+        return None;
+    }
+    // A look at its variables or a size costs little. The harm begins where it tries to see the data.
+    let inspects = pattern!(r"^(?:SHOW_VARS|dir|vars|locals|globals|len|type|isinstance|help)\(");
+    let (first, (cell, _)) =
+        *silent.iter().find(|(_, (_, line))| !inspects.is_match(line)).or(silent.first())?;
     let evidence = format!(
-        "In {}, starting with step {}, the code ends on a bare expression and prints nothing.",
+        "In {}, such as step {}, the code ends on a bare expression and prints nothing.",
         counted(silent.len(), "step"),
         subject.step(first)
     );
-    Some(subject.in_step(first, (Field::Code, cell), last_line, evidence))
+    Some(subject.in_step(first, (Field::Code, cell), last_line(&steps[first].cells[cell])?, evidence))
 }
 
-fn silent_cell(step: &Step) -> Option<usize> {
+fn last_line(cell: &Cell) -> Option<&str> {
+    cell.code.lines().map(str::trim).rfind(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
+/// The cell's index, and its last line.
+fn silent_cell(step: &Step) -> Option<(usize, &str)> {
     let may_have_printed =
         step.cells.iter().any(|cell| cell.output_is_missing || !cell.stdout.trim().is_empty());
     if may_have_printed || step.answer.is_some() || failure(step).is_some() {
         return None;
     }
-    step.cells
-        .iter()
-        .position(|cell| Python::read([&*cell.code]).last_statement().is_some_and(is_for_its_value))
+    let index = step.cells.iter().position(|cell| {
+        let code = Python::read([&*cell.code]);
+        cell.tool.is_none()
+            && !code.is_another_language()
+            && code.last_statement().is_some_and(is_for_its_value)
+    })?;
+    Some((index, last_line(&step.cells[index])?))
 }
 
 fn is_for_its_value(statement: &str) -> bool {

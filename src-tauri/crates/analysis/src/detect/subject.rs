@@ -49,6 +49,11 @@ impl<'a> Subject<'a> {
         self.run.answer.as_deref().filter(|_| !self.known.is_outage).map(str::trim)
     }
 
+    /// The same, or what its results file parsed from it.
+    pub fn scored_answer(&self) -> Option<&'a str> {
+        self.answer().and(self.run.scored_answer()).map(str::trim)
+    }
+
     pub fn context(&self) -> Option<&'a str> {
         self.run.sample.context.as_ref().map(|context| context.text.as_str())
     }
@@ -91,6 +96,7 @@ impl<'a> Subject<'a> {
     pub fn in_answer(&self, part: &str, evidence: String) -> Finding {
         let finding = self.at_end(evidence);
         match self.path.last_index() {
+            None if self.answer().is_some_and(|answer| !answer.contains(excerpt(part))) => finding,
             None => finding.quoting(Place::of_run(Field::Answer), part),
             Some(index) if self.reply.contains(excerpt(part)) => {
                 let place = Place { step: self.path.parent(), field: Field::CallReply, index: index as u32 };

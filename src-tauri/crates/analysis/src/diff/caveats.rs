@@ -11,7 +11,10 @@ use crate::words::listed;
 /// Settings with two values come first, then those that only one run records.
 pub(super) fn setting_differences(a: &Run, b: &Run) -> Vec<SettingDifference> {
     let names: BTreeSet<&str> = a.settings.iter().chain(b.settings.iter()).map(|(name, _)| name).collect();
-    let differing = names.into_iter().filter(|name| a.settings.value(name) != b.settings.value(name));
+    let differing = names.into_iter().filter(|name| {
+        let both = a.settings.value(name).zip(b.settings.value(name));
+        both.is_none_or(|(a, b)| !settings::are_equal(name, a, b))
+    });
     let describe = |name: &str| SettingDifference {
         name: name.to_owned(),
         a: a.settings.get(name).cloned(),
@@ -54,6 +57,7 @@ fn unused_depth(runs: [&Run; 2], names: &[Name; 2]) -> Option<String> {
     let [a, b] = runs.map(|run| run.settings.number(settings::DEPTH));
     let (a, b) = a.zip(b).filter(|(a, b)| a != b && *a.min(b) > 0)?;
     let deeper = usize::from(b > a);
+    runs[deeper].known_level()?;
     let reached = runs[deeper].walk().iter().map(|(path, _)| path.level()).max()?;
     let what = match reached {
         _ if reached >= a.min(b) as usize => return None,

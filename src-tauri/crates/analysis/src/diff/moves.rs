@@ -75,7 +75,7 @@ impl<'a> Move<'a> {
     /// In a conversation, every turn counts.
     pub fn is_idle(&self) -> bool {
         match self.action.kind {
-            _ if self.run.harness == Harness::Conversation => false,
+            _ if self.run.harness == Harness::Conversation || !self.run.recorded.code => false,
             ActionKind::Talk => true,
             ActionKind::Read | ActionKind::Compute => self.action.outcome == Outcome::Empty,
             ActionKind::Ask | ActionKind::Answer => false,

@@ -67,7 +67,8 @@ fn by_setting(a: &Run, b: &Run, setting: &'static str) -> Option<[Name; 2]> {
         }
         _ => Name::new(&value, "with", &value),
     };
-    (values[0] != values[1]).then(|| values.map(|value| Name { setting: Some(setting), ..name(value) }))
+    (!settings::are_equal(setting, &values[0], &values[1]))
+        .then(|| values.map(|value| Name { setting: Some(setting), ..name(value) }))
 }
 
 pub(super) fn title(runs: [&Run; 2], names: &[Name; 2], same_sample: bool) -> String {
@@ -104,6 +105,6 @@ pub(super) fn gives_expected(run: &Run) -> bool {
     run.sample
         .expected
         .as_ref()
-        .zip(run.answer.as_ref())
+        .zip(run.scored_answer())
         .is_some_and(|(expected, answer)| expected.is_exactly(answer))
 }

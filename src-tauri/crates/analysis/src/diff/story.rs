@@ -102,7 +102,7 @@ fn never_running(side: &Side, other: &Side) -> Option<Event> {
     // A plain call is given the context, and has no code to run.
     let could =
         side.root.settings.number(settings::DEPTH) != Some(0) && side.root.harness != Harness::Conversation;
-    (could && !ran_code(side) && ran_code(other))
+    (could && side.root.recorded.code && !ran_code(side) && ran_code(other))
         .then(|| (StepPath::default(), "ran no code at all".to_owned()))
 }
 
@@ -120,13 +120,17 @@ fn failing(side: &Side) -> Option<Event> {
 pub(super) fn ending(run: &Run) -> String {
     let detail =
         run.ending_detail.as_deref().map(|detail| format!(" ({})", one_line(detail, 80))).unwrap_or_default();
-    let answer = run.answer.as_deref();
-    match (run.ending, answer) {
+    match (run.ending, run.scored_answer()) {
+        _ if run.stopped_at_step_cap() => "ran out of steps".to_owned(),
         (Ending::Error, _) => format!("stopped with an error{detail}"),
         (Ending::Budget, _) => format!("stopped at a limit{detail}"),
         (Ending::Cancelled, _) => "was cancelled".to_owned(),
         (Ending::Forced, None) => "ran out of steps with no answer".to_owned(),
         (_, None) if run.steps.is_empty() => "has no recorded answer".to_owned(),
+        (Ending::Answered, None) => match run.submitting_line() {
+            Some(line) => format!("answered with {}, whose value was not logged", one_line(line, 40)),
+            None => "has no recorded answer".to_owned(),
+        },
         (_, None) => format!("has no answer where its log ends, at step {}", run.logged_steps().count()),
         (Ending::Forced, Some(answer)) => format!("ran out of steps and {}", answering(run, answer)),
         (_, Some(answer)) => answering(run, answer),

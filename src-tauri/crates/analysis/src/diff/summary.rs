@@ -51,7 +51,7 @@ fn ends_oddly(run: &Run) -> bool {
 }
 
 fn same_answer(runs: [&Run; 2]) -> Option<&str> {
-    let [a, b] = runs.map(|run| run.answer.as_deref().map(str::trim));
+    let [a, b] = runs.map(|run| run.scored_answer().map(str::trim));
     a.filter(|_| a == b)
 }
 
@@ -73,7 +73,7 @@ fn answers(sides: [&Side; 2], names: &[Name; 2]) -> String {
 /// The opening of a long answer says little, so it is described where it can be.
 fn answer(side: &Side) -> String {
     let run = side.root;
-    let long = run.answer.as_deref().filter(|answer| !fits_a_quote(answer) && !ends_oddly(run));
+    let long = run.scored_answer().filter(|answer| !fits_a_quote(answer) && !ends_oddly(run));
     let (Some(answer), Some(seeker), Some(expected)) = (long, &side.seeker, &run.sample.expected) else {
         return ending(run);
     };

@@ -65,7 +65,7 @@ impl Cell {
         let ((scored, right), standing) = (counts(trials), Standing::of(trials));
         let typical = trials.iter().min_by_key(|trial| {
             let is_typical = trial.score.is_some_and(|score| (score >= 1.0) == (standing == Standing::Right));
-            (!is_typical, trial.deepest_level.is_none())
+            (!is_typical, !trial.has_steps)
         })?;
         Some(Self {
             runs: trials.len() as u32,

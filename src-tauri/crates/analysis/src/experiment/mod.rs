@@ -15,6 +15,7 @@ mod matching;
 mod naming;
 mod order;
 mod phrases;
+mod spellings;
 mod totals;
 mod verdict;
 
@@ -57,6 +58,7 @@ pub struct Experiment {
 impl Experiment {
     /// Each sample's trials must stand together.
     pub fn new(mut setups: Vec<Setup>, trials: Vec<Trial>, preferences: &Preferences) -> Self {
+        spellings::unify(&mut setups);
         let meetings = keys::meetings(&trials);
         let completed = keys::completed(&setups, &meetings);
         let (keys, defining) = keys::choose((&setups, &completed), &trials, &meetings, preferences);

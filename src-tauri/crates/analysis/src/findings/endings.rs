@@ -52,8 +52,9 @@ pub(super) fn outages(evidence: &Evidence) -> Vec<Finding> {
 /// One forced answer in ten is enough to move a score.
 pub(super) fn forced(evidence: &Evidence) -> Vec<Finding> {
     let is_forced = |trial: &Trial| trial.ending == Ending::Forced;
-    let share =
-        |trials: &Trials| (count(trials, is_forced), count(trials, |trial| trial.deepest_level.is_some()));
+    let share = |trials: &Trials| {
+        (count(trials, is_forced), count(trials, |trial| trial.has_steps || is_forced(trial)))
+    };
     let hit = evidence.conditions.iter().filter(|(_, trials)| {
         let (forced, logged) = share(trials);
         forced >= 2 && forced * 10 >= logged

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use fathom_trace::{
     Amendment, Assessment, Claim, Ending, Entry, EntryKind, Facts, JoinBasis, JoinedRun, Key, Links,
-    Override, Pairing, TokenBasis, short_id,
+    Override, Pairing, TokenBasis, is_parsed_from, short_id,
 };
 
 use super::twins;
@@ -134,13 +134,15 @@ impl<'a> Parts<'a> {
         for other in self.members().skip(1) {
             add_task(facts, &other.facts);
             add_outcome(facts, other);
-            if facts.omits_answer && facts.ending == Ending::Incomplete {
-                facts.ending = other.facts.ending;
-            }
             if (self.logs.is_empty() || facts.omits_answer) && facts.answer.is_none() {
                 facts.answer.clone_from(&other.facts.answer);
             }
+            add_ending(facts, &other.facts);
         }
+        let scored =
+            self.rows.iter().find_map(|row| row.facts.answer.as_ref()).filter(|_| !self.logs.is_empty());
+        let logged = facts.answer.as_deref();
+        facts.parsed_answer = scored.filter(|row| logged.is_some_and(|it| is_parsed_from(row, it))).cloned();
         self.sample.iter().for_each(|sample| add_task(facts, &sample.facts));
         let in_path = self.logs.iter().map(|log| &log.facts).find(|facts| facts.path_sample_is_marked);
         facts.sample = facts.sample.take().or_else(|| in_path?.path_samples.first().cloned());
@@ -196,8 +198,20 @@ fn add_outcome(facts: &mut Facts, other: &Entry) {
     }
     facts.ledger.stated_dollars = facts.ledger.stated_dollars.or(other.facts.ledger.stated_dollars);
     facts.ledger.half = facts.ledger.half.or(other.facts.ledger.half);
-    if facts.ending == Ending::Incomplete && other.facts.ending == Ending::Error {
-        (facts.ending, facts.ending_detail) = (Ending::Error, other.facts.ending_detail.clone());
+}
+
+/// A harness's row knows why a log stops.
+fn add_ending(facts: &mut Facts, other: &Facts) {
+    let has_answer = facts.answer.as_ref().is_some_and(|answer| !answer.trim().is_empty());
+    let is_open = facts.ending == Ending::Incomplete || (facts.ending == Ending::Answered && !has_answer);
+    let knows_better = match other.ending {
+        Ending::Error | Ending::Budget | Ending::Cancelled => is_open,
+        Ending::Forced => is_open || facts.ending == Ending::Answered,
+        Ending::Answered => facts.omits_answer && facts.ending == Ending::Incomplete,
+        Ending::Incomplete => false,
+    };
+    if knows_better {
+        (facts.ending, facts.ending_detail) = (other.ending, other.ending_detail.clone());
     }
 }
 

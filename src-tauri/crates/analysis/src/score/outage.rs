@@ -92,7 +92,8 @@ fn names_an_outage(text: &str) -> bool {
         r"|authentication_?error|(?:invalid|incorrect)[ _]api[ _]key|model_not_found|no endpoints found",
         r"|connect(?:ion)? ?(?:error|refused|reset|aborted|closed|failed)|(?:could not|failed to|cannot) connect",
         r"|(?:server|remote) ?disconnected|max retries exceeded with url|network (?:error|is unreachable)",
-        r"|name resolution|name or service not known|econn(?:reset|refused)|etimedout"
+        r"|name resolution|name or service not known|econn(?:reset|refused)|etimedout",
+        r"|fetch failed|failed to fetch|socket hang up|enotfound|eai_again|und_err_"
     ))
     .is_match(text)
 }

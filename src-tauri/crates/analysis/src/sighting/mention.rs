@@ -53,6 +53,8 @@ pub(crate) struct Seeker<'a> {
     run: &'a Run,
     expected: &'a Expected,
     values: Vec<Sought<'a>>,
+    /// Those of an expected answer that is a list.
+    items: Option<Vec<String>>,
     rarity: Rarity,
     handed_in: Option<&'a str>,
     /// Runs repeat themselves, and the context may be megabytes long.
@@ -71,6 +73,7 @@ impl<'a> Seeker<'a> {
             run,
             expected,
             values,
+            items: items(expected.text.trim()),
             rarity,
             handed_in: reply::handed_in_name(run),
             echoes: RefCell::default(),
@@ -85,12 +88,23 @@ impl<'a> Seeker<'a> {
         {
             return None;
         }
+        if let Some(whole) = self.as_collection(text).filter(|_| field != Field::Code) {
+            return Some(whole);
+        }
         let mut found = self
             .values
             .iter()
             .map(|value| whole_tokens(value, text).find(|at| self.is_statement(field, text, at)));
         let first = found.next()??;
         found.all(|other| other.is_some()).then_some(first)
+    }
+
+    /// A bracketed list with just the expected items, however they are quoted.
+    fn as_collection(&self, text: &str) -> Option<Range<usize>> {
+        let wanted = self.items.as_ref().filter(|_| text.len() <= LONGEST_FINDING)?;
+        let mut lists = pattern!(r"[\[{(][^\[\]{}()]+[\]})]").find_iter(text);
+        let found = lists.find(|list| items(list.as_str()).as_ref() == Some(wanted))?;
+        Some(found.range()).filter(|_| !self.is_given(found.as_str()))
     }
 
     pub fn find_in_variable(&self, variable: &Variable) -> Option<Range<usize>> {
@@ -159,6 +173,16 @@ impl<'a> Seeker<'a> {
         let look = || given.any(|text| memmem::find(text.as_bytes(), words.as_bytes()).is_some());
         *self.echoes.borrow_mut().entry(words.to_owned()).or_insert_with(look)
     }
+}
+
+/// Two or more. Names are sorted, and numbers keep their order, which may be what was asked for.
+fn items(list: &str) -> Option<Vec<String>> {
+    let inner = list.strip_prefix(['[', '{', '('])?.strip_suffix([']', '}', ')'])?;
+    let mut items: Vec<_> = inner.split(',').map(normalise_answer).collect();
+    if items.iter().any(|item| item.parse::<f64>().is_err()) {
+        items.sort();
+    }
+    (items.len() > 1).then_some(items)
 }
 
 fn rarity(value: &str) -> Rarity {

@@ -2,7 +2,9 @@
 
 use fathom_analysis::diff::{Diff, Evidence};
 use fathom_trace::text::Segment;
-use fathom_trace::{Basis, Cell, Context, Ending, Expected, Run, Step, SubCall, Variable, settings};
+use fathom_trace::{
+    Basis, Cell, Context, Ending, Expected, Recorded, Run, Step, SubCall, Variable, settings,
+};
 
 pub const CONTEXT: &str = "Harbour log. The ferry left at nine. The locker code for berth four is 4417093. \
     Tools on board: open_locker, sound_horn, drop_anchor. The wind rose in the evening.";
@@ -68,7 +70,11 @@ pub fn forced(text: &str) -> Step {
 }
 
 pub fn run(depth: u32, steps: Vec<Step>) -> Run {
-    let mut run = Run { answer: steps.last().and_then(|step| step.answer.clone()), ..Run::default() };
+    let mut run = Run {
+        answer: steps.last().and_then(|step| step.answer.clone()),
+        recorded: Recorded::ALL,
+        ..Run::default()
+    };
     run.ending = match steps.last() {
         Some(last) if last.forced => Ending::Forced,
         _ if run.answer.is_some() => Ending::Answered,

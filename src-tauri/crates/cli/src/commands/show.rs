@@ -3,7 +3,7 @@
 use fathom_study::analysis::action::{Action, action};
 use fathom_study::analysis::outline::OutlineRow;
 use fathom_study::trace::text::{counted, one_line};
-use fathom_study::trace::{Run, RunSummary, Span, StepPath, SubCall};
+use fathom_study::trace::{QuestionSource, Run, RunSummary, Span, StepPath, SubCall};
 use fathom_study::{NamedSetting, RunReview, RunSpending, RunView};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -133,13 +133,19 @@ fn print_facts(shell: &Shell, run: &RunSummary, view: &RunView, in_full: bool) -
         format!("{}: {}", one_line(name, 80), if in_full { value.clone() } else { one_line(value, 300) })
     };
     let fields = Vec::from_iter(view.fields.iter().map(field));
+    let source = match view.question_source {
+        Some(QuestionSource::Dataset) => " (from the dataset)",
+        Some(QuestionSource::OtherRun) => " (from another run of this sample)",
+        Some(QuestionSource::Input) | None => "",
+    };
     let facts = [
-        ("Question", text(&run.question)),
+        ("Question", text(&run.question).map(|question| question + source)),
         ("Context", context),
         ("Answer", text(&run.answer)),
         ("Expected", text(&describe::expected(run))),
         ("Ending", Some(view.ending.clone())),
         ("Work", Some(describe::dotted([Some(describe::effort(run)), level]))),
+        ("Unlogged", Some(view.not_recorded.join(", ")).filter(|gaps| !gaps.is_empty())),
         ("Tokens", Some(describe::tokens(run))),
         ("Cost", totals::cost(&shell.study.spending(&run.id)?.spending)),
         ("Re-run of", run.parent.clone()),

@@ -1,6 +1,7 @@
 //! Reads a file by a mapping, whether that was worked out, edited or written by hand.
 
-pub mod grouped;
+pub mod ending;
+mod grouped;
 pub mod leaves;
 pub mod locate;
 mod reader;

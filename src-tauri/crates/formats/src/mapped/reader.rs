@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use fathom_trace::{Content, EntryKind, Mapping, Reading, Role, Run};
+use fathom_trace::{Content, EntryKind, Mapping, Reading, Recorded, Role, Run};
 
+use super::ending;
 use super::grouped::Groups;
 use super::leaves::{self, ABOVE, FILE, FOLDER, Leaf, Leaves, Lists};
 use super::locate::{Found, Visitor, Walk};
@@ -149,11 +150,34 @@ fn complete(record: &mut Record, mut roles: Roles) {
     roles.read_settings(run);
     run.fields = roles.fields();
     (record.log_name, record.run_id) = (roles.id(Role::Log), roles.id(Role::RunId));
-    let calls = [Role::CallReply, Role::Children, Role::StepChildren, Role::Parent, Role::StepDepth];
+    ending::read_stated(run);
+    set_recorded(run, recorded(mapping));
     record.omits_answer =
         mapping.has(Role::Steps) && !mapping.has(Role::Answer) && !mapping.has(Role::StepAnswer);
     record.has_own_steps = mapping.has(Role::StepMessage);
-    record.omits_calls = mapping.has(Role::StepCode) && !calls.into_iter().any(|role| mapping.has(role));
+}
+
+fn recorded(mapping: &Mapping) -> Recorded {
+    let has = |roles: &[Role]| roles.iter().any(|role| mapping.has(*role));
+    let nesting = has(&[Role::Children, Role::StepChildren, Role::Parent, Role::StepDepth]);
+    Recorded {
+        code: has(&[Role::StepCode, Role::StepTool]),
+        output: has(&[Role::StepOutput]),
+        sub_calls: nesting || has(&[Role::CallReply]),
+        nesting,
+        context: has(&[Role::Context]),
+        prompts: false,
+        submit: has(&[Role::StepAnswer]),
+    }
+}
+
+/// Chat messages have been read by their own reader, which has said what they record.
+fn set_recorded(run: &mut Run, recorded: Recorded) {
+    if run.recorded == Recorded::default() && !run.steps.is_empty() {
+        run.recorded = recorded;
+    }
+    let calls = run.steps.iter_mut().flat_map(|step| &mut step.cells).flat_map(|cell| &mut cell.calls);
+    calls.filter_map(|call| call.nested.as_mut()).for_each(|nested| set_recorded(nested, recorded));
 }
 
 /// The visit to one record of the file, which may hold many runs.

@@ -4,7 +4,10 @@ use std::sync::LazyLock;
 
 use fathom_trace::text::pattern;
 use fathom_trace::text::{clip, one_line};
-use fathom_trace::{Basis, Charge, Context, Ending, Expected, Fields, Mapping, Role, Run, Sample, settings};
+use fathom_trace::{
+    Basis, Charge, Context, Ending, Expected, Fields, Mapping, Role, Run, Sample, names_the_step_cap,
+    settings,
+};
 use regex::Regex;
 
 use super::leaves::{self, ABOVE, Leaf, Leaves, Lists, UNNAMED, is_within};
@@ -107,6 +110,8 @@ impl Roles<'_, '_, '_> {
             None if run.answer.is_some() || run.score.is_some() => (Ending::Answered, None),
             None => (Ending::Incomplete, None),
         };
+        // A failed run's row often holds a blank in place of no answer.
+        run.answer.take_if(|answer| run.ending != Ending::Answered && answer.trim().is_empty());
         run.seconds = self.seconds(Role::Seconds).or(run.seconds);
         let mut count = |role| {
             self.number(role, |this, _, text| numbers::count(text, this.separator))
@@ -240,16 +245,6 @@ impl Roles<'_, '_, '_> {
 /// `none` is a value that settings take.
 fn is_unset(text: &str) -> bool {
     numbers::is_missing(text) && text.trim() != "none"
-}
-
-fn names_the_step_cap(error: &str) -> bool {
-    static CAP: LazyLock<Regex> = LazyLock::new(|| {
-        let steps = "(?:iter(?:ation)?|step|turn|round)s?";
-        pattern(&format!(
-            r"(?i)(?:max(?:imum)?|out of|too many)[ _-]?(?:number of )?{steps}|{steps}[ _-]?(?:limit|cap|budget)"
-        ))
-    });
-    CAP.is_match(error)
 }
 
 /// An input that holds its own question ends with it.

@@ -62,7 +62,9 @@ impl Sort {
             SortKey::Depth => &["depth", "deepest_level"],
             SortKey::Score => &["score"],
             SortKey::Steps => &["nullif(step_count, 0)"],
-            SortKey::SubCalls => &["iif(step_count > 0, sub_call_count, NULL)"],
+            SortKey::SubCalls => {
+                &["iif(deepest_level IS NOT NULL OR sub_call_count > 0, sub_call_count, NULL)"]
+            }
             SortKey::Seconds => &["seconds"],
             SortKey::Tokens => &["input_tokens + output_tokens"],
             SortKey::Ending => &["ending"],

@@ -23,6 +23,7 @@ pub struct Details {
     pub settings: Settings,
     pub links: Links,
     pub ending_detail: Option<String>,
+    pub parsed_answer: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -93,6 +93,7 @@ impl Writer {
             settings: held.clone(),
             links: links.clone(),
             ending_detail: facts.ending_detail.clone(),
+            parsed_answer: facts.parsed_answer.clone(),
         };
         let number = |key: Option<Key>| key.map(|key| key.0);
         let count = |tokens: u64| i64::try_from(tokens).unwrap_or(i64::MAX);

@@ -3,6 +3,7 @@
 use std::ops::Deref;
 
 use fathom_analysis::diff::{Diff, diff};
+use fathom_analysis::timeline::timeline;
 use fathom_analysis::words::capitalised;
 use fathom_trace::{Ending, ScoreBasis, StepPath, settings};
 
@@ -88,7 +89,13 @@ impl<'a> Actor<'a> {
     }
 
     pub fn ran_out(&self) -> bool {
-        self.run.ending == Ending::Forced
+        self.run.ending == Ending::Forced || self.run.stopped_at_step_cap()
+    }
+
+    /// The one time that every slide gives. A harness may time more than its steps, or less than its log spans.
+    pub fn seconds(&self) -> Option<f64> {
+        let spanned = timeline(&self.run).map(|timeline| timeline.seconds);
+        self.summary.seconds.into_iter().chain(spanned).reduce(f64::max)
     }
 
     /// Without the forced reply after the last.

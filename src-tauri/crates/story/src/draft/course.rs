@@ -103,21 +103,30 @@ fn beats(actor: &Actor, key: Option<usize>) -> Vec<Beat> {
     stretches.into_iter().map(|stretch| beat(actor, stretch)).collect()
 }
 
+/// The requests of several turns are told once, and counted together.
+fn with_all_requests(actor: &Actor, turns: &Range<usize>, mut deeds: Vec<String>) -> Vec<String> {
+    let calls = Vec::from_iter(actor.run.steps[turns.clone()].iter().map(|step| step.calls().count()));
+    let asks = |deed: &String| deed.starts_with("Asks");
+    let Some(first) = deeds.iter().position(asks).filter(|_| calls.iter().filter(|it| **it > 0).count() > 1)
+    else {
+        return deeds;
+    };
+    let leaves_out = deeds.iter().any(|deed| deed.contains("leaving"));
+    let sequel = if leaves_out { ", at times leaving out the text" } else { "" };
+    deeds.retain(|deed| !asks(deed));
+    deeds.insert(first, format!("Asks {} in all{sequel}", counted(calls.iter().sum(), "helper")));
+    deeds
+}
+
 fn beat(actor: &Actor, Stretch { turns, deeds, is_key }: Stretch) -> Beat {
+    let deeds = with_all_requests(actor, &turns, deeds);
     let text = match &deeds[..] {
-        [deed] if deed.starts_with("Asks") && turns.len() > 1 => format!("Each turn: {}", lowered(deed)),
         [deed] => deed.clone(),
-        all if all.iter().all(|deed| deed.starts_with("Asks")) => {
-            match all.iter().any(|deed| deed.contains("leaving")) {
-                true => "Asks helpers, at times leaving out the text".to_owned(),
-                false => "Asks helpers".to_owned(),
-            }
-        }
         [first, second] => format!("{first}; {}", lowered(second)),
         _ => format!("{}, and more", deeds[0]),
     };
     let label = match turns.len() {
-        _ if turns.start >= actor.turns() => format!("After turn {}", actor.turns()),
+        _ if turns.start >= actor.turns() && actor.turns() > 0 => format!("After turn {}", actor.turns()),
         1 => format!("Turn {}", turns.end),
         _ => format!("Turns {}–{}", turns.start + 1, turns.end),
     };

@@ -35,7 +35,10 @@ pub(super) fn deed(of: &Material, run: &Run, step: &Step) -> String {
         (ActionKind::Talk, _) if step.confidence.is_some() && run.harness == Harness::Conversation => {
             "Works on its answer"
         }
-        (ActionKind::Talk, _) if run.harness == Harness::Conversation => "Writes a message",
+        (ActionKind::Talk, _) if says("Takes") => "Takes a turn",
+        (ActionKind::Talk, _) if run.harness == Harness::Conversation || !run.recorded.code => {
+            "Writes a message"
+        }
         (ActionKind::Talk, _) if says("Writes") => "Writes a command that is not run",
         (ActionKind::Talk, _) => "Only talks",
         (_, outcome) if tool.is_some() => return using(tool.unwrap_or_default(), outcome),

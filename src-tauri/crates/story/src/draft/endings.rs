@@ -4,7 +4,7 @@ use fathom_analysis::cost::CostBasis;
 use fathom_analysis::reply::{Shape, shape};
 use fathom_analysis::sighting::stated_at;
 use fathom_analysis::words::{capitalised, dollars, grouped, percent};
-use fathom_trace::text::counted;
+use fathom_trace::text::{counted, one_line};
 use fathom_trace::{Ending, Field, Loss, Place, Stop, TokenBasis};
 
 use super::actor::{Actor, doubts, those};
@@ -29,7 +29,7 @@ pub(super) fn slide(cast: &[Actor]) -> Slide {
             it.run
                 .ending_detail
                 .as_ref()
-                .map_or(String::new(), |detail| format!(" ({})", fathom_trace::text::one_line(detail, 200)))
+                .map_or(String::new(), |detail| format!(" ({})", one_line(detail, 200)))
         );
         [ending].into_iter().chain(it.spending.token_notes.iter().chain(&it.spending.cost_notes).cloned())
     });
@@ -49,21 +49,23 @@ pub(super) fn slide(cast: &[Actor]) -> Slide {
 }
 
 fn heading(cast: &[Actor]) -> String {
-    let result = |it: &Actor| match (it.attempt.verdict, it.run.ending) {
+    let result = |it: &Actor| match (it.attempt.verdict, it.ran_out()) {
         (StoryVerdict::Unscored, _) if it.run.lost == Some(Loss::Limit) => {
             "was stopped from outside".to_owned()
         }
-        (StoryVerdict::Unscored, Ending::Forced) => "ran out of turns".to_owned(),
-        (StoryVerdict::Unscored, _) if it.run.answer.is_some() => "gave an answer".to_owned(),
-        (StoryVerdict::Unscored, _) => "left no answer".to_owned(),
-        (_, Ending::Forced) => format!("ran out of turns and was scored {}", it.outcome()),
+        (StoryVerdict::Unscored, true) => "ran out of turns".to_owned(),
+        (StoryVerdict::Unscored, _) if it.run.answer.is_some() || it.run.last_step_submits() => {
+            "gave an answer".to_owned()
+        }
+        (StoryVerdict::Unscored, _) => "has no answer on record".to_owned(),
+        (_, true) => format!("ran out of turns and was scored {}", it.outcome()),
         _ => format!("was scored {}", it.outcome()),
     };
     let [a, b] = cast else { return format!("It {}.", result(&cast[0])) };
     if result(a) != result(b) {
         return format!("The first {}. The second {}.", result(a), result(b));
     }
-    let slower = match a.summary.seconds.zip(b.summary.seconds).filter(|(a, b)| a.max(*b) >= 2.0) {
+    let slower = match a.seconds().zip(b.seconds()).filter(|(a, b)| a.max(*b) >= 2.0) {
         Some((a, b)) if a > b * TELLING_RATIO => " The first took longer.",
         Some((a, b)) if b > a * TELLING_RATIO => " The second took longer.",
         _ => "",
@@ -72,9 +74,10 @@ fn heading(cast: &[Actor]) -> String {
 }
 
 fn ending(actor: &Actor) -> RunEnding {
-    let mut facts = vec![("Time", actor.summary.seconds.map(|it| capitalised(&duration(it))))];
+    let mut facts = vec![("Time", actor.seconds().map(|it| capitalised(&duration(it))))];
     if actor.is_logged() {
-        let forced = if actor.ran_out() { ", the limit" } else { "" };
+        let is_the_cap = actor.summary.max_steps.is_none_or(|cap| cap as usize == actor.turns());
+        let forced = if actor.ran_out() && is_the_cap { ", the limit" } else { "" };
         facts.push(("Turns", Some(format!("{}{forced}", actor.turns()))));
     }
     facts.extend(tokens(actor).map(|tokens| ("Tokens", Some(tokens))));
@@ -101,14 +104,24 @@ fn how(actor: &Actor) -> String {
         _ if actor.run.last_stop() == Some(Stop::Filtered) => {
             "The service that runs the model withheld its reply."
         }
+        Ending::Forced
+            if actor.is_logged() && actor.run.recorded.submit && !actor.run.last_step_submits() =>
+        {
+            "Its turns ran out with no answer handed in. One was drawn from its work afterwards."
+        }
+        Ending::Budget if actor.ran_out() => "Its turns ran out.",
         Ending::Forced => "Its turns ran out, and it was made to answer.",
         Ending::Error => "It stopped with an error.",
         Ending::Budget => "It was stopped at a limit.",
         Ending::Cancelled => "It was cancelled.",
-        _ if actor.run.answer.is_none() && actor.is_logged() => "The log stops before any answer.",
+        _ if actor.run.last_step_submits() => {
+            let unlogged = if actor.run.answer.is_none() { " The log does not say what it was." } else { "" };
+            return format!("It handed in an answer after {}.{unlogged}", counted(actor.turns(), "turn"));
+        }
+        Ending::Incomplete if actor.is_logged() => "The log stops, and holds no answer.",
         _ if actor.run.answer.is_none() => "No answer was recorded.",
         _ if actor.is_logged() => {
-            return format!("It handed in an answer after {}.", counted(actor.turns(), "turn"));
+            return format!("An answer was recorded after {}.", counted(actor.turns(), "turn"));
         }
         _ => "Only its result was recorded, not its turns.",
     };
@@ -138,6 +151,11 @@ fn what(actor: &Actor) -> Option<String> {
     let partly = actor.summary.score.filter(|_| actor.attempt.verdict == StoryVerdict::Partly);
     Some(sentences([
         answer.trim().is_empty().then(|| "The answer is empty.".into()),
+        actor
+            .run
+            .parsed_answer
+            .as_ref()
+            .map(|it| format!("For scoring, it was read as “{}”.", one_line(it, 60))),
         odd.map(Into::into),
         is_inside.then(|| "The right answer is in it, yet it did not get full marks.".into()),
         is_lucky.then(|| "An automatic check suggests that it passed by luck.".into()),

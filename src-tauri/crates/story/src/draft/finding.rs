@@ -156,7 +156,7 @@ fn shares(it: &FindingMaterial) -> Option<Slide> {
         "token-cap" => ("attempts stop at that length", |it| it.runs),
         "outage-scored-wrong" => ("attempts met such an error", |it| it.runs),
         "forced-answers" => ("logged attempts ran out of turns", |it| it.logged.max(it.count)),
-        "never-recursed" => ("logged attempts left it unused", |it| it.logged),
+        "never-recursed" => ("logged attempts left it unused", |it| it.showing_depth),
         _ => return None,
     };
     let mut rows = Vec::from_iter(it.shares.iter().map(|share| TallyRow {

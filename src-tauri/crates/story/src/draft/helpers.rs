@@ -3,7 +3,7 @@
 use fathom_analysis::action::{Outcome, call_outcome};
 use fathom_analysis::words::capitalised;
 use fathom_trace::text::counted;
-use fathom_trace::{Run, StepPath};
+use fathom_trace::{Ending, Run, StepPath};
 
 use super::actor::{Actor, scripted, those};
 use super::words::sentences;
@@ -12,9 +12,9 @@ use crate::{Helper, HelperTree, Presence, Slide, SlideBody};
 /// Under the main model; each layer below has room for one fewer, down to two.
 const MOST_BRANCHES: usize = 4;
 
-/// None unless a run nested, or could have.
+/// None unless a run nested, or its log shows that it did not though it could have.
 pub(super) fn slide(cast: &[Actor]) -> Option<Slide> {
-    let logged = Vec::from_iter(cast.iter().filter(|actor| actor.is_logged()));
+    let logged = Vec::from_iter(cast.iter().filter(|actor| actor.run.known_level().is_some()));
     let heading = heading(cast)?;
     let notes = logged.iter().map(|it| {
         let allowed = it.summary.depth.map_or("not logged".into(), |depth| depth.to_string());
@@ -37,8 +37,9 @@ pub(super) fn slide(cast: &[Actor]) -> Option<Slide> {
 }
 
 fn heading(cast: &[Actor]) -> Option<String> {
-    let is_idle =
-        |it: &Actor| it.is_logged() && it.summary.depth >= Some(2) && it.run.nested_run_count() == 0;
+    let is_idle = |it: &Actor| {
+        it.run.known_level().is_some() && it.summary.depth >= Some(2) && it.run.nested_run_count() == 0
+    };
     let told = |holds: &dyn Fn(&Actor) -> bool, words: &str| {
         let who = those(cast, holds)?;
         Some(if cast.len() == 1 { format!("{}.", capitalised(words)) } else { format!("In {who}, {words}.") })
@@ -103,9 +104,12 @@ fn branches(actor: &Actor, run: &Run, prefix: &StepPath) -> Vec<Helper> {
                 (Outcome::Starved, _) => (Presence::Troubled, "Not sent the text".into()),
                 (Outcome::Error, _) => (Presence::Troubled, "Failed".into()),
                 (Outcome::Forced, _) => (Presence::Troubled, "Ran out of turns".into()),
+                (Outcome::Empty, Some(nested)) if nested.ending == Ending::Incomplete => {
+                    (Presence::Troubled, "Its log stops".into())
+                }
                 (Outcome::Empty, _) => (Presence::Troubled, "Gave no reply".into()),
                 (_, Some(nested)) if !nested.steps.is_empty() => {
-                    (Presence::Worked, counted(nested.steps.len(), "turn"))
+                    (Presence::Worked, counted(nested.logged_steps().count(), "turn"))
                 }
                 _ => (Presence::Worked, "Replied".into()),
             };

@@ -92,4 +92,6 @@ pub struct Share {
     pub runs: u32,
     /// Those that have logged steps.
     pub logged: u32,
+    /// Those whose logs show how deep they went.
+    pub showing_depth: u32,
 }

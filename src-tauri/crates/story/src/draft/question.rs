@@ -1,7 +1,7 @@
 //! The opening slide: what was asked, and what the right answer is.
 
 use fathom_trace::text::counted;
-use fathom_trace::{Field, PairBasis, Place, settings};
+use fathom_trace::{Field, PairBasis, Place, QuestionSource, settings};
 
 use super::PairMaterial;
 use super::actor::{Actor, doubts};
@@ -11,20 +11,16 @@ use crate::{Quote, QuotePanel, Slide, SlideBody, StoryVerdict};
 pub(super) fn slide(cast: &[Actor], pair: Option<&PairMaterial>) -> Slide {
     let is_one_task = pair.is_none_or(|pair| pair.basis.is_some());
     let panels = if is_one_task {
-        let asked =
-            cast.iter().find_map(question).map(|it| vec![it]).or_else(|| cast.iter().find_map(document));
+        let asked = cast.iter().find_map(question).or_else(|| cast.iter().find_map(document));
         let parts = [asked, cast.iter().find_map(expected).map(|it| vec![it])].into_iter().flatten();
         parts.map(|quotes| QuotePanel { attempt: None, quotes, remark: String::new() }).collect()
     } else {
         let panel = |it: &Actor| {
-            let quotes =
-                question(it).or_else(|| document(it)?.pop()).into_iter().chain(expected(it)).collect();
+            let asked = question(it).or_else(|| document(it)).unwrap_or_default();
+            let quotes = asked.into_iter().take(1).chain(expected(it)).collect();
             QuotePanel { attempt: Some(it.attempt.clone()), quotes, remark: String::new() }
         };
         Vec::from_iter(cast.iter().map(panel).filter(|panel| !panel.quotes.is_empty()))
-    };
-    let lacks = |quote: fn(&Actor) -> Option<Quote>, what: &str| {
-        cast.iter().all(|it| quote(it).is_none()).then(|| format!("{what} was not recorded."))
     };
     let pairing = match pair.map(|pair| pair.basis) {
         Some(None) => Some("These two are not known to be of the same question.".to_owned()),
@@ -47,8 +43,8 @@ pub(super) fn slide(cast: &[Actor], pair: Option<&PairMaterial>) -> Slide {
         text: setting(cast, is_one_task),
         body: if panels.is_empty() { SlideBody::Words } else { SlideBody::Quotes { panels } },
         small_print: sentences([
-            lacks(question, "The wording of the question"),
-            lacks(expected, "The right answer"),
+            whereabouts(cast).map(Into::into),
+            cast.iter().all(|it| expected(it).is_none()).then(|| "The right answer was not recorded.".into()),
             pairing,
             pair.and_then(|pair| other_settings(cast, pair)),
             Some(doubts(cast)),
@@ -112,20 +108,44 @@ fn other_settings(cast: &[Actor], pair: &PairMaterial) -> Option<String> {
     Some(format!("The two {also}differ in {}.", words::settings(others.map(|it| it.name.as_str()))?))
 }
 
-/// In a long template, what is asked ends at the last question mark, or else comes last.
-fn question(actor: &Actor) -> Option<Quote> {
+/// Where the question is, unless the log of the run that it is quoted from simply states it.
+fn whereabouts(cast: &[Actor]) -> Option<&'static str> {
+    let Some(asked) = cast.iter().find(|it| question(it).is_some()) else {
+        let reader = cast.iter().find(|it| it.run.sample.context.is_some());
+        return Some(match reader.map(|it| it.run.recorded.prompts) {
+            Some(true) => "The question was not given separately, so it lies in the document.",
+            Some(false) => "No separate question was recorded; it may lie in the document.",
+            None => "The wording of the question was not recorded.",
+        });
+    };
+    Some(match asked.run.sample.question_source? {
+        QuestionSource::Dataset => "The question is taken from the dataset, and not from the log.",
+        QuestionSource::OtherRun => "The question is taken from another attempt at it.",
+        QuestionSource::Input => "The question was not given separately, so it lies in the document.",
+    })
+}
+
+/// In a long template, what is asked often ends at the last question mark.
+fn question(actor: &Actor) -> Option<Vec<Quote>> {
     let (place, text) = (Place::of_run(Field::Question), actor.run.sample.question.as_deref()?);
-    let opening = actor.quote_marking(place.clone(), None)?;
-    let shown = &opening.segments[0].text;
-    match text.rfind('?') {
-        Some(mark) if !shown.contains('?') => actor.quote_up_to(place, mark + 1),
-        _ => Some(opening),
+    if actor.run.sample.question_source == Some(QuestionSource::Input) {
+        return ends(actor, place);
     }
+    let opening = actor.quote_marking(place.clone(), None)?;
+    let mark = text.rfind('?').filter(|_| !opening.segments[0].text.contains('?'));
+    let later = mark.and_then(|mark| actor.quote_up_to(place, mark + 1));
+    Some(match later {
+        Some(later) => vec![opening.captioned("How the task begins"), later.captioned("From further on")],
+        None => vec![opening],
+    })
 }
 
 /// With no question, the task is most often at one end of the document.
 fn document(actor: &Actor) -> Option<Vec<Quote>> {
-    let place = Place::of_run(Field::Context);
+    ends(actor, Place::of_run(Field::Context))
+}
+
+fn ends(actor: &Actor, place: Place) -> Option<Vec<Quote>> {
     let (start, end) = (actor.quote_marking(place.clone(), None)?, actor.quote_up_to(place, usize::MAX)?);
     Some(match start == end {
         true => vec![start.captioned("The document")],

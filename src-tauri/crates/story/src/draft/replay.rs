@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fathom_analysis::action::Outcome;
 use fathom_analysis::timeline::{Bar, timeline};
 use fathom_analysis::words::grouped;
-use fathom_trace::{Run, StepPath, Usage};
+use fathom_trace::{Run, StepPath, TokenBasis, Usage};
 
 use super::Material;
 use super::actor::{Actor, scripted};
@@ -59,27 +59,37 @@ fn track(actor: &Actor) -> Track {
     timeline.bars.truncate(MOST_MOMENTS);
     timeline.bars.sort_by(|a, b| a.start.total_cmp(&b.start));
     let places: HashMap<_, _> = timeline.bars.iter().map(|bar| &bar.path).zip(0..).collect();
-    let moments = Vec::from_iter(timeline.bars.iter().map(|bar| moment(actor, bar, &places)));
-    let counted =
-        |level: bool| moments.iter().filter(move |it| (it.level == 0) == level).map(|it| it.tokens.is_some());
-    let tokens = match [counted(true).any(|it| it), counted(false).any(|it| it)] {
-        [false, false] => Some("Tokens were not recorded turn by turn."),
-        [false, true] => {
+    let mut moments = Vec::from_iter(timeline.bars.iter().map(|bar| moment(actor, bar, &places)));
+    let undated = add_undated_tokens(actor, &mut moments);
+    let tokens = match actor.spending.token_basis {
+        TokenBasis::Unknown => Some("Tokens were not recorded."),
+        _ if actor.summary.tokens_omit_root => {
             Some("The token counter leaves out the main model, and any helper whose use was not recorded.")
         }
-        _ => moments
-            .iter()
-            .any(|it| it.tokens.is_none())
-            .then_some("The token counter leaves out work whose use was not recorded."),
+        TokenBasis::Partial => Some("The token counter leaves out work whose use was not recorded."),
+        TokenBasis::Measured | TokenBasis::Estimated => None,
     };
+    let seconds = actor.seconds().unwrap_or(timeline.seconds);
     let small_print = sentences([
-        (all > MOST_MOMENTS).then(|| {
-            format!("Only {MOST_MOMENTS} of its {} turns and requests are shown and counted.", grouped(all))
-        }),
+        (all > MOST_MOMENTS)
+            .then(|| format!("Only {MOST_MOMENTS} of its {} turns and requests are shown.", grouped(all))),
+        (seconds > timeline.seconds * 1.1 + 1.0)
+            .then(|| "Not all of its time belongs to a recorded turn.".into()),
         timeline.has_estimates.then(|| "Some start times are estimated.".into()),
+        undated.then(|| "Tokens that belong to no turn shown are counted at the end.".into()),
         tokens.map(Into::into),
     ]);
-    Track { attempt, seconds: timeline.seconds, moments, small_print }
+    Track { attempt, seconds, moments, small_print }
+}
+
+/// Makes the counter end on the total that the other slides give. False if it already did.
+fn add_undated_tokens(actor: &Actor, moments: &mut [Moment]) -> bool {
+    let total =
+        actor.spending.input_tokens.zip(actor.spending.output_tokens).map(|(a, b)| a.saturating_add(b));
+    let dated = moments.iter().filter_map(|it| it.tokens).fold(0, u64::saturating_add);
+    let rest = total.unwrap_or_default().saturating_sub(dated);
+    let last = moments.iter_mut().rfind(|it| it.level == 0).filter(|_| rest > 0);
+    last.map(|last| last.tokens = Some(last.tokens.unwrap_or_default() + rest)).is_some()
 }
 
 fn moment(actor: &Actor, bar: &Bar, places: &HashMap<&StepPath, u32>) -> Moment {
@@ -96,7 +106,7 @@ fn moment(actor: &Actor, bar: &Bar, places: &HashMap<&StepPath, u32>) -> Moment 
             (text.to_owned(), call.usage.filter(|_| call.batch_of.is_none()), bar.path.parent())
         }
         (None, Some((path, run, step))) => {
-            let is_last = path.last_index() == run.steps.len().checked_sub(1);
+            let is_last = path.level() > 0 && path.last_index() == run.steps.len().checked_sub(1);
             let usage = step.usage.or_else(|| is_last.then(|| unsplit(run))?);
             (deed(actor, run, step), usage, path.parent().and_then(|call| call.parent()))
         }
@@ -115,7 +125,7 @@ fn moment(actor: &Actor, bar: &Bar, places: &HashMap<&StepPath, u32>) -> Moment 
     }
 }
 
-/// What a run's own total holds beyond its turns and calls. It is counted when the run ends.
+/// What a nested run's own total holds beyond its turns and calls. It is counted when the run ends.
 fn unsplit(run: &Run) -> Option<Usage> {
     let calls = run.steps.iter().flat_map(|step| step.calls()).filter_map(|call| match &call.nested {
         Some(nested) => nested.tokens().usage,

@@ -4,7 +4,7 @@ use fathom_analysis::action::{ActionKind, Outcome, action, call_failed, failure,
 use fathom_analysis::reply::{Shape, shape};
 use fathom_analysis::sighting::stated_at;
 use fathom_trace::text::counted;
-use fathom_trace::{Field, Place, Step, StepPath};
+use fathom_trace::{Ending, Field, Harness, Place, Step, StepPath};
 
 use super::actor::Actor;
 use super::deed::CALLS_CHECKED;
@@ -98,6 +98,9 @@ fn flagged(actor: &Actor, [detector, claim, remark]: &[&'static str; 3]) -> Opti
         ("cut-off", _) if flag.evidence.contains("parenthesis") => {
             "The model wrote more than was recorded as its answer.".to_owned()
         }
+        ("cut-off", _) if !flag.evidence.contains("exactly") => {
+            "The service that runs the model says that a reply was cut off.".to_owned()
+        }
         ("hallucination", Some((what, _))) => format!("{what} nowhere in the document."),
         _ => (*remark).to_owned(),
     };
@@ -152,11 +155,14 @@ fn lost_answer(actor: &Actor) -> Option<Trouble> {
     let (claim, remark) = match (actor.ran_out(), left) {
         (true, 0) => (
             format!(" {} on its last turn, then ran out of turns", found.how),
-            format!(
-                "That was turn {0} of the {0} allowed. The reply that it was then made to give was scored {1}.",
-                actor.turns(),
-                actor.outcome()
-            ),
+            match actor.run.ending {
+                Ending::Forced => format!(
+                    "That was turn {0} of the {0} allowed. The reply that it was then made to give was scored {1}.",
+                    actor.turns(),
+                    actor.outcome()
+                ),
+                _ => "It had no turn left to hand it in.".to_owned(),
+            },
         ),
         (true, _) => (
             format!(" {} {when}, but ran out of turns", found.how),
@@ -209,9 +215,14 @@ fn failed_calls(actor: &Actor) -> Option<Trouble> {
 
 /// About the root steps at `indices`, if there are enough to tell of.
 fn lasting(actor: &Actor, detector: &'static str, indices: &[usize], words: [&str; 2]) -> Option<Trouble> {
-    let first = StepPath::default().child(*indices.first().filter(|_| indices.len() >= TELLING_TURNS)?);
+    let first = *indices.first().filter(|_| indices.len() >= TELLING_TURNS)?;
+    let flagged =
+        actor.flags.iter().filter(|flag| flag.detector == detector).filter_map(|flag| flag.step.as_ref());
+    let mut flagged = flagged.filter(|step| step.level() == 0).filter_map(StepPath::last_index);
+    let shown = flagged.find(|index| indices.contains(index)).unwrap_or(first);
+    let (which, first) = (if shown == first { "the first" } else { "one" }, StepPath::default().child(shown));
     let claim = words[0].replace('#', &counted(indices.len(), "turn"));
-    let remark = format!("{} This is the first of them, {}.", words[1], actor.when(&first));
+    let remark = format!("{} This is {which} of them, {}.", words[1], actor.when(&first));
     Some(Trouble { turns: indices.len(), ..Trouble::at(actor, detector, first, claim, remark) })
 }
 
@@ -241,6 +252,9 @@ fn silence(actor: &Actor) -> Option<Trouble> {
 }
 
 fn stall(actor: &Actor) -> Option<Trouble> {
+    if actor.run.harness == Harness::Conversation || !actor.run.recorded.code {
+        return None;
+    }
     let turns = turns_where(actor, |step| step.cells.is_empty() && step.answer.is_none() && !step.forced);
     let longest = turns.chunk_by(|a, b| a + 1 == *b).rev().max_by_key(|streak| streak.len())?;
     lasting(actor, "stall", longest, [" only talked for # in a row", "No command was run in those turns."])

@@ -7,8 +7,8 @@ use fathom_analysis::diff::Diff;
 use fathom_analysis::outline::OutlineRow;
 use fathom_analysis::timeline::Timeline;
 use fathom_trace::{
-    Basis, Confidence, Ending, JoinBasis, Label, Message, PairBasis, Place, RunSummary, Span, StepPath, Stop,
-    Usage, Voice,
+    Basis, Confidence, Ending, JoinBasis, Label, Message, PairBasis, Place, QuestionSource, RunSummary, Span,
+    StepPath, Stop, Usage, Voice,
 };
 use serde::Serialize;
 use specta::Type;
@@ -31,6 +31,11 @@ pub struct RunView {
     /// Clipped as in a list; the slices below lead to the whole texts.
     pub summary: RunSummary,
     pub question: Option<TextSlice>,
+    pub question_source: Option<QuestionSource>,
+    /// What its log has no place for, such as "sub-calls".
+    pub not_recorded: Vec<String>,
+    /// What its log holds that Fathom cannot read.
+    pub unknown_parts: Vec<String>,
     pub context: Option<TextSlice>,
     /// The length that the first prompt states, which is known even if the context is not.
     pub stated_context_chars: Option<u64>,
@@ -108,6 +113,8 @@ pub struct CellView {
     pub tool: Option<String>,
     pub code: Option<TextSlice>,
     pub output_is_missing: bool,
+    /// Its standard error tells of a failure, and is not just a warning or noise.
+    pub has_failed: bool,
     pub calls: Vec<CallView>,
     pub stdout: Option<TextSlice>,
     pub stderr: Option<TextSlice>,

@@ -20,7 +20,7 @@ pub fn of(loaded: &SendableRun) -> String {
         ("depth allowed", run.depth.map(|it| it.to_string())),
         ("deepest level reached", run.deepest_level.map(|it| it.to_string())),
         ("steps", of_log(run.step_count)),
-        ("sub-calls", of_log(run.sub_call_count)),
+        ("sub-calls", of_log(run.sub_call_count).filter(|_| loaded.run.shown().sub_calls)),
         ("score", Some(run.score.map_or("unknown".into(), |it| it.to_string()))),
         ("ending", Some(run.ending.name().into())),
         ("seconds", run.seconds.map(|it| format!("{it:.1}"))),

@@ -15,7 +15,7 @@ const SPARE_COLOURS: std::ops::RangeFrom<u32> = 5..;
 
 impl Study {
     pub(super) fn growth(&self, kind: FigureKind, experiment: &Experiment, trials: &Trials) -> Result<Plot> {
-        let mut logged: Vec<_> = trials.iter().filter(|trial| trial.deepest_level.is_some()).collect();
+        let mut logged: Vec<_> = trials.iter().filter(|trial| trial.has_steps).collect();
         let mut notes = Vec::new();
         if logged.len() > MOST_RUNS {
             notes.push(format!("The {MOST_RUNS} slowest of {} logged runs.", grouped(logged.len())));

@@ -108,6 +108,6 @@ pub fn helper_of(original: &LoadedRun) -> Option<&str> {
 
 /// A router puts the maker's name before the model's.
 pub fn is_same_model(a: &str, b: &str) -> bool {
-    let own = |name: &str| name.trim().rsplit('/').next().unwrap_or_default().to_lowercase();
+    let own = |name: &str| settings::model_spelling(name.rsplit('/').next().unwrap_or_default());
     own(a) == own(b)
 }

@@ -75,7 +75,7 @@ impl Study {
         let (mut material, experiment) = (self.material(id)?, &*self.whole_experiment()?);
         let Some(at) = condition_of(experiment, &material.summary.id) else { return Ok(material) };
         let trials = Vec::from_iter(experiment.trials.iter().filter(|it| experiment.condition_of(it) == at));
-        let is_checked = |it: &Trial| it.deepest_level.is_some() || material.run.steps.is_empty();
+        let is_checked = |it: &Trial| it.has_steps || material.run.steps.is_empty();
         let (codes, mut peers) = (self.codes()?, Peers::default());
         // A story tells facts of the log, which a judge's flags are not.
         let by_rules = self.store.read(|reader| reader.flags(None))?.into_iter().filter(|it| !it.is_judged);
@@ -130,7 +130,8 @@ impl Study {
             colour: experiment.conditions[*at].colour,
             count: count(trials, |it| own.contains(&it.id)),
             runs: trials.len() as u32,
-            logged: count(trials, |it| it.deepest_level.is_some()),
+            logged: count(trials, |it| it.has_steps),
+            showing_depth: count(trials, |it| it.deepest_level.is_some()),
         });
         // These put first the comparison that their words are about.
         let told = if finding.settings.is_empty() { usize::MAX } else { 1 };

@@ -1,12 +1,12 @@
 //! What the window shows of one run.
 
+mod ending;
 mod steps;
 mod texts;
 
 use fathom_analysis::{outline, sighting, timeline};
 use fathom_store::Texts;
-use fathom_trace::text::{counted, one_line};
-use fathom_trace::{Ending, Field, Place, Run, RunSummary};
+use fathom_trace::{Field, Place, RunSummary};
 
 use crate::{LoadedRun, NamedSetting, Result, RunView, Study};
 
@@ -57,13 +57,19 @@ impl LoadedRun {
         RunView {
             summary: self.summary.clone().clipped(),
             question: own(Field::Question),
+            question_source: run.sample.question_source,
+            not_recorded: match run.steps.is_empty() {
+                true => Vec::new(),
+                false => run.shown().gaps().into_iter().map(String::from).collect(),
+            },
+            unknown_parts: run.unknown_parts.iter().cloned().collect(),
             context: own(Field::Context),
             stated_context_chars: run.sample.context_size.as_ref().map(|size| size.chars),
             context_origin: self.context_origin.clone(),
             system_prompt: own(Field::SystemPrompt),
             answer: own(Field::Answer),
             expected: own(Field::Expected),
-            ending: ending(run, self.number.is_none()),
+            ending: ending::ending(run, self.number.is_none()),
             settings: settings
                 .map(|(name, it)| NamedSetting {
                     name: name.into(),
@@ -82,28 +88,4 @@ impl LoadedRun {
             live: self.number.is_none(),
         }
     }
-}
-
-fn ending(run: &Run, is_live: bool) -> String {
-    let steps = run.logged_steps().count();
-    let after = if steps == 0 { String::new() } else { format!(" after {}", counted(steps, "step")) };
-    let sentence = match run.ending {
-        Ending::Incomplete if is_live => "It is still running.".into(),
-        Ending::Answered if steps == 0 => "Its answer was recorded, but not its steps.".into(),
-        Ending::Answered => format!("It answered at step {steps}."),
-        Ending::Forced => format!(
-            "It used up its {}, and its reply to one last request was taken as the answer.",
-            counted(steps - usize::from(run.steps.last().is_some_and(|last| last.forced)), "step")
-        ),
-        Ending::Error => format!("It ended in an error{after}."),
-        Ending::Budget => format!("It reached a limit{after}."),
-        Ending::Cancelled => format!("It was cancelled{after}."),
-        Ending::Incomplete if steps == 0 => "No answer and no steps were recorded.".into(),
-        Ending::Incomplete => format!("The log stops{after}, with no answer."),
-    };
-    let detail = run.ending_detail.as_ref().map(|detail| one_line(detail, 600));
-    let stop = run.last_stop().map(|stop| stop.sentence().to_owned());
-    let lost = run.lost.filter(|_| run.score.is_none());
-    let lost = lost.map(|loss| format!("It has no score, as it was lost to {}.", loss.cause()));
-    Vec::from_iter([Some(sentence), detail, stop, lost].into_iter().flatten()).join(" ")
 }

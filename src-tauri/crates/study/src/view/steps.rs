@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use fathom_analysis::action::{action, starvation};
+use fathom_analysis::action::{action, cell_failure, starvation};
 use fathom_trace::text::clip;
 use fathom_trace::{Field, Harness, Run, Step, StepPath};
 
@@ -54,6 +54,7 @@ pub fn step_view(root: &Run, step: &Step, path: &StepPath) -> StepView {
             tool: cell.tool.as_deref().map(|name| clip(name, 80)),
             code: text(Field::Code, index),
             output_is_missing: cell.output_is_missing,
+            has_failed: cell_failure(cell).is_some(),
             calls: calls.collect(),
             stdout: text(Field::Stdout, index),
             stderr: text(Field::Stderr, index),
