@@ -71,7 +71,9 @@ impl Reader for FastRlm {
             ("agent_end", _) => end_unanswered(&mut agent.record.run),
             _ => {}
         }
-        now.into_iter().for_each(|now| self.keep_parents_running(id, now));
+        if let Some(now) = now {
+            self.keep_parents_running(id, now);
+        }
         Continue(())
     }
 

@@ -11,7 +11,10 @@ pub fn is_read_only(files: &Files) -> bool {
         matches!(error.kind(), ErrorKind::ReadOnlyFilesystem | ErrorKind::PermissionDenied)
     };
     // Asked of SQLite, as closing a handle of our own on a database would drop this process's locks on it.
-    let is_locked = |name| files.connect(name).is_ok_and(|db| db.is_readonly(rusqlite::MAIN_DB) == Ok(true));
+    let opens_read_only =
+        |name| files.connect(name).is_ok_and(|db| db.is_readonly(rusqlite::MAIN_DB) == Ok(true));
+    // SQLite tries again for reading if a file is missing, and by then another process may have made it.
+    let is_locked = |name| files.path(name).exists() && opens_read_only(name);
     tempfile::tempfile_in(&files.folder).is_err_and(is_refused)
         || fs::File::options().write(true).open(files.path(LOCK)).is_err_and(is_refused)
         || [EDITS, SOURCES, RUNS].into_iter().any(is_locked)

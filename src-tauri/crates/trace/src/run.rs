@@ -149,6 +149,8 @@ pub struct Step {
     pub forced: bool,
     /// The log holds the sub-calls that it made, but not the step itself. It is not counted.
     pub is_missing: bool,
+    /// The log lists nested runs beside the steps, and this step is only the likeliest to have started them.
+    pub calls_are_guessed: bool,
     /// Model time, code and sub-calls together.
     pub seconds: Option<f64>,
     /// When the step ended, as written in the log.

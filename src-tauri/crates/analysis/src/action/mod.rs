@@ -67,6 +67,9 @@ pub fn action(run: &Run, step: &Step) -> Action {
         Voice::Edited => action.caption += " (edited)",
         Voice::Model | Voice::Fathom => {}
     }
+    if step.calls_are_guessed {
+        action.caption += " (likeliest step)";
+    }
     if step.is_missing {
         action.caption += " (step not logged)";
     }
@@ -128,7 +131,10 @@ fn answering(is_empty: bool, asked: Option<Action>) -> Action {
 fn talking(run: &Run, step: &Step) -> Action {
     let talk = |outcome, caption| Action::new(ActionKind::Talk, outcome, caption);
     let is_wordless = step.message.trim().is_empty();
-    if !run.recorded.code && is_wordless {
+    // Some chat logs drop a turn's tool calls, and keep their results.
+    let may_have_acted =
+        !run.recorded.code || (run.harness == Harness::Conversation && step.feedback.is_some());
+    if may_have_acted && is_wordless {
         talk(Outcome::Ok, "Takes a turn whose content was not logged")
     } else if (run.harness == Harness::Conversation || !run.recorded.code) && !is_wordless {
         tool::speaking(step)

@@ -62,7 +62,13 @@ fn is_a_caveat(answer: &str, denial: &Range<usize>) -> bool {
         let is_nothing = pattern!(r"(?i)^\W*(?:that )?(?:no|not|none|there (?:is|are) no|unknown)(?-u:\b)");
         !is_nothing.is_match(&given[1]) && !self::denial().is_match(&given[1])
     };
+    // "She did not know" is part of a story.
+    let is_of_another = pattern!(r"(?i)^(?:can|could|did|do|unable|not able|failed)")
+        .is_match(&answer[denial.clone()])
+        && pattern!(r"(?:(?-u:\b)(?i:he|she|they|who)|[a-z,] [A-Z][a-z]+)(?: (?:is|was|were|still))? $")
+            .is_match(before);
     opens_with_a_value
+        || is_of_another
         || pattern!(r"(?i)^\W*(?:note|caveat|n\.?b)(?-u:\b)").is_match(line_at(answer, denial.clone()))
         || works_around.is_match(after)
         || gives.captures_iter(answer).last().is_some_and(is_a_value)

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use fathom_trace::text::counted;
-use fathom_trace::{Field, Step};
+use fathom_trace::{Field, Step, settings};
 
 use super::lookup::{head, line_at, quoted, whole_words};
 use super::{Detector, Finding, Subject, format_collapse};
@@ -73,8 +73,9 @@ fn result_in<'a>(step: &'a Step, answer: &str) -> Option<((Field, usize), &'a st
 
 /// A plain model has nowhere but its reply to think in, so its working is not a fault.
 fn derivation(subject: &Subject) -> Option<Finding> {
-    let answer =
-        subject.answer().filter(|answer| answer.len() > SHORTEST_DERIVATION && !subject.is_plain())?;
+    let has_a_repl =
+        subject.run.settings.value(settings::METHOD) == Some("rlm") || subject.cells().next().is_some();
+    let answer = subject.answer().filter(|answer| answer.len() > SHORTEST_DERIVATION && has_a_repl)?;
     let expected = subject
         .run
         .sample

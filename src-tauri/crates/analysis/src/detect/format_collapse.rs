@@ -25,11 +25,28 @@ pub(super) fn find(subject: &Subject) -> Option<Finding> {
     [empty, unresolved, wrapper, variable_name, code, plan].iter().find_map(|rule| rule(subject, answer))
 }
 
-/// An empty list is an answer, and a run that did not end by answering often has a blank in place of none.
 fn empty(subject: &Subject, answer: &str) -> Option<Finding> {
+    // A run that did not end by answering often has a blank in place of no answer.
     let has_answered = matches!(subject.run.ending, Ending::Answered | Ending::Forced);
-    (["", "\"\"", "''"].contains(&answer) && has_answered && !subject.is_scored_right())
-        .then(|| subject.in_answer(answer, "The answer is empty.".into()))
+    let evidence = match answer {
+        _ if subject.is_scored_right() || !has_answered => return None,
+        "" | "\"\"" | "''" => "The answer is empty.",
+        "[]" | "{}" | "()" if subject.is_scored_wrong() && asks_for_one_value(subject) => {
+            "The answer is a pair of brackets with nothing in it, where one value was asked for."
+        }
+        _ => return None,
+    };
+    Some(subject.in_answer(answer, evidence.into()))
+}
+
+/// To any other question, an empty list may be a fair answer.
+fn asks_for_one_value(subject: &Subject) -> bool {
+    let (sample, many) = (
+        &subject.run.sample,
+        pattern!(r"(?i)[\[{]|(?-u:\b)(?:lists?|set|array|json|all|every|which)(?-u:\b)"),
+    );
+    sample.question.as_deref().is_some_and(|question| !many.is_match(question))
+        && sample.expected.as_ref().is_some_and(|it| matches!(&it.values[..], [one] if !many.is_match(one)))
 }
 
 /// `FINAL_VAR(x)`, the parser's own pair, or its complaint that there is no `x`.
@@ -63,6 +80,8 @@ fn wrapper(subject: &Subject, answer: &str) -> Option<Finding> {
         .find(answer)?;
     let evidence = if reply::is_wrapped(answer) {
         "The answer is still inside its FINAL(…) wrapper, which was not parsed."
+    } else if found.as_str().ends_with(',') {
+        "The answer is a pair of the word FINAL and a value, and not that value alone."
     } else {
         "The answer holds a FINAL(…) wrapper that was not parsed."
     };
@@ -104,7 +123,8 @@ fn code(subject: &Subject, answer: &str) -> Option<Finding> {
 }
 
 fn plan(subject: &Subject, answer: &str) -> Option<Finding> {
-    let states_a_result = pattern!(r"(?i)answer(?: is|\**:)|(?-u:\b)(?:therefore|in conclusion)");
+    let states_a_result =
+        pattern!(r"(?i)answer(?: is|\**:)|(?-u:\b)(?:therefore|in conclusion)|^I can(?:not|['’]t)");
     if answer.len() > LONGEST_PLAN || subject.is_scored_right() || states_a_result.is_match(answer) {
         return None;
     }

@@ -6,6 +6,7 @@ use fathom_trace::{Field, Step, StepPath};
 use super::lookup::{line_at, quoted};
 use super::{Detector, Finding, Subject};
 use crate::sighting::Seeker;
+use crate::words::percent;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "lost-answer",
@@ -23,10 +24,11 @@ fn find(subject: &Subject) -> Option<Finding> {
         return None;
     }
     let (seeker, expected) = (Seeker::new(subject.run)?, subject.run.sample.expected.as_ref()?);
-    let what = format!(
-        "the expected answer, {}, but the run was scored wrong.",
-        quoted(&expected.values.join(", "))
-    );
+    let scored = match subject.run.score {
+        Some(score) if score > 0.0 => format!("scored only {}", percent(score)),
+        _ => "was scored wrong".to_owned(),
+    };
+    let what = format!("the expected answer, {}, but the run {scored}.", quoted(&expected.values.join(", ")));
     let steps = subject.walk();
     in_variable(&steps, &seeker, &what)
         .or_else(|| in_answer(subject, &seeker, &what))

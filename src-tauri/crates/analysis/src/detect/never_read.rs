@@ -92,8 +92,11 @@ fn yields_the_answer(subject: &Subject, cell: &Cell) -> bool {
     let is_last_line =
         |answer| cell.stdout.trim_end().lines().next_back().is_some_and(|it| has_word(it, answer));
     let is_result = |answer| is_last_line(answer) || cell.changed.iter().any(|set| set.value == answer);
-    let is_short = cell.stdout.len() <= LONGEST_RESULT;
-    subject.answer().is_some_and(|answer| is_short && !has_word(&cell.code, answer) && is_result(answer))
+    let printed = cell.stdout.trim();
+    let is_input =
+        subject.context().is_some_and(|context| printed.len() >= SHARED_BYTES && context.contains(printed));
+    let is_worked_out = printed.len() <= LONGEST_RESULT && !is_input;
+    subject.answer().is_some_and(|answer| is_worked_out && !has_word(&cell.code, answer) && is_result(answer))
 }
 
 fn names_set<'a>(cell: &'a Cell, code: &'a Python) -> impl Iterator<Item = &'a str> {

@@ -1,6 +1,6 @@
 //! Steps that run nothing.
 
-use fathom_trace::{Field, Step};
+use fathom_trace::{Field, Harness, Step};
 
 use super::{Detector, Finding, Subject};
 use crate::reply;
@@ -20,6 +20,8 @@ fn find(subject: &Subject) -> Option<Finding> {
     let (from, to) = (subject.step(first), subject.step(first + idle.len() - 1));
     let evidence = if idle.iter().all(|step| reply::has_code_fence(&step.message)) {
         format!("Steps {from} to {to} write code, but none of it is run.")
+    } else if subject.run.harness != Harness::Reference {
+        format!("Steps {from} to {to} run no code.")
     } else {
         format!("Steps {from} to {to} run no code, and no answer is taken from them.")
     };

@@ -6,6 +6,7 @@ use fathom_trace::{Run, settings};
 
 use super::SettingDifference;
 use super::names::Name;
+use crate::experiment::differences::DESCRIPTIVE;
 use crate::words::listed;
 
 /// Settings with two values come first, then those that only one run records.
@@ -70,7 +71,10 @@ fn unused_depth(runs: [&Run; 2], names: &[Name; 2]) -> Option<String> {
 fn other_settings(names: &[Name; 2], differences: &[SettingDifference]) -> Option<String> {
     let is_told = |name: &str| {
         let is_plain_call = name == settings::METHOD && names[0].setting == Some(settings::DEPTH);
-        settings::BOOKKEEPING.contains(&name) || names[0].setting == Some(name) || is_plain_call
+        settings::BOOKKEEPING.contains(&name)
+            || DESCRIPTIVE.contains(&name)
+            || names[0].setting == Some(name)
+            || is_plain_call
     };
     let others = differences.iter().filter(|setting| setting.a.is_some() && setting.b.is_some());
     let others: Vec<String> = others

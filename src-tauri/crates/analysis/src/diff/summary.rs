@@ -63,6 +63,8 @@ fn answers(sides: [&Side; 2], names: &[Name; 2]) -> String {
         "Both runs gave the same answer, yet were scored differently".to_owned()
     } else if a != b {
         format!("{} {a}, while {} {b}", names[0].subject(), names[1].noun)
+    } else if same_answer(runs).is_none() && a.starts_with("answered in") {
+        format!("Each run {a}, and the two answers differ")
     } else if same_answer(runs).is_some() || !a.starts_with("answered “") {
         format!("Each run {a}")
     } else {
@@ -78,18 +80,23 @@ fn answer(side: &Side) -> String {
         return ending(run);
     };
     let length = counted(answer.chars().count(), "character");
-    let expected = quoted(&expected.values.join(", "));
-    match seeker.is_anywhere_in(answer) {
-        true => format!("answered in {length} that contain {expected}"),
-        false => format!("answered in {length} without the expected {expected}"),
+    let expected = expected.values.join(", ");
+    // A long expected answer may be there in another layout.
+    match (seeker.is_anywhere_in(answer), fits_a_quote(&expected)) {
+        (true, true) => format!("answered in {length} that contain {}", quoted(&expected)),
+        (true, false) => format!("answered in {length} that contain the expected answer"),
+        (false, true) => format!("answered in {length} without the expected {}", quoted(&expected)),
+        (false, false) => format!("answered in {length}"),
     }
 }
 
 fn course(sides: [&Side; 2], names: &[Name; 2], parting: Option<usize>) -> String {
     let Some(parting) = parting else {
         return match sides.map(|side| side.root.steps.len()) {
-            [a, b] if a == b => "they take the same actions in the same order".to_owned(),
-            [a, b] => format!("they take the same actions but for idle steps, in {a} steps and in {b}"),
+            [a, b] if a == b => "they take the same kinds of action in the same order".to_owned(),
+            [a, b] => {
+                format!("they take the same kinds of action but for idle steps, in {a} steps and in {b}")
+            }
         };
     };
     let [a, b] = [&names[0].noun, &names[1].noun];

@@ -19,7 +19,7 @@ const LIKELY_SUBJECTS: [&str; 6] = [DEPTH, METHOD, MODEL, DATASET, MAX_STEPS, TE
 /// A plain call has no use for the rest.
 const OF_A_PLAIN_CALL: [&str; 4] = [DEPTH, MODEL, DATASET, TEMPERATURE];
 /// What a results file's header may say of its runs, which does not change how they behave.
-pub(super) const DESCRIPTIVE: [&str; 10] =
+pub(crate) const DESCRIPTIVE: [&str; 10] =
     ["name", "run_name", "title", "label", "tag", "description", "note", "notes", "comment", "output_file"];
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]

@@ -6,7 +6,7 @@ mod caveats;
 mod cell;
 mod comparison;
 mod conditions;
-mod differences;
+pub(crate) mod differences;
 pub(crate) mod factors;
 mod file_names;
 mod keys;

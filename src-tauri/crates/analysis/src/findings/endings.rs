@@ -29,7 +29,8 @@ pub(super) fn outages(evidence: &Evidence) -> Vec<Finding> {
             counted(hit, "provider failure") + if hit == 1 { " is" } else { " are" }
         );
         let [_, rest] = scores(evidence, &[*at], is_hit);
-        let effect = rest.zip(mean_score(trials)).map_or(String::new(), |(rest, all)| {
+        let effect = rest.zip(mean_score(trials)).filter(|(rest, all)| percent(*rest) != percent(*all));
+        let effect = effect.map_or(String::new(), |(rest, all)| {
             format!(" Without them it scores {}, not {}.", percent(rest), percent(all))
         });
         let detail = format!(

@@ -13,8 +13,9 @@ use crate::json::{Json, Object};
 const NO_OUTPUT: &str = "(no output - did you forget to print?)";
 const ERROR_MARKS: [&str; 2] = ["[Error] ", "[Type Error] "];
 
+/// DSPy runs one block in a turn, and writes its errors into the output.
 pub fn is_turn(object: &Object) -> bool {
-    is_like_a_turn(object) && !object.get("code").is_some_and(Json::is_array)
+    is_like_a_turn(object) && !object.get("code").is_some_and(Json::is_array) && !object.has("error")
 }
 
 pub fn is_like_a_turn(object: &Object) -> bool {

@@ -1,7 +1,7 @@
 //! Reads a file by a mapping, whether that was worked out, edited or written by hand.
 
-pub mod ending;
-mod grouped;
+mod ending;
+pub mod grouped;
 pub mod leaves;
 pub mod locate;
 mod reader;

@@ -166,7 +166,7 @@ pub fn likeliest_step(run: &mut Run, nested: &Run) -> usize {
     let found = tests.iter().find_map(|test| run.steps.iter().position(|step| step.cells.iter().any(test)));
     let at = found.unwrap_or_default();
     if let Some(step) = run.steps.get_mut(at) {
-        step.note = Some(UNPLACED.into());
+        (step.note, step.calls_are_guessed) = (Some(UNPLACED.into()), true);
     }
     at
 }

@@ -17,6 +17,9 @@ pub(super) fn deed(of: &Material, run: &Run, step: &Step) -> String {
     let says = |words: &str| action.caption.starts_with(words);
     let calls = step.calls().count();
     let asks = format!("Asks {}", if calls == 1 { "a helper".to_owned() } else { counted(calls, "helper") });
+    if step.calls_are_guessed && step.answer.is_none() {
+        return "Probably asks helpers".to_owned();
+    }
     let tool = step.cells.iter().find_map(|cell| cell.tool.as_deref());
     let words = match (action.kind, of.upheld(action.outcome)) {
         (_, Outcome::Forced) => "Out of turns: made to answer",

@@ -202,8 +202,7 @@ fn alike(cast: &[Actor], scenes: &[Scene]) -> Option<String> {
     let count = peers.flagged.get(detector).filter(|_| peers.checked > 1)?;
     let kind = if actor.is_logged() { "logged attempts" } else { "attempts" };
     Some(format!(
-        "An automatic check finds {sign} in {count} of the {} {kind} with {}.",
-        peers.checked,
-        setup(actor)
+        "An automatic check finds {sign} in {count} of the {} {kind} with the same settings as {}.",
+        peers.checked, actor.noun
     ))
 }

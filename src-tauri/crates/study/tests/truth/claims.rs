@@ -6,7 +6,7 @@ use fathom_study::trace::{Ending, Loss, QuestionSource, TokenBasis};
 use fathom_study::{RunView, StorySubject};
 use serde_json::{Value, json};
 
-use crate::figures::{conditions, opened};
+use crate::figures::{conditions, imported, opened};
 use crate::support::{Bench, Log, corpus, lines, row};
 
 fn view(bench: &Bench, query: &str) -> RunView {
@@ -23,7 +23,7 @@ fn told(bench: &Bench, query: &str) -> String {
 }
 
 fn findings(bench: &Bench) -> Vec<String> {
-    bench.overview("").unwrap().findings.into_iter().map(|it| it.kind).collect()
+    bench.findings("").unwrap().into_iter().map(|it| it.kind).collect()
 }
 
 fn table(rows: impl IntoIterator<Item = Value>) -> Bench {
@@ -80,7 +80,7 @@ fn calls_that_a_log_has_no_place_for_are_not_said_to_be_absent() {
 
 #[test]
 fn tokens_are_partial_where_code_makes_calls_that_are_not_logged() {
-    let step = |code| json!({"reasoning": "So.", "code": code, "output": "4", "usage": {"input_tokens": 9, "output_tokens": 1}});
+    let step = |code| json!({"thought": "So.", "code": code, "output": "4", "usage": {"input_tokens": 9, "output_tokens": 1}});
     let run =
         |id, code| json!({"id": id, "answer": "4", "score": 1, "trace": [step(code), step("print(n)")]});
     let bench = table([run(1, "n = sub_llm(context)"), run(2, "n = len(context)")]);
@@ -90,7 +90,7 @@ fn tokens_are_partial_where_code_makes_calls_that_are_not_logged() {
 
 #[test]
 fn two_spellings_are_one_model() {
-    let bench = opened("model-spelling-called-confound");
+    let bench = imported("model-spelling-called-confound").0;
     assert!(!findings(&bench).contains(&"confounded".to_owned()));
     assert_eq!(conditions(&bench).len(), 2);
     let [a, b] = ["depth:1 sample:s0", "depth:2 sample:s0"].map(|query| bench.only(query).id);
@@ -223,13 +223,15 @@ fn a_log_that_stops_inside_a_nested_run_keeps_its_time_and_tokens() {
 #[test]
 fn a_storys_slides_give_one_time_and_one_count_of_tokens() {
     let mut result = row(0, "Tern", "Tern");
-    for (name, value) in [("seconds", 40), ("input_tokens", 900), ("output_tokens", 100)] {
+    for (name, value) in [("input_tokens", 900), ("output_tokens", 100)] {
         result[name] = json!(value);
     }
-    let log = Log::new(1, 0, "Harbour log.", "Tern").text();
+    let mut log = Log::new(1, 0, "Harbour log.", "Tern").text();
+    // Its steps take 3 seconds, with a long pause between them.
+    log = log.replace("01:00:02", "01:00:40");
     let bench = Bench::with(&[("depth1/sample_0.jsonl", log), ("depth1/results.jsonl", lines([result]))]);
-    assert_eq!(end_of_replay(&story(&bench, "")), (40.0, 1000));
-    assert!(told(&bench, "").contains(r#"["Time","40 seconds"]"#));
+    assert_eq!(end_of_replay(&story(&bench, "")), (40.5, 1000));
+    assert!(told(&bench, "").contains(r#"["Time","41 seconds"]"#));
 }
 
 #[test]

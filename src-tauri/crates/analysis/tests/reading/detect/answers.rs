@@ -30,7 +30,6 @@ fn hallucination_is_an_answer_that_the_context_does_not_hold() {
 fn format_collapse_is_something_other_than_an_answer() {
     for (answer, words) in [
         (" ", "empty"),
-        ("[]", "brackets"),
         ("FINAL(nine)", "inside its FINAL"),
         ("It is nine.\nFINAL(nine)", "holds a FINAL"),
         ("FINAL_VAR('hour')", "variable hour."),
@@ -59,7 +58,9 @@ fn an_odd_answer_is_still_an_answer() {
     let counted = run(1, vec![setting("entity = count()", "entity", "3"), answer("entity")]);
     silent(&asked(counted, "Which label is commonest: place, entity, person?"), "format-collapse");
 
-    silent(&without_expected(row("[]", "nine", 0.0)), "format-collapse");
+    silent(&row("[]", "nine", 0.0), "format-collapse");
+    silent(&asked(row("[]", "['nine']", 0.0), "List the hours."), "format-collapse");
+    found(&asked(row("[]", "['nine']", 0.0), "What is the hour?"), "format-collapse", "", "brackets");
     silent(&without_expected(row("```python\nprint(1)\n```", "nine", 0.0)), "format-collapse");
     silent(&run(1, vec![read()]), "format-collapse");
 }

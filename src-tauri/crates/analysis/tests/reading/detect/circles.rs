@@ -37,6 +37,8 @@ fn endless_verification_gets_the_same_answer_again() {
 fn a_derivation_in_place_of_the_answer_is_endless_verification() {
     let working: String = (1..60).map(|line| format!("{line}. This entry is a ferry.\n")).collect();
     let mut long = row(&format!("Let me go through them.\n{working}Answer: 59"), "59", 1.0);
+    silent(&long, "endless-verification");
+    long.settings.offer(settings::METHOD, "rlm", Basis::Path);
     found(&long, "endless-verification", "", "step-by-step");
     silent(&row(&working, "59", 1.0), "endless-verification");
     silent(&without_expected(long.clone()), "endless-verification");

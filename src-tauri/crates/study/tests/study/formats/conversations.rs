@@ -45,7 +45,7 @@ fn runs_in_two_formats_part_only_where_they_act_otherwise() {
     let id = |query| bench.only(query).id;
     let summary = |a, b| bench.diff(&id(a), &id(b)).unwrap().diff.summary;
     let alike = summary("source:inspect score:1", "source:otlp model:tiny-1");
-    assert!(alike.contains("same actions in the same order"), "{alike}");
+    assert!(alike.contains("same kinds of action in the same order"), "{alike}");
     let apart = summary("source:inspect score:1", "sample:openai");
     assert!(apart.contains("part at step 1") && apart.contains("calls search and tide"), "{apart}");
 }

@@ -27,10 +27,7 @@ fn a_step_that_was_never_logged_holds_its_children_and_is_not_counted() {
         (summary.step_count, summary.sub_call_count, summary.token_basis),
         (1, 1, TokenBasis::Partial)
     );
-    assert_eq!(
-        captions(&bench, "ending:incomplete")[1],
-        "2 Starts a nested run and gets nothing back (step not logged)"
-    );
+    assert_eq!(captions(&bench, "ending:incomplete")[1], "2 Starts a nested run (step not logged)");
 }
 
 #[test]
