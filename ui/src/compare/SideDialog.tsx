@@ -7,8 +7,8 @@ import { Dialog } from "../app/Dialog";
 import { Problem } from "../app/Notice";
 import { useSettled } from "../app/useSettled";
 import type { GroupView } from "../bindings";
-import { percent } from "../viewer/amounts";
 import { scopeOf } from "../import/demo";
+import { MeanScore } from "../scores/MeanScore";
 import { counted } from "../viewer/format";
 import { conditionsIn, runCount } from "./queries";
 import { SideDot } from "./SideDot";
@@ -75,7 +75,7 @@ export function SideDialog({ title, current, other, onChoose, onClose }: Props):
                   {query === other && <span className="tag">The other side</span>}
                   {query === current && <span className="tag">Chosen</span>}
                   <span className="push small muted number">{counted(totals.runs, "run")}</span>
-                  <span className="side-score number">{percent(totals.score?.mean ?? null)}</span>
+                  <span className="side-score number"><MeanScore totals={totals} /></span>
                 </Command.Item>
               ))}
             </Command.Group>

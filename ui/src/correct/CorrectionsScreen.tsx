@@ -13,7 +13,7 @@ import { setUndone, standingCorrections } from "./correcting";
 const moment = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
 const routeOf = ({ amendment, query }: CorrectionView): string =>
-  amendment.kind === "scorer" ? datasetScoresRoute("", amendment.dataset) : runsRoute(query ?? "");
+  amendment.kind === "scorer" ? datasetScoresRoute("", amendment.dataset) : runsRoute(amendment.kind === "verdicts" ? "is:misscored" : (query ?? ""));
 
 export function CorrectionsScreen(): ReactNode {
   const navigate = useNavigate();
@@ -92,7 +92,7 @@ function Cells({
       </div>
       <div role="gridcell" className="clip">
         <span className="link">
-          {query ? counted(run_count, "run") : amendment.kind === "score" ? "Every file" : "A dataset"}
+          {query ? counted(run_count, "run") : amendment.kind === "scorer" ? "A dataset" : "Every file"}
         </span>
       </div>
       <div role="gridcell" className="clip muted">

@@ -63,7 +63,7 @@ export function toggleWrongScore(run: string): void {
   withReview(run, (review) => {
     const stands = !ownRemark(review, "score_is_wrong");
     const summary = stands ? "Marked the score as wrong" : "Took the mark off the score";
-    return mark(run, { kind: "score_is_wrong" }, stands, summary);
+    return mark(run, { kind: "score_is_wrong", is_right: null }, stands, summary);
   });
 }
 

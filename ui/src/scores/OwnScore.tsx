@@ -4,10 +4,17 @@ import { useQuery } from "@tanstack/react-query";
 import { Scale } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import type { RunSummary } from "../bindings";
+import type { RunSummary, ScoreBasis } from "../bindings";
 import { runCount } from "../compare/queries";
 import { ScoreTag } from "../viewer/tags";
 import { datasetScoresRoute } from "./queries";
+
+const COUNTING: Record<ScoreBasis, string> = {
+  logged: "The logged score",
+  fathom: "Fathom's score",
+  field: "The field that you chose",
+  verdict: "The reviewer's verdict",
+};
 
 /** The study decides what counts as differing, as a table may round its scores. */
 function useIsDisputed(run: RunSummary): boolean {
@@ -18,7 +25,7 @@ function useIsDisputed(run: RunSummary): boolean {
 function BothScores({ run }: { run: RunSummary }): ReactNode {
   return (
     <dl className="settings both-scores">
-      {run.score_field && (
+      {run.score_field && run.score_basis !== "verdict" && (
         <>
           <dt className="muted">Chosen</dt>
           <dd className="wrap">
@@ -55,7 +62,7 @@ export function Dispute({ run }: { run: RunSummary }): ReactNode {
       </h2>
       <BothScores run={run} />
       <p className="small muted">
-        {run.score_field ? "The field that you chose" : "The logged score"} is the one that counts.
+        {COUNTING[run.score_basis ?? (run.score_field ? "field" : "logged")]} is the one that counts.
       </p>
     </section>
   );

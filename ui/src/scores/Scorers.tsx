@@ -14,9 +14,9 @@ interface Props {
 }
 
 export function Scorers({ scores, shown, onShow }: Props): ReactNode {
-  const { dataset, runs, logged, chosen, scorers } = scores;
-  const choose = (scorer: string | null): void =>
-    void correct({ query: "", amendment: { kind: "scorer", dataset, scorer } }).catch(report);
+  const { dataset, runs, logged, unsure, in_figures, chosen, scorers } = scores;
+  const choose = (scorer: string | null, counts = in_figures): void =>
+    void correct({ query: "", amendment: { kind: "scorer", dataset, scorer, in_figures: counts } }).catch(report);
   const toggle = (name: string): void =>
     onShow(shown.includes(name) ? shown.filter((other) => other !== name) : [...shown, name]);
   const tryPassMark = (event: FormEvent<HTMLFormElement>): void => {
@@ -70,9 +70,19 @@ export function Scorers({ scores, shown, onShow }: Props): ReactNode {
       <p>
         <b>Logged scores are never altered.</b>{" "}
         <span className="muted">
-          Fathom's own counts only for runs that have none: {whole(runs - logged)} of {whole(runs)} here.
+          {in_figures
+            ? "The figures use Fathom's own, with the logged figure beside them."
+            : `Fathom's own counts only for runs that have none: ${whole(runs - logged)} of ${whole(runs)} here.`}
+          {unsure > 0 &&
+            ` It cannot be sure of ${counted(unsure, "answer")}, and gives no score there unless you choose a scorer.`}
         </span>
       </p>
+      {logged > 0 && (
+        <label className="row">
+          <input type="checkbox" checked={in_figures} onChange={() => choose(chosen, !in_figures)} />
+          Use {chosen ? `the ${chosen} scorer` : "Fathom's scores"} in the figures, in place of the logged scores
+        </label>
+      )}
       <table>
         <thead>
           <tr>

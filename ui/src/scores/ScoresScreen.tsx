@@ -10,6 +10,7 @@ import { counted, joined, whole } from "../viewer/format";
 import { Disagreements } from "./Disagreements";
 import { datasetScoresRoute, NO_DATASET, scoresOf } from "./queries";
 import { Scorers } from "./Scorers";
+import { Verdicts } from "./Verdicts";
 
 export function ScoresScreen(): ReactNode {
   const navigate = useNavigate();
@@ -42,6 +43,7 @@ export function ScoresScreen(): ReactNode {
     return (
       <div className="screen">
         <ScoreField query={query} />
+        <Verdicts />
         <Notice title="Nothing to score">
           <p>
             A scorer needs an answer and an expected answer, and no run{query && " that matches"} has both.
@@ -75,6 +77,7 @@ export function ScoresScreen(): ReactNode {
       </nav>
       <div className="screen">
         <ScoreField query={query} />
+        <Verdicts />
         <Scorers scores={scores} shown={shown} onShow={(ticked) => show(scores, ticked)} />
         {isPlaceholderData ? <Loading /> : <Disagreements scores={scores} />}
       </div>

@@ -43,12 +43,19 @@ export function ScoreTag({ score, isOurs = false, title, children }: ScoreProps)
   );
 }
 
-/** A score that Fathom made, as none was logged, says so. */
+/** A score that is not the logged one says so. */
 export function Verdict({
-  run: { score, score_basis, scorer, score_field },
+  run: { score, score_basis, scorer, score_field, logged_score },
 }: {
   run: RunSummary;
 }): ReactNode {
+  const logged = logged_score === null ? "No score was logged." : `The logged score is ${logged_score}.`;
+  if (score_basis === "verdict")
+    return (
+      <ScoreTag score={score} title={`A reviewer marked the score as wrong. ${logged}`}>
+        {" (verdict)"}
+      </ScoreTag>
+    );
   if (score_field)
     return <ScoreTag score={score} title={`You chose the field ${score_field} as the score`} />;
   if (score_basis !== "fathom") return <ScoreTag score={score} />;
@@ -56,7 +63,7 @@ export function Verdict({
     <ScoreTag
       score={score}
       isOurs
-      title={`No score was logged. Fathom's ${scorer ?? ""} scorer gives ${score}.`}
+      title={`${logged} Fathom's ${scorer ?? "own"} scorer gives ${score}.`}
     >
       {" (ours)"}
     </ScoreTag>

@@ -9,7 +9,11 @@ use crate::table::Cell;
 use crate::terminal::Tone;
 
 pub fn score(run: &RunSummary) -> Cell {
-    let whose = if run.score_basis == Some(ScoreBasis::Fathom) { " (ours)" } else { "" };
+    let whose = match run.score_basis {
+        Some(ScoreBasis::Fathom) => " (ours)",
+        Some(ScoreBasis::Verdict) => " (verdict)",
+        _ => "",
+    };
     match run.score {
         None => Cell::new(Tone::Faint, ""),
         Some(score) if score >= 1.0 => Cell::new(Tone::Good, format!("✓ right{whose}")),

@@ -28,13 +28,24 @@ pub fn cells(totals: &Totals) -> [Cell; 8] {
     [
         grouped(totals.runs as usize).into(),
         lost(totals.lost).into(),
-        totals.score.map(|score| percent(score.mean)).into(),
+        score(totals).into(),
         interval.map(|it| format!("{:.0} to {:.0}", it.low * 100.0, it.high * 100.0)).into(),
         totals.mean_seconds.map(|seconds| format!("{seconds:.1} s")).into(),
         totals.total_tokens.map(|tokens| format!("{at_least}{}", grouped(tokens as usize))).into(),
         cost(&totals.spending).into(),
         (totals.logged > 0).then(|| format!("{} of {}", totals.recursed, totals.logged)).into(),
     ]
+}
+
+/// "40.0% (ours; logged 0%)"
+fn score(totals: &Totals) -> Option<String> {
+    let remarks = [
+        (totals.own_scored > 0)
+            .then(|| if totals.own_scored == totals.scored { "ours" } else { "part ours" }.to_owned()),
+        totals.logged_score.map(|logged| format!("logged {}", percent(logged))),
+    ];
+    let (mean, remarks) = (percent(totals.score?.mean), Vec::from_iter(remarks.into_iter().flatten()));
+    Some(if remarks.is_empty() { mean } else { format!("{mean} ({})", remarks.join("; ")) })
 }
 
 pub fn list<'a>(

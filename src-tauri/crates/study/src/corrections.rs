@@ -1,5 +1,7 @@
 //! Correcting a setting, a pair, a join, a scorer or a score. The sources stay as they are.
 
+use std::collections::BTreeSet;
+
 use chrono::{SecondsFormat, Utc};
 use fathom_analysis::score::Scorer;
 use fathom_analysis::words;
@@ -44,25 +46,28 @@ impl Study {
                 Amendment::Pair { with }
             }
             Amendment::Join { row } => self.join(&mut runs, row)?,
-            Amendment::Scorer { dataset, scorer } => {
+            Amendment::Scorer { dataset, scorer, in_figures } => {
                 runs.clear();
                 let experiment = self.whole_experiment()?;
-                let mut datasets = experiment
-                    .trials
-                    .iter()
-                    .map(|trial| experiment.settings_of(trial).value(settings::DATASET));
-                if !datasets.any(|known| known == dataset.as_deref()) {
+                let dataset_of = |trial| experiment.settings_of(trial).value(settings::DATASET);
+                let own = BTreeSet::from_iter(selection.trials().into_iter().map(dataset_of));
+                let dataset = dataset.or_else(|| (*own.first().filter(|_| own.len() == 1)?).map(Into::into));
+                if !experiment.trials.iter().any(|trial| dataset_of(trial) == dataset.as_deref()) {
                     let dataset = dataset
                         .map_or("no dataset".into(), |it| format!("the dataset “{}”", one_line(&it, 60)));
                     return Err(Error::not_found(format!("No run has {dataset}.")));
                 }
                 let scorer =
                     scorer.map(|name| name.parse::<Scorer>()).transpose().map_err(Error::bad_input)?;
-                Amendment::Scorer { dataset, scorer: scorer.map(|scorer| scorer.to_string()) }
+                Amendment::Scorer { dataset, scorer: scorer.map(|scorer| scorer.to_string()), in_figures }
             }
             Amendment::Score { field } => {
                 runs.retain(|_| !new.query.trim().is_empty());
                 Amendment::Score { field: self.score_field(&field, &new.query)? }
+            }
+            Amendment::Verdicts => {
+                runs.clear();
+                Amendment::Verdicts
             }
             Amendment::Drop => return Err(Error::bad_input("Runs are dropped by reading their file again.")),
         };
@@ -86,6 +91,15 @@ impl Study {
         let correction = stored.ok_or_else(missing)?.correction;
         edits.set_correction_removed(id, undone)?;
         self.apply_edits().map(|()| view(correction))
+    }
+
+    /// After marks have changed. Restating the correction has the next import apply it, if this one is cut short.
+    pub(crate) fn renew_verdicts(&self) -> Result<()> {
+        let edits = self.store.edits()?;
+        let mut standing = edits.corrections()?.into_iter().filter(|it| !it.removed).map(|it| it.correction);
+        let Some(correction) = standing.find(|it| it.amendment == Amendment::Verdicts) else { return Ok(()) };
+        edits.set_correction_removed(&correction.id, false)?;
+        self.apply_edits()
     }
 
     /// Either may be named first. The row is kept by its own id, as a joined run goes by its log's.
@@ -158,11 +172,13 @@ fn view(Correction { id, amendment, runs, created }: Correction) -> CorrectionVi
         Amendment::Join { row: None } => {
             format!("Separated {} from any result row.", counted(runs.len(), "log"))
         }
-        Amendment::Scorer { dataset, scorer } => format!(
-            "The scorer for {} is {}.",
+        Amendment::Scorer { dataset, scorer, in_figures } => format!(
+            "The scorer for {} is {}{}.",
             dataset.as_deref().unwrap_or("runs with no dataset"),
-            scorer.as_deref().unwrap_or("left to Fathom")
+            scorer.as_deref().unwrap_or("left to Fathom"),
+            if *in_figures { ", and its scores count in place of the logged ones" } else { "" }
         ),
+        Amendment::Verdicts => "A score that is marked as wrong counts as its opposite.".into(),
         Amendment::Score { field } => {
             let whose = if runs.is_empty() { "every file that has it" } else { &count };
             format!("The field “{}” is the score of {whose}.", one_line(field, 60))

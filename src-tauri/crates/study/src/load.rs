@@ -189,7 +189,9 @@ pub(crate) fn join(reader: &Reader, stored: &StoredRun, read: Read) -> fathom_st
     (run.sample.id, run.sample.dataset) = (summary.sample.clone(), summary.dataset.clone());
     (run.sample.question, run.sample.expected) =
         (summary.question.clone(), summary.expected.clone().map(Expected::new));
-    let stated = summary.score.filter(|_| summary.score_basis != Some(ScoreBasis::Fathom));
+    let stated = summary
+        .score
+        .filter(|_| summary.score_basis != Some(ScoreBasis::Fathom) || summary.logged_score.is_some());
     (run.score, run.seconds, run.ending) = (stated, summary.seconds, summary.ending);
     run.lost = summary.lost;
     // It may stand beside the steps, in a part of the file that is not read again.

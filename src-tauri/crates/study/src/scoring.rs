@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use fathom_analysis::score::Scorer;
+use fathom_analysis::score::{Scorer, Task};
 use fathom_trace::text::one_line;
-use fathom_trace::{Expected, RunSummary, SCORE_ROUNDING};
+use fathom_trace::{Expected, RunSummary, SCORE_ROUNDING, ScoreBasis};
 
 use crate::import::chosen_scorers;
 use crate::{DatasetScores, Disagreement, Error, Result, ScorerResult, Study};
@@ -24,7 +24,8 @@ impl Study {
             (shown.collect::<Result<Vec<_>>>()?, chosen_scorers(&self.store.edits()?.corrections()?));
         let mut datasets: BTreeMap<_, Tally> = BTreeMap::new();
         self.each_run(query, &mut |run| {
-            if run.own_score.is_some() && run.answer.is_some() {
+            let has_expected = run.expected.as_ref().is_some_and(|it| !it.trim().is_empty());
+            if has_expected && run.answer.is_some() && run.lost.is_none() {
                 let new = || Tally::new(run.dataset.clone(), chosen.get(&run.dataset), &shown);
                 datasets.entry((run.dataset.is_none(), run.dataset.clone())).or_insert_with(new).add(run);
             }
@@ -60,6 +61,8 @@ impl Tally {
             dataset,
             runs: 0,
             logged: 0,
+            unsure: 0,
+            in_figures: false,
             logged_mean: None,
             chosen: chosen.map(Scorer::to_string),
             scorers: scorers.iter().map(result).collect(),
@@ -72,10 +75,14 @@ impl Tally {
     fn add(&mut self, run: RunSummary) {
         let (answer, expected) =
             (run.answer.as_deref(), Expected::new(run.expected.clone().unwrap_or_default()));
+        let answer_type = run.fields.get(Task::ANSWER_TYPE).map(|value| value.0.as_str());
+        let task = Task { question: run.question.as_deref(), answer_type };
         let grades: Vec<_> =
-            self.scorers.iter().map(|it| it.grade(answer.unwrap_or_default(), &expected)).collect();
-        let (logged, own, scores) = (run.logged_score, run.own_score.unwrap_or_default(), &mut self.scores);
+            self.scorers.iter().map(|it| it.grade_in(&task, answer.unwrap_or_default(), &expected)).collect();
+        let (logged, own, scores) = (run.logged_score, run.own_score, &mut self.scores);
         scores.runs += 1;
+        scores.unsure += u32::from(own.is_none());
+        scores.in_figures |= logged.is_some() && run.score_basis == Some(ScoreBasis::Fathom);
         if let Some(logged) = logged {
             scores.logged += 1;
             *scores.logged_mean.get_or_insert_default() += logged;
@@ -85,9 +92,9 @@ impl Tally {
             result.mean += grade.score;
             result.agreeing += u32::from(logged.is_some_and(|logged| agree(logged, grade.score)));
             result.in_use += u32::from(run.scorer.as_ref() == Some(&result.name));
-            differs |= result.is_shown && !agree(own, grade.score);
+            differs |= result.is_shown && own.or(logged).is_some_and(|score| !agree(score, grade.score));
         }
-        let is_disputed = logged.is_some_and(|logged| !agree(logged, own));
+        let is_disputed = logged.zip(own).is_some_and(|(logged, own)| !agree(logged, own));
         scores.disagreement_count += u32::from(differs || is_disputed);
         let list = if is_disputed { &mut self.disputes } else { &mut scores.disagreements };
         if (differs || is_disputed) && list.len() < MOST_LISTED {

@@ -13,9 +13,17 @@ pub enum Amendment {
     /// The log is scored by the result row `row`; if that is null, by none.
     Join { row: Option<String> },
     /// The scorer for every run of a dataset, or of none. A null scorer lets Fathom choose.
-    Scorer { dataset: Option<String>, scorer: Option<String> },
+    Scorer {
+        dataset: Option<String>,
+        scorer: Option<String>,
+        /// Its scores count in place of the logged ones.
+        #[serde(default)]
+        in_figures: bool,
+    },
     /// This field is the score. With no runs named, it holds for every file that has the field, now or later.
     Score { field: String },
+    /// A score that is marked as wrong, now or later, counts as its opposite.
+    Verdicts,
     /// The runs, which their file no longer holds, leave the experiment.
     Drop,
 }
@@ -44,7 +52,9 @@ impl Amendment {
     pub fn other(&self) -> Option<&str> {
         match self {
             Self::Pair { with: other } | Self::Join { row: other } => other.as_deref(),
-            Self::Setting { .. } | Self::Scorer { .. } | Self::Score { .. } | Self::Drop => None,
+            Self::Setting { .. } | Self::Scorer { .. } | Self::Score { .. } | Self::Verdicts | Self::Drop => {
+                None
+            }
         }
     }
 }

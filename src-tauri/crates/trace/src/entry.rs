@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Ending, Fields, FileName, Key, Ledger, Loss, Obstacles, Settings};
+use crate::{Ending, Fields, FileName, Key, Ledger, Loss, Obstacles, ScoreBasis, Settings};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum EntryKind {
@@ -169,8 +169,47 @@ pub struct Assessment {
     /// Equal for answers that say the same.
     pub answer: Option<Key>,
     pub lost: Option<Loss>,
-    /// The field that the user chose as its score, and its value if that is a score.
-    pub field_score: Option<(String, Option<f64>)>,
+    pub signs: Signs,
+    pub chosen: Option<ChosenScore>,
+    /// Whether a reviewer holds it to be right, where the user lets verdicts count.
+    pub verdict: Option<bool>,
+}
+
+/// What the user chose to count in place of the logged score.
+#[derive(Debug, Clone, PartialEq)]
+pub enum ChosenScore {
+    /// Its name, and its value if that is a score.
+    Field(String, Option<f64>),
+    Own,
+    /// Fathom's own, of a run that was logged as wrong and has no answer to score.
+    Blank,
+}
+
+impl Assessment {
+    /// The score that counts, and its basis even if it gives none.
+    pub fn counting(&self, logged: Option<f64>) -> (Option<f64>, ScoreBasis) {
+        let own = self.own_score.as_ref().map(|(_, score)| *score);
+        match (self.verdict, &self.chosen) {
+            (Some(is_right), _) => (Some(is_right.into()), ScoreBasis::Verdict),
+            (None, Some(ChosenScore::Field(_, value))) => (*value, ScoreBasis::Field),
+            (None, Some(ChosenScore::Blank)) => (Some(0.0), ScoreBasis::Fathom),
+            (None, None) if logged.is_some() || own.is_none() => (logged, ScoreBasis::Logged),
+            (None, _) => (own, ScoreBasis::Fathom),
+        }
+    }
+}
+
+/// What an answer shows beside the expected one.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Signs {
+    /// It is right beyond doubt, though its logged score says otherwise.
+    pub is_plainly_right: bool,
+    /// It says that it found nothing, though there was something.
+    pub is_denial: bool,
+    /// Fathom cannot tell whether it is right.
+    pub is_unsure: bool,
+    /// Nothing was to be listed, so every scorer would score it alike.
+    pub fits_any_scale: bool,
 }
 
 /// Where a run stands among the others of its sample.

@@ -47,7 +47,11 @@ pub struct Label {
 pub enum Remark {
     /// They read it, so a code that they did not apply is absent.
     Reviewed,
-    ScoreIsWrong,
+    ScoreIsWrong {
+        /// Their verdict: the opposite of the score that they saw. The study fills it in.
+        #[serde(default)]
+        is_right: Option<bool>,
+    },
     DecisiveStep {
         step: StepPath,
     },
@@ -65,7 +69,7 @@ impl Remark {
     pub fn code(&self) -> Option<&str> {
         match self {
             Self::FlagRejected { code } | Self::Ruling { code, .. } => Some(code),
-            Self::Reviewed | Self::ScoreIsWrong | Self::DecisiveStep { .. } => None,
+            Self::Reviewed | Self::ScoreIsWrong { .. } | Self::DecisiveStep { .. } => None,
         }
     }
 }

@@ -27,7 +27,8 @@ pub use answer::{Expected, answers_agree, normalise_answer};
 pub use cancel::Cancel;
 pub use correction::{Amendment, Correction, Override};
 pub use entry::{
-    Assessment, Claim, Entry, EntryKind, Facts, Fate, JoinBasis, JoinedRun, Links, PairBasis, Pairing,
+    Assessment, ChosenScore, Claim, Entry, EntryKind, Facts, Fate, JoinBasis, JoinedRun, Links, PairBasis,
+    Pairing, Signs,
 };
 pub use fields::FieldValue;
 pub use hash::{Key, short_id};
@@ -48,4 +49,4 @@ pub use settings::{Basis, Setting, Settings};
 pub use stop::Stop;
 pub use summary::{Problem, RunSummary, SCORE_ROUNDING, ScoreBasis};
 pub use tokens::{Charge, HalfUsage, TokenBasis, TokenTotal, Usage};
-pub use trial::{FileName, Preferences, Setup, Trial};
+pub use trial::{FileName, Preferences, Rescaled, Scoring, Setup, Trial};

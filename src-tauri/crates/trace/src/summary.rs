@@ -33,13 +33,13 @@ pub struct RunSummary {
     pub question: Option<String>,
     pub answer: Option<String>,
     pub expected: Option<String>,
-    /// From 0 to 1: the field that the user chose, or else the logged score, or else Fathom's own.
+    /// From 0 to 1: what the user chose to count, or else the logged score, or else Fathom's own.
     pub score: Option<f64>,
     pub score_basis: Option<ScoreBasis>,
     /// The field that the user chose as the score.
     pub score_field: Option<String>,
     pub logged_score: Option<f64>,
-    /// Fathom's own score, which stands beside a logged one and never replaces it.
+    /// Fathom's own score, which stands beside a logged one. Null where it cannot be sure.
     pub own_score: Option<f64>,
     /// The scorer that gave `own_score`.
     pub scorer: Option<String>,
@@ -80,6 +80,23 @@ pub enum ScoreBasis {
     Logged,
     Fathom,
     Field,
+    /// A reviewer marked the score as wrong.
+    Verdict,
+}
+
+impl ScoreBasis {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Logged => "logged",
+            Self::Fathom => "fathom",
+            Self::Field => "field",
+            Self::Verdict => "verdict",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        [Self::Logged, Self::Fathom, Self::Field, Self::Verdict].into_iter().find(|it| it.name() == name)
+    }
 }
 
 impl RunSummary {

@@ -1,10 +1,11 @@
 //! What statistics need to know of a run, small enough to hold for a whole study.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Ending, Key, Ledger, Loss, Price, Settings};
+use crate::{Ending, Key, Ledger, Loss, Price, ScoreBasis, Settings, Signs};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Trial {
@@ -19,8 +20,7 @@ pub struct Trial {
     /// Equal for runs that are surely of one sample.
     pub sure_key: Key,
     pub score: Option<f64>,
-    /// Fathom made the score, as none was logged.
-    pub is_own_score: bool,
+    pub scoring: Scoring,
     /// Equal for equal answers.
     pub answer: Option<Key>,
     pub ending: Ending,
@@ -34,6 +34,34 @@ pub struct Trial {
     pub ledger: Ledger,
     /// The day that it began, as `2026-05-13`.
     pub day: Option<String>,
+}
+
+impl Trial {
+    /// Fathom made the score.
+    pub fn is_own_score(&self) -> bool {
+        self.score.is_some() && self.scoring.basis == Some(ScoreBasis::Fathom)
+    }
+}
+
+/// Where a trial's score comes from, and the others that it has.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Scoring {
+    pub basis: Option<ScoreBasis>,
+    pub logged: Option<f64>,
+    pub own: Option<f64>,
+    /// The scorer that gave `own`.
+    pub scorer: Option<Arc<str>>,
+    pub signs: Signs,
+    pub rescaled: Option<Rescaled>,
+    /// Its partial credit counts as wrong, as it stands among other scorers' scores.
+    pub lost_credit: bool,
+}
+
+/// What was done to a score so that a figure keeps to one scale.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Rescaled {
+    ByFathom,
+    LeftOut,
 }
 
 /// What the runs of one batch share.

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { compareRoute, runsRoute } from "../../app/routes";
 import type { ConditionChange, ConditionView, GroupView } from "../../bindings";
+import { MeanScore } from "../../scores/MeanScore";
 import { interval, percent, pValue, signedPoints, tokens } from "../../viewer/amounts";
 import { counted, duration, joined, lostTo, TOKEN_BASES, UNKNOWN, whole } from "../../viewer/format";
 import { conditionColour } from "../../viewer/tags";
@@ -23,10 +24,6 @@ export function ConditionRow({ group, condition, columns, onChoose }: Props): Re
   const { spending } = totals;
   const isChosen = group.chosen_baseline === id;
   const isBaseline = isChosen || group.conditions.some((other) => other.change?.baseline_query === query);
-  const scoring = joined(
-    `${whole(totals.scored)} of ${counted(totals.runs, "run")} scored`,
-    totals.own_scored > 0 && `${whole(totals.own_scored)} by Fathom`,
-  );
   return (
     <tr className="condition-row">
       <Names group={group} condition={condition} hasName={columns.name} />
@@ -37,9 +34,10 @@ export function ConditionRow({ group, condition, columns, onChoose }: Props): Re
             {totals.score && " · "}
           </span>
         )}
-        <b className={clsx(totals.own_scored > 0 && "ours")} title={scoring}>
-          {(totals.score || !lostTo(totals.lost)) && percent(totals.score?.mean)}
-        </b>
+        {totals.logged_score !== null && (
+          <span className="small muted">logged {percent(totals.logged_score)} · </span>
+        )}
+        <b>{(totals.score || !lostTo(totals.lost)) && <MeanScore totals={totals} />}</b>
       </td>
       <td className="condition-range">
         <Range condition={condition} />

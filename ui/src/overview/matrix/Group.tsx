@@ -3,7 +3,7 @@ import { memo, type ReactNode, useCallback, useId, useLayoutEffect, useRef, useS
 import { Link } from "react-router";
 import { messageOf, refresh } from "../../app/backend";
 import { runsRoute } from "../../app/routes";
-import { percent } from "../../viewer/amounts";
+import { MeanScore } from "../../scores/MeanScore";
 import { counted, whole } from "../../viewer/format";
 import { ConditionDot } from "../ConditionDot";
 import type { MatrixOutline, Scope } from "../queries";
@@ -168,7 +168,7 @@ export const Group = memo(function Group(props: Props): ReactNode {
               })}
             </div>
             <div className="matrix-score" role="gridcell">
-              {percent(condition.totals.score?.mean)}
+              <MeanScore totals={condition.totals} />
             </div>
           </div>
         ))}

@@ -77,6 +77,14 @@ function Report({ query, threshold, conditions }: Props): ReactNode {
           </label>
         </div>
         <RepeatsTable conditions={conditions} k={k} threshold={threshold} />
+        {conditions.map(
+          ({ condition, notes }) =>
+            notes.length > 0 && (
+              <p key={condition.id} className="small muted wrap">
+                {condition.title}: {notes.join(" ")}
+              </p>
+            ),
+        )}
       </section>
       <div className="figure-grid">
         {(["spread", "pass-at-k"] as const).map((kind) => (

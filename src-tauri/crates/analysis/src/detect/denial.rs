@@ -48,14 +48,27 @@ fn lucky_pass(subject: &Subject) -> Option<Finding> {
     denied(subject, answer, expected).or_else(|| hedged(subject, answer, expected))
 }
 
+/// Whether the answer's verdict is that it found nothing, though there was something to find.
+pub fn denies(answer: &str, expected: &Expected) -> bool {
+    !expected.is_exactly(answer) && denial_of(answer, expected).is_some() && is_to_be_found(expected)
+}
+
+pub(crate) fn says_nothing_was_found(answer: &str) -> bool {
+    verdict_of_nothing(answer).is_some()
+}
+
 /// An answer that gives the value first and then says what else it did not find has still given it.
-fn denied(subject: &Subject, answer: &str, expected: &Expected) -> Option<Finding> {
+fn denial_of(answer: &str, expected: &Expected) -> Option<Range<usize>> {
     let given_at = expected.values.iter().filter_map(|value| whole_words(answer, value).next());
     let given_at = given_at.map(|at| at.start).min();
     let is_verdict = |at: &Range<usize>| {
         given_at.is_some_and(|given| at.end <= given && ends_sentence(&answer[at.start..given]))
     };
-    let denial = opening_denial(answer).filter(is_verdict).or_else(|| concluding_denial(answer))?;
+    opening_denial(answer).filter(is_verdict).or_else(|| concluding_denial(answer))
+}
+
+fn denied(subject: &Subject, answer: &str, expected: &Expected) -> Option<Finding> {
+    let denial = denial_of(answer, expected)?;
     let evidence = "It was scored right, though the answer says that what was asked for is not there.";
     Some(subject.in_answer(line_at(answer, denial), evidence.into()))
 }
@@ -88,12 +101,16 @@ fn hedged(subject: &Subject, answer: &str, expected: &Expected) -> Option<Findin
 
 /// None where finding nothing may be the right answer.
 fn something_to_find<'a>(subject: &Subject<'a>) -> Option<&'a Expected> {
+    subject.run.sample.expected.as_ref().filter(|expected| is_to_be_found(expected))
+}
+
+fn is_to_be_found(expected: &Expected) -> bool {
     let is_nothing = pattern!(concat!(
         r"(?i)^[\s\[\]{}()]*$|^(?:no|none|not|nothing|null|n/a|false|0|zero|unknown|unanswerable|insufficient)",
         r"(?:$|[ .,](?:$|[^0-9]))"
     ));
     let is_something = |value: &String| !is_nothing.is_match(value) && verdict_of_nothing(value).is_none();
-    subject.run.sample.expected.as_ref().filter(|expected| expected.values.iter().all(is_something))
+    expected.values.iter().all(is_something)
 }
 
 /// Where the answer says, as its verdict, that it found nothing.

@@ -21,6 +21,8 @@ mod subject;
 
 use fathom_trace::{Harness, Place, Run, StepPath};
 
+pub use denial::denies;
+pub(crate) use denial::says_nothing_was_found;
 use subject::{Finding, Subject};
 
 /// A rule's suggestion that a code applies. It is not a label until a person accepts it.

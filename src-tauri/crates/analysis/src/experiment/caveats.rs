@@ -71,7 +71,6 @@ pub(super) fn of_tests(it: &Comparison) -> Vec<String> {
 
 pub(super) fn of_runs(
     experiment: &Experiment,
-    it: &Comparison,
     matches: &[Match],
     unpaired: &Trials,
     reruns: usize,
@@ -97,7 +96,6 @@ pub(super) fn of_runs(
         told(side(1).filter(|trial| numbers.contains(&trial.number)).count(), "Runs that are on both sides"),
         told(unpaired.iter().filter(has_pair).count(), "Runs left unpaired as a closer condition has their sample"),
         told(matches.iter().filter(is_probable).count(), "Pairs that are only probably of one sample"),
-        told((it.a.totals.own_scored + it.b.totals.own_scored) as usize, "Runs scored by Fathom, as no score was logged"),
         told(reruns, "Re-runs left out"),
         side(0).chain(side(1)).chain(unpaired).any(is_rerun).then(|| {
             "A side is made of re-runs. If failures were picked to run again, chance alone will fix some.".into()

@@ -72,7 +72,7 @@ impl Cell {
             scored,
             right,
             score: mean_score(trials),
-            has_own_score: trials.iter().any(|trial| trial.is_own_score),
+            has_own_score: trials.iter().any(|trial| trial.is_own_score()),
             standing,
             run: typical.id.clone(),
         })

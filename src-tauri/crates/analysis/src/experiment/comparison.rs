@@ -109,6 +109,12 @@ impl Experiment {
         chosen: [&Trials; 2],
         queries: [&str; 2],
     ) -> Comparison {
+        let Some(rescaled) = self.on_one_scale(chosen) else { return self.weigh(totals, chosen, queries) };
+        let [a, b] = rescaled.each_ref().map(Vec::from_iter);
+        self.weigh([&a, &b].map(|trials| self.totals(&self.without_reruns(trials))), [&a, &b], queries)
+    }
+
+    fn weigh(&self, totals: [Totals; 2], chosen: [&Trials; 2], queries: [&str; 2]) -> Comparison {
         let sides = chosen.map(|trials| self.without_reruns(trials));
         let (matches, unpaired) = matching::of(self, [&sides[0], &sides[1]]);
         let standings: Vec<_> = matches.iter().map(|[a, b]| (Standing::of(a), Standing::of(b))).collect();
@@ -169,13 +175,17 @@ impl Experiment {
         };
         verdict::write(&mut comparison);
         let reruns = chosen[0].len() + chosen[1].len() - sides[0].len() - sides[1].len();
+        let mut either_side = sides.concat();
+        either_side.sort_by_key(|trial| (trial.sample, trial.number));
+        either_side.dedup_by_key(|trial| trial.number);
         comparison.caveats = [
             Vec::from_iter(Lost::told(
                 [&comparison.a, &comparison.b].map(|side| (&*side.name, side.totals.lost)),
             )),
+            self.scoring_notes(&either_side),
             caveats::of_settings(&comparison, &named),
             caveats::of_tests(&comparison),
-            caveats::of_runs(self, &comparison, &matches, &unpaired, reruns),
+            caveats::of_runs(self, &matches, &unpaired, reruns),
         ]
         .concat();
         comparison
@@ -183,6 +193,9 @@ impl Experiment {
 
     /// The test of [`Self::compare`] alone, for sides with no re-runs.
     pub(crate) fn test(&self, sides: [&Trials; 2]) -> Option<Test> {
+        let rescaled = self.on_one_scale(sides);
+        let rescaled = rescaled.as_ref().map(|sides| sides.each_ref().map(Vec::from_iter));
+        let sides = rescaled.as_ref().map_or(sides, |[a, b]| [a, b]);
         let (matches, _) = matching::of(self, sides);
         test(sides, &matches, &scores_by_sample(&matches))
     }
@@ -191,6 +204,11 @@ impl Experiment {
     pub fn pairs<'a>(&self, chosen: [&Trials<'a>; 2]) -> (Vec<SamplePair>, Vec<&'a Trial>) {
         let [a, b] = chosen.map(|trials| self.without_reruns(trials));
         let (matches, unpaired) = matching::of(self, [&a, &b]);
+        let Some(rescaled) = self.on_one_scale([&a, &b]) else {
+            return (matches.iter().filter_map(|sides| self.pair(sides)).collect(), unpaired);
+        };
+        let [a, b] = rescaled.each_ref().map(Vec::from_iter);
+        let (matches, _) = matching::of(self, [&a, &b]);
         (matches.iter().filter_map(|sides| self.pair(sides)).collect(), unpaired)
     }
 

@@ -15,6 +15,7 @@ mod matching;
 mod naming;
 mod order;
 mod phrases;
+mod scales;
 mod totals;
 mod verdict;
 
@@ -35,6 +36,7 @@ pub use keys::ConditionKey;
 pub use lost::Lost;
 pub(crate) use naming::side_names;
 pub use totals::Totals;
+pub(crate) use totals::independent;
 
 /// Below this, a p-value counts as significant.
 pub const ALPHA: f64 = 0.05;
@@ -56,7 +58,7 @@ pub struct Experiment {
 
 impl Experiment {
     /// Each sample's trials must stand together.
-    pub fn new(mut setups: Vec<Setup>, trials: Vec<Trial>, preferences: &Preferences) -> Self {
+    pub fn new(mut setups: Vec<Setup>, mut trials: Vec<Trial>, preferences: &Preferences) -> Self {
         let meetings = keys::meetings(&trials);
         let completed = keys::completed(&setups, &meetings);
         let (keys, defining) = keys::choose((&setups, &completed), &trials, &meetings, preferences);
@@ -80,6 +82,7 @@ impl Experiment {
                 conditions[*at].runs_assumed += runs;
             }
         }
+        scales::settle(&mut trials, &condition_of_setup);
         let prices = Prices::with(&preferences.prices);
         Self { trials, keys, conditions, groups, prices, setups, condition_of_setup }
     }

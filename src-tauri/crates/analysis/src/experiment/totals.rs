@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use fathom_trace::{Ending, Trial, settings};
+use fathom_trace::{Ending, ScoreBasis, Trial, settings};
 use rayon::prelude::*;
 use serde::Serialize;
 use specta::Type;
 
-use super::{Experiment, Lost, Trials, by_sample, mean, mean_score};
+use super::{Experiment, Lost, Trials, by_sample, mean, mean_score, scales};
 use crate::cost::{Spending, Till};
 use crate::stats::{self, Attempt, Spread};
 
@@ -17,8 +17,11 @@ pub struct Totals {
     pub runs: u32,
     pub samples: u32,
     pub scored: u32,
-    /// Runs with no logged score that Fathom scored.
+    /// Those of them whose score is Fathom's own, and those whose score is a reviewer's verdict.
     pub own_scored: u32,
+    pub verdicts: u32,
+    /// The mean of the logged scores, where others count in their place.
+    pub logged_score: Option<f64>,
     pub lost: Lost,
     pub with_steps: u32,
     /// Runs whose log shows how deep they went, and those of them that started a nested run.
@@ -39,7 +42,7 @@ pub struct Totals {
 }
 
 /// Each sample's mean, as its repeats are not independent. Of a lone sample, the repeats are all there is.
-pub(super) fn independent<'a>(
+pub(crate) fn independent<'a>(
     trials: &Trials<'a>,
     mut value: impl FnMut(&'a Trial) -> Option<f64>,
 ) -> Vec<f64> {
@@ -67,7 +70,9 @@ impl Experiment {
             runs: trials.len() as u32,
             samples: by_sample(trials).count() as u32,
             scored: count(|trial| trial.score.is_some()),
-            own_scored: count(|trial| trial.is_own_score),
+            own_scored: count(Trial::is_own_score),
+            verdicts: count(|trial| trial.scoring.basis == Some(ScoreBasis::Verdict)),
+            logged_score: scales::logged_mean(trials),
             lost: Lost::among(trials),
             with_steps: count(|trial| trial.has_steps),
             logged: count(|trial| trial.deepest_level.is_some()),

@@ -6,9 +6,11 @@ mod contrasts;
 mod endings;
 mod family;
 mod gap;
+mod misscored;
 mod outlier;
 mod recursion;
 mod token_cap;
+mod wrong_question;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,6 +24,7 @@ use crate::words::listed;
 pub use contrasts::Contrast;
 use family::{Family, Sides, Topic};
 pub use token_cap::output_caps;
+pub use wrong_question::Exchange;
 
 /// The most conditions that a sentence lists.
 const MOST_NAMED: usize = 3;
@@ -29,8 +32,11 @@ const MOST_NAMED: usize = 3;
 const WRONG_NUMBER: f64 = 2.0;
 
 /// Findings of equal weight come in this order.
-const RULES: [fn(&Evidence) -> Vec<Finding>; 8] = [
+const RULES: [fn(&Evidence) -> Vec<Finding>; 11] = [
     token_cap::find,
+    wrong_question::find,
+    misscored::mismatch,
+    misscored::suspect_passes,
     endings::outages,
     gap::find,
     confounded::find,
@@ -75,6 +81,8 @@ pub struct Evidence<'a> {
     pub conditions: BTreeMap<usize, Vec<&'a Trial>>,
     pub contrasts: Vec<Contrast>,
     family: Family,
+    /// What [`Self::read_answers`] found.
+    of_answers: Vec<Finding>,
     /// Where all are of one group, its model and dataset go without saying.
     is_one_group: bool,
 }
@@ -85,7 +93,14 @@ impl<'a> Evidence<'a> {
         let conditions = experiment.by_condition(trials);
         let originals = conditions.keys().map(|at| &experiment.conditions[*at]).filter(|it| !it.is_rerun);
         let is_one_group = BTreeSet::from_iter(originals.map(|it| it.group)).len() == 1;
-        Self { experiment, conditions, contrasts: Vec::new(), family: Family::default(), is_one_group }
+        Self {
+            experiment,
+            conditions,
+            contrasts: Vec::new(),
+            family: Family::default(),
+            of_answers: Vec::new(),
+            is_one_group,
+        }
     }
 
     /// The weightiest first. Re-runs play no part.

@@ -18,8 +18,11 @@ pub fn apply(runs: &mut [JoinedRun], overrides: &[Override]) -> Vec<(usize, Opti
             Amendment::Pair { .. } => {
                 moves.push((run, told.other.and_then(|other| run_of.get(&other).copied())))
             }
-            Amendment::Join { .. } | Amendment::Scorer { .. } | Amendment::Score { .. } | Amendment::Drop => {
-            }
+            Amendment::Join { .. }
+            | Amendment::Scorer { .. }
+            | Amendment::Score { .. }
+            | Amendment::Verdicts
+            | Amendment::Drop => {}
         }
     }
     moves

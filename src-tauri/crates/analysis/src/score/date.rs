@@ -7,7 +7,7 @@ const MONTHS: [&str; 12] =
 
 /// As `2024-03-09`, if all of `text` is a date. In digits alone the month comes before the day, where it can.
 pub(super) fn iso_date(text: &str) -> Option<String> {
-    let text = text.to_lowercase();
+    let text = text.to_lowercase().replace(" 00:00:00", "");
     let date = pattern!(r"^(?:\[?datetime\.date\()?([0-9a-z]+)[-/., ]+([0-9a-z]+)[-/., ]+([0-9]+)[)\].]*$");
     let (_, parts) = date.captures(text.trim())?.extract();
     let named_month =

@@ -1,12 +1,14 @@
-//! Scoring an answer against the expected one. These scores stand beside a logged score, never in its place.
+//! Scoring an answer against the expected one. These scores stand beside a logged score, which is never altered.
 
 mod choice;
+mod collection;
 mod date;
 mod number;
 mod numeric;
 mod oolong;
 mod outage;
 mod suited;
+mod sure;
 mod terms;
 mod text;
 
@@ -18,6 +20,8 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 
 pub use outage::{is_outage, is_outage_error, loss};
+pub use sure::is_empty;
+pub(crate) use terms::is_filler;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type)]
 #[serde(tag = "name", rename_all = "kebab-case")]
@@ -28,6 +32,25 @@ pub enum Scorer {
     KeyTerms { pass_mark: f64 },
     Choice,
     Numeric,
+    AnyOf,
+    Set,
+    Pairs,
+    Grid,
+    OolongReal,
+    Ruler,
+    RulerQa,
+}
+
+/// What else is known of a sample.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Task<'a> {
+    pub question: Option<&'a str>,
+    /// The value of its field [`Task::ANSWER_TYPE`].
+    pub answer_type: Option<&'a str>,
+}
+
+impl Task<'_> {
+    pub const ANSWER_TYPE: &'static str = "answer_type";
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -47,8 +70,21 @@ impl Grade {
 impl Scorer {
     pub const DEFAULT_PASS_MARK: f64 = 0.7;
     const KEY_TERMS: Self = Self::KeyTerms { pass_mark: Self::DEFAULT_PASS_MARK };
-    pub const ALL: [Self; 6] =
-        [Self::Exact, Self::Contains, Self::Oolong, Self::KEY_TERMS, Self::Choice, Self::Numeric];
+    pub const ALL: [Self; 13] = [
+        Self::Exact,
+        Self::Contains,
+        Self::Oolong,
+        Self::KEY_TERMS,
+        Self::Choice,
+        Self::Numeric,
+        Self::AnyOf,
+        Self::Set,
+        Self::Pairs,
+        Self::Grid,
+        Self::OolongReal,
+        Self::Ruler,
+        Self::RulerQa,
+    ];
 
     pub fn name(&self) -> &'static str {
         match self {
@@ -58,13 +94,20 @@ impl Scorer {
             Self::KeyTerms { .. } => "key-terms",
             Self::Choice => "choice",
             Self::Numeric => "numeric",
+            Self::AnyOf => "any-of",
+            Self::Set => "set",
+            Self::Pairs => "pairs",
+            Self::Grid => "grid",
+            Self::OolongReal => "oolong-real",
+            Self::Ruler => "ruler",
+            Self::RulerQa => "ruler-qa",
         }
     }
 
     pub fn definition(&self) -> &'static str {
         match self {
             Self::Exact => {
-                "Right if the answer is the expected one, but for case, spacing, quotes and a full stop."
+                "Right if the answer, or the one that it ends by stating, is the expected one, but for case, spacing, quotes and a full stop."
             }
             Self::Contains => "The share of the expected values that appear in the answer as whole words.",
             Self::Oolong => {
@@ -77,20 +120,47 @@ impl Scorer {
             Self::Numeric => {
                 "Right if the boxed answer, or else the stated or last number, has the expected value."
             }
+            Self::AnyOf => "Right if any one of the expected values appears in the answer as whole words.",
+            Self::Set => "Right if the answer lists the expected items and no others, in any order.",
+            Self::Pairs => "The F1 of the answer’s pairs against the expected ones.",
+            Self::Grid => "Right if the answer’s last grid is the expected one, cell for cell.",
+            Self::OolongReal => {
+                "As OOLONG-real scores the first box: a text, a count, or the share of a list’s items."
+            }
+            Self::Ruler => "As RULER does: the share of the expected values found anywhere in the answer.",
+            Self::RulerQa => {
+                "As RULER’s QA tasks do: right if any expected value is found anywhere in the answer."
+            }
         }
     }
 
     pub fn grade(&self, answer: &str, expected: &Expected) -> Grade {
+        self.grade_in(&Task::default(), answer, expected)
+    }
+
+    /// Only for these is [`Task::question`] worth looking up.
+    pub fn reads_question(&self) -> bool {
+        matches!(self, Self::Oolong | Self::Set)
+    }
+
+    pub fn grade_in(&self, task: &Task, answer: &str, expected: &Expected) -> Grade {
         if answer.trim().is_empty() {
             return Grade::right_if(false, None);
         }
         match *self {
             Self::Exact => Grade::right_if(text::is_exact(answer, expected), None),
             Self::Contains => terms::grade_contains(answer, expected),
-            Self::Oolong => oolong::grade(answer, expected),
+            Self::Oolong => oolong::grade_synth(answer, expected, task),
             Self::KeyTerms { pass_mark } => terms::grade_key_terms(answer, expected, pass_mark),
             Self::Choice => choice::grade(answer, expected),
             Self::Numeric => numeric::grade(answer, expected),
+            Self::AnyOf => terms::grade_any_of(answer, expected),
+            Self::Set => collection::grade_set(answer, expected),
+            Self::Pairs => collection::grade_pairs(answer, expected),
+            Self::Grid => collection::grade_grid(answer, expected),
+            Self::OolongReal => oolong::grade_real(answer, expected),
+            Self::Ruler => terms::grade_ruler(answer, expected),
+            Self::RulerQa => terms::grade_ruler_qa(answer, expected),
         }
     }
 }
@@ -130,10 +200,21 @@ impl FromStr for Scorer {
 pub fn answer_key(scorer: &Scorer, answer: &str, expected: Option<&Expected>) -> Option<Key> {
     let whole = Some(text::plain(answer)).filter(|whole| !whole.is_empty())?;
     let said = match *scorer {
-        Scorer::Exact => None,
-        Scorer::Contains => expected.and_then(|expected| terms::values_said(answer, expected)),
+        Scorer::Exact => {
+            return Some(Key::of(&["whole", &text::stated(answer).map_or(whole, |it| text::plain(&it))]));
+        }
+        Scorer::AnyOf | Scorer::RulerQa => {
+            expected.filter(|it| scorer.grade(answer, it).score >= 1.0).map(|it| it.text.clone())
+        }
+        Scorer::Set => Some(collection::set_said(answer)),
+        Scorer::Pairs => collection::pairs_said(answer, expected),
+        Scorer::Grid => collection::grids_given(answer).map(|grids| format!("{grids:?}")),
+        Scorer::OolongReal => oolong::real_said(answer),
+        Scorer::Contains | Scorer::Ruler => {
+            expected.and_then(|expected| terms::values_said(answer, expected))
+        }
         Scorer::KeyTerms { pass_mark } => terms::terms_said(answer, expected, pass_mark),
-        Scorer::Oolong => oolong::said(answer, expected),
+        Scorer::Oolong => oolong::synth_said(answer, expected),
         Scorer::Choice => choice::picked(answer).map(String::from),
         Scorer::Numeric => numeric::said(answer, expected),
     };

@@ -35,6 +35,15 @@ impl Number {
         })
     }
 
+    /// One may be the other rounded, or given in thousands or as a percentage. Two whole numbers are never rounded.
+    pub fn is_near(&self, other: &Self) -> bool {
+        let (a, b) = (&self.face, &other.face);
+        let places = [a, b].map(|it| it.exponent.min(0));
+        let gap = (a.float() - b.float()).abs();
+        let is_rounded = places != [0, 0] && gap <= 0.5 * 10f64.powf(places[0].max(places[1]) as f64);
+        is_rounded || (places != [0, 0] && a.digits == b.digits && (a.exponent - b.exponent).abs() > 1)
+    }
+
     /// The same for every spelling of a value.
     pub fn canonical(&self) -> String {
         self.value().scientific()

@@ -5,7 +5,8 @@ use regex::Captures;
 
 use super::Grade;
 use super::number::Number;
-use super::text::{boxed, stated_answers, without_text_commands};
+use super::text::{boxed, number_of_word, stated_answers, without_text_commands};
+use crate::detect::says_nothing_was_found;
 use crate::python::pattern;
 
 /// What an answer gives: a number, or else a formula that can only be compared as text.
@@ -47,6 +48,37 @@ pub(super) fn said(answer: &str, expected: Option<&Expected>) -> Option<String> 
 /// Whether an expected answer is a number, or is marked up as the end of a calculation.
 pub(super) fn is_numeric(expected: &str) -> bool {
     boxed(expected).is_some() || expected.contains(r"\frac") || wanted(expected).number.is_some()
+}
+
+/// The answer marks one number as its result, or has no other.
+pub(super) fn is_singled_out(answer: &str) -> bool {
+    let is_one = |text: &str| numbers(text).windows(2).all(|two| two[0].equals(&two[1]));
+    let statement = stated_answers(answer).find(|line| !numbers(line).is_empty());
+    marked(answer).is_some() || is_one(statement.and_then(|line| line.rsplit('=').next()).unwrap_or(answer))
+}
+
+/// A miss is in doubt if the expected number is there in another place, in words or rounded. Formulas need algebra.
+pub(super) fn is_sure(answer: &str, expected: &Expected, is_right: bool) -> bool {
+    if is_right {
+        return is_singled_out(answer) || !says_nothing_was_found(answer);
+    }
+    let given = given(answer, Some(expected));
+    let is_open = marked(answer).is_none();
+    let is_in_words = is_open
+        && match &given {
+            Some(_) => pattern!(r"(?i)[0-9] ?(?:thousand|million|billion|[km])(?-u:\b)").is_match(answer),
+            None => answer.split(|c: char| !c.is_alphabetic()).any(|word| number_of_word(word).is_some()),
+        };
+    let is_formula = given.as_ref().is_some_and(|given| given.number.is_none());
+    let offered = if is_singled_out(answer) { Vec::from_iter(given) } else { numbers(answer) };
+    let is_ruled_out = |value: &String| {
+        wanted(value).number.is_some_and(|wanted| {
+            let mut offered = offered.iter().filter_map(|it| it.number.as_ref());
+            let is_denied = wanted.canonical() == "0e0" && pattern!(r"(?i-u)\bno(?:ne)?\b").is_match(answer);
+            !is_denied && !offered.any(|it| it.equals(&wanted) || it.is_near(&wanted))
+        })
+    };
+    !is_in_words && !is_formula && expected.values.iter().all(is_ruled_out)
 }
 
 fn matched(answer: &str, expected: &Expected) -> Option<(Value, Value)> {

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use fathom_trace::Expected;
 
 use super::Grade;
-use super::text::{folded, has_phrase, is_in_word};
+use super::collection::bracketed;
+use super::text::{folded, has_phrase, is_exact, is_in_word};
 use crate::python::pattern;
 
 /// Negations are absent on purpose: they carry meaning.
@@ -15,6 +16,24 @@ const FILLER: &str = "a an and are as at be been but by did do does for from had
 pub(super) fn grade_contains(answer: &str, expected: &Expected) -> Grade {
     let answer = folded(answer);
     share_found(&values(expected), |value| has_phrase(&answer, value))
+}
+
+pub(super) fn grade_any_of(answer: &str, expected: &Expected) -> Grade {
+    let Grade { score, extracted } = grade_contains(answer, expected);
+    Grade::right_if(score > 0.0 || is_exact(answer, expected), extracted)
+}
+
+/// RULER finds a value inside a longer word too, and reads every control character as a line break.
+pub(super) fn grade_ruler(answer: &str, expected: &Expected) -> Grade {
+    let answer = answer.trim().replace(|c| c < ' ', "\n").to_lowercase();
+    let numbers = bracketed(&expected.text).filter(|_| expected.values == [expected.text.trim()]);
+    let values = numbers.unwrap_or_else(|| expected.values.iter().map(|it| it.to_lowercase()).collect());
+    share_found(&values, |value| answer.contains(value))
+}
+
+pub(super) fn grade_ruler_qa(answer: &str, expected: &Expected) -> Grade {
+    let Grade { score, extracted } = grade_ruler(answer, expected);
+    Grade::right_if(score > 0.0, extracted)
 }
 
 pub(super) fn grade_key_terms(answer: &str, expected: &Expected, pass_mark: f64) -> Grade {
@@ -69,9 +88,12 @@ fn words(text: &str) -> BTreeSet<String> {
     word.find_iter(text).map(|word| word.as_str().to_lowercase().replace(',', "")).collect()
 }
 
+pub(crate) fn is_filler(word: &str) -> bool {
+    FILLER.split(' ').any(|filler| filler == word)
+}
+
 /// The words but for filler, unless that is all there is.
-fn key_terms(text: &str) -> BTreeSet<String> {
-    let (filler, terms): (BTreeSet<_>, _) =
-        words(text).into_iter().partition(|word| FILLER.split(' ').any(|filler| filler == word));
+pub(super) fn key_terms(text: &str) -> BTreeSet<String> {
+    let (filler, terms): (BTreeSet<_>, _) = words(text).into_iter().partition(|word| is_filler(word));
     if terms.is_empty() { filler } else { terms }
 }

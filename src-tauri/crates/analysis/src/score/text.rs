@@ -4,6 +4,8 @@ use fathom_trace::Expected;
 
 use crate::python::pattern;
 
+const SENTENCE_WORDS: usize = 6;
+
 /// In lower case, with single spaces.
 pub(super) fn folded(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
@@ -18,9 +20,41 @@ pub(super) fn plain(text: &str) -> String {
     folded(if bare.is_empty() { text } else { bare })
 }
 
+/// Of the whole answer, or of the one that it states.
 pub(super) fn is_exact(answer: &str, expected: &Expected) -> bool {
-    let answer = plain(answer);
-    expected.values.iter().chain([&expected.text]).any(|value| plain(value) == answer)
+    let given = Vec::from_iter([plain(answer)].into_iter().chain(stated(answer).map(|it| plain(&it))));
+    expected.values.iter().chain([&expected.text]).any(|value| given.contains(&plain(value)))
+}
+
+/// What its last box holds, or what its last line gives as the answer.
+pub(super) fn stated(answer: &str) -> Option<String> {
+    let last_line = || {
+        let line = answer.trim_end().lines().next_back().filter(|line| !line.starts_with("FINAL("))?;
+        Some(
+            stated_answers(line)
+                .next()?
+                .trim_end_matches("</answer>")
+                .trim_end_matches(['*', '.'])
+                .to_owned(),
+        )
+    };
+    boxed(answer).map(without_text_commands).or_else(last_line).filter(|it| !it.trim().is_empty())
+}
+
+/// Several lines or a sentence, which nobody repeats word for word.
+pub(super) fn is_prose(text: &str) -> bool {
+    let (text, words) = (text.trim(), text.split_whitespace().count());
+    // Where there are no spaces, a word has about two characters.
+    let unspaced = text.chars().filter(|c| c.is_alphabetic() && !is_in_word(*c)).count() / 2;
+    words + unspaced >= SENTENCE_WORDS || text.contains('\n') || (words > 2 && text.ends_with(['.', '!']))
+}
+
+pub(super) fn number_of_word(word: &str) -> Option<u32> {
+    let small = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
+        sixteen seventeen eighteen nineteen";
+    let tens = "twenty thirty forty fifty sixty seventy eighty ninety hundred";
+    let mut all = small.split(' ').zip(0..).chain(tens.split(' ').zip((20..).step_by(10)));
+    all.find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, number)| number)
 }
 
 /// Scripts from the CJK blocks on are mostly written without spaces, so they have no word edges to find.

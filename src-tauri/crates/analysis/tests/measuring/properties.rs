@@ -1,4 +1,4 @@
-use fathom_analysis::score::{Scorer, answer_key, is_outage, is_outage_error};
+use fathom_analysis::score::{Scorer, Task, answer_key, is_outage, is_outage_error};
 use fathom_analysis::stats::*;
 use fathom_trace::{Expected, Key};
 use proptest::prelude::*;
@@ -66,7 +66,9 @@ proptest! {
     #[test]
     fn any_text_gets_a_score_from_0_to_1(answer in TEXT, expected in TEXT) {
         let expected = Expected::new(expected);
-        for scorer in Scorer::ALL.into_iter().chain([Scorer::suited(&[&answer], &expected)]) {
+        for scorer in Scorer::ALL.into_iter().chain(Scorer::suited(&[&answer], &expected)) {
+            let (task, score) = (Task::default(), scorer.grade(&answer, &expected).score);
+            prop_assert!(scorer.sure_score(&answer, &expected, &task).is_none_or(|sure| sure == score));
             prop_assert!((0.0..=1.0).contains(&scorer.grade(&answer, &expected).score));
             prop_assert_eq!(answer_key(&scorer, &answer, Some(&expected)).is_none(), answer.trim().is_empty());
         }

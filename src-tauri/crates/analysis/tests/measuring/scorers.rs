@@ -1,4 +1,4 @@
-use fathom_analysis::score::{Scorer, answer_key};
+use fathom_analysis::score::{Scorer, Task, answer_key};
 use fathom_trace::Expected;
 
 #[track_caller]
@@ -26,7 +26,12 @@ fn contains_counts_whole_values() {
 #[test]
 fn oolong_reads_labels_comparisons_counts_and_dates() {
     check(Scorer::Oolong, "['spam']", 1.0, &["spam", "Label: **[spam]**", "Most of the messages are spam"]);
-    check(Scorer::Oolong, "['spam']", 0.0, &["Label: Spam", "Label: spam\nWhy: counted"]);
+    check(
+        Scorer::Oolong,
+        "['spam']",
+        0.0,
+        &["Label: Spam", "**Label:** spam", "spam\n", "Label: spam\nWhy: counted"],
+    );
     check(Scorer::Oolong, "['less common than']", 1.0, &["Answer: ham is less common than spam"]);
     check(Scorer::Oolong, "[7]", 0.5625, &["Answer: 9", "5"]);
     check(Scorer::Oolong, "[7]", 0.0, &["Answer: 7 messages", "User: 8"]);
@@ -89,6 +94,74 @@ fn numeric_compares_values() {
 }
 
 #[test]
+fn collections_are_read_in_any_spelling() {
+    let same = ["['fir', 'elm']", "Result: {Elm, Fir}.", "They are:\n- elm\n- fir", r"\boxed{\{elm, fir\}}"];
+    check(Scorer::Set, "[elm, fir]", 1.0, &same);
+    check(Scorer::Set, "[elm, fir]", 0.0, &["[elm]", "elm, fir, oak", "[]"]);
+    check(Scorer::Set, "[]", 1.0, &["[]", "Final Answer: [ ]", "None"]);
+    check(
+        Scorer::Pairs,
+        "(1, 2)\n(3, 10)",
+        1.0,
+        &["[[2, 1], ['3', '10']]", "As (low, high): (10, 3), (1, 2), (1, 2)"],
+    );
+    check(Scorer::Pairs, "[(2, 1), (3, 4)]", 0.5, &["(1, 2)\n(3, 4)"]);
+    check(Scorer::Pairs, "[]", 1.0, &["No valid pairs."]);
+    let grids = [
+        "[[[1,2],[3,4]]]",
+        "From [[0]] I get\n```json\n[\n [1, 2],\n [3, 4]\n]\n```",
+        "Output:\n1 2\n3 4",
+        "12\n34",
+    ];
+    check(Scorer::Grid, "[[1, 2], [3, 4]]", 1.0, &grids);
+    check(Scorer::Grid, "[[1, 2], [3, 4]]", 0.0, &["[[3, 4], [1, 2]]", "[[1, 2, 3, 4]]", "no idea"]);
+    check(Scorer::AnyOf, "['Rome', 'Roma']", 1.0, &["roma", "It is Rome."]);
+}
+
+#[test]
+fn ruler_finds_values_inside_words() {
+    check(Scorer::Ruler, "['4821', 'Teal']", 1.0, &["48210 steals"]);
+    check(Scorer::Ruler, "['4821', 'Teal']", 0.5, &["teal"]);
+    check(Scorer::RulerQa, "['4821', 'Teal']", 1.0, &["teal"]);
+}
+
+#[test]
+fn a_scorer_that_nobody_chose_scores_only_what_it_is_sure_of() {
+    let (right, wrong) = (Some(1.0), Some(0.0));
+    for (expected, answer, score) in [
+        ("Paris", "I read it all.\nAnswer: **Paris**", right),
+        ("Paris", "Rome", wrong),
+        ("Paris", "The capital is Paris, on the Seine.", None),
+        ("Armenian", "Armenia", None),
+        ("United States", "USA", None),
+        ("three days", "3 days", None),
+        ("14 crates", "15 crates", wrong),
+        ("yes", "Yes, both were.", None),
+        ("yes", "No, only one of the two was ever there.", wrong),
+        ("get_user", "get_user_details", wrong),
+        ("get_user", "I will first look at the context in some detail.", wrong),
+        ("get_user", "The tool to call next is get_user, I believe.", None),
+        ("14", "14 were late, out of 60.", None),
+        ("14", "15 were late, out of 60.", wrong),
+        ("14", "Fourteen", None),
+        ("3.14159", "3.14", None),
+        (r"\frac{\sqrt{2}}{2}", r"\boxed{1/\sqrt{2}}", None),
+        ("B", "It must be the bridge.", None),
+        ("['Rome', 'Roma']", "Roma", None),
+        ("['Rome', 'Oslo']", "['Rome']", wrong),
+        ("[1, 2, 3]", "[3, 2, 1]", None),
+        ("[elm, fir]", "Both elm and fir lead to it.", None),
+        ("(101, 102)\n(101, 103)", "101 goes with 102 and 103", None),
+        ("(101, 102)\n(101, 103)", "The list of 787 is too long to give.", wrong),
+        ("[[1, 2], [3, 4]]", "[[[0, 0], [0, 0]], [[1, 2], [3, 4]]]", None),
+    ] {
+        let expected = Expected::new(expected);
+        let scorer = Scorer::suited(&[], &expected).unwrap();
+        assert_eq!(scorer.sure_score(answer, &expected, &Task::default()), score, "{scorer}: {answer}");
+    }
+}
+
+#[test]
 fn answers_that_say_the_same_share_a_key() {
     for (scorer, expected, [a, same, other]) in [
         (Scorer::Exact, "x", ["Paris.", " paris", "Rome"]),
@@ -107,14 +180,29 @@ fn answers_that_say_the_same_share_a_key() {
 
 #[test]
 fn a_scorer_is_chosen_by_name_and_then_by_shape() {
-    let suited = |names: &[&str], expected| Scorer::suited(names, &Expected::new(expected)).name();
+    let suited = |names: &[&str], expected| {
+        Scorer::suited(names, &Expected::new(expected)).map_or("none", |it| it.name())
+    };
     assert_eq!(suited(&["trec_coarse", "ruler.json"], "[4]"), "oolong");
     assert_eq!(suited(&["oolong/S-NIAH4k.csv"], "4"), "contains");
     assert_eq!(suited(&["oolong_vs_ruler", "rulers", "oolong-pairs"], "4"), "numeric");
     let shapes = ["(C)", "['a1', 'b2']", "['4821']", "['more common than']", "1,000", "007", "open_locker"];
-    let scorers = ["choice", "contains", "contains", "oolong", "numeric", "exact", "exact"];
+    let scorers = ["choice", "set", "numeric", "oolong", "numeric", "exact", "exact"];
     assert_eq!(shapes.map(|expected| suited(&[], expected)), scorers);
-    assert_eq!(suited(&[], "The bridge was closed by floods"), "key-terms");
+    assert_eq!(suited(&[], "The bridge was closed by floods"), "none");
+    assert_eq!([suited(&["ruler"], "['a']"), suited(&["qa_2.jsonl"], "['a']")], ["ruler", "ruler-qa"]);
+    assert_eq!(suited(&["oolong-real"], "7"), "oolong-real");
+    let shapes = [
+        "(1, 2)\n(1, 3)",
+        "[[101, 102], [101, 103]]",
+        "[[1, 2], [3, 4]]",
+        "[]",
+        "['Paris', 'in Paris']",
+        "(3, 4)",
+    ];
+    let scorers = ["pairs", "pairs", "grid", "set", "any-of", "exact"];
+    assert_eq!(shapes.map(|expected| suited(&[], expected)), scorers);
+    assert_eq!(suited(&["oolong"], "[(1, 2)]"), "pairs");
 }
 
 #[test]

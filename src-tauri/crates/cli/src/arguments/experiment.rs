@@ -88,10 +88,15 @@ pub enum Correct {
     Scorer {
         /// One of `fathom scores`, or auto
         scorer: String,
-        /// [default: the runs with no dataset]
+        /// [default: the only one, or else the runs with no dataset]
         #[arg(long, value_name = "NAME")]
         dataset: Option<String>,
+        /// Count its scores in place of the logged ones, which are shown beside them
+        #[arg(long)]
+        in_figures: bool,
     },
+    /// Count each score that is marked as wrong as its opposite, with the logged figures beside
+    Verdicts,
     /// Use a field as the score: of the runs that match, or with no query of every file that has it
     Score {
         /// One of `fathom fields`, with numbers from 0 to 1, or true and false

@@ -22,9 +22,10 @@ pub(super) fn run(shell: &Shell, command: &Correct) -> Result {
         Correct::Pair { query, with, .. } => (query.text(), Amendment::Pair { with: with.clone() }),
         Correct::Join { query, with, .. } => (query.text(), Amendment::Join { row: with.clone() }),
         Correct::Score { field, query } => (query.text(), Amendment::Score { field: field.clone() }),
-        Correct::Scorer { scorer, dataset } => {
+        Correct::Verdicts => (String::new(), Amendment::Verdicts),
+        Correct::Scorer { scorer, dataset, in_figures } => {
             let scorer = Some(scorer.clone()).filter(|name| name != "auto");
-            (String::new(), Amendment::Scorer { dataset: dataset.clone(), scorer })
+            (String::new(), Amendment::Scorer { dataset: dataset.clone(), scorer, in_figures: *in_figures })
         }
     };
     tell(shell, &shell.study.correct(NewCorrection { query, amendment })?, false)

@@ -64,7 +64,8 @@ fn print_conditions(terminal: &Terminal, groups: &[GroupView]) -> Result {
         let note = match (totals.own_scored, totals.runs - totals.scored) {
             (0, unscored) if unscored == 0 || totals.scored == 0 => String::new(),
             (0, unscored) => format!("{unscored} not scored"),
-            (own, _) => format!("{own} scored by Fathom"),
+            (own, 0) => format!("{own} scored by Fathom"),
+            (own, unscored) => format!("{own} scored by Fathom, {unscored} not scored"),
         };
         [
             (groups.len() > 1).then_some(&group.title).into(),

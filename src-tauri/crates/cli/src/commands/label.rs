@@ -65,7 +65,7 @@ fn mark(shell: &Shell, given: &arguments::Mark) -> Result {
     let remarks = [
         given.reviewed.then_some(Remark::Reviewed),
         given.decisive_step.clone().map(|step| Remark::DecisiveStep { step }),
-        given.wrong_score.then_some(Remark::ScoreIsWrong),
+        given.wrong_score.then_some(Remark::ScoreIsWrong { is_right: None }),
         ruling(&given.applies, true),
         ruling(&given.absent, false),
     ];

@@ -18,7 +18,7 @@ pub(super) fn run(shell: &Shell, query: &str, threshold: f64) -> Result {
     if conditions.is_empty() {
         return shell.nothing_found("No condition has two scored runs of one sample.");
     }
-    for ConditionRepeats { condition, repeats, lost, .. } in conditions {
+    for ConditionRepeats { condition, repeats, lost, notes, .. } in conditions {
         let size = [(repeats.runs, "run"), (repeats.samples, "sample")]
             .map(|(count, noun)| counted(count as usize, noun));
         shell.terminal.styled(&[
@@ -52,6 +52,7 @@ pub(super) fn run(shell: &Shell, query: &str, threshold: f64) -> Result {
             .chain(by_k)
             .filter_map(|(name, value)| Some([Cell::new(Tone::Faint, name), value?.into()]));
         table::grid(shell.terminal, [26, 50], &rows.collect::<Vec<_>>())?;
+        notes.iter().try_for_each(|note| shell.terminal.styled(&[(Tone::Faint, note)]))?;
         shell.terminal.line("")?;
     }
     Ok(())

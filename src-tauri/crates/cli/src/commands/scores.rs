@@ -43,6 +43,12 @@ fn print(shell: &Shell, it: &DatasetScores) -> Result {
     };
     let columns = [Name("Scorer"), Number("Mean"), Number("As logged"), Name("In use for")];
     table::list(shell.terminal, columns, &[], &Vec::from_iter(it.scorers.iter().map(scorer)))?;
+    let hints = [
+        (it.unsure > 0).then(|| format!("Fathom cannot be sure of {}, and gives no score there unless you choose a scorer.", counted(it.unsure as usize, "answer"))),
+        it.in_figures.then(|| "Fathom’s scores count in place of the logged ones.".to_owned()),
+        (!it.in_figures && it.disagreement_count > 0).then(|| "To count a scorer in place of the logged scores: fathom correct scorer NAME --dataset DATASET --in-figures".to_owned()),
+    ];
+    hints.iter().flatten().try_for_each(|hint| shell.terminal.styled(&[(Tone::Faint, hint)]))?;
     if it.disagreement_count > 0 {
         shell
             .terminal

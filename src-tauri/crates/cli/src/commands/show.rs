@@ -3,7 +3,7 @@
 use fathom_study::analysis::action::{Action, action};
 use fathom_study::analysis::outline::OutlineRow;
 use fathom_study::trace::text::{counted, one_line};
-use fathom_study::trace::{Run, RunSummary, Span, StepPath, SubCall};
+use fathom_study::trace::{Run, RunSummary, ScoreBasis, Span, StepPath, SubCall};
 use fathom_study::{NamedSetting, RunReview, RunSpending, RunView};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -143,7 +143,14 @@ fn print_facts(shell: &Shell, run: &RunSummary, view: &RunView, in_full: bool) -
         ("Tokens", Some(describe::tokens(run))),
         ("Cost", totals::cost(&shell.study.spending(&run.id)?.spending)),
         ("Re-run of", run.parent.clone()),
-        ("Score", run.score_field.as_ref().map(|field| format!("from the field {field}, by your choice"))),
+        (
+            "Score",
+            run.score_field
+                .as_ref()
+                .filter(|_| run.score_basis != Some(ScoreBasis::Verdict))
+                .map(|field| format!("from the field {field}, by your choice")),
+        ),
+        ("Logged score", run.logged_score.filter(|it| Some(*it) != run.score).map(|it| format!("{it:.2}"))),
         ("Fields", Some(fields.join("\n")).filter(|_| !fields.is_empty())),
         ("Source", Some(run.source.clone())),
     ];

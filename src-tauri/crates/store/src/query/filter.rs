@@ -88,7 +88,7 @@ const OTHERS: [&str; 15] = [
     "change",
     "is",
 ];
-const KINDS: [(&str, &str); 9] = [
+const KINDS: [(&str, &str); 12] = [
     ("log", "step_count > 0"),
     ("row", "step_count = 0"),
     ("rerun", "parent IS NOT NULL"),
@@ -96,7 +96,10 @@ const KINDS: [(&str, &str); 9] = [
     ("lost", "lost IS NOT NULL"),
     ("stopped", "lost IS 'limit'"),
     ("outage", "lost IS 'outage'"),
-    ("rescored", "is_own_score"),
+    ("rescored", "(score_basis = 'fathom' AND score IS NOT NULL)"),
+    ("unsure", "is_unsure"),
+    ("underscored", "(is_plainly_right AND score_basis = 'logged' AND score < 1)"),
+    ("suspect", "(is_denial AND score_basis != 'verdict' AND coalesce(score, 0) >= 1)"),
     ("corrected", "is_corrected"),
 ];
 

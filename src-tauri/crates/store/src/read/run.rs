@@ -94,6 +94,13 @@ impl Reader {
         Ok(found.into_iter().next().unwrap_or_default())
     }
 
+    /// Its question, answer and expected answer, if it has the first two.
+    pub fn exchange(&self, number: i64) -> Result<Option<(String, String, Option<String>)>> {
+        let sql = "SELECT asked.text, answer, (SELECT text FROM text WHERE key = expected)
+            FROM run JOIN text AS asked ON asked.key = question WHERE number = ? AND answer IS NOT NULL";
+        Ok(db::rows(&self.db, sql, [number], |row| Ok(row.try_into()?))?.pop())
+    }
+
     pub fn partner(&self, number: i64) -> Result<Option<i64>> {
         db::value(&self.db, "SELECT partner FROM run WHERE number = ?", [number])
     }
@@ -129,7 +136,7 @@ pub(super) fn basis(is_confirmed: bool) -> PairBasis {
 
 #[rustfmt::skip]
 const SUMMARY_COLUMNS: [&str; 38] = [
-    "input_tokens", "output_tokens", "score", "is_own_score", "id", "path", "position", "dataset", "sample",
+    "input_tokens", "output_tokens", "score", "score_basis", "id", "path", "position", "dataset", "sample",
     "experiment", "model", "method", "depth", "max_steps", "deepest_level", "nested_run_count", "step_count",
     "sub_call_count", "question_text", "answer", "expected_text", "own_score", "scorer", "ending", "seconds",
     "tokens_are_partial", "tokens_omit_root", "sample_key", "is_confirmed", "parent", "scripted",
@@ -143,12 +150,6 @@ fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
         |column| Ok::<_, rusqlite::Error>(row.get::<_, Option<i64>>(at(column))?.map(|count| count as u64));
     let (input_tokens, output_tokens) = (tokens("input_tokens")?, tokens("output_tokens")?);
     let score: Option<f64> = row.get(at("score"))?;
-    let score_field: Option<String> = row.get(at("score_field"))?;
-    let score_basis = match (&score_field, row.get(at("is_own_score"))?) {
-        (Some(_), _) => ScoreBasis::Field,
-        (None, true) => ScoreBasis::Fathom,
-        (None, false) => ScoreBasis::Logged,
-    };
     Ok(RunSummary {
         id: row.get(at("id"))?,
         source: row.get(at("path"))?,
@@ -168,8 +169,8 @@ fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
         answer: row.get(at("answer"))?,
         expected: row.get(at("expected_text"))?,
         score,
-        score_basis: score.map(|_| score_basis),
-        score_field,
+        score_basis: score.and(ScoreBasis::from_name(&row.get::<_, String>(at("score_basis"))?)),
+        score_field: row.get(at("score_field"))?,
         logged_score: row.get(at("logged_score"))?,
         own_score: row.get(at("own_score"))?,
         scorer: row.get(at("scorer"))?,

@@ -1,6 +1,6 @@
 //! Every run of the experiment, cut down to what statistics need.
 
-use fathom_trace::{Ending, Key, Loss, Setup, Trial};
+use fathom_trace::{Ending, Key, Loss, ScoreBasis, Scoring, Setup, Signs, Trial};
 use rustc_hash::FxHashMap;
 
 use crate::query::{DEMO, OF_THE_EXPERIMENT};
@@ -20,11 +20,13 @@ impl Reader {
                 (db::unpack(row, "settings")?, db::unpack(row, "files")?);
             Ok(Setup { key: Key(row.get("key")?), settings, table, file_names, shape, is_anonymous })
         })?;
-        let sql = format!("SELECT number, id, setup, sample_key, sample, sure_key, score, is_own_score, answer_group, ending,
-                lost, deepest_level, nested_run_count > 0, seconds, day, ledger, step_count > 0
+        let sql = format!("SELECT number, id, setup, sample_key, sample, sure_key, score, score_basis, answer_group, ending,
+                lost, deepest_level, nested_run_count > 0, seconds, day, ledger, step_count > 0,
+                logged_score, own_score, coalesce(scorer, ''), is_plainly_right, is_denial, is_unsure, fits_any_scale
             FROM run WHERE {is_wanted} ORDER BY sample_order, sample_key");
         let mut samples: FxHashMap<String, usize> = FxHashMap::default();
-        let (mut sample, mut sure_key) = (Repeated::default(), Repeated::default());
+        let (mut sample, mut sure_key, mut scorer) =
+            (Repeated::default(), Repeated::default(), Repeated::default());
         let mut trials = db::rows(&self.db, &sql, [], |row| {
             let setup = Key(row.get(2)?);
             Ok(Trial {
@@ -38,7 +40,19 @@ impl Reader {
                 sample_id: row.get(4)?,
                 sure_key: sure_key.of(db::text(row, 5)?, |key| Key::of(&[key])),
                 score: row.get(6)?,
-                is_own_score: row.get(7)?,
+                scoring: Scoring {
+                    basis: ScoreBasis::from_name(db::text(row, 7)?),
+                    logged: row.get(17)?,
+                    own: row.get(18)?,
+                    scorer: scorer.of(db::text(row, 19)?, |name| (!name.is_empty()).then(|| name.into())),
+                    signs: Signs {
+                        is_plainly_right: row.get(20)?,
+                        is_denial: row.get(21)?,
+                        is_unsure: row.get(22)?,
+                        fits_any_scale: row.get(23)?,
+                    },
+                    ..Scoring::default()
+                },
                 answer: row.get::<_, Option<i64>>(8)?.map(Key),
                 ending: Ending::from_name(db::text(row, 9)?).unwrap_or_default(),
                 lost: row.get::<_, Option<String>>(10)?.as_deref().and_then(Loss::from_name),
@@ -63,11 +77,11 @@ impl Reader {
 #[derive(Default)]
 struct Repeated<T>(Option<(String, T)>);
 
-impl<T: Copy> Repeated<T> {
+impl<T: Clone> Repeated<T> {
     fn of(&mut self, text: &str, make: impl FnOnce(&str) -> T) -> T {
         match &self.0 {
-            Some((last, made)) if last == text => *made,
-            _ => self.0.insert((text.to_owned(), make(text))).1,
+            Some((last, made)) if last == text => made.clone(),
+            _ => self.0.insert((text.to_owned(), make(text))).1.clone(),
         }
     }
 }

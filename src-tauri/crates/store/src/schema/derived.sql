@@ -116,7 +116,7 @@ CREATE TABLE run (
     nested_run_count INTEGER NOT NULL,
     step_count INTEGER NOT NULL,
     sub_call_count INTEGER NOT NULL,
-    -- The value of score_field if there is one, or else logged_score, or else own_score.
+    -- From where score_basis says.
     score REAL,
     ending TEXT NOT NULL,
     seconds REAL,
@@ -137,7 +137,12 @@ CREATE TABLE run (
     refused INTEGER NOT NULL,
     clashes INTEGER NOT NULL,
     setup INTEGER NOT NULL,
-    is_own_score INTEGER NOT NULL,
+    -- `logged`, `fathom`, `field` or `verdict`.
+    score_basis TEXT NOT NULL,
+    is_plainly_right INTEGER NOT NULL,
+    is_denial INTEGER NOT NULL,
+    is_unsure INTEGER NOT NULL,
+    fits_any_scale INTEGER NOT NULL,
     own_score REAL,
     scorer TEXT,
     -- Equal for answers that say the same.
@@ -167,7 +172,8 @@ CREATE INDEX run_in_order ON run (
     sample_order, sample_key, parent IS NOT NULL, model, depth, max_steps, position, id,
     dataset, deepest_level, step_count, score, seconds, ending,
     question, context, system_prompt, transcript, answer_key, expected,
-    setup, sample, sure_key, is_own_score, answer_group, lost, nested_run_count, day, ledger
+    setup, sample, sure_key, answer_group, lost, nested_run_count, day, ledger,
+    score_basis, logged_score, own_score, scorer, is_plainly_right, is_denial, is_unsure, fits_any_scale
 );
 -- For the usual filters, which need no order and so can scan far fewer bytes.
 CREATE INDEX run_to_filter ON run (dataset, model, depth, deepest_level, step_count, ending, score, seconds);

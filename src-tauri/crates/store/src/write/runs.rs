@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use fathom_trace::{Basis, Field, JoinedRun, Key, Loss, PairBasis, TokenBasis, settings};
+use fathom_trace::{Basis, ChosenScore, Field, JoinedRun, Key, Loss, PairBasis, TokenBasis, settings};
 use rusqlite::params;
 use rusqlite::vtab::array::Array;
 
@@ -42,7 +42,7 @@ impl Writer {
 
     /// For those of `runs` that have been flagged: all that other files can change of what the detectors see.
     fn seen_by_detectors(&self, runs: &Array) -> Result<HashSet<(i64, String)>> {
-        let sql = "SELECT number, json_array(sample, dataset, score, ending, seconds, setup, lost, question, context,
+        let sql = "SELECT number, json_array(sample, dataset, score, score_basis, ending, seconds, setup, lost, question, context,
                 expected, is_replaced, hex(ledger), CASE WHEN context IS NULL THEN
                     (SELECT group_concat(DISTINCT context) FROM run AS other WHERE other.sample_key = run.sample_key) END)
             FROM detected JOIN run ON run.number = detected.run WHERE detected.run IN rarray(?)";
@@ -98,7 +98,11 @@ impl Writer {
         let count = |tokens: u64| i64::try_from(tokens).unwrap_or(i64::MAX);
         let (tokens, (scorer, own_score)) = (facts.ledger.total(), assessment.own_score.clone().unzip());
         let [input, output] = facts.ledger.counts();
-        let (score_field, field_score) = assessment.field_score.clone().unzip();
+        let (score, score_basis) = assessment.counting(facts.score);
+        let score_field = match &assessment.chosen {
+            Some(ChosenScore::Field(name, _)) => Some(name),
+            _ => None,
+        };
         let is_day = |day: &&str| day.split('-').map(str::len).eq([4, 2, 2]);
         let values = params![
             lead.number,
@@ -116,7 +120,7 @@ impl Writer {
             facts.nested_run_count,
             facts.steps.len() as i64,
             facts.sub_call_count,
-            field_score.unwrap_or(facts.score.or(own_score)),
+            score,
             facts.ending.name().to_owned(),
             facts.seconds,
             input.map(count),
@@ -136,7 +140,11 @@ impl Writer {
             links.refused,
             pairing.clashes,
             self.add_setup(run)?,
-            score_field.is_none() && facts.score.is_none() && own_score.is_some(),
+            score_basis.name(),
+            assessment.signs.is_plainly_right,
+            assessment.signs.is_denial,
+            assessment.signs.is_unsure,
+            assessment.signs.fits_any_scale,
             own_score,
             scorer,
             number(assessment.answer),

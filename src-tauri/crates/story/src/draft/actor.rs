@@ -134,10 +134,15 @@ pub(super) fn scripted(cast: &[Actor]) -> Option<String> {
 
 /// Why a verdict may not be what it seems.
 pub(super) fn doubts(cast: &[Actor]) -> String {
-    let own = those(cast, |it| it.summary.score_basis == Some(ScoreBasis::Fathom));
-    let disputed = those(cast, |it| it.is_score_disputed);
+    let is_from = |it: &Actor, basis| it.summary.score_basis == Some(basis);
+    let own = those(cast, |it| is_from(it, ScoreBasis::Fathom) && it.summary.logged_score.is_none());
+    let rescored = those(cast, |it| is_from(it, ScoreBasis::Fathom) && it.summary.logged_score.is_some());
+    let ruled = those(cast, |it| is_from(it, ScoreBasis::Verdict));
+    let disputed = those(cast, |it| it.is_score_disputed && !is_from(it, ScoreBasis::Verdict));
     sentences([
         own.map(|who| format!("No score was recorded for {who}, so the verdict is Fathom’s own.")),
+        rescored.map(|who| format!("The verdict on {who} is Fathom’s own, in place of the recorded score.")),
+        ruled.map(|who| format!("The verdict on {who} is a reviewer’s, who found the score mistaken.")),
         disputed.map(|who| format!("A reviewer has marked the score of {who} as mistaken.")),
         scripted(cast),
     ])

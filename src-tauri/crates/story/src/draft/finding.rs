@@ -22,15 +22,15 @@ pub fn of_finding(it: &FindingMaterial) -> Story {
         kicker: "Before trusting the numbers".into(),
         heading,
         text,
-        small_print: small_print.unwrap_or_default(),
+        small_print: sentences(it.scoring.iter().cloned().map(Some).chain([small_print])),
         notes: it.finding.summary.clone(),
         ..Slide::default()
     }];
     slides.extend(shares(it).or_else(|| comparison(it)));
-    slides.extend(it.figure.clone().map(|figure| Slide {
+    slides.extend(it.figure.clone().map(|(figure, scoring)| Slide {
         kicker: "The numbers".into(),
         heading: "This is how the settings compare.".into(),
-        ..Slide::of_figure(figure)
+        ..Slide::of_figure(figure, &scoring)
     }));
     slides.extend(example(&it.finding.kind, &cast));
     Story { title, slides, ..Story::default() }
@@ -38,14 +38,13 @@ pub fn of_finding(it: &FindingMaterial) -> Story {
 
 impl Slide {
     /// It has yet to be drawn.
-    pub fn of_figure(figure: fathom_report::Figure) -> Self {
+    pub fn of_figure(figure: fathom_report::Figure, scoring: &[String]) -> Self {
         Self {
             heading: figure.title.clone(),
-            small_print: if figure.title.to_lowercase().contains("token") {
-                TOKENS.into()
-            } else {
-                String::new()
-            },
+            small_print: sentences([
+                figure.title.to_lowercase().contains("token").then(|| TOKENS.into()),
+                Some(scoring.join(" ")),
+            ]),
             notes: figure.notes.join(" "),
             body: SlideBody::Figure { figure: Some(Box::new(figure)), drawings: None },
             ..Self::default()
@@ -65,6 +64,18 @@ fn claim(it: &FindingMaterial) -> (String, String) {
             format!("{attempts} {were} scored wrong after the service failed."),
             "The service that runs the model returned an error in place of a reply. That lowers the score, and says nothing of the model’s skill.",
         ),
+        "scorer-mismatch" => (
+            format!("{} right answers did not get full marks.", grouped(count)),
+            "Each gives the answer that was expected, but the program that marked them did not accept it. The recorded scores are too low.",
+        ),
+        "suspect-passes" => (
+            format!("{} answers got full marks while saying that they found nothing.", grouped(count)),
+            "A program that only looks for the right words can pass such an answer. The scores may be too high.",
+        ),
+        "wrong-question" => {
+            let text = "The questions differ, yet their answers keep coming back to this one thing. The model may have been asked something other than what is on record.";
+            return (format!("{}.", it.finding.title), text.into());
+        }
         "forced-answers" => (
             format!("{attempts} ran out of turns."),
             "The model works in turns, up to a limit. At the limit it is made to answer, ready or not.",
@@ -155,6 +166,9 @@ fn shares(it: &FindingMaterial) -> Option<Slide> {
     let (what, of): (_, fn(&Share) -> u32) = match it.finding.kind.as_str() {
         "token-cap" => ("attempts stop at that length", |it| it.runs),
         "outage-scored-wrong" => ("attempts met such an error", |it| it.runs),
+        "scorer-mismatch" => ("attempts were right but did not get full marks", |it| it.runs),
+        "suspect-passes" => ("attempts passed while saying that they found nothing", |it| it.runs),
+        "wrong-question" => ("attempts speak of it", |it| it.runs),
         "forced-answers" => ("logged attempts ran out of turns", |it| it.logged.max(it.count)),
         "never-recursed" => ("logged attempts left it unused", |it| it.logged),
         _ => return None,

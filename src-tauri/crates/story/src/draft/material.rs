@@ -55,6 +55,9 @@ pub struct Peers {
     pub title: String,
     pub scored: u32,
     pub right: u32,
+    /// Those whose score is Fathom's own, and those whose score is a reviewer's verdict.
+    pub own_scored: u32,
+    pub verdicts: u32,
     pub lost: Lost,
     /// Those that have logged steps if this run has, or else all, and how many of them each of its detectors flags.
     pub checked: u32,
@@ -78,7 +81,10 @@ pub struct FindingMaterial {
     pub comparison: Option<(String, Comparison)>,
     /// Some of the answers in that comparison look cut off.
     pub is_cut_off: bool,
-    pub figure: Option<Figure>,
+    /// Which of its conditions' scores are not the logged ones.
+    pub scoring: Vec<String>,
+    /// With its own notes of that kind.
+    pub figure: Option<(Figure, Vec<String>)>,
     /// A run, or two of one sample.
     pub examples: Vec<Material>,
 }

@@ -95,12 +95,29 @@ pub(super) fn of_comparison(it: &Comparison, names: [String; 2], own: Option<&Sa
             words::settings(differing.iter().copied())
                 .filter(|_| differing.len() > 1)
                 .map(|all| format!("The two sets differ in {all}.")),
-            (it.a.totals.own_scored + it.b.totals.own_scored > 0)
-                .then(|| "Some scores are Fathom’s own.".into()),
+            whose(
+                it.a.totals.own_scored + it.b.totals.own_scored,
+                it.a.totals.verdicts + it.b.totals.verdicts,
+            ),
+            as_logged(it, &names),
         ]),
         notes: sentences([&it.headline, &it.summary].into_iter().chain(&it.caveats).cloned().map(Some)),
         hidden: false,
     }
+}
+
+fn whose(own_scored: u32, verdicts: u32) -> Option<String> {
+    let sources = [(own_scored, "Fathom’s own"), (verdicts, "a reviewer’s verdicts")];
+    let sources = Vec::from_iter(sources.into_iter().filter(|(count, _)| *count > 0).map(|(_, name)| name));
+    (!sources.is_empty()).then(|| format!("Some scores are {}.", sources.join(", and some ")))
+}
+
+fn as_logged(it: &Comparison, names: &[String; 2]) -> Option<String> {
+    let sides = [&it.a, &it.b].into_iter().zip(names);
+    let told =
+        sides.filter_map(|(side, name)| Some(format!("{} with {name}", percent(side.totals.logged_score?))));
+    let told = Vec::from_iter(told);
+    (!told.is_empty()).then(|| format!("As first recorded, the score was {}.", told.join(" and ")))
 }
 
 /// Each side's name follows "with".
@@ -178,6 +195,10 @@ fn of_peers(cast: &[Actor], comparison: Option<&Comparison>) -> Option<Slide> {
         small_print: sentences([
             Some("It counts attempts, which may repeat a question; “right” means full marks.".into()),
             lost(cast.iter().take(if is_one_set { 1 } else { 2 }).map(|it| (setup(it), it.peers.lost))),
+            whose(
+                sets.iter().map(|it| it.peers.own_scored).sum(),
+                sets.iter().map(|it| it.peers.verdicts).sum(),
+            ),
         ]),
         notes: sentences(sets.iter().map(|it| Some(format!("The condition is {}.", it.peers.title)))),
         hidden: false,

@@ -32,6 +32,10 @@ pub struct DatasetScores {
     /// Those that also have a logged score, and its mean.
     pub logged: u32,
     pub logged_mean: Option<f64>,
+    /// Those that Fathom leaves unscored until a scorer is chosen.
+    pub unsure: u32,
+    /// Fathom's scores count in place of the logged ones.
+    pub in_figures: bool,
     /// The user's choice of scorer.
     pub chosen: Option<String>,
     pub scorers: Vec<ScorerResult>,

@@ -172,6 +172,8 @@ pub struct ConditionRepeats {
     pub query: String,
     pub repeats: Repeats,
     pub lost: Lost,
+    /// Which of its scores are not the logged ones.
+    pub notes: Vec<String>,
     /// Up to 200 of the repeated samples, the least steady first.
     pub samples: Vec<RepeatedSample>,
 }

@@ -75,9 +75,18 @@ impl Study {
             .clone()
             .rev()
             .find_map(|it| if let Remark::DecisiveStep { step } = it { Some(step) } else { None });
-        let whose = if run.score_basis == Some(ScoreBasis::Fathom) { ", by Fathom's scorer" } else { "" };
-        let doubt =
-            if remarks.clone().any(|it| *it == Remark::ScoreIsWrong) { " (marked as wrong)" } else { "" };
+        let whose = match run.score_basis {
+            Some(ScoreBasis::Fathom) => ", by Fathom's scorer",
+            Some(ScoreBasis::Verdict) => ", by a reviewer's verdict",
+            _ => "",
+        };
+        let doubt = if run.score_basis != Some(ScoreBasis::Verdict)
+            && remarks.clone().any(|it| matches!(it, Remark::ScoreIsWrong { .. }))
+        {
+            " (marked as wrong)"
+        } else {
+            ""
+        };
         let joined = |parts: [Option<String>; 3]| {
             Some(Vec::from_iter(parts.into_iter().flatten()).join(", ")).filter(|it| !it.is_empty())
         };

@@ -106,7 +106,7 @@ impl Study {
                 "labels": named,
                 "reviewed_by": labels.clone().map(|label| &label.author).chain(reviewers).collect::<BTreeSet<_>>(),
                 "decisive_step": decisive.clone().next_back(),
-                "score_is_wrong": marks.clone().any(|mark| mark.remark == Remark::ScoreIsWrong),
+                "score_is_wrong": marks.clone().any(|mark| matches!(mark.remark, Remark::ScoreIsWrong { .. })),
                 "quotes": Vec::from_iter(labels.clone().filter_map(|label| Some(&label.anchor.as_ref()?.quote))),
                 "notes": Vec::from_iter(labels.filter_map(|label| label.note.as_ref())),
             });

@@ -7,7 +7,7 @@ use fathom_analysis::words::grouped;
 use fathom_report::{Axis, Bar, Chart, Figure, Point, Unit, Value};
 use fathom_trace::text::counted;
 
-use super::{Layout, Plot, axis, bounds, range};
+use super::{Layout, Plot, Slot, axis, bounds, range};
 
 /// What a bar chart shows of each condition.
 struct Measure {
@@ -23,7 +23,11 @@ struct Measure {
 
 impl Layout<'_> {
     fn totals(&self) -> Vec<Totals> {
-        self.slots.iter().map(|slot| self.selection.totals()[&slot.condition].clone()).collect()
+        let totals = |slot: &Slot| match self.is_rescaled {
+            true => self.experiment.totals(&slot.trials),
+            false => self.selection.totals()[&slot.condition].clone(),
+        };
+        self.slots.iter().map(totals).collect()
     }
 
     fn spending_notes(&self, of_cost: bool) -> Vec<String> {
@@ -45,14 +49,17 @@ pub(super) fn score(layout: &Layout) -> Plot {
             "lost_to_limits",
             "lost_to_outages",
             "lost_to_windows",
+            "scored_by_verdict",
+            "mean_logged_score",
         ],
         more_values: |it| {
-            [it.scored, it.own_scored, it.lost.to_limits, it.lost.to_outages, it.lost.to_windows]
-                .map(Into::into)
-                .into()
+            let lost = it.lost;
+            let counts =
+                [it.scored, it.own_scored, lost.to_limits, lost.to_outages, lost.to_windows, it.verdicts];
+            counts.into_iter().map(Into::into).chain([it.logged_score.into()]).collect()
         },
     };
-    bars(layout, measure, &layout.totals(), own_scores(layout))
+    bars(layout, measure, &layout.totals(), layout.scoring_notes())
 }
 
 pub(super) fn time(layout: &Layout) -> Plot {
@@ -126,7 +133,7 @@ pub(super) fn score_against_cost(layout: &Layout) -> Plot {
     let left_out = (left_out > 0)
         .then(|| format!("Left out for lack of a score or a cost: {}.", counted(left_out, "condition")));
     let mut notes = vec!["Means, with 95% intervals over samples.".into()];
-    notes.extend(left_out.into_iter().chain(own_scores(layout)).chain(layout.spending_notes(true)));
+    notes.extend(left_out.into_iter().chain(layout.scoring_notes()).chain(layout.spending_notes(true)));
     let (title, x, columns) = match has_cost {
         true => ("Score against cost", cost_axis(&totals), ["mean_dollars", "dollars_low", "dollars_high"]),
         false => (
@@ -135,15 +142,16 @@ pub(super) fn score_against_cost(layout: &Layout) -> Plot {
             ["mean_tokens", "tokens_low", "tokens_high"],
         ),
     };
-    let rows = drawn
-        .clone()
-        .map(|(slot, x, y, it)| (slot, [cells(Some(y)), cells(Some(x)), vec![cost_basis(it)]].concat()));
+    let rows = drawn.clone().map(|(slot, x, y, it)| {
+        (slot, [cells(Some(y)), cells(Some(x)), vec![cost_basis(it), slot.own_scored()]].concat())
+    });
     let (y, groups, series) =
         (axis("Score (%)", Unit::Percent), layout.groups.clone(), layout.series.clone());
     Plot {
         figure: Figure { title: title.into(), notes, chart: Chart::Scatter { x, y, groups, series, points } },
         data: layout.table(
-            &[&["mean_score", "score_low", "score_high"][..], &columns, &["cost_basis"]].concat(),
+            &[&["mean_score", "score_low", "score_high"][..], &columns, &["cost_basis", "scored_by_fathom"]]
+                .concat(),
             rows,
         ),
         queries: drawn.map(|(slot, ..)| layout.query(slot)).collect(),
@@ -189,13 +197,6 @@ fn omits_calls(totals: &Totals) -> bool {
 
 fn cells(spread: Option<Spread>) -> Vec<Value> {
     [spread.map(|it| it.mean).into()].into_iter().chain(bounds(spread.and_then(|it| it.interval))).collect()
-}
-
-pub(super) fn own_scores(layout: &Layout) -> Vec<String> {
-    let count = layout.trials.iter().filter(|trial| trial.is_own_score).count();
-    Vec::from_iter(
-        (count > 0).then(|| format!("Fathom scored {} that had no logged score.", counted(count, "run"))),
-    )
 }
 
 fn cost_axis(totals: &[Totals]) -> Axis {

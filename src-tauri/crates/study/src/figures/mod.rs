@@ -68,12 +68,25 @@ impl Study {
     }
 
     pub(crate) fn plot(&self, kind: FigureKind, query: &str) -> Result<Plot> {
+        Ok(self.plot_and_scoring(kind, query)?.0)
+    }
+
+    /// Also gives those of its notes that say whose scores it holds, which a slide must show too.
+    pub(crate) fn plot_and_scoring(&self, kind: FigureKind, query: &str) -> Result<(Plot, Vec<String>)> {
         let [selection] = self.select([query])?;
         let trials = selection.trials();
         if trials.is_empty() {
             return Err(Error::not_found("No run matches, so there is nothing to draw."));
         }
-        let layout = match (kind, Layout::of(&selection, &trials)) {
+        let shows_scores = matches!(
+            kind,
+            FigureKind::Score | FigureKind::ScoreCost | FigureKind::Spread | FigureKind::PassAtK
+        );
+        let rescaled =
+            shows_scores.then(|| selection.experiment.each_dataset_on_one_scale(&trials)).flatten();
+        let shown = rescaled.as_ref().map_or_else(|| trials.clone(), Vec::from_iter);
+        let layout = Layout { is_rescaled: rescaled.is_some(), ..Layout::of(&selection, &shown) };
+        let layout = match (kind, layout) {
             (
                 FigureKind::ScoreCost | FigureKind::PassAtK | FigureKind::Growth | FigureKind::History,
                 layout,
@@ -91,7 +104,7 @@ impl Study {
             FigureKind::Growth | FigureKind::History => self.growth(kind, &selection.experiment, &trials)?,
         };
         plot.figure.notes.extend(selection.experiment.losses(&trials));
-        plot.figure.notes.extend(layout.subject.map(|subject| format!("The group is {subject}.")));
+        plot.figure.notes.extend(layout.subject.as_ref().map(|subject| format!("The group is {subject}.")));
         if trials.iter().any(|trial| trial.is_demo) {
             plot.figure.notes.push(crate::demo::NOTE.into());
         } else if trials
@@ -100,7 +113,7 @@ impl Study {
         {
             plot.figure.notes.push("It includes runs whose replies came from a script, not a model.".into());
         }
-        Ok(plot)
+        Ok((plot, if shows_scores { layout.scoring_notes() } else { Vec::new() }))
     }
 }
 
@@ -114,6 +127,8 @@ struct Layout<'a> {
     slots: Vec<Slot<'a>>,
     /// The model and the dataset, where the axis does not name them.
     subject: Option<String>,
+    /// Its trials' scores are not the selection's.
+    is_rescaled: bool,
 }
 
 struct Slot<'a> {
@@ -144,7 +159,16 @@ impl<'a> Layout<'a> {
                 trials,
             }
         });
-        Self { selection, experiment, trials, slots: slots.collect(), groups, series, subject: None }
+        Self {
+            selection,
+            experiment,
+            trials,
+            slots: slots.collect(),
+            groups,
+            series,
+            subject: None,
+            is_rescaled: false,
+        }
     }
 
     /// One group of many conditions is easier to read with each name beside its bar than from a legend.
@@ -162,6 +186,10 @@ impl<'a> Layout<'a> {
         self.experiment.query_for(&[slot.condition])
     }
 
+    fn scoring_notes(&self) -> Vec<String> {
+        self.experiment.scoring_notes(self.trials)
+    }
+
     /// Each row begins with its condition's names and settings.
     fn table<'s>(&self, columns: &[&str], rows: impl Iterator<Item = (&'s Slot<'s>, Vec<Value>)>) -> Table {
         let keys: Vec<_> =
@@ -173,6 +201,12 @@ impl<'a> Layout<'a> {
         };
         let columns = [&["condition", "label"], &keys[..], columns].concat();
         Table { columns: columns.into_iter().map(Into::into).collect(), rows: rows.map(row).collect() }
+    }
+}
+
+impl Slot<'_> {
+    fn own_scored(&self) -> Value {
+        (self.trials.iter().filter(|trial| trial.is_own_score()).count() as u32).into()
     }
 }
 

@@ -3,8 +3,8 @@
 use fathom_analysis::experiment::{Experiment, by_sample};
 use fathom_analysis::stats;
 use fathom_report::{Chart, Figure, Line, Series, Strip, Unit};
+use fathom_trace::ScoreBasis;
 
-use super::conditions::own_scores;
 use super::{Layout, Plot, axis, bounds, range};
 use crate::{Error, Result};
 
@@ -22,7 +22,15 @@ pub(super) fn spread(layout: &Layout) -> Plot {
     let rows = layout.slots.iter().flat_map(|slot| {
         let runs = slot.trials.iter().filter(|trial| trial.score.is_some());
         runs.map(move |trial| {
-            (slot, vec![trial.sample_id.clone().into(), trial.id.clone().into(), trial.score.into()])
+            (
+                slot,
+                vec![
+                    trial.sample_id.clone().into(),
+                    trial.id.clone().into(),
+                    trial.score.into(),
+                    trial.scoring.basis.map(ScoreBasis::name).into(),
+                ],
+            )
         })
     });
     let note =
@@ -33,10 +41,10 @@ pub(super) fn spread(layout: &Layout) -> Plot {
     Plot {
         figure: Figure {
             title: "Spread of scores".into(),
-            notes: [vec![note.into()], own_scores(layout)].concat(),
+            notes: [vec![note.into()], layout.scoring_notes()].concat(),
             chart,
         },
-        data: layout.table(&["sample", "run", "score"], rows),
+        data: layout.table(&["sample", "run", "score", "score_basis"], rows),
         queries: scored.iter().map(|(slot, _)| layout.query(slot)).collect(),
     }
 }
@@ -66,16 +74,30 @@ pub(super) fn pass_at_k(layout: &Layout) -> Result<Plot> {
     let rows = curves.iter().flat_map(|(slot, curve)| {
         curve.iter().map(|at| {
             let [low, high] = bounds(at.pass_interval);
-            (*slot, vec![at.k.into(), at.samples.into(), at.pass.into(), low, high, at.best.into()])
+            (
+                *slot,
+                vec![
+                    at.k.into(),
+                    at.samples.into(),
+                    at.pass.into(),
+                    low,
+                    high,
+                    at.best.into(),
+                    slot.own_scored(),
+                ],
+            )
         })
     });
     let note = "The chance that at least one of k attempts is right (unbiased estimate), with 95% intervals over samples.";
     let (x, y) = (axis("Attempts (k)", Unit::Ordinal), axis("pass@k (%)", Unit::Percent));
     let (notes, chart) =
-        ([vec![note.into()], own_scores(layout)].concat(), Chart::Lines { x, y, lines: lines.collect() });
+        ([vec![note.into()], layout.scoring_notes()].concat(), Chart::Lines { x, y, lines: lines.collect() });
     Ok(Plot {
         figure: Figure { title: "pass@k".into(), notes, chart },
-        data: layout.table(&["k", "samples", "pass_at_k", "low_95", "high_95", "best_of_k"], rows),
+        data: layout.table(
+            &["k", "samples", "pass_at_k", "low_95", "high_95", "best_of_k", "scored_by_fathom"],
+            rows,
+        ),
         queries: curves.iter().map(|(slot, _)| layout.query(slot)).collect(),
     })
 }

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use fathom_analysis::score::{self, Scorer};
+use fathom_analysis::detect::denies;
+use fathom_analysis::score::{self, Scorer, Task};
 use fathom_store::{StoredCorrection, Writer};
-use fathom_trace::{Amendment, Assessment, Ending, Expected, JoinedRun, settings};
+use fathom_trace::{Amendment, Assessment, Ending, Expected, Facts, JoinedRun, Key, Signs, settings};
 
 use crate::Result;
 
@@ -15,7 +16,7 @@ pub type Scorers = HashMap<Option<String>, Scorer>;
 pub fn chosen_scorers(corrections: &[StoredCorrection]) -> Scorers {
     let mut chosen = Scorers::new();
     for stored in corrections.iter().filter(|stored| !stored.removed) {
-        if let Amendment::Scorer { dataset, scorer } = &stored.correction.amendment {
+        if let Amendment::Scorer { dataset, scorer, .. } = &stored.correction.amendment {
             chosen.remove(dataset);
             chosen.extend(scorer.as_ref().and_then(|name| Some((dataset.clone(), name.parse().ok()?))));
         }
@@ -23,27 +24,57 @@ pub fn chosen_scorers(corrections: &[StoredCorrection]) -> Scorers {
     chosen
 }
 
+/// A file of several of a benchmark's tasks names each in one of these.
+const TASK_FIELDS: [&str; 3] = ["task", "task_name", "subset"];
+
+fn stated<'a>(facts: &'a Facts, name: &str) -> Option<&'a str> {
+    facts.fields.get(name).map(String::as_str).or_else(|| facts.settings.value(name))
+}
+
 pub fn assess(run: &JoinedRun, chosen: &Scorers, writer: &Writer) -> Result<Assessment> {
     let facts = &run.lead.facts;
-    let expected = facts.expected.map(|key| writer.text(key)).transpose()?.flatten().map(Expected::new);
+    let text = |key: Option<Key>| key.map(|key| writer.text(key)).transpose().map(Option::flatten);
+    let expected = text(facts.expected)?.filter(|text| !text.trim().is_empty()).map(Expected::new);
     let lost = score::loss(facts);
+    let answer = facts.answer.as_deref().filter(|_| lost.is_none());
     let file = Path::new(&run.lead.path).file_name().and_then(|name| name.to_str());
     let names = [facts.dataset.as_deref(), facts.settings.value(settings::EXPERIMENT), file];
-    let suited = || Some(Scorer::suited(&Vec::from_iter(names.into_iter().flatten()), expected.as_ref()?));
+    let tasks = TASK_FIELDS.map(|name| stated(facts, name).filter(|task| !task.contains(' ')));
+    let names = Vec::from_iter(names.into_iter().chain(tasks).flatten());
     // A re-run's own file name says nothing of the task.
-    let inherited = || facts.settings.value(settings::SCORED_BY)?.parse().ok();
-    let scorer =
-        chosen.get(&facts.dataset).copied().or_else(inherited).or_else(suited).unwrap_or(Scorer::Exact);
-    let answer = facts.answer.as_deref().filter(|_| lost.is_none());
-    // Another harness's limit is part of its experiment, so reaching it is a failure. Any other run with no answer may only be unfinished.
-    let own_score = expected.as_ref().and_then(|expected| match answer {
-        Some(answer) => Some(scorer.grade(answer, expected).score),
+    let inherited = facts.settings.value(settings::SCORED_BY).and_then(|name| name.parse().ok());
+    let suited = inherited.or_else(|| Scorer::suited(&names, expected.as_ref()?));
+    let chosen = chosen.get(&facts.dataset).copied();
+    let scorer = chosen.or(suited);
+    let key =
+        answer.and_then(|it| score::answer_key(&scorer.unwrap_or(Scorer::Exact), it, expected.as_ref()));
+    let Some(expected) = &expected else {
+        return Ok(Assessment { answer: key, lost, ..Assessment::default() });
+    };
+
+    let question =
+        text(facts.question.filter(|_| [scorer, suited].iter().flatten().any(Scorer::reads_question)))?;
+    let task = Task { question: question.as_deref(), answer_type: stated(facts, Task::ANSWER_TYPE) };
+    let own_score = scorer.and_then(|scorer| match answer {
+        Some(answer) if chosen.is_some() => Some(scorer.grade_in(&task, answer, expected).score),
+        Some(answer) => scorer.sure_score(answer, expected, &task),
+        // Another harness's limit is part of its experiment, so reaching it is a failure. Any other run with no answer may only be unfinished.
         None => (facts.ending == Ending::Budget && lost.is_none()).then_some(0.0),
     });
+    let may_be_right = chosen.is_some() || own_score == Some(1.0);
+    let signs = answer.map_or_else(Signs::default, |answer| Signs {
+        is_plainly_right: may_be_right
+            && facts.score.is_some_and(|logged| logged < 1.0)
+            && suited.is_some_and(|scorer| scorer.is_plainly_right(answer, expected, &task)),
+        is_denial: denies(answer, expected),
+        is_unsure: own_score.is_none(),
+        fits_any_scale: score::is_empty(expected),
+    });
     Ok(Assessment {
-        own_score: own_score.map(|score| (scorer.to_string(), score)),
-        answer: answer.and_then(|answer| score::answer_key(&scorer, answer, expected.as_ref())),
+        own_score: scorer.zip(own_score).map(|(scorer, score)| (scorer.to_string(), score)),
+        answer: key,
         lost,
-        field_score: None,
+        signs,
+        ..Assessment::default()
     })
 }

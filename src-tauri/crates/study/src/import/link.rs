@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use fathom_analysis::link::{Batch, Dataset, ResultsTable, link_keys, resolve_versions};
 use fathom_store::{Edits, File, Writer};
-use fathom_trace::{Claim, EntryKind};
+use fathom_trace::{Amendment, Claim, EntryKind};
 
 use super::assess::{Scorers, assess, chosen_scorers};
 use super::changes::Loosened;
 use super::overrides::{self, Overrides};
 use super::progress::Progress;
-use super::score_fields::ScoreFields;
+use super::score_choices::{self, ScoreChoices};
 use super::versions;
 use crate::{ImportPhase, Result, demo};
 
@@ -47,14 +47,18 @@ pub fn link(
         writer.replace_revision(corrections.iter().map(|it| it.revision).max().unwrap_or_default())?;
     let unapplied: Vec<_> = corrections.iter().filter(|stored| stored.revision > applied).collect();
     linker.touched.extend(overrides::touched_by(&unapplied, writer)?);
+    if unapplied.iter().any(|stored| stored.correction.amendment == Amendment::Verdicts) {
+        linker.touched.extend(score_choices::ever_marked(edits, writer)?.into_iter().map(|(entry, _)| entry));
+    }
     let standing = || Overrides::of(corrections.iter().filter(|stored| !stored.removed), writer);
     let (before, scorers) = (standing()?, chosen_scorers(corrections));
-    linker.renew_runs(&before, &scorers, &ScoreFields::of(corrections, writer)?)?;
+    let early = ScoreChoices::of(corrections, edits, writer)?;
+    linker.renew_runs(&before, &scorers, &early)?;
     // Some ids exist only once the runs do, so a rebuild meets their corrections late.
-    let after = standing()?;
-    if after != before {
-        linker.touched.extend(after.entries());
-        linker.renew_runs(&after, &scorers, &ScoreFields::of(corrections, writer)?)?;
+    let (after, late) = (standing()?, ScoreChoices::of(corrections, edits, writer)?);
+    if after != before || late.verdicts != early.verdicts {
+        linker.touched.extend(after.entries().chain(late.verdicts.keys().copied()));
+        linker.renew_runs(&after, &scorers, &late)?;
     }
     Ok(writer.place_reruns()?)
 }
@@ -143,7 +147,7 @@ impl Linker<'_> {
         datasets.try_for_each(|(_, dataset)| self.add(&dataset.claims(runs)))
     }
 
-    fn renew_runs(&mut self, overrides: &Overrides, scorers: &Scorers, fields: &ScoreFields) -> Result<()> {
+    fn renew_runs(&mut self, overrides: &Overrides, scorers: &Scorers, choices: &ScoreChoices) -> Result<()> {
         let total = self.touched.len() as u64;
         while !self.touched.is_empty() {
             self.progress.report(ImportPhase::Joining, None, total - self.touched.len() as u64, total)?;
@@ -170,7 +174,7 @@ impl Linker<'_> {
             let mut runs = resolve_versions(entries, &Vec::from_iter(claims), &told, &fates);
             for run in &mut runs {
                 run.assessment = assess(run, scorers, self.writer)?;
-                fields.apply(run);
+                choices.apply(run);
                 run.lead.facts.is_demo |= demo::recognise::is_rerun(&run.lead.facts);
             }
             self.writer.replace_runs(&runs)?;

@@ -16,7 +16,7 @@ mod overrides;
 mod own_files;
 mod progress;
 mod report;
-mod score_fields;
+mod score_choices;
 mod scratch;
 mod shapes;
 mod summary;

@@ -1,6 +1,6 @@
 //! Saying something of a run, short of a label.
 
-use fathom_trace::{Mark, Remark};
+use fathom_trace::{Mark, Remark, ScoreBasis};
 
 use super::{Codes, after, holds};
 use crate::{Error, Result, Study};
@@ -28,8 +28,11 @@ impl Study {
             Remark::DecisiveStep { step } if stands && !holds(&loaded.run, step) => {
                 return Err(Error::not_found(format!("This run has no step {step}.")));
             }
-            Remark::ScoreIsWrong if stands && loaded.summary.score.is_none() => {
-                return Err(Error::bad_input("This run has no score to mark as wrong."));
+            Remark::ScoreIsWrong { is_right } if stands => {
+                let none = || Error::bad_input("This run has no score to mark as wrong.");
+                let is_full = loaded.summary.score.ok_or_else(none)? >= 1.0;
+                // A second reviewer's mark agrees with the first's.
+                *is_right = Some(is_full == (loaded.summary.score_basis == Some(ScoreBasis::Verdict)));
             }
             _ => {}
         }
@@ -46,6 +49,9 @@ impl Study {
         let mark = Mark { run: loaded.summary.id.clone(), author, remark, removed: !stands, changed };
         marks.push(mark.clone());
         self.store.edits()?.put(&[], &marks)?;
+        if matches!(mark.remark, Remark::ScoreIsWrong { .. }) {
+            self.renew_verdicts()?;
+        }
         Ok(mark)
     }
 }

@@ -50,6 +50,7 @@ impl Study {
                 ..codebook::write(&before, after, undo)
             })
         })?;
+        self.renew_verdicts()?;
         if has_detectors {
             self.apply_edits()?;
         }
@@ -210,7 +211,7 @@ fn words_of(Mark { remark, author, .. }: &Mark) -> Option<String> {
         Remark::DecisiveStep { step } => Some(format!("Decided at step {step} · {author}")),
         Remark::Ruling { code, applies: true } => Some(format!("Ruled that {code} applies · {author}")),
         Remark::Ruling { code, applies: false } => Some(format!("Ruled that {code} is absent · {author}")),
-        Remark::Reviewed | Remark::ScoreIsWrong | Remark::FlagRejected { .. } => None,
+        Remark::Reviewed | Remark::ScoreIsWrong { .. } | Remark::FlagRejected { .. } => None,
     }
 }
 

@@ -6,7 +6,7 @@ mod matrix;
 use std::collections::{HashMap, HashSet};
 
 use fathom_analysis::experiment::{Experiment, Lost, by_sample};
-use fathom_analysis::findings::Finding;
+use fathom_analysis::findings::{Exchange, Finding};
 use fathom_analysis::stats;
 use fathom_trace::Trial;
 
@@ -63,6 +63,8 @@ impl Study {
                 group.notes(&Vec::from_iter(conditions.iter().map(|at| &experiment.conditions[*at])));
             let lost = |at: &usize| (&*experiment.conditions[*at].label, selection.totals()[at].lost);
             notes.extend(Lost::told(conditions.iter().map(lost)));
+            let of_group = conditions.iter().flat_map(|at| &evidence.conditions[at]);
+            notes.extend(experiment.scoring_notes_by_condition(&Vec::from_iter(of_group.copied())));
             let conditions = conditions.iter().map(view).collect();
             GroupView {
                 number,
@@ -91,7 +93,14 @@ impl Study {
     /// The most important first.
     pub fn findings(&self, query: &str) -> Result<Vec<Finding>> {
         let [selection] = self.select([query])?;
-        let mut findings = selection.evidence().findings();
+        let mut evidence = selection.evidence();
+        self.store.read(|reader| {
+            evidence.read_answers(|trial| {
+                let texts = reader.exchange(trial.number)?;
+                Ok(texts.map(|(question, answer, expected)| Exchange { question, answer, expected }))
+            })
+        })?;
+        let mut findings = evidence.findings();
         for finding in &mut findings {
             let sides = finding.comparisons.iter_mut().flat_map(|link| [&mut link.a, &mut link.b]);
             sides.chain([&mut finding.query]).for_each(|part| *part = within(query, part));
@@ -125,7 +134,14 @@ impl Study {
             samples.truncate(MOST_SAMPLES);
             let (condition, query) =
                 (experiment.conditions[at].clone(), within(query, &experiment.query_for(&[at])));
-            Some(ConditionRepeats { condition, query, repeats, samples, lost: Lost::among(&trials) })
+            Some(ConditionRepeats {
+                condition,
+                query,
+                repeats,
+                samples,
+                lost: Lost::among(&trials),
+                notes: experiment.scoring_notes(&trials),
+            })
         };
         Ok(experiment.by_condition(&selection.trials()).into_iter().filter_map(of_condition).collect())
     }

@@ -47,7 +47,7 @@ impl Prepared {
         };
         let inherited = original.summary.scorer.as_ref().and_then(|name| name.parse::<Scorer>().ok());
         let inherited = inherited.filter(|_| job.expected.as_deref() == expected_of(&original.run));
-        let suited = || Some(Scorer::suited(&[], &Expected::new(job.expected.clone()?)));
+        let suited = || Scorer::suited(&[], &Expected::new(job.expected.clone()?));
         let has_helpers = matches!(strategy, Strategy::Rlm | Strategy::Chunking) && !request.demo;
         let is_same_model =
             original.summary.model.as_deref().is_some_and(|it| usual::is_same_model(it, &request.model));

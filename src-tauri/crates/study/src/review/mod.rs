@@ -69,7 +69,7 @@ impl Study {
                     _ = run.readings.entry(mark.author).or_default().rejected.insert(code)
                 }
                 Remark::Ruling { code, applies } => _ = run.rulings.insert(code, applies),
-                Remark::ScoreIsWrong => _ = misscored.insert((number, mark.author)),
+                Remark::ScoreIsWrong { .. } => _ = misscored.insert((number, mark.author)),
                 Remark::DecisiveStep { .. } => {}
             }
         }

@@ -32,7 +32,10 @@ impl Study {
                 .ok_or_else(|| Error::not_found(format!("This run has no step {step}.")))?,
             SlideRequest::Quote { run, span } => draft::of_selection(&self.material(run)?, span)
                 .ok_or_else(|| Error::bad_input("The selection holds no text of this run."))?,
-            SlideRequest::Figure { figure, query } => Slide::of_figure(self.plot(*figure, query)?.figure),
+            SlideRequest::Figure { figure, query } => {
+                let (plot, scoring) = self.plot_and_scoring(*figure, query)?;
+                Slide::of_figure(plot.figure, &scoring)
+            }
             SlideRequest::Gallery { query, code } => self.gallery_slide(query, code.as_deref())?,
             SlideRequest::Replay { runs } if !(1..=2).contains(&runs.len()) => {
                 return Err(Error::bad_input("A replay plays one run or two."));

@@ -6,7 +6,7 @@ use fathom_analysis::detect::DETECTORS;
 use fathom_analysis::experiment::{Experiment, Lost, Shift};
 use fathom_story::draft::{FindingMaterial, Material, PairMaterial, Peers, Share, Suggestion};
 use fathom_trace::text::counted;
-use fathom_trace::{Remark, Trial};
+use fathom_trace::{Remark, ScoreBasis, Trial};
 
 use crate::{Error, FigureKind, FullComparison, Result, Study};
 
@@ -65,7 +65,7 @@ impl Study {
             flags: flags.collect(),
             labels: labels.filter_map(|it| Some((codes.0[codes.row(&it.code)?].code.clone(), it))).collect(),
             decisive_step: pins.max_by_key(|(is_own, _)| *is_own).map(|(_, step)| step.clone()),
-            is_score_disputed: marks.iter().any(|mark| mark.remark == Remark::ScoreIsWrong),
+            is_score_disputed: marks.iter().any(|mark| matches!(mark.remark, Remark::ScoreIsWrong { .. })),
             peers: Peers::default(),
             rejected,
         })
@@ -92,6 +92,8 @@ impl Study {
             title: experiment.conditions[at].title.clone(),
             scored: count(&trials, |it| it.score.is_some()),
             right: count(&trials, |it| it.score >= Some(1.0)),
+            own_scored: count(&trials, Trial::is_own_score),
+            verdicts: count(&trials, |it| it.scoring.basis == Some(ScoreBasis::Verdict)),
             lost: Lost::among(&trials),
             checked: count(&trials, is_checked),
             ..peers
@@ -154,7 +156,7 @@ impl Study {
                     shown.extend(experiment.by_condition(&side.trials()).into_keys());
                 }
                 let query = crate::experiment::within(query, &experiment.query_for(&shown));
-                (Some(self.plot(kind, &query)?.figure), finding.runs.clone())
+                (Some((self.plot(kind, &query)?.figure, Vec::new())), finding.runs.clone())
             }
             (_, Some((_, widest))) => {
                 // An example of a gap must go the same way.
@@ -164,7 +166,9 @@ impl Study {
                 let changed = widest.pairs.iter().find(|pair| pair.change.is_some_and(fits));
                 let runs = changed.map(|pair| vec![pair.cell_a.run.clone(), pair.cell_b.run.clone()]);
                 (
-                    self.plot(FigureKind::Score, &finding.query).ok().map(|plot| plot.figure),
+                    self.plot_and_scoring(FigureKind::Score, &finding.query)
+                        .ok()
+                        .map(|(plot, scoring)| (plot.figure, scoring)),
                     runs.unwrap_or_default(),
                 )
             }
@@ -172,6 +176,12 @@ impl Study {
         };
         Ok(FindingMaterial {
             shares: shares.collect(),
+            scoring: experiment.scoring_notes(&Vec::from_iter(
+                selection
+                    .trials()
+                    .into_iter()
+                    .filter(|it| conditions.contains_key(&experiment.condition_of(it))),
+            )),
             is_cut_off: findings
                 .iter()
                 .any(|it| it.kind == "token-cap" && it.runs.iter().any(|run| own.contains(run))),

@@ -134,7 +134,11 @@ fn a_scorer_fills_in_missing_scores_and_leaves_logged_ones() {
             bench.all("is:disputed").len(),
         )
     };
-    let scorer = Amendment::Scorer { dataset: Some("boats".into()), scorer: Some("contains".into()) };
+    let scorer = Amendment::Scorer {
+        dataset: Some("boats".into()),
+        scorer: Some("contains".into()),
+        in_figures: false,
+    };
     check(bench, "", scorer, scores, [(vec![[0.0, 0.0]; 2], 0), (vec![[0.0, 1.0], [1.0, 1.0]], 1)]);
 }
 
@@ -146,7 +150,7 @@ fn the_latest_correction_wins_and_a_bad_one_is_not_kept() {
     assert_eq!(bench.condition_ids(), ["depth-1", "depth-4"]);
     bench.set_correction_undone(&latest, true).unwrap();
     assert_eq!(bench.condition_ids(), ["depth-1", "depth-3"]);
-    let scorer = Amendment::Scorer { dataset: None, scorer: Some("guess".into()) };
+    let scorer = Amendment::Scorer { dataset: None, scorer: Some("guess".into()), in_figures: false };
     let bad = [
         ("depth:7", setting("depth", "1")),
         ("", setting("depth", "two")),

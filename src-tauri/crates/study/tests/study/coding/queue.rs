@@ -71,9 +71,9 @@ fn progress_is_each_authors_own_and_is_kept() {
 #[test]
 fn a_score_marked_as_wrong_stays_as_logged() {
     let bench = answering(&["a", "b"]);
-    bench.mark(&bench.run_of(1), Remark::ScoreIsWrong, true, None).unwrap();
+    bench.mark(&bench.run_of(1), Remark::ScoreIsWrong { is_right: None }, true, None).unwrap();
     assert_eq!(bench.only("is:misscored").score, Some(0.0));
-    bench.mark(&bench.run_of(1), Remark::ScoreIsWrong, false, None).unwrap();
+    bench.mark(&bench.run_of(1), Remark::ScoreIsWrong { is_right: None }, false, None).unwrap();
     assert!(bench.all("is:misscored").is_empty());
 }
 

@@ -1,0 +1,171 @@
+//! Whether a scorer that nobody chose can be sure of its score.
+
+use std::collections::BTreeSet;
+
+use fathom_trace::Expected;
+
+use super::collection::{expected_items, grids, grids_given, listed, pair_sets};
+use super::suited::by_shape;
+use super::text::{folded, has_phrase, is_exact, is_prose, number_of_word, plain, stated};
+use super::{Scorer, Task, choice, numeric, terms};
+use crate::detect::says_nothing_was_found;
+use crate::python::pattern;
+
+/// Words that begin with this many of the same letters may be forms of one word.
+const STEM: usize = 5;
+
+impl Scorer {
+    /// None where a reader might judge the answer otherwise. A benchmark's scorer defines its score, and is always sure.
+    pub fn sure_score(&self, answer: &str, expected: &Expected, task: &Task) -> Option<f64> {
+        let score = self.grade_in(task, answer, expected).score;
+        let is_right = score >= 1.0;
+        let is_sure = match self {
+            Self::Oolong | Self::OolongReal | Self::Ruler | Self::RulerQa | Self::Contains => true,
+            _ if answer.trim().is_empty() => !is_empty(expected),
+            Self::KeyTerms { .. } => false,
+            Self::Exact => is_right || is_surely_none_of(answer, &expected.values),
+            Self::AnyOf if is_right => is_exact(answer, expected),
+            Self::AnyOf => is_surely_none_of(answer, &expected.values),
+            Self::Choice => is_right || choice::picked(answer).is_some() || says_nothing_was_found(answer),
+            Self::Numeric => numeric::is_sure(answer, expected, is_right),
+            Self::Set if is_right => is_order_free(answer, expected, task),
+            Self::Set => is_surely_another_set(answer, expected),
+            Self::Pairs => is_right || are_pairs_read(answer, expected),
+            Self::Grid => match grids_given(answer) {
+                // Several grids for one may be attempts, of which one counts.
+                Some(given) => grids(&expected.text).is_some_and(|wanted| given.len() <= wanted.len()),
+                None => !pattern!(r"[0-9](?:[\s,|]*[0-9]){5}").is_match(answer),
+            },
+        };
+        is_sure.then_some(score)
+    }
+
+    /// Whether the answer gives the expected one as its own, and does not merely hold it somewhere.
+    pub fn is_plainly_right(&self, answer: &str, expected: &Expected, task: &Task) -> bool {
+        let strict = match self {
+            Self::Contains | Self::Ruler | Self::RulerQa | Self::KeyTerms { .. } => by_shape(expected),
+            _ => Some(*self),
+        };
+        strict.is_some_and(|scorer| {
+            scorer.sure_score(answer, expected, task) == Some(1.0)
+                && (scorer != Self::Numeric || numeric::is_singled_out(answer))
+                && (is_empty(expected) || is_exact(answer, expected) || !says_nothing_was_found(answer))
+        })
+    }
+}
+
+/// It is a collection with nothing in it, which is an answer like any other.
+pub fn is_empty(expected: &Expected) -> bool {
+    matches!(expected.text.trim(), "[]" | "{}")
+}
+
+/// A miss may be the same thing in other words. That is ruled out for a code, and for a short answer that is nothing like it.
+fn is_surely_none_of(answer: &str, values: &[String]) -> bool {
+    let given = stated(answer).unwrap_or_else(|| answer.to_owned());
+    let is_short = !is_prose(given.trim_end_matches('.')) || says_nothing_was_found(answer);
+    let (given, squeezed_given) = (plain(&given), squeezed(&given));
+    let is_one_word = !given.contains(char::is_whitespace);
+    values.iter().map(|value| plain(value)).all(|value| {
+        if let Some(truth) = truth(&value).filter(|_| !value.contains(' ')) {
+            return self::truth(&given).map_or(is_short && !is_one_word, |given| given != truth);
+        }
+        let squeezed_value = squeezed(&value);
+        match is_code(&value) {
+            true if is_one_word && is_code(&given) && !given.contains('(') => {
+                squeezed_given != squeezed_value
+            }
+            true => !squeezed_given.contains(&squeezed_value),
+            false => is_short && squeezed_given != squeezed_value && !resembles(&given, &value),
+        }
+    })
+}
+
+fn squeezed(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// An identifier, a hash or a serial number, which has one spelling.
+fn is_code(value: &str) -> bool {
+    pattern!(r"^(?:\w+_\w+|0[0-9]+|[a-z]+-?[0-9][-a-z0-9]*|[0-9]+[a-z]+[0-9][a-z0-9]*|[0-9a-f]{8,})$")
+        .is_match(value)
+}
+
+/// By its first word.
+fn truth(text: &str) -> Option<bool> {
+    match text.split(|c: char| !c.is_alphanumeric()).next()? {
+        "yes" | "true" => Some(true),
+        "no" | "false" => Some(false),
+        _ => None,
+    }
+}
+
+/// They share a number, or where one has none a word's stem; or one is the other's initials.
+fn resembles(a: &str, b: &str) -> bool {
+    let parts = |text: &str| -> (BTreeSet<String>, BTreeSet<String>) {
+        let spaced = pattern!(r"[0-9]+(?:[.,][0-9]+)*").replace_all(text, " $0 ");
+        let stem = |term: String| match term.parse::<f64>().ok().or(number_of_word(&term).map(f64::from)) {
+            Some(number) => number.to_string(),
+            None => term.trim_end_matches('s').chars().take(STEM).collect(),
+        };
+        terms::key_terms(&spaced).into_iter().map(stem).partition(|term| term.parse::<f64>().is_ok())
+    };
+    let abbreviates = |short: &str, long: &str| {
+        let initials: String = long.split_whitespace().filter_map(|word| word.chars().next()).collect();
+        let short = squeezed(short);
+        initials.len() > 1 && short.len() <= STEM && short.chars().take(2).eq(initials.chars().take(2))
+    };
+    let ((numbers_a, words_a), (numbers_b, words_b)) = (parts(a), parts(b));
+    match numbers_a.is_empty() || numbers_b.is_empty() {
+        true => !words_a.is_disjoint(&words_b) || abbreviates(a, b) || abbreviates(b, a),
+        false => !numbers_a.is_disjoint(&numbers_b),
+    }
+}
+
+/// The right items in another order are wrong if the task is to order them.
+fn is_order_free(answer: &str, expected: &Expected, task: &Task) -> bool {
+    let (given, wanted) = (listed(answer).items, expected_items(expected));
+    if given == wanted || plain(answer) == plain(&expected.text) {
+        return true;
+    }
+    let is_sequence = match task.question {
+        Some(question) => {
+            pattern!(r"(?i-u)\b(?:sort|rank|sequence|path\b|route\b|chronolog|order)").is_match(question)
+                && !pattern!(r"(?i-u)any order|order does(?: not|n't) matter").is_match(question)
+        }
+        None => wanted.iter().all(|item| item.parse::<f64>().is_ok()),
+    };
+    !is_sequence && BTreeSet::from_iter(&wanted).len() == wanted.len()
+}
+
+fn is_surely_another_set(answer: &str, expected: &Expected) -> bool {
+    let (given, wanted) = (listed(answer), expected_items(expected));
+    let words = |item: &String| item.split_whitespace().count();
+    let longest = wanted.iter().map(words).max().unwrap_or(1);
+    let is_list = given.is_bracketed || given.items.iter().all(|item| words(item) <= longest);
+    if !is_list {
+        return match wanted.is_empty() {
+            true => !pair_sets(answer, expected)[0].is_empty(),
+            false => is_surely_none_of(answer, &wanted),
+        };
+    }
+    // A list of quoted strings may be of alternatives.
+    if let ([one], [_, _, ..], false) = (&given.items[..], &expected.values[..], given.is_bracketed)
+        && wanted.contains(one)
+    {
+        return false;
+    }
+    let (missing, extra) = (without(&wanted, &given.items), without(&given.items, &wanted));
+    extra.len() != missing.len() || extra.iter().any(|item| is_surely_none_of(item, &missing))
+}
+
+fn without(items: &[String], others: &[String]) -> Vec<String> {
+    let others = BTreeSet::from_iter(others);
+    items.iter().filter(|item| !others.contains(item)).cloned().collect()
+}
+
+/// An answer that names expected items, but no pair, may give its pairs in a form of its own.
+fn are_pairs_read(answer: &str, expected: &Expected) -> bool {
+    let ([given, wanted], text) = (pair_sets(answer, expected), folded(answer));
+    let items = BTreeSet::from_iter(wanted.iter().flat_map(|(a, b)| [a, b]));
+    !given.is_empty() || (!items.is_empty() && !items.iter().any(|item| has_phrase(&text, item)))
+}
