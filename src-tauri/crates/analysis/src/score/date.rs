@@ -8,6 +8,8 @@ const MONTHS: [&str; 12] =
 /// As `2024-03-09`, if all of `text` is a date. In digits alone the month comes before the day, where it can.
 pub(super) fn iso_date(text: &str) -> Option<String> {
     let text = text.to_lowercase().replace(" 00:00:00", "");
+    let text = pattern!(r"^\s*(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[,. ]+").replace(&text, "");
+    let text = pattern!(r"^\s*([0-9]{4})([0-9]{2})([0-9]{2})\s*$").replace(&text, "$1-$2-$3");
     let date = pattern!(r"^(?:\[?datetime\.date\()?([0-9a-z]+)[-/., ]+([0-9a-z]+)[-/., ]+([0-9]+)[)\].]*$");
     let (_, parts) = date.captures(text.trim())?.extract();
     let named_month =
@@ -19,6 +21,7 @@ pub(super) fn iso_date(text: &str) -> Option<String> {
         [month, day, year] => [year, month, day],
     };
     let (month, day) = (named_month(month).or_else(|| number(month))?, number(day)?);
+    let year = if year.len() == 2 { format!("20{year}") } else { year.to_owned() };
     let is_date = year.len() == 4 && (1..=12).contains(&month) && (1..=31).contains(&day);
     is_date.then(|| format!("{year}-{month:02}-{day:02}"))
 }

@@ -28,6 +28,7 @@ impl Scorer {
         let any_has = |word: &str| parts.iter().any(|part| has_word(part, word));
         by_structure(expected, any_has("pairs"))
             .or_else(|| parts.iter().find_map(|part| by_name(part, expected, &any_has)))
+            .or_else(|| (any_has("niah") || any_has("sniah")).then_some(Scorer::Contains))
             .or_else(|| by_shape(expected))
     }
 }
@@ -57,7 +58,7 @@ fn by_structure(expected: &Expected, is_of_pairs: bool) -> Option<Scorer> {
 fn by_name(name: &str, expected: &Expected, any_has: &dyn Fn(&str) -> bool) -> Option<Scorer> {
     let has = |word| has_word(name, word);
     let is_list = expected.text.trim_start().starts_with('[');
-    let is_oolong = (has("oolong") || (has("trec") && has("coarse"))) && !has("pairs");
+    let is_oolong = (has("oolong") || has("oolongbench") || (has("trec") && has("coarse"))) && !has("pairs");
     let is_ruler = has("ruler")
         || (is_list && pattern!(r"^(?:niah_(?:single|multi)|(?:qa_[12]|vt|cwe|fwe)(?:\.|$))").is_match(name));
     match (is_oolong, is_ruler) {
@@ -65,7 +66,6 @@ fn by_name(name: &str, expected: &Expected, any_has: &dyn Fn(&str) -> bool) -> O
         (true, false) => Some(Scorer::Oolong),
         (false, true) if any_has("qa") => Some(Scorer::RulerQa),
         (false, true) => Some(Scorer::Ruler),
-        (false, false) if has("niah") || has("sniah") => Some(Scorer::Contains),
         _ => None,
     }
 }

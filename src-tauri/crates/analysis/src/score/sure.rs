@@ -6,13 +6,15 @@ use fathom_trace::Expected;
 
 use super::collection::{expected_items, grids, grids_given, listed, pair_sets};
 use super::suited::by_shape;
-use super::text::{folded, has_phrase, is_exact, is_prose, number_of_word, plain, stated};
+use super::text::{boxed, folded, has_phrase, is_exact, is_prose, number_of_word, plain, stated};
 use super::{Scorer, Task, choice, numeric, terms};
 use crate::detect::says_nothing_was_found;
 use crate::python::pattern;
 
 /// Words that begin with this many of the same letters may be forms of one word.
 const STEM: usize = 5;
+/// A longer answer that says it found nothing may go on to guess.
+const DENIAL_BYTES: usize = 300;
 
 impl Scorer {
     /// None where a reader might judge the answer otherwise. A benchmark's scorer defines its score, and is always sure.
@@ -62,20 +64,27 @@ pub fn is_empty(expected: &Expected) -> bool {
 /// A miss may be the same thing in other words. That is ruled out for a code, and for a short answer that is nothing like it.
 fn is_surely_none_of(answer: &str, values: &[String]) -> bool {
     let given = stated(answer).unwrap_or_else(|| answer.to_owned());
-    let is_short = !is_prose(given.trim_end_matches('.')) || says_nothing_was_found(answer);
-    let (given, squeezed_given) = (plain(&given), squeezed(&given));
-    let is_one_word = !given.contains(char::is_whitespace);
+    let is_denial = answer.len() <= DENIAL_BYTES && says_nothing_was_found(answer);
+    let is_short = is_denial || !is_prose(given.trim_end_matches('.'));
+    let (whole, given) = (folded(answer), plain(&given));
+    // A last line may be cut short, or be one of several attempts.
+    let is_open = boxed(answer).is_none() && stated(answer).is_some();
     values.iter().map(|value| plain(value)).all(|value| {
-        if let Some(truth) = truth(&value).filter(|_| !value.contains(' ')) {
-            return self::truth(&given).map_or(is_short && !is_one_word, |given| given != truth);
-        }
-        let squeezed_value = squeezed(&value);
-        match is_code(&value) {
-            true if is_one_word && is_code(&given) && !given.contains('(') => {
-                squeezed_given != squeezed_value
-            }
-            true => !squeezed_given.contains(&squeezed_value),
-            false => is_short && squeezed_given != squeezed_value && !resembles(&given, &value),
+        let (squeezed_given, squeezed_value) = (squeezed(&given), squeezed(&value));
+        let are_names = [&given, &value].iter().all(|it| pattern!(r"^[-\w]+$").is_match(it));
+        match truth(&value).filter(|_| !value.contains(' ')) {
+            Some(wanted) => truth(&given).map_or_else(
+                || {
+                    is_short
+                        && given.contains([' ', '_'])
+                        && !given.split(|c: char| !c.is_alphanumeric()).any(|it| truth(it) == Some(wanted))
+                },
+                |given| given != wanted,
+            ),
+            None if are_names && (is_code(&value) || given.contains('_')) => squeezed_given != squeezed_value,
+            None if is_code(&value) => !squeezed_given.contains(&squeezed_value),
+            None if is_open && has_phrase(&whole, &value) => false,
+            None => is_short && squeezed_given != squeezed_value && !resembles(&given, &value),
         }
     })
 }
@@ -167,5 +176,6 @@ fn without(items: &[String], others: &[String]) -> Vec<String> {
 fn are_pairs_read(answer: &str, expected: &Expected) -> bool {
     let ([given, wanted], text) = (pair_sets(answer, expected), folded(answer));
     let items = BTreeSet::from_iter(wanted.iter().flat_map(|(a, b)| [a, b]));
-    !given.is_empty() || (!items.is_empty() && !items.iter().any(|item| has_phrase(&text, item)))
+    !given.is_empty()
+        || (!items.is_empty() && items.iter().filter(|item| has_phrase(&text, item)).nth(1).is_none())
 }

@@ -21,7 +21,7 @@ fn rescore(files: &[PathBuf]) -> (usize, Vec<String>) {
             let (Some(logged), Some(expected)) = (run.score, run.sample.expected) else { continue };
             let answer = run.answer.unwrap_or_default();
             assert!(!is_outage(&answer), "{name} row {row}");
-            let scorer = Scorer::suited(&[&run.sample.dataset.unwrap_or_default(), name], &expected);
+            let scorer = Scorer::suited(&[&run.sample.dataset.unwrap_or_default(), name], &expected).unwrap();
             let grade = scorer.grade(&answer, &expected);
             scored += 1;
             if (grade.score - logged).abs() > 1e-6 {

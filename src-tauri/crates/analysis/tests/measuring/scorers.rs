@@ -35,7 +35,14 @@ fn oolong_reads_labels_comparisons_counts_and_dates() {
     check(Scorer::Oolong, "['less common than']", 1.0, &["Answer: ham is less common than spam"]);
     check(Scorer::Oolong, "[7]", 0.5625, &["Answer: 9", "5"]);
     check(Scorer::Oolong, "[7]", 0.0, &["Answer: 7 messages", "User: 8"]);
-    let dates = ["Date: 03/09/2024", "Date: March 9th, 2024", "9 Mar 2024", "2024-03-09"];
+    let dates = [
+        "Date: 03/09/2024",
+        "Date: March 9th, 2024",
+        "9 Mar 2024",
+        "3/9/24",
+        "Date: Saturday, March 9, 2024",
+        "2024-03-09",
+    ];
     check(Scorer::Oolong, "[datetime.date(2024, 3, 9)]", 1.0, &dates);
     check(Scorer::Oolong, "[datetime.date(2024, 9, 3)]", 0.0, &dates);
     check(Scorer::Oolong, "Shield, Sleep", 0.5, &[r"\boxed{\text{Sleep, Light}}"]);
@@ -136,6 +143,8 @@ fn a_scorer_that_nobody_chose_scores_only_what_it_is_sure_of() {
         ("United States", "USA", None),
         ("three days", "3 days", None),
         ("14 crates", "15 crates", wrong),
+        ("yes", "('FINAL', 'yes')", None),
+        ("Bangor", "Bangor\nThe answer is: Bangor\nThe answer is: Ban", None),
         ("yes", "Yes, both were.", None),
         ("yes", "No, only one of the two was ever there.", wrong),
         ("get_user", "get_user_details", wrong),

@@ -40,7 +40,9 @@ pub fn assess(run: &JoinedRun, chosen: &Scorers, writer: &Writer) -> Result<Asse
     let file = Path::new(&run.lead.path).file_name().and_then(|name| name.to_str());
     let names = [facts.dataset.as_deref(), facts.settings.value(settings::EXPERIMENT), file];
     let tasks = TASK_FIELDS.map(|name| stated(facts, name).filter(|task| !task.contains(' ')));
-    let names = Vec::from_iter(names.into_iter().chain(tasks).flatten());
+    let answer_type = stated(facts, Task::ANSWER_TYPE);
+    let benchmark = answer_type.filter(|it| it.starts_with("ANSWER_TYPE.")).map(|_| "oolong");
+    let names = Vec::from_iter(names.into_iter().chain(tasks).chain([benchmark]).flatten());
     // A re-run's own file name says nothing of the task.
     let inherited = facts.settings.value(settings::SCORED_BY).and_then(|name| name.parse().ok());
     let suited = inherited.or_else(|| Scorer::suited(&names, expected.as_ref()?));
@@ -54,7 +56,7 @@ pub fn assess(run: &JoinedRun, chosen: &Scorers, writer: &Writer) -> Result<Asse
 
     let question =
         text(facts.question.filter(|_| [scorer, suited].iter().flatten().any(Scorer::reads_question)))?;
-    let task = Task { question: question.as_deref(), answer_type: stated(facts, Task::ANSWER_TYPE) };
+    let task = Task { question: question.as_deref(), answer_type };
     let own_score = scorer.and_then(|scorer| match answer {
         Some(answer) if chosen.is_some() => Some(scorer.grade_in(&task, answer, expected).score),
         Some(answer) => scorer.sure_score(answer, expected, &task),
