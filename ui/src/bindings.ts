@@ -184,9 +184,13 @@ export type Amendment =
 /**  The log is scored by the result row `row`; if that is null, by none. */
 { kind: "join"; row: string | null } | 
 /**  The scorer for every run of a dataset, or of none. A null scorer lets Fathom choose. */
-{ kind: "scorer"; dataset: string | null; scorer: string | null } | 
+{ kind: "scorer"; dataset: string | null; scorer: string | null; 
+/**  Its scores count in place of the logged ones. */
+in_figures?: boolean } | 
 /**  This field is the score. With no runs named, it holds for every file that has the field, now or later. */
 { kind: "score"; field: string } | 
+/**  A score that is marked as wrong, now or later, counts as its opposite. */
+{ kind: "verdicts" } | 
 /**  The runs, which their file no longer holds, leave the experiment. */
 { kind: "drop" };
 
@@ -665,6 +669,8 @@ export type ConditionRepeats = {
 	query: string,
 	repeats: Repeats,
 	lost: Lost,
+	/**  Which of its scores are not the logged ones. */
+	notes: string[],
 	/**  Up to 200 of the repeated samples, the least steady first. */
 	samples: RepeatedSample[],
 };
@@ -734,6 +740,10 @@ export type DatasetScores = {
 	/**  Those that also have a logged score, and its mean. */
 	logged: number,
 	logged_mean: number | null,
+	/**  Those that Fathom leaves unscored until a scorer is chosen. */
+	unsure: number,
+	/**  Fathom's scores count in place of the logged ones. */
+	in_figures: boolean,
 	/**  The user's choice of scorer. */
 	chosen: string | null,
 	scorers: ScorerResult[],
@@ -1881,7 +1891,9 @@ export type Relation =
 /**  What an author says of a run, short of a label. */
 export type Remark = 
 /**  They read it, so a code that they did not apply is absent. */
-{ kind: "reviewed" } | { kind: "score_is_wrong" } | { kind: "decisive_step"; step: string } | { kind: "flag_rejected"; code: string } | 
+{ kind: "reviewed" } | { kind: "score_is_wrong"; 
+/**  Their verdict: the opposite of the score that they saw. The study fills it in. */
+is_right?: boolean | null } | { kind: "decisive_step"; step: string } | { kind: "flag_rejected"; code: string } | 
 /**  Settles a disagreement among authors. */
 { kind: "ruling"; code: string; applies: boolean };
 
@@ -2157,13 +2169,13 @@ export type RunSummary = {
 	question: string | null,
 	answer: string | null,
 	expected: string | null,
-	/**  From 0 to 1: the field that the user chose, or else the logged score, or else Fathom's own. */
+	/**  From 0 to 1: what the user chose to count, or else the logged score, or else Fathom's own. */
 	score: number | null,
 	score_basis: ScoreBasis | null,
 	/**  The field that the user chose as the score. */
 	score_field: string | null,
 	logged_score: number | null,
-	/**  Fathom's own score, which stands beside a logged one and never replaces it. */
+	/**  Fathom's own score, which stands beside a logged one. Null where it cannot be sure. */
 	own_score: number | null,
 	/**  The scorer that gave `own_score`. */
 	scorer: string | null,
@@ -2258,7 +2270,9 @@ export type SavedStory = {
 	story: Story,
 };
 
-export type ScoreBasis = "logged" | "fathom" | "field";
+export type ScoreBasis = "logged" | "fathom" | "field" | 
+/**  A reviewer marked the score as wrong. */
+"verdict";
 
 export type ScorerResult = {
 	/**  As it is chosen: `exact`, or with a pass mark `key-terms:0.6`. */
@@ -2736,8 +2750,11 @@ export type Totals = {
 	runs: number,
 	samples: number,
 	scored: number,
-	/**  Runs with no logged score that Fathom scored. */
+	/**  Those of them whose score is Fathom's own, and those whose score is a reviewer's verdict. */
 	own_scored: number,
+	verdicts: number,
+	/**  The mean of the logged scores, where others count in their place. */
+	logged_score: number | null,
 	lost: Lost,
 	with_steps: number,
 	/**  Runs whose log shows how deep they went, and those of them that started a nested run. */

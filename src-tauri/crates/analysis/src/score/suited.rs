@@ -25,10 +25,8 @@ impl Scorer {
         // The nearer a part of a path is to the file, the more it says of it.
         let parts = names.iter().flat_map(|name| name.rsplit(['/', '\\']));
         let parts = Vec::from_iter(parts.map(str::to_lowercase));
-        let any_has = |word: &str| parts.iter().any(|part| has_word(part, word));
-        by_structure(expected, any_has("pairs"))
-            .or_else(|| parts.iter().find_map(|part| by_name(part, expected, &any_has)))
-            .or_else(|| (any_has("niah") || any_has("sniah")).then_some(Scorer::Contains))
+        by_structure(expected, parts.iter().any(|part| has_word(part, "pairs")))
+            .or_else(|| parts.iter().find_map(|part| by_name(part, expected, &parts)))
             .or_else(|| by_shape(expected))
     }
 }
@@ -55,17 +53,23 @@ fn by_structure(expected: &Expected, is_of_pairs: bool) -> Option<Scorer> {
     }
 }
 
-fn by_name(name: &str, expected: &Expected, any_has: &dyn Fn(&str) -> bool) -> Option<Scorer> {
+fn by_name(name: &str, expected: &Expected, all: &[String]) -> Option<Scorer> {
     let has = |word| has_word(name, word);
+    let any_has = |word| all.iter().any(|name| has_word(name, word));
     let is_list = expected.text.trim_start().starts_with('[');
     let is_oolong = (has("oolong") || has("oolongbench") || (has("trec") && has("coarse"))) && !has("pairs");
-    let is_ruler = has("ruler")
-        || (is_list && pattern!(r"^(?:niah_(?:single|multi)|(?:qa_[12]|vt|cwe|fwe)(?:\.|$))").is_match(name));
+    let is_rulers = |name: &str| {
+        let task = pattern!(r"^(?:niah_(?:single|multi)|(?:qa_[12]|vt|cwe|fwe)(?:\.|$))");
+        has_word(name, "ruler") || (is_list && task.is_match(name))
+    };
+    let is_needle = has("niah") || has("sniah");
+    let is_ruler = is_rulers(name) || (is_needle && all.iter().any(|name| is_rulers(name)));
     match (is_oolong, is_ruler) {
         (true, false) if !is_list && (has("real") || any_has("dnd")) => Some(Scorer::OolongReal),
         (true, false) => Some(Scorer::Oolong),
         (false, true) if any_has("qa") => Some(Scorer::RulerQa),
         (false, true) => Some(Scorer::Ruler),
+        (false, false) if is_needle => Some(Scorer::Contains),
         _ => None,
     }
 }

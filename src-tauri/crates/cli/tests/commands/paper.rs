@@ -65,7 +65,8 @@ fn the_table_and_the_findings_come_from_json_alone_and_from_csv_alone() {
         assert_eq!(gaps[0]["title"], "Depth 1 scores 42.1 points higher than Plain");
         assert!(gaps[1]["title"].as_str().unwrap().contains("41.9 points higher than deepseek"));
         assert!(gaps.iter().all(|gap| gap["summary"].as_str().unwrap().contains("look cut off")));
-        assert_eq!(shell.count(&["findings"]), 4);
+        assert_eq!(findings(&shell, "suspect-passes")[0]["run_count"], 30);
+        assert_eq!(shell.count(&["findings"]), 5);
         let scores = shell.json(&["scores"]);
         let sum =
             |name: &str| scores.as_array().unwrap().iter().filter_map(|it| it[name].as_u64()).sum::<u64>();

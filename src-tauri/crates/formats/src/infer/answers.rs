@@ -128,10 +128,18 @@ impl<'t> Draft<'t> {
                 .or(is_of_a_dataset.then_some(30).filter(|_| !self.mapping.has(Role::Score)));
             named.filter(|_| is_known || (holds_text(column) && !column.is_empty() && !is_a_count))
         });
+        // Where lists are expected, a list that is sometimes empty is the answer, and no wrapper around one.
+        let wants_lists =
+            expected.first().is_some_and(|(column, _)| column.share(|it| it.text.starts_with('[')) > 0.5);
+        let is_a_collection = |path: &str| {
+            let both = self.table.get(path).zip(self.table.get(&format!("{path}.0")));
+            wants_lists && both.is_some_and(|(list, first)| list.filled().count() > first.filled().count())
+        };
         let mut answers = self.ranked(|column| {
             let is_known = column.name.place_among(columns::ANSWER).is_some();
-            let is_one_of_several =
-                column.name.is_numbered && self.table.get(&column.path.replacen(".0", ".1", 1)).is_some();
+            let is_one_of_several = column.name.is_numbered
+                && (self.table.get(&column.path.replacen(".0", ".1", 1)).is_some()
+                    || column.path.strip_suffix(".0").is_some_and(is_a_collection));
             let is_text = !column.is_mostly(&[Kind::Truth, Kind::Object])
                 && !column.is_empty()
                 && !counts_things(column);
@@ -145,7 +153,8 @@ impl<'t> Draft<'t> {
                         && answer_by_name(&inner.name) >= Some(60)
                 });
             let is_unwrapped = self.table.get(&format!("{}.0", column.path)).is_some()
-                && self.table.get(&format!("{}.1", column.path)).is_none();
+                && self.table.get(&format!("{}.1", column.path)).is_none()
+                && !is_a_collection(&column.path);
             let is_own =
                 !(is_one_of_several || is_wrapper || is_unwrapped || (column.name.is_above && is_shared));
             let worth = answer_by_name(&column.name)

@@ -125,21 +125,23 @@ fn a_scorer_fills_in_missing_scores_and_leaves_logged_ones() {
     let table =
         Table::new(1, 2, 0).each("predicted", |at| format!("It is ship {at}.")).with("dataset", "boats");
     let bench = study_of([table.at(1..2, "correct", Value::Null)]);
-    assert_eq!(bench.only("is:rescored").sample.as_deref(), Some("1"));
-    assert_eq!(bench.comparison("", "").unwrap().a.totals.own_scored, 1);
+    assert_eq!((bench.all("is:rescored").len(), bench.all("is:unsure").len()), (0, 2));
     let scores = |bench: &Bench| {
         let runs = bench.all("dataset:boats");
-        (
-            Vec::from_iter(runs.iter().map(|run| [run.score.unwrap(), run.own_score.unwrap()])),
-            bench.all("is:disputed").len(),
-        )
+        (Vec::from_iter(runs.iter().map(|run| [run.score, run.own_score])), bench.all("is:disputed").len())
     };
     let scorer = Amendment::Scorer {
         dataset: Some("boats".into()),
         scorer: Some("contains".into()),
         in_figures: false,
     };
-    check(bench, "", scorer, scores, [(vec![[0.0, 0.0]; 2], 0), (vec![[0.0, 1.0], [1.0, 1.0]], 1)]);
+    check(
+        bench,
+        "",
+        scorer,
+        scores,
+        [(vec![[Some(0.0), None], [None; 2]], 0), (vec![[Some(0.0), Some(1.0)], [Some(1.0); 2]], 1)],
+    );
 }
 
 #[test]
