@@ -75,7 +75,9 @@ export function SideDialog({ title, current, other, onChoose, onClose }: Props):
                   {query === other && <span className="tag">The other side</span>}
                   {query === current && <span className="tag">Chosen</span>}
                   <span className="push small muted number">{counted(totals.runs, "run")}</span>
-                  <span className="side-score number"><MeanScore totals={totals} /></span>
+                  <span className="side-score number">
+                    <MeanScore totals={totals} />
+                  </span>
                 </Command.Item>
               ))}
             </Command.Group>

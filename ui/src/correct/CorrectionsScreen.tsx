@@ -13,7 +13,9 @@ import { setUndone, standingCorrections } from "./correcting";
 const moment = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
 const routeOf = ({ amendment, query }: CorrectionView): string =>
-  amendment.kind === "scorer" ? datasetScoresRoute("", amendment.dataset) : runsRoute(amendment.kind === "verdicts" ? "is:misscored" : (query ?? ""));
+  amendment.kind === "scorer"
+    ? datasetScoresRoute("", amendment.dataset)
+    : runsRoute(amendment.kind === "verdicts" ? "is:misscored" : (query ?? ""));
 
 export function CorrectionsScreen(): ReactNode {
   const navigate = useNavigate();

@@ -16,7 +16,9 @@ interface Props {
 export function Scorers({ scores, shown, onShow }: Props): ReactNode {
   const { dataset, runs, logged, unsure, in_figures, chosen, scorers } = scores;
   const choose = (scorer: string | null, counts = in_figures): void =>
-    void correct({ query: "", amendment: { kind: "scorer", dataset, scorer, in_figures: counts } }).catch(report);
+    void correct({ query: "", amendment: { kind: "scorer", dataset, scorer, in_figures: counts } }).catch(
+      report,
+    );
   const toggle = (name: string): void =>
     onShow(shown.includes(name) ? shown.filter((other) => other !== name) : [...shown, name]);
   const tryPassMark = (event: FormEvent<HTMLFormElement>): void => {
@@ -80,7 +82,8 @@ export function Scorers({ scores, shown, onShow }: Props): ReactNode {
       {logged > 0 && (
         <label className="row">
           <input type="checkbox" checked={in_figures} onChange={() => choose(chosen, !in_figures)} />
-          Use {chosen ? `the ${chosen} scorer` : "Fathom's scores"} in the figures, in place of the logged scores
+          Use {chosen ? `the ${chosen} scorer` : "Fathom's scores"} in the figures, in place of the logged
+          scores
         </label>
       )}
       <table>

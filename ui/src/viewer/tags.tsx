@@ -60,11 +60,7 @@ export function Verdict({
     return <ScoreTag score={score} title={`You chose the field ${score_field} as the score`} />;
   if (score_basis !== "fathom") return <ScoreTag score={score} />;
   return (
-    <ScoreTag
-      score={score}
-      isOurs
-      title={`${logged} Fathom's ${scorer ?? "own"} scorer gives ${score}.`}
-    >
+    <ScoreTag score={score} isOurs title={`${logged} Fathom's ${scorer ?? "own"} scorer gives ${score}.`}>
       {" (ours)"}
     </ScoreTag>
   );
