@@ -6,7 +6,9 @@ use fathom_trace::Expected;
 
 use super::collection::{expected_items, grids, grids_given, listed, pair_sets};
 use super::suited::by_shape;
-use super::text::{boxed, folded, has_phrase, is_exact, is_prose, number_of_word, plain, stated};
+use super::text::{
+    boxed, folded, has_phrase, is_exact, is_prose, number_of_word, plain, stated, stated_answers,
+};
 use super::{Scorer, Task, choice, numeric, terms};
 use crate::detect::says_nothing_was_found;
 use crate::python::pattern;
@@ -25,6 +27,7 @@ impl Scorer {
             Self::Oolong | Self::OolongReal | Self::Ruler | Self::RulerQa | Self::Contains => true,
             _ if answer.trim().is_empty() => !is_empty(expected),
             Self::KeyTerms { .. } => false,
+            Self::Exact | Self::AnyOf | Self::Numeric if !is_right && wavers(answer, expected) => false,
             Self::Exact => is_right || is_surely_none_of(answer, &expected.values),
             Self::AnyOf if is_right => is_exact(answer, expected),
             Self::AnyOf => is_surely_none_of(answer, &expected.values),
@@ -59,6 +62,19 @@ impl Scorer {
 /// It is a collection with nothing in it, which is an answer like any other.
 pub fn is_empty(expected: &Expected) -> bool {
     matches!(expected.text.trim(), "[]" | "{}")
+}
+
+/// It gave the expected answer in its opening line, a box or a statement, before it went on to another.
+fn wavers(answer: &str, expected: &Expected) -> bool {
+    let Some((opening, _)) = answer.trim().split_once('\n') else { return false };
+    let boxes =
+        pattern!(r"\\boxed\{([^{}]*)\}").captures_iter(answer).filter_map(|it| Some(it.get(1)?.as_str()));
+    let mut offered = boxes.chain(stated_answers(answer));
+    let values = Vec::from_iter(expected.values.iter().map(|value| plain(value)));
+    // A short value, such as 1, stands in an opening line by chance.
+    let opens =
+        |value: &String| plain(opening) == *value || (value.len() > 3 && has_phrase(&folded(opening), value));
+    offered.any(|it| values.contains(&plain(it))) || values.iter().any(opens)
 }
 
 /// A miss may be the same thing in other words. That is ruled out for a code, and for a short answer that is nothing like it.

@@ -145,6 +145,7 @@ fn a_scorer_that_nobody_chose_scores_only_what_it_is_sure_of() {
         ("14 crates", "15 crates", wrong),
         ("yes", "('FINAL', 'yes')", None),
         ("Bangor", "Bangor\nThe answer is: Bangor\nThe answer is: Ban", None),
+        ("1966", "The answer is 1966.\nNext question.\nThe answer is 12.", None),
         ("yes", "Yes, both were.", None),
         ("yes", "No, only one of the two was ever there.", wrong),
         ("get_user", "get_user_details", wrong),
