@@ -100,7 +100,7 @@ impl Describer {
         Facts {
             file_name,
             repeat_marks: self.hints.repeat_marks,
-            shape: self.shape,
+            shape: self.shape.or(record.shape),
             run_id: record.run_id.clone(),
             former_id: None,
             omits_answer: record.omits_answer && run.answer.is_none(),

@@ -1,6 +1,6 @@
 //! The formats that have a reader of their own.
 
-use crate::container::{Headed, Item, Layout};
+use crate::container::{Headed, Item, Layout, Row};
 use crate::json::{Json, Object};
 use crate::record::{Reader, Recogniser};
 use crate::table::columns::{self, is_among};
@@ -32,6 +32,10 @@ impl Layout for KnownFormats {
     /// A run that failed may have no transcript to show its format.
     fn rules_out(&self, item: &Item) -> bool {
         is_result(item.row()) && !item.row().text(columns::ERROR).is_some_and(is_error)
+    }
+
+    fn is_headings(&self, row: &Row) -> Option<bool> {
+        dspy::has_predictions(row).then_some(true)
     }
 
     fn is_list(&self, name: &str, _is_damaged: bool) -> bool {

@@ -3,6 +3,7 @@
 //! A file in a known format has a reader of its own. Any other is read by a mapping, which `infer` proposes.
 
 mod agents;
+mod arguments;
 mod compressed;
 mod container;
 mod dspy;

@@ -2,7 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use fathom_trace::{EntryKind, Run, StepPath, short_id};
+use fathom_trace::{EntryKind, Key, Run, StepPath, short_id};
 
 use crate::container::Item;
 use crate::table::known::RowIdentity;
@@ -27,6 +27,8 @@ pub struct Record {
     pub(crate) row: Option<RowIdentity>,
     /// The row as which an earlier release read the object that holds it.
     pub(crate) former: Option<RowIdentity>,
+    /// Its file is a table of scored runs in a known format, and this is the same for all tables of its kind.
+    pub(crate) shape: Option<Key>,
     pub(crate) log_name: Option<String>,
     pub(crate) run_id: Option<String>,
     pub(crate) is_flat: bool,
@@ -66,6 +68,7 @@ impl Record {
             identity: String::new(),
             row: None,
             former: None,
+            shape: None,
             log_name: None,
             run_id: None,
             is_flat: false,

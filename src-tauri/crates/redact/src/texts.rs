@@ -127,7 +127,7 @@ texts! {
     Expected { text, values };
     Step { speaker, caption, note, thinking, message, cells, feedback, answer, timestamp }
         except { voice, stop, forced, is_missing, seconds, clock, usage, charge, confidence, record };
-    Cell { tool, code, stdout, stderr, changed, calls } except { output_is_missing, seconds };
+    Cell { tool, code, stdout, stderr, changed, calls } except { output_is_missing, calls_are_missing, seconds };
     Variable { name, value } except { is_new };
     SubCall { model, prompt, response, error, nested } except { stop, seconds, started, usage, charge, batch_of };
     RunSummary {

@@ -128,6 +128,8 @@ impl Run {
         let own = |usage, charge| Spend { level: Some(level), model: model.clone(), usage, charge };
         let every_turn_counted = !self.steps.is_empty() && self.steps.iter().all(|step| step.usage.is_some());
         let mut calls = self.plain_calls(level + 1);
+        let missing = self.live_cells().filter(|cell| cell.calls_are_missing);
+        calls.extend(missing.map(|_| (false, None)));
         // Other harnesses' totals also cover calls that are no step.
         if let Some(usage) = self.usage.filter(|_| !every_turn_counted || self.harness != Harness::Reference)
         {

@@ -46,7 +46,8 @@ pub struct Run {
     pub charge: Charge,
     /// How many model calls `usage` covers.
     pub usage_calls: Option<u32>,
-    /// The calls of a step that was under way when its process was killed.
+    /// Calls that no logged step holds: those of a step that was under way when its process was killed, or a
+    /// helper model's total.
     pub unfinished_calls: Vec<Spend>,
     /// The id of the run that this one re-ran.
     pub parent: Option<String>,
@@ -224,6 +225,8 @@ pub struct Cell {
     pub stderr: String,
     /// Nothing is known of its output, which is not to say that it had none.
     pub output_is_missing: bool,
+    /// Its code asks for plain calls, and its log has no place for them.
+    pub calls_are_missing: bool,
     pub seconds: Option<f64>,
     /// Variables that this cell made or changed. The context itself is left out.
     pub changed: Vec<Variable>,

@@ -30,6 +30,12 @@ pub const TOP_P: &str = "top_p";
 pub const REASONING_EFFORT: &str = "reasoning_effort";
 /// The model that sub-calls go to.
 pub const SUB_MODEL: &str = "sub_model";
+/// The provider of a client that only sub-calls use. A log may state it, and show its model only in those calls.
+pub const SUB_BACKEND: &str = "sub_backend";
+/// A fingerprint of the message that the user put before the first turn.
+pub const PROLOGUE: &str = "prologue";
+/// How much of a cell's output the model is shown.
+pub const MAX_OUTPUT_CHARS: &str = "max_output_chars";
 /// The logged model that a re-run's model stands in for.
 pub const SUBSTITUTE_FOR: &str = "substitute_for";
 /// The scorer of the run that a re-run started from.
@@ -72,7 +78,7 @@ pub const IDENTIFYING: [&str; 7] = [MODEL, METHOD, DEPTH, MAX_STEPS, TEMPERATURE
 pub const BOOKKEEPING: [&str; 6] = [EXPERIMENT, REPEAT, RERUN, SCRIPTED, SUBSTITUTE_FOR, SCORED_BY];
 
 /// These change how a run behaves, though few experiments vary them.
-pub const TUNING: [&str; 5] = [SYSTEM_PROMPT, MAX_TOKENS, TOP_P, REASONING_EFFORT, SUB_MODEL];
+pub const TUNING: [&str; 6] = [SYSTEM_PROMPT, PROLOGUE, MAX_TOKENS, TOP_P, REASONING_EFFORT, SUB_MODEL];
 
 /// What can be changed in a re-run. Two re-runs that differ in one of these are never repeats of each other.
 pub const OF_THE_LAB: [&str; 14] = [

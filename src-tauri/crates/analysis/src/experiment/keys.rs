@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use fathom_trace::settings::{
     ARM, CONDITION, DATASET, DEPTH, EXPERIMENT, FILE, FOLDER, MAX_STEPS, METHOD, MODEL, NEW_QUESTIONS,
-    OF_THE_LAB, REPEAT, RERUN, SCORED_BY, SCRIPTED, SUBSTITUTE_FOR, TEMPERATURE, TUNING,
+    OF_THE_LAB, REPEAT, RERUN, SCORED_BY, SCRIPTED, SUB_BACKEND, SUBSTITUTE_FOR, TEMPERATURE, TUNING,
 };
 use fathom_trace::{Basis, Key, Preferences, Settings, Setup, Trial};
 use serde::Serialize;
 use specta::Type;
 
 use super::differences::DESCRIPTIVE;
-use super::file_names;
+use super::{file_names, unstated};
 use crate::link::{ModelFit, model_fit};
 
 pub(super) type Values = BTreeMap<String, String>;
@@ -98,7 +98,9 @@ pub(super) fn completed(setups: &[Setup], meetings: &Meetings) -> Vec<Values> {
         let model = namesakes.filter_map(|other| Some((MODEL, other.value(MODEL)?))).next();
         all.chain(model).map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
     };
-    setups.iter().enumerate().map(complete).collect()
+    let mut completed: Vec<_> = setups.iter().enumerate().map(complete).collect();
+    unstated::assume_helpers(setups, &mut completed);
+    completed
 }
 
 /// Tables of one shape in one folder.
@@ -175,7 +177,7 @@ pub(super) fn choose(
     let mut names: Vec<_> = values.keys().copied().collect();
     names.sort_by_cached_key(|name| {
         let usual = USUAL.iter().position(|usual| usual == name).unwrap_or(USUAL.len());
-        let is_a_name = *name == EXPERIMENT || DESCRIPTIVE.contains(name);
+        let is_a_name = [EXPERIMENT, SUB_BACKEND].contains(name) || DESCRIPTIVE.contains(name);
         (usual, is_a_name, !is_own(name), is_own(name).then(|| values[name].len()))
     });
     let mut conditions = vec![Values::new(); setups.len()];
@@ -202,6 +204,10 @@ pub(super) fn choose(
     {
         let everyone = Meetings::from([Vec::from_iter(0..setups.len())]);
         let needing = needing(name, &conditions, completed, None, &everyone);
+        take(&mut conditions, name, &|setup| needing.contains(&scope(setup)));
+    }
+    for name in names.iter().filter(|_| chosen.is_none()) {
+        let needing = unstated::left_at_default(name, &conditions, (setups, completed), meetings);
         take(&mut conditions, name, &|setup| needing.contains(&scope(setup)));
     }
     if [FILE, FOLDER].into_iter().any(|name| is_chosen(name).unwrap_or(true)) {
@@ -235,7 +241,7 @@ fn values_by_name(setups: &[Values]) -> BTreeMap<&str, BTreeSet<&str>> {
     values
 }
 
-type Scope<'a> = [Option<&'a String>; 3];
+pub(super) type Scope<'a> = [Option<&'a String>; 3];
 
 /// So that one experiment's settings do not split another's conditions.
 pub(super) fn scope(setup: &Values) -> Scope<'_> {

@@ -16,6 +16,7 @@ mod naming;
 mod order;
 mod phrases;
 mod totals;
+mod unstated;
 mod verdict;
 
 use std::collections::BTreeMap;

@@ -28,8 +28,8 @@ pub struct Dialect {
 impl Dialect {
     /// The first row, under any common separator, that is surely the headings, or else that could be.
     pub fn find(start: &[u8], layout: &dyn Layout) -> Option<Self> {
-        layout.is_headings(&Row::default())?;
-        Self::find_by(start, |row, _| layout.is_headings(&row) == Some(true)).or_else(|| guess(start))
+        let guessed = || layout.is_headings(&Row::default()).and_then(|_| guess(start));
+        Self::find_by(start, |row, _| layout.is_headings(&row) == Some(true)).or_else(guessed)
     }
 
     fn find_by(start: &[u8], is_known: impl Fn(Row, &Self) -> bool) -> Option<Self> {

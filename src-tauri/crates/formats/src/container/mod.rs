@@ -110,6 +110,13 @@ impl<'a> Item<'a> {
         self.row.get().and_then(|row| row.separator)
     }
 
+    /// The JSON list that is its whole line or file, if it is that list's first item.
+    pub fn opened_list(&self) -> Option<&'a str> {
+        let written = Some(self.written).filter(|written| !written.is_empty())?;
+        let before = self.origin.text[..self.origin.start_of(written)].trim();
+        (before == "[").then_some(self.origin.text)
+    }
+
     /// Where a part of this item lies in the file's decoded text.
     pub fn range_of(&self, part: &str) -> Range<u64> {
         let start = self.origin.offset + self.origin.start_of(part) as u64;
@@ -134,7 +141,7 @@ pub trait Layout {
         false
     }
 
-    /// Whether a row of cells is surely a table's headings. None if tables are not wanted.
+    /// Whether a row of cells is surely a table's headings. None if it is not, and no other table is wanted.
     fn is_headings(&self, _row: &Row) -> Option<bool> {
         None
     }

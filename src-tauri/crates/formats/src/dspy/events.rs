@@ -2,10 +2,11 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use fathom_trace::{Basis, ContextSize, EntryKind, Run, settings};
+use fathom_trace::text::one_line;
+use fathom_trace::{ContextSize, Ending, EntryKind, Run};
 
-use super::turn;
-use crate::agents::{hand_in, repl_run};
+use super::{beside, turn};
+use crate::agents::repl_run;
 use crate::container::Item;
 use crate::json::Object;
 use crate::record::{Record, Sink};
@@ -29,6 +30,7 @@ struct OpenRun {
     started: Option<String>,
     /// Turns may be written after the run is complete, so its answer waits for them.
     preview: Option<String>,
+    error: Option<String>,
 }
 
 impl Events {
@@ -50,6 +52,7 @@ impl Events {
                 record,
                 started: event.text("timestamp").filter(|_| is_start),
                 preview: None,
+                error: None,
             });
         }
         let Some(open) = &mut self.open else { return Continue(()) };
@@ -58,15 +61,19 @@ impl Events {
             Some(turn) => turn::add(&mut open.record.run, turn, item.range.clone()),
             None if is_start => read_start(&data, &mut open.record.run),
             None if kind.as_deref() == Some("run_complete") => open.complete(event, &data),
-            None => {}
+            None => open.other(kind.as_deref().unwrap_or_default(), &data),
         }
         Continue(())
     }
 
     pub fn close(&mut self, sink: &mut dyn Sink) -> ControlFlow<()> {
-        let Some(OpenRun { mut record, started, preview }) = self.open.take() else { return Continue(()) };
+        let Some(OpenRun { mut record, started, preview, error }) = self.open.take() else {
+            return Continue(());
+        };
         if let Some(preview) = preview.filter(|_| record.run.answer.is_none()) {
-            hand_in(&mut record.run, preview);
+            turn::end_on(&mut record.run, preview);
+        } else if error.is_some() && record.run.answer.is_none() {
+            (record.run.ending, record.run.ending_detail) = (Ending::Error, error);
         } else {
             record.run.ending_detail = None;
         }
@@ -81,11 +88,22 @@ impl Events {
 }
 
 impl OpenRun {
+    fn other(&mut self, kind: &str, data: &Object) {
+        match kind {
+            "run_error" => self.error = data.string(&["error", "message"]).or_else(|| Some(kind.into())),
+            // The code that made these calls is in the turns.
+            "iteration" | "tool_call" | "tool_result" => {}
+            _ => self.record.run.unknown_parts.extend([format!("event of type “{}”", one_line(kind, 40))]),
+        }
+    }
+
     fn complete(&mut self, event: &Object, data: &Object) {
         let run = &mut self.record.run;
-        let usage = data.object("lm_usage");
-        run.usage = usage.usage();
-        run.charge = if run.usage.is_some() { usage.charge() } else { data.charge() };
+        beside::read_tokens(&data.object("lm_usage"), run);
+        if run.usage.is_none() {
+            run.charge = data.charge();
+        }
+        self.error = data.string(&["error"]).or(self.error.take());
         let (start, end) = (self.started.as_deref().and_then(clock), event.text("timestamp"));
         let seconds = start.zip(end.as_deref().and_then(clock)).map(|(start, end)| end - start);
         run.seconds = seconds.filter(|seconds| *seconds >= 0.0);
@@ -100,12 +118,5 @@ impl OpenRun {
 fn read_start(data: &Object, run: &mut Run) {
     run.sample.question = data.string(&["task", "question", "query"]);
     run.sample.context_size = data.count("context_size").map(|chars| ContextSize { chars, chunks: None });
-    let known: [(_, &[_]); 3] = [
-        (settings::MODEL, &["model"]),
-        (settings::SUB_MODEL, &["sub_model", "sub_lm"]),
-        (settings::MAX_STEPS, &["max_iters", "max_iterations"]),
-    ];
-    for (setting, names) in known {
-        data.first(names).into_iter().for_each(|value| run.settings.offer(setting, value.text(), Basis::Log));
-    }
+    beside::read_settings(data, run);
 }

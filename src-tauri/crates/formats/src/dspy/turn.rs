@@ -1,17 +1,23 @@
-//! One entry of a trajectory.
+//! One entry of a trajectory, and what the entries show of how a run ended.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use fathom_trace::text::pattern;
-use fathom_trace::{Cell, Run, Step};
-use regex::{Captures, Regex};
+use fathom_trace::{Basis, Cell, Ending, Run, Step, settings};
+use regex::Regex;
 
-use crate::agents::{hand_in, split_error};
+use super::literal;
+use crate::agents::{asks_a_model, hand_in, split_error};
 use crate::json::{Json, Object};
+use crate::table::columns::{self, is_among};
 
 const NO_OUTPUT: &str = "(no output - did you forget to print?)";
 const ERROR_MARKS: [&str; 2] = ["[Error] ", "[Type Error] "];
+const SUBMITTED: &str = "FINAL: ";
+
+/// A signature's output fields, by name.
+pub type Outputs = Vec<(String, String)>;
 
 pub fn is_turn(object: &Object) -> bool {
     is_like_a_turn(object) && !object.get("code").is_some_and(Json::is_array)
@@ -34,9 +40,17 @@ pub fn add(run: &mut Run, turn: &Object, at: Range<u64>) {
         // The exception's name then begins its line, as in a traceback.
         stderr: stderr.strip_prefix(ERROR_MARKS[0]).unwrap_or(&stderr).into(),
         output_is_missing: logged.is_none(),
+        calls_are_missing: asks_a_model(&code),
         ..Cell::default()
     };
     let cells = Vec::from_iter(turn.string(&["code"]).map(cell));
+    if let Some(limit) = turn.whole("max_output_chars") {
+        run.settings.offer(settings::MAX_OUTPUT_CHARS, limit, Basis::Log);
+    }
+    // A submit ends the run, so the step before only printed such a line.
+    if let Some(before) = run.steps.last_mut() {
+        (before.answer, run.answer, run.ending) = (None, None, Ending::Incomplete);
+    }
     run.steps.push(Step {
         message: turn.text("reasoning").unwrap_or_default(),
         feedback: Some(output.to_owned()).filter(|output| cells.is_empty() && !output.is_empty()),
@@ -44,9 +58,46 @@ pub fn add(run: &mut Run, turn: &Object, at: Range<u64>) {
         record: Some(at),
         ..Step::default()
     });
-    if let Some(fields) = output.strip_prefix("FINAL: ") {
-        hand_in(run, only_field(fields).unwrap_or_else(|| fields.into()));
+    if let Some(printed) = output.strip_prefix(SUBMITTED) {
+        let outputs = literal::members(printed).unwrap_or_default();
+        hand_in(run, answer_among(&outputs).map_or(printed, |(_, answer)| answer).into());
     }
+}
+
+/// What its last step submitted.
+pub fn submitted(run: &Run) -> Option<Outputs> {
+    literal::members(run.steps.last()?.cells.last()?.stdout.strip_prefix(SUBMITTED)?)
+}
+
+/// The only output, or the one that is named as the answer.
+pub fn answer_among(outputs: &Outputs) -> Option<&(String, String)> {
+    let named = |names| outputs.iter().find(|(name, _)| is_among(name, names));
+    let only = outputs.first().filter(|_| outputs.len() == 1);
+    only.or_else(|| named("answer final_answer")).or_else(|| named(columns::ANSWER))
+}
+
+/// Ends the run on an answer that was saved beside its steps. DSPy extracts one if the steps run out with no submit.
+pub fn end_on(run: &mut Run, answer: String) {
+    static SUBMIT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?im)^(?:[^#\s].*;\s*)?(?:submit|final|final_var|final_answer|done)\s*\(")
+    });
+    let last = run.steps.last().and_then(|step| step.cells.last());
+    if run.answer.is_some() || last.is_some_and(|cell| cell.stderr.is_empty() && SUBMIT.is_match(&cell.code))
+    {
+        return hand_in(run, answer);
+    }
+    let has_steps_left =
+        run.settings.number(settings::MAX_STEPS).is_some_and(|cap| run.steps.len() < cap as usize);
+    if has_steps_left || last.is_none_or(|cell| cell.output_is_missing) {
+        (run.answer, run.ending, run.recorded.submit) = (Some(answer), Ending::Answered, false);
+    } else {
+        force(run, Some(answer));
+    }
+}
+
+pub fn force(run: &mut Run, answer: Option<String>) {
+    run.steps.iter_mut().for_each(|step| step.answer = None);
+    (run.answer, run.ending) = (answer, Ending::Forced);
 }
 
 /// What is fixed once the first step is written.
@@ -61,37 +112,4 @@ fn unfenced(code: &str) -> &str {
         return code;
     };
     body.strip_suffix("```").unwrap_or(body).trim_end()
-}
-
-/// The value in `{'answer': 'Wren'}`, as Python prints a result with one string or number in it.
-fn only_field(fields: &str) -> Option<String> {
-    static FIELD: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"(?s)\A\{'\w+': (?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|([\w.+-]+))\}\s*\z"#)
-    });
-    static ESCAPE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4}|U[0-9a-f]{8}|[nrt'\x22\\])"));
-    let value = FIELD.captures(fields)?.iter().skip(1).flatten().next()?.as_str();
-    let unescaped = ESCAPE.replace_all(value, |found: &Captures| match &found[1] {
-        "n" => "\n".to_owned(),
-        "r" => "\r".to_owned(),
-        "t" => "\t".to_owned(),
-        mark if mark.len() == 1 => mark.to_owned(),
-        code => {
-            let character = u32::from_str_radix(&code[1..], 16).ok().and_then(char::from_u32);
-            character.unwrap_or(char::REPLACEMENT_CHARACTER).into()
-        }
-    });
-    Some(unescaped.into_owned())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::only_field;
-
-    #[test]
-    fn a_lone_field_is_the_answer_and_several_stay_as_printed() {
-        assert_eq!(only_field(r"{'answer': 'It\'s\n\xe9 \\n'}").as_deref(), Some("It's\né \\n"));
-        assert_eq!(only_field("{'count': 12}").as_deref(), Some("12"));
-        assert_eq!(only_field("{'answer': 'a', 'source': 'b'}"), None);
-    }
 }

@@ -15,7 +15,7 @@ mod step_fields;
 mod steps;
 mod table;
 mod task;
-mod words;
+pub mod words;
 
 use fathom_trace::{Content, Key, Mapping, Paths, Reading, Role};
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use chrono::{DateTime, NaiveDateTime, Utc};
 use fathom_trace::{
-    Basis, Cell, Charge, Confidence, ConfidenceBasis, Context, Ending, Run, Spend, Step, Stop, Usage, Voice,
-    settings,
+    Basis, Cell, Charge, Confidence, ConfidenceBasis, Context, Ending, Recorded, Run, Spend, Step, Stop,
+    Usage, Voice, settings,
 };
 
 use super::variables::{self, Variables};
@@ -20,6 +20,8 @@ pub struct RunBuilder {
     variables: Variables,
     /// A context that the caller announced, used if no variable shows the real one.
     announced: Option<Context>,
+    /// The question, where only a later prompt states it. It is no part of the run's id.
+    restated: Option<String>,
     /// The time of a logged ending.
     ended: Option<String>,
 }
@@ -79,7 +81,14 @@ fn voice(step: &Object) -> Voice {
 
 impl RunBuilder {
     pub fn new(template: Run, level: usize) -> Self {
-        Self { run: template, level, variables: Variables::default(), announced: None, ended: None }
+        Self {
+            run: template,
+            level,
+            variables: Variables::default(),
+            announced: None,
+            restated: None,
+            ended: None,
+        }
     }
 
     /// Reads a returned object, a bare trajectory or a sub-call that holds a run. `item` locates root steps.
@@ -105,8 +114,15 @@ impl RunBuilder {
         }
         if trajectory.has("ending") {
             builder.end(&trajectory.object("ending"));
+        } else if let Some(error) =
+            object.string(&["error"]).filter(|_| object.string(&["response"]).is_none())
+        {
+            (builder.run.ending, builder.run.ending_detail) = (Ending::Error, Some(error));
         } else {
             builder.run.answer = object.text("response");
+        }
+        if !trajectory.has("iterations") {
+            builder.run.recorded = Recorded { context: true, ..Recorded::default() };
         }
         builder.run.seconds = object.seconds("execution_time");
         (builder.run.usage, builder.run.usage_calls, builder.run.charge) = calls::usage_summary(object);
@@ -143,6 +159,8 @@ impl RunBuilder {
     pub fn step(&mut self, record: &Object, range: Option<Range<u64>>) -> Vec<String> {
         if self.run.steps.is_empty() {
             prompt::read_opening(record, &mut self.run);
+        } else if self.run.sample.question.is_none() && self.run.sample.context_size.is_none() {
+            self.restated = self.restated.take().or_else(|| prompt::restated_question(record));
         }
         let mut problems = Vec::new();
         let cells: Vec<_> =
@@ -226,6 +244,20 @@ impl RunBuilder {
         }
         run.seconds = run.seconds.or_else(|| last.and(run.steps.iter().map(|step| step.seconds).sum()));
         run.sample.context = run.sample.context.or(self.announced);
+        run.sample.question = run.sample.question.or(self.restated);
+        metadata::read_helper(&mut run);
+        if has_lost_the_roots_usage(&run) {
+            (run.usage, run.usage_calls, run.charge) = Default::default();
+        }
         run
     }
+}
+
+/// The library keeps a summary for each model's name, so a second client of the same model writes over the first.
+fn has_lost_the_roots_usage(run: &Run) -> bool {
+    let [model, helper] = [settings::MODEL, settings::SUB_MODEL].map(|name| run.settings.value(name));
+    let plain_calls = run.steps.iter().flat_map(Step::calls).filter(|call| call.nested.is_none()).count();
+    run.settings.get(settings::SUB_BACKEND).is_some()
+        && helper == model
+        && run.usage_calls.is_some_and(|calls| calls as usize <= plain_calls)
 }

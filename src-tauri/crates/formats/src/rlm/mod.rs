@@ -12,3 +12,5 @@ mod variables;
 
 pub use builder::clock;
 pub use history::{PromptHistory, prompt_history};
+pub use prompt::question_in;
+pub use variables::as_context;

@@ -47,21 +47,41 @@ pub fn context_size(step: &Object) -> Option<ContextSize> {
     })
 }
 
-/// Reads a run's first prompt.
-pub fn read_opening(step: &Object, run: &mut Run) {
-    static QUESTION: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+/// The question, in the wording of any version.
+pub fn question_in(text: &str) -> Option<String> {
+    static FORMS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
         [
             pattern(r"(?s)\AAnswer the following: (.*?)(?:\n\nYour context is an? \w+ (?:with|of) \d|\z)"),
             pattern(r#"(?s)to answer the original (?:prompt|query): "(.*)""#),
         ]
     });
+    FORMS.iter().find_map(|form| Some(form.captures(text)?[1].to_owned()))
+}
+
+/// A later prompt states the question in its opening or in its last message. Those between hold output.
+pub fn restated_question(step: &Object) -> Option<String> {
+    let ends = [step.items("prompt").nth(1), step.items("prompt").last()].into_iter().flatten().map(message);
+    ends.filter(|message| message.role == "user").find_map(|message| question_in(&message.content))
+}
+
+/// What stands between the size of the context and the first turn.
+fn prologue(messages: &[Message]) -> Option<&str> {
+    static FIRST_TURN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^Turn 1/\d+:"));
+    let [_, _, prologue, turn, ..] = messages else { return None };
+    let is_prologue = prologue.role == "user" && turn.role == "user" && FIRST_TURN.is_match(&turn.content);
+    is_prologue.then_some(prologue.content.as_str())
+}
+
+/// Reads a run's first prompt.
+pub fn read_opening(step: &Object, run: &mut Run) {
     let messages: Vec<_> = messages(step).collect();
     run.sample.context_size = context_size(step);
     if run.sample.question.is_none() {
-        let asked = messages.iter().filter(|message| message.role == "user");
-        let mut found =
-            asked.flat_map(|message| QUESTION.iter().filter_map(|form| form.captures(&message.content)));
-        run.sample.question = found.next().map(|question| question[1].to_owned());
+        let mut asked = messages.iter().filter(|message| message.role == "user");
+        run.sample.question = asked.find_map(|message| question_in(&message.content));
+    }
+    if let Some(text) = prologue(&messages) {
+        run.settings.offer(settings::PROLOGUE, settings::fingerprint(text), Basis::Log);
     }
     if let Some(system) = messages.into_iter().next().filter(|message| message.role == "system") {
         let text = system.content;

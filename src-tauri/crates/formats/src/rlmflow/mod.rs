@@ -84,6 +84,7 @@ impl Reader for Rlmflow {
         if let Some(id) = self.context_of.take() {
             if let Some((agent, text)) = self.agents.get(&id).zip(object.string(&["text"])) {
                 agent.record.run.sample.context = Some(Context { text, is_json: false });
+                agent.record.run.recorded.context = true;
             }
         } else if object.has("type") && object.has("agent_id") {
             self.node(item, object, item.range.clone(), None);

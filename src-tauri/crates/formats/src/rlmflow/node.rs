@@ -2,12 +2,20 @@
 
 use std::ops::Range;
 
-use fathom_trace::{Basis, Cell, Context, Run, Step, settings};
+use fathom_trace::text::one_line;
+use fathom_trace::{Basis, Cell, Context, Ending, Run, Step, settings};
 
-use crate::agents::{Agent, hand_in, split_error};
+use super::NODE_TYPES;
+use crate::agents::{Agent, asks_a_model, hand_in, split_error};
+use crate::arguments;
 use crate::json::Object;
 use crate::messages::append;
-use crate::rlm::{clock, thinking};
+use crate::rlm::{clock, question_in, thinking};
+use crate::table::columns::is_among;
+
+const NO_OUTPUT: &str = "(no output)";
+/// How the result begins that the engine writes in an agent's place.
+pub const OVER_BUDGET: &str = "[budget exceeded";
 
 /// Later versions keep most of a node under `payload` and `metadata`.
 pub fn flattened<'a>(node: &Object<'a>) -> Object<'a> {
@@ -17,6 +25,7 @@ pub fn flattened<'a>(node: &Object<'a>) -> Object<'a> {
 pub fn read(node: &Object, at: Range<u64>, agent: &mut Agent) {
     let kind = node.text("type").unwrap_or_default();
     let run = &mut agent.record.run;
+    run.recorded.nesting = true;
     match kind.as_str() {
         "llm_output" | "action" => {
             if run.steps.is_empty() {
@@ -27,7 +36,10 @@ pub fn read(node: &Object, at: Range<u64>, agent: &mut Agent) {
             if let Some(model) = node.string(&["model"]).filter(|model| model != "default") {
                 run.settings.offer(settings::MODEL, model, Basis::Log);
             }
-            run.steps.push(Step { record: Some(at), ..step(node) });
+            // Past the cap, every turn is told to hand in an answer.
+            let forced =
+                run.settings.number(settings::MAX_STEPS).is_some_and(|cap| run.steps.len() >= cap as usize);
+            run.steps.push(Step { record: Some(at), forced, ..step(node) });
         }
         _ if kind == "agent_start" || kind.ends_with("query") => match run.steps.last_mut() {
             Some(last) => {
@@ -38,7 +50,12 @@ pub fn read(node: &Object, at: Range<u64>, agent: &mut Agent) {
             None => read_about(node, agent),
         },
         _ if kind.ends_with("_action") => {}
-        _ => read_outcome(node, &kind, run),
+        _ => {
+            if !is_among(&kind, NODE_TYPES) && kind != "repl_dead" {
+                run.unknown_parts.insert(format!("node of type “{}”", one_line(&kind, 40)));
+            }
+            read_outcome(node, &kind, run);
+        }
     }
     read_timing(&node.object("timing"), &mut agent.record.run);
 }
@@ -46,11 +63,17 @@ pub fn read(node: &Object, at: Range<u64>, agent: &mut Agent) {
 /// From an agent's own file, or from its first node.
 pub fn read_about(about: &Object, agent: &mut Agent) {
     let run = &mut agent.record.run;
-    run.sample.question = about.string(&["query", "content"]);
+    run.recorded.nesting = true;
+    let told = || about.string(&["content"]).map(|told| question_in(&told).unwrap_or(told));
+    run.sample.question = about.string(&["query"]).or_else(told);
     agent.prompt = run.sample.question.clone().unwrap_or_default();
     let first_prompt = || about.object("system_prompts").0.first().map(|(_, prompt)| prompt.text());
     run.system_prompt = about.string(&["system_prompt"]).or_else(first_prompt);
+    if let Some(prompt) = &run.system_prompt {
+        run.settings.offer(settings::SYSTEM_PROMPT, fingerprint(prompt), Basis::Log);
+    }
     if let Some(inputs) = about.first(&["inputs", "args"]) {
+        run.recorded.context = true;
         run.sample.context = match inputs.object().0[..] {
             [] => None,
             [(_, only)] if only.is_string() => Some(Context { text: only.text(), is_json: false }),
@@ -65,6 +88,18 @@ pub fn read_about(about: &Object, agent: &mut Agent) {
             run.settings.offer(setting, limit.to_string(), Basis::Log);
         }
     }
+    let idle = "model max_depth max_iterations max_iters max_concurrency system_prompt";
+    for (name, value) in config.0.iter().filter(|(name, _)| !is_among(name, idle)) {
+        let name = if name == "max_output_length" { settings::MAX_OUTPUT_CHARS } else { name };
+        arguments::offer(run, "", name, *value);
+    }
+}
+
+/// Without the line that states the depth, which is a setting of its own.
+fn fingerprint(prompt: &str) -> String {
+    let states_depth =
+        |line: &&str| line.contains("recursion depth **") || line.starts_with("Baseline mode:");
+    settings::fingerprint(&Vec::from_iter(prompt.lines().filter(|line| !states_depth(line))).join("\n"))
 }
 
 fn step(node: &Object) -> Step {
@@ -75,12 +110,19 @@ fn step(node: &Object) -> Step {
         message,
         cells: Vec::from_iter(node.string(&["code"]).map(cell)),
         usage: node.usage().or_else(|| node.object("usage").usage()),
+        charge: node.object("usage").charge(),
         ..Step::default()
     }
 }
 
 /// A cell that waits for children gives its output in several nodes.
 fn read_outcome(node: &Object, kind: &str, run: &mut Run) {
+    let is_result = matches!(kind, "done_output" | "result");
+    let result = node.text("result").unwrap_or_default();
+    // An agent that passes on a child's last words has output.
+    if is_result && result.starts_with(OVER_BUDGET) && node.string(&["output"]).is_none() {
+        return stop_at_budget(run, result);
+    }
     let Some(step) = run.steps.last_mut() else { return };
     let is_error = kind.starts_with("error") || kind == "repl_dead";
     // Before there was a payload, `content` was the output with a heading for the model.
@@ -96,16 +138,30 @@ fn read_outcome(node: &Object, kind: &str, run: &mut Run) {
             if !cell.stdout.is_empty() && !cell.stdout.ends_with('\n') {
                 cell.stdout.push('\n');
             }
-            cell.stdout += &stdout;
+            cell.stdout += if stdout == NO_OUTPUT { "" } else { &stdout };
+            cell.calls_are_missing = asks_a_model(&cell.code);
             cell.stderr += &stderr;
             cell.output_is_missing = false;
         }
         (None, _) if is_error => step.feedback = node.string(&["content", "error"]),
         _ => {}
     }
-    if matches!(kind, "done_output" | "result") {
-        hand_in(run, node.text("result").unwrap_or_default());
+    if is_result {
+        let ending = if step.forced { Ending::Forced } else { Ending::Answered };
+        hand_in(run, result);
+        run.ending = ending;
     }
+}
+
+/// The budget is checked before each action, so the last reply's code may never have run.
+fn stop_at_budget(run: &mut Run, result: String) {
+    if let Some(last) =
+        run.steps.last_mut().filter(|last| last.cells.iter().any(|cell| cell.output_is_missing))
+    {
+        last.cells.clear();
+        last.note = Some("The budget ran out before its code was run.".into());
+    }
+    (run.answer, run.ending, run.ending_detail) = (None, Ending::Budget, Some(result));
 }
 
 /// A step lasts from the start of its first node to the end of its last.

@@ -2,6 +2,7 @@
 
 use fathom_trace::{Ending, Run, Usage};
 
+use super::node::OVER_BUDGET;
 use crate::agents::hand_in;
 use crate::container::Item;
 use crate::json::Object;
@@ -17,7 +18,7 @@ pub fn read(item: &Item, state: &Object, record: &mut Record) {
     run.steps = build(state.items("messages").map(|value| Message::within(item, value)).collect()).steps;
     run.steps.iter_mut().for_each(|step| step.answer = None);
     match state.text("result") {
-        Some(result) if result.starts_with("[budget exceeded") => {
+        Some(result) if result.starts_with(OVER_BUDGET) => {
             (run.ending, run.ending_detail) = (Ending::Budget, Some(result));
         }
         Some(result) => hand_in(run, result),

@@ -37,7 +37,7 @@ pub(super) fn setting(name: &str) -> String {
     match name {
         MAX_STEPS | "max_iterations" => "the limit on turns".into(),
         MAX_TOKENS => "the limit on a reply’s length".into(),
-        SYSTEM_PROMPT => "the instructions".into(),
+        SYSTEM_PROMPT | PROLOGUE => "the instructions".into(),
         TEMPERATURE | TOP_P => "how much randomness is allowed".into(),
         SUB_MODEL => "the helpers’ model".into(),
         DATASET => "the set of questions".into(),
