@@ -12,7 +12,7 @@ const MAX_VALUE_CHARS: usize = 200;
 /// How many objects deep an argument has a name of its own.
 const MAX_NESTING: usize = 3;
 /// Of a client or a request. They change nothing that a model does.
-const IDLE: Names = "timeout max_retries api_version organization project user safety_identifier metadata store \
+const IDLE: Names = "timeout max_retries organization project user safety_identifier metadata store \
     stream stream_options usage verbose default_query extra_query";
 /// These go by several names, and their numbers have several spellings.
 const SAMPLING: [&str; 4] =

@@ -51,12 +51,20 @@ pub(super) fn completed(setups: &[Setup], meetings: &Meetings) -> Vec<Values> {
         Some((setup.table?, names))
     };
     let mut agreed: HashMap<_, BTreeMap<&str, Option<&str>>> = HashMap::new();
+    let mut members: HashMap<_, Vec<&Setup>> = HashMap::new();
     for (batch, setup) in setups.iter().filter_map(|setup| Some((batch(setup)?, setup))) {
+        members.entry(batch.clone()).or_default().push(setup);
         let values = agreed.entry(batch).or_default();
         for (name, setting) in setup.settings.iter().filter(|(name, _)| *name != REPEAT) {
             let value = values.entry(name).or_insert(Some(&setting.value));
             *value = value.filter(|value| *value == setting.value);
         }
+    }
+    for (batch, members) in members {
+        agreed
+            .entry(batch)
+            .or_default()
+            .extend(unstated::disputed(&members).into_iter().map(|name| (name, None)));
     }
     let mut models: HashMap<Key, BTreeMap<&str, &Settings>> = HashMap::new();
     for setup in setups {
@@ -99,7 +107,7 @@ pub(super) fn completed(setups: &[Setup], meetings: &Meetings) -> Vec<Values> {
         all.chain(model).map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
     };
     let mut completed: Vec<_> = setups.iter().enumerate().map(complete).collect();
-    unstated::assume_helpers(setups, &mut completed);
+    unstated::assume_unshown(setups, &mut completed);
     completed
 }
 

@@ -111,6 +111,8 @@ struct Evaluation {
     /// The last name of the first row. A table adds the names of later rows after it.
     metric: Option<String>,
     signature: Signature,
+    /// In a table, where the row ends that showed the signature. A failed row is read again after it.
+    head_end: Option<u64>,
     rows: Vec<Scored>,
 }
 
@@ -135,7 +137,7 @@ impl Reader for Evaluation {
     }
 
     fn finish(&mut self, sink: &mut dyn Sink) -> ControlFlow<()> {
-        let Self { metric, signature, rows } = std::mem::take(self);
+        let Self { metric, signature, head_end, rows } = std::mem::take(self);
         let metric = metric.unwrap_or_default();
         let off_scale = rows.iter().find(|row| row.measure.is_some_and(|it| !(0.0..=1.0).contains(&it)));
         if let Some(row) = off_scale {
@@ -149,6 +151,7 @@ impl Reader for Evaluation {
         rows.into_iter().try_for_each(|Scored { mut record, measure, failed, .. }| {
             if let Some(example) = failed {
                 with_json(&example, |example| read_example(&example.object(), &signature, &mut record));
+                record.head.end = head_end.unwrap_or(record.head.end);
             }
             record.run.score = measure.filter(|_| is_a_score);
             record.shape = Some(Key::of(&["dspy.Evaluate", &metric]));
@@ -170,8 +173,9 @@ impl Evaluation {
             let Some((record, signature)) = wrapped::read(item, row, &place, &mut of_scores) else {
                 return problems.extend(of_scores);
             };
-            if self.signature.expected.is_none() {
+            if self.signature.expected.is_none() && self.signature.inputs.is_empty() {
                 self.signature = signature;
+                self.head_end = self.head_end.or(is_flat.then_some(item.range.end));
             }
             record
         } else {
@@ -197,6 +201,7 @@ fn read_example(example: &Object, signature: &Signature, record: &mut Record) {
     wrapped::read_inputs(&Object(inputs.cloned().collect()), &[example], run);
     if let Some(expected) = signature.expected.as_ref().and_then(|name| example.text(name)) {
         run.sample.expected = Some(Expected::new(expected));
+        run.fields.retain(|name, _| Some(name) != signature.expected.as_ref());
     }
     // A program may also return something that is no prediction.
     run.answer = example.text("prediction");

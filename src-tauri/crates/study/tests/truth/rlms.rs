@@ -84,6 +84,21 @@ fn an_argument_left_at_its_default_is_a_condition_too() {
 }
 
 #[test]
+fn a_shared_table_does_not_give_one_arms_temperature_to_the_other() {
+    let warm = json!({"backend_kwargs": {"sampling_args": {"temperature": 1.0}}});
+    let log = |minute, more| log_with(&Log::new(1, minute, "The Wren left last.", "Wren"), more);
+    let row = |log: &str| json!({"id": 1, "prediction": "Wren", "correct": true, "log_file": log});
+    let rows = lines([row("first.jsonl"), row("second.jsonl")]);
+    let bench = Bench::with(&[
+        ("first.jsonl", log(1, warm)),
+        ("second.jsonl", log(2, json!({}))),
+        ("results.jsonl", rows),
+    ]);
+    assert_eq!(factors(&bench), ["", "temperature=1"]);
+    assert_eq!(scores(&bench), [(1, 100), (1, 100)]);
+}
+
+#[test]
 fn keys_seeds_and_bookkeeping_make_no_conditions() {
     let bench = logs_with((1..3).map(|n| {
         let private = format!("private-{n}");
@@ -252,6 +267,23 @@ fn an_answer_that_no_step_submitted_was_forced() {
     assert_eq!(ending(json!([printed, turn("if n:\n    SUBMIT(n)", "")])), (Ending::Forced, None));
     assert_eq!(ending(json!([turn("SUBMIT(n)", "[Error] NameError: n")])), (Ending::Forced, None));
     assert_eq!(ending(json!([turn("n = 7", ""), turn("SUBMIT(n)", "")])), (Ending::Answered, Some(1)));
+}
+
+#[test]
+fn a_dspy_run_that_failed_at_once_stays_in_its_files_condition() {
+    let mut entry = turn("SUBMIT(answer='12')", "FINAL: {'answer': '12'}");
+    entry["max_output_chars"] = 100.into();
+    let history = json!({"messages": [{"iteration": "1/5", "repl_entry": entry}]});
+    let failed = json!({"question": "Which?", "trajectory": [], "error": "It broke."});
+    let answered = json!({"question": "Which?", "trajectory": [entry], "history": history});
+    let bench = Bench::with(&[("runs.jsonl", lines([failed, answered]))]);
+    assert_eq!((bench.all("").len(), factors(&bench)), (2, vec![String::new()]));
+}
+
+#[test]
+fn a_csv_row_opens_by_the_id_that_it_had_as_a_bare_result() {
+    let run = opened("dspy-evaluate/csv").load("3436bd48aade439c").unwrap();
+    assert_eq!((run.summary.answer.as_deref(), run.summary.step_count), (Some("10"), 3));
 }
 
 #[test]
