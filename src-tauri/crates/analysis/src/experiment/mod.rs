@@ -18,6 +18,7 @@ mod phrases;
 mod spellings;
 mod scales;
 mod totals;
+mod unstated;
 mod verdict;
 
 use std::collections::BTreeMap;
