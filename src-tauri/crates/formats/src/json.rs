@@ -205,6 +205,9 @@ impl<'a> Object<'a> {
 
     /// Token counts under their usual names. No call takes zero input, so zero means that none was reported.
     pub fn usage(&self) -> Option<Usage> {
+        if let Some(input) = self.first(&["prompt_token_count", "promptTokenCount"]).and_then(Json::count) {
+            return self.gemini_usage(input);
+        }
         let input =
             self.first(&["input_tokens", "prompt_tokens", "input", "total_prompt_tokens"])?.count()?;
         let output = self.first(&["output_tokens", "completion_tokens", "output", "total_completion_tokens"]);
@@ -215,6 +218,17 @@ impl<'a> Object<'a> {
         Some(Usage { input, output: output?.count()? }).filter(|_| input > 0)
     }
 
+    /// Gemini counts thoughts apart from the reply, and what its own tools returned apart from the prompt.
+    fn gemini_usage(&self, input: u64) -> Option<Usage> {
+        let count = |names| self.first(names).and_then(Json::count).unwrap_or_default();
+        let apart = Usage {
+            input: count(&["tool_use_prompt_token_count", "toolUsePromptTokenCount"]),
+            output: count(&["thoughts_token_count", "thoughtsTokenCount"]),
+        };
+        let output = count(&["candidates_token_count", "candidatesTokenCount"]);
+        (input > 0).then(|| Usage { input, output }.plus(apart))
+    }
+
     pub fn charge(&self) -> Charge {
         let dollars = self.first(&["cost", "cost_usd", "total_cost", "total_cost_usd"]);
         let cached = self.first(&[
@@ -222,7 +236,15 @@ impl<'a> Object<'a> {
             "cache_read_tokens",
             "cache_read_input_tokens",
             "total_cached_tokens",
+            "prompt_cache_hit_tokens",
+            "cached_content_token_count",
+            "cachedContentTokenCount",
         ]);
+        let cached = cached.or_else(|| {
+            let details =
+                self.first(&["prompt_tokens_details", "input_tokens_details", "input_token_details"]);
+            details?.object().first(&["cached_tokens", "cache_read"])
+        });
         Charge::logged(dollars.and_then(Json::number), cached.and_then(Json::count))
     }
 

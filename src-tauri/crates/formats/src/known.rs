@@ -1,6 +1,6 @@
 //! The formats that have a reader of their own.
 
-use crate::container::{Headed, Item, Layout};
+use crate::container::{Headed, Item, Layout, Row};
 use crate::json::{Json, Object};
 use crate::record::{Reader, Recogniser};
 use crate::table::columns::{self, is_among};
@@ -8,7 +8,7 @@ use crate::table::known::{is_error, is_result};
 use crate::{dspy, fast_rlm, messages, recursive_think, rlm, rlmflow};
 
 /// In the order that they are tried.
-const FORMATS: [Recogniser; 11] = [
+const FORMATS: [Recogniser; 13] = [
     rlm::logger::recognise,
     rlm::returned::recognise,
     fast_rlm::recognise,
@@ -18,6 +18,8 @@ const FORMATS: [Recogniser; 11] = [
     messages::atif::recognise,
     messages::who_and_when::recognise,
     messages::otlp::recognise,
+    messages::otlp::whole::recognise,
+    messages::claude_code::recognise,
     dspy::recognise,
     messages::chat::recognise,
 ];
@@ -32,6 +34,14 @@ impl Layout for KnownFormats {
     /// A run that failed may have no transcript to show its format.
     fn rules_out(&self, item: &Item) -> bool {
         is_result(item.row()) && !item.row().text(columns::ERROR).is_some_and(is_error)
+    }
+
+    fn is_headings(&self, row: &Row) -> Option<bool> {
+        Some(messages::otlp::is_table(row))
+    }
+
+    fn guesses_headings(&self) -> bool {
+        false
     }
 
     fn is_list(&self, name: &str, _is_damaged: bool) -> bool {

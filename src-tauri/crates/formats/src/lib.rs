@@ -21,6 +21,7 @@ mod repeats;
 mod rlm;
 mod rlmflow;
 mod table;
+mod unknown;
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::ControlFlow;
@@ -33,10 +34,12 @@ pub use facts::{Describer, transcript_key};
 pub use infer::{FieldPreview, Sample, Shape, fields, infer, missing_fields, run_places};
 pub use mapped::{format_of, read_mapped, reread_mapped};
 pub use messages::atif::{ATIF, AtifLinks, atif_links};
+pub use messages::claude_code::CLAUDE_CODE;
 pub use messages::harbor::is_harbor_trial;
 pub use record::{Blame, Error, Format, Record, Sink};
 pub use rlm::{PromptHistory, prompt_history};
 pub use rlmflow::RLMFLOW;
+pub use unknown::UnknownParts;
 
 use known::KnownFormats;
 

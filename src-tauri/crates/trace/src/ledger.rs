@@ -13,7 +13,7 @@ pub struct Ledger {
     pub lines: Vec<Spend>,
     /// For each level, how many calls are in no line.
     pub unlogged: BTreeMap<u32, u32>,
-    /// The cost of the whole run, where a results file states it.
+    /// The cost of the whole run, where a results file or the log states it.
     pub stated_dollars: Option<f64>,
     pub half: Option<HalfUsage>,
     /// The models that the user's own server ran, to which no list price applies.
@@ -113,7 +113,7 @@ impl Run {
     /// The reference library's summary of a run covers its turns and its `llm_query` calls, but nothing that
     /// went through `rlm_query`. A batch's entries all copy one call's usage, so they count as unknown.
     pub fn ledger(&self) -> Ledger {
-        let stated_dollars = self.charge.dollars.filter(|_| self.steps.is_empty());
+        let stated_dollars = self.whole_dollars.or(self.charge.dollars.filter(|_| self.steps.is_empty()));
         let mut servers = ["backend", "provider"].into_iter().filter_map(|name| self.settings.value(name));
         let own_root = self.settings.value(settings::MODEL).filter(|_| servers.any(is_own_server));
         let own_models = self.own_models.iter().cloned().chain(own_root.map(str::to_owned)).collect();

@@ -44,6 +44,8 @@ pub struct Run {
     pub usage: Option<Usage>,
     pub half_usage: Option<HalfUsage>,
     pub charge: Charge,
+    /// The logged cost of the whole tree, where `charge` cannot be told apart from that of the nested runs.
+    pub whole_dollars: Option<f64>,
     /// How many model calls `usage` covers.
     pub usage_calls: Option<u32>,
     /// The calls of a step that was under way when its process was killed.

@@ -34,6 +34,10 @@ impl Stop {
             | "recitation"
             | "blocklist"
             | "prohibited_content"
+            | "image_safety"
+            | "image_prohibited_content"
+            | "image_recitation"
+            | "model_armor"
             | "spii"
             | "sensitive" => Some(Self::Filtered),
             "interrupted"
@@ -43,6 +47,7 @@ impl Stop {
             | "error"
             | "network_error"
             | "insufficient_system_resource"
+            | "server_timeout"
             | "pause_turn"
             | "other"
             | "malformed_function_call" => Some(Self::Interrupted),

@@ -29,7 +29,8 @@ impl Dialect {
     /// The first row, under any common separator, that is surely the headings, or else that could be.
     pub fn find(start: &[u8], layout: &dyn Layout) -> Option<Self> {
         layout.is_headings(&Row::default())?;
-        Self::find_by(start, |row, _| layout.is_headings(&row) == Some(true)).or_else(|| guess(start))
+        Self::find_by(start, |row, _| layout.is_headings(&row) == Some(true))
+            .or_else(|| layout.guesses_headings().then(|| guess(start))?)
     }
 
     fn find_by(start: &[u8], is_known: impl Fn(Row, &Self) -> bool) -> Option<Self> {

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use serde_json::json;
 
-use crate::json::Object;
+use crate::json::{Object, with_json};
 use crate::limits::{MAX_VALUE_BYTES, TOO_LONG};
 use crate::open_text;
 use crate::record::{Record, Sink};
@@ -22,6 +22,13 @@ impl<W: Write> Joiner<W> {
     /// `first` is a JSON document, which names the format.
     pub fn new(mut out: W, first: impl Read) -> io::Result<Self> {
         write_on_one_line(&mut out, &whole(first)?)?;
+        Ok(Self { out })
+    }
+
+    /// The same where `first` is JSON Lines.
+    pub fn of_lines(mut out: W, first: impl Read) -> io::Result<Self> {
+        out.write_all(whole(first)?.trim_ascii_end())?;
+        writeln!(out)?;
         Ok(Self { out })
     }
 
@@ -71,6 +78,16 @@ pub struct Locating<'s> {
     pub sink: &'s mut dyn Sink,
     /// The current file, and the line that named it.
     pub file: Option<(String, u64)>,
+}
+
+impl Locating<'_> {
+    /// Notes the file that a line names, if it is one that does.
+    pub fn follow(&mut self, bytes: &[u8], line: u64) {
+        if bytes.get(2..).is_some_and(|rest| rest.starts_with(MARKER.as_bytes())) {
+            let name = with_json(&String::from_utf8_lossy(bytes), |it| file_named_by(&it.object()));
+            self.file = name.map(|name| (name, line)).or(self.file.take());
+        }
+    }
 }
 
 impl Sink for Locating<'_> {

@@ -15,7 +15,7 @@ use crate::json::{Json, Object};
 use crate::record::{Error, Format, Reader, Sink};
 pub use delimited::read_table;
 pub use joined::Joiner;
-use joined::Locating;
+pub use joined::Locating;
 pub use row::{Row, Shape, column_name};
 
 /// How much of a file decides its layout.
@@ -137,6 +137,11 @@ pub trait Layout {
     /// Whether a row of cells is surely a table's headings. None if tables are not wanted.
     fn is_headings(&self, _row: &Row) -> Option<bool> {
         None
+    }
+
+    /// Whether a table is read even if its headings are not sure.
+    fn guesses_headings(&self) -> bool {
+        true
     }
 
     /// Whether a document's member of this name may hold its records.

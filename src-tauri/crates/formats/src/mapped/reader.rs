@@ -13,7 +13,7 @@ use crate::agents::{Agent, Agents, adopt, call_holding};
 use crate::container::{Item, Row};
 use crate::json::{Json, Object};
 use crate::limits::{MAX_LEVEL, TOO_WIDE, too_deep};
-use crate::messages::chat::{self, UnknownRoles};
+use crate::messages::chat;
 use crate::record::{Format, Reader, Record, Sink};
 use crate::table::known::{self, RowIdentity};
 use crate::{dspy, names};
@@ -28,7 +28,6 @@ pub struct Mapped {
     groups: Groups,
     /// Runs that name their parents.
     agents: Agents,
-    unknown_roles: UnknownRoles,
     /// The line of the first record that had more values than the limit.
     first_cut: Option<u64>,
 }
@@ -38,8 +37,8 @@ impl Mapped {
         let [folder, stem] = names::folder_and_stem(path);
         let mut of_path = vec![Leaf::of_text(FILE, stem), Leaf::of_text(FOLDER, folder)];
         of_path.retain(|leaf| reading.mapping.columns().any(|path| path == leaf.name));
-        let (holder, groups, agents, unknown_roles) = Default::default();
-        Self { reading, of_path, is_one_record, holder, groups, agents, unknown_roles, first_cut: None }
+        let (holder, groups, agents) = Default::default();
+        Self { reading, of_path, is_one_record, holder, groups, agents, first_cut: None }
     }
 
     fn kind(&self) -> EntryKind {
@@ -244,8 +243,7 @@ impl Visit<'_, '_> {
             problems.push("it is a total or a note, and not a run".into());
             return None;
         }
-        let unknown_roles = &mut self.mapped.unknown_roles;
-        let mut logged = Logged { mapping, item, unknown_roles, problems, is_cut: false };
+        let mut logged = Logged { mapping, item, problems, is_cut: false };
         let identity;
         (record.run, identity) = logged.run(&found.leaves, found.object, 0);
         self.mapped.first_cut = self.mapped.first_cut.or(logged.is_cut.then_some(self.line));
@@ -280,7 +278,6 @@ impl Visit<'_, '_> {
 struct Logged<'l, 'a> {
     mapping: &'l Mapping,
     item: &'l Item<'a>,
-    unknown_roles: &'l mut UnknownRoles,
     problems: &'l mut Vec<String>,
     /// The limit has left out some values of a step or a nested run.
     is_cut: bool,
@@ -294,9 +291,8 @@ impl Logged<'_, '_> {
             return (Run::default(), None);
         };
         if chat::holds_messages(&list) {
-            self.problems.extend(self.unknown_roles.among(list.items().map(Json::object)));
             let (run, identity) = chat::transcript(self.item, object, Some(list));
-            return (run, Some(identity));
+            return (run, chat::holds_plain_messages(&list).then_some(identity));
         }
         let mut steps = Steps::default();
         for (own, written) in leaves::steps_in(list) {

@@ -1,17 +1,16 @@
 //! Bare conversations, and those that verifiers and Eval Protocol save. One in an object of the user's own is read
 //! by a mapping, which takes its [`transcript`] from here.
 
-use std::collections::BTreeSet;
 use std::ops::ControlFlow::{self, Continue};
 use std::sync::LazyLock;
 
-use fathom_trace::text::one_line;
 use fathom_trace::text::pattern;
-use fathom_trace::{Basis, Charge, Ending, EntryKind, Expected, Run, Usage, settings};
+use fathom_trace::{Basis, Charge, Ending, EntryKind, Expected, Run, Stop, Usage, settings};
 use regex::Regex;
 
 use super::conversation::identity;
-use super::message::{is_message, is_tool_item, plain_text};
+use super::message::{is_item, is_message, is_plain_message, model_of, plain_text, stop_of};
+use super::opening::Opening;
 use super::scale::{Logged, Scale};
 use super::{Message, Role, build};
 use crate::container::{Item, Row};
@@ -38,8 +37,7 @@ pub fn recognise(item: &Item) -> Option<Box<dyn Reader>> {
         list(object).is_some() && ["evaluation_result", "input_metadata"].iter().any(|it| object.has(it));
     (is_rollout || is_graded || is_message(object)).then(|| {
         let format = Format(if is_rollout { "verifiers rollouts" } else { "chat messages" });
-        Box::new(Chat { format, scale: Scale::default(), bare: None, unknown_roles: UnknownRoles::default() })
-            as _
+        Box::new(Chat { format, scale: Scale::default(), bare: None }) as _
     })
 }
 
@@ -47,8 +45,13 @@ pub fn holds_messages(list: &Json) -> bool {
     list.items().next().is_some_and(|first| is_message(&first.object()))
 }
 
+/// Only then is a record's id made from how its conversation opens, and not from its fields.
+pub fn holds_plain_messages(list: &Json) -> bool {
+    list.items().next().is_some_and(|first| is_plain_message(&first.object()))
+}
+
 fn list<'a>(object: &Object<'a>) -> Option<Json<'a>> {
-    LISTS.iter().filter_map(|name| object.get(name)).find(holds_messages)
+    LISTS.iter().filter_map(|name| object.get(name)).find(holds_plain_messages)
 }
 
 /// A rollout that failed may have no completion at all.
@@ -69,8 +72,7 @@ struct Chat {
     format: Format,
     scale: Scale,
     /// A conversation whose messages are the file's items.
-    bare: Option<(Record, Vec<Message>)>,
-    unknown_roles: UnknownRoles,
+    bare: Option<(Record, Vec<Message>, Opening)>,
 }
 
 impl Reader for Chat {
@@ -80,10 +82,6 @@ impl Reader for Chat {
 
     fn push(&mut self, item: &Item, sink: &mut dyn Sink) -> ControlFlow<()> {
         let Some(object) = item.object() else { return Continue(()) };
-        let listed = list(object).into_iter().flat_map(Json::items).map(Json::object);
-        for problem in self.unknown_roles.among(listed.chain([Object(object.0.clone())])) {
-            sink.problem(item.line, problem);
-        }
         let traces = traces(object);
         let (record, logged) = if !traces.is_empty() {
             episode(item, object, &traces)
@@ -92,12 +90,8 @@ impl Reader for Chat {
             let read = conversation(item, object, &mut problems);
             problems.into_iter().for_each(|problem| sink.problem(item.line, problem));
             read
-        } else if is_message(object) || (self.bare.is_some() && is_tool_item(object)) {
-            let begin = || (Record::new(EntryKind::Log, Run::default(), item, String::new()), Vec::new());
-            let (record, messages) = self.bare.get_or_insert_with(begin);
-            let mut message = Message::read(object);
-            (message.step.record, record.body.end) = (Some(item.range.clone()), item.range.end);
-            messages.push(message);
+        } else if is_message(object) || (self.bare.is_some() && is_item(object)) {
+            self.push_bare(item, object);
             return Continue(());
         } else {
             sink.problem(item.line, "it holds no messages, as the others in this file do".into());
@@ -117,25 +111,25 @@ impl Reader for Chat {
     }
 }
 
-#[derive(Default)]
-pub struct UnknownRoles(BTreeSet<String>);
-
-impl UnknownRoles {
-    /// A problem for each that has not been met before.
-    pub fn among<'a>(&mut self, messages: impl Iterator<Item = Object<'a>>) -> Vec<String> {
-        let names = messages.filter(is_message).filter_map(|message| message.string(&["role", "from"]));
-        let unknown = names.filter(|name| Role::named(name).is_none()).map(|name| one_line(&name, 40));
-        let new = unknown.filter(|name| self.0.insert(name.clone()));
-        new.map(|name| format!("the role “{name}” is not known, so its messages are read as the user’s"))
-            .collect()
-    }
-}
-
 impl Chat {
+    fn push_bare(&mut self, item: &Item, object: &Object) {
+        let record = || Record::new(EntryKind::Log, Run::default(), item, String::new());
+        let (record, messages, opening) =
+            self.bare.get_or_insert_with(|| (record(), Vec::new(), Opening::default()));
+        let mut message = Message::read(object);
+        (message.step.record, record.body.end) = (Some(item.range.clone()), item.range.end);
+        if let Some(model) = model_of(object).filter(|_| message.role == Role::Model) {
+            record.run.settings.offer(settings::MODEL, model, Basis::Log);
+        }
+        messages.push(message);
+        opening.push_bare(object);
+    }
+
     fn close_bare(&mut self, sink: &mut dyn Sink) -> ControlFlow<()> {
-        let Some((record, messages)) = self.bare.take() else { return Continue(()) };
-        let run = build(messages);
-        self.scale.push(Record { identity: identity("", &run), run, ..record }, Logged::default(), 0, sink)
+        let Some((record, messages, opening)) = self.bare.take() else { return Continue(()) };
+        let mut run = build(messages);
+        run.settings.offer_all(&record.run.settings);
+        self.scale.push(Record { identity: opening.identity(""), run, ..record }, Logged::default(), 0, sink)
     }
 }
 
@@ -143,7 +137,8 @@ impl Chat {
 pub fn transcript(item: &Item, object: &Object, turns: Option<Json>) -> (Run, String) {
     let is_completion = |turns: Json| object.get("completion").is_some_and(|it| it.written == turns.written);
     let is_split = turns.is_none_or(is_completion);
-    let mut messages = prompt(object, is_split);
+    let (mut messages, mut opening) = prompt(object, is_split);
+    turns.into_iter().flat_map(Json::items).for_each(|value| opening.push(&value.object(), false));
     let given = messages.len();
     messages.extend(turns.into_iter().flat_map(Json::items).map(|value| Message::within(item, value)));
     // rlmflow keeps what it knows of each message in a list beside them.
@@ -153,7 +148,7 @@ pub fn transcript(item: &Item, object: &Object, turns: Option<Json>) -> (Run, St
     }
     let mut run = build(messages);
     let about = format!("{}\0{}", object.scalars(), object.object("input_metadata").scalars());
-    let identity = identity(&about, &run);
+    let identity = opening.identity(&about);
     let model = object.items("metadata").find_map(|about| about.object().string(&["model"]));
     model.into_iter().for_each(|model| run.settings.offer(settings::MODEL, model, Basis::Log));
     read_outcome(object, &mut run);
@@ -187,12 +182,16 @@ fn conversation(item: &Item, object: &Object, problems: &mut Vec<String>) -> (Re
     (record, Logged { score: score.and_then(Json::number), verdict: verdict(measures) })
 }
 
-fn prompt(object: &Object, is_split: bool) -> Vec<Message> {
+fn prompt(object: &Object, is_split: bool) -> (Vec<Message>, Opening) {
     let system = object.get("system").map(|text| Message::saying(Role::System, plain_text(text)));
-    let asked = object.string(&["prompt"]).map(|text| Message::saying(Role::User, text));
-    let listed =
-        object.items("prompt").map(|value| Message { is_given: true, ..Message::read(&value.object()) });
-    system.into_iter().chain(asked.into_iter().chain(listed).filter(|_| is_split)).collect()
+    let asked = object.string(&["prompt"]).filter(|_| is_split).map(|text| Message::saying(Role::User, text));
+    let (mut messages, mut opening) = (Vec::from_iter(system.into_iter().chain(asked)), Opening::default());
+    messages.iter().for_each(|message| opening.push_said(message.clone()));
+    for given in object.items("prompt").filter(|_| is_split).map(Json::object) {
+        messages.push(Message { is_given: true, ..Message::read(&given) });
+        opening.push(&given, true);
+    }
+    (messages, opening)
 }
 
 fn read_outcome(object: &Object, run: &mut Run) {
@@ -202,6 +201,10 @@ fn read_outcome(object: &Object, run: &mut Run) {
     run.seconds = generating.map(|ms| ms / 1000.0).or(run.seconds);
     let usage = object.first(&["token_usage", "usage"]).map(Json::object).unwrap_or_default();
     (run.usage, run.charge) = (usage.usage(), usage.charge());
+    // Beside the messages, a word such as "error" may be the harness's, and not the provider's.
+    if let Some(last) = run.steps.last_mut() {
+        last.stop = last.stop.or(stop_of(object).filter(|stop| *stop != Stop::Interrupted));
+    }
     let error = object
         .string(&["error"])
         .or_else(|| object.object("error").string(&["error_chain_repr", "message", "error"]));

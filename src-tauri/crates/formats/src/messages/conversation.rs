@@ -1,5 +1,6 @@
 //! Messages to a run: each of the model's turns is a step, and each tool call a cell with its result.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use fathom_trace::text::pattern;
@@ -10,31 +11,50 @@ use super::message::{Message, Role, ToolResult, append};
 use super::tool_call::ToolCall;
 use crate::agents::{hand_in, split_error};
 use crate::rlm::thinking;
+use crate::unknown::phrase;
 
 pub fn build(messages: Vec<Message>) -> Run {
-    let mut messages = in_whole_turns(messages);
     let mut run = Run { harness: Harness::Conversation, recorded: Recorded::MESSAGES, ..Run::default() };
+    run.unknown_parts = messages.iter().flat_map(unknown_parts).collect();
+    let mut messages = in_whole_turns(messages);
     let first_turn = messages.iter().position(|message| message.role == Role::Model && !message.is_given);
     let turns = messages.split_off(first_turn.unwrap_or(messages.len()));
     read_prompt(&messages, &mut run);
-    // The last step's calls, in the order of its cells.
-    let mut calls = Vec::new();
+    // The last step's calls, in the order of its cells, and its words after those that the provider ran.
+    let (mut calls, mut closing): (Vec<ToolCall>, _) = (Vec::new(), None);
+    // The step and the cell of each earlier call, as its result may come turns later.
+    let mut earlier = HashMap::new();
     for message in turns {
         if message.role == Role::Model {
+            let last = run.steps.len().saturating_sub(1);
+            earlier
+                .extend(calls.into_iter().enumerate().filter_map(|(at, call)| Some((call.id?, (last, at)))));
             run.steps.push(step(message.step, &message.text, &message.calls));
-            calls = message.calls;
+            (calls, closing) = (message.calls, message.closing);
         }
-        let Some(step) = run.steps.last_mut() else { continue };
-        message.results.into_iter().for_each(|result| take_result(step, result, &calls));
-        if message.role != Role::Model {
+        for result in message.results {
+            let id = result.id.as_ref().filter(|_| calls.iter().all(|call| call.id != result.id));
+            let late = id.and_then(|id| earlier.remove(id));
+            match late.map(|(step, at)| &mut run.steps[step].cells[at]).filter(|cell| cell.output_is_missing)
+            {
+                Some(cell) => fill(cell, result),
+                None => run.steps.last_mut().map_or((), |step| take_result(step, result, &calls)),
+            }
+        }
+        if let Some(step) = run.steps.last_mut().filter(|_| message.role != Role::Model) {
             hear(step, &message.text, &calls);
         }
     }
-    if let Some(answer) = run.steps.last().and_then(|last| answer_of(last, &calls)) {
+    if let Some(answer) = run.steps.last().and_then(|last| answer_of(last, &calls, closing)) {
         hand_in(&mut run, answer);
     }
     run.seconds = run.steps.last().and_then(|_| run.steps.iter().map(|step| step.seconds).sum());
     run
+}
+
+fn unknown_parts(message: &Message) -> impl Iterator<Item = String> {
+    let role = message.unknown_role.as_ref().filter(|_| message.role == Role::User);
+    message.unknown.iter().cloned().chain(role.map(|name| phrase("the role", name)))
 }
 
 /// OpenAI's Responses list one turn's reasoning, words and calls as items of their own.
@@ -45,15 +65,10 @@ fn in_whole_turns(messages: Vec<Message>) -> Vec<Message> {
             let are_the_models = last.role == Role::Model && message.role == Role::Model;
             are_the_models && last.is_given == message.is_given && (last.is_part || message.is_part)
         };
-        let Some(last) = whole.last_mut().filter(is_same_turn) else {
-            whole.push(message);
-            continue;
-        };
-        append(&mut last.text, &message.text, "\n\n");
-        last.calls.extend(message.calls);
-        let (turn, part) = (&mut last.step, message.step);
-        part.thinking.iter().for_each(|it| append(turn.thinking.get_or_insert_default(), it, "\n\n"));
-        turn.usage = turn.usage.or(part.usage);
+        match whole.last_mut().filter(is_same_turn) {
+            Some(last) => last.absorb(message),
+            None => whole.push(message),
+        }
     }
     whole
 }
@@ -153,16 +168,23 @@ fn take_result(step: &mut Step, result: ToolResult, calls: &[ToolCall]) {
         let said = result.error.unwrap_or(result.text);
         return hear(step, &said, calls);
     };
-    let cell = &mut step.cells[index];
+    fill(&mut step.cells[index], result);
+}
+
+pub fn fill(cell: &mut Cell, result: ToolResult) {
     (cell.stdout, cell.stderr) = (result.text, result.error.unwrap_or_default());
-    (cell.seconds, cell.output_is_missing) = (result.seconds, false);
+    (cell.seconds, cell.output_is_missing) = (result.seconds.or(cell.seconds), result.is_missing);
+    cell.calls.extend(result.calls);
 }
 
 /// The last turn's words, if it asked for nothing more; or what it handed in.
-fn answer_of(last: &Step, calls: &[ToolCall]) -> Option<String> {
+fn answer_of(last: &Step, calls: &[ToolCall], closing: Option<String>) -> Option<String> {
     static FINAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?ms)^FINAL\((.*)\)\s*\z"));
-    if let Some(call) = calls.last() {
+    if let Some(call) = calls.iter().rfind(|call| !call.is_served) {
         return call.answer.clone();
+    }
+    if let Some(closing) = closing {
+        return Some(closing).filter(|words| !words.trim().is_empty());
     }
     if let Some(found) = FINAL.captures(&last.message) {
         return Some(found[1].into());

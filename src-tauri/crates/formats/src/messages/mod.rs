@@ -2,11 +2,15 @@
 
 pub mod atif;
 pub mod chat;
+pub mod claude_code;
+mod content;
 mod conversation;
 pub mod harbor;
 pub mod inspect;
 mod message;
+mod opening;
 pub mod otlp;
+mod parameters;
 mod scale;
 mod tool_call;
 pub mod who_and_when;

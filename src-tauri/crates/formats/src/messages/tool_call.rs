@@ -15,6 +15,8 @@ pub struct ToolCall {
     pub code: String,
     /// What it hands in, if the tool is one that ends a run.
     pub answer: Option<String>,
+    /// The provider ran it, and the model's turn went on.
+    pub is_served: bool,
     /// The agent that served it, if the tool is one.
     pub helper: Option<SubCall>,
 }
@@ -29,12 +31,26 @@ impl ToolCall {
     }
 
     pub fn of_object(call: &Object) -> Option<Self> {
-        let function = call.object("function");
+        let function = call.first(&["function", "custom"]).map(Json::object).unwrap_or_default();
         let name =
             function.string(&["name"]).or_else(|| call.string(&["name", "function", "function_name"]))?;
         let id = call.first(&["call_id", "tool_call_id", "id"]).map(Json::text);
-        let arguments = function.get("arguments").or_else(|| call.first(&["arguments", "input", "args"]));
+        let arguments =
+            function.first(&["arguments", "input"]).or_else(|| call.first(&["arguments", "input", "args"]));
         Some(Self { id, ..Self::new(name, &arguments.map(Json::text).unwrap_or_default()) })
+    }
+
+    /// One of a provider's built-in tools, which goes by `kind` unless it has a name.
+    pub fn of_item(kind: &str, item: &Object) -> Self {
+        let named = |name| Some(format!("{{\"{name}\": {}}}", item.get(name)?.written));
+        let whole = item.first(&["arguments", "input", "action", "operation"]).map(Json::text);
+        let arguments =
+            whole.or_else(|| ["code", "queries", "actions", "revised_prompt"].into_iter().find_map(named));
+        Self {
+            id: item.first(&["call_id", "id"]).map(Json::text),
+            is_served: item.get("call_id").is_none(),
+            ..Self::new(item.string(&["name"]).unwrap_or_else(|| kind.into()), &arguments.unwrap_or_default())
+        }
     }
 
     /// Arguments that are not a JSON object stay as they were written.

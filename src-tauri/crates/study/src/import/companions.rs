@@ -7,9 +7,11 @@ use std::path::{Component, Path, PathBuf};
 
 use fathom_formats::limits::MAX_VALUE_BYTES;
 use fathom_formats::{
-    ATIF, AtifLinks, Format, Joiner, RLMFLOW, atif_links, is_harbor_trial, open_text, recognise,
+    ATIF, AtifLinks, CLAUDE_CODE, Format, Joiner, RLMFLOW, atif_links, is_harbor_trial, open_text, recognise,
 };
 use walkdir::WalkDir;
+
+use super::sessions::Sessions;
 
 const MANIFEST: &str = "graph.json";
 /// What a workspace holds of each agent, and is not a copy of something else in it.
@@ -28,11 +30,15 @@ pub struct Companions {
     is_manifest: HashMap<PathBuf, bool>,
     /// For each folder that was searched, its trajectories and their session ids.
     sessions: HashMap<PathBuf, Vec<(PathBuf, String)>>,
+    claude_code: Sessions,
 }
 
 impl Companions {
     /// The file that leads the run that `file` is a part of.
     pub fn manifest_over(&mut self, file: &Path) -> Option<PathBuf> {
+        if let Some(session) = self.claude_code.over(file) {
+            return Some(session);
+        }
         let trajectory = file.with_file_name("agent").join("trajectory.json");
         if TRIAL_RESULTS.iter().any(|name| file.ends_with(name)) && links(&trajectory).is_some() {
             return (trial_of(&trajectory)? == file).then_some(trajectory);
@@ -57,6 +63,7 @@ impl Companions {
         let folder = file.parent().unwrap_or(file);
         match format {
             RLMFLOW if file.ends_with(MANIFEST) => workspace(folder),
+            CLAUDE_CODE => self.claude_code.sub_agents(file),
             ATIF => {
                 let trial = trial_of(file).map(|path| ("the trial’s result".into(), path));
                 self.trajectories(file, folder).into_iter().chain(trial).collect()
@@ -99,7 +106,7 @@ impl Companions {
     }
 }
 
-fn listed(folder: &Path) -> Vec<PathBuf> {
+pub fn listed(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();
@@ -143,10 +150,13 @@ fn workspace(folder: &Path) -> Vec<Companion> {
 /// The joined text. A companion that cannot be read is handed to `left_out`.
 pub fn join(
     file: &Path,
+    format: Option<Format>,
     companions: &[Companion],
     mut left_out: impl FnMut(&Path, io::Error),
 ) -> io::Result<File> {
-    let mut joiner = Joiner::new(BufWriter::new(tempfile::tempfile()?), File::open(file)?)?;
+    let (out, first) = (BufWriter::new(tempfile::tempfile()?), File::open(file)?);
+    let mut joiner =
+        if format == Some(CLAUDE_CODE) { Joiner::of_lines(out, first) } else { Joiner::new(out, first) }?;
     for (name, path) in companions {
         if let Err(error) = File::open(path).and_then(|companion| joiner.add(name, companion)) {
             left_out(path, error);

@@ -166,10 +166,10 @@ impl Copier<'_> {
             true => {
                 File::open(file).and_then(fathom_formats::check_expansion).and_then(|()| File::open(file))
             }
-            false => companions::join(file, &companions, left_out),
+            false => companions::join(file, format, &companions, left_out),
         };
         // Companion files can change while this file's time and size do not.
-        let stamp = stamp.filter(|_| ![Some(ATIF), Some(RLMFLOW)].contains(&format));
+        let stamp = stamp.filter(|_| companions.is_empty() && ![Some(ATIF), Some(RLMFLOW)].contains(&format));
         self.keep(text, &path, stamp, shape)
     }
 

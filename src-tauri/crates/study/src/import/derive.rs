@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::BufRead;
 use std::ops::ControlFlow;
 
-use fathom_formats::{Blame, Describer, Format, Record, Sink};
+use fathom_formats::{Blame, Describer, Format, Record, Sink, UnknownParts};
 use fathom_store::{Location, Sighting, Sources, Writer};
 use fathom_trace::{EntryKind, Facts, Field, Place, Reading, Run};
 
@@ -44,6 +44,7 @@ pub fn derive(
             kind: None,
             is_demo_table: key == Some(demo::table_shape()),
             has_own: false,
+            unknown: UnknownParts::default(),
             problem_count: 0,
             failure: None,
             blames: &mut blames,
@@ -57,6 +58,7 @@ pub fn derive(
                 "file"
             }
         };
+        std::mem::take(&mut file.unknown).report(|| sources.text(sighting.source), &mut file)?;
         file.finish()?;
         writer.add_file(sighting, format, file.kind, first, shape, file.kind.is_some() && !file.has_own)?;
         report(sighting.bytes)?;
@@ -92,6 +94,7 @@ struct FileReader<'a> {
     is_demo_table: bool,
     /// Some record is not the demo's.
     has_own: bool,
+    unknown: UnknownParts,
     problem_count: usize,
     failure: Option<Error>,
     blames: &'a mut Vec<(String, Blame)>,
@@ -128,6 +131,7 @@ impl FileReader<'_> {
 
 impl Sink for FileReader<'_> {
     fn record(&mut self, record: Record) -> ControlFlow<()> {
+        self.unknown.note(&record);
         if let Some(Err(error)) = self.waiting.replace(record).map(|earlier| self.add(&earlier, false)) {
             self.failure = Some(error);
         }

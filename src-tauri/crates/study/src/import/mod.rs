@@ -18,6 +18,7 @@ mod progress;
 mod report;
 mod score_fields;
 mod scratch;
+mod sessions;
 mod shapes;
 mod summary;
 mod versions;

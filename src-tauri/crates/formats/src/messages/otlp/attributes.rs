@@ -4,12 +4,17 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use crate::json::{Json, Object};
+use crate::json::{Json, Object, with_json};
 
 /// Deeper than any convention goes.
 const MAX_DEPTH: usize = 12;
 /// OpenInference repeats a list's name in each of its items.
-const FILLERS: [&str; 3] = ["message", "message_content", "tool_call"];
+const FILLERS: [&str; 6] =
+    ["message", "message_content", "tool_call", "document", "annotation", "evaluation"];
+/// What a data frame puts before an attribute's name.
+const COLUMN: &str = "attributes.";
+/// The ends of names whose values are data, and no attributes.
+const WHOLE: [&str; 6] = [".value", "parameters", "params", "arguments", ".result", "metadata"];
 
 #[derive(Default)]
 pub struct Attributes(BTreeMap<String, String>);
@@ -24,9 +29,47 @@ impl Attributes {
             };
             Some((attribute.text("key")?, value))
         };
-        let plain = holder.object("attributes").0.into_iter().filter(|(_, value)| !value.is_null());
-        let plain = plain.map(|(name, value)| (name, value.text()));
-        Self(holder.items("attributes").map(Json::object).filter_map(read).chain(plain).collect())
+        let mut all = Self(holder.items("attributes").map(Json::object).filter_map(read).collect());
+        let columns = holder.0.iter().filter_map(|(name, value)| Some((name.strip_prefix(COLUMN)?, value)));
+        let plain = holder.object("attributes");
+        for (name, value) in plain.0.iter().map(|(name, value)| (name.as_str(), value)).chain(columns) {
+            all.spell_out(name.into(), *value, 0);
+        }
+        // MLflow writes every value as JSON, even a word.
+        if all.first(&["mlflow.spanType", "mlflow.traceRequestId"]).is_some_and(|it| it.starts_with('"')) {
+            all.0.retain(|_, text| text != "null");
+            for text in all.0.values_mut().filter(|text| text.starts_with('"')) {
+                *text = with_json(text, |word| word.text());
+            }
+        }
+        all
+    }
+
+    /// Phoenix's exports put back together some of what was sent as dotted names.
+    fn spell_out(&mut self, name: String, value: Json, depth: usize) {
+        let is_whole = depth >= MAX_DEPTH
+            || name.starts_with("mlflow.")
+            || WHOLE.iter().any(|end| name.ends_with(end))
+            || (value.is_array() && name.starts_with("gen_ai."));
+        if value.is_object() && !is_whole {
+            for (member, value) in value.object().0 {
+                self.spell_out(format!("{name}.{member}"), value, depth + 1);
+            }
+        } else if !is_whole && value.items().next().is_some_and(Json::is_object) {
+            for (number, item) in value.items().enumerate() {
+                self.spell_out(format!("{name}.{number}"), item, depth + 1);
+            }
+        } else if !is_whole && name.starts_with("llm.") && value.written.starts_with("\"[{\\\"message") {
+            with_json(&value.text(), |list| self.spell_out(name, list, depth + 1));
+        } else if !value.is_null() && value.written != "NaN" {
+            self.0.insert(name, value.text());
+        }
+    }
+
+    /// Those whose names begin with `prefix`, without it.
+    pub fn under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let from = self.0.range(prefix.to_owned()..);
+        from.map_while(move |(name, value)| Some((name.strip_prefix(prefix)?, value.as_str())))
     }
 
     /// Adds those that it lacks.
@@ -47,13 +90,10 @@ impl Attributes {
     /// The list under `name` as JSON, whether it is one value or many numbered ones.
     pub fn list(&self, name: &str) -> Option<String> {
         let prefix = format!("{name}.");
-        let under = self
-            .0
-            .range(prefix.clone()..)
-            .map_while(|(name, value)| Some((name.strip_prefix(&prefix)?, value)));
-        let leaves: Vec<_> = under
+        let leaves: Vec<_> = self
+            .under(&prefix)
             .map(|(name, value)| {
-                (Vec::from_iter(name.split('.').filter(|part| !FILLERS.contains(part))), value.as_str())
+                (Vec::from_iter(name.split('.').filter(|part| !FILLERS.contains(part))), value)
             })
             .filter(|(path, _)| {
                 path.len() <= MAX_DEPTH && path.first().is_some_and(|it| it.parse::<u32>().is_ok())
