@@ -13,6 +13,8 @@ pub struct Ledger {
     pub lines: Vec<Spend>,
     /// For each level, how many calls are in no line.
     pub unlogged: BTreeMap<u32, u32>,
+    /// Some calls that are in a line used more than it says.
+    pub is_undercounted: bool,
     /// The cost of the whole run, where a results file or the log states it.
     pub stated_dollars: Option<f64>,
     pub half: Option<HalfUsage>,
@@ -34,7 +36,7 @@ pub struct Spend {
 impl Ledger {
     pub fn total(&self) -> TokenTotal {
         let usage = self.lines.iter().map(|line| line.usage).reduce(Usage::plus);
-        TokenTotal { usage, has_gaps: !self.unlogged.is_empty() }
+        TokenTotal { usage, has_gaps: self.is_undercounted || !self.unlogged.is_empty() }
     }
 
     /// Input and output tokens, each as far as it is known.
@@ -128,6 +130,7 @@ impl Run {
         let own = |usage, charge| Spend { level: Some(level), model: model.clone(), usage, charge };
         let every_turn_counted = !self.steps.is_empty() && self.steps.iter().all(|step| step.usage.is_some());
         let mut calls = self.plain_calls(level + 1);
+        ledger.is_undercounted |= self.is_undercounted;
         // Other harnesses' totals also cover calls that are no step.
         if let Some(usage) = self.usage.filter(|_| !every_turn_counted || self.harness != Harness::Reference)
         {

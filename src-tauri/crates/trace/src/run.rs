@@ -46,6 +46,8 @@ pub struct Run {
     pub charge: Charge,
     /// The logged cost of the whole tree, where `charge` cannot be told apart from that of the nested runs.
     pub whole_dollars: Option<f64>,
+    /// Some turns' tokens were logged before their replies had ended, so the true count is higher.
+    pub is_undercounted: bool,
     /// How many model calls `usage` covers.
     pub usage_calls: Option<u32>,
     /// The calls of a step that was under way when its process was killed.

@@ -92,7 +92,7 @@ impl<'a> Till<'a> {
 
     /// Gives this run's cost.
     pub fn add(&mut self, ledger: &'a Ledger, model: Option<&'a str>, day: Option<&'a str>) -> Option<f64> {
-        let (mut dollars, mut is_partial) = (None, !ledger.unlogged.is_empty() || ledger.lines.is_empty());
+        let (mut dollars, mut is_partial) = (None, ledger.total().basis() != TokenBasis::Measured);
         for line in &ledger.lines {
             let priced = line.charge.dollars.or_else(|| {
                 let model = line.model.as_deref().or(model).filter(|_| ledger.stated_dollars.is_none())?;

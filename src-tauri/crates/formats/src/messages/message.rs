@@ -107,13 +107,9 @@ fn serialised<'a>(object: &Object<'a>) -> Option<(String, Object<'a>)> {
         .filter(|(class, own)| class.contains("Message") && own.has("content"))
 }
 
-/// A call, its result or an aside that stands between the messages, and not inside one.
+/// Something that may stand between the messages, such as a call or its result.
 pub fn is_item(object: &Object) -> bool {
-    let kind = object.string(&["type"]).unwrap_or_default();
-    object.has("call_id")
-        || ["tool", "function", "tool_result"].contains(&&*kind)
-        || ["_call", "_call_output"].iter().any(|end| kind.ends_with(end))
-        || ASIDES.contains(&&*kind)
+    object.has("call_id") || object.string(&["type"]).is_some()
 }
 
 /// Why a reply ended early, wherever its provider says so.

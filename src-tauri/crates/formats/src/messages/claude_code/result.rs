@@ -1,6 +1,6 @@
 //! The `result` lines of a stream: one for each thing that the user asked.
 
-use fathom_trace::{Charge, Ending, HalfUsage, Run, Stop, Usage};
+use fathom_trace::{Charge, Ending, Run, Stop, Usage};
 
 use crate::json::{Json, Object};
 use crate::messages::message::stop_of;
@@ -73,14 +73,13 @@ impl Results {
         };
         let (turns, nested) = (of_steps(run, false).map(|it| it.0), of_steps(run, true).unwrap_or_default());
         // A turn's lines are printed before its output is counted.
-        if turns != self.own.map(|own| own.0) {
+        if self.own.is_some_and(|own| Some(own.0) != turns) {
             run.steps.iter_mut().for_each(|step| (step.usage, step.charge) = (None, Charge::default()));
         }
         let rest =
             |(usage, cached): (Usage, u64)| Some((usage.minus(nested.0)?, cached.saturating_sub(nested.1)));
-        match self.all.and_then(rest).or(self.own) {
-            Some((usage, cached)) => (run.usage, run.charge.cached) = (Some(usage), cached),
-            None => run.half_usage = turns.map(|usage| HalfUsage::Input(usage.input)),
+        if let Some((usage, cached)) = self.all.and_then(rest).or(self.own) {
+            (run.usage, run.charge.cached, run.is_undercounted) = (Some(usage), cached, false);
         }
         match run.usage.is_some() && run.nested_run_count() == 0 {
             true => run.charge.dollars = self.dollars,
@@ -107,7 +106,12 @@ fn outcome(line: &Object) -> Outcome {
         (_, "tool_deferred" | "background_requested") => {
             (Ending::Incomplete, said("It was set aside, to go on later."))
         }
-        _ => (Ending::Answered, line.first(&["structured_output", "result"]).map(Json::text)),
+        _ => match line.first(&["structured_output", "result"]).map(Json::text) {
+            Some(answer) if answer.trim().is_empty() => {
+                (Ending::Incomplete, said("It ended with an empty reply."))
+            }
+            answer => (Ending::Answered, answer),
+        },
     };
     Outcome { ending, words, stop: stop_of(line) }
 }

@@ -1,6 +1,6 @@
 //! The lines of one agent: a session's own, or a sub-agent's.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use fathom_trace::text::clip;
 use fathom_trace::{Basis, Ending, EntryKind, Recorded, Run, Stop, settings};
@@ -48,6 +48,8 @@ pub struct Thread {
     is_stream: bool,
     /// The id of the model's last turn, and its place in `messages`.
     turn: Option<(Option<String>, usize)>,
+    /// The places of the turns that were logged only before their end, when their output was not yet counted.
+    uncounted: HashSet<usize>,
     /// When the last line was written, and when the last turn began.
     clock: Option<f64>,
     turn_began: Option<f64>,
@@ -68,6 +70,7 @@ impl Thread {
             has_spoken: false,
             is_stream: false,
             turn: None,
+            uncounted: HashSet::new(),
             clock: None,
             turn_began: None,
             broken_off: None,
@@ -163,9 +166,13 @@ impl Thread {
             }
             None => {
                 message.step.record = Some(item.range.clone());
+                self.uncounted.insert(self.messages.len());
                 (self.turn, self.turn_began) = (Some((id, self.messages.len())), self.clock);
                 self.messages.push(message);
             }
+        }
+        if let Some((_, at)) = self.turn.as_ref().filter(|_| reply.get("stop_reason").is_some()) {
+            self.uncounted.remove(at);
         }
         self.note_time(line, true);
     }
@@ -221,6 +228,8 @@ impl Thread {
         if let Some((ending, detail)) = self.broken_off {
             (run.ending, run.ending_detail) = (ending, Some(detail));
         }
+        // A stream's own thread has the results that count its sub-agents' tokens.
+        run.is_undercounted = !(self.uncounted.is_empty() || (self.is_stream && self.is_side));
         if self.is_stream && !self.is_side {
             self.results.apply(&mut run);
         }

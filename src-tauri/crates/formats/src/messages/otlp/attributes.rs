@@ -67,7 +67,7 @@ impl Attributes {
     }
 
     /// Those whose names begin with `prefix`, without it.
-    pub fn under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    fn under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
         let from = self.0.range(prefix.to_owned()..);
         from.map_while(move |(name, value)| Some((name.strip_prefix(prefix)?, value.as_str())))
     }
@@ -85,6 +85,16 @@ impl Attributes {
 
     pub fn count(&self, names: &[&str]) -> Option<u64> {
         self.first(names)?.parse::<f64>().ok().filter(|count| *count >= 0.0).map(|count| count as u64)
+    }
+
+    /// The object under `name` as JSON, whether it is one value or one for each member.
+    pub fn object(&self, name: &str) -> Option<String> {
+        let prefix = format!("{name}.");
+        let members: Map<_, _> =
+            self.under(&prefix).map(|(name, value)| (name.into(), value.into())).collect();
+        self.first(&[name])
+            .map(Into::into)
+            .or_else(|| (!members.is_empty()).then(|| Value::Object(members).to_string()))
     }
 
     /// The list under `name` as JSON, whether it is one value or many numbered ones.

@@ -170,7 +170,8 @@ fn add_unasked(run: &mut Run, unasked: Vec<(usize, &Tool)>) {
         step.cells.insert(if turns == 0 { early } else { step.cells.len() }, cell);
         early += usize::from(turns == 0);
         // Words that led to more work were no answer.
-        if turns == count && !tool.is_check && (step.cells.len() == early + 1 || tool.call.answer.is_some()) {
+        let ends_in_words = step.answer.as_ref() == Some(&step.message);
+        if turns == count && !tool.is_check && (ends_in_words || tool.call.answer.is_some()) {
             (step.answer, run.answer, run.ending) = (None, None, Ending::Incomplete);
             tool.call.answer.iter().for_each(|answer| hand_in(run, answer.clone()));
         }

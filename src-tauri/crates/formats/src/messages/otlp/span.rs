@@ -98,7 +98,7 @@ impl Span {
         let mut read = Self {
             error: error(span, &attributes),
             scores,
-            metadata: attributes.first(&["metadata"]).map(Into::into),
+            metadata: attributes.object("metadata"),
             ..Self::new(id.unwrap_or_else(|| format!("{start} {end}")), parent, start..end, Kind::Unrelated)
         };
         read.read_kind(span, &attributes, &events);
