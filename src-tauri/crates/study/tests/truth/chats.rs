@@ -31,7 +31,7 @@ fn read(text: String) -> Bench {
 /// Each problem's line and message.
 fn problems(text: String) -> Vec<(u64, String)> {
     let problems = Bench::new().add_file("log", text).problems;
-    problems.into_iter().map(|problem| (problem.line.unwrap().into(), problem.message)).collect()
+    problems.into_iter().map(|problem| (problem.line.unwrap(), problem.message)).collect()
 }
 
 fn asked() -> Value {

@@ -80,8 +80,8 @@ pub fn task_in(input: &str) -> Option<String> {
 }
 
 fn read_task(run: &mut Run, frames: &[&Frame]) {
-    let inputs = frames.iter().filter_map(|frame| frame.input.as_deref());
-    let Some((input, task)) = inputs.into_iter().find_map(|input| Some((input, task_in(input)?))) else {
+    let mut inputs = frames.iter().filter_map(|frame| frame.input.as_deref());
+    let Some((input, task)) = inputs.find_map(|input| Some((input, task_in(input)?))) else {
         return;
     };
     let context = with_json(input, |input| input.object().string(&["context"]));
@@ -106,7 +106,7 @@ fn read_answer(run: &mut Run, outermost: &Frame) {
 ///
 /// Also gives the tools that no turn asked for, each with how many turns came before it.
 fn messages(spans: &[Span]) -> (Vec<Message>, Vec<(usize, &Tool)>) {
-    let (mut messages, mut unasked): (Vec<Message>, _) = Default::default();
+    let (mut messages, mut unasked): (Vec<Message>, Vec<_>) = Default::default();
     let (mut last_turn, mut last_news, mut turns): (Option<usize>, &[Message], _) = (None, &[], 0);
     // Whether a tool's span has been found for each call of the last turn.
     let mut has_run = Vec::new();
@@ -142,14 +142,14 @@ fn messages(spans: &[Span]) -> (Vec<Message>, Vec<(usize, &Tool)>) {
                         has_run[at] = true;
                         turn.results.push(ToolResult { id, name: Some(name), ..tool.result.clone() });
                     }
-                    None => Vec::push(&mut unasked, (turns, &**tool)),
+                    None => unasked.push((turns, &**tool)),
                 }
                 let step = &mut turn.step;
                 let longer = step.clock.map_or(0.0, |end| span.end - end).max(0.0);
                 (step.clock, step.seconds) =
                     (step.clock.map(|end| end + longer), step.seconds.map(|it| it + longer));
             }
-            (Kind::Tool(tool), None) => Vec::push(&mut unasked, (0, &**tool)),
+            (Kind::Tool(tool), None) => unasked.push((0, &**tool)),
             _ => {}
         }
     }
