@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use fathom_trace::settings::{
     ARM, CONDITION, DATASET, DEPTH, EXPERIMENT, FILE, FOLDER, MAX_STEPS, METHOD, MODEL, NEW_QUESTIONS,
-    OF_THE_LAB, REPEAT, RERUN, SCORED_BY, SCRIPTED, SUBSTITUTE_FOR, TEMPERATURE, TUNING,
+    OF_THE_LAB, REASONING_EFFORT, REPEAT, RERUN, SCORED_BY, SCRIPTED, SUBSTITUTE_FOR, TEMPERATURE, TOP_P,
+    TUNING,
 };
 use fathom_trace::{Basis, Key, Preferences, Settings, Setup, Trial};
 use serde::Serialize;
@@ -26,6 +27,8 @@ pub(super) const FIXED: [&str; 2] = [RERUN, SCRIPTED];
 /// A setting with one of these words names arms, even if each arm has samples of its own.
 const ARM_WORDS: [&str; 8] =
     ["arm", "scaffold", "pipeline", "variant", "strategy", "approach", "technique", "treatment"];
+/// So do these where a log states them: traces seldom name their samples, and nobody varies these by the task.
+const DELIBERATE: [&str; 5] = [REASONING_EFFORT, TOP_P, "top_k", "thinking", "thinking_budget"];
 const EXAMPLES: usize = 4;
 
 /// A setting that some run has.
@@ -197,9 +200,12 @@ pub(super) fn choose(
             take(&mut conditions, name, &|setup| needing.contains(&scope(setup)));
         }
     }
-    for name in
-        names.iter().filter(|name| chosen.is_none() && name.split('_').any(|it| ARM_WORDS.contains(&it)))
-    {
+    let names_arms = |name: &str| {
+        let is_logged = |setup: &Setup| setup.settings.get(name).is_some_and(|it| it.basis == Basis::Log);
+        name.split('_').any(|it| ARM_WORDS.contains(&it))
+            || (DELIBERATE.contains(&name) && setups.iter().any(is_logged))
+    };
+    for name in names.iter().filter(|name| chosen.is_none() && names_arms(name)) {
         let everyone = Meetings::from([Vec::from_iter(0..setups.len())]);
         let needing = needing(name, &conditions, completed, None, &everyone);
         take(&mut conditions, name, &|setup| needing.contains(&scope(setup)));

@@ -147,14 +147,8 @@ fn an_error_in_place_of_a_reply_is_no_step_and_no_answer() {
 
 #[test]
 fn effort_tells_conditions_apart_and_the_working_folder_does_not() {
-    let run =
-        |(name, effort)| (name, stream(name, json!({"effort": effort, "cwd": name}), [says("m1", name)]));
-    let files = [
-        ("trial1/sample_7.jsonl", "low"),
-        ("trial2/sample_7.jsonl", "low"),
-        ("trial3/sample_7.jsonl", "high"),
-    ];
-    let bench = Bench::with(&files.map(run));
+    let run = |(id, effort)| stream(id, json!({"effort": effort, "cwd": id}), [says("m1", id)]);
+    let bench = read([("a", "low"), ("b", "low"), ("c", "high")].map(run).concat());
     assert_eq!((conditions(&bench).len(), bench.all("reasoning_effort:low").len()), (2, 2));
 }
 
