@@ -8,7 +8,7 @@ use crate::table::known::{is_error, is_result};
 use crate::{dspy, fast_rlm, messages, recursive_think, rlm, rlmflow};
 
 /// In the order that they are tried.
-const FORMATS: [Recogniser; 11] = [
+const FORMATS: [Recogniser; 13] = [
     rlm::logger::recognise,
     rlm::returned::recognise,
     fast_rlm::recognise,
@@ -18,6 +18,8 @@ const FORMATS: [Recogniser; 11] = [
     messages::atif::recognise,
     messages::who_and_when::recognise,
     messages::otlp::recognise,
+    messages::otlp::whole::recognise,
+    messages::claude_code::recognise,
     dspy::recognise,
     messages::chat::recognise,
 ];
@@ -35,7 +37,11 @@ impl Layout for KnownFormats {
     }
 
     fn is_headings(&self, row: &Row) -> Option<bool> {
-        dspy::has_predictions(row).then_some(true)
+        Some(dspy::has_predictions(row) || messages::otlp::is_table(row))
+    }
+
+    fn guesses_headings(&self) -> bool {
+        false
     }
 
     fn is_list(&self, name: &str, _is_damaged: bool) -> bool {

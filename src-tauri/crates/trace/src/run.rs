@@ -46,6 +46,10 @@ pub struct Run {
     pub usage: Option<Usage>,
     pub half_usage: Option<HalfUsage>,
     pub charge: Charge,
+    /// The logged cost of the whole tree, where `charge` cannot be told apart from that of the nested runs.
+    pub whole_dollars: Option<f64>,
+    /// Some turns' tokens were logged before their replies had ended, so the true count is higher.
+    pub is_undercounted: bool,
     /// How many model calls `usage` covers.
     pub usage_calls: Option<u32>,
     /// Calls that no logged step holds: those of a step that was under way when its process was killed, or a

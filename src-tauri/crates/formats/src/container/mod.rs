@@ -15,7 +15,7 @@ use crate::json::{Json, Object};
 use crate::record::{Error, Format, Reader, Sink};
 pub use delimited::read_table;
 pub use joined::Joiner;
-use joined::Locating;
+pub use joined::Locating;
 pub use row::{Row, Shape, column_name};
 
 /// How much of a file decides its layout.
@@ -141,9 +141,14 @@ pub trait Layout {
         false
     }
 
-    /// Whether a row of cells is surely a table's headings. None if it is not, and no other table is wanted.
+    /// Whether a row of cells is surely a table's headings. None if no table is wanted.
     fn is_headings(&self, _row: &Row) -> Option<bool> {
         None
+    }
+
+    /// Whether a table is read even if its headings are not sure.
+    fn guesses_headings(&self) -> bool {
+        true
     }
 
     /// Whether a document's member of this name may hold its records.
