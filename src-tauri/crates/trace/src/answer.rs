@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// Opens the text of a list of alternatives. Only the text is stored, so it has to say this itself.
+const ANY_OF: &str = "any of ";
+
 /// The expected answer as written, and the one or more values that it lists.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Expected {
@@ -13,8 +16,23 @@ impl Expected {
     /// Reads a list of quoted strings, in JSON's or Python's spelling, as its items; anything else as one value.
     pub fn new(text: impl Into<String>) -> Self {
         let text = text.into();
-        let values = listed_values(text.trim()).unwrap_or_else(|| vec![text.trim().to_owned()]);
+        let list = text.strip_prefix(ANY_OF).unwrap_or(&text);
+        let values = listed_values(list.trim()).unwrap_or_else(|| vec![text.trim().to_owned()]);
         Self { text, values }
+    }
+
+    /// A list of alternatives, of which any one is right. What lists fewer than two is read as by [`Self::new`].
+    pub fn any_of(text: impl Into<String>) -> Self {
+        let listed = Self::new(text);
+        if listed.values.len() < 2 || listed.is_any_of() {
+            return listed;
+        }
+        Self { text: format!("{ANY_OF}{}", listed.text.trim()), ..listed }
+    }
+
+    /// Whether the values are known to be alternatives. Otherwise they may be the parts of one answer.
+    pub fn is_any_of(&self) -> bool {
+        self.values.len() > 1 && self.text.starts_with(ANY_OF)
     }
 
     /// The same for every spelling of the same values.
@@ -36,14 +54,36 @@ fn listed_values(text: &str) -> Option<Vec<String>> {
     }
     let mut values = Vec::new();
     while let Some(quote) = rest.chars().next() {
-        let (value, after) = rest.strip_prefix(['"', '\''])?.split_once(quote)?;
-        if value.contains('\\') {
-            return None;
-        }
-        values.push(value.to_owned());
+        let (value, after) = unquoted(rest.strip_prefix(['"', '\''])?, quote)?;
+        values.push(value);
         rest = after.trim_start().trim_start_matches(',').trim_start();
     }
     (!values.is_empty()).then_some(values)
+}
+
+/// The string that `quote` closes, with its escapes read, and what follows it.
+fn unquoted(text: &str, quote: char) -> Option<(String, &str)> {
+    let (mut value, mut rest) = (String::new(), text.chars());
+    loop {
+        let next = rest.next()?;
+        if next == quote {
+            return Some((value, rest.as_str()));
+        }
+        if next != '\\' {
+            value.push(next);
+            continue;
+        }
+        value.push(match rest.next()? {
+            'n' => '\n',
+            't' => '\t',
+            'u' => {
+                let digits: String = rest.by_ref().take(4).collect();
+                char::from_u32(u32::from_str_radix(&digits, 16).ok()?)?
+            }
+            same @ ('"' | '\'' | '\\' | '/') => same,
+            _ => return None,
+        });
+    }
 }
 
 fn tidy(text: &str) -> String {
@@ -85,6 +125,16 @@ mod tests {
         assert_eq!(Expected::new(r#"["1", "a, b"]"#).values, ["1", "a, b"]);
         assert_eq!(Expected::new("[12]").values, ["12"]);
         assert_eq!(Expected::new("[ab, cd]").values, ["[ab, cd]"]);
+    }
+
+    #[test]
+    fn alternatives_are_known_again_from_their_text() {
+        let expected = Expected::any_of(r#"["Paris", "the \"City of Light\""]"#);
+        assert_eq!(expected.values, ["Paris", "the \"City of Light\""]);
+        assert!(expected.is_any_of());
+        assert_eq!(Expected::new(expected.text.clone()), expected);
+        assert_eq!(Expected::any_of("['Paris']"), Expected::new("['Paris']"));
+        assert!(!Expected::new("any of them").is_any_of());
     }
 
     #[test]
