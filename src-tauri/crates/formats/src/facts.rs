@@ -103,6 +103,8 @@ impl Describer {
             shape: self.shape,
             run_id: record.run_id.clone(),
             former_id: None,
+            part_ids: record.part_ids.clone(),
+            is_left_out: record.is_left_out,
             omits_answer: record.omits_answer && run.answer.is_none(),
             overlap: run
                 .answer

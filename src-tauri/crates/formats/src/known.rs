@@ -8,7 +8,7 @@ use crate::table::known::{is_error, is_result};
 use crate::{dspy, fast_rlm, messages, recursive_think, rlm, rlmflow};
 
 /// In the order that they are tried.
-const FORMATS: [Recogniser; 11] = [
+const FORMATS: [Recogniser; 13] = [
     rlm::logger::recognise,
     rlm::returned::recognise,
     fast_rlm::recognise,
@@ -16,9 +16,11 @@ const FORMATS: [Recogniser; 11] = [
     recursive_think::recognise,
     messages::inspect::recognise,
     messages::atif::recognise,
+    messages::harbor::recognise,
     messages::who_and_when::recognise,
     messages::otlp::recognise,
     dspy::recognise,
+    messages::verifiers::recognise,
     messages::chat::recognise,
 ];
 

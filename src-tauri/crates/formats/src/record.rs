@@ -27,6 +27,9 @@ pub struct Record {
     pub(crate) row: Option<RowIdentity>,
     /// The row as which an earlier release read the object that holds it.
     pub(crate) former: Option<RowIdentity>,
+    /// The ids that the files which were joined to it would have alone.
+    pub(crate) part_ids: Vec<String>,
+    pub(crate) is_left_out: bool,
     pub(crate) log_name: Option<String>,
     pub(crate) run_id: Option<String>,
     pub(crate) is_flat: bool,
@@ -52,6 +55,12 @@ impl Record {
         short_id(&[if self.kind == EntryKind::Log { "log" } else { "sample" }, &self.identity])
     }
 
+    /// Its maker's figures do not count it, so no score may stand in for the one that it lacks.
+    pub(crate) fn leave_out(&mut self, reason: &str) {
+        (self.is_left_out, self.run.score) = (true, None);
+        self.run.fields.insert("left_out".into(), fathom_trace::text::one_line(reason, 200));
+    }
+
     pub(crate) fn new(kind: EntryKind, run: Run, item: &Item, identity: String) -> Self {
         Self { identity, ..Self::at(kind, run, item.head.clone(), item.range.clone()) }
     }
@@ -66,6 +75,8 @@ impl Record {
             identity: String::new(),
             row: None,
             former: None,
+            part_ids: Vec::new(),
+            is_left_out: false,
             log_name: None,
             run_id: None,
             is_flat: false,

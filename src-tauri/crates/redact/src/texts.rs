@@ -118,7 +118,7 @@ texts! {
     Run { sample, settings, fields, served_by, system_prompt, steps, answer, ending_detail, own_models, unfinished_calls, unknown_parts }
         except {
             protocol, harness, recorded, is_made_by_fathom, ending, lost, score, seconds, usage, half_usage, charge, usage_calls,
-            parent
+            unlisted_calls, parent
         };
     Spend { model } except { level, usage, charge };
     Sample { id, dataset, question, context, context_size, expected };

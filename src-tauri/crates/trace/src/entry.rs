@@ -52,6 +52,10 @@ pub struct Facts {
     pub run_id: Option<String>,
     /// The id under which an earlier release showed it, where that is another.
     pub former_id: Option<String>,
+    /// The ids of the logs that were joined into it, each of which opens it.
+    pub part_ids: Vec<String>,
+    /// The figures of the harness that made it do not count it, so Fathom does not score it either.
+    pub is_left_out: bool,
     /// How many of its answer's and its expected answer's words are in both, from 0 to 1.
     pub overlap: Option<f32>,
     /// It is a log whose format has no place for the answer, so one that it lacks may still have been given.

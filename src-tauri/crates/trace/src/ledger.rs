@@ -120,6 +120,12 @@ impl Run {
         let mut ledger = Ledger { stated_dollars, half: self.half_usage, own_models, ..Ledger::default() };
         self.enter(0, &mut ledger);
         self.unfinished_calls.iter().for_each(|spend| ledger.add(spend.clone()));
+        if let Some(usage) = self.unlisted_calls.usage {
+            let model = self.settings.value(settings::SUB_MODEL).map(str::to_owned);
+            ledger.add(Spend { level: Some(1), model, usage, charge: Charge::default() });
+        } else if self.unlisted_calls.count > 0 {
+            ledger.unlogged.entry(1).or_insert(self.unlisted_calls.count);
+        }
         ledger
     }
 

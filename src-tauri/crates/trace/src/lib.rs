@@ -42,7 +42,7 @@ pub use price::Price;
 pub use recorded::Recorded;
 pub use run::{
     Cell, Confidence, ConfidenceBasis, Context, ContextSize, Ending, Fields, Harness, Message, Protocol, Run,
-    Sample, Step, SubCall, Variable, Voice,
+    Sample, Step, SubCall, UnlistedCalls, Variable, Voice,
 };
 pub use settings::{Basis, Setting, Settings};
 pub use stop::Stop;

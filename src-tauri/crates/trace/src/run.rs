@@ -48,8 +48,16 @@ pub struct Run {
     pub usage_calls: Option<u32>,
     /// The calls of a step that was under way when its process was killed.
     pub unfinished_calls: Vec<Spend>,
+    pub unlisted_calls: UnlistedCalls,
     /// The id of the run that this one re-ran.
     pub parent: Option<String>,
+}
+
+/// Sub-calls that a log counts, and says no more of. The run's own `usage` leaves them out.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnlistedCalls {
+    pub count: u32,
+    pub usage: Option<Usage>,
 }
 
 /// A task. Any part may be unknown.
@@ -376,7 +384,8 @@ impl Run {
     }
 
     pub fn sub_call_count(&self) -> usize {
-        self.walk().iter().map(|(_, step)| step.calls().count()).sum()
+        let listed: usize = self.walk().iter().map(|(_, step)| step.calls().count()).sum();
+        listed + self.unlisted_calls.count as usize
     }
 
     pub fn nested_run_count(&self) -> usize {
@@ -386,7 +395,7 @@ impl Run {
     /// The deepest level at which a model was called: 0 with no sub-call.
     pub fn deepest_level(&self) -> usize {
         let levels = self.walk().into_iter().map(|(path, step)| path.level() + step.calls().take(1).count());
-        levels.max().unwrap_or(0)
+        levels.max().unwrap_or(0).max(usize::from(self.unlisted_calls.count > 0))
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use fathom_trace::settings::{
-    ARM, CONDITION, DATASET, DEPTH, EXPERIMENT, FILE, FOLDER, MAX_STEPS, METHOD, MODEL, NEW_QUESTIONS,
-    OF_THE_LAB, REPEAT, RERUN, SCORED_BY, SCRIPTED, SUBSTITUTE_FOR, TEMPERATURE, TUNING,
+    ARM, CONDITION, DATASET, DEPTH, EXPERIMENT, FILE, FOLDER, FRAMEWORK, MAX_STEPS, METHOD, MODEL,
+    NEW_QUESTIONS, OF_THE_LAB, REPEAT, RERUN, SCORED_BY, SCRIPTED, SUBSTITUTE_FOR, TEMPERATURE, TUNING,
 };
 use fathom_trace::{Basis, Key, Preferences, Settings, Setup, Trial};
 use serde::Serialize;
@@ -193,6 +193,7 @@ pub(super) fn choose(
         } else if chosen.is_none() && ![REPEAT, SUBSTITUTE_FOR, SCORED_BY].contains(&name) {
             let shapes = is_own(name).then_some(setups);
             let mut needing = needing(name, &conditions, completed, shapes, &likely);
+            needing.extend(left_unset(name, &conditions, setups, completed, &likely));
             needing.extend(changed_in_the_lab(name, completed).filter(|_| OF_THE_LAB.contains(&name)));
             take(&mut conditions, name, &|setup| needing.contains(&scope(setup)));
         }
@@ -249,6 +250,27 @@ fn changed_in_the_lab<'a>(name: &str, setups: &'a [Values]) -> impl Iterator<Ite
     };
     let changed: Vec<_> = setups.iter().filter(is_made_here).filter(|it| it.contains_key(name)).collect();
     changed.into_iter().map(scope)
+}
+
+/// Where a log states `name`, and another of its framework and sample leaves it at the default.
+fn left_unset<'a>(
+    name: &str,
+    conditions: &[Values],
+    setups: &[Setup],
+    completed: &'a [Values],
+    meetings: &Meetings,
+) -> Vec<Scope<'a>> {
+    let logged = |at: usize, name: &str| setups[at].settings.get(name).filter(|it| it.basis == Basis::Log);
+    let mut scopes = Vec::new();
+    for meeting in meetings.iter().filter(|meeting| meeting.len() > 1) {
+        let kind = |at: &usize| Some((&conditions[*at], &logged(*at, FRAMEWORK)?.value));
+        let stating = meeting.iter().filter(|at| logged(**at, name).is_some());
+        let stating: HashSet<_> = stating.filter_map(kind).collect();
+        let lacking = meeting.iter().filter(|at| !completed[**at].contains_key(name));
+        let lacking = lacking.filter(|at| kind(at).is_some_and(|kind| stating.contains(&kind)));
+        scopes.extend(lacking.map(|at| scope(&completed[*at])));
+    }
+    scopes
 }
 
 /// Where runs that differ in `name` would pass for repeats without it, though they are not. With `shapes`, a value

@@ -217,6 +217,9 @@ pub fn name(runs: &mut [JoinedRun], entries: &[Entry]) {
         run.aliases = shared.map(|entry| (with_path(entry), entry.number)).collect();
         let former = |member: &i64| Some((by_number[member].facts.former_id.clone()?, *member));
         run.aliases.extend(run.members.iter().filter_map(former));
+        for member in &run.members {
+            run.aliases.extend(by_number[member].facts.part_ids.iter().map(|id| (id.clone(), *member)));
+        }
         if holders[run.lead.id.as_str()].iter().any(|holder| *holder != index) {
             run.id = with_path(&run.lead);
         }

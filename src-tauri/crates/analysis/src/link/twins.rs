@@ -145,7 +145,7 @@ fn could_be_twins(a: &Entry, b: &Entry, sign: Sign) -> bool {
         let (shorter, longer) = if x.steps.len() < y.steps.len() { (x, y) } else { (y, x) };
         let held: HashSet<_> = longer.steps.iter().collect();
         return shorter.steps.iter().all(|step| held.contains(step))
-            && (x.shape.is_none() || is_a_copied_log(a, b));
+            && if x.shape.is_none() { !differ(&x.run_id, &y.run_id) } else { is_a_copied_log(a, b) };
     }
     if a.path == b.path {
         // `versions` has matched the rows of one file's versions already.

@@ -37,6 +37,12 @@ impl<W: Write> Joiner<W> {
         }
     }
 
+    /// Adds JSON Lines of any length, as far as they can be read.
+    pub fn add_lines(&mut self, name: &str, file: impl Read) -> io::Result<()> {
+        writeln!(self.out, "{}", json!({MARKER: name}))?;
+        io::copy(&mut open_text(file)?, &mut self.out).map(drop)
+    }
+
     pub fn finish(self) -> W {
         self.out
     }

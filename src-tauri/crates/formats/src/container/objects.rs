@@ -102,7 +102,7 @@ impl<'a> Values<'a, '_, '_> {
     fn object(&mut self, value: Json<'a>, object: Object<'a>) -> ControlFlow<()> {
         let layout = self.dispatch.layout;
         if let Some((heading, list)) = layout.headed(&object) {
-            self.offer(heading, heading.object(), None)?;
+            self.offer(heading, heading.object(), Some(&Header::new(&object, "")))?;
             return list.map_or(Continue(()), |list| self.list(list, None));
         }
         match object.0.iter().find(|(name, list)| layout.is_list(name, false) && self.holds_records(*list)) {

@@ -16,7 +16,7 @@ use crate::container::{self, Item, Layout, Row};
 use crate::record::{Error, Format, Reader, Record, Sink};
 use crate::table::known;
 use reader::Mapped;
-pub use roles::{fields_beside, is_secret};
+pub use roles::{fields_beside, fields_of, is_secret};
 
 pub fn format_of(content: Content) -> Format {
     Format(match content {

@@ -295,6 +295,18 @@ pub fn fields_beside(object: &Object) -> Fields {
         let name = column_name(name);
         !value.is_array() && !read.iter().any(|names| is_among(&name, names))
     });
-    let leaves = leaves::of_members(own, "", Lists::Numbered);
+    fields_of(own, "")
+}
+
+/// The plain values in `members`, with `prefix` before their names.
+pub fn fields_of<'a: 'm, 'm>(
+    members: impl IntoIterator<Item = &'m (String, Json<'a>)>,
+    prefix: &str,
+) -> Fields {
+    let leaves = leaves::of_members(
+        members.into_iter().filter(|(_, value)| !value.is_array()),
+        prefix,
+        Lists::Numbered,
+    );
     fields(leaves.iter().filter(|leaf| !leaf.json().is_some_and(Json::is_array)))
 }

@@ -2,21 +2,28 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use fathom_trace::{Basis, Charge, EntryKind, Run, SubCall, Usage, settings};
+use fathom_trace::text::one_line;
+use fathom_trace::{Basis, Charge, EntryKind, Run, Stop, SubCall, Usage, settings};
 
+use super::config::Group;
 use super::conversation::identity;
 use super::harbor::{self, Trial};
+use super::helpers::{Caller, give};
 use super::message::plain_text;
 use super::tool_call::ToolCall;
 use super::{Message, Role, ToolResult, build};
-use crate::agents::{adopt, call_holding};
+use crate::agents::call_holding;
 use crate::container::Item;
 use crate::json::{Json, Object, with_json};
 use crate::limits::{MAX_LEVEL, too_deep};
+use crate::mapped::fields_of;
 use crate::record::{Format, Reader, Record, Sink};
 use crate::rlm::clock;
+use crate::table::columns::Names;
 
 pub const ATIF: Format = Format("ATIF trajectory");
+/// The rest of an agent's `extra` may differ from run to run.
+const AGENT_SETTINGS: Names = "temperature top_p max_tokens reasoning_effort max_turns max_depth parser";
 
 pub fn recognise(item: &Item) -> Option<Box<dyn Reader>> {
     is_trajectory(item.object()?).then(|| Box::new(Atif::default()) as _)
@@ -49,21 +56,26 @@ struct Reference {
     path: Option<String>,
     session: Option<String>,
     summary: Option<String>,
+    /// Which of its step's tool calls it came from.
+    cell: Option<usize>,
 }
 
 fn references(step: &Object) -> Vec<Reference> {
     let results = step.object("observation").items("results");
-    let read = |reference: Object| Reference {
+    let calls: Vec<_> = step.items("tool_calls").filter_map(ToolCall::read).map(|call| call.id).collect();
+    let read = |reference: Object, call: Option<String>| Reference {
+        cell: calls.iter().position(|id| id.is_some() && *id == call),
         id: reference.text("trajectory_id"),
         path: reference.text("trajectory_path"),
         session: reference.text("session_id"),
         summary: reference.object("extra").string(&["summary"]),
     };
-    results
-        .flat_map(|result| result.object().items("subagent_trajectory_ref"))
-        .map(Json::object)
-        .map(read)
-        .collect()
+    let mut references = Vec::new();
+    for result in results.map(Json::object) {
+        let listed = result.items("subagent_trajectory_ref");
+        references.extend(listed.map(|it| read(it.object(), result.text("source_call_id"))));
+    }
+    references
 }
 
 /// One trajectory, whose references are not yet followed.
@@ -100,6 +112,7 @@ impl Reader for Atif {
 
     fn push(&mut self, item: &Item, sink: &mut dyn Sink) -> ControlFlow<()> {
         let path = self.next_path.take();
+        // A study may hold a trajectory that was joined with its trial's result in this order.
         if let Some((trial, (record, ..))) =
             item.object().filter(|it| harbor::is_trial(it)).zip(self.open.as_mut())
         {
@@ -111,20 +124,18 @@ impl Reader for Atif {
             return Continue(());
         };
         let trajectory = Trajectory { path, ..read(item, object) };
+        let names = ["session_id", "trajectory_id"].map(|name| object.text(name).unwrap_or_default());
+        let own =
+            Record::new(EntryKind::Log, Run::default(), item, identity(&names.join("\0"), &trajectory.run));
         match self.open.as_mut().filter(|_| trajectory.path.is_some()) {
             Some((record, ..)) => {
+                record.part_ids.push(own.own_id());
                 record.body.end = item.range.end;
                 self.others.push(trajectory);
             }
             None => {
                 self.finish(sink)?;
-                let names = ["session_id", "trajectory_id"].map(|name| object.text(name).unwrap_or_default());
-                let identity = identity(&names.join("\0"), &trajectory.run);
-                self.open = Some((
-                    Record::new(EntryKind::Log, Run::default(), item, identity),
-                    item.line,
-                    trajectory,
-                ));
+                self.open = Some((own, item.line, trajectory));
             }
         }
         let mut embedded: Vec<_> = object.items("subagent_trajectories").map(|it| (it, 1)).collect();
@@ -139,12 +150,13 @@ impl Reader for Atif {
     fn finish(&mut self, sink: &mut dyn Sink) -> ControlFlow<()> {
         let Some((record, line, root)) = self.open.take() else { return Continue(()) };
         let mut problems = Vec::new();
-        let mut run = complete(root, &mut std::mem::take(&mut self.others), 0, &mut problems);
+        let run = complete(root, &mut std::mem::take(&mut self.others), 0, &mut problems);
+        let mut record = Record { run, ..record };
         if let Some(trial) = self.trial.take() {
-            trial.annotate(&mut run);
+            trial.annotate(&mut record);
         }
         problems.into_iter().for_each(|problem| sink.problem(line, problem));
-        sink.record(Record { run, ..record })
+        sink.record(record)
     }
 }
 
@@ -181,6 +193,7 @@ fn complete(
             |other: &Trajectory| reference.session.is_some() && other.session == reference.session;
         let found = others.iter().position(is_named).or_else(|| others.iter().position(shares_session));
         problems.extend((found.is_some() && level == MAX_LEVEL).then(too_deep));
+        let caller = reference.cell.map_or(Caller::Step(step), |cell| Caller::Cell(step, cell));
         let call = match found.filter(|_| level < MAX_LEVEL).map(|at| others.remove(at)) {
             Some(helper) => {
                 let nested = complete(helper, others, level + 1, problems);
@@ -191,13 +204,14 @@ fn complete(
                 SubCall { prompt: reference.summary.unwrap_or_default(), response, ..SubCall::default() }
             }
         };
-        adopt(&mut run, step, call);
+        give(&mut run, caller, call);
     }
     run
 }
 
 fn read(item: &Item, trajectory: &Object) -> Trajectory {
     let (mut messages, mut references, mut turns, mut before) = (Vec::new(), Vec::new(), 0usize, None);
+    let (mut unknown, mut effort) = (Vec::new(), None);
     let mut model = trajectory.object("agent").string(&["model_name"]);
     for value in trajectory.items("steps") {
         let step = value.object();
@@ -210,6 +224,9 @@ fn read(item: &Item, trajectory: &Object) -> Trajectory {
             references.extend(self::references(&step).into_iter().map(|it| (turns.saturating_sub(1), it)));
         }
         model = model.or_else(|| step.string(&["model_name"]));
+        effort = effort.or_else(|| step.text("reasoning_effort"));
+        let source = step.text("source").filter(|it| !["agent", "system", "user"].contains(&it.as_str()));
+        unknown.extend(source.map(|source| format!("step from the source “{}”", one_line(&source, 40))));
         messages.push(message);
     }
     let mut run = build(messages);
@@ -219,6 +236,11 @@ fn read(item: &Item, trajectory: &Object) -> Trajectory {
     for (setting, value) in [(settings::MODEL, model), (settings::FRAMEWORK, agent)] {
         value.into_iter().for_each(|value| run.settings.offer(setting, value, Basis::Log));
     }
+    let mut group = Group("agent", &mut run.settings);
+    group.only(&trajectory.object("agent").object("extra"), AGENT_SETTINGS);
+    group.set(settings::REASONING_EFFORT, &effort.unwrap_or_default());
+    run.fields = fields_of(trajectory.0.iter().filter(|(name, _)| name == "extra" || name == "notes"), "");
+    run.unknown_parts.extend(unknown);
     let totals = trajectory.object("final_metrics");
     Trajectory {
         path: None,
@@ -251,6 +273,11 @@ fn message(step: &Object) -> Message {
     message.results = results.filter_map(read).collect();
     let (metrics, turn) = (step.object("metrics"), &mut message.step);
     (turn.usage, turn.charge) = (metrics.usage(), metrics.charge());
+    // Such a step only dispatches tools.
+    turn.usage = turn.usage.or((step.count("llm_call_count") == Some(0)).then(Usage::default));
+    let extras = [step.object("extra"), metrics.object("extra")];
+    let reason = extras.iter().find_map(|extra| extra.string(&["stop_reason", "finish_reason"]));
+    turn.stop = reason.and_then(|reason| Stop::from_reason(&reason));
     (turn.thinking, turn.timestamp) = (step.string(&["reasoning_content"]), step.text("timestamp"));
     turn.clock = turn.timestamp.as_deref().and_then(clock);
     message

@@ -1,4 +1,4 @@
-//! Bare conversations, and those that verifiers and Eval Protocol save. One in an object of the user's own is read
+//! Bare conversations, and those that Eval Protocol saves. One in an object of the user's own is read
 //! by a mapping, which takes its [`transcript`] from here.
 
 use std::collections::BTreeSet;
@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use fathom_trace::text::one_line;
 use fathom_trace::text::pattern;
-use fathom_trace::{Basis, Charge, Ending, EntryKind, Expected, Run, Usage, settings};
+use fathom_trace::{Basis, Ending, EntryKind, Expected, Run, settings};
 use regex::Regex;
 
 use super::conversation::identity;
@@ -33,11 +33,10 @@ pub const LISTS: [&str; 9] = [
 
 pub fn recognise(item: &Item) -> Option<Box<dyn Reader>> {
     let object = item.object()?;
-    let is_rollout = is_rollout(object) || !traces(object).is_empty();
     let is_graded =
         list(object).is_some() && ["evaluation_result", "input_metadata"].iter().any(|it| object.has(it));
-    (is_rollout || is_graded || is_message(object)).then(|| {
-        let format = Format(if is_rollout { "verifiers rollouts" } else { "chat messages" });
+    (is_graded || is_message(object)).then(|| {
+        let format = Format("chat messages");
         Box::new(Chat { format, scale: Scale::default(), bare: None, unknown_roles: UnknownRoles::default() })
             as _
     })
@@ -49,20 +48,6 @@ pub fn holds_messages(list: &Json) -> bool {
 
 fn list<'a>(object: &Object<'a>) -> Option<Json<'a>> {
     LISTS.iter().filter_map(|name| object.get(name)).find(holds_messages)
-}
-
-/// A rollout that failed may have no completion at all.
-fn is_rollout(object: &Object) -> bool {
-    object.has("completion")
-        && object.has("reward")
-        && object.get("prompt").is_some_and(|it| holds_messages(&it))
-}
-
-/// Later versions of verifiers write episodes, each with a trace of `nodes` for every agent.
-fn traces<'a>(episode: &Object<'a>) -> Vec<Object<'a>> {
-    let is_trace = |trace: &Object| trace.has("nodes") && trace.has("rewards") && trace.has("task");
-    let own = is_trace(episode).then(|| Object(episode.0.clone()));
-    own.into_iter().chain(episode.items("traces").map(Json::object).filter(is_trace)).collect()
 }
 
 struct Chat {
@@ -84,10 +69,7 @@ impl Reader for Chat {
         for problem in self.unknown_roles.among(listed.chain([Object(object.0.clone())])) {
             sink.problem(item.line, problem);
         }
-        let traces = traces(object);
-        let (record, logged) = if !traces.is_empty() {
-            episode(item, object, &traces)
-        } else if list(object).is_some() || is_rollout(object) {
+        let (record, logged) = if list(object).is_some() {
             let mut problems = Vec::new();
             let read = conversation(item, object, &mut problems);
             problems.into_iter().for_each(|problem| sink.problem(item.line, problem));
@@ -161,7 +143,7 @@ pub fn transcript(item: &Item, object: &Object, turns: Option<Json>) -> (Run, St
 }
 
 fn conversation(item: &Item, object: &Object, problems: &mut Vec<String>) -> (Record, Logged) {
-    let is_split = is_rollout(object) || object.get("completion").is_some_and(|it| holds_messages(&it));
+    let is_split = object.get("completion").is_some_and(|it| holds_messages(&it));
     let (run, identity) =
         transcript(item, object, if is_split { object.get("completion") } else { list(object) });
     let (input, mut record) =
@@ -211,7 +193,7 @@ fn read_outcome(object: &Object, run: &mut Run) {
 }
 
 /// The one measure whose name and value say right or wrong.
-fn verdict<'a>(measures: impl Iterator<Item = (&'a String, f64)>) -> Option<(String, f64)> {
+pub fn verdict<'a>(measures: impl Iterator<Item = (&'a String, f64)>) -> Option<(String, f64)> {
     static NAME: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?:^|_)(?:correct|correctness|check_answer|exact_match|accuracy)(?:_|$)"));
     let mut named: Vec<_> = measures.filter(|(name, _)| NAME.is_match(name)).collect();
@@ -220,51 +202,4 @@ fn verdict<'a>(measures: impl Iterator<Item = (&'a String, f64)>) -> Option<(Str
         [(name, value)] if (0.0..=1.0).contains(&value) => Some((name.clone(), value)),
         _ => None,
     }
-}
-
-fn episode(item: &Item, episode: &Object, traces: &[Object]) -> (Record, Logged) {
-    let (mut messages, mut model) = (Vec::new(), None);
-    for trace in traces {
-        let start = messages.len();
-        for node in trace.items("nodes").map(Json::object) {
-            let mut message =
-                node.get("message").map(|value| Message::within(item, value)).unwrap_or_default();
-            message.is_given = !node.is_true("sampled");
-            message.step.speaker = trace.object("agent").string(&["name"]).filter(|_| traces.len() > 1);
-            messages.push(message);
-        }
-        for call in trace.items("calls").map(Json::object) {
-            model = model.or_else(|| call.string(&["model"]));
-            let turn = call.count("node").and_then(|node| messages[start..].get_mut(node as usize));
-            if let Some(step) = turn.map(|message| &mut message.step) {
-                let (usage, time) = (call.object("usage"), call.object("time"));
-                // Its count of the prompt leaves out what was cached.
-                let cached = usage.count("cached_input_tokens").unwrap_or_default();
-                step.usage = usage.usage().map(|fresh| fresh.plus(Usage { input: cached, output: 0 }));
-                step.charge = Charge { cached, ..usage.charge() };
-                step.clock = time.seconds("end").filter(|end| *end > 0.0);
-                step.seconds = step.clock.zip(time.seconds("start")).map(|(end, start)| end - start);
-            }
-        }
-    }
-    let (mut run, task) = (build(messages), episode.object("task").object("data"));
-    run.sample.id = task.first(&["id", "idx"]).map(Json::text);
-    run.sample.expected = task.text("answer").map(Expected::new);
-    run.sample.dataset = episode.object("env").string(&["name", "id"]);
-    model.into_iter().for_each(|model| run.settings.offer(settings::MODEL, model, Basis::Log));
-    let error =
-        traces.iter().chain([episode]).find_map(|it| it.items("errors").last()?.object().text("message"));
-    if error.is_some() && !episode.is_true("ok") {
-        (run.ending, run.ending_detail) = (Ending::Error, error);
-    }
-    // Several agents have a reward each, and none is the episode's.
-    let rewards = if let [trace] = traces { trace.object("rewards") } else { Object::default() };
-    let part = |reward: &Json, name| reward.object().get(name).and_then(Json::number);
-    let weighted = |reward: &Json| {
-        reward.number().or_else(|| Some(part(reward, "score")? * part(reward, "weight").unwrap_or(1.0)))
-    };
-    let score = rewards.0.first().and_then(|_| rewards.0.iter().map(|(_, reward)| weighted(reward)).sum());
-    let verdict = verdict(rewards.0.iter().filter_map(|(name, reward)| Some((name, part(reward, "score")?))));
-    let identity = identity(&episode.text("id").unwrap_or_default(), &run);
-    (Record::new(EntryKind::Log, run, item, identity), Logged { score, verdict })
 }

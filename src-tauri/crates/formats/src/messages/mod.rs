@@ -2,13 +2,16 @@
 
 pub mod atif;
 pub mod chat;
+mod config;
 mod conversation;
 pub mod harbor;
+mod helpers;
 pub mod inspect;
 mod message;
 pub mod otlp;
 mod scale;
 mod tool_call;
+pub mod verifiers;
 pub mod who_and_when;
 
 pub use conversation::{build, identity};

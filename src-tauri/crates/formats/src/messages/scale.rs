@@ -18,6 +18,7 @@ pub struct Scale {
     held: Vec<(Record, Logged)>,
     seen: usize,
     is_other: bool,
+    is_graded: bool,
 }
 
 impl Scale {
@@ -36,11 +37,7 @@ impl Scale {
                 }
                 None => "they are not used".into(),
             };
-            let earlier = if self.seen < SURVEYED {
-                ""
-            } else {
-                " from here on. Those above were read as scores, and may mislead"
-            };
+            let earlier = self.earlier();
             sink.problem(line, format!("its rewards or scores do not run from 0 to 1, so {sequel}{earlier}"));
         }
         self.held.push((record, logged));
@@ -48,11 +45,36 @@ impl Scale {
         if self.seen < SURVEYED { Continue(()) } else { self.finish(sink) }
     }
 
+    /// A letter or a word that stands for no number casts doubt on those that seem to.
+    pub fn meet_grade(&mut self, grade: &str, line: u64, sink: &mut dyn Sink) {
+        if !std::mem::replace(&mut self.is_graded, true) {
+            let (grade, earlier) = (fathom_trace::text::one_line(grade, 40), self.earlier());
+            sink.problem(
+                line,
+                format!("its scores are grades such as “{grade}”, so they are not used{earlier}"),
+            );
+        }
+    }
+
+    /// Whether its scores are read as they were logged.
+    pub fn is_plain(&self) -> bool {
+        !self.is_other && !self.is_graded
+    }
+
+    fn earlier(&self) -> &'static str {
+        if self.seen < SURVEYED {
+            ""
+        } else {
+            " from here on. Those above were read as scores, and may mislead"
+        }
+    }
+
     pub fn finish(&mut self, sink: &mut dyn Sink) -> ControlFlow<()> {
-        let is_other = self.is_other;
+        let (is_other, is_graded) = (self.is_other, self.is_graded);
         self.held.drain(..).try_for_each(|(mut record, logged)| {
             let run = &mut record.run;
             run.score = match logged.score {
+                _ if is_graded => None,
                 Some(_) if is_other => logged.verdict.map(|(_, score)| score),
                 score => score.or(run.score),
             };

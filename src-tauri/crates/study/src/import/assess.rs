@@ -36,7 +36,7 @@ pub fn assess(run: &JoinedRun, chosen: &Scorers, writer: &Writer) -> Result<Asse
         chosen.get(&facts.dataset).copied().or_else(inherited).or_else(suited).unwrap_or(Scorer::Exact);
     let answer = facts.answer.as_deref().filter(|_| lost.is_none());
     // Another harness's limit is part of its experiment, so reaching it is a failure. Any other run with no answer may only be unfinished.
-    let own_score = expected.as_ref().and_then(|expected| match answer {
+    let own_score = expected.as_ref().filter(|_| !facts.is_left_out).and_then(|expected| match answer {
         Some(answer) => Some(scorer.grade(answer, expected).score),
         None => (facts.ending == Ending::Budget && lost.is_none()).then_some(0.0),
     });

@@ -7,9 +7,11 @@ use std::path::{Component, Path, PathBuf};
 
 use fathom_formats::limits::MAX_VALUE_BYTES;
 use fathom_formats::{
-    ATIF, AtifLinks, Format, Joiner, RLMFLOW, atif_links, is_harbor_trial, open_text, recognise,
+    ATIF, AtifLinks, Format, Joiner, RLMFLOW, VERIFIERS, atif_links, open_text, recognise, verifiers_heading,
 };
 use walkdir::WalkDir;
+
+use super::trials::Trials;
 
 const MANIFEST: &str = "graph.json";
 /// What a workspace holds of each agent, and is not a copy of something else in it.
@@ -18,7 +20,11 @@ const AGENT_FILES: [(&str, &str); 3] =
 
 /// Later versions keep an agent's folder inside its parent's, all under this one.
 const AGENT_TREE: &str = "agents";
-const TRIAL_RESULTS: [&str; 2] = ["result.json", "results.json"];
+/// Each results file of verifiers, and the file beside it that holds its settings.
+const VERIFIERS_FILES: [(&str, &str); 2] =
+    [("results.jsonl", "metadata.json"), ("traces.jsonl", "configs/resolved/eval.json")];
+/// A trajectory names its format this early.
+const PEEK_BYTES: u64 = 1 << 16;
 
 /// The name that a file goes by in the joined text, and where it is.
 pub type Companion = (String, PathBuf);
@@ -28,45 +34,86 @@ pub struct Companions {
     is_manifest: HashMap<PathBuf, bool>,
     /// For each folder that was searched, its trajectories and their session ids.
     sessions: HashMap<PathBuf, Vec<(PathBuf, String)>>,
+    /// For each folder that was searched, the files that its trajectories refer to, each with the one that leads it.
+    leaders: HashMap<PathBuf, HashMap<PathBuf, PathBuf>>,
+    trials: Trials,
+}
+
+/// The files that are read as one text.
+pub enum Parts {
+    /// The first names the format.
+    Files(PathBuf, Vec<Companion>),
+    /// A heading for a file of JSON Lines.
+    Headed(String),
 }
 
 impl Companions {
     /// The file that leads the run that `file` is a part of.
     pub fn manifest_over(&mut self, file: &Path) -> Option<PathBuf> {
-        let trajectory = file.with_file_name("agent").join("trajectory.json");
-        if TRIAL_RESULTS.iter().any(|name| file.ends_with(name)) && links(&trajectory).is_some() {
-            return (trial_of(&trajectory)? == file).then_some(trajectory);
+        if let Some(trial) = self.trials.over(file) {
+            return Some(trial.lead().to_owned());
         }
+        results_described_by(file).or_else(|| self.leader_of(file)).or_else(|| self.workspace_over(file))
+    }
+
+    fn leader_of(&mut self, file: &Path) -> Option<PathBuf> {
+        let mut folders = file.ancestors().skip(1).take(if may_be_a_trajectory(file) { 2 } else { 0 });
+        folders.find_map(|folder| {
+            if !self.leaders.contains_key(folder) {
+                let leaders = self.leaders_in(folder);
+                self.leaders.insert(folder.to_owned(), leaders);
+            }
+            self.leaders[folder].get(file).cloned()
+        })
+    }
+
+    fn leaders_in(&mut self, folder: &Path) -> HashMap<PathBuf, PathBuf> {
+        let mut held = Vec::new();
+        for file in listed(folder).into_iter().filter(|file| may_be_a_trajectory(file)) {
+            held.extend(self.trajectories(&file).into_iter().map(|(_, part)| (part, file.clone())));
+        }
+        let parts: HashSet<_> = held.iter().map(|(part, _)| part.clone()).collect();
+        held.into_iter().filter(|(_, leader)| !parts.contains(leader)).collect()
+    }
+
+    fn workspace_over(&mut self, file: &Path) -> Option<PathBuf> {
         let is_for_agents = |folder: &&Path| folder.ends_with("session") || folder.ends_with("context");
         let flat = file.ancestors().nth(2).filter(is_for_agents);
         let trees = file.ancestors().skip(2).filter(|folder| folder.ends_with(AGENT_TREE));
         let summary = Some(file).filter(|file| file.ends_with("latest.json"));
         let mut manifests =
             flat.into_iter().chain(trees).chain(summary).map(|it| it.with_file_name(MANIFEST));
-        let is_manifest = |path: &PathBuf| {
-            path.is_file()
-                && File::open(path)
-                    .and_then(open_text)
-                    .is_ok_and(|text| recognise(text).ok() == Some(RLMFLOW))
-        };
+        let is_manifest = |path: &PathBuf| format_of(path) == Some(RLMFLOW);
         manifests.find(|manifest| *self.is_manifest.entry(manifest.clone()).or_insert_with_key(is_manifest))
     }
 
-    /// The other files of the run that `file` leads.
-    pub fn of(&mut self, file: &Path, format: Format) -> Vec<Companion> {
-        let folder = file.parent().unwrap_or(file);
-        match format {
-            RLMFLOW if file.ends_with(MANIFEST) => workspace(folder),
-            ATIF => {
-                let trial = trial_of(file).map(|path| ("the trial’s result".into(), path));
-                self.trajectories(file, folder).into_iter().chain(trial).collect()
+    /// None if the run that `file` leads is all in it.
+    pub fn of(&mut self, file: &Path, format: Format) -> Option<Parts> {
+        if let Some(trial) = self.trials.over(file) {
+            let mut files = Vec::new();
+            for (name, log) in trial.logs {
+                let others = self.trajectories(&log);
+                files.extend([(name, log)].into_iter().chain(others));
             }
-            _ => Vec::new(),
+            return Some(Parts::Files(trial.result, files));
         }
+        let others = match format {
+            RLMFLOW if file.ends_with(MANIFEST) => workspace(file.parent()?),
+            ATIF => self.trajectories(file),
+            VERIFIERS => return settings_of(file).map(Parts::Headed),
+            _ => Vec::new(),
+        };
+        (!others.is_empty()).then(|| Parts::Files(file.to_owned(), others))
+    }
+
+    /// Whether other files can change what `file` says, while its own time and size stay the same.
+    pub fn may_add_to(&mut self, file: &Path) -> bool {
+        self.trials.over(file).is_some() || settings_of(file).is_some()
     }
 
     /// A path in a log is followed only downwards, and only to another trajectory.
-    fn trajectories(&mut self, file: &Path, folder: &Path) -> Vec<Companion> {
+    fn trajectories(&mut self, file: &Path) -> Vec<Companion> {
+        let folder = file.parent().unwrap_or(file);
         let (mut found, mut seen) = (Vec::new(), HashSet::from([file.to_owned()]));
         let mut wanted = links(file).map(|links| links.wanted).unwrap_or_default();
         wanted.reverse();
@@ -99,25 +146,41 @@ impl Companions {
     }
 }
 
-fn listed(folder: &Path) -> Vec<PathBuf> {
+pub fn listed(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();
     paths
 }
 
-/// Harbor keeps a trial's result beside the folder of its agent.
-fn trial_of(trajectory: &Path) -> Option<PathBuf> {
-    let agent = trajectory.parent().filter(|_| trajectory.ends_with("agent/trajectory.json"))?;
-    let mut results = TRIAL_RESULTS.iter().map(|name| agent.with_file_name(name));
-    results.find(|path| text_of(path).is_some_and(|text| is_harbor_trial(&text)))
+fn settings_of(results: &Path) -> Option<String> {
+    let (_, settings) = VERIFIERS_FILES.iter().find(|(name, _)| results.ends_with(name))?;
+    verifiers_heading(&text_of(&results.parent()?.join(settings))?)
+}
+
+fn results_described_by(file: &Path) -> Option<PathBuf> {
+    let (name, settings) = VERIFIERS_FILES.iter().find(|(_, settings)| file.ends_with(settings))?;
+    let results = file.ancestors().nth(Path::new(settings).components().count())?.join(name);
+    (format_of(&results) == Some(VERIFIERS) && settings_of(&results).is_some()).then_some(results)
+}
+
+pub fn format_of(path: &Path) -> Option<Format> {
+    recognise(File::open(Some(path).filter(|path| path.is_file())?).and_then(open_text).ok()?).ok()
+}
+
+fn may_be_a_trajectory(path: &Path) -> bool {
+    let mut start = Vec::new();
+    path.extension().is_some_and(|it| it == "json")
+        && path.is_file()
+        && File::open(path).and_then(|file| file.take(PEEK_BYTES).read_to_end(&mut start)).is_ok()
+        && memchr::memmem::find(&start, b"\"ATIF").is_some()
 }
 
 fn links(path: &Path) -> Option<AtifLinks> {
     atif_links(&text_of(path)?)
 }
 
-fn text_of(path: &Path) -> Option<String> {
+pub fn text_of(path: &Path) -> Option<String> {
     let mut text = Vec::new();
     let file = File::open(Some(path).filter(|path| path.is_file())?);
     file.and_then(open_text).and_then(|file| file.take(MAX_VALUE_BYTES).read_to_end(&mut text)).ok()?;
@@ -141,12 +204,17 @@ fn workspace(folder: &Path) -> Vec<Companion> {
 }
 
 /// The joined text. A companion that cannot be read is handed to `left_out`.
-pub fn join(
-    file: &Path,
-    companions: &[Companion],
-    mut left_out: impl FnMut(&Path, io::Error),
-) -> io::Result<File> {
-    let mut joiner = Joiner::new(BufWriter::new(tempfile::tempfile()?), File::open(file)?)?;
+pub fn join(file: &Path, parts: &Parts, mut left_out: impl FnMut(&Path, io::Error)) -> io::Result<File> {
+    let out = BufWriter::new(tempfile::tempfile()?);
+    let (first, companions) = match parts {
+        Parts::Files(first, companions) => (first, companions),
+        Parts::Headed(heading) => {
+            let mut joiner = Joiner::new(out, heading.as_bytes())?;
+            joiner.add_lines(&file.file_name().unwrap_or_default().to_string_lossy(), File::open(file)?)?;
+            return rewound(joiner);
+        }
+    };
+    let mut joiner = Joiner::new(out, File::open(first)?)?;
     for (name, path) in companions {
         if let Err(error) = File::open(path).and_then(|companion| joiner.add(name, companion)) {
             left_out(path, error);

@@ -115,7 +115,7 @@ impl Copier<'_> {
     /// The inner error is the reason for skipping the file.
     fn copy(&mut self, file: &Path, metadata: &Metadata, within: Option<&Unpacked>) -> Result<Skippable> {
         let path = shown(file, within);
-        let stamp = stamp(metadata).filter(|_| within.is_none());
+        let stamp = stamp(metadata).filter(|_| within.is_none() && !self.companions.may_add_to(file));
         if let Some(sighting) =
             self.sources.unchanged(&path.to_string_lossy(), stamp.as_deref().unwrap_or_default())?
         {
@@ -159,14 +159,14 @@ impl Copier<'_> {
             }
             Err(reason) => return Ok(Err(reason)),
         };
-        let companions = format.map(|format| self.companions.of(file, format)).unwrap_or_default();
+        let parts = format.and_then(|format| self.companions.of(file, format));
         let left_out =
             |companion: &Path, error| self.copied.skipped.push(skipped(&shown(companion, within), error));
-        let text = match companions.is_empty() {
-            true => {
+        let text = match parts {
+            None => {
                 File::open(file).and_then(fathom_formats::check_expansion).and_then(|()| File::open(file))
             }
-            false => companions::join(file, &companions, left_out),
+            Some(parts) => companions::join(file, &parts, left_out),
         };
         // Companion files can change while this file's time and size do not.
         let stamp = stamp.filter(|_| ![Some(ATIF), Some(RLMFLOW)].contains(&format));

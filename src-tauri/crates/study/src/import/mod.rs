@@ -20,6 +20,7 @@ mod score_fields;
 mod scratch;
 mod shapes;
 mod summary;
+mod trials;
 mod versions;
 
 use std::collections::HashSet;

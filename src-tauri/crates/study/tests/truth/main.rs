@@ -6,6 +6,7 @@ mod evals;
 #[allow(dead_code, reason = "the tests of shapes use the rest")]
 #[path = "../shapes/figures.rs"]
 mod figures;
+mod opt_in;
 mod rlms;
 mod scores;
 #[expect(dead_code, reason = "the other tests of a study use the rest")]

@@ -1,5 +1,9 @@
 //! Inspect's logs: the evaluation's description, then its samples. An `.eval` archive is joined into that form.
 
+mod calls;
+mod events;
+mod scores;
+mod setup;
 mod transcript;
 
 use std::ops::ControlFlow::{self, Continue};
@@ -8,17 +12,20 @@ use std::sync::LazyLock;
 
 use fathom_trace::text::clip;
 use fathom_trace::text::pattern;
-use fathom_trace::{Basis, Ending, EntryKind, Expected, Run, Settings, settings};
+use fathom_trace::{Basis, Ending, EntryKind, Expected, Fields, Run, Settings, settings};
 use regex::Regex;
 
 use super::Message;
+use super::config::Group;
 use super::scale::{Logged, Scale};
 use crate::agents::hand_in;
 use crate::container::Item;
 use crate::json::{Json, Object};
+use crate::mapped::fields_of;
 use crate::record::{Format, Reader, Record, Sink};
-use crate::table::is_setting_name;
-use transcript::reply_of;
+use crate::table::columns::is_among;
+use events::reply_of;
+use scores::{Headline, Mark};
 
 pub fn recognise(item: &Item) -> Option<Box<dyn Reader>> {
     let object = item.object()?;
@@ -54,6 +61,8 @@ struct Inspect {
     name: String,
     dataset: Option<String>,
     settings: Settings,
+    fields: Fields,
+    headline: Headline,
     scale: Scale,
 }
 
@@ -66,12 +75,17 @@ impl Reader for Inspect {
         let Some(object) = item.object() else { return Continue(()) };
         if is_heading(object) {
             self.head = item.range.clone();
-            self.read_heading(object);
+            self.read_heading(object, item.header.map_or(&Object::default(), |log| log.object));
         } else if object.has("id") && object.has("epoch") {
-            let score = object.object("scores").0.iter().find_map(|(_, score)| value_of(&score.object()));
-            let score = score.or_else(|| value_of(&object.object("score")));
-            let record = self.sample(item, object);
-            return self.scale.push(record, Logged { score, verdict: None }, item.line, sink);
+            let (mark, mut logged) = (self.headline.mark(object), Logged::default());
+            let mut record = self.sample(item, object);
+            match mark {
+                Mark::Score(score) => logged.score = Some(score),
+                Mark::Grade(grade) => self.scale.meet_grade(&grade, item.line, sink),
+                Mark::LeftOut(reason) => record.leave_out(&reason),
+                Mark::Unknown => {}
+            }
+            return self.scale.push(record, logged, item.line, sink);
         } else {
             sink.problem(item.line, "it is not an Inspect sample, as the others in this file are".into());
         }
@@ -79,31 +93,24 @@ impl Reader for Inspect {
     }
 
     fn finish(&mut self, sink: &mut dyn Sink) -> ControlFlow<()> {
+        if let Some(problem) = self.headline.disagreement().filter(|_| self.scale.is_plain()) {
+            sink.problem(1, problem);
+        }
         self.scale.finish(sink)
     }
 }
 
 impl Inspect {
-    fn read_heading(&mut self, heading: &Object) {
+    /// A damaged `log` has nothing but its heading.
+    fn read_heading(&mut self, heading: &Object, log: &Object) {
         self.name =
             ["task_id", "run_id", "created"].map(|name| heading.text(name).unwrap_or_default()).join("\0");
         self.dataset = heading.object("dataset").string(&["name"]).or_else(|| heading.string(&["task"]));
-        self.settings = Settings::default();
-        self.settings.offer(settings::FRAMEWORK, "inspect", Basis::Log);
-        let groups = ["model_generate_config", "task_args", "solver_args"].map(|name| heading.object(name));
-        let own = heading.0.iter().filter(|(name, _)| ["model", "solver", "task"].contains(&name.as_str()));
-        for (name, value) in own.chain(groups.iter().flat_map(|group| &group.0)) {
-            let name = match name.as_str() {
-                "max_depth" => settings::DEPTH,
-                "max_iterations" => settings::MAX_STEPS,
-                // A task's own depth is most often a needle's.
-                "depth" => "depth_column",
-                name => name,
-            };
-            if !value.is_null() && !value.is_object() && is_setting_name(name) {
-                self.settings.offer(name, clip(&value.text(), 200), Basis::Log);
-            }
-        }
+        self.settings = setup::settings(heading, &log.object("plan"));
+        self.fields = fields_of(&heading.object("metadata").0, "eval.");
+        self.headline = Headline::of(heading, &log.object("results"));
+        Group("eval", &mut self.settings)
+            .set("graded_by", self.headline.scorer.as_deref().unwrap_or_default());
     }
 
     fn sample(&self, item: &Item, sample: &Object) -> Record {
@@ -116,10 +123,18 @@ impl Inspect {
         run.settings.offer(settings::REPEAT, epoch, Basis::Log);
         (run.sample.id, run.sample.dataset) = (Some(id), self.dataset.clone());
         run.sample.question = run.sample.question.take().or_else(|| sample.string(&["input"]));
-        run.sample.expected =
-            sample.text("target").filter(|it| !["", "[]"].contains(&it.trim())).map(Expected::new);
+        let target = sample.get("target").filter(|it| !["", "[]"].contains(&it.text().trim()));
+        run.sample.expected = target
+            .map(|it| if it.is_array() { Expected::any_of(it.text()) } else { Expected::new(it.text()) });
         run.seconds = sample.seconds("total_time").or(run.seconds);
         read_ending(sample, &mut run);
+        let is_field = |(name, value): &&(String, Json)| {
+            name == "metadata"
+                || !(value.is_object() || is_among(name, "id epoch input target uuid total_time"))
+        };
+        run.fields = self.fields.clone();
+        run.fields.extend(fields_of(sample.0.iter().filter(is_field), ""));
+        self.headline.keep_all(sample, &mut run);
         let record = Record::new(EntryKind::Log, run, item, format!("inspect\0{identity}"));
         Record { head: self.head.clone(), ..record }
     }
@@ -142,20 +157,5 @@ fn read_ending(sample: &Object, run: &mut Run) {
     } else if let Some(kind) = limit.text("type") {
         run.ending = if kind == "operator" { Ending::Cancelled } else { Ending::Budget };
         run.ending_detail = limit.text("limit").map(|limit| format!("Its {kind} limit was {limit}."));
-    }
-}
-
-/// As Inspect itself counts them. A score made of several values is none.
-fn value_of(score: &Object) -> Option<f64> {
-    let value = score.get("value")?;
-    match value.text().as_str() {
-        "C" => Some(1.0),
-        "P" => Some(0.5),
-        "I" | "N" => Some(0.0),
-        text => match text.to_lowercase().as_str() {
-            "true" | "yes" => Some(1.0),
-            "false" | "no" => Some(0.0),
-            _ => value.number(),
-        },
     }
 }

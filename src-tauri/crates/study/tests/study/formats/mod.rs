@@ -48,7 +48,7 @@ fn no_detector_fires_falsely_on_these_runs_and_each_can_be_told_and_compared() {
     let bench = Bench::new();
     bench.add(&[file("")]);
     let runs = bench.all("");
-    assert_eq!(runs.len(), 29);
+    assert_eq!(runs.len(), 27);
     for (run, other) in runs.iter().zip(runs.iter().cycle().skip(1)) {
         let flags = Vec::from_iter((run.ending == Ending::Forced).then_some("out-of-steps"));
         assert_eq!(run.flags, flags, "{}", run.source);
