@@ -47,6 +47,11 @@ impl Describer {
 
     /// The record's id and facts. `is_alone` is whether the file holds no other record.
     pub fn describe(&mut self, record: &Record, is_alone: bool) -> (String, Facts) {
+        let former_id = record.former.as_ref().map(|row| self.row_id(row));
+        if let Some(name) = record.random_name.as_ref().filter(|_| self.file_name.is_none()) {
+            self.path = names::before_word(&self.path, name).into();
+            self.hints = PathHints::of(&self.path);
+        }
         let mut facts = self.facts(record, is_alone);
         if record.kind == EntryKind::Row {
             let [sample, answer] = [&facts.sample, &facts.answer].map(|it| it.as_deref().unwrap_or_default());
@@ -56,7 +61,7 @@ impl Describer {
             let basis = facts.settings.get(settings::METHOD).map_or(Basis::Log, |method| method.basis);
             facts.settings.offer(settings::METHOD, "chat", basis);
         }
-        facts.former_id = record.former.as_ref().map(|row| self.row_id(row));
+        facts.former_id = former_id;
         (record.row.as_ref().map_or_else(|| record.own_id(), |row| self.row_id(row)), facts)
     }
 

@@ -165,6 +165,15 @@ static REPEAT_MARKS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     [word(&dated), word(random), word(numbered)]
 });
 
+/// `path` up to where `word` last stands in it.
+pub fn before_word<'p>(path: &'p str, word: &str) -> &'p str {
+    let is_whole = |at: &usize| {
+        !path[..*at].ends_with(char::is_alphanumeric)
+            && !path[at + word.len()..].starts_with(char::is_alphanumeric)
+    };
+    path.rmatch_indices(word).map(|(at, _)| at).find(is_whole).map_or(path, |at| &path[..at])
+}
+
 /// A path without the marks of a repeat or a shard; for a file of one run, also without `sample` and bare numbers.
 pub fn file_name(path: &str, sample: Option<&str>, holds_one_run: bool) -> FileName {
     static SHARD: LazyLock<Regex> =

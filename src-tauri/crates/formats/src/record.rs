@@ -30,6 +30,8 @@ pub struct Record {
     /// The ids that the files which were joined to it would have alone.
     pub(crate) part_ids: Vec<String>,
     pub(crate) is_left_out: bool,
+    /// The random name that its harness gave its file or folder. From there on, its path says nothing of its condition.
+    pub(crate) random_name: Option<String>,
     pub(crate) log_name: Option<String>,
     pub(crate) run_id: Option<String>,
     pub(crate) is_flat: bool,
@@ -77,6 +79,7 @@ impl Record {
             former: None,
             part_ids: Vec::new(),
             is_left_out: false,
+            random_name: None,
             log_name: None,
             run_id: None,
             is_flat: false,

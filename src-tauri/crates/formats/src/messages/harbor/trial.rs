@@ -20,6 +20,7 @@ pub fn is_trial(object: &Object) -> bool {
 pub struct Trial {
     /// What tells it from any other.
     pub name: String,
+    folder: Option<String>,
     task: Option<String>,
     dataset: Option<String>,
     pub settings: Settings,
@@ -64,6 +65,7 @@ impl Trial {
             |span: &Object| Some(clock(&span.text("finished_at")?)? - clock(&span.text("started_at")?)?);
         Self {
             name: ["id", "trial_name"].map(|name| trial.text(name).unwrap_or_default()).join("\0"),
+            folder: trial.string(&["trial_name"]),
             task: trial.string(&["task_name"]),
             dataset: trial.string(&["source"]),
             settings: read_settings(trial),
@@ -105,7 +107,7 @@ impl Trial {
             run.ending_detail = Some(clip(&format!("{name}: {message}"), 2000));
         }
         self.left_out.into_iter().for_each(|reason| record.leave_out(reason));
-        record.run_id = Some(self.name);
+        (record.run_id, record.random_name) = (Some(self.name), self.folder);
     }
 }
 

@@ -59,6 +59,7 @@ struct Inspect {
     head: Range<u64>,
     /// What tells this evaluation from any other.
     name: String,
+    task_id: Option<String>,
     dataset: Option<String>,
     settings: Settings,
     fields: Fields,
@@ -105,6 +106,7 @@ impl Inspect {
     fn read_heading(&mut self, heading: &Object, log: &Object) {
         self.name =
             ["task_id", "run_id", "created"].map(|name| heading.text(name).unwrap_or_default()).join("\0");
+        self.task_id = heading.string(&["task_id"]);
         self.dataset = heading.object("dataset").string(&["name"]).or_else(|| heading.string(&["task"]));
         self.settings = setup::settings(heading, &log.object("plan"));
         self.fields = fields_of(&heading.object("metadata").0, "eval.");
@@ -136,7 +138,7 @@ impl Inspect {
         run.fields.extend(fields_of(sample.0.iter().filter(is_field), ""));
         self.headline.keep_all(sample, &mut run);
         let record = Record::new(EntryKind::Log, run, item, format!("inspect\0{identity}"));
-        Record { head: self.head.clone(), ..record }
+        Record { head: self.head.clone(), random_name: self.task_id.clone(), ..record }
     }
 }
 

@@ -1,7 +1,7 @@
 use fathom_study::trace::{Stop, TokenBasis};
 use serde_json::{Value, json};
 
-use super::with;
+use super::{told_apart_by_settings, with};
 use crate::figures::{conditions, imported, logged_count, opened, run_of, scores};
 use crate::support::Bench;
 
@@ -80,7 +80,7 @@ fn a_headline_that_is_no_mean_is_reported_beside_the_mean() {
 fn a_c_among_letter_grades_is_not_correct() {
     let (bench, report) = imported("inspect-letter-grades");
     assert!(report.problems[0].message.contains("grades such as “A”"), "{:?}", report.problems);
-    let third = bench.only("sample:3");
+    let third = bench.only("sample:s2");
     assert_eq!((logged_count(&bench), third.score, &*third.fields["scores.grade"].0), (0, Some(0.0), "C"));
 }
 
@@ -92,13 +92,17 @@ fn any_one_of_several_targets_is_right() {
 
 #[test]
 fn temperatures_are_conditions() {
-    assert_eq!(scores(&opened("inspect-temperature")), [(1, 0), (1, 100)]);
+    let bench = opened("inspect-temperature");
+    assert_eq!((scores(&bench), told_apart_by_settings(&bench)), (vec![(1, 0), (1, 100)], 2));
 }
 
 #[test]
 fn every_setting_tells_conditions_apart_and_no_bookkeeping_does() {
-    let count =
-        |a: Value, b: Value| conditions(&Bench::with(&[("a", log("a", a)), ("b", log("b", b))])).len();
+    let count = |a: Value, b: Value| {
+        let named = |id, more| (format!("2026-03-01T10-00-00_rows_{id}.json"), log(id, more));
+        let [a, b] = [named("NpUZbZLS", a), named("nmxpnMpY", b)];
+        conditions(&Bench::with(&[(&a.0, a.1), (&b.0, b.1)])).len()
+    };
     let plan = |params| json!({"plan": {"steps": [{"solver": "react", "params": params}]}});
     let settings = [
         json!({"plan": {"config": {"reasoning_effort": "high"}}}),

@@ -1,8 +1,8 @@
 use fathom_study::trace::{Ending, Stop, TokenBasis};
 use serde_json::{Value, json};
 
-use super::with;
-use crate::figures::{conditions, opened, run_of, scores};
+use super::{told_apart_by_settings, with};
+use crate::figures::{opened, run_of, scores};
 use crate::support::{Bench, lines};
 
 fn episode(id: u32, trace: Value) -> Value {
@@ -74,7 +74,7 @@ fn a_history_written_anew_is_still_the_roots_and_a_side_branch_is_a_sub_call() {
 fn the_harness_gives_the_depth() {
     let bench = opened("verifiers-depth");
     assert_eq!((bench.only("depth:0").score, bench.only("depth:2").score), (Some(1.0), Some(0.0)));
-    assert_eq!(conditions(&bench).len(), 2);
+    assert_eq!(told_apart_by_settings(&bench), 2);
 }
 
 #[test]
@@ -158,6 +158,6 @@ fn the_metadata_beside_older_results_gives_their_condition() {
     }
     let report = bench.add(&[bench.path("")]);
     assert_eq!((report.problems, report.skipped), (vec![], vec![]));
-    assert_eq!((bench.all("dataset:rows model:root").len(), scores(&bench)), (3, vec![(1, 100); 3]));
+    assert_eq!((bench.all("dataset:rows model:root").len(), told_apart_by_settings(&bench)), (3, 3));
     assert_eq!(bench.load(&id).unwrap().run.steps[0].message, "12");
 }

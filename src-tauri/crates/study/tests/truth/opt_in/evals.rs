@@ -7,6 +7,7 @@ use fathom_study::trace::{Ending, Stop};
 use serde::Deserialize;
 
 use super::run_script;
+use crate::evals::told_apart_by_settings;
 use crate::figures::{conditions, run_of};
 use crate::support::Bench;
 
@@ -58,12 +59,12 @@ impl Written {
         studies
     }
 
-    /// Only `patient` differs from `plain` in nothing but bookkeeping.
+    /// Only `patient` differs from `usual` in nothing but bookkeeping.
     fn check_conditions(&self, others: &[&str]) {
         for other in others.iter().chain(&["patient"]) {
             let bench = Bench::new();
-            bench.add(&self.folders(&["plain", other]));
-            assert_eq!(conditions(&bench).len(), if *other == "patient" { 1 } else { 2 }, "{other}");
+            bench.add(&self.folders(&["usual", other]));
+            assert_eq!(told_apart_by_settings(&bench), if *other == "patient" { 1 } else { 2 }, "{other}");
         }
     }
 }

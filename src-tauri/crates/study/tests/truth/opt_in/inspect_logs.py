@@ -136,7 +136,7 @@ def with_helpers() -> list[Solver]:
 
 def configurations() -> dict[str, dict[str, Any]]:
     return {
-        "plain": {},
+        "usual": {},
         "warm": {"config": GenerateConfig(temperature=1)},
         "short": {"config": GenerateConfig(max_tokens=5)},
         "patient": {"config": GenerateConfig(max_retries=9, max_connections=2, seed=7)},

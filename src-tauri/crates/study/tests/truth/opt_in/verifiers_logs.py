@@ -118,7 +118,7 @@ class Scripted(BaseHTTPRequestHandler):
 
 
 CONFIGURATIONS: dict[str, dict[str, Any]] = {
-    "plain": {},
+    "usual": {},
     "warm": {"sampling": {"temperature": 1}},
     "short": {"sampling": {"max_tokens": 5}},
     "patient": {"top": {"max_concurrent": 2, "num_rollouts": 2}},
