@@ -88,8 +88,9 @@ impl Condition {
         self.value(DEPTH)?.parse().ok()
     }
 
+    /// In some harnesses an RLM of depth 0 still has its REPL.
     pub fn is_plain(&self) -> bool {
-        self.value(METHOD) == Some("plain") || self.depth() == Some(0)
+        self.value(METHOD) == Some("plain") || (self.depth() == Some(0) && self.value(METHOD) != Some("rlm"))
     }
 
     /// A setting that only one side knows counts for less than one that differs.

@@ -129,11 +129,19 @@ pub(crate) fn of(conditions: &[&Condition]) -> Vec<Factor> {
     let values: Vec<_> = chosen.iter().map(|together| values(together[0])).collect();
     let factor = |(together, own): (&Vec<&str>, &BTreeSet<&str>)| {
         let is_ambiguous = own.iter().any(|it| values.iter().filter(|all| all.contains(it)).count() > 1);
+        let mut levels = phrases::levels(together[0], own, is_ambiguous);
+        let has_repl = conditions.iter().find(|it| it.depth() == Some(0) && !it.is_plain());
+        if let Some(condition) = has_repl.filter(|_| together[0] == DEPTH) {
+            levels.insert(
+                "0".into(),
+                Level { cell: "0".into(), phrase: phrases::alone_in(condition, DEPTH, "0") },
+            );
+        }
         Factor {
             name: together[0].into(),
             title: words::capitalised(&words::setting(together[0])),
             tied: together[1..].iter().map(|name| (*name).into()).collect(),
-            levels: phrases::levels(together[0], own, is_ambiguous),
+            levels,
         }
     };
     chosen.iter().zip(&values).map(factor).collect()
@@ -162,7 +170,7 @@ pub(super) fn constants(conditions: &[&Condition], factors: &[Factor]) -> Vec<Co
         (name != METHOD || value != "rlm").then(|| Constant {
             name: name.into(),
             value: value.into(),
-            text: phrases::alone(name, value),
+            text: phrases::alone_in(conditions[0], name, value),
         })
     };
     let names = names(conditions.iter().copied()).into_iter();

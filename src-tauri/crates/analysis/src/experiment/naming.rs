@@ -152,7 +152,7 @@ fn by_settings(own: &Condition, members: &[Condition], group: &Group) -> Vec<Str
         DEPTH | METHOD | RERUN | FORK | QUESTION | COMPACTION => true,
         _ => members.iter().filter(is_alike).any(|other| other.value(name) != Some(value)),
     };
-    let phrase = |(name, value): (&str, &str)| phrases::alone(name, value);
+    let phrase = |(name, value): (&str, &str)| phrases::alone_in(own, name, value);
     let told: Vec<_> = stated(own).filter(|(name, value)| is_told(name, value)).map(phrase).collect();
     if told.is_empty() { stated(own).filter(|it| it.0 != DATASET).map(phrase).collect() } else { told }
 }

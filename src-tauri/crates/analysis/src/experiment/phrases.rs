@@ -8,6 +8,7 @@ use fathom_trace::settings::{
 };
 use fathom_trace::text::one_line;
 
+use super::Condition;
 use super::factors::{ARM_NAMES, is_optional};
 use crate::words;
 
@@ -43,6 +44,11 @@ pub(super) fn in_full(name: &str, value: &str) -> String {
 /// Where no other value stands beside it.
 pub(super) fn alone(name: &str, value: &str) -> String {
     in_full(name, &one_line(value, VALUE_CHARS))
+}
+
+/// The same for a value of `condition`.
+pub(super) fn alone_in(condition: &Condition, name: &str, value: &str) -> String {
+    if name == DEPTH && !condition.is_plain() { format!("Depth {value}") } else { alone(name, value) }
 }
 
 pub(super) fn lacking(name: &str) -> String {

@@ -119,7 +119,8 @@ pub fn log_signatures(log: &Entry) -> Vec<(Sign, Key)> {
     let facts = &log.facts;
     let timed = facts.seconds.filter(|_| facts.shape.is_some());
     let timed = timed.map(|seconds| (Sign::SameTime, key(("log", facts.transcript, seconds))));
-    timed.into_iter().chain([(Sign::SameId, Key::of(&[&log.id]))]).collect()
+    let ids = facts.part_ids.iter().chain([&log.id]).map(|id| (Sign::SameId, Key::of(&[id])));
+    timed.into_iter().chain(ids).collect()
 }
 
 /// Where a log has no timestamps, a repeat or another arm may well give the same one.
@@ -143,6 +144,10 @@ fn could_be_twins(a: &Entry, b: &Entry, sign: Sign) -> bool {
     }
     if a.kind == EntryKind::Log {
         let (shorter, longer) = if x.steps.len() < y.steps.len() { (x, y) } else { (y, x) };
+        // A part with steps stays a run, as its labels count those from its own first.
+        if x.shape.is_none() && a.id != b.id && !shorter.steps.is_empty() {
+            return false;
+        }
         let held: HashSet<_> = longer.steps.iter().collect();
         return shorter.steps.iter().all(|step| held.contains(step))
             && if x.shape.is_none() { !differ(&x.run_id, &y.run_id) } else { is_a_copied_log(a, b) };

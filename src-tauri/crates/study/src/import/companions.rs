@@ -53,10 +53,11 @@ impl Companions {
         if let Some(trial) = self.trials.over(file) {
             return Some(trial.lead().to_owned());
         }
-        results_described_by(file).or_else(|| self.leader_of(file)).or_else(|| self.workspace_over(file))
+        results_described_by(file).or_else(|| self.workspace_over(file))
     }
 
-    fn leader_of(&mut self, file: &Path) -> Option<PathBuf> {
+    /// The trajectory that has `file` as a sub-agent's or as a sequel.
+    pub fn leader_of(&mut self, file: &Path) -> Option<PathBuf> {
         let mut folders = file.ancestors().skip(1).take(if may_be_a_trajectory(file) { 2 } else { 0 });
         folders.find_map(|folder| {
             if !self.leaders.contains_key(folder) {

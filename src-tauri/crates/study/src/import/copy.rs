@@ -93,6 +93,17 @@ impl Copier<'_> {
         // Any part of a workspace stands for the whole.
         let mut manifests = BTreeSet::new();
         files.retain(|file, _| self.companions.manifest_over(file).map(|it| manifests.insert(it)).is_none());
+        // A sub-agent's trajectory does so only where the whole is wanted too.
+        let led = files.keys().filter_map(|file| Some((file.clone(), self.companions.leader_of(file)?)));
+        let led: Vec<_> = led.collect();
+        let held = if led.is_empty() { Vec::new() } else { self.sources.sightings()? };
+        let held = BTreeSet::from_iter(held.into_iter().map(|sighting| PathBuf::from(sighting.path)));
+        for (file, leader) in led {
+            if files.contains_key(&leader) || held.contains(&shown(&leader, within)) {
+                files.remove(&file);
+                manifests.insert(leader);
+            }
+        }
         files.extend(manifests.into_iter().filter_map(|path| Some((path.clone(), path.metadata().ok()?))));
         for (file, metadata) in files {
             let path = shown(&file, within);

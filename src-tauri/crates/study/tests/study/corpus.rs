@@ -86,6 +86,11 @@ fn the_whole_corpus_imports_at_once_and_matches_folder_by_folder() {
                 let logs = Vec::from_iter(in_folder.into_iter().filter(is_logged));
                 assert_counts(&logs, &Vec::from_iter(rows.iter().copied().filter(is_log)));
             }
+            // So is a sub-agent's trajectory beside its parent's.
+            "atif" => assert_counts(
+                &runs,
+                &Vec::from_iter(rows.into_iter().filter(|row| !row[0].contains("_sub_"))),
+            ),
             _ => assert_counts(&runs, &rows),
         }
     }

@@ -134,9 +134,10 @@ impl Reader for Harbor {
             carry_on(&mut whole.run, next.run);
             whole
         });
+        let former = bare.former.clone();
         let mut record = whole.map_or(bare, |mut whole| {
             whole.part_ids.push(id);
-            Record { head, body, ..whole }
+            Record { head, body, former: whole.former.take().or(former), ..whole }
         });
         trial.annotate(&mut record);
         sink.record(record)

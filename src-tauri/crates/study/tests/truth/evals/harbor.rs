@@ -66,6 +66,14 @@ fn any_part_of_a_trial_stands_for_the_whole() {
 }
 
 #[test]
+fn a_result_that_was_imported_before_its_log_is_the_same_run() {
+    let bench = Bench::with(&[("a/result.json", result("a", json!({})))]);
+    let id = bench.only("score:1 steps:0").id;
+    bench.add_file("a/agent/trajectory.json", trajectory("s", json!({})));
+    assert_eq!((bench.all("").len(), bench.load(&id).unwrap().summary.step_count), (1, 1));
+}
+
+#[test]
 fn a_job_is_one_condition_without_the_trials_that_harbor_leaves_out() {
     let spent = json!({"agent_result": {"n_input_tokens": 900, "n_cache_tokens": 800, "n_output_tokens": 9, "cost_usd": 0.5}});
     let bench = Bench::with(&[

@@ -2,7 +2,7 @@ use fathom_study::trace::{Ending, Stop, TokenBasis};
 use serde_json::{Value, json};
 
 use super::{told_apart_by_settings, with};
-use crate::figures::{opened, run_of, scores};
+use crate::figures::{conditions, opened, run_of, scores};
 use crate::support::{Bench, lines};
 
 fn episode(id: u32, trace: Value) -> Value {
@@ -74,7 +74,8 @@ fn a_history_written_anew_is_still_the_roots_and_a_side_branch_is_a_sub_call() {
 fn the_harness_gives_the_depth() {
     let bench = opened("verifiers-depth");
     assert_eq!((bench.only("depth:0").score, bench.only("depth:2").score), (Some(1.0), Some(0.0)));
-    assert_eq!(told_apart_by_settings(&bench), 2);
+    let labels: Vec<_> = conditions(&bench).into_iter().map(|view| view.condition.label).collect();
+    assert_eq!(labels, ["Depth 0", "Depth 2"]);
 }
 
 #[test]
