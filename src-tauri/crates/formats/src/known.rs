@@ -16,11 +16,13 @@ const FORMATS: [Recogniser; 13] = [
     recursive_think::recognise,
     messages::inspect::recognise,
     messages::atif::recognise,
+    messages::harbor::recognise,
     messages::who_and_when::recognise,
     messages::otlp::recognise,
     messages::otlp::whole::recognise,
     messages::claude_code::recognise,
     dspy::recognise,
+    messages::verifiers::recognise,
     messages::chat::recognise,
 ];
 

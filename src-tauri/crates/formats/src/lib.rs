@@ -36,7 +36,8 @@ pub use infer::{FieldPreview, Sample, Shape, fields, infer, missing_fields, run_
 pub use mapped::{format_of, read_mapped, reread_mapped};
 pub use messages::atif::{ATIF, AtifLinks, atif_links};
 pub use messages::claude_code::CLAUDE_CODE;
-pub use messages::harbor::is_harbor_trial;
+pub use messages::harbor::harbor_steps;
+pub use messages::verifiers::{VERIFIERS, verifiers_heading};
 pub use record::{Blame, Error, Format, Record, Sink};
 pub use rlm::{PromptHistory, prompt_history};
 pub use rlmflow::RLMFLOW;

@@ -29,6 +29,11 @@ pub struct Record {
     pub(crate) former: Option<RowIdentity>,
     /// Its file is a table of scored runs in a known format, and this is the same for all tables of its kind.
     pub(crate) shape: Option<Key>,
+    /// The ids that the files which were joined to it would have alone.
+    pub(crate) part_ids: Vec<String>,
+    pub(crate) is_left_out: bool,
+    /// The random name that its harness gave its file or folder. From there on, its path says nothing of its condition.
+    pub(crate) random_name: Option<String>,
     pub(crate) log_name: Option<String>,
     pub(crate) run_id: Option<String>,
     pub(crate) is_flat: bool,
@@ -52,6 +57,12 @@ impl Record {
         short_id(&[if self.kind == EntryKind::Log { "log" } else { "sample" }, &self.identity])
     }
 
+    /// Its maker's figures do not count it, so no score may stand in for the one that it lacks.
+    pub(crate) fn leave_out(&mut self, reason: &str) {
+        (self.is_left_out, self.run.score) = (true, None);
+        self.run.fields.insert("left_out".into(), fathom_trace::text::one_line(reason, 200));
+    }
+
     pub(crate) fn new(kind: EntryKind, run: Run, item: &Item, identity: String) -> Self {
         Self { identity, ..Self::at(kind, run, item.head.clone(), item.range.clone()) }
     }
@@ -67,6 +78,9 @@ impl Record {
             row: None,
             former: None,
             shape: None,
+            part_ids: Vec::new(),
+            is_left_out: false,
+            random_name: None,
             log_name: None,
             run_id: None,
             is_flat: false,

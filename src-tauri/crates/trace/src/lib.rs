@@ -45,7 +45,7 @@ pub use price::Price;
 pub use recorded::{Recorded, is_model_call};
 pub use run::{
     Cell, Confidence, ConfidenceBasis, Context, ContextSize, Fields, Harness, Message, Protocol,
-    QuestionSource, Run, Sample, Step, SubCall, Variable, Voice,
+    QuestionSource, Run, Sample, Step, SubCall, UnlistedCalls, Variable, Voice,
 };
 pub use settings::{Basis, Setting, Settings};
 pub use stop::Stop;

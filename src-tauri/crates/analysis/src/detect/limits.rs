@@ -23,7 +23,7 @@ pub(super) const PROVIDER_ERROR: Detector = Detector {
 fn out_of_steps(subject: &Subject) -> Option<Finding> {
     match subject.run.steps.split_last() {
         Some((last, allowed)) if last.forced => {
-            let steps = counted(allowed.len(), "step");
+            let steps = counted(allowed.iter().filter(|step| !step.forced).count(), "step");
             let evidence = format!("No answer was accepted in the {steps} allowed, so one was forced.");
             Some(subject.in_step(allowed.len(), (Field::Message, 0), last.prose()[0], evidence))
         }

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use fathom_trace::settings::{
     ARM, CONDITION, DATASET, DEPTH, EXPERIMENT, FILE, FOLDER, MAX_STEPS, METHOD, MODEL, NEW_QUESTIONS,
-    OF_THE_LAB, REASONING_EFFORT, REPEAT, RERUN, SCORED_BY, SCRIPTED, SUB_BACKEND, SUBSTITUTE_FOR, TEMPERATURE, TOP_P, TUNING,
+    OF_THE_LAB, REASONING_EFFORT, REPEAT, RERUN, SCORED_BY, SCRIPTED, SUB_BACKEND, SUBSTITUTE_FOR,
+    TEMPERATURE, TOP_P, TUNING,
 };
 use fathom_trace::{Basis, Key, Preferences, Settings, Setup, Trial};
 use serde::Serialize;

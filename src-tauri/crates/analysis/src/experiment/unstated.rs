@@ -1,4 +1,4 @@
-//! What it means that an RLM's log does not state a setting.
+//! What it means that a log does not state a setting.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -62,8 +62,9 @@ fn is_logged(setup: &Setup, name: &str) -> bool {
     setup.settings.get(name).is_some_and(|setting| setting.basis == Basis::Log)
 }
 
-fn is_an_rlms_log(setup: &Setup) -> bool {
-    is_logged(setup, METHOD) && setup.settings.value(METHOD) == Some("rlm")
+/// A known framework wrote it, and would have stated whatever was set.
+fn is_a_frameworks_log(setup: &Setup) -> bool {
+    is_logged(setup, FRAMEWORK) || (is_logged(setup, METHOD) && setup.settings.value(METHOD) == Some("rlm"))
 }
 
 /// Whether a log that says nothing of it left it at its default. It may also leave out its prompts or its model.
@@ -75,7 +76,7 @@ fn has_a_default(name: &str) -> bool {
 
 /// What some logs of a batch state and others leave at its default, so that the batch does not agree on it.
 pub(super) fn disputed<'a>(batch: &[&'a Setup]) -> BTreeSet<&'a str> {
-    let logs = || batch.iter().copied().filter(|setup| is_an_rlms_log(setup));
+    let logs = || batch.iter().copied().filter(|setup| is_a_frameworks_log(setup));
     let stated = logs().flat_map(|log| log.settings.iter()).filter(|(_, it)| it.basis == Basis::Log);
     let mut names = BTreeSet::from_iter(stated.map(|(name, _)| name));
     names.retain(|name| has_a_default(name) && logs().any(|log| log.settings.get(name).is_none()));
@@ -91,7 +92,7 @@ pub(super) fn left_at_default<'a>(
 ) -> BTreeSet<Scope<'a>> {
     let mut scopes = BTreeSet::new();
     for meeting in meetings.iter().filter(|meeting| meeting.len() > 1 && has_a_default(name)) {
-        let logs = || meeting.iter().copied().filter(|at| is_an_rlms_log(&setups[*at]));
+        let logs = || meeting.iter().copied().filter(|at| is_a_frameworks_log(&setups[*at]));
         let kind = |at: usize| (&conditions[at], setups[at].settings.value(FRAMEWORK));
         let stating = BTreeSet::from_iter(logs().filter(|at| is_logged(&setups[*at], name)).map(kind));
         let silent = logs().filter(|at| !completed[*at].contains_key(name) && stating.contains(&kind(*at)));

@@ -3,9 +3,11 @@
 pub mod atif;
 pub mod chat;
 pub mod claude_code;
+mod config;
 mod content;
 mod conversation;
 pub mod harbor;
+mod helpers;
 pub mod inspect;
 mod message;
 mod opening;
@@ -13,6 +15,7 @@ pub mod otlp;
 mod parameters;
 mod scale;
 mod tool_call;
+pub mod verifiers;
 pub mod who_and_when;
 
 pub use conversation::{build, identity};

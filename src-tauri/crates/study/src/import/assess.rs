@@ -36,7 +36,8 @@ pub fn assess(run: &JoinedRun, chosen: &Scorers, writer: &Writer) -> Result<Asse
     let text = |key: Option<Key>| key.map(|key| writer.text(key)).transpose().map(Option::flatten);
     let expected = text(facts.expected)?.filter(|text| !text.trim().is_empty()).map(Expected::new);
     let lost = score::loss(facts);
-    let answer = facts.answer.as_deref().filter(|_| lost.is_none());
+    let logged = facts.answer.as_deref().filter(|_| lost.is_none());
+    let answer = logged.and(facts.parsed_answer.as_deref()).or(logged);
     let file = Path::new(&run.lead.path).file_name().and_then(|name| name.to_str());
     let names = [facts.dataset.as_deref(), facts.settings.value(settings::EXPERIMENT), file];
     let tasks = TASK_FIELDS.map(|name| stated(facts, name).filter(|task| !task.contains(' ')));
@@ -50,7 +51,7 @@ pub fn assess(run: &JoinedRun, chosen: &Scorers, writer: &Writer) -> Result<Asse
     let scorer = chosen.or(suited);
     let key =
         answer.and_then(|it| score::answer_key(&scorer.unwrap_or(Scorer::Exact), it, expected.as_ref()));
-    let Some(expected) = &expected else {
+    let Some(expected) = expected.as_ref().filter(|_| !facts.is_left_out) else {
         return Ok(Assessment { answer: key, lost, ..Assessment::default() });
     };
 

@@ -93,6 +93,17 @@ impl Copier<'_> {
         // Any part of a workspace stands for the whole.
         let mut manifests = BTreeSet::new();
         files.retain(|file, _| self.companions.manifest_over(file).map(|it| manifests.insert(it)).is_none());
+        // A sub-agent's trajectory does so only where the whole is wanted too.
+        let led = files.keys().filter_map(|file| Some((file.clone(), self.companions.leader_of(file)?)));
+        let led: Vec<_> = led.collect();
+        let held = if led.is_empty() { Vec::new() } else { self.sources.sightings()? };
+        let held = BTreeSet::from_iter(held.into_iter().map(|sighting| PathBuf::from(sighting.path)));
+        for (file, leader) in led {
+            if files.contains_key(&leader) || held.contains(&shown(&leader, within)) {
+                files.remove(&file);
+                manifests.insert(leader);
+            }
+        }
         files.extend(manifests.into_iter().filter_map(|path| Some((path.clone(), path.metadata().ok()?))));
         for (file, metadata) in files {
             let path = shown(&file, within);
@@ -115,7 +126,7 @@ impl Copier<'_> {
     /// The inner error is the reason for skipping the file.
     fn copy(&mut self, file: &Path, metadata: &Metadata, within: Option<&Unpacked>) -> Result<Skippable> {
         let path = shown(file, within);
-        let stamp = stamp(metadata).filter(|_| within.is_none());
+        let stamp = stamp(metadata).filter(|_| within.is_none() && !self.companions.may_add_to(file));
         if let Some(sighting) =
             self.sources.unchanged(&path.to_string_lossy(), stamp.as_deref().unwrap_or_default())?
         {
@@ -159,14 +170,14 @@ impl Copier<'_> {
             }
             Err(reason) => return Ok(Err(reason)),
         };
-        let companions = format.map(|format| self.companions.of(file, format)).unwrap_or_default();
+        let parts = format.and_then(|format| self.companions.of(file, format));
         let left_out =
             |companion: &Path, error| self.copied.skipped.push(skipped(&shown(companion, within), error));
-        let text = match companions.is_empty() {
-            true => {
+        let text = match parts {
+            None => {
                 File::open(file).and_then(fathom_formats::check_expansion).and_then(|()| File::open(file))
             }
-            false => companions::join(file, format, &companions, left_out),
+            Some(parts) => companions::join(file, &parts, left_out),
         };
         // Companion files can change while this file's time and size do not.
         let stamp = stamp.filter(|_| companions.is_empty() && ![Some(ATIF), Some(RLMFLOW)].contains(&format));

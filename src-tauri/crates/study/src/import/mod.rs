@@ -21,6 +21,7 @@ mod scratch;
 mod sessions;
 mod shapes;
 mod summary;
+mod trials;
 mod versions;
 
 use std::collections::HashSet;

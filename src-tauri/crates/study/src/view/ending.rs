@@ -11,7 +11,7 @@ pub(super) fn ending(run: &Run, is_live: bool) -> String {
         Ending::Answered => answered(run, steps),
         Ending::Forced if run.steps.last().is_some_and(|last| last.forced) => format!(
             "It used up its {}, and its reply to one last request was taken as the answer.",
-            counted(steps - 1, "step")
+            counted(run.logged_steps().filter(|step| !step.forced).count(), "step")
         ),
         Ending::Forced if steps == 0 || run.last_step_submits() || !run.recorded.submit => {
             "It reached its step cap, and an answer was then taken from it.".into()

@@ -1,7 +1,7 @@
 use fathom_study::trace::{Ending, RunSummary, TokenBasis};
 use serde_json::{Value, json};
 
-use super::written_by;
+use super::run_script;
 use crate::figures::conditions;
 use crate::support::Bench;
 
@@ -17,7 +17,7 @@ fn asked<'r>(runs: &'r [RunSummary], own: &Value) -> Vec<&'r RunSummary> {
 #[ignore = "needs the libraries: set FATHOM_PRODUCERS_PYTHON"]
 fn dspy_evaluate_gives_the_score_that_it_returns() {
     let written = Bench::new();
-    let arms: Value = serde_json::from_str(&written_by("dspy_logs.py", &written.path(""))).unwrap();
+    let arms: Value = serde_json::from_str(&run_script("dspy_logs.py", &written.path(""))).unwrap();
     for form in ["json", "csv"] {
         let bench = Bench::new();
         assert_eq!(bench.add(&[written.path(form)]).problems, [], "{form}");
@@ -50,7 +50,7 @@ fn dspy_evaluate_gives_the_score_that_it_returns() {
 #[ignore = "needs the libraries: set FATHOM_PRODUCERS_PYTHON"]
 fn rlms_logs_and_objects_give_what_completion_returns() {
     let written = Bench::new();
-    let arms: Value = serde_json::from_str(&written_by("rlms_logs.py", &written.path(""))).unwrap();
+    let arms: Value = serde_json::from_str(&run_script("rlms_logs.py", &written.path(""))).unwrap();
     let arms = arms.as_object().unwrap();
     // Every arm has the same script.
     let returned = items(&arms["usual"]);
