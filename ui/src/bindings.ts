@@ -372,6 +372,8 @@ export type CellView = {
 	tool: string | null,
 	code: TextSlice | null,
 	output_is_missing: boolean,
+	/**  Its standard error tells of a failure, and is not just a warning or noise. */
+	has_failed: boolean,
 	calls: CallView[],
 	stdout: TextSlice | null,
 	stderr: TextSlice | null,
@@ -865,7 +867,7 @@ export type EarlierVersions = {
 };
 
 export type Ending = "answered" | 
-/**  The steps ran out, and the reply to one last request was taken as the answer. */
+/**  The steps ran out, and an answer was then asked for or extracted. */
 "forced" | "error" | "budget" | "cancelled" | 
 /**  The log stops, with no answer and no reason. */
 "incomplete";
@@ -1821,6 +1823,12 @@ export type Question = {
 	choices: Choice[],
 };
 
+export type QuestionSource = "dataset" | 
+/**  Another run of the sample. */
+"other_run" | 
+/**  The model was given one text with the question in it, and this is what the log has of that text. */
+"input";
+
 export type Queue = {
 	number: number,
 	plan: QueuePlan,
@@ -2161,7 +2169,7 @@ export type RunSummary = {
 	/**  The depth allowed. */
 	depth: number | null,
 	max_steps: number | null,
-	/**  The deepest level at which a model was called; null for a bare result row. */
+	/**  The deepest level at which a model was called; null where no log shows it. */
 	deepest_level: number | null,
 	nested_run_count: number,
 	step_count: number,
@@ -2214,6 +2222,11 @@ export type RunView = {
 	/**  Clipped as in a list; the slices below lead to the whole texts. */
 	summary: RunSummary,
 	question: TextSlice | null,
+	question_source: QuestionSource | null,
+	/**  What its log has no place for, such as "sub-calls". */
+	not_recorded: string[],
+	/**  What its log holds that Fathom cannot read. */
+	unknown_parts: string[],
 	context: TextSlice | null,
 	/**  The length that the first prompt states, which is known even if the context is not. */
 	stated_context_chars: number | null,

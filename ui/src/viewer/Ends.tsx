@@ -108,8 +108,12 @@ export function Ending({ view, onOpen, onRecord }: EndingProps): ReactNode {
           </div>
         ) : (
           <p className="aside">
-            {summary.answer !== null ? "An empty answer" : summary.ending === "answered" ? "Not logged" : "None"}
-</p>
+            {summary.answer !== null
+              ? "An empty answer"
+              : summary.ending === "answered"
+                ? "Not logged"
+                : "None"}
+          </p>
         )}
       </Turn>
       <Turn by="Expected">

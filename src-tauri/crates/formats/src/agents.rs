@@ -2,11 +2,8 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use fathom_trace::text::pattern;
 use fathom_trace::{Basis, Cell, Ending, EntryKind, Harness, Recorded, Run, Step, SubCall, settings};
-use regex::Regex;
 
 use crate::container::Item;
 use crate::limits::{MAX_LEVEL, too_deep};
@@ -26,13 +23,6 @@ pub fn hand_in(run: &mut Run, answer: String) {
         last.answer = Some(answer.clone());
     }
     (run.answer, run.ending) = (Some(answer), Ending::Answered);
-}
-
-/// Whether `code` calls `llm_query`, or its batched form, outside a comment.
-pub fn asks_a_model(code: &str) -> bool {
-    static CALL: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?m)^(?:[ \t]*|[ \t]*[^#\s].*\b)llm_query\w*\s*\("));
-    CALL.is_match(code)
 }
 
 pub struct Agent {

@@ -8,7 +8,7 @@ use crate::table::known::{is_error, is_result};
 use crate::{dspy, fast_rlm, messages, recursive_think, rlm, rlmflow};
 
 /// In the order that they are tried.
-const FORMATS: [Recogniser; 13] = [
+const FORMATS: &[Recogniser] = &[
     rlm::logger::recognise,
     rlm::returned::recognise,
     fast_rlm::recognise,

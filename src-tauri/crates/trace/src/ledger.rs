@@ -155,7 +155,7 @@ impl Run {
             for step in self.steps.iter().filter(|step| step.voice == Voice::Model) {
                 ledger.add_call(level, step.usage.map(|usage| own(usage, step.charge)));
             }
-            if self.omits_sub_calls() {
+            if calls.is_empty() && self.unlisted_calls.count == 0 && self.omits_sub_calls() {
                 ledger.add_call(level + 1, None);
             }
         }

@@ -6,7 +6,7 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::text::pattern;
-use crate::{Cell, Ending, Harness, Run};
+use crate::{Ending, Harness, Run};
 
 /// Each reader states this of its format. The default claims nothing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,11 +66,12 @@ pub fn is_model_call(name: &str) -> bool {
     NAME.is_match(name)
 }
 
-impl Cell {
-    fn asks_a_model(&self) -> bool {
-        static CALL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)(\w*lm\w*)\("));
-        self.stderr.is_empty() && CALL.captures_iter(&self.code).any(|call| is_model_call(&call[1]))
-    }
+/// Whether `code` calls such a function, other than in a line of comment.
+pub fn asks_a_model(code: &str) -> bool {
+    static CALL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)(\w*lm\w*)\s*\("));
+    let lines =
+        code.lines().map(str::trim_start).filter(|line| !line.starts_with('#') && !line.starts_with("//"));
+    lines.flat_map(|line| CALL.captures_iter(line)).any(|call| is_model_call(&call[1]))
 }
 
 impl Run {
@@ -81,7 +82,10 @@ impl Run {
         let sub_calls = calls > 0 || ran_nothing || (stated.sub_calls && !self.omits_sub_calls());
         Recorded {
             sub_calls,
-            nesting: sub_calls && (stated.nesting || calls == 0 || self.nested_run_count() > 0),
+            nesting: sub_calls
+                && (stated.nesting
+                    || calls == self.unlisted_calls.count as usize
+                    || self.nested_run_count() > 0),
             context: stated.context || self.sample.context.is_some(),
             submit: stated.submit || self.steps.iter().any(|step| step.answer.is_some()),
             ..stated
@@ -98,7 +102,7 @@ impl Run {
         let cells = || self.steps.iter().flat_map(|step| &step.cells);
         self.harness != Harness::Reference
             && cells().all(|cell| cell.calls.is_empty())
-            && cells().any(Cell::asks_a_model)
+            && cells().any(|cell| cell.stderr.is_empty() && asks_a_model(&cell.code))
     }
 
     /// The line with which its last step's code hands in an answer, where the log does not note that it did.

@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use fathom_trace::text::pattern;
-use fathom_trace::{Basis, Cell, Ending, Run, Step, settings};
+use fathom_trace::{Basis, Cell, Ending, Run, Step, asks_a_model, settings};
 use regex::Regex;
 
 use super::literal;
-use crate::agents::{asks_a_model, hand_in, split_error};
+use crate::agents::{hand_in, split_error};
 use crate::json::{Json, Object};
 use crate::table::columns::{self, is_among};
 

@@ -8,7 +8,6 @@ use fathom_trace::text::pattern;
 use fathom_trace::{Basis, Ending, EntryKind, Expected, Run, Stop, settings};
 use regex::Regex;
 
-use super::conversation::identity;
 use super::message::{is_item, is_message, is_plain_message, model_of, plain_text, stop_of};
 use super::opening::Opening;
 use super::scale::{Logged, Scale};

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use fathom_trace::text::one_line;
-use fathom_trace::{Basis, Cell, Context, Ending, Run, Step, settings};
+use fathom_trace::{Basis, Cell, Context, Ending, Run, Step, asks_a_model, settings};
 
 use super::NODE_TYPES;
-use crate::agents::{Agent, asks_a_model, hand_in, split_error};
+use crate::agents::{Agent, hand_in, split_error};
 use crate::arguments;
 use crate::json::Object;
 use crate::messages::append;

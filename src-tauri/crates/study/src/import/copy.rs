@@ -171,6 +171,7 @@ impl Copier<'_> {
             Err(reason) => return Ok(Err(reason)),
         };
         let parts = format.and_then(|format| self.companions.of(file, format));
+        let is_joined = parts.is_some();
         let left_out =
             |companion: &Path, error| self.copied.skipped.push(skipped(&shown(companion, within), error));
         let text = match parts {
@@ -180,7 +181,7 @@ impl Copier<'_> {
             Some(parts) => companions::join(file, &parts, left_out),
         };
         // Companion files can change while this file's time and size do not.
-        let stamp = stamp.filter(|_| companions.is_empty() && ![Some(ATIF), Some(RLMFLOW)].contains(&format));
+        let stamp = stamp.filter(|_| !is_joined && ![Some(ATIF), Some(RLMFLOW)].contains(&format));
         self.keep(text, &path, stamp, shape)
     }
 

@@ -10,11 +10,11 @@ use crate::container::Item;
 use crate::json::{Json, Object};
 use crate::limits::MAX_FIELD_CHARS;
 use crate::mapped::fields_of;
+use crate::messages::build;
 use crate::messages::chat::verdict;
 use crate::messages::config::Group;
 use crate::messages::opening::Opening;
 use crate::messages::scale::Logged;
-use crate::messages::{Message, Role, build};
 use crate::record::Record;
 use crate::table::columns::{self, Names, is_among};
 
