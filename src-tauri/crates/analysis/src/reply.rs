@@ -32,7 +32,9 @@ pub fn shape(run: &Run, answer: &str) -> Option<Shape> {
     let is_expected = run.sample.expected.as_ref().is_some_and(|expected| expected.is_exactly(answer));
     if is_expected || run.harness == Harness::Conversation || run.score.is_some_and(|score| score >= 1.0) {
         None
-    } else if pattern!(r#"^(?:FINAL_VAR\([^\n]*\)|\["FINAL(?:_VAR)?",[^\n]*\])$"#).is_match(answer) {
+    } else if pattern!(r#"^(?:FINAL_VAR\([^\n]*\)|[\[(]["']FINAL(?:_VAR)?["'],[^\n]*[\])])$"#)
+        .is_match(answer)
+    {
         Some(Shape::Unparsed)
     } else if names_a_variable(run, answer) {
         Some(Shape::VariableName)
@@ -92,4 +94,10 @@ pub(crate) fn handed_in_name(run: &Run) -> Option<&str> {
     let mut texts = last.cells.iter().map(|cell| &cell.code).chain([&last.message]);
     let found = texts.find_map(|text| hand_in.captures(text))?;
     Some(found.get(1).or(found.get(2))?.as_str()).filter(|name| is_name(name))
+}
+
+/// Early versions of the reference library returned the answer as the second of a pair, as in `('FINAL', 'Tern')`.
+pub fn unpaired(answer: &str) -> &str {
+    let pair = pattern!(r#"(?s)^\s*[\[(]["']FINAL["'], *["'](.*)["'][\])]\s*$"#).captures(answer);
+    pair.and_then(|pair| pair.get(1)).map_or(answer, |inner| inner.as_str())
 }

@@ -42,7 +42,7 @@ pub use own_server::{is_own_server, names_own_server};
 pub use passage::Passage;
 pub use place::{Field, Place, Span, StepPath};
 pub use price::Price;
-pub use recorded::{Recorded, asks_a_model, is_model_call};
+pub use recorded::{Recorded, asks_a_model, is_model_call, submitting_line};
 pub use run::{
     Cell, Confidence, ConfidenceBasis, Context, ContextSize, Fields, Harness, Message, Protocol,
     QuestionSource, Run, Sample, Step, SubCall, UnlistedCalls, Variable, Voice,

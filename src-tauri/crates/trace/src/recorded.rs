@@ -6,7 +6,7 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::text::pattern;
-use crate::{Ending, Harness, Run};
+use crate::{Ending, Harness, Run, Step};
 
 /// Each reader states this of its format. The default claims nothing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,6 +74,17 @@ pub fn asks_a_model(code: &str) -> bool {
     lines.flat_map(|line| CALL.captures_iter(line)).any(|call| is_model_call(&call[1]))
 }
 
+/// The line with which `code` hands in an answer, in any of the ways that harnesses offer.
+pub fn submitting_line(code: &str) -> Option<&str> {
+    static SUBMIT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(concat!(
+            r"(?m)^(?:(?:FINAL|FINAL_VAR|FINAL_ANSWER|SUBMIT|final_answer|submit|submit_answer)\(|return[ (]|",
+            r#"answer\[["']ready["']\] *= *True)[^\r\n]*"#
+        ))
+    });
+    Some(SUBMIT.find(code)?.as_str())
+}
+
 impl Run {
     /// What its format records, and whatever else this log turns out to hold.
     pub fn shown(&self) -> Recorded {
@@ -105,19 +116,19 @@ impl Run {
             && cells().any(|cell| cell.stderr.is_empty() && asks_a_model(&cell.code))
     }
 
+    /// The same is so of it, or of a run nested in it.
+    pub fn omits_some_sub_calls(&self) -> bool {
+        let mut nested = self.steps.iter().flat_map(Step::calls).filter_map(|call| call.nested.as_deref());
+        self.omits_sub_calls() || nested.any(Self::omits_some_sub_calls)
+    }
+
     /// The line with which its last step's code hands in an answer, where the log does not note that it did.
     pub fn submitting_line(&self) -> Option<&str> {
-        static SUBMIT: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(concat!(
-                r"(?m)^(?:(?:FINAL|FINAL_VAR|FINAL_ANSWER|SUBMIT|final_answer|submit|submit_answer)\(|return[ (]|",
-                r#"answer\[["']ready["']\] *= *True)[^\r\n]*"#
-            ))
-        });
         let may_have = self.harness != Harness::Reference
             && matches!(self.ending, Ending::Answered | Ending::Incomplete);
         let last = self.steps.last().filter(|last| may_have && last.answer.is_none())?;
         let cell = last.cells.last().filter(|cell| cell.stderr.is_empty() && cell.tool.is_none())?;
-        Some(SUBMIT.find(&cell.code)?.as_str())
+        submitting_line(&cell.code)
     }
 
     /// The log shows its last step hand in an answer.

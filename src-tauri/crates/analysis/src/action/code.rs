@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use fathom_trace::text::{counted, one_line};
-use fathom_trace::{Harness, Run, Step, Variable, is_model_call};
+use fathom_trace::{Harness, Run, Step, Variable, is_model_call, submitting_line};
 use serde::de::IgnoredAny;
 
 use super::{Action, ActionKind, Outcome, failure};
@@ -11,6 +11,9 @@ use crate::python::{Python, assignment, exception_name, is_context_name, pattern
 use crate::reply;
 
 const QUOTE_LENGTH: usize = 32;
+/// Each that is not found costs passes over the context.
+const PIECES_LOOKED_UP: usize = 8;
+const SAMPLE_BYTES: usize = 20;
 /// Calls that show or measure a text and work nothing out from it.
 const VIEWING: [&str; 19] = [
     "print",
@@ -57,18 +60,29 @@ impl Cells<'_> {
             Some(Action::new(ActionKind::Ask, Outcome::Error, "Tries to ask a helper"))
         } else if asks && self.run.harness != Harness::Reference {
             Some(Action::new(ActionKind::Ask, Outcome::Ok, "Runs code that asks a helper"))
+        } else if self.submits_unlogged() {
+            Some(Action::new(ActionKind::Answer, Outcome::Ok, "Runs code that submits an answer"))
         } else {
             (answers && self.run.recorded.submit)
                 .then(|| Action::new(ActionKind::Answer, Outcome::Error, "Tries to hand in an answer"))
         }
     }
 
+    /// The log does not say whether the harness took it.
+    fn submits_unlogged(&self) -> bool {
+        self.run.harness != Harness::Reference
+            && self.failure.is_none()
+            && self.step.cells.iter().any(|cell| submitting_line(&cell.code).is_some())
+    }
+
     fn search(&self) -> Option<Action> {
+        // A search inside a function that the code defines is a detail of something else.
+        let outside = pattern!(r"(?m)^def .*\n(?:[ \t]+.*\n|\n)*").replace_all(&self.code.bare, "");
         let by_pattern = pattern!(r#"(?-u:\b)re\.(?:search|findall|finditer)\(\s*(?:"([0-9]+)"\s*,)?"#);
         let by_text = pattern!(r#"\.(?:find|rfind|index|count)\(\s*"([0-9]+)"\s*[,)]|"([0-9]+)" in "#);
-        let mut searches: Vec<_> = by_pattern.captures_iter(&self.code.bare).collect();
+        let mut searches: Vec<_> = by_pattern.captures_iter(&outside).collect();
         if self.uses_context() {
-            searches.extend(by_text.captures_iter(&self.code.bare));
+            searches.extend(by_text.captures_iter(&outside));
         }
         let mut terms: Vec<Option<&str>> = searches
             .iter()
@@ -123,6 +137,7 @@ impl Cells<'_> {
             _ if self.run.harness != Harness::Reference && size == 0 => {
                 (Outcome::Ok, "Reads from the context")
             }
+            _ if !self.prints_from_the_context() => return None,
             printed if printed < size - size / 10 => (Outcome::Ok, "Reads part of the context"),
             _ => (Outcome::Ok, "Reads the context"),
         };
@@ -209,6 +224,20 @@ impl Cells<'_> {
     fn uses_context(&self) -> bool {
         let is_made_here = |name| self.code.assignments().any(|(assigned, _)| assigned == name);
         self.code.names().any(|name| name == "context" || (is_context_name(name) && !is_made_here(name)))
+    }
+
+    /// True if there is no context to compare with. A line may begin with a label, or be cut at an escape.
+    fn prints_from_the_context(&self) -> bool {
+        let Some(context) = &self.run.sample.context else { return true };
+        let pieces = self.step.cells.iter().flat_map(|cell| cell.stdout.split(['\n', '\\', '"', '\'']));
+        let pieces = pieces.map(str::trim).filter(|piece| piece.len() >= 3).take(PIECES_LOOKED_UP);
+        let mut samples = pieces.flat_map(|piece| {
+            [0, piece.len() / 2, piece.len().saturating_sub(SAMPLE_BYTES)].map(|at| {
+                let start = piece.floor_char_boundary(at.min(piece.len().saturating_sub(SAMPLE_BYTES)));
+                &piece[start..piece.floor_char_boundary(start + SAMPLE_BYTES)]
+            })
+        });
+        samples.any(|sample| memchr::memmem::find(context.text.as_bytes(), sample.as_bytes()).is_some())
     }
 
     fn output_is_missing(&self) -> bool {

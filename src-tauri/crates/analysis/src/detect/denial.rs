@@ -40,7 +40,8 @@ fn gave_up(subject: &Subject) -> Option<Finding> {
         return None;
     }
     let expected = quoted(&expected.values.join(", "));
-    let evidence = format!("The answer says that it found nothing, but {expected} was expected.");
+    let evidence =
+        format!("The answer says that it found nothing or cannot tell, but {expected} was expected.");
     Some(subject.in_answer(line_at(answer, denial), evidence))
 }
 

@@ -78,7 +78,7 @@ pub(super) fn completed(setups: &[Setup], meetings: &Meetings) -> Vec<Values> {
     // Two models that the rows themselves name stay two.
     let is_logged = |held: &&Settings| held.get(MODEL).is_some_and(|model| model.basis == Basis::Log);
     models.retain(|_, named| named.len() == 2 && named.values().filter(|held| is_logged(held)).count() == 1);
-    let of_siblings = agreed_by_siblings(setups);
+    let (of_siblings, of_arms) = (agreed_by_siblings(setups), models_of_arms(setups));
     let mut left_out = HashSet::new();
     for meeting in meetings {
         let mut stated: HashMap<_, BTreeSet<&str>> = HashMap::new();
@@ -94,12 +94,28 @@ pub(super) fn completed(setups: &[Setup], meetings: &Meetings) -> Vec<Values> {
             );
         }
     }
+    // Where only logs state the method and depth, a row whose log is missing is of the batch that they all name.
+    let logged_batch = |at: usize, (table, own): &(Key, [Option<String>; 4])| {
+        let [_, _, None, None] = own else { return None };
+        let is_beside = |other: &usize| *other != at && setups[*other].table == Some(*table);
+        let is_logged =
+            |other: &usize| setups[*other].settings.get(METHOD).is_some_and(|it| it.basis == Basis::Log);
+        let mut others =
+            agreed.keys().filter(|(it, names)| it == table && names[..2] == own[..2] && names != own);
+        let only = others.next().filter(|_| others.next().is_none())?;
+        let logs = Vec::from_iter((0..setups.len()).filter(is_beside).filter(is_logged));
+        let meets =
+            |meeting: &Vec<usize>| meeting.contains(&at) && meeting.iter().any(|it| logs.contains(it));
+        (!logs.is_empty() && !meetings.iter().any(meets)).then(|| only.clone())
+    };
     let complete = |(at, setup): (usize, &Setup)| {
-        let shared = batch(setup).into_iter().flat_map(|batch| &agreed[&batch]);
+        let own_batch = batch(setup).map(|own| logged_batch(at, &own).unwrap_or(own));
+        let shared = own_batch.into_iter().flat_map(|batch| &agreed[&batch]);
         let shared = shared.filter(|(name, _)| !left_out.contains(&(at, **name)));
         let own = setup.settings.iter().map(|(name, setting)| (name, setting.value.as_str()));
         let assumed =
             siblings(setup).and_then(|siblings| of_siblings.get(&siblings)).map(|model| (MODEL, *model));
+        let assumed = arm(setup).and_then(|arm| Some((MODEL, (*of_arms.get(&arm)?)?))).or(assumed);
         let all =
             assumed.into_iter().chain(shared.filter_map(|(name, value)| Some((*name, (*value)?)))).chain(own);
         // A log may add a date to the model that its table names.
@@ -112,6 +128,20 @@ pub(super) fn completed(setups: &[Setup], meetings: &Meetings) -> Vec<Values> {
     let mut completed: Vec<_> = setups.iter().enumerate().map(complete).collect();
     unstated::assume_unshown(setups, &mut completed);
     completed
+}
+
+fn arm(setup: &Setup) -> Option<(Key, &str)> {
+    Some((setup.shape?, setup.settings.value(ARM)?))
+}
+
+/// The model of each arm whose rows name only one. A row that failed often names none.
+fn models_of_arms(setups: &[Setup]) -> HashMap<(Key, &str), Option<&str>> {
+    let mut models = HashMap::new();
+    for (arm, model) in setups.iter().filter_map(|setup| arm(setup).zip(setup.settings.value(MODEL))) {
+        let held = models.entry(arm).or_insert(Some(model));
+        *held = held.filter(|held| *held == model);
+    }
+    models
 }
 
 /// Tables of one shape in one folder.

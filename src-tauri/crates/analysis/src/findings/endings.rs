@@ -53,25 +53,31 @@ pub(super) fn outages(evidence: &Evidence) -> Vec<Finding> {
 /// One forced answer in ten is enough to move a score.
 pub(super) fn forced(evidence: &Evidence) -> Vec<Finding> {
     let is_forced = |trial: &Trial| trial.ending == Ending::Forced;
-    let share = |trials: &Trials| {
-        (count(trials, is_forced), count(trials, |trial| trial.has_steps || is_forced(trial)))
-    };
-    let hit = evidence.conditions.iter().filter(|(_, trials)| {
-        let (forced, logged) = share(trials);
-        forced >= 2 && forced * 10 >= logged
-    });
-    let hit: Vec<_> = hit.map(|(at, _)| *at).collect();
-    if hit.is_empty() {
+    let share = |trials: &Trials| (count(trials, is_forced), with_known_ending(trials).count());
+    let is_telling = |(forced, known): (usize, usize)| forced >= 2 && forced * 10 >= known;
+    if !evidence.conditions.values().any(|trials| is_telling(share(trials))) {
         return Vec::new();
     }
-    let total: usize = hit.iter().map(|at| share(&evidence.conditions[at]).0).sum();
+    let hit = evidence.conditions.iter().filter(|(_, trials)| count(trials, is_forced) > 0);
+    let hit: Vec<_> = hit.map(|(at, _)| *at).collect();
+    let known = Vec::from_iter(hit.iter().flat_map(|at| with_known_ending(&evidence.conditions[at])));
+    let total = count(&known, is_forced);
     let title = format!("{} were forced at the step cap", counted(total, "answer"));
-    let mut detail = format!("Of the logged runs, {} ran out of steps.", evidence.shares(&hit, share));
+    let mut detail =
+        format!("Of the runs whose ending is known, {} were made to answer.", evidence.shares(&hit, share));
+    let scores = [true, false]
+        .map(|wanted| mean(known.iter().filter(|it| is_forced(it) == wanted).filter_map(|it| it.score)));
     let mut weight = 0.0;
-    if let [Some(own), Some(rest)] = scores(evidence, &hit, is_forced) {
+    if let [Some(own), Some(rest)] = scores {
         detail += &format!(" They score {}, the rest {}.", percent(own), percent(rest));
         let runs: usize = hit.iter().map(|at| evidence.conditions[at].len()).sum();
         weight = (rest - own).abs() * total as f64 / runs as f64;
     }
     vec![evidence.finding(["forced-answers", &title, &detail], weight, &hit, "ending:forced", is_forced)]
+}
+
+/// Where logs show the endings, a row whose log is missing may have been forced too.
+fn with_known_ending<'a>(trials: &Trials<'a>) -> impl Iterator<Item = &'a Trial> {
+    let rows_tell = trials.iter().any(|trial| !trial.has_steps && trial.ending == Ending::Forced);
+    trials.iter().copied().filter(move |trial| trial.has_steps || rows_tell)
 }

@@ -77,7 +77,8 @@ pub(super) fn mismatch(evidence: &Evidence) -> Vec<Finding> {
     let title = format!("{} right answers {fate}", grouped(scores.len()));
     let (effect, change) = evidence.corrected(&hit, is_underscored, 1.0);
     let detail = format!(
-        "Each gives the expected answer, but the logged scorer did not accept it. With them right, {effect}."
+        "Each gives the expected answer, but the logged scorer did not accept it. With them right, {effect}. \
+        Only plain cases are counted, so any condition may hold more."
     );
     vec![evidence.finding(
         ["scorer-mismatch", &title, &detail],

@@ -9,6 +9,9 @@ use fathom_trace::{
 
 use super::twins;
 
+/// Two figures for the same calls differ by less than this factor.
+const UNLOGGED_COST: f64 = 1.25;
+
 /// The records of one run. Each list holds twins, best first, and at least one is not empty.
 #[derive(Default)]
 pub struct Parts<'a> {
@@ -195,6 +198,15 @@ fn add_outcome(facts: &mut Facts, other: &Entry) {
         && told.usage.map(|usage| usage.input) >= own.usage.map(|usage| usage.input)
     {
         facts.ledger = facts.ledger.within(&other.facts.ledger);
+    }
+    // A harness that paid much more than the log's calls cost made calls that the log lacks.
+    let lines = facts.ledger.lines.iter().map(|line| line.charge.dollars).sum::<Option<f64>>();
+    let logged = facts.ledger.stated_dollars.or(lines).filter(|dollars| *dollars > 0.0);
+    if logged
+        .zip(other.facts.ledger.stated_dollars)
+        .is_some_and(|(logged, paid)| paid > logged * UNLOGGED_COST)
+    {
+        (facts.ledger.is_undercounted, facts.ledger.stated_dollars) = (true, None);
     }
     facts.ledger.stated_dollars = facts.ledger.stated_dollars.or(other.facts.ledger.stated_dollars);
     facts.ledger.half = facts.ledger.half.or(other.facts.ledger.half);

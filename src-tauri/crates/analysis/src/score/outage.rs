@@ -14,7 +14,11 @@ pub fn loss(facts: &Facts) -> Option<Loss> {
     let mut error = facts.ending_detail.iter().filter(|_| facts.ending == Ending::Error);
     let met_outage = obstacles.is_withheld
         || error.clone().chain(&obstacles.helper_errors).any(|error| is_outage_error(error))
-        || facts.answer.as_deref().is_some_and(is_outage);
+        || match facts.answer.as_deref().filter(|answer| !answer.trim().is_empty()) {
+            Some(answer) => is_outage(answer),
+            // No answer could be parsed from an error, which then stands in the field of the raw reply.
+            None => facts.steps.is_empty() && facts.fields.values().any(|value| is_outage(value)),
+        };
     let is_overflow =
         |error: &String| error.contains(OVERFLOW) || error.starts_with("The request was not sent: it has");
     let losses = [

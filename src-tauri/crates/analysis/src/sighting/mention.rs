@@ -225,7 +225,7 @@ pub(crate) fn line_around<'t>(text: &'t str, at: &Range<usize>) -> (&'t str, &'t
 
 fn is_called_the_answer(before: &str, after: &str) -> bool {
     let label = pattern!(concat!(
-        r#"(?:FINAL(?:_VAR)?\(|\\boxed\{|answer\[.content.\] *=|"#,
+        r#"(?:FINAL(?:_VAR)?\(|["']FINAL["'],|\\boxed\{|answer\[.content.\] *=|"#,
         r#"(?i:answer(?: is:?|\**:| *=)|final[a-z_ ]{0,24}[:=]))[\s*`"'(]*$"#
     ));
     let is_supposed = pattern!(r"(?i)(?-u:\b)(?:if|whether|example|e\.g)(?-u:\b)").is_match(before);

@@ -94,6 +94,14 @@ fn fit(role: Role, column: &Column, part: Option<Part>) -> Option<i32> {
                 60
             }
         }
+        // An error may be an object.
+        Role::StepError if is_text && name.is_under(words::ERROR) && name.has("traceback message msg") => {
+            if name.has("traceback") {
+                65
+            } else {
+                62
+            }
+        }
         _ if is_error => return None,
         Role::StepAnswer if is_text && name.has("final") && name.has("answer") => 70,
         Role::StepAnswer
@@ -192,7 +200,7 @@ pub fn roles_in(table: &Table, part: Option<Part>) -> BTreeMap<Role, Vec<String>
         if role == Role::StepError {
             draft
                 .mapping
-                .set(role, Paths(fits.iter().take(2).map(|(column, _)| column.path.clone()).collect()));
+                .set(role, Paths(fits.iter().take(3).map(|(column, _)| column.path.clone()).collect()));
         }
         draft.assign(role, &fits);
     }

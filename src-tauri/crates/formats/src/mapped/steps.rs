@@ -84,6 +84,7 @@ impl Steps {
             read_cells(step, mapping, leaves);
             read_calls(step, mapping, leaves, object);
             if let Some(object) = object.filter(|_| speaks) {
+                step.stop = messages::stop_of(object);
                 let usage = object.get("usage").map(Json::object);
                 (step.usage, step.charge) =
                     usage.map_or((object.usage(), step.charge), |it| (it.usage(), it.charge()));

@@ -117,7 +117,7 @@ fn hear(step: &mut Step, text: &str, calls: &[ToolCall]) {
     static OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
         let autogen = r"exitcode: (?<status>-?\d+)[^\n]*\nCode output: ?";
         pattern(&format!(
-            r"\A(?:{autogen}|(?:(?s:Code executed:.*?\n))?REPL output[^\n:]*:\s?|Observation:\s?)"
+            r"\A(?:{autogen}|(?:(?s:Code executed:.*?\n))?REPL output[^\n:]*:\s?|(?s:Code executed:.*?```\s*)Output:\s?|Observation:\s?)"
         ))
     });
     static RAISED: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\w+(?:Error|Exception): .*\s*\z"));

@@ -19,6 +19,6 @@ pub mod verifiers;
 pub mod who_and_when;
 
 pub use conversation::{build, identity};
-pub use message::{Message, append, is_message};
+pub use message::{Message, append, is_message, stop_of};
 use message::{Role, ToolResult};
 pub use tool_call::ToolCall;

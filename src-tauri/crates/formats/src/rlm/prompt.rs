@@ -80,6 +80,11 @@ pub fn read_opening(step: &Object, run: &mut Run) {
         let mut asked = messages.iter().filter(|message| message.role == "user");
         run.sample.question = asked.find_map(|message| question_in(&message.content));
     }
+    // With none of the library's wording around it, a lone message is what was asked.
+    if let ([only], None) = (&messages[..], &run.sample.question) {
+        let is_listed = step.get("prompt").is_some_and(Json::is_array);
+        run.sample.question = (is_listed && only.role == "user").then(|| only.content.clone());
+    }
     if let Some(text) = prologue(&messages) {
         run.settings.offer(settings::PROLOGUE, settings::fingerprint(text), Basis::Log);
     }

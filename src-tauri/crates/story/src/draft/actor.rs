@@ -92,6 +92,12 @@ impl<'a> Actor<'a> {
         self.run.ending == Ending::Forced || self.run.stopped_at_step_cap()
     }
 
+    /// It ran out of turns, and they number just what was allowed. Some harnesses force an answer over further turns.
+    pub fn used_its_cap(&self) -> bool {
+        let is_marked = self.run.steps.last().is_some_and(|last| last.forced);
+        self.ran_out() && (is_marked || self.summary.max_steps == Some(self.turns() as u32))
+    }
+
     /// The one time that every slide gives. A harness may time more than its steps, or less than its log spans.
     pub fn seconds(&self) -> Option<f64> {
         let spanned = timeline(&self.run).map(|timeline| timeline.seconds);

@@ -46,7 +46,7 @@ pub(super) fn slide(cast: &[Actor], scenes: &[Scene], diff: Option<&Diff>) -> Op
 }
 
 fn heading(cast: &[Actor], scenes: &[Scene]) -> String {
-    let length = |it: &Actor| match it.ran_out() {
+    let length = |it: &Actor| match it.used_its_cap() {
         true => format!("used up all {}", counted(it.turns(), "turn")),
         false => format!("took {}", counted(it.turns(), "turn")),
     };

@@ -27,6 +27,7 @@ pub(super) fn deed(of: &Material, run: &Run, step: &Step) -> String {
         (_, Outcome::Starved) => return format!("{asks}, leaving text out"),
         (ActionKind::Answer, Outcome::Error) => "Tries to hand in an answer",
         (ActionKind::Answer, Outcome::Empty) => "Hands in an empty answer",
+        (ActionKind::Answer, _) if says("Runs") => "Runs a command that submits an answer",
         (ActionKind::Answer, _) if calls > 0 => return format!("{asks} and hands in an answer"),
         (ActionKind::Answer, _) => "Hands in an answer",
         (ActionKind::Ask, Outcome::Ok) if calls == 0 => "Runs a command that asks a helper",

@@ -76,8 +76,7 @@ fn heading(cast: &[Actor]) -> String {
 fn ending(actor: &Actor) -> RunEnding {
     let mut facts = vec![("Time", actor.seconds().map(|it| capitalised(&duration(it))))];
     if actor.is_logged() {
-        let is_the_cap = actor.summary.max_steps.is_none_or(|cap| cap as usize == actor.turns());
-        let forced = if actor.ran_out() && is_the_cap { ", the limit" } else { "" };
+        let forced = if actor.used_its_cap() { ", the limit" } else { "" };
         facts.push(("Turns", Some(format!("{}{forced}", actor.turns()))));
     }
     facts.extend(tokens(actor).map(|tokens| ("Tokens", Some(tokens))));

@@ -56,9 +56,13 @@ fn tree(actor: &Actor) -> HelperTree {
     let (detail, source) = (counted(actor.turns(), "turn"), actor.source(None));
     let mut root = Helper { name: "Main model".into(), detail, presence: Presence::Worked, helpers, source };
     let (reached, allowed) = (actor.run.deepest_level(), actor.summary.depth.map(|depth| depth as usize));
-    let unused = allowed.unwrap_or(0).saturating_sub(reached);
+    let is_whole = !actor.run.omits_some_sub_calls();
+    let unused = allowed.filter(|_| is_whole).unwrap_or(0).saturating_sub(reached);
     add_unused(&mut root, reached, unused.min(2));
     let remark = match (allowed, reached) {
+        _ if !is_whole => {
+            "Some helpers asked for helpers of their own, which the log does not hold.".to_owned()
+        }
         (Some(0), 0) => "It was allowed no helpers.".to_owned(),
         (Some(allowed), _) if allowed >= reached => {
             let used = if reached == 0 { "none".to_owned() } else { reached.to_string() };

@@ -44,7 +44,9 @@ pub(super) fn slide(cast: &[Actor], pair: Option<&PairMaterial>) -> Slide {
         body: if panels.is_empty() { SlideBody::Words } else { SlideBody::Quotes { panels } },
         small_print: sentences([
             whereabouts(cast).map(Into::into),
-            cast.iter().all(|it| expected(it).is_none()).then(|| "The right answer was not recorded.".into()),
+            cast.iter()
+                .all(|it| expected(it).is_none())
+                .then(|| "Fathom found no right answer in the record.".into()),
             pairing,
             pair.and_then(|pair| other_settings(cast, pair)),
             Some(doubts(cast)),
@@ -115,7 +117,7 @@ fn whereabouts(cast: &[Actor]) -> Option<&'static str> {
         return Some(match reader.map(|it| it.run.recorded.prompts) {
             Some(true) => "The question was not given separately, so it lies in the document.",
             Some(false) => "No separate question was recorded; it may lie in the document.",
-            None => "The wording of the question was not recorded.",
+            None => "Fathom found no wording of the question in the record.",
         });
     };
     Some(match asked.run.sample.question_source? {
@@ -132,6 +134,14 @@ fn question(actor: &Actor) -> Option<Vec<Quote>> {
         return ends(actor, place);
     }
     let opening = actor.quote_marking(place.clone(), None)?;
+    // The log shows that the model was given only the document, and a dataset's question may not be the one in it.
+    if actor.run.sample.question_source == Some(QuestionSource::Dataset) && actor.run.recorded.prompts {
+        let end =
+            document(actor).and_then(|mut ends| ends.pop()).map(|it| it.captioned("How the document ends"));
+        return Some(
+            [opening.captioned("The question, as the dataset gives it")].into_iter().chain(end).collect(),
+        );
+    }
     let mark = text.rfind('?').filter(|_| !opening.segments[0].text.contains('?'));
     let later = mark.and_then(|mark| actor.quote_up_to(place, mark + 1));
     Some(match later {

@@ -29,7 +29,7 @@ const FLAGGED: [[&str; 3]; 7] = [
         "’s answer gives something that is not in the document",
         "A search of the document does not find it.",
     ],
-    ["gave-up", " said that it found nothing", "Yet there was an answer to find."],
+    ["gave-up", " said that it found nothing, or could not tell", "Yet there was an answer to find."],
     [
         "invented-output",
         " answered before it saw the result of its command",
@@ -156,12 +156,12 @@ fn lost_answer(actor: &Actor) -> Option<Trouble> {
         (true, 0) => (
             format!(" {} on its last turn, then ran out of turns", found.how),
             match actor.run.ending {
-                Ending::Forced => format!(
+                Ending::Forced if actor.used_its_cap() => format!(
                     "That was turn {0} of the {0} allowed. The reply that it was then made to give was scored {1}.",
                     actor.turns(),
                     actor.outcome()
                 ),
-                _ => "It had no turn left to hand it in.".to_owned(),
+                _ => "No turn came after that one.".to_owned(),
             },
         ),
         (true, _) => (

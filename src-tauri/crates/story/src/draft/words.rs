@@ -42,7 +42,7 @@ pub(super) fn setting(name: &str) -> String {
         SUB_MODEL => "the helpers’ model".into(),
         DATASET => "the set of questions".into(),
         MODEL | METHOD | DEPTH | REASONING_EFFORT => format!("the {}", name.replace('_', " ")),
-        _ => "a technical setting".into(),
+        _ => "technical settings".into(),
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use fathom_analysis::detect::denies;
+use fathom_analysis::reply::unpaired;
 use fathom_analysis::score::{self, Scorer, Task};
 use fathom_store::{StoredCorrection, Writer};
 use fathom_trace::{Amendment, Assessment, Ending, Expected, Facts, JoinedRun, Key, Signs, settings};
@@ -37,7 +38,7 @@ pub fn assess(run: &JoinedRun, chosen: &Scorers, writer: &Writer) -> Result<Asse
     let expected = text(facts.expected)?.filter(|text| !text.trim().is_empty()).map(Expected::new);
     let lost = score::loss(facts);
     let logged = facts.answer.as_deref().filter(|_| lost.is_none());
-    let answer = logged.and(facts.parsed_answer.as_deref()).or(logged);
+    let answer = logged.and(facts.parsed_answer.as_deref()).or(logged).map(unpaired);
     let file = Path::new(&run.lead.path).file_name().and_then(|name| name.to_str());
     let names = [facts.dataset.as_deref(), facts.settings.value(settings::EXPERIMENT), file];
     let tasks = TASK_FIELDS.map(|name| stated(facts, name).filter(|task| !task.contains(' ')));

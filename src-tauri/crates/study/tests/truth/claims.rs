@@ -7,7 +7,7 @@ use fathom_study::{RunView, StorySubject};
 use serde_json::{Value, json};
 
 use crate::figures::{conditions, imported, opened};
-use crate::support::{Bench, Log, corpus, lines, row};
+use crate::support::{Bench, Log, cell, corpus, lines, row};
 
 fn view(bench: &Bench, query: &str) -> RunView {
     bench.view(&bench.only(query).id).unwrap()
@@ -248,4 +248,65 @@ fn real_deep_runs_are_told_whole() {
     let SlideBody::Course { lanes } = story(&bench, "Tegmark").slides.remove(1).body else { panic!() };
     let beats = Vec::from_iter(lanes[0].beats.iter().map(|beat| beat.text.to_lowercase()));
     assert!(!beats.iter().any(|beat| beat.contains("asks 3 helpers")), "{beats:#?}");
+}
+
+#[test]
+fn an_error_that_is_an_object_is_a_steps_failure() {
+    let error = json!({"type": "KeyError", "message": "'a'", "traceback": "Traceback (most recent call last):\nKeyError: 'a'"});
+    let step = |code, error: &Value| json!({"thought": "So.", "code": code, "result": {"stdout": "", "error": error}});
+    let steps = [step("rows['a']", &error), step("submit(4)", &Value::Null), step("submit(5)", &Value::Null)];
+    let bench = table([json!({"id": 1, "answer": "5", "score": 1, "trace": steps})]);
+    let captions = Vec::from_iter(view(&bench, "").outline.into_iter().map(|row| row.action.caption));
+    assert_eq!(
+        captions,
+        ["Runs code that fails with KeyError", "Runs code that submits an answer", "Hands in an answer"]
+    );
+}
+
+#[test]
+fn code_that_prints_its_own_words_does_not_read_the_context() {
+    let steps = [
+        cell("all = context\nprint('Ready to go')", "Ready to go"),
+        cell("print('Start:', context[:24])", "Start: Harbour log. The Petrel"),
+    ];
+    let log =
+        Log::new(1, 0, "Harbour log. The Petrel left for Oslo on Monday, with coal.", "Petrel").steps(steps);
+    let outline = view(&Bench::with(&[("run.jsonl", log.text())]), "").outline;
+    assert_eq!([0, 1].map(|at| outline[at].action.caption.starts_with("Reads")), [false, true]);
+}
+
+#[test]
+fn an_outage_in_the_raw_reply_is_one_though_no_answer_was_parsed() {
+    let row = |id, response, pred: Value| json!({"_id": id, "answer": "D", "response": response, "pred": pred, "judge": false});
+    let bench =
+        table([row(1, "API error: 429 RESOURCE_EXHAUSTED", Value::Null), row(2, "It is (B).", json!("B"))]);
+    assert_eq!(bench.only("is:outage").sample.as_deref(), Some("1"));
+}
+
+#[test]
+fn a_row_whose_log_is_missing_stays_in_its_tables_condition() {
+    let log = |minute, answer| Log::new(1, minute, &format!("Harbour log {minute}."), answer).text();
+    let rows = lines([row(0, "Tern", "Tern"), row(1, "Wren", "Auk"), row(2, "Gull", "Gull")]);
+    let bench = Bench::with(&[
+        ("sample_0.jsonl", log(0, "Tern")),
+        ("sample_1.jsonl", log(1, "Wren")),
+        ("results.jsonl", rows),
+    ]);
+    assert_eq!((bench.all("").len(), conditions(&bench).len()), (3, 1));
+}
+
+#[test]
+fn a_failed_row_that_names_no_model_stays_in_its_arm() {
+    let arm = |model| json!({"model": model, "answer": "Tern", "f1": 1.0});
+    let row = |id, ours: Value| json!({"id": id, "gold_answer": "Tern", "results": {"base": arm("big"), "ours": ours}});
+    let failed = json!({"answer": "", "f1": 0.0, "error": "Error code: 429"});
+    let bench = table([row(1, arm("small")), row(2, arm("small")), row(3, failed)]);
+    assert_eq!((bench.all("").len(), conditions(&bench).len()), (6, 2));
+}
+
+#[test]
+fn a_right_answer_inside_the_parsers_pair_is_underscored() {
+    let row =
+        |id, said| json!({"id": id, "gold": "Tern", "answer": format!("('FINAL', '{said}')"), "score": 0});
+    assert_eq!(table([row(1, "Tern"), row(2, "Wren")]).only("is:underscored").sample.as_deref(), Some("1"));
 }

@@ -128,7 +128,7 @@ fn right_answers_that_were_failed_are_a_finding_until_another_scorer_counts() {
     let mut bench = Bench::with(&[("rows.jsonl", strictly_scored())]);
     let [finding] = &measurement_findings(&bench)[..] else { panic!("one finding") };
     assert_eq!(finding.title, "2 right answers are scored as wrong");
-    assert!(finding.detail.ends_with("the mean is 75%, not 25%."), "{}", finding.detail);
+    assert!(finding.detail.contains("the mean is 75%, not 25%."), "{}", finding.detail);
 
     let choice = correct(&bench, scorer("set", true));
     bench.reopen();

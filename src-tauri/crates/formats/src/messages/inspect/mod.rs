@@ -125,7 +125,8 @@ impl Inspect {
         run.settings.offer(settings::REPEAT, epoch, Basis::Log);
         (run.sample.id, run.sample.dataset) = (Some(id), self.dataset.clone());
         run.sample.question = run.sample.question.take().or_else(|| sample.string(&["input"]));
-        let target = sample.get("target").filter(|it| !["", "[]"].contains(&it.text().trim()));
+        let target =
+            sample.get("target").filter(|it| it.text().trim() != if it.is_array() { "[]" } else { "" });
         run.sample.expected = target
             .map(|it| if it.is_array() { Expected::any_of(it.text()) } else { Expected::new(it.text()) });
         run.seconds = sample.seconds("total_time").or(run.seconds);
