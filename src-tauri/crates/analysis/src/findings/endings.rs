@@ -4,19 +4,11 @@ use fathom_trace::text::counted;
 use fathom_trace::{Ending, Loss, Trial};
 
 use super::{Evidence, Finding, WRONG_NUMBER};
-use crate::experiment::{Trials, mean, mean_score};
+use crate::experiment::{Trials, independent, mean};
 use crate::words::percent;
 
 fn count(trials: &Trials, holds: impl Fn(&Trial) -> bool) -> usize {
     trials.iter().filter(|trial| holds(trial)).count()
-}
-
-/// The mean scores of the runs of `conditions` that `holds` picks, and of the others.
-fn scores(evidence: &Evidence, conditions: &[usize], holds: impl Fn(&Trial) -> bool) -> [Option<f64>; 2] {
-    [true, false].map(|is_picked| {
-        let trials = conditions.iter().flat_map(|at| &evidence.conditions[at]);
-        mean(trials.filter(|trial| holds(trial) == is_picked).filter_map(|trial| trial.score))
-    })
 }
 
 pub(super) fn outages(evidence: &Evidence) -> Vec<Finding> {
@@ -28,8 +20,10 @@ pub(super) fn outages(evidence: &Evidence) -> Vec<Finding> {
             "{} scored as wrong",
             counted(hit, "provider failure") + if hit == 1 { " is" } else { " are" }
         );
-        let [_, rest] = scores(evidence, &[*at], is_hit);
-        let effect = rest.zip(mean_score(trials)).filter(|(rest, all)| percent(*rest) != percent(*all));
+        // By sample, as the condition's own score is.
+        let rest = mean(independent(trials, |trial| trial.score.filter(|_| !is_hit(trial))));
+        let all = mean(independent(trials, |trial| trial.score));
+        let effect = rest.zip(all).filter(|(rest, all)| percent(*rest) != percent(*all));
         let effect = effect.map_or(String::new(), |(rest, all)| {
             format!(" Without them it scores {}, not {}.", percent(rest), percent(all))
         });
@@ -38,7 +32,7 @@ pub(super) fn outages(evidence: &Evidence) -> Vec<Finding> {
             evidence.title(*at),
             trials.len()
         );
-        let weight = WRONG_NUMBER * (rest.unwrap_or(1.0) - mean_score(trials).unwrap_or(0.0));
+        let weight = WRONG_NUMBER * (rest.unwrap_or(1.0) - all.unwrap_or(0.0));
         Some(evidence.finding(
             ["outage-scored-wrong", &title, &detail],
             weight,

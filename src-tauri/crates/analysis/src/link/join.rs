@@ -172,8 +172,11 @@ impl<'a> Parts<'a> {
 
 fn add_task(facts: &mut Facts, other: &Facts) {
     facts.sample = facts.sample.take().or_else(|| other.sample.clone());
+    // One path may say `oolong` where the other says `oolong_pairs`.
+    let says_more =
+        facts.dataset.as_ref().zip(other.dataset.as_ref()).is_some_and(|(own, it)| it.starts_with(own));
     if other.dataset.is_some()
-        && (facts.dataset.is_none() || (facts.dataset_from_path && !other.dataset_from_path))
+        && (facts.dataset.is_none() || (facts.dataset_from_path && (says_more || !other.dataset_from_path)))
     {
         (facts.dataset, facts.dataset_from_path) = (other.dataset.clone(), other.dataset_from_path);
     }
