@@ -175,7 +175,7 @@ fn a_story_says_how_many_attempts_were_lost() {
         study.import(&format!("2026-04-0{day}.jsonl"), &[head.clone(), step])
     });
     let story = study.json(&["story", "draft", runs[0]["id"].as_str().unwrap()]).to_string();
-    assert!(story.contains("Attempts lost to a budget limit or an outage: 1 of 3"), "{story}");
+    assert!(story.contains("Attempts lost to an outage or to Fathom’s own limits: 1 of 3"), "{story}");
 }
 
 #[test]

@@ -97,7 +97,7 @@ export const ENDINGS: Record<Ending, string> = {
   answered: "Answered",
   forced: "Forced",
   error: "Error",
-  budget: "Over budget",
+  budget: "Reached a limit",
   cancelled: "Cancelled",
   incomplete: "Incomplete",
 };

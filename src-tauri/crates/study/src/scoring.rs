@@ -25,7 +25,8 @@ impl Study {
         let mut datasets: BTreeMap<_, Tally> = BTreeMap::new();
         self.each_run(query, &mut |run| {
             let has_expected = run.expected.as_ref().is_some_and(|it| !it.trim().is_empty());
-            if has_expected && run.answer.is_some() && run.lost.is_none() {
+            // Leaving out the runs that failed to answer would flatter every mean.
+            if has_expected && (run.answer.is_some() || run.score.is_some()) && run.lost.is_none() {
                 let new = || Tally::new(run.dataset.clone(), chosen.get(&run.dataset), &shown);
                 datasets.entry((run.dataset.is_none(), run.dataset.clone())).or_insert_with(new).add(run);
             }
@@ -81,7 +82,7 @@ impl Tally {
             self.scorers.iter().map(|it| it.grade_in(&task, answer.unwrap_or_default(), &expected)).collect();
         let (logged, own, scores) = (run.logged_score, run.own_score, &mut self.scores);
         scores.runs += 1;
-        scores.unsure += u32::from(own.is_none());
+        scores.unsure += u32::from(own.is_none() && answer.is_some());
         scores.in_figures |= logged.is_some() && run.score_basis == Some(ScoreBasis::Fathom);
         if let Some(logged) = logged {
             scores.logged += 1;

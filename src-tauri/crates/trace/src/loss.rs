@@ -44,7 +44,7 @@ impl Loss {
     pub fn cause(self) -> &'static str {
         match self {
             Self::Limit => "one of Fathom’s own budgets or limits",
-            Self::Outage => "an outage at the provider",
+            Self::Outage => "an outage of the provider or the network",
             Self::Window => "a full context window",
         }
     }

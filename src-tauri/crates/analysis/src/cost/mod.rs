@@ -176,7 +176,7 @@ impl<'a> Till<'a> {
                 "Totals omit the root model's calls, which were not logged in",
             ),
             (self.runs_with_gaps, "Some sub-calls have no logged tokens in"),
-            (self.runs_without_tokens, "No tokens were logged for"),
+            (self.runs_without_tokens, "Tokens in and out are unknown for"),
         ];
         let runs = |count| if self.runs == 1 { "this run".into() } else { counted(count, "run") };
         gaps.into_iter()

@@ -16,6 +16,7 @@ pub(super) const DETECTOR: Detector = Detector {
 
 /// Telling a statement from an echo costs passes over the context.
 const REPLIES_CHECKED: usize = 8;
+const LONGEST_CHOICE: usize = 200;
 
 type Steps<'a> = [(StepPath, &'a Step)];
 
@@ -47,6 +48,11 @@ fn in_variable(steps: &Steps, seeker: &Seeker, what: &str) -> Option<Finding> {
 fn in_answer(subject: &Subject, seeker: &Seeker, what: &str) -> Option<Finding> {
     let answer = subject.answer()?;
     let stated = seeker.find(Field::Answer, answer)?;
+    // An answer to "A or B?" may well speak of both.
+    let question = subject.run.sample.question.as_deref().unwrap_or_default();
+    if answer.len() > LONGEST_CHOICE && question.contains(" or ") && seeker.is_anywhere_in(question) {
+        return None;
+    }
     Some(subject.in_answer(line_at(answer, stated), format!("The answer contains {what}")))
 }
 

@@ -80,21 +80,20 @@ fn failed_calls(side: &Side) -> Option<Event> {
 }
 
 fn idling(side: &Side, other: &Side) -> Option<Event> {
-    fn longest<'a>(side: &'a Side, kind: Option<ActionKind>) -> Option<&'a Move<'a>> {
-        let idle = side.course.moves.iter().filter(|step| step.is_idle());
-        idle.filter(|step| kind.is_none_or(|kind| step.action.kind == kind))
-            .rev()
-            .max_by_key(|step| step.indices.len())
+    /// The first step and the length of each stretch of idle steps that all talk, or all run code.
+    fn streaks(side: &Side) -> Vec<(bool, usize, usize)> {
+        let talks = |step: &Move| step.action.kind == ActionKind::Talk;
+        let alike = side.course.moves.chunk_by(|a, b| a.is_idle() && b.is_idle() && talks(a) == talks(b));
+        let streak =
+            |it: &[Move]| (talks(&it[0]), it[0].indices.start, it.iter().map(|it| it.indices.len()).sum());
+        alike.filter(|it| it[0].is_idle()).map(streak).collect()
     }
-    let streak = longest(side, None)?;
-    let length = streak.indices.len();
-    let others = longest(other, Some(streak.action.kind)).map_or(0, |streak| streak.indices.len());
-    let what =
-        if streak.action.kind == ActionKind::Talk { "ran no code" } else { "ran code that printed nothing" };
+    let (talks, start, length) = streaks(side).into_iter().rev().max_by_key(|(.., length)| *length)?;
+    let others = streaks(other).into_iter().filter(|it| it.0 == talks).map(|it| it.2).max().unwrap_or(0);
+    let what = if talks { "ran no code" } else { "ran code that printed nothing" };
     let against = if others > 1 { format!(" (against {others})") } else { String::new() };
     let clause = format!("{what} for {length} steps in a row{against}");
-    (length >= TELLING_STREAK && length > others)
-        .then(|| (StepPath::default().child(streak.indices.start), clause))
+    (length >= TELLING_STREAK && length > others).then(|| (StepPath::default().child(start), clause))
 }
 
 fn never_running(side: &Side, other: &Side) -> Option<Event> {

@@ -75,7 +75,8 @@ fn answers(sides: [&Side; 2], names: &[Name; 2]) -> String {
 /// The opening of a long answer says little, so it is described where it can be.
 fn answer(side: &Side) -> String {
     let run = side.root;
-    let long = run.scored_answer().filter(|answer| !fits_a_quote(answer) && !ends_oddly(run));
+    let is_long = run.scored_answer().is_some_and(|answer| !fits_a_quote(answer)) && !ends_oddly(run);
+    let long = run.answer.as_deref().filter(|_| is_long);
     let (Some(answer), Some(seeker), Some(expected)) = (long, &side.seeker, &run.sample.expected) else {
         return ending(run);
     };

@@ -38,7 +38,7 @@ pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
         let others = Vec::from_iter(first.changed().filter(|it| it.name != names[0]).map(Difference::phrase));
         let more = match contrasts.len() - 1 {
             0 => String::new(),
-            more => format!(" The same holds for {}.", counted(more, "more comparison")),
+            more => format!(" The same holds for at least {}.", counted(more, "more comparison")),
         };
         let detail = format!(
             "{} and {} also differ in {}, so a gap cannot be put down to the {subject} alone.{more}",

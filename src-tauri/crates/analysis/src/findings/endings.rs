@@ -59,11 +59,15 @@ pub(super) fn forced(evidence: &Evidence) -> Vec<Finding> {
     let title = format!("{} were forced at the step cap", counted(total, "answer"));
     let mut detail =
         format!("Of the runs whose ending is known, {} were made to answer.", evidence.shares(&hit, share));
-    let scores = [true, false]
-        .map(|wanted| mean(known.iter().filter(|it| is_forced(it) == wanted).filter_map(|it| it.score)));
+    let scores = [Ending::Forced, Ending::Answered]
+        .map(|wanted| mean(known.iter().filter(|it| it.ending == wanted).filter_map(|it| it.score)));
     let mut weight = 0.0;
     if let [Some(own), Some(rest)] = scores {
-        detail += &format!(" They score {}, the rest {}.", percent(own), percent(rest));
+        detail += &format!(
+            " They score {}, and those that answered by themselves {}.",
+            percent(own),
+            percent(rest)
+        );
         let runs: usize = hit.iter().map(|at| evidence.conditions[at].len()).sum();
         weight = (rest - own).abs() * total as f64 / runs as f64;
     }

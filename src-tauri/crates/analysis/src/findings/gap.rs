@@ -64,9 +64,17 @@ fn of_topic(evidence: &Evidence, mut gaps: Vec<&Tested>, caps: &BTreeMap<usize, 
         Some(_) => evidence.experiment.conditions[*at].label.clone(),
         None => evidence.title(*at).to_owned(),
     }));
+    let trials = conditions.iter().filter_map(|at| evidence.conditions.get(at)).flatten();
+    let underscored = trials.filter(|trial| super::misscored::is_underscored(trial)).count();
     let sentences = [
         Some(format!("{}{scores}, {} ({}).", evidence.place(topic), basis(&it), p_value(widest.p_value))),
         (!capped.is_empty()).then(|| format!("But the answers of {} look cut off.", some_of(&capped, 2))),
+        (underscored > 1).then(|| {
+            format!(
+                "But {} are denied full marks, which may change the gap.",
+                counted(underscored, "right answer")
+            )
+        }),
         (!others.is_empty()).then(|| format!("They also differ in {}.", first_few(others))),
         (evidence.family.size > 1).then(|| {
             format!("The gap holds after allowing for {}.", counted(evidence.family.size, "comparison"))

@@ -15,7 +15,7 @@ const LEAST_DENIALS: usize = 3;
 const PASSES_FOR_EACH_DENIAL: usize = 10;
 
 /// As `is:underscored`.
-fn is_underscored(trial: &Trial) -> bool {
+pub(super) fn is_underscored(trial: &Trial) -> bool {
     trial.scoring.signs.is_plainly_right
         && trial.scoring.basis == Some(ScoreBasis::Logged)
         && trial.score < Some(1.0)

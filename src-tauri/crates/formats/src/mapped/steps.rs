@@ -79,6 +79,10 @@ impl Steps {
             let is_missing = !(is_whole || speaks || acts);
             run.steps.push(Step { record: Some(at), is_missing, ..Step::default() });
         }
+        // What the first turn was asked, where that is one text and not a history.
+        if run.steps.len() == 1 && speaks && run.sample.question.is_none() {
+            run.sample.question = object.and_then(|object| object.string(&["prompt"]));
+        }
         if let Some(step) = run.steps.last_mut() {
             read_words(step, mapping, leaves);
             read_cells(step, mapping, leaves);

@@ -5,7 +5,7 @@ use fathom_analysis::reply::{Shape, shape};
 use fathom_analysis::sighting::stated_at;
 use fathom_analysis::words::{capitalised, dollars, grouped, percent};
 use fathom_trace::text::{counted, one_line};
-use fathom_trace::{Ending, Field, Loss, Place, Stop, TokenBasis};
+use fathom_trace::{Ending, Field, Harness, Loss, Place, Stop, TokenBasis};
 
 use super::actor::{Actor, doubts, those};
 use super::words::{TOKENS, duration, sentences};
@@ -80,7 +80,12 @@ fn ending(actor: &Actor) -> RunEnding {
         facts.push(("Turns", Some(format!("{}{forced}", actor.turns()))));
     }
     facts.extend(tokens(actor).map(|tokens| ("Tokens", Some(tokens))));
-    facts.push(("Cost", cost(actor)));
+    let has_figures = actor
+        .run
+        .walk()
+        .iter()
+        .any(|(_, step)| step.usage.is_some() || step.calls().any(|it| it.usage.is_some()));
+    facts.push(("Cost", cost(actor).or_else(|| has_figures.then(|| "Not known".into()))));
     RunEnding {
         attempt: actor.attempt.clone(),
         remark: sentences([Some(how(actor)), what(actor)]),
@@ -95,7 +100,7 @@ fn ending(actor: &Actor) -> RunEnding {
 fn how(actor: &Actor) -> String {
     let words = match actor.run.ending {
         _ if actor.is_live => "It is still under way.",
-        _ if is_outage(actor) => "The service that runs the model returned an error.",
+        _ if is_outage(actor) => "The service that runs the model failed, or could not be reached.",
         _ if actor.run.last_stop() == Some(Stop::CutOff) => {
             "Its last reply was cut off at a limit on length."
         }
@@ -113,6 +118,12 @@ fn how(actor: &Actor) -> String {
         Ending::Error => "It stopped with an error.",
         Ending::Budget => "It was stopped at a limit.",
         Ending::Cancelled => "It was cancelled.",
+        _ if actor.run.harness == Harness::Conversation && is_its_last_message(actor) => {
+            return format!(
+                "It took {}, and its last message is shown as its answer.",
+                counted(actor.turns(), "turn")
+            );
+        }
         _ if actor.run.last_step_submits() => {
             let unlogged = if actor.run.answer.is_none() { " The log does not say what it was." } else { "" };
             return format!("It handed in an answer after {}.{unlogged}", counted(actor.turns(), "turn"));
@@ -125,6 +136,10 @@ fn how(actor: &Actor) -> String {
         _ => "Only its result was recorded, not its turns.",
     };
     words.to_owned()
+}
+
+fn is_its_last_message(actor: &Actor) -> bool {
+    actor.run.steps.last().is_some_and(|last| actor.run.answer.as_ref() == Some(&last.message))
 }
 
 fn is_outage(actor: &Actor) -> bool {

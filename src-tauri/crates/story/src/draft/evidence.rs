@@ -125,8 +125,8 @@ fn parting(cast: &[Actor], diff: &Diff) -> Option<Scene> {
     let columns = Vec::from_iter(cast.iter().zip(paths).map(|(actor, path)| step_column(actor, path?)));
     let heading = match turns {
         [None, None] => return None,
-        [Some(a), Some(b)] if a == b => format!("The first difference comes on turn {a}."),
-        [Some(_), Some(_)] => "This is the first difference between them.".to_owned(),
+        [Some(a), Some(b)] if a == b => format!("Their kinds of work first differ on turn {a}."),
+        [Some(_), Some(_)] => "This is where their kinds of work first differ.".to_owned(),
         [a, _] => format!("{} goes on after the other has ended.", cast[usize::from(a.is_none())].subject()),
     };
     let caveat = if cast[0].attempt.verdict == cast[1].attempt.verdict { "" } else { NOT_A_CAUSE };

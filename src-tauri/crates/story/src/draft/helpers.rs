@@ -149,7 +149,11 @@ fn branches(actor: &Actor, run: &Run, prefix: &StepPath) -> Vec<Helper> {
         kinds.push((rest, count));
     }
     let named = |(helper, count): (Helper, usize)| {
-        if count > 1 { Helper { name: counted(count, "helper"), ..helper } } else { helper }
+        let each = if helper.detail.starts_with(|c: char| c.is_ascii_digit()) { " each" } else { "" };
+        match count {
+            1 => helper,
+            _ => Helper { name: counted(count, "helper"), detail: helper.detail + each, ..helper },
+        }
     };
     kinds.into_iter().map(named).collect()
 }

@@ -62,7 +62,7 @@ fn track(actor: &Actor) -> Track {
     let mut moments = Vec::from_iter(timeline.bars.iter().map(|bar| moment(actor, bar, &places)));
     let undated = add_undated_tokens(actor, &mut moments);
     let tokens = match actor.spending.token_basis {
-        TokenBasis::Unknown => Some("Tokens were not recorded."),
+        TokenBasis::Unknown => Some("The log gives no count of tokens that can be added up."),
         _ if actor.summary.tokens_omit_root => {
             Some("The token counter leaves out the main model, and any helper whose use was not recorded.")
         }

@@ -107,9 +107,11 @@ pub(super) fn of_comparison(it: &Comparison, names: [String; 2], own: Option<&Sa
 }
 
 fn whose(own_scored: u32, verdicts: u32) -> Option<String> {
-    let sources = [(own_scored, "Fathom’s own"), (verdicts, "a reviewer’s verdicts")];
-    let sources = Vec::from_iter(sources.into_iter().filter(|(count, _)| *count > 0).map(|(_, name)| name));
-    (!sources.is_empty()).then(|| format!("Some scores are {}.", sources.join(", and some ")))
+    let sources = [(own_scored, "Fathom’s own scores"), (verdicts, "A reviewer’s verdicts")];
+    let told = |(count, name)| {
+        (count > 0).then(|| format!("{name} count for {}.", counted(count as usize, "attempt")))
+    };
+    Some(sentences(sources.map(told))).filter(|it| !it.is_empty())
 }
 
 fn as_logged(it: &Comparison, names: &[String; 2]) -> Option<String> {
@@ -131,7 +133,7 @@ fn lost(sides: impl IntoIterator<Item = (String, Lost)>) -> Option<String> {
         "They are not counted"
     };
     Some(format!(
-        "Attempts lost to a budget limit or an outage: {}. {fate}.",
+        "Attempts lost to an outage or to Fathom’s own limits: {}. {fate}.",
         Vec::from_iter(shares).join(", and ")
     ))
 }

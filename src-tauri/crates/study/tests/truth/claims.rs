@@ -310,3 +310,20 @@ fn a_right_answer_inside_the_parsers_pair_is_underscored() {
         |id, said| json!({"id": id, "gold": "Tern", "answer": format!("('FINAL', '{said}')"), "score": 0});
     assert_eq!(table([row(1, "Tern"), row(2, "Wren")]).only("is:underscored").sample.as_deref(), Some("1"));
 }
+
+#[test]
+fn the_scores_screen_counts_runs_that_reached_a_limit_with_no_answer() {
+    let [scores] = &opened("no-answer-called-empty-answer").scores("", &[]).unwrap()[..] else {
+        panic!("one dataset")
+    };
+    assert_eq!((scores.runs, scores.logged_mean), (2, Some(0.5)));
+}
+
+#[test]
+fn a_diff_counts_a_silent_stretch_whatever_its_code_was_for() {
+    let silent = ["context", "context.find('Tern')", "1 + 1", "context[:9]"].map(|code| cell(code, ""));
+    let logs = [Log::new(1, 0, "Harbour log.", "Tern"), Log::new(2, 0, "Harbour log.", "Auk").steps(silent)];
+    let bench = Bench::with(&[("a.jsonl", logs[0].text()), ("b.jsonl", logs[1].text())]);
+    let summary = bench.diff(&bench.only("depth:1").id, &bench.only("depth:2").id).unwrap().diff.summary;
+    assert!(summary.contains("printed nothing for 4 steps in a row"), "{summary}");
+}
