@@ -80,6 +80,14 @@ pub struct Sample {
     pub expected: Option<Expected>,
 }
 
+impl Sample {
+    /// As the prompt states it, or else as counted.
+    pub fn context_chars(&self) -> Option<usize> {
+        let stated = self.context_size.as_ref().map(|size| size.chars as usize);
+        stated.or_else(|| Some(self.context.as_ref()?.text.chars().count()))
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum QuestionSource {

@@ -14,6 +14,7 @@ pub(super) fn action(run: &Run, step: &Step) -> Option<Action> {
     let nested = calls.iter().filter(|call| call.nested.is_some()).count();
     let asks = match (calls.len() - nested, nested) {
         (0, 0) => return None,
+        _ if step.calls_are_guessed => "Probably starts nested runs".to_owned(),
         (plain, 0) => format!("Asks {}", some(plain, "helper")),
         (0, nested) => format!("Starts {}", some(nested, "nested run")),
         (plain, nested) => {

@@ -110,12 +110,18 @@ impl Cells<'_> {
 
     /// The proof of a split is a new list or dict that is about as large as the context.
     fn split(&self) -> Option<Action> {
-        let cuts =
-            pattern!(r"split(?:lines)?\(|\[[^\]\n]*[a-z][^\]\n]*:[^\]\n]+\]").is_match(&self.code.bare);
-        let size = self.run.sample.context.as_ref().filter(|_| cuts && self.uses_context())?.text.len();
+        let cuts = pattern!(r"split(?:lines)?\(|\[[^\]\n]*[a-z][^\]\n]*:[^\]\n]+\]");
+        let is_split = cuts.is_match(&self.code.bare) && self.uses_context();
+        let size = self.run.sample.context.as_ref().filter(|_| is_split)?.text.len();
         let large = self.changed().filter(|variable| variable.value.len() >= size - size / 5);
-        let parts =
-            large.filter_map(|variable| item_count(&variable.value)).filter(|count| *count > 1).last()?;
+        let counted_parts =
+            large.filter_map(|it| Some((&it.name, item_count(&it.value).filter(|count| *count > 1)?)));
+        // What is made from the parts afterwards may be as large, and have another length.
+        let is_cut = |name: &str| {
+            let mut lines = self.code.lines().filter(|line| cuts.is_match(line));
+            lines.any(|line| words(line).next() == Some(name))
+        };
+        let (_, parts) = counted_parts.max_by_key(|(name, _)| is_cut(name))?;
         let caption = format!("Splits the context into {}", counted(parts, "part"));
         Some(match self.failure {
             Some(_) => Action::new(ActionKind::Compute, Outcome::Error, caption + ", but its code fails"),
@@ -237,7 +243,10 @@ impl Cells<'_> {
                 &piece[start..piece.floor_char_boundary(start + SAMPLE_BYTES)]
             })
         });
-        samples.any(|sample| memchr::memmem::find(context.text.as_bytes(), sample.as_bytes()).is_some())
+        let is_its_own = |sample: &str| self.step.cells.iter().any(|cell| cell.code.contains(sample));
+        samples.any(|it| {
+            !is_its_own(it) && memchr::memmem::find(context.text.as_bytes(), it.as_bytes()).is_some()
+        })
     }
 
     fn output_is_missing(&self) -> bool {

@@ -67,9 +67,6 @@ pub fn action(run: &Run, step: &Step) -> Action {
         Voice::Edited => action.caption += " (edited)",
         Voice::Model | Voice::Fathom => {}
     }
-    if step.calls_are_guessed {
-        action.caption += " (likeliest step)";
-    }
     if step.is_missing {
         action.caption += " (step not logged)";
     }

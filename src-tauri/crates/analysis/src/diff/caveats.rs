@@ -7,7 +7,7 @@ use fathom_trace::{Run, settings};
 use super::SettingDifference;
 use super::names::Name;
 use crate::experiment::differences::DESCRIPTIVE;
-use crate::words::listed;
+use crate::words::{grouped, listed};
 
 /// Settings with two values come first, then those that only one run records.
 pub(super) fn setting_differences(a: &Run, b: &Run) -> Vec<SettingDifference> {
@@ -49,7 +49,12 @@ pub(super) fn of(
         let cause = runs[side].lost?.cause();
         Some(format!("{} was lost to {cause}, so its result is not the model’s.", names[side].subject()))
     });
-    let caveats = [unpaired, unlogged, unused_depth(runs, names), other_settings(names, settings), scripted];
+    let sizes = runs[0].sample.context_chars().zip(runs[1].sample.context_chars());
+    let inputs = sizes.filter(|(a, b)| same_sample && a != b);
+    let inputs = inputs
+        .map(|(a, b)| format!("Their contexts differ: {} characters against {}.", grouped(a), grouped(b)));
+    let caveats =
+        [unpaired, unlogged, inputs, unused_depth(runs, names), other_settings(names, settings), scripted];
     lost.into_iter().chain(caveats).flatten().collect()
 }
 

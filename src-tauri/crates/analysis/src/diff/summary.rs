@@ -8,6 +8,7 @@ use super::names::{Name, gives_expected};
 use super::rows::Side;
 use super::story::{ending, fits_a_quote, mishaps, quoted};
 use crate::action::Outcome;
+use crate::python::pattern;
 use crate::reply;
 use crate::words::listed;
 
@@ -81,6 +82,11 @@ fn answer(side: &Side) -> String {
         return ending(run);
     };
     let length = counted(answer.chars().count(), "character");
+    let last_line = answer.trim_end().lines().next_back().unwrap_or_default().trim_matches(['*', ' ']);
+    if fits_a_quote(last_line) && pattern!(r"(?i)^(?:final )?(?:answer|label|result)\**:").is_match(last_line)
+    {
+        return format!("answered in {length} that end {}", quoted(last_line));
+    }
     let expected = expected.values.join(", ");
     // A long expected answer may be there in another layout.
     match (seeker.is_anywhere_in(answer), fits_a_quote(&expected)) {

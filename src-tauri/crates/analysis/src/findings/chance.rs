@@ -52,7 +52,7 @@ pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
     let mut detail =
         format!("{}{} and {} are {gap} apart{doubt}.", evidence.place(&widest.topic), it.a.name, it.b.name);
     if widest.test.kind == TestKind::Welch {
-        detail += " They are not known to have run the same samples.";
+        detail += " No sample is known to be in both, so their samples may explain it.";
     }
     if open.len() > 1 {
         detail += &format!(" That is the widest of {} gaps in {}.", open.len(), some_of(&subjects, 3));

@@ -71,6 +71,10 @@ pub(super) fn forced(evidence: &Evidence) -> Vec<Finding> {
         let runs: usize = hit.iter().map(|at| evidence.conditions[at].len()).sum();
         weight = (rest - own).abs() * total as f64 / runs as f64;
     }
+    let stopped = count(&known, |trial| trial.ending == Ending::Budget);
+    if stopped > 0 {
+        detail += &format!(" Neither figure holds the {} that a limit stopped.", counted(stopped, "run"));
+    }
     vec![evidence.finding(["forced-answers", &title, &detail], weight, &hit, "ending:forced", is_forced)]
 }
 

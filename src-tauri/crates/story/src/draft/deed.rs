@@ -44,6 +44,8 @@ pub(super) fn deed(of: &Material, run: &Run, step: &Step) -> String {
             "Writes a message"
         }
         (ActionKind::Talk, _) if says("Writes") => "Writes a command that is not run",
+        // A command that was cut short may be missing from such a log.
+        (ActionKind::Talk, _) if run.harness == Harness::OtherRepl => "Runs no command",
         (ActionKind::Talk, _) => "Only talks",
         (_, outcome) if tool.is_some() => return using(tool.unwrap_or_default(), outcome),
         (_, Outcome::Error) => "Runs a command that fails",

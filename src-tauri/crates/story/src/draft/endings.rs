@@ -153,9 +153,7 @@ fn what(actor: &Actor) -> Option<String> {
     let is_dismissed = actor.rejects("format-collapse");
     let odd =
         shape(&actor.run, answer).filter(|_| !is_dismissed && !actor.is_right()).map(|shape| match shape {
-            Shape::Unparsed => {
-                "What was recorded is the command for handing in an answer, which was not carried out."
-            }
+            Shape::Unparsed => "What was recorded is still wrapped in the command for handing in an answer.",
             Shape::VariableName => "It gave the name of one of its notes, not what the note says.",
             Shape::Plan => "What was recorded opens with a plan of what to do next.",
             Shape::Code => "What was recorded holds a command, not a plain answer.",

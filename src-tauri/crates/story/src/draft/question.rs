@@ -1,11 +1,11 @@
 //! The opening slide: what was asked, and what the right answer is.
 
 use fathom_trace::text::counted;
-use fathom_trace::{Field, PairBasis, Place, QuestionSource, settings};
+use fathom_trace::{Basis, Field, PairBasis, Place, QuestionSource, settings};
 
 use super::PairMaterial;
 use super::actor::{Actor, doubts};
-use super::words::{self, sentences, size};
+use super::words::{self, sentences};
 use crate::{Quote, QuotePanel, Slide, SlideBody, StoryVerdict};
 
 pub(super) fn slide(cast: &[Actor], pair: Option<&PairMaterial>) -> Slide {
@@ -49,6 +49,7 @@ pub(super) fn slide(cast: &[Actor], pair: Option<&PairMaterial>) -> Slide {
                 .then(|| "Fathom found no right answer in the record.".into()),
             pairing,
             pair.and_then(|pair| other_settings(cast, pair)),
+            pair.and_then(one_sided_settings),
             Some(doubts(cast)),
         ]),
         notes: sentences(technical.chain(pair.iter().flat_map(|it| &it.diff.caveats).cloned().map(Some))),
@@ -75,17 +76,16 @@ fn heading(cast: &[Actor], is_one_task: bool) -> String {
 
 /// What a reader needs to follow the rest.
 fn setting(cast: &[Actor], is_one_task: bool) -> String {
-    let length = cast.iter().find_map(|it| {
-        let stated =
-            it.run.sample.context_size.as_ref().map(|size| counted(size.chars as usize, "character"));
-        it.run.sample.context.as_ref().map(|context| size(&context.text)).or(stated)
+    let sized = cast.iter().find_map(|it| Some((it, it.run.sample.context_chars()?))).filter(|_| is_one_task);
+    let length = sized.map(|(actor, chars)| {
+        let is_shared = cast.iter().all(|it| it.run.sample.context_chars() == Some(chars));
+        let who = if is_shared { "The model".to_owned() } else { actor.subject() };
+        format!("{who} has a document of {} to work from.", counted(chars, "character"))
     });
     let has_turns = cast.iter().any(|it| it.run.steps.len() > 1);
     let has_depth = cast.iter().any(|it| it.tag.as_ref().is_some_and(|tag| tag.contains("depth")));
     sentences([
-        length
-            .filter(|_| is_one_task)
-            .map(|length| format!("The model has a document of {length} to work from.")),
+        length,
         has_turns.then(|| "It works in turns.".into()),
         (has_depth || cast.iter().any(|it| it.summary.sub_call_count > 0))
             .then(|| "A helper is another AI model that it can hand work to.".into()),
@@ -108,6 +108,15 @@ fn other_settings(cast: &[Actor], pair: &PairMaterial) -> Option<String> {
     });
     let also = if tags.is_empty() { "" } else { "also " };
     Some(format!("The two {also}differ in {}.", words::settings(others.map(|it| it.name.as_str()))?))
+}
+
+/// A results file that gives a setting for only one of them may be telling of a difference.
+fn one_sided_settings(pair: &PairMaterial) -> Option<String> {
+    let settings = pair.diff.settings.iter().filter(|it| !settings::BOOKKEEPING.contains(&it.name.as_str()));
+    let mut stated = settings.filter_map(|it| it.a.as_ref().xor(it.b.as_ref()));
+    stated
+        .any(|it| it.basis == Basis::Results)
+        .then(|| "Some settings are recorded for only one of them, so they may differ in more.".into())
 }
 
 /// Where the question is, unless the log of the run that it is quoted from simply states it.
@@ -135,12 +144,9 @@ fn question(actor: &Actor) -> Option<Vec<Quote>> {
     }
     let opening = actor.quote_marking(place.clone(), None)?;
     // The log shows that the model was given only the document, and a dataset's question may not be the one in it.
-    if actor.run.sample.question_source == Some(QuestionSource::Dataset) && actor.run.recorded.prompts {
-        let end =
-            document(actor).and_then(|mut ends| ends.pop()).map(|it| it.captioned("How the document ends"));
-        return Some(
-            [opening.captioned("The question, as the dataset gives it")].into_iter().chain(end).collect(),
-        );
+    let is_borrowed = actor.run.sample.question_source == Some(QuestionSource::Dataset);
+    if is_borrowed && actor.run.recorded.prompts && actor.run.sample.context.is_some() {
+        return None;
     }
     let mark = text.rfind('?').filter(|_| !opening.segments[0].text.contains('?'));
     let later = mark.and_then(|mark| actor.quote_up_to(place, mark + 1));

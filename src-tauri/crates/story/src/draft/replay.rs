@@ -66,7 +66,7 @@ fn track(actor: &Actor) -> Track {
         _ if actor.summary.tokens_omit_root => {
             Some("The token counter leaves out the main model, and any helper whose use was not recorded.")
         }
-        TokenBasis::Partial => Some("The token counter leaves out work whose use was not recorded."),
+        TokenBasis::Partial => Some("The token counter leaves out work that its log does not count."),
         TokenBasis::Measured | TokenBasis::Estimated => None,
     };
     let seconds = actor.seconds().unwrap_or(timeline.seconds);

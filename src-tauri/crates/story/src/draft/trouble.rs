@@ -192,10 +192,9 @@ fn wrong_handle(actor: &Actor) -> Option<Trouble> {
             " handed in the name of a note, not what the note says",
             "The model keeps notes under names of its own choosing.",
         ],
-        Shape::Unparsed if !actor.ran_out() => [
-            "’s answer is a command, not an answer",
-            "The command was recorded as it stands, and not carried out.",
-        ],
+        Shape::Unparsed if !actor.ran_out() => {
+            ["’s answer is a command, not an answer", "The command itself was recorded as the answer."]
+        }
         _ => return None,
     }
     .map(String::from);
@@ -257,5 +256,9 @@ fn stall(actor: &Actor) -> Option<Trouble> {
     }
     let turns = turns_where(actor, |step| step.cells.is_empty() && step.answer.is_none() && !step.forced);
     let longest = turns.chunk_by(|a, b| a + 1 == *b).rev().max_by_key(|streak| streak.len())?;
-    lasting(actor, "stall", longest, [" only talked for # in a row", "No command was run in those turns."])
+    let claim = match actor.run.harness {
+        Harness::Reference => " only talked for # in a row",
+        _ => " got nothing run for # in a row",
+    };
+    lasting(actor, "stall", longest, [claim, "No command was run in those turns."])
 }

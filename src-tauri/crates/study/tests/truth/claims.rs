@@ -327,3 +327,28 @@ fn a_diff_counts_a_silent_stretch_whatever_its_code_was_for() {
     let summary = bench.diff(&bench.only("depth:1").id, &bench.only("depth:2").id).unwrap().diff.summary;
     assert!(summary.contains("printed nothing for 4 steps in a row"), "{summary}");
 }
+
+#[test]
+fn two_runs_of_a_sample_with_other_contexts_are_not_said_to_share_one() {
+    let files = [(1, "Harbour log."), (2, "Harbour log, with much padding.")].map(|(depth, context)| {
+        [Log::new(depth, 0, context, "Tern").text(), lines([row(0, "Tern", "Tern")])]
+    });
+    let names =
+        ["depth1/sample_0.jsonl", "depth1/results.jsonl", "depth2/sample_0.jsonl", "depth2/results.jsonl"];
+    let bench = Bench::with(&Vec::from_iter(names.into_iter().zip(files.into_iter().flatten())));
+    let [a, b] = ["depth:1", "depth:2"].map(|query| bench.only(query).id);
+    assert!(
+        bench
+            .diff(&a, &b)
+            .unwrap()
+            .diff
+            .caveats
+            .contains(&"Their contexts differ: 12 characters against 31.".into())
+    );
+    let opening = bench.draft_story(&StorySubject::Pair { a, b }).unwrap().slides.remove(0);
+    assert!(
+        opening.text.starts_with("The first attempt has a document of 12 characters"),
+        "{}",
+        opening.text
+    );
+}

@@ -84,7 +84,11 @@ impl Attributes {
     }
 
     pub fn count(&self, names: &[&str]) -> Option<u64> {
-        self.first(names)?.parse::<f64>().ok().filter(|count| *count >= 0.0).map(|count| count as u64)
+        self.first(names)?
+            .parse::<f64>()
+            .ok()
+            .filter(|count| count.is_finite() && *count >= 0.0)
+            .map(|count| count as u64)
     }
 
     /// The object under `name` as JSON, whether it is one value or one for each member.
