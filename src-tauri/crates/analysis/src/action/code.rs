@@ -76,6 +76,9 @@ impl Cells<'_> {
     }
 
     fn search(&self) -> Option<Action> {
+        if self.code.is_another_language() {
+            return None;
+        }
         // A search inside a function that the code defines is a detail of something else.
         let outside = pattern!(r"(?m)^def .*\n(?:[ \t]+.*\n|\n)*").replace_all(&self.code.bare, "");
         let by_pattern = pattern!(r#"(?-u:\b)re\.(?:search|findall|finditer)\(\s*(?:"([0-9]+)"\s*,)?"#);
@@ -88,6 +91,8 @@ impl Cells<'_> {
             .iter()
             .map(|found| self.code.string(found.iter().skip(1).flatten().next()?.as_str()))
             .collect();
+        // A test for a separator is part of parsing.
+        terms.retain(|term| term.is_none_or(|term| term.contains(char::is_alphanumeric)));
         terms.dedup();
         let target = match terms.as_slice() {
             [] => return None,

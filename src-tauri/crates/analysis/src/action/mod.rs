@@ -132,7 +132,7 @@ fn talking(run: &Run, step: &Step) -> Action {
     let may_have_acted =
         !run.recorded.code || (run.harness == Harness::Conversation && step.feedback.is_some());
     if may_have_acted && is_wordless {
-        talk(Outcome::Ok, "Takes a turn whose content was not logged")
+        Action::new(ActionKind::Compute, Outcome::Ok, "Takes a turn whose content was not logged")
     } else if (run.harness == Harness::Conversation || !run.recorded.code) && !is_wordless {
         tool::speaking(step)
     } else if run.harness == Harness::OtherRepl && is_wordless {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use fathom_trace::{Run, settings};
+use fathom_trace::{Basis, Run, settings};
 
 use super::SettingDifference;
 use super::names::Name;
 use crate::experiment::differences::DESCRIPTIVE;
-use crate::words::{grouped, listed};
+use crate::words::{grouped, listed, some_of};
 
 /// Settings with two values come first, then those that only one run records.
 pub(super) fn setting_differences(a: &Run, b: &Run) -> Vec<SettingDifference> {
@@ -55,7 +55,18 @@ pub(super) fn of(
         .map(|(a, b)| format!("Their contexts differ: {} characters against {}.", grouped(a), grouped(b)));
     let caveats =
         [unpaired, unlogged, inputs, unused_depth(runs, names), other_settings(names, settings), scripted];
-    lost.into_iter().chain(caveats).flatten().collect()
+    lost.into_iter().chain(caveats).chain([one_sided_settings(settings)]).flatten().collect()
+}
+
+/// A results file that gives a setting for only one run may be telling of a difference.
+fn one_sided_settings(differences: &[SettingDifference]) -> Option<String> {
+    let is_stated = |it: &&SettingDifference| {
+        it.a.as_ref().xor(it.b.as_ref()).is_some_and(|it| it.basis == Basis::Results)
+    };
+    let names = differences.iter().filter(is_stated).map(|it| it.name.as_str());
+    let names = names.filter(|name| !settings::BOOKKEEPING.contains(name) && !DESCRIPTIVE.contains(name));
+    let names = Vec::from_iter(names.map(|name| name.replace('_', " ")));
+    (!names.is_empty()).then(|| format!("Only one of them records its {}.", some_of(&names, 4)))
 }
 
 /// A run allowed depth `n` can nest runs down to level `n - 1`.

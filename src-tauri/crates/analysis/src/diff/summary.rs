@@ -119,7 +119,9 @@ fn course(sides: [&Side; 2], names: &[Name; 2], parting: Option<usize>) -> Strin
                 }
                 (does_a, does_b) if does_a != does_b => {
                     let comma = if does_a.contains(", ") { "," } else { "" };
-                    format!("they part at {steps}, where {a} {does_a}{comma} and {b} {does_b}")
+                    format!(
+                        "their kinds of action part at {steps}, where {a} {does_a}{comma} and {b} {does_b}"
+                    )
                 }
                 _ if move_a.first().calls().any(|call| call.nested.is_some()) => {
                     format!("they part inside the runs nested in {steps}")

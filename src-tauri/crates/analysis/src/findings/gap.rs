@@ -68,6 +68,7 @@ fn of_topic(evidence: &Evidence, mut gaps: Vec<&Tested>, caps: &BTreeMap<usize, 
     let underscored = trials.filter(|trial| super::misscored::is_underscored(trial)).count();
     let sentences = [
         Some(format!("{}{scores}, {} ({}).", evidence.place(topic), basis(&it), p_value(widest.p_value))),
+        own_scores(&it),
         (!capped.is_empty()).then(|| format!("But the answers of {} look cut off.", some_of(&capped, 2))),
         (underscored > 1).then(|| {
             format!(
@@ -102,4 +103,9 @@ fn basis(it: &Comparison) -> String {
         (Some(TestKind::Welch), _) => "in the repeats of one sample".into(),
         (_, samples) => format!("on the same {}", counted(samples as usize, "sample")),
     }
+}
+
+pub(super) fn own_scores(it: &Comparison) -> Option<String> {
+    let count = (it.a.totals.own_scored + it.b.totals.own_scored) as usize;
+    (count > 0).then(|| format!("Fathom scored {} itself.", counted(count, "run")))
 }

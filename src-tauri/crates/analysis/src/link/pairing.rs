@@ -179,8 +179,16 @@ pub fn pair(parts: &[Parts], runs: &mut [JoinedRun], moves: &[(usize, Option<usi
             let held = own(*run).settings.iter().map(|(name, setting)| (name, &setting.value));
             (&parts[*run].lead().path, Vec::from_iter(held))
         };
-        if bucket.iter().map(asked).collect::<BTreeSet<_>>().len() == bucket.len() {
+        let mut places: BTreeMap<_, BTreeSet<u32>> = BTreeMap::new();
+        let position = |run: &usize| parts[*run].lead().position;
+        bucket.iter().for_each(|run| _ = places.entry(asked(run)).or_default().insert(position(run)));
+        if places.len() == bucket.len() {
             samples.gather(&bucket);
+        } else if let Some(usual) = places.values().max_by_key(|places| places.len()) {
+            // Where the files have it in the same rows, those tell its samples apart.
+            for place in usual.iter().filter(|_| places.values().all(|places| places.is_subset(usual))) {
+                samples.gather(&Vec::from_iter(bucket.iter().copied().filter(|run| position(run) == *place)));
+            }
         }
     }
     for group in samples.buckets(|run| text_key(own(run))) {

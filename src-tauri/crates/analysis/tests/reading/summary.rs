@@ -58,7 +58,7 @@ fn with_no_mishap_it_gives_the_answers_and_the_fork() {
     assert_eq!(
         against_right(vec![read(), answer("sound_horn")]),
         "Depth 1 answered “open_locker”, while depth 2 answered “sound_horn”; \
-         they part at step 2, where depth 1 asks a helper and depth 2 hands in an answer."
+         their kinds of action part at step 2, where depth 1 asks a helper and depth 2 hands in an answer."
     );
 }
 

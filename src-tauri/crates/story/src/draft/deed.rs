@@ -39,7 +39,7 @@ pub(super) fn deed(of: &Material, run: &Run, step: &Step) -> String {
         (ActionKind::Talk, _) if step.confidence.is_some() && run.harness == Harness::Conversation => {
             "Works on its answer"
         }
-        (ActionKind::Talk, _) if says("Takes") => "Takes a turn",
+        _ if says("Takes") => "Takes a turn",
         (ActionKind::Talk, _) if run.harness == Harness::Conversation || !run.recorded.code => {
             "Writes a message"
         }

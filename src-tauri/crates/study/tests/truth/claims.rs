@@ -352,3 +352,25 @@ fn two_runs_of_a_sample_with_other_contexts_are_not_said_to_share_one() {
         opening.text
     );
 }
+
+#[test]
+fn parsing_is_no_search_and_nor_is_a_comment() {
+    let codes = [
+        "for line in context.splitlines():\n    if '||' in line:\n        print(len(line))",
+        "// Look for \"ships\" in the grid\nconst grid = JSON.parse(context);\nconsole.log(grid.length)",
+        "print(context.count('Tern'))",
+    ];
+    let log = Log::new(1, 0, "Harbour log.", "Tern").steps(codes.map(|code| cell(code, "3")));
+    let outline = view(&Bench::with(&[("run.jsonl", log.text())]), "").outline;
+    assert_eq!([0, 1, 2].map(|at| outline[at].action.caption.starts_with("Searches")), [false, false, true]);
+}
+
+#[test]
+fn a_question_that_two_samples_share_pairs_by_its_row() {
+    let rows = |score: u32| {
+        let row = |question| json!({"question": question, "expected": "Tern", "answer": format!("No. {score}"), "score": score});
+        lines(["Which ship?", "Which boat?", "Which ship?"].map(row))
+    };
+    let bench = Bench::with(&[("base.jsonl", rows(0)), ("ours.jsonl", rows(1))]);
+    assert_eq!(bench.overview("").unwrap().samples, 3);
+}
