@@ -126,8 +126,9 @@ impl Cells<'_> {
             let mut lines = self.code.lines().filter(|line| cuts.is_match(line));
             lines.any(|line| words(line).next() == Some(name))
         };
-        let (_, parts) = counted_parts.max_by_key(|(name, _)| is_cut(name))?;
-        let caption = format!("Splits the context into {}", counted(parts, "part"));
+        let (name, parts) = counted_parts.max_by_key(|(name, _)| is_cut(name))?;
+        let parts = if is_cut(name) { counted(parts, "part") } else { "parts".to_owned() };
+        let caption = format!("Splits the context into {parts}");
         Some(match self.failure {
             Some(_) => Action::new(ActionKind::Compute, Outcome::Error, caption + ", but its code fails"),
             None => Action::new(ActionKind::Compute, Outcome::Ok, caption),

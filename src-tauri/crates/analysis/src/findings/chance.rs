@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use fathom_trace::text::counted;
 
 use super::family::Tested;
-use super::gap::own_scores;
+use super::gap::{own_scores, unknown_model};
 use super::{Evidence, Finding};
 use crate::experiment::ALPHA;
 use crate::stats::TestKind;
@@ -55,7 +55,8 @@ pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
     if widest.test.kind == TestKind::Welch {
         detail += " No sample is known to be in both, so their samples may explain it.";
     }
-    detail.extend(own_scores(&it).map(|sentence| format!(" {sentence}")));
+    let caveats = [own_scores(&it), unknown_model(evidence, &widest.sides.concat())];
+    detail.extend(caveats.into_iter().flatten().map(|sentence| format!(" {sentence}")));
     if open.len() > 1 {
         detail += &format!(" That is the widest of {} gaps in {}.", open.len(), some_of(&subjects, 3));
     }

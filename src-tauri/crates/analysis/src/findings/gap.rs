@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use fathom_trace::settings::MODEL;
 use fathom_trace::text::counted;
 
 use super::family::{Tested, Topic};
@@ -69,6 +70,7 @@ fn of_topic(evidence: &Evidence, mut gaps: Vec<&Tested>, caps: &BTreeMap<usize, 
     let sentences = [
         Some(format!("{}{scores}, {} ({}).", evidence.place(topic), basis(&it), p_value(widest.p_value))),
         own_scores(&it),
+        unknown_model(evidence, &conditions),
         (!capped.is_empty()).then(|| format!("But the answers of {} look cut off.", some_of(&capped, 2))),
         (underscored > 1).then(|| {
             format!(
@@ -108,4 +110,11 @@ fn basis(it: &Comparison) -> String {
 pub(super) fn own_scores(it: &Comparison) -> Option<String> {
     let count = (it.a.totals.own_scored + it.b.totals.own_scored) as usize;
     (count > 0).then(|| format!("Fathom scored {} itself.", counted(count, "run")))
+}
+
+/// A group bears its model's name, and may hold runs that name none.
+pub(super) fn unknown_model(evidence: &Evidence, conditions: &[usize]) -> Option<String> {
+    let has_model = |at: &usize| evidence.experiment.conditions[*at].settings.contains_key(MODEL);
+    (conditions.iter().any(has_model) && !conditions.iter().all(has_model))
+        .then(|| "Some of these runs record no model.".into())
 }

@@ -27,6 +27,11 @@ pub(super) fn deed(of: &Material, run: &Run, step: &Step) -> String {
         (_, Outcome::Starved) => return format!("{asks}, leaving text out"),
         (ActionKind::Answer, Outcome::Error) => "Tries to hand in an answer",
         (ActionKind::Answer, Outcome::Empty) => "Hands in an empty answer",
+        (ActionKind::Answer, _)
+            if run.harness == Harness::Conversation && step.answer.as_ref() == Some(&step.message) =>
+        {
+            "Writes its last message"
+        }
         (ActionKind::Answer, _) if says("Runs") => "Runs a command that submits an answer",
         (ActionKind::Answer, _) if calls > 0 => return format!("{asks} and hands in an answer"),
         (ActionKind::Answer, _) => "Hands in an answer",
