@@ -1,0 +1,1 @@
+//! The table of commands, jobs and change events that every shell uses.
