@@ -8,7 +8,7 @@ use crate::support::Bench;
 
 #[test]
 fn the_manuals_example_is_read_in_full() {
-    let page = include_str!("../../../../../../docs/writing-logs.md");
+    let page = include_str!("../../../../../../docs/reference/writing-logs.md");
     let (code, _) = page.split_once("\n```python\n").unwrap().1.split_once("\n```\n").unwrap();
     let bench = Bench::new();
     let python = std::env::var_os("FATHOM_PYTHON").unwrap_or("python3".into());
