@@ -3,8 +3,33 @@ import hooks from "eslint-plugin-react-hooks";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
+/** The folders of `src`. Each imports only those before it. */
+const LAYERS = ["api", "platform", "kit", "viewer", "features", "shell"];
+
+const laterThan = (layer) =>
+  LAYERS.slice(LAYERS.indexOf(layer) + 1).map((later) => ({
+    regex: `^(\\.\\./)+${later}/`,
+    message: `${layer}/ comes before ${later}/, and so cannot import it.`,
+  }));
+
+const tauriFrom = (layer) =>
+  ["api", "platform", "features"].includes(layer)
+    ? []
+    : [{ regex: "^@tauri-apps/", message: "This also runs in a browser. Use api/ or platform/." }];
+
+const onlyProps = {
+  regex: "^(\\.\\./)+(api|platform|kit|features)/|^@tauri-apps/|^@tanstack/|^react-router",
+  allowTypeImports: true,
+  message: "This is part of exported pages, which have no backend. Take props.",
+};
+
+const restrict = (files, patterns) => ({
+  files: [files],
+  rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns }] },
+});
+
 export default typescript.config(
-  { ignores: ["dist", "dist-page", "src/bindings.ts"] },
+  { ignores: ["dist", "dist-page", "src/api/bindings.ts"] },
   js.configs.recommended,
   { files: ["**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
@@ -23,21 +48,7 @@ export default typescript.config(
       ],
     },
   },
-  {
-    files: ["src/viewer/**", "src/page/**"],
-    rules: {
-      "@typescript-eslint/no-restricted-imports": [
-        "error",
-        {
-          patterns: [
-            {
-              group: ["**/bindings", "**/app/*", "@tauri-apps/*", "@tanstack/*", "react-router"],
-              allowTypeImports: true,
-              message: "Viewer components take props and never call the backend.",
-            },
-          ],
-        },
-      ],
-    },
-  },
+  ...LAYERS.map((layer) => restrict(`src/${layer}/**`, [...laterThan(layer), ...tauriFrom(layer)])),
+  restrict("src/viewer/**", [...laterThan("viewer"), onlyProps]),
+  restrict("src/shell/page/**", [onlyProps]),
 );

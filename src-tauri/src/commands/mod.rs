@@ -1,4 +1,4 @@
-//! Everything the UI can ask for. `ui/src/bindings.ts` is generated from this list.
+//! Everything the UI can ask for. `ui/src/api/bindings.ts` is generated from this list.
 
 mod ask;
 mod correct;
@@ -167,7 +167,7 @@ mod tests {
 
     #[test]
     fn the_committed_bindings_are_current() {
-        let committed = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/src/bindings.ts");
+        let committed = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/src/api/bindings.ts");
         let folder = tempfile::tempdir().unwrap();
         let fresh = folder.path().join("bindings.ts");
         super::all().export(specta_typescript::Typescript::default(), &fresh).unwrap();
@@ -175,7 +175,7 @@ mod tests {
         if fs::read_to_string(committed).unwrap_or_default() != fresh {
             assert!(
                 env::var_os("UPDATE_BINDINGS").is_some(),
-                "ui/src/bindings.ts is stale: run `UPDATE_BINDINGS=1 cargo test -p fathom bindings`"
+                "ui/src/api/bindings.ts is stale: run `UPDATE_BINDINGS=1 cargo test -p fathom bindings`"
             );
             fs::write(committed, fresh).unwrap();
         }

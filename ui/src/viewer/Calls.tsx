@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { CornerDownRight, TriangleAlert, Unplug } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { CallView, TextSlice } from "../bindings";
+import type { CallView, TextSlice } from "../api/bindings";
 import { counted, duration, ENDINGS, joined, usage } from "./format";
 import { placeKey } from "./paths";
 import { StopNote } from "./StopNote";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { DiffView, RunSummary, Setting } from "../bindings";
+import type { DiffView, RunSummary, Setting } from "../api/bindings";
 import { Pairing, type Side } from "./DiffRow";
 import { BASES, counted, duration, joined, reach, showsCalls, settingName, totalTokens } from "./format";
 import { depthColour, DepthDot, LabelTags, RunTags, Verdict } from "./tags";

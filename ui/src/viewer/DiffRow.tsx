@@ -3,7 +3,7 @@
 import clsx from "clsx";
 import { ChevronDown, ChevronRight, CornerDownRight, Target } from "lucide-react";
 import type { ReactNode } from "react";
-import type { FieldDiff, Label, NestedSide, Relation, RowSide } from "../bindings";
+import type { FieldDiff, Label, NestedSide, Relation, RowSide } from "../api/bindings";
 import { counted, FIELDS } from "./format";
 import { lastNumber } from "./paths";
 import { DecisiveTag, LabelTags, OutcomeIcon, type Pin } from "./tags";

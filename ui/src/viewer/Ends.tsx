@@ -2,7 +2,7 @@
 
 import { Search, Target } from "lucide-react";
 import type { ReactNode } from "react";
-import type { QuestionSource, RunView, Span } from "../bindings";
+import type { QuestionSource, RunView, Span } from "../api/bindings";
 import { Fold } from "./Fold";
 import { counted, FIELDS, joined } from "./format";
 import { hasFields, RunFields } from "./RunFields";

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { CornerDownRight, Flag, Pin, Tag, Target } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
-import type { OutlineRow } from "../bindings";
+import type { OutlineRow } from "../api/bindings";
 import { duration } from "./format";
 import { END, lastNumber, TASK } from "./paths";
 import { OutcomeIcon } from "./tags";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { RunSummary, RunView } from "../bindings";
+import type { RunSummary, RunView } from "../api/bindings";
 import { conditionName, duration, joined, reach, short, TOKEN_BASES } from "./format";
 import { DepthDot } from "./tags";
 

@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from "react";
-import type { RunView } from "../bindings";
+import type { RunView } from "../api/bindings";
 
 export const hasFields = (view: RunView): boolean => Object.keys(view.fields).length > 0;
 

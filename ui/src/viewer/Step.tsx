@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from "react";
-import type { CellView, ConfidenceBasis, StepView, VariableView, Voice } from "../bindings";
+import type { CellView, ConfidenceBasis, StepView, VariableView, Voice } from "../api/bindings";
 import { Calls } from "./Calls";
 import { Fold } from "./Fold";
 import { counted } from "./format";

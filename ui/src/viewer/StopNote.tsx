@@ -1,6 +1,6 @@
 import { Scissors } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Stop } from "../bindings";
+import type { Stop } from "../api/bindings";
 import { STOPS } from "./format";
 
 /** Why a reply ended early. */

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import type { Bar, Timeline as TimelineData } from "../bindings";
+import type { Bar, Timeline as TimelineData } from "../api/bindings";
 import { duration, sentenceCase } from "./format";
 import { isWithin, lastNumber, pathName } from "./paths";
 

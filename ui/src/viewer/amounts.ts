@@ -1,6 +1,6 @@
 /** Scores, statistics and money, rounded as the command line rounds them. */
 
-import type { Interval, Spending } from "../bindings";
+import type { Interval, Spending } from "../api/bindings";
 import { short, TOKEN_BASES, UNKNOWN } from "./format";
 
 const signedTenths = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1, signDisplay: "exceptZero" });

@@ -1,6 +1,6 @@
 /** Numbers and names as the screen words them. */
 
-import type { Basis, Ending, Lost, Stop, Field, RunSummary, Usage } from "../bindings";
+import type { Basis, Ending, Lost, Stop, Field, RunSummary, Usage } from "../api/bindings";
 
 export const UNKNOWN = "–";
 

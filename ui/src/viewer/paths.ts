@@ -1,6 +1,6 @@
 /** Addresses inside a run. A section of the transcript is the task, an outline row, or the ending. */
 
-import type { Place } from "../bindings";
+import type { Place } from "../api/bindings";
 
 export const TASK = "task";
 export const END = "end";

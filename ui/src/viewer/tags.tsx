@@ -14,7 +14,7 @@ import {
   X,
 } from "lucide-react";
 import { createContext, type ReactNode, useContext } from "react";
-import type { Code, Outcome, RunSummary } from "../bindings";
+import type { Code, Outcome, RunSummary } from "../api/bindings";
 import { partialScore } from "./format";
 
 interface ScoreProps {

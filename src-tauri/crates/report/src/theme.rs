@@ -82,7 +82,7 @@ fn pick((light, dark): Pair, look: Look) -> Ink {
 mod tests {
     use super::*;
 
-    const CSS: &str = include_str!("../../../../ui/src/styles/theme.css");
+    const CSS: &str = include_str!("../../../../ui/src/kit/styles/theme.css");
 
     fn declaration(name: &str, (light, dark): Pair) -> String {
         format!("--{name}: light-dark(#{light:06x}, #{dark:06x});")

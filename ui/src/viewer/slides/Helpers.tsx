@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Helper, HelperTree } from "../../bindings";
+import type { Helper, HelperTree } from "../../api/bindings";
 import { AttemptHead, coloured, SourceButton } from "./parts";
 import { Words } from "./Words";
 

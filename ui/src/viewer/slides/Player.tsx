@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight, type LucideIcon, Maximize, NotebookText, X } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
-import type { Source, Story } from "../../bindings";
+import type { Source, Story } from "../../api/bindings";
 import { SlideView } from "./SlideView";
 import { useTurning } from "./useTurning";
 

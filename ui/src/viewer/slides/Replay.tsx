@@ -1,6 +1,6 @@
 import { Pause, Play, RotateCcw, StepBack, StepForward, TriangleAlert } from "lucide-react";
 import { memo, type ReactNode, useEffect, useEffectEvent } from "react";
-import type { Moment, Track } from "../../bindings";
+import type { Moment, Track } from "../../api/bindings";
 import { clockTime, happeningAt, lengthOf, speedFor, speedName, stopsOf, tokensAt } from "./clock";
 import { AttemptHead, coloured, SourceButton } from "./parts";
 import { TrackChart } from "./TrackChart";

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import type { Slide, SlideBody, Source } from "../../bindings";
+import type { Slide, SlideBody, Source } from "../../api/bindings";
 import { Course, Endings, Gallery, Quotes, Tally } from "./bodies";
 import { SlideContext, type SlideActions } from "./context";
 import { Drawings } from "./Drawings";

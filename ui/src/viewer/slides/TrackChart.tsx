@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { memo, type ReactNode } from "react";
-import type { Moment } from "../../bindings";
+import type { Moment } from "../../api/bindings";
 
 const LEVEL_NAMES = ["Main model", "Helpers", "Their helpers"];
 /** The shares of a level's height that its bars take, with one lane and with several. */

@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import type { CourseLane, GalleryCard, QuotePanel, RunEnding, TallyRow } from "../../bindings";
+import type { CourseLane, GalleryCard, QuotePanel, RunEnding, TallyRow } from "../../api/bindings";
 import { whole } from "../format";
 import { AttemptHead, coloured, isBrief, QuoteView, SlideVerdict, SourceButton } from "./parts";
 import { Words } from "./Words";

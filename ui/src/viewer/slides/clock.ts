@@ -1,6 +1,6 @@
 /** What a replay shows at a point on its clock. */
 
-import type { Moment, Track } from "../../bindings";
+import type { Moment, Track } from "../../api/bindings";
 import { short, UNKNOWN, whole } from "../format";
 
 const PLAYING_SECONDS = 20;

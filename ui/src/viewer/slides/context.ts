@@ -1,5 +1,5 @@
 import { createContext } from "react";
-import type { Segment, Source } from "../../bindings";
+import type { Segment, Source } from "../../api/bindings";
 
 export interface SlideActions {
   onOpenSource?: (source: Source) => void;

@@ -3,7 +3,7 @@
 import clsx from "clsx";
 import { ArrowUpRight, Check, Contrast, Minus, X } from "lucide-react";
 import { type CSSProperties, type ReactNode, use } from "react";
-import type { Attempt, Quote, Segment, Source, StoryVerdict } from "../../bindings";
+import type { Attempt, Quote, Segment, Source, StoryVerdict } from "../../api/bindings";
 import { conditionColour } from "../tags";
 import { Segments } from "../text/Segments";
 import { SlideContext } from "./context";

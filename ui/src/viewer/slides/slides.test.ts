@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Moment, Track } from "../../bindings";
+import type { Moment, Track } from "../../api/bindings";
 import { clockTime, happeningAt, speedFor, speedName, stopsOf, tokensAt } from "./clock";
 import { replaced } from "./replaced";
 

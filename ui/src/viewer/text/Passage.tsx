@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { type ReactNode, useContext, useEffect, useMemo, useRef, useState } from "react";
-import type { TextSlice } from "../../bindings";
+import type { TextSlice } from "../../api/bindings";
 import { counted, whole } from "../format";
 import { placeKey } from "../paths";
 import { paint, previewEnd } from "./paint";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Segment } from "../../bindings";
+import type { Segment } from "../../api/bindings";
 import { escapeCodes } from "./escapes";
 
 export function Segments({ segments }: { segments: Segment[] }): ReactNode {

@@ -1,5 +1,5 @@
 import { createContext, useContext } from "react";
-import type { Place, Span, TextSlice } from "../../bindings";
+import type { Place, Span, TextSlice } from "../../api/bindings";
 import type { Range } from "./paint";
 
 /** What every passage of one run shares. The page that hosts the viewer supplies it. */

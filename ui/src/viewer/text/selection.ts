@@ -1,4 +1,4 @@
-import type { Place, Span } from "../../bindings";
+import type { Place, Span } from "../../api/bindings";
 
 const passageOf = (node: Node): HTMLElement | null =>
   (node instanceof Element ? node : node.parentElement)?.closest("[data-place]") ?? null;

@@ -1,0 +1,93 @@
+import { useQuery } from "@tanstack/react-query";
+import { Plus, Undo2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useNavigate, useSearchParams } from "react-router";
+import { useActions } from "../../kit/actions";
+import { report } from "../../api/backend";
+import { Failure, Loading } from "../../kit/Notice";
+import { codebookRoute } from "../routes";
+import type { Code } from "../../api/bindings";
+import { mergeFile, saveExport } from "../export/files";
+import { counted, joined } from "../../viewer/format";
+import { undoChange } from "./changes";
+import { CodeDetail } from "./CodeDetail";
+import { CodeDialog } from "./CodeDialog";
+import { CodeList } from "./CodeList";
+import { fullCodebookQuery } from "./queries";
+import { openSavedQueries } from "./SavedQueries";
+
+const importCodebook = (): Promise<void> => mergeFile("Import a codebook");
+
+const exportCodebook = (): Promise<unknown> =>
+  saveExport("codebook", {
+    format: "exchange",
+    content: "codebook",
+    query: "",
+    author: null,
+    examples: null,
+  }).catch(report);
+
+export function CodebookScreen(): ReactNode {
+  const navigate = useNavigate();
+  const wanted = useSearchParams()[0].get("code") ?? "";
+  const { data: codebook, error } = useQuery(fullCodebookQuery);
+  const [isAdding, setAdding] = useState(false);
+  useActions([
+    { title: "New code…", keys: ["N"], run: () => setAdding(true) },
+    { title: "Undo the last codebook change", keys: ["Z", "Mod Z"], run: undoChange },
+    { title: "Export the codebook…", run: exportCodebook },
+    { title: "Import a codebook…", run: importCodebook },
+  ]);
+
+  if (error) return <Failure title="The codebook could not be read" error={error} />;
+  if (!codebook) return <Loading />;
+  const { codes, last_change: lastChange } = codebook;
+  const inUse = codes.filter((code) => !code.retired);
+  const code =
+    codes.find(({ name, former_names }) => name === wanted || former_names.includes(wanted)) ??
+    inUse[0] ??
+    codes[0];
+  const show = ({ name }: Code): void => void navigate(codebookRoute(name), { replace: true });
+  return (
+    <div className="screen">
+      <div className="row codebook-bar">
+        <p className="clip grow">
+          <b>{counted(inUse.length, "code")}</b>{" "}
+          <span className="muted">
+            {joined(
+              inUse.length < codes.length && `${codes.length - inUse.length} retired`,
+              lastChange && `Last change: ${lastChange}`,
+            )}
+          </span>
+        </p>
+        <button
+          className="button"
+          disabled={!lastChange}
+          title={lastChange ?? undefined}
+          onClick={undoChange}
+        >
+          <Undo2 /> Undo <kbd>Z</kbd>
+        </button>
+        <button className="button" onClick={() => openSavedQueries()}>
+          Saved queries…
+        </button>
+        <button className="button" title="Merge a codebook file into this one" onClick={importCodebook}>
+          Import codes…
+        </button>
+        <button className="button" title="Write the codebook to a file" onClick={exportCodebook}>
+          Export codes…
+        </button>
+        <button className="button primary" onClick={() => setAdding(true)}>
+          <Plus /> New code <kbd>N</kbd>
+        </button>
+      </div>
+      {code && (
+        <div className="codebook">
+          <CodeList codes={codes} current={code} onShow={show} />
+          <CodeDetail code={code} codebook={codebook} onShow={show} />
+        </div>
+      )}
+      {isAdding && <CodeDialog codebook={codebook} onSaved={show} onClose={() => setAdding(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,69 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { create } from "zustand";
+import { useActions } from "../../kit/actions";
+import { messageOf } from "../../api/backend";
+import { Loading, Notice } from "../../kit/Notice";
+import type { PairKind } from "../../api/bindings";
+import { whole } from "../../viewer/format";
+import { Caveats } from "./Caveats";
+import { DifferencePlot } from "./DifferencePlot";
+import { PairTable } from "./PairTable";
+import { comparisonOf } from "./queries";
+import { SettingDifferences } from "./SettingDifferences";
+import { SidesTable } from "./SidesTable";
+
+/** Outside the screen, so that the choice outlasts a visit to a diff. */
+const useShowsFigures = create<boolean>(() => true);
+const toggleFigures = (): void => useShowsFigures.setState((shows) => !shows);
+
+export function TwoSides(list: { a: string; b: string; only: PairKind | null }): ReactNode {
+  const { data: comparison, error } = useQuery(comparisonOf(list.a, list.b));
+  const showsFigures = useShowsFigures();
+  const toggleName = `${showsFigures ? "Hide" : "Show"} the figures`;
+  useActions([{ title: toggleName, keys: ["F"], run: toggleFigures }]);
+
+  if (!comparison && !error) return <Loading />;
+  if (error || !comparison || comparison.a.runs === 0 || comparison.b.runs === 0) {
+    return (
+      <Notice title={error ? "These sides could not be compared" : "A side has no runs"}>
+        <p role="alert">{error ? messageOf(error) : comparison?.headline}</p>
+        <p>
+          Press <kbd>A</kbd> or <kbd>B</kbd> to choose another condition or query.
+        </p>
+      </Notice>
+    );
+  }
+  const { a, b, test, both_right, both_wrong } = comparison;
+  return (
+    <>
+      <div className="screen-head">
+        <h1 className="wrap">{comparison.headline}</h1>
+        <p className="compare-summary wrap">{comparison.summary}</p>
+      </div>
+      <div className="compare-figures" hidden={!showsFigures}>
+        <section tabIndex={0}>
+          <h2>Difference in score</h2>
+          {test ? (
+            <DifferencePlot test={test} />
+          ) : (
+            <p className="muted">There are too few scores to measure one.</p>
+          )}
+          <SettingDifferences differences={comparison.differences} />
+        </section>
+        <section tabIndex={0}>
+          <SidesTable a={a} b={b} queries={list} />
+        </section>
+        <Caveats comparison={comparison} />
+      </div>
+      <PairTable list={list} counts={{ ...comparison, unpaired: comparison.unpaired_runs }} sides={[a, b]}>
+        <span className="small muted clip grow">
+          {comparison.same > 0 && `Same: ${whole(both_right)} both right, ${whole(both_wrong)} neither right`}
+        </span>
+        <button className="quiet" onClick={toggleFigures}>
+          {toggleName} <kbd>F</kbd>
+        </button>
+      </PairTable>
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+import type { ReactNode } from "react";
+import { refresh, report as complain } from "../../api/backend";
+import { Dialog } from "../../kit/Dialog";
+import { commands } from "../../api/bindings";
+import { counted, whole } from "../../viewer/format";
+import { useMerged } from "./files";
+
+export function MergeDialog(): ReactNode {
+  const { file, report } = useMerged();
+  if (!report) return null;
+  const close = (): void => useMerged.setState({ report: null });
+  const putBack = (): Promise<void> =>
+    Promise.all(report.labels_removed.map((id) => commands.restoreLabel(id)))
+      .then(refresh)
+      .then(close, complain);
+  const facts = Object.entries({
+    Authors: report.authors.join(", "),
+    "New labels": report.labels_added,
+    "Changed labels": report.labels_changed,
+    "Labels already here": report.labels_known,
+    "Replaced versions kept": report.texts_kept,
+    "New marks and rulings": report.marks_added,
+    "New codes": report.codes_added.join(", "),
+    "Changed codes": report.codes_changed.join(", "),
+  }).filter(([, value]) => value);
+  return (
+    <Dialog title={`Merged ${file}`} onClose={close}>
+      <div className="dialog-body stack">
+        <p className="wrap">{report.summary}</p>
+        <dl className="merge-facts">
+          {facts.map(([name, value]) => (
+            <div key={name}>
+              <dt className="muted">{name}</dt>
+              <dd className="wrap">{typeof value === "number" ? whole(value) : value}</dd>
+            </div>
+          ))}
+        </dl>
+        {report.labels_waiting > 0 && (
+          <p className="callout">
+            Import the missing runs to see {counted(report.labels_waiting, "more label")}.
+          </p>
+        )}
+      </div>
+      <div className="dialog-foot">
+        {report.labels_removed.length > 0 && (
+          <button className="button" onClick={putBack}>
+            Put back {counted(report.labels_removed.length, "label")}
+          </button>
+        )}
+        <button className="button primary" data-autofocus onClick={close}>
+          Done <kbd>Enter</kbd>
+        </button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,12 @@
+import { useMutation } from "@tanstack/react-query";
+import { refresh, report } from "../../api/backend";
+
+/** Changes in how files are read are made one after another. Each is pending until the screen shows its result. */
+export const useChange = <T>(change: (value: T) => Promise<unknown>) =>
+  useMutation({
+    mutationKey: ["reading"],
+    mutationFn: change,
+    onError: report,
+    onSettled: refresh,
+    scope: { id: "reading" },
+  });

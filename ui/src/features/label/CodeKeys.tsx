@@ -1,0 +1,45 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { codeColour } from "../../viewer/tags";
+import { createCodeFor, type Labelling } from "./labelling";
+
+interface Props {
+  labelling: Labelling;
+  scope: ReactNode;
+  showsDefinitions: boolean;
+}
+
+export function CodeKeys({ labelling: { target, codes, apply }, scope, showsDefinitions }: Props): ReactNode {
+  return (
+    <section className="stack">
+      <div className="row label-target">
+        <h2 className="clip grow">Label {target.name}</h2>
+        {scope}
+      </div>
+      {/* A press must not clear the selection that it is about to label. */}
+      <div
+        className={clsx("codes", showsDefinitions && "defined")}
+        onMouseDown={(event) => event.preventDefault()}
+      >
+        {codes.map((code, index) => (
+          <button
+            key={code.name}
+            className={code.group === codes[index - 1]?.group ? undefined : "starts-group"}
+            style={{ "--code": codeColour(code) }}
+            title={`${code.group}: ${code.definition}`}
+            onClick={() => apply(code)}
+          >
+            <kbd>{code.key?.toUpperCase() ?? "\u00a0"}</kbd>
+            <span className={showsDefinitions ? "wrap" : "clip"}>
+              <span className="code-title">{code.title}</span>{" "}
+              {showsDefinitions && <span className="definition">{code.definition}</span>}
+            </span>
+          </button>
+        ))}
+        <button className="starts-group" onClick={() => createCodeFor(target)}>
+          <kbd>+</kbd> New code…
+        </button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,129 @@
+/** Applying and removing labels, and their notes. */
+
+import { useQuery } from "@tanstack/react-query";
+import { create } from "zustand";
+import { useActions } from "../../kit/actions";
+import { cache, queries } from "../../api/backend";
+import { holdKeysFor } from "../../kit/typeahead";
+import { type Code, commands, type Label, type Span } from "../../api/bindings";
+import { addedLabels, confirm, inTurn, say, undo } from "./edits";
+import { refreshEdits } from "./queries";
+
+export interface Target {
+  run: string;
+  step: string | null;
+  span?: Span;
+  /** In words: "step 5". */
+  name: string;
+}
+
+export interface Labelling {
+  target: Target;
+  codes: Code[];
+  apply: (code: Code) => void;
+}
+
+export const useNote = create<{ label: Label | null }>(() => ({ label: null }));
+
+export const editNote = (label: Label): void => useNote.setState({ label });
+
+export const useNewCode = create<{ target: Target | null }>(() => ({ target: null }));
+
+export const createCodeFor = (target: Target): void => useNewCode.setState({ target });
+
+export async function ownLabels(run: string): Promise<Label[]> {
+  const [{ labels }, { author }] = await Promise.all([
+    cache.fetchQuery(queries.view(run)),
+    cache.fetchQuery(queries.status()),
+  ]);
+  return labels.filter((label) => label.author === author);
+}
+
+async function lastLabel(run: string): Promise<Label | undefined> {
+  const labels = await ownLabels(run);
+  const added = addedLabels().flatMap((id) => labels.filter((label) => label.id === id));
+  return added[0] ?? labels.at(-1);
+}
+
+export function confirmLabel(
+  label: Label,
+  summary: string,
+  undo: () => Promise<unknown> = () => commands.removeLabel(label.id),
+): Promise<void> {
+  return confirm({ run: label.run, summary, undo, added: label.id }, () => noteLast(label.run));
+}
+
+export function applyCode({ run, step, span, name }: Target, code: Code): void {
+  if (span) getSelection()?.removeAllRanges();
+  void inTurn(async () => {
+    const before = await ownLabels(run);
+    const label = await commands.addLabel({
+      run,
+      code: code.name,
+      step: span ? null : step,
+      span: span ?? null,
+      quote: null,
+      note: null,
+      author: null,
+    });
+    // Undoing a second press must not take away the label that was there before.
+    if (before.some(({ id }) => id === label.id)) say(`Already labelled ${code.title}: ${name}`);
+    else await confirmLabel(label, `${code.title}: ${name}`);
+  });
+}
+
+export function removeLabel({ id, run, code }: Label): void {
+  void inTurn(async () => {
+    await commands.removeLabel(id);
+    await confirm({ run, summary: `Removed the label ${code}`, undo: () => commands.restoreLabel(id) });
+  });
+}
+
+export async function saveNote({ id, run }: Label, note: string): Promise<void> {
+  await commands.setLabelNote(id, note.trim() || null);
+  await refreshEdits(run);
+}
+
+async function flipExample({ id, run, code, is_example: was }: Label): Promise<void> {
+  await commands.setLabelExample(id, !was);
+  const summary = `${was ? "Unpinned" : "Pinned"} as an example of ${code}`;
+  await confirm({ run, summary, undo: () => commands.setLabelExample(id, was) });
+}
+
+export const toggleExample = (label: Label): void => void inTurn(() => flipExample(label));
+
+function withLastLabel(run: string, act: (label: Label) => unknown): Promise<unknown> {
+  return inTurn(async () => {
+    const label = await lastLabel(run);
+    return label ? act(label) : say("You have no label on this run. Apply a code first.");
+  });
+}
+
+/** What is typed before the dialog opens is the note, and must not apply codes. */
+const noteLast = (run: string): void => holdKeysFor(withLastLabel(run, editNote));
+
+/** Binds the codebook's keys to `target`. */
+export function useLabelling(target: Target, isEnabled = true): Labelling {
+  const { data: codes = [] } = useQuery(queries.codebook());
+  const apply = (code: Code): void => applyCode(target, code);
+  useActions(
+    isEnabled
+      ? [
+          ...codes.map((code) => ({
+            title: `Label: ${code.title}`,
+            keys: code.key ? [code.key.toUpperCase()] : [],
+            run: () => apply(code),
+          })),
+          { title: "Label with a new code…", keys: ["+"], run: () => createCodeFor(target) },
+          { title: "Write a note on the last label", keys: ["N"], run: () => noteLast(target.run) },
+          {
+            title: "Pin the last label as its code's example, or unpin it",
+            keys: ["Shift E"],
+            run: () => withLastLabel(target.run, flipExample),
+          },
+          { title: "Undo the last label, flag decision or mark", keys: ["Z", "Mod Z"], run: undo },
+        ]
+      : [],
+  );
+  return { target, codes, apply };
+}

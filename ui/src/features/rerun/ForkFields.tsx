@@ -1,0 +1,65 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Problem } from "../../kit/Notice";
+import { Segmented } from "../../kit/Segmented";
+import { commands, type ForkAt } from "../../api/bindings";
+
+type Edit = "code" | "message" | "none";
+
+interface Props {
+  run: string;
+  fork: ForkAt;
+  onChange: (fork: ForkAt) => void;
+}
+
+export function ForkFields({ run, fork, onChange }: Props): ReactNode {
+  const { step, code, message } = fork;
+  const { data: source, error } = useQuery({
+    queryKey: ["run", run, "source", step],
+    queryFn: () => commands.stepSource(run, step),
+  });
+  if (!source) return error && <Problem error={error} />;
+  const edit = (what: Edit): void =>
+    onChange({
+      step,
+      code: what === "code" ? source.code : null,
+      message: what === "message" ? source.message : null,
+    });
+  const options: [Edit, string][] = [
+    ["none", "The model writes it anew"],
+    ["code", "Edit its code"],
+    ["message", "Edit its message"],
+  ];
+  const editor = (label: string, text: string, onType: (text: string) => void): ReactNode => (
+    <textarea
+      key={label}
+      className="input mono fork-editor"
+      aria-label={label}
+      rows={Math.min(Math.max(text.split("\n").length, 3), 12)}
+      spellCheck={false}
+      value={text}
+      onChange={({ target }) => onType(target.value)}
+    />
+  );
+  const replayed = step === 2 ? "Step 1 is" : `Steps 1 to ${step - 1} are`;
+  return (
+    <div className="full stack fork">
+      <div className="row">
+        <h3>Step {step}</h3>
+        <Segmented<Edit>
+          label={`Step ${step}`}
+          value={code ? "code" : message === null ? "none" : "message"}
+          options={options.filter(([what]) => what !== "code" || source.code.length > 0)}
+          onChange={edit}
+        />
+        {step > 1 && <span className="small muted">{replayed} replayed from the log, at no cost.</span>}
+      </div>
+      {code?.map((cell, at) =>
+        editor(`Cell ${at + 1}`, cell, (text) =>
+          onChange({ ...fork, code: code.map((old, index) => (index === at ? text : old)) }),
+        ),
+      )}
+      {message !== null && editor("Message", message, (text) => onChange({ ...fork, message: text }))}
+    </div>
+  );
+}

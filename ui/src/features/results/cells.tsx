@@ -1,0 +1,45 @@
+import { Flag } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { runsRoute } from "../routes";
+import type { Share } from "../../api/bindings";
+import { whole } from "../../viewer/format";
+import { fractionOf, intervalOf, rateOf } from "./shares";
+
+const TINT_PERCENT = { least: 7, most: 36 };
+
+export function LabelCell({ share, query }: { share: Share | null; query: string }): ReactNode {
+  if (!share) return <span className="count unreviewed">not reviewed</span>;
+  // Most cells are empty, and their intervals would drown the rest.
+  if (share.count === 0) {
+    return (
+      <span className="count none" title={`95% interval: ${intervalOf(share)}`}>
+        {fractionOf(share)}
+      </span>
+    );
+  }
+  const tint = TINT_PERCENT.least + share.rate * (TINT_PERCENT.most - TINT_PERCENT.least);
+  return (
+    <Link
+      className="count"
+      style={{ background: `color-mix(in srgb, var(--label) ${tint}%, transparent)` }}
+      to={runsRoute(query)}
+    >
+      <span>
+        <b>{rateOf(share)}</b> {fractionOf(share)}
+      </span>
+      <small>{intervalOf(share)}</small>
+    </Link>
+  );
+}
+
+export function FlagCell({ count, of, query }: { count: number; of: number; query: string }): ReactNode {
+  if (count === 0) return <span className="count none">0</span>;
+  return (
+    <Link className="count flagged" to={runsRoute(query)}>
+      <span>
+        <Flag /> <b>{whole(count)}</b> of {whole(of)}
+      </span>
+    </Link>
+  );
+}

@@ -1,0 +1,38 @@
+import type { ReactNode } from "react";
+import { NavLink, Outlet, useNavigate, useSearchParams } from "react-router";
+import { useActions } from "../../kit/actions";
+import { agreementRoute, codebookRoute, countsRoute, judgeRoute, reviewRoute } from "../routes";
+import { Author } from "./Author";
+
+export function ReviewLayout(): ReactNode {
+  const navigate = useNavigate();
+  const query = useSearchParams()[0].get("q") ?? "";
+  const sections = Object.entries({
+    Queues: reviewRoute(query),
+    Codebook: codebookRoute(),
+    Counts: countsRoute(query),
+    Agreement: agreementRoute(query),
+    Judge: judgeRoute(query),
+  });
+  useActions(sections.map(([name, route]) => ({ title: `Go to ${name}`, run: () => navigate(route) })));
+  return (
+    <div className="screen">
+      <header className="screen-head">
+        <div className="row title-row">
+          <h1>Review</h1>
+          <div className="grow">
+            <Author />
+          </div>
+          <nav className="segmented views" aria-label="Review">
+            {sections.map(([name, route]) => (
+              <NavLink key={name} to={route} end>
+                {name}
+              </NavLink>
+            ))}
+          </nav>
+        </div>
+      </header>
+      <Outlet />
+    </div>
+  );
+}

@@ -1,0 +1,145 @@
+import { Scale, Search } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, useLocation } from "react-router";
+import { useActions } from "../../kit/actions";
+import { diffRoute, orderedDiffRoute, runRoute } from "../routes";
+import { AskButton } from "../ask/AskButton";
+import { answerRoute, askAboutRoute } from "../ask/routes";
+import type { RunReview, RunView } from "../../api/bindings";
+import { useRunActions } from "../compare/pick";
+import { cancelRerun, openRerun } from "../rerun/rerunning";
+import { StoryButton } from "../stories/StoryButton";
+import { WatchReplay } from "../stories/WatchReplay";
+import { conditionName, isInvestigation, sampleName } from "../../viewer/format";
+import { RunFacts } from "../../viewer/RunFacts";
+import { RunTags, Verdict } from "../../viewer/tags";
+import { Timeline } from "../../viewer/Timeline";
+import type { Mode } from "./mode";
+import type { Go } from "./usePosition";
+
+interface Props {
+  view: RunView;
+  review: RunReview;
+  mode: Mode;
+  at: string;
+  go: Go;
+  onFind: () => void;
+}
+
+export function RunHeader({ view, review, mode, at, go, onFind }: Props): ReactNode {
+  const { summary: run, partner } = view;
+  const isBlind = mode === "blind";
+  const canRerun = mode === "reading" && !isInvestigation(run);
+  const from = useLocation().pathname;
+  const doubters = review.marks.filter(({ remark }) => remark.kind === "score_is_wrong");
+  const runActions = useRunActions();
+  useActions(
+    view.live
+      ? [{ title: "Cancel the re-run", keys: ["Mod ."], run: cancelRerun }]
+      : [
+          ...runActions.map((action) => !isBlind && { ...action, run: () => action.run(run) }),
+          canRerun && {
+            title: "Re-run this sample…",
+            keys: ["Shift R"],
+            run: () => openRerun(run),
+          },
+        ],
+  );
+  const title = run.question ?? sampleName(run);
+  return (
+    <header className="screen-head run-header">
+      <div className="row">
+        <h1 className="clip" title={title}>
+          {title}
+        </h1>
+        {view.live ? <span className="tag caution">Running</span> : <Verdict run={run} />}
+        {doubters.length > 0 && (
+          <span
+            className="tag caution"
+            title={`Marked by ${doubters.map(({ author }) => author).join(", ")}`}
+          >
+            <Scale />
+            Score marked as wrong
+          </span>
+        )}
+        <RunTags run={run} />
+        <button className="icon-button push" title="Find in this run (F)" onClick={onFind}>
+          <Search />
+        </button>
+        {!view.live && mode === "reading" && <AskButton to={askAboutRoute(run.id)} about="this run" />}
+        {view.live ? (
+          <WatchReplay />
+        ) : (
+          mode === "reading" && <StoryButton runs={[run]} at={{ run: run.id, section: at }} />
+        )}
+        {view.live ? (
+          <button className="button" onClick={cancelRerun}>
+            Cancel the re-run
+          </button>
+        ) : (
+          <>
+            {partner && (
+              <Link className="button" to={orderedDiffRoute(run, partner)} state={{ from, run: run.id }}>
+                Diff with {partner.id === run.parent ? "the original" : conditionName(partner).toLowerCase()}{" "}
+                <kbd>D</kbd>
+              </Link>
+            )}
+            {isInvestigation(run) && (
+              <Link className="button primary" to={answerRoute(run.id)}>
+                Answer and evidence
+              </Link>
+            )}
+            {canRerun && (
+              <button className="button primary" title="Shift R" onClick={() => openRerun(run)}>
+                Re-run
+              </button>
+            )}
+          </>
+        )}
+      </div>
+      {run.replaced && (
+        <p className="callout replaced" role="note">
+          <span>
+            This run's file was written again, and{" "}
+            {run.replaced_by ? "a newer run replaced it" : "you dropped the run"}. It keeps its labels, but
+            counts in no list or figure.
+          </span>
+          {run.replaced_by && !isBlind && (
+            <>
+              <Link className="link push" to={runRoute(run.replaced_by)}>
+                Open the newer run
+              </Link>
+              <Link className="link" to={diffRoute(run.id, run.replaced_by)}>
+                Diff
+              </Link>
+            </>
+          )}
+        </p>
+      )}
+      <RunFacts view={view} isBlind={isBlind} />
+      {!view.live && (
+        <div className="row muted run-answers">
+          {run.answer === null ? (
+            <span>No answer</span>
+          ) : (
+            <>
+              Answered{" "}
+              <code className="clip" title={run.answer}>
+                {run.answer || '""'}
+              </code>
+            </>
+          )}
+          {run.expected !== null && (
+            <>
+              Expected{" "}
+              <code className="clip" title={run.expected}>
+                {run.expected}
+              </code>
+            </>
+          )}
+        </div>
+      )}
+      {view.timeline && <Timeline timeline={view.timeline} current={at} onOpen={go} />}
+    </header>
+  );
+}

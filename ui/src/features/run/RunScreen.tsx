@@ -1,0 +1,181 @@
+import { useQuery } from "@tanstack/react-query";
+import clsx from "clsx";
+import { memo, type ReactNode, useCallback, useMemo, useState } from "react";
+import { useNavigate, useParams } from "react-router";
+import { useActions } from "../../kit/actions";
+import { queries } from "../../api/backend";
+import { Failure, Loading } from "../../kit/Notice";
+import { runsRoute } from "../routes";
+import { commands, type Place, type RunReview, type RunView, type Span } from "../../api/bindings";
+import { useMayGrow } from "../import/watching";
+import { reviewQueries } from "../label/queries";
+import { openFlags, pinsOf } from "../label/review";
+import { ENDINGS } from "../../viewer/format";
+import { Outline } from "../../viewer/Outline";
+import { END, isPath, isStep, nearestSection, parentOf, placeKey, TASK } from "../../viewer/paths";
+import type { Range } from "../../viewer/text/paint";
+import { ReadingContext } from "../../viewer/text/reading";
+import { blindReview, blindView } from "./blind";
+import { FindBar } from "./FindBar";
+import { Inspector } from "./Inspector";
+import type { Mode } from "./mode";
+import { type Original, OriginalDialog } from "./OriginalDialog";
+import { RunHeader } from "./RunHeader";
+import { Transcript } from "./Transcript";
+import { useFind } from "./useFind";
+import { usePosition } from "./usePosition";
+
+export function RunScreen(): ReactNode {
+  const { id = "" } = useParams();
+  const navigate = useNavigate();
+  return <OpenRun id={id} mode="reading" onLeave={() => navigate(runsRoute())} />;
+}
+
+interface Props {
+  id: string;
+  mode: Mode;
+  onLeave: () => void;
+}
+
+export const OpenRun = memo(function OpenRun(props: Props): ReactNode {
+  const { data: view, error: viewError } = useQuery(queries.view(props.id));
+  const { data: review, error: reviewError } = useQuery(reviewQueries.ofRun(props.id));
+  const isBlind = props.mode === "blind";
+  const shown = useMemo(() => {
+    if (!view || !review) return null;
+    return isBlind ? { view: blindView(view, review.author), review: blindReview(review) } : { view, review };
+  }, [view, review, isBlind]);
+  if (shown) return <Run key={props.id} {...props} {...shown} />;
+  const error = viewError ?? reviewError;
+  return error ? <Failure title="This run could not be opened" error={error} /> : <Loading />;
+});
+
+function marksOf(view: RunView, review: RunReview, found: Span[]): Map<string, Range[]> {
+  const marks = new Map<string, Range[]>();
+  const add = (span: Span | null, kind: string): void => {
+    if (!span) return;
+    const ranges = marks.get(placeKey(span.place)) ?? [];
+    ranges.push({ start: span.start, end: span.end, kind });
+    marks.set(placeKey(span.place), ranges);
+  };
+  add(view.expected_first_seen, "sighting");
+  openFlags(review.flags).forEach(({ span }) => add(span, "flagged"));
+  view.labels.forEach(({ span }) => add(span, "labelled"));
+  found.forEach((span) => add(span, "found"));
+  return marks;
+}
+
+function Run({ id, view, review, mode, onLeave }: Props & { view: RunView; review: RunReview }): ReactNode {
+  const [position, go] = usePosition();
+  const find = useFind(id, go);
+  const [original, showOriginal] = useState<Original | null>(null);
+  const [showsThinking, showThinking] = useState(false);
+
+  const sections = useMemo(() => [TASK, ...view.outline.map(({ path }) => path), END], [view.outline]);
+  const current = nearestSection(sections, position.at);
+  const step = !isPath(current) ? null : isStep(current) ? current : parentOf(current);
+  const isBlind = mode === "blind";
+  const hasOutline = view.live || view.outline.length > 0;
+  const sectionsOf = (said: { step: string | null }[]): Set<string> =>
+    new Set(said.flatMap(({ step }) => (step ? [nearestSection(sections, step)] : [])));
+  const ending = useMayGrow(view.summary)
+    ? "No ending yet"
+    : `Ending: ${ENDINGS[view.summary.ending].toLowerCase()}`;
+  const sighting = view.expected_first_seen;
+  const move = (by: number) => (): void => go(sections[sections.indexOf(current) + by] ?? current);
+  useActions([
+    { keys: ["J"], repeats: true, run: move(1) },
+    { keys: ["K"], repeats: true, run: move(-1) },
+    { title: "Go to the task", keys: ["Home"], run: () => go(TASK) },
+    { title: "Go to the ending", keys: ["End"], run: () => go(END) },
+    { title: "Find in this run", keys: ["F", "Mod F"], run: () => find.open("run") },
+    view.context && { title: "Search the context", keys: ["C"], run: () => find.open("context") },
+    sighting && {
+      title: "Go to where the expected answer first appears",
+      keys: ["X"],
+      run: () => go(sighting),
+    },
+    {
+      title: showsThinking ? "Hide thinking" : "Show thinking",
+      keys: ["H"],
+      run: () => showThinking(!showsThinking),
+    },
+    !isBlind &&
+      step !== null && {
+        title: "Show the full prompt",
+        keys: ["P"],
+        run: () => showOriginal({ kind: "prompt", step }),
+      },
+    !isBlind &&
+      !view.live && {
+        title: "Show the raw record",
+        keys: ["O"],
+        run: () => showOriginal({ kind: "record", step }),
+      },
+    { keys: ["Esc"], run: () => (find.opened ? find.close() : onLeave()) },
+  ]);
+
+  const loadText = useCallback(
+    (place: Place, start: number, length: number) => commands.text(id, place, start, length),
+    [id],
+  );
+  const marks = useMemo(
+    () => marksOf(view, review, find.results?.matches ?? []),
+    [view, review, find.results],
+  );
+  const reading = useMemo(
+    () => ({ loadText, marks, focus: position.focus }),
+    [loadText, marks, position.focus],
+  );
+  return (
+    <div className="screen">
+      <RunHeader
+        view={view}
+        review={review}
+        mode={mode}
+        at={position.at}
+        go={go}
+        onFind={() => find.open("run")}
+      />
+      <div className={clsx("run-panes", !hasOutline && "bare")}>
+        {hasOutline && (
+          <Outline
+            rows={view.outline}
+            current={current}
+            labelled={sectionsOf(view.labels)}
+            flagged={sectionsOf(openFlags(review.flags))}
+            decisive={sectionsOf(pinsOf(review))}
+            sighting={sighting?.place.step ?? null}
+            endName={view.live ? "Running…" : ending}
+            onOpen={go}
+          />
+        )}
+        <div className="reader">
+          <FindBar find={find} hasContext={view.context !== null} />
+          <ReadingContext value={reading}>
+            <Transcript
+              id={id}
+              view={view}
+              review={review}
+              isBlind={isBlind}
+              position={position}
+              current={current}
+              showsThinking={showsThinking}
+              go={go}
+              onOriginal={showOriginal}
+              onSearchContext={() => find.open("context")}
+            />
+          </ReadingContext>
+        </div>
+        <Inspector
+          view={view}
+          review={review}
+          mode={mode}
+          path={isPath(current) ? position.at : null}
+          go={go}
+        />
+      </div>
+      {original && <OriginalDialog run={id} original={original} onClose={() => showOriginal(null)} />}
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+import clsx from "clsx";
+import { ArrowDown, ArrowUp } from "lucide-react";
+import type { ReactNode } from "react";
+import { useNavigate } from "react-router";
+import { PagedList } from "../../kit/PagedList";
+import { runRoute } from "../routes";
+import { commands, type RunSummary, type Sort } from "../../api/bindings";
+import { useRunActions } from "../compare/pick";
+import { type Column, sortName } from "./columns";
+
+interface Props {
+  query: string;
+  columns: Column[];
+  total: number;
+  sort: Sort;
+  firstPage: RunSummary[];
+  onSort: (sort: Sort) => void;
+}
+
+export function RunsTable({ query, columns, total, sort, firstPage, onSort }: Props): ReactNode {
+  const navigate = useNavigate();
+  const actions = useRunActions();
+  const header = (
+    <div className="list-head run-row" role="row">
+      {columns.map(({ name, meaning, sort: key, className }, index) => {
+        const isSorted = !!key && sortName(key) === sortName(sort.key);
+        const order = sort.descending ? "descending" : "ascending";
+        return (
+          <div
+            key={index}
+            role="columnheader"
+            className={className}
+            title={meaning}
+            aria-sort={isSorted ? order : undefined}
+          >
+            {key ? (
+              <button onClick={() => onSort({ key, descending: isSorted && !sort.descending })}>
+                <span>{name}</span>
+                {isSorted && (sort.descending ? <ArrowDown /> : <ArrowUp />)}
+              </button>
+            ) : (
+              name
+            )}
+          </div>
+        );
+      })}
+    </div>
+  );
+  return (
+    <PagedList<RunSummary>
+      label="Runs"
+      identity={`runs ${sortName(sort.key)} ${sort.descending} ${query}`}
+      total={total}
+      rowHeight={32}
+      rowClass="run-row"
+      header={header}
+      firstPage={firstPage}
+      load={async (page) => (await commands.runs(query, sort, page)).runs}
+      cells={(run) =>
+        columns.map(({ className, cell, hint }, index) => (
+          <div
+            key={index}
+            role="gridcell"
+            className={clsx("clip", className)}
+            title={hint?.(run) ?? undefined}
+          >
+            {cell(run)}
+          </div>
+        ))
+      }
+      onOpen={(run) => navigate(runRoute(run.id))}
+      actions={actions}
+    />
+  );
+}

@@ -1,0 +1,18 @@
+import { useQuery } from "@tanstack/react-query";
+import { queries } from "../../api/backend";
+import { conditionsIn } from "../compare/queries";
+import { fieldsOf } from "../fields/fields";
+import { CONDITION, lastWord, type Suggestion, suggestionsFor } from "./filters";
+
+export function useSuggestions(text: string): Suggestion[] {
+  const { data } = useQuery({
+    ...queries.overview(),
+    enabled: lastWord(text).toLowerCase().startsWith(CONDITION),
+  });
+  const { data: fields = [] } = useQuery({ ...fieldsOf(), enabled: text !== "" });
+  return suggestionsFor(
+    text,
+    conditionsIn(data).map(({ query, title }) => [query, title]),
+    fields,
+  );
+}

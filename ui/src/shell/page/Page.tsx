@@ -1,0 +1,36 @@
+import { ChevronLeft } from "lucide-react";
+import { type ReactNode, useSyncExternalStore } from "react";
+import type { PageData } from "../../api/bindings";
+import { DiffPage } from "./DiffPage";
+import { runLink } from "./links";
+import { RunList } from "./RunList";
+import { RunPage } from "./RunPage";
+import { StoryPage } from "./StoryPage";
+
+function onHashChange(notify: () => void): () => void {
+  addEventListener("hashchange", notify);
+  return () => removeEventListener("hashchange", notify);
+}
+
+export function Page({ data: { title, story, diff, runs } }: { data: PageData }): ReactNode {
+  const hash = useSyncExternalStore(onHashChange, () => location.hash);
+  if (story) return <StoryPage story={story} />;
+  const run = runs.length === 1 ? runs[0] : runs.find(({ view }) => runLink(view.summary) === hash);
+  return (
+    <main className="page">
+      {run && runs.length > 1 && (
+        <a className="quiet link page-back" href="#">
+          <ChevronLeft />
+          {diff ? "Both runs" : "All runs"}
+        </a>
+      )}
+      {run ? (
+        <RunPage key={hash} run={run} />
+      ) : diff ? (
+        <DiffPage view={diff} runs={runs} />
+      ) : (
+        <RunList title={title} runs={runs.map(({ view }) => view.summary)} />
+      )}
+    </main>
+  );
+}

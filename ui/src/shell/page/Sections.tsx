@@ -1,0 +1,52 @@
+import type { ReactNode } from "react";
+import type { OutlineRow, PageRun } from "../../api/bindings";
+import { duration, joined, usage } from "../../viewer/format";
+import { parentOf } from "../../viewer/paths";
+import { Step } from "../../viewer/Step";
+import { OutcomeIcon } from "../../viewer/tags";
+
+interface Props {
+  run: PageRun;
+  rows: OutlineRow[];
+  /** The step or sub-call to single out. */
+  at: string;
+  onOpen: (path: string) => void;
+}
+
+/** The steps and nested runs that `rows` name. */
+export function Sections({ run, rows, at, onOpen }: Props): ReactNode {
+  const steps = new Map(run.steps.map((step) => [step.path, step]));
+  return rows.map(({ path, level, action, seconds }) => {
+    const step = steps.get(path);
+    return (
+      <section
+        key={path}
+        className="section"
+        style={{ "--level": Math.min(level, 4) }}
+        data-section={path}
+        aria-current={path === at}
+      >
+        <div className="section-head">
+          <span className="section-number">{path}</span>
+          <h2 className="wrap">{action.caption}</h2>
+          {action.kind !== "talk" && <OutcomeIcon outcome={action.outcome} />}
+          <span className="small muted number push">
+            {joined(step?.usage && usage(step.usage), seconds !== null && duration(seconds))}
+          </span>
+        </div>
+        {step && (
+          <Step
+            step={step}
+            showThinking={false}
+            currentCall={parentOf(at) === path ? at : null}
+            onOpen={onOpen}
+          />
+        )}
+      </section>
+    );
+  });
+}
+
+export function reveal(within: Element | null, section: string): void {
+  within?.querySelector(`[data-section="${section}"]`)?.scrollIntoView();
+}
