@@ -1,4 +1,4 @@
-//! The window: commands that forward to `fathom_study`, and nothing else.
+//! The window: commands that forward to `fathom_api`, and nothing else.
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use fathom_study::trace::Cancel;
-use fathom_study::{Error, ErrorCode, Result, Study, SystemKeys};
+use fathom_api::trace::Cancel;
+use fathom_api::{App, Error, ErrorCode, Result, Study, SystemKeys};
 
 pub struct Shell {
     folder: Result<PathBuf>,
     /// A study that cannot be opened is reported in the window, where the user is looking.
-    study: Mutex<Result<Arc<Study>>>,
+    study: Mutex<Result<Arc<App>>>,
     launch_paths: Mutex<Vec<PathBuf>>,
     pub ask: Job,
     pub judge: Job,
@@ -24,7 +24,7 @@ impl Shell {
         let study = folder.clone().and_then(|folder| open(&folder));
         if let Ok(study) = study.clone() {
             // The first screen is worked out while the window opens. That screen reports any failure.
-            std::thread::spawn(move || study.overview("").is_ok());
+            std::thread::spawn(move || study.study.overview("").is_ok());
         }
         Self {
             folder,
@@ -41,7 +41,7 @@ impl Shell {
     /// Runs `work` on a thread where it may block.
     pub async fn with_study<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&Study) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&App) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let study = self.study().clone()?;
         blocking(move || work(&study)).await
@@ -68,11 +68,11 @@ impl Shell {
     pub fn close(&self) {
         if let Ok(study) = &*self.study() {
             // No one is left to tell, and the next start tries again.
-            let _ = study.back_up();
+            let _ = study.study.back_up();
         }
     }
 
-    fn study(&self) -> MutexGuard<'_, Result<Arc<Study>>> {
+    fn study(&self) -> MutexGuard<'_, Result<Arc<App>>> {
         self.study.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -82,8 +82,8 @@ impl Shell {
     }
 }
 
-fn open(folder: &Path) -> Result<Arc<Study>> {
-    Ok(Arc::new(Study::open(folder)?.with_key_store(Arc::new(SystemKeys::with_keychain())).with_backups()))
+fn open(folder: &Path) -> Result<Arc<App>> {
+    Ok(Arc::new(App::new(Study::open(folder)?.with_backups(), Arc::new(SystemKeys::with_keychain()))))
 }
 
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {

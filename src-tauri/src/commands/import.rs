@@ -4,9 +4,7 @@ use std::cell::Cell;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use fathom_study::{
-    DemoShare, ImportProgress, ImportReport, ImportSummary, Result, SkippedFile, Status, Study,
-};
+use fathom_api::{DemoShare, ImportProgress, ImportReport, ImportSummary, Result, SkippedFile, Status};
 use tauri::State;
 use tauri::ipc::Channel;
 
@@ -18,25 +16,25 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(80);
 #[tauri::command]
 #[specta::specta]
 pub async fn status(shell: State<'_, Shell>) -> Result<Status> {
-    shell.with_study(Study::status).await
+    shell.with_study(|app| app.study.status()).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn demo_share(shell: State<'_, Shell>, queries: Vec<String>) -> Result<DemoShare> {
-    shell.with_study(move |study| study.demo_share(&queries)).await
+    shell.with_study(move |app| app.study.demo_share(&queries)).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn version(shell: State<'_, Shell>) -> Result<String> {
-    shell.with_study(Study::version).await
+    shell.with_study(|app| app.version()).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn catch_up(shell: State<'_, Shell>, progress: Channel<ImportProgress>) -> Result<()> {
-    shell.with_study(move |study| study.catch_up(&reporter(progress))).await
+    shell.with_study(move |app| app.catch_up(&reporter(progress))).await
 }
 
 #[tauri::command]
@@ -53,7 +51,7 @@ pub async fn import_paths(
     progress: Channel<ImportProgress>,
 ) -> Result<ImportReport> {
     let cancel = shell.import.start();
-    shell.with_study(move |study| study.import(&paths, &reporter(progress), &cancel)).await
+    shell.with_study(move |app| app.ingest.import(&paths, &reporter(progress), &cancel)).await
 }
 
 #[tauri::command]
@@ -62,7 +60,7 @@ pub async fn import_samples(
     shell: State<'_, Shell>,
     progress: Channel<ImportProgress>,
 ) -> Result<ImportReport> {
-    shell.with_study(move |study| study.import_demo(&reporter(progress))).await
+    shell.with_study(move |app| app.import_demo(&reporter(progress))).await
 }
 
 #[tauri::command]
@@ -73,7 +71,7 @@ pub async fn reread_sources(
     progress: Channel<ImportProgress>,
 ) -> Result<ImportReport> {
     let cancel = shell.import.start();
-    shell.with_study(move |study| study.reread_sources(&paths, &reporter(progress), &cancel)).await
+    shell.with_study(move |app| app.ingest.reread_sources(&paths, &reporter(progress), &cancel)).await
 }
 
 #[tauri::command]
@@ -83,7 +81,7 @@ pub async fn import_summary(
     within: String,
     skipped: Vec<SkippedFile>,
 ) -> Result<ImportSummary> {
-    shell.with_study(move |study| study.import_summary(&within, skipped)).await
+    shell.with_study(move |app| app.ingest.import_summary(&within, skipped)).await
 }
 
 #[tauri::command]

@@ -1,6 +1,6 @@
 //! A model that suggests codes.
 
-use fathom_study::{JudgePlan, JudgeProgress, JudgeReport, JudgeRequest, JudgeSummary, Result};
+use fathom_api::{JudgePlan, JudgeProgress, JudgeReport, JudgeRequest, JudgeSummary, Result};
 use tauri::State;
 use tauri::ipc::Channel;
 
@@ -9,7 +9,7 @@ use crate::shell::Shell;
 #[tauri::command]
 #[specta::specta]
 pub async fn judge_plan(shell: State<'_, Shell>, request: JudgeRequest) -> Result<JudgePlan> {
-    shell.with_study(move |study| study.judge_plan(&request)).await
+    shell.with_study(move |app| app.lab.judge_plan(&request)).await
 }
 
 #[tauri::command]
@@ -20,7 +20,7 @@ pub async fn try_judge(
     progress: Channel<JudgeProgress>,
 ) -> Result<JudgeReport> {
     let (cancel, send) = (shell.judge.start(), move |now| drop(progress.send(now)));
-    shell.with_study(move |study| study.try_judge(&request, &send, &cancel)).await
+    shell.with_study(move |app| app.lab.try_judge(&request, &send, &cancel)).await
 }
 
 #[tauri::command]
@@ -31,7 +31,7 @@ pub async fn judge(
     progress: Channel<JudgeProgress>,
 ) -> Result<JudgeReport> {
     let (cancel, send) = (shell.judge.start(), move |now| drop(progress.send(now)));
-    shell.with_study(move |study| study.judge(&request, &send, &cancel)).await
+    shell.with_study(move |app| app.lab.judge(&request, &send, &cancel)).await
 }
 
 #[tauri::command]
@@ -43,11 +43,11 @@ pub fn cancel_judge(shell: State<'_, Shell>) {
 #[tauri::command]
 #[specta::specta]
 pub async fn judges(shell: State<'_, Shell>, query: String) -> Result<Vec<JudgeSummary>> {
-    shell.with_study(move |study| study.judges(&query)).await
+    shell.with_study(move |app| app.lab.judges(&query)).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn withdraw_judge(shell: State<'_, Shell>, model: String) -> Result<u32> {
-    shell.with_study(move |study| study.withdraw_judge(&model)).await
+    shell.with_study(move |app| app.lab.withdraw_judge(&model)).await
 }

@@ -153,8 +153,8 @@ pub fn all() -> Builder<tauri::Wry> {
             rerun::remove_sweep,
         ])
         .error_handling(ErrorHandlingMode::Throw)
-        .typ::<fathom_study::Error>()
-        .typ::<fathom_study::PageData>()
+        .typ::<fathom_api::Error>()
+        .typ::<fathom_api::PageData>()
         .dangerously_cast_bigints_to_number()
         // No number that is sent is NaN, so only an `Option` can be null.
         .semantic_types(Configuration::empty().enable_lossless_floats())

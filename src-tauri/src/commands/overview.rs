@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use fathom_study::analysis::experiment::Comparison;
-use fathom_study::analysis::findings::Finding;
-use fathom_study::{
+use fathom_api::analysis::experiment::Comparison;
+use fathom_api::analysis::findings::Finding;
+use fathom_api::{
     CellsRequest, ComparedPage, ConditionRepeats, DatasetScores, FigureKind, FigureRequest, FigureView,
     MatrixPage, Overview, Page, PairKind, Result, RunSpending,
 };
@@ -15,22 +15,23 @@ use crate::shell::Shell;
 #[tauri::command]
 #[specta::specta]
 pub async fn overview(shell: State<'_, Shell>, query: String) -> Result<Overview> {
-    shell.with_study(move |study| study.overview(&query)).await
+    shell.with_study(move |app| app.study.overview(&query)).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn cells(shell: State<'_, Shell>, request: CellsRequest) -> Result<MatrixPage> {
-    shell.with_study(move |study| study.cells(&request)).await
+    shell.with_study(move |app| app.study.cells(&request)).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn findings(shell: State<'_, Shell>, query: String) -> Result<Vec<Finding>> {
     shell
-        .with_study(move |study| {
+        .with_study(move |app| {
             // A finding's query stands for its ids, which may be very many.
-            Ok(study
+            Ok(app
+                .study
                 .findings(&query)?
                 .into_iter()
                 .map(|finding| Finding { runs: Vec::new(), ..finding })
@@ -46,13 +47,13 @@ pub async fn repeats(
     query: String,
     threshold: f64,
 ) -> Result<Vec<ConditionRepeats>> {
-    shell.with_study(move |study| study.repeats(&query, threshold)).await
+    shell.with_study(move |app| app.study.repeats(&query, threshold)).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn comparison(shell: State<'_, Shell>, a: String, b: String) -> Result<Comparison> {
-    shell.with_study(move |study| study.comparison(&a, &b)).await
+    shell.with_study(move |app| app.study.comparison(&a, &b)).await
 }
 
 #[tauri::command]
@@ -64,7 +65,7 @@ pub async fn compared_pairs(
     only: Option<PairKind>,
     page: Page,
 ) -> Result<ComparedPage> {
-    shell.with_study(move |study| study.compared_pairs(&a, &b, only, page)).await
+    shell.with_study(move |app| app.study.compared_pairs(&a, &b, only, page)).await
 }
 
 #[tauri::command]
@@ -74,19 +75,19 @@ pub async fn scores(
     query: String,
     shown: Vec<String>,
 ) -> Result<Vec<DatasetScores>> {
-    shell.with_study(move |study| study.scores(&query, &shown)).await
+    shell.with_study(move |app| app.study.scores(&query, &shown)).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn spending(shell: State<'_, Shell>, id: String) -> Result<RunSpending> {
-    shell.with_study(move |study| study.spending(&id)).await
+    shell.with_study(move |app| app.study.spending(&id)).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn figure(shell: State<'_, Shell>, request: FigureRequest) -> Result<FigureView> {
-    shell.with_study(move |study| study.figure(&request)).await
+    shell.with_study(move |app| app.publish.figure(&request)).await
 }
 
 #[tauri::command]
@@ -97,5 +98,5 @@ pub async fn save_figure(
     query: String,
     path: PathBuf,
 ) -> Result<()> {
-    shell.with_study(move |study| study.save_figure(kind, &query, &path).map(drop)).await
+    shell.with_study(move |app| app.publish.save_figure(kind, &query, &path).map(drop)).await
 }

@@ -1,6 +1,6 @@
 //! Model providers and their keys. A key comes in from the window, and never goes back to it.
 
-use fathom_study::{Address, Connection, KeyStatus, OfferedModel, Provider, Result};
+use fathom_api::{Address, Connection, KeyStatus, OfferedModel, Provider, Result};
 use tauri::State;
 
 use crate::shell::Shell;
@@ -8,13 +8,13 @@ use crate::shell::Shell;
 #[tauri::command]
 #[specta::specta]
 pub async fn providers(shell: State<'_, Shell>) -> Result<Vec<Provider>> {
-    shell.with_study(|study| Ok(study.providers())).await
+    shell.with_study(|app| Ok(app.lab.providers())).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn key_status(shell: State<'_, Shell>, address: Address) -> Result<KeyStatus> {
-    shell.with_study(move |study| study.key_status(&address)).await
+    shell.with_study(move |app| app.lab.key_status(&address)).await
 }
 
 #[tauri::command]
@@ -25,13 +25,13 @@ pub async fn set_key(
     key: String,
     remember: bool,
 ) -> Result<KeyStatus> {
-    shell.with_study(move |study| study.set_key(&address, &key, remember)).await
+    shell.with_study(move |app| app.lab.set_key(&address, &key, remember)).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn forget_key(shell: State<'_, Shell>, address: Address) -> Result<KeyStatus> {
-    shell.with_study(move |study| study.forget_key(&address)).await
+    shell.with_study(move |app| app.lab.forget_key(&address)).await
 }
 
 #[tauri::command]
@@ -41,7 +41,7 @@ pub async fn list_models(
     address: Address,
     typed_key: Option<String>,
 ) -> Result<Vec<OfferedModel>> {
-    shell.with_study(move |study| study.list_models(&address, typed_key.as_deref())).await
+    shell.with_study(move |app| app.lab.list_models(&address, typed_key.as_deref())).await
 }
 
 #[tauri::command]
@@ -53,6 +53,6 @@ pub async fn test_connection(
     typed_key: Option<String>,
 ) -> Result<Connection> {
     shell
-        .with_study(move |study| study.test_connection(&address, model.as_deref(), typed_key.as_deref()))
+        .with_study(move |app| app.lab.test_connection(&address, model.as_deref(), typed_key.as_deref()))
         .await
 }

@@ -1,8 +1,8 @@
 //! Listing, reading and comparing runs.
 
-use fathom_study::analysis::diff::{DiffRow, FieldDiff};
-use fathom_study::trace::{Field, Place, StepPath};
-use fathom_study::{
+use fathom_api::analysis::diff::{DiffRow, FieldDiff};
+use fathom_api::trace::{Field, Place, StepPath};
+use fathom_api::{
     Change, DiffView, FieldView, FindResults, FullPrompt, Page, PairPage, RawRecord, Result, RunPage,
     RunView, SearchResults, Sort, StepView, TextSlice,
 };
@@ -13,19 +13,19 @@ use crate::shell::Shell;
 #[tauri::command]
 #[specta::specta]
 pub async fn runs(shell: State<'_, Shell>, query: String, sort: Sort, page: Page) -> Result<RunPage> {
-    shell.with_study(move |study| study.runs(&query, sort, page)).await
+    shell.with_study(move |app| app.study.runs(&query, sort, page)).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn fields(shell: State<'_, Shell>, query: String) -> Result<Vec<FieldView>> {
-    shell.with_study(move |study| study.fields(&query)).await
+    shell.with_study(move |app| app.study.fields(&query)).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn search(shell: State<'_, Shell>, query: String, page: Page) -> Result<SearchResults> {
-    shell.with_study(move |study| study.search(&query, page)).await
+    shell.with_study(move |app| app.study.search(&query, page)).await
 }
 
 #[tauri::command]
@@ -36,19 +36,19 @@ pub async fn pairs(
     change: Option<Change>,
     page: Page,
 ) -> Result<PairPage> {
-    shell.with_study(move |study| study.pairs(&query, change, page)).await
+    shell.with_study(move |app| app.study.pairs(&query, change, page)).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn view(shell: State<'_, Shell>, id: String) -> Result<RunView> {
-    shell.with_study(move |study| study.view(&id)).await
+    shell.with_study(move |app| app.study.view(&id)).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn steps(shell: State<'_, Shell>, id: String, paths: Vec<StepPath>) -> Result<Vec<StepView>> {
-    shell.with_study(move |study| study.steps(&id, &paths)).await
+    shell.with_study(move |app| app.study.steps(&id, &paths)).await
 }
 
 #[tauri::command]
@@ -60,13 +60,13 @@ pub async fn text(
     start: u32,
     len: u32,
 ) -> Result<TextSlice> {
-    shell.with_study(move |study| study.text(&id, &place, start, len)).await
+    shell.with_study(move |app| app.study.text(&id, &place, start, len)).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn full_prompt(shell: State<'_, Shell>, id: String, step: StepPath) -> Result<FullPrompt> {
-    shell.with_study(move |study| study.full_prompt(&id, &step)).await
+    shell.with_study(move |app| app.study.full_prompt(&id, &step)).await
 }
 
 #[tauri::command]
@@ -78,7 +78,7 @@ pub async fn raw_record(
     start: u32,
     len: u32,
 ) -> Result<RawRecord> {
-    shell.with_study(move |study| study.raw_record(&id, step.as_ref(), start, len)).await
+    shell.with_study(move |app| app.study.raw_record(&id, step.as_ref(), start, len)).await
 }
 
 #[tauri::command]
@@ -89,13 +89,13 @@ pub async fn find(
     needle: String,
     only: Option<Field>,
 ) -> Result<FindResults> {
-    shell.with_study(move |study| study.find(&id, &needle, only)).await
+    shell.with_study(move |app| app.study.find(&id, &needle, only)).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn diff(shell: State<'_, Shell>, a: String, b: String) -> Result<DiffView> {
-    shell.with_study(move |study| study.diff(&a, &b)).await
+    shell.with_study(move |app| app.study.diff(&a, &b)).await
 }
 
 #[tauri::command]
@@ -107,7 +107,7 @@ pub async fn diff_nested(
     b: String,
     call_b: Option<StepPath>,
 ) -> Result<Vec<DiffRow>> {
-    shell.with_study(move |study| study.diff_nested(&a, call_a.as_ref(), &b, call_b.as_ref())).await
+    shell.with_study(move |app| app.study.diff_nested(&a, call_a.as_ref(), &b, call_b.as_ref())).await
 }
 
 #[tauri::command]
@@ -119,5 +119,5 @@ pub async fn diff_steps(
     b: String,
     step_b: Option<StepPath>,
 ) -> Result<Vec<FieldDiff>> {
-    shell.with_study(move |study| study.diff_steps(&a, step_a.as_ref(), &b, step_b.as_ref())).await
+    shell.with_study(move |app| app.study.diff_steps(&a, step_a.as_ref(), &b, step_b.as_ref())).await
 }

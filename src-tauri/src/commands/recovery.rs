@@ -1,6 +1,6 @@
 //! Restoring a study that is damaged, and so may not be open.
 
-use fathom_study::{Repair, Result, Study};
+use fathom_api::{Repair, Result, Study};
 use tauri::State;
 
 use crate::shell::Shell;

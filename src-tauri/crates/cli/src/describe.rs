@@ -1,9 +1,9 @@
 //! A run's facts in a few words.
 
-use fathom_study::analysis::action::{Action, ActionKind, Outcome};
-pub use fathom_study::analysis::words::seconds;
-use fathom_study::trace::text::counted;
-use fathom_study::trace::{Expected, RunSummary, ScoreBasis, TokenBasis};
+use fathom_api::analysis::action::{Action, ActionKind, Outcome};
+pub use fathom_api::analysis::words::seconds;
+use fathom_api::trace::text::counted;
+use fathom_api::trace::{Expected, RunSummary, ScoreBasis, TokenBasis};
 
 use crate::table::Cell;
 use crate::terminal::Tone;

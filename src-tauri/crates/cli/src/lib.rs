@@ -12,9 +12,9 @@ use std::io::{self, BufWriter, ErrorKind, IsTerminal};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use fathom_study::engine::Sandbox;
-use fathom_study::trace::Cancel;
-use fathom_study::{KeyStore, SystemKeys};
+use fathom_api::engine::Sandbox;
+use fathom_api::trace::Cancel;
+use fathom_api::{KeyStore, SystemKeys};
 
 pub use terminal::{Screen, Terminal};
 
@@ -35,10 +35,10 @@ enum Failure {
 
 type Result<T = ()> = std::result::Result<T, Failure>;
 
-impl From<fathom_study::Error> for Failure {
-    fn from(error: fathom_study::Error) -> Self {
+impl From<fathom_api::Error> for Failure {
+    fn from(error: fathom_api::Error) -> Self {
         match error.code {
-            fathom_study::ErrorCode::BadQuery => Self::Usage(error.message),
+            fathom_api::ErrorCode::BadQuery => Self::Usage(error.message),
             _ => Self::Failed(error.message),
         }
     }

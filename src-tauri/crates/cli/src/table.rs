@@ -5,7 +5,7 @@ use std::io;
 use comfy_table::{
     Attribute, CellAlignment, Color, ColumnConstraint, ContentArrangement, Row, Width, presets,
 };
-use fathom_study::trace::text::one_line;
+use fathom_api::trace::text::one_line;
 
 use crate::terminal::{Terminal, Tone, harmless};
 

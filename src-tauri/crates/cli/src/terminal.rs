@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use clap::builder::styling::{AnsiColor, Style};
-use fathom_study::trace::text::one_line;
+use fathom_api::trace::text::one_line;
 use serde::Serialize;
 
 /// What the streams are attached to. The default is a pipe.

@@ -2,10 +2,10 @@
 
 use std::io;
 
-use fathom_study::analysis::cost::{CostBasis, Spending};
-use fathom_study::analysis::experiment::{Lost, Totals};
-use fathom_study::analysis::words::{dollars, grouped, percent};
-use fathom_study::trace::TokenBasis;
+use fathom_api::analysis::cost::{CostBasis, Spending};
+use fathom_api::analysis::experiment::{Lost, Totals};
+use fathom_api::analysis::words::{dollars, grouped, percent};
+use fathom_api::trace::TokenBasis;
 
 use crate::Terminal;
 use crate::table::Column::{Name, Number};

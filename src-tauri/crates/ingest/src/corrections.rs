@@ -5,29 +5,30 @@ use std::collections::BTreeSet;
 use chrono::{SecondsFormat, Utc};
 use fathom_analysis::score::Scorer;
 use fathom_analysis::words;
+use fathom_study::experiment::query_for_runs;
+use fathom_study::{Error, Result};
 use fathom_trace::text::{counted, one_line};
 use fathom_trace::{Amendment, Correction, EntryKind, settings, short_id};
 
-use crate::experiment::query_for_runs;
-use crate::{CorrectionView, Error, NewCorrection, Result, Study};
+use crate::{CorrectionView, Ingest, NewCorrection};
 
 const MAX_CHARS: usize = 200;
 
-impl Study {
+impl Ingest {
     /// Those that stand, newest first.
     pub fn corrections(&self) -> Result<Vec<CorrectionView>> {
-        let stored = self.store.edits()?.corrections()?;
+        let stored = self.study.store().edits()?.corrections()?;
         Ok(stored.into_iter().rev().filter(|it| !it.removed).map(|it| view(it.correction)).collect())
     }
 
     pub fn correct(&self, new: NewCorrection) -> Result<CorrectionView> {
-        let [selection] = self.select([&new.query])?;
+        let [selection] = self.study.select([&new.query])?;
         let mut runs: Vec<_> = selection.trials().iter().map(|trial| trial.id.clone()).collect();
         if runs.is_empty() {
             return Err(Error::not_found("No run matches, so nothing was corrected."));
         }
         if let Some(other) = new.amendment.other() {
-            let is_demo = self.load(other)?.summary.is_demo;
+            let is_demo = self.study.load(other)?.summary.is_demo;
             if selection.trials().iter().any(|trial| trial.is_demo != is_demo) {
                 return Err(Error::bad_input(
                     "The demo's runs are invented, and cannot be paired or joined with yours.",
@@ -37,8 +38,9 @@ impl Study {
         let amendment = match new.amendment {
             Amendment::Setting { name, value } => setting(&name, value.as_deref())?,
             Amendment::Pair { with } => {
-                let with =
-                    with.map(|with| Ok::<_, Error>(self.load(&with)?.summary.id.clone())).transpose()?;
+                let with = with
+                    .map(|with| Ok::<_, Error>(self.study.load(&with)?.summary.id.clone()))
+                    .transpose()?;
                 runs.retain(|run| Some(run) != with.as_ref());
                 if runs.is_empty() {
                     return Err(Error::bad_input("A run cannot be paired with itself."));
@@ -48,7 +50,7 @@ impl Study {
             Amendment::Join { row } => self.join(&mut runs, row)?,
             Amendment::Scorer { dataset, scorer, in_figures } => {
                 runs.clear();
-                let experiment = self.whole_experiment()?;
+                let experiment = self.study.whole_experiment()?;
                 let dataset_of = |trial| experiment.settings_of(trial).value(settings::DATASET);
                 let own = BTreeSet::from_iter(selection.trials().into_iter().map(dataset_of));
                 let dataset = dataset.or_else(|| (*own.first().filter(|_| own.len() == 1)?).map(Into::into));
@@ -63,7 +65,7 @@ impl Study {
             }
             Amendment::Score { field } => {
                 runs.retain(|_| !new.query.trim().is_empty());
-                Amendment::Score { field: self.score_field(&field, &new.query)? }
+                Amendment::Score { field: self.study.score_field(&field, &new.query)? }
             }
             Amendment::Verdicts => {
                 runs.clear();
@@ -79,13 +81,13 @@ impl Study {
         let id = short_id(&[&format!("{now:?} {amendment:?} {}", std::process::id())]);
         let correction =
             Correction { id, amendment, runs, created: now.to_rfc3339_opts(SecondsFormat::Secs, true) };
-        self.store.edits()?.add_correction(&correction)?;
+        self.study.store().edits()?.add_correction(&correction)?;
         self.apply_edits().map(|()| view(correction))
     }
 
     /// Undoes a correction, or with `undone` false brings it back.
     pub fn set_correction_undone(&self, id: &str, undone: bool) -> Result<CorrectionView> {
-        let edits = self.store.edits()?;
+        let edits = self.study.store().edits()?;
         let stored = edits.corrections()?.into_iter().find(|stored| stored.correction.id == id);
         let missing = || Error::not_found(format!("No correction has the id “{}”.", one_line(id, 40)));
         let correction = stored.ok_or_else(missing)?.correction;
@@ -95,7 +97,7 @@ impl Study {
 
     /// After marks have changed. Restating the correction has the next import apply it, if this one is cut short.
     pub(crate) fn renew_verdicts(&self) -> Result<()> {
-        let edits = self.store.edits()?;
+        let edits = self.study.store().edits()?;
         let mut standing = edits.corrections()?.into_iter().filter(|it| !it.removed).map(|it| it.correction);
         let Some(correction) = standing.find(|it| it.amendment == Amendment::Verdicts) else { return Ok(()) };
         edits.set_correction_removed(&correction.id, false)?;
@@ -127,8 +129,8 @@ impl Study {
     }
 
     fn part(&self, run: &str, kind: EntryKind) -> Result<Option<String>> {
-        let number = self.number_of(run)?;
-        Ok(self.store.read(|reader| {
+        let number = self.study.number_of(run)?;
+        Ok(self.study.store().read(|reader| {
             let entries = reader.run(number)?.entries.into_iter().filter(|entry| entry.kind == kind);
             reader.name_of(&Vec::from_iter(entries.map(|entry| entry.number)))
         })?)

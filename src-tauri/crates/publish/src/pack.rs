@@ -1,32 +1,36 @@
 //! A whole study as one file, for a colleague or a backup.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use fathom_store::{Edition, LeftOut, PACKED_FILES, Shown, Store, WorkFolder, time_for_name};
+use fathom_store::{LeftOut, PACKED_FILES, Shown, Store, WorkFolder, time_for_name};
+use fathom_study::pack_file::edition_of;
+use fathom_study::{Error, Result, recovery};
 use fathom_trace::text::counted;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use crate::import::{Member, sample, users_mapping};
-use crate::{Error, Packed, Result, Study, recovery, whole_file};
+use crate::{Packed, Publisher, whole_file};
 
-impl Study {
+impl Publisher {
     /// A damaged study is refused. A pack that is at `path` already is replaced only by a later one of the same
     /// study; any other is kept beside it.
     pub fn pack(&self, path: &Path) -> Result<Packed> {
-        self.store.check_fully()?;
-        if !self.store.is_read_only() && self.store.read(|reader| reader.is_behind())? {
-            self.apply_edits()?;
+        self.study.store().check_fully()?;
+        if !self.study.store().is_read_only() && self.study.store().read(|reader| reader.is_behind())? {
+            self.ingest.apply_edits()?;
         }
-        let room = if self.store.is_read_only() { std::env::temp_dir() } else { self.folder().to_owned() };
+        let room = if self.study.store().is_read_only() {
+            std::env::temp_dir()
+        } else {
+            self.study.folder().to_owned()
+        };
         let copies = WorkFolder::within(&room)?;
-        let (edition, left_out) = self.store.copy_for_packing(copies.path(), &self.shown()?)?;
+        let (edition, left_out) = self.study.store().copy_for_packing(copies.path(), &self.shown()?)?;
         self.check_replaceable(path)?;
         let is_other = match edition_of(path) {
-            Some(Some(earlier)) => !self.store.follows(&earlier)?,
+            Some(Some(earlier)) => !self.study.store().follows(&earlier)?,
             pack => pack.is_some(),
         };
         let earlier = whole_file::write(path, |out| {
@@ -43,41 +47,27 @@ impl Study {
             };
             write().map_err(|error| Error::unwritable(path, error))
         })?;
-        let [runs, _, labels] = self.store.read(|reader| reader.counts())?;
+        let [runs, _, labels] = self.study.store().read(|reader| reader.counts())?;
         Ok(Packed { file: path.display().to_string(), runs, labels, remarks: remarks(left_out, earlier) })
     }
 
     fn shown(&self) -> Result<Shown> {
         let mut quotes = Vec::new();
-        for label in
-            self.store.edits()?.all_labels()?.into_iter().filter(|it| !it.removed && it.anchor.is_some())
+        for label in self
+            .study
+            .store()
+            .edits()?
+            .all_labels()?
+            .into_iter()
+            .filter(|it| !it.removed && it.anchor.is_some())
         {
-            quotes.extend(self.is_attached(&label)?.then_some(label.id));
+            quotes.extend(self.study.is_attached(&label)?.then_some(label.id));
         }
-        let replaced_texts = self.replaced_texts()?.into_iter().map(|it| it.id).collect();
-        Ok(Shown { quotes, replaced_texts, mappings: self.mappings_in_use()? })
+        let replaced_texts = self.study.replaced_texts()?.into_iter().map(|it| it.id).collect();
+        Ok(Shown { quotes, replaced_texts, mappings: self.ingest.mappings_in_use()? })
     }
 
-    fn mappings_in_use(&self) -> Result<Vec<String>> {
-        Ok(self.store.read(|reader| {
-            let (mappings, mut used) = (reader.mappings()?, Vec::new());
-            let files = if mappings.is_empty() { Vec::new() } else { reader.files()? };
-            let shapes = files.into_iter().filter_map(|file| file.shape);
-            for (shape, _) in BTreeMap::from_iter(shapes) {
-                let files = reader.files_of_shape(shape)?;
-                let members = Vec::from_iter(files.iter().filter_map(|(file, bytes)| {
-                    let (_, columns) = file.shape.as_ref()?;
-                    Some(Member { path: &file.path, columns, source: file.source, bytes: *bytes })
-                }));
-                let columns = Vec::from_iter(members.iter().map(|it| it.columns));
-                let samples = sample(&members, |source| reader.text_of_source(source));
-                used.extend(users_mapping(&mappings, &columns, &samples).map(|it| it.columns.clone()));
-            }
-            Ok(used)
-        })?)
-    }
-
-    /// Makes a study in `folder`, which must have none. Follow it with [`Self::open`].
+    /// Makes a study in `folder`, which must have none. Follow it with [`fathom_study::Study::open`].
     pub fn unpack(path: &Path, folder: &Path) -> Result<()> {
         if Store::exists(folder) {
             return Err(Error::bad_input(format!(
@@ -105,17 +95,6 @@ impl Study {
         };
         unpack().map_err(|error| Error::bad_input(format!("{} cannot be unpacked: {error}", path.display())))
     }
-}
-
-/// None if the file is no pack. One of an earlier release has no edition.
-fn edition_of(path: &Path) -> Option<Option<Edition>> {
-    let zip = ZipArchive::new(File::open(Some(path).filter(|it| it.is_file())?).ok()?).ok()?;
-    let is_pack = PACKED_FILES.iter().all(|name| zip.index_for_name(name).is_some());
-    is_pack.then(|| serde_json::from_slice(zip.comment()).ok())
-}
-
-pub(crate) fn is_pack(path: &Path) -> bool {
-    edition_of(path).is_some()
 }
 
 /// Gives the pack's new name.

@@ -6,13 +6,14 @@ use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use fathom_store::{Store, WorkFolder};
+use fathom_study::pack_file::is_pack;
+use fathom_study::{Error, Result};
 
-use crate::pack::is_pack;
-use crate::{Error, Result, Study};
+use crate::Publisher;
 
 const DRAFT: &str = "draft";
 
-impl Study {
+impl Publisher {
     pub(crate) fn write_bytes(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         self.write_file(path, |out| out.write_all(bytes).map_err(|error| Error::unwritable(path, error)))
     }
@@ -35,7 +36,7 @@ impl Study {
             return Err(refusal(path, "is part of a study"));
         }
         // An archive's files go by paths under its own.
-        let sources = || self.store.read(|reader| reader.paths_with(&target.to_string_lossy()));
+        let sources = || self.study.store().read(|reader| reader.paths_with(&target.to_string_lossy()));
         if target.is_file() && sources()?.iter().any(|source| Path::new(source).starts_with(&target)) {
             return Err(refusal(path, "was imported into this study"));
         }

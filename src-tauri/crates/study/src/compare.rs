@@ -35,7 +35,7 @@ impl Study {
         Ok(DiffView { labels_a: self.labels_of(&a)?, labels_b: self.labels_of(&b)?, ..view })
     }
 
-    pub(crate) fn pairing(&self, a: &LoadedRun, b: &LoadedRun) -> Result<Option<PairBasis>> {
+    pub fn pairing(&self, a: &LoadedRun, b: &LoadedRun) -> Result<Option<PairBasis>> {
         Ok(match a.number.zip(b.number) {
             Some((a, b)) => self.store.read(|reader| reader.pair_basis(a, b))?,
             None => [(a, b), (b, a)]
@@ -70,7 +70,7 @@ impl Study {
 
 impl LoadedRun {
     /// With no labels.
-    pub(crate) fn diff(&self, other: &Self, pairing: Option<PairBasis>) -> DiffView {
+    pub fn diff(&self, other: &Self, pairing: Option<PairBasis>) -> DiffView {
         DiffView {
             diff: diff::diff(&self.run, &other.run, pairing.is_some()),
             pairing,

@@ -2,9 +2,22 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::AUTHORS;
+use fathom_trace::short_id;
+
 use crate::experiment::within;
 use crate::{DemoShare, Result, Study};
+
+/// The scripted authors of the demo's labels.
+pub const AUTHORS: [&str; 2] = ["demo script A", "demo script B"];
+/// A query for the demo's own runs.
+pub const RUNS: &str = "is:demo -is:rerun";
+/// Under a figure or a table that has any of the demo in it.
+pub const NOTE: &str =
+    "It includes the demo's runs, which are invented and say nothing about any real model.";
+
+pub fn story_id() -> String {
+    short_id(&["the demo's story"])
+}
 
 /// The ids of the demo's runs, if it is left out.
 pub(crate) struct LeftOut(Option<HashSet<String>>);
@@ -39,7 +52,7 @@ impl Study {
     }
 
     /// For a query that names files: it asks for the demo too, if they hold no other runs.
-    pub(crate) fn reaching_demo(&self, typed: String) -> Result<String> {
+    pub fn reaching_demo(&self, typed: String) -> Result<String> {
         if self.demo_share(std::slice::from_ref(&typed))?.left_out == 0 {
             return Ok(typed);
         }

@@ -31,15 +31,15 @@ impl Error {
         Self { code, message: message.into() }
     }
 
-    pub(crate) fn not_found(message: impl Into<String>) -> Self {
+    pub fn not_found(message: impl Into<String>) -> Self {
         Self::new(ErrorCode::NotFound, message)
     }
 
-    pub(crate) fn unwritable(path: &std::path::Path, error: std::io::Error) -> Self {
+    pub fn unwritable(path: &std::path::Path, error: std::io::Error) -> Self {
         Self::new(ErrorCode::Failed, format!("{} cannot be written: {error}", path.display()))
     }
 
-    pub(crate) fn bad_input(message: impl Into<String>) -> Self {
+    pub fn bad_input(message: impl Into<String>) -> Self {
         Self::new(ErrorCode::BadInput, message)
     }
 }

@@ -26,7 +26,7 @@ pub(crate) struct Held {
 }
 
 /// The runs that a query matches, and the sums that its overview, findings and figures share.
-pub(crate) struct Selection {
+pub struct Selection {
     pub experiment: Arc<Experiment>,
     /// None for all.
     numbers: Option<RunSet>,
@@ -118,7 +118,7 @@ impl Held {
 }
 
 impl Study {
-    pub(crate) fn query(&self, typed: &str) -> Result<Query> {
+    pub fn query(&self, typed: &str) -> Result<Query> {
         let mut query = Query::parse(typed)?;
         let with_demo = query.asks_for_demo();
         if query.names_fields() {
@@ -131,13 +131,13 @@ impl Study {
     }
 
     /// All from one view of the study.
-    pub(crate) fn select<const N: usize>(&self, typed: [&str; N]) -> Result<[Arc<Selection>; N]> {
+    pub fn select<const N: usize>(&self, typed: [&str; N]) -> Result<[Arc<Selection>; N]> {
         let selections = self.store.read(|reader| self.held(reader)?.select(&typed, reader))?;
         Ok(std::array::from_fn(|at| selections[at].clone()))
     }
 
     /// For looking up a run or a setting that may be the demo's. A figure takes its trials from [`Self::select`].
-    pub(crate) fn whole_experiment(&self) -> Result<Arc<Experiment>> {
+    pub fn whole_experiment(&self) -> Result<Arc<Experiment>> {
         Ok(self.store.read(|reader| self.held(reader))?.whole().clone())
     }
 
@@ -168,10 +168,10 @@ impl Study {
 }
 
 /// A query for the runs that match both.
-pub(crate) fn within(query: &str, part: &str) -> String {
+pub fn within(query: &str, part: &str) -> String {
     format!("{part} {query}").trim().into()
 }
 
-pub(crate) fn query_for_runs<'a>(ids: impl IntoIterator<Item = &'a String>) -> String {
+pub fn query_for_runs<'a>(ids: impl IntoIterator<Item = &'a String>) -> String {
     format!("run:{}", Vec::from_iter(ids.into_iter().map(String::as_str)).join(","))
 }

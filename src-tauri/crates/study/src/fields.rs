@@ -33,7 +33,7 @@ impl Study {
     }
 
     /// The name of the field that `typed` means, if it can be the score of the runs that match.
-    pub(crate) fn score_field(&self, typed: &str, query: &str) -> Result<String> {
+    pub fn score_field(&self, typed: &str, query: &str) -> Result<String> {
         let named = self.store.read(|reader| reader.named(typed)).map_err(bad_name)?;
         let (fields, typed) = (self.fields(query)?, one_line(typed, 60));
         match fields.into_iter().find(|field| field.spellings.iter().any(|name| named.fields.contains(name)))

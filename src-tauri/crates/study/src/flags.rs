@@ -1,16 +1,10 @@
 //! Flags: reading them, accepting and rejecting them, and detectors made of saved queries.
 
-mod detect;
-
-use fathom_analysis::detect::DETECTORS;
 use fathom_store::{Evidence, Query, StoredFlag};
-use fathom_trace::text::one_line;
 use fathom_trace::{Label, Mark, Remark, SavedQuery, Span};
 
 use crate::labels::Codes;
-use crate::{Error, FlagState, FlagView, LoadedRun, NewLabel, Result, RunReview, Study, judge};
-
-const MAX_NAME_CHARS: usize = 60;
+use crate::{Error, FlagState, FlagView, LoadedRun, NewLabel, Result, RunReview, Study, verdict};
 
 impl Study {
     pub fn review_of(&self, run: &str) -> Result<RunReview> {
@@ -37,11 +31,11 @@ impl Study {
         Ok(flags)
     }
 
-    /// Labels the run with the flag's code and evidence. [`Self::mark`] rejects one.
+    /// Labels the run with the flag's code and evidence. [`Self::reject_flag`] rejects one.
     pub fn accept_flag(&self, run: &str, code: &str, author: Option<&str>) -> Result<Label> {
         let flag = self.flag(run, code, author)?;
         if flag.state == FlagState::Rejected {
-            self.mark(run, Remark::FlagRejected { code: flag.code.clone() }, false, author)?;
+            self.store_mark(run, Remark::FlagRejected { code: flag.code.clone() }, false, author)?;
         }
         let quote = flag.quote.filter(|quote| !quote.trim().is_empty());
         let span = flag.span.filter(|_| quote.is_some());
@@ -66,7 +60,7 @@ impl Study {
                 flag.code
             )));
         }
-        self.mark(run, Remark::FlagRejected { code: flag.code }, true, author)
+        self.store_mark(run, Remark::FlagRejected { code: flag.code }, true, author)
     }
 
     pub fn saved_queries(&self) -> Result<Vec<SavedQuery>> {
@@ -74,42 +68,6 @@ impl Study {
             self.store.read(|reader| Ok((reader.saved_queries()?, Codes(reader.codes()?))))?;
         saved.iter_mut().flat_map(|it| &mut it.code).for_each(|code| *code = codes.current(code).to_owned());
         Ok(saved)
-    }
-
-    /// It replaces any of the same name. With a code it is a detector, and its flags are there on return.
-    pub fn save_query(&self, saved: &SavedQuery) -> Result<SavedQuery> {
-        let (name, query) = (one_line(&saved.name, MAX_NAME_CHARS), self.query(&saved.query)?);
-        if name.is_empty() || query.is_empty() {
-            return Err(Error::bad_input("A saved query needs a name and a query."));
-        }
-        if DETECTORS.iter().any(|detector| detector.code == name) {
-            return Err(Error::bad_input(format!(
-                "A built-in detector is called {name}. Choose another name."
-            )));
-        }
-        let code = saved
-            .code
-            .as_ref()
-            .map(|code| Ok::<_, Error>(self.codes()?.in_use(code)?.name.clone()))
-            .transpose()?;
-        if code.is_some() && query.of_logs_alone().is_none() {
-            return Err(Error::bad_input(
-                "A detector is measured against labels, so it cannot ask about labels, flags or reviews.",
-            ));
-        }
-        let saved = SavedQuery { name, query: saved.query.trim().into(), code };
-        self.store.edits()?.save_query(&saved)?;
-        self.apply_edits().map(|()| saved)
-    }
-
-    pub fn remove_query(&self, name: &str) -> Result<()> {
-        if !self.store.edits()?.remove_query(name)? {
-            return Err(Error::not_found(format!(
-                "No saved query is called “{}”.",
-                one_line(name, MAX_NAME_CHARS)
-            )));
-        }
-        self.apply_edits()
     }
 
     fn flag(&self, run: &str, code: &str, author: Option<&str>) -> Result<FlagView> {
@@ -144,7 +102,7 @@ impl Study {
                     FlagState::Open
                 };
             let Evidence { step, quote, span, sentence } = match evidence {
-                Some(said) if is_judged => judge::evidence(&self.load_number(number)?.run, &detector, said),
+                Some(said) if is_judged => verdict::evidence(&self.load_number(number)?.run, &detector, said),
                 Some(evidence) => evidence,
                 None => self.own_evidence(&self.load_number(number)?, &detector)?,
             };

@@ -1,50 +1,38 @@
-//! One function for each thing a user can do. The window and the terminal both call these, and nothing below.
+//! Reading a study, and keeping the user's labels and notes. It uses no network and holds no keys.
+//!
+//! Shells see [`Study`] and [`types`]. The other public modules are for `fathom_ingest`, `fathom_lab` and
+//! `fathom_publish`.
 
-mod api;
-mod ask;
 mod compare;
-mod corrections;
-mod demo;
+pub mod demo;
 mod error;
-mod experiment;
-mod export;
+pub mod experiment;
 mod fields;
-mod figures;
 mod flags;
-mod import;
-mod judge;
-mod labels;
+pub mod labels;
 mod list;
-mod load;
+pub mod load;
 mod overview;
-mod pack;
-mod providers;
-mod quote;
-mod recovery;
-mod rerun;
-mod review;
-mod scoring;
+pub mod pack_file;
+pub mod quote;
+pub mod recovery;
+pub mod review;
+pub mod scoring;
 mod search;
 mod secrets;
-mod sources;
 mod spending;
-mod stories;
-mod view;
-mod whole_file;
+pub mod types;
+pub mod verdict;
+pub mod view;
 
 use std::path::{Path, PathBuf};
 
 use fathom_store::Store;
 
-pub use api::*;
 pub use error::{Error, ErrorCode, Result};
+pub use list::settled;
 pub use load::LoadedRun;
-pub use providers::{KeyStore, SystemKeys};
-pub use sources::{MAPPING_FILE, WatchEvent};
-pub use {
-    fathom_analysis as analysis, fathom_engine as engine, fathom_redact as redact, fathom_report as report,
-    fathom_story as story, fathom_trace as trace,
-};
+pub use types::*;
 
 /// What was imported into one folder, and what the user made of it. Every method blocks, and any number of
 /// threads and processes may use one study at once.
@@ -53,9 +41,6 @@ pub struct Study {
     runs: load::Runs,
     experiment: experiment::Cache,
     secrets: secrets::Cache,
-    keys: providers::Keys,
-    paces: providers::Paces,
-    watches: sources::Watches,
 }
 
 impl Study {
@@ -68,7 +53,7 @@ impl Study {
         })
     }
 
-    /// Creates the study if it is new. Follow it with [`Self::catch_up`].
+    /// Creates the study if it is new. Follow it with `App::catch_up`.
     pub fn open(folder: &Path) -> Result<Self> {
         let store = Store::open(folder, &labels::starting_codebook()).map_err(|error| {
             let Error { code, message } = error.into();
@@ -79,10 +64,11 @@ impl Study {
             runs: load::Runs::default(),
             experiment: experiment::Cache::default(),
             secrets: secrets::Cache::default(),
-            keys: providers::Keys::default(),
-            paces: providers::Paces::default(),
-            watches: sources::Watches::default(),
         })
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
     }
 
     pub fn folder(&self) -> &Path {
@@ -108,10 +94,10 @@ impl Study {
         })
     }
 
-    /// Changes whenever anyone writes to the study, one of its watched folders has news, or backups begin to fail.
+    /// Changes whenever anyone writes to the study, or backups begin to fail.
     pub fn version(&self) -> Result<String> {
         let (runs, edits) =
             self.store.read(|reader| Ok((reader.runs_version()?, reader.edits_version()?)))?;
-        Ok(format!("{runs}-{edits}-{}-{}", self.watches.version(), self.store.backup_failure().is_some()))
+        Ok(format!("{runs}-{edits}-{}", self.store.backup_failure().is_some()))
     }
 }

@@ -1,7 +1,8 @@
 //! Lists of runs.
 
+use std::io;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use fathom_store::Texts;
 use fathom_trace::RunSummary;
@@ -23,10 +24,19 @@ impl Study {
 
     /// The runs that an imported file tells of, in its order.
     pub fn runs_in(&self, path: &Path) -> Result<Vec<RunSummary>> {
-        let path = crate::import::settled(path)?;
+        let path = settled(path)?;
         Ok(self.store.read(|reader| {
             let runs = reader.runs_in(&path.to_string_lossy())?;
             runs.into_iter().map(|run| reader.summary(run, Texts::Whole)).collect()
         })?)
+    }
+}
+
+/// The one spelling of a path that the study stores. A link to a file keeps its own name, which may state its settings.
+pub fn settled(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    match path.parent().zip(path.file_name()).filter(|_| !path.is_dir()) {
+        Some((folder, name)) => Ok(folder.canonicalize()?.join(name)),
+        None => path.canonicalize(),
     }
 }

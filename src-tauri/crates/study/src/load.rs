@@ -20,7 +20,7 @@ const CACHED_RUNS: NonZeroUsize = NonZeroUsize::new(24).unwrap();
 /// Any shorter beginning of an id is more likely a slip than a name.
 const SHORTEST_ID: usize = 4;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct LoadedRun {
     /// With its texts whole.
     pub summary: RunSummary,
@@ -30,7 +30,7 @@ pub struct LoadedRun {
     pub context_origin: Option<String>,
     pub(crate) origins: Vec<Origin>,
     /// None while it is being re-run.
-    pub(crate) number: Option<i64>,
+    pub number: Option<i64>,
 }
 
 type Parsed = (Arc<Run>, Option<String>);
@@ -38,7 +38,14 @@ type Parsed = (Arc<Run>, Option<String>);
 /// Runs that were read lately, and the logs of re-runs under way.
 pub(crate) struct Runs {
     parsed: Mutex<LruCache<(String, i64), Parsed>>,
-    live: Mutex<HashMap<String, Arc<[u8]>>>,
+    live: Mutex<HashMap<String, LiveLog>>,
+}
+
+/// The log of a re-run, as far as it is written.
+#[derive(Clone)]
+pub struct LiveLog {
+    pub bytes: Arc<[u8]>,
+    pub is_demo: bool,
 }
 
 impl Default for Runs {
@@ -47,7 +54,7 @@ impl Default for Runs {
     }
 }
 
-pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -76,10 +83,10 @@ impl Study {
     }
 
     /// Makes a re-run's log so far readable under `live_id`. None forgets it.
-    pub(crate) fn set_live(&self, live_id: &str, log: Option<&[u8]>) {
+    pub fn set_live(&self, live_id: &str, log: Option<LiveLog>) {
         let mut live = locked(&self.runs.live);
         match log {
-            Some(log) => live.insert(live_id.to_owned(), log.into()),
+            Some(log) => live.insert(live_id.to_owned(), log),
             None => live.remove(live_id),
         };
     }
@@ -90,16 +97,16 @@ impl Study {
             Some(number) => Ok(self.store.read(|reader| reader.record(number))?),
             None => Ok(locked(&self.runs.live)
                 .get(&loaded.summary.id)
-                .map(|log| log.to_vec())
+                .map(|log| log.bytes.to_vec())
                 .unwrap_or_default()),
         }
     }
 
-    pub(crate) fn number_of(&self, id: &str) -> Result<i64> {
+    pub fn number_of(&self, id: &str) -> Result<i64> {
         self.store.read(|reader| named(reader, id))?
     }
 
-    pub(crate) fn load_number(&self, number: i64) -> Result<LoadedRun> {
+    pub fn load_number(&self, number: i64) -> Result<LoadedRun> {
         self.store.read(|reader| self.load_in(reader, number))?.ok_or_else(unreadable)
     }
 
@@ -130,7 +137,7 @@ fn named(reader: &Reader, id: &str) -> fathom_store::Result<Result<i64>> {
     })
 }
 
-pub(crate) fn reread(reader: &Reader, entry: &Entry) -> fathom_store::Result<Option<Run>> {
+pub fn reread(reader: &Reader, entry: &Entry) -> fathom_store::Result<Option<Run>> {
     let bytes = reader.record(entry.number)?;
     if let Some(reading) = entry.facts.shape.map(|shape| reader.reading(shape)).transpose()?.flatten() {
         let mut runs: Vec<_> = fathom_formats::reread_mapped(&bytes, &entry.path, &reading)
@@ -182,7 +189,7 @@ pub(crate) fn parse(reader: &Reader, stored: &StoredRun) -> fathom_store::Result
 /// Gives the run of one entry alone.
 type Read<'a> = &'a dyn Fn(&Entry) -> fathom_store::Result<Option<Run>>;
 
-pub(crate) fn join(reader: &Reader, stored: &StoredRun, read: Read) -> fathom_store::Result<Option<Parsed>> {
+pub fn join(reader: &Reader, stored: &StoredRun, read: Read) -> fathom_store::Result<Option<Parsed>> {
     let (summary, lead) = (&stored.summary, &stored.entries[0]);
     let bare =
         || Run { answer: summary.answer.clone(), usage: lead.facts.ledger.total().usage, ..Run::default() };
@@ -261,7 +268,7 @@ fn origins(stored: &StoredRun) -> Vec<Origin> {
     origins
 }
 
-fn live(id: &str, log: &[u8]) -> LoadedRun {
+fn live(id: &str, LiveLog { bytes: log, is_demo }: &LiveLog) -> LoadedRun {
     let run = fathom_formats::read_runs(log)
         .pop()
         .or_else(|| fathom_formats::read_unstarted(log))
@@ -289,7 +296,7 @@ fn live(id: &str, log: &[u8]) -> LoadedRun {
         token_basis: tokens.basis(),
         tokens_omit_root: run.ledger().omits_root(),
         parent: run.parent.clone(),
-        is_demo: crate::demo::recognise::is_live(&run),
+        is_demo: *is_demo,
         ..RunSummary::default()
     };
     LoadedRun { summary, run: Arc::new(run), context_origin: None, origins: Vec::new(), number: None }

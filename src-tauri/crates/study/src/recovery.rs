@@ -31,7 +31,7 @@ impl Study {
     }
 }
 
-pub(crate) fn stories(count: usize) -> String {
+pub fn stories(count: usize) -> String {
     if count == 1 { "1 story".into() } else { format!("{count} stories") }
 }
 
@@ -39,7 +39,7 @@ fn repair(folder: &Path, from: Option<&Path>, go_ahead: bool) -> Result<Vec<Repa
     if !Store::exists(folder) {
         return Err(Error::not_found(format!("There is no study in {}.", folder.display())));
     }
-    if let Some(pack) = from.filter(|file| crate::pack::is_pack(file)) {
+    if let Some(pack) = from.filter(|file| crate::pack_file::is_pack(file)) {
         let command = format!("fathom --study NEW-FOLDER unpack \"{}\"", pack.display());
         return Err(Error::bad_input(format!("That is a whole study. To open it, run: {command}")));
     }

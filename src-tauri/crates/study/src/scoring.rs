@@ -1,16 +1,30 @@
 //! Every scorer beside the logged score, to show where they disagree.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::ControlFlow;
 
 use fathom_analysis::score::{Scorer, Task};
+use fathom_store::StoredCorrection;
 use fathom_trace::text::one_line;
-use fathom_trace::{Expected, RunSummary, SCORE_ROUNDING, ScoreBasis};
+use fathom_trace::{Amendment, Expected, RunSummary, SCORE_ROUNDING, ScoreBasis};
 
-use crate::import::chosen_scorers;
 use crate::{DatasetScores, Disagreement, Error, Result, ScorerResult, Study};
 
 const MOST_LISTED: usize = 200;
+
+/// The user's choice of scorer for each dataset.
+pub type Scorers = HashMap<Option<String>, Scorer>;
+
+pub fn chosen_scorers(corrections: &[StoredCorrection]) -> Scorers {
+    let mut chosen = Scorers::new();
+    for stored in corrections.iter().filter(|stored| !stored.removed) {
+        if let Amendment::Scorer { dataset, scorer, .. } = &stored.correction.amendment {
+            chosen.remove(dataset);
+            chosen.extend(scorer.as_ref().and_then(|name| Some((dataset.clone(), name.parse().ok()?))));
+        }
+    }
+    chosen
+}
 
 fn agree(a: f64, b: f64) -> bool {
     (a - b).abs() <= SCORE_ROUNDING

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
-use std::ops::Deref;
 use std::sync::{Arc, Mutex, Weak};
 
-use fathom_redact::{Hiding, MOST_HIDDEN_CHARS, Redactor, Secret, SecretKind, Secrets};
+use fathom_redact::{Redactor, Secret, SecretKind, Secrets};
 use fathom_trace::Run;
 use lru::LruCache;
 
 use crate::load::locked;
-use crate::{Error, LoadedRun, Result, Study};
+use crate::{LoadedRun, Result, Study};
 
 const CACHED_RUNS: NonZeroUsize = NonZeroUsize::new(24).unwrap();
 
@@ -26,19 +25,8 @@ impl Default for Cache {
     }
 }
 
-/// A run without its credentials. Whatever writes a run out for a model takes one of these.
-pub(crate) struct SendableRun(LoadedRun);
-
-impl Deref for SendableRun {
-    type Target = LoadedRun;
-
-    fn deref(&self) -> &LoadedRun {
-        &self.0
-    }
-}
-
 impl Study {
-    pub(crate) fn secrets_in(&self, LoadedRun { summary, run, .. }: &LoadedRun) -> Secrets {
+    pub fn secrets_in(&self, LoadedRun { summary, run, .. }: &LoadedRun) -> Secrets {
         let run_now = Arc::downgrade(run);
         let cached = locked(&self.secrets.0).get(&summary.id).filter(|it| it.0.ptr_eq(&run_now)).cloned();
         cached.map(|(_, secrets)| secrets).unwrap_or_else(|| {
@@ -49,7 +37,7 @@ impl Study {
     }
 
     /// Figures and tables name conditions by their settings, cut short. Of a path, its last part is left to name them by.
-    pub(crate) fn secrets_in_conditions(&self) -> Result<Secrets> {
+    pub fn secrets_in_conditions(&self) -> Result<Secrets> {
         let [all] = self.select([""])?;
         let settings = BTreeSet::from_iter(all.experiment.conditions.iter().flat_map(|it| &it.settings));
         let found = Secrets::in_settings(settings);
@@ -63,25 +51,9 @@ impl Study {
         Ok(secrets)
     }
 
-    /// For other people.
-    pub(crate) fn redactor(&self, secrets: Secrets, hiding: &Hiding) -> Result<Redactor> {
-        Redactor::new(&self.with_own(secrets), hiding).map_err(|_| {
-            Error::bad_input(format!("A hidden text may have up to {MOST_HIDDEN_CHARS} characters."))
-        })
-    }
-
-    /// For a model.
-    pub(crate) fn credential_redactor(&self, secrets: Secrets) -> Redactor {
-        Redactor::of_credentials(&self.with_own(secrets))
-    }
-
-    pub(crate) fn without_credentials(&self, loaded: &LoadedRun) -> SendableRun {
-        SendableRun(loaded.blanked(&self.credential_redactor(self.secrets_in(loaded))))
-    }
-
-    fn with_own(&self, mut secrets: Secrets) -> Secrets {
-        let keys = self.keys.at_hand().into_iter();
-        secrets.extend(keys.map(|key| Secret::new(SecretKind::OwnKey, "", &key)));
+    /// Adds the user's API keys and the study's folder.
+    pub fn with_own_secrets(&self, mut secrets: Secrets, keys: Vec<String>) -> Secrets {
+        secrets.extend(keys.into_iter().map(|key| Secret::new(SecretKind::OwnKey, "", &key)));
         let folder = self.folder().to_str().filter(|_| self.folder().is_absolute());
         secrets.extend(folder.map(|folder| Secret::new(SecretKind::Path, "", folder)));
         secrets
@@ -89,8 +61,16 @@ impl Study {
 }
 
 impl LoadedRun {
+    /// Without its files, labels, flags and fields. A field, like a setting, may hold anything.
+    pub fn public(self) -> Self {
+        let mut summary = self.summary;
+        (summary.source, summary.experiment, summary.flags, summary.labels, summary.fields) =
+            Default::default();
+        Self { summary, context_origin: None, origins: Vec::new(), ..self }
+    }
+
     /// Whatever is then worked out from it, or cut from it, is as safe. Spans in the run no longer fit.
-    pub(crate) fn blanked(&self, redactor: &Redactor) -> Self {
+    pub fn blanked(&self, redactor: &Redactor) -> Self {
         let mut blanked = self.clone();
         if !redactor.is_empty() {
             redactor.blank_whole(Arc::make_mut(&mut blanked.run));

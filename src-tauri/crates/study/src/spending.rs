@@ -2,12 +2,10 @@
 
 use chrono::NaiveDate;
 use fathom_analysis::cost::{Prices, Spending, Till};
-use fathom_engine::{Budget, cannot_hold_dollars};
 use fathom_trace::text::one_line;
-use fathom_trace::{Price, StepPath, names_own_server};
+use fathom_trace::{Price, StepPath};
 
-use crate::providers::locate;
-use crate::{Error, LoadedRun, ModelChoice, ModelRole, Result, RunSpending, StepInput, Study};
+use crate::{Error, LoadedRun, Result, RunSpending, StepInput, Study};
 
 /// The usual rule of thumb for English text and code.
 const CHARS_PER_TOKEN: u64 = 4;
@@ -18,7 +16,7 @@ impl Study {
         Ok(RunSpending { spending: self.spent(&loaded)?, steps: self.step_inputs(&loaded)? })
     }
 
-    pub(crate) fn spent(&self, loaded: &LoadedRun) -> Result<Spending> {
+    pub fn spent(&self, loaded: &LoadedRun) -> Result<Spending> {
         let prices = self.price_table()?;
         let (ledger, day) = match loaded.number {
             Some(number) => self.store.read(|reader| reader.ledger(number))?,
@@ -29,7 +27,7 @@ impl Study {
         Ok(till.total())
     }
 
-    pub(crate) fn step_inputs(&self, loaded: &LoadedRun) -> Result<Vec<StepInput>> {
+    pub fn step_inputs(&self, loaded: &LoadedRun) -> Result<Vec<StepInput>> {
         let record = if loaded.run.steps.is_empty() { Vec::new() } else { self.record_of(loaded)? };
         let inputs = loaded.run.steps.iter().enumerate().map(|(index, step)| {
             let bytes = step.record.as_ref().and_then(|at| record.get(at.start as usize..at.end as usize));
@@ -51,32 +49,8 @@ impl Study {
         Ok(inputs.collect())
     }
 
-    fn price_table(&self) -> Result<Prices> {
+    pub fn price_table(&self) -> Result<Prices> {
         Ok(Prices::with(&self.store.read(|reader| reader.preferences())?.prices))
-    }
-
-    /// Today's price for a model at its address. A list price is a hosted service's, and not the user's own server's.
-    pub(crate) fn priced(&self, choice: &ModelChoice) -> Result<Option<Price>> {
-        let (prices, today) = (self.price_table()?, chrono::Local::now().date_naive().to_string());
-        let is_own = locate(&choice.address())?.is_own_server() || names_own_server(&choice.model);
-        let find = if is_own { Prices::find_entered } else { Prices::find };
-        Ok(find(&prices, choice.model.trim(), Some(&today)).map(|at| prices.all()[at].clone()))
-    }
-
-    /// The same as [`Self::priced`], but it refuses a limit in dollars that is already known not to hold.
-    pub(crate) fn priced_within(
-        &self,
-        budget: &Budget,
-        choice: &ModelChoice,
-        role: ModelRole,
-    ) -> Result<Option<Price>> {
-        let may_report_cost = role != ModelRole::Embedder && locate(&choice.address())?.may_report_cost();
-        match self.priced(choice)? {
-            None if budget.dollars_are_given && !may_report_cost => {
-                Err(Error::bad_input(cannot_hold_dollars(&choice.model)))
-            }
-            price => Ok(price),
-        }
     }
 
     /// By model and date.

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use fathom_study::trace::Run;
-use fathom_study::{ConditionView, ImportReport};
+use fathom_api::trace::Run;
+use fathom_api::{ConditionView, ImportReport};
 
 use crate::support::Bench;
 
@@ -38,7 +38,7 @@ pub fn opened(case: &str) -> Bench {
 }
 
 pub fn questions(bench: &Bench) -> Vec<String> {
-    bench.questions().unwrap().into_iter().map(|question| question.text).collect()
+    bench.app.ingest.questions().unwrap().into_iter().map(|question| question.text).collect()
 }
 
 pub fn conditions(bench: &Bench) -> Vec<ConditionView> {

@@ -1,6 +1,6 @@
 //! Very wide and very deep files.
 
-use fathom_study::ImportReport;
+use fathom_api::ImportReport;
 
 use crate::support::Bench;
 

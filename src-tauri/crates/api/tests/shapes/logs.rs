@@ -1,6 +1,6 @@
 //! Runs with steps, under whatever names.
 
-use fathom_study::trace::{Ending, Run, SubCall};
+use fathom_api::trace::{Ending, Run, SubCall};
 
 use crate::figures::{opened, run_of, scores};
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use fathom_study::Study;
-use fathom_study::trace::{RunSummary, ScoreBasis};
+use fathom_api::trace::{RunSummary, ScoreBasis};
+use fathom_api::{App, Publisher};
 use serde_json::Value;
 
 use crate::figures::{conditions, questions};
@@ -81,15 +81,15 @@ fn a_factor_of_a_real_experiment_is_a_filter() {
 fn a_study_that_an_earlier_release_misread_keeps_each_label_on_its_run() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("study");
-    Study::unpack(&corpus("../cases/format-5.fathom"), &path).unwrap();
-    let study = Study::open(&path).unwrap();
-    study.catch_up(&|_| {}).unwrap();
+    Publisher::unpack(&corpus("../cases/format-5.fathom"), &path).unwrap();
+    let app = App::open(&path).unwrap();
+    app.catch_up(&|_| {}).unwrap();
     let wanted: Vec<Value> =
         serde_json::from_slice(&fs::read(corpus("../cases/format-5.labels.json")).unwrap()).unwrap();
-    let labels = study.labels("").unwrap();
+    let labels = app.study.labels("").unwrap();
     assert_eq!((wanted.len(), labels.len()), (44, 44));
     for wanted in wanted {
-        let run = study.load(wanted["run"].as_str().unwrap()).unwrap();
+        let run = app.study.load(wanted["run"].as_str().unwrap()).unwrap();
         let label = labels.iter().find(|label| label.note.as_deref() == wanted["note"].as_str()).unwrap();
         let step = label.step.as_ref().map(ToString::to_string);
         assert_eq!((&label.run, step.as_deref()), (&run.summary.id, wanted["step"].as_str()), "{wanted}");

@@ -1,7 +1,7 @@
 //! Results tables: their runs, conditions and scores.
 
-use fathom_study::trace::{Cancel, Ending, ScoreBasis};
-use fathom_study::{FileState, Page, Study};
+use fathom_api::trace::{Cancel, Ending, ScoreBasis};
+use fathom_api::{FileState, Ingest, Page};
 
 use crate::figures::{beside, conditions, imported, logged_count, opened, percent, questions, scores};
 use crate::support::Bench;
@@ -33,11 +33,11 @@ fn a_depth_that_only_the_deeper_folders_name_is_asked_for() {
         found,
         [("large", None, 100), ("large", Some(2), 75), ("small", None, 75), ("small", Some(2), 25)]
     );
-    let [question] = bench.questions().unwrap().try_into().unwrap();
+    let [question] = bench.app.ingest.questions().unwrap().try_into().unwrap();
     assert!(question.text.contains("Which depth"), "{}", question.text);
 
     let choice = question.choices.into_iter().find(|choice| choice.label == "Depth 1").unwrap();
-    bench.answer(choice.answer).unwrap();
+    bench.app.ingest.answer(choice.answer).unwrap();
     let pairs = bench.pairs("", None, Page::ALL).unwrap();
     assert_eq!((pairs.total, pairs.broke, questions(&bench).len()), (8, 3, 0));
 }
@@ -101,8 +101,8 @@ fn every_list_of_a_file_is_read_with_or_without_a_mapping() {
         let [results, mapping] =
             ["results.json", "mapping.txt"].map(|name| bench.path("mapping-reads-one-list").join(name));
         if is_mapped {
-            let mappings = Study::read_mappings(&mapping).unwrap();
-            bench.import_mapped(&[results], &mappings, &|_| {}, &Cancel::default()).unwrap();
+            let mappings = Ingest::read_mappings(&mapping).unwrap();
+            bench.app.ingest.import_mapped(&[results], &mappings, &|_| {}, &Cancel::default()).unwrap();
         } else {
             bench.add(&[results]);
         }
@@ -142,8 +142,8 @@ fn an_answer_is_found_under_an_unknown_name() {
 fn longbench_rows_are_scored_by_their_judge() {
     let bench = opened("longbench-v2-rows");
     assert_eq!((scores(&bench), logged_count(&bench)), (vec![(3, 33)], 3));
-    let preview = bench.preview_table(&bench.path("longbench-v2-rows/pred.jsonl"), None).unwrap();
-    assert_eq!(preview.mapping.paths(fathom_study::trace::Role::Score), ["judge"]);
+    let preview = bench.app.ingest.preview_table(&bench.path("longbench-v2-rows/pred.jsonl"), None).unwrap();
+    assert_eq!(preview.mapping.paths(fathom_api::trace::Role::Score), ["judge"]);
 }
 
 #[test]

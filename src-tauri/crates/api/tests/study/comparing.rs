@@ -1,8 +1,8 @@
 //! Two sets of runs, sample by sample.
 
-use fathom_study::analysis::experiment::{Comparison, Shift};
-use fathom_study::analysis::stats::TestKind;
-use fathom_study::{CellsRequest, Columns, Page, PairKind};
+use fathom_api::analysis::experiment::{Comparison, Shift};
+use fathom_api::analysis::stats::TestKind;
+use fathom_api::{CellsRequest, Columns, Page, PairKind};
 use serde_json::json;
 
 use crate::support::{Bench, lines, row};

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use fathom_study::trace::{Ending, RunSummary};
-use fathom_study::{Change, Page, SkippedFile};
+use fathom_api::trace::{Ending, RunSummary};
+use fathom_api::{Change, Page, SkippedFile};
 use serde_json::Value;
 
 use crate::support::{Bench, corpus};

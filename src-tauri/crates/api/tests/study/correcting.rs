@@ -3,15 +3,15 @@
 use std::fmt::Debug;
 use std::fs;
 
-use fathom_study::NewCorrection;
-use fathom_study::trace::Amendment;
+use fathom_api::NewCorrection;
+use fathom_api::trace::Amendment;
 use serde_json::Value;
 
 use crate::support::{Bench, Log, lines, row};
 use crate::tables::{Table, study_of};
 
 fn correct(bench: &Bench, query: &str, amendment: Amendment) -> String {
-    bench.correct(NewCorrection { query: query.into(), amendment }).unwrap().id
+    bench.app.ingest.correct(NewCorrection { query: query.into(), amendment }).unwrap().id
 }
 
 fn setting(name: &str, value: &str) -> Amendment {
@@ -55,12 +55,12 @@ fn check<T: PartialEq + Debug>(
     let id = correct(&bench, query, amendment);
     assert_lasts(&mut bench, &look, &after);
     ids.iter().for_each(|id| drop(bench.load(id).unwrap()));
-    bench.set_correction_undone(&id, true).unwrap();
+    bench.app.ingest.set_correction_undone(&id, true).unwrap();
     assert_eq!(
-        (look(&bench), bench.corrections().unwrap().len(), bench.all("is:corrected").len()),
+        (look(&bench), bench.app.ingest.corrections().unwrap().len(), bench.all("is:corrected").len()),
         (before, 0, 0)
     );
-    bench.set_correction_undone(&id, false).unwrap();
+    bench.app.ingest.set_correction_undone(&id, false).unwrap();
     assert_eq!(look(&bench), after);
 }
 
@@ -150,7 +150,7 @@ fn the_latest_correction_wins_and_a_bad_one_is_not_kept() {
     correct(&bench, "depth:2", setting("depth", "3"));
     let latest = correct(&bench, "depth:3", setting("depth", "4"));
     assert_eq!(bench.condition_ids(), ["depth-1", "depth-4"]);
-    bench.set_correction_undone(&latest, true).unwrap();
+    bench.app.ingest.set_correction_undone(&latest, true).unwrap();
     assert_eq!(bench.condition_ids(), ["depth-1", "depth-3"]);
     let scorer = Amendment::Scorer { dataset: None, scorer: Some("guess".into()), in_figures: false };
     let bad = [
@@ -160,9 +160,9 @@ fn the_latest_correction_wins_and_a_bad_one_is_not_kept() {
         ("", scorer),
     ];
     for (query, amendment) in bad {
-        assert!(bench.correct(NewCorrection { query: query.into(), amendment }).is_err());
+        assert!(bench.app.ingest.correct(NewCorrection { query: query.into(), amendment }).is_err());
     }
-    assert_eq!(bench.corrections().unwrap().len(), 1);
+    assert_eq!(bench.app.ingest.corrections().unwrap().len(), 1);
 }
 
 #[test]

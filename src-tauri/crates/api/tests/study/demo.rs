@@ -1,12 +1,12 @@
 //! The demo study has something to show on every screen, and keeps out of the user's way.
 
-use fathom_study::{CodeDraft, CodebookChange, NewLabel};
+use fathom_api::{CodeDraft, CodebookChange, NewLabel};
 
 use crate::support::*;
 
 fn demo() -> Bench {
     let bench = Bench::new();
-    assert_eq!(bench.import_demo(&|_| {}).unwrap().problems, []);
+    assert_eq!(bench.app.import_demo(&|_| {}).unwrap().problems, []);
     bench
 }
 
@@ -50,7 +50,7 @@ fn it_brings_labels_by_two_authors_and_a_story() {
     let agreement = bench.agreement("", &[]).unwrap();
     assert_eq!(agreement.authors, ["demo script A", "demo script B"]);
     assert_eq!((agreement.shared_runs, agreement.unsettled), (10, 2));
-    let [story] = &bench.stories().unwrap()[..] else { panic!("there should be one story") };
+    let [story] = &bench.app.publish.stories().unwrap()[..] else { panic!("there should be one story") };
     assert!(story.title.contains("scripted") && story.slide_count > 6);
 }
 
@@ -60,10 +60,10 @@ fn a_second_import_adds_nothing_and_brings_back_nothing() {
     let labels = bench.labels("").unwrap();
     bench.remove_label(&labels[0].id).unwrap();
     bench.set_label_note(&labels[1].id, Some("Mine")).unwrap();
-    bench.set_story_removed(&bench.stories().unwrap()[0].id, true).unwrap();
+    bench.app.publish.set_story_removed(&bench.app.publish.stories().unwrap()[0].id, true).unwrap();
     let before = bench.labels("").unwrap();
-    assert_eq!(bench.import_demo(&|_| {}).unwrap().runs_added, 0);
-    assert_eq!((bench.labels("").unwrap(), bench.stories().unwrap()), (before, vec![]));
+    assert_eq!(bench.app.import_demo(&|_| {}).unwrap().runs_added, 0);
+    assert_eq!((bench.labels("").unwrap(), bench.app.publish.stories().unwrap()), (before, vec![]));
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn it_leaves_the_users_runs_labels_and_codebook_alone() {
         )
     };
     let before = own();
-    bench.import_demo(&|_| {}).unwrap();
+    bench.app.import_demo(&|_| {}).unwrap();
     assert_eq!(own(), before);
     assert!(bench.labels("").unwrap().iter().all(|label| !label.is_example && label.code != "hallucination"));
 }

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use fathom_study::trace::{Amendment, Remark};
-use fathom_study::{
+use fathom_api::trace::{Amendment, Remark};
+use fathom_api::{
     ExportContent, ExportFormat, ExportRequest, NewCorrection, NewLabel, Page, QueuePlan, StorySubject,
 };
 use serde_json::{Value, json};
@@ -26,11 +26,11 @@ fn add_own(bench: &Bench) {
     bench.add_file("demo/scripted-samples/results.jsonl", table());
     let run = bench.only("sample:lease depth:1").id;
     bench.add_label(NewLabel { run, code: "hallucination".into(), ..NewLabel::default() }).unwrap();
-    bench.mark(&bench.only("sample:lease depth:2").id, Remark::Reviewed, true, None).unwrap();
+    bench.app.ingest.mark(&bench.only("sample:lease depth:2").id, Remark::Reviewed, true, None).unwrap();
 }
 
 fn add_demo(bench: &Bench) {
-    bench.import_demo(&|_| {}).unwrap();
+    bench.app.import_demo(&|_| {}).unwrap();
 }
 
 fn both() -> Bench {
@@ -47,7 +47,7 @@ fn sample_traces() -> PathBuf {
 fn exported(bench: &Bench, format: ExportFormat, content: ExportContent) -> String {
     let request =
         ExportRequest { query: String::new(), format, content: Some(content), author: None, examples: None };
-    bench.export(&request, &bench.path("exported")).unwrap()
+    bench.app.publish.export(&request, &bench.path("exported")).unwrap()
 }
 
 /// All that sums up the runs, and depends on no path and no time.
@@ -60,7 +60,7 @@ fn figures(bench: &Bench) -> Value {
         "overview": bench.overview("").unwrap(),
         "comparison": bench.comparison("depth:1", "depth:2").unwrap(),
         "findings": bench.findings("").unwrap(),
-        "story": bench.draft_story(&finding).unwrap().title,
+        "story": bench.app.publish.draft_story(&finding).unwrap().title,
         "pairs": bench.pairs("", None, Page::ALL).unwrap().total,
         "repeats": bench.repeats("", 0.1).unwrap(),
         "fields": bench.fields("").unwrap(),
@@ -113,13 +113,15 @@ fn its_files_are_known_when_copied_among_the_users_and_renamed() {
     assert_eq!(figures(&bench), figures_alone());
     assert_eq!(
         bench
+            .app
+            .ingest
             .import_summary(&bench.path("demo/scripted-samples/try").to_string_lossy(), Vec::new())
             .map(|it| bench.all(&it.query).len()),
         Ok(72)
     );
 
-    let removal = bench.remove_sources(&bench.demo_files().unwrap(), false).unwrap();
-    assert_eq!((removal.files.len() as u64, bench.sources().unwrap().len()), (report.files, 1));
+    let removal = bench.app.ingest.remove_sources(&bench.app.ingest.demo_files().unwrap(), false).unwrap();
+    assert_eq!((removal.files.len() as u64, bench.app.ingest.sources().unwrap().len()), (report.files, 1));
     assert_eq!(figures(&bench), figures_alone());
 }
 
@@ -171,7 +173,10 @@ fn a_rerun_of_the_demo_by_any_model_is_the_demos_and_outlives_it() {
     rerun(3, &bench.only("sample:lease depth:2").id);
     let counts = || ["", "is:demo is:rerun"].map(|query| bench.all(query).len());
     assert_eq!(counts(), [21, 2]);
-    assert_eq!(bench.remove_sources(&bench.demo_files().unwrap(), false).unwrap().runs, 72);
+    assert_eq!(
+        bench.app.ingest.remove_sources(&bench.app.ingest.demo_files().unwrap(), false).unwrap().runs,
+        72
+    );
     assert_eq!(counts(), [21, 2]);
 }
 
@@ -188,8 +193,10 @@ fn what_is_said_of_the_demos_conditions_and_runs_leaves_the_users_alone() {
         bench.set_baseline(Some(&it.condition.id)).unwrap();
     }
     let with = Some(bench.only("is:demo source:lease_depth2.jsonl").id);
-    let pairing =
-        bench.correct(NewCorrection { query: "sample:a".into(), amendment: Amendment::Pair { with } });
+    let pairing = bench
+        .app
+        .ingest
+        .correct(NewCorrection { query: "sample:a".into(), amendment: Amendment::Pair { with } });
     assert!(pairing.unwrap_err().message.contains("invented"));
     assert_eq!(bench.overview("").unwrap(), before);
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use fathom_study::analysis::detect::{DETECTORS, Flag, Known, detect};
-use fathom_study::trace::RunSummary;
+use fathom_api::analysis::detect::{DETECTORS, Flag, Known, detect};
+use fathom_api::trace::RunSummary;
 use serde_json::{Value, json};
 
 use crate::support::{Bench, Log, cell, corpus, lines};

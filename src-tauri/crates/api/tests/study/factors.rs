@@ -1,6 +1,6 @@
 //! The settings that vary, the names that they give, and baselines.
 
-use fathom_study::{ConditionView, GroupView};
+use fathom_api::{ConditionView, GroupView};
 
 use crate::support::Bench;
 use crate::tables::{Table, padded_study, study_of, study_of_arms};

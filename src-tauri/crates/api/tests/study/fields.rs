@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use fathom_study::trace::Amendment;
-use fathom_study::{ErrorCode, ExportFormat, ExportRequest, NewCorrection, Page, PageSubject, Sort, SortKey};
+use fathom_api::trace::Amendment;
+use fathom_api::{ErrorCode, ExportFormat, ExportRequest, NewCorrection, Page, PageSubject, Sort, SortKey};
 use serde_json::{Value, json};
 
 use crate::support::{Bench, Log, cell, lines, row};
@@ -30,9 +30,9 @@ impl Bench {
         error.message
     }
 
-    fn score_by(&self, field: &str, query: &str) -> fathom_study::Result<String> {
+    fn score_by(&self, field: &str, query: &str) -> fathom_api::Result<String> {
         let amendment = Amendment::Score { field: field.into() };
-        Ok(self.correct(NewCorrection { query: query.into(), amendment })?.id)
+        Ok(self.app.ingest.correct(NewCorrection { query: query.into(), amendment })?.id)
     }
 
     fn all_scores(&self) -> Vec<Option<f64>> {
@@ -76,7 +76,7 @@ fn a_field_or_a_setting_is_a_filter_however_its_name_is_typed() {
         assert_eq!(bench.overview(query).unwrap().runs as usize, expected.len(), "{query}");
     }
     let amendment = Amendment::Setting { name: "needle at".into(), value: Some("end".into()) };
-    bench.correct(NewCorrection { query: "sample:1".into(), amendment }).unwrap();
+    bench.app.ingest.correct(NewCorrection { query: "sample:1".into(), amendment }).unwrap();
     assert_eq!([bench.answers_to("needle_at:end"), bench.answers_to("needle_at:start")], ["abc", ""]);
 }
 
@@ -96,7 +96,7 @@ fn a_name_that_no_run_has_is_refused_with_the_nearest_unless_it_is_text() {
         [""; 3]
     );
 
-    bench.remove_sources(&[bench.path("results.csv")], false).unwrap();
+    bench.app.ingest.remove_sources(&[bench.path("results.csv")], false).unwrap();
     assert!(bench.refusal_of("overlap:<1").contains("No run has"));
 }
 
@@ -118,7 +118,7 @@ fn a_log_has_the_fields_of_its_row_and_search_finds_their_values() {
         ["leith in:field", "leith in:answer", "lei", "-leith"].map(|it| bench.all(it).len()),
         [1, 0, 0, 0]
     );
-    bench.remove_sources(&[bench.path("logs/rows.jsonl")], false).unwrap();
+    bench.app.ingest.remove_sources(&[bench.path("logs/rows.jsonl")], false).unwrap();
     assert!(bench.only("").fields.is_empty() && bench.all("leith").is_empty());
 }
 
@@ -152,7 +152,7 @@ fn conditions_split_by_a_field_and_each_selects_its_runs() {
         let conditions = bench.overview("")?.groups.into_iter().flat_map(|group| group.conditions);
         let mut answers = Vec::from_iter(conditions.map(|it| bench.answers_to(&it.query)));
         answers.sort();
-        Ok::<_, fathom_study::Error>(answers.join(" "))
+        Ok::<_, fathom_api::Error>(answers.join(" "))
     };
     assert_eq!(split(&["field.flag"]).unwrap(), "ac b d");
     assert_eq!(split(&["Tidy", "temperature"]).unwrap(), "a b c d");
@@ -176,9 +176,9 @@ fn a_field_is_the_score_of_every_file_that_has_it_until_that_is_undone() {
         fs::remove_dir_all(bench.folder().join("derived")).unwrap();
         bench.reopen();
     }
-    bench.set_correction_undone(&correction, true).unwrap();
+    bench.app.ingest.set_correction_undone(&correction, true).unwrap();
     bench.add_file("results.csv", TABLE);
-    bench.drop_earlier_versions(&[bench.path("")]).unwrap();
+    bench.app.ingest.drop_earlier_versions(&[bench.path("")]).unwrap();
     assert_eq!(bench.all_scores(), logged);
 }
 
@@ -200,7 +200,7 @@ fn exports_have_a_column_for_each_field_and_pages_have_none() {
     let export = |format| {
         let request =
             ExportRequest { format, query: query.clone(), content: None, author: None, examples: None };
-        bench.export(&request, &path).unwrap();
+        bench.app.publish.export(&request, &path).unwrap();
         fs::read_to_string(&path).unwrap()
     };
     let csv = export(ExportFormat::Csv);
@@ -218,7 +218,7 @@ fn exports_have_a_column_for_each_field_and_pages_have_none() {
     assert!(export(ExportFormat::Jsonl).contains(r#""field.flags":"mine""#));
     let pair = PageSubject::Diff { a: bench.only("sample:1").id, b: bench.only("sample:2").id };
     for subject in [PageSubject::Runs { query }, pair] {
-        bench.export_page(&subject, None, "__FATHOM_DATA__", &path).unwrap();
+        bench.app.publish.export_page(&subject, None, "__FATHOM_DATA__", &path).unwrap();
         let page = fs::read_to_string(&path).unwrap();
         assert!(page.contains("\"answer\":\"b\"") && !page.contains("tide"), "{page}");
     }

@@ -1,9 +1,9 @@
 //! Real differences in score, and those that could be chance.
 
-use fathom_study::StorySubject;
-use fathom_study::analysis::findings::Finding;
-use fathom_study::analysis::words::p_value;
-use fathom_study::story::SlideBody;
+use fathom_api::StorySubject;
+use fathom_api::analysis::findings::Finding;
+use fathom_api::analysis::words::p_value;
+use fathom_api::story::SlideBody;
 
 use crate::support::{Bench, corpus};
 use crate::tables::{Table, padded_study, study_of, study_of_arms};
@@ -41,7 +41,8 @@ fn having_a_setting_is_compared_with_lacking_it_and_each_sample_counts_once() {
     );
     assert_eq!(chance.kind, "not-significant");
 
-    let story = bench.draft_story(&StorySubject::Finding { query: String::new(), place: 0 }).unwrap();
+    let story =
+        bench.app.publish.draft_story(&StorySubject::Finding { query: String::new(), place: 0 }).unwrap();
     assert_eq!(story.title, "Results were better with no padding than with any padding");
     assert!(
         story.slides[0].text.starts_with("The average score was 79.2% against 25%. That is on the same 12")
@@ -97,7 +98,8 @@ fn a_gap_that_is_sure_alone_may_be_chance_among_many() {
     let bench = study_of((0..4).flat_map(|set| pair(set, if set == 0 { 9 } else { 14 })));
     let [chance] = findings(&bench).try_into().unwrap();
     assert!(chance.detail.contains("(p = 0.031), which chance could give in one of 4 comparisons"));
-    let story = bench.draft_story(&StorySubject::Finding { query: String::new(), place: 0 }).unwrap();
+    let story =
+        bench.app.publish.draft_story(&StorySubject::Finding { query: String::new(), place: 0 }).unwrap();
     assert_eq!(story.slides[1].heading, "Across 20 questions, the gap could be chance.");
 }
 

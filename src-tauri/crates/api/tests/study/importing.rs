@@ -1,8 +1,8 @@
 use std::cell::RefCell;
 use std::io::Write;
 
-use fathom_study::ImportPhase;
-use fathom_study::trace::{Cancel, Ending, Field, TokenBasis};
+use fathom_api::ImportPhase;
+use fathom_api::trace::{Cancel, Ending, Field, TokenBasis};
 use flate2::write::GzEncoder;
 use serde_json::json;
 
@@ -200,13 +200,13 @@ fn a_cancelled_import_keeps_nothing_and_can_be_tried_again() {
     for phase in [ImportPhase::Copying, ImportPhase::Reading, ImportPhase::Joining] {
         let (mut bench, cancel, phases) = (Bench::new(), Cancel::default(), RefCell::new(Vec::new()));
         let paths = [bench.write("rows.jsonl", lines([row(1, "a", "a"), row(2, "b", "c")]))];
-        let watch = |progress: fathom_study::ImportProgress| {
+        let watch = |progress: fathom_api::ImportProgress| {
             phases.borrow_mut().push(progress.phase);
             if progress.phase == phase {
                 cancel.cancel();
             }
         };
-        assert!(bench.import(&paths, &watch, &cancel).unwrap().cancelled);
+        assert!(bench.app.ingest.import(&paths, &watch, &cancel).unwrap().cancelled);
         assert_eq!(phases.borrow().last(), Some(&phase));
         bench.reopen();
         assert_eq!(bench.status().unwrap().runs, 0);

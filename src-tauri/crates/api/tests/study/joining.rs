@@ -1,6 +1,6 @@
 //! Which records are one run.
 
-use fathom_study::trace::{Basis, JoinBasis};
+use fathom_api::trace::{Basis, JoinBasis};
 use serde_json::json;
 
 use crate::support::{Bench, Log, file_of, lines, row};

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use fathom_study::engine::{Budget, tokens};
-use fathom_study::trace::{Cancel, Field, Price, Remark};
-use fathom_study::{
+use fathom_api::engine::{Budget, tokens};
+use fathom_api::trace::{Cancel, Field, Price, Remark};
+use fathom_api::{
     CodeDraft, CodebookChange, FlagState, FlagView, JudgeReport, JudgeRequest, ModelChoice, NewLabel,
 };
 use serde_json::json;
@@ -56,7 +56,7 @@ fn asking(server: &Server) -> JudgeRequest {
 
 impl Bench {
     fn judged(&self, request: &JudgeRequest) -> JudgeReport {
-        self.judge(request, &|_| {}, &Cancel::default()).unwrap()
+        self.app.lab.judge(request, &|_| {}, &Cancel::default()).unwrap()
     }
 
     fn judge_flags(&self) -> Vec<FlagView> {
@@ -66,7 +66,7 @@ impl Bench {
     /// Gives the label's id, if there is a code.
     fn review_sample(&self, sample: usize, code: Option<&str>) -> Option<String> {
         let run = self.only(&format!("sample:{sample}")).id;
-        self.mark(&run, Remark::Reviewed, true, None).unwrap();
+        self.app.ingest.mark(&run, Remark::Reviewed, true, None).unwrap();
         Some(self.add_label(NewLabel { run, code: code?.into(), ..NewLabel::default() }).unwrap().id)
     }
 }
@@ -91,8 +91,8 @@ fn a_checked_quote_becomes_a_flag_that_is_no_label_until_accepted() {
     let label = bench.accept_flag(&flag.run, "gave-up", None).unwrap();
     assert_eq!((label.span, label.author), (Some(span), bench.author(None).unwrap()));
     assert_eq!(bench.judge_flags()[0].state, FlagState::Accepted);
-    assert_eq!(bench.withdraw_judge("owl-1"), Ok(1));
-    assert!(bench.judges("").unwrap().is_empty());
+    assert_eq!(bench.app.lab.withdraw_judge("owl-1"), Ok(1));
+    assert!(bench.app.lab.judges("").unwrap().is_empty());
     assert_eq!(bench.labels("").unwrap().len(), 1);
 }
 
@@ -136,12 +136,12 @@ fn a_batch_stops_at_an_outage_a_budget_or_a_cancel_and_then_resumes() {
     assert_eq!(server.requests().len(), 7);
 
     let cancel = Cancel::default();
-    let stop = |now: fathom_study::JudgeProgress| {
+    let stop = |now: fathom_api::JudgeProgress| {
         if now.done == 5 {
             cancel.cancel()
         }
     };
-    let cancelled = bench.judge(&asking(&server), &stop, &cancel).unwrap();
+    let cancelled = bench.app.lab.judge(&asking(&server), &stop, &cancel).unwrap();
     assert_eq!((cancelled.stopped.as_deref(), cancelled.plan.batch.calls), (Some("It was cancelled."), 7));
 
     let rest = bench.judged(&JudgeRequest { budget: None, ..asking(&server) });
@@ -159,9 +159,12 @@ fn a_large_batch_waits_for_a_trial_that_leaves_out_the_examples() {
         _ => Reply::says(NOTHING),
     });
     let request = JudgeRequest { codes: vec!["gave-up".into()], ..asking(&server) };
-    let refusal = |request| bench.judge(request, &|_| {}, &Cancel::default()).unwrap_err().message;
+    let refusal = |request| bench.app.lab.judge(request, &|_| {}, &Cancel::default()).unwrap_err().message;
     assert!(refusal(&request).contains("40 runs are to be judged"));
-    assert!(bench.try_judge(&request, &|_| {}, &Cancel::default()).is_err() && server.requests().is_empty());
+    assert!(
+        bench.app.lab.try_judge(&request, &|_| {}, &Cancel::default()).is_err()
+            && server.requests().is_empty()
+    );
 
     for sample in (0..10).chain([11]) {
         bench.review_sample(sample, (sample < 5).then_some("gave-up"));
@@ -171,7 +174,7 @@ fn a_large_batch_waits_for_a_trial_that_leaves_out_the_examples() {
     let price =
         Price { model, date, input: 10.0, cached_input: None, output: 100.0, note: None, edited: true };
     bench.set_price(price).unwrap();
-    let plan = bench.try_judge(&request, &|_| {}, &Cancel::default()).unwrap().plan;
+    let plan = bench.app.lab.try_judge(&request, &|_| {}, &Cancel::default()).unwrap().plan;
     let is_only_an_example =
         |it: &Request| said(it, 0).contains(&answer(10)) && !said(it, 1).contains(&answer(10));
     assert!(server.requests().iter().all(is_only_an_example) && bench.judge_flags().is_empty());
@@ -222,9 +225,9 @@ fn a_log_that_has_grown_is_judged_again() {
     let bench = Bench::with(&[("run.jsonl", Log { answer: None, ..whole.clone() }.text())]);
     let server = Server::playing([Reply::says(NOTHING)]);
     bench.judged(&asking(&server));
-    assert_eq!(bench.judge_plan(&asking(&server)).unwrap().batch.calls, 0);
+    assert_eq!(bench.app.lab.judge_plan(&asking(&server)).unwrap().batch.calls, 0);
     bench.add_file("run.jsonl", whole.text());
-    assert_eq!(bench.judge_plan(&asking(&server)).unwrap().batch.calls, 1);
+    assert_eq!(bench.app.lab.judge_plan(&asking(&server)).unwrap().batch.calls, 1);
 }
 
 #[test]
@@ -236,7 +239,7 @@ fn a_request_that_cannot_work_is_refused_before_any_call() {
         (JudgeRequest { query: "sample:9".into(), ..asking(&server) }, "No run matches"),
         (JudgeRequest { temperature: Some(-1.0), ..asking(&server) }, "temperature"),
     ] {
-        let message = bench.judge(&request, &|_| {}, &Cancel::default()).unwrap_err().message;
+        let message = bench.app.lab.judge(&request, &|_| {}, &Cancel::default()).unwrap_err().message;
         assert!(message.contains(refusal), "{message}");
     }
     assert!(server.requests().is_empty());
@@ -305,8 +308,8 @@ fn a_judge_is_measured_on_the_reviewed_runs_that_it_read() {
     }
     assert_eq!(measured(), ("gave-up".into(), 5, [Some((2, 3)); 2], 1));
 
-    bench.withdraw_judge("owl-1").unwrap();
-    let trial = bench.try_judge(&request, &|_| {}, &Cancel::default()).unwrap().plan.trial.unwrap();
+    bench.app.lab.withdraw_judge("owl-1").unwrap();
+    let trial = bench.app.lab.try_judge(&request, &|_| {}, &Cancel::default()).unwrap().plan.trial.unwrap();
     assert_eq!(trial.overall.after_suggestion, 1);
     assert!(trial.notes.iter().any(|note| note.contains("flatters it: 1 label")));
 }
@@ -325,11 +328,11 @@ fn flags_with_no_record_of_what_was_read_have_a_precision_and_no_recall() {
 #[test]
 fn the_demo_neither_teaches_nor_measures_a_judge_of_the_users_runs() {
     let (bench, server) = (rows(30), Server::playing([Reply::says(NOTHING)]));
-    bench.import_demo(&|_| {}).unwrap();
-    let plan = bench.judge_plan(&asking(&server)).unwrap();
+    bench.app.import_demo(&|_| {}).unwrap();
+    let plan = bench.app.lab.judge_plan(&asking(&server)).unwrap();
     assert_eq!((plan.batch.runs, plan.trial_work.runs, plan.examples), (30, 0, 0));
     bench.review_sample(0, None);
     let of_demo = JudgeRequest { query: "is:demo".into(), ..asking(&server) };
-    assert_eq!(bench.judge_plan(&of_demo).unwrap().trial_work.runs, 10);
-    assert_eq!(bench.judge_plan(&asking(&server)).unwrap().trial_work.runs, 1);
+    assert_eq!(bench.app.lab.judge_plan(&of_demo).unwrap().trial_work.runs, 10);
+    assert_eq!(bench.app.lab.judge_plan(&asking(&server)).unwrap().trial_work.runs, 1);
 }

@@ -1,7 +1,7 @@
 //! Values that have broken other trace viewers, from import to export.
 
-use fathom_study::trace::Ending;
-use fathom_study::{ExportFormat, ExportRequest, NewLabel, Page};
+use fathom_api::trace::Ending;
+use fathom_api::{ExportFormat, ExportRequest, NewLabel, Page};
 use serde_json::json;
 
 use crate::support::{Bench, Log, cell, lines, row};
@@ -12,7 +12,7 @@ fn exports(bench: &Bench) -> [String; 2] {
         let request =
             ExportRequest { format, content: None, query: String::new(), author: None, examples: None };
         let path = bench.write("../exported", "");
-        bench.export(&request, &path).unwrap();
+        bench.app.publish.export(&request, &path).unwrap();
         std::fs::read_to_string(path).unwrap()
     })
 }

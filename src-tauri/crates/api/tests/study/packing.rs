@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use fathom_study::trace::Amendment;
-use fathom_study::{
-    CodeDraft, CodebookChange, ExportFormat, ExportRequest, NewCorrection, NewLabel, StorySubject, Study,
+use fathom_api::trace::Amendment;
+use fathom_api::{
+    App, CodeDraft, CodebookChange, ExportFormat, ExportRequest, NewCorrection, NewLabel, Publisher,
+    StorySubject,
 };
 use rusqlite::Connection;
 
@@ -18,9 +19,9 @@ fn label(bench: &Bench, query: &str, quote: Option<&str>, note: &str) -> String 
 }
 
 fn story(bench: &Bench, query: &str, title: &str) -> String {
-    let mut story = bench.draft_story(&StorySubject::Run { run: bench.only(query).id }).unwrap();
+    let mut story = bench.app.publish.draft_story(&StorySubject::Run { run: bench.only(query).id }).unwrap();
     story.title = title.into();
-    bench.add_story(story).unwrap().id
+    bench.app.publish.add_story(story).unwrap().id
 }
 
 /// Both databases as they lie in the pack, and the text of every source.
@@ -37,10 +38,13 @@ fn all_bytes(pack: &Path, unpacked: &Path) -> String {
     String::from_utf8_lossy(&bytes).into()
 }
 
-fn merge(into: &Study, from: &Study, file: &Path) {
+fn merge(into: &Bench, from: &Bench, file: &Path) {
     let (format, query) = (ExportFormat::Exchange, String::new());
-    from.export(&ExportRequest { format, content: None, query, author: None, examples: None }, file).unwrap();
-    into.merge_labels(file).unwrap();
+    from.app
+        .publish
+        .export(&ExportRequest { format, content: None, query, author: None, examples: None }, file)
+        .unwrap();
+    into.app.ingest.merge_labels(file).unwrap();
 }
 
 #[test]
@@ -64,14 +68,14 @@ fn nothing_deleted_or_removed_is_in_the_bytes_and_the_study_keeps_it_all() {
     label(&bench, "Lark", Some("GONE-quote"), "SHOWN-own-words");
     story(&bench, "Wren", "SHOWN-story");
     story(&bench, "Lark", "GONE-story-of-a-removed-run");
-    bench.set_story_removed(&story(&bench, "Wren", "GONE-story"), true).unwrap();
+    bench.app.publish.set_story_removed(&story(&bench, "Wren", "GONE-story"), true).unwrap();
     for definition in ["GONE-definition", "SHOWN-definition"] {
         let draft = CodeDraft { definition: Some(definition.into()), ..CodeDraft::default() };
         bench.change_codebook(&CodebookChange::Edit { code: "stall".into(), draft }).unwrap();
     }
     let amendment = Amendment::Setting { name: "model".into(), value: Some("GONE-correction".into()) };
-    let correction = bench.correct(NewCorrection { query: "Wren".into(), amendment }).unwrap();
-    bench.set_correction_undone(&correction.id, true).unwrap();
+    let correction = bench.app.ingest.correct(NewCorrection { query: "Wren".into(), amendment }).unwrap();
+    bench.app.ingest.set_correction_undone(&correction.id, true).unwrap();
     let edits = Connection::open(bench.folder().join("edits.sqlite")).unwrap();
     for (query, mark) in [("Wren", "SHOWN"), ("Lark", "GONE")] {
         let run = bench.only(query).id;
@@ -81,13 +85,13 @@ fn nothing_deleted_or_removed_is_in_the_bytes_and_the_study_keeps_it_all() {
         );
         edits.execute_batch(&sql).unwrap();
     }
-    bench.remove_sources(&[bench.path("GONE-name.jsonl"), table], true).unwrap();
-    let own = (bench.labels("").unwrap(), bench.stories().unwrap());
+    bench.app.ingest.remove_sources(&[bench.path("GONE-name.jsonl"), table], true).unwrap();
+    let own = (bench.labels("").unwrap(), bench.app.publish.stories().unwrap());
 
     let (pack, folder) = (bench.path("study.fathom"), bench.path("unpacked"));
-    let remarks = bench.pack(&pack).unwrap().remarks.join(" ");
+    let remarks = bench.app.publish.pack(&pack).unwrap().remarks.join(" ");
     assert!(remarks.contains("1 label") && remarks.contains("1 story"), "{remarks}");
-    Study::unpack(&pack, &folder).unwrap();
+    Publisher::unpack(&pack, &folder).unwrap();
     let bytes = all_bytes(&pack, &folder);
     let leaks = Vec::from_iter(
         bytes.match_indices("GONE").map(|(at, _)| String::from_iter(bytes[at..].chars().take(30))),
@@ -96,9 +100,9 @@ fn nothing_deleted_or_removed_is_in_the_bytes_and_the_study_keeps_it_all() {
     for shown in ["quote", "note", "own-words", "story", "definition", "verdict", "flag"] {
         assert!(bytes.contains(&format!("SHOWN-{shown}")), "{shown}");
     }
-    assert_eq!((bench.labels("").unwrap(), bench.stories().unwrap()), own);
+    assert_eq!((bench.labels("").unwrap(), bench.app.publish.stories().unwrap()), own);
 
-    let unpacked = Study::open(&folder).unwrap();
+    let unpacked = App::open(&folder).unwrap();
     unpacked.catch_up(&|_| {}).unwrap();
     merge(&colleague, &unpacked, &bench.path("labels.json"));
     assert!(colleague.labels("").unwrap().iter().all(|label| label.id != removed));
@@ -112,9 +116,9 @@ fn a_pack_is_replaced_only_by_a_later_one_of_its_study() {
     let bench = Bench::with(&[("a.jsonl", Log::new(1, 0, "ships", "Wren").text())]);
     let pack = bench.write("packs/study.fathom", "");
     let count = || fs::read_dir(bench.path("packs")).unwrap().count();
-    bench.pack(&pack).unwrap();
+    bench.app.publish.pack(&pack).unwrap();
     label(&bench, "", None, "later");
-    assert_eq!((bench.pack(&pack).unwrap().remarks, count()), (vec![], 1));
+    assert_eq!((bench.app.publish.pack(&pack).unwrap().remarks, count()), (vec![], 1));
     assert!(Bench::new().pack(&pack).unwrap().remarks[0].contains("study.before-"));
     assert_eq!(count(), 2);
 }

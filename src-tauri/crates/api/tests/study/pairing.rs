@@ -1,7 +1,7 @@
 //! Which runs are one sample.
 
-use fathom_study::trace::PairBasis;
-use fathom_study::{Change, Page, Pair};
+use fathom_api::trace::PairBasis;
+use fathom_api::{Change, Page, Pair};
 use serde_json::json;
 
 use crate::support::{Bench, Log, file_of, lines, row};

@@ -1,4 +1,4 @@
-use fathom_study::Page;
+use fathom_api::Page;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
@@ -78,6 +78,6 @@ fn no_query_fails_except_as_a_bad_query() {
     let queries = "(( |-|\"|OR|in:|depth:|label:|source:|score:|<|\\.\\.|'|%|1|x|code|天|\\x00)){0,10}";
     proptest!(seeded(200), |(query in queries)| {
         let failure = bench.search(&query, Page::ALL).err();
-        prop_assert!(failure.as_ref().is_none_or(|error| error.code == fathom_study::ErrorCode::BadQuery), "{failure:?}");
+        prop_assert!(failure.as_ref().is_none_or(|error| error.code == fathom_api::ErrorCode::BadQuery), "{failure:?}");
     });
 }

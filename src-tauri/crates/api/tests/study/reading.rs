@@ -1,5 +1,5 @@
-use fathom_study::ErrorCode;
-use fathom_study::trace::StepPath;
+use fathom_api::ErrorCode;
+use fathom_api::trace::StepPath;
 
 use crate::support::{Bench, Log, cell, file_of, nesting_cell};
 

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use fathom_study::trace::Cancel;
-use fathom_study::{ErrorCode, ImportPhase, NewLabel, Study};
+use fathom_api::trace::Cancel;
+use fathom_api::{App, ErrorCode, ImportPhase, NewLabel, Study};
 
 use crate::support::{Bench, Log, lines, row};
 
@@ -40,7 +40,7 @@ fn an_import_that_died_before_its_last_commit_is_finished_with_no_double_hits() 
     bench.add_file("later.jsonl", Log::new(2, 0, "boats", "Lark").text());
     fs::write(&database, before).unwrap();
     bench.reopen();
-    assert_eq!(bench.search("Lark", fathom_study::Page::ALL).unwrap().total, 1);
+    assert_eq!(bench.search("Lark", fathom_api::Page::ALL).unwrap().total, 1);
 }
 
 #[test]
@@ -56,8 +56,8 @@ fn a_rerun_log_left_by_a_crash_is_taken_in() {
 fn a_study_in_the_users_own_folder_leaves_their_files_alone() {
     let bench = Bench::new();
     let theirs = bench.write("derived/rows.jsonl", lines([row(0, "Wren", "Wren")]));
-    let study = Study::open(&bench.path("")).unwrap();
-    let report = study.import(&[bench.path("")], &|_| {}, &Cancel::default()).unwrap();
+    let app = App::open(&bench.path("")).unwrap();
+    let report = app.ingest.import(&[bench.path("")], &|_| {}, &Cancel::default()).unwrap();
     assert!(theirs.exists());
     assert_eq!((report.runs_added, report.problems), (1, vec![]));
 }
@@ -76,19 +76,20 @@ fn a_newer_format_is_refused_by_name() {
 #[test]
 fn reading_and_labelling_go_on_during_an_import() {
     let bench = bench();
-    let other = Study::open(bench.folder()).unwrap();
-    let meanwhile = |progress: fathom_study::ImportProgress| {
+    let other = App::open(bench.folder()).unwrap();
+    let meanwhile = |progress: fathom_api::ImportProgress| {
         if progress.phase == ImportPhase::Joining {
             other.catch_up(&|_| {}).unwrap();
-            assert_eq!(other.status().unwrap().runs, 1);
+            assert_eq!(other.study.status().unwrap().runs, 1);
             other
+                .study
                 .add_label(NewLabel { run: bench.only("").id, code: "stall".into(), ..NewLabel::default() })
                 .unwrap();
         }
     };
     let paths = [bench.write("later.jsonl", Log::new(2, 0, "boats", "Lark").text())];
-    bench.import(&paths, &meanwhile, &Cancel::default()).unwrap();
-    assert_eq!((other.status().unwrap().runs, bench.all("label:stall").len()), (2, 1));
+    bench.app.ingest.import(&paths, &meanwhile, &Cancel::default()).unwrap();
+    assert_eq!((other.study.status().unwrap().runs, bench.all("label:stall").len()), (2, 1));
 }
 
 #[test]
@@ -102,7 +103,7 @@ fn several_may_create_a_study_and_import_at_once() {
                 &folder,
             );
             scope.spawn(move || {
-                Study::open(folder).unwrap().import(&[log], &|_| {}, &Cancel::default()).unwrap()
+                App::open(folder).unwrap().ingest.import(&[log], &|_| {}, &Cancel::default()).unwrap()
             });
         }
     });
@@ -115,11 +116,11 @@ fn a_rerun_that_was_killed_before_its_first_line_leaves_nothing_behind() {
     let part = bench.folder().join("reruns/20260101-000000-a.jsonl.part");
     std::fs::create_dir_all(part.parent().unwrap()).unwrap();
     std::fs::write(&part, "").unwrap();
-    bench.catch_up(&|_| {}).unwrap();
+    bench.app.catch_up(&|_| {}).unwrap();
     assert!(!part.exists());
 }
 
-fn label(study: &Study, run: &str, note: &str) -> fathom_study::Result<()> {
+fn label(study: &Study, run: &str, note: &str) -> fathom_api::Result<()> {
     let (run, note) = (run.into(), Some(note.into()));
     study.add_label(NewLabel { run, code: "stall".into(), note, ..NewLabel::default() }).map(drop)
 }
@@ -173,7 +174,7 @@ fn edits_that_are_lost_while_the_study_is_open_take_no_more_and_push_out_no_back
             );
         }
         assert!(Study::restore(bench.folder(), None).unwrap()[0].loss.as_ref().unwrap().contains("1 change"));
-        Study::open(bench.folder()).unwrap().catch_up(&|_| {}).unwrap();
+        App::open(bench.folder()).unwrap().catch_up(&|_| {}).unwrap();
         assert_eq!(bench.labels("").unwrap()[0].note.as_deref(), Some("backed up"));
     }
 }

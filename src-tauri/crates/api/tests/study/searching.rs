@@ -1,5 +1,5 @@
-use fathom_study::trace::{Field, Span};
-use fathom_study::{ErrorCode, Hit, Page, Sort, SortKey};
+use fathom_api::trace::{Field, Span};
+use fathom_api::{ErrorCode, Hit, Page, Sort, SortKey};
 use serde_json::json;
 
 use crate::support::{Bench, Log, cell, lines, nesting_cell, row};
@@ -130,12 +130,13 @@ fn a_remembered_query_follows_what_another_window_writes() {
     let overviews = || ["", "label:any"].map(|query| bench.overview(query).unwrap().runs);
     assert_eq!((counts(), overviews()), ([1, 0, 0], [1, 0]));
 
-    let other = fathom_study::Study::open(bench.folder()).unwrap();
+    let other = fathom_api::App::open(bench.folder()).unwrap();
     other
+        .ingest
         .import(&[bench.write("b.csv", "id,answer,gold\n2,Lark,Wren\n")], &|_| {}, &Default::default())
         .unwrap();
     assert_eq!((counts(), overviews()), ([2, 0, 0], [2, 0]));
     let (run, code, note) = (bench.only("lark").id, "stall".into(), Some("At low tide.".into()));
-    other.add_label(fathom_study::NewLabel { run, code, note, ..Default::default() }).unwrap();
+    other.study.add_label(fathom_api::NewLabel { run, code, note, ..Default::default() }).unwrap();
     assert_eq!((counts(), overviews()), ([2, 1, 1], [2, 1]));
 }

@@ -1,8 +1,8 @@
 //! Tokens, cost and prices.
 
-use fathom_study::FigureKind;
-use fathom_study::analysis::cost::{CostBasis, Spending};
-use fathom_study::trace::{Price, TokenBasis};
+use fathom_api::FigureKind;
+use fathom_api::analysis::cost::{CostBasis, Spending};
+use fathom_api::trace::{Price, TokenBasis};
 use serde_json::{Value, json};
 
 use crate::support::{Bench, Log, cell, nesting_cell};
@@ -94,7 +94,7 @@ fn a_mean_is_no_lower_bound_because_some_runs_have_no_tokens() {
     let bench = study_of([Table::new(1, 4, 2).with("model", "gpt-4o").at(0..1, "input_tokens", Value::Null)]);
     assert_eq!(bench.comparison("", "").unwrap().a.totals.spending.token_basis, TokenBasis::Partial);
     for kind in [FigureKind::Tokens, FigureKind::Cost] {
-        bench.save_figure(kind, "", &bench.path("figure.svg")).unwrap();
+        bench.app.publish.save_figure(kind, "", &bench.path("figure.svg")).unwrap();
         assert!(!std::fs::read_to_string(bench.path("figure.svg")).unwrap().contains('≥'));
     }
 }

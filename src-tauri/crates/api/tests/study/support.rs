@@ -2,14 +2,14 @@ use std::fs;
 use std::ops::{ControlFlow, Deref};
 use std::path::{Path, PathBuf};
 
-use fathom_study::trace::{Cancel, RunSummary};
-use fathom_study::{ImportReport, Study};
+use fathom_api::trace::{Cancel, RunSummary};
+use fathom_api::{App, ImportReport, Study};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// A study, and a folder of files beside it.
 pub struct Bench {
-    study: Study,
+    pub app: App,
     folder: TempDir,
 }
 
@@ -17,14 +17,14 @@ impl Deref for Bench {
     type Target = Study;
 
     fn deref(&self) -> &Study {
-        &self.study
+        &self.app.study
     }
 }
 
 impl Bench {
     pub fn new() -> Self {
         let folder = tempfile::Builder::new().prefix("bench.").rand_bytes(12).tempdir().unwrap();
-        Self { study: Study::open(&folder.path().join("study")).unwrap(), folder }
+        Self { app: App::open(&folder.path().join("study")).unwrap(), folder }
     }
 
     pub fn with(files: &[(&str, String)]) -> Self {
@@ -49,7 +49,7 @@ impl Bench {
     }
 
     pub fn add(&self, paths: &[PathBuf]) -> ImportReport {
-        self.import(paths, &|_| {}, &Cancel::default()).unwrap()
+        self.app.ingest.import(paths, &|_| {}, &Cancel::default()).unwrap()
     }
 
     pub fn add_file(&self, name: &str, bytes: impl AsRef<[u8]>) -> ImportReport {
@@ -57,8 +57,8 @@ impl Bench {
     }
 
     pub fn reopen(&mut self) {
-        self.study = Study::open(self.study.folder()).unwrap();
-        self.study.catch_up(&|_| {}).unwrap();
+        self.app = App::open(self.folder()).unwrap();
+        self.app.catch_up(&|_| {}).unwrap();
     }
 
     pub fn all(&self, query: &str) -> Vec<RunSummary> {

@@ -1,7 +1,7 @@
 //! Made-up experiments, as results tables and as logs.
 
-use fathom_study::NewCorrection;
-use fathom_study::trace::Amendment;
+use fathom_api::NewCorrection;
+use fathom_api::trace::Amendment;
 use serde_json::{Value, json};
 
 use crate::support::{Bench, Log, lines, row};
@@ -107,7 +107,11 @@ pub fn study_of_arms(arms: &[(Table, Vec<(&str, &str)>)]) -> Bench {
     for (at, (_, settings)) in arms.iter().enumerate() {
         for (setting, value) in settings {
             let amendment = Amendment::Setting { name: (*setting).into(), value: Some((*value).into()) };
-            bench.correct(NewCorrection { query: format!("experiment:{}", name(at)), amendment }).unwrap();
+            bench
+                .app
+                .ingest
+                .correct(NewCorrection { query: format!("experiment:{}", name(at)), amendment })
+                .unwrap();
             keys.push((*setting).into());
         }
     }

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use fathom_study::NewCorrection;
-use fathom_study::trace::Amendment;
+use fathom_api::NewCorrection;
+use fathom_api::trace::Amendment;
 use rusqlite::Connection;
 
 use crate::tables::{Table, study_of};
@@ -31,7 +31,7 @@ fn a_study_in_format_1_keeps_its_labels_and_a_backup() {
 
     bench.reopen();
     let amendment = Amendment::Setting { name: "depth".into(), value: Some("2".into()) };
-    bench.correct(NewCorrection { query: "label:drift".into(), amendment }).unwrap();
+    bench.app.ingest.correct(NewCorrection { query: "label:drift".into(), amendment }).unwrap();
     bench.reopen();
     assert_eq!(bench.only("label:drift depth:2").id, run);
     assert_eq!(bench.labels("").unwrap()[0].note.as_deref(), Some("See the raft."));

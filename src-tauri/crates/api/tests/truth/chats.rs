@@ -3,7 +3,7 @@
 mod claude_code;
 mod traces;
 
-use fathom_study::trace::{Ending, Run, Stop};
+use fathom_api::trace::{Ending, Run, Stop};
 use serde_json::{Value, json};
 
 use crate::figures::{conditions, opened, run_of};

@@ -1,9 +1,9 @@
 //! What is said of a run, against what its log shows.
 
-use fathom_study::analysis::action::Outcome;
-use fathom_study::story::{SlideBody, Story};
-use fathom_study::trace::{Ending, Loss, QuestionSource, TokenBasis};
-use fathom_study::{RunView, StorySubject};
+use fathom_api::analysis::action::Outcome;
+use fathom_api::story::{SlideBody, Story};
+use fathom_api::trace::{Ending, Loss, QuestionSource, TokenBasis};
+use fathom_api::{RunView, StorySubject};
 use serde_json::{Value, json};
 
 use crate::figures::{conditions, imported, opened};
@@ -14,7 +14,7 @@ fn view(bench: &Bench, query: &str) -> RunView {
 }
 
 fn story(bench: &Bench, query: &str) -> Story {
-    bench.draft_story(&StorySubject::Run { run: bench.only(query).id }).unwrap()
+    bench.app.publish.draft_story(&StorySubject::Run { run: bench.only(query).id }).unwrap()
 }
 
 /// All the words of its story.
@@ -345,7 +345,7 @@ fn two_runs_of_a_sample_with_other_contexts_are_not_said_to_share_one() {
             .caveats
             .contains(&"Their contexts differ: 12 characters against 31.".into())
     );
-    let opening = bench.draft_story(&StorySubject::Pair { a, b }).unwrap().slides.remove(0);
+    let opening = bench.app.publish.draft_story(&StorySubject::Pair { a, b }).unwrap().slides.remove(0);
     assert!(
         opening.text.starts_with("The first attempt has a document of 12 characters"),
         "{}",

@@ -6,7 +6,7 @@ mod verifiers;
 
 use std::collections::BTreeSet;
 
-use fathom_study::trace::settings::{FILE, FOLDER};
+use fathom_api::trace::settings::{FILE, FOLDER};
 use serde_json::Value;
 
 use crate::figures::conditions;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use fathom_study::trace::{Ending, TokenBasis, settings};
+use fathom_api::trace::{Ending, TokenBasis, settings};
 use serde_json::{Value, json};
 
 use crate::figures::{beside, conditions, opened, run_of, scores};

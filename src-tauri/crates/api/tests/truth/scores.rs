@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use fathom_study::analysis::findings::Finding;
-use fathom_study::trace::{Amendment, Remark, ScoreBasis};
-use fathom_study::{FigureKind, NewCorrection, StorySubject};
+use fathom_api::analysis::findings::Finding;
+use fathom_api::trace::{Amendment, Remark, ScoreBasis};
+use fathom_api::{FigureKind, NewCorrection, StorySubject};
 use serde_json::{Value, json};
 
 use crate::figures::{conditions, opened, percent};
@@ -17,7 +17,7 @@ fn own_scores(bench: &Bench) -> Vec<Option<f64>> {
 }
 
 fn correct(bench: &Bench, amendment: Amendment) -> String {
-    bench.correct(NewCorrection { query: String::new(), amendment }).unwrap().id
+    bench.app.ingest.correct(NewCorrection { query: String::new(), amendment }).unwrap().id
 }
 
 fn scorer(name: &str, in_figures: bool) -> Amendment {
@@ -47,7 +47,8 @@ fn measurement_findings(bench: &Bench) -> Vec<Finding> {
     let check = |(place, finding): (u32, Finding)| {
         let selected = BTreeSet::from_iter(bench.all(&finding.query).into_iter().map(|run| run.id));
         assert_eq!(selected, BTreeSet::from_iter(finding.runs.clone()), "{}", finding.summary);
-        let story = bench.draft_story(&StorySubject::Finding { query: String::new(), place }).unwrap();
+        let story =
+            bench.app.publish.draft_story(&StorySubject::Finding { query: String::new(), place }).unwrap();
         assert!(
             story.title.starts_with(&finding.run_count.to_string()) && story.slides.len() >= 3,
             "{story:#?}"
@@ -140,7 +141,7 @@ fn right_answers_that_were_failed_are_a_finding_until_another_scorer_counts() {
         notes(&bench)
     );
     assert_eq!((kinds(&bench), bench.all("score:1").len()), (vec![], 3));
-    bench.set_correction_undone(&choice, true).unwrap();
+    bench.app.ingest.set_correction_undone(&choice, true).unwrap();
     assert_eq!((percent(&conditions(&bench)[0]), notes(&bench)), (25, String::new()));
 }
 
@@ -148,7 +149,11 @@ fn right_answers_that_were_failed_are_a_finding_until_another_scorer_counts() {
 fn verdicts_count_when_asked_and_keep_their_sense_under_another_scorer() {
     let bench = Bench::with(&[("rows.jsonl", strictly_scored())]);
     let mark = |sample: &str, stands| {
-        bench.mark(&bench.only(sample).id, Remark::ScoreIsWrong { is_right: None }, stands, None).unwrap();
+        bench
+            .app
+            .ingest
+            .mark(&bench.only(sample).id, Remark::ScoreIsWrong { is_right: None }, stands, None)
+            .unwrap();
     };
     let figures =
         || conditions(&bench).iter().map(|it| (percent(it), it.totals.logged_score)).next().unwrap();
@@ -180,7 +185,8 @@ fn logged_scores_are_not_set_against_fathoms() {
     assert!(compared.pairs.iter().all(|pair| pair.cell_a.score == pair.cell_b.score));
     assert!(it.caveats.iter().any(|it| it.starts_with("To keep to one scale")), "{:?}", it.caveats);
 
-    let told = bench.save_figure(FigureKind::Score, "", &bench.path("score.csv")).unwrap().join(" ");
+    let told =
+        bench.app.publish.save_figure(FigureKind::Score, "", &bench.path("score.csv")).unwrap().join(" ");
     assert!(told.contains("To keep to one scale") && told.contains("As logged: 25%"), "{told}");
     assert_eq!(std::fs::read_to_string(bench.path("score.csv")).unwrap().matches(",0.75,").count(), 2);
 }

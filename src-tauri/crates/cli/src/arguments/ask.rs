@@ -1,7 +1,7 @@
 //! Arguments of `fathom ask`.
 
 use clap::{Args, ValueEnum};
-use fathom_study::{AskMode, AskRequest, AskScope, ModelChoice};
+use fathom_api::{AskMode, AskRequest, AskScope, ModelChoice};
 
 use super::provider::{AddressArguments, address_required};
 use super::rerun::Budgets;

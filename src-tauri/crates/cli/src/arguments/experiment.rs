@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Subcommand};
-use fathom_study::FigureKind;
+use fathom_api::FigureKind;
 
 use super::Query;
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Subcommand, ValueEnum};
-use fathom_study::trace::StepPath;
+use fathom_api::trace::StepPath;
 
 use super::Query;
 

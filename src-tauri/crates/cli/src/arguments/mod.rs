@@ -15,7 +15,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use fathom_study::trace::StepPath;
+use fathom_api::trace::StepPath;
 
 pub use ask::Ask;
 pub use experiment::{Conditions, Correct, Figure, Prices, Scores};

@@ -2,8 +2,8 @@
 
 use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, Args, Subcommand};
-use fathom_study::Address;
-use fathom_study::engine::PRESETS;
+use fathom_api::Address;
+use fathom_api::engine::PRESETS;
 
 #[derive(Args)]
 pub struct AddressArguments {

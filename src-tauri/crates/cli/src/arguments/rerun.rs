@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Subcommand, ValueEnum};
-use fathom_study::engine::{Budget, Strategy};
+use fathom_api::engine::{Budget, Strategy};
 
 use super::provider::{AddressArguments, provider_ids};
 

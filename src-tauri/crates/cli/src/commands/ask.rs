@@ -1,7 +1,7 @@
 //! `fathom ask`
 
-use fathom_study::trace::text::{counted, one_line};
-use fathom_study::{AnswerPart, Citation, Investigation};
+use fathom_api::trace::text::{counted, one_line};
+use fathom_api::{AnswerPart, Citation, Investigation};
 
 use super::Shell;
 use super::lab::LiveLine;
@@ -12,7 +12,7 @@ use crate::{Failure, Host, Result, Terminal};
 pub(super) fn run(shell: &Shell, arguments: &Ask, host: &Host) -> Result {
     let (terminal, cancel) = (shell.terminal, (host.catch_interrupt)());
     let line = LiveLine::new(terminal);
-    let asked = shell.study.ask(&arguments.request(), host.sandbox, &|event| line.show(event), &cancel);
+    let asked = shell.lab.ask(&arguments.request(), host.sandbox, &|event| line.show(event), &cancel);
     terminal.progress("");
     let found = asked?;
     if shell.json {
@@ -27,7 +27,7 @@ pub(super) fn run(shell: &Shell, arguments: &Ask, host: &Host) -> Result {
     if arguments.queue && found.cited_runs.is_empty() {
         terminal.note("warning: The answer cites no run of this study, so no queue was started.");
     } else if arguments.queue {
-        let total = shell.study.queue_cited_runs(&found.run)?.total;
+        let total = shell.lab.queue_cited_runs(&found.run)?.total;
         terminal.note(&format!(
             "A queue of {} waits under Review in the window.",
             counted(total as usize, "run")

@@ -1,6 +1,6 @@
 //! `fathom code`
 
-use fathom_study::{CodeDraft, CodeView, CodebookChange, ExportContent};
+use fathom_api::{CodeDraft, CodeView, CodebookChange, ExportContent};
 use serde_json::json;
 
 use super::{Shell, export};

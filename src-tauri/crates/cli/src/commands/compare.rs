@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use fathom_study::analysis::experiment::{Shift, Side};
-use fathom_study::analysis::words::some_of;
-use fathom_study::trace::text::counted;
+use fathom_api::analysis::experiment::{Shift, Side};
+use fathom_api::analysis::words::some_of;
+use fathom_api::trace::text::counted;
 
 use super::Shell;
 use crate::table::Column::Text;

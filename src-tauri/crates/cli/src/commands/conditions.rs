@@ -1,8 +1,8 @@
 //! `fathom conditions`
 
-use fathom_study::analysis::words::{p_value, signed_points};
-use fathom_study::trace::text::counted;
-use fathom_study::{ConditionChange, ConditionView, GroupView};
+use fathom_api::analysis::words::{p_value, signed_points};
+use fathom_api::trace::text::counted;
+use fathom_api::{ConditionChange, ConditionView, GroupView};
 
 use super::Shell;
 use crate::arguments::Conditions;
@@ -19,7 +19,7 @@ pub(super) fn run(shell: &Shell, arguments: &Conditions) -> Result {
         shell.study.set_condition_keys(Some(&keys[..]).filter(|keys| *keys != ["auto"]))?;
     }
     for (settings, are_repeats) in [(&arguments.repeats, true), (&arguments.not_repeats, false)] {
-        settings.iter().try_for_each(|setting| shell.study.set_repeats(setting, are_repeats))?;
+        settings.iter().try_for_each(|setting| shell.ingest.set_repeats(setting, are_repeats))?;
     }
     for (condition, name) in &arguments.name {
         shell.study.name_condition(condition, Some(name))?;

@@ -1,7 +1,7 @@
 //! `fathom correct`
 
-use fathom_study::trace::Amendment;
-use fathom_study::{CorrectionView, NewCorrection};
+use fathom_api::trace::Amendment;
+use fathom_api::{CorrectionView, NewCorrection};
 
 use super::Shell;
 use crate::Result;
@@ -14,7 +14,7 @@ pub(super) fn run(shell: &Shell, command: &Correct) -> Result {
     let (query, amendment) = match command {
         Correct::List => return list(shell),
         Correct::Undo { correction } => {
-            return tell(shell, &shell.study.set_correction_undone(correction, true)?, true);
+            return tell(shell, &shell.ingest.set_correction_undone(correction, true)?, true);
         }
         Correct::Setting { setting: (name, value), query } => {
             (query.text(), Amendment::Setting { name: name.clone(), value: Some(value.clone()) })
@@ -28,7 +28,7 @@ pub(super) fn run(shell: &Shell, command: &Correct) -> Result {
             (String::new(), Amendment::Scorer { dataset: dataset.clone(), scorer, in_figures: *in_figures })
         }
     };
-    tell(shell, &shell.study.correct(NewCorrection { query, amendment })?, false)
+    tell(shell, &shell.ingest.correct(NewCorrection { query, amendment })?, false)
 }
 
 fn tell(shell: &Shell, correction: &CorrectionView, is_undone: bool) -> Result {
@@ -43,7 +43,7 @@ fn tell(shell: &Shell, correction: &CorrectionView, is_undone: bool) -> Result {
 }
 
 fn list(shell: &Shell) -> Result {
-    let corrections = shell.study.corrections()?;
+    let corrections = shell.ingest.corrections()?;
     if shell.json {
         return Ok(shell.terminal.json(&corrections)?);
     }

@@ -1,10 +1,10 @@
 //! `fathom label counts` and `fathom label agreement`
 
-use fathom_study::analysis::coding::{Accuracy, CodeAgreement};
-use fathom_study::analysis::stats::Share;
-use fathom_study::analysis::words::listed;
-use fathom_study::trace::text::counted;
-use fathom_study::{DetectorResult, Dispute, JudgeResult, LabelResults};
+use fathom_api::analysis::coding::{Accuracy, CodeAgreement};
+use fathom_api::analysis::stats::Share;
+use fathom_api::analysis::words::listed;
+use fathom_api::trace::text::counted;
+use fathom_api::{DetectorResult, Dispute, JudgeResult, LabelResults};
 
 use super::Shell;
 use crate::Result;

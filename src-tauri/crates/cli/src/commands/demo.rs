@@ -1,7 +1,7 @@
 //! `fathom demo`, and what other commands say of the demo.
 
-use fathom_study::trace::text::counted;
-use fathom_study::{DemoShare, Study};
+use fathom_api::trace::text::counted;
+use fathom_api::{DemoShare, Study};
 
 use super::{Shell, import};
 use crate::{Result, Terminal};
@@ -15,7 +15,7 @@ const WHAT_TO_TRY: &str = "Its documents are invented, and its model, labels and
 
 pub(super) fn run(shell: &Shell) -> Result {
     let terminal = shell.terminal;
-    let report = shell.study.import_demo(&|progress| import::show_progress(terminal, &progress))?;
+    let report = shell.import_demo(&|progress| import::show_progress(terminal, &progress))?;
     terminal.progress("");
     let outcome = match report.runs_added {
         0 => "The demo is already in this study.".to_owned(),

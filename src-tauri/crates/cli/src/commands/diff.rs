@@ -1,9 +1,9 @@
 //! `fathom diff`
 
-use fathom_study::DiffView;
-use fathom_study::analysis::diff::{Diff, DiffRow, Evidence, NestedSide, Relation, RowSide};
-use fathom_study::trace::text::one_line;
-use fathom_study::trace::{Field, PairBasis, RunSummary, Setting};
+use fathom_api::DiffView;
+use fathom_api::analysis::diff::{Diff, DiffRow, Evidence, NestedSide, Relation, RowSide};
+use fathom_api::trace::text::one_line;
+use fathom_api::trace::{Field, PairBasis, RunSummary, Setting};
 use serde::Serialize;
 
 use super::Shell;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use fathom_study::redact::Hiding;
-use fathom_study::{ExportContent, ExportFormat, ExportRequest, PageSubject};
+use fathom_api::redact::Hiding;
+use fathom_api::{ExportContent, ExportFormat, ExportRequest, PageSubject};
 use serde_json::json;
 
 use super::{Shell, page};
@@ -58,7 +58,7 @@ pub(super) fn exchange(
 }
 
 fn write(shell: &Shell, request: &ExportRequest, path: &Path) -> Result {
-    let written = shell.study.export(request, path)?;
+    let written = shell.publish.export(request, path)?;
     let file = path.display().to_string();
     shell.tell(&json!({ "file": file, "written": written }), &format!("Wrote {written} to {file}."))
 }

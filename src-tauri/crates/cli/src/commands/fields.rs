@@ -1,6 +1,6 @@
 //! `fathom fields`
 
-use fathom_study::FieldView;
+use fathom_api::FieldView;
 
 use super::Shell;
 use crate::Result;

@@ -10,7 +10,7 @@ use crate::terminal::Tone;
 pub(super) fn run(shell: &Shell, figure: &Figure) -> Result {
     let mut notes = Vec::new();
     for path in &figure.output {
-        notes = shell.study.save_figure(figure.kind, &figure.query.text(), path)?;
+        notes = shell.publish.save_figure(figure.kind, &figure.query.text(), path)?;
     }
     let files: Vec<_> = figure.output.iter().map(|path| path.display().to_string()).collect();
     if shell.json {

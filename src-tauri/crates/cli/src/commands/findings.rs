@@ -1,6 +1,6 @@
 //! `fathom findings`
 
-use fathom_study::trace::text::counted;
+use fathom_api::trace::text::counted;
 
 use super::Shell;
 use crate::Result;

@@ -1,8 +1,8 @@
 //! `fathom flag`
 
-use fathom_study::trace::SavedQuery;
-use fathom_study::trace::text::{counted, one_line};
-use fathom_study::{FlagState, FlagView, Page, Sort};
+use fathom_api::trace::SavedQuery;
+use fathom_api::trace::text::{counted, one_line};
+use fathom_api::{FlagState, FlagView, Page, Sort};
 
 use super::{Shell, label};
 use crate::arguments::{Decision, Flag};
@@ -22,7 +22,7 @@ pub(super) fn run(shell: &Shell, command: &Flag) -> Result {
             &format!("Rejected the {code} flag."),
         ),
         Flag::Save { name, query, code } => {
-            let saved = shell.study.save_query(&SavedQuery {
+            let saved = shell.ingest.save_query(&SavedQuery {
                 name: name.clone(),
                 query: query.text(),
                 code: code.clone(),
@@ -34,7 +34,7 @@ pub(super) fn run(shell: &Shell, command: &Flag) -> Result {
             )
         }
         Flag::Forget { name } => {
-            shell.study.remove_query(name)?;
+            shell.ingest.remove_query(name)?;
             shell.tell(&shell.study.saved_queries()?, &format!("Removed {name}."))
         }
         Flag::Saved => {

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use fathom_study::trace::Problem;
-use fathom_study::trace::text::counted;
-use fathom_study::{FileState, ImportPhase, ImportProgress, ImportReport, Question, SkippedFile, Study};
+use fathom_api::trace::Problem;
+use fathom_api::trace::text::counted;
+use fathom_api::{FileState, ImportPhase, ImportProgress, ImportReport, Ingest, Question, SkippedFile};
 
 use super::{Shell, import_summary};
 use crate::{Failure, Host, Result, Terminal};
@@ -25,8 +25,8 @@ struct Outcome<'a> {
 pub(super) fn run(shell: &Shell, paths: &[PathBuf], mapping: Option<&Path>, host: &Host) -> Result {
     let (progress, cancel) = (|progress| show_progress(shell.terminal, &progress), (host.catch_interrupt)());
     let report = match mapping {
-        Some(file) => shell.study.import_mapped(paths, &Study::read_mappings(file)?, &progress, &cancel),
-        None => shell.study.import(paths, &progress, &cancel),
+        Some(file) => shell.ingest.import_mapped(paths, &Ingest::read_mappings(file)?, &progress, &cancel),
+        None => shell.ingest.import(paths, &progress, &cancel),
     };
     conclude(shell, report?)
 }
@@ -41,7 +41,7 @@ pub(super) fn conclude(shell: &Shell, report: ImportReport) -> Result {
     let quiet: HashSet<_> = report.skipped.iter().filter(needs_no_warning).map(|file| &file.path).collect();
     warn(terminal, &Vec::from_iter(report.problems.iter().filter(|it| !quiet.contains(&it.path)).cloned()));
     let summary =
-        (report.files > 0).then(|| shell.study.import_summary(&report.within, Vec::new())).transpose()?;
+        (report.files > 0).then(|| shell.ingest.import_summary(&report.within, Vec::new())).transpose()?;
     if shell.json {
         terminal.json(&Outcome {
             report: &report,

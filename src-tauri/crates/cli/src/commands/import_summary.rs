@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use fathom_study::analysis::words::{grouped, percent};
-use fathom_study::trace::text::counted;
-use fathom_study::trace::{Mapping, Role};
-use fathom_study::{FileKind, FileState, GroupView, ImportReport, ImportSummary};
+use fathom_api::analysis::words::{grouped, percent};
+use fathom_api::trace::text::counted;
+use fathom_api::trace::{Mapping, Role};
+use fathom_api::{FileKind, FileState, GroupView, ImportReport, ImportSummary};
 
 use super::{Shell, questions};
 use crate::table::Column::{Name, Number, Text};
@@ -122,7 +122,7 @@ fn print_kind(shell: &Shell, kind: &FileKind) -> Result {
         (tone, &format!(": {outcome}")),
     ])?;
     if let Some(format) = kind.format.as_ref().filter(|_| kind.state == FileState::Read) {
-        let roles = shell.study.mapping_of(Path::new(&kind.paths[0]))?.map(|mapping| roles(&mapping));
+        let roles = shell.ingest.mapping_of(Path::new(&kind.paths[0]))?.map(|mapping| roles(&mapping));
         let line = roles.filter(|roles| !roles.is_empty()).unwrap_or_else(|| format.clone());
         shell.terminal.styled(&[(Tone::Faint, &format!("  {line}"))])?;
     }

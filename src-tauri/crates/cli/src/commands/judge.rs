@@ -1,9 +1,9 @@
 //! `fathom judge`
 
-use fathom_study::analysis::words::grouped;
-use fathom_study::engine::{Budget, Spent};
-use fathom_study::trace::text::{counted, dollars, one_line};
-use fathom_study::{
+use fathom_api::analysis::words::grouped;
+use fathom_api::engine::{Budget, Spent};
+use fathom_api::trace::text::{counted, dollars, one_line};
+use fathom_api::{
     JudgeAccuracy, JudgePlan, JudgeProgress, JudgeReport, JudgeRequest, JudgeTrial, JudgeWork, JudgedRun,
     ModelChoice,
 };
@@ -17,17 +17,17 @@ use crate::terminal::Tone;
 use crate::{Failure, Host, Result, Terminal, describe};
 
 pub(super) fn run(shell: &Shell, arguments: &Judge, host: &Host) -> Result {
-    let (study, terminal) = (&shell.study, shell.terminal);
+    let (lab, terminal) = (&shell.lab, shell.terminal);
     if arguments.list {
         return list(shell, &arguments.query.text());
     }
     if let Some(model) = &arguments.withdraw {
-        let flags = study.withdraw_judge(model)?;
+        let flags = lab.withdraw_judge(model)?;
         let sentence = format!("Withdrew {} by {model}.", counted(flags as usize, "flag"));
         return shell.tell(&serde_json::json!({ "model": model, "flags": flags }), &sentence);
     }
     let request = request(arguments);
-    let plan = study.judge_plan(&request)?;
+    let plan = lab.judge_plan(&request)?;
     if arguments.plan {
         return if shell.json { Ok(terminal.json(&plan)?) } else { print_plan(terminal, &plan) };
     }
@@ -42,9 +42,9 @@ pub(super) fn run(shell: &Shell, arguments: &Judge, host: &Host) -> Result {
     let cancel = (host.catch_interrupt)();
     let show = |now: JudgeProgress| terminal.progress(&format!("{} of {} judged", now.done, now.total));
     let report = if arguments.trial {
-        study.try_judge(&request, &show, &cancel)
+        lab.try_judge(&request, &show, &cancel)
     } else {
-        study.judge(&request, &show, &cancel)
+        lab.judge(&request, &show, &cancel)
     };
     terminal.progress("");
     let report = report?;
@@ -92,7 +92,7 @@ fn request(arguments: &Judge) -> JudgeRequest {
 }
 
 fn list(shell: &Shell, query: &str) -> Result {
-    let judges = shell.study.judges(query)?;
+    let judges = shell.lab.judges(query)?;
     if shell.json || judges.is_empty() {
         return shell.tell(&judges, "No model has flagged a run.");
     }

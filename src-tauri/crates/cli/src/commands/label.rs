@@ -1,8 +1,8 @@
 //! `fathom label`
 
-use fathom_study::trace::text::{counted, one_line};
-use fathom_study::trace::{Label, Remark, ReplacedKind, ReplacedText};
-use fathom_study::{ExportContent, NewLabel};
+use fathom_api::trace::text::{counted, one_line};
+use fathom_api::trace::{Label, Remark, ReplacedKind, ReplacedText};
+use fathom_api::{ExportContent, NewLabel};
 
 use super::{Shell, counts, export};
 use crate::table::{self, Cell};
@@ -43,7 +43,7 @@ pub(super) fn run(shell: &Shell, command: &arguments::Label) -> Result {
             export::exchange(shell, ExportContent::Labels, query.text(), author.clone(), output)
         }
         arguments::Label::Import { file } => {
-            let report = shell.study.merge_labels(file)?;
+            let report = shell.ingest.merge_labels(file)?;
             let advice = [
                 (!report.labels_removed.is_empty(), "\nTo put a label back: fathom label restore ID"),
                 (report.texts_kept > 0, "\nTo see what was replaced: fathom label replaced"),
@@ -72,8 +72,8 @@ fn mark(shell: &Shell, given: &arguments::Mark) -> Result {
     let marks = remarks
         .into_iter()
         .flatten()
-        .map(|it| shell.study.mark(&given.run, it, !given.undo, given.author.as_deref()));
-    let marks = marks.collect::<fathom_study::Result<Vec<_>>>()?;
+        .map(|it| shell.ingest.mark(&given.run, it, !given.undo, given.author.as_deref()));
+    let marks = marks.collect::<fathom_api::Result<Vec<_>>>()?;
     let verb = if given.undo { "Took back" } else { "Made" };
     shell.tell(&marks, &format!("{verb} {} on run {}.", counted(marks.len(), "mark"), given.run))
 }

@@ -37,18 +37,27 @@ mod story;
 mod transcript;
 mod watch;
 
+use std::ops::Deref;
 use std::sync::Arc;
 
-use fathom_study::{KeyStore, Study};
+use fathom_api::{App, KeyStore, Publisher, Study};
 
 use crate::arguments::{Arguments, Command};
 use crate::{Host, Result, Terminal};
 
 /// What every command works with.
 struct Shell<'a, 't> {
-    study: Study,
+    app: App,
     terminal: &'a Terminal<'t>,
     json: bool,
+}
+
+impl Deref for Shell<'_, '_> {
+    type Target = App;
+
+    fn deref(&self) -> &App {
+        &self.app
+    }
 }
 
 pub(crate) fn run(
@@ -59,12 +68,11 @@ pub(crate) fn run(
 ) -> Result {
     let folder = || arguments.study.clone().map_or_else(Study::default_folder, Ok);
     let shell = || -> Result<Shell> {
-        let study = Study::open(&folder()?)?;
-        let study = study.with_key_store(keys.clone()).with_backups();
-        study.catch_up(&|progress| import::show_progress(terminal, &progress))?;
+        let app = App::new(Study::open(&folder()?)?.with_backups(), keys.clone());
+        app.catch_up(&|progress| import::show_progress(terminal, &progress))?;
         terminal.progress("");
-        demo::mention(&study, &arguments.command.queries(), terminal);
-        Ok(Shell { study, terminal, json: arguments.json })
+        demo::mention(&app.study, &arguments.command.queries(), terminal);
+        Ok(Shell { app, terminal, json: arguments.json })
     };
     match &arguments.command {
         Command::Import { paths, mapping } => import::run(&shell()?, paths, mapping.as_deref(), host),
@@ -101,7 +109,7 @@ pub(crate) fn run(
         Command::Key(change) => providers::key(&shell()?, change),
         Command::Pack { output } => pack::pack(&shell()?, output),
         Command::Unpack { file } => {
-            Study::unpack(file, &folder()?)?;
+            Publisher::unpack(file, &folder()?)?;
             pack::unpacked(&shell()?)
         }
         Command::Restore { from, yes: false } => {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use fathom_study::trace::text::counted;
+use fathom_api::trace::text::counted;
 use serde_json::json;
 
 use super::Shell;
@@ -13,7 +13,7 @@ pub(super) fn contents(runs: u64, labels: u64) -> String {
 }
 
 pub(super) fn pack(shell: &Shell, path: &Path) -> Result {
-    let packed = shell.study.pack(path)?;
+    let packed = shell.publish.pack(path)?;
     let contents = contents(packed.runs, packed.labels);
     let sentence = format!("Packed {contents} into {}. It holds the logs in full.", packed.file);
     shell.tell(&packed, &[&[sentence], &packed.remarks[..]].concat().join("\n"))

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use fathom_study::PageSubject;
-use fathom_study::redact::{Blank, Hiding, SecretKind};
-use fathom_study::trace::text::{counted, one_line};
+use fathom_api::PageSubject;
+use fathom_api::redact::{Blank, Hiding, SecretKind};
+use fathom_api::trace::text::{counted, one_line};
 use serde_json::json;
 
 use super::Shell;
@@ -30,8 +30,8 @@ pub(super) fn export(
         hiding.restored.push(restorable(shell, subject, &hiding, id)?.id);
     }
     let review = match blanking.dry_run {
-        true => shell.study.review_page(subject, Some(&hiding))?,
-        false => shell.study.export_page(subject, Some(&hiding), host.page, path)?,
+        true => shell.publish.review_page(subject, Some(&hiding))?,
+        false => shell.publish.export_page(subject, Some(&hiding), host.page, path)?,
     };
     let (file, title) = (path.display().to_string(), format!("“{}”", review.title.trim_matches(['“', '”'])));
     if shell.json {
@@ -49,7 +49,7 @@ pub(super) fn export(
 
 /// The blank with this id, if it is one that the user may have shown.
 pub(super) fn restorable(shell: &Shell, subject: &PageSubject, hiding: &Hiding, id: &str) -> Result<Blank> {
-    let blanks = shell.study.review_page(subject, Some(hiding))?.blanks;
+    let blanks = shell.publish.review_page(subject, Some(hiding))?.blanks;
     let refusal = match blanks.into_iter().find(|blank| blank.id == id.trim()) {
         Some(blank) if blank.kind != SecretKind::OwnKey => return Ok(blank),
         Some(_) => "That is one of your own keys, which no export holds.".to_owned(),

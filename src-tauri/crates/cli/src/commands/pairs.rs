@@ -1,7 +1,7 @@
 //! `fathom pairs`
 
-use fathom_study::trace::{PairBasis, RunSummary};
-use fathom_study::{Change, Page, Pair};
+use fathom_api::trace::{PairBasis, RunSummary};
+use fathom_api::{Change, Page, Pair};
 
 use super::Shell;
 use crate::table::Column::{Name, Text};

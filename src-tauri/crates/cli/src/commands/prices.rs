@@ -1,6 +1,6 @@
 //! `fathom prices`
 
-use fathom_study::trace::Price;
+use fathom_api::trace::Price;
 
 use super::Shell;
 use crate::Result;

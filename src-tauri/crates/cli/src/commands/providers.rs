@@ -1,6 +1,6 @@
 //! `fathom providers`, `models`, `connect` and `key`
 
-use fathom_study::{Address, Connection, KeySource, KeyStatus, OfferedModel, Provider};
+use fathom_api::{Address, Connection, KeySource, KeyStatus, OfferedModel, Provider};
 use serde::Serialize;
 
 use super::Shell;
@@ -19,10 +19,10 @@ struct Listed {
 
 pub(super) fn list(shell: &Shell) -> Result {
     let with_key = |provider: Provider| {
-        let key = shell.study.key_status(&Address { provider: Some(provider.id.clone()), base_url: None })?;
+        let key = shell.lab.key_status(&Address { provider: Some(provider.id.clone()), base_url: None })?;
         Ok(Listed { provider, key })
     };
-    let listed = shell.study.providers().into_iter().map(with_key).collect::<Result<Vec<_>>>()?;
+    let listed = shell.lab.providers().into_iter().map(with_key).collect::<Result<Vec<_>>>()?;
     if shell.json {
         return Ok(shell.terminal.json(&listed)?);
     }
@@ -49,7 +49,7 @@ fn key_cell(key: &KeyStatus) -> Cell {
 }
 
 pub(super) fn models(shell: &Shell, address: &Address) -> Result {
-    let models = shell.study.list_models(address, None)?;
+    let models = shell.lab.list_models(address, None)?;
     if shell.json || models.is_empty() {
         return shell.tell(&models, "The server lists no models.");
     }
@@ -59,8 +59,7 @@ pub(super) fn models(shell: &Shell, address: &Address) -> Result {
 }
 
 pub(super) fn connect(shell: &Shell, arguments: &Connect) -> Result {
-    let connection =
-        shell.study.test_connection(&arguments.at.address(), arguments.model.as_deref(), None)?;
+    let connection = shell.lab.test_connection(&arguments.at.address(), arguments.model.as_deref(), None)?;
     shell.tell(&connection, &describe(&connection))
 }
 
@@ -88,14 +87,14 @@ pub(super) fn key(shell: &Shell, change: &Key) -> Result {
             return Err(Failure::Usage(message.to_owned()));
         }
         Key::Set { at, .. } => {
-            let host = shell.study.key_status(&at.address())?.host;
+            let host = shell.lab.key_status(&at.address())?.host;
             let key = shell
                 .terminal
                 .read_secret(&format!("Paste the key for {host} and press Enter. It will not be shown."));
             let key = key.map_err(|error| Failure::Failed(format!("The key could not be read: {error}")))?;
-            (shell.study.set_key(&at.address(), &key, true)?, "now has a")
+            (shell.lab.set_key(&at.address(), &key, true)?, "now has a")
         }
-        Key::Forget(at) => (shell.study.forget_key(&at.address())?, "has no"),
+        Key::Forget(at) => (shell.lab.forget_key(&at.address())?, "has no"),
     };
     let in_environment = status.variable.as_ref().filter(|_| status.source == Some(KeySource::Environment));
     let note = in_environment.map(|name| format!(" {name} is set, and is the key that will be used."));

@@ -1,6 +1,6 @@
 //! `fathom questions`
 
-use fathom_study::Question;
+use fathom_api::Question;
 use serde_json::json;
 
 use super::Shell;
@@ -10,12 +10,12 @@ use crate::{Result, Terminal};
 
 pub(super) fn run(shell: &Shell, action: Option<&Questions>) -> Result {
     if let Some(Questions::Answer { question, choice }) = action {
-        let choice = shell.study.choice(question, choice)?;
-        shell.study.answer(choice.answer)?;
+        let choice = shell.ingest.choice(question, choice)?;
+        shell.ingest.answer(choice.answer)?;
         let sentence = format!("Chose “{}”. See the figures with: fathom conditions", choice.label);
         return shell.tell(&json!({"question": question, "choice": choice.label}), &sentence);
     }
-    let questions = shell.study.questions()?;
+    let questions = shell.ingest.questions()?;
     if shell.json {
         return Ok(shell.terminal.json(&questions)?);
     }

@@ -1,9 +1,9 @@
 //! `fathom repeats`
 
-use fathom_study::ConditionRepeats;
-use fathom_study::analysis::stats::Share;
-use fathom_study::analysis::words::{percent, points};
-use fathom_study::trace::text::counted;
+use fathom_api::ConditionRepeats;
+use fathom_api::analysis::stats::Share;
+use fathom_api::analysis::words::{percent, points};
+use fathom_api::trace::text::counted;
 
 use super::Shell;
 use crate::table::{self, Cell};

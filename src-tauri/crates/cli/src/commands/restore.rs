@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use fathom_study::{Repair, Study};
+use fathom_api::{Repair, Study};
 use serde_json::json;
 
 use super::Shell;

@@ -3,9 +3,9 @@
 use std::io;
 use std::ops::ControlFlow;
 
-use fathom_study::trace::RunSummary;
-use fathom_study::trace::text::counted;
-use fathom_study::{Page, Sort};
+use fathom_api::trace::RunSummary;
+use fathom_api::trace::text::counted;
+use fathom_api::{Page, Sort};
 
 use super::Shell;
 use crate::table::Column::{Name, Number, Text};

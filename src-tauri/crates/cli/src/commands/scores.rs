@@ -1,8 +1,8 @@
 //! `fathom scores`
 
-use fathom_study::analysis::words::percent;
-use fathom_study::trace::text::counted;
-use fathom_study::{DatasetScores, Disagreement, ScorerResult};
+use fathom_api::analysis::words::percent;
+use fathom_api::trace::text::counted;
+use fathom_api::{DatasetScores, Disagreement, ScorerResult};
 
 use super::Shell;
 use crate::arguments::Scores;

@@ -1,7 +1,7 @@
 //! `fathom search`
 
-use fathom_study::Page;
-use fathom_study::trace::text::counted;
+use fathom_api::Page;
+use fathom_api::trace::text::counted;
 
 use super::Shell;
 use crate::terminal::Tone;

@@ -1,10 +1,10 @@
 //! `fathom show`
 
-use fathom_study::analysis::action::{Action, action};
-use fathom_study::analysis::outline::OutlineRow;
-use fathom_study::trace::text::{counted, one_line};
-use fathom_study::trace::{QuestionSource, Run, RunSummary, ScoreBasis, Span, StepPath, SubCall};
-use fathom_study::{NamedSetting, RunReview, RunSpending, RunView};
+use fathom_api::analysis::action::{Action, action};
+use fathom_api::analysis::outline::OutlineRow;
+use fathom_api::trace::text::{counted, one_line};
+use fathom_api::trace::{QuestionSource, Run, RunSummary, ScoreBasis, Span, StepPath, SubCall};
+use fathom_api::{NamedSetting, RunReview, RunSpending, RunView};
 use serde::Serialize;
 use serde_json::{Value, json};
 

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use fathom_study::trace::text::counted;
-use fathom_study::{ErrorCode, FieldUse, ImportReport, MAPPING_FILE, OnDisk, RowPreview, SourceView, Study};
+use fathom_api::trace::text::counted;
+use fathom_api::{ErrorCode, FieldUse, ImportReport, Ingest, MAPPING_FILE, OnDisk, RowPreview, SourceView};
 use serde_json::json;
 
 use super::Shell;
@@ -22,7 +22,7 @@ pub(super) fn run(shell: &Shell, action: Option<&Sources>, host: &Host) -> Resul
         None | Some(Sources::List) => list(shell),
         Some(Sources::Reread { paths, yes }) => reread(shell, paths.clone(), *yes, host),
         Some(Sources::Remove { paths, demo, yes }) => {
-            let files = demo.then(|| shell.study.demo_files()).transpose()?;
+            let files = demo.then(|| shell.ingest.demo_files()).transpose()?;
             if files.as_ref().is_some_and(Vec::is_empty) {
                 return Err(Failure::Failed("The demo is not in this study.".into()));
             }
@@ -36,18 +36,18 @@ pub(super) fn run(shell: &Shell, action: Option<&Sources>, host: &Host) -> Resul
                 if folder.is_file() { folder.with_file_name(MAPPING_FILE) } else { folder.join(MAPPING_FILE) }
             };
             let file = output.clone().unwrap_or_else(beside);
-            shell.study.save_mappings(std::slice::from_ref(folder), &file)?;
+            shell.publish.save_mappings(std::slice::from_ref(folder), &file)?;
             shell.tell(&json!({"file": file.to_string_lossy()}), &format!("Wrote {}.", file.display()))
         }
         Some(Sources::Unmap { path }) => {
-            shell.study.forget_mapping(path)?;
+            shell.ingest.forget_mapping(path)?;
             shell.tell(&json!({"forgotten": true}), "Forgot the mapping.")
         }
     }
 }
 
 fn list(shell: &Shell) -> Result {
-    let sources = shell.study.sources()?;
+    let sources = shell.ingest.sources()?;
     if shell.json {
         return Ok(shell.terminal.json(&sources)?);
     }
@@ -103,16 +103,16 @@ fn reread(shell: &Shell, mut paths: Vec<PathBuf>, yes: bool, host: &Host) -> Res
             OnDisk::Same => source.left_over > 0 || (yes && source.versions > 1),
             OnDisk::Missing => false,
         };
-        let changed = shell.study.sources()?.into_iter().filter(may_differ);
+        let changed = shell.ingest.sources()?.into_iter().filter(may_differ);
         paths.extend(changed.map(|source| source.path.into()));
     }
     if paths.is_empty() {
         return shell.tell(&ImportReport::default(), "No source has changed on disk.");
     }
     let progress = |progress| show_progress(shell.terminal, &progress);
-    conclude(shell, shell.study.reread_sources(&paths, &progress, &(host.catch_interrupt)())?)?;
+    conclude(shell, shell.ingest.reread_sources(&paths, &progress, &(host.catch_interrupt)())?)?;
     let earlier =
-        if yes { Study::drop_earlier_versions } else { Study::earlier_versions }(&shell.study, &paths)?;
+        if yes { Ingest::drop_earlier_versions } else { Ingest::earlier_versions }(&shell.ingest, &paths)?;
     let (files, runs) = (counted(earlier.files.len(), "file"), counted(earlier.left_over as usize, "run"));
     let sentence = match (earlier.left_over, yes) {
         _ if earlier.files.is_empty() => return Ok(()),
@@ -131,7 +131,7 @@ fn reread(shell: &Shell, mut paths: Vec<PathBuf>, yes: bool, host: &Host) -> Res
 }
 
 fn remove(shell: &Shell, paths: &[PathBuf], yes: bool) -> Result {
-    let removal = shell.study.remove_sources(paths, yes).map_err(|error| match error.code {
+    let removal = shell.ingest.remove_sources(paths, yes).map_err(|error| match error.code {
         ErrorCode::NeedsConsent => {
             Failure::Failed(format!("Nothing was removed. {} To go ahead, add --yes.", error.message))
         }
@@ -149,11 +149,11 @@ fn remove(shell: &Shell, paths: &[PathBuf], yes: bool) -> Result {
 }
 
 fn preview(shell: &Shell, path: &Path, mapping: Option<&Path>, output: Option<&Path>) -> Result {
-    let preview = shell.study.preview_table(
+    let preview = shell.ingest.preview_table(
         path,
-        mapping.map(Study::read_mappings).transpose()?.and_then(|all| all.into_iter().next()),
+        mapping.map(Ingest::read_mappings).transpose()?.and_then(|all| all.into_iter().next()),
     )?;
-    output.map(|file| shell.study.write_mapping(&preview.mapping, file)).transpose()?;
+    output.map(|file| shell.publish.write_mapping(&preview.mapping, file)).transpose()?;
     let terminal = shell.terminal;
     if shell.json {
         return Ok(terminal.json(&preview)?);

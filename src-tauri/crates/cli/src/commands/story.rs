@@ -1,9 +1,9 @@
 //! `fathom story`
 
-use fathom_study::redact::{Blank, Hiding, SecretKind};
-use fathom_study::story::{Attempt, Helper, Quote, SlideBody};
-use fathom_study::trace::text::counted;
-use fathom_study::{PageSubject, SavedStory, StorySubject};
+use fathom_api::redact::{Blank, Hiding, SecretKind};
+use fathom_api::story::{Attempt, Helper, Quote, SlideBody};
+use fathom_api::trace::text::counted;
+use fathom_api::{PageSubject, SavedStory, StorySubject};
 
 use super::{Shell, page};
 use crate::arguments::Story;
@@ -13,7 +13,7 @@ use crate::terminal::Tone;
 use crate::{Host, Result};
 
 pub(super) fn run(shell: &Shell, command: &Story, host: &Host) -> Result {
-    let study = &shell.study;
+    let publish = &shell.publish;
     match command {
         Story::Draft { runs, finding } => {
             let subject = match &runs[..] {
@@ -21,19 +21,20 @@ pub(super) fn run(shell: &Shell, command: &Story, host: &Host) -> Result {
                 [a, b] => StorySubject::Pair { a: a.clone(), b: b.clone() },
                 _ => StorySubject::Finding { query: String::new(), place: finding.unwrap_or(1) - 1 },
             };
-            show(shell, study.add_story(study.draft_story(&subject)?)?)
+            show(shell, publish.add_story(publish.draft_story(&subject)?)?)
         }
-        Story::Show { story } => show(shell, study.story(story)?),
+        Story::Show { story } => show(shell, publish.story(story)?),
         Story::Hide { story, text } => {
-            let mut saved = study.story(story)?;
+            let mut saved = publish.story(story)?;
             if saved.story.restored.contains(text) {
                 saved.story.restored.retain(|id| id != text);
-                return shell.tell(&study.save_story(saved)?, "That text is blanked again.");
+                return shell.tell(&publish.save_story(saved)?, "That text is blanked again.");
             }
             saved.story.hidden_text.push(text.clone());
-            let saved = study.save_story(saved)?;
+            let saved = publish.save_story(saved)?;
             let only = Hiding { hidden_text: vec![text.clone()], restored: Vec::new() };
-            let blanks = study.review_page(&PageSubject::Story { id: saved.id.clone() }, Some(&only))?.blanks;
+            let blanks =
+                publish.review_page(&PageSubject::Story { id: saved.id.clone() }, Some(&only))?.blanks;
             let places = blanks.iter().find(|it| it.kind == SecretKind::Hidden).map_or(0, |it| it.places);
             let sentence = match places {
                 0 => "That text is on no slide, in this spelling. It will be hidden if one gains it.".into(),
@@ -44,7 +45,7 @@ pub(super) fn run(shell: &Shell, command: &Story, host: &Host) -> Result {
             shell.tell(&told, &sentence)
         }
         Story::Unhide { story, text } => {
-            let mut saved = study.story(story)?;
+            let mut saved = publish.story(story)?;
             let (subject, hiding) = (PageSubject::Story { id: saved.id.clone() }, saved.story.hiding());
             let typed = hiding.hidden_text.iter().find(|it| it.trim().eq_ignore_ascii_case(text.trim()));
             match typed {
@@ -56,27 +57,27 @@ pub(super) fn run(shell: &Shell, command: &Story, host: &Host) -> Result {
                     Blank { id, .. } => saved.story.restored.push(id),
                 },
             }
-            shell.tell(&study.save_story(saved)?, "That text is shown again.")
+            shell.tell(&publish.save_story(saved)?, "That text is shown again.")
         }
         Story::Export { story, output, blanking } => {
-            let SavedStory { id, story, .. } = study.story(story)?;
+            let SavedStory { id, story, .. } = publish.story(story)?;
             page::export(shell, &PageSubject::Story { id }, story.hiding(), blanking, host, output)
         }
         Story::Remove { story } => {
-            let saved = study.story(story)?;
-            study.set_story_removed(&saved.id, true)?;
+            let saved = publish.story(story)?;
+            publish.set_story_removed(&saved.id, true)?;
             shell.tell(
                 &saved,
                 &format!("Removed “{}”. To undo: fathom story restore {}", saved.story.title, saved.id),
             )
         }
         Story::Restore { story } => {
-            study.set_story_removed(story.trim(), false)?;
-            let saved = study.story(story)?;
+            publish.set_story_removed(story.trim(), false)?;
+            let saved = publish.story(story)?;
             shell.tell(&saved, &format!("Restored “{}”.", saved.story.title))
         }
         Story::List => {
-            let stories = study.stories()?;
+            let stories = publish.stories()?;
             if shell.json || stories.is_empty() {
                 return shell
                     .tell(&stories, "There is no story yet. Draft one with: fathom story draft RUN RUN");
@@ -97,7 +98,7 @@ fn show(shell: &Shell, saved: SavedStory) -> Result {
     if shell.json {
         return Ok(shell.terminal.json(&saved)?);
     }
-    let story = shell.study.presented(saved.story)?;
+    let story = shell.publish.presented(saved.story)?;
     shell
         .terminal
         .styled(&[(Tone::Strong, &story.title), (Tone::Faint, &format!("  story {}", saved.id))])?;

@@ -2,9 +2,9 @@
 
 use std::io;
 
-use fathom_study::analysis::action::{action, starvation};
-use fathom_study::trace::text::{clip, counted};
-use fathom_study::trace::{Confidence, ConfidenceBasis, Field, Passage, Run, Step, StepPath};
+use fathom_api::analysis::action::{action, starvation};
+use fathom_api::trace::text::{clip, counted};
+use fathom_api::trace::{Confidence, ConfidenceBasis, Field, Passage, Run, Step, StepPath};
 
 use crate::terminal::Tone;
 use crate::{Terminal, describe};

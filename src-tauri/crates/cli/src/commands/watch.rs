@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
 
-use fathom_study::trace::Problem;
-use fathom_study::trace::text::counted;
-use fathom_study::{ImportReport, WatchEvent};
+use fathom_api::trace::Problem;
+use fathom_api::trace::text::counted;
+use fathom_api::{ImportReport, WatchEvent};
 use serde_json::json;
 
 use super::Shell;
@@ -37,7 +37,7 @@ pub(super) fn run(shell: &Shell, folder: &Path, host: &Host) -> Result {
             }
         }
     };
-    shell.study.watch(folder, &tell, &cancel)?;
+    shell.ingest.watch(folder, &tell, &cancel)?;
     failure.take().map_or(Ok(()), Err)?;
     let Tally { files, runs_added, problems, .. } = tally.take();
     let problems: Vec<_> = problems.into_values().flatten().collect();

@@ -1,14 +1,14 @@
 //! `providers`, `models`, `connect` and `key`, with a keychain in memory.
 
-#[path = "../../../study/tests/study/providers/key_store.rs"]
+#[path = "../../../api/tests/study/providers/key_store.rs"]
 mod key_store;
 #[path = "../../../engine/tests/provider/server.rs"]
 pub mod server;
 
 use std::sync::Arc;
 
+use fathom_api::trace::Cancel;
 use fathom_cli::{Host, Screen, Terminal};
-use fathom_study::trace::Cancel;
 use serde_json::{Value, json};
 
 use crate::shell::*;

@@ -4,9 +4,9 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
+use fathom_api::engine::{Repl, Sandbox, SandboxError};
+use fathom_api::trace::{Cancel, Context, Protocol};
 use fathom_cli::{Host, Screen, Terminal};
-use fathom_study::engine::{Repl, Sandbox, SandboxError};
-use fathom_study::trace::{Cancel, Context, Protocol};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 

@@ -1,13 +1,14 @@
 //! The demo's labels, by two scripted authors who read the same runs and differ on two of them.
 
+use fathom_study::demo::AUTHORS;
+use fathom_study::{NewLabel, Result};
 use fathom_trace::Remark;
 
 use super::Take;
-use crate::{NewLabel, Result, Study};
+use crate::Ingest;
 
-pub const AUTHORS: [&str; 2] = [A, B];
-const A: &str = "demo script A";
-const B: &str = "demo script B";
+const A: &str = AUTHORS[0];
+const B: &str = AUTHORS[1];
 
 /// Both authors reviewed these, so a code that one did not apply counts as absent.
 const REVIEWED: [Take; 10] = [
@@ -101,10 +102,11 @@ const LABELS: [Scripted; 8] = [
     },
 ];
 
-impl Study {
+impl Ingest {
     pub(super) fn add_demo_labels(&self) -> Result<()> {
-        let (labels, marks) = self.store.edits().and_then(|it| Ok((it.all_labels()?, it.all_marks()?)))?;
-        let codes = self.codes()?;
+        let (labels, marks) =
+            self.study.store().edits().and_then(|it| Ok((it.all_labels()?, it.all_marks()?)))?;
+        let codes = self.study.codes()?;
         for Scripted { run, code, step, quote, by, is_example } in LABELS {
             let run = self.demo_run(run)?;
             for (place, (author, note)) in by.iter().enumerate() {
@@ -115,7 +117,7 @@ impl Study {
                 if is_known || codes.in_use(code).is_err() {
                     continue;
                 }
-                let label = self.add_label(NewLabel {
+                let label = self.study.add_label(NewLabel {
                     run: run.clone(),
                     code: code.into(),
                     step: step.parse().ok(),
@@ -125,7 +127,7 @@ impl Study {
                     author: Some((*author).into()),
                 })?;
                 if is_example && place == 0 {
-                    self.set_label_example(&label.id, true)?;
+                    self.study.set_label_example(&label.id, true)?;
                 }
             }
         }

@@ -51,8 +51,3 @@ fn is_result([dataset, id, expected, log]: [Option<&str>; 4]) -> bool {
 pub fn is_rerun(facts: &Facts) -> bool {
     facts.parent.is_some() && Script::named(facts.dataset.as_deref(), facts.sample.as_deref()).is_some()
 }
-
-/// For a run that is not stored yet.
-pub fn is_live(run: &Run) -> bool {
-    Script::named(run.sample.dataset.as_deref(), run.sample.id.as_deref()).is_some()
-}

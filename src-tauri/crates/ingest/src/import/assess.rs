@@ -1,29 +1,14 @@
 //! Fathom's own score for each run, beside the logged one.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use fathom_analysis::detect::denies;
 use fathom_analysis::reply::unpaired;
 use fathom_analysis::score::{self, Scorer, Task};
-use fathom_store::{StoredCorrection, Writer};
-use fathom_trace::{Amendment, Assessment, Ending, Expected, Facts, JoinedRun, Key, Signs, settings};
-
-use crate::Result;
-
-/// The user's choice of scorer for each dataset.
-pub type Scorers = HashMap<Option<String>, Scorer>;
-
-pub fn chosen_scorers(corrections: &[StoredCorrection]) -> Scorers {
-    let mut chosen = Scorers::new();
-    for stored in corrections.iter().filter(|stored| !stored.removed) {
-        if let Amendment::Scorer { dataset, scorer, .. } = &stored.correction.amendment {
-            chosen.remove(dataset);
-            chosen.extend(scorer.as_ref().and_then(|name| Some((dataset.clone(), name.parse().ok()?))));
-        }
-    }
-    chosen
-}
+use fathom_store::Writer;
+use fathom_study::Result;
+use fathom_study::scoring::Scorers;
+use fathom_trace::{Assessment, Ending, Expected, Facts, JoinedRun, Key, Signs, settings};
 
 /// A file of several of a benchmark's tasks names each in one of these.
 const TASK_FIELDS: [&str; 3] = ["task", "task_name", "subset"];

@@ -2,17 +2,18 @@
 
 use fathom_formats::Blame;
 use fathom_store::{CodebookWrite, StoredLabel};
+use fathom_study::labels::{Codes, now};
+use fathom_study::{CodeDraft, Result};
 use fathom_trace::{Mark, Remark, short_id};
 
-use crate::labels::{Codes, now};
-use crate::{CodeDraft, Result, Study};
+use crate::Ingest;
 
 const CODE: &str = "decisive-error";
 
-impl Study {
+impl Ingest {
     /// Each is added once, so one that the user has changed or removed stays so. `blames` go by run id.
     pub(super) fn keep_blames(&self, blames: Vec<(String, Blame)>) -> Result<()> {
-        let (edits, mut write) = (self.store.edits()?, CodebookWrite::default());
+        let (edits, mut write) = (self.study.store().edits()?, CodebookWrite::default());
         for (run, Blame { author, step, note }) in blames {
             let (id, author) = (short_id(&["blame", &run, author, &note]), author.to_owned());
             if edits.label(&id)?.is_some() {

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use fathom_analysis::link::link_keys;
 use fathom_store::{File, Sighting, Writer};
+use fathom_study::Result;
 use fathom_trace::{EntryKind, Key};
-
-use crate::Result;
 
 pub struct Changes<'a> {
     /// Removed, grown, or to be read in another way.

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use fathom_analysis::link::{Grading, Outline, are_neighbours, copy_claims};
 use fathom_store::File;
+use fathom_study::Result;
 use fathom_trace::EntryKind;
 
 use super::link::Linker;
-use crate::Result;
 
 /// How many of its first rows show what a table is.
 const OUTLINED_ROWS: usize = 16;

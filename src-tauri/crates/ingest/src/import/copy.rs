@@ -9,6 +9,8 @@ use std::time::UNIX_EPOCH;
 use fathom_formats::limits::MAX_SAMPLED_FIELDS;
 use fathom_formats::{ATIF, Error as Refusal, RLMFLOW};
 use fathom_store::{Sources, Store};
+use fathom_study::Result;
+use fathom_study::settled;
 use fathom_trace::{Content, MappedTable};
 use walkdir::{DirEntry, WalkDir};
 
@@ -18,7 +20,7 @@ use super::kinds::{state_by_name, state_of};
 use super::progress::Progress;
 use super::shapes::{self, FileShape, Recognised};
 use crate::sources::MAPPING_FILE;
-use crate::{FileState, ImportPhase, Result, SkippedFile, Study};
+use crate::{FileState, ImportPhase, Ingest, SkippedFile};
 
 /// Besides hidden ones.
 pub const TOOL_FOLDERS: [&str; 3] = ["node_modules", "__pycache__", "site-packages"];
@@ -33,17 +35,8 @@ pub struct Copied {
     pub skipped: Vec<SkippedFile>,
 }
 
-/// One spelling for each path. A link to a file keeps its own name, which may state its settings.
-pub fn settled(path: &Path) -> io::Result<PathBuf> {
-    let path = std::path::absolute(path)?;
-    match path.parent().zip(path.file_name()).filter(|_| !path.is_dir()) {
-        Some((folder, name)) => Ok(folder.canonicalize()?.join(name)),
-        None => path.canonicalize(),
-    }
-}
-
-pub fn copy(paths: &[PathBuf], owner: &Study, sources: &Sources, progress: &Progress) -> Result<Copied> {
-    let (mut copied, study) = (Copied::default(), settled(owner.folder())?);
+pub fn copy(paths: &[PathBuf], owner: &Ingest, sources: &Sources, progress: &Progress) -> Result<Copied> {
+    let (mut copied, study) = (Copied::default(), settled(owner.study.folder())?);
     let files = find_files(paths, &study, &mut copied.skipped, progress)?;
     let total = files.iter().filter(|(path, _)| !is_mapping_file(path)).map(|(_, it)| it.len()).sum();
     let (companions, mappings) = (Companions::default(), Vec::new());
@@ -54,7 +47,7 @@ pub fn copy(paths: &[PathBuf], owner: &Study, sources: &Sources, progress: &Prog
 }
 
 struct Copier<'a> {
-    owner: &'a Study,
+    owner: &'a Ingest,
     study: PathBuf,
     mappings: Vec<MappedTable>,
     sources: &'a Sources,
@@ -89,7 +82,7 @@ impl Copier<'_> {
             let refusal = self.owner.adopt_mapping_file(&file, &path).err();
             self.copied.skipped.extend(refusal.map(|error| skipped(&path, error.message)));
         }
-        self.mappings = self.owner.store.read(|reader| reader.mappings())?;
+        self.mappings = self.owner.study.store().read(|reader| reader.mappings())?;
         // Any part of a workspace stands for the whole.
         let mut manifests = BTreeSet::new();
         files.retain(|file, _| self.companions.manifest_over(file).map(|it| manifests.insert(it)).is_none());

@@ -6,12 +6,13 @@ use std::ops::ControlFlow;
 
 use fathom_formats::{Blame, Describer, Format, Record, Sink, UnknownParts};
 use fathom_store::{Location, Sighting, Sources, Writer};
+use fathom_study::{Error, Result};
 use fathom_trace::{EntryKind, Facts, Field, Place, Reading, Run};
 
 use super::shapes::Shapes;
 use super::{Progress, Scratch};
+use crate::ImportPhase;
 use crate::demo::recognise as demo;
-use crate::{Error, ImportPhase, Result};
 
 const MAX_PROBLEMS: usize = 1000;
 /// A variable this long that is a piece of the context is a copy, and no news.

@@ -6,10 +6,11 @@ use fathom_analysis::detect::{Flag, Known, detect};
 use fathom_analysis::experiment::Experiment;
 use fathom_analysis::findings::output_caps;
 use fathom_store::{Evidence, Reader, WriteLock};
+use fathom_study::{Result, load};
 use fathom_trace::{Entry, Loss, Preferences, Run, Span};
 
-use crate::import::{Progress, Scratch};
-use crate::{ImportPhase, Result, Study, load};
+use super::{Progress, Scratch};
+use crate::{ImportPhase, Ingest};
 
 /// How many runs a thread takes between two reports of progress.
 const BATCH: usize = 1000;
@@ -17,13 +18,13 @@ const BATCH: usize = 1000;
 type Job = (i64, Known);
 type Found = Vec<(&'static str, Evidence)>;
 
-impl Study {
+impl Ingest {
     /// If it is cancelled, what was done is kept and the rest is left for the next time.
-    pub(crate) fn flag_runs(&self, scratch: &Scratch, lock: &WriteLock, progress: &Progress) -> Result<()> {
-        if !self.store.read(|reader| reader.flags_are_behind())? {
+    pub(super) fn flag_runs(&self, scratch: &Scratch, lock: &WriteLock, progress: &Progress) -> Result<()> {
+        if !self.study.store().read(|reader| reader.flags_are_behind())? {
             return Ok(());
         }
-        let (writer, jobs) = (self.store.writer(lock)?, self.store.read(jobs)?);
+        let (writer, jobs) = (self.study.store().writer(lock)?, self.study.store().read(jobs)?);
         let threads = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         for (round, batches) in jobs.chunks(BATCH * threads).enumerate() {
             let done = (round * BATCH * threads) as u64;
@@ -31,18 +32,21 @@ impl Study {
                 return Ok(writer.commit()?);
             }
             let found = self.detect_all(batches, scratch, threads)?;
-            self.add_codes_for(found.iter().flatten().map(|(code, _)| *code))?;
+            self.study.add_codes_for(found.iter().flatten().map(|(code, _)| *code))?;
             for ((run, known), flags) in batches.iter().zip(found) {
                 writer.set_flags(*run, known.output_cap, &flags)?;
             }
         }
-        let detectors = self.store.read(|reader| reader.own_detectors())?;
+        let detectors = self.study.store().read(|reader| reader.own_detectors())?;
         let mut runs = Vec::new();
         for detector in &detectors {
             // A query may name a condition that is gone. It then matches nothing.
-            let query = self.query(&detector.query).ok().and_then(|query| query.with_demo().of_logs_alone());
+            let query =
+                self.study.query(&detector.query).ok().and_then(|query| query.with_demo().of_logs_alone());
             runs.push(
-                query.map_or(Ok(Vec::new()), |query| self.store.read(|reader| reader.matching(&query)))?,
+                query.map_or(Ok(Vec::new()), |query| {
+                    self.study.store().read(|reader| reader.matching(&query))
+                })?,
             );
         }
         writer.finish_flags(&detectors, &runs)?;
@@ -51,7 +55,7 @@ impl Study {
 
     fn detect_all(&self, jobs: &[Job], scratch: &Scratch, threads: usize) -> Result<Vec<Found>> {
         let of_batch = |jobs: &[Job]| -> fathom_store::Result<Vec<Found>> {
-            self.store.read(|reader| jobs.iter().map(|job| flags_of(reader, scratch, job)).collect())
+            self.study.store().read(|reader| jobs.iter().map(|job| flags_of(reader, scratch, job)).collect())
         };
         std::thread::scope(|scope| {
             let batches = jobs.chunks(jobs.len().div_ceil(threads));

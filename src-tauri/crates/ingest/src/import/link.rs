@@ -5,15 +5,17 @@ use std::path::{Path, PathBuf};
 
 use fathom_analysis::link::{Batch, Dataset, ResultsTable, link_keys, resolve_versions};
 use fathom_store::{Edits, File, Writer};
+use fathom_study::Result;
+use fathom_study::scoring::{Scorers, chosen_scorers};
 use fathom_trace::{Amendment, Claim, EntryKind};
 
-use super::assess::{Scorers, assess, chosen_scorers};
+use super::assess::assess;
 use super::changes::Loosened;
 use super::overrides::{self, Overrides};
 use super::progress::Progress;
 use super::score_choices::{self, ScoreChoices};
 use super::versions;
-use crate::{ImportPhase, Result, demo};
+use crate::{ImportPhase, demo};
 
 /// How many entries' connections are followed at once.
 const SEEDS: usize = 256;

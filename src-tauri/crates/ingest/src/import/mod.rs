@@ -10,6 +10,7 @@ mod companions;
 mod copies;
 mod copy;
 mod derive;
+mod flagging;
 mod kinds;
 mod link;
 mod overrides;
@@ -29,15 +30,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use fathom_store::{File, Sources, WriteLock};
+use fathom_study::{Error, ErrorCode, Result};
 use fathom_trace::Cancel;
 
-use crate::{Error, ErrorCode, ImportPhase, ImportProgress, ImportReport, Result, Study};
-pub use assess::chosen_scorers;
+use crate::{ImportPhase, ImportProgress, ImportReport, Ingest};
 use changes::Changes;
-pub use copy::{TOOL_FOLDERS, settled, stamp};
+pub use copy::{TOOL_FOLDERS, stamp};
 pub use kinds::{pattern, shared_folders};
-pub use progress::Progress;
-pub use scratch::Scratch;
+use progress::Progress;
+use scratch::Scratch;
 use shapes::Shapes;
 pub use shapes::{Member, Recognised, UNDER, recognise, sample, users_mapping};
 pub use summary::query_within;
@@ -46,7 +47,7 @@ pub use versions::begins_with;
 /// A change to the sources that is made together with an import.
 type Prepare<'a> = &'a dyn Fn(&Sources) -> Result<()>;
 
-impl Study {
+impl Ingest {
     /// Files and folders, recognised by content. A report with no `files` means that nothing could be read.
     pub fn import(
         &self,
@@ -64,7 +65,7 @@ impl Study {
         progress: &dyn Fn(ImportProgress),
         cancel: &Cancel,
     ) -> Result<ImportReport> {
-        self.store.check_writable()?;
+        self.study.store().check_writable()?;
         let progress = Progress::new(progress, cancel);
         let imported = self
             .wait_for_lock(&progress)
@@ -80,14 +81,15 @@ impl Study {
     /// Finishes what a crash, a damaged index, a restore, a move or an older Fathom left undone, unless someone else is at it.
     pub fn catch_up(&self, progress: &dyn Fn(ImportProgress)) -> Result<()> {
         let (mut paths, mut moves) = (Vec::new(), Vec::new());
-        if !self.store.is_read_only() {
+        if !self.study.store().is_read_only() {
             (paths, moves) = (self.unimported_reruns()?, self.moved_files("reruns")?);
-            paths.extend(self.store.read(|reader| reader.to_import())?.into_iter().map(PathBuf::from));
+            paths
+                .extend(self.study.store().read(|reader| reader.to_import())?.into_iter().map(PathBuf::from));
         }
-        if paths.is_empty() && moves.is_empty() && !self.store.is_behind()? {
+        if paths.is_empty() && moves.is_empty() && !self.study.store().is_behind()? {
             return Ok(());
         }
-        let Some(lock) = self.store.try_lock()? else { return Ok(()) };
+        let Some(lock) = self.study.store().try_lock()? else { return Ok(()) };
         let prepare = |sources: &Sources| {
             own_files::relocate(sources, &moves)?;
             Ok(sources.clear_to_import()?)
@@ -101,20 +103,20 @@ impl Study {
     fn explained(&self, error: Error) -> Error {
         match error.code {
             ErrorCode::Damaged => {
-                self.store.explain(fathom_store::Error::Corrupt("an import failed".into())).into()
+                self.study.store().explain(fathom_store::Error::Corrupt("an import failed".into())).into()
             }
             _ => error,
         }
     }
 
     /// Brings runs and flags up to date with the corrections and the user's own detectors.
-    pub(crate) fn apply_edits(&self) -> Result<()> {
+    pub fn apply_edits(&self) -> Result<()> {
         self.import(&[], &|_| {}, &Cancel::default()).map(drop)
     }
 
     fn wait_for_lock(&self, progress: &Progress) -> Result<WriteLock> {
         loop {
-            if let Some(lock) = self.store.try_lock()? {
+            if let Some(lock) = self.study.store().try_lock()? {
                 return Ok(lock);
             }
             progress.report(ImportPhase::Waiting, None, 0, 0)?;
@@ -129,19 +131,20 @@ impl Study {
         lock: &WriteLock,
         progress: &Progress,
     ) -> Result<ImportReport> {
-        let (files, [runs_before, ..]) = self.store.read(|reader| Ok((reader.files()?, reader.counts()?)))?;
-        let sources = self.store.sources(lock)?;
+        let (files, [runs_before, ..]) =
+            self.study.store().read(|reader| Ok((reader.files()?, reader.counts()?)))?;
+        let sources = self.study.store().sources(lock)?;
         sources.sweep(files.iter().map(|file| file.source))?;
         prepare(&sources)?;
         let mut copied = copy::copy(paths, self, &sources, progress)?;
-        versions::merge_outgrown(&mut copied.sightings, &files, &sources, &self.store)?;
+        versions::merge_outgrown(&mut copied.sightings, &files, &sources, self.study.store())?;
         // A sighting may have another number by now.
         let shapes = copied.sightings.iter().zip(&copied.shapes);
         let shapes = shapes.filter_map(|(sighting, shape)| Some((*sighting, shape.clone()?))).collect();
-        let mut scratch = Scratch::within(self.folder());
+        let mut scratch = Scratch::within(self.study.folder());
         let read = self.derive_and_commit(sources, &files, shapes, &mut scratch, lock, progress)?;
         self.flag_runs(&scratch, lock, progress)?;
-        Ok(self.store.read(|reader| report::report(reader, copied, &read, runs_before))?)
+        Ok(self.study.store().read(|reader| report::report(reader, copied, &read, runs_before))?)
     }
 
     /// Gives the sightings that were read.
@@ -155,15 +158,18 @@ impl Study {
         progress: &Progress,
     ) -> Result<HashSet<i64>> {
         let mut changes = Changes::between(files, sources.sightings()?);
-        if changes.is_empty() && !self.store.read(|reader| reader.is_behind())? {
+        if changes.is_empty() && !self.study.store().read(|reader| reader.is_behind())? {
             sources.commit()?;
             return Ok(HashSet::new());
         }
-        let (writer, edits) = (self.store.writer(lock)?, self.store.edits()?);
-        let mappings = self.store.read(|reader| reader.mappings())?;
+        let (writer, edits) = (self.study.store().writer(lock)?, self.study.store().edits()?);
+        let mappings = self.study.store().read(|reader| reader.mappings())?;
         shapes::renew(&mut changes, &mut shapes, &mappings, (&sources, &writer), progress)?;
-        let to_pin =
-            if changes.stale.is_empty() { Vec::new() } else { self.store.read(|it| it.ids_to_pin())? };
+        let to_pin = if changes.stale.is_empty() {
+            Vec::new()
+        } else {
+            self.study.store().read(|it| it.ids_to_pin())?
+        };
         if !to_pin.is_empty() {
             edits.pin_ids(&to_pin)?;
         }

@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 
 use fathom_store::{StoredCorrection, Writer};
+use fathom_study::Result;
 use fathom_trace::{Amendment, Override};
-
-use crate::Result;
 
 #[derive(Default, PartialEq)]
 pub struct Overrides {

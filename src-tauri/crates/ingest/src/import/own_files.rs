@@ -4,25 +4,25 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use fathom_store::Sources;
+use fathom_study::Result;
+use fathom_study::settled;
 use fathom_trace::Cancel;
 use include_dir::{Dir, include_dir};
 
-use super::settled;
-use crate::rerun::recovered;
-use crate::{ImportProgress, ImportReport, Result, Study};
+use crate::{ImportProgress, ImportReport, Ingest};
 
 static SAMPLE_TRACES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../../sample-traces");
 
 const SAMPLES: &str = "scripted-samples";
 
-impl Study {
+impl Ingest {
     pub(crate) fn samples_folder(&self) -> PathBuf {
-        self.folder().join(SAMPLES)
+        self.study.folder().join(SAMPLES)
     }
 
     /// The demo's runs, without its labels and story.
     pub fn import_samples(&self, progress: &dyn Fn(ImportProgress)) -> Result<ImportReport> {
-        self.store.check_writable()?;
+        self.study.store().check_writable()?;
         let folder = self.samples_folder();
         fs::create_dir_all(&folder)?;
         SAMPLE_TRACES.extract(&folder)?;
@@ -37,29 +37,33 @@ impl Study {
     /// The former and the present path of each source in one of the study's own folders, if the study was moved or
     /// copied since it was imported.
     pub(super) fn moved_files(&self, folder: &str) -> Result<Vec<(String, String)>> {
-        let Ok(own) = self.folder().join(folder).canonicalize() else { return Ok(Vec::new()) };
+        let Ok(own) = self.study.folder().join(folder).canonicalize() else { return Ok(Vec::new()) };
         let moved = |former: String| {
             let path = Path::new(&former);
             let old = path.ancestors().find(|above| above.ends_with(folder)).filter(|old| *old != own)?;
             let present = Some(own.join(path.strip_prefix(old).ok()?)).filter(|file| file.is_file())?;
             Some((former, present.to_string_lossy().into_owned()))
         };
-        Ok(self.store.read(|reader| reader.paths_with(folder))?.into_iter().filter_map(moved).collect())
+        Ok(self
+            .study
+            .store()
+            .read(|reader| reader.paths_with(folder))?
+            .into_iter()
+            .filter_map(moved)
+            .collect())
     }
 
-    /// Logs of re-runs that were never imported. One that a crash left unfinished is taken as it is.
+    /// Logs of re-runs that were never imported.
     pub(super) fn unimported_reruns(&self) -> Result<Vec<PathBuf>> {
         let mut logs = Vec::new();
-        for entry in fs::read_dir(self.folder().join("reruns")).into_iter().flatten() {
+        for entry in fs::read_dir(self.study.folder().join("reruns")).into_iter().flatten() {
             let path = settled(&entry?.path())?;
-            match path.extension().and_then(|extension| extension.to_str()) {
-                Some("part") => logs.extend(recovered(&path)),
-                // One is about to become a part, and the other belongs to one.
-                Some("new" | "paid") => {}
-                _ => logs.push(path),
+            // These belong to a re-run that is still being written.
+            if !path.extension().is_some_and(|it| it == "part" || it == "new" || it == "paid") {
+                logs.push(path);
             }
         }
-        Ok(self.store.read(|reader| {
+        Ok(self.study.store().read(|reader| {
             let unseen =
                 logs.into_iter().map(|log| Ok((!reader.has_seen(&log.to_string_lossy())?).then_some(log)));
             unseen.filter_map(fathom_store::Result::transpose).collect()

@@ -3,9 +3,10 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
+use fathom_study::{Error, ErrorCode, Result};
 use fathom_trace::Cancel;
 
-use crate::{Error, ErrorCode, ImportPhase, ImportProgress, Result};
+use crate::{ImportPhase, ImportProgress};
 
 const INTERVAL: Duration = Duration::from_millis(80);
 

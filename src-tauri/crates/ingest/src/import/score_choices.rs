@@ -4,10 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use fathom_store::{Edits, StoredCorrection, Writer};
+use fathom_study::Result;
 use fathom_trace::fields::{self, folded};
 use fathom_trace::{Amendment, ChosenScore, JoinedRun, Mark, Remark};
-
-use crate::Result;
 
 pub struct ScoreChoices {
     /// Oldest first.

@@ -6,9 +6,8 @@ use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Mutex;
 
+use fathom_study::load::locked;
 use fathom_trace::Run;
-
-use crate::load::locked;
 
 const MOST_BYTES: u64 = 2 << 30;
 

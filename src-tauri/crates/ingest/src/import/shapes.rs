@@ -6,12 +6,13 @@ use std::path::Path;
 
 use fathom_formats::{Error as Refusal, Format, Sample, Shape};
 use fathom_store::{Sighting, Sources, Writer};
+use fathom_study::Result;
 use fathom_trace::{Key, MappedTable, Mapping, Reading};
 
 use super::changes::Changes;
 use super::progress::Progress;
+use crate::ImportPhase;
 use crate::demo::recognise as demo;
-use crate::{ImportPhase, Result};
 
 /// How much of a shape is looked at to work out its mapping.
 const MOST_FILES: usize = 48;

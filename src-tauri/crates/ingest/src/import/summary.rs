@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use fathom_study::Result;
+
 use super::copy::Copied;
 use super::report::report;
-use crate::{ImportSummary, Result, SkippedFile, Study};
+use crate::{ImportSummary, Ingest, SkippedFile};
 
-impl Study {
+impl Ingest {
     /// Of the sources whose paths begin with `within`. The study keeps no record of the files that were `skipped`.
     pub fn import_summary(&self, within: &str, mut skipped: Vec<SkippedFile>) -> Result<ImportSummary> {
-        let (report, is_all) = self.store.read(|reader| {
+        let (report, is_all) = self.study.store().read(|reader| {
             let mut files = reader.files()?;
             files.sort_by_key(|file| file.number);
             let latest = BTreeMap::from_iter(files.into_iter().map(|file| (file.path, file.number)));
@@ -24,7 +26,7 @@ impl Study {
         let skipped: HashSet<_> = report.skipped.iter().map(|file| &file.path).collect();
         let is_of_a_source = |path: &String| !skipped.contains(path);
         Ok(ImportSummary {
-            query: self.reaching_demo(query_within(within))?,
+            query: self.study.reaching_demo(query_within(within))?,
             questions: self.questions_within(within)?,
             problems: report.problems.iter().filter(|it| is_of_a_source(&it.path)).cloned().collect(),
             samples: report.read.iter().map(|file| file.samples).sum(),

@@ -8,10 +8,10 @@ use std::ops::ControlFlow;
 use fathom_analysis::link::Versions;
 use fathom_formats::{Describer, Record, Sink};
 use fathom_store::{Edits, File, Sighting, Sources, Store, Writer};
+use fathom_study::Result;
 use fathom_trace::{Ending, EntryKind, Key, Reading};
 
 use super::changes::Changes;
-use crate::Result;
 
 /// Matches the records of each changed file's versions, and gives the entries whose runs this changes.
 pub fn renew_fates(changes: &Changes, writer: &Writer) -> Result<Vec<i64>> {

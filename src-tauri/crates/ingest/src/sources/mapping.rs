@@ -6,14 +6,15 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use fathom_formats::{Record, Sample, Sink};
+use fathom_study::{Error, Result};
 use fathom_trace::text::one_line;
 use fathom_trace::{Cancel, Content, MappedTable, Mapping, Paths, Reading, Role, settings};
 
 use super::as_imported;
 use crate::import::{Member, Recognised, recognise, sample, users_mapping};
 use crate::{
-    ColumnPreview, Error, FieldUse, FileState, ImportProgress, ImportReport, MappingChange, Result,
-    RowPreview, RunPlace, Study, TablePreview,
+    ColumnPreview, FieldUse, FileState, ImportProgress, ImportReport, Ingest, MappingChange, RowPreview,
+    RunPlace, TablePreview,
 };
 
 const SHOWN_ROWS: usize = 5;
@@ -63,7 +64,7 @@ impl Subject {
     }
 }
 
-impl Study {
+impl Ingest {
     /// A file's fields, and the first runs that `asked` or else its present mapping makes of them.
     pub fn preview_table(&self, path: &Path, asked: Option<Mapping>) -> Result<TablePreview> {
         let mut subject = self.subject(path)?;
@@ -108,7 +109,7 @@ impl Study {
     /// What a source is read by, unless it is in a known format.
     pub fn mapping_of(&self, path: &Path) -> Result<Option<Mapping>> {
         let name = as_imported(path)?;
-        Ok(self.store.read(|reader| {
+        Ok(self.study.store().read(|reader| {
             let shape = reader.latest_file(&name.to_string_lossy())?.and_then(|file| file.shape);
             Ok(shape.map(|(key, _)| reader.reading(key)).transpose()?.flatten().map(|it| it.mapping))
         })?)
@@ -161,7 +162,7 @@ impl Study {
         let table = self.subject(path)?.remembered;
         let table = table
             .ok_or_else(|| Error::not_found(format!("No mapping of yours applies to {}.", path.display())))?;
-        self.store.edits()?.remove_mapping(&table)?;
+        self.study.store().edits()?.remove_mapping(&table)?;
         self.apply_edits()
     }
 
@@ -173,7 +174,7 @@ impl Study {
         progress: &dyn Fn(ImportProgress),
         cancel: &Cancel,
     ) -> Result<ImportReport> {
-        let (runs_before, first) = (self.status()?.runs, self.import(paths, progress, cancel)?);
+        let (runs_before, first) = (self.study.status()?.runs, self.import(paths, progress, cancel)?);
         if first.cancelled {
             return Ok(first);
         }
@@ -203,14 +204,18 @@ impl Study {
             return Err(Error::bad_input(format!("The mapping was not used. {why}")));
         }
         let report = self.import(paths, progress, cancel)?;
-        Ok(ImportReport { runs_added: self.status()?.runs.saturating_sub(runs_before), ..report })
+        Ok(ImportReport { runs_added: self.study.status()?.runs.saturating_sub(runs_before), ..report })
     }
 
     fn remember(&self, subject: &Subject, mapping: Mapping, must_read: bool) -> Result<()> {
         if !subject.reading(&mapping)?.content.is_read() && must_read {
             return Err(Error::bad_input(NO_RUNS));
         }
-        Ok(self.store.edits()?.set_mapping(&MappedTable { columns: subject.columns.clone(), mapping })?)
+        Ok(self
+            .study
+            .store()
+            .edits()?
+            .set_mapping(&MappedTable { columns: subject.columns.clone(), mapping })?)
     }
 
     fn subject(&self, path: &Path) -> Result<Subject> {
@@ -223,7 +228,7 @@ impl Study {
             }
             Err(why) => return Err(refused(why.to_string())),
         };
-        Ok(self.store.read(|reader| {
+        Ok(self.study.store().read(|reader| {
             let files = reader.files_of_shape(shape.key)?;
             let members = files.iter().filter_map(|(file, bytes)| {
                 Some(Member {
@@ -255,7 +260,7 @@ impl Study {
             return read(&|| Ok(Box::new(fathom_formats::open_text(File::open(path)?)?)));
         }
         let name = as_imported(path)?;
-        self.store.read(|reader| {
+        self.study.store().read(|reader| {
             Ok(match reader.latest_file(&name.to_string_lossy())? {
                 Some(file) => read(&|| Ok(Box::new(reader.text_of_source(file.source)))),
                 None => Err(Error::not_found(format!("There is no file at {}.", path.display()))),

@@ -1,14 +1,16 @@
 //! Mappings as files: one mapping, or a list in which each says which columns it is `for`.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use fathom_study::{Error, Result};
 use fathom_trace::{MappedTable, Mapping, short_id};
 use serde_json::{Map, Value};
 
-use crate::import::UNDER;
-use crate::{Error, Result, Study};
+use crate::Ingest;
+use crate::import::{Member, UNDER, sample, users_mapping};
 
 /// An import uses a file whose name ends so.
 pub const MAPPING_FILE: &str = "fathom-mapping.json";
@@ -32,27 +34,38 @@ fn read(file: &Path, path: &Path) -> Result<Vec<(Option<String>, Mapping)>> {
     parse().map_err(|why| Error::bad_input(format!("The mapping {} cannot be read: {why}", path.display())))
 }
 
-impl Study {
+impl Ingest {
     pub fn read_mappings(path: &Path) -> Result<Vec<Mapping>> {
         Ok(read(path, path)?.into_iter().map(|(_, mapping)| mapping).collect())
     }
 
-    pub fn write_mapping(&self, mapping: &Mapping, path: &Path) -> Result<()> {
-        self.write_json(mapping, path)
+    /// The keys of the user's mappings that some source is read by.
+    pub fn mappings_in_use(&self) -> Result<Vec<String>> {
+        Ok(self.study.store().read(|reader| {
+            let (mappings, mut used) = (reader.mappings()?, Vec::new());
+            let files = if mappings.is_empty() { Vec::new() } else { reader.files()? };
+            let shapes = files.into_iter().filter_map(|file| file.shape);
+            for (shape, _) in BTreeMap::from_iter(shapes) {
+                let files = reader.files_of_shape(shape)?;
+                let members = Vec::from_iter(files.iter().filter_map(|(file, bytes)| {
+                    let (_, columns) = file.shape.as_ref()?;
+                    Some(Member { path: &file.path, columns, source: file.source, bytes: *bytes })
+                }));
+                let columns = Vec::from_iter(members.iter().map(|it| it.columns));
+                let samples = sample(&members, |source| reader.text_of_source(source));
+                used.extend(users_mapping(&mappings, &columns, &samples).map(|it| it.columns.clone()));
+            }
+            Ok(used)
+        })?)
     }
 
-    fn write_json(&self, json: &impl serde::Serialize, path: &Path) -> Result<()> {
-        let json = serde_json::to_string_pretty(json).map_err(io::Error::from)?;
-        self.write_bytes(path, (json + "\n").as_bytes())
-    }
-
-    /// Writes how the sources at or under `paths` are read, for a later import to pick up.
-    pub fn save_mappings(&self, paths: &[PathBuf], to: &Path) -> Result<()> {
+    /// The content of a mapping file that says how the sources at or under `paths` are read.
+    pub fn mapping_file_for(&self, paths: &[PathBuf]) -> Result<Vec<Map<String, Value>>> {
         let (mut files, mut all) = (self.files_under(paths)?, Vec::new());
         files.sort_by(|a, b| a.shape.cmp(&b.shape));
         files.dedup_by_key(|file| file.shape.as_ref().map(|(key, _)| *key));
         for (key, columns) in files.into_iter().filter_map(|file| file.shape) {
-            let mapping = self.store.read(|reader| reader.reading(key))?.unwrap_or_default().mapping;
+            let mapping = self.study.store().read(|reader| reader.reading(key))?.unwrap_or_default().mapping;
             let mut members = Map::from_iter([(FOR.to_owned(), columns.into())]);
             if let Value::Object(own) = serde_json::to_value(mapping).map_err(io::Error::from)? {
                 members.extend(own);
@@ -62,7 +75,7 @@ impl Study {
         if all.is_empty() {
             return Err(Error::bad_input("These files are all in known formats, which need no mapping."));
         }
-        self.write_json(&all, to)
+        Ok(all)
     }
 
     /// Takes a mapping file's word once for each of its versions, so that it does not undo later changes in the window.
@@ -75,6 +88,6 @@ impl Study {
         });
         let tables: Vec<_> = tables.collect();
         let version = short_id(&[&serde_json::to_string(&tables).map_err(io::Error::from)?]);
-        Ok(self.store.edits()?.adopt_mappings(&path.to_string_lossy(), &version, &tables)?)
+        Ok(self.study.store().edits()?.adopt_mappings(&path.to_string_lossy(), &version, &tables)?)
     }
 }

@@ -13,14 +13,14 @@ use std::path::{Path, PathBuf};
 
 use fathom_analysis::words::some_of;
 use fathom_store::{File, Sources, Texts};
+use fathom_study::demo::AUTHORS;
+use fathom_study::settled;
+use fathom_study::{Error, ErrorCode, Result};
 use fathom_trace::text::counted;
 use fathom_trace::{Amendment, Cancel, EntryKind, Problem};
 
-use crate::import::{settled, stamp};
-use crate::{
-    EarlierVersions, Error, ErrorCode, ImportProgress, ImportReport, OnDisk, Removal, Result, SourceView,
-    Study, demo,
-};
+use crate::import::stamp;
+use crate::{EarlierVersions, ImportProgress, ImportReport, Ingest, OnDisk, Removal, SourceView};
 pub(crate) use mapping::leaves_out;
 pub use mapping_files::MAPPING_FILE;
 pub use watch::WatchEvent;
@@ -39,10 +39,10 @@ fn file_on_disk(path: &str) -> Option<(&Path, fs::Metadata)> {
     nearest.filter(|(_, metadata)| metadata.is_file())
 }
 
-impl Study {
+impl Ingest {
     /// By path.
     pub fn sources(&self) -> Result<Vec<SourceView>> {
-        let sources = self.store.read(|reader| reader.sources())?;
+        let sources = self.study.store().read(|reader| reader.sources())?;
         let views = sources.into_iter().map(|source| {
             let File { path, format, kind, entries, shape, is_demo, .. } = source.file;
             SourceView {
@@ -73,7 +73,8 @@ impl Study {
     pub fn source_problems(&self, path: &Path) -> Result<Vec<Problem>> {
         let path = as_imported(path)?.to_string_lossy().into_owned();
         let found = self
-            .store
+            .study
+            .store()
             .read(|reader| reader.latest_file(&path)?.map(|file| reader.problems(&file)).transpose())?;
         Ok(found
             .into_iter()
@@ -85,7 +86,7 @@ impl Study {
     /// Every version of the sources at or under `paths`, by path.
     fn files_under(&self, paths: &[PathBuf]) -> Result<Vec<File>> {
         let roots = paths.iter().map(|path| as_imported(path)).collect::<Result<BTreeSet<_>>>()?;
-        let (mut files, mut unmet) = (self.store.read(|reader| reader.files())?, roots.clone());
+        let (mut files, mut unmet) = (self.study.store().read(|reader| reader.files())?, roots.clone());
         files.retain(|file| {
             let met = Path::new(&file.path).ancestors().filter(|part| roots.contains(*part));
             met.map(|root| unmet.remove(root)).count() > 0
@@ -116,7 +117,7 @@ impl Study {
     /// What [`Self::drop_earlier_versions`] would do.
     pub fn earlier_versions(&self, paths: &[PathBuf]) -> Result<EarlierVersions> {
         let files = self.files_under(paths)?;
-        let left_over = self.store.read(|reader| reader.left_over(&files))?.len() as u32;
+        let left_over = self.study.store().read(|reader| reader.left_over(&files))?.len() as u32;
         let of_paths = files.chunk_by(|a, b| a.path == b.path).filter(|versions| versions.len() > 1);
         Ok(EarlierVersions { files: of_paths.map(|versions| versions[0].path.clone()).collect(), left_over })
     }
@@ -130,7 +131,7 @@ impl Study {
         }
         self.take_out(&|| {
             let files = self.files_under(paths)?;
-            Ok(self.store.read(|reader| {
+            Ok(self.study.store().read(|reader| {
                 let mut unneeded = Vec::new();
                 for file in files {
                     let latest = reader.latest_file(&file.path)?.filter(|latest| *latest != file);
@@ -142,7 +143,7 @@ impl Study {
             })?)
         })?;
         let files = self.files_under(paths)?;
-        let ids: Vec<_> = self.store.read(|reader| {
+        let ids: Vec<_> = self.study.store().read(|reader| {
             reader
                 .left_over(&files)?
                 .into_iter()
@@ -159,10 +160,12 @@ impl Study {
     pub fn removal(&self, paths: &[PathBuf]) -> Result<Removal> {
         let files = self.files_under(paths)?;
         let numbers: Vec<_> = files.iter().map(|file| file.number).collect();
-        let (runs, judges) =
-            self.store.read(|reader| Ok((reader.runs_only_in(&numbers)?, reader.judges_of(&numbers)?)))?;
+        let (runs, judges) = self
+            .study
+            .store()
+            .read(|reader| Ok((reader.runs_only_in(&numbers)?, reader.judges_of(&numbers)?)))?;
         let by_people =
-            |authors: Vec<String>| authors.iter().filter(|it| !demo::AUTHORS.contains(&it.as_str())).count();
+            |authors: Vec<String>| authors.iter().filter(|it| !AUTHORS.contains(&it.as_str())).count();
         let [labels, marks] = judges.map(|authors| by_people(authors) as u32);
         let only_copies = self.only_copies(&files)?;
         let files = BTreeSet::from_iter(files.into_iter().map(|file| file.path)).into_iter().collect();
@@ -172,7 +175,7 @@ impl Study {
     /// Takes the sources at or under `paths` out of the study. The user's own files are not touched. Without
     /// consent, it refuses those that carry labels or may be the only copy.
     pub fn remove_sources(&self, paths: &[PathBuf], has_consent: bool) -> Result<Removal> {
-        self.store.check_writable()?;
+        self.study.store().check_writable()?;
         let removal = self.removal(paths)?;
         let carried = [(removal.labels, "label"), (removal.marks, "review mark")];
         let carried = carried
@@ -197,7 +200,10 @@ impl Study {
         self.take_out(&|| {
             let files = self.files_under(paths)?;
             let numbers = Vec::from_iter(files.iter().map(|file| file.number));
-            self.store.edits()?.remember_ids(&self.store.read(|reader| reader.ids_to_remember(&numbers))?)?;
+            self.study
+                .store()
+                .edits()?
+                .remember_ids(&self.study.store().read(|reader| reader.ids_to_remember(&numbers))?)?;
             Ok(files)
         })?;
         if had_demo && !self.has_demo()? {
@@ -218,7 +224,7 @@ impl Study {
     /// The next start would import a re-run's log again if it stayed where it is.
     fn set_reruns_aside(&self, files: &[String]) -> Result<()> {
         let (reruns, aside) =
-            (as_imported(&self.folder().join("reruns"))?, self.folder().join("removed-reruns"));
+            (as_imported(&self.study.folder().join("reruns"))?, self.study.folder().join("removed-reruns"));
         for log in files.iter().map(Path::new).filter(|log| log.parent() == Some(&reruns) && log.exists()) {
             fs::create_dir_all(&aside)?;
             fs::rename(log, aside.join(log.file_name().unwrap_or_default()))?;

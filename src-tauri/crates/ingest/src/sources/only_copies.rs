@@ -4,15 +4,16 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 
 use fathom_store::File;
+use fathom_study::Result;
 
+use crate::Ingest;
 use crate::import::{begins_with, stamp};
-use crate::{Result, Study};
 
-impl Study {
+impl Ingest {
     /// The paths of those of `files` whose text Fathom finds neither on disk nor in a source that stays.
     pub(super) fn only_copies(&self, files: &[File]) -> Result<Vec<String>> {
         let going = HashSet::<_>::from_iter(files.iter().map(|it| it.number));
-        Ok(self.store.read(|reader| {
+        Ok(self.study.store().read(|reader| {
             let staying = reader.files()?.into_iter().filter(|file| !going.contains(&file.number));
             let staying = HashSet::<_>::from_iter(staying.map(|file| file.source));
             let stamps = HashMap::<_, _>::from_iter(reader.stamps()?);

@@ -5,12 +5,13 @@ use std::path::Path;
 
 use fathom_analysis::experiment::{Condition, Experiment, by_sample, mean};
 use fathom_analysis::words::{listed, percent, some_of};
+use fathom_study::{Error, Result};
 use fathom_trace::settings::{DEPTH, FILE, FOLDER};
 use fathom_trace::text::{counted, one_line};
 use fathom_trace::{Amendment, Doubt, Role, short_id};
 
 use crate::import::{pattern, query_within, shared_folders};
-use crate::{Answer, Choice, Error, FieldUse, MappingChange, NewCorrection, Question, Result, Study};
+use crate::{Answer, Choice, FieldUse, Ingest, MappingChange, NewCorrection, Question};
 
 /// More than this, and a person answers none.
 const MOST_QUESTIONS: usize = 3;
@@ -26,7 +27,7 @@ fn question(text: String, choices: Vec<Choice>) -> Question {
     Question { id: id[..ID_CHARS].into(), text, choices }
 }
 
-impl Study {
+impl Ingest {
     /// Those about the most runs come first. An answer makes room for the next.
     pub fn questions(&self) -> Result<Vec<Question>> {
         self.questions_within("")
@@ -57,9 +58,9 @@ impl Study {
 
     fn all_questions(&self, within: &str) -> Result<Vec<Question>> {
         let mut all = self.questions_of_mappings(within)?;
-        let [selection] = self.select([query_within(within).as_str()])?;
+        let [selection] = self.study.select([query_within(within).as_str()])?;
         let (experiment, ruled) =
-            (&*selection.experiment, self.store.read(|reader| reader.preferences())?.repeats);
+            (&*selection.experiment, self.study.store().read(|reader| reader.preferences())?.repeats);
         let own =
             BTreeSet::from_iter(selection.trials().into_iter().map(|trial| experiment.condition_of(trial)));
         let is_open = |name: &&str| {
@@ -86,8 +87,8 @@ impl Study {
 
     /// Says whether runs that differ only in `setting` are repeats of one condition.
     pub fn set_repeats(&self, setting: &str, are_repeats: bool) -> Result<()> {
-        let mut ruled = self.store.read(|reader| reader.preferences())?.repeats;
-        let [selection] = self.select([""])?;
+        let mut ruled = self.study.store().read(|reader| reader.preferences())?.repeats;
+        let [selection] = self.study.select([""])?;
         let names = Vec::from_iter(
             selection.experiment.keys.iter().filter(|key| !key.is_fixed).map(|key| key.name.clone()),
         );
@@ -98,11 +99,12 @@ impl Study {
             )));
         }
         ruled.insert(setting.into(), are_repeats);
-        Ok(self.store.edits()?.set_repeats(&ruled)?)
+        Ok(self.study.store().edits()?.set_repeats(&ruled)?)
     }
 
     fn questions_of_mappings(&self, within: &str) -> Result<Vec<(usize, Question)>> {
-        let (files, readings) = self.store.read(|reader| Ok((reader.files()?, reader.readings()?)))?;
+        let (files, readings) =
+            self.study.store().read(|reader| Ok((reader.files()?, reader.readings()?)))?;
         let shared = shared_folders(
             files.iter().map(|file| file.path.as_str()).filter(|path| path.starts_with(within)),
         );

@@ -6,12 +6,13 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use fathom_store::Store;
+use fathom_study::{Error, ErrorCode, Result};
 use fathom_trace::Cancel;
 use notify::{Config, Event, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::as_imported;
 use crate::import::TOOL_FOLDERS;
-use crate::{Error, ErrorCode, ImportReport, Result, Study};
+use crate::{ImportReport, Ingest};
 
 /// How soon a stop, or a folder's return, is noticed.
 const PATIENCE: Duration = Duration::from_millis(100);
@@ -65,14 +66,14 @@ impl Changes {
     }
 }
 
-impl Study {
+impl Ingest {
     /// Imports `folder`, and then each file that changes in it, until it is cancelled.
     pub fn watch(&self, folder: &Path, tell: &dyn Fn(WatchEvent), cancel: &Cancel) -> Result<()> {
         self.follow(&existing_folder(folder)?, tell, cancel)
     }
 
     pub(super) fn follow(&self, folder: &Path, tell: &dyn Fn(WatchEvent), cancel: &Cancel) -> Result<()> {
-        let study = as_imported(self.folder())?;
+        let study = as_imported(self.study.folder())?;
         let import = |paths: &[PathBuf]| {
             let report = self.import(paths, &|_| {}, cancel)?;
             if !report.cancelled {

@@ -5,11 +5,12 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use fathom_study::Result;
+use fathom_study::load::locked;
 use fathom_trace::Cancel;
 
 use super::watch::{WatchEvent, existing_folder};
-use crate::load::locked;
-use crate::{ImportReport, Result, Study, WatchView};
+use crate::{ImportReport, Ingest, WatchView};
 
 #[derive(Default)]
 pub(crate) struct Watches {
@@ -32,11 +33,11 @@ impl Watches {
     }
 }
 
-impl Study {
+impl Ingest {
     /// Remembers the folder, and gives its name for [`Self::keep_watching`].
     pub fn add_watch(&self, folder: &Path) -> Result<String> {
         let folder = existing_folder(folder)?.to_string_lossy().into_owned();
-        self.store.edits()?.set_watched(&folder, true)?;
+        self.study.store().edits()?.set_watched(&folder, true)?;
         Ok(folder)
     }
 
@@ -46,7 +47,7 @@ impl Study {
         {
             let mut running = locked(&self.watches.running);
             let is_under_way = running.get(folder).is_some_and(|(other, _)| !other.is_cancelled());
-            if is_under_way || !self.store.edits()?.watched()?.iter().any(|known| known == folder) {
+            if is_under_way || !self.study.store().edits()?.watched()?.iter().any(|known| known == folder) {
                 return Ok(());
             }
             running.insert(
@@ -72,19 +73,20 @@ impl Study {
 
     /// What was imported stays.
     pub fn remove_watch(&self, folder: &str) -> Result<()> {
-        self.store.edits()?.set_watched(folder, false)?;
+        self.study.store().edits()?.set_watched(folder, false)?;
         locked(&self.watches.running).remove(folder).inspect(|(cancel, _)| cancel.cancel());
         Ok(())
     }
 
     pub fn watches(&self) -> Result<Vec<WatchView>> {
-        let (folders, running) = (self.store.edits()?.watched()?, locked(&self.watches.running).clone());
+        let (folders, running) =
+            (self.study.store().edits()?.watched()?, locked(&self.watches.running).clone());
         let view = |folder: String| {
             let mut view = running
                 .get(&folder)
                 .map_or(WatchView { folder, ..WatchView::default() }, |(_, view)| view.clone());
             // A mapping may have brought one in since.
-            self.store.read(|reader| {
+            self.study.store().read(|reader| {
                 let is_read = |path: &str| reader.has_seen(path).unwrap_or_default();
                 view.skipped.retain(|file| Path::new(&file.path).exists() && !is_read(&file.path));
                 Ok(())

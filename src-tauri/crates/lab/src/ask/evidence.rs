@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use fathom_study::quote::{self, Found};
+use fathom_study::{ErrorCode, Result};
 use fathom_trace::Run;
 use fathom_trace::text::counted;
 
 use super::citation::{self, Written};
-use crate::quote::{self, Found};
-use crate::{AnswerPart, Citation, ErrorCode, Result, Study};
+use crate::{AnswerPart, Citation, Lab};
 
 /// Each one reads a run.
 const MOST_CHECKED: usize = 1000;
@@ -39,7 +40,7 @@ impl Evidence {
     }
 }
 
-impl Study {
+impl Lab {
     /// A citation that is repeated is listed once.
     pub(super) fn evidence_in(&self, answer: &str) -> Result<Evidence> {
         let (mut evidence, mut indices, mut done) = (Evidence::default(), HashMap::new(), 0);
@@ -65,7 +66,7 @@ impl Study {
     }
 
     fn checked(&self, written: &Written) -> Result<Citation> {
-        let loaded = match self.load(written.run) {
+        let loaded = match self.study.load(written.run) {
             Ok(loaded) => loaded,
             Err(error) if error.code == ErrorCode::Failed => return Err(error),
             Err(error) if error.code == ErrorCode::NotFound => {

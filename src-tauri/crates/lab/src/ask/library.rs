@@ -6,15 +6,16 @@ use std::time::Duration;
 
 use fathom_engine::Library;
 use fathom_redact::Secrets;
+use fathom_study::experiment::query_for_runs;
+use fathom_study::{Error, Page, Result};
 use fathom_trace::RunSummary;
 use fathom_trace::text::one_line;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::objects;
-use crate::experiment::query_for_runs;
+use crate::Lab;
 use crate::secrets::SendableRun;
-use crate::{Error, Page, Result, Study};
 
 pub const CELL_TIME: Duration = Duration::from_secs(30);
 /// A look-up cannot be interrupted, so none may be long.
@@ -62,7 +63,7 @@ impl Tally {
 
 /// The runs that matched when the question was asked, so that an import meanwhile changes no count.
 pub struct Traces<'a> {
-    study: &'a Study,
+    lab: &'a Lab,
     /// As logged. Reading every run would take too long, so a row has its run's id only if its answer may
     /// repeat a credential from its steps.
     rows: Vec<(Option<String>, Value)>,
@@ -71,9 +72,9 @@ pub struct Traces<'a> {
 }
 
 impl<'a> Traces<'a> {
-    pub fn matching(study: &'a Study, query: &str) -> Result<Self> {
-        let mut traces = Self { study, rows: Vec::new(), positions: HashMap::new(), tally: Tally::default() };
-        study.each_run(query, &mut |run| {
+    pub fn matching(lab: &'a Lab, query: &str) -> Result<Self> {
+        let mut traces = Self { lab, rows: Vec::new(), positions: HashMap::new(), tally: Tally::default() };
+        lab.study.each_run(query, &mut |run| {
             traces.tally.add(&run);
             traces.positions.insert(run.id.clone(), traces.rows.len());
             let may_repeat =
@@ -105,15 +106,15 @@ impl<'a> Traces<'a> {
             Request::Steps { run } => objects::steps(&self.load(&run)?.run),
             Request::Notes { run } => {
                 self.position(&run)?;
-                let labels = self.study.labels_of(&*self.study.load(&run)?)?;
+                let labels = self.lab.study.labels_of(&*self.lab.study.load(&run)?)?;
                 self.without_credentials(
                     Some(&run),
-                    objects::notes(&self.study.review_of(&run)?.flags, &labels),
+                    objects::notes(&self.lab.study.review_of(&run)?.flags, &labels),
                 )?
             }
             Request::Find { query } => {
                 let mut found = Vec::new();
-                self.study.each_run(&self.within(&query), &mut |run| {
+                self.lab.study.each_run(&self.within(&query), &mut |run| {
                     found.extend(self.positions.get(&run.id));
                     ControlFlow::Continue(())
                 })?;
@@ -121,7 +122,7 @@ impl<'a> Traces<'a> {
             }
             Request::Search { query, limit } => self.search(&query, limit)?,
             Request::Pairs => {
-                let pairs = self.study.pairs(&self.within(""), None, Page::ALL)?.pairs.into_iter();
+                let pairs = self.lab.study.pairs(&self.within(""), None, Page::ALL)?.pairs.into_iter();
                 let at = |run: &RunSummary| self.positions.get(&run.id);
                 pairs.filter_map(|pair| Some(json!([at(&pair.a)?, at(&pair.b)?, pair.change]))).collect()
             }
@@ -133,7 +134,7 @@ impl<'a> Traces<'a> {
             let advice = "`.total` counts them all, and find_runs gives every run";
             return Err(Error::bad_input(format!("A search gives up to {MOST_HITS} hits. {advice}.")));
         }
-        let found = self.study.search(&self.within(query), Page { offset: 0, limit })?;
+        let found = self.lab.study.search(&self.within(query), Page { offset: 0, limit })?;
         let hits = found.hits.iter().filter_map(|hit| {
             let position = self.positions.get(&hit.run)?;
             Some(
@@ -156,23 +157,23 @@ impl<'a> Traces<'a> {
         if let Some(position) = self.positions.get(id) {
             return Ok(*position);
         }
-        self.positions.get(&self.study.load(id)?.summary.id).copied().ok_or_else(|| {
+        self.positions.get(&self.lab.study.load(id)?.summary.id).copied().ok_or_else(|| {
             Error::not_found(format!("Run {} is not among those that were asked about.", one_line(id, 40)))
         })
     }
 
     fn load(&self, id: &str) -> Result<SendableRun> {
         self.position(id)?;
-        Ok(self.study.without_credentials(&*self.study.load(id)?))
+        Ok(self.lab.without_credentials(&*self.lab.study.load(id)?))
     }
 
     /// `quotes` are of the run `id`, whose whole texts show what in them is a credential.
     fn without_credentials(&self, id: Option<&str>, mut quotes: Value) -> Result<Value> {
         let mut secrets = Secrets::in_texts(&mut quotes);
         if let Some(id) = id {
-            secrets.extend(self.study.secrets_in(&*self.study.load(id)?));
+            secrets.extend(self.lab.study.secrets_in(&*self.lab.study.load(id)?));
         }
-        self.study.credential_redactor(secrets).blank_quotes(&mut quotes);
+        self.lab.credential_redactor(secrets).blank_quotes(&mut quotes);
         Ok(quotes)
     }
 }

@@ -11,16 +11,14 @@ mod transcript;
 use std::collections::BTreeMap;
 
 use fathom_engine::{Budget, Cast, Compaction, Job, Library, Limits, Sandbox, Tuning, tokens};
+use fathom_study::experiment::query_for_runs;
+use fathom_study::{Error, Page, Queue, QueuePlan, Result, Sort, SortKey};
 use fathom_trace::settings::INVESTIGATION;
 use fathom_trace::text::{counted, one_line};
 use fathom_trace::{Cancel, RunSummary};
 
-use crate::experiment::query_for_runs;
 use crate::rerun::checked_budget;
-use crate::{
-    AskMode, AskRequest, AskScope, Error, Investigation, ModelRole, Page, Queue, QueuePlan, RerunEvent,
-    Result, Sort, SortKey, Study,
-};
+use crate::{AskMode, AskRequest, AskScope, Investigation, Lab, ModelRole, RerunEvent};
 use library::Traces;
 use plan::Planned;
 
@@ -34,7 +32,7 @@ const QUERY: &str = "asked_about";
 const RUN_COUNT: &str = "asked_runs";
 const REASON: &str = "asked_how";
 
-impl Study {
+impl Lab {
     /// The investigation is stored however it ends, unless it failed before its first step: that is an error.
     pub fn ask(
         &self,
@@ -78,7 +76,7 @@ impl Study {
 
     /// Its citations are checked afresh each time, as the study may have changed.
     pub fn investigation(&self, id: &str) -> Result<Investigation> {
-        let loaded = self.load(id)?;
+        let loaded = self.study.load(id)?;
         let (run, summary) = (&loaded.run, &loaded.summary);
         if !run.settings.is_investigation() {
             return Err(Error::not_found(format!("Run {} is not an investigation.", one_line(id, 40))));
@@ -104,12 +102,15 @@ impl Study {
 
     pub fn queue_cited_runs(&self, investigation: &str) -> Result<Queue> {
         let query = query_for_runs(&self.investigation(investigation)?.cited_runs);
-        self.start_queue(&QueuePlan { query, ..QueuePlan::default() })
+        self.study.start_queue(&QueuePlan { query, ..QueuePlan::default() })
     }
 
     /// Newest first, as their logs are named by the time.
     pub fn investigations(&self) -> Result<Vec<RunSummary>> {
-        Ok(self.runs("is:investigation", Sort { key: SortKey::Source, descending: true }, Page::ALL)?.runs)
+        Ok(self
+            .study
+            .runs("is:investigation", Sort { key: SortKey::Source, descending: true }, Page::ALL)?
+            .runs)
     }
 }
 

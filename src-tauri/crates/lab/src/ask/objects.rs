@@ -1,10 +1,10 @@
 //! Runs as the JSON that `traces.py` makes its objects from.
 
+use fathom_study::{FlagState, FlagView};
 use fathom_trace::{Label, Run, RunSummary, StepPath};
 use serde_json::{Map, Value, json};
 
 use crate::secrets::SendableRun;
-use crate::{FlagState, FlagView};
 
 /// A run whose question, answer and expected answer pass this has them loaded on demand.
 const SHORT_TEXT_BYTES: usize = 2000;

@@ -3,11 +3,12 @@
 use std::ops::ControlFlow;
 
 use fathom_engine::tokens;
+use fathom_study::{Error, Page, Result, Sort};
 use fathom_trace::text::counted;
 
 use super::{prompts, transcript};
 use crate::providers::{MOST_TOKENS_UNASKED, Window};
-use crate::{AskMode, AskPlan, AskScope, Error, Page, Result, Sort, Study};
+use crate::{AskMode, AskPlan, AskScope, Lab};
 
 /// For one pass, whatever the window.
 const MOST_TOKENS: u64 = 2_000_000;
@@ -21,7 +22,7 @@ pub struct Planned {
     pub warning: Option<String>,
 }
 
-impl Study {
+impl Lab {
     pub fn ask_plan(&self, scope: &AskScope) -> Result<AskPlan> {
         Ok(self.planned(scope)?.plan)
     }
@@ -32,7 +33,7 @@ impl Study {
             let [has, needs] = [window, SMALLEST_WINDOW].map(|tokens| counted(tokens as usize, "token"));
             return Err(Error::bad_input(format!("A window of {has} is too small. Asking needs {needs}.")));
         }
-        let runs = self.runs(&scope.query, Sort::default(), Page { offset: 0, limit: 0 })?.total;
+        let runs = self.study.runs(&scope.query, Sort::default(), Page { offset: 0, limit: 0 })?.total;
         if runs == 0 {
             return Err(Error::not_found("No run matches, so there is nothing to ask about."));
         }
@@ -88,8 +89,8 @@ impl Study {
     /// None as soon as the text passes `room` tokens, so that a large selection is never read.
     fn written_out(&self, query: &str, room: u64, measure: fn(&str) -> u64) -> Result<Option<String>> {
         let (mut text, mut used, mut failure) = (String::new(), measure(&prompts::simple()), None);
-        self.each_run(query, &mut |summary| {
-            match self.load(&summary.id) {
+        self.study.each_run(query, &mut |summary| {
+            match self.study.load(&summary.id) {
                 Ok(loaded) => {
                     let more = transcript::of(&self.without_credentials(&loaded));
                     used += measure(&more);

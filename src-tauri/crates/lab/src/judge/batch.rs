@@ -5,11 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fathom_engine::{Meter, Model, Priced, Refusal, tokens};
 use fathom_store::{JudgeFlag, StoredVerdict};
+use fathom_study::load::locked;
+use fathom_study::verdict::Verdict;
+use fathom_study::{JudgeSuggestion, Result};
 
-use super::setup::{Judge, UNANSWERED, Verdict, state_of};
+use super::setup::{Judge, UNANSWERED, state_of};
 use super::{Subject, reply};
-use crate::load::locked;
-use crate::{JudgeProgress, JudgeSuggestion, JudgedRun, Result, Study};
+use crate::{JudgeProgress, JudgedRun, Lab};
 
 const MOST_ERRORS_IN_A_ROW: u32 = 5;
 const MOST_WORKERS: u32 = 64;
@@ -22,7 +24,7 @@ pub enum Purpose {
 }
 
 pub struct Batch<'a> {
-    pub study: &'a Study,
+    pub lab: &'a Lab,
     pub judge: &'a Judge,
     pub model: &'a dyn Model,
     pub meter: Meter,
@@ -96,11 +98,11 @@ impl Batch<'_> {
             self.raise_flags(subject, &saved.verdict)?;
             return Ok(Outcome::Cached(saved.verdict.clone()));
         }
-        let loaded = match self.study.load(&subject.id) {
+        let loaded = match self.lab.study.load(&subject.id) {
             Ok(loaded) => loaded,
             Err(error) => return Ok(Outcome::Skipped(error.message)),
         };
-        let (messages, shortened) = self.judge.prompt(&self.study.without_credentials(&loaded));
+        let (messages, shortened) = self.judge.prompt(&self.lab.without_credentials(&loaded));
         let model = Priced { model: self.model, price: self.judge.price.clone() };
         let reply = match self.meter.complete(&model, &messages, &mut |_| {}) {
             Ok(reply) => reply,
@@ -121,7 +123,7 @@ impl Batch<'_> {
             likely_input: tokens::likely_in(&messages),
             usage: reply.usage,
             dollars: reply.charge.dollars,
-            asked: Some(self.judge.asked(&subject.id, Some(crate::labels::now()))),
+            asked: Some(self.judge.asked(&subject.id, Some(fathom_study::labels::now()))),
         };
         self.save(subject, state_of(loaded.summary.clone()), &verdict, in_trial)?;
         self.raise_flags(subject, &verdict)?;
@@ -131,7 +133,7 @@ impl Batch<'_> {
     fn save(&self, subject: &Subject, state: String, verdict: &Verdict, in_trial: bool) -> Result<()> {
         let verdict = serde_json::json!(verdict).to_string();
         let stored = StoredVerdict { run: subject.id.clone(), state, verdict, in_trial };
-        Ok(self.study.store.edits()?.put_verdict(&self.judge.key, &stored)?)
+        Ok(self.lab.study.store().edits()?.put_verdict(&self.judge.key, &stored)?)
     }
 
     /// A reply that could not be read leaves the model's earlier flags as they are.
@@ -146,7 +148,7 @@ impl Batch<'_> {
             reason: it.reason.clone(),
         };
         let flags = Vec::from_iter(verdict.suggestions.iter().filter(|it| it.verified).map(flag));
-        let (store, Judge { model, rubric, .. }) = (&self.study.store, self.judge);
+        let (store, Judge { model, rubric, .. }) = (self.lab.study.store(), self.judge);
         let aliases = store.read(|reader| reader.aliases(&subject.id))?;
         let codes = Vec::from_iter(rubric.codes.iter().map(String::as_str));
         Ok(store.edits()?.set_judge_flags(model, &subject.id, &aliases, &codes, &flags)?)

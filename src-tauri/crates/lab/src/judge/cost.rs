@@ -5,21 +5,22 @@ use fathom_trace::Usage;
 
 use super::Subject;
 use super::setup::Judge;
-use crate::{JudgeWork, Study};
+use crate::{JudgeWork, Lab};
 
 /// How many prompts are written out to learn their length.
 const SAMPLED_RUNS: usize = 8;
 /// For a model that has not yet replied.
 const ASSUMED_OUTPUT_TOKENS: f64 = 300.0;
 
-impl Study {
+impl Lab {
     /// The prompts' length, corrected by what the provider counted for this judge's earlier calls.
     pub(super) fn judge_work(&self, judge: &Judge, subjects: &[Subject]) -> JudgeWork {
         let pending = Vec::from_iter(subjects.iter().filter(|it| judge.cached(it.number).is_none()));
         let sampled = pending.iter().step_by(pending.len().div_ceil(SAMPLED_RUNS).max(1));
         let length = |it: &&Subject| {
-            Some(tokens::likely_in(&judge.prompt(&self.without_credentials(&*self.load(&it.id).ok()?)).0)
-                as f64)
+            Some(tokens::likely_in(
+                &judge.prompt(&self.without_credentials(&*self.study.load(&it.id).ok()?)).0,
+            ) as f64)
         };
         let likely_input = ratio(sampled.filter_map(length).map(|length| (length, 1.0))).unwrap_or_default();
 

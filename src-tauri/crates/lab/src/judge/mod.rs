@@ -10,14 +10,13 @@ mod trial;
 
 use fathom_analysis::experiment::Experiment;
 use fathom_engine::Meter;
+use fathom_study::{Error, Result};
 use fathom_trace::text::{counted, one_line};
 use fathom_trace::{Cancel, Trial};
 
-use crate::{Error, JudgePlan, JudgeProgress, JudgeReport, JudgeRequest, JudgeSummary, Result, Study};
+use crate::{JudgePlan, JudgeProgress, JudgeReport, JudgeRequest, JudgeSummary, Lab};
 use batch::{Batch, Purpose, Tally};
-pub(crate) use reply::evidence;
 use setup::Judge;
-pub(crate) use setup::Verdict;
 use trial::Reviews;
 
 const MOST_CALLS_UNTRIED: u32 = 25;
@@ -50,7 +49,7 @@ struct Planned {
     trial: Vec<Subject>,
 }
 
-impl Study {
+impl Lab {
     pub fn judge_plan(&self, request: &JudgeRequest) -> Result<JudgePlan> {
         Ok(self.planned_batch(&self.set_up_judge(request)?, request)?.plan)
     }
@@ -77,14 +76,14 @@ impl Study {
 
     /// The models that have flags on the runs that match.
     pub fn judges(&self, query: &str) -> Result<Vec<JudgeSummary>> {
-        let query = self.query(query)?;
-        let judges = self.store.read(|reader| reader.judges(&query))?;
+        let query = self.study.query(query)?;
+        let judges = self.study.store().read(|reader| reader.judges(&query))?;
         Ok(judges.into_iter().map(|(model, flags, runs)| JudgeSummary { model, flags, runs }).collect())
     }
 
     /// Gives how many flags there were. Labels stay, and so do the verdicts: judging again needs no calls.
     pub fn withdraw_judge(&self, model: &str) -> Result<u32> {
-        match self.store.edits()?.remove_judge_flags(model.trim())? {
+        match self.study.store().edits()?.remove_judge_flags(model.trim())? {
             0 => Err(Error::not_found(format!("No flag is by a model called “{}”.", one_line(model, 80)))),
             removed => Ok(removed as u32),
         }
@@ -97,7 +96,7 @@ impl Study {
         progress: &(dyn Fn(JudgeProgress) + Sync),
         cancel: &Cancel,
     ) -> Result<JudgeReport> {
-        self.store.check_writable()?;
+        self.study.store().check_writable()?;
         let mut judge = self.set_up_judge(request)?;
         let Planned { plan, batch, trial } = self.planned_batch(&judge, request)?;
         let (subjects, obstacle) = match purpose {
@@ -109,7 +108,7 @@ impl Study {
         }
         let (model, meter) =
             (self.connect_to(&request.model, judge.tuning)?, Meter::new(judge.budget, cancel));
-        let batch = Batch { study: self, judge: &judge, model: &model, meter, purpose };
+        let batch = Batch { lab: self, judge: &judge, model: &model, meter, purpose };
         let Tally { progress, runs, stopped, .. } = batch.run(&subjects, progress);
         judge.saved = self.saved_verdicts(&judge)?;
         let (plan, runs) =
@@ -118,7 +117,7 @@ impl Study {
     }
 
     fn planned_batch(&self, judge: &Judge, request: &JudgeRequest) -> Result<Planned> {
-        let ([selection], coding) = (self.select([&request.query])?, self.coding()?);
+        let ([selection], coding) = (self.study.select([&request.query])?, self.study.coding()?);
         let author = request.author.as_deref();
         let reviews = Reviews::new(judge, &selection, &coding, author);
         let batch =

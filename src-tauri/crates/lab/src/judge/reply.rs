@@ -1,14 +1,12 @@
 //! Reads a judge's reply, and checks each of its quotes against the run.
 
 use fathom_engine::Completion;
-use fathom_store::Evidence;
+use fathom_study::JudgeSuggestion;
+use fathom_study::labels::code_name;
+use fathom_study::quote::{self, Found};
 use fathom_trace::Run;
 use fathom_trace::text::{clip, one_line};
 use serde_json::{Deserializer, Value};
-
-use crate::JudgeSuggestion;
-use crate::labels::code_name;
-use crate::quote::{self, Found};
 
 const MOST_QUOTE_CHARS: usize = 2000;
 const MOST_REASON_CHARS: usize = 400;
@@ -92,21 +90,6 @@ fn checked(item: &Value, run: &Run, codes: &[String]) -> JudgeSuggestion {
             verified: false,
             problem: Some(problem),
         },
-    }
-}
-
-/// A judge's flag as it is shown. Its quote is looked for again, as the run may have changed.
-pub fn evidence(run: &Run, model: &str, said: Evidence) -> Evidence {
-    let sentence = match said.sentence.as_str() {
-        "" => format!("{model} suggests this, and gives no reason."),
-        reason => format!("{model} says: {reason}"),
-    };
-    match said.quote.and_then(|quote| quote::check(run, said.step.as_ref(), &quote).ok()) {
-        Some(Found { step, quote, span }) => Evidence { step, quote: Some(quote), span, sentence },
-        None => {
-            let sentence = format!("{sentence} Its quote can no longer be verified.");
-            Evidence { step: None, quote: None, span: None, sentence }
-        }
     }
 }
 

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use fathom_redact::Secrets;
+use fathom_study::{CodeView, Error, Result};
 use fathom_trace::text::one_line;
 use fathom_trace::{Label, Run};
 
-use crate::{CodeView, Error, Result, Study};
+use crate::Lab;
 
 const EXAMPLES_OF_A_CODE: usize = 3;
 const EXAMPLE_CHARS: usize = 300;
@@ -31,14 +32,15 @@ pub struct Rubric {
     pub example_runs: HashSet<String>,
 }
 
-impl Study {
+impl Lab {
     pub(super) fn rubric(&self, named: &[String]) -> Result<Rubric> {
-        let codes = self.codes()?;
+        let codes = self.study.codes()?;
         let named = named.iter().map(|name| Ok(&codes.in_use(name)?.name)).collect::<Result<Vec<_>>>()?;
         let is_wanted =
             |it: &CodeView| !it.code.retired && (named.is_empty() || named.contains(&&it.code.name));
         let (mut lines, mut codes, mut example_runs) = (Vec::new(), Vec::new(), Vec::new());
-        for CodeView { code, examples, .. } in self.full_codebook()?.codes.into_iter().filter(is_wanted) {
+        for CodeView { code, examples, .. } in self.study.full_codebook()?.codes.into_iter().filter(is_wanted)
+        {
             let meaning = if code.definition.trim().is_empty() { &code.title } else { &code.definition };
             lines.push(format!("- {}: {}", code.name, one_line(meaning, meaning.len())));
             let shown =
@@ -62,10 +64,10 @@ impl Study {
 
     /// None if the label has nothing to show.
     fn rubric_example(&self, label: &Label) -> Option<String> {
-        let loaded = self.load(&label.run).ok();
+        let loaded = self.study.load(&label.run).ok();
         let quote = label.quote.clone().or_else(|| labelled_text(&loaded.as_ref()?.run, label));
         let mut secrets = Secrets::in_texts(&mut (quote.clone(), label.note.clone()));
-        secrets.extend(loaded.iter().flat_map(|loaded| self.secrets_in(loaded)));
+        secrets.extend(loaded.iter().flat_map(|loaded| self.study.secrets_in(loaded)));
         let redactor = self.credential_redactor(secrets);
         let shown = |text: &String| one_line(&redactor.blank_excerpt(text), EXAMPLE_CHARS);
         let quote = quote.map(|quote| format!("“{}”", shown(&quote)));

@@ -4,15 +4,16 @@ use std::collections::{HashMap, HashSet};
 
 use fathom_engine::{Budget, Location, Tuning, message, tokens};
 use fathom_store::Texts;
+use fathom_study::verdict::{Asked, Verdict};
+use fathom_study::{Error, JudgeSuggestion, Result};
 use fathom_trace::text::counted;
-use fathom_trace::{Message, Price, RunSummary, Usage, short_id};
-use serde::{Deserialize, Serialize};
+use fathom_trace::{Message, Price, RunSummary, short_id};
 
 use super::rubric::Rubric;
 use super::transcript;
 use crate::providers::{MOST_TOKENS_UNASKED, Window};
 use crate::secrets::SendableRun;
-use crate::{Error, JudgeRequest, JudgeSuggestion, ModelRole, Result, Study};
+use crate::{JudgeRequest, Lab, ModelRole};
 
 /// Raise it when a run is shown or a reply is read differently, so that earlier verdicts are not reused.
 const METHOD: &str = "1";
@@ -44,33 +45,6 @@ pub struct Saved {
     pub verdict: Verdict,
     pub state: String,
     pub in_trial: bool,
-}
-
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Verdict {
-    pub suggestions: Vec<JudgeSuggestion>,
-    /// Why the reply could not be read.
-    pub error: Option<String>,
-    pub shortened: bool,
-    pub likely_input: u64,
-    pub usage: Option<Usage>,
-    /// As the provider reported it.
-    pub dollars: Option<f64>,
-    /// None in a verdict that an earlier release saved.
-    pub asked: Option<Asked>,
-}
-
-/// What a verdict answers, which a judge's hash does not tell.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Asked {
-    pub model: String,
-    pub codes: Vec<String>,
-    /// The model was shown a label of this very run.
-    pub was_example: bool,
-    /// The most tokens of the run that it could be shown.
-    pub room: u64,
-    /// None if that was not recorded.
-    pub time: Option<String>,
 }
 
 impl Judge {
@@ -106,7 +80,7 @@ pub fn state_of(run: RunSummary) -> String {
     short_id(&[&serde_json::json!(facts).to_string()])
 }
 
-impl Study {
+impl Lab {
     pub(super) fn set_up_judge(&self, request: &JudgeRequest) -> Result<Judge> {
         let (choice, rubric) = (&request.model, self.rubric(&request.codes)?);
         let model = choice.model.trim().to_owned();
@@ -146,7 +120,7 @@ impl Study {
         let settings =
             serde_json::json!([given.unwrap_or(tokens::ASSUMED_WINDOW), request.temperature]).to_string();
         let key = short_id(&[METHOD, &model, &host, &rubric.text, &settings]);
-        let verdicts = self.store.read(|reader| reader.verdicts(&key))?;
+        let verdicts = self.study.store().read(|reader| reader.verdicts(&key))?;
         let judge = Judge {
             unanswered: verdicts
                 .into_iter()
@@ -169,7 +143,7 @@ impl Study {
     }
 
     pub(super) fn saved_verdicts(&self, judge: &Judge) -> Result<HashMap<i64, Saved>> {
-        Ok(self.store.read(|reader| {
+        Ok(self.study.store().read(|reader| {
             let mut saved = HashMap::new();
             for (run, it) in reader.verdicts(&judge.key)? {
                 let is_current = it.state == state_of(reader.summary(run, Texts::Whole)?);

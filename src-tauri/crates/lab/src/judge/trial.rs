@@ -2,13 +2,14 @@
 
 use fathom_analysis::coding::{Accuracy, Coded, Since};
 use fathom_analysis::stats::cohens_kappa;
+use fathom_study::experiment::Selection;
+use fathom_study::review::Coding;
+use fathom_study::verdict::Verdict;
 use fathom_trace::text::counted;
 use fathom_trace::{Key, Trial};
 
 use super::Subject;
-use super::setup::{Judge, Verdict};
-use crate::experiment::Selection;
-use crate::review::Coding;
+use super::setup::Judge;
 use crate::{JudgeAccuracy, JudgeDisagreement, JudgeTrial};
 
 /// With fewer runs than this, the notes say that the figures are rough.

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use fathom_engine::{Location, PRESETS, clean_key};
+use fathom_study::{Error, ErrorCode, Result};
 
-use super::{KeyStore, SystemKeys, locate, refusal};
-use crate::{Address, Error, ErrorCode, KeySource, KeyStatus, ModelChoice, Result, Study};
+use super::{KeyStore, locate, refusal};
+use crate::{Address, KeySource, KeyStatus, Lab, ModelChoice};
 
 /// For an address that the user spelt out.
 const GENERAL_VARIABLE: &str = "FATHOM_API_KEY";
@@ -19,19 +20,7 @@ pub(crate) struct Keys {
     held: Mutex<HashMap<String, String>>,
 }
 
-impl Default for Keys {
-    fn default() -> Self {
-        Self { store: Arc::new(SystemKeys::default()), held: Mutex::default() }
-    }
-}
-
-impl Study {
-    /// Without this, a study reads the environment and has no keychain.
-    pub fn with_key_store(mut self, store: Arc<dyn KeyStore>) -> Self {
-        self.keys.store = store;
-        self
-    }
-
+impl Lab {
     pub fn key_status(&self, address: &Address) -> Result<KeyStatus> {
         Ok(self.keys.find(address, &locate(address)?).1)
     }
@@ -84,6 +73,10 @@ impl Study {
 }
 
 impl Keys {
+    pub(crate) fn new(store: Arc<dyn KeyStore>) -> Self {
+        Self { store, held: Mutex::default() }
+    }
+
     pub(super) fn for_request(&self, address: &Address, location: &Location) -> Result<Option<String>> {
         let (key, status) = self.find(address, location);
         let Some(service) = location.service().filter(|_| key.is_none()) else { return Ok(key) };

@@ -11,12 +11,11 @@ use std::time::{Duration, Instant};
 use fathom_engine::{
     Endpoint, EndpointError, ListedModel, Location, Model, PRESETS, Pace, Preset, ProviderModel, Tuning,
 };
+use fathom_study::load::locked;
+use fathom_study::{Error, ErrorCode, Result};
 use fathom_trace::{Cancel, Message};
 
-use crate::load::locked;
-use crate::{
-    Address, Connection, Error, ErrorCode, ModelChoice, OfferedModel, Provider, Result, Study, TestReply,
-};
+use crate::{Address, Connection, Lab, ModelChoice, OfferedModel, Provider, TestReply};
 pub use key_store::{KeyStore, SystemKeys};
 pub(crate) use keys::Keys;
 pub(crate) use window::{MOST_TOKENS_UNASKED, Window};
@@ -31,7 +30,7 @@ const TEST_PROMPT: &str = "Reply with the one word OK.";
 /// Leaves a reasoning model some room to think.
 const TEST_OUTPUT_TOKENS: u32 = 256;
 
-impl Study {
+impl Lab {
     pub fn providers(&self) -> Vec<Provider> {
         let describe = |preset: &Preset| Provider {
             id: preset.id.to_owned(),
@@ -181,9 +180,10 @@ mod tests {
     #[test]
     fn only_a_hosted_service_cannot_be_connected_without_a_key() {
         let folder = tempfile::tempdir().unwrap();
-        let study = Study::open(folder.path()).unwrap().with_key_store(Arc::new(NoKeys));
+        let study = Arc::new(fathom_study::Study::open(folder.path()).unwrap());
+        let lab = Lab::new(study.clone(), Arc::new(fathom_ingest::Ingest::new(study)), Arc::new(NoKeys));
         let connect = |id: &str, key| {
-            study.connect(&Address { provider: Some(id.into()), base_url: None }, "m", Tuning::default(), key)
+            lab.connect(&Address { provider: Some(id.into()), base_url: None }, "m", Tuning::default(), key)
         };
         assert_eq!(
             connect("mistral", Some(" ")).err().unwrap().message,

@@ -4,7 +4,7 @@ use fathom_engine::tokens::{self, ASSUMED_WINDOW};
 use fathom_trace::text::counted;
 
 use super::window_of;
-use crate::{ModelChoice, Study};
+use crate::{Lab, ModelChoice};
 
 /// A request is no longer than this unless the user asks for that, however large the window.
 pub const MOST_TOKENS_UNASKED: u64 = 100_000;
@@ -44,7 +44,7 @@ impl Window {
     }
 }
 
-impl Study {
+impl Lab {
     pub(crate) fn window(&self, choice: &ModelChoice, given: Option<u64>) -> Window {
         let listed = || {
             let models = self.list_models(&choice.address(), choice.api_key.as_deref()).ok()?;

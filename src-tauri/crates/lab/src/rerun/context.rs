@@ -3,10 +3,9 @@
 use std::fs::File;
 use std::io::Read;
 
+use fathom_study::{Error, ErrorCode, Result};
 use fathom_trace::text::counted;
 use fathom_trace::{Context, Run};
-
-use crate::{Error, ErrorCode, Result};
 
 const LARGEST_BYTES: u64 = 50_000_000;
 

@@ -1,14 +1,15 @@
 //! Where a re-run may leave its original, and with what edit.
 
 use fathom_engine::{Fork, Limits, Strategy};
+use fathom_study::{Error, LoadedRun, Result};
 use fathom_trace::{Harness, Step, settings};
 
 use super::usual;
-use crate::{Error, ForkAt, LoadedRun, Result, StepSource, Study};
+use crate::{ForkAt, Lab, StepSource};
 
-impl Study {
+impl Lab {
     pub fn step_source(&self, id: &str, step: u32) -> Result<StepSource> {
-        let loaded = self.load(id)?;
+        let loaded = self.study.load(id)?;
         let step = root_step(&loaded, step)?;
         let code: Vec<_> = step.cells.iter().map(|cell| cell.code.clone()).collect();
         Ok(StepSource { message: step.with_code(code.iter().map(String::as_str)), code })

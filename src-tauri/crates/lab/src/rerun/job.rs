@@ -5,11 +5,12 @@ use std::path::Path;
 
 use fathom_analysis::score::Scorer;
 use fathom_engine::{Budget, Compaction, Job, Limits, Options, Strategy, Tuning};
+use fathom_study::{Error, LoadedRun, Result};
 use fathom_trace::{Context, Expected, Protocol, Run, settings, short_id};
 
 use super::usual::{self, DEPTHS, STEPS, Usual};
 use super::{context, fork, models};
-use crate::{Error, History, LoadedRun, OtherModel, RerunRequest, Result};
+use crate::{History, OtherModel, RerunRequest};
 
 pub struct Prepared {
     pub job: Job,

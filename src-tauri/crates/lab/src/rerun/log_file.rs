@@ -85,6 +85,16 @@ impl LogFile {
     }
 }
 
+pub fn recover_all(study: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(study.join(FOLDER)).into_iter().flatten() {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "part") {
+            recovered(&path);
+        }
+    }
+    Ok(())
+}
+
 /// Gives an unfinished log its last line and its final name if its writer is gone, or deletes it if that wrote nothing.
 pub fn recovered(part: &Path) -> Option<PathBuf> {
     let mut log =

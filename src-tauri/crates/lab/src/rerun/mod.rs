@@ -12,17 +12,17 @@ mod usual;
 mod warnings;
 
 use fathom_engine::{Compaction, Job, Sandbox};
+use fathom_study::{LoadedRun, Result};
 use fathom_trace::{Cancel, RunSummary};
 
-use crate::{LoadedRun, RerunEvent, RerunPlan, RerunRequest, Result, Study};
+use crate::{Lab, RerunEvent, RerunPlan, RerunRequest};
 use job::Prepared;
 use log_file::LogFile;
 use usual::Usual;
 
 pub(crate) use job::checked_budget;
-pub(crate) use log_file::recovered;
 
-impl Study {
+impl Lab {
     /// For a new question, if `id` is empty.
     pub fn rerun_plan(&self, id: &str) -> Result<RerunPlan> {
         let original = self.original(id)?;
@@ -66,27 +66,29 @@ impl Study {
         events: &(dyn Fn(RerunEvent) + Sync),
         cancel: &Cancel,
     ) -> Result<RunSummary> {
-        self.store.check_writable()?;
+        self.study.store().check_writable()?;
         let original = self.original(&request.run)?;
         let prepared = Prepared::new(&original, &request)?;
         let models = self.connect_models(&request, &original, &prepared)?;
         let warnings = self.warnings(&request, &original, &prepared, models.helper_window())?;
         models.check_fit(&prepared.job)?;
-        let log = LogFile::create(self.folder(), "")?;
+        let log = LogFile::create(self.study.folder(), "")?;
         self.perform_into(log, &prepared.job, &models.cast(sandbox), warnings, events, cancel)?.into_run()
+    }
+
+    /// Finishes the logs of re-runs that a crash cut short, so that [`fathom_ingest::Ingest::catch_up`] imports them.
+    pub fn recover_logs(&self) -> Result<()> {
+        if !self.study.store().is_read_only() {
+            log_file::recover_all(self.study.folder())?;
+        }
+        Ok(())
     }
 
     /// A new question starts from a run of which nothing is known.
     fn original(&self, id: &str) -> Result<LoadedRun> {
         if !id.is_empty() {
-            return self.load(id).map(std::sync::Arc::unwrap_or_clone);
+            return self.study.load(id).map(std::sync::Arc::unwrap_or_clone);
         }
-        Ok(LoadedRun {
-            summary: RunSummary::default(),
-            run: Default::default(),
-            context_origin: None,
-            origins: Vec::new(),
-            number: None,
-        })
+        Ok(LoadedRun::default())
     }
 }

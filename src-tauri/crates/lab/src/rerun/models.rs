@@ -5,11 +5,12 @@ use fathom_demo::{DemoModel, Script};
 use fathom_engine::{
     Cast, Embedder, Job, Model, Normaliser, Priced, ProviderModel, Sandbox, Strategy, Tuning, tokens,
 };
+use fathom_study::{Error, LoadedRun, Result};
 use fathom_trace::text::counted;
 use fathom_trace::{Price, Sample, settings};
 
 use super::Prepared;
-use crate::{Error, LoadedRun, ModelChoice, ModelRole, OtherModel, RerunRequest, Result, Study};
+use crate::{Lab, ModelChoice, ModelRole, OtherModel, RerunRequest};
 
 /// A context below this fits most windows, and a server that it does not fit says so cheaply.
 const WORTH_A_LOOK_BYTES: usize = 500_000;
@@ -21,7 +22,7 @@ pub struct Models {
     normaliser: Scored,
 }
 
-impl Study {
+impl Lab {
     pub(super) fn connect_models(
         &self,
         request: &RerunRequest,

@@ -3,14 +3,16 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use fathom_demo::Script;
 use fathom_engine::{Cast, Event, Job, Outcome};
+use fathom_study::load::{LiveLog, locked};
+use fathom_study::{Error, ErrorCode, Result};
 use fathom_trace::{Cancel, RunSummary};
 
 use super::LogFile;
-use crate::load::locked;
-use crate::{Error, ErrorCode, RerunEvent, Result, Study};
+use crate::{Lab, RerunEvent};
 
-impl Study {
+impl Lab {
     /// The run is stored however it ends, unless no model ever replied: that is an error.
     pub fn perform(
         &self,
@@ -20,8 +22,8 @@ impl Study {
         events: &(dyn Fn(RerunEvent) + Sync),
         cancel: &Cancel,
     ) -> Result<RunSummary> {
-        self.store.check_writable()?;
-        self.perform_into(LogFile::create(self.folder(), "")?, &job, cast, warnings, events, cancel)?
+        self.study.store().check_writable()?;
+        self.perform_into(LogFile::create(self.study.folder(), "")?, &job, cast, warnings, events, cancel)?
             .into_run()
     }
 
@@ -34,13 +36,14 @@ impl Study {
         events: &(dyn Fn(RerunEvent) + Sync),
         cancel: &Cancel,
     ) -> Result<Performed> {
-        let live = Live { study: self, id: format!("live-{}", log.name()) };
+        let live = Live { lab: self, id: format!("live-{}", log.name()) };
+        let is_demo = Script::named(job.dataset.as_deref(), job.sample_id.as_deref()).is_some();
         let log = Mutex::new(log);
         let mut write_line = |line: &str| {
             let is_first = {
                 let mut log = locked(&log);
                 log.append(line)?;
-                self.set_live(&live.id, Some(log.text().as_bytes()));
+                self.study.set_live(&live.id, Some(LiveLog { bytes: log.text().as_bytes().into(), is_demo }));
                 log.line_count() == 1
             };
             if is_first {
@@ -74,9 +77,9 @@ impl Study {
             return Ok(Performed { outcome, run: None, unpriced });
         }
         let path = log.finish()?;
-        self.import(std::slice::from_ref(&path), &|_| {}, &Cancel::default())?;
+        self.ingest.import(std::slice::from_ref(&path), &|_| {}, &Cancel::default())?;
         let unread = || format!("The run was saved as {}, but could not be imported.", path.display());
-        let run = self.runs_in(&path)?.pop().ok_or_else(|| Error::new(ErrorCode::Failed, unread()))?;
+        let run = self.study.runs_in(&path)?.pop().ok_or_else(|| Error::new(ErrorCode::Failed, unread()))?;
         if let Some(detail) = outcome.detail.as_ref().filter(|_| unpriced.is_none()) {
             events(RerunEvent::Warning { text: format!("The run stopped early. {detail}") });
         }
@@ -107,12 +110,12 @@ impl Performed {
 
 /// Forgets the live run on every way out.
 struct Live<'a> {
-    study: &'a Study,
+    lab: &'a Lab,
     id: String,
 }
 
 impl Drop for Live<'_> {
     fn drop(&mut self) {
-        self.study.set_live(&self.id, None);
+        self.lab.study.set_live(&self.id, None);
     }
 }

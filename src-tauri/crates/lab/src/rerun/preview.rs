@@ -2,17 +2,18 @@
 
 use fathom_demo::DemoModel;
 use fathom_engine::{Budget, Job, Strategy, forecast};
+use fathom_study::{LoadedRun, Result};
 use fathom_trace::Usage;
 use fathom_trace::text::dollars;
 
 use super::{Prepared, models};
 use crate::providers::locate;
-use crate::{LoadedRun, ModelChoice, ModelRole, Preview, RerunRequest, Result, Sending, Skipped, Study};
+use crate::{Lab, ModelChoice, ModelRole, Preview, RerunRequest, Sending, Skipped};
 
 /// For an original that has no steps to go by.
 const USUAL_TURNS: u32 = 8;
 
-impl Study {
+impl Lab {
     pub fn preview_rerun(&self, request: &RerunRequest, repeats: u32) -> Result<Preview> {
         let mut preview = Preview::new(request.changes.budget.unwrap_or_default());
         self.add_to_preview(&mut preview, request, &self.original(&request.run)?, repeats)?;

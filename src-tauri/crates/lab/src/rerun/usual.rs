@@ -3,9 +3,8 @@
 use std::ops::RangeInclusive;
 
 use fathom_engine::{Compaction, Job, Limits, Options, Strategy, Tuning};
+use fathom_study::LoadedRun;
 use fathom_trace::{ConfidenceBasis, Harness, settings};
-
-use crate::LoadedRun;
 
 pub const DEPTHS: RangeInclusive<u32> = 0..=8;
 pub const STEPS: RangeInclusive<u32> = 1..=1000;

@@ -1,16 +1,17 @@
 //! Where a re-run may fall short of its original, or of what the user expects.
 
 use fathom_engine::{Job, Strategy, tokens};
+use fathom_study::{LoadedRun, Result};
 use fathom_trace::text::{counted, one_line};
 use fathom_trace::{ConfidenceBasis, Context, Harness, PairBasis, Protocol, settings};
 
 use super::{Prepared, usual};
 use crate::providers::locate;
-use crate::{LoadedRun, RerunRequest, Result, Study};
+use crate::{Lab, RerunRequest};
 
 const NAME_CHARS: usize = 80;
 
-impl Study {
+impl Lab {
     pub(super) fn warnings(
         &self,
         request: &RerunRequest,

@@ -2,7 +2,7 @@
 
 use fathom_analysis::coding::Accuracy;
 use fathom_engine::{Budget, Spent};
-use fathom_trace::{Span, StepPath};
+use fathom_study::JudgeSuggestion;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -94,20 +94,6 @@ pub struct JudgeDisagreement {
     pub code: String,
     /// What the judge said. Null if it missed a code that the reviewers applied.
     pub suggestion: Option<JudgeSuggestion>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
-pub struct JudgeSuggestion {
-    pub code: String,
-    pub step: Option<StepPath>,
-    pub quote: Option<String>,
-    pub span: Option<Span>,
-    /// The model's own words, which nothing checks.
-    pub reason: String,
-    /// The code was asked about, and the quote is evidence in the place cited. Only such a suggestion becomes a flag.
-    pub verified: bool,
-    /// Why it is not verified.
-    pub problem: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]

@@ -8,15 +8,17 @@ mod steps;
 use std::io::{self, Write};
 use std::path::Path;
 
-use fathom_redact::Secrets;
+use fathom_redact::{Redactor, Secrets};
+use fathom_study::{Error, Result};
 
 use self::own_keys::WithoutKeys;
-use crate::{Error, ExportContent, ExportFormat, ExportRequest, Result, Study};
+use crate::{ExportContent, ExportFormat, ExportRequest, Publisher};
 
-impl Study {
+impl Publisher {
     /// Gives what was written, in a few words. `path` is not touched until the whole export is ready.
     pub fn export(&self, request: &ExportRequest, path: &Path) -> Result<String> {
-        let redactor = self.credential_redactor(Secrets::default());
+        let redactor =
+            Redactor::of_credentials(&self.study.with_own_secrets(Secrets::default(), (self.known_keys)()));
         self.write_file(path, |out| {
             if redactor.is_empty() {
                 return self.export_to(request, out);
@@ -45,7 +47,7 @@ impl Study {
                 Ok(written)
             }
             (Exchange, None | Some(Labels | Codebook)) => {
-                let file = self.exchange(
+                let file = self.study.exchange(
                     &request.query,
                     request.author.as_deref(),
                     request.content == Some(Codebook),

@@ -4,22 +4,23 @@ use fathom_analysis::coding::CodeCount;
 use fathom_analysis::words::{self, listed, percent};
 use fathom_redact::Hiding;
 use fathom_report::Block::{self, Facts, Heading, Paragraph, Quote, Table};
+use fathom_study::{CodeResult, LabelResults, Result};
 use fathom_trace::text::{clip, counted};
 use fathom_trace::{Expected, Label, Remark, ScoreBasis};
 
-use crate::{CodeResult, ExportContent, ExportRequest, LabelResults, Result, Study};
+use crate::{ExportContent, ExportRequest, Publisher};
 
 const MOST_COLUMNS: usize = 4;
 const MOST_CHARS: usize = 1500;
 
-impl Study {
+impl Publisher {
     pub(super) fn paper(&self, request: &ExportRequest) -> Result<(Vec<Block>, String)> {
         let (mut blocks, mut written) = (Vec::new(), Vec::new());
         if request.content != Some(ExportContent::Gallery) {
-            let results = self.label_results(&request.query, request.author.as_deref())?;
+            let results = self.study.label_results(&request.query, request.author.as_deref())?;
             written.push(format!("the counts of {}", counted(results.reviewed as usize, "reviewed run")));
             blocks.extend(counts(&results));
-            self.redactor(self.secrets_in_conditions()?, &Hiding::default())?.blank_quotes(&mut blocks);
+            self.redactor(self.study.secrets_in_conditions()?, &Hiding::default())?.blank_quotes(&mut blocks);
         }
         if request.content != Some(ExportContent::Counts) {
             written.push(format!("a gallery of {}", counted(self.gallery(request, &mut blocks)?, "example")));
@@ -29,11 +30,11 @@ impl Study {
 
     /// One example for each run and code, pinned ones first. Gives their number.
     fn gallery(&self, request: &ExportRequest, blocks: &mut Vec<Block>) -> Result<usize> {
-        let mut labels = self.labels_by(&request.query, request.author.as_deref())?;
+        let mut labels = self.study.labels_by(&request.query, request.author.as_deref())?;
         labels.sort_by_key(|label| !label.is_example);
         blocks.push(Heading(1, "Failure gallery".into()));
         let mut count = 0;
-        for code in self.codes()?.standing().map(|it| &it.code) {
+        for code in self.study.codes()?.standing().map(|it| &it.code) {
             let mut runs: Vec<Vec<&Label>> = Vec::new();
             for label in labels.iter().filter(|label| label.code == code.name) {
                 match runs.iter_mut().find(|of_run| of_run[0].run == label.run) {
@@ -59,12 +60,12 @@ impl Study {
 
     /// None if the run is not in the study, or a ruling took the code off it.
     fn example(&self, labels: &[&Label], author: Option<&str>) -> Result<Option<Vec<Block>>> {
-        let Ok(loaded) = self.load(&labels[0].run) else { return Ok(None) };
-        let mut secrets = self.secrets_in(&loaded);
+        let Ok(loaded) = self.study.load(&labels[0].run) else { return Ok(None) };
+        let mut secrets = self.study.secrets_in(&loaded);
         labels.iter().flat_map(|it| [&it.quote, &it.note]).flatten().for_each(|text| secrets.look_in(text));
         let (redactor, mut run) = (self.redactor(secrets, &Hiding::default())?, loaded.summary.clone());
         redactor.blank_whole(&mut run);
-        let (run, marks) = (&run, self.review_of(&loaded.summary.id)?.marks);
+        let (run, marks) = (&run, self.study.review_of(&loaded.summary.id)?.marks);
         let overruled = Remark::Ruling { code: labels[0].code.clone(), applies: false };
         if author.is_none() && marks.iter().any(|mark| mark.remark == overruled) {
             return Ok(None);

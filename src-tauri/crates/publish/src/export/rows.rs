@@ -6,12 +6,13 @@ use std::ops::ControlFlow;
 
 use fathom_report::{CsvWriter, Value};
 use fathom_store::Judgements;
+use fathom_study::Result;
+use fathom_study::labels::Codes;
 use fathom_trace::text::counted;
 use fathom_trace::{Remark, RunSummary};
 use serde_json::{Map, Value as Json, json};
 
-use crate::labels::Codes;
-use crate::{ExportFormat, ExportRequest, Result, Study};
+use crate::{ExportFormat, ExportRequest, Publisher};
 
 const RUN_COLUMNS: &str = "id source position dataset sample condition experiment model method depth max_steps \
     deepest_level nested_run_count step_count sub_call_count question answer expected score score_basis own_score \
@@ -80,9 +81,10 @@ fn fields(values: [Json; 2]) -> Map<String, Json> {
         .collect()
 }
 
-impl Study {
+impl Publisher {
     pub(super) fn write_runs(&self, request: &ExportRequest, out: &mut dyn Write) -> Result<String> {
-        let ([selection], (judgements, codes)) = (self.select([&request.query])?, self.judgements(request)?);
+        let ([selection], (judgements, codes)) =
+            (self.study.select([&request.query])?, self.judgements(request)?);
         let trials: HashMap<_, _> = selection.trials().into_iter().map(|trial| (&trial.id, trial)).collect();
         let (mut labels, mut marks) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         judgements.labels.iter().for_each(|(run, label)| labels.entry(*run).or_default().push(label));
@@ -121,7 +123,7 @@ impl Study {
         let columns = RUN_COLUMNS.split(' ').chain(own_columns.iter().map(|it| it.heading.as_str()));
         let mut rows = Rows::with_columns(request.format, columns.collect(), out)?;
         let (mut count, mut written) = (0, Ok(()));
-        self.each_run(&request.query, &mut |run| {
+        self.study.each_run(&request.query, &mut |run| {
             (count, written) = (count + 1, rows.write(&row(run)));
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
@@ -133,7 +135,7 @@ impl Study {
             fields([json!(RunSummary::default()), Json::Null]).keys().cloned().collect();
         taken.extend(RUN_COLUMNS.split(' ').map(Into::into));
         let mut columns = Vec::new();
-        for view in self.fields(&request.query)? {
+        for view in self.study.fields(&request.query)? {
             let is_typed = view.is_numeric && request.format != ExportFormat::Csv;
             for field in view.spellings {
                 let mut heading = field.clone();
@@ -147,11 +149,13 @@ impl Study {
     }
 
     pub(super) fn write_labels(&self, request: &ExportRequest, out: &mut dyn Write) -> Result<String> {
-        let ([selection], labels) =
-            (self.select([&request.query])?, self.labels_by(&request.query, request.author.as_deref())?);
+        let ([selection], labels) = (
+            self.study.select([&request.query])?,
+            self.study.labels_by(&request.query, request.author.as_deref())?,
+        );
         let trials: HashMap<_, _> = selection.trials().into_iter().map(|trial| (&trial.id, trial)).collect();
-        let (edits, mut rows) = (self.store.edits()?, Rows::new(request.format, LABEL_COLUMNS, out)?);
-        let runs = self.store.read(|reader| {
+        let (edits, mut rows) = (self.study.store().edits()?, Rows::new(request.format, LABEL_COLUMNS, out)?);
+        let runs = self.study.store().read(|reader| {
             let summary = |number| reader.summary(number, fathom_store::Texts::Clipped);
             let runs =
                 labels.iter().map(|label| trials.get(&label.run).map(|it| summary(it.number)).transpose());
@@ -173,7 +177,7 @@ impl Study {
 
     pub(super) fn judgements(&self, request: &ExportRequest) -> Result<(Judgements, Codes)> {
         let (mut all, codes) =
-            self.store.read(|reader| Ok((reader.judgements()?, Codes(reader.codes()?))))?;
+            self.study.store().read(|reader| Ok((reader.judgements()?, Codes(reader.codes()?))))?;
         let is_wanted = |by: &String| request.author.as_ref().is_none_or(|author| author == by);
         all.labels.retain(|(_, label)| is_wanted(&label.author));
         all.marks.retain(|(_, mark)| is_wanted(&mark.author));

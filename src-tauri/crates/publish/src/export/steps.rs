@@ -3,18 +3,19 @@
 use std::io::Write;
 
 use fathom_analysis::action::action;
+use fathom_study::{Error, ErrorCode, Result, load};
 use fathom_trace::text::counted;
 use fathom_trace::{Cell, Run, Step, StepPath};
 use serde_json::{Value, json};
 
 use super::rows::Rows;
-use crate::{Error, ErrorCode, ExportRequest, Result, Study, load};
+use crate::{ExportRequest, Publisher};
 
 const STEP_COLUMNS: &str = "run step level started_by kind outcome caption voice thinking message code stdout stderr \
     answer cell_count sub_call_count seconds timestamp input_tokens output_tokens";
 const CALL_COLUMNS: &str = "run call step level model prompt response error is_nested_run batch_of seconds input_tokens output_tokens";
 
-impl Study {
+impl Publisher {
     pub(super) fn write_steps(&self, request: &ExportRequest, out: &mut dyn Write) -> Result<String> {
         let rows = Rows::new(request.format, STEP_COLUMNS, out)?;
         let count = self.write_for_steps(&request.query, rows, |id, root, path, step| {
@@ -36,13 +37,13 @@ impl Study {
         mut rows: Rows,
         rows_of: fn(&str, &Run, &StepPath, &Step) -> Vec<Value>,
     ) -> Result<usize> {
-        let (query, mut count) = (self.query(query)?, 0);
+        let (query, mut count) = (self.study.query(query)?, 0);
         let mut write = |id: &str, run: &Run| -> Result<()> {
             let made = run.walk().into_iter().flat_map(|(path, step)| rows_of(id, run, &path, step));
             made.inspect(|_| count += 1)
                 .try_for_each(|row| row.as_object().map_or(Ok(()), |row| rows.write(row)))
         };
-        self.store.read(|reader| {
+        self.study.store().read(|reader| {
             // In the order of their sources, so that each frame is unpacked once.
             for number in reader.matching(&query)? {
                 let stored = reader.unjudged_run(number)?;

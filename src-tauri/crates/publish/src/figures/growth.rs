@@ -5,15 +5,16 @@ use std::collections::BTreeSet;
 use fathom_analysis::experiment::{Experiment, Trials};
 use fathom_analysis::words::grouped;
 use fathom_report::{Chart, Figure, Line, Series, Table, Unit};
+use fathom_study::{Error, Result, StepInput};
 
 use super::{Plot, axis};
-use crate::{Error, FigureKind, Result, StepInput, Study};
+use crate::{FigureKind, Publisher};
 
 const MOST_RUNS: usize = 6;
 /// The palette's colours beyond those of the depths.
 const SPARE_COLOURS: std::ops::RangeFrom<u32> = 5..;
 
-impl Study {
+impl Publisher {
     pub(super) fn growth(&self, kind: FigureKind, experiment: &Experiment, trials: &Trials) -> Result<Plot> {
         let mut logged: Vec<_> = trials.iter().filter(|trial| trial.has_steps).collect();
         let mut notes = Vec::new();
@@ -27,7 +28,7 @@ impl Study {
         let (mut lines, mut rows, mut queries, mut colours) =
             (Vec::new(), Vec::new(), Vec::new(), BTreeSet::new());
         for trial in logged {
-            let steps = self.step_inputs(&self.load_number(trial.number)?)?;
+            let steps = self.study.step_inputs(&self.study.load_number(trial.number)?)?;
             let value = |step: &StepInput| if is_tokens { step.input_tokens } else { step.history_chars };
             let points: Vec<_> =
                 steps.iter().filter_map(|it| Some((f64::from(it.step), value(it)? as f64))).collect();

@@ -10,10 +10,11 @@ use fathom_analysis::experiment::{Experiment, Trials};
 use fathom_analysis::stats::Interval;
 use fathom_redact::{Hiding, Secrets};
 use fathom_report::{Axis, Figure, Look, Range, Series, Table, Unit, Value};
+use fathom_study::experiment::{Selection, within};
+use fathom_study::{Error, Result};
 use fathom_trace::{Trial, settings};
 
-use crate::experiment::{Selection, within};
-use crate::{Error, FigureKind, FigureRequest, FigureView, Result, Study};
+use crate::{FigureKind, FigureRequest, FigureView, Publisher};
 
 const MOST_IN_A_LEGEND: usize = 4;
 
@@ -24,7 +25,7 @@ pub(crate) struct Plot {
     queries: Vec<String>,
 }
 
-impl Study {
+impl Publisher {
     pub fn figure(&self, request: &FigureRequest) -> Result<FigureView> {
         let Plot { figure, queries, .. } = self.plot(request.kind, &request.query)?;
         let queries = queries.iter().map(|part| within(&request.query, part)).collect();
@@ -34,7 +35,7 @@ impl Study {
 
     /// The path's ending chooses SVG, PNG, or the data as CSV. Gives the figure's notes.
     pub fn save_figure(&self, kind: FigureKind, query: &str, path: &Path) -> Result<Vec<String>> {
-        let (mut plot, secrets) = (self.plot(kind, query)?, self.secrets_in_conditions()?);
+        let (mut plot, secrets) = (self.plot(kind, query)?, self.study.secrets_in_conditions()?);
         let redactor = self.redactor(secrets, &Hiding::default())?;
         redactor.blank_quotes(&mut plot.figure);
         self.shorten_private_ids(&mut plot.data)?;
@@ -54,7 +55,7 @@ impl Study {
 
     /// A condition's long id spells out its settings.
     fn shorten_private_ids(&self, data: &mut Table) -> Result<()> {
-        let experiment = self.whole_experiment()?;
+        let experiment = self.study.whole_experiment()?;
         let private = experiment
             .conditions
             .iter()
@@ -73,7 +74,7 @@ impl Study {
 
     /// Also gives those of its notes that say whose scores it holds, which a slide must show too.
     pub(crate) fn plot_and_scoring(&self, kind: FigureKind, query: &str) -> Result<(Plot, Vec<String>)> {
-        let [selection] = self.select([query])?;
+        let [selection] = self.study.select([query])?;
         let trials = selection.trials();
         if trials.is_empty() {
             return Err(Error::not_found("No run matches, so there is nothing to draw."));
@@ -106,7 +107,7 @@ impl Study {
         plot.figure.notes.extend(selection.experiment.losses(&trials));
         plot.figure.notes.extend(layout.subject.as_ref().map(|subject| format!("The group is {subject}.")));
         if trials.iter().any(|trial| trial.is_demo) {
-            plot.figure.notes.push(crate::demo::NOTE.into());
+            plot.figure.notes.push(fathom_study::demo::NOTE.into());
         } else if trials
             .iter()
             .any(|trial| selection.experiment.settings_of(trial).get(settings::SCRIPTED).is_some())

@@ -3,10 +3,10 @@
 use fathom_analysis::experiment::{Experiment, by_sample};
 use fathom_analysis::stats;
 use fathom_report::{Chart, Figure, Line, Series, Strip, Unit};
+use fathom_study::{Error, Result};
 use fathom_trace::ScoreBasis;
 
 use super::{Layout, Plot, axis, bounds, range};
-use crate::{Error, Result};
 
 pub(super) fn spread(layout: &Layout) -> Plot {
     let scored =

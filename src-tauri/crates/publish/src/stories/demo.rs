@@ -1,19 +1,16 @@
 //! The demo's story: the draft for one pair, with the edits that a presenter might make.
 
 use fathom_story::{Slide, Story};
-use fathom_trace::short_id;
+use fathom_study::Result;
+use fathom_study::demo::{RUNS, story_id};
 
-use super::RUNS;
-use crate::{FigureKind, Result, SavedStory, SlideRequest, StorySubject, Study};
+use crate::{FigureKind, Publisher, SavedStory, SlideRequest, StorySubject};
 
-pub fn id() -> String {
-    short_id(&["the demo's story"])
-}
-
-impl Study {
-    pub(super) fn add_demo_story(&self) -> Result<()> {
-        let id = id();
-        if !self.store.edits()?.has_had_story(&id)? {
+impl Publisher {
+    /// Does nothing if the study has had it before. The demo's runs must be imported first.
+    pub fn add_demo_story(&self) -> Result<()> {
+        let id = story_id();
+        if !self.study.store().edits()?.has_had_story(&id)? {
             self.save_story(SavedStory {
                 id,
                 revision: 0,
@@ -25,7 +22,7 @@ impl Study {
     }
 
     fn demo_story(&self) -> Result<Story> {
-        let (a, b) = (self.demo_run(("lease", 1, 1))?, self.demo_run(("lease", 2, 1))?);
+        let (a, b) = (self.ingest.demo_run(("lease", 1, 1))?, self.ingest.demo_run(("lease", 2, 1))?);
         let mut story = self.draft_story(&StorySubject::Pair { a, b })?;
         story.title = "The helper that never saw the lease (scripted demo)".into();
         if let Some(first) = story.slides.first_mut() {

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use fathom_story::{Slide, Story, draft};
+use fathom_study::{Error, Result};
 use fathom_trace::Label;
 
 use super::{draw, drawn};
-use crate::{Error, Result, SlideRequest, StorySubject, Study};
+use crate::{Publisher, SlideRequest, StorySubject};
 
-impl Study {
+impl Publisher {
     /// It is not saved yet.
     pub fn draft_story(&self, subject: &StorySubject) -> Result<Story> {
         drawn(match subject {
@@ -50,9 +51,9 @@ impl Study {
     }
 
     fn gallery_slide(&self, query: &str, code: Option<&str>) -> Result<Slide> {
-        let codes = self.codes()?;
+        let codes = self.study.codes()?;
         let wanted = code.map(|code| codes.find(code)).transpose()?.map(|row| &codes.0[row].current);
-        let mut labels = self.labels(query)?;
+        let mut labels = self.study.labels(query)?;
         labels.retain(|label| !label.detached && wanted.is_none_or(|code| *code == label.code));
         // Each code gets a card before any gets a second.
         let mut seen = HashSet::new();

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use fathom_analysis::detect::DETECTORS;
 use fathom_analysis::experiment::{Experiment, Lost, Shift};
 use fathom_story::draft::{FindingMaterial, Material, PairMaterial, Peers, Share, Suggestion};
+use fathom_study::{Error, FullComparison, Result};
 use fathom_trace::text::counted;
 use fathom_trace::{Remark, ScoreBasis, Trial};
 
-use crate::{Error, FigureKind, FullComparison, Result, Study};
+use crate::{FigureKind, Publisher};
 
 fn condition_of(experiment: &Experiment, run: &str) -> Option<usize> {
     experiment.trials.iter().find(|trial| trial.id == run).map(|trial| experiment.condition_of(trial))
@@ -18,10 +19,10 @@ fn count(trials: &[&Trial], holds: impl Fn(&Trial) -> bool) -> u32 {
     trials.iter().filter(|trial| holds(trial)).count() as u32
 }
 
-impl Study {
+impl Publisher {
     pub(super) fn material(&self, id: &str) -> Result<Material> {
-        let (loaded, review, codes) = (self.load(id)?, self.review_of(id)?, self.codes()?);
-        let all = self.whole_experiment()?;
+        let (loaded, review, codes) = (self.study.load(id)?, self.study.review_of(id)?, self.study.codes()?);
+        let all = self.study.whole_experiment()?;
         let marks = Vec::from_iter(review.marks.iter().filter(|mark| !mark.removed));
         let dismissed = Vec::from_iter(marks.iter().filter_map(|mark| match &mark.remark {
             Remark::FlagRejected { code } | Remark::Ruling { code, applies: false } => {
@@ -48,7 +49,7 @@ impl Study {
             marks.iter().any(|it| matches!(&it.remark, Remark::Ruling { code: ruled, applies: false } if codes.current(ruled) == code))
         };
         let labels =
-            self.labels_of(&loaded)?.into_iter().filter(|it| !it.detached && !is_overruled(&it.code));
+            self.study.labels_of(&loaded)?.into_iter().filter(|it| !it.detached && !is_overruled(&it.code));
         let pins = marks.iter().filter_map(|mark| match &mark.remark {
             Remark::DecisiveStep { step } => Some((mark.author == review.author, step)),
             _ => None,
@@ -61,7 +62,7 @@ impl Study {
             run: loaded.run.clone(),
             is_live: loaded.number.is_none(),
             colour: colour(&loaded.summary.id).or_else(beside_parent).unwrap_or_default(),
-            spending: self.spent(&loaded)?,
+            spending: self.study.spent(&loaded)?,
             flags: flags.collect(),
             labels: labels.filter_map(|it| Some((codes.0[codes.row(&it.code)?].code.clone(), it))).collect(),
             decisive_step: pins.max_by_key(|(is_own, _)| *is_own).map(|(_, step)| step.clone()),
@@ -72,17 +73,18 @@ impl Study {
     }
 
     pub(super) fn material_with_peers(&self, id: &str) -> Result<Material> {
-        let (mut material, experiment) = (self.material(id)?, &*self.whole_experiment()?);
+        let (mut material, experiment) = (self.material(id)?, &*self.study.whole_experiment()?);
         let Some(at) = condition_of(experiment, &material.summary.id) else { return Ok(material) };
         let trials = Vec::from_iter(experiment.trials.iter().filter(|it| experiment.condition_of(it) == at));
         let is_checked = |it: &Trial| it.has_steps || material.run.steps.is_empty();
-        let (codes, mut peers) = (self.codes()?, Peers::default());
+        let (codes, mut peers) = (self.study.codes()?, Peers::default());
         // A story tells facts of the log, which a judge's flags are not.
-        let by_rules = self.store.read(|reader| reader.flags(None))?.into_iter().filter(|it| !it.is_judged);
+        let by_rules =
+            self.study.store().read(|reader| reader.flags(None))?.into_iter().filter(|it| !it.is_judged);
         let by_rules: HashSet<_> = by_rules.map(|it| (it.run, it.code)).collect();
         for flag in &material.flags {
             let code = codes.current(&flag.detector);
-            let [standing] = self.select([&format!("flag:{code} {}", experiment.query_for(&[at]))])?;
+            let [standing] = self.study.select([&format!("flag:{code} {}", experiment.query_for(&[at]))])?;
             let is_flagged = |it: &Trial| standing.holds(it) && by_rules.contains(&(it.number, code.into()));
             peers
                 .flagged
@@ -102,12 +104,12 @@ impl Study {
     }
 
     pub(super) fn pair_material(&self, a: &str, b: &str) -> Result<PairMaterial> {
-        let (view, experiment) = (self.diff(a, b)?, &*self.whole_experiment()?);
+        let (view, experiment) = (self.study.diff(a, b)?, &*self.study.whole_experiment()?);
         // People re-run failures, so a comparison with re-runs would mislead.
         let condition = |run| condition_of(experiment, run).filter(|at| !experiment.conditions[*at].is_rerun);
         let sides = condition(a).zip(condition(b)).filter(|(a, b)| a != b);
         let compared =
-            sides.map(|(a, b)| self.compare(&experiment.query_for(&[a]), &experiment.query_for(&[b])));
+            sides.map(|(a, b)| self.study.compare(&experiment.query_for(&[a]), &experiment.query_for(&[b])));
         let (comparison, pairs) = compared.transpose()?.map(|it| (it.comparison, it.pairs)).unzip();
         let holds = |ids: &[String], run: &str| ids.iter().any(|id| id == run);
         let own_sample = pairs.into_iter().flatten().find(|pair| holds(&pair.a, a) && holds(&pair.b, b));
@@ -115,7 +117,7 @@ impl Study {
     }
 
     pub(super) fn finding_material(&self, query: &str, place: u32) -> Result<FindingMaterial> {
-        let findings = self.findings(query)?;
+        let findings = self.study.findings(query)?;
         let missing = || {
             Error::not_found(format!(
                 "There is no such finding: these runs have {}.",
@@ -123,7 +125,7 @@ impl Study {
             ))
         };
         let finding = findings.get(place as usize).ok_or_else(missing)?.clone();
-        let [selection] = self.select([query])?;
+        let [selection] = self.study.select([query])?;
         let (experiment, own) = (&selection.experiment, HashSet::<&String>::from_iter(&finding.runs));
         let mut conditions = experiment.by_condition(&selection.trials());
         conditions.retain(|_, trials| trials.iter().any(|trial| own.contains(&trial.id)));
@@ -141,7 +143,7 @@ impl Study {
             .comparisons
             .iter()
             .take(told)
-            .map(|link| Ok((link.title.clone(), self.compare(&link.a, &link.b)?)));
+            .map(|link| Ok((link.title.clone(), self.study.compare(&link.a, &link.b)?)));
         let gap =
             |(_, it): &(String, FullComparison)| it.comparison.test.map_or(0.0, |test| test.difference.abs());
         let widest =
@@ -153,10 +155,10 @@ impl Study {
                     if finding.title.ends_with("time") { FigureKind::Time } else { FigureKind::Tokens };
                 let mut shown = Vec::new();
                 for side in sides {
-                    let [side] = self.select([side])?;
+                    let [side] = self.study.select([side])?;
                     shown.extend(experiment.by_condition(&side.trials()).into_keys());
                 }
-                let query = crate::experiment::within(query, &experiment.query_for(&shown));
+                let query = fathom_study::experiment::within(query, &experiment.query_for(&shown));
                 (Some((self.plot(kind, &query)?.figure, Vec::new())), finding.runs.clone())
             }
             (_, Some((_, widest))) => {

@@ -1,5 +1,6 @@
 //! Keeping stories, and showing them.
 
+mod demo;
 mod draft;
 mod gather;
 mod page;
@@ -10,15 +11,16 @@ use fathom_redact::{Hiding, Redactor, Secrets, Tally};
 use fathom_report::Look;
 use fathom_store::StoredStory;
 use fathom_story::{SlideBody, Story};
+use fathom_study::labels::now;
+use fathom_study::{Error, ErrorCode, Result};
 use fathom_trace::short_id;
 use fathom_trace::text::one_line;
 
-use crate::labels::now;
-use crate::{Error, ErrorCode, Result, SavedStory, StorySummary, Study};
+use crate::{Publisher, SavedStory, StorySummary};
 
 const FIGURE_SIZE: (u32, u32) = (820, 380);
 
-impl Study {
+impl Publisher {
     /// The latest changed first.
     pub fn stories(&self) -> Result<Vec<StorySummary>> {
         let summary = |StoredStory::<Story> { id, story, changed, .. }| StorySummary {
@@ -27,12 +29,12 @@ impl Study {
             id,
             changed,
         };
-        Ok(self.store.edits()?.stories("")?.into_iter().map(summary).collect())
+        Ok(self.study.store().edits()?.stories("")?.into_iter().map(summary).collect())
     }
 
     /// `id` may be its first few characters.
     pub fn story(&self, id: &str) -> Result<SavedStory> {
-        let mut found = self.store.edits()?.stories(id.trim())?;
+        let mut found = self.study.store().edits()?.stories(id.trim())?;
         let only = found.pop().filter(|_| found.is_empty() && !id.trim().is_empty());
         let StoredStory { id, story, revision, changed } = only.ok_or_else(|| missing(id))?;
         Ok(SavedStory { id, revision, changed, story: drawn(story)? })
@@ -55,7 +57,7 @@ impl Study {
             }
         }
         let stored = StoredStory { id, story, revision: revision + 1, changed: now() };
-        if !self.store.edits()?.put_story(&stored)? {
+        if !self.study.store().edits()?.put_story(&stored)? {
             return Err(Error::bad_input(
                 "This story was changed elsewhere meanwhile, so your change was not saved.",
             ));
@@ -70,7 +72,7 @@ impl Study {
 
     /// With `removed` false, brings it back.
     pub fn set_story_removed(&self, id: &str, removed: bool) -> Result<()> {
-        self.store.edits()?.set_story_removed(id, removed)?.then_some(()).ok_or_else(|| missing(id))
+        self.study.store().edits()?.set_story_removed(id, removed)?.then_some(()).ok_or_else(|| missing(id))
     }
 
     /// As an audience sees it: without hidden slides, hidden text and secrets.
@@ -83,11 +85,11 @@ impl Study {
     fn story_redactor(&self, hiding: &Hiding, story: &mut Story) -> Result<Redactor> {
         let mut secrets = Secrets::in_texts(story);
         secrets.extend(story.secrets.iter().cloned());
-        secrets.extend(self.secrets_in_conditions()?);
+        secrets.extend(self.study.secrets_in_conditions()?);
         let sources = story.sources_mut().into_iter().flatten();
         for run in BTreeSet::from_iter(sources.map(|source| &source.run)) {
-            match self.load(run) {
-                Ok(loaded) => secrets.extend(self.secrets_in(&loaded)),
+            match self.study.load(run) {
+                Ok(loaded) => secrets.extend(self.study.secrets_in(&loaded)),
                 Err(error) if error.code == ErrorCode::NotFound => {}
                 Err(error) => return Err(error),
             }

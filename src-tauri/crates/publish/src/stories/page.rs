@@ -4,14 +4,13 @@ use std::path::Path;
 
 use fathom_redact::{Blank, Hiding, Secrets, Tally};
 use fathom_story::SlideBody;
+use fathom_study::view::{opening, step_view};
+use fathom_study::{Error, ErrorCode, LoadedRun, Page, Result, Sort};
 use fathom_trace::settings;
 use fathom_trace::text::counted;
 
 use super::{blanked, shown_part};
-use crate::view::{opening, step_view};
-use crate::{
-    Error, ErrorCode, LoadedRun, Page, PageData, PageReview, PageRun, PageSubject, Result, Sort, Study,
-};
+use crate::{PageData, PageReview, PageRun, PageSubject, Publisher};
 
 /// Where the page's template takes its data.
 const PLACEHOLDER: &str = "__FATHOM_DATA__";
@@ -26,7 +25,7 @@ const SHOWN_SETTINGS: [&str; 6] = [
     settings::SCRIPTED,
 ];
 
-impl Study {
+impl Publisher {
     /// What the page would leave blank. With no `hiding`, a story has its own.
     pub fn review_page(&self, subject: &PageSubject, hiding: Option<&Hiding>) -> Result<PageReview> {
         self.page(subject, hiding).map(|(data, blanks)| PageReview { title: data.title, blanks })
@@ -58,7 +57,7 @@ impl Study {
             PageSubject::Story { id } => return self.story_page(id, hiding),
             PageSubject::Diff { a, b } => (vec![a.clone(), b.clone()], true),
             PageSubject::Runs { query } => {
-                let page = self.runs(query, Sort::default(), Page { offset: 0, limit: MOST_RUNS })?;
+                let page = self.study.runs(query, Sort::default(), Page { offset: 0, limit: MOST_RUNS })?;
                 if page.runs.is_empty() || page.total > MOST_RUNS.into() {
                     let matched = counted(page.total as usize, "run");
                     return Err(Error::bad_input(format!(
@@ -95,12 +94,12 @@ impl Study {
     fn runs_page(&self, ids: &[String], is_diff: bool, hiding: &Hiding) -> Result<(PageData, Vec<Blank>)> {
         let mut secrets = Secrets::default();
         for id in ids {
-            secrets.extend(self.secrets_in(&*self.load(id)?));
+            secrets.extend(self.study.secrets_in(&*self.study.load(id)?));
         }
         let redactor = self.redactor(secrets, hiding)?;
         let (mut tally, mut runs, mut sides) = (Tally::new(&redactor), Vec::new(), Vec::new());
         for id in ids {
-            let loaded = self.load(id)?;
+            let loaded = self.study.load(id)?;
             count_blanks(&loaded, &mut tally);
             let public = loaded.blanked(&redactor).public();
             let steps = public.run.walk().into_iter().map(|(path, step)| step_view(&public.run, step, &path));
@@ -111,7 +110,7 @@ impl Study {
         }
         let diff = match &sides[..] {
             [a, b] => {
-                let mut view = a.diff(b, self.pairing(a, b)?);
+                let mut view = a.diff(b, self.study.pairing(a, b)?);
                 view.diff.settings.retain(|setting| SHOWN_SETTINGS.contains(&setting.name.as_str()));
                 Some(view)
             }
@@ -126,16 +125,6 @@ impl Study {
             _ => counted(runs.len(), "run"),
         };
         Ok((PageData { title, story: None, diff, runs }, tally.blanks()))
-    }
-}
-
-impl LoadedRun {
-    /// Without its files, labels, flags and fields. A field, like a setting, may hold anything.
-    fn public(self) -> Self {
-        let mut summary = self.summary;
-        (summary.source, summary.experiment, summary.flags, summary.labels, summary.fields) =
-            Default::default();
-        Self { summary, context_origin: None, origins: Vec::new(), ..self }
     }
 }
 

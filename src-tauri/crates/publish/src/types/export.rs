@@ -1,6 +1,6 @@
 //! Files for spreadsheets, scripts, papers and colleagues.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use specta::Type;
 
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize, Type)]
@@ -40,4 +40,13 @@ pub enum ExportContent {
     Counts,
     Gallery,
     Codebook,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct Packed {
+    pub file: String,
+    pub runs: u64,
+    pub labels: u64,
+    /// What was left out, and where an earlier pack was kept, in sentences.
+    pub remarks: Vec<String>,
 }

@@ -2,11 +2,12 @@
 
 use fathom_redact::Blank;
 use fathom_story::Story;
+use fathom_study::{DiffView, RunView, StepView};
 use fathom_trace::{Span, StepPath};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{DiffView, FigureKind, RunView, StepView};
+use crate::FigureKind;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 pub struct SavedStory {

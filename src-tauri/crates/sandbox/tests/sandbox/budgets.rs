@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 
+use fathom_api::{Changes, RerunRequest};
 use fathom_engine::Budget;
-use fathom_study::{Changes, RerunRequest};
 use fathom_trace::Ending;
 use serde_json::json;
 

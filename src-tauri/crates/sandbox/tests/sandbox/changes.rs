@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::Path;
 
-use fathom_engine::{Compaction, Strategy};
-use fathom_study::report::Look;
-use fathom_study::{
+use fathom_api::report::Look;
+use fathom_api::{
     Address, Changes, ExportFormat, ExportRequest, FigureKind, FigureRequest, History, ModelRole, OtherModel,
     RerunRequest,
 };
+use fathom_engine::{Compaction, Strategy};
 use fathom_trace::settings;
 use serde_json::json;
 
@@ -41,7 +41,7 @@ fn another_prompt_brings_its_own_way_of_answering() {
     for prompt in ["Set answer['ready'] when done.", ""] {
         let changes = Changes { system_prompt: Some(prompt.into()), ..Changes::default() };
         let (summary, run) = lab.done(lab.changed(&server, changes));
-        let own = lab.study.rerun_plan("").unwrap().own_system_prompt;
+        let own = lab.app.lab.rerun_plan("").unwrap().own_system_prompt;
         assert_eq!(run.system_prompt.as_deref(), Some(if prompt.is_empty() { &own } else { prompt }));
         assert_eq!((summary.answer.as_deref(), summary.step_count), (Some("b"), 1));
     }
@@ -80,7 +80,7 @@ fn helpers_go_to_their_own_model_and_never_get_the_roots_key() {
     let request = lab.changed(&root, changes);
 
     lab.price("tiny", 1.0);
-    let preview = lab.study.preview_rerun(&request, 3).unwrap();
+    let preview = lab.app.lab.preview_rerun(&request, 3).unwrap();
     let sent = Vec::from_iter(
         preview.sendings.iter().map(|it| (it.role, &*it.model, it.local, it.dollars.is_some())),
     );
@@ -127,7 +127,7 @@ fn input_climbs_over_25_steps_and_levels_off_with_compaction() {
         look: Look::Paper,
         size: None,
     };
-    let figure = lab.study.figure(&request).unwrap();
+    let figure = lab.app.publish.figure(&request).unwrap();
     assert_eq!(figure.queries.len(), 2);
     assert!(figure.drawing.svg.contains("6 turns"), "the lines are told apart by their setting");
 }
@@ -141,7 +141,7 @@ fn no_key_is_in_the_study_its_logs_an_export_or_a_message() {
     let server = Server::playing([snooping, Reply::says(KEY), refusal]);
     for _ in 0..2 {
         let request = RerunRequest { api_key: Some(KEY.into()), ..lab.request(&server) };
-        messages.push(format!("{request:?} {:?}", lab.study.preview_rerun(&request, 1)));
+        messages.push(format!("{request:?} {:?}", lab.app.lab.preview_rerun(&request, 1)));
         messages.push(format!("{:?}", lab.rerun(request)));
     }
     assert!(
@@ -151,14 +151,14 @@ fn no_key_is_in_the_study_its_logs_an_export_or_a_message() {
     for format in [ExportFormat::Csv, ExportFormat::Jsonl] {
         let request =
             ExportRequest { format, content: None, query: String::new(), author: None, examples: None };
-        lab.study.export(&request, &lab.folder.path().join(format!("{format:?}"))).unwrap();
+        lab.app.publish.export(&request, &lab.folder.path().join(format!("{format:?}"))).unwrap();
     }
     let stored = files_in(lab.folder.path());
     assert!(stored.iter().any(|text| text.contains("[hidden]")));
     assert!(stored.iter().chain(&messages).all(|text| !text.contains(KEY)));
     assert!(
         lab.study
-            .runs(&format!("\"{KEY}\""), Default::default(), fathom_study::Page::ALL)
+            .runs(&format!("\"{KEY}\""), Default::default(), fathom_api::Page::ALL)
             .unwrap()
             .runs
             .is_empty()

@@ -1,22 +1,23 @@
 //! Re-runs of the demo's samples by its scripted model, with the real Python.
 
+use fathom_api::{App, Page, RerunEvent, RerunRequest, Result, Sort};
 use fathom_sandbox::PythonSandbox;
-use fathom_study::{Page, RerunEvent, RerunRequest, Result, Sort, Study};
 use fathom_trace::{Cancel, Ending, RunSummary};
 
 /// Re-runs one of the sample traces in a new study.
 fn rerun(log: &str, request: RerunRequest, cancels: bool) -> Result<RunSummary> {
     let (folder, cancel) = (tempfile::tempdir().unwrap(), Cancel::default());
-    let study = Study::open(folder.path()).unwrap();
-    study.import_samples(&|_| {}).unwrap();
-    let run = study.runs(&format!("source:{log}.jsonl"), Sort::default(), Page::ALL).unwrap().runs.remove(0);
-    assert_eq!(study.rerun_plan(&run.id).unwrap().demo_model.as_deref(), Some("scripted-demo"));
+    let app = App::open(folder.path()).unwrap();
+    app.ingest.import_samples(&|_| {}).unwrap();
+    let run =
+        app.study.runs(&format!("source:{log}.jsonl"), Sort::default(), Page::ALL).unwrap().runs.remove(0);
+    assert_eq!(app.lab.rerun_plan(&run.id).unwrap().demo_model.as_deref(), Some("scripted-demo"));
     let hear = |event| {
         if cancels && matches!(event, RerunEvent::StepLogged) {
             cancel.cancel();
         }
     };
-    study.rerun(RerunRequest { run: run.id, demo: true, ..request }, &PythonSandbox::new(), &hear, &cancel)
+    app.lab.rerun(RerunRequest { run: run.id, demo: true, ..request }, &PythonSandbox::new(), &hear, &cancel)
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use fathom_study::{Changes, ForkAt, Page, RerunRequest, Sort};
+use fathom_api::{Changes, ForkAt, Page, RerunRequest, Sort};
 use fathom_trace::{Cancel, Voice, settings};
 
 use crate::code;
@@ -82,12 +82,13 @@ fn a_replay_that_prints_something_else_says_so() {
 fn adding_the_missing_f_to_s13_sends_the_helper_the_real_context() {
     let lab = Lab::with_context();
     let pairs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/corpus/rlm-pairs");
-    lab.study
+    lab.app
+        .ingest
         .import(&[pairs.join("taubench_logs/s13_exp2_depth2_iter10")], &|_| {}, &Cancel::default())
         .unwrap();
     let id = lab.study.runs("source:s13_exp2", Sort::default(), Page::ALL).unwrap().runs.remove(0).id;
     let context = lab.study.load(&id).unwrap().run.sample.context.clone().unwrap().text;
-    let cell = lab.study.step_source(&id, 5).unwrap().code.remove(0);
+    let cell = lab.app.lab.step_source(&id, 5).unwrap().code.remove(0);
     let edit =
         ForkAt { code: Some(vec![cell.replacen("llm_query(\"\"\"", "llm_query(f\"\"\"", 1)]), ..at(5) };
 

@@ -1,12 +1,13 @@
 //! A study to re-run in.
 
 use std::fs;
+use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+use fathom_api::{App, Changes, Page, RerunEvent, RerunRequest, Result, Sort};
 use fathom_engine::Strategy;
 use fathom_sandbox::PythonSandbox;
-use fathom_study::{Changes, Page, RerunEvent, RerunRequest, Result, Sort, Study};
 use fathom_trace::{Cancel, Price, Run, RunSummary};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -19,8 +20,16 @@ pub const OLD_PROMPT: &str = "Use llm_query, and finish with FINAL(text).";
 /// A study with one run, logged as the reference library's older versions do.
 pub struct Lab {
     pub folder: TempDir,
-    pub study: Study,
+    pub app: App,
     pub original: RunSummary,
+}
+
+impl Deref for Lab {
+    type Target = App;
+
+    fn deref(&self) -> &App {
+        &self.app
+    }
 }
 
 impl Lab {
@@ -39,10 +48,10 @@ impl Lab {
         let folder = tempfile::tempdir().unwrap();
         let log = folder.path().join("log.jsonl");
         fs::write(&log, format!("{metadata}\n{step}\n")).unwrap();
-        let study = Study::open(&folder.path().join("study")).unwrap();
-        study.import(std::slice::from_ref(&log), &|_| {}, &Cancel::default()).unwrap();
-        let original = study.runs_in(&log).unwrap().remove(0);
-        Self { folder, study, original }
+        let app = App::open(&folder.path().join("study")).unwrap();
+        app.ingest.import(std::slice::from_ref(&log), &|_| {}, &Cancel::default()).unwrap();
+        let original = app.study.runs_in(&log).unwrap().remove(0);
+        Self { folder, app, original }
     }
 
     pub fn with_context() -> Self {
@@ -68,7 +77,7 @@ impl Lab {
                 warnings.lock().unwrap().push(text);
             }
         };
-        let result = self.study.rerun(request, &PythonSandbox::new(), &hear, &Cancel::default());
+        let result = self.app.lab.rerun(request, &PythonSandbox::new(), &hear, &Cancel::default());
         (result, warnings.into_inner().unwrap())
     }
 

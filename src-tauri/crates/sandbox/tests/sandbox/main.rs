@@ -5,7 +5,7 @@ mod changes;
 mod demo;
 mod forks;
 mod isolation;
-#[path = "../../../study/tests/study/providers/key_store.rs"]
+#[path = "../../../api/tests/study/providers/key_store.rs"]
 mod key_store;
 mod lab;
 mod opt_in;

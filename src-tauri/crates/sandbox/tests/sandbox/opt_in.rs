@@ -3,8 +3,8 @@
 use std::process::Command;
 use std::{env, fs};
 
+use fathom_api::{Changes, RerunRequest};
 use fathom_engine::{Job, Limits, Strategy};
-use fathom_study::{Changes, RerunRequest};
 use fathom_trace::{Ending, Run};
 use serde_json::{Value, json};
 

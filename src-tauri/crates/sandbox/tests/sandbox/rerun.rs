@@ -1,11 +1,11 @@
-//! `Study::rerun`, with the real Python.
+//! `Lab::rerun`, with the real Python.
 
 use std::fs;
 use std::path::Path;
 use std::sync::Mutex;
 
+use fathom_api::{App, ErrorCode, RerunEvent, RerunRequest};
 use fathom_sandbox::PythonSandbox;
-use fathom_study::{ErrorCode, RerunEvent, RerunRequest, Study};
 use fathom_trace::{Cancel, Ending, TokenBasis};
 use serde_json::json;
 
@@ -16,7 +16,7 @@ use crate::{CONTEXT, answers, code, told};
 #[test]
 fn a_rerun_can_be_read_step_by_step_and_then_beside_its_parent() {
     let lab = Lab::with_context();
-    let plan = lab.study.rerun_plan(&lab.original.id).unwrap();
+    let plan = lab.app.lab.rerun_plan(&lab.original.id).unwrap();
     assert_eq!(
         (plan.context_chars, plan.depth, plan.max_steps, plan.has_logged_prompt),
         (Some(13), 1, 9, true)
@@ -32,16 +32,16 @@ fn a_rerun_can_be_read_step_by_step_and_then_beside_its_parent() {
             _ => return,
         }
         let id = live.lock().unwrap().clone();
-        let replay = lab.study.make_slide(&fathom_study::SlideRequest::Replay { runs: vec![id.clone()] });
+        let replay = lab.app.publish.make_slide(&fathom_api::SlideRequest::Replay { runs: vec![id.clone()] });
         assert_eq!(replay.unwrap().heading, "Watch it as it runs.");
         lab.study.view(&id).unwrap();
         seen.lock().unwrap().push(lab.study.load(&id).unwrap().run.steps.len());
         // Another process that opens the study meanwhile must leave the growing log alone.
-        Study::open(lab.study.folder()).unwrap().catch_up(&|_| {}).unwrap();
+        App::open(lab.study.folder()).unwrap().catch_up(&|_| {}).unwrap();
         assert_eq!(lab.run_count(), 1);
     };
     let run =
-        lab.study.rerun(lab.request(&server), &PythonSandbox::new(), &hear, &Cancel::default()).unwrap();
+        lab.app.lab.rerun(lab.request(&server), &PythonSandbox::new(), &hear, &Cancel::default()).unwrap();
 
     assert_eq!(seen.into_inner().unwrap(), [0, 1, 2, 2]);
     assert_eq!(finished.into_inner().unwrap().as_ref(), Some(&run));
@@ -59,7 +59,7 @@ fn a_rerun_can_be_read_step_by_step_and_then_beside_its_parent() {
 #[test]
 fn an_unknown_context_is_asked_for_and_a_doubtful_one_is_warned_of() {
     let (lab, server) = (Lab::new(json!({})), Server::playing([Reply::says("```repl\nFINAL(context)\n```")]));
-    let plan = lab.study.rerun_plan(&lab.original.id).unwrap();
+    let plan = lab.app.lab.rerun_plan(&lab.original.id).unwrap();
     assert_eq!((plan.context_chars, plan.stated_context_chars), (None, Some(13)));
     let error = lab.rerun(lab.request(&server)).0.unwrap_err();
     assert_eq!(error.code, ErrorCode::ContextUnknown);
@@ -130,6 +130,6 @@ fn a_rerun_that_fails_or_is_cancelled_is_stored() {
         cancels.cancel();
         Reply::chunks(&[]).stalled()
     });
-    let run = lab.study.rerun(lab.request(&silent), &PythonSandbox::new(), &|_| {}, &cancel).unwrap();
+    let run = lab.app.lab.rerun(lab.request(&silent), &PythonSandbox::new(), &|_| {}, &cancel).unwrap();
     assert_eq!((run.ending, run.step_count, lab.run_count()), (Ending::Cancelled, 0, 3));
 }

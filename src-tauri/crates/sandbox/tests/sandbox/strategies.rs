@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use fathom_api::{Changes, OtherModel, RerunRequest};
 use fathom_engine::{Budget, Strategy, tokens};
-use fathom_study::{Changes, OtherModel, RerunRequest};
 use fathom_trace::{ConfidenceBasis, Ending, Run};
 use serde_json::json;
 

@@ -2,13 +2,13 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use fathom_engine::Strategy;
-use fathom_sandbox::PythonSandbox;
-use fathom_study::report::Look;
-use fathom_study::{
-    Address, Changes, FigureKind, FigureRequest, Page, RerunEvent, Sort, Study, Sweep, SweepEvent, SweepPlan,
+use fathom_api::report::Look;
+use fathom_api::{
+    Address, App, Changes, FigureKind, FigureRequest, Page, RerunEvent, Sort, Sweep, SweepEvent, SweepPlan,
     SweepSource, SweepTotals,
 };
+use fathom_engine::Strategy;
+use fathom_sandbox::PythonSandbox;
 use fathom_trace::{Cancel, RunSummary};
 
 use crate::lab::{Lab, prompts, replying};
@@ -33,30 +33,30 @@ fn plan(server: &Server, depths: &[u32], repeats: u32) -> SweepPlan {
     }
 }
 
-fn work(study: &Study, number: u32, total_dollars: Option<f64>) -> Sweep {
+fn work(app: &App, number: u32, total_dollars: Option<f64>) -> Sweep {
     let totals = SweepTotals { dollars: total_dollars, tokens: None };
-    study.run_sweep(number, None, totals, &PythonSandbox::new(), &|_| {}, &Cancel::default()).unwrap()
+    app.lab.run_sweep(number, None, totals, &PythonSandbox::new(), &|_| {}, &Cancel::default()).unwrap()
 }
 
-fn runs(study: &Study, sweep: &Sweep) -> Vec<RunSummary> {
-    study.runs(&sweep.query, Sort::default(), Page::ALL).unwrap().runs
+fn runs(app: &App, sweep: &Sweep) -> Vec<RunSummary> {
+    app.study.runs(&sweep.query, Sort::default(), Page::ALL).unwrap().runs
 }
 
 #[test]
 fn a_sweep_goes_on_after_its_process_died_and_makes_no_run_twice() {
     let (lab, server) = (Lab::with_context(), Server::playing([Reply::says("FINAL(a)")]));
-    let number = lab.study.create_sweep(plan(&server, &[0, 1, 2], 2)).unwrap().number;
+    let number = lab.app.lab.create_sweep(plan(&server, &[0, 1, 2], 2)).unwrap().number;
     let finished = AtomicUsize::new(0);
     let die = |event: SweepEvent| {
         let SweepEvent::Run { event } = event else { return };
         if matches!(*event, RerunEvent::Finished { .. }) && finished.fetch_add(1, Ordering::SeqCst) == 1 {
-            assert!(lab.study.sweep(number).unwrap().running);
-            assert!(lab.study.remove_sweep(number).unwrap_err().message.contains("is running"));
+            assert!(lab.app.lab.sweep(number).unwrap().running);
+            assert!(lab.app.lab.remove_sweep(number).unwrap_err().message.contains("is running"));
             std::panic::resume_unwind(Box::new("died"));
         }
     };
     let dying = || {
-        lab.study.run_sweep(
+        lab.app.lab.run_sweep(
             number,
             None,
             SweepTotals::default(),
@@ -68,15 +68,15 @@ fn a_sweep_goes_on_after_its_process_died_and_makes_no_run_twice() {
     let cause = std::panic::catch_unwind(std::panic::AssertUnwindSafe(dying)).unwrap_err();
     assert_eq!(cause.downcast_ref(), Some(&"died"));
 
-    let study = Study::open(lab.study.folder()).unwrap();
-    let left = study.sweeps().unwrap().remove(0);
+    let app = App::open(lab.study.folder()).unwrap();
+    let left = app.lab.sweeps().unwrap().remove(0);
     assert_eq!((left.total, left.done, left.running), (6, 1, false));
-    let sweep = work(&study, number, None);
+    let sweep = work(&app, number, None);
     assert_eq!((sweep.done, sweep.waiting, &sweep.paused_because, server.requests().len()), (6, 0, &None, 6));
-    let groups = study.overview(&sweep.query).unwrap().groups;
+    let groups = app.study.overview(&sweep.query).unwrap().groups;
     assert_eq!(groups.iter().map(|group| group.conditions.len()).sum::<usize>(), 3);
-    study.remove_sweep(number).unwrap();
-    assert_eq!((study.sweeps().unwrap().len(), runs(&study, &sweep).len()), (0, 6));
+    app.lab.remove_sweep(number).unwrap();
+    assert_eq!((app.lab.sweeps().unwrap().len(), runs(&app, &sweep).len()), (0, 6));
 }
 
 #[test]
@@ -85,14 +85,18 @@ fn a_sweep_pauses_for_an_outage_and_for_its_budget() {
     let down = Reply::error(401, "Who are you?");
     let server = Server::playing([down.clone(), down.clone(), down, Reply::says("a")]);
     lab.price("tiny", 100.0);
-    let number =
-        lab.study.create_sweep(SweepPlan { total_dollars: 0.025, ..plan(&server, &[0], 5) }).unwrap().number;
-    let sweep = work(&lab.study, number, None);
+    let number = lab
+        .app
+        .lab
+        .create_sweep(SweepPlan { total_dollars: 0.025, ..plan(&server, &[0], 5) })
+        .unwrap()
+        .number;
+    let sweep = work(&lab, number, None);
     assert!(sweep.done == 0 && sweep.paused_because.unwrap().starts_with("3 runs in a row failed"));
-    let sweep = work(&lab.study, number, None);
+    let sweep = work(&lab, number, None);
     assert!(sweep.done == 2 && sweep.paused_because.unwrap().contains("budget"));
-    let sweep = work(&lab.study, number, Some(1.0));
-    assert_eq!((sweep.done, runs(&lab.study, &sweep).len()), (5, 5));
+    let sweep = work(&lab, number, Some(1.0));
+    assert_eq!((sweep.done, runs(&lab, &sweep).len()), (5, 5));
     assert!((sweep.dollars.unwrap() - 0.05).abs() < 1e-9);
 }
 
@@ -101,10 +105,10 @@ fn what_cannot_run_is_said_before_the_sweep_and_a_secret_address_is_not_stored()
     let (lab, server) = (Lab::with_context(), Server::playing([Reply::says("a")]));
     let table = lab.folder.path().join("results.csv");
     std::fs::write(&table, "id,question,answer,score\n7,Why?,So,1\n").unwrap();
-    lab.study.import(&[table], &|_| {}, &Cancel::default()).unwrap();
-    let preview = lab.study.preview_sweep(&plan(&server, &[0], 2)).unwrap();
+    lab.app.ingest.import(&[table], &|_| {}, &Cancel::default()).unwrap();
+    let preview = lab.app.lab.preview_sweep(&plan(&server, &[0], 2)).unwrap();
     assert_eq!((preview.runs, preview.skipped[0].runs), (2, 2));
-    let sweep = work(&lab.study, lab.study.create_sweep(plan(&server, &[0], 2)).unwrap().number, None);
+    let sweep = work(&lab, lab.app.lab.create_sweep(plan(&server, &[0], 2)).unwrap().number, None);
     assert_eq!((sweep.done, sweep.waiting, sweep.skipped), (2, 0, preview.skipped));
 
     let address = Address { provider: None, base_url: Some(format!("{}?key=secret", server.url)) };
@@ -113,7 +117,7 @@ fn what_cannot_run_is_said_before_the_sweep_and_a_secret_address_is_not_stored()
         (plan(&server, &[0, 1], 5000), "at most 10,000 runs"),
         (SweepPlan { strategies: vec![Strategy::Rag], ..plan(&server, &[1], 1) }, "Only the rlm"),
     ] {
-        assert!(lab.study.create_sweep(plan).unwrap_err().message.contains(reason), "{reason}");
+        assert!(lab.app.lab.create_sweep(plan).unwrap_err().message.contains(reason), "{reason}");
     }
 }
 
@@ -137,7 +141,7 @@ fn one_sweep_over_all_strategies_fills_every_view_of_repeats() {
         changes: request.changes,
         ..plan(&server, &[], 30)
     };
-    let sweep = work(&lab.study, lab.study.create_sweep(plan).unwrap().number, None);
+    let sweep = work(&lab, lab.app.lab.create_sweep(plan).unwrap().number, None);
     assert_eq!((sweep.done, prompts(&server).len()), (210, 30 * (1 + 1 + 2 + 1 + 5 + 1 + 22)));
 
     let conditions = lab.study.repeats(&sweep.query, 0.1).unwrap();
@@ -157,10 +161,10 @@ fn one_sweep_over_all_strategies_fills_every_view_of_repeats() {
     }
     for kind in [FigureKind::Spread, FigureKind::PassAtK, FigureKind::ScoreCost] {
         let request = FigureRequest { kind, query: sweep.query.clone(), look: Look::Paper, size: None };
-        let svg = lab.study.figure(&request).unwrap().drawing.svg.to_lowercase();
+        let svg = lab.app.publish.figure(&request).unwrap().drawing.svg.to_lowercase();
         assert!(Strategy::ALL[1..].iter().all(|strategy| svg.contains(strategy.name())), "{kind:?}");
     }
-    let flagged = runs(&lab.study, &sweep).into_iter().filter(|run| !run.flags.is_empty());
+    let flagged = runs(&lab, &sweep).into_iter().filter(|run| !run.flags.is_empty());
     let made_up = (Some("gamma".to_owned()), vec!["hallucination".to_owned()]);
     assert_eq!(Vec::from_iter(flagged.map(|run| (run.answer, run.flags))), vec![made_up; 10]);
 }
@@ -171,12 +175,16 @@ fn a_run_that_the_total_cuts_short_is_no_failure() {
     let working = Reply::says("```repl\npass\n```");
     let server = Server::playing([working.clone(), working, Reply::says("FINAL(a)")]);
     lab.price("tiny", 100.0);
-    let number =
-        lab.study.create_sweep(SweepPlan { total_dollars: 0.025, ..plan(&server, &[1], 1) }).unwrap().number;
-    let paused = work(&lab.study, number, None);
+    let number = lab
+        .app
+        .lab
+        .create_sweep(SweepPlan { total_dollars: 0.025, ..plan(&server, &[1], 1) })
+        .unwrap()
+        .number;
+    let paused = work(&lab, number, None);
     assert!(paused.done == 0 && paused.paused_because.unwrap().contains("budget"));
-    let sweep = work(&lab.study, number, Some(1.0));
-    let mut endings = Vec::from_iter(runs(&lab.study, &sweep).iter().map(|run| run.ending.name()));
+    let sweep = work(&lab, number, Some(1.0));
+    let mut endings = Vec::from_iter(runs(&lab, &sweep).iter().map(|run| run.ending.name()));
     endings.sort();
     assert_eq!((sweep.done, endings), (1, vec!["answered", "cancelled"]));
 }

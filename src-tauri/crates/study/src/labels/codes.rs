@@ -16,7 +16,7 @@ const MAX_DEFINITION_CHARS: usize = 2000;
 pub struct Codes(pub Vec<StoredCode>);
 
 impl Study {
-    pub(crate) fn codes(&self) -> Result<Codes> {
+    pub fn codes(&self) -> Result<Codes> {
         Ok(Codes(self.store.edits()?.codes()?))
     }
 }

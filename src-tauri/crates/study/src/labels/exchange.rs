@@ -29,12 +29,7 @@ pub struct Exchange {
 
 impl Study {
     /// With `only_codebook`, the only labels are the pinned examples.
-    pub(crate) fn exchange(
-        &self,
-        query: &str,
-        author: Option<&str>,
-        only_codebook: bool,
-    ) -> Result<Exchange> {
+    pub fn exchange(&self, query: &str, author: Option<&str>, only_codebook: bool) -> Result<Exchange> {
         let (edits, [selection]) = (self.store.edits()?, self.select([query])?);
         let chosen: HashSet<_> = selection.trials().iter().map(|trial| trial.id.as_str()).collect();
         let (mut labels, mut marks) = (edits.all_labels()?, edits.all_marks()?);

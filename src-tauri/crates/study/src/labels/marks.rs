@@ -16,8 +16,14 @@ impl Codes {
 }
 
 impl Study {
-    /// Makes a remark, in place of the author's earlier one of its kind; with `stands` false, takes it back.
-    pub fn mark(&self, run: &str, mut remark: Remark, stands: bool, author: Option<&str>) -> Result<Mark> {
+    /// Saves a mark and no more. `Ingest::mark` also updates the scores that it changes.
+    pub fn store_mark(
+        &self,
+        run: &str,
+        mut remark: Remark,
+        stands: bool,
+        author: Option<&str>,
+    ) -> Result<Mark> {
         let (loaded, codes, author) = (self.load(run)?, self.codes()?, self.author(author)?);
         let number =
             loaded.number.ok_or_else(|| Error::bad_input("A re-run can be reviewed once it has ended."))?;
@@ -49,9 +55,6 @@ impl Study {
         let mark = Mark { run: loaded.summary.id.clone(), author, remark, removed: !stands, changed };
         marks.push(mark.clone());
         self.store.edits()?.put(&[], &marks)?;
-        if matches!(mark.remark, Remark::ScoreIsWrong { .. }) {
-            self.renew_verdicts()?;
-        }
         Ok(mark)
     }
 }

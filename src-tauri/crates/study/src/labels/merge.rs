@@ -16,8 +16,8 @@ use super::{Codes, codebook};
 use crate::{Error, MergeReport, Result, Study};
 
 impl Study {
-    /// All of the file is taken, or none. Taking it again adds nothing.
-    pub fn merge_labels(&self, path: &Path) -> Result<MergeReport> {
+    /// The part of `Ingest::merge_labels` that saves. Also tells whether the file brought new detectors.
+    pub fn store_merged_labels(&self, path: &Path) -> Result<(MergeReport, bool)> {
         let mut theirs = Exchange::read(path, &self.author(None)?)?;
         let mut report =
             MergeReport { labels_waiting: self.use_own_ids(&mut theirs)?, ..MergeReport::default() };
@@ -50,11 +50,7 @@ impl Study {
                 ..codebook::write(&before, after, undo)
             })
         })?;
-        self.renew_verdicts()?;
-        if has_detectors {
-            self.apply_edits()?;
-        }
-        Ok(MergeReport { summary: summary(&report), ..report })
+        Ok((MergeReport { summary: summary(&report), ..report }, has_detectors))
     }
 
     /// Gives the number of labels whose runs are not here.

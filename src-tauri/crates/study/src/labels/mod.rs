@@ -17,6 +17,7 @@ use fathom_trace::{Label, Run, StepPath, short_id};
 use crate::{Error, ErrorCode, LoadedRun, NewLabel, Result, Study};
 use anchor::Placed;
 pub use codes::{Codes, code_name};
+pub use exchange::Exchange;
 pub use starting::starting_codebook;
 
 const MAX_QUOTE_CHARS: usize = 20_000;
@@ -96,7 +97,7 @@ impl Study {
         self.labels_by(query, None)
     }
 
-    pub(crate) fn labels_by(&self, query: &str, author: Option<&str>) -> Result<Vec<Label>> {
+    pub fn labels_by(&self, query: &str, author: Option<&str>) -> Result<Vec<Label>> {
         let (query, codes) = (self.query(query)?, self.codes()?);
         let named: Vec<_> = query.codes().map(|code| codes.current(code)).collect();
         let labels = self.stored_labels(&query)?.into_iter();
@@ -145,7 +146,7 @@ impl Study {
         self.change_label(label, |label| label.removed = false)
     }
 
-    pub(crate) fn labels_of(&self, loaded: &LoadedRun) -> Result<Vec<Label>> {
+    pub fn labels_of(&self, loaded: &LoadedRun) -> Result<Vec<Label>> {
         let Some(number) = loaded.number else { return Ok(Vec::new()) };
         let (labels, codes) =
             self.store.read(|reader| Ok((reader.labels_of(number)?, Codes(reader.codes()?))))?;
@@ -162,7 +163,7 @@ impl Study {
     }
 
     /// Whether its run, step and quote can all be found.
-    pub(crate) fn is_attached(&self, label: &StoredLabel) -> Result<bool> {
+    pub fn is_attached(&self, label: &StoredLabel) -> Result<bool> {
         Ok(!self.with_run(label.clone(), &Codes(Vec::new()))?.detached)
     }
 

@@ -82,7 +82,7 @@ const WHEN_FLAGGED: [[&str; 3]; 2] = [
 ];
 
 impl Study {
-    pub(crate) fn add_codes_for<'a>(&self, flagged: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
+    pub fn add_codes_for<'a>(&self, flagged: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
         for code in WHEN_FLAGGED.iter().filter(|[name, ..]| flagged.clone().any(|code| code == *name)) {
             let [name, title, definition] = code.map(String::from);
             let (edits, codes) = (self.store.edits()?, self.codes()?);

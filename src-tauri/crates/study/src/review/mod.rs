@@ -14,7 +14,7 @@ use crate::labels::Codes;
 use crate::{Result, Study};
 
 /// All that people and detectors have said, by run number.
-pub(crate) struct Coding {
+pub struct Coding {
     pub codes: Codes,
     runs: HashMap<i64, Coded>,
     /// Runs whose score was marked as wrong, and by whom.
@@ -38,7 +38,7 @@ fn authors(runs: &[&Coded]) -> Vec<String> {
 }
 
 impl Study {
-    pub(crate) fn coding(&self) -> Result<Coding> {
+    pub fn coding(&self) -> Result<Coding> {
         let (codes, Judgements { labels, marks }, flags, verdicts) = self.store.read(|reader| {
             Ok((
                 Codes(reader.codes()?),

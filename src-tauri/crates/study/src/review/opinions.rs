@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use fathom_analysis::coding::{Coded, Opinion};
 use fathom_store::{StoredFlag, StoredLabel};
 
-use crate::judge::Verdict;
 use crate::labels::Codes;
+use crate::verdict::Verdict;
 
 struct Suggestion {
     model: String,

@@ -145,3 +145,17 @@ pub struct MergeReport {
     pub authors: Vec<String>,
     pub summary: String,
 }
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct JudgeSuggestion {
+    pub code: String,
+    pub step: Option<StepPath>,
+    pub quote: Option<String>,
+    pub span: Option<Span>,
+    /// The model's own words, which nothing checks.
+    pub reason: String,
+    /// The code was asked about, and the quote is evidence in the place cited. Only such a suggestion becomes a flag.
+    pub verified: bool,
+    /// Why it is not verified.
+    pub problem: Option<String>,
+}

@@ -1,4 +1,4 @@
-//! Restoring a study that has lost a file, and packing one.
+//! Restoring a study that has lost a file.
 
 use serde::Serialize;
 use specta::Type;
@@ -19,13 +19,4 @@ pub struct Repair {
     pub has_backup: bool,
     /// Where the file that was replaced now is. Null until then, and if it was missing.
     pub kept_as: Option<String>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
-pub struct Packed {
-    pub file: String,
-    pub runs: u64,
-    pub labels: u64,
-    /// What was left out, and where an earlier pack was kept, in sentences.
-    pub remarks: Vec<String>,
 }

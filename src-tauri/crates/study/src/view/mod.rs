@@ -10,8 +10,8 @@ use fathom_trace::{Field, Place, RunSummary};
 
 use crate::{LoadedRun, NamedSetting, Result, RunView, Study};
 
-pub(crate) use steps::step_view;
-pub(crate) use texts::opening;
+pub use steps::step_view;
+pub use texts::opening;
 
 const MAX_SIBLINGS: u32 = 50;
 
@@ -49,7 +49,7 @@ impl Study {
 
 impl LoadedRun {
     /// Of this run alone: with no other run, and no label.
-    pub(crate) fn view(&self) -> RunView {
+    pub fn view(&self) -> RunView {
         let run = &*self.run;
         let own =
             |field| run.text_at(&Place::of_run(field)).map(|text| texts::opening(Place::of_run(field), text));

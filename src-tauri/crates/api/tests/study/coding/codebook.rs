@@ -1,4 +1,4 @@
-use fathom_study::{CodeDraft, CodebookChange, NewLabel};
+use fathom_api::{CodeDraft, CodebookChange, NewLabel};
 use proptest::prelude::*;
 use proptest::sample::select;
 

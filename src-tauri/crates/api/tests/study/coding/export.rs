@@ -1,7 +1,7 @@
 use std::fs::read_to_string;
 
-use fathom_study::ExportFormat::{Csv, Jsonl, Latex, Markdown};
-use fathom_study::{ExportContent, ExportRequest};
+use fathom_api::ExportFormat::{Csv, Jsonl, Latex, Markdown};
+use fathom_api::{ExportContent, ExportRequest};
 use serde_json::{Value, json};
 
 use super::{answering, request};
@@ -56,6 +56,8 @@ fn a_gallery_leads_with_pinned_examples() {
     bench.set_label_example(&bench.code(1, "stall", "x").id, true).unwrap();
     let path = bench.path("gallery.md");
     bench
+        .app
+        .publish
         .export(
             &ExportRequest { examples: Some(1), ..request(Markdown, Some(ExportContent::Gallery)) },
             &path,
@@ -69,8 +71,14 @@ fn a_gallery_leads_with_pinned_examples() {
 fn a_failed_export_leaves_the_file_as_it_was() {
     let bench = answering(&["a"]);
     let path = bench.write("../kept.csv", "kept");
-    assert!(bench.export(&ExportRequest { query: "depth:two".into(), ..request(Csv, None) }, &path).is_err());
-    assert!(bench.export(&request(Csv, Some(ExportContent::Gallery)), &path).is_err());
+    assert!(
+        bench
+            .app
+            .publish
+            .export(&ExportRequest { query: "depth:two".into(), ..request(Csv, None) }, &path)
+            .is_err()
+    );
+    assert!(bench.app.publish.export(&request(Csv, Some(ExportContent::Gallery)), &path).is_err());
     assert_eq!(read_to_string(path).unwrap(), "kept");
 }
 

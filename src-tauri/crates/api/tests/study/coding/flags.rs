@@ -1,7 +1,7 @@
 use std::cell::Cell;
 
-use fathom_study::trace::{Cancel, SavedQuery};
-use fathom_study::{FlagState, ImportPhase};
+use fathom_api::trace::{Cancel, SavedQuery};
+use fathom_api::{FlagState, ImportPhase};
 use serde_json::json;
 
 use super::answering;
@@ -64,15 +64,15 @@ fn a_saved_query_flags_old_and_new_runs_with_its_evidence() {
         query: "\"too long\" in:output".into(),
         code: Some("cut-off".into()),
     };
-    bench.save_query(&saved).unwrap();
+    bench.app.ingest.save_query(&saved).unwrap();
     let flag = bench.flags("flag:cut-off").unwrap().remove(0);
     assert_eq!((flag.step.unwrap().to_string(), flag.quote.unwrap()), ("2".into(), "Too Long".into()));
     bench.add_file("c.jsonl", log(2, "too long"));
     std::fs::remove_dir_all(bench.folder().join("derived")).unwrap();
     bench.reopen();
     assert_eq!(bench.all("flag:cut-off").len(), 2);
-    assert!(bench.save_query(&SavedQuery { query: "label:cut-off".into(), ..saved }).is_err());
-    bench.remove_query("overflow").unwrap();
+    assert!(bench.app.ingest.save_query(&SavedQuery { query: "label:cut-off".into(), ..saved }).is_err());
+    bench.app.ingest.remove_query("overflow").unwrap();
     assert!(bench.all("flag:cut-off").is_empty());
 }
 
@@ -80,12 +80,12 @@ fn a_saved_query_flags_old_and_new_runs_with_its_evidence() {
 fn flagging_that_was_cancelled_is_finished_later() {
     let (mut bench, cancel, was_told) = (Bench::new(), Cancel::default(), Cell::new(false));
     let path = bench.write("rows.jsonl", lines([crate::support::row(0, "FINAL_VAR(x)", "Wren")]));
-    let watch = |progress: fathom_study::ImportProgress| {
+    let watch = |progress: fathom_api::ImportProgress| {
         if progress.phase == ImportPhase::Flagging && !was_told.replace(true) {
             cancel.cancel();
         }
     };
-    assert_eq!(bench.import(&[path], &watch, &cancel).unwrap().runs_added, 1);
+    assert_eq!(bench.app.ingest.import(&[path], &watch, &cancel).unwrap().runs_added, 1);
     assert!(bench.only("").flags.is_empty());
     bench.reopen();
     assert_eq!(bench.only("").flags, ["format-collapse"]);

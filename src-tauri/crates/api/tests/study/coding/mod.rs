@@ -9,8 +9,8 @@ mod results;
 
 use std::path::PathBuf;
 
-use fathom_study::trace::{Label, Remark};
-use fathom_study::{CodeDraft, CodebookChange, ExportContent, ExportFormat, ExportRequest, NewLabel};
+use fathom_api::trace::{Label, Remark};
+use fathom_api::{CodeDraft, CodebookChange, ExportContent, ExportFormat, ExportRequest, NewLabel};
 use serde_json::json;
 
 use crate::support::{Bench, lines};
@@ -41,7 +41,7 @@ impl Bench {
     }
 
     fn find_nothing(&self, sample: usize, author: &str) {
-        self.mark(&self.run_of(sample), Remark::Reviewed, true, Some(author)).unwrap();
+        self.app.ingest.mark(&self.run_of(sample), Remark::Reviewed, true, Some(author)).unwrap();
     }
 
     fn edit_code(&self, code: &str, draft: CodeDraft) {
@@ -58,7 +58,7 @@ impl Bench {
 
     fn exported(&self, format: ExportFormat, content: Option<ExportContent>) -> PathBuf {
         let path = self.write("../exported", "");
-        self.export(&request(format, content), &path).unwrap();
+        self.app.publish.export(&request(format, content), &path).unwrap();
         path
     }
 }

@@ -1,5 +1,5 @@
-use fathom_study::trace::Remark;
-use fathom_study::{Page, QueueOrder, QueuePlan};
+use fathom_api::trace::Remark;
+use fathom_api::{Page, QueueOrder, QueuePlan};
 use serde_json::json;
 
 use super::answering;
@@ -71,9 +71,9 @@ fn progress_is_each_authors_own_and_is_kept() {
 #[test]
 fn a_score_marked_as_wrong_stays_as_logged() {
     let bench = answering(&["a", "b"]);
-    bench.mark(&bench.run_of(1), Remark::ScoreIsWrong { is_right: None }, true, None).unwrap();
+    bench.app.ingest.mark(&bench.run_of(1), Remark::ScoreIsWrong { is_right: None }, true, None).unwrap();
     assert_eq!(bench.only("is:misscored").score, Some(0.0));
-    bench.mark(&bench.run_of(1), Remark::ScoreIsWrong { is_right: None }, false, None).unwrap();
+    bench.app.ingest.mark(&bench.run_of(1), Remark::ScoreIsWrong { is_right: None }, false, None).unwrap();
     assert!(bench.all("is:misscored").is_empty());
 }
 
@@ -82,7 +82,7 @@ fn an_author_has_one_decisive_step_for_a_run() {
     let bench = Bench::with(&[("a.jsonl", crate::support::Log::new(1, 0, "sea", "Wren").text())]);
     let (run, at) = (bench.only("").id, |step: &str| Remark::DecisiveStep { step: step.parse().unwrap() });
     assert_eq!(
-        ["1", "2", "3"].map(|step| bench.mark(&run, at(step), true, None).is_ok()),
+        ["1", "2", "3"].map(|step| bench.app.ingest.mark(&run, at(step), true, None).is_ok()),
         [true, true, false]
     );
     assert_eq!(

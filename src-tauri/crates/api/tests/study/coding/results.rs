@@ -1,6 +1,6 @@
-use fathom_study::analysis::coding::{Coded, Reading, Since};
-use fathom_study::trace::Remark;
-use fathom_study::{Page, Sort};
+use fathom_api::analysis::coding::{Coded, Reading, Since};
+use fathom_api::trace::Remark;
+use fathom_api::{Page, Sort};
 
 use super::answering;
 use crate::support::Bench;
@@ -40,7 +40,7 @@ fn a_counts_query_selects_the_runs_that_were_counted() {
     assert_eq!([None, Some("x"), Some("y")].map(samples), ["012", "01", "12"]);
     for (sample, applies) in [(0, false), (3, true)] {
         let ruling = Remark::Ruling { code: "stall".into(), applies };
-        bench.mark(&bench.run_of(sample), ruling, true, None).unwrap();
+        bench.app.ingest.mark(&bench.run_of(sample), ruling, true, None).unwrap();
     }
     assert_eq!([None, Some("x")].map(samples), ["123", "01"]);
 }
@@ -108,7 +108,7 @@ fn agreement_is_over_shared_runs_and_a_ruling_changes_only_the_counts() {
     bench.code(10, "stall", "x");
     assert_eq!(counted(&bench, "stall", None).0, Some((8, 11)));
     let ruling = Remark::Ruling { code: "stall".into(), applies: false };
-    bench.mark(&bench.run_of(4), ruling, true, Some("z")).unwrap();
+    bench.app.ingest.mark(&bench.run_of(4), ruling, true, Some("z")).unwrap();
     assert_eq!(counted(&bench, "stall", None).0, Some((7, 11)));
 
     let agreement = bench.agreement("", &[]).unwrap();

@@ -1,6 +1,6 @@
 use std::io::{Cursor, Write};
 
-use fathom_study::ImportReport;
+use fathom_api::ImportReport;
 use serde_json::Value;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};

@@ -1,5 +1,5 @@
-use fathom_study::SlideRequest;
-use fathom_study::trace::{Ending, TokenBasis, settings};
+use fathom_api::SlideRequest;
+use fathom_api::trace::{Ending, TokenBasis, settings};
 use serde_json::json;
 
 use super::{captions, file, imported, run, text};
@@ -17,7 +17,10 @@ fn a_tool_call_is_a_cell_with_the_result_that_bears_its_id() {
     assert_eq!(captions(&bench, "sample:openai"), ["1 Calls search and tide", "2 Hands in an answer"]);
     assert_eq!(captions(&bench, "sample:anthropic")[0], "1 Calls bash: “cat ledger ls”, which fails");
     let step = SlideRequest::Step { run: bench.only("sample:anthropic").id, step: "1".parse().unwrap() };
-    assert_eq!(bench.make_slide(&step).unwrap().heading, "The model uses its “bash” tool, which fails.");
+    assert_eq!(
+        bench.app.publish.make_slide(&step).unwrap().heading,
+        "The model uses its “bash” tool, which fails."
+    );
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
+use fathom_api::trace::Run;
 use fathom_formats::{Record, read_records, read_runs};
-use fathom_study::trace::Run;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::json;

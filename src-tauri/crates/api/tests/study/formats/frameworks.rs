@@ -1,4 +1,4 @@
-use fathom_study::trace::{ConfidenceBasis, Ending, TokenBasis};
+use fathom_api::trace::{ConfidenceBasis, Ending, TokenBasis};
 use serde_json::{Value, json};
 
 use super::{captions, file, imported, run, text};

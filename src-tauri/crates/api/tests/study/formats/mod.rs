@@ -11,7 +11,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use fathom_study::trace::{Ending, Run};
+use fathom_api::trace::{Ending, Run};
 
 use crate::support::Bench;
 
@@ -54,8 +54,8 @@ fn no_detector_fires_falsely_on_these_runs_and_each_can_be_told_and_compared() {
         assert_eq!(run.flags, flags, "{}", run.source);
         assert_eq!(bench.load(&run.id).unwrap().run.answer, run.answer, "{}", run.source);
         assert!(!bench.diff(&run.id, &other.id).unwrap().diff.rows.is_empty(), "{}", run.source);
-        let request = fathom_study::SlideRequest::Step { run: run.id.clone(), step: "1".parse().unwrap() };
-        assert!(bench.make_slide(&request).is_ok(), "{}", run.source);
+        let request = fathom_api::SlideRequest::Step { run: run.id.clone(), step: "1".parse().unwrap() };
+        assert!(bench.app.publish.make_slide(&request).is_ok(), "{}", run.source);
     }
     assert_eq!(bench.add(&[file("")]).runs_added, 0);
 }

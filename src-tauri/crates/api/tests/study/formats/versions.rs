@@ -1,6 +1,6 @@
 //! Layouts that other releases of the same programs write.
 
-use fathom_study::trace::{Ending, TokenBasis};
+use fathom_api::trace::{Ending, TokenBasis};
 use serde_json::{Value, json};
 
 use super::{captions, imported, run, text};

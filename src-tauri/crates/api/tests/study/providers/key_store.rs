@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use fathom_study::KeyStore;
+use fathom_api::KeyStore;
 
 pub struct MemoryKeys {
     variables: Vec<(&'static str, &'static str)>,

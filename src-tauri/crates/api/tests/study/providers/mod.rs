@@ -7,16 +7,16 @@ pub mod server;
 use std::fs;
 use std::sync::Arc;
 
-use fathom_study::trace::Usage;
-use fathom_study::{Address, KeySource, KeyStore, Study, SystemKeys};
+use fathom_api::trace::Usage;
+use fathom_api::{Address, App, KeySource, KeyStore, Study, SystemKeys};
 use serde_json::json;
 use tempfile::TempDir;
 
 use key_store::MemoryKeys;
 use server::{Reply, Server};
 
-fn open(folder: &TempDir, keys: Arc<dyn KeyStore>) -> Study {
-    Study::open(folder.path()).unwrap().with_key_store(keys)
+fn open(folder: &TempDir, keys: Arc<dyn KeyStore>) -> App {
+    App::new(Study::open(folder.path()).unwrap(), keys)
 }
 
 fn at(provider: &str, base_url: &str) -> Address {
@@ -30,24 +30,24 @@ fn serving() -> Server {
     })
 }
 
-fn key_sent(study: &Study, provider: &str, server: &Server, typed: Option<&str>) -> Option<String> {
-    study.list_models(&at(provider, &server.url), typed).unwrap();
+fn key_sent(app: &App, provider: &str, server: &Server, typed: Option<&str>) -> Option<String> {
+    app.lab.list_models(&at(provider, &server.url), typed).unwrap();
     Some(server.requests().pop()?.header("authorization")?.replace("Bearer ", ""))
 }
 
 #[test]
 fn a_providers_key_never_goes_to_another_host_that_speaks_its_dialect() {
     let (folder, server) = (TempDir::new().unwrap(), serving());
-    let study = open(&folder, MemoryKeys::new(&[("OPENAI_API_KEY", "from-variable")]));
-    study.set_key(&at("openai", ""), "from-keychain", true).unwrap();
-    study.set_key(&at("openai", ""), "from-memory", false).unwrap();
-    assert_eq!(key_sent(&study, "openai", &server, None), None);
+    let app = open(&folder, MemoryKeys::new(&[("OPENAI_API_KEY", "from-variable")]));
+    app.lab.set_key(&at("openai", ""), "from-keychain", true).unwrap();
+    app.lab.set_key(&at("openai", ""), "from-memory", false).unwrap();
+    assert_eq!(key_sent(&app, "openai", &server, None), None);
 }
 
 #[test]
 fn the_general_variable_is_only_for_an_address_that_was_spelt_out() {
     let folder = TempDir::new().unwrap();
-    let study = open(&folder, MemoryKeys::new(&[("FATHOM_API_KEY", "general"), ("OPENAI_API_KEY", "own")]));
+    let app = open(&folder, MemoryKeys::new(&[("FATHOM_API_KEY", "general"), ("OPENAI_API_KEY", "own")]));
     let cases = [
         (at("openai", ""), Some("OPENAI_API_KEY")),
         (at("openai", "https://api.openai.com/v1"), Some("OPENAI_API_KEY")),
@@ -57,7 +57,7 @@ fn the_general_variable_is_only_for_an_address_that_was_spelt_out() {
         (at("vllm", ""), None),
     ];
     for (address, variable) in cases {
-        let status = study.key_status(&address).unwrap();
+        let status = app.lab.key_status(&address).unwrap();
         assert_eq!(status.source.and(status.variable.as_deref()), variable, "{address:?}");
     }
 }
@@ -66,33 +66,33 @@ fn the_general_variable_is_only_for_an_address_that_was_spelt_out() {
 fn a_typed_key_comes_first_then_memory_then_the_environment_then_the_keychain() {
     let (folder, server) = (TempDir::new().unwrap(), serving());
     let address = at("", &server.url);
-    let study = open(&folder, MemoryKeys::new(&[("FATHOM_API_KEY", " variable\n")]));
-    assert_eq!(study.set_key(&address, "saved", true).unwrap().source, Some(KeySource::Environment));
-    assert_eq!(key_sent(&study, "", &server, Some(" ")).unwrap(), "variable");
-    assert_eq!(study.set_key(&address, "held", false).unwrap().source, Some(KeySource::Process));
-    assert_eq!(key_sent(&study, "", &server, None).unwrap(), "held");
-    assert_eq!(key_sent(&study, "", &server, Some("typed")).unwrap(), "typed");
-    assert_eq!(study.forget_key(&address).unwrap().source, Some(KeySource::Environment));
+    let app = open(&folder, MemoryKeys::new(&[("FATHOM_API_KEY", " variable\n")]));
+    assert_eq!(app.lab.set_key(&address, "saved", true).unwrap().source, Some(KeySource::Environment));
+    assert_eq!(key_sent(&app, "", &server, Some(" ")).unwrap(), "variable");
+    assert_eq!(app.lab.set_key(&address, "held", false).unwrap().source, Some(KeySource::Process));
+    assert_eq!(key_sent(&app, "", &server, None).unwrap(), "held");
+    assert_eq!(key_sent(&app, "", &server, Some("typed")).unwrap(), "typed");
+    assert_eq!(app.lab.forget_key(&address).unwrap().source, Some(KeySource::Environment));
 }
 
 #[test]
 fn only_a_remembered_key_outlives_the_process_and_neither_is_in_the_study() {
     let (folder, keys) = (TempDir::new().unwrap(), MemoryKeys::new(&[]));
     let (first, second) = (serving(), serving());
-    let study = open(&folder, keys.clone());
-    study.set_key(&at("", &first.url), "\u{feff}sk-remembered\r\n", true).unwrap();
-    study.set_key(&at("", &second.url), "sk-held-for-now", false).unwrap();
+    let app = open(&folder, keys.clone());
+    app.lab.set_key(&at("", &first.url), "\u{feff}sk-remembered\r\n", true).unwrap();
+    app.lab.set_key(&at("", &second.url), "sk-held-for-now", false).unwrap();
     drop(study);
 
-    let study = open(&folder, keys.clone());
-    assert_eq!(key_sent(&study, "vllm", &first, None).unwrap(), "sk-remembered");
-    assert_eq!(key_sent(&study, "vllm", &second, None), None);
+    let app = open(&folder, keys.clone());
+    assert_eq!(key_sent(&app, "vllm", &first, None).unwrap(), "sk-remembered");
+    assert_eq!(key_sent(&app, "vllm", &second, None), None);
     let files =
         walkdir::WalkDir::new(folder.path()).into_iter().flatten().filter(|entry| entry.path().is_file());
     for file in files {
         assert!(memchr::memmem::find(&fs::read(file.path()).unwrap(), b"sk-").is_none(), "{file:?}");
     }
-    assert_eq!(study.forget_key(&at("", &first.url)).unwrap().source, None);
+    assert_eq!(app.lab.forget_key(&at("", &first.url)).unwrap().source, None);
     assert!(keys.keychain.lock().unwrap().is_empty());
 }
 
@@ -100,28 +100,28 @@ fn only_a_remembered_key_outlives_the_process_and_neither_is_in_the_study() {
 fn without_a_keychain_a_key_is_not_saved_and_the_message_names_the_other_way() {
     let (folder, server) = (TempDir::new().unwrap(), serving());
     let (study, address) = (open(&folder, Arc::new(SystemKeys::default())), at("", &server.url));
-    let message = study.set_key(&at("gemini", ""), "sk-unsaved", true).unwrap_err().message;
+    let message = app.lab.set_key(&at("gemini", ""), "sk-unsaved", true).unwrap_err().message;
     assert_eq!(message, "The key was not saved. The keychain is switched off. Set GEMINI_API_KEY instead.");
-    study.set_key(&address, "sk-held-for-now", false).unwrap();
-    assert_eq!(key_sent(&study, "", &server, None).unwrap(), "sk-held-for-now");
-    assert!(study.forget_key(&address).unwrap().keychain_problem.is_some());
-    assert!(study.forget_key(&address).unwrap_err().message.contains("switched off"));
+    app.lab.set_key(&address, "sk-held-for-now", false).unwrap();
+    assert_eq!(key_sent(&app, "", &server, None).unwrap(), "sk-held-for-now");
+    assert!(app.lab.forget_key(&address).unwrap().keychain_problem.is_some());
+    assert!(app.lab.forget_key(&address).unwrap_err().message.contains("switched off"));
 }
 
 #[test]
 fn a_connection_test_makes_one_small_call_and_needs_no_model_list() {
     let (folder, server) = (TempDir::new().unwrap(), serving());
-    let study = open(&folder, MemoryKeys::new(&[]));
-    let listed = study.test_connection(&at("", &server.url), None, None).unwrap();
+    let app = open(&folder, MemoryKeys::new(&[]));
+    let listed = app.lab.test_connection(&at("", &server.url), None, None).unwrap();
     assert_eq!((listed.model_count, listed.reply, server.requests().len()), (Some(1), None, 1));
 
-    let reply = study.test_connection(&at("", &server.url), Some("tiny"), None).unwrap().reply.unwrap();
+    let reply = app.lab.test_connection(&at("", &server.url), Some("tiny"), None).unwrap().reply.unwrap();
     assert_eq!((&*reply.text, reply.window), ("OK", Some(4096)));
     assert_eq!(reply.usage, Some(Usage { input: 100, output: 10 }));
     assert_eq!(server.requests()[1].body["max_tokens"], 256);
 
     let unlisted = Server::playing([Reply::says("OK"), Reply::error(404, "no")]);
-    let connection = study.test_connection(&at("", &unlisted.url), Some("tiny"), None).unwrap();
+    let connection = app.lab.test_connection(&at("", &unlisted.url), Some("tiny"), None).unwrap();
     assert_eq!((connection.model_count, connection.reply.unwrap().window), (None, None));
 }
 

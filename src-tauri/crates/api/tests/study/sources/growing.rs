@@ -1,6 +1,6 @@
 //! A file that is imported again after it has changed.
 
-use fathom_study::Page;
+use fathom_api::Page;
 use serde_json::json;
 
 use super::under_way;

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use fathom_study::trace::{Amendment, Cancel};
-use fathom_study::{ErrorCode, NewCorrection, OnDisk, Page, StorySubject};
+use fathom_api::trace::{Amendment, Cancel};
+use fathom_api::{ErrorCode, NewCorrection, OnDisk, Page, StorySubject};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -24,12 +24,21 @@ fn the_list_counts_runs_labels_and_problems_and_looks_at_the_disk() {
     bench.stall("sample:0", None);
     fs::remove_file(bench.path("logs/sample_0.jsonl")).unwrap();
     bench.write("logs/rows.jsonl", "");
-    let listed = bench.sources().unwrap().into_iter().map(|it| (it.runs, it.labels, it.problems, it.on_disk));
+    let listed = bench
+        .app
+        .ingest
+        .sources()
+        .unwrap()
+        .into_iter()
+        .map(|it| (it.runs, it.labels, it.problems, it.on_disk));
     assert_eq!(
         Vec::from_iter(listed),
         [(2, 1, 0, OnDisk::Changed), (1, 1, 0, OnDisk::Missing), (1, 0, 1, OnDisk::Same)]
     );
-    assert_eq!(bench.source_problems(&bench.path("logs/sample_1.jsonl")).unwrap()[0].line, Some(4));
+    assert_eq!(
+        bench.app.ingest.source_problems(&bench.path("logs/sample_1.jsonl")).unwrap()[0].line,
+        Some(4)
+    );
 }
 
 #[test]
@@ -37,20 +46,23 @@ fn a_labelled_source_goes_only_when_asked_twice_and_its_labels_come_back_with_it
     let mut bench = bench();
     let (label, folder) = (bench.stall("sample:0", Some("mizzen")), [bench.path("logs")]);
     let amendment = Amendment::Setting { name: "model".into(), value: Some("other".into()) };
-    bench.correct(NewCorrection { query: "sample:0".into(), amendment }).unwrap();
-    let story =
-        bench.add_story(bench.draft_story(&StorySubject::Run { run: label.run.clone() }).unwrap()).unwrap();
+    bench.app.ingest.correct(NewCorrection { query: "sample:0".into(), amendment }).unwrap();
+    let story = bench
+        .app
+        .publish
+        .add_story(bench.app.publish.draft_story(&StorySubject::Run { run: label.run.clone() }).unwrap())
+        .unwrap();
     let runs = bench.all("");
-    let refusal = bench.remove_sources(&folder, false).unwrap_err();
+    let refusal = bench.app.ingest.remove_sources(&folder, false).unwrap_err();
     assert!(refusal.code == ErrorCode::NeedsConsent && refusal.message.contains("1 label"));
     assert_eq!(bench.all(""), runs);
 
-    let removal = bench.remove_sources(&folder, true).unwrap();
+    let removal = bench.app.ingest.remove_sources(&folder, true).unwrap();
     assert_eq!((removal.files.len(), removal.runs, removal.labels), (3, 2, 1));
     assert_eq!((bench.stored("frame"), bench.search("mizzen", Page::ALL).unwrap().total), (0, 0));
     assert_eq!(Vec::from_iter(bench.labels("").unwrap().iter().map(|it| it.detached)), [true]);
-    assert_eq!(bench.story(&story.id).unwrap().story, story.story);
-    assert_eq!((bench.status().unwrap().runs, bench.corrections().unwrap().len()), (0, 1));
+    assert_eq!(bench.app.publish.story(&story.id).unwrap().story, story.story);
+    assert_eq!((bench.status().unwrap().runs, bench.app.ingest.corrections().unwrap().len()), (0, 1));
 
     bench.rebuild();
     fs::rename(&folder[0], bench.path("moved")).unwrap();
@@ -61,11 +73,14 @@ fn a_labelled_source_goes_only_when_asked_twice_and_its_labels_come_back_with_it
 #[test]
 fn removing_one_side_of_a_join_leaves_the_other() {
     let bench = bench();
-    assert_eq!(bench.remove_sources(&[bench.path("logs/sample_0.jsonl")], false).unwrap().runs, 0);
+    assert_eq!(bench.app.ingest.remove_sources(&[bench.path("logs/sample_0.jsonl")], false).unwrap().runs, 0);
     assert_eq!((bench.only("Wren").step_count, bench.only("Wren").score), (0, Some(1.0)));
-    assert_eq!(bench.remove_sources(&[bench.path("logs/rows.jsonl")], false).unwrap().runs, 1);
+    assert_eq!(bench.app.ingest.remove_sources(&[bench.path("logs/rows.jsonl")], false).unwrap().runs, 1);
     assert_eq!((bench.only("").step_count, bench.only("").score), (2, None));
-    assert_eq!(bench.remove_sources(&[bench.path("log")], false).unwrap_err().code, ErrorCode::NotFound);
+    assert_eq!(
+        bench.app.ingest.remove_sources(&[bench.path("log")], false).unwrap_err().code,
+        ErrorCode::NotFound
+    );
 }
 
 #[test]
@@ -74,7 +89,7 @@ fn an_only_copy_goes_only_with_consent() {
     let is_asked = |change: &dyn Fn(&Bench)| {
         let bench = Bench::with(&[("a.jsonl", text.clone())]);
         change(&bench);
-        let refusal = bench.remove_sources(&[bench.path("a.jsonl")], false).err();
+        let refusal = bench.app.ingest.remove_sources(&[bench.path("a.jsonl")], false).err();
         refusal.is_some_and(|it| it.message.contains("only copy") && !bench.all("Wren").is_empty())
     };
     let other = Log::new(1, 1, "boats", "Lark").text();
@@ -93,7 +108,7 @@ fn reading_a_truncated_log_again_keeps_its_runs() {
     let log = Log::new(1, 0, "ships", "Wren");
     let bench = Bench::with(&[("a.jsonl", log.text())]);
     let path = bench.write("a.jsonl", lines([log.metadata()]));
-    bench.reread_sources(&[path], &|_| {}, &Cancel::default()).unwrap();
+    bench.app.ingest.reread_sources(&[path], &|_| {}, &Cancel::default()).unwrap();
     assert_eq!(bench.answers(""), ["Wren"]);
 }
 
@@ -102,7 +117,7 @@ fn reading_a_missing_file_again_loses_nothing() {
     let bench = bench();
     let runs = bench.all("");
     fs::remove_dir_all(bench.path("logs")).unwrap();
-    let report = bench.reread_sources(&[bench.path("logs")], &|_| {}, &Cancel::default()).unwrap();
+    let report = bench.app.ingest.reread_sources(&[bench.path("logs")], &|_| {}, &Cancel::default()).unwrap();
     assert_eq!((report.skipped.len(), bench.all("")), (3, runs));
 }
 
@@ -110,9 +125,15 @@ fn reading_a_missing_file_again_loses_nothing() {
 fn the_demo_leaves_without_a_question_and_without_a_trace() {
     let bench = bench();
     let runs = bench.all("");
-    bench.import_demo(&|_| {}).unwrap();
-    assert_eq!(bench.remove_sources(&bench.demo_files().unwrap(), false).unwrap().runs, 72);
-    assert_eq!((bench.all(""), bench.status().unwrap().labels, bench.stories().unwrap().len()), (runs, 0, 0));
+    bench.app.import_demo(&|_| {}).unwrap();
+    assert_eq!(
+        bench.app.ingest.remove_sources(&bench.app.ingest.demo_files().unwrap(), false).unwrap().runs,
+        72
+    );
+    assert_eq!(
+        (bench.all(""), bench.status().unwrap().labels, bench.app.publish.stories().unwrap().len()),
+        (runs, 0, 0)
+    );
 }
 
 proptest! {
@@ -124,7 +145,7 @@ proptest! {
         let paths = files.iter().zip('a'..).map(|((folder, text), name)| had.write(&format!("{folder}{name}.jsonl"), text));
         let mut paths: Vec<_> = paths.collect();
         had.add(&paths);
-        had.remove_sources(&[paths.remove(lost.index(paths.len()))], false).unwrap();
+        had.app.ingest.remove_sources(&[paths.remove(lost.index(paths.len()))], false).unwrap();
         never.add(&paths);
         prop_assert_eq!(had.all(""), never.all(""));
         prop_assert_eq!(had.pairs("", None, Page::ALL), never.pairs("", None, Page::ALL));

@@ -1,7 +1,7 @@
 //! Tables whose columns are not known by name.
 
-use fathom_study::trace::{Cancel, Mapping};
-use fathom_study::{ErrorCode, FileState, Study};
+use fathom_api::trace::{Cancel, Mapping};
+use fathom_api::{ErrorCode, FileState, Ingest};
 use serde_json::{Value, json};
 
 use crate::support::{Bench, lines};
@@ -27,7 +27,7 @@ fn full() -> Mapping {
 fn mapped(text: &str, mapping: &Mapping) -> Bench {
     let bench = Bench::new();
     let (paths, mappings) = ([bench.write("table", text)], std::slice::from_ref(mapping));
-    let report = bench.import_mapped(&paths, mappings, &|_| {}, &Cancel::default());
+    let report = bench.app.ingest.import_mapped(&paths, mappings, &|_| {}, &Cancel::default());
     assert_eq!(report.unwrap().problems, []);
     bench
 }
@@ -54,19 +54,25 @@ fn a_preview_shows_the_rows_or_says_why_not_and_remembers_nothing() {
     let bench = Bench::new();
     let path = bench.write("table.csv", TABLE);
     let unclear = bench.write("unclear.csv", UNCLEAR);
-    let blank = bench.preview_table(&unclear, None).unwrap();
+    let blank = bench.app.ingest.preview_table(&unclear, None).unwrap();
     assert_eq!((&*blank.columns[2].name, blank.columns[2].values[1].as_deref()), ("Port", Some("Lark")));
     assert!(blank.refusal.unwrap().contains("Choose an answer, a score or steps"));
     assert_eq!(
-        bench.preview_table(&unclear, Some(mapping(json!({"answer": "Port"})))).unwrap().rows.len(),
+        bench
+            .app
+            .ingest
+            .preview_table(&unclear, Some(mapping(json!({"answer": "Port"}))))
+            .unwrap()
+            .rows
+            .len(),
         2
     );
-    let row = bench.preview_table(&path, Some(full())).unwrap().rows.remove(1);
+    let row = bench.app.ingest.preview_table(&path, Some(full())).unwrap().rows.remove(1);
     assert_eq!(
         (row.answer.as_deref(), row.score, row.condition.as_deref()),
         (Some("Lark"), Some(0.4), Some("wordy"))
     );
-    let refusal = bench.set_mapping(&path, mapping(json!({"answer": "Sid"}))).unwrap_err();
+    let refusal = bench.app.ingest.set_mapping(&path, mapping(json!({"answer": "Sid"}))).unwrap_err();
     assert!(refusal.message.contains("no column “Sid”. It has: Case, Asked"));
     assert_eq!(bench.add(&[unclear]).runs_added, 0);
     bench.add(&[path]);
@@ -115,7 +121,8 @@ fn a_mapping_reads_a_file_that_looked_like_no_runs_at_all() {
         "steps": "(records)", "group_by": "job", "step_kind": "ev", "id": "job",
         "step_message": "a.p", "step_answer": "z.v",
     }));
-    let report = bench.import_mapped(&[bench.path("")], &[given], &|_| {}, &Cancel::default()).unwrap();
+    let report =
+        bench.app.ingest.import_mapped(&[bench.path("")], &[given], &|_| {}, &Cancel::default()).unwrap();
     assert_eq!((report.runs_added, bench.answers("sample:j1")), (2, vec!["12".into()]));
 }
 
@@ -131,12 +138,12 @@ fn labels_outlast_a_change_of_mapping_and_its_loss() {
     let first = mapping(json!({"id": "Case", "answer": "Port", "expected": "Starboard"}));
     let bench = mapped(UNCLEAR, &first);
     let (label, path) = (bench.stall("Lark", None), bench.path("table"));
-    bench.set_mapping(&path, mapping(json!({"id": "Arm", "answer": "Starboard"}))).unwrap();
+    bench.app.ingest.set_mapping(&path, mapping(json!({"id": "Arm", "answer": "Starboard"}))).unwrap();
     assert_eq!(bench.only("label:stall").sample.as_deref(), Some("wordy"));
-    bench.forget_mapping(&path).unwrap();
+    bench.app.ingest.forget_mapping(&path).unwrap();
     assert_eq!((bench.all("").len(), bench.source("table").problems), (0, 1));
     std::fs::remove_file(&path).unwrap();
-    bench.set_mapping(&path, first).unwrap();
+    bench.app.ingest.set_mapping(&path, first).unwrap();
     assert_eq!(bench.labels("Lark").unwrap(), [label]);
 }
 
@@ -145,7 +152,11 @@ fn a_mapping_overrules_the_usual_names_and_keeps_the_ids() {
     let bench =
         Bench::with(&[("table.csv", "id,output,final,gold,score\n1,Let me see,Wren,Wren,1\n".into())]);
     let id = bench.only("").id;
-    bench.set_mapping(&bench.path("table.csv"), mapping(json!({"answer": "final", "id": ""}))).unwrap();
+    bench
+        .app
+        .ingest
+        .set_mapping(&bench.path("table.csv"), mapping(json!({"answer": "final", "id": ""})))
+        .unwrap();
     assert_eq!((bench.rows(), bench.only("").id), (vec!["|Wren|Wren|1".into()], id));
 }
 
@@ -153,10 +164,10 @@ fn a_mapping_overrules_the_usual_names_and_keeps_the_ids() {
 fn a_mapping_file_reads_back_and_a_slip_in_it_is_named() {
     let bench = Bench::new();
     let path = bench.write("mapping.json", "\u{feff}{\"anser\": \"Said\"}\r\n");
-    let refusal = Study::read_mappings(&path).unwrap_err();
+    let refusal = Ingest::read_mappings(&path).unwrap_err();
     assert!(refusal.code == ErrorCode::BadInput && refusal.message.contains("anser"));
-    bench.write_mapping(&full(), &path).unwrap();
-    assert_eq!(Study::read_mappings(&path).unwrap(), [full()]);
+    bench.app.publish.write_mapping(&full(), &path).unwrap();
+    assert_eq!(Ingest::read_mappings(&path).unwrap(), [full()]);
 }
 
 #[test]

@@ -8,8 +8,8 @@ mod rewriting;
 mod spreadsheets;
 mod watching;
 
-use fathom_study::trace::Label;
-use fathom_study::{NewLabel, SourceView};
+use fathom_api::trace::Label;
+use fathom_api::{NewLabel, SourceView};
 
 use crate::support::{Bench, Log, cell};
 
@@ -28,7 +28,7 @@ impl Bench {
 
     #[track_caller]
     fn source(&self, name: &str) -> SourceView {
-        self.sources().unwrap().into_iter().find(|source| source.path.ends_with(name)).unwrap()
+        self.app.ingest.sources().unwrap().into_iter().find(|source| source.path.ends_with(name)).unwrap()
     }
 
     fn stored(&self, table: &str) -> u32 {

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use fathom_study::trace::{Ending, TokenBasis};
+use fathom_api::trace::{Ending, TokenBasis};
 
 use crate::support::Bench;
 

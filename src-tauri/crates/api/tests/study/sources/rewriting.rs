@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use fathom_study::trace::{Amendment, Cancel};
-use fathom_study::{NewCorrection, OnDisk};
+use fathom_api::trace::{Amendment, Cancel};
+use fathom_api::{NewCorrection, OnDisk};
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -28,7 +28,7 @@ impl Bench {
     }
 
     fn reread(&self, name: &str) {
-        self.reread_sources(&[self.path(name)], &|_| {}, &Cancel::default()).unwrap();
+        self.app.ingest.reread_sources(&[self.path(name)], &|_| {}, &Cancel::default()).unwrap();
     }
 }
 
@@ -143,10 +143,10 @@ fn logged_runs_with_sample_ids_are_replaced_even_if_they_begin_alike() {
 fn corrections_pass_to_the_rows_that_take_their_place() {
     let bench = Bench::with(&[("results.csv", table(2, 0..10, "a"))]);
     let amendment = Amendment::Setting { name: "depth".into(), value: Some("2".into()) };
-    bench.correct(NewCorrection { query: "-sample:0".into(), amendment }).unwrap();
+    bench.app.ingest.correct(NewCorrection { query: "-sample:0".into(), amendment }).unwrap();
     bench.add_file("results.csv", table(8, 0..10, "b"));
     assert_eq!([bench.all("depth:2").len(), bench.all("is:replaced depth:2").len()], [9, 9]);
-    bench.drop_earlier_versions(&[bench.path("")]).unwrap();
+    bench.app.ingest.drop_earlier_versions(&[bench.path("")]).unwrap();
     assert_eq!(bench.all("depth:2").len(), 9);
 }
 
@@ -156,8 +156,8 @@ fn runs_that_nothing_replaces_stay_until_they_are_dropped() {
     let bench = Bench::with(&[("log.jsonl", file_of(&logs))]);
     let path = [bench.write("log.jsonl", lines([logs[0].metadata()]))];
     bench.reread("log.jsonl");
-    assert_eq!((bench.all("").len(), bench.earlier_versions(&path).unwrap().left_over), (5, 5));
-    assert_eq!(bench.drop_earlier_versions(&path).unwrap().left_over, 5);
+    assert_eq!((bench.all("").len(), bench.app.ingest.earlier_versions(&path).unwrap().left_over), (5, 5));
+    assert_eq!(bench.app.ingest.drop_earlier_versions(&path).unwrap().left_over, 5);
     assert_eq!((bench.all("").len(), bench.source("log.jsonl").versions), (0, 1));
 }
 
@@ -167,7 +167,7 @@ fn a_label_keeps_a_dropped_run_readable_and_keeps_no_run_in_the_figures() {
     let label = bench.stall("sample:7", None);
     bench.add_file("results.csv", table(0, 0..4, "b"));
     assert_eq!(bench.tally(), (10, 6));
-    assert_eq!(bench.drop_earlier_versions(&[bench.path("")]).unwrap().left_over, 6);
+    assert_eq!(bench.app.ingest.drop_earlier_versions(&[bench.path("")]).unwrap().left_over, 6);
     for _ in 0..2 {
         let dropped = bench.only("is:replaced label:any");
         assert_eq!((bench.tally(), &dropped.id, dropped.replaced_by), ((4, 0), &label.run, None));
@@ -181,7 +181,7 @@ fn a_label_keeps_a_dropped_run_readable_and_keeps_no_run_in_the_figures() {
 fn labels_come_back_under_a_name_that_states_a_setting() {
     let mut bench = Bench::with(&[("results.csv", table(5, 0..10, "a"))]);
     let label = bench.stall("sample:4", None);
-    bench.remove_sources(&[bench.path("results.csv")], true).unwrap();
+    bench.app.ingest.remove_sources(&[bench.path("results.csv")], true).unwrap();
     fs::remove_file(bench.path("results.csv")).unwrap();
     for rows in [10, 11] {
         bench.add_file("results_gpt-5.csv", table(5, 0..rows, "a"));
@@ -197,7 +197,7 @@ fn labels_come_back_under_a_name_that_states_a_setting() {
 fn a_restored_id_goes_back_to_its_own_row_when_that_returns_too() {
     let bench = Bench::with(&[("results_gpt-4o.csv", table(5, 0..10, "a"))]);
     bench.stall("sample:4", None);
-    bench.remove_sources(&[bench.path("")], true).unwrap();
+    bench.app.ingest.remove_sources(&[bench.path("")], true).unwrap();
     bench.add_file("results_gpt-5.csv", table(5, 0..10, "a"));
     assert_eq!(bench.only("label:any").model.as_deref(), Some("gpt-5"));
     bench.add(&[bench.path("results_gpt-4o.csv")]);
@@ -228,7 +228,7 @@ proptest! {
             let now = bench.load(&run.id).unwrap();
             prop_assert_eq!((&now.summary.answer, now.summary.score), (&run.answer, run.score));
         }
-        bench.drop_earlier_versions(&[bench.path("")]).unwrap();
+        bench.app.ingest.drop_earlier_versions(&[bench.path("")]).unwrap();
         let mut on_disk = Vec::from_iter(history[history.len() - 1].iter().map(|(id, answer, score)| format!("{id}|a{answer}||{score}")));
         let mut rows = bench.rows();
         [&mut on_disk, &mut rows].into_iter().for_each(|rows| rows.sort());

@@ -1,6 +1,6 @@
 //! Tables as people and spreadsheets save them.
 
-use fathom_study::trace::TokenBasis;
+use fathom_api::trace::TokenBasis;
 
 use crate::support::Bench;
 

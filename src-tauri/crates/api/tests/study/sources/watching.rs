@@ -2,7 +2,7 @@ use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use fathom_study::ErrorCode;
+use fathom_api::ErrorCode;
 
 use super::under_way;
 use crate::support::{Bench, Log};
@@ -21,21 +21,21 @@ struct Stop<'a>(&'a Bench, &'a str);
 
 impl Drop for Stop<'_> {
     fn drop(&mut self) {
-        self.0.remove_watch(self.1).unwrap();
+        self.0.app.ingest.remove_watch(self.1).unwrap();
     }
 }
 
 fn while_watching(act: impl FnOnce(&Bench)) {
     let bench = Bench::new();
     bench.write("log.jsonl", under_way(1).text());
-    let folder = bench.add_watch(&bench.path("")).unwrap();
+    let folder = bench.app.ingest.add_watch(&bench.path("")).unwrap();
     std::thread::scope(|scope| {
-        scope.spawn(|| bench.keep_watching(&folder).unwrap());
+        scope.spawn(|| bench.app.ingest.keep_watching(&folder).unwrap());
         let _stop = Stop(&bench, &folder);
         wait_for(|| bench.all("").len() == 1);
         act(&bench);
     });
-    assert_eq!(bench.watches().unwrap(), []);
+    assert_eq!(bench.app.ingest.watches().unwrap(), []);
 }
 
 #[test]
@@ -63,13 +63,15 @@ fn half_lines_new_files_and_rewritten_ones_arrive_and_a_label_stays() {
 fn an_unknown_table_is_offered_until_it_is_mapped() {
     while_watching(|bench| {
         let table = bench.write("odd.csv", "case,port\n1,Wren\n2,Tern\n");
-        wait_for(|| bench.watches().unwrap()[0].unknown_tables == [table.to_str().unwrap()]);
+        wait_for(|| bench.app.ingest.watches().unwrap()[0].unknown_tables == [table.to_str().unwrap()]);
         bench
+            .app
+            .ingest
             .set_mapping(&table, serde_json::from_str(r#"{"id": "case", "answer": "port"}"#).unwrap())
             .unwrap();
         bench.write("odd.csv", "case,port\n1,Wren\n2,Tern\n3,Lark\n");
         wait_for(|| bench.all("source:odd").len() == 3);
-        assert_eq!(bench.watches().unwrap()[0].skipped, []);
+        assert_eq!(bench.app.ingest.watches().unwrap()[0].skipped, []);
     });
 }
 
@@ -77,9 +79,9 @@ fn an_unknown_table_is_offered_until_it_is_mapped() {
 fn a_folder_that_goes_is_watched_again_when_it_is_back() {
     while_watching(|bench| {
         fs::remove_dir_all(bench.path("")).unwrap();
-        wait_for(|| bench.watches().unwrap()[0].trouble.is_some());
+        wait_for(|| bench.app.ingest.watches().unwrap()[0].trouble.is_some());
         bench.write("next.jsonl", Log::new(2, 1, "boats", "Lark").text());
-        wait_for(|| bench.all("").len() == 2 && bench.watches().unwrap()[0].trouble.is_none());
+        wait_for(|| bench.all("").len() == 2 && bench.app.ingest.watches().unwrap()[0].trouble.is_none());
     });
 }
 
@@ -87,7 +89,7 @@ fn a_folder_that_goes_is_watched_again_when_it_is_back() {
 fn only_a_folder_can_be_watched() {
     let bench = Bench::new();
     for path in [bench.write("log.jsonl", ""), bench.path("missing")] {
-        assert_eq!(bench.add_watch(&path).unwrap_err().code, ErrorCode::BadInput);
+        assert_eq!(bench.app.ingest.add_watch(&path).unwrap_err().code, ErrorCode::BadInput);
     }
 }
 

@@ -1,6 +1,6 @@
-use fathom_study::story::SlideBody;
-use fathom_study::trace::{Field, Place, Remark, Span};
-use fathom_study::{NewLabel, SlideRequest};
+use fathom_api::story::SlideBody;
+use fathom_api::trace::{Field, Place, Remark, Span};
+use fathom_api::{NewLabel, SlideRequest};
 
 use super::*;
 use crate::support::{corpus, nesting_cell};
@@ -53,7 +53,7 @@ fn an_answer_found_on_the_last_turn_is_told_as_lost() {
 #[test]
 fn a_rejected_flag_is_not_used_and_a_pinned_step_comes_first() {
     let (bench, ids) = starved_pair();
-    bench.mark(&ids[1], Remark::DecisiveStep { step: "2".parse().unwrap() }, true, None).unwrap();
+    bench.app.ingest.mark(&ids[1], Remark::DecisiveStep { step: "2".parse().unwrap() }, true, None).unwrap();
     let story = draft(&bench, &ids);
     assert_eq!(story.slides[2].heading, "A reviewer puts the turning point of the second attempt on turn 2.");
     bench.reject_flag(&ids[1], "starved-helper", None).unwrap();
@@ -66,19 +66,21 @@ fn a_rejected_flag_is_not_used_and_a_pinned_step_comes_first() {
 #[test]
 fn slides_are_made_of_a_step_a_selection_and_labels() {
     let (bench, [_, run]) = starved_pair();
-    let step =
-        |step: &str| bench.make_slide(&SlideRequest::Step { run: run.clone(), step: step.parse().unwrap() });
+    let step = |step: &str| {
+        bench.app.publish.make_slide(&SlideRequest::Step { run: run.clone(), step: step.parse().unwrap() })
+    };
     assert_eq!(step("1").unwrap().heading, "The model asks a helper, leaving out the text.");
     assert!(step("1.1").is_ok() && step("1.2").is_err() && step("9").is_err());
 
     let quote = |start, end| {
         let span = Span { place: Place::of_run(Field::Context), start, end };
-        bench.make_slide(&SlideRequest::Quote { run: run.clone(), span })
+        bench.app.publish.make_slide(&SlideRequest::Quote { run: run.clone(), span })
     };
     assert!(text_of(&quote(27, 33).unwrap()).contains(r#"{"text":"Petrel","marked":true}"#));
     assert!(quote(33, 27).is_err() && quote(900, 999).is_err());
 
-    let gallery = || bench.make_slide(&SlideRequest::Gallery { query: String::new(), code: None });
+    let gallery =
+        || bench.app.publish.make_slide(&SlideRequest::Gallery { query: String::new(), code: None });
     assert!(gallery().is_err());
     for (code, is_example) in [("stall", false), ("silent-repl", true)] {
         let label = bench.add_label(NewLabel { run: run.clone(), code: code.into(), ..NewLabel::default() });
@@ -94,7 +96,7 @@ fn a_replay_ties_helpers_to_their_turns_and_caps_a_huge_run() {
     many["result"]["rlm_calls"] = json!(vec![many["result"]["rlm_calls"][0].clone(); 400]);
     let logs = [fed().steps([nesting_cell(&fed())]).text(), starved().steps([many]).text()];
     let (bench, ids) = pair_of(logs, [ANSWER, "Petrel"]);
-    let slide = bench.make_slide(&SlideRequest::Replay { runs: ids.into() }).unwrap();
+    let slide = bench.app.publish.make_slide(&SlideRequest::Replay { runs: ids.into() }).unwrap();
     let SlideBody::Replay { tracks } = slide.body else { panic!() };
     for moments in tracks.iter().map(|track| &track.moments) {
         assert!(moments.is_sorted_by(|a, b| a.start <= b.start));
@@ -104,7 +106,7 @@ fn a_replay_ties_helpers_to_their_turns_and_caps_a_huge_run() {
     }
     assert!(tracks[0].moments.iter().any(|moment| moment.level == 2));
     assert!(tracks[1].small_print.starts_with("Only 300 of its 402 "));
-    assert!(bench.make_slide(&SlideRequest::Replay { runs: Vec::new() }).is_err());
+    assert!(bench.app.publish.make_slide(&SlideRequest::Replay { runs: Vec::new() }).is_err());
 }
 
 #[test]
@@ -118,7 +120,8 @@ fn a_replay_counts_up_to_the_runs_own_total() {
     let runs = bench.all("is:log tokens:>0");
     assert!(runs.iter().any(|run| run.nested_run_count > 1));
     for run in runs {
-        let slide = bench.make_slide(&SlideRequest::Replay { runs: vec![run.id.clone()] }).unwrap();
+        let slide =
+            bench.app.publish.make_slide(&SlideRequest::Replay { runs: vec![run.id.clone()] }).unwrap();
         let SlideBody::Replay { tracks } = slide.body else { panic!("{slide:?}") };
         let counted = tracks[0].moments.iter().filter_map(|moment| moment.tokens).sum::<u64>();
         assert_eq!(

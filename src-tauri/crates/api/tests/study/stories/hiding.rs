@@ -1,6 +1,6 @@
-use fathom_study::redact::HIDDEN;
-use fathom_study::story::Slide;
-use fathom_study::{
+use fathom_api::redact::HIDDEN;
+use fathom_api::story::Slide;
+use fathom_api::{
     Address, ExportContent, ExportFormat, ExportRequest, FigureKind, NewLabel, PageSubject, SlideRequest,
 };
 
@@ -27,7 +27,7 @@ fn private_pair() -> (Bench, [String; 2]) {
 /// The data of an exported page.
 pub(super) fn page(bench: &Bench, subject: PageSubject) -> String {
     let path = bench.path("page.html");
-    bench.export_page(&subject, None, "<script>__FATHOM_DATA__</script>", &path).unwrap();
+    bench.app.publish.export_page(&subject, None, "<script>__FATHOM_DATA__</script>", &path).unwrap();
     let page = std::fs::read_to_string(path).unwrap();
     let data = page.strip_prefix("<script>").unwrap().strip_suffix("</script>").unwrap();
     assert!(!data.contains('<'));
@@ -48,8 +48,11 @@ fn assert_lacks(bench: &Bench, shown: &str, more: &[&str]) {
 fn an_audience_gets_nothing_that_was_hidden_or_is_private() {
     let (bench, ids) = private_pair();
     let mut story = draft(&bench, &ids);
-    let figure =
-        bench.make_slide(&SlideRequest::Figure { figure: FigureKind::Score, query: String::new() }).unwrap();
+    let figure = bench
+        .app
+        .publish
+        .make_slide(&SlideRequest::Figure { figure: FigureKind::Score, query: String::new() })
+        .unwrap();
     assert!(text_of(&figure).contains("tiny-1") && text_of(&figure).contains("<svg"));
     story
         .slides
@@ -59,11 +62,11 @@ fn an_audience_gets_nothing_that_was_hidden_or_is_private() {
     story.hidden_text = vec!["TINY-1".into(), "ship:  {con".into(), ids[1][..5].into()];
     let hidden = ["tiny-1", "Name the ship: {", r#""text":"{con"#, "Not for today"];
 
-    let presented = text_of(&bench.presented(story.clone()).unwrap());
+    let presented = text_of(&bench.app.publish.presented(story.clone()).unwrap());
     assert_lacks(&bench, &presented, &hidden);
     assert!(presented.contains(&ids[1]), "a quote still opens its run");
 
-    let exported = page(&bench, PageSubject::Story { id: bench.add_story(story).unwrap().id });
+    let exported = page(&bench, PageSubject::Story { id: bench.app.publish.add_story(story).unwrap().id });
     assert_lacks(&bench, &exported, &[&hidden[..], &["Pause here", &ids[0], &ids[1]]].concat());
     assert!(exported.contains("<svg"));
 }
@@ -75,7 +78,9 @@ fn a_page_of_runs_holds_nothing_private() {
         assert_lacks(&bench, &page(&bench, subject), &[]);
     }
     let nothing = PageSubject::Runs { query: "depth:9".into() };
-    assert!(bench.export_page(&nothing, None, "__FATHOM_DATA__", &bench.path("none.html")).is_err());
+    assert!(
+        bench.app.publish.export_page(&nothing, None, "__FATHOM_DATA__", &bench.path("none.html")).is_err()
+    );
 }
 
 #[test]
@@ -83,13 +88,13 @@ fn a_typed_key_is_blanked_whatever_its_form() {
     let (bench, _) = private_pair();
     let (key, runs) = ("Name the ship", || PageSubject::Runs { query: "depth:2".into() });
     assert!(page(&bench, runs()).contains(key));
-    bench.set_key(&Address { provider: Some("mistral".into()), base_url: None }, key, false).unwrap();
+    bench.app.lab.set_key(&Address { provider: Some("mistral".into()), base_url: None }, key, false).unwrap();
     assert_lacks(&bench, &page(&bench, runs()), &[key]);
 
     for format in [ExportFormat::Csv, ExportFormat::Jsonl] {
         let (content, path) = (Some(ExportContent::Calls), bench.path("calls"));
         let request = ExportRequest { format, content, query: String::new(), author: None, examples: None };
-        bench.export(&request, &path).unwrap();
+        bench.app.publish.export(&request, &path).unwrap();
         let rows = std::fs::read_to_string(path).unwrap();
         assert!(rows.contains("[hidden]: {context}") && !rows.contains(key), "{rows}");
     }
@@ -110,16 +115,16 @@ fn figures_and_tables_name_no_condition_by_a_key_or_a_folder() {
     }
     let (format, content) = (ExportFormat::Markdown, Some(ExportContent::Counts));
     let request = ExportRequest { format, content, query: String::new(), author: None, examples: None };
-    bench.export(&request, &bench.path("counts.md")).unwrap();
+    bench.app.publish.export(&request, &bench.path("counts.md")).unwrap();
     for name in ["score.svg", "score.csv"] {
-        bench.save_figure(FigureKind::Score, "", &bench.path(name)).unwrap();
+        bench.app.publish.save_figure(FigureKind::Score, "", &bench.path(name)).unwrap();
     }
     let figure = SlideRequest::Figure { figure: FigureKind::Score, query: String::new() };
-    let story = Story { slides: vec![bench.make_slide(&figure).unwrap()], ..Story::default() };
+    let story = Story { slides: vec![bench.app.publish.make_slide(&figure).unwrap()], ..Story::default() };
     let files =
         ["counts.md", "score.svg", "score.csv"].map(|it| std::fs::read_to_string(bench.path(it)).unwrap());
     assert!(files.iter().all(|file| file.contains("heron")), "{files:#?}");
-    for shown in files.into_iter().chain([text_of(&bench.presented(story).unwrap())]) {
+    for shown in files.into_iter().chain([text_of(&bench.app.publish.presented(story).unwrap())]) {
         let shown = shown.to_lowercase();
         assert!(!shown.contains("9vkp4tnb") && !shown.contains("gpfs"), "{shown}");
     }

@@ -6,8 +6,8 @@ mod keeping;
 mod secrets;
 mod truth;
 
-use fathom_study::StorySubject;
-use fathom_study::story::Story;
+use fathom_api::StorySubject;
+use fathom_api::story::Story;
 use serde_json::{Value, json};
 
 use crate::support::{Bench, Log, cell, lines, row};
@@ -50,7 +50,7 @@ fn starved_pair() -> (Bench, [String; 2]) {
 }
 
 fn draft(bench: &Bench, [a, b]: &[String; 2]) -> Story {
-    bench.draft_story(&StorySubject::Pair { a: a.clone(), b: b.clone() }).unwrap()
+    bench.app.publish.draft_story(&StorySubject::Pair { a: a.clone(), b: b.clone() }).unwrap()
 }
 
 #[track_caller]

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use fathom_study::redact::{Hiding, Redactor, Secrets};
-use fathom_study::trace::Span;
-use fathom_study::{ExportFormat, ExportRequest, NewLabel, PageSubject, SlideRequest};
+use fathom_api::redact::{Hiding, Redactor, Secrets};
+use fathom_api::trace::Span;
+use fathom_api::{ExportFormat, ExportRequest, NewLabel, PageSubject, SlideRequest};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
@@ -69,26 +69,26 @@ proptest! {
         }
         let (bench, ids) = pair_of([fed().text(), log_of(&texts)], [ANSWER, &texts[9]]);
         let (run, mut story) = (bench.load(&ids[1]).unwrap().run.clone(), draft(&bench, &ids));
-        story.slides.extend(bench.draft_story(&StorySubject::Run { run: ids[1].clone() }).unwrap().slides);
+        story.slides.extend(bench.app.publish.draft_story(&StorySubject::Run { run: ids[1].clone() }).unwrap().slides);
         for ((_, secret, _), .., start) in &planted {
             // A quote and a label that begin inside it.
             let (passage, at) = run.passages().into_iter().find_map(|it| Some((it.clone(), it.text.find(secret.as_str())?))).unzip();
             let Some((passage, at)) = passage.zip(at) else { continue };
             let span = Span::of_bytes(passage.place, passage.text, at + start.index(secret.len() - 2)..at + secret.len());
-            story.slides.push(bench.make_slide(&SlideRequest::Quote { run: ids[1].clone(), span: span.clone() }).unwrap());
+            story.slides.push(bench.app.publish.make_slide(&SlideRequest::Quote { run: ids[1].clone(), span: span.clone() }).unwrap());
             let label = NewLabel { run: ids[1].clone(), code: "stall".into(), span: Some(span), ..NewLabel::default() };
             bench.add_label(label).unwrap();
         }
-        let story = PageSubject::Story { id: bench.add_story(story).unwrap().id };
+        let story = PageSubject::Story { id: bench.app.publish.add_story(story).unwrap().id };
         let gallery = bench.path("gallery.md");
         let request = ExportRequest { format: ExportFormat::Markdown, content: None, query: String::new(), author: None, examples: None };
-        bench.export(&request, &gallery).unwrap();
+        bench.app.publish.export(&request, &gallery).unwrap();
         let mut exports = vec![
             page(&bench, story.clone()),
             page(&bench, PageSubject::Runs { query: String::new() }),
             std::fs::read_to_string(gallery).unwrap(),
         ];
-        bench.remove_sources(&[bench.path("depth2")], true).unwrap();
+        bench.app.ingest.remove_sources(&[bench.path("depth2")], true).unwrap();
         exports.push(page(&bench, story));
 
         for (at, export) in exports.iter().enumerate() {

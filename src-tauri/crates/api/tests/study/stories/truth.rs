@@ -1,7 +1,7 @@
 //! What holds for every draft.
 
-use fathom_study::story::Quote;
-use fathom_study::trace::text::byte_offset;
+use fathom_api::story::Quote;
+use fathom_api::trace::text::byte_offset;
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -65,11 +65,11 @@ fn check_all(bench: &Bench) {
     let findings = (0..bench.findings("").unwrap().len() as u32)
         .map(|place| StorySubject::Finding { query: String::new(), place });
     for subject in alone.chain(pairs).chain(findings) {
-        let story = bench.draft_story(&subject).unwrap();
+        let story = bench.app.publish.draft_story(&subject).unwrap();
         assert!((2..=10).contains(&story.slides.len()), "{subject:?}");
         check(bench, &json!(story.slides));
         for slide in &story.slides {
-            if let fathom_study::story::SlideBody::Course { lanes } = &slide.body {
+            if let fathom_api::story::SlideBody::Course { lanes } = &slide.body {
                 assert!(lanes.iter().all(|lane| (1..=6).contains(&lane.beats.len())));
             }
         }

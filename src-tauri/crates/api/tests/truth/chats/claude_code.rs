@@ -1,6 +1,6 @@
 use std::fs;
 
-use fathom_study::trace::{Ending, TokenBasis};
+use fathom_api::trace::{Ending, TokenBasis};
 use serde_json::{Value, json};
 
 use super::{cells, dollars, problems, read};

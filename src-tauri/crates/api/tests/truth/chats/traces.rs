@@ -1,4 +1,4 @@
-use fathom_study::trace::{Ending, Stop};
+use fathom_api::trace::{Ending, Stop};
 use serde_json::{Value, json};
 
 use super::{cells, problems, read};

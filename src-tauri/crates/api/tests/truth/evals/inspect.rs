@@ -1,4 +1,4 @@
-use fathom_study::trace::{Stop, TokenBasis};
+use fathom_api::trace::{Stop, TokenBasis};
 use serde_json::{Value, json};
 
 use super::{told_apart_by_settings, with};

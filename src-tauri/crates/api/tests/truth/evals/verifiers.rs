@@ -1,4 +1,4 @@
-use fathom_study::trace::{Ending, Stop, TokenBasis};
+use fathom_api::trace::{Ending, Stop, TokenBasis};
 use serde_json::{Value, json};
 
 use super::{told_apart_by_settings, with};

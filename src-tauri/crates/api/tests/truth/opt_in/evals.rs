@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use fathom_study::trace::{Ending, Stop};
+use fathom_api::trace::{Ending, Stop};
 use serde::Deserialize;
 
 use super::run_script;

@@ -1,4 +1,4 @@
-use fathom_study::trace::{Ending, RunSummary, TokenBasis};
+use fathom_api::trace::{Ending, RunSummary, TokenBasis};
 use serde_json::{Value, json};
 
 use super::run_script;

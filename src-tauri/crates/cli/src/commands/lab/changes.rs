@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use fathom_study::engine::Compaction;
-use fathom_study::trace::ConfidenceBasis;
-use fathom_study::{Address, Changes, ForkAt, History, OtherModel};
+use fathom_api::engine::Compaction;
+use fathom_api::trace::ConfidenceBasis;
+use fathom_api::{Address, Changes, ForkAt, History, OtherModel};
 
 use crate::arguments::{ConfidenceBy, Lab};
 use crate::{Failure, Result};

@@ -2,9 +2,9 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use fathom_study::RerunEvent;
-use fathom_study::engine::RerunStatus;
-use fathom_study::trace::text::{counted, dollars};
+use fathom_api::RerunEvent;
+use fathom_api::engine::RerunStatus;
+use fathom_api::trace::text::{counted, dollars};
 
 use crate::Terminal;
 use crate::describe::dotted;

@@ -1,7 +1,7 @@
 //! What is about to be sent where, in words.
 
-use fathom_study::trace::text::{counted, dollars};
-use fathom_study::{ModelRole, Preview, Sending};
+use fathom_api::trace::text::{counted, dollars};
+use fathom_api::{ModelRole, Preview, Sending};
 
 use crate::Result;
 use crate::commands::Shell;

@@ -1,8 +1,8 @@
 //! `fathom rerun`
 
-use fathom_study::engine::Strategy;
-use fathom_study::trace::{Ending, RunSummary};
-use fathom_study::{Changes, Error, ErrorCode, RerunRequest};
+use fathom_api::engine::Strategy;
+use fathom_api::trace::{Ending, RunSummary};
+use fathom_api::{Changes, Error, ErrorCode, RerunRequest};
 
 use super::live::LiveLine;
 use super::{changes, preview};
@@ -14,7 +14,7 @@ use crate::{Failure, Host, Result};
 pub fn run(shell: &Shell, arguments: &Rerun, host: &Host) -> Result {
     let (lab, terminal, request) = (&arguments.lab, shell.terminal, request(arguments)?);
     let likely =
-        shell.study.preview_rerun(&request, lab.repeat).map_err(|error| Failure::Failed(advised(error)))?;
+        shell.lab.preview_rerun(&request, lab.repeat).map_err(|error| Failure::Failed(advised(error)))?;
     if lab.dry_run {
         return preview::print(shell, &likely);
     }
@@ -25,7 +25,7 @@ pub fn run(shell: &Shell, arguments: &Rerun, host: &Host) -> Result {
     let (mut made, mut failure) = (Vec::new(), None);
     for number in 1..=lab.repeat {
         line.begin(if lab.repeat > 1 { format!("Run {number} of {}: ", lab.repeat) } else { String::new() });
-        match shell.study.rerun(request.clone(), host.sandbox, &|event| line.show(event), &cancel) {
+        match shell.lab.rerun(request.clone(), host.sandbox, &|event| line.show(event), &cancel) {
             Ok(run) => {
                 failure = why_it_failed(shell, &run).or(failure);
                 made.push(run);

@@ -1,9 +1,9 @@
 //! `fathom sweep`
 
-use fathom_study::analysis::words::grouped;
-use fathom_study::engine::Strategy;
-use fathom_study::trace::text::{counted, dollars};
-use fathom_study::{Sweep, SweepEvent, SweepPlan, SweepSource, SweepTotals};
+use fathom_api::analysis::words::grouped;
+use fathom_api::engine::Strategy;
+use fathom_api::trace::text::{counted, dollars};
+use fathom_api::{Sweep, SweepEvent, SweepPlan, SweepSource, SweepTotals};
 use serde_json::json;
 
 use super::live::LiveLine;
@@ -23,7 +23,7 @@ pub fn run(shell: &Shell, action: &arguments::Sweep, host: &Host) -> Result {
             work(shell, *number, SweepTotals { dollars: *total_dollars, tokens: *total_tokens }, host)
         }
         arguments::Sweep::Remove { number } => {
-            shell.study.remove_sweep(*number)?;
+            shell.lab.remove_sweep(*number)?;
             shell.tell(&json!({"removed": number}), &format!("Removed sweep {number}. Its runs stay."))
         }
     }
@@ -50,7 +50,7 @@ fn begin(shell: &Shell, start: &SweepStart, host: &Host) -> Result {
         total_dollars_are_given: start.total_dollars.is_some(),
         total_tokens: start.total_tokens,
     };
-    let likely = shell.study.preview_sweep(&plan).map_err(|error| Failure::Failed(advised(error)))?;
+    let likely = shell.lab.preview_sweep(&plan).map_err(|error| Failure::Failed(advised(error)))?;
     if lab.dry_run {
         return preview::print(shell, &likely);
     }
@@ -58,7 +58,7 @@ fn begin(shell: &Shell, start: &SweepStart, host: &Host) -> Result {
         .iter()
         .chain(&preview::warnings(&likely))
         .for_each(|line| shell.terminal.note(line));
-    work(shell, shell.study.create_sweep(plan)?.number, SweepTotals::default(), host)
+    work(shell, shell.lab.create_sweep(plan)?.number, SweepTotals::default(), host)
 }
 
 fn work(shell: &Shell, number: u32, totals: SweepTotals, host: &Host) -> Result {
@@ -69,7 +69,7 @@ fn work(shell: &Shell, number: u32, totals: SweepTotals, host: &Host) -> Result 
         }
         SweepEvent::Run { event } => line.show(*event),
     };
-    let sweep = shell.study.run_sweep(number, None, totals, host.sandbox, &show, &(host.catch_interrupt)());
+    let sweep = shell.lab.run_sweep(number, None, totals, host.sandbox, &show, &(host.catch_interrupt)());
     shell.terminal.progress("");
     let sweep = sweep?;
     let sentence = format!(
@@ -87,7 +87,7 @@ fn work(shell: &Shell, number: u32, totals: SweepTotals, host: &Host) -> Result 
 }
 
 fn list(shell: &Shell) -> Result {
-    let sweeps = shell.study.sweeps()?;
+    let sweeps = shell.lab.sweeps()?;
     if shell.json || sweeps.is_empty() {
         return shell.tell(&sweeps, "The study has no sweeps. Start one with: fathom sweep start");
     }

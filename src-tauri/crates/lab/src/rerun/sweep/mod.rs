@@ -8,12 +8,13 @@ use std::fs::{self, File, TryLockError};
 
 use fathom_analysis::experiment::Lost;
 use fathom_store::StoredSweep;
+use fathom_study::{Error, Result};
 use fathom_trace::short_id;
 use fathom_trace::text::{counted, dollars};
 use serde::{Deserialize, Serialize};
 
 use super::context;
-use crate::{Error, Preview, Result, Skipped, Study, Sweep, SweepPlan};
+use crate::{Lab, Preview, Skipped, Sweep, SweepPlan};
 use totals::Used;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -25,7 +26,7 @@ struct Stored {
     used: Used,
 }
 
-impl Study {
+impl Lab {
     pub fn preview_sweep(&self, plan: &SweepPlan) -> Result<Preview> {
         let conditions = slots::conditions(plan)?;
         let (mut preview, mut refusal) = (Preview::new(plan.budget()), None);
@@ -68,7 +69,7 @@ impl Study {
         let context_file = plan.context_file.as_ref().map(std::path::absolute).transpose()?;
         let plan = SweepPlan { context_file: context_file.map(|path| path.display().to_string()), ..plan };
         let created = chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true);
-        let number = self.store.edits()?.add_sweep(
+        let number = self.study.store().edits()?.add_sweep(
             &Stored { plan, context, used: Used::default() },
             &slots,
             &created,
@@ -78,7 +79,12 @@ impl Study {
 
     /// Newest first.
     pub fn sweeps(&self) -> Result<Vec<Sweep>> {
-        self.store.read(|reader| reader.sweeps())?.into_iter().map(|stored| self.with_runs(stored)).collect()
+        self.study
+            .store()
+            .read(|reader| reader.sweeps())?
+            .into_iter()
+            .map(|stored| self.with_runs(stored))
+            .collect()
     }
 
     pub fn sweep(&self, number: u32) -> Result<Sweep> {
@@ -89,18 +95,22 @@ impl Study {
     pub fn remove_sweep(&self, number: u32) -> Result<()> {
         self.stored_sweep(number)?;
         let _lock = self.lock_sweep(number)?;
-        Ok(self.store.edits()?.remove_sweep(number)?)
+        Ok(self.study.store().edits()?.remove_sweep(number)?)
     }
 
     fn stored_sweep(&self, number: u32) -> Result<StoredSweep<Stored>> {
-        let found =
-            self.store.read(|reader| reader.sweeps())?.into_iter().find(|sweep| sweep.number == number);
+        let found = self
+            .study
+            .store()
+            .read(|reader| reader.sweeps())?
+            .into_iter()
+            .find(|sweep| sweep.number == number);
         found.ok_or_else(|| Error::not_found(format!("There is no sweep {number}.")))
     }
 
     /// With what the logs of its runs add. An earlier version did not count what a killed run had spent, but its log has it.
     fn with_runs(&self, mut stored: StoredSweep<Stored>) -> Result<Sweep> {
-        let [selection] = self.select([&self.sweep_query(stored.number)?])?;
+        let [selection] = self.study.select([&self.sweep_query(stored.number)?])?;
         let (experiment, trials) = (&selection.experiment, selection.trials());
         let logged = experiment.spending(&trials).0;
         let (used, tokens) = (&mut stored.plan.used, [logged.input_tokens, logged.output_tokens]);
@@ -119,7 +129,7 @@ impl Study {
         let skipped: Vec<_> = refusals.into_iter().map(|(reason, runs)| Skipped { reason, runs }).collect();
         let waiting = total - done - skipped.iter().map(|skipped| skipped.runs).sum::<u32>();
         let running = waiting > 0
-            && !self.store.is_read_only()
+            && !self.study.store().is_read_only()
             && matches!(self.lock_file(number)?.try_lock_shared(), Err(TryLockError::WouldBlock));
         Ok(Sweep {
             number,
@@ -141,7 +151,7 @@ impl Study {
     }
 
     fn sweep_query(&self, number: u32) -> Result<String> {
-        self.reaching_demo(format!("source:{}", log_prefix(number)))
+        self.study.reaching_demo(format!("source:{}", log_prefix(number)))
     }
 
     /// Held while the sweep runs. The system lets go of it if the process dies.
@@ -159,8 +169,8 @@ impl Study {
     }
 
     fn lock_file(&self, number: u32) -> Result<File> {
-        self.store.check_writable()?;
-        let folder = self.folder().join("sweeps");
+        self.study.store().check_writable()?;
+        let folder = self.study.folder().join("sweeps");
         fs::create_dir_all(&folder)?;
         Ok(File::create(folder.join(format!("{number}.lock")))?)
     }

@@ -4,13 +4,14 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use fathom_engine::Strategy;
+use fathom_study::{Error, Result};
 use fathom_trace::RunSummary;
 use fathom_trace::text::counted;
 use serde::{Deserialize, Serialize};
 
 use crate::rerun::job::checked;
 use crate::rerun::usual::DEPTHS;
-use crate::{Changes, Error, RerunRequest, Result, Study, SweepPlan, SweepSource};
+use crate::{Changes, Lab, RerunRequest, SweepPlan, SweepSource};
 
 const MOST_SAMPLES: usize = 1000;
 const MOST_RUNS: usize = 10_000;
@@ -81,12 +82,12 @@ fn check(plan: &SweepPlan) -> Result<()> {
     Ok(())
 }
 
-impl Study {
+impl Lab {
     /// The runs to start from, each to be re-run under so many conditions.
     pub(super) fn originals(&self, plan: &SweepPlan, conditions: usize) -> Result<Vec<String>> {
         let originals = match &plan.from {
             SweepSource::Query { query } => self.one_run_a_sample(query)?,
-            SweepSource::Run { run } => vec![self.load(run)?.summary.id.clone()],
+            SweepSource::Run { run } => vec![self.study.load(run)?.summary.id.clone()],
             SweepSource::NewQuestion => vec![String::new()],
         };
         let runs = originals.len() * conditions * plan.repeats as usize;
@@ -101,7 +102,7 @@ impl Study {
     fn one_run_a_sample(&self, query: &str) -> Result<Vec<String>> {
         let rank = |run: &RunSummary| (run.parent.is_none(), run.step_count > 0, run.depth);
         let (mut chosen, mut places) = (Vec::new(), HashMap::new());
-        self.each_run(query, &mut |run| {
+        self.study.each_run(query, &mut |run| {
             let place = *places.entry(run.sample_key.clone()).or_insert(chosen.len());
             match chosen.get(place) {
                 None => chosen.push((rank(&run), run.id)),

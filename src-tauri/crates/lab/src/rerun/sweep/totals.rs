@@ -1,10 +1,11 @@
 //! Holds a sweep to its totals of dollars and tokens.
 
 use fathom_engine::{Budget, Job, Spent};
+use fathom_study::{Error, Result};
 use fathom_trace::text::{counted, dollars};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, Sweep, SweepPlan, SweepTotals};
+use crate::{Sweep, SweepPlan, SweepTotals};
 
 /// What a sweep has used besides dollars. It is saved after every call, so that a kill loses none of it.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]

@@ -4,20 +4,21 @@ use std::sync::Mutex;
 
 use fathom_engine::{Sandbox, Spent};
 use fathom_store::{StoredSweep, WaitingRun};
+use fathom_study::load::locked;
+use fathom_study::{Error, Result};
 use fathom_trace::{Cancel, Ending, Loss, RunSummary};
 
 use super::slots::{self, Slot};
 use super::{Stored, context_fingerprint, log_prefix};
-use crate::load::locked;
 use crate::rerun::perform::Performed;
 use crate::rerun::{LogFile, Prepared};
-use crate::{Error, RerunEvent, Result, Study, Sweep, SweepEvent, SweepTotals};
+use crate::{Lab, RerunEvent, Sweep, SweepEvent, SweepTotals};
 
 const MOST_FAILURES_IN_A_ROW: u32 = 3;
 const STOPPED: &str = "It was stopped.";
 
 struct Work<'a> {
-    study: &'a Study,
+    lab: &'a Lab,
     number: u32,
     stored: Stored,
     /// What its logs show beyond the sweep's own count.
@@ -40,7 +41,7 @@ enum Attempt {
     Paused(String),
 }
 
-impl Study {
+impl Lab {
     /// Runs what is waiting, and returns when nothing is or the sweep has paused.
     pub fn run_sweep(
         &self,
@@ -58,12 +59,12 @@ impl Study {
             (self.sweep(number)?, self.stored_sweep(number)?);
         stored.plan.set_totals(totals)?;
         stored.used.tokens = so_far.tokens;
-        self.store.edits()?.update_sweep(number, &stored, None)?;
+        self.study.store().edits()?.update_sweep(number, &stored, None)?;
         let uncounted_dollars = so_far.dollars.map(|all| all - dollars.unwrap_or_default());
-        let work = Work { study: self, number, stored, uncounted_dollars, api_key, sandbox, events, cancel };
+        let work = Work { lab: self, number, stored, uncounted_dollars, api_key, sandbox, events, cancel };
         let ended = work.all();
         let reason = ended.as_ref().map_or_else(|error| Some(error.message.as_str()), Option::as_deref);
-        self.store.edits()?.update_sweep(number, &self.stored_sweep(number)?.plan, reason)?;
+        self.study.store().edits()?.update_sweep(number, &self.stored_sweep(number)?.plan, reason)?;
         drop(lock);
         ended.and_then(|_| self.sweep(number))
     }
@@ -72,7 +73,7 @@ impl Study {
 impl Work<'_> {
     /// Why runs are still waiting, if any are.
     fn all(&self) -> Result<Option<String>> {
-        let (store, mut failures, mut pause) = (&self.study.store, 0, None);
+        let (store, mut failures, mut pause) = (self.lab.study.store(), 0, None);
         for waiting in store.read(|reader| reader.waiting_runs::<Slot>(self.number))? {
             let attempt = match self.finished_before(&waiting) {
                 Some(run) => Attempt::Done(run.id),
@@ -103,16 +104,16 @@ impl Work<'_> {
 
     /// The process may have died between a run's end and the note of it.
     fn finished_before(&self, waiting: &WaitingRun<Slot>) -> Option<RunSummary> {
-        let path = LogFile::path_of(self.study.folder(), waiting.log.as_deref()?);
+        let path = LogFile::path_of(self.lab.study.folder(), waiting.log.as_deref()?);
         path.exists()
-            .then(|| self.study.import(std::slice::from_ref(&path), &|_| {}, &Cancel::default()))?
+            .then(|| self.lab.ingest.import(std::slice::from_ref(&path), &|_| {}, &Cancel::default()))?
             .ok()?;
-        let run = self.study.runs_in(&path).ok()?.pop()?;
+        let run = self.lab.study.runs_in(&path).ok()?.pop()?;
         (!matches!(run.ending, Ending::Incomplete | Ending::Cancelled)).then_some(run)
     }
 
     fn attempt(&self, waiting: &WaitingRun<Slot>) -> Result<Attempt> {
-        let (study, plan, slot) = (self.study, &self.stored.plan, &waiting.slot);
+        let (lab, plan, slot) = (self.lab, &self.stored.plan, &waiting.slot);
         if self.cancel.is_cancelled() {
             return Ok(Attempt::Paused(STOPPED.to_owned()));
         }
@@ -121,20 +122,20 @@ impl Work<'_> {
                 "The context file has changed since the sweep began. Restore it, or start another.",
             ));
         }
-        let mut so_far = study.stored_sweep(self.number)?;
+        let mut so_far = lab.stored_sweep(self.number)?;
         so_far.dollars =
             so_far.dollars.into_iter().chain(self.uncounted_dollars).reduce(|sum, more| sum + more);
-        let (dearest, stored, so_far) = (so_far.dearest, so_far.plan.clone(), study.described(so_far)?);
+        let (dearest, stored, so_far) = (so_far.dearest, so_far.plan.clone(), lab.described(so_far)?);
         if let Some(shortage) = so_far.shortage(dearest) {
             return Ok(Attempt::Paused(shortage));
         }
         let request = slots::request(plan, &slot.original, slot.condition, self.api_key);
-        let prepared = study.original(&slot.original).and_then(|it| Ok((Prepared::new(&it, &request)?, it)));
+        let prepared = lab.original(&slot.original).and_then(|it| Ok((Prepared::new(&it, &request)?, it)));
         let (mut prepared, original) = match prepared {
             Ok(prepared) => prepared,
             Err(error) => return Ok(Attempt::Refused(error.message)),
         };
-        let models = study.connect_models(&request, &original, &prepared)?;
+        let models = lab.connect_models(&request, &original, &prepared)?;
         if let Err(error) = models.check_fit(&prepared.job) {
             return Ok(Attempt::Refused(error.message));
         }
@@ -142,8 +143,8 @@ impl Work<'_> {
         let next = slot.name(prepared.job.sample_id.as_deref());
         (self.events)(SweepEvent::Progress { sweep: Box::new(so_far), next });
 
-        let log = LogFile::create(study.folder(), &log_prefix(self.number))?;
-        let edits = study.store.edits()?;
+        let log = LogFile::create(lab.study.folder(), &log_prefix(self.number))?;
+        let edits = lab.study.store().edits()?;
         edits.begin_sweep_run(self.number, waiting.position, log.name())?;
         let account = Mutex::new((edits, stored, Spent::default()));
         // A charge that fails is made with the next.
@@ -166,7 +167,7 @@ impl Work<'_> {
             (self.events)(SweepEvent::Run { event: Box::new(event) });
         };
         let cast = models.cast(self.sandbox);
-        let made = study.perform_into(log, &prepared.job, &cast, Vec::new(), &forward, self.cancel);
+        let made = lab.perform_into(log, &prepared.job, &cast, Vec::new(), &forward, self.cancel);
         charge(*locked(&spent))?;
         let Performed { outcome, run, unpriced } = match made {
             Ok(performed) => performed,
