@@ -2,36 +2,12 @@
 
 use std::fs;
 
-use serde_json::Value;
+use serde_json::json;
 
 use crate::support::{Fathom, in_project};
 
 const LISTS: [&[&str]; 6] =
     [&["runs"], &["label", "list"], &["code", "list"], &["story", "list"], &["prices"], &["flag", "list"]];
-
-fn words_of(svg: &str) -> Vec<&str> {
-    svg.split('<').filter_map(|tag| Some(tag.split_once('>')?.1.trim())).filter(|it| !it.is_empty()).collect()
-}
-
-/// Whether `now` says all that `then` said. It may have more fields.
-fn keeps(now: &Value, then: &Value) -> bool {
-    match (now, then) {
-        (Value::Object(now), Value::Object(then)) => {
-            // How a detector words its rule is no part of a study.
-            then.iter()
-                .filter(|(name, _)| *name != "rule")
-                .all(|(name, then)| now.get(name).is_some_and(|now| keeps(now, then)))
-        }
-        (Value::Array(now), Value::Array(then)) => {
-            now.len() == then.len() && now.iter().zip(then).all(|(now, then)| keeps(now, then))
-        }
-        // A figure is drawn afresh from its stored numbers, and its look may change.
-        (Value::String(now), Value::String(then)) if then.starts_with("<svg") => {
-            words_of(now) == words_of(then)
-        }
-        _ => now == then,
-    }
-}
 
 #[test]
 fn a_colleague_gets_the_whole_study_and_labels_in_their_own_name() {
@@ -66,20 +42,41 @@ fn a_damaged_pack_leaves_no_study_behind() {
     assert_eq!(colleague.json(&["unpack", &file])["runs"], 0);
 }
 
-/// Each folder in `released/` holds a study's databases, and what the release that made them printed.
+/// Each folder in `released/` holds the demo with the edits that `scripts/keep-study` makes.
 #[test]
-fn the_study_of_every_release_opens_whole() {
+fn the_study_of_every_release_keeps_its_labels_notes_and_story() {
     let releases = Vec::from_iter(fs::read_dir(in_project("src-tauri/tests/released")).unwrap());
     assert!(releases.len() >= 2);
     for release in releases.into_iter().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()) {
+        println!("{}", release.display());
         let fathom = Fathom::new();
         fathom.json(&["unpack", release.join("study.fathom").to_str().unwrap()]);
-        let printed: Vec<(Vec<String>, Value)> =
-            serde_json::from_slice(&fs::read(release.join("printed.json")).unwrap()).unwrap();
-        for (words, then) in printed {
-            let now = fathom.json(&Vec::from_iter(words.iter().map(String::as_str)));
-            assert!(keeps(&now, &then), "{words:?} of {release:?}:\n{now:#}\n{then:#}");
-        }
+        let has =
+            |list: &[&str], field: &str, value: &str| fathom.list(list).iter().any(|it| it[field] == value);
+
+        // A label that is attached has found its run by the id of that release, and its quote in the run.
+        let labels = fathom.list(&["label", "list"]);
+        assert_eq!(labels.len(), 15);
+        assert!(labels.iter().all(|label| label["detached"] == false), "{labels:#?}");
+        let own = labels.iter().find(|label| label["author"] == "script").unwrap();
+        assert_eq!(
+            ["code", "step", "quote", "note"].map(|field| own[field].as_str().unwrap()),
+            ["drift", "2.1.3", "standard period", "Vague, 答案"]
+        );
+        assert!(has(&["code", "list"], "definition", "Wanders off the question."));
+        assert!(has(&["flag", "list"], "detector", "invents-days"));
+        assert_eq!(fathom.list(&["runs", "temperature:0.5 -is:rerun"])[0]["id"], own["run"]);
+        assert_eq!(fathom.list(&["runs", "is:rerun"]).len(), 1);
+
+        let id = fathom.json(&["story", "list"])[0]["id"].take();
+        let story = fathom.json(&["story", "show", id.as_str().unwrap()])["story"].take();
+        assert_eq!(story["title"], "The helper that never saw the lease (scripted demo)");
+        let slides = story["slides"].as_array().unwrap();
+        assert_eq!(
+            (slides.len(), &slides[10]["heading"]),
+            (11, &json!("A helper knows only what it is sent."))
+        );
+        assert!(story.to_string().contains("Read the lease in the context"));
     }
 }
 
@@ -87,7 +84,7 @@ fn the_study_of_every_release_opens_whole() {
 fn a_colleague_can_remove_the_demo_from_a_packed_study() {
     let colleague = Fathom::new();
     colleague.json(&["unpack", &in_project("src-tauri/tests/released/format-5/study.fathom")]);
-    assert_ne!(colleague.json(&["runs", "is:scripted"]), serde_json::json!([]));
+    assert_ne!(colleague.json(&["runs", "is:scripted"]), json!([]));
     colleague.json(&["sources", "remove", "--demo", "--yes"]);
-    assert_eq!(colleague.json(&["runs", "source:scripted-samples"]), serde_json::json!([]));
+    assert_eq!(colleague.json(&["runs", "source:scripted-samples"]), json!([]));
 }

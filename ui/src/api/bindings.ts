@@ -1997,12 +1997,9 @@ export type RerunPlan = {
 	stated_context_chars: number | null,
 	/**  Where the context comes from. */
 	context_origin: string | null,
-	has_logged_prompt: boolean,
 	model: string | null,
 	depth: number,
 	max_steps: number,
-	/**  `FATHOM_API_KEY` is set. */
-	key_in_environment: boolean,
 	/**  The built-in model's name, if it has a script for this sample. */
 	demo_model: string | null,
 	strategy: Strategy,

@@ -71,26 +71,26 @@ impl<'a> Column<'a> {
     }
 }
 
-/// One line a row, under a header. Empty columns are left out, and on a narrow screen so are the `spare` ones, in turn.
+/// One line a row, under a header. Empty columns are left out, and on a narrow screen so are the `droppable` ones, in turn.
 pub fn list<const N: usize>(
     terminal: &Terminal,
     columns: [Column; N],
-    spare: &[&str],
+    droppable: &[&str],
     rows: &[[Cell; N]],
 ) -> io::Result<()> {
-    list_of_any_width(terminal, &columns, spare, &Vec::from_iter(rows.iter().map(|row| &row[..])))
+    list_of_any_width(terminal, &columns, droppable, &Vec::from_iter(rows.iter().map(|row| &row[..])))
 }
 
 /// [`list`], where the data decide the columns.
 pub fn list_of_any_width(
     terminal: &Terminal,
     columns: &[Column],
-    spare: &[&str],
+    droppable: &[&str],
     rows: &[&[Cell]],
 ) -> io::Result<()> {
     let mut used: Vec<usize> =
         (0..columns.len()).filter(|at| rows.iter().any(|row| !row[*at].text.is_empty())).collect();
-    for title in spare {
+    for title in droppable {
         let needed: usize =
             used.iter().map(|at| columns[*at].least_width(rows.iter().map(|row| &row[*at]))).sum();
         if terminal.screen.width.is_some_and(|width| needed > usize::from(width)) {

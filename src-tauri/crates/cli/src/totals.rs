@@ -56,8 +56,8 @@ pub fn list<'a>(
     let row =
         |(name, totals): (String, &Totals)| Vec::from_iter([name.into()].into_iter().chain(cells(totals)));
     let rows: Vec<_> = rows.into_iter().map(row).collect();
-    let (columns, spare) = ([&[heading], &COLUMNS[..]].concat(), ["Recursed", "95% interval", "Cost"]);
-    table::list_of_any_width(terminal, &columns, &spare, &Vec::from_iter(rows.iter().map(Vec::as_slice)))
+    let (columns, droppable) = ([&[heading], &COLUMNS[..]].concat(), ["Recursed", "95% interval", "Cost"]);
+    table::list_of_any_width(terminal, &columns, &droppable, &Vec::from_iter(rows.iter().map(Vec::as_slice)))
 }
 
 /// "2 to limits, 1 to outages"

@@ -15,7 +15,7 @@ use crate::{CorrectionView, Ingest, NewCorrection};
 const MAX_CHARS: usize = 200;
 
 impl Ingest {
-    /// Those that stand, newest first.
+    /// The corrections that have not been undone, newest first.
     pub fn corrections(&self) -> Result<Vec<CorrectionView>> {
         let stored = self.study.store().edits()?.corrections()?;
         Ok(stored.into_iter().rev().filter(|it| !it.removed).map(|it| view(it.correction)).collect())
@@ -95,7 +95,8 @@ impl Ingest {
         self.apply_edits().map(|()| view(correction))
     }
 
-    /// After marks have changed. Restating the correction has the next import apply it, if this one is cut short.
+    /// Updates the scores after a "score is wrong" mark has changed, if such marks count. The correction is saved
+    /// again first, so that the next import applies it if this one is cut short.
     pub(crate) fn renew_verdicts(&self) -> Result<()> {
         let edits = self.study.store().edits()?;
         let mut standing = edits.corrections()?.into_iter().filter(|it| !it.removed).map(|it| it.correction);

@@ -12,7 +12,7 @@ impl Lab {
     /// Today's price for a model at its address. A list price is a hosted service's, and not the user's own server's.
     pub(crate) fn priced(&self, choice: &ModelChoice) -> Result<Option<Price>> {
         let (prices, today) = (self.study.price_table()?, chrono::Local::now().date_naive().to_string());
-        let is_own = locate(&choice.address())?.is_own_server() || names_own_server(&choice.model);
+        let is_own = locate(&choice.address)?.is_own_server() || names_own_server(&choice.model);
         let find = if is_own { Prices::find_entered } else { Prices::find };
         Ok(find(&prices, choice.model.trim(), Some(&today)).map(|at| prices.all()[at].clone()))
     }
@@ -24,7 +24,7 @@ impl Lab {
         choice: &ModelChoice,
         role: ModelRole,
     ) -> Result<Option<Price>> {
-        let may_report_cost = role != ModelRole::Embedder && locate(&choice.address())?.may_report_cost();
+        let may_report_cost = role != ModelRole::Embedder && locate(&choice.address)?.may_report_cost();
         match self.priced(choice)? {
             None if budget.dollars_are_given && !may_report_cost => {
                 Err(Error::bad_input(cannot_hold_dollars(&choice.model)))

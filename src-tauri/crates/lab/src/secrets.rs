@@ -29,6 +29,6 @@ impl Lab {
 
     /// The user's API keys that can be read without asking the keychain, so that they can be blanked.
     pub fn known_keys(&self) -> Vec<String> {
-        self.keys.at_hand()
+        self.keys.known()
     }
 }

@@ -60,9 +60,9 @@ fn refusal(path: &Path, reason: &str) -> Error {
 pub fn write<T>(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> Result<T>) -> Result<T> {
     let failed = |error| Error::unwritable(path, error);
     let target = target_of(path).map_err(failed)?;
-    let held = fs::metadata(path).ok();
+    let existing = fs::metadata(path).ok();
     // A pipe or a device is written to, and never replaced.
-    let is_device = held.as_ref().is_some_and(|held| !held.is_file());
+    let is_device = existing.as_ref().is_some_and(|existing| !existing.is_file());
     let folder = target.parent().filter(|_| !is_device).map_or_else(std::env::temp_dir, Path::to_owned);
     let work = WorkFolder::within(&folder).map_err(failed)?;
     let mut draft = File::create_new(work.join(DRAFT)).map_err(failed)?;
@@ -74,7 +74,7 @@ pub fn write<T>(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> Result<
             draft.rewind()?;
             return io::copy(&mut draft, &mut File::create(path)?).map(drop);
         }
-        held.map_or(Ok(()), |held| draft.set_permissions(held.permissions()))?;
+        existing.map_or(Ok(()), |existing| draft.set_permissions(existing.permissions()))?;
         draft.sync_all()?;
         fs::rename(work.join(DRAFT), &target)
     };

@@ -1,4 +1,4 @@
-//! The demo beside the user's own runs. Queries leave it out by themselves; this is for what no query chooses.
+//! Keeps the demo apart from the user's own runs. Queries do that by themselves; lists of labels and counts use this.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -23,8 +23,8 @@ pub fn story_id() -> String {
 pub(crate) struct LeftOut(Option<HashSet<String>>);
 
 impl LeftOut {
-    /// Of a label or a mark. A colleague's file can bring the scripts' labels without their runs.
-    pub fn holds(&self, run: &str, author: &str) -> bool {
+    /// Whether a label or a mark is left out. A colleague's file can bring the scripted labels without their runs.
+    pub fn covers(&self, run: &str, author: &str) -> bool {
         self.0.as_ref().is_some_and(|ids| ids.contains(run) || AUTHORS.contains(&author))
     }
 }

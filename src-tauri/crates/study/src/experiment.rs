@@ -13,11 +13,12 @@ use crate::fields::split_by_fields;
 use crate::{Error, Result, Study};
 
 /// By the version of the runs.
-pub(crate) type Cache = Memo<(String, Preferences), Held>;
+pub(crate) type Cache = Memo<(String, Preferences), Experiments>;
 
-pub(crate) struct Held {
+/// The experiments that the runs form, and the latest selections from them.
+pub(crate) struct Experiments {
     /// The user's own runs; in a study with none, the demo's.
-    usual: Arc<Experiment>,
+    main: Arc<Experiment>,
     /// The demo's runs, where the user has runs too. It is formed alone, so neither changes the other's conditions.
     demo: Option<Experiment>,
     whole: OnceLock<Arc<Experiment>>,
@@ -35,12 +36,12 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn holds(&self, trial: &Trial) -> bool {
+    pub fn contains(&self, trial: &Trial) -> bool {
         self.numbers.as_ref().is_none_or(|numbers| numbers.contains(trial.number))
     }
 
     pub fn trials(&self) -> Vec<&Trial> {
-        self.experiment.trials.iter().filter(|trial| self.holds(trial)).collect()
+        self.experiment.trials.iter().filter(|trial| self.contains(trial)).collect()
     }
 
     /// By condition.
@@ -56,17 +57,17 @@ impl Selection {
     }
 }
 
-impl Held {
+impl Experiments {
     /// With the demo's conditions after the user's own.
     fn whole(&self) -> &Arc<Experiment> {
-        let Some(demo) = &self.demo else { return &self.usual };
-        self.whole.get_or_init(|| Arc::new(Experiment::clone(&self.usual).followed_by(demo)))
+        let Some(demo) = &self.demo else { return &self.main };
+        self.whole.get_or_init(|| Arc::new(Experiment::clone(&self.main).followed_by(demo)))
     }
 
     /// A name such as “Depth 2” means the user's own conditions, unless the demo is asked for. An id means any.
     fn conditions_named(&self, typed: &str, with_demo: bool) -> Option<(&Arc<Experiment>, Vec<usize>)> {
-        let own = self.usual.conditions_named(typed).filter(|_| !with_demo);
-        own.map(|named| (&self.usual, named)).or_else(|| {
+        let own = self.main.conditions_named(typed).filter(|_| !with_demo);
+        own.map(|named| (&self.main, named)).or_else(|| {
             let named = self.whole().conditions_named(typed)?;
             let is_by_id = |at: &usize| {
                 let condition = &self.whole().conditions[*at];
@@ -81,7 +82,7 @@ impl Held {
     fn runs_of_condition(&self, name: &str, with_demo: bool) -> fathom_store::Result<RunSet> {
         let (experiment, conditions) = self.conditions_named(name, with_demo).ok_or_else(|| {
             let example =
-                self.usual.conditions.first().map_or(String::new(), |it| format!(", such as {}", it.id));
+                self.main.conditions.first().map_or(String::new(), |it| format!(", such as {}", it.id));
             let name = one_line(name, 80);
             fathom_store::Error::BadQuery(format!(
                 "No condition is called “{name}”. Give its name or its id{example}."
@@ -104,7 +105,7 @@ impl Held {
             is_whole |= self.demo.is_some() && !query.is_empty() && !reader.matching_demo(&query)?.is_empty();
             queries.push(query);
         }
-        let experiment = if is_whole { self.whole() } else { &self.usual };
+        let experiment = if is_whole { self.whole() } else { &self.main };
         let select = |query: Query| {
             let edits = (!query.is_empty()).then(|| reader.edits_version()).transpose()?;
             self.selections.get_or_make((query.clone(), edits, is_whole), || {
@@ -125,31 +126,31 @@ impl Study {
             self.store.read(|reader| query.resolve_fields(reader))?;
         }
         query.resolve_conditions(|name| {
-            self.store.read(|reader| self.held(reader))?.runs_of_condition(name, with_demo)
+            self.store.read(|reader| self.experiments(reader))?.runs_of_condition(name, with_demo)
         })?;
         Ok(query)
     }
 
     /// All from one view of the study.
     pub fn select<const N: usize>(&self, typed: [&str; N]) -> Result<[Arc<Selection>; N]> {
-        let selections = self.store.read(|reader| self.held(reader)?.select(&typed, reader))?;
+        let selections = self.store.read(|reader| self.experiments(reader)?.select(&typed, reader))?;
         Ok(std::array::from_fn(|at| selections[at].clone()))
     }
 
     /// For looking up a run or a setting that may be the demo's. A figure takes its trials from [`Self::select`].
     pub fn whole_experiment(&self) -> Result<Arc<Experiment>> {
-        Ok(self.store.read(|reader| self.held(reader))?.whole().clone())
+        Ok(self.store.read(|reader| self.experiments(reader))?.whole().clone())
     }
 
     /// The conditions that a name or an id means, as places in the experiment that comes with them.
     pub(crate) fn conditions_named(&self, typed: &str) -> Result<(Arc<Experiment>, Vec<usize>)> {
-        let held = self.store.read(|reader| self.held(reader))?;
+        let experiments = self.store.read(|reader| self.experiments(reader))?;
         let missing = || Error::not_found(format!("No condition is called “{}”.", one_line(typed, 80)));
-        let (experiment, named) = held.conditions_named(typed, false).ok_or_else(missing)?;
+        let (experiment, named) = experiments.conditions_named(typed, false).ok_or_else(missing)?;
         Ok((experiment.clone(), named))
     }
 
-    fn held(&self, reader: &Reader) -> fathom_store::Result<Arc<Held>> {
+    fn experiments(&self, reader: &Reader) -> fathom_store::Result<Arc<Experiments>> {
         let preferences = reader.preferences()?;
         self.experiment.get_or_make((reader.runs_version()?, preferences.clone()), || {
             let form = |is_demo| -> fathom_store::Result<_> {
@@ -158,11 +159,16 @@ impl Study {
                 split_by_fields(reader, keys.unwrap_or_default(), &mut setups, &mut trials)?;
                 Ok(Experiment::new(setups, trials, &preferences))
             };
-            let (usual, demo) = match (form(false)?, form(true)?) {
+            let (main, demo) = match (form(false)?, form(true)?) {
                 (own, demo) if own.trials.is_empty() => (demo, None),
                 (own, demo) => (own, Some(demo).filter(|demo| !demo.trials.is_empty())),
             };
-            Ok(Held { usual: Arc::new(usual), demo, whole: OnceLock::new(), selections: Memo::default() })
+            Ok(Experiments {
+                main: Arc::new(main),
+                demo,
+                whole: OnceLock::new(),
+                selections: Memo::default(),
+            })
         })
     }
 }

@@ -30,7 +30,7 @@ use std::path::{Path, PathBuf};
 use fathom_store::Store;
 
 pub use error::{Error, ErrorCode, Result};
-pub use list::settled;
+pub use list::canonical_path;
 pub use load::LoadedRun;
 pub use types::*;
 

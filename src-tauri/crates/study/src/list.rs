@@ -24,7 +24,7 @@ impl Study {
 
     /// The runs that an imported file tells of, in its order.
     pub fn runs_in(&self, path: &Path) -> Result<Vec<RunSummary>> {
-        let path = settled(path)?;
+        let path = canonical_path(path)?;
         Ok(self.store.read(|reader| {
             let runs = reader.runs_in(&path.to_string_lossy())?;
             runs.into_iter().map(|run| reader.summary(run, Texts::Whole)).collect()
@@ -33,7 +33,7 @@ impl Study {
 }
 
 /// The one spelling of a path that the study stores. A link to a file keeps its own name, which may state its settings.
-pub fn settled(path: &Path) -> io::Result<PathBuf> {
+pub fn canonical_path(path: &Path) -> io::Result<PathBuf> {
     let path = std::path::absolute(path)?;
     match path.parent().zip(path.file_name()).filter(|_| !path.is_dir()) {
         Some((folder, name)) => Ok(folder.canonicalize()?.join(name)),

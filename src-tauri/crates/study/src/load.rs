@@ -17,7 +17,7 @@ use lru::LruCache;
 use crate::{Error, ErrorCode, Origin, Result, Study};
 
 const CACHED_RUNS: NonZeroUsize = NonZeroUsize::new(24).unwrap();
-/// Any shorter beginning of an id is more likely a slip than a name.
+/// A shorter prefix of an id is more likely a typing mistake.
 const SHORTEST_ID: usize = 4;
 
 #[derive(Debug, Clone, Default)]
@@ -71,7 +71,7 @@ impl Study {
         }))
     }
 
-    /// What `read` makes of a run. It is tried again if the run got another number meanwhile, as its log grew.
+    /// Calls `read` on a run, and again if the run was renumbered meanwhile because its log grew.
     pub(crate) fn with_loaded<T>(&self, id: &str, read: impl Fn(&LoadedRun) -> Result<T>) -> Result<T> {
         loop {
             let loaded = self.load(id)?;
@@ -126,7 +126,7 @@ pub(crate) fn unreadable() -> Error {
     Error::new(ErrorCode::Failed, "This run cannot be read back from its source.")
 }
 
-/// The outer failure is the store's, and the inner one the user's.
+/// The outer error is a database failure. The inner one says that no run, or several, have this id.
 fn named(reader: &Reader, id: &str) -> fathom_store::Result<Result<i64>> {
     let name = id.trim().to_lowercase();
     let numbers = if name.len() < SHORTEST_ID { Vec::new() } else { reader.runs_named(&name)? };
@@ -182,7 +182,7 @@ impl Sink for Seeker<'_> {
     fn problem(&mut self, _line: u64, _message: String) {}
 }
 
-pub(crate) fn parse(reader: &Reader, stored: &StoredRun) -> fathom_store::Result<Option<Parsed>> {
+pub fn parse(reader: &Reader, stored: &StoredRun) -> fathom_store::Result<Option<Parsed>> {
     join(reader, stored, &|entry| reread(reader, entry))
 }
 

@@ -8,7 +8,7 @@ use fathom_trace::{Field, Place, Run, Span, StepPath};
 use regex::Regex;
 
 use crate::labels::anchor::{Quotable, quotable};
-use crate::labels::holds;
+use crate::labels::has_step;
 
 /// In letters of whole words. A digit or a Chinese, Japanese or Korean character counts as two.
 const LEAST_WEIGHT: usize = 8;
@@ -24,7 +24,7 @@ static UNSPACED: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!("[{DENSE_SCRIPTS}{OTHER_UNSPACED_SCRIPTS}]")));
 
 /// Where a quote stands. Of one with gaps, this is its longest piece.
-pub struct Found {
+pub struct QuoteMatch {
     pub step: Option<StepPath>,
     /// As the run has it.
     pub quote: String,
@@ -33,8 +33,8 @@ pub struct Found {
 }
 
 /// With no `step`, the quote may be anywhere in the run. An error says why it is no evidence.
-pub fn check(run: &Run, step: Option<&StepPath>, quote: &str) -> Result<Found, String> {
-    if let Some(step) = step.filter(|step| !holds(run, step)) {
+pub fn check(run: &Run, step: Option<&StepPath>, quote: &str) -> Result<QuoteMatch, String> {
+    if let Some(step) = step.filter(|step| !has_step(run, step)) {
         return Err(format!("This run has no step {step}."));
     }
     let readings = readings(quote);
@@ -46,7 +46,7 @@ pub fn check(run: &Run, step: Option<&StepPath>, quote: &str) -> Result<Found, S
         readings.iter().find_map(|pieces| find(&texts, pieces))
     };
     within(step).ok_or_else(|| match step.and_then(|_| within(None)) {
-        Some(Found { step: Some(other), .. }) => {
+        Some(QuoteMatch { step: Some(other), .. }) => {
             format!("These words are in step {other}, not in the step cited.")
         }
         Some(_) => "These words are in the run, but not in the step cited.".into(),
@@ -83,9 +83,9 @@ fn texts<'a>(run: &'a Run, within: Option<&StepPath>) -> Vec<Quotable<'a>> {
     texts
 }
 
-fn find(texts: &[Quotable], pieces: &[String]) -> Option<Found> {
+fn find(texts: &[Quotable], pieces: &[String]) -> Option<QuoteMatch> {
     let (it, range) = as_a_whole(texts, pieces).or_else(|| as_a_part(texts, pieces))?;
-    Some(Found {
+    Some(QuoteMatch {
         step: it.place.step.clone(),
         quote: it.text[range.clone()].into(),
         span: (!it.is_whole_message).then(|| Span::of_bytes(it.place.clone(), it.text, range)),
@@ -134,8 +134,9 @@ fn are_enough(pieces: &[String]) -> bool {
 
 /// A word that is cut at either end counts for nothing, and a number that is cut is another number.
 fn is_evidence(text: &str, range: &Range<usize>) -> bool {
-    let cuts =
-        |at: usize, holds: fn(char) -> bool| text[..at].ends_with(holds) && text[at..].starts_with(holds);
+    let cuts = |at: usize, is_inside: fn(char) -> bool| {
+        text[..at].ends_with(is_inside) && text[at..].starts_with(is_inside)
+    };
     let mut words = &text[range.clone()];
     if cuts(range.start, is_in_word) {
         words = words.trim_start_matches(is_in_word);
@@ -162,7 +163,7 @@ mod tests {
 
     use super::*;
 
-    fn checked(step: &str, quote: &str) -> Result<Found, String> {
+    fn checked(step: &str, quote: &str) -> Result<QuoteMatch, String> {
         let printing = |stdout: &str| Step {
             cells: vec![Cell { code: "r".into(), stdout: stdout.into(), ..Cell::default() }],
             ..Step::default()

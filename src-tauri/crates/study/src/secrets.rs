@@ -13,11 +13,11 @@ use crate::{LoadedRun, Result, Study};
 
 const CACHED_RUNS: NonZeroUsize = NonZeroUsize::new(24).unwrap();
 
-/// The run that they were found in tells whether they are current.
-type Found = (Weak<Run>, Secrets);
+/// With the run that they were found in: they are stale once that has been parsed again.
+type CachedSecrets = (Weak<Run>, Secrets);
 
-/// A story is blanked again after each edit, and its runs may be long.
-pub(crate) struct Cache(Mutex<LruCache<String, Found>>);
+/// The secrets of recent runs, as a story is blanked again after each edit and searching a long run is slow.
+pub(crate) struct Cache(Mutex<LruCache<String, CachedSecrets>>);
 
 impl Default for Cache {
     fn default() -> Self {
@@ -69,7 +69,7 @@ impl LoadedRun {
         Self { summary, context_origin: None, origins: Vec::new(), ..self }
     }
 
-    /// Whatever is then worked out from it, or cut from it, is as safe. Spans in the run no longer fit.
+    /// A copy without its secrets, so that no caption or excerpt made from it can hold one. Spans no longer fit it.
     pub fn blanked(&self, redactor: &Redactor) -> Self {
         let mut blanked = self.clone();
         if !redactor.is_empty() {

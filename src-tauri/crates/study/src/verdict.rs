@@ -5,7 +5,7 @@ use fathom_trace::{Run, Usage};
 use serde::{Deserialize, Serialize};
 
 use crate::JudgeSuggestion;
-use crate::quote::{self, Found};
+use crate::quote::{self, QuoteMatch};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Verdict {
@@ -41,7 +41,7 @@ pub(crate) fn evidence(run: &Run, model: &str, said: Evidence) -> Evidence {
         reason => format!("{model} says: {reason}"),
     };
     match said.quote.and_then(|quote| quote::check(run, said.step.as_ref(), &quote).ok()) {
-        Some(Found { step, quote, span }) => Evidence { step, quote: Some(quote), span, sentence },
+        Some(QuoteMatch { step, quote, span }) => Evidence { step, quote: Some(quote), span, sentence },
         None => {
             let sentence = format!("{sentence} Its quote can no longer be verified.");
             Evidence { step: None, quote: None, span: None, sentence }

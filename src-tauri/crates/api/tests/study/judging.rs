@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use fathom_api::engine::{Budget, tokens};
 use fathom_api::trace::{Cancel, Field, Price, Remark};
 use fathom_api::{
-    CodeDraft, CodebookChange, FlagState, FlagView, JudgeReport, JudgeRequest, ModelChoice, NewLabel,
+    Address, CodeDraft, CodebookChange, FlagState, FlagView, JudgeReport, JudgeRequest, ModelChoice, NewLabel,
 };
 use serde_json::json;
 
@@ -43,7 +43,7 @@ fn by_sample(script: impl Fn(usize) -> Reply + Send + Sync + 'static) -> Server 
 fn asking(server: &Server) -> JudgeRequest {
     JudgeRequest {
         model: ModelChoice {
-            base_url: Some(server.url.clone()),
+            address: Address { provider: None, base_url: Some(server.url.clone()) },
             model: "owl-1".into(),
             ..Default::default()
         },

@@ -38,13 +38,12 @@ fn all_bytes(pack: &Path, unpacked: &Path) -> String {
     String::from_utf8_lossy(&bytes).into()
 }
 
-fn merge(into: &Bench, from: &Bench, file: &Path) {
+fn merge(into: &App, from: &App, file: &Path) {
     let (format, query) = (ExportFormat::Exchange, String::new());
-    from.app
-        .publish
+    from.publish
         .export(&ExportRequest { format, content: None, query, author: None, examples: None }, file)
         .unwrap();
-    into.app.ingest.merge_labels(file).unwrap();
+    into.ingest.merge_labels(file).unwrap();
 }
 
 #[test]
@@ -63,7 +62,7 @@ fn nothing_deleted_or_removed_is_in_the_bytes_and_the_study_keeps_it_all() {
     bench.set_label_note(&edited, Some("SHOWN-note")).unwrap();
     let removed = label(&bench, "Wren", None, "GONE-note");
     let colleague = Bench::new();
-    merge(&colleague, &bench, &bench.path("labels.json"));
+    merge(&colleague.app, &bench.app, &bench.path("labels.json"));
     bench.remove_label(&removed).unwrap();
     label(&bench, "Lark", Some("GONE-quote"), "SHOWN-own-words");
     story(&bench, "Wren", "SHOWN-story");
@@ -104,9 +103,9 @@ fn nothing_deleted_or_removed_is_in_the_bytes_and_the_study_keeps_it_all() {
 
     let unpacked = App::open(&folder).unwrap();
     unpacked.catch_up(&|_| {}).unwrap();
-    merge(&colleague, &unpacked, &bench.path("labels.json"));
+    merge(&colleague.app, &unpacked, &bench.path("labels.json"));
     assert!(colleague.labels("").unwrap().iter().all(|label| label.id != removed));
-    merge(&bench, &unpacked, &bench.path("labels.json"));
+    merge(&bench.app, &unpacked, &bench.path("labels.json"));
     assert_eq!(bench.labels("").unwrap(), own.0);
     assert_eq!(bench.restore_label(&removed).unwrap().note.as_deref(), Some("GONE-note"));
 }
@@ -119,6 +118,6 @@ fn a_pack_is_replaced_only_by_a_later_one_of_its_study() {
     bench.app.publish.pack(&pack).unwrap();
     label(&bench, "", None, "later");
     assert_eq!((bench.app.publish.pack(&pack).unwrap().remarks, count()), (vec![], 1));
-    assert!(Bench::new().pack(&pack).unwrap().remarks[0].contains("study.before-"));
+    assert!(Bench::new().app.publish.pack(&pack).unwrap().remarks[0].contains("study.before-"));
     assert_eq!(count(), 2);
 }

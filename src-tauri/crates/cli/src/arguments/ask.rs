@@ -54,12 +54,7 @@ impl Ask {
         AskRequest {
             question: self.question.clone(),
             scope: AskScope { query: self.query.clone().unwrap_or_default(), mode, window: self.window },
-            model: ModelChoice {
-                provider: self.at.provider.clone(),
-                base_url: self.at.base_url.clone(),
-                model: self.model.clone(),
-                api_key: None,
-            },
+            model: ModelChoice { address: self.at.address(), model: self.model.clone(), api_key: None },
             max_steps: self.max_steps,
             max_calls: self.budget.max_sub_calls,
             budget: Some(self.budget.budget()),

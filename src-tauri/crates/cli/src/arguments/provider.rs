@@ -49,7 +49,7 @@ pub enum Key {
         at: AddressArguments,
         /// Taken only to be refused without being quoted
         #[arg(hide = true)]
-        stray: Vec<String>,
+        typed_key: Vec<String>,
     },
     /// Remove a host's key from the system keychain
     #[command(group = address_required())]

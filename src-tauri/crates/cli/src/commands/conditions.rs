@@ -12,7 +12,7 @@ use crate::terminal::Tone;
 use crate::{Result, Terminal, totals};
 
 /// The columns that a narrow screen loses first.
-const SPARE: [&str; 7] = ["Lost", "Recursed", "Cost", "Runs", "Tokens", "Mean time", "95% interval"];
+const DROPPABLE: [&str; 7] = ["Lost", "Recursed", "Cost", "Runs", "Tokens", "Mean time", "95% interval"];
 
 pub(super) fn run(shell: &Shell, arguments: &Conditions) -> Result {
     if let Some(keys) = &arguments.by {
@@ -60,7 +60,12 @@ fn print_group(terminal: &Terminal, group: &GroupView) -> Result {
     let factors = group.factors.iter().map(|factor| Name(&factor.title));
     let columns = [Name("ID"), Name("Name")].into_iter().chain(factors).chain(totals::COLUMNS);
     let columns: Vec<_> = columns.chain([Name("Baseline"), Name("Against it")]).collect();
-    table::list_of_any_width(terminal, &columns, &SPARE, &Vec::from_iter(rows.iter().map(Vec::as_slice)))?;
+    table::list_of_any_width(
+        terminal,
+        &columns,
+        &DROPPABLE,
+        &Vec::from_iter(rows.iter().map(Vec::as_slice)),
+    )?;
     group.notes.iter().try_for_each(|note| terminal.styled(&[(Tone::Faint, note)]))?;
     Ok(terminal.line("")?)
 }

@@ -16,7 +16,7 @@ const MOST_LISTED: usize = 10;
 const PROBLEMS_PER_FILE: usize = 3;
 
 #[derive(serde::Serialize)]
-struct Outcome<'a> {
+struct ImportJson<'a> {
     #[serde(flatten)]
     report: &'a ImportReport,
     questions: Vec<Question>,
@@ -43,7 +43,7 @@ pub(super) fn conclude(shell: &Shell, report: ImportReport) -> Result {
     let summary =
         (report.files > 0).then(|| shell.ingest.import_summary(&report.within, Vec::new())).transpose()?;
     if shell.json {
-        terminal.json(&Outcome {
+        terminal.json(&ImportJson {
             report: &report,
             questions: summary.map(|it| it.questions).unwrap_or_default(),
         })?;

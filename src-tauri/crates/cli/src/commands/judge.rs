@@ -65,12 +65,11 @@ pub(super) fn run(shell: &Shell, arguments: &Judge, host: &Host) -> Result {
 }
 
 fn request(arguments: &Judge) -> JudgeRequest {
-    let usual = Budget::default();
+    let defaults = Budget::default();
     JudgeRequest {
         query: arguments.query.text(),
         model: ModelChoice {
-            provider: arguments.at.provider.clone(),
-            base_url: arguments.at.base_url.clone(),
+            address: arguments.at.address(),
             model: arguments.model.clone().unwrap_or_default(),
             api_key: None,
         },
@@ -81,12 +80,12 @@ fn request(arguments: &Judge) -> JudgeRequest {
         trial_size: arguments.trial_size,
         retry: arguments.retry,
         budget: Some(Budget {
-            dollars: arguments.max_dollars.unwrap_or(usual.dollars),
+            dollars: arguments.max_dollars.unwrap_or(defaults.dollars),
             dollars_are_given: arguments.max_dollars.is_some(),
-            tokens: arguments.max_tokens.unwrap_or(usual.tokens),
-            seconds: arguments.max_seconds.unwrap_or(usual.seconds),
+            tokens: arguments.max_tokens.unwrap_or(defaults.tokens),
+            seconds: arguments.max_seconds.unwrap_or(defaults.seconds),
             concurrency: arguments.concurrency,
-            ..usual
+            ..defaults
         }),
     }
 }

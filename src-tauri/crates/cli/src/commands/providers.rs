@@ -81,7 +81,7 @@ fn describe(Connection { host, model_count, reply }: &Connection) -> String {
 
 pub(super) fn key(shell: &Shell, change: &Key) -> Result {
     let (status, done) = match change {
-        Key::Set { stray, .. } if !stray.is_empty() => {
+        Key::Set { typed_key, .. } if !typed_key.is_empty() => {
             let message =
                 "A key is read from standard input, as an argument would stay in the shell's history.";
             return Err(Failure::Usage(message.to_owned()));

@@ -40,9 +40,9 @@ pub(super) fn run(shell: &Shell, command: &Story, host: &Host) -> Result {
                 0 => "That text is on no slide, in this spelling. It will be hidden if one gains it.".into(),
                 _ => format!("That text is now hidden in {}.", counted(places as usize, "place")),
             };
-            let mut told = serde_json::to_value(saved).map_err(std::io::Error::from)?;
-            told["places"] = places.into();
-            shell.tell(&told, &sentence)
+            let mut json = serde_json::to_value(saved).map_err(std::io::Error::from)?;
+            json["places"] = places.into();
+            shell.tell(&json, &sentence)
         }
         Story::Unhide { story, text } => {
             let mut saved = publish.story(story)?;

@@ -4,14 +4,14 @@ use fathom_study::demo::AUTHORS;
 use fathom_study::{NewLabel, Result};
 use fathom_trace::Remark;
 
-use super::Take;
+use super::DemoRun;
 use crate::Ingest;
 
 const A: &str = AUTHORS[0];
 const B: &str = AUTHORS[1];
 
 /// Both authors reviewed these, so a code that one did not apply counts as absent.
-const REVIEWED: [Take; 10] = [
+const REVIEWED: [DemoRun; 10] = [
     ("lease", 1, 1),
     ("lease", 2, 1),
     ("mileage", 1, 1),
@@ -25,7 +25,7 @@ const REVIEWED: [Take; 10] = [
 ];
 
 struct Scripted {
-    run: Take,
+    run: DemoRun,
     code: &'static str,
     step: &'static str,
     quote: &'static str,

@@ -11,10 +11,10 @@ use std::path::PathBuf;
 use crate::{ImportProgress, ImportReport, Ingest};
 
 /// One of the sample traces: its sample, depth and repeat.
-pub type Take = (&'static str, u32, usize);
+pub type DemoRun = (&'static str, u32, usize);
 
 impl Ingest {
-    /// What the user has since changed or removed stays so.
+    /// A label that the user has changed or removed is not put back.
     pub fn import_labelled_samples(&self, progress: &dyn Fn(ImportProgress)) -> Result<ImportReport> {
         let report = self.import_samples(progress)?;
         self.add_demo_labels()?;
@@ -31,13 +31,13 @@ impl Ingest {
             .collect())
     }
 
-    /// Re-runs aside.
+    /// Re-runs of the demo's samples do not count.
     pub(crate) fn has_demo(&self) -> Result<bool> {
         let query = self.study.query(RUNS)?;
         Ok(!self.study.store().read(|reader| reader.matching(&query))?.is_empty())
     }
 
-    /// Once its runs are gone. What the user made of them stays, and so does the story if they edited it.
+    /// Removes the scripted labels and story, once the demo's runs are gone. The user's own labels and edits stay.
     pub(crate) fn forget_demo(&self) -> Result<()> {
         let edits = self.study.store().edits()?;
         edits.forget_scripted(&AUTHORS)?;
@@ -45,7 +45,7 @@ impl Ingest {
     }
 
     /// The id of the run.
-    pub fn demo_run(&self, (sample, depth, repeat): Take) -> Result<String> {
+    pub fn demo_run(&self, (sample, depth, repeat): DemoRun) -> Result<String> {
         let log = fathom_demo::log_path(sample, depth, repeat);
         let run = self.study.runs_in(&self.samples_folder().join(&log))?.pop();
         run.map(|run| run.id).ok_or_else(|| Error::not_found(format!("The demo's {log} was not imported.")))

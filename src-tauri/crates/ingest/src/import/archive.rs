@@ -14,9 +14,9 @@ use super::companions::rewound;
 pub const NOT_TEXT: &str = "it is not text";
 const MAX_ENTRIES: usize = 200_000;
 const TOO_MANY_ENTRIES: &str = "it is over the limit of 200,000 entries for one archive; unpack it first";
-/// A zip of a folder that holds a zip of `.eval` files.
+/// Deep enough for a zip of a folder that holds a zip of `.eval` files.
 pub const MAX_LEVELS: usize = 3;
-/// A log that is still being written has only the second.
+/// Entries that mark an Inspect log. One that is still being written has only the second.
 const INSPECT_HEADERS: [&str; 2] = ["header.json", "_journal/start.json"];
 
 /// An entry's name, and why it was left out.

@@ -51,18 +51,18 @@ impl<'a> Changes<'a> {
 
 /// What removed files were connected to.
 #[derive(Default)]
-pub struct Loosened {
+pub struct Affected {
     /// Entries whose runs are out of date.
     pub entries: BTreeSet<i64>,
-    /// Those of them that may bear a removed entry's id.
-    pub heirs: BTreeSet<i64>,
+    /// Those of them that may take over the id of a removed entry.
+    pub id_successors: BTreeSet<i64>,
     /// Folders that have lost a log.
     pub folders: BTreeSet<PathBuf>,
     pub has_lost_a_table: bool,
 }
 
-pub fn remove(files: &[&File], writer: &Writer) -> Result<Loosened> {
-    let (mut loosened, mut keys) = (Loosened::default(), Vec::new());
+pub fn remove(files: &[&File], writer: &Writer) -> Result<Affected> {
+    let (mut affected, mut keys) = (Affected::default(), Vec::new());
     for file in files {
         writer.each_entry(file, |entry| {
             let own = link_keys(&entry);
@@ -70,13 +70,13 @@ pub fn remove(files: &[&File], writer: &Writer) -> Result<Loosened> {
             writer.remove_link_keys(entry.number, &own)
         })?;
         let claims = writer.take_claims(file)?;
-        loosened.entries.extend(claims.iter().flat_map(|claim| [claim.subject, claim.target]));
-        loosened.entries.extend(writer.remove_file(file)?);
-        loosened.has_lost_a_table |= file.kind == Some(EntryKind::Row);
+        affected.entries.extend(claims.iter().flat_map(|claim| [claim.subject, claim.target]));
+        affected.entries.extend(writer.remove_file(file)?);
+        affected.has_lost_a_table |= file.kind == Some(EntryKind::Row);
         let folder = Path::new(&file.path).parent().filter(|_| file.kind == Some(EntryKind::Log));
-        loosened.folders.extend(folder.map(Path::to_owned));
+        affected.folders.extend(folder.map(Path::to_owned));
     }
-    loosened.heirs = writer.entries_with_keys(&keys)?.into_iter().collect();
-    loosened.entries.extend(&loosened.heirs);
-    Ok(loosened)
+    affected.id_successors = writer.entries_with_keys(&keys)?.into_iter().collect();
+    affected.entries.extend(&affected.id_successors);
+    Ok(affected)
 }

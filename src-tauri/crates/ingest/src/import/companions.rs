@@ -77,12 +77,12 @@ impl Companions {
     }
 
     fn leaders_in(&mut self, folder: &Path) -> HashMap<PathBuf, PathBuf> {
-        let mut held = Vec::new();
+        let mut led = Vec::new();
         for file in listed(folder).into_iter().filter(|file| may_be_a_trajectory(file)) {
-            held.extend(self.trajectories(&file).into_iter().map(|(_, part)| (part, file.clone())));
+            led.extend(self.trajectories(&file).into_iter().map(|(_, part)| (part, file.clone())));
         }
-        let parts: HashSet<_> = held.iter().map(|(part, _)| part.clone()).collect();
-        held.into_iter().filter(|(_, leader)| !parts.contains(leader)).collect()
+        let parts: HashSet<_> = led.iter().map(|(part, _)| part.clone()).collect();
+        led.into_iter().filter(|(_, leader)| !parts.contains(leader)).collect()
     }
 
     fn workspace_over(&mut self, file: &Path) -> Option<PathBuf> {

@@ -1,4 +1,4 @@
-//! Finds the tables that tell of the same runs.
+//! Finds results tables that are copies of each other.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -12,7 +12,7 @@ use super::link::Linker;
 
 /// How many of its first rows show what a table is.
 const OUTLINED_ROWS: usize = 16;
-/// A mark that more tables share than this, such as the right answer to the first sample, singles none out.
+/// A value that more tables than this share, such as the first sample's right answer, is no sign of a copy.
 const MOST_NAMESAKES: usize = 64;
 
 fn holds_one_run(file: &File) -> bool {

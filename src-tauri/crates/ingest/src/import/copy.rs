@@ -10,7 +10,7 @@ use fathom_formats::limits::MAX_SAMPLED_FIELDS;
 use fathom_formats::{ATIF, Error as Refusal, RLMFLOW};
 use fathom_store::{Sources, Store};
 use fathom_study::Result;
-use fathom_study::settled;
+use fathom_study::canonical_path;
 use fathom_trace::{Content, MappedTable};
 use walkdir::{DirEntry, WalkDir};
 
@@ -22,7 +22,7 @@ use super::shapes::{self, FileShape, Recognised};
 use crate::sources::MAPPING_FILE;
 use crate::{FileState, ImportPhase, Ingest, SkippedFile};
 
-/// Besides hidden ones.
+/// Folders that an import skips, as it does hidden ones.
 pub const TOOL_FOLDERS: [&str; 3] = ["node_modules", "__pycache__", "site-packages"];
 
 type Skippable = std::result::Result<(), Refusal>;
@@ -36,7 +36,7 @@ pub struct Copied {
 }
 
 pub fn copy(paths: &[PathBuf], owner: &Ingest, sources: &Sources, progress: &Progress) -> Result<Copied> {
-    let (mut copied, study) = (Copied::default(), settled(owner.study.folder())?);
+    let (mut copied, study) = (Copied::default(), canonical_path(owner.study.folder())?);
     let files = find_files(paths, &study, &mut copied.skipped, progress)?;
     let total = files.iter().filter(|(path, _)| !is_mapping_file(path)).map(|(_, it)| it.len()).sum();
     let (companions, mappings) = (Companions::default(), Vec::new());
@@ -83,16 +83,16 @@ impl Copier<'_> {
             self.copied.skipped.extend(refusal.map(|error| skipped(&path, error.message)));
         }
         self.mappings = self.owner.study.store().read(|reader| reader.mappings())?;
-        // Any part of a workspace stands for the whole.
+        // Importing any file of a workspace imports the whole workspace.
         let mut manifests = BTreeSet::new();
         files.retain(|file, _| self.companions.manifest_over(file).map(|it| manifests.insert(it)).is_none());
-        // A sub-agent's trajectory does so only where the whole is wanted too.
+        // A sub-agent's trajectory is joined to its parent's only if that is imported too.
         let led = files.keys().filter_map(|file| Some((file.clone(), self.companions.leader_of(file)?)));
         let led: Vec<_> = led.collect();
-        let held = if led.is_empty() { Vec::new() } else { self.sources.sightings()? };
-        let held = BTreeSet::from_iter(held.into_iter().map(|sighting| PathBuf::from(sighting.path)));
+        let imported = if led.is_empty() { Vec::new() } else { self.sources.sightings()? };
+        let imported = BTreeSet::from_iter(imported.into_iter().map(|sighting| PathBuf::from(sighting.path)));
         for (file, leader) in led {
-            if files.contains_key(&leader) || held.contains(&shown(&leader, within)) {
+            if files.contains_key(&leader) || imported.contains(&shown(&leader, within)) {
                 files.remove(&file);
                 manifests.insert(leader);
             }
@@ -119,7 +119,7 @@ impl Copier<'_> {
     /// The inner error is the reason for skipping the file.
     fn copy(&mut self, file: &Path, metadata: &Metadata, within: Option<&Unpacked>) -> Result<Skippable> {
         let path = shown(file, within);
-        let stamp = stamp(metadata).filter(|_| within.is_none() && !self.companions.may_add_to(file));
+        let stamp = size_and_time(metadata).filter(|_| within.is_none() && !self.companions.may_add_to(file));
         if let Some(sighting) =
             self.sources.unchanged(&path.to_string_lossy(), stamp.as_deref().unwrap_or_default())?
         {
@@ -239,7 +239,7 @@ impl Copier<'_> {
             Err(error) => return Ok(Err(error.into())),
             Ok(Opened::Log(log)) => return self.keep(Ok(log), path, stamp, None),
             Ok(Opened::Folder(unpacked)) => {
-                let (folder, mut passed) = (settled(unpacked.path())?, Vec::new());
+                let (folder, mut passed) = (canonical_path(unpacked.path())?, Vec::new());
                 let files = find_files(std::slice::from_ref(&folder), &self.study, &mut passed, progress)?;
                 self.copy_all(files, Some(&Unpacked { folder: &folder, archive: path, level }))?;
             }
@@ -278,8 +278,8 @@ fn is_archive(path: &Path) -> bool {
     archive::open_if_zip(path).is_ok_and(|zip| zip.is_some())
 }
 
-/// Changes when the file does.
-pub fn stamp(metadata: &Metadata) -> Option<String> {
+/// Compared with the stored value to skip a file that has not changed.
+pub fn size_and_time(metadata: &Metadata) -> Option<String> {
     let changed = metadata.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
     Some(format!("{} {}", metadata.len(), changed.as_nanos()))
 }
@@ -310,7 +310,7 @@ fn find_files(
             .find(|above| above.is_file())
             .filter(|above| is_archive(above))
             .unwrap_or(path);
-        let Some(root) = settled(path).ok().filter(|root| root.exists()) else {
+        let Some(root) = canonical_path(path).ok().filter(|root| root.exists()) else {
             left_out.push(skipped(
                 &std::path::absolute(path).unwrap_or_default(),
                 "there is no such file or folder",

@@ -15,7 +15,7 @@ use crate::ImportPhase;
 use crate::demo::recognise as demo;
 
 const MAX_PROBLEMS: usize = 1000;
-/// A variable this long that is a piece of the context is a copy, and no news.
+/// A variable this long that is a piece of the context is a copy, and is not indexed again.
 const COPY_BYTES: usize = 200;
 
 /// Gives the judgements that came with the runs, by run id.
@@ -91,7 +91,7 @@ struct FileReader<'a> {
     /// Held back until it is known whether it is alone in its file.
     waiting: Option<Record>,
     kind: Option<EntryKind>,
-    /// Its rows are the demo's however the user has had them read.
+    /// The file is the demo's results table, whatever mapping the user gave it.
     is_demo_table: bool,
     /// Some record is not the demo's.
     has_own: bool,

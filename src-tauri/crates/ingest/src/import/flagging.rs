@@ -16,7 +16,7 @@ use crate::{ImportPhase, Ingest};
 const BATCH: usize = 1000;
 
 type Job = (i64, Known);
-type Found = Vec<(&'static str, Evidence)>;
+type RunFlags = Vec<(&'static str, Evidence)>;
 
 impl Ingest {
     /// If it is cancelled, what was done is kept and the rest is left for the next time.
@@ -53,8 +53,8 @@ impl Ingest {
         Ok(writer.commit()?)
     }
 
-    fn detect_all(&self, jobs: &[Job], scratch: &Scratch, threads: usize) -> Result<Vec<Found>> {
-        let of_batch = |jobs: &[Job]| -> fathom_store::Result<Vec<Found>> {
+    fn detect_all(&self, jobs: &[Job], scratch: &Scratch, threads: usize) -> Result<Vec<RunFlags>> {
+        let of_batch = |jobs: &[Job]| -> fathom_store::Result<Vec<RunFlags>> {
             self.study.store().read(|reader| jobs.iter().map(|job| flags_of(reader, scratch, job)).collect())
         };
         std::thread::scope(|scope| {
@@ -87,7 +87,7 @@ fn jobs(reader: &Reader) -> fathom_store::Result<Vec<Job>> {
     Ok(jobs)
 }
 
-fn flags_of(reader: &Reader, scratch: &Scratch, (number, known): &Job) -> fathom_store::Result<Found> {
+fn flags_of(reader: &Reader, scratch: &Scratch, (number, known): &Job) -> fathom_store::Result<RunFlags> {
     let read = |entry: &Entry| {
         scratch.get(entry.number).map_or_else(|| load::reread(reader, entry), |run| Ok(Some(run)))
     };

@@ -20,7 +20,7 @@ pub fn state_of(content: Content) -> FileState {
     }
 }
 
-/// Of sources of which their mapping makes nothing.
+/// The reason given for a source in which its mapping finds no runs.
 pub fn without_runs(mapping: &Mapping) -> (FileState, &'static str) {
     match leaves_out(mapping) {
         true => (FileState::LeftOut, "Left out by you"),

@@ -10,7 +10,7 @@ use fathom_study::scoring::{Scorers, chosen_scorers};
 use fathom_trace::{Amendment, Claim, EntryKind};
 
 use super::assess::assess;
-use super::changes::Loosened;
+use super::changes::Affected;
 use super::overrides::{self, Overrides};
 use super::progress::Progress;
 use super::score_choices::{self, ScoreChoices};
@@ -23,14 +23,14 @@ const SEEDS: usize = 256;
 /// All files but the `new` ones were linked before.
 pub fn link(
     new: &HashSet<i64>,
-    loosened: Loosened,
+    affected: Affected,
     edits: &Edits,
     writer: &Writer,
     progress: &Progress,
 ) -> Result<()> {
-    let mut linker = Linker { writer, progress, new, touched: loosened.entries, withdrawn: BTreeSet::new() };
+    let mut linker = Linker { writer, progress, new, touched: affected.entries, withdrawn: BTreeSet::new() };
     let (files, corrections, pinned) = (writer.files()?, &edits.corrections()?, edits.pinned_ids()?);
-    writer.pass_on_names(loosened.heirs.into_iter())?;
+    writer.pass_on_names(affected.id_successors.into_iter())?;
     for file in files.iter().filter(|file| new.contains(&file.number) && file.kind != Some(EntryKind::Sample))
     {
         pinned.iter().filter(|id| id.path == file.path).try_for_each(|id| writer.pin_name(id, file))?;
@@ -42,8 +42,8 @@ pub fn link(
     // The demo's files are no evidence about the user's.
     let (demo, own): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| file.is_demo);
     for files in [own, demo] {
-        linker.renew_claims(&files, &loosened.folders)?;
-        linker.claim_copies(&files, loosened.has_lost_a_table)?;
+        linker.renew_claims(&files, &affected.folders)?;
+        linker.claim_copies(&files, affected.has_lost_a_table)?;
     }
     let applied =
         writer.replace_revision(corrections.iter().map(|it| it.revision).max().unwrap_or_default())?;
@@ -56,7 +56,7 @@ pub fn link(
     let (before, scorers) = (standing()?, chosen_scorers(corrections));
     let early = ScoreChoices::of(corrections, edits, writer)?;
     linker.renew_runs(&before, &scorers, &early)?;
-    // Some ids exist only once the runs do, so a rebuild meets their corrections late.
+    // Some run ids exist only after joining, so a rebuild applies their corrections in a second pass.
     let (after, late) = (standing()?, ScoreChoices::of(corrections, edits, writer)?);
     if after != before || late.verdicts != early.verdicts {
         linker.touched.extend(after.entries().chain(late.verdicts.keys().copied()));
@@ -162,9 +162,9 @@ impl Linker<'_> {
                 let keys: Vec<_> =
                     found.iter().flat_map(link_keys).filter(|key| followed.insert(*key)).collect();
                 let fated = self.writer.fates(&next)?;
-                let told = overrides.bearing_on(next.into_iter());
+                let corrections = overrides.bearing_on(next.into_iter());
                 next = self.writer.entries_with_keys(&keys)?;
-                next.extend(told.iter().flat_map(|told| told.other.into_iter().chain([told.entry])));
+                next.extend(corrections.iter().flat_map(|it| it.other.into_iter().chain([it.entry])));
                 next.extend(claimed.iter().flat_map(|claim| [claim.subject, claim.target]));
                 next.extend(fated.iter().flat_map(|(entry, fate)| fate.later().into_iter().chain([*entry])));
                 fates.extend(fated);
@@ -172,8 +172,8 @@ impl Linker<'_> {
                 entries.extend(found);
                 claims.extend(claimed);
             }
-            let told = overrides.bearing_on(reached.iter().copied());
-            let mut runs = resolve_versions(entries, &Vec::from_iter(claims), &told, &fates);
+            let corrections = overrides.bearing_on(reached.iter().copied());
+            let mut runs = resolve_versions(entries, &Vec::from_iter(claims), &corrections, &fates);
             for run in &mut runs {
                 run.assessment = assess(run, scorers, self.writer)?;
                 choices.apply(run);

@@ -35,7 +35,7 @@ use fathom_trace::Cancel;
 
 use crate::{ImportPhase, ImportProgress, ImportReport, Ingest};
 use changes::Changes;
-pub use copy::{TOOL_FOLDERS, stamp};
+pub use copy::{TOOL_FOLDERS, size_and_time};
 pub use kinds::{pattern, shared_folders};
 use progress::Progress;
 use scratch::Scratch;
@@ -78,7 +78,7 @@ impl Ingest {
         }
     }
 
-    /// Finishes what a crash, a damaged index, a restore, a move or an older Fathom left undone, unless someone else is at it.
+    /// Brings the derived data up to date, unless another process is importing.
     pub fn catch_up(&self, progress: &dyn Fn(ImportProgress)) -> Result<()> {
         let (mut paths, mut moves) = (Vec::new(), Vec::new());
         if !self.study.store().is_read_only() {
@@ -173,11 +173,11 @@ impl Ingest {
         if !to_pin.is_empty() {
             edits.pin_ids(&to_pin)?;
         }
-        let mut loosened = changes::remove(&changes.stale, &writer)?;
+        let mut affected = changes::remove(&changes.stale, &writer)?;
         let blames = derive::derive(&changes.unread, &shapes, &sources, &writer, scratch, progress)?;
-        loosened.entries.extend(versions::renew_fates(&changes, &writer)?);
+        affected.entries.extend(versions::renew_fates(&changes, &writer)?);
         let read = changes.unread.iter().map(|sighting| sighting.number).collect();
-        link::link(&read, loosened, &edits, &writer, progress)?;
+        link::link(&read, affected, &edits, &writer, progress)?;
         self.keep_blames(blames)?;
         // Sources first: after a crash between the two, `catch_up` reads them again.
         sources.commit()?;

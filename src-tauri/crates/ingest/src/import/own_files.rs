@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use fathom_store::Sources;
 use fathom_study::Result;
-use fathom_study::settled;
+use fathom_study::canonical_path;
 use fathom_trace::Cancel;
 use include_dir::{Dir, include_dir};
 
@@ -57,7 +57,7 @@ impl Ingest {
     pub(super) fn unimported_reruns(&self) -> Result<Vec<PathBuf>> {
         let mut logs = Vec::new();
         for entry in fs::read_dir(self.study.folder().join("reruns")).into_iter().flatten() {
-            let path = settled(&entry?.path())?;
+            let path = canonical_path(&entry?.path())?;
             // These belong to a re-run that is still being written.
             if !path.extension().is_some_and(|it| it == "part" || it == "new" || it == "paid") {
                 logs.push(path);

@@ -32,7 +32,7 @@ impl Scratch {
             self.places.insert(entry, (self.end, bytes.len()));
             self.end += bytes.len() as u64;
         } else {
-            // The study needs the room more.
+            // The disk may be full, so give the space back to the import.
             self.file = None;
         }
     }

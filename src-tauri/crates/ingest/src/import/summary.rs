@@ -35,7 +35,7 @@ impl Ingest {
     }
 }
 
-/// For the runs of the files whose paths begin so. A query has no way to spell a quotation mark.
+/// A query for the runs of files whose paths begin with `start`. It is split at quotation marks, which a query cannot hold.
 pub fn query_within(start: &str) -> String {
     let parts = start.split('"').filter(|part| !part.is_empty());
     Vec::from_iter(parts.map(|part| format!("source:\"{part}\""))).join(" ")

@@ -72,9 +72,9 @@ fn find(folder: &Path) -> Option<Trial> {
 
 /// Its `trajectory.json`, or else its only file in a known format.
 fn log_in(agent: &Path) -> Option<PathBuf> {
-    let usual = agent.join("trajectory.json");
-    if format_of(&usual).is_some() {
-        return Some(usual);
+    let standard = agent.join("trajectory.json");
+    if format_of(&standard).is_some() {
+        return Some(standard);
     }
     let files = WalkDir::new(agent).max_depth(LOG_DEPTH).into_iter().flatten().map(|entry| entry.into_path());
     let is_json = |path: &PathBuf| path.extension().is_some_and(|it| it == "json" || it == "jsonl");

@@ -1,5 +1,5 @@
-//! The versions of a file. One that has grown takes the place of its former self, so that a study holds it once.
-//! One that was written over stays, and each of its records learns its fate.
+//! The versions of a file. A file that has grown replaces its earlier version, so that a study holds it once.
+//! A version that was written over is kept, and each of its records is matched with the new version's.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{self, BufRead};
@@ -49,7 +49,7 @@ pub fn restore_ids(files: &[File], new: &HashSet<i64>, edits: &Edits, writer: &W
     Ok(touched)
 }
 
-/// A file that is again what it once was makes that version the latest.
+/// If a file goes back to an earlier content, that version becomes the latest.
 fn bring_back(copied: &mut [i64], sources: &Sources) -> Result<()> {
     let sightings = sources.sightings()?;
     let latest: HashMap<_, _> = sightings.iter().map(|it| (&it.path, it.number)).collect();
@@ -79,11 +79,13 @@ pub fn merge_outgrown(copied: &mut [i64], files: &[File], sources: &Sources, sto
             files.iter().rev().find(|file| file.path == latest.path).and_then(|file| file.shape.as_ref());
         let reading = shape.map(|(key, _)| store.read(|reader| reader.reading(*key))).transpose()?.flatten();
         let reading = reading.as_ref();
-        let (mut outgrown, mut held) = (Vec::new(), None);
+        let (mut outgrown, mut latest_records) = (Vec::new(), None);
         for version in earlier.iter().rev() {
             let is_carried_on = begins_with(sources.text(latest.source), sources.text(version.source))? || {
-                let held = held.get_or_insert_with(|| Records::of(latest, reading, sources));
-                held.include(&Records::of(version, reading, sources), &store.read(|it| it.ids_in_edits())?)
+                let latest_records =
+                    latest_records.get_or_insert_with(|| Records::of(latest, reading, sources));
+                latest_records
+                    .include(&Records::of(version, reading, sources), &store.read(|it| it.ids_in_edits())?)
             };
             if !is_carried_on {
                 break;
@@ -114,23 +116,23 @@ pub fn begins_with(mut text: impl BufRead, mut start: impl BufRead) -> io::Resul
 /// What a version holds, for a file that is written afresh whenever it grows.
 struct Records {
     describer: Describer,
-    by_id: HashMap<String, Vec<Told>>,
+    by_id: HashMap<String, Vec<RecordState>>,
     samples: HashSet<String>,
     is_readable: bool,
 }
 
-struct Told {
-    /// Without the last of an unfinished run, which may yet get its output.
-    settled_steps: usize,
+struct RecordState {
+    /// How many steps can no longer change. The last step of an unfinished run may still get its output.
+    finished_steps: usize,
     steps: Vec<Key>,
     /// The sample of a row that has no outcome yet.
     awaits: Option<String>,
 }
 
-impl Told {
-    fn carries_on(&self, earlier: &Self) -> bool {
+impl RecordState {
+    fn continues(&self, earlier: &Self) -> bool {
         self.steps.len() >= earlier.steps.len()
-            && self.steps.starts_with(&earlier.steps[..earlier.settled_steps])
+            && self.steps.starts_with(&earlier.steps[..earlier.finished_steps])
     }
 }
 
@@ -146,11 +148,12 @@ impl Records {
 
     /// A row that was filled in since need not be kept, unless its id is among the `edited`.
     fn include(&self, earlier: &Self, edited: &HashSet<String>) -> bool {
-        let is_filled_in = |told: &Told| told.awaits.as_ref().is_some_and(|it| self.samples.contains(it));
+        let is_filled_in =
+            |record: &RecordState| record.awaits.as_ref().is_some_and(|it| self.samples.contains(it));
         earlier.is_readable
             && earlier.by_id.iter().all(|(id, runs)| match self.by_id.get(id) {
                 Some(own) => {
-                    own.len() >= runs.len() && own.iter().zip(runs).all(|(own, run)| own.carries_on(run))
+                    own.len() >= runs.len() && own.iter().zip(runs).all(|(own, run)| own.continues(run))
                 }
                 None => runs.iter().all(is_filled_in) && !edited.contains(id),
             })
@@ -164,8 +167,8 @@ impl Sink for Records {
         let is_blank = record.kind == EntryKind::Row && is_unfinished && run.score.is_none();
         let sample = run.sample.id.as_ref().or(run.sample.question.as_ref());
         self.samples.extend(sample.cloned());
-        self.by_id.entry(id).or_default().push(Told {
-            settled_steps: facts.steps.len().saturating_sub(usize::from(is_unfinished)),
+        self.by_id.entry(id).or_default().push(RecordState {
+            finished_steps: facts.steps.len().saturating_sub(usize::from(is_unfinished)),
             steps: facts.steps,
             awaits: sample.filter(|_| is_blank).cloned(),
         });

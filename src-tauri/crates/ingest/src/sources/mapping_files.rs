@@ -78,7 +78,7 @@ impl Ingest {
         Ok(all)
     }
 
-    /// Takes a mapping file's word once for each of its versions, so that it does not undo later changes in the window.
+    /// Applies each version of a mapping file only once, so that it does not undo later changes in the window.
     pub(crate) fn adopt_mapping_file(&self, file: &Path, path: &Path) -> Result<()> {
         let folder = path.parent().unwrap_or(path).display();
         let tables = read(file, path)?.into_iter().enumerate().map(|(at, (columns, mapping))| MappedTable {

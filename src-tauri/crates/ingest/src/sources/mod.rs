@@ -13,23 +13,24 @@ use std::path::{Path, PathBuf};
 
 use fathom_analysis::words::some_of;
 use fathom_store::{File, Sources, Texts};
+use fathom_study::canonical_path;
 use fathom_study::demo::AUTHORS;
-use fathom_study::settled;
 use fathom_study::{Error, ErrorCode, Result};
 use fathom_trace::text::counted;
 use fathom_trace::{Amendment, Cancel, EntryKind, Problem};
 
-use crate::import::stamp;
+use crate::import::size_and_time;
 use crate::{EarlierVersions, ImportProgress, ImportReport, Ingest, OnDisk, Removal, SourceView};
 pub(crate) use mapping::leaves_out;
 pub use mapping_files::MAPPING_FILE;
 pub use watch::WatchEvent;
 pub(crate) use watches::Watches;
 
-/// As an import would spell it, though the file or its folders may be gone.
+/// The path as an import stores it, even if the file or its folders are gone.
 fn as_imported(path: &Path) -> Result<PathBuf> {
     let path = std::path::absolute(path)?;
-    let found = path.ancestors().find_map(|part| Some((settled(part).ok()?, path.strip_prefix(part).ok()?)));
+    let found =
+        path.ancestors().find_map(|part| Some((canonical_path(part).ok()?, path.strip_prefix(part).ok()?)));
     Ok(found.map_or(path.clone(), |(known, rest)| known.components().chain(rest.components()).collect()))
 }
 
@@ -49,7 +50,7 @@ impl Ingest {
                 on_disk: match file_on_disk(&path) {
                     None => OnDisk::Missing,
                     Some(_) if source.stamp.is_none() => OnDisk::Present,
-                    Some((_, metadata)) if stamp(&metadata) == source.stamp => OnDisk::Same,
+                    Some((_, metadata)) if size_and_time(&metadata) == source.stamp => OnDisk::Same,
                     Some(_) => OnDisk::Changed,
                 },
                 is_demo,
@@ -212,7 +213,7 @@ impl Ingest {
         Ok(removal)
     }
 
-    /// `chosen` is asked once no one else can write.
+    /// `chosen` is called once the write lock is taken.
     fn take_out(&self, chosen: &dyn Fn() -> Result<Vec<File>>) -> Result<()> {
         let remove =
             |sources: &Sources| Ok(chosen()?.iter().try_for_each(|file| sources.remove(file.number))?);

@@ -7,7 +7,7 @@ use fathom_store::File;
 use fathom_study::Result;
 
 use crate::Ingest;
-use crate::import::{begins_with, stamp};
+use crate::import::{begins_with, size_and_time};
 
 impl Ingest {
     /// The paths of those of `files` whose text Fathom finds neither on disk nor in a source that stays.
@@ -20,7 +20,7 @@ impl Ingest {
             let is_on_disk = |file: &File| -> std::io::Result<bool> {
                 let metadata = fs::metadata(&file.path)?;
                 if !metadata.is_file()
-                    || stamp(&metadata).is_some_and(|it| stamps.get(&file.number) == Some(&it))
+                    || size_and_time(&metadata).is_some_and(|it| stamps.get(&file.number) == Some(&it))
                 {
                     return Ok(metadata.is_file());
                 }

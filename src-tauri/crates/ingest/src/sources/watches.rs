@@ -102,7 +102,7 @@ fn take_in(view: &mut WatchView, report: &ImportReport) {
     let is_old = |path: &String| !report.skipped.iter().any(|file| file.path == *path);
     view.skipped.retain(|file| is_old(&file.path) && Path::new(&file.path).exists());
     view.unknown_tables.retain(is_old);
-    // A folder with no files yet is no news.
+    // An empty folder is not worth listing as skipped.
     view.skipped.extend(report.skipped.iter().filter(|file| !Path::new(&file.path).is_dir()).cloned());
     view.skipped.sort_by(|a, b| a.path.cmp(&b.path));
     view.unknown_tables.extend(report.unknown_tables.iter().cloned());

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use fathom_study::quote::{self, Found};
+use fathom_study::quote::{self, QuoteMatch};
 use fathom_study::{ErrorCode, Result};
 use fathom_trace::Run;
 use fathom_trace::text::counted;
@@ -14,12 +14,12 @@ use crate::{AnswerPart, Citation, Lab};
 const MOST_CHECKED: usize = 1000;
 
 #[derive(Default)]
-pub struct Evidence {
+pub struct CheckedAnswer {
     pub parts: Vec<AnswerPart>,
     pub citations: Vec<Citation>,
 }
 
-impl Evidence {
+impl CheckedAnswer {
     pub fn runs(&self) -> Vec<String> {
         let mut seen = HashSet::new();
         let known = self.citations.iter().filter(|it| it.summary.is_some() && seen.insert(&it.run));
@@ -27,11 +27,11 @@ impl Evidence {
     }
 
     pub fn sentence(&self) -> String {
-        let (all, held) = (self.citations.len(), self.citations.iter().filter(|it| it.verified).count());
+        let (all, verified) = (self.citations.len(), self.citations.iter().filter(|it| it.verified).count());
         let rest = "Fathom checks the quotes, and not the claims or numbers around them.";
         match all {
             0 => "The answer cites nothing, so none of it has been checked.".to_owned(),
-            _ => format!("{held} of {} verified. {rest}", counted(all, "citation")),
+            _ => format!("{verified} of {} verified. {rest}", counted(all, "citation")),
         }
     }
 
@@ -42,8 +42,8 @@ impl Evidence {
 
 impl Lab {
     /// A citation that is repeated is listed once.
-    pub(super) fn evidence_in(&self, answer: &str) -> Result<Evidence> {
-        let (mut evidence, mut indices, mut done) = (Evidence::default(), HashMap::new(), 0);
+    pub(super) fn check_answer(&self, answer: &str) -> Result<CheckedAnswer> {
+        let (mut evidence, mut indices, mut done) = (CheckedAnswer::default(), HashMap::new(), 0);
         for written in citation::all_in(answer) {
             let next = evidence.citations.len();
             let index = *indices.entry((written.run, written.step, written.quote)).or_insert(next);
@@ -75,7 +75,7 @@ impl Lab {
             Err(_) => return Ok(unverified(written, "Several runs have an id that begins so.".into())),
         };
         let citation = match find(&loaded.run, written) {
-            Ok(Found { step, span, .. }) => Citation {
+            Ok(QuoteMatch { step, span, .. }) => Citation {
                 step: step.map(|step| step.to_string()),
                 span,
                 verified: true,
@@ -105,9 +105,9 @@ fn unverified(written: &Written, problem: String) -> Citation {
 }
 
 /// An error says why the citation does not hold.
-fn find(run: &Run, written: &Written) -> std::result::Result<Found, String> {
+fn find(run: &Run, written: &Written) -> std::result::Result<QuoteMatch, String> {
     let step = written.step.map(|step| step.parse().map_err(|_| format!("This run has no step {step}.")));
     let step = step.transpose()?;
     let found = quote::check(run, step.as_ref(), written.quote.unwrap_or_default())?;
-    Ok(Found { step: step.or(found.step), ..found })
+    Ok(QuoteMatch { step: step.or(found.step), ..found })
 }

@@ -22,7 +22,7 @@ use crate::{AskMode, AskRequest, AskScope, Investigation, Lab, ModelRole, RerunE
 use library::Traces;
 use plan::Planned;
 
-const USUAL_CALLS: u32 = 20;
+const DEFAULT_CALLS: u32 = 20;
 const MAX_QUESTION_CHARS: usize = 10_000;
 /// Ids, numbers and code take more tokens than prose does.
 const CHARS_PER_TOKEN: u64 = 2;
@@ -81,7 +81,7 @@ impl Lab {
         if !run.settings.is_investigation() {
             return Err(Error::not_found(format!("Run {} is not an investigation.", one_line(id, 40))));
         }
-        let evidence = self.evidence_in(run.answer.as_deref().unwrap_or_default())?;
+        let evidence = self.check_answer(run.answer.as_deref().unwrap_or_default())?;
         Ok(Investigation {
             run: summary.id.clone(),
             question: run.sample.question.clone().unwrap_or_default(),
@@ -143,7 +143,7 @@ fn job(request: &AskRequest, window: Option<u64>, settings: BTreeMap<String, Str
         question: Some(request.question.trim().to_owned()),
         limits: Limits {
             steps: request.max_steps.unwrap_or(limits.steps),
-            sub_calls: request.max_calls.unwrap_or(USUAL_CALLS) as usize,
+            sub_calls: request.max_calls.unwrap_or(DEFAULT_CALLS) as usize,
             ..limits
         },
         budget: budget(request),

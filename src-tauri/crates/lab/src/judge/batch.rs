@@ -40,7 +40,7 @@ pub struct Tally {
     errors_in_a_row: u32,
 }
 
-enum Outcome {
+enum JudgeAttempt {
     Cached(Verdict),
     Replied(Verdict),
     /// The run itself could not be read.
@@ -65,7 +65,8 @@ impl Batch<'_> {
             while locked(&tally).stopped.is_none()
                 && let Some((place, subject)) = order.get(next.fetch_add(1, Ordering::Relaxed))
             {
-                let outcome = self.judge_one(subject).unwrap_or_else(|error| Outcome::Stopped(error.message));
+                let outcome =
+                    self.judge_one(subject).unwrap_or_else(|error| JudgeAttempt::Stopped(error.message));
                 let mut tally = locked(&tally);
                 tally.add(*place, subject, outcome);
                 tally.progress.spent = self.meter.spent();
@@ -83,9 +84,9 @@ impl Batch<'_> {
         tally
     }
 
-    fn judge_one(&self, subject: &Subject) -> Result<Outcome> {
+    fn judge_one(&self, subject: &Subject) -> Result<JudgeAttempt> {
         if self.meter.cancel().was_asked() {
-            return Ok(Outcome::from(Refusal::Cancelled));
+            return Ok(JudgeAttempt::from(Refusal::Cancelled));
         }
         let earlier_trial = self.judge.saved.get(&subject.number).is_some_and(|saved| saved.in_trial);
         let in_trial = earlier_trial || self.purpose == Purpose::Trial;
@@ -96,11 +97,11 @@ impl Batch<'_> {
                 self.save(subject, saved.state.clone(), &verdict, in_trial)?;
             }
             self.raise_flags(subject, &saved.verdict)?;
-            return Ok(Outcome::Cached(saved.verdict.clone()));
+            return Ok(JudgeAttempt::Cached(saved.verdict.clone()));
         }
         let loaded = match self.lab.study.load(&subject.id) {
             Ok(loaded) => loaded,
-            Err(error) => return Ok(Outcome::Skipped(error.message)),
+            Err(error) => return Ok(JudgeAttempt::Skipped(error.message)),
         };
         let (messages, shortened) = self.judge.prompt(&self.lab.without_credentials(&loaded));
         let model = Priced { model: self.model, price: self.judge.price.clone() };
@@ -108,8 +109,8 @@ impl Batch<'_> {
             Ok(reply) => reply,
             Err(refusal) => {
                 // A call that was broken off is no fault of the provider's.
-                let outcome = Outcome::from(self.meter.proceed().err().unwrap_or(refusal));
-                if matches!(outcome, Outcome::ProviderFailed(_)) {
+                let outcome = JudgeAttempt::from(self.meter.proceed().err().unwrap_or(refusal));
+                if matches!(outcome, JudgeAttempt::ProviderFailed(_)) {
                     self.save(subject, UNANSWERED.into(), &Verdict::default(), in_trial)?;
                 }
                 return Ok(outcome);
@@ -127,7 +128,7 @@ impl Batch<'_> {
         };
         self.save(subject, state_of(loaded.summary.clone()), &verdict, in_trial)?;
         self.raise_flags(subject, &verdict)?;
-        Ok(Outcome::Replied(verdict))
+        Ok(JudgeAttempt::Replied(verdict))
     }
 
     fn save(&self, subject: &Subject, state: String, verdict: &Verdict, in_trial: bool) -> Result<()> {
@@ -155,7 +156,7 @@ impl Batch<'_> {
     }
 }
 
-impl From<Refusal> for Outcome {
+impl From<Refusal> for JudgeAttempt {
     fn from(refusal: Refusal) -> Self {
         match refusal {
             Refusal::OutOfMoney(reason)
@@ -169,11 +170,11 @@ impl From<Refusal> for Outcome {
 }
 
 impl Tally {
-    fn add(&mut self, place: usize, subject: &Subject, outcome: Outcome) {
-        let cached = matches!(outcome, Outcome::Cached(_));
+    fn add(&mut self, place: usize, subject: &Subject, outcome: JudgeAttempt) {
+        let cached = matches!(outcome, JudgeAttempt::Cached(_));
         match &outcome {
-            Outcome::Replied(_) => self.errors_in_a_row = 0,
-            Outcome::ProviderFailed(message) => {
+            JudgeAttempt::Replied(_) => self.errors_in_a_row = 0,
+            JudgeAttempt::ProviderFailed(message) => {
                 self.errors_in_a_row += 1;
                 if self.errors_in_a_row == MOST_ERRORS_IN_A_ROW {
                     let reason =
@@ -184,11 +185,11 @@ impl Tally {
             _ => {}
         }
         let (suggestions, error, shortened) = match outcome {
-            Outcome::Cached(it) | Outcome::Replied(it) => (it.suggestions, it.error, it.shortened),
-            Outcome::Skipped(message) | Outcome::ProviderFailed(message) => {
+            JudgeAttempt::Cached(it) | JudgeAttempt::Replied(it) => (it.suggestions, it.error, it.shortened),
+            JudgeAttempt::Skipped(message) | JudgeAttempt::ProviderFailed(message) => {
                 (Vec::new(), Some(message), false)
             }
-            Outcome::Stopped(reason) => {
+            JudgeAttempt::Stopped(reason) => {
                 self.stopped.get_or_insert(reason);
                 return;
             }

@@ -21,7 +21,7 @@ use trial::Reviews;
 
 const MOST_CALLS_UNTRIED: u32 = 25;
 const LEAST_TRIAL_RUNS: u32 = 5;
-const USUAL_TRIAL_RUNS: u32 = 40;
+const DEFAULT_TRIAL_RUNS: u32 = 40;
 
 /// A run that is to be judged.
 struct Subject {
@@ -122,7 +122,7 @@ impl Lab {
         let reviews = Reviews::new(judge, &selection, &coding, author);
         let batch =
             Vec::from_iter(selection.trials().into_iter().map(|run| Subject::of(&selection.experiment, run)));
-        let tried = reviews.subjects(request.trial_size.unwrap_or(USUAL_TRIAL_RUNS) as usize);
+        let tried = reviews.subjects(request.trial_size.unwrap_or(DEFAULT_TRIAL_RUNS) as usize);
         let (work, trial) = (self.judge_work(judge, &batch), reviews.trial());
         let measured = trial.as_ref().map_or(0, |trial| trial.runs);
         let obstacle = if batch.is_empty() {

@@ -3,7 +3,7 @@
 use fathom_engine::Completion;
 use fathom_study::JudgeSuggestion;
 use fathom_study::labels::code_name;
-use fathom_study::quote::{self, Found};
+use fathom_study::quote::{self, QuoteMatch};
 use fathom_trace::Run;
 use fathom_trace::text::{clip, one_line};
 use serde_json::{Deserializer, Value};
@@ -78,7 +78,7 @@ fn checked(item: &Value, run: &Run, codes: &[String]) -> JudgeSuggestion {
     };
     let reason = one_line(&field("reason").unwrap_or_default(), MOST_REASON_CHARS);
     match found {
-        Ok(Found { step, quote, span }) => {
+        Ok(QuoteMatch { step, quote, span }) => {
             JudgeSuggestion { code, step, quote: Some(quote), span, reason, verified: true, problem: None }
         }
         Err(problem) => JudgeSuggestion {

@@ -2,16 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
-use fathom_engine::{Budget, Location, Tuning, message, tokens};
+use fathom_engine::{Budget, Tuning, message, tokens};
 use fathom_store::Texts;
 use fathom_study::verdict::{Asked, Verdict};
-use fathom_study::{Error, JudgeSuggestion, Result};
+use fathom_study::{Error, Result};
 use fathom_trace::text::counted;
 use fathom_trace::{Message, Price, RunSummary, short_id};
 
 use super::rubric::Rubric;
 use super::transcript;
-use crate::providers::{MOST_TOKENS_UNASKED, Window};
+use crate::providers::{MOST_TOKENS_UNASKED, Window, locate};
 use crate::secrets::SendableRun;
 use crate::{JudgeRequest, Lab, ModelRole};
 
@@ -22,7 +22,7 @@ pub const UNANSWERED: &str = "unanswered";
 const MOST_OUTPUT_TOKENS: u64 = 8000;
 const LEAST_ROOM_FOR_A_RUN: u64 = 800;
 const MOST_WINDOW: u32 = 10_000_000;
-const USUAL_CONCURRENCY: u32 = 4;
+const DEFAULT_CONCURRENCY: u32 = 4;
 
 pub struct Judge {
     /// Equal for judges that would be asked the very same.
@@ -48,7 +48,7 @@ pub struct Saved {
 }
 
 impl Judge {
-    /// The verdict that spares a call.
+    /// A saved verdict that can be used in place of a call.
     pub fn cached(&self, run: i64) -> Option<&Saved> {
         self.saved.get(&run).filter(|saved| !self.retries || saved.verdict.error.is_none())
     }
@@ -84,9 +84,9 @@ impl Lab {
     pub(super) fn set_up_judge(&self, request: &JudgeRequest) -> Result<Judge> {
         let (choice, rubric) = (&request.model, self.rubric(&request.codes)?);
         let model = choice.model.trim().to_owned();
-        let location = Location::resolve(choice.provider.as_deref(), choice.base_url.as_deref());
-        let host = location.map_err(|error| Error::bad_input(error.0))?.host().to_owned();
-        let budget = request.budget.unwrap_or(Budget { concurrency: USUAL_CONCURRENCY, ..Budget::default() });
+        let host = locate(&choice.address)?.host().to_owned();
+        let budget =
+            request.budget.unwrap_or(Budget { concurrency: DEFAULT_CONCURRENCY, ..Budget::default() });
         let objections = [
             (model.is_empty(), "Name the model that is to judge."),
             (request.window > Some(MOST_WINDOW), "The window may have up to 10,000,000 tokens."),
@@ -100,14 +100,14 @@ impl Lab {
             return Err(Error::bad_input(objection));
         }
         let given = request.window.map(u64::from);
-        let (window, told) = (self.window(choice, given), tokens::cautious(&rubric.text));
+        let (window, rubric_tokens) = (self.window(choice, given), tokens::cautious(&rubric.text));
         let prompt_room =
             if given.is_some() { window.room() } else { window.room().min(MOST_TOKENS_UNASKED) };
-        if prompt_room < told + LEAST_ROOM_FOR_A_RUN {
+        if prompt_room < rubric_tokens + LEAST_ROOM_FOR_A_RUN {
             return Err(Error::bad_input(format!(
                 "The codes and examples take about {}, which leaves no room for a run in {}. \
                  Choose fewer codes, or a larger window.",
-                counted(told as usize, "token"),
+                counted(rubric_tokens as usize, "token"),
                 window.in_words(),
             )));
         }
@@ -129,7 +129,7 @@ impl Lab {
                 .collect(),
             saved: HashMap::new(),
             price: self.priced_within(&budget, choice, ModelRole::Root)?,
-            room: prompt_room - told,
+            room: prompt_room - rubric_tokens,
             retries: request.retry,
             key,
             model,

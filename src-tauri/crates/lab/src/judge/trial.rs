@@ -45,7 +45,7 @@ impl<'a> Reviews<'a> {
         });
         let (examples, mut runs): (Vec<_>, Vec<_>) =
             reviewed.partition(|(run, _)| judge.rubric.example_runs.contains(&run.id));
-        runs.sort_by_cached_key(|(run, _)| (!selection.holds(run), Key::of(&["trial", &run.id])));
+        runs.sort_by_cached_key(|(run, _)| (!selection.contains(run), Key::of(&["trial", &run.id])));
         Self { judge, selection, author, codes, runs, examples: examples.len() }
     }
 
@@ -102,7 +102,7 @@ impl<'a> Reviews<'a> {
             (self.examples, "run", "Left out, as the judge is shown their examples"),
             (unverified, "suggestion", "Unverified, and so counted as not made"),
             (count(&|it| it.verdict.shortened), "run", "Shortened to fit the window"),
-            (count(&|it| !self.selection.holds(it.run)), "run", "Taken from outside the query"),
+            (count(&|it| !self.selection.contains(it.run)), "run", "Taken from outside the query"),
             (followed, "label", "Given only after this model suggested them, which flatters it"),
             (count(&|it| it.run.is_demo), "run", "Of the demo, whose runs and reviews are invented"),
         ];

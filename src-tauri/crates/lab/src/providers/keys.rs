@@ -17,7 +17,7 @@ const SHORTEST_KEY: usize = 8;
 pub(crate) struct Keys {
     store: Arc<dyn KeyStore>,
     /// By origin, until the process ends.
-    held: Mutex<HashMap<String, String>>,
+    in_memory: Mutex<HashMap<String, String>>,
 }
 
 impl Lab {
@@ -38,9 +38,9 @@ impl Lab {
                 };
                 Error::new(ErrorCode::Failed, format!("The key was not saved. {problem} {advice}"))
             })?;
-            self.keys.held().remove(&location.origin());
+            self.keys.in_memory().remove(&location.origin());
         } else {
-            self.keys.held().insert(location.origin(), key.to_owned());
+            self.keys.in_memory().insert(location.origin(), key.to_owned());
         }
         Ok(self.keys.find(address, &location).1)
     }
@@ -48,7 +48,7 @@ impl Lab {
     /// Takes it from this process and from the keychain. The status tells of a key that the environment still has.
     pub fn forget_key(&self, address: &Address) -> Result<KeyStatus> {
         let location = locate(address)?;
-        let was_held = self.keys.held().remove(&location.origin()).is_some();
+        let was_held = self.keys.in_memory().remove(&location.origin()).is_some();
         let problem = self.keys.store.forget(&location.origin()).err();
         if let Some(problem) = problem.as_ref().filter(|_| !was_held) {
             return Err(Error::new(ErrorCode::Failed, format!("No key was removed. {problem}")));
@@ -60,13 +60,13 @@ impl Lab {
     pub(crate) fn withholds_general_key(&self, root: &ModelChoice, other: &ModelChoice) -> Result<bool> {
         let takes_it = |choice: &ModelChoice| -> Result<bool> {
             let is_typed = choice.api_key.as_deref().is_some_and(|key| !key.trim().is_empty());
-            let status = (!is_typed).then(|| self.key_status(&choice.address())).transpose()?;
+            let status = (!is_typed).then(|| self.key_status(&choice.address)).transpose()?;
             Ok(status.is_some_and(|it| {
                 it.source == Some(KeySource::Environment) && it.variable.as_deref() == Some(GENERAL_VARIABLE)
             }))
         };
         Ok(self.keys.variable(GENERAL_VARIABLE).is_some()
-            && locate(&root.address())?.origin() != locate(&other.address())?.origin()
+            && locate(&root.address)?.origin() != locate(&other.address)?.origin()
             && takes_it(root)?
             && takes_it(other)?)
     }
@@ -74,7 +74,7 @@ impl Lab {
 
 impl Keys {
     pub(crate) fn new(store: Arc<dyn KeyStore>) -> Self {
-        Self { store, held: Mutex::default() }
+        Self { store, in_memory: Mutex::default() }
     }
 
     pub(super) fn for_request(&self, address: &Address, location: &Location) -> Result<Option<String>> {
@@ -89,15 +89,16 @@ impl Keys {
     }
 
     /// Every key that can be had without asking the keychain, so that an export can blank them out.
-    pub(crate) fn at_hand(&self) -> Vec<String> {
+    pub(crate) fn known(&self) -> Vec<String> {
         let names = PRESETS.iter().filter_map(|preset| preset.key_variable).chain([GENERAL_VARIABLE]);
-        let mut keys =
-            Vec::from_iter(names.filter_map(|name| self.variable(name)).chain(self.held().values().cloned()));
+        let mut keys = Vec::from_iter(
+            names.filter_map(|name| self.variable(name)).chain(self.in_memory().values().cloned()),
+        );
         keys.retain(|key| key.len() >= SHORTEST_KEY);
         keys
     }
 
-    /// The keychain comes last, as it may ask the user for leave.
+    /// The keychain comes last, as it may prompt the user.
     fn find(&self, address: &Address, location: &Location) -> (Option<String>, KeyStatus) {
         let variables = variables(address, location);
         let status = |source, variable: Option<&&str>| KeyStatus {
@@ -108,7 +109,7 @@ impl Keys {
             variable: variable.map(|name| (*name).to_owned()),
             keychain_problem: None,
         };
-        if let Some(key) = self.held().get(&location.origin()) {
+        if let Some(key) = self.in_memory().get(&location.origin()) {
             return (Some(key.clone()), status(Some(KeySource::Process), variables.first()));
         }
         if let Some((name, key)) = variables.iter().find_map(|name| Some((name, self.variable(name)?))) {
@@ -129,8 +130,8 @@ impl Keys {
         self.store.variable(name).map(|key| key.trim().to_owned()).filter(|key| !key.is_empty())
     }
 
-    fn held(&self) -> MutexGuard<'_, HashMap<String, String>> {
-        self.held.lock().unwrap_or_else(PoisonError::into_inner)
+    fn in_memory(&self) -> MutexGuard<'_, HashMap<String, String>> {
+        self.in_memory.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -84,7 +84,8 @@ impl Lab {
 
     /// Sends nothing yet.
     pub fn connect_to(&self, choice: &ModelChoice, tuning: Tuning) -> Result<ProviderModel> {
-        self.connect(&choice.address(), &choice.model, tuning, choice.api_key.as_deref())
+        let endpoint = self.endpoint(&choice.address, choice.api_key.as_deref())?;
+        ProviderModel::at(endpoint, &choice.model, tuning).map_err(refusal)
     }
 
     /// For one of a run's models, of which `root` is the first. With `lists`, a missing window is looked up.
@@ -95,25 +96,18 @@ impl Lab {
         mut tuning: Tuning,
         lists: bool,
     ) -> Result<ProviderModel> {
-        // An address that is not spelt out is offered its own keys alone.
-        let asker =
-            if self.withholds_general_key(root, choice)? { Address::default() } else { choice.address() };
-        let endpoint = || self.endpoint_for(&asker, locate(&choice.address())?, choice.api_key.as_deref());
+        // An empty address is offered only its service's own key, and not the general one.
+        let asker = if self.withholds_general_key(root, choice)? {
+            Address::default()
+        } else {
+            choice.address.clone()
+        };
+        let endpoint = || self.endpoint_for(&asker, locate(&choice.address)?, choice.api_key.as_deref());
         if lists && tuning.window.is_none() {
             tuning.window =
                 models_at(endpoint()?).ok().and_then(|models| window_of(choice.model.trim(), &models));
         }
         ProviderModel::at(endpoint()?, &choice.model, tuning).map_err(refusal)
-    }
-
-    fn connect(
-        &self,
-        address: &Address,
-        model: &str,
-        tuning: Tuning,
-        typed_key: Option<&str>,
-    ) -> Result<ProviderModel> {
-        ProviderModel::at(self.endpoint(address, typed_key)?, model, tuning).map_err(refusal)
     }
 
     fn endpoint(&self, address: &Address, typed_key: Option<&str>) -> Result<Endpoint> {
@@ -182,8 +176,12 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let study = Arc::new(fathom_study::Study::open(folder.path()).unwrap());
         let lab = Lab::new(study.clone(), Arc::new(fathom_ingest::Ingest::new(study)), Arc::new(NoKeys));
-        let connect = |id: &str, key| {
-            lab.connect(&Address { provider: Some(id.into()), base_url: None }, "m", Tuning::default(), key)
+        let connect = |id: &str, key: Option<&str>| {
+            let address = Address { provider: Some(id.into()), base_url: None };
+            lab.connect_to(
+                &ModelChoice { address, model: "m".into(), api_key: key.map(Into::into) },
+                Tuning::default(),
+            )
         };
         assert_eq!(
             connect("mistral", Some(" ")).err().unwrap().message,

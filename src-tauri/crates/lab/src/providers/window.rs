@@ -47,7 +47,7 @@ impl Window {
 impl Lab {
     pub(crate) fn window(&self, choice: &ModelChoice, given: Option<u64>) -> Window {
         let listed = || {
-            let models = self.list_models(&choice.address(), choice.api_key.as_deref()).ok()?;
+            let models = self.list_models(&choice.address, choice.api_key.as_deref()).ok()?;
             window_of(choice.model.trim(), &models).map(Window::Listed)
         };
         given.map(Window::Given).or_else(listed).unwrap_or(Window::Assumed)

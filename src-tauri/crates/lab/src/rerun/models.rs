@@ -107,10 +107,6 @@ impl Normaliser for Scored {
     }
 }
 
-pub fn has_key_in_environment() -> bool {
-    std::env::var("FATHOM_API_KEY").is_ok_and(|key| !key.trim().is_empty())
-}
-
 pub fn demo_for(sample: &Sample) -> Option<String> {
     Script::of(sample.question.as_deref(), &sample.context.as_ref()?.text).map(|_| DemoModel::NAME.to_owned())
 }

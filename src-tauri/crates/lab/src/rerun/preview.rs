@@ -67,7 +67,7 @@ impl Lab {
         let built_in =
             Sending { role, model, host: None, local: true, what, calls, usage, dollars: Some(0.0) };
         let Some(choice) = choice else { return Ok(built_in) };
-        let location = locate(&choice.address())?;
+        let location = locate(&choice.address)?;
         Ok(Sending {
             host: Some(location.host().to_owned()),
             local: location.is_local(),

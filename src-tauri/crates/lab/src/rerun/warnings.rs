@@ -36,7 +36,7 @@ impl Lab {
             if self.priced(&choice)?.is_some() {
                 continue;
             }
-            let (model, is_own) = (&choice.model, locate(&choice.address())?.is_own_server());
+            let (model, is_own) = (&choice.model, locate(&choice.address)?.is_own_server());
             if job.budget.dollars_are_given {
                 warnings.push(format!(
                     "{model} has no price, so the run stops at its first reply unless that says what it cost."

@@ -62,7 +62,7 @@ pub struct Investigation {
     /// The answer again, with its citations apart.
     pub parts: Vec<AnswerPart>,
     pub citations: Vec<Citation>,
-    /// A sentence on how many of them held.
+    /// A sentence on how many of them were verified.
     pub evidence: String,
     /// The cited runs that are in the study, once each.
     pub cited_runs: Vec<String>,

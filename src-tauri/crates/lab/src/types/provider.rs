@@ -27,17 +27,11 @@ impl Address {
 /// A model, and the way to reach it.
 #[derive(Clone, Default, Deserialize, Type)]
 pub struct ModelChoice {
-    pub provider: Option<String>,
-    pub base_url: Option<String>,
+    #[serde(flatten)]
+    pub address: Address,
     pub model: String,
     /// From the environment or the keychain if absent. Never stored.
     pub api_key: Option<String>,
-}
-
-impl ModelChoice {
-    pub fn address(&self) -> Address {
-        Address { provider: self.provider.clone(), base_url: self.base_url.clone() }
-    }
 }
 
 impl std::fmt::Debug for ModelChoice {

@@ -19,12 +19,9 @@ pub struct RerunPlan {
     pub stated_context_chars: Option<u64>,
     /// Where the context comes from.
     pub context_origin: Option<String>,
-    pub has_logged_prompt: bool,
     pub model: Option<String>,
     pub depth: u32,
     pub max_steps: u32,
-    /// `FATHOM_API_KEY` is set.
-    pub key_in_environment: bool,
     /// The built-in model's name, if it has a script for this sample.
     pub demo_model: Option<String>,
     pub strategy: Strategy,
@@ -181,8 +178,10 @@ pub struct RerunRequest {
 impl RerunRequest {
     pub(crate) fn root(&self) -> ModelChoice {
         ModelChoice {
-            provider: self.provider.clone(),
-            base_url: Some(self.base_url.clone()).filter(|url| !url.trim().is_empty()),
+            address: Address {
+                provider: self.provider.clone(),
+                base_url: Some(self.base_url.clone()).filter(|url| !url.trim().is_empty()),
+            },
             model: self.model.trim().to_owned(),
             api_key: self.api_key.clone(),
         }
@@ -191,7 +190,7 @@ impl RerunRequest {
     pub(crate) fn beside_root(&self, other: &OtherModel) -> ModelChoice {
         let model = other.model.trim().to_owned();
         match other.address.clone() {
-            Some(Address { provider, base_url }) => ModelChoice { provider, base_url, model, api_key: None },
+            Some(address) => ModelChoice { address, model, api_key: None },
             None => ModelChoice { model, ..self.root() },
         }
     }

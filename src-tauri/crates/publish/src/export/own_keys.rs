@@ -21,10 +21,10 @@ impl WithoutKeys<'_> {
 
 impl Write for WithoutKeys<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let held = self.line.len();
+        let buffered = self.line.len();
         self.line.extend(bytes);
         if let Some(end) = bytes.iter().rposition(|byte| *byte == b'\n') {
-            self.release(held + end + 1)?;
+            self.release(buffered + end + 1)?;
         }
         Ok(bytes.len())
     }

@@ -12,7 +12,7 @@ use crate::{FigureKind, Publisher};
 
 const MOST_RUNS: usize = 6;
 /// The palette's colours beyond those of the depths.
-const SPARE_COLOURS: std::ops::RangeFrom<u32> = 5..;
+const EXTRA_COLOURS: std::ops::RangeFrom<u32> = 5..;
 
 impl Publisher {
     pub(super) fn growth(&self, kind: FigureKind, experiment: &Experiment, trials: &Trials) -> Result<Plot> {
@@ -37,7 +37,7 @@ impl Publisher {
             }
             let condition = &experiment.conditions[experiment.condition_of(trial)];
             let colour =
-                [condition.colour].into_iter().chain(SPARE_COLOURS).find(|colour| colours.insert(*colour));
+                [condition.colour].into_iter().chain(EXTRA_COLOURS).find(|colour| colours.insert(*colour));
             let series = Series {
                 name: format!("{} · {:.8}", condition.label, trial.id),
                 colour: colour.unwrap_or(0),

@@ -85,7 +85,8 @@ impl Publisher {
         for flag in &material.flags {
             let code = codes.current(&flag.detector);
             let [standing] = self.study.select([&format!("flag:{code} {}", experiment.query_for(&[at]))])?;
-            let is_flagged = |it: &Trial| standing.holds(it) && by_rules.contains(&(it.number, code.into()));
+            let is_flagged =
+                |it: &Trial| standing.contains(it) && by_rules.contains(&(it.number, code.into()));
             peers
                 .flagged
                 .insert(flag.detector.clone(), count(&trials, |it| is_checked(it) && is_flagged(it)));
@@ -138,11 +139,11 @@ impl Publisher {
             showing_depth: count(trials, |it| it.deepest_level.is_some()),
         });
         // These put first the comparison that their words are about.
-        let told = if finding.settings.is_empty() { usize::MAX } else { 1 };
+        let most_links = if finding.settings.is_empty() { usize::MAX } else { 1 };
         let compared = finding
             .comparisons
             .iter()
-            .take(told)
+            .take(most_links)
             .map(|link| Ok((link.title.clone(), self.study.compare(&link.a, &link.b)?)));
         let gap =
             |(_, it): &(String, FullComparison)| it.comparison.test.map_or(0.0, |test| test.difference.abs());

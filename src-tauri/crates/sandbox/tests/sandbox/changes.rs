@@ -5,8 +5,8 @@ use std::path::Path;
 
 use fathom_api::report::Look;
 use fathom_api::{
-    Address, Changes, ExportFormat, ExportRequest, FigureKind, FigureRequest, History, ModelRole, OtherModel,
-    RerunRequest,
+    Address, App, Changes, ExportFormat, ExportRequest, FigureKind, FigureRequest, History, ModelRole,
+    OtherModel, RerunRequest, Study,
 };
 use fathom_engine::{Compaction, Strategy};
 use fathom_trace::settings;
@@ -175,7 +175,10 @@ fn files_in(path: &Path) -> Vec<String> {
 #[test]
 fn the_general_key_goes_to_the_root_and_not_to_a_helper_elsewhere() {
     let (mut lab, helper) = (Lab::with_context(), Server::playing([Reply::says("from the helper")]));
-    lab.study = lab.study.with_key_store(MemoryKeys::new(&[("FATHOM_API_KEY", "general-key-1234")]));
+    lab.app = App::new(
+        Study::open(lab.study.folder()).unwrap(),
+        MemoryKeys::new(&[("FATHOM_API_KEY", "general-key-1234")]),
+    );
     let root = Server::playing([Reply::says("```repl\nFINAL(llm_query(context))\n```")]);
     let address = Some(Address { provider: None, base_url: Some(helper.url.clone()) });
     let changes = Changes {

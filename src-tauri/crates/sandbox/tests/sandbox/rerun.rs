@@ -18,7 +18,7 @@ fn a_rerun_can_be_read_step_by_step_and_then_beside_its_parent() {
     let lab = Lab::with_context();
     let plan = lab.app.lab.rerun_plan(&lab.original.id).unwrap();
     assert_eq!(
-        (plan.context_chars, plan.depth, plan.max_steps, plan.has_logged_prompt),
+        (plan.context_chars, plan.depth, plan.max_steps, plan.system_prompt.is_some()),
         (Some(13), 1, 9, true)
     );
 

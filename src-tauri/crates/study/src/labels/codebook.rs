@@ -88,7 +88,7 @@ impl Study {
                     None => (it.code.retired, it.code.key) = (true, None),
                 }
             }
-            after.mend();
+            after.repair_after_merge();
             after.0.retain(|it| !before.0.contains(it));
             after.0.iter_mut().for_each(|it| it.changed = super::after(&it.changed));
             summary = undo.summary;

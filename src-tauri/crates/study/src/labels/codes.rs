@@ -129,7 +129,7 @@ impl Codes {
             self.0
                 .iter_mut()
                 .filter(|it| it.stands())
-                .for_each(|it| drop(it.code.key.take_if(|held| held == key)));
+                .for_each(|it| drop(it.code.key.take_if(|own| own == key)));
         }
         if draft.definition.as_ref().is_some_and(|text| text.chars().count() > MAX_DEFINITION_CHARS) {
             return Err(Error::bad_input(format!(
@@ -151,7 +151,7 @@ impl Codes {
     }
 
     /// After rows of two codebooks were mixed: every name leads straight to a code, and no key is used twice.
-    pub fn mend(&mut self) {
+    pub fn repair_after_merge(&mut self) {
         for row in 0..self.0.len() {
             let trail = std::iter::successors(Some(row), |at| self.row(&self.0[*at].current));
             let end = trail.take(self.0.len() + 1).find(|at| self.0[*at].stands());

@@ -38,7 +38,7 @@ impl Study {
             self.store.read(|reader| runs.map(|run| Ok((run.clone(), reader.aliases(run)?))).collect())?;
         let left_out = self.left_out()?;
         let is_wanted = |run: &String, by: &String| {
-            let matches = (query.trim().is_empty() && !left_out.holds(run, by))
+            let matches = (query.trim().is_empty() && !left_out.covers(run, by))
                 || aliases[run].iter().any(|id| chosen.contains(id.as_str()));
             matches && author.is_none_or(|author| author == by)
         };

@@ -1,8 +1,8 @@
-//! Saying something of a run, short of a label.
+//! Marks on a run: reviewed, decisive step, wrong score, rejected flag and ruling.
 
 use fathom_trace::{Mark, Remark, ScoreBasis};
 
-use super::{Codes, after, holds};
+use super::{Codes, after, has_step};
 use crate::{Error, Result, Study};
 
 impl Codes {
@@ -31,7 +31,7 @@ impl Study {
             Remark::FlagRejected { code } | Remark::Ruling { code, .. } => {
                 *code = codes.0[codes.find(code)?].current.clone()
             }
-            Remark::DecisiveStep { step } if stands && !holds(&loaded.run, step) => {
+            Remark::DecisiveStep { step } if stands && !has_step(&loaded.run, step) => {
                 return Err(Error::not_found(format!("This run has no step {step}.")));
             }
             Remark::ScoreIsWrong { is_right } if stands => {

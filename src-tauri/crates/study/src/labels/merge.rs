@@ -93,7 +93,7 @@ fn merged_codes(
                 after.0.push(it);
             }
             Some(row) if it.changed > after.0[row].changed => {
-                // Keys and order are a matter of habit.
+                // Each reviewer keeps their own shortcut keys and order.
                 let own = &after.0[row];
                 (it.code.key, it.position) =
                     (own.code.key.clone().filter(|_| !it.code.retired), own.position);
@@ -106,8 +106,8 @@ fn merged_codes(
             Some(_) => losers.push(it),
         }
     }
-    after.mend();
-    // A starting code that was never changed has no words of anyone's.
+    after.repair_after_merge();
+    // Only a definition that a person wrote is worth keeping.
     for StoredCode { code, .. } in losers.iter().filter(|it| it.stands() && !it.changed.is_empty()) {
         let standing = after.row(after.current(&code.name)).map(|row| &after.0[row].code.definition);
         if !code.definition.is_empty() && standing != Some(&code.definition) {
@@ -194,15 +194,15 @@ fn merged_marks(own: &[Mark], mut theirs: Vec<Mark>, lost: &mut Vec<ReplacedText
         let Some(&own) = own.get(&key(it)) else { return true };
         let wins = it.changed > own.changed;
         let loser = if wins { own } else { it };
-        let words = words_of(loser).filter(|_| !loser.removed && it.remark != own.remark);
+        let words = describe_mark(loser).filter(|_| !loser.removed && it.remark != own.remark);
         lost.extend(words.map(|words| replaced(ReplacedKind::Mark, &it.run, &words)));
         wins
     });
     theirs
 }
 
-/// None for a mark that says no more than that it was made.
-fn words_of(Mark { remark, author, .. }: &Mark) -> Option<String> {
+/// None for a mark that carries no content, such as "reviewed".
+fn describe_mark(Mark { remark, author, .. }: &Mark) -> Option<String> {
     match remark {
         Remark::DecisiveStep { step } => Some(format!("Decided at step {step} · {author}")),
         Remark::Ruling { code, applies: true } => Some(format!("Ruled that {code} applies · {author}")),

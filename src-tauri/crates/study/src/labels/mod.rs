@@ -112,7 +112,7 @@ impl Study {
         let mut labels = self.store.read(|reader| reader.labels(query))?;
         if query.is_empty() {
             let left_out = self.left_out()?;
-            labels.retain(|label| !left_out.holds(&label.run, &label.author));
+            labels.retain(|label| !left_out.covers(&label.run, &label.author));
         }
         Ok(labels)
     }
@@ -188,7 +188,7 @@ fn target(run: &Run, new: &NewLabel) -> Result<(Option<StepPath>, Option<Anchor>
         let fits = anchor.quote.chars().count() <= MAX_QUOTE_CHARS;
         return if fits { Ok((span.place.step.clone(), Some(anchor))) } else { Err(too_long()) };
     }
-    if let Some(step) = new.step.as_ref().filter(|step| !holds(run, step)) {
+    if let Some(step) = new.step.as_ref().filter(|step| !has_step(run, step)) {
         return Err(Error::not_found(format!("This run has no step {step}.")));
     }
     let Some(quote) = filled(new.quote.as_deref()) else { return Ok((new.step.clone(), None)) };
@@ -202,14 +202,15 @@ fn target(run: &Run, new: &NewLabel) -> Result<(Option<StepPath>, Option<Anchor>
     Ok((step, Some(anchor)))
 }
 
-pub fn holds(run: &Run, path: &StepPath) -> bool {
+/// `path` may name a step or a sub-call.
+pub fn has_step(run: &Run, path: &StepPath) -> bool {
     if path.is_step() { run.step(path).is_some() } else { run.call(path).is_some() }
 }
 
 fn placed(label: StoredLabel, loaded: Option<&LoadedRun>, codes: &Codes) -> Label {
     let step: Option<StepPath> = label.step.and_then(|step| step.parse().ok());
     let run =
-        loaded.map(|loaded| &*loaded.run).filter(|run| step.as_ref().is_none_or(|step| holds(run, step)));
+        loaded.map(|loaded| &*loaded.run).filter(|run| step.as_ref().is_none_or(|step| has_step(run, step)));
     let place = run.zip(label.anchor.as_ref()).map(|(run, anchor)| anchor::place(run, step.as_ref(), anchor));
     Label {
         id: label.id,

@@ -63,7 +63,7 @@ impl Study {
                         side(cell, std::slice::from_ref(&trial.id), &[experiment.condition_of(trial)].into())
                     })
                     .transpose()?;
-                let (a, b) = if sides[0].holds(trial) { (own, None) } else { (None, own) };
+                let (a, b) = if sides[0].contains(trial) { (own, None) } else { (None, own) };
                 Ok(ComparedRow { sample: trial.sample_id.clone(), a, b, change: None, basis: None })
             });
             return Ok(ComparedPage { total: unpaired.len() as u32, rows: rows.collect::<Result<_>>()? });

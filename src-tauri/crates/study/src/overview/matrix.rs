@@ -17,7 +17,8 @@ impl Study {
         });
         let rows: BTreeSet<_> = trials.iter().map(|trial| experiment.condition_of(trial)).collect();
         let marked = request.highlight.as_ref().map(|_| &*marked);
-        let is_marked = |sample: &Trials| marked.is_some_and(|it| sample.iter().any(|trial| it.holds(trial)));
+        let is_marked =
+            |sample: &Trials| marked.is_some_and(|it| sample.iter().any(|trial| it.contains(trial)));
         let column = |sample: &Trials| column(&selection, marked, &rows, sample);
         let is_wanted = |sample: &&Trials| match request.only {
             None => true,
@@ -55,7 +56,7 @@ fn column(
         Some(MatrixCell {
             change: baseline.as_ref().and_then(|baseline| baseline.shift_to(&cell)),
             is_changed: scores.is_some_and(|(before, after)| (before - after).abs() > 1e-9),
-            is_highlighted: marked.is_some_and(|marked| trials.iter().any(|trial| marked.holds(trial))),
+            is_highlighted: marked.is_some_and(|marked| trials.iter().any(|trial| marked.contains(trial))),
             query: query_for_runs(trials.iter().map(|trial| &trial.id)),
             cell,
             baseline,

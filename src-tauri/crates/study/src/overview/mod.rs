@@ -172,7 +172,7 @@ impl Study {
             let condition = &experiment.conditions[at];
             // Its present name may date from when fewer of its settings were known.
             let mut former =
-                given.iter().filter(|(held, name)| *name == condition.label && condition.fits(held));
+                given.iter().filter(|(stored, name)| *name == condition.label && condition.fits(stored));
             former.try_for_each(|(settings, _)| edits.name_condition(settings, None))?;
             edits.name_condition(&condition.settings, name)
         };
@@ -195,7 +195,7 @@ impl Study {
             return Err(Error::bad_input("A group has one baseline. Give one of its conditions."));
         }
         let mut chosen = self.store.read(|reader| reader.preferences())?.baselines;
-        chosen.retain(|held| !all.iter().any(|it| groups.contains(&it.group) && it.fits(held)));
+        chosen.retain(|stored| !all.iter().any(|it| groups.contains(&it.group) && it.fits(stored)));
         chosen.extend(named.iter().map(|it| it.settings.clone()));
         Ok(self.store.edits()?.set_baselines(&chosen)?)
     }

@@ -1,4 +1,4 @@
-//! Reviewing runs, and what comes of it.
+//! Review queues, counts of labels, and agreement between reviewers.
 
 mod opinions;
 mod queue;

@@ -82,7 +82,7 @@ fn only_a_remembered_key_outlives_the_process_and_neither_is_in_the_study() {
     let app = open(&folder, keys.clone());
     app.lab.set_key(&at("", &first.url), "\u{feff}sk-remembered\r\n", true).unwrap();
     app.lab.set_key(&at("", &second.url), "sk-held-for-now", false).unwrap();
-    drop(study);
+    drop(app);
 
     let app = open(&folder, keys.clone());
     assert_eq!(key_sent(&app, "vllm", &first, None).unwrap(), "sk-remembered");
@@ -99,7 +99,7 @@ fn only_a_remembered_key_outlives_the_process_and_neither_is_in_the_study() {
 #[test]
 fn without_a_keychain_a_key_is_not_saved_and_the_message_names_the_other_way() {
     let (folder, server) = (TempDir::new().unwrap(), serving());
-    let (study, address) = (open(&folder, Arc::new(SystemKeys::default())), at("", &server.url));
+    let (app, address) = (open(&folder, Arc::new(SystemKeys::default())), at("", &server.url));
     let message = app.lab.set_key(&at("gemini", ""), "sk-unsaved", true).unwrap_err().message;
     assert_eq!(message, "The key was not saved. The keychain is switched off. Set GEMINI_API_KEY instead.");
     app.lab.set_key(&address, "sk-held-for-now", false).unwrap();

@@ -57,7 +57,7 @@ impl Lab {
     pub fn create_sweep(&self, plan: SweepPlan) -> Result<Sweep> {
         self.preview_sweep(&plan)?;
         let written = serde_json::json!(plan).to_string();
-        if self.keys.at_hand().iter().any(|key| written.contains(key)) {
+        if self.keys.known().iter().any(|key| written.contains(key)) {
             return Err(Error::bad_input(
                 "A sweep is stored, so its address and settings may not hold an API key.",
             ));
