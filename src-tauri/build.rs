@@ -1,60 +1,58 @@
-//! Builds the UI that the window embeds, and the page that HTML exports fill in. The terminal binary alone has neither.
+//! Builds the UI: the pages of the window and of `fathom serve`, and the page that HTML exports fill in.
 
-use std::path::Path;
+use std::process::Command;
 use std::{env, fs};
+
+/// A debug build reads the pages from disk, so it builds them only when they can no longer fit the Rust code.
+const DEBUG_INPUTS: [&str; 2] = ["ui/src/api/bindings.ts", "ui/package-lock.json"];
+const RELEASE_INPUTS: [&str; 7] = [
+    "ui/src",
+    "ui/index.html",
+    "ui/page.html",
+    "ui/package-lock.json",
+    "ui/tsconfig.json",
+    "ui/vite.config.ts",
+    "ui/vite.page.config.ts",
+];
+const OUTPUTS: [&str; 2] = ["ui/dist/index.html", "ui/dist-page/page.html"];
 
 fn main() {
     println!("cargo:rerun-if-changed=src-tauri/build.rs");
+    let is_debug = env::var_os("PROFILE").is_some_and(|profile| profile == "debug");
+    if let Err(failure) = build_ui(is_debug) {
+        // The terminal is of use without pages, and a debug build can be given them later.
+        assert!(is_debug || !cfg!(feature = "desktop"), "{failure}");
+        println!(
+            "cargo:warning={failure} Without the pages there is no window, browser view or HTML export."
+        );
+    }
     #[cfg(feature = "desktop")]
-    desktop::build();
-    let page = Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join("page.html");
-    let built = fs::read("ui/dist-page/page.html").ok().filter(|_| cfg!(feature = "desktop"));
-    fs::write(&page, built.unwrap_or_default()).expect("the build folder should be writable");
-    println!("cargo:rustc-env=FATHOM_PAGE={}", page.display());
-}
-
-#[cfg(feature = "desktop")]
-mod desktop {
-    use std::fs;
-    use std::process::Command;
-
-    const UI_INPUTS: [&str; 7] = [
-        "src",
-        "index.html",
-        "page.html",
-        "package-lock.json",
-        "tsconfig.json",
-        "vite.config.ts",
-        "vite.page.config.ts",
-    ];
-
-    pub fn build() {
-        // Under `tauri dev`, Vite serves the UI.
-        if !tauri_build::is_dev() {
-            build_ui();
-        }
+    {
         println!("cargo:rerun-if-changed=src-tauri/capabilities");
         let attributes =
             tauri_build::Attributes::new().capabilities_path_pattern("src-tauri/capabilities/**/*");
         tauri_build::try_build(attributes).expect("tauri.conf.json and the capabilities should be valid");
     }
+}
 
-    fn build_ui() {
-        for input in UI_INPUTS {
-            println!("cargo:rerun-if-changed=ui/{input}");
-        }
-        let modified = |path| fs::metadata(path).and_then(|file| file.modified()).ok();
-        if modified("ui/node_modules/.package-lock.json") < modified("ui/package-lock.json") {
-            npm(&["ci", "--include=dev"]);
-        }
-        npm(&["run", "build"]);
+fn build_ui(is_debug: bool) -> Result<(), String> {
+    let inputs: &[&str] = if is_debug { &DEBUG_INPUTS } else { &RELEASE_INPUTS };
+    inputs.iter().for_each(|input| println!("cargo:rerun-if-changed={input}"));
+    let modified = |path: &str| fs::metadata(path).and_then(|file| file.modified()).ok();
+    if is_debug && OUTPUTS.map(modified).iter().min() >= DEBUG_INPUTS.map(modified).iter().max() {
+        return Ok(());
     }
+    if modified("ui/node_modules/.package-lock.json") < modified("ui/package-lock.json") {
+        npm(&["ci", "--include=dev"])?;
+    }
+    npm(&["run", "build"])
+}
 
-    fn npm(arguments: &[&str]) {
-        let program = if cfg!(windows) { "npm.cmd" } else { "npm" };
-        let status = Command::new(program).args(arguments).current_dir("ui").status().expect(
-            "the window needs Node.js 20.19 or later; `--no-default-features` builds the terminal binary alone",
-        );
-        assert!(status.success(), "`npm {}` failed in ui/", arguments.join(" "));
+fn npm(arguments: &[&str]) -> Result<(), String> {
+    let program = if cfg!(windows) { "npm.cmd" } else { "npm" };
+    match Command::new(program).args(arguments).current_dir("ui").status() {
+        Ok(status) if status.success() => Ok(()),
+        Ok(_) => Err(format!("`npm {}` failed in ui/.", arguments.join(" "))),
+        Err(_) => Err("Fathom's pages need Node.js 20.19 or later to build.".into()),
     }
 }

@@ -1,23 +1,23 @@
-//! The window: commands that forward to `fathom_api`, and nothing else.
+//! The window: one call, one stream of events, and native dialogs.
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
-mod commands;
-mod shell;
+mod bridge;
+mod pages;
 mod window;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::Parser;
-use tauri::{Manager, RunEvent};
-
-use crate::shell::Shell;
+use fathom_api::{Resources, Session, Studies, SystemKeys};
+use tauri::RunEvent;
 
 /// Fathom's window.
 #[derive(Parser)]
 #[command(name = "fathom-desktop", version)]
 struct Arguments {
-    /// The study's folder, in place of the default one.
+    /// The study's folder [default: FATHOM_STUDY, or else the study that was last open]
     #[arg(long, value_name = "DIR")]
     study: Option<PathBuf>,
     /// Files and folders to import.
@@ -26,16 +26,22 @@ struct Arguments {
 }
 
 fn main() -> tauri::Result<()> {
-    let arguments = Arguments::parse();
+    let Arguments { study, paths } = Arguments::parse();
+    let keys = Arc::new(SystemKeys::with_keychain());
+    let resources = Resources { sandbox: fathom_api::python_sandbox(), keys, pages: pages::PAGES };
+    let study = study.or(std::env::var_os("FATHOM_STUDY").filter(|it| !it.is_empty()).map(PathBuf::from));
+    let session = Session::for_window(study, paths, Studies::of_user(), resources);
     tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
-        .manage(Shell::new(arguments.study, arguments.paths))
-        .invoke_handler(commands::all().invoke_handler())
+        .manage(session.clone())
+        .manage(bridge::Listener::default())
+        .invoke_handler(tauri::generate_handler![bridge::call, bridge::listen])
         .setup(|app| Ok(window::open(app)?))
-        .build(tauri::generate_context!())?
-        .run(|app, event| {
+        .build(tauri::generate_context!(assets = window::OwnPages))?
+        .run(move |_, event| {
             if let RunEvent::Exit = event {
-                app.state::<Shell>().close();
+                // No one is left to tell of a failed backup, and the next start tries again.
+                let _ = session.close();
             }
         });
     Ok(())

@@ -12,5 +12,6 @@ mod moving;
 mod packing;
 mod rerunnable;
 mod rerunning;
+mod serving;
 mod stops;
 mod support;

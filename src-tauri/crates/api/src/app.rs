@@ -44,9 +44,4 @@ impl App {
         self.publish.add_demo_story()?;
         Ok(report)
     }
-
-    /// Changes whenever anyone writes to the study, a watched folder has news, or backups begin to fail.
-    pub fn version(&self) -> Result<String> {
-        Ok(format!("{}-{}", self.study.version()?, self.ingest.watches_version()))
-    }
 }

@@ -14,15 +14,14 @@ use std::sync::Arc;
 
 use fathom_api::engine::Sandbox;
 use fathom_api::trace::Cancel;
-use fathom_api::{KeyStore, SystemKeys};
+use fathom_api::{KeyStore, Pages, SystemKeys};
 
 pub use terminal::{Screen, Terminal};
 
 /// What the process lends to a command.
 pub struct Host<'a> {
-    pub sandbox: &'a dyn Sandbox,
-    /// The page that an HTML export fills in; empty in a build without the window.
-    pub page: &'a str,
+    pub sandbox: &'static dyn Sandbox,
+    pub pages: Pages,
     /// Called once by a command that can stop cleanly. From then on, Ctrl-C sets the flag that it returns.
     pub catch_interrupt: &'a dyn Fn() -> Cancel,
 }
@@ -51,7 +50,7 @@ impl From<io::Error> for Failure {
 }
 
 /// Runs the process's own command line.
-pub fn main(sandbox: &dyn Sandbox, page: &str) -> ExitCode {
+pub fn main(sandbox: &'static dyn Sandbox, pages: Pages) -> ExitCode {
     let screen = Screen {
         width: comfy_table::Table::new().width().filter(|width| *width > 0),
         colour: io::stdout().is_terminal()
@@ -65,7 +64,7 @@ pub fn main(sandbox: &dyn Sandbox, page: &str) -> ExitCode {
     ExitCode::from(run_with_keys(
         std::env::args_os(),
         &terminal,
-        &Host { sandbox, page, catch_interrupt: &catch_interrupt },
+        &Host { sandbox, pages, catch_interrupt: &catch_interrupt },
         Arc::new(SystemKeys::with_keychain()),
     ))
 }

@@ -27,6 +27,7 @@ pub struct Lab {
 
 impl Lab {
     pub fn new(study: Arc<Study>, ingest: Arc<Ingest>, keys: Arc<dyn KeyStore>) -> Self {
-        Self { study, ingest, keys: providers::Keys::new(keys), paces: providers::Paces::default() }
+        let keys = providers::Keys::new(keys, study.files().is_limited());
+        Self { study, ingest, keys, paces: providers::Paces::default() }
     }
 }

@@ -29,6 +29,7 @@ impl Publisher {
 
     /// Refuses a file of any study, and one that was imported into this.
     pub(crate) fn check_replaceable(&self, path: &Path) -> Result<()> {
+        self.study.files().check_write(path)?;
         let target = target_of(path)?;
         let is_owned =
             |folder: &Path| target.strip_prefix(folder).is_ok_and(Store::owns) && Store::exists(folder);

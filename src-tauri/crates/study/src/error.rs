@@ -21,6 +21,8 @@ pub enum ErrorCode {
     NeedsConsent,
     /// The edits or the sources are lost or damaged, and may be restored.
     Damaged,
+    /// `fathom serve` does not allow it.
+    Refused,
     Failed,
 }
 

@@ -8,10 +8,12 @@ pub mod demo;
 mod error;
 pub mod experiment;
 mod fields;
+mod file_access;
 mod flags;
 pub mod labels;
 mod list;
 pub mod load;
+mod name;
 mod overview;
 pub mod pack_file;
 pub mod quote;
@@ -30,6 +32,7 @@ use std::path::{Path, PathBuf};
 use fathom_store::Store;
 
 pub use error::{Error, ErrorCode, Result};
+pub use file_access::FileAccess;
 pub use list::canonical_path;
 pub use load::LoadedRun;
 pub use types::*;
@@ -38,6 +41,7 @@ pub use types::*;
 /// threads and processes may use one study at once.
 pub struct Study {
     store: Store,
+    files: FileAccess,
     runs: load::Runs,
     experiment: experiment::Cache,
     secrets: secrets::Cache,
@@ -61,10 +65,16 @@ impl Study {
         })?;
         Ok(Self {
             store,
+            files: FileAccess::default(),
             runs: load::Runs::default(),
             experiment: experiment::Cache::default(),
             secrets: secrets::Cache::default(),
         })
+    }
+
+    /// Whether `folder` has a study, even an empty or a damaged one.
+    pub fn exists(folder: &Path) -> bool {
+        Store::exists(folder)
     }
 
     pub fn store(&self) -> &Store {
@@ -83,6 +93,7 @@ impl Study {
         let demo = demo.map(|[runs, sources, labels]| DemoCounts { runs, sources, labels });
         let (is_read_only, backup_failure) = (self.store.is_read_only(), self.store.backup_failure());
         Ok(Status {
+            name: self.name()?,
             folder,
             runs,
             sources,
@@ -92,12 +103,5 @@ impl Study {
             is_read_only,
             backup_failure,
         })
-    }
-
-    /// Changes whenever anyone writes to the study, or backups begin to fail.
-    pub fn version(&self) -> Result<String> {
-        let (runs, edits) =
-            self.store.read(|reader| Ok((reader.runs_version()?, reader.edits_version()?)))?;
-        Ok(format!("{runs}-{edits}-{}", self.store.backup_failure().is_some()))
     }
 }

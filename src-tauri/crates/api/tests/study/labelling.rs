@@ -65,9 +65,7 @@ fn a_typed_quote_is_found_whatever_its_spacing() {
 #[test]
 fn removing_can_be_undone_and_repeating_adds_nothing() {
     let bench = Bench::with(&[("log.jsonl", log().text())]);
-    let version = bench.app.version().unwrap();
     let label = bench.add_label(stall(&bench)).unwrap();
-    assert_ne!(bench.app.version().unwrap(), version);
     assert_eq!(bench.add_label(NewLabel { code: "STALL".into(), ..stall(&bench) }).unwrap(), label);
     bench.remove_label(&label.id).unwrap();
     assert_eq!((bench.all("label:any").len(), bench.status().unwrap().labels), (0, 0));

@@ -187,6 +187,21 @@ pub enum Command {
         #[arg(value_name = "PATH")]
         paths: Vec<PathBuf>,
     },
+    /// Show the app in a browser, also from another machine through ssh -L
+    Serve(Serve),
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// Files and folders to import. The browser can read under these, and nowhere else
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Let the browser read under this folder too, without importing it
+    #[arg(long, value_name = "DIR")]
+    pub allow: Vec<PathBuf>,
+    /// The port on 127.0.0.1; 0 picks a free one
+    #[arg(long, value_name = "N", default_value_t = 8427)]
+    pub port: u16,
 }
 
 #[derive(Args)]

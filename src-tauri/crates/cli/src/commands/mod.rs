@@ -31,6 +31,7 @@ mod restore;
 mod runs;
 mod scores;
 mod search;
+mod serve;
 mod show;
 mod sources;
 mod story;
@@ -120,7 +121,8 @@ pub(crate) fn run(
             restore::restored(&shell()?, &repairs)
         }
         Command::Completions { shell } => completions::run(*shell, terminal),
-        Command::Open { paths } => open::run(arguments.study.as_deref(), paths),
+        Command::Open { paths } => open::run(&folder()?, paths),
+        Command::Serve(serve) => serve::run(folder()?, serve, terminal, host, keys, arguments.json),
     }
 }
 

@@ -31,7 +31,7 @@ pub(super) fn export(
     }
     let review = match blanking.dry_run {
         true => shell.publish.review_page(subject, Some(&hiding))?,
-        false => shell.publish.export_page(subject, Some(&hiding), host.page, path)?,
+        false => shell.publish.export_page(subject, Some(&hiding), &host.pages.export_template(), path)?,
     };
     let (file, title) = (path.display().to_string(), format!("“{}”", review.title.trim_matches(['“', '”'])));
     if shell.json {

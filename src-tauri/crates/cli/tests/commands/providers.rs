@@ -31,7 +31,11 @@ impl User {
     fn run(&self, line: &str, input: &str) -> Outcome {
         let study = self.shell.folder.path().to_str().unwrap();
         let words = ["fathom", "--study", study].into_iter().chain(line.split(' '));
-        let host = Host { sandbox: &NoPython, page: "", catch_interrupt: &Cancel::default };
+        let host = Host {
+            sandbox: &NoPython,
+            pages: fathom_api::Pages(|_| None),
+            catch_interrupt: &Cancel::default,
+        };
         let (mut out, mut err, mut input) = (Vec::new(), Vec::new(), input.as_bytes());
         let terminal = Terminal::new(&mut out, &mut err, Screen::default()).with_input(&mut input, false);
         let code = fathom_cli::run_with_keys(words, &terminal, &host, self.keys.clone());

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
+use fathom_api::Pages;
 use fathom_api::engine::{Repl, Sandbox, SandboxError};
 use fathom_api::trace::{Cancel, Context, Protocol};
 use fathom_cli::{Host, Screen, Terminal};
@@ -63,7 +64,7 @@ impl Shell {
         let words = ["fathom", "--study", study.to_str().unwrap()].into_iter().chain(words.iter().copied());
         let host = Host {
             sandbox: &NoPython,
-            page: "<script>__FATHOM_DATA__</script>",
+            pages: Pages(|_| Some(b"<script>__FATHOM_DATA__</script>".to_vec())),
             catch_interrupt: &|| self.cancel.clone(),
         };
         let mut err = Vec::new();

@@ -188,8 +188,8 @@ impl Archive {
 }
 
 /// The file, if it is a zip archive.
-pub fn open_if_zip(path: &Path) -> io::Result<Option<File>> {
-    let (mut file, mut start) = (File::open(path)?, Vec::new());
+pub fn if_zip(mut file: File) -> io::Result<Option<File>> {
+    let mut start = Vec::new();
     file.by_ref().take(4).read_to_end(&mut start)?;
     file.rewind()?;
     Ok(is_zip(&start).then_some(file))

@@ -10,6 +10,7 @@ use fathom_formats::{
     ATIF, AtifLinks, CLAUDE_CODE, Format, Joiner, RLMFLOW, VERIFIERS, atif_links, open_text, recognise,
     verifiers_heading,
 };
+use fathom_study::FileAccess;
 use walkdir::WalkDir;
 
 use super::sessions::Sessions;
@@ -33,6 +34,7 @@ pub type Companion = (String, PathBuf);
 
 #[derive(Default)]
 pub struct Companions {
+    files: FileAccess,
     is_manifest: HashMap<PathBuf, bool>,
     /// For each folder that was searched, its trajectories and their session ids.
     sessions: HashMap<PathBuf, Vec<(PathBuf, String)>>,
@@ -53,20 +55,30 @@ pub enum Parts {
 }
 
 impl Companions {
+    /// A file that `files` does not allow is taken not to be there.
+    pub fn among(files: FileAccess) -> Self {
+        Self { files, ..Self::default() }
+    }
+
+    pub fn files(&self) -> &FileAccess {
+        &self.files
+    }
+
     /// The file that leads the run that `file` is a part of.
     pub fn manifest_over(&mut self, file: &Path) -> Option<PathBuf> {
-        if let Some(session) = self.claude_code.over(file) {
+        if let Some(session) = self.claude_code.over(&self.files, file) {
             return Some(session);
         }
-        if let Some(trial) = self.trials.over(file) {
+        if let Some(trial) = self.trials.over(&self.files, file) {
             return Some(trial.lead().to_owned());
         }
-        results_described_by(file).or_else(|| self.workspace_over(file))
+        results_described_by(&self.files, file).or_else(|| self.workspace_over(file))
     }
 
     /// The trajectory that has `file` as a sub-agent's or as a sequel.
     pub fn leader_of(&mut self, file: &Path) -> Option<PathBuf> {
-        let mut folders = file.ancestors().skip(1).take(if may_be_a_trajectory(file) { 2 } else { 0 });
+        let mut folders =
+            file.ancestors().skip(1).take(if may_be_a_trajectory(&self.files, file) { 2 } else { 0 });
         folders.find_map(|folder| {
             if !self.leaders.contains_key(folder) {
                 let leaders = self.leaders_in(folder);
@@ -78,7 +90,9 @@ impl Companions {
 
     fn leaders_in(&mut self, folder: &Path) -> HashMap<PathBuf, PathBuf> {
         let mut led = Vec::new();
-        for file in listed(folder).into_iter().filter(|file| may_be_a_trajectory(file)) {
+        let mut files = listed(folder);
+        files.retain(|file| may_be_a_trajectory(&self.files, file));
+        for file in files {
             led.extend(self.trajectories(&file).into_iter().map(|(_, part)| (part, file.clone())));
         }
         let parts: HashSet<_> = led.iter().map(|(part, _)| part.clone()).collect();
@@ -92,13 +106,13 @@ impl Companions {
         let summary = Some(file).filter(|file| file.ends_with("latest.json"));
         let mut manifests =
             flat.into_iter().chain(trees).chain(summary).map(|it| it.with_file_name(MANIFEST));
-        let is_manifest = |path: &PathBuf| format_of(path) == Some(RLMFLOW);
+        let is_manifest = |path: &PathBuf| format_of(&self.files, path) == Some(RLMFLOW);
         manifests.find(|manifest| *self.is_manifest.entry(manifest.clone()).or_insert_with_key(is_manifest))
     }
 
     /// None if the run that `file` leads is all in it.
     pub fn of(&mut self, file: &Path, format: Format) -> Option<Parts> {
-        if let Some(trial) = self.trials.over(file) {
+        if let Some(trial) = self.trials.over(&self.files, file) {
             let mut files = Vec::new();
             for (name, log) in trial.logs {
                 let others = self.trajectories(&log);
@@ -109,9 +123,9 @@ impl Companions {
         let others = match format {
             RLMFLOW if file.ends_with(MANIFEST) => workspace(file.parent()?),
             ATIF => self.trajectories(file),
-            VERIFIERS => return settings_of(file).map(Parts::Headed),
+            VERIFIERS => return settings_of(&self.files, file).map(Parts::Headed),
             CLAUDE_CODE => {
-                return Some(self.claude_code.sub_agents(file))
+                return Some(self.claude_code.sub_agents(&self.files, file))
                     .filter(|it| !it.is_empty())
                     .map(Parts::AfterLines);
             }
@@ -122,14 +136,14 @@ impl Companions {
 
     /// Whether other files can change what `file` says, while its own time and size stay the same.
     pub fn may_add_to(&mut self, file: &Path) -> bool {
-        self.trials.over(file).is_some() || settings_of(file).is_some()
+        self.trials.over(&self.files, file).is_some() || settings_of(&self.files, file).is_some()
     }
 
     /// A path in a log is followed only downwards, and only to another trajectory.
     fn trajectories(&mut self, file: &Path) -> Vec<Companion> {
         let folder = file.parent().unwrap_or(file);
         let (mut found, mut seen) = (Vec::new(), HashSet::from([file.to_owned()]));
-        let mut wanted = links(file).map(|links| links.wanted).unwrap_or_default();
+        let mut wanted = links(&self.files, file).map(|links| links.wanted).unwrap_or_default();
         wanted.reverse();
         while let Some((path, session)) = wanted.pop() {
             let is_below = |path: &&str| {
@@ -140,7 +154,7 @@ impl Companions {
             let Some(other) = by_path.or_else(|| self.only_one_of(session.as_deref()?, folder)) else {
                 continue;
             };
-            if let Some(links) = seen.insert(other.clone()).then(|| links(&other)).flatten() {
+            if let Some(links) = seen.insert(other.clone()).then(|| links(&self.files, &other)).flatten() {
                 wanted.extend(links.wanted.into_iter().rev());
                 found.push((path.or(session).unwrap_or_default(), other));
             }
@@ -153,7 +167,7 @@ impl Companions {
         let known = self.sessions.entry(folder.to_owned()).or_insert_with(|| {
             let files =
                 listed(folder).into_iter().filter(|path| path.extension().is_some_and(|it| it == "json"));
-            files.filter_map(|path| Some((path.clone(), links(&path)?.session?))).collect()
+            files.filter_map(|path| Some((path.clone(), links(&self.files, &path)?.session?))).collect()
         });
         let mut fitting = known.iter().filter(|(_, other)| other == session);
         fitting.next().filter(|_| fitting.next().is_none()).map(|(path, _)| path.clone())
@@ -167,36 +181,37 @@ pub fn listed(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-fn settings_of(results: &Path) -> Option<String> {
+fn settings_of(files: &FileAccess, results: &Path) -> Option<String> {
     let (_, settings) = VERIFIERS_FILES.iter().find(|(name, _)| results.ends_with(name))?;
-    verifiers_heading(&text_of(&results.parent()?.join(settings))?)
+    verifiers_heading(&text_of(files, &results.parent()?.join(settings))?)
 }
 
-fn results_described_by(file: &Path) -> Option<PathBuf> {
+fn results_described_by(files: &FileAccess, file: &Path) -> Option<PathBuf> {
     let (name, settings) = VERIFIERS_FILES.iter().find(|(_, settings)| file.ends_with(settings))?;
     let results = file.ancestors().nth(Path::new(settings).components().count())?.join(name);
-    (format_of(&results) == Some(VERIFIERS) && settings_of(&results).is_some()).then_some(results)
+    (format_of(files, &results) == Some(VERIFIERS) && settings_of(files, &results).is_some())
+        .then_some(results)
 }
 
-pub fn format_of(path: &Path) -> Option<Format> {
-    recognise(File::open(Some(path).filter(|path| path.is_file())?).and_then(open_text).ok()?).ok()
+pub fn format_of(files: &FileAccess, path: &Path) -> Option<Format> {
+    recognise(files.open(Some(path).filter(|path| path.is_file())?).and_then(open_text).ok()?).ok()
 }
 
-fn may_be_a_trajectory(path: &Path) -> bool {
+fn may_be_a_trajectory(files: &FileAccess, path: &Path) -> bool {
     let mut start = Vec::new();
     path.extension().is_some_and(|it| it == "json")
         && path.is_file()
-        && File::open(path).and_then(|file| file.take(PEEK_BYTES).read_to_end(&mut start)).is_ok()
+        && files.open(path).and_then(|file| file.take(PEEK_BYTES).read_to_end(&mut start)).is_ok()
         && memchr::memmem::find(&start, b"\"ATIF").is_some()
 }
 
-fn links(path: &Path) -> Option<AtifLinks> {
-    atif_links(&text_of(path)?)
+fn links(files: &FileAccess, path: &Path) -> Option<AtifLinks> {
+    atif_links(&text_of(files, path)?)
 }
 
-pub fn text_of(path: &Path) -> Option<String> {
+pub fn text_of(files: &FileAccess, path: &Path) -> Option<String> {
     let mut text = Vec::new();
-    let file = File::open(Some(path).filter(|path| path.is_file())?);
+    let file = files.open(Some(path).filter(|path| path.is_file())?);
     file.and_then(open_text).and_then(|file| file.take(MAX_VALUE_BYTES).read_to_end(&mut text)).ok()?;
     Some(String::from_utf8_lossy(&text).into_owned())
 }
@@ -218,19 +233,24 @@ fn workspace(folder: &Path) -> Vec<Companion> {
 }
 
 /// The joined text. A companion that cannot be read is handed to `left_out`.
-pub fn join(file: &Path, parts: &Parts, mut left_out: impl FnMut(&Path, io::Error)) -> io::Result<File> {
+pub fn join(
+    files: &FileAccess,
+    file: &Path,
+    parts: &Parts,
+    mut left_out: impl FnMut(&Path, io::Error),
+) -> io::Result<File> {
     let out = BufWriter::new(tempfile::tempfile()?);
     let (mut joiner, companions) = match parts {
-        Parts::Files(first, companions) => (Joiner::new(out, File::open(first)?)?, companions),
-        Parts::AfterLines(companions) => (Joiner::of_lines(out, File::open(file)?)?, companions),
+        Parts::Files(first, companions) => (Joiner::new(out, files.open(first)?)?, companions),
+        Parts::AfterLines(companions) => (Joiner::of_lines(out, files.open(file)?)?, companions),
         Parts::Headed(heading) => {
             let mut joiner = Joiner::new(out, heading.as_bytes())?;
-            joiner.add_lines(&file.file_name().unwrap_or_default().to_string_lossy(), File::open(file)?)?;
+            joiner.add_lines(&file.file_name().unwrap_or_default().to_string_lossy(), files.open(file)?)?;
             return rewound(joiner);
         }
     };
     for (name, path) in companions {
-        if let Err(error) = File::open(path).and_then(|companion| joiner.add(name, companion)) {
+        if let Err(error) = files.open(path).and_then(|companion| joiner.add(name, companion)) {
             left_out(path, error);
         }
     }

@@ -9,8 +9,7 @@ use std::time::UNIX_EPOCH;
 use fathom_formats::limits::MAX_SAMPLED_FIELDS;
 use fathom_formats::{ATIF, Error as Refusal, RLMFLOW};
 use fathom_store::{Sources, Store};
-use fathom_study::Result;
-use fathom_study::canonical_path;
+use fathom_study::{FileAccess, Result, canonical_path};
 use fathom_trace::{Content, MappedTable};
 use walkdir::{DirEntry, WalkDir};
 
@@ -37,9 +36,9 @@ pub struct Copied {
 
 pub fn copy(paths: &[PathBuf], owner: &Ingest, sources: &Sources, progress: &Progress) -> Result<Copied> {
     let (mut copied, study) = (Copied::default(), canonical_path(owner.study.folder())?);
-    let files = find_files(paths, &study, &mut copied.skipped, progress)?;
+    let files = find_files(paths, owner.study.files(), &study, &mut copied.skipped, progress)?;
     let total = files.iter().filter(|(path, _)| !is_mapping_file(path)).map(|(_, it)| it.len()).sum();
-    let (companions, mappings) = (Companions::default(), Vec::new());
+    let (companions, mappings) = (Companions::among(owner.study.files().clone()), Vec::new());
     let mut copier = Copier { owner, study, mappings, sources, progress, copied, companions, done: 0, total };
     copier.copy_all(files, None)?;
     sources.finish_frames()?;
@@ -79,7 +78,7 @@ impl Copier<'_> {
     fn copy_all(&mut self, mut files: BTreeMap<PathBuf, Metadata>, within: Option<&Unpacked>) -> Result<()> {
         for (file, _) in files.extract_if(.., |file, _| is_mapping_file(file)) {
             let path = shown(&file, within);
-            let refusal = self.owner.adopt_mapping_file(&file, &path).err();
+            let refusal = self.owner.adopt_mapping_file(self.companions.files().open(&file), &path).err();
             self.copied.skipped.extend(refusal.map(|error| skipped(&path, error.message)));
         }
         self.mappings = self.owner.study.store().read(|reader| reader.mappings())?;
@@ -127,7 +126,7 @@ impl Copier<'_> {
             self.copied.shapes.push(None);
             return Ok(Ok(()));
         }
-        match archive::open_if_zip(file) {
+        match self.companions.files().open(file).and_then(archive::if_zip) {
             Ok(Some(zip)) => self.copy_archive(zip, &path, stamp, within.map_or(1, |it| it.level + 1)),
             Ok(None) => self.copy_file(file, stamp, within),
             Err(error) => Ok(Err(error.into())),
@@ -140,8 +139,8 @@ impl Copier<'_> {
         stamp: Option<String>,
         within: Option<&Unpacked>,
     ) -> Result<Skippable> {
-        let path = shown(file, within);
-        let open = || fathom_formats::open_text(File::open(file)?);
+        let (path, files) = (shown(file, within), self.companions.files().clone());
+        let open = || fathom_formats::open_text(files.open(file)?);
         let (format, shape) = match shapes::recognise(&path.to_string_lossy(), open) {
             Ok(Recognised::Known(format)) => (Some(format), None),
             Ok(Recognised::Other(sample, shape)) => {
@@ -169,9 +168,9 @@ impl Copier<'_> {
             |companion: &Path, error| self.copied.skipped.push(skipped(&shown(companion, within), error));
         let text = match parts {
             None => {
-                File::open(file).and_then(fathom_formats::check_expansion).and_then(|()| File::open(file))
+                files.open(file).and_then(fathom_formats::check_expansion).and_then(|()| files.open(file))
             }
-            Some(parts) => companions::join(file, &parts, left_out),
+            Some(parts) => companions::join(&files, file, &parts, left_out),
         };
         // Companion files can change while this file's time and size do not.
         let stamp = stamp.filter(|_| !is_joined && ![Some(ATIF), Some(RLMFLOW)].contains(&format));
@@ -240,8 +239,12 @@ impl Copier<'_> {
             Ok(Opened::Log(log)) => return self.keep(Ok(log), path, stamp, None),
             Ok(Opened::Folder(unpacked)) => {
                 let (folder, mut passed) = (canonical_path(unpacked.path())?, Vec::new());
-                let files = find_files(std::slice::from_ref(&folder), &self.study, &mut passed, progress)?;
+                let access = self.companions.files().and(&folder);
+                let files =
+                    find_files(std::slice::from_ref(&folder), &access, &self.study, &mut passed, progress)?;
+                let outer = std::mem::replace(&mut self.companions, Companions::among(access));
                 self.copy_all(files, Some(&Unpacked { folder: &folder, archive: path, level }))?;
+                self.companions = outer;
             }
         }
         if self.copied.sightings.len() > earlier_files {
@@ -274,8 +277,8 @@ fn is_mapping_file(path: &Path) -> bool {
     path.to_string_lossy().ends_with(MAPPING_FILE)
 }
 
-fn is_archive(path: &Path) -> bool {
-    archive::open_if_zip(path).is_ok_and(|zip| zip.is_some())
+fn is_archive(access: &FileAccess, path: &Path) -> bool {
+    access.open(path).and_then(archive::if_zip).is_ok_and(|zip| zip.is_some())
 }
 
 /// Compared with the stored value to skip a file that has not changed.
@@ -290,6 +293,7 @@ fn skipped(path: &Path, reason: impl ToString) -> SkippedFile {
 
 fn find_files(
     paths: &[PathBuf],
+    access: &FileAccess,
     study: &Path,
     left_out: &mut Vec<SkippedFile>,
     progress: &Progress,
@@ -308,7 +312,7 @@ fn find_files(
             .ancestors()
             .skip(1)
             .find(|above| above.is_file())
-            .filter(|above| is_archive(above))
+            .filter(|above| is_archive(access, above))
             .unwrap_or(path);
         let Some(root) = canonical_path(path).ok().filter(|root| root.exists()) else {
             left_out.push(skipped(
@@ -318,12 +322,14 @@ fn find_files(
             continue;
         };
         let mut is_empty = true;
-        for entry in WalkDir::new(&root)
-            .follow_links(true)
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(|it| !is_passed_over(it))
-        {
+        let mut refused = Vec::new();
+        let mut is_allowed = |entry: &DirEntry| {
+            let reason = access.reason_to_skip(entry.path());
+            refused.extend(reason.map(|reason| skipped(entry.path(), reason)));
+            reason.is_none()
+        };
+        let walk = WalkDir::new(&root).follow_links(true).sort_by_file_name().into_iter();
+        for entry in walk.filter_entry(|it| !is_passed_over(it) && is_allowed(it)) {
             progress.report(ImportPhase::Copying, None, 0, 0)?;
             match entry.and_then(|entry| Ok((entry.metadata()?, entry.into_path()))) {
                 Ok((metadata, _)) if metadata.is_dir() => continue,
@@ -338,7 +344,9 @@ fn find_files(
             }
             is_empty = false;
         }
-        left_out.extend(is_empty.then(|| skipped(&root, "the folder holds no files")));
+        left_out
+            .extend((is_empty && refused.is_empty()).then(|| skipped(&root, "the folder holds no files")));
+        left_out.extend(refused);
     }
     Ok(files)
 }

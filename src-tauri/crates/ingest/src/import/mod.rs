@@ -92,7 +92,9 @@ impl Ingest {
         let Some(lock) = self.study.store().try_lock()? else { return Ok(()) };
         let prepare = |sources: &Sources| {
             own_files::relocate(sources, &moves)?;
-            Ok(sources.clear_to_import()?)
+            // What a server may not read is left for the next command or window.
+            let reads_all = paths.iter().all(|path| self.study.files().may_read(path));
+            Ok(if reads_all { sources.clear_to_import() } else { Ok(()) }?)
         };
         let imported =
             self.import_locked(&paths, &prepare, &lock, &Progress::new(progress, &Cancel::default()));

@@ -2,12 +2,12 @@
 //! versions beside `SESSION.jsonl`.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 
 use fathom_formats::limits::MAX_VALUE_BYTES;
 use fathom_formats::{CLAUDE_CODE, open_text, recognise};
+use fathom_study::FileAccess;
 use serde_json::Value;
 use walkdir::WalkDir;
 
@@ -25,18 +25,18 @@ pub struct Sessions {
 
 impl Sessions {
     /// The transcript of the session whose sub-agent wrote `file`.
-    pub fn over(&mut self, file: &Path) -> Option<PathBuf> {
+    pub fn over(&mut self, files: &FileAccess, file: &Path) -> Option<PathBuf> {
         is_of_an_agent(file)
-            .then(|| self.over.entry(file.to_owned()).or_insert_with(|| session_of(file)).clone())?
+            .then(|| self.over.entry(file.to_owned()).or_insert_with(|| session_of(files, file)).clone())?
     }
 
-    pub fn sub_agents(&mut self, session: &Path) -> Vec<Companion> {
+    pub fn sub_agents(&mut self, files: &FileAccess, session: &Path) -> Vec<Companion> {
         let folder = session.parent().unwrap_or(session);
         let agents = || listed(folder).into_iter().filter(|path| is_of_an_agent(path)).collect();
         let beside = self.beside.entry(folder.to_owned()).or_insert_with(agents).clone();
         let below = WalkDir::new(session.with_extension("").join(FOLDER)).sort_by_file_name();
-        let files = below.into_iter().flatten().map(|entry| entry.into_path()).chain(beside);
-        let own = files.filter(|file| self.over(file).as_deref() == Some(session));
+        let found = below.into_iter().flatten().map(|entry| entry.into_path()).chain(beside);
+        let own = found.filter(|file| self.over(files, file).as_deref() == Some(session));
         own.filter_map(|file| Some((file.strip_prefix(folder).ok()?.to_str()?.to_owned(), file))).collect()
     }
 }
@@ -46,8 +46,8 @@ fn is_of_an_agent(file: &Path) -> bool {
     name.starts_with("agent-") && name.ends_with(".jsonl")
 }
 
-fn session_of(file: &Path) -> Option<PathBuf> {
-    let open = |path: &Path| open_text(File::open(Some(path).filter(|path| path.is_file())?).ok()?).ok();
+fn session_of(files: &FileAccess, file: &Path) -> Option<PathBuf> {
+    let open = |path: &Path| open_text(files.open(Some(path).filter(|path| path.is_file())?).ok()?).ok();
     let mut first_line = String::new();
     open(file)?.take(MAX_VALUE_BYTES).read_line(&mut first_line).ok()?;
     let id = serde_json::from_str::<Value>(&first_line).ok()?.get("sessionId")?.as_str()?.to_owned();

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use fathom_formats::harbor_steps;
+use fathom_study::FileAccess;
 use walkdir::WalkDir;
 
 use super::companions::{Companion, format_of, listed, text_of};
@@ -36,7 +37,7 @@ pub struct Trials(HashMap<PathBuf, Option<Trial>>);
 
 impl Trials {
     /// The trial that `file` is a part of. The files of an agent whose log was not found stand for themselves.
-    pub fn over(&mut self, file: &Path) -> Option<Trial> {
+    pub fn over(&mut self, files: &FileAccess, file: &Path) -> Option<Trial> {
         file.ancestors().skip(1).find_map(|folder| {
             let mut parts = file.strip_prefix(folder).ok()?.iter().filter_map(|part| part.to_str());
             let first = parts.next()?;
@@ -44,7 +45,7 @@ impl Trials {
             if kind != AGENT && !OWN_FILES.contains(&kind) && !RESULTS.contains(&kind) {
                 return None;
             }
-            let trial = self.0.entry(folder.to_owned()).or_insert_with(|| find(folder)).as_ref()?;
+            let trial = self.0.entry(folder.to_owned()).or_insert_with(|| find(files, folder)).as_ref()?;
             let is_part = match kind {
                 AGENT => !trial.logs.is_empty(),
                 _ => trial.result == file || !RESULTS.contains(&kind),
@@ -54,10 +55,10 @@ impl Trials {
     }
 }
 
-fn find(folder: &Path) -> Option<Trial> {
+fn find(files: &FileAccess, folder: &Path) -> Option<Trial> {
     let mut results = RESULTS.iter().map(|name| folder.join(name));
     let (order, result) = results.find_map(|path| {
-        let text = text_of(&path).filter(|text| text.contains("\"trial_name\""))?;
+        let text = text_of(files, &path).filter(|text| text.contains("\"trial_name\""))?;
         Some((harbor_steps(&text)?, path))
     })?;
     let mut steps = listed(&folder.join(STEPS));
@@ -67,17 +68,17 @@ fn find(folder: &Path) -> Option<Trial> {
         let parts: Option<Vec<_>> = log.strip_prefix(folder).ok()?.iter().map(|part| part.to_str()).collect();
         Some((parts?.join("/"), log))
     };
-    Some(Trial { result, logs: agents.filter_map(|agent| log_in(&agent)).filter_map(named).collect() })
+    Some(Trial { result, logs: agents.filter_map(|agent| log_in(files, &agent)).filter_map(named).collect() })
 }
 
 /// Its `trajectory.json`, or else its only file in a known format.
-fn log_in(agent: &Path) -> Option<PathBuf> {
+fn log_in(files: &FileAccess, agent: &Path) -> Option<PathBuf> {
     let standard = agent.join("trajectory.json");
-    if format_of(&standard).is_some() {
+    if format_of(files, &standard).is_some() {
         return Some(standard);
     }
-    let files = WalkDir::new(agent).max_depth(LOG_DEPTH).into_iter().flatten().map(|entry| entry.into_path());
+    let found = WalkDir::new(agent).max_depth(LOG_DEPTH).into_iter().flatten().map(|entry| entry.into_path());
     let is_json = |path: &PathBuf| path.extension().is_some_and(|it| it == "json" || it == "jsonl");
-    let mut known = files.filter(is_json).filter(|path| format_of(path).is_some());
+    let mut known = found.filter(is_json).filter(|path| format_of(files, path).is_some());
     known.next().filter(|_| known.next().is_none())
 }

@@ -1,6 +1,5 @@
 //! Showing how a file is read, and changing that.
 
-use std::fs::File;
 use std::io::{self, BufRead};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -256,14 +255,17 @@ impl Ingest {
 
     /// The file on disk, or else the study's copy.
     fn with_text<T>(&self, path: &Path, read: impl FnOnce(Open) -> Result<T>) -> Result<T> {
-        if path.is_file() {
-            return read(&|| Ok(Box::new(fathom_formats::open_text(File::open(path)?)?)));
+        let files = self.study.files();
+        if files.may_read(path) && path.is_file() {
+            return read(&|| Ok(Box::new(fathom_formats::open_text(files.open(path)?)?)));
         }
         let name = as_imported(path)?;
         self.study.store().read(|reader| {
             Ok(match reader.latest_file(&name.to_string_lossy())? {
                 Some(file) => read(&|| Ok(Box::new(reader.text_of_source(file.source)))),
-                None => Err(Error::not_found(format!("There is no file at {}.", path.display()))),
+                None => files
+                    .check_read(path)
+                    .and(Err(Error::not_found(format!("There is no file at {}.", path.display())))),
             })
         })?
     }

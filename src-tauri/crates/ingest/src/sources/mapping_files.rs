@@ -16,10 +16,10 @@ use crate::import::{Member, UNDER, sample, users_mapping};
 pub const MAPPING_FILE: &str = "fathom-mapping.json";
 const FOR: &str = "for";
 
-/// `path` is what the user calls `file`, which differs if it came out of an archive.
-fn read(file: &Path, path: &Path) -> Result<Vec<(Option<String>, Mapping)>> {
+/// `path` is what the user calls `file`.
+fn read(file: io::Result<File>, path: &Path) -> Result<Vec<(Option<String>, Mapping)>> {
     let parse = || -> std::result::Result<_, Box<dyn std::error::Error>> {
-        let text = io::read_to_string(fathom_formats::open_text(File::open(file)?)?)?;
+        let text = io::read_to_string(fathom_formats::open_text(file?)?)?;
         let all: Vec<Map<String, Value>> = if text.trim_start().starts_with('[') {
             serde_json::from_str(&text)?
         } else {
@@ -35,8 +35,9 @@ fn read(file: &Path, path: &Path) -> Result<Vec<(Option<String>, Mapping)>> {
 }
 
 impl Ingest {
+    /// For a file that is named on the command line.
     pub fn read_mappings(path: &Path) -> Result<Vec<Mapping>> {
-        Ok(read(path, path)?.into_iter().map(|(_, mapping)| mapping).collect())
+        Ok(read(File::open(path), path)?.into_iter().map(|(_, mapping)| mapping).collect())
     }
 
     /// The keys of the user's mappings that some source is read by.
@@ -79,7 +80,7 @@ impl Ingest {
     }
 
     /// Applies each version of a mapping file only once, so that it does not undo later changes in the window.
-    pub(crate) fn adopt_mapping_file(&self, file: &Path, path: &Path) -> Result<()> {
+    pub(crate) fn adopt_mapping_file(&self, file: io::Result<File>, path: &Path) -> Result<()> {
         let folder = path.parent().unwrap_or(path).display();
         let tables = read(file, path)?.into_iter().enumerate().map(|(at, (columns, mapping))| MappedTable {
             // A path may end in any number of slashes, which keeps several mappings for one folder apart.

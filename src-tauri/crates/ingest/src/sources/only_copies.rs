@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
+use std::path::Path;
 
 use fathom_store::File;
 use fathom_study::Result;
@@ -24,7 +25,7 @@ impl Ingest {
                 {
                     return Ok(metadata.is_file());
                 }
-                let text = fathom_formats::open_text(fs::File::open(&file.path)?)?;
+                let text = fathom_formats::open_text(self.study.files().open(Path::new(&file.path))?)?;
                 begins_with(text, reader.text_of_source(file.source))
             };
             let only = files.iter().filter(|file| {

@@ -71,6 +71,11 @@ impl Ingest {
         })
     }
 
+    /// Ends every [`Self::keep_watching`]. The folders stay remembered.
+    pub fn stop_watching(&self) {
+        locked(&self.watches.running).values().for_each(|(cancel, _)| cancel.cancel());
+    }
+
     /// What was imported stays.
     pub fn remove_watch(&self, folder: &str) -> Result<()> {
         self.study.store().edits()?.set_watched(folder, false)?;

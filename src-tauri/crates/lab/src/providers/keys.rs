@@ -16,6 +16,8 @@ const SHORTEST_KEY: usize = 8;
 
 pub(crate) struct Keys {
     store: Arc<dyn KeyStore>,
+    /// Addresses then come from requests, which must not be able to send the general key off this machine.
+    is_served: bool,
     /// By origin, until the process ends.
     in_memory: Mutex<HashMap<String, String>>,
 }
@@ -73,8 +75,8 @@ impl Lab {
 }
 
 impl Keys {
-    pub(crate) fn new(store: Arc<dyn KeyStore>) -> Self {
-        Self { store, in_memory: Mutex::default() }
+    pub(crate) fn new(store: Arc<dyn KeyStore>, is_served: bool) -> Self {
+        Self { store, is_served, in_memory: Mutex::default() }
     }
 
     pub(super) fn for_request(&self, address: &Address, location: &Location) -> Result<Option<String>> {
@@ -100,7 +102,8 @@ impl Keys {
 
     /// The keychain comes last, as it may prompt the user.
     fn find(&self, address: &Address, location: &Location) -> (Option<String>, KeyStatus) {
-        let variables = variables(address, location);
+        let mut variables = variables(address, location);
+        variables.retain(|name| *name != GENERAL_VARIABLE || !self.is_served || location.is_local());
         let status = |source, variable: Option<&&str>| KeyStatus {
             host: location.host().to_owned(),
             local: location.is_local(),

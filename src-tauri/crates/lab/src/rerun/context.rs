@@ -1,16 +1,19 @@
 //! The long input of a re-run.
 
-use std::fs::File;
 use std::io::Read;
+use std::path::Path;
 
-use fathom_study::{Error, ErrorCode, Result};
+use fathom_study::{Error, ErrorCode, FileAccess, Result};
 use fathom_trace::text::counted;
 use fathom_trace::{Context, Run};
 
 const LARGEST_BYTES: u64 = 50_000_000;
 
-pub fn choose(original: &Run, file: Option<&str>) -> Result<Context> {
-    file.map_or_else(|| original.sample.context.clone().ok_or_else(|| unknown(original)), read)
+pub fn choose(files: &FileAccess, original: &Run, file: Option<&str>) -> Result<Context> {
+    file.map_or_else(
+        || original.sample.context.clone().ok_or_else(|| unknown(original)),
+        |file| read(files, file),
+    )
 }
 
 fn unknown(original: &Run) -> Error {
@@ -23,10 +26,12 @@ fn unknown(original: &Run) -> Error {
     Error::new(ErrorCode::ContextUnknown, message)
 }
 
-pub fn read(path: &str) -> Result<Context> {
+pub fn read(files: &FileAccess, path: &str) -> Result<Context> {
+    files.check_read(Path::new(path))?;
     let refuse = |why: String| Error::bad_input(format!("The context file {path} {why}."));
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(LARGEST_BYTES + 1).read_to_end(&mut bytes));
+    let read =
+        files.open(Path::new(path)).and_then(|file| file.take(LARGEST_BYTES + 1).read_to_end(&mut bytes));
     if read.map_err(|error| refuse(format!("cannot be read: {error}")))? as u64 > LARGEST_BYTES {
         return Err(refuse(format!("is over the limit of {} MB", LARGEST_BYTES / 1_000_000)));
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use fathom_analysis::score::Scorer;
 use fathom_engine::{Budget, Compaction, Job, Limits, Options, Strategy, Tuning};
-use fathom_study::{Error, LoadedRun, Result};
+use fathom_study::{Error, FileAccess, LoadedRun, Result};
 use fathom_trace::{Context, Expected, Protocol, Run, settings, short_id};
 
 use super::usual::{self, DEPTHS, STEPS, Usual};
@@ -22,11 +22,11 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    pub fn new(original: &LoadedRun, request: &RerunRequest) -> Result<Self> {
+    pub fn new(files: &FileAccess, original: &LoadedRun, request: &RerunRequest) -> Result<Self> {
         let (usual, changes) = (Usual::of(original), &request.changes);
         let (strategy, limits) = shape(&usual, request)?;
         models::check_demo(request, &original.run.sample, strategy)?;
-        let job = sample(original, request)?;
+        let job = sample(files, original, request)?;
         if matches!(strategy, Strategy::Chunking | Strategy::Rag) && job.own_question().is_none() {
             return Err(Error::bad_input(format!(
                 "The {} strategy needs a question apart from the context, and this run has none. Give one.",
@@ -125,7 +125,7 @@ fn shape(usual: &Usual, request: &RerunRequest) -> Result<(Strategy, Limits)> {
 }
 
 /// A job with only its sample filled in.
-fn sample(original: &LoadedRun, request: &RerunRequest) -> Result<Job> {
+fn sample(files: &FileAccess, original: &LoadedRun, request: &RerunRequest) -> Result<Job> {
     let given = |text: &Option<String>| text.clone().filter(|text| !text.trim().is_empty());
     let (question, expected) = (given(&request.changes.question), given(&request.changes.expected));
     let (summary, logged) = (&original.summary, &original.run.sample);
@@ -133,7 +133,7 @@ fn sample(original: &LoadedRun, request: &RerunRequest) -> Result<Job> {
         let Some((question, file)) = question.zip(request.context_file.as_deref()) else {
             return Err(Error::bad_input("Choose a run, or give a question and a context file."));
         };
-        let context = context::read(file)?;
+        let context = context::read(files, file)?;
         return Ok(Job {
             sample_id: Some(new_sample_id(file, &question, &context)),
             dataset: Some(settings::NEW_QUESTIONS.to_owned()),
@@ -147,7 +147,7 @@ fn sample(original: &LoadedRun, request: &RerunRequest) -> Result<Job> {
     // A question that the log lacks is taken to be the one that was asked.
     let is_same_task = question.is_none() || logged.question.is_none();
     Ok(Job {
-        context: context::choose(&original.run, request.context_file.as_deref())?,
+        context: context::choose(files, &original.run, request.context_file.as_deref())?,
         expected: expected.or_else(|| expected_of(&original.run).filter(|_| is_same_task).map(str::to_owned)),
         question: question.or_else(|| logged.question.clone()),
         parent: Some(summary.id.clone()),

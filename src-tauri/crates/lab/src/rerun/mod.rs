@@ -66,7 +66,7 @@ impl Lab {
     ) -> Result<RunSummary> {
         self.study.store().check_writable()?;
         let original = self.original(&request.run)?;
-        let prepared = Prepared::new(&original, &request)?;
+        let prepared = Prepared::new(self.study.files(), &original, &request)?;
         let models = self.connect_models(&request, &original, &prepared)?;
         let warnings = self.warnings(&request, &original, &prepared, models.helper_window())?;
         models.check_fit(&prepared.job)?;

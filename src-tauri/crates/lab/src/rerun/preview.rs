@@ -27,7 +27,7 @@ impl Lab {
         original: &LoadedRun,
         repeats: u32,
     ) -> Result<()> {
-        let prepared = Prepared::new(original, request)?;
+        let prepared = Prepared::new(self.study.files(), original, request)?;
         let job = &prepared.job;
         models::check_fit(job, request.model.trim(), prepared.tuning.window)?;
         let helper_window = prepared.helper.as_ref().map_or(prepared.tuning.window, |helper| helper.window);

@@ -42,7 +42,7 @@ impl Publisher {
         let Some((head, tail)) = template.split_once(PLACEHOLDER) else {
             return Err(Error::new(
                 ErrorCode::Failed,
-                "This Fathom was built without its window, and cannot write HTML.",
+                "This Fathom was built without its pages, and cannot write HTML. Install Node.js, and build it again.",
             ));
         };
         let (data, blanks) = self.page(subject, hiding)?;

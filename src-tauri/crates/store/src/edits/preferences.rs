@@ -1,4 +1,4 @@
-//! What makes a condition, the names of conditions, baselines, prices, and the author's name.
+//! What makes a condition, the names of conditions, baselines, prices, and the names of the author and the study.
 
 use std::collections::BTreeMap;
 
@@ -10,6 +10,7 @@ const CONDITION_KEYS: &str = "condition_keys";
 const BASELINES: &str = "baselines";
 const REPEATS: &str = "repeats";
 const AUTHOR: &str = "author";
+const STUDY_NAME: &str = "study_name";
 
 impl Edits {
     /// The name that the user chose to label under.
@@ -20,6 +21,10 @@ impl Edits {
 
     pub fn set_author(&self, name: Option<&str>) -> Result<()> {
         self.change("REPLACE INTO preference VALUES (?, ?)", (AUTHOR, serde_json::to_string(&name)?))
+    }
+
+    pub fn set_study_name(&self, name: &str) -> Result<()> {
+        self.change("REPLACE INTO preference VALUES (?, ?)", (STUDY_NAME, serde_json::to_string(name)?))
     }
 
     pub fn set_condition_keys(&self, keys: Option<&[String]>) -> Result<()> {
@@ -59,6 +64,10 @@ impl Edits {
 }
 
 impl Reader {
+    pub fn study_name(&self) -> Result<Option<String>> {
+        Ok(db::column(&self.db, "SELECT value ->> '$' FROM preference WHERE name = ?", [STUDY_NAME])?.pop())
+    }
+
     pub fn preferences(&self) -> Result<Preferences> {
         let [keys, baselines, repeats] = [CONDITION_KEYS, BASELINES, REPEATS].map(|name| {
             db::column::<String>(&self.db, "SELECT value FROM preference WHERE name = ?", [name])

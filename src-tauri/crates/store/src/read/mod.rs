@@ -1,6 +1,7 @@
 //! Reading a study.
 
 mod demo;
+mod edit_tables;
 mod fields;
 mod files;
 mod flags;

@@ -10,7 +10,7 @@ use fathom_trace::{Mark, SavedQuery, StepPath, short_id};
 use serde::{Deserialize, Serialize};
 
 use super::now;
-use crate::{Error, Result, Study};
+use crate::{Error, FileAccess, Result, Study};
 
 const VERSION: u32 = 1;
 const MAX_BYTES: u64 = 256 << 20;
@@ -61,11 +61,11 @@ impl Study {
 
 impl Exchange {
     /// An exchange file, or labels exported as CSV or JSONL. Those with no author are by `author`.
-    pub(super) fn read(path: &Path, author: &str) -> Result<Self> {
+    pub(super) fn read(files: &FileAccess, path: &Path, author: &str) -> Result<Self> {
         let refusal =
             |why: String| Error::bad_input(format!("Nothing was taken from {}: {why}.", path.display()));
         let mut text = String::new();
-        let file = std::fs::File::open(path).and_then(fathom_formats::open_text);
+        let file = files.open(path).and_then(fathom_formats::open_text);
         file.and_then(|file| file.take(MAX_BYTES).read_to_string(&mut text))
             .map_err(|it| refusal(it.to_string()))?;
         if text.len() as u64 == MAX_BYTES {

@@ -18,7 +18,7 @@ use crate::{Error, MergeReport, Result, Study};
 impl Study {
     /// The part of `Ingest::merge_labels` that saves. Also tells whether the file brought new detectors.
     pub fn store_merged_labels(&self, path: &Path) -> Result<(MergeReport, bool)> {
-        let mut theirs = Exchange::read(path, &self.author(None)?)?;
+        let mut theirs = Exchange::read(self.files(), path, &self.author(None)?)?;
         let mut report =
             MergeReport { labels_waiting: self.use_own_ids(&mut theirs)?, ..MergeReport::default() };
         let authors =

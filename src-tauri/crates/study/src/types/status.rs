@@ -5,6 +5,7 @@ use specta::Type;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct Status {
+    pub name: String,
     pub folder: String,
     pub runs: u64,
     pub sources: u64,

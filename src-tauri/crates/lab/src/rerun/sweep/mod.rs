@@ -8,7 +8,7 @@ use std::fs::{self, File, TryLockError};
 
 use fathom_analysis::experiment::Lost;
 use fathom_store::StoredSweep;
-use fathom_study::{Error, Result};
+use fathom_study::{Error, FileAccess, Result};
 use fathom_trace::short_id;
 use fathom_trace::text::{counted, dollars};
 use serde::{Deserialize, Serialize};
@@ -64,7 +64,7 @@ impl Lab {
         }
         let conditions = slots::conditions(&plan)?;
         let slots = slots::in_order(&self.originals(&plan, conditions.len())?, &conditions, plan.repeats);
-        let context = context_fingerprint(&plan)?;
+        let context = context_fingerprint(self.study.files(), &plan)?;
         // It may be resumed from another folder.
         let context_file = plan.context_file.as_ref().map(std::path::absolute).transpose()?;
         let plan = SweepPlan { context_file: context_file.map(|path| path.display().to_string()), ..plan };
@@ -180,6 +180,6 @@ fn log_prefix(number: u32) -> String {
     format!("sweep-{number}-")
 }
 
-fn context_fingerprint(plan: &SweepPlan) -> Result<Option<String>> {
-    plan.context_file.as_deref().map(|path| Ok(short_id(&[&context::read(path)?.text]))).transpose()
+fn context_fingerprint(files: &FileAccess, plan: &SweepPlan) -> Result<Option<String>> {
+    plan.context_file.as_deref().map(|path| Ok(short_id(&[&context::read(files, path)?.text]))).transpose()
 }

@@ -117,7 +117,7 @@ impl Work<'_> {
         if self.cancel.is_cancelled() {
             return Ok(Attempt::Paused(STOPPED.to_owned()));
         }
-        if context_fingerprint(plan)? != self.stored.context {
+        if context_fingerprint(lab.study.files(), plan)? != self.stored.context {
             return Err(Error::bad_input(
                 "The context file has changed since the sweep began. Restore it, or start another.",
             ));
@@ -130,7 +130,9 @@ impl Work<'_> {
             return Ok(Attempt::Paused(shortage));
         }
         let request = slots::request(plan, &slot.original, slot.condition, self.api_key);
-        let prepared = lab.original(&slot.original).and_then(|it| Ok((Prepared::new(&it, &request)?, it)));
+        let prepared = lab
+            .original(&slot.original)
+            .and_then(|it| Ok((Prepared::new(lab.study.files(), &it, &request)?, it)));
         let (mut prepared, original) = match prepared {
             Ok(prepared) => prepared,
             Err(error) => return Ok(Attempt::Refused(error.message)),
