@@ -13,7 +13,7 @@ const laterThan = (layer) =>
   }));
 
 const tauriFrom = (layer) =>
-  ["api", "platform", "features"].includes(layer)
+  ["api", "platform"].includes(layer)
     ? []
     : [{ regex: "^@tauri-apps/", message: "This also runs in a browser. Use api/ or platform/." }];
 
@@ -44,6 +44,12 @@ export default typescript.config(
         {
           selector: "JSXAttribute[name.name='dangerouslySetInnerHTML'], Identifier[name='innerHTML']",
           message: "Text from a log stays text.",
+        },
+        {
+          selector:
+            "CallExpression[callee.name=/^use(Layout)?Effect$/] > ArrowFunctionExpression[expression=true] > :matches(CallExpression, ChainExpression, LogicalExpression)",
+          message:
+            "React calls what an effect returns, and some browsers' scrollTo returns a promise. Use void, or return the clean-up from a block.",
         },
       ],
     },

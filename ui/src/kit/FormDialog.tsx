@@ -13,11 +13,14 @@ interface Props {
   isQuestion?: boolean;
   /** The dialog closes when this succeeds, unless it gives false, and shows the refusal when it fails. */
   submit: (field: FieldReader) => Promise<unknown>;
+  /** A third answer, beside the verb and Cancel. */
+  other?: { verb: string; run: () => void };
   onClose: () => void;
   children: ReactNode;
 }
 
-export function FormDialog({ title, verb, width, isQuestion, submit, onClose, children }: Props): ReactNode {
+export function FormDialog(props: Props): ReactNode {
+  const { title, verb, width, isQuestion, submit, other, onClose, children } = props;
   const { mutate, error, isPending } = useMutation({
     mutationFn: (form: FormData) => submit((name) => String(form.get(name) ?? "").trim()),
     onSuccess: (result) => result === false || onClose(),
@@ -44,6 +47,11 @@ export function FormDialog({ title, verb, width, isQuestion, submit, onClose, ch
           <button className="button" type="button" onClick={onClose}>
             Cancel
           </button>
+          {other && (
+            <button className="button" type="button" onClick={other.run}>
+              {other.verb}
+            </button>
+          )}
           <button className="button primary" disabled={isPending} data-autofocus={isQuestion || undefined}>
             {verb} <kbd>Enter</kbd>
           </button>

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
+import { readWith } from "../api/queries";
 import { PagedList, type Props as PagedProps } from "./PagedList";
 
-type Props<T> = Omit<PagedProps<T>, "total" | "load" | "firstPage" | "pageSize"> & { items: T[] };
+type Props<T> = Omit<PagedProps<T>, "total" | "pageQuery" | "firstPage" | "pageSize"> & { items: T[] };
 
 /** A `PagedList` of items that are all at hand. Its pages hold only places, so they never go stale. */
 export function HeldList<T>({ items, cells, onOpen, actions = [], ...list }: Props<T>): ReactNode {
@@ -15,7 +16,11 @@ export function HeldList<T>({ items, cells, onOpen, actions = [], ...list }: Pro
     <PagedList<{ index: number }>
       {...list}
       total={items.length}
-      load={async ({ offset, limit }) => Array.from({ length: limit }, (_, at) => ({ index: offset + at }))}
+      pageQuery={({ offset, limit }) =>
+        readWith([], [offset, limit], async () =>
+          Array.from({ length: limit }, (_, at) => ({ index: offset + at })),
+        )
+      }
       cells={withItem(cells)}
       onOpen={withItem(onOpen)}
       actions={actions.map((action) => ({ ...action, run: withItem(action.run) }))}

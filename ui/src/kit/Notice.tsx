@@ -1,7 +1,8 @@
 import { LoaderCircle, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "react-router";
-import { messageOf, refresh } from "../api/backend";
+import { messageOf } from "../api/errors";
+import { refetchFailed } from "../api/queries";
 
 /** The list of all runs, which needs no query or id to be right. */
 const WAY_OUT = "/runs";
@@ -22,7 +23,7 @@ export function Failure({ title, error }: { title: string; error: unknown }): Re
     <Notice title={title}>
       <p role="alert">{messageOf(error)}</p>
       <div className="row">
-        <button className="button" onClick={refresh}>
+        <button className="button" onClick={refetchFailed}>
           Try again
         </button>
         {pathname + search !== WAY_OUT && (

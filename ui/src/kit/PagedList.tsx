@@ -2,8 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
 import type { Page } from "../api/bindings";
+import { report } from "../api/errors";
+import { cache, readWith } from "../api/queries";
 import { useActions } from "./actions";
-import { cache, report } from "../api/backend";
 
 /** So that going back finds each list where it was left. */
 const cursors = new Map<string, number>();
@@ -23,7 +24,7 @@ export interface Props<T> {
   rowHeight: number;
   rowClass: string;
   header?: ReactNode;
-  load: (page: Page) => Promise<T[]>;
+  pageQuery: (page: Page) => ReturnType<typeof readWith<T[]>>;
   /** If the screen has it already, the list appears with its rows. */
   firstPage?: T[];
   cells: (item: T) => ReactNode;
@@ -38,7 +39,7 @@ export function PagedList<T>(props: Props<T>): ReactNode {
 }
 
 function List<T>(props: Props<T>): ReactNode {
-  const { label, identity, total, rowHeight, header, load, onOpen, actions = [] } = props;
+  const { label, identity, total, rowHeight, header, pageQuery, onOpen, actions = [] } = props;
   const id = useId();
   const grid = useRef<HTMLDivElement>(null);
   const list = useRef<VirtuosoHandle>(null);
@@ -63,7 +64,7 @@ function List<T>(props: Props<T>): ReactNode {
   };
   const withItem = (run: (item: T, index: number) => unknown) => (): void => {
     const page = pageAt(cursor, props.pageSize);
-    Promise.resolve(heldPage(props, page) ?? cache.fetchQuery(pageQuery(identity, page, load)))
+    Promise.resolve(heldPage(props, page) ?? cache.fetchQuery(pageQuery(page)))
       .then((items) => {
         const item = items[cursor - page.offset];
         return item && run(item, cursor);
@@ -112,11 +113,6 @@ function List<T>(props: Props<T>): ReactNode {
 const heldPage = <T,>(list: Props<T>, page: Page): T[] | undefined =>
   page.offset === 0 ? list.firstPage : undefined;
 
-const pageQuery = <T,>(identity: string, page: Page, load: Props<T>["load"]) => ({
-  queryKey: ["list", identity, page],
-  queryFn: () => load(page),
-});
-
 type RowProps<T> = Props<T> & {
   id: string;
   index: number;
@@ -127,7 +123,7 @@ type RowProps<T> = Props<T> & {
 function Row<T>({ id, index, isCursor, onPoint, ...list }: RowProps<T>): ReactNode {
   const page = pageAt(index, list.pageSize);
   const held = heldPage(list, page);
-  const { data, error } = useQuery({ ...pageQuery(list.identity, page, list.load), enabled: !held });
+  const { data, error } = useQuery({ ...list.pageQuery(page), enabled: !held });
   const item = (held ?? data)?.[index - page.offset];
   const open = (): void => {
     onPoint(index);

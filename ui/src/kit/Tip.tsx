@@ -7,7 +7,7 @@ import { useSettled } from "./useSettled";
 export function Tip({ children }: { children: ReactNode }): ReactNode {
   // It waits for the pointer or the cursor to rest.
   const [isDue, setDue] = useState(false);
-  useEffect(() => setDue(true), []);
+  useEffect(() => void setDue(true), []);
   if (!useSettled(isDue)) return null;
   return (
     <Tooltip.Provider disableHoverableContent>

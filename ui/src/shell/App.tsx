@@ -3,6 +3,13 @@ import { ArrowLeft, ArrowRight, Keyboard } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { NavLink, Outlet, useMatch, useNavigate, useSearchParams } from "react-router";
 import { Toaster } from "sonner";
+import { messageOf, useDamage } from "../api/errors";
+import { read } from "../api/queries";
+import { isWindow } from "../api/transport";
+import { useActions } from "../kit/actions";
+import { Loading, Notice } from "../kit/Notice";
+import { setTheme } from "../kit/theme";
+import { CodesContext } from "../viewer/tags";
 import { AskStatus } from "../features/ask/PendingScreen";
 import { askRoute } from "../features/ask/routes";
 import { SavedQueriesDialog } from "../features/codebook/SavedQueries";
@@ -10,25 +17,19 @@ import { PickedRun } from "../features/compare/pick";
 import { CorrectDialog } from "../features/correct/CorrectDialog";
 import { ExportDialog } from "../features/export/ExportDialog";
 import { MergeDialog } from "../features/export/MergeDialog";
+import { FileChooser } from "../features/files/FileChooser";
 import { DemoLine } from "../features/import/DemoLine";
 import { ImportMenu, ImportStatus } from "../features/import/Import";
 import { WatchStatus } from "../features/import/Watches";
 import { Welcome } from "../features/import/Welcome";
 import { NewCodeDialog } from "../features/label/NewCodeDialog";
 import { NoteDialog } from "../features/label/NoteDialog";
-import { useDamage } from "../api/damage";
 import { RecoveryScreen } from "../features/recovery/RecoveryScreen";
 import { StudyState } from "../features/recovery/StudyState";
-import { RerunDialog } from "../features/rerun/RerunDialog";
 import { RerunInSight } from "../features/rerun/Live";
-import { useRerunning } from "../features/rerun/rerunning";
+import { RerunDialog } from "../features/rerun/RerunDialog";
+import { rerunJob } from "../features/rerun/rerunning";
 import { SweepsDialog, SweepStatus } from "../features/rerun/Sweeps";
-import { SearchBox } from "../features/search/SearchBox";
-import { storiesRoute } from "../features/stories/routes";
-import { CodesContext } from "../viewer/tags";
-import { useActions } from "../kit/actions";
-import { messageOf, queries } from "../api/backend";
-import { Loading, Notice } from "../kit/Notice";
 import {
   correctionsRoute,
   importRoute,
@@ -40,8 +41,13 @@ import {
   scoresRoute,
   sourcesRoute,
 } from "../features/routes";
+import { SearchBox } from "../features/search/SearchBox";
+import { storiesRoute } from "../features/stories/routes";
+import { StudyDialogs } from "../features/studies/StudyDialogs";
+import { StudyMenu } from "../features/studies/StudyMenu";
+import { ConnectionLost } from "./Connection";
+import { OtherJobs } from "./OtherJobs";
 import { Shortcuts } from "./Shortcuts";
-import { setTheme } from "../kit/theme";
 
 export function App(): ReactNode {
   const navigate = useNavigate();
@@ -67,7 +73,7 @@ export function App(): ReactNode {
   return (
     <div className="app">
       <header className="top-bar">
-        <span className="brand">Fathom</span>
+        <StudyMenu />
         <nav className="tabs" aria-label="Screens">
           <NavLink to={overviewRoute(query)}>Overview</NavLink>
           <NavLink to={runsRoute(query)}>Runs</NavLink>
@@ -98,6 +104,7 @@ export function App(): ReactNode {
         </button>
       </header>
       <main>
+        <ConnectionLost />
         <DemoLine />
         <Screen />
       </main>
@@ -107,6 +114,7 @@ export function App(): ReactNode {
         <SweepStatus />
         <AskStatus />
         <ImportStatus />
+        <OtherJobs />
       </div>
       <NoteDialog />
       <NewCodeDialog />
@@ -116,6 +124,8 @@ export function App(): ReactNode {
       <ExportDialog />
       <MergeDialog />
       <SavedQueriesDialog />
+      <StudyDialogs />
+      <FileChooser />
       {showsShortcuts && <Shortcuts onClose={() => showShortcuts(false)} />}
       <Toaster
         position="bottom-center"
@@ -128,11 +138,11 @@ export function App(): ReactNode {
 }
 
 function Screen(): ReactNode {
-  const { data: status, error } = useQuery(queries.status());
-  const { data: codes = [] } = useQuery(queries.codebook());
+  const { data: status, error } = useQuery(read("status"));
+  const { data: codes = [] } = useQuery(read("codebook"));
   const isOnSources = useMatch(sourcesRoute) !== null;
   const isOnImport = useMatch(importRoute()) !== null;
-  const isRunning = useRerunning(({ live }) => live !== null);
+  const isRunning = rerunJob.useJob((live) => !!live?.id);
   const isDamaged = useDamage(({ isMet }) => isMet);
   if (isDamaged) return <RecoveryScreen isOpen={!!status && !error} />;
   if (status?.runs === 0 && !isOnSources && !isOnImport && !isRunning) return <Welcome status={status} />;
@@ -146,9 +156,7 @@ function Screen(): ReactNode {
   return (
     <Notice title="The study could not be opened">
       <p role="alert">{messageOf(error)}</p>
-      <p>
-        You can start Fathom with another study: <code>fathom --study DIR open</code>
-      </p>
+      {isWindow && <p>You can open another study from the menu at the top left.</p>}
     </Notice>
   );
 }

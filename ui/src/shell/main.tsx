@@ -4,18 +4,19 @@ import "sonner/dist/styles.css";
 import "./index.css";
 
 import { QueryClientProvider } from "@tanstack/react-query";
-import { type ReactNode, StrictMode } from "react";
+import { type ReactNode, StrictMode, useEffect } from "react";
 import { createRoot } from "react-dom/client";
 import { createHashRouter, Navigate, useRouteError } from "react-router";
 import { RouterProvider } from "react-router/dom";
-import { AgreementScreen } from "../features/agreement/AgreementScreen";
+import { connect, useConnection } from "../api/events";
+import { cache } from "../api/queries";
+import { keepToken } from "../api/transport";
+import { listenForDrops } from "../platform/drops";
 import { runActionFor } from "../kit/actions";
-import { App } from "./App";
-import { cache, watchStudy } from "../api/backend";
 import { Failure } from "../kit/Notice";
-import { overviewRoute } from "../features/routes";
 import { restoreTheme } from "../kit/theme";
 import { holdKey } from "../kit/typeahead";
+import { AgreementScreen } from "../features/agreement/AgreementScreen";
 import { AnswerScreen } from "../features/ask/AnswerScreen";
 import { AskLayout } from "../features/ask/AskLayout";
 import { PendingScreen } from "../features/ask/PendingScreen";
@@ -24,8 +25,8 @@ import { CodebookScreen } from "../features/codebook/CodebookScreen";
 import { CompareScreen } from "../features/compare/CompareScreen";
 import { DiffScreen } from "../features/compare/DiffScreen";
 import { CorrectionsScreen } from "../features/correct/CorrectionsScreen";
-import { ImportScreen } from "../features/import/ImportScreen";
 import { startImporting } from "../features/import/importing";
+import { ImportScreen } from "../features/import/ImportScreen";
 import { SourcesScreen } from "../features/import/SourcesScreen";
 import { resumeWatching } from "../features/import/watching";
 import { JudgeScreen } from "../features/judge/JudgeScreen";
@@ -39,12 +40,16 @@ import { CountsScreen } from "../features/results/CountsScreen";
 import { QueueScreen } from "../features/review/QueueScreen";
 import { QueuesScreen } from "../features/review/QueuesScreen";
 import { ReviewLayout } from "../features/review/ReviewLayout";
+import { overviewRoute } from "../features/routes";
 import { RunScreen } from "../features/run/RunScreen";
 import { RunsScreen } from "../features/runs/RunsScreen";
 import { ScoresScreen } from "../features/scores/ScoresScreen";
 import { ReplayScreen } from "../features/stories/ReplayScreen";
 import { StoriesScreen } from "../features/stories/StoriesScreen";
 import { StoryScreen } from "../features/stories/StoryScreen";
+import { importWhatWasDropped, receiveDrop } from "../features/studies/switching";
+import { App } from "./App";
+import { NoToken } from "./Connection";
 
 function Crash(): ReactNode {
   return <Failure title="This view could not be shown" error={useRouteError()} />;
@@ -93,16 +98,33 @@ const router = createHashRouter([
 restoreTheme();
 addEventListener("keydown", holdKey, { capture: true });
 addEventListener("keydown", runActionFor);
-void watchStudy();
-void startImporting();
-void resumeWatching();
+keepToken();
+// First, so that no change falls between an answer and the listening.
+await connect();
+
+function Page(): ReactNode {
+  const connection = useConnection();
+  useEffect(() => void (connection === "open" && startWork()), [connection]);
+  return connection === "no-token" ? <NoToken /> : <RouterProvider router={router} useTransitions={false} />;
+}
+
+let hasStarted = false;
+
+function startWork(): void {
+  if (hasStarted) return;
+  hasStarted = true;
+  void startImporting();
+  void resumeWatching();
+  importWhatWasDropped();
+  listenForDrops(receiveDrop);
+}
 
 const root = document.getElementById("root");
 if (root) {
   createRoot(root).render(
     <StrictMode>
       <QueryClientProvider client={cache}>
-        <RouterProvider router={router} useTransitions={false} />
+        <Page />
       </QueryClientProvider>
     </StrictMode>,
   );

@@ -32,7 +32,7 @@ export function Outline({
   const list = useRef<VirtuosoHandle>(null);
   const sections = [TASK, ...rows.map(({ path }) => path), END];
   const index = sections.indexOf(current);
-  useEffect(() => list.current?.scrollIntoView({ index }), [index]);
+  useEffect(() => void list.current?.scrollIntoView({ index }), [index]);
 
   const item = (position: number, section: string): ReactNode => {
     const row = rows[position - 1];

@@ -1,5 +1,6 @@
 import { memo, type ReactNode } from "react";
 import type { CellView, ConfidenceBasis, StepView, VariableView, Voice } from "../api/bindings";
+import { percent } from "./amounts";
 import { Calls } from "./Calls";
 import { Fold } from "./Fold";
 import { counted } from "./format";
@@ -93,7 +94,7 @@ export const Step = memo(function Step({ step, showThinking, currentCall, onOpen
             <span className="gauge" aria-hidden>
               <span style={{ width: `${step.confidence.value * 100}%` }} />
             </span>
-            <b>{Math.round(step.confidence.value * 100)}%</b>
+            <b>{percent(step.confidence.value, 0)}</b>
             <span className="aside">{CONFIDENCE_BASES[step.confidence.basis]}</span>
           </p>
         </Turn>

@@ -10,13 +10,13 @@ test("unknown is not zero", () => {
 
 test("rounding keeps a number's meaning", () => {
   expect([0.0499, 0.05, 0.5078, 1].map(pValue)).toEqual(["p = 0.049", "p = 0.050", "p = 0.51", "p = 1"]);
-  expect([0.0001, 0.9999, 1].map(percent)).toEqual(["<0.1%", ">99.9%", "100.0%"]);
+  expect([0.0001, 0.9999, 1].map((share) => percent(share))).toEqual(["<0.1%", ">99.9%", "100.0%"]);
   expect([12.5, 0.0123, 0.000624].map(dollars)).toEqual(["$12.50", "$0.012", "$0.00062"]);
   expect(interval({ low: 0.7551, high: 0.7641 })).toBe("75.5–76.4");
 });
 
 test("a share is never rounded to all or nothing, and unknown is not zero", () => {
-  expect([null, 0, 0.0001, 0.421, 0.9999, 1].map(percent)).toEqual([
+  expect([null, 0, 0.0001, 0.421, 0.9999, 1].map((share) => percent(share))).toEqual([
     "–",
     "0.0%",
     "<0.1%",

@@ -7,19 +7,26 @@ const signedTenths = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1, 
 
 type Known = number | null | undefined;
 
+/** What arithmetic leaves of an exact 0 or 1. */
+const NOISE = 1e-9;
+
 /** Never rounds a share that is neither none nor all to 0 or 100. */
-export function points(share: number): string {
-  if (share > 0 && share < 0.0005) return "<0.1";
-  return share < 1 && share >= 0.9995 ? ">99.9" : (share * 100).toFixed(1);
+export function points(share: number, decimals = 1): string {
+  const [scale, step] = [100 * 10 ** decimals, 10 ** -decimals];
+  const rounded = Math.round(share * scale);
+  if (rounded === 0 && share > NOISE) return `<${step.toFixed(decimals)}`;
+  if (rounded === scale && share < 1 - NOISE) return `>${(100 - step).toFixed(decimals)}`;
+  return (rounded * step).toFixed(decimals);
 }
 
-export const percent = (share: Known): string => (typeof share === "number" ? `${points(share)}%` : UNKNOWN);
+export const percent = (share: Known, decimals = 1): string =>
+  typeof share === "number" ? `${points(share, decimals)}%` : UNKNOWN;
 
 /** In points. A narrow interval keeps a decimal, so that its ends differ. */
 export function interval(range: Interval | null | undefined): string {
   if (!range) return UNKNOWN;
   const decimals = range.high - range.low < 0.05 ? 1 : 0;
-  return [range.low, range.high].map((end) => (end * 100).toFixed(decimals)).join("–");
+  return [range.low, range.high].map((end) => points(end, decimals)).join("–");
 }
 
 /** Never rounded across 0.05. */

@@ -46,6 +46,11 @@ export function partialScore(score: number): string {
   return score >= 0.995 ? ">0.99" : score.toFixed(2);
 }
 
+export function fileSize(bytes: number): string {
+  if (bytes < 1e6) return `${whole(Math.ceil(bytes / 1e3))} kB`;
+  return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+}
+
 export const fileName = (path: string): string => path.split(/[\\/]/).pop() ?? path;
 
 export const sentenceCase = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

@@ -1,14 +1,14 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link, useNavigate, useSearchParams } from "react-router";
+import type { Agreement } from "../../api/bindings";
+import { report } from "../../api/errors";
+import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
-import { queries, report } from "../../api/backend";
 import { Failure, Loading, Notice } from "../../kit/Notice";
-import { agreementRoute, reviewRoute } from "../routes";
-import { type Agreement, commands } from "../../api/bindings";
-import { fullCodebookQuery } from "../codebook/queries";
-import { mergeFile, saveExport } from "../export/files";
 import { counted } from "../../viewer/format";
+import { mergeFile, saveExport } from "../export/files";
+import { agreementRoute, reviewRoute } from "../routes";
 import { Coefficients } from "./Coefficients";
 import { Disputes } from "./Disputes";
 
@@ -17,11 +17,10 @@ const names = new Intl.ListFormat("en-GB");
 export function AgreementScreen(): ReactNode {
   const navigate = useNavigate();
   const query = useSearchParams()[0].get("q") ?? "";
-  const user = useQuery(queries.status()).data?.author ?? "";
-  const { data: codebook } = useQuery(fullCodebookQuery);
+  const user = useQuery(read("status")).data?.author ?? "";
+  const { data: codebook } = useQuery(read("fullCodebook"));
   const { data: agreement, error } = useQuery({
-    queryKey: ["agreement", query],
-    queryFn: () => commands.agreement(query, []),
+    ...read("agreement", query, []),
     placeholderData: keepPreviousData,
   });
   const send = (): Promise<unknown> =>

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import type { Agreement, AuthorPair, Code } from "../../api/bindings";
-import { CodeName } from "../codebook/CodeName";
 import { whole } from "../../viewer/format";
+import { CodeName } from "../codebook/CodeName";
 
 const nameOf = ({ a, b }: AuthorPair): string => `${a} and ${b}`;
 

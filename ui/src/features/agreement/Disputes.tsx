@@ -1,20 +1,20 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
+import type { Agreement, Code, Dispute } from "../../api/bindings";
+import { report } from "../../api/errors";
+import { cache, read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
-import { cache, report } from "../../api/backend";
 import { HeldList } from "../../kit/HeldList";
 import { KeyHints } from "../../kit/KeyHints";
-import { runRoute } from "../routes";
 import { Segmented } from "../../kit/Segmented";
-import type { Agreement, Code, Dispute } from "../../api/bindings";
+import { counted, joined, runName, whole } from "../../viewer/format";
 import { CodeName } from "../codebook/CodeName";
 import { labelRoute } from "../codebook/labels";
-import { labelsQuery } from "../codebook/queries";
-import { counted, joined, runName, whole } from "../../viewer/format";
+import { runRoute } from "../routes";
 import { rule, undoRuling } from "./rulings";
 
-const evidenceQuery = ({ run, code }: Dispute) => labelsQuery(`run:${run.id} label:${code}`);
+const evidenceQuery = ({ run, code }: Dispute) => read("labels", `run:${run.id} label:${code}`);
 
 interface Props {
   agreement: Agreement;

@@ -1,8 +1,9 @@
 /** Settling disagreements, and undoing that. */
 
 import { toast } from "sonner";
-import { refresh, report } from "../../api/backend";
 import { commands, type Dispute } from "../../api/bindings";
+import { report } from "../../api/errors";
+import { sync } from "../../api/events";
 import { runName } from "../../viewer/format";
 
 /** Each disagreement as it stood before a ruling. */
@@ -15,7 +16,7 @@ function write({ run, code }: Dispute, applies: boolean | null, then: () => void
   isBusy = true;
   commands
     .mark(run.id, { kind: "ruling", code, applies: applies ?? false }, applies !== null)
-    .then(refresh)
+    .then(sync)
     .then(then, report)
     .finally(() => (isBusy = false));
 }

@@ -3,25 +3,25 @@ import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useNavigate, useParams } from "react-router";
 import { toast } from "sonner";
-import { useActions } from "../../kit/actions";
-import { cache, report } from "../../api/backend";
-import { Failure, Loading } from "../../kit/Notice";
-import { queueRoute, runRoute, runsRoute } from "../routes";
 import { commands, type Investigation } from "../../api/bindings";
-import { queueQueries } from "../review/queries";
+import { report } from "../../api/errors";
+import { sync } from "../../api/events";
+import { cache, read } from "../../api/queries";
+import { useActions } from "../../kit/actions";
+import { Failure, Loading } from "../../kit/Notice";
 import { counted, duration, joined } from "../../viewer/format";
 import { StopNote } from "../../viewer/StopNote";
+import { queueRoute, runRoute, runsRoute } from "../routes";
 import { editDraft } from "./asking";
 import { CitationCard, CitationMark, routeOf } from "./Citations";
 import { Prose } from "./Prose";
-import { askQueries } from "./queries";
 import { askRoute } from "./routes";
 
 const CITATIONS_WITH_KEYS = 9;
 
 export function AnswerScreen(): ReactNode {
   const { id = "" } = useParams();
-  const { data: found, error } = useQuery(askQueries.one(id));
+  const { data: found, error } = useQuery(read("investigation", id));
   if (error) return <Failure title="This answer could not be opened" error={error} />;
   return found ? <Answer found={found} /> : <Loading />;
 }
@@ -32,8 +32,8 @@ function Answer({ found }: { found: Investigation }): ReactNode {
   const review = async (): Promise<void> => {
     const { number } = await commands.queueCitedRuns(found.run);
     // A removed queue's number may be given out again.
-    cache.removeQueries({ queryKey: ["queue", number] });
-    await cache.invalidateQueries(queueQueries.all());
+    cache.removeQueries({ queryKey: ["queueRuns", number] });
+    await sync();
     await navigate(queueRoute(number, 0));
   };
   const askAgain = (): void => {

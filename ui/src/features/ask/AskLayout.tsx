@@ -2,14 +2,14 @@ import { useQuery } from "@tanstack/react-query";
 import { LoaderCircle, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { NavLink, Outlet } from "react-router";
+import { read } from "../../api/queries";
 import { ENDINGS, joined } from "../../viewer/format";
-import { useAsking } from "./asking";
-import { askQueries } from "./queries";
+import { askJob } from "./asking";
 import { answerRoute, askRoute, PENDING_ROUTE } from "./routes";
 
 export function AskLayout(): ReactNode {
-  const { data: earlier = [] } = useQuery(askQueries.all());
-  const pending = useAsking(({ pending }) => pending?.question);
+  const { data: earlier = [] } = useQuery(read("investigations"));
+  const pending = askJob.useJob((pending) => pending?.question);
   return (
     <div className="ask">
       <nav className="ask-list" aria-label="Questions">

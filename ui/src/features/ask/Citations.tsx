@@ -1,10 +1,10 @@
 import { Check, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { runRoute } from "../routes";
 import type { Citation } from "../../api/bindings";
 import { FIELDS, joined, runName } from "../../viewer/format";
 import { DepthDot, Verdict } from "../../viewer/tags";
+import { runRoute } from "../routes";
 
 interface Props {
   citation: Citation;

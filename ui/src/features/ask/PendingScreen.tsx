@@ -2,13 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import { LoaderCircle, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useMatch } from "react-router";
-import { useActions } from "../../kit/actions";
-import { queries } from "../../api/backend";
-import { Notice } from "../../kit/Notice";
 import type { Spent } from "../../api/bindings";
+import { read } from "../../api/queries";
+import { useActions } from "../../kit/actions";
+import { Notice } from "../../kit/Notice";
 import { dollars } from "../../viewer/amounts";
 import { counted, joined } from "../../viewer/format";
-import { cancelAsk, useAsking } from "./asking";
+import { askJob } from "./asking";
 import { Prose } from "./Prose";
 import { askRoute, PENDING_ROUTE } from "./routes";
 
@@ -26,7 +26,7 @@ const spending = (spent: Spent): string =>
   );
 
 function StepsSoFar({ id }: { id: string }): ReactNode {
-  const { data: view } = useQuery(queries.view(id));
+  const { data: view } = useQuery(read("view", id));
   return (
     <ol className="ask-steps">
       {view?.outline.map(({ path, action }) => (
@@ -40,8 +40,8 @@ function StepsSoFar({ id }: { id: string }): ReactNode {
 }
 
 export function PendingScreen(): ReactNode {
-  const { pending } = useAsking();
-  useActions([pending && { title: "Cancel the question", keys: ["Mod ."], run: cancelAsk }]);
+  const pending = askJob.useJob();
+  useActions([pending && { title: "Cancel the question", keys: ["Mod ."], run: askJob.cancel }]);
   if (!pending)
     return (
       <Notice title="No question is being answered">
@@ -60,7 +60,7 @@ export function PendingScreen(): ReactNode {
           {isCancelling ? "Cancelling" : activity}
         </span>
         <span className="small muted">{spent && spent.calls > 0 && spending(spent)}</span>
-        <button className="button" disabled={isCancelling} onClick={cancelAsk}>
+        <button className="button" disabled={isCancelling} onClick={askJob.cancel}>
           Cancel
         </button>
       </div>
@@ -82,7 +82,7 @@ export function PendingScreen(): ReactNode {
 
 /** Keeps a question in sight while the user looks at something else. */
 export function AskStatus(): ReactNode {
-  const { pending } = useAsking();
+  const pending = askJob.useJob();
   const isShown = useMatch(PENDING_ROUTE) !== null;
   if (!pending || isShown) return null;
   return (
@@ -93,7 +93,7 @@ export function AskStatus(): ReactNode {
         <Link className="link" to={PENDING_ROUTE}>
           Watch
         </Link>
-        <button className="link" disabled={pending.isCancelling} onClick={cancelAsk}>
+        <button className="link" disabled={pending.isCancelling} onClick={askJob.cancel}>
           Cancel
         </button>
       </div>

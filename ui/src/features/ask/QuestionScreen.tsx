@@ -1,14 +1,14 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type FormEvent, type KeyboardEvent, type ReactNode, useState } from "react";
 import { useSearchParams } from "react-router";
+import type { AskMode } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { Problem } from "../../kit/Notice";
 import { Segmented } from "../../kit/Segmented";
 import { useSettled } from "../../kit/useSettled";
-import type { AskMode } from "../../api/bindings";
-import { ModelPicker, useModelChoice } from "../models/ModelPicker";
 import { counted } from "../../viewer/format";
-import { type Draft, editDraft, useAsk, useAsking } from "./asking";
-import { askQueries } from "./queries";
+import { ModelPicker, useModelChoice } from "../models/ModelPicker";
+import { askJob, type Draft, editDraft, useAsk, useAsking } from "./asking";
 
 const EXAMPLES = [
   "Which wrong runs overruled a helper that was right?",
@@ -37,13 +37,14 @@ export function QuestionScreen(): ReactNode {
 }
 
 function QuestionForm({ initialQuery }: { initialQuery: string }): ReactNode {
-  const { draft, pending, refusal } = useAsking();
+  const { draft, refusal } = useAsking();
+  const pending = askJob.useJob();
   const [query, setQuery] = useState(initialQuery);
   const [model, setModel] = useModelChoice();
   const ask = useAsk();
   const scope = { query, mode: draft.mode, window: typed(draft.window) };
   const settled = { ...scope, query: useSettled(query), window: typed(useSettled(draft.window)) };
-  const plan = useQuery({ ...askQueries.plan(settled), placeholderData: keepPreviousData });
+  const plan = useQuery({ ...read("askPlan", settled), placeholderData: keepPreviousData });
 
   const submit = (event: FormEvent): void => {
     event.preventDefault();

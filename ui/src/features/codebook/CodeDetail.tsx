@@ -1,12 +1,12 @@
 import { PinOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
+import type { Code, Codebook, CodeView } from "../../api/bindings";
 import { useActions } from "../../kit/actions";
 import { Dialog } from "../../kit/Dialog";
-import { runsRoute } from "../routes";
-import type { Code, Codebook, CodeView } from "../../api/bindings";
-import { Replaced } from "../label/Replaced";
 import { counted } from "../../viewer/format";
+import { Replaced } from "../label/Replaced";
+import { runsRoute } from "../routes";
 import { togglePinned, toggleRetired } from "./changes";
 import { CodeDialog } from "./CodeDialog";
 import { CodeName } from "./CodeName";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { type FieldReader, FormDialog } from "../../kit/FormDialog";
 import type { Code, Codebook } from "../../api/bindings";
+import { type FieldReader, FormDialog } from "../../kit/FormDialog";
 import { codeColour } from "../../viewer/tags";
 import { changeCodebook } from "./changes";
 

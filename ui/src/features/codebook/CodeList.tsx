@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useRef } from "react";
-import { useActions } from "../../kit/actions";
 import type { Code, CodeView } from "../../api/bindings";
+import { useActions } from "../../kit/actions";
 import { counted, whole } from "../../viewer/format";
 import { CodeName } from "./CodeName";
 
@@ -21,7 +21,7 @@ function grouped(codes: CodeView[]): [name: string, codes: CodeView[]][] {
 
 export function CodeList({ codes, current, onShow }: Props): ReactNode {
   const row = useRef<HTMLButtonElement>(null);
-  useEffect(() => row.current?.scrollIntoView({ block: "nearest" }), [current.name, current.retired]);
+  useEffect(() => void row.current?.scrollIntoView({ block: "nearest" }), [current.name, current.retired]);
   const groups = grouped(codes).filter(([, members]) => members.length > 0);
   const order = groups.flatMap(([, members]) => members);
   const moveBy = (rows: number) => (): void => onShow(order[order.indexOf(current) + rows] ?? current);

@@ -2,18 +2,18 @@ import { useQuery } from "@tanstack/react-query";
 import { Plus, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useNavigate, useSearchParams } from "react-router";
-import { useActions } from "../../kit/actions";
-import { report } from "../../api/backend";
-import { Failure, Loading } from "../../kit/Notice";
-import { codebookRoute } from "../routes";
 import type { Code } from "../../api/bindings";
-import { mergeFile, saveExport } from "../export/files";
+import { report } from "../../api/errors";
+import { read } from "../../api/queries";
+import { useActions } from "../../kit/actions";
+import { Failure, Loading } from "../../kit/Notice";
 import { counted, joined } from "../../viewer/format";
+import { mergeFile, saveExport } from "../export/files";
+import { codebookRoute } from "../routes";
 import { undoChange } from "./changes";
 import { CodeDetail } from "./CodeDetail";
 import { CodeDialog } from "./CodeDialog";
 import { CodeList } from "./CodeList";
-import { fullCodebookQuery } from "./queries";
 import { openSavedQueries } from "./SavedQueries";
 
 const importCodebook = (): Promise<void> => mergeFile("Import a codebook");
@@ -30,7 +30,7 @@ const exportCodebook = (): Promise<unknown> =>
 export function CodebookScreen(): ReactNode {
   const navigate = useNavigate();
   const wanted = useSearchParams()[0].get("code") ?? "";
-  const { data: codebook, error } = useQuery(fullCodebookQuery);
+  const { data: codebook, error } = useQuery(read("fullCodebook"));
   const [isAdding, setAdding] = useState(false);
   useActions([
     { title: "New code…", keys: ["N"], run: () => setAdding(true) },
@@ -47,7 +47,11 @@ export function CodebookScreen(): ReactNode {
     codes.find(({ name, former_names }) => name === wanted || former_names.includes(wanted)) ??
     inUse[0] ??
     codes[0];
-  const show = ({ name }: Code): void => void navigate(codebookRoute(name), { replace: true });
+  const show = ({ name }: Code): void => {
+    // A slow change may end after the user has gone to another screen.
+    if (location.hash.startsWith(`#${codebookRoute()}`))
+      void navigate(codebookRoute(name), { replace: true });
+  };
   return (
     <div className="screen">
       <div className="row codebook-bar">

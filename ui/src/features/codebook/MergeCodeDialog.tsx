@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { Command } from "cmdk";
 import type { ReactNode } from "react";
+import type { Code, Codebook, CodeView } from "../../api/bindings";
 import { Dialog } from "../../kit/Dialog";
 import { Problem } from "../../kit/Notice";
-import type { Code, Codebook, CodeView } from "../../api/bindings";
 import { counted } from "../../viewer/format";
 import { changeCodebook } from "./changes";
 import { CodeName } from "./CodeName";

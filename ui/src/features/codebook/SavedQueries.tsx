@@ -4,12 +4,13 @@ import { type ReactNode, useState } from "react";
 import { Link, useSearchParams } from "react-router";
 import { toast } from "sonner";
 import { create } from "zustand";
+import { commands, type SavedQuery } from "../../api/bindings";
+import { report } from "../../api/errors";
+import { sync } from "../../api/events";
+import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
-import { queries, refresh, report } from "../../api/backend";
 import { type FieldReader, FormDialog } from "../../kit/FormDialog";
 import { runsRoute } from "../routes";
-import { commands, type SavedQuery } from "../../api/bindings";
-import { savedQueriesQuery } from "./queries";
 
 /** The code to offer a detector for; empty for none, and null while the dialog is closed. */
 const useOfferedCode = create<{ code: string | null }>(() => ({ code: null }));
@@ -28,8 +29,8 @@ export function SavedQueriesDialog(): ReactNode {
 
 function Form({ code }: { code: string }): ReactNode {
   const query = useSearchParams()[0].get("q") ?? "";
-  const { data: codes } = useQuery(queries.codebook());
-  const { data: saved = [] } = useQuery(savedQueriesQuery);
+  const { data: codes } = useQuery(read("codebook"));
+  const { data: saved = [] } = useQuery(read("savedQueries"));
   const [name, setName] = useState("");
   const [removed, setRemoved] = useState<SavedQuery | null>(null);
   const submit = async (field: FieldReader): Promise<void> => {
@@ -38,11 +39,11 @@ function Form({ code }: { code: string }): ReactNode {
       query: field("query"),
       code: field("code") || null,
     });
-    await refresh();
+    await sync();
     toast(code ? `Saved “${name}”, which now flags ${code}` : `Saved “${name}”`);
   };
   const changeList = (change: Promise<unknown>, nowRemoved: SavedQuery | null): void =>
-    void change.then(refresh).then(() => setRemoved(nowRemoved), report);
+    void change.then(sync).then(() => setRemoved(nowRemoved), report);
   const replaces = saved.some((other) => other.name === name.trim());
   return (
     <FormDialog

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
-import { type FieldReader, FormDialog } from "../../kit/FormDialog";
 import type { Code } from "../../api/bindings";
+import { type FieldReader, FormDialog } from "../../kit/FormDialog";
 import { counted } from "../../viewer/format";
 import { changeCodebook, UNCHANGED } from "./changes";
 import { LabelChecklist } from "./labels";

@@ -1,8 +1,9 @@
 /** Changing the codebook. The study keeps the history, so undo outlives the window. */
 
 import { toast } from "sonner";
-import { refresh, report } from "../../api/backend";
 import { type Code, type CodebookChange, type CodeDraft, commands, type Label } from "../../api/bindings";
+import { report } from "../../api/errors";
+import { sync } from "../../api/events";
 
 export const UNCHANGED: CodeDraft = {
   name: null,
@@ -16,14 +17,14 @@ export const UNCHANGED: CodeDraft = {
 
 export async function changeCodebook(change: CodebookChange): Promise<Code> {
   const { summary, code } = await commands.changeCodebook(change);
-  await refresh();
+  await sync();
   toast(summary, { id: "codebook", duration: 8000, action: { label: "Undo (Z)", onClick: undoChange } });
   return code;
 }
 
 export function undoChange(): void {
   commands.undoCodebookChange().then(async (summary) => {
-    await refresh();
+    await sync();
     toast(`Undone: ${summary}`, { id: "codebook", action: undefined });
   }, report);
 }
@@ -33,5 +34,5 @@ export function toggleRetired({ name, retired }: Code): void {
 }
 
 export function togglePinned({ id, is_example }: Label): void {
-  commands.setLabelExample(id, !is_example).then(refresh, report);
+  commands.setLabelExample(id, !is_example).then(sync, report);
 }

@@ -2,14 +2,13 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
-import { queries } from "../../api/backend";
-import { Loading, Problem } from "../../kit/Notice";
-import { runRoute } from "../routes";
-import { useSettled } from "../../kit/useSettled";
 import type { Code, Label } from "../../api/bindings";
+import { read } from "../../api/queries";
+import { Loading, Problem } from "../../kit/Notice";
+import { useSettled } from "../../kit/useSettled";
 import { counted, joined, runName } from "../../viewer/format";
 import { pathName } from "../../viewer/paths";
-import { labelsQuery } from "./queries";
+import { runRoute } from "../routes";
 
 const PAGE = 40;
 
@@ -17,7 +16,7 @@ export const labelRoute = ({ run, span, step }: Label): string => runRoute(run, 
 
 export function LabelText({ label }: { label: Label }): ReactNode {
   const { data } = useQuery(
-    queries.runs(`run:${label.run}`, { key: "sample", descending: false }, { offset: 0, limit: 1 }),
+    read("runs", `run:${label.run}`, { key: "sample", descending: false }, { offset: 0, limit: 1 }),
   );
   const run = data?.runs[0];
   const excerpt = label.quote ?? (label.step ? null : run?.answer);
@@ -65,7 +64,7 @@ export function LabelChecklist({ code, isChecked, onToggle, onCheckAll }: Props)
   const [text, setText] = useState("");
   const [limit, setLimit] = useState(PAGE);
   const { data, error } = useQuery({
-    ...labelsQuery(`label:${code.name} ${useSettled(text)}`),
+    ...read("labels", `label:${code.name} ${useSettled(text)}`),
     placeholderData: keepPreviousData,
   });
   // The typed query may name other codes too.

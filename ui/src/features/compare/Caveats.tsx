@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { pricesRoute } from "../routes";
 import type { Comparison, Side } from "../../api/bindings";
+import { pricesRoute } from "../routes";
 
 const notesOf = ({ spending }: Side): string[] => [...spending.token_notes, ...spending.cost_notes];
 

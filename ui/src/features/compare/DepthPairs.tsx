@@ -1,11 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link, useNavigate } from "react-router";
+import type { Change } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
-import { queries } from "../../api/backend";
 import { Failure, Loading, Notice } from "../../kit/Notice";
 import { pairsRoute, runsRoute } from "../routes";
-import type { Change } from "../../api/bindings";
 import { pairsSentence } from "./changes";
 import { NaturalComparisons } from "./NaturalComparisons";
 import { PairTable } from "./PairTable";
@@ -14,8 +14,8 @@ import { conditionsIn } from "./queries";
 /** What Compare shows until both sides are chosen. */
 export function DepthPairs({ query, change }: { query: string; change: Change | null }): ReactNode {
   const navigate = useNavigate();
-  const { data: all, error } = useQuery(queries.pairs(query, null, { offset: 0, limit: 1 }));
-  const { data: overview, isPending } = useQuery(queries.overview(query));
+  const { data: all, error } = useQuery(read("pairs", query, null, { offset: 0, limit: 1 }));
+  const { data: overview, isPending } = useQuery(read("overview", query));
   useActions([
     query !== "" && { title: "Clear the search", keys: ["Esc"], run: () => navigate(pairsRoute()) },
   ]);

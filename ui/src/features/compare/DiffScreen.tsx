@@ -1,29 +1,28 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Link, useLocation, useNavigate, useParams, useSearchParams } from "react-router";
-import { useActions } from "../../kit/actions";
-import { queries } from "../../api/backend";
-import { Failure, Loading } from "../../kit/Notice";
-import { diffRoute, pairListRoute, type PairPosition, pairsRoute, runRoute } from "../routes";
-import { AskButton } from "../ask/AskButton";
-import { askAboutRoute } from "../ask/routes";
 import type { DiffView } from "../../api/bindings";
-import { Growth } from "../figures/Growth";
-import { LabelMenu } from "../label/LabelMenu";
-import { useLabelling } from "../label/labelling";
-import { reviewQueries } from "../label/queries";
-import { pinsOf } from "../label/review";
-import { openRerun } from "../rerun/rerunning";
-import { useWayBack } from "../review/useWayBack";
-import { StoryButton } from "../stories/StoryButton";
+import { read } from "../../api/queries";
+import { useActions } from "../../kit/actions";
+import { Failure, Loading } from "../../kit/Notice";
 import { DiffHeads, DiffNames, DiffSettings } from "../../viewer/DiffHeads";
 import type { Side } from "../../viewer/DiffRow";
 import { Fold } from "../../viewer/Fold";
 import { conditionName, joined } from "../../viewer/format";
 import { depthColour } from "../../viewer/tags";
+import { AskButton } from "../ask/AskButton";
+import { askAboutRoute } from "../ask/routes";
+import { Growth } from "../figures/Growth";
+import { useLabelling } from "../label/labelling";
+import { LabelMenu } from "../label/LabelMenu";
+import { pinsOf } from "../label/review";
+import { openRerun } from "../rerun/rerunning";
+import { useWayBack } from "../review/useWayBack";
+import { diffRoute, pairListRoute, type PairPosition, pairsRoute, runRoute } from "../routes";
+import { StoryButton } from "../stories/StoryButton";
 import { listIn } from "./pairs";
-import { type Chosen, Rows } from "./Rows";
 import { PairStepper } from "./PairStepper";
+import { type Chosen, Rows } from "./Rows";
 
 /** Scrolled further than this, the heads no longer say which side is which. */
 const HEADS_PIXELS = 90;
@@ -34,7 +33,7 @@ let left: { view: string; chosen: Chosen } | null = null;
 export function DiffScreen(): ReactNode {
   const { a = "", b = "" } = useParams();
   const [parameters] = useSearchParams();
-  const { data: view, error } = useQuery(queries.diff(a, b));
+  const { data: view, error } = useQuery(read("diff", a, b));
   if (error) return <Failure title="These runs could not be compared" error={error} />;
   if (!view) return <Loading />;
   const position = parameters.has("pair")
@@ -58,7 +57,7 @@ function Comparison({ view, position }: { view: DiffView; position: PairPosition
     // Nested runs start closed, so their cells cannot be returned to.
     if (!chosen.cell?.includes("nested")) left = { view: key, chosen };
   }, [key, chosen]);
-  useEffect(() => body.current?.querySelector<HTMLElement>("[aria-current=true]")?.focus(), []);
+  useEffect(() => void body.current?.querySelector<HTMLElement>("[aria-current=true]")?.focus(), []);
   const [isScrolled, setScrolled] = useState(false);
   const run = view[chosen.side];
   const name = diff[`name_${chosen.side}`];
@@ -68,8 +67,8 @@ function Comparison({ view, position }: { view: DiffView; position: PairPosition
     name: joined(name, chosen.path ? `step ${chosen.path}` : "whole run"),
   });
   const pins = {
-    a: pinsOf(useQuery(reviewQueries.ofRun(view.a.id)).data),
-    b: pinsOf(useQuery(reviewQueries.ofRun(view.b.id)).data),
+    a: pinsOf(useQuery(read("reviewOf", view.a.id)).data),
+    b: pinsOf(useQuery(read("reviewOf", view.b.id)).data),
   };
   const { state } = useLocation();
 

@@ -2,10 +2,10 @@ import { useQuery } from "@tanstack/react-query";
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useNavigate } from "react-router";
-import { queries } from "../../api/backend";
+import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
-import { compareRoute } from "../routes";
 import { whole } from "../../viewer/format";
+import { compareRoute } from "../routes";
 import { SideDot } from "./SideDot";
 
 const MOST_COMMANDS = 8;
@@ -19,7 +19,7 @@ interface Props {
 /** Each condition against its baseline, those with the most changed samples first. */
 export function NaturalComparisons({ query, isAlone }: Props): ReactNode {
   const navigate = useNavigate();
-  const { data: overview } = useQuery(queries.overview(query));
+  const { data: overview } = useQuery(read("overview", query));
 
   const all = (overview?.groups ?? [])
     .flatMap((group) =>

@@ -2,12 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { Link, useNavigate } from "react-router";
+import { readWith } from "../../api/queries";
 import { useActions } from "../../kit/actions";
 import { setCursor } from "../../kit/PagedList";
-import { diffRoute, pairListRoute, type PairPosition } from "../routes";
 import { whole } from "../../viewer/format";
+import { diffRoute, pairListRoute, type PairPosition } from "../routes";
 import { CHANGES } from "./changes";
-import { identityOf, kindOf, loadPairs } from "./pairs";
+import { identityOf, kindOf, loadPairs, PAIR_COMMANDS } from "./pairs";
 
 /** Moves through the list of pairs that a diff was opened from. */
 export function PairStepper({ position }: { position: PairPosition }): ReactNode {
@@ -15,11 +16,12 @@ export function PairStepper({ position }: { position: PairPosition }): ReactNode
   const { index } = position;
   const [identity, kind] = [identityOf(position), kindOf(position)];
   const offset = Math.max(index - 1, 0);
-  const { data } = useQuery({
-    queryKey: ["neighbours", identity, offset],
-    queryFn: () => loadPairs(position, { offset, limit: 3 }),
-  });
-  useEffect(() => setCursor(identity, index), [identity, index]);
+  const { data } = useQuery(
+    readWith(PAIR_COMMANDS, [{ ...position, index: offset }], () =>
+      loadPairs(position, { offset, limit: 3 }),
+    ),
+  );
+  useEffect(() => void setCursor(identity, index), [identity, index]);
   const stepTo = (index: number): (() => unknown) | undefined => {
     const { a, b } = data?.rows[index - offset] ?? {};
     if (!a || !b) return undefined;

@@ -1,16 +1,17 @@
 import type { ReactNode } from "react";
 import { Link, useNavigate } from "react-router";
+import type { PairKind, Side } from "../../api/bindings";
+import { readWith } from "../../api/queries";
 import { useActions } from "../../kit/actions";
 import { ListHead } from "../../kit/ListHead";
 import { Notice } from "../../kit/Notice";
 import { PagedList } from "../../kit/PagedList";
-import { diffRoute, type PairList, pairListRoute, runRoute, runsRoute } from "../routes";
 import { Segmented } from "../../kit/Segmented";
-import type { PairKind, Side } from "../../api/bindings";
 import { whole } from "../../viewer/format";
+import { diffRoute, type PairList, pairListRoute, runRoute, runsRoute } from "../routes";
 import { CHANGES } from "./changes";
 import { PairCells } from "./PairCells";
-import { identityOf, kindOf, loadPairs, type PairRow, withKind } from "./pairs";
+import { identityOf, kindOf, loadPairs, PAIR_COMMANDS, type PairRow, withKind } from "./pairs";
 import { SideName } from "./SidesTable";
 
 const ALWAYS_OFFERED: PairKind[] = ["broke", "fixed", "same"];
@@ -80,7 +81,9 @@ export function PairTable({ list, counts, sides, children }: Props): ReactNode {
           rowHeight={54}
           rowClass="pair-row"
           header={<ListHead rowClass="pair-row" names={["Change", "Sample", ...sideNames]} />}
-          load={async (page) => (await loadPairs(list, page)).rows}
+          pageQuery={(page) =>
+            readWith(PAIR_COMMANDS, ["rows", list, page], async () => (await loadPairs(list, page)).rows)
+          }
           cells={(pair) => <PairCells pair={pair} />}
           onOpen={open}
           actions={[{ title: "List this pair's runs, repeats included", keys: ["R"], run: listRuns }]}

@@ -1,13 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
 import { Fragment, type ReactNode, useState } from "react";
 import { Link } from "react-router";
-import { messageOf } from "../../api/backend";
+import type { DiffRow, DiffView, NestedPair } from "../../api/bindings";
+import { messageOf } from "../../api/errors";
+import { read } from "../../api/queries";
 import { Loading } from "../../kit/Notice";
-import { runRoute } from "../routes";
-import { commands, type DiffRow, type DiffView, type NestedPair } from "../../api/bindings";
 import { NestedCell, Pairing, type Side, StepCell, WordRows } from "../../viewer/DiffRow";
 import { isWithin, siblingOf } from "../../viewer/paths";
 import type { Pin } from "../../viewer/tags";
+import { runRoute } from "../routes";
 
 /** The cell that the keys act on. With no path, they act on that side's whole run. */
 export interface Chosen {
@@ -102,10 +103,7 @@ function Row({
 }
 
 function Words({ view, a, b }: { view: DiffView; a: string | null; b: string | null }): ReactNode {
-  const { data, error } = useQuery({
-    queryKey: ["words", view.a.id, a, view.b.id, b],
-    queryFn: () => commands.diffSteps(view.a.id, a, view.b.id, b),
-  });
+  const { data, error } = useQuery(read("diffSteps", view.a.id, a, view.b.id, b));
   if (error) return <p className="callout wrong">{messageOf(error)}</p>;
   if (!data) return <Loading />;
   const link = (run: string, path: string | null): ReactNode =>
@@ -122,11 +120,7 @@ function Nested({ pair, cell, ...shared }: Shared & { pair: NestedPair; cell: st
   const control = controls(shared, cell, isOpen, () => setOpen(!isOpen));
   const [a, b] = [pair.a?.path ?? null, pair.b?.path ?? null];
   const { view } = shared;
-  const { data, error } = useQuery({
-    queryKey: ["nested", view.a.id, a, view.b.id, b],
-    queryFn: () => commands.diffNested(view.a.id, a, view.b.id, b),
-    enabled: isOpen,
-  });
+  const { data, error } = useQuery({ ...read("diffNested", view.a.id, a, view.b.id, b), enabled: isOpen });
   const depth = ((a ?? b)?.split(".").length ?? 2) / 2;
   return (
     <div className="nested" style={{ "--level": Math.min(depth, 5) }}>

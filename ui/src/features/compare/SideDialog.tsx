@@ -2,14 +2,14 @@ import { useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
 import { Search } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { queries } from "../../api/backend";
+import type { GroupView } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { Dialog } from "../../kit/Dialog";
 import { Problem } from "../../kit/Notice";
 import { useSettled } from "../../kit/useSettled";
-import type { GroupView } from "../../api/bindings";
+import { counted } from "../../viewer/format";
 import { scopeOf } from "../import/demo";
 import { MeanScore } from "../scores/MeanScore";
-import { counted } from "../../viewer/format";
 import { conditionsIn, runCount } from "./queries";
 import { SideDot } from "./SideDot";
 
@@ -42,7 +42,7 @@ function groupsMatching(groups: GroupView[], typed: string, first: string): Grou
 }
 
 export function SideDialog({ title, current, other, onChoose, onClose }: Props): ReactNode {
-  const { data: overview } = useQuery(queries.overview(scopeOf(current, other)));
+  const { data: overview } = useQuery(read("overview", scopeOf(current, other)));
   const [text, setText] = useState(
     conditionsIn(overview).some(({ query }) => query === current) ? "" : current,
   );

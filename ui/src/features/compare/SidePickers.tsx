@@ -2,11 +2,11 @@ import { useQuery } from "@tanstack/react-query";
 import { ArrowLeftRight, ChevronDown } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useNavigate } from "react-router";
-import { queries } from "../../api/backend";
+import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
-import { compareRoute, pairsRoute } from "../routes";
 import { scopeOf } from "../import/demo";
-import { comparisonOf, conditionsIn } from "./queries";
+import { compareRoute, pairsRoute } from "../routes";
+import { conditionsIn } from "./queries";
 import { SideDialog } from "./SideDialog";
 import { SideDot } from "./SideDot";
 
@@ -17,10 +17,10 @@ const ROLES = { a: "baseline", b: "side to compare" };
 /** Each side is a query; an empty one has yet to be chosen. */
 export function SidePickers(sides: Record<Side, string>): ReactNode {
   const navigate = useNavigate();
-  const { data: overview } = useQuery(queries.overview(scopeOf(sides.a, sides.b)));
+  const { data: overview } = useQuery(read("overview", scopeOf(sides.a, sides.b)));
   const [choosing, setChoosing] = useState<Side | null>(null);
   const { data: comparison } = useQuery({
-    ...comparisonOf(sides.a, sides.b),
+    ...read("comparison", sides.a, sides.b),
     enabled: !!sides.a && !!sides.b,
   });
   const isEmpty = !sides.a && !sides.b;

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { runsRoute } from "../routes";
 import type { Side, Spending } from "../../api/bindings";
-import { cost, percent } from "../../viewer/amounts";
+import { cost, percent, points } from "../../viewer/amounts";
 import { counted, duration, lostTo, short, TOKEN_BASES, UNKNOWN, whole } from "../../viewer/format";
+import { runsRoute } from "../routes";
 import { SideDot } from "./SideDot";
 
 export function SideName({ letter, side }: { letter: "A" | "B"; side: Side }): ReactNode {
@@ -38,7 +38,7 @@ function score({ score }: Side): ReactNode {
       {interval && (
         <span className="muted">
           {" "}
-          {Math.round(interval.low * 100)}–{Math.round(interval.high * 100)}
+          {points(interval.low, 0)}–{points(interval.high, 0)}
         </span>
       )}
     </>

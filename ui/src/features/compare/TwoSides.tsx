@@ -1,15 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { create } from "zustand";
-import { useActions } from "../../kit/actions";
-import { messageOf } from "../../api/backend";
-import { Loading, Notice } from "../../kit/Notice";
 import type { PairKind } from "../../api/bindings";
+import { messageOf } from "../../api/errors";
+import { read } from "../../api/queries";
+import { useActions } from "../../kit/actions";
+import { Loading, Notice } from "../../kit/Notice";
 import { whole } from "../../viewer/format";
 import { Caveats } from "./Caveats";
 import { DifferencePlot } from "./DifferencePlot";
 import { PairTable } from "./PairTable";
-import { comparisonOf } from "./queries";
 import { SettingDifferences } from "./SettingDifferences";
 import { SidesTable } from "./SidesTable";
 
@@ -18,7 +18,7 @@ const useShowsFigures = create<boolean>(() => true);
 const toggleFigures = (): void => useShowsFigures.setState((shows) => !shows);
 
 export function TwoSides(list: { a: string; b: string; only: PairKind | null }): ReactNode {
-  const { data: comparison, error } = useQuery(comparisonOf(list.a, list.b));
+  const { data: comparison, error } = useQuery(read("comparison", list.a, list.b));
   const showsFigures = useShowsFigures();
   const toggleName = `${showsFigures ? "Hide" : "Show"} the figures`;
   useActions([{ title: toggleName, keys: ["F"], run: toggleFigures }]);

@@ -1,6 +1,5 @@
 /** Both kinds of pair list in one shape, so that one table and one stepper serve them. */
 
-import { type PairList, pairListRoute } from "../routes";
 import {
   type Cell,
   commands,
@@ -9,6 +8,7 @@ import {
   type PairKind,
   type RunSummary,
 } from "../../api/bindings";
+import { type PairList, pairListRoute } from "../routes";
 import { CHANGES } from "./changes";
 
 /** With repeats, `run` did as most did, and `query` selects them all. */
@@ -42,6 +42,8 @@ export const withKind = (list: PairList, kind: PairKind | null): PairList =>
   "a" in list ? { ...list, only: kind } : { ...list, change: kind === "unpaired" ? null : kind };
 
 export const identityOf = (list: PairList): string => `pairs ${pairListRoute(list)}`;
+
+export const PAIR_COMMANDS = ["comparedPairs", "pairs"] as const;
 
 export async function loadPairs(list: PairList, page: Page): Promise<{ total: number; rows: PairRow[] }> {
   if ("a" in list) {

@@ -5,11 +5,12 @@ import type { ReactNode } from "react";
 import { useLocation, useNavigate } from "react-router";
 import { toast } from "sonner";
 import { create } from "zustand";
-import { cache, queries, report } from "../../api/backend";
-import { diffRoute, orderedDiffRoute } from "../routes";
 import type { RunSummary } from "../../api/bindings";
+import { report } from "../../api/errors";
+import { cache, read } from "../../api/queries";
 import { runName } from "../../viewer/format";
 import { DepthDot } from "../../viewer/tags";
+import { diffRoute, orderedDiffRoute } from "../routes";
 
 const usePicked = create<{ run: RunSummary | null }>(() => ({ run: null }));
 
@@ -26,7 +27,7 @@ export function useRunActions(): { title: string; keys: string[]; run: (run: Run
   const navigate = useNavigate();
   const from = useLocation().pathname;
   const diffWithPartner = async (run: RunSummary): Promise<void> => {
-    const { partner } = await cache.ensureQueryData(queries.view(run.id));
+    const { partner } = await cache.ensureQueryData(read("view", run.id));
     if (partner) await navigate(orderedDiffRoute(run, partner), { state: { from, run: run.id } });
     else toast("This sample has no run at another depth. Press M here and on any other run to diff the two.");
   };

@@ -1,12 +1,12 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { type FormEvent, type ReactNode, useRef, useState } from "react";
+import type { Amendment } from "../../api/bindings";
 import { useActions } from "../../kit/actions";
 import { Dialog } from "../../kit/Dialog";
 import { Problem } from "../../kit/Notice";
 import { Segmented } from "../../kit/Segmented";
-import type { Amendment } from "../../api/bindings";
-import { runCount } from "../compare/queries";
 import { counted, runName } from "../../viewer/format";
+import { runCount } from "../compare/queries";
 import {
   type Aspect,
   closeCorrection,

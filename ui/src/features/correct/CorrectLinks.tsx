@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { correctionsRoute } from "../routes";
 import type { RunView } from "../../api/bindings";
+import { correctionsRoute } from "../routes";
 import { type Aspect, openCorrection } from "./correcting";
 
 export function CorrectLinks({ view }: { view: RunView }): ReactNode {

@@ -1,14 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link, useNavigate } from "react-router";
+import type { CorrectionView } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { HeldList } from "../../kit/HeldList";
 import { ListHead } from "../../kit/ListHead";
 import { Failure, Loading, Notice } from "../../kit/Notice";
-import { runsRoute } from "../routes";
-import type { CorrectionView } from "../../api/bindings";
-import { datasetScoresRoute } from "../scores/queries";
 import { counted, sentenceCase } from "../../viewer/format";
-import { setUndone, standingCorrections } from "./correcting";
+import { runsRoute } from "../routes";
+import { datasetScoresRoute } from "../scores/queries";
+import { setUndone } from "./correcting";
 
 const moment = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
@@ -19,7 +20,7 @@ const routeOf = ({ amendment, query }: CorrectionView): string =>
 
 export function CorrectionsScreen(): ReactNode {
   const navigate = useNavigate();
-  const { data: corrections, error } = useQuery(standingCorrections());
+  const { data: corrections, error } = useQuery(read("corrections"));
   if (error) return <Failure title="The corrections could not be listed" error={error} />;
   if (!corrections) return <Loading />;
   if (corrections.length === 0) {

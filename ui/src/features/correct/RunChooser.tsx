@@ -2,10 +2,10 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
 import { Circle, CircleCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { queries } from "../../api/backend";
+import type { RunSummary } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { Problem } from "../../kit/Notice";
 import { useSettled } from "../../kit/useSettled";
-import type { RunSummary } from "../../api/bindings";
 import { conditionName, fileName, joined, sampleName, whole } from "../../viewer/format";
 import { DepthDot, Verdict } from "../../viewer/tags";
 
@@ -25,7 +25,7 @@ export function RunChooser({ except, none, firstQuery, onChoose }: Props): React
   const [cursor, setCursor] = useState("");
   const [chosen, setChosen] = useState<RunSummary | null>();
   const { data, error } = useQuery({
-    ...queries.runs(useSettled(text.trim()), { key: "sample", descending: false }, FIRST),
+    ...read("runs", useSettled(text.trim()), { key: "sample", descending: false }, FIRST),
     enabled: firstQuery !== null,
     placeholderData: keepPreviousData,
   });

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useRef, useState } from "react";
-import { queries } from "../../api/backend";
 import type { Amendment, RunView } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { BASES } from "../../viewer/format";
 
 const USUAL_NAMES = ["dataset", "model", "depth", "method", "max_steps"];
@@ -39,7 +39,7 @@ export function SettingFields({
   view: RunView | null;
   onChange: (amendment: Amendment | null) => void;
 }): ReactNode {
-  const keys = useQuery(queries.overview()).data?.keys ?? [];
+  const keys = useQuery(read("overview", "")).data?.keys ?? [];
   const [name, setName] = useState("");
   const [value, setValue] = useState("");
   // Asked for outright, so that an early Enter cannot blank a setting of many runs.

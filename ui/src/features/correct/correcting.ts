@@ -1,18 +1,14 @@
 /** Making and undoing corrections. The study commits each before the screen confirms it. */
 
-import { queryOptions } from "@tanstack/react-query";
 import { toast } from "sonner";
 import { create } from "zustand";
-import { useActions } from "../../kit/actions";
-import { refresh, report } from "../../api/backend";
 import { commands, type CorrectionView, type NewCorrection, type RunView } from "../../api/bindings";
+import { report } from "../../api/errors";
+import { useActions } from "../../kit/actions";
 
 /** One run, or all that match a query. */
 export type Target = { view: RunView } | { query: string };
 export type Aspect = "setting" | "pair" | "join";
-
-export const standingCorrections = () =>
-  queryOptions({ queryKey: ["corrections"], queryFn: () => commands.corrections() });
 
 /** `made` holds only what was made since the window opened, so that a stray key cannot undo older work. */
 export const useCorrecting = create<{ asking: { target: Target; aspect: Aspect } | null; made: string[] }>(
@@ -38,7 +34,6 @@ function confirm({ id, summary }: CorrectionView, isUndone: boolean): void {
   useCorrecting.setState(({ made }) => ({
     made: isUndone ? made.filter((other) => other !== id) : [...made, id],
   }));
-  void refresh();
   toast(isUndone ? `Undone: ${summary}` : summary, {
     // One toast for all, so that an older Restore never lies under a newer Undo.
     id: "correction",

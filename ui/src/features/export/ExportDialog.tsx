@@ -2,14 +2,14 @@ import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { useMatch, useSearchParams } from "react-router";
 import { create } from "zustand";
+import type { ExportContent, ExportFormat } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
-import { queries } from "../../api/backend";
 import { type FieldReader, FormDialog } from "../../kit/FormDialog";
 import { keyLabel } from "../../kit/keys";
-import { countsRoute } from "../routes";
-import type { ExportContent, ExportFormat } from "../../api/bindings";
-import { AuthorSelect, useAuthor } from "../results/author";
 import { counted } from "../../viewer/format";
+import { AuthorSelect, useAuthor } from "../results/author";
+import { countsRoute } from "../routes";
 import { FORMATS, saveExport } from "./files";
 
 interface Choice {
@@ -62,7 +62,7 @@ function Form(): ReactNode {
   const shown = useAuthor(query);
   const [author = shown.author ?? null, setAuthor] = useState<string | null>();
   const { data: runs } = useQuery(
-    queries.runs(query, { key: "sample", descending: false }, { offset: 0, limit: 1 }),
+    read("runs", query, { key: "sample", descending: false }, { offset: 0, limit: 1 }),
   );
   const hasGallery = choice.formats === PAPER && choice !== COUNTS;
   const submit = (field: FieldReader): Promise<boolean> =>

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
-import { refresh, report as complain } from "../../api/backend";
-import { Dialog } from "../../kit/Dialog";
 import { commands } from "../../api/bindings";
+import { report as complain } from "../../api/errors";
+import { sync } from "../../api/events";
+import { Dialog } from "../../kit/Dialog";
 import { counted, whole } from "../../viewer/format";
 import { useMerged } from "./files";
 
@@ -11,7 +12,7 @@ export function MergeDialog(): ReactNode {
   const close = (): void => useMerged.setState({ report: null });
   const putBack = (): Promise<void> =>
     Promise.all(report.labels_removed.map((id) => commands.restoreLabel(id)))
-      .then(refresh)
+      .then(sync)
       .then(close, complain);
   const facts = Object.entries({
     Authors: report.authors.join(", "),

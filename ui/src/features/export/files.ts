@@ -1,10 +1,12 @@
 /** Writing a file where the user says, and merging one that a colleague wrote. */
 
-import { open, save } from "@tauri-apps/plugin-dialog";
 import { toast } from "sonner";
 import { create } from "zustand";
-import { refresh, report } from "../../api/backend";
 import { commands, type ExportFormat, type ExportRequest, type MergeReport } from "../../api/bindings";
+import { report } from "../../api/errors";
+import { sync } from "../../api/events";
+import { cache, read } from "../../api/queries";
+import { choosePaths, saveFile } from "../../platform/files";
 import { fileName } from "../../viewer/format";
 
 export const FORMATS: Record<ExportFormat, { name: string; extension: string }> = {
@@ -15,25 +17,29 @@ export const FORMATS: Record<ExportFormat, { name: string; extension: string }> 
   exchange: { name: "Fathom labels", extension: "json" },
 };
 
+const asFileName = (words: string): string => words.replace(/[^\p{L}\p{N}]+/gu, "-");
+
 /** False if the user chose no file. */
 export async function saveExport(stem: string, request: ExportRequest): Promise<boolean> {
   const { name, extension } = FORMATS[request.format];
-  const path = await save({
-    title: "Export",
-    defaultPath: `${stem.replace(/[^\p{L}\p{N}]+/gu, "-")}.${extension}`,
-    filters: [{ name, extensions: [extension] }],
-  });
-  if (!path) return false;
-  toast(`Wrote ${await commands.exportFile(request, path)} to ${fileName(path)}`, { duration: 8000 });
-  return true;
+  const saved = await saveFile(
+    { title: "Export", name: `${asFileName(stem)}.${extension}`, filter: { name, extensions: [extension] } },
+    (path) => commands.exportFile(request, path),
+  );
+  if (saved) toast(`Wrote ${saved.result} to ${saved.name}`, { duration: 8000 });
+  return saved !== null;
 }
 
 export async function packStudy(): Promise<void> {
   try {
-    const path = await save({ title: "Pack the whole study", defaultPath: "study.fathom" });
-    if (!path) return;
-    const { remarks } = await commands.packStudy(path);
-    toast(`Packed the study, with its logs in full, into ${fileName(path)}`, {
+    const { name } = await cache.fetchQuery(read("status"));
+    const saved = await saveFile(
+      { title: "Pack the whole study", name: `${asFileName(name)}.fathom` },
+      commands.packStudy,
+    );
+    if (!saved) return;
+    const { remarks } = saved.result;
+    toast(`Packed the study, with its logs in full, into ${saved.name}`, {
       description: remarks.join(" "),
       duration: remarks.length > 0 ? 20_000 : 8000,
     });
@@ -49,10 +55,10 @@ export const useMerged = create<{ file: string; report: MergeReport | null }>(()
 
 export async function mergeFile(title: string): Promise<void> {
   try {
-    const path = await open({ title });
+    const [path] = await choosePaths({ title, kind: "file" });
     if (!path) return;
     const merged = await commands.mergeLabels(path);
-    await refresh();
+    await sync();
     useMerged.setState({ file: fileName(path), report: merged });
   } catch (error) {
     report(error);

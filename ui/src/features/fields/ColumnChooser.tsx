@@ -6,8 +6,8 @@ import { ChevronDown, Square, SquareCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import { useActions } from "../../kit/actions";
 import type { FieldView } from "../../api/bindings";
+import { useActions } from "../../kit/actions";
 import { fieldsOf, someValues } from "./fields";
 
 /** More would leave no room to read any. */

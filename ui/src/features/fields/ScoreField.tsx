@@ -2,16 +2,17 @@
 
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { report } from "../../api/backend";
 import type { FieldView } from "../../api/bindings";
-import { correct, setUndone, standingCorrections } from "../correct/correcting";
+import { report } from "../../api/errors";
+import { read } from "../../api/queries";
 import { percent } from "../../viewer/amounts";
 import { counted } from "../../viewer/format";
+import { correct, setUndone } from "../correct/correcting";
 import { fieldsOf } from "./fields";
 
 export function ScoreField({ query }: { query: string }): ReactNode {
   const { data: fields = [] } = useQuery(fieldsOf(query));
-  const { data: corrections = [] } = useQuery(standingCorrections());
+  const { data: corrections = [] } = useQuery(read("corrections"));
   const offered = fields.filter((field) => field.score_mean !== null);
   const chosen = corrections.find(({ amendment }) => amendment.kind === "score");
   if (offered.length === 0) return null;

@@ -1,12 +1,11 @@
 /** The user's own fields, as the screens read them. */
 
-import { queryOptions } from "@tanstack/react-query";
-import { commands, type FieldView, type RunSummary } from "../../api/bindings";
+import type { FieldView, RunSummary } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { whole } from "../../viewer/format";
 
 /** Of the runs that match: their fields, and then their settings. */
-export const fieldsOf = (query = "") =>
-  queryOptions({ queryKey: ["fields", query], queryFn: () => commands.fields(query) });
+export const fieldsOf = (query = "") => read("fields", query);
 
 export function valueOf(run: RunSummary, { spellings }: FieldView): RunSummary["fields"][string] | undefined {
   const name = spellings.find((spelling) => Object.hasOwn(run.fields, spelling));

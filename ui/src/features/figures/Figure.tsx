@@ -1,10 +1,11 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useRef } from "react";
-import { messageOf, refresh } from "../../api/backend";
+import type { FigureKind, FigureRequest } from "../../api/bindings";
+import { messageOf } from "../../api/errors";
+import { read, refetchFailed } from "../../api/queries";
 import { Loading } from "../../kit/Notice";
 import { useSettled } from "../../kit/useSettled";
 import { useWidth } from "../../kit/useWidth";
-import { commands, type FigureKind, type FigureRequest } from "../../api/bindings";
 import { FIGURES } from "./kinds";
 import { Plot } from "./Plot";
 import { SaveMenu } from "./SaveMenu";
@@ -25,8 +26,7 @@ export function Figure({ kind, query, height }: Props): ReactNode {
   const width = useSettled(measured) || measured;
   const request: FigureRequest = { kind, query, look: useLook(), size: height ? [width, height] : null };
   const { data: figure, error } = useQuery({
-    queryKey: ["figure", request],
-    queryFn: () => commands.figure(request),
+    ...read("figure", request),
     enabled: width > 0,
     placeholderData: keepPreviousData,
   });
@@ -61,7 +61,7 @@ function NoFigure({ kind, error }: { kind: FigureKind; error: Error }): ReactNod
       {lacksData ? (
         FIGURES[kind].remedy
       ) : (
-        <button className="link" onClick={refresh}>
+        <button className="link" onClick={refetchFailed}>
           Try again
         </button>
       )}

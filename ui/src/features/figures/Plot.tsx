@@ -1,8 +1,8 @@
 import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { Link } from "react-router";
-import { runsRoute } from "../routes";
-import { Tip } from "../../kit/Tip";
 import type { FigureView } from "../../api/bindings";
+import { Tip } from "../../kit/Tip";
+import { runsRoute } from "../routes";
 
 const share = (part: number, whole: number): string => `${(100 * part) / whole}%`;
 

@@ -1,12 +1,11 @@
 import * as Menu from "@radix-ui/react-dropdown-menu";
-import { save } from "@tauri-apps/plugin-dialog";
 import { ChevronDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
-import { useActions } from "../../kit/actions";
-import { report } from "../../api/backend";
 import { commands, type FigureKind } from "../../api/bindings";
-import { fileName } from "../../viewer/format";
+import { report } from "../../api/errors";
+import { saveFile } from "../../platform/files";
+import { useActions } from "../../kit/actions";
 
 const FORMATS = { svg: "as SVG", png: "as PNG", csv: "data as CSV" };
 
@@ -18,11 +17,11 @@ interface Props {
 
 export function SaveMenu({ kind, query, title }: Props): ReactNode {
   const saveAs = async (ending: string): Promise<void> => {
-    const filters = [{ name: ending.toUpperCase(), extensions: [ending] }];
-    const path = await save({ title: `Save “${title}”`, defaultPath: `${kind}.${ending}`, filters });
-    if (path === null) return;
-    await commands.saveFigure(kind, query, path);
-    toast.success(`Saved ${fileName(path)}`);
+    const filter = { name: ending.toUpperCase(), extensions: [ending] };
+    const saved = await saveFile({ title: `Save “${title}”`, name: `${kind}.${ending}`, filter }, (path) =>
+      commands.saveFigure(kind, query, path),
+    );
+    if (saved) toast.success(`Saved ${saved.name}`);
   };
   const choices = Object.entries(FORMATS).map(([ending, name]) => ({
     name,

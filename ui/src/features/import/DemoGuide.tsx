@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { pairsRoute, runsRoute } from "../routes";
 import type { GroupView } from "../../api/bindings";
+import { pairsRoute, runsRoute } from "../routes";
 import { storiesRoute } from "../stories/routes";
 import { DEMO, withDemo } from "./demo";
 

@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link, useLocation, useSearchParams } from "react-router";
-import { queries } from "../../api/backend";
-import { address, overviewRoute } from "../routes";
+import { read } from "../../api/queries";
 import { counted } from "../../viewer/format";
+import { address, overviewRoute } from "../routes";
 import { DEMO, useDemoShare, withDemo, withoutDemo } from "./demo";
 
 /** The screens whose runs a query chooses. */
@@ -14,7 +14,7 @@ const OF_A_QUERY =
 export function DemoLine(): ReactNode {
   const { pathname } = useLocation();
   const [parameters] = useSearchParams();
-  const demo = useQuery(queries.status()).data?.demo;
+  const demo = useQuery(read("status")).data?.demo;
   const sides = ["a", "b"].flatMap((side) => parameters.get(side) ?? []);
   const query = parameters.get("q") ?? "";
   const share = useDemoShare(sides.length > 0 ? sides : [query]);

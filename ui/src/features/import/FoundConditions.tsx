@@ -3,11 +3,11 @@ import clsx from "clsx";
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
-import { runsRoute } from "../routes";
 import { commands, type ConditionView, type GroupView, type Overview } from "../../api/bindings";
-import { firstRows, tablesOf } from "../overview/conditions/tables";
 import { percent } from "../../viewer/amounts";
 import { counted, joined, settingName, UNKNOWN, whole } from "../../viewer/format";
+import { firstRows, tablesOf } from "../overview/conditions/tables";
+import { runsRoute } from "../routes";
 import { useChange } from "./changing";
 
 const ROWS_AT_FIRST = 40;

@@ -2,16 +2,17 @@ import * as Menu from "@radix-ui/react-dropdown-menu";
 import { ChevronDown, FolderInput } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { useNavigate } from "react-router";
+import type { ImportPhase } from "../../api/bindings";
+import { useIsDragging } from "../../platform/drops";
 import { useActions } from "../../kit/actions";
 import { keyLabel } from "../../kit/keys";
-import { importRoute, overviewRoute, sourcesRoute } from "../routes";
-import { commands, type ImportPhase } from "../../api/bindings";
+import { fileName } from "../../viewer/format";
 import { packStudy } from "../export/files";
 import { openNewQuestion } from "../rerun/rerunning";
 import { showSweeps } from "../rerun/sweeping";
-import { fileName } from "../../viewer/format";
+import { importRoute, overviewRoute, sourcesRoute } from "../routes";
 import { DEMO } from "./demo";
-import { chooseFiles, chooseFolders, importSamples, useImporting } from "./importing";
+import { chooseFiles, chooseFolders, importJob, importSamples, useImporting } from "./importing";
 import { chooseFolderToWatch } from "./watching";
 
 export function ImportMenu(): ReactNode {
@@ -60,7 +61,9 @@ const PHASES: Record<ImportPhase, string> = {
 };
 
 export function ImportStatus(): ReactNode {
-  const { progress, canCancel, lastReport, isReportDue, isDragging } = useImporting();
+  const { lastReport, isReportDue } = useImporting();
+  const { progress, canCancel } = importJob.useJob() ?? {};
+  const isDragging = useIsDragging();
   const navigate = useNavigate();
   useEffect(() => {
     if (!isReportDue) return;
@@ -77,7 +80,7 @@ export function ImportStatus(): ReactNode {
               <span className="muted">{progress.path && fileName(progress.path)}</span>
             </span>
             {canCancel && (
-              <button className="link" onClick={() => commands.cancelImport()}>
+              <button className="link" onClick={importJob.cancel}>
                 Cancel
               </button>
             )}

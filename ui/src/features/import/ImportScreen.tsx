@@ -1,13 +1,8 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { save } from "@tauri-apps/plugin-dialog";
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useNavigate, useSearchParams } from "react-router";
 import { toast } from "sonner";
-import { useActions } from "../../kit/actions";
-import { report } from "../../api/backend";
-import { Failure, Loading } from "../../kit/Notice";
-import { importRoute, overviewRoute, sourcesRoute } from "../routes";
 import {
   commands,
   type FileKind,
@@ -15,7 +10,12 @@ import {
   type ImportSummary,
   type Overview,
 } from "../../api/bindings";
-import { counted, fileName, joined, whole } from "../../viewer/format";
+import { report } from "../../api/errors";
+import { saveFile } from "../../platform/files";
+import { useActions } from "../../kit/actions";
+import { Failure, Loading } from "../../kit/Notice";
+import { counted, joined, whole } from "../../viewer/format";
+import { importRoute, overviewRoute, sourcesRoute } from "../routes";
 import { FileKinds } from "./FileKinds";
 import { FoundConditions } from "./FoundConditions";
 import { useImporting } from "./importing";
@@ -37,7 +37,7 @@ export function ImportScreen(): ReactNode {
   const others = [...(lastReport?.skipped ?? []), ...ofWatches].filter(({ path }) => path.startsWith(within));
   const skipped = [...new Map([...(own?.skipped ?? []), ...others].map((it) => [it.path, it])).values()];
   const { data, error } = useQuery({
-    queryKey: ["import", within, skipped],
+    queryKey: [["importSummary"], within, skipped],
     queryFn: async () => {
       const summary = await commands.importSummary(within, skipped);
       return { summary, overview: await commands.overview(summary.query) };
@@ -47,10 +47,10 @@ export function ImportScreen(): ReactNode {
   const hasRuns = !!data?.overview.runs;
   const next = overviewRoute(hasRuns ? data.summary.query : "");
   const mapped = data?.summary.kinds.filter((kind) => kind.format !== null && kind.is_mapped) ?? [];
-  const saveFile = (): void => void saveMappings(within, mapped).catch(report);
+  const save = (): void => void saveMappings(within, mapped).catch(report);
   useActions([
     { keys: ["Enter"], run: () => navigate(next) },
-    mapped.length > 0 && { title: "Save as a mapping file…", run: saveFile },
+    mapped.length > 0 && { title: "Save as a mapping file…", run: save },
   ]);
   if (error) return <Failure title="These files could not be summed up" error={error} />;
   if (!data) return <Loading />;
@@ -77,7 +77,7 @@ export function ImportScreen(): ReactNode {
             All sources
           </Link>
           {mapped.length > 0 && (
-            <button className="button" onClick={saveFile}>
+            <button className="button" onClick={save}>
               Save as a mapping file
             </button>
           )}
@@ -137,15 +137,18 @@ function advice({ samples, kinds }: ImportSummary, { runs }: Overview): string {
 }
 
 async function saveMappings(within: string, kinds: FileKind[]): Promise<void> {
-  const defaultPath = within.replace(/[^\\/]*$/, "") + MAPPING_FILE;
-  const file = await save({ title: "Save the mapping", defaultPath });
-  if (!file) return;
-  await commands.saveMappings(
-    kinds.flatMap(({ paths }) => paths.slice(0, 1)),
-    file,
+  const saved = await saveFile(
+    { title: "Save the mapping", name: MAPPING_FILE, folder: within.replace(/[^\\/]*$/, "") },
+    (path) =>
+      commands.saveMappings(
+        kinds.flatMap(({ paths }) => paths.slice(0, 1)),
+        path,
+      ),
   );
-  const description = file.endsWith(MAPPING_FILE)
-    ? "Any import of its folder will use it."
-    : "Give it to fathom import --mapping.";
-  toast(`Wrote ${fileName(file)}`, { description });
+  if (!saved) return;
+  const description =
+    saved.name === MAPPING_FILE
+      ? "An import of the folder that holds it will use it."
+      : "Give it to fathom import --mapping.";
+  toast(`Wrote ${saved.name}`, { description });
 }

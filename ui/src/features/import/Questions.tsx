@@ -3,6 +3,7 @@ import clsx from "clsx";
 import { LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 import { commands, type Question } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { useChange } from "./changing";
 
 export function Questions({ questions }: { questions: Question[] }): ReactNode {
@@ -48,6 +49,6 @@ function Text({ text, choices }: Omit<Question, "id">): ReactNode {
 
 /** Those of the whole study. */
 export function OpenQuestions(): ReactNode {
-  const { data = [] } = useQuery({ queryKey: ["questions"], queryFn: () => commands.questions() });
+  const { data = [] } = useQuery(read("questions"));
   return <Questions questions={data} />;
 }

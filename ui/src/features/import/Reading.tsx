@@ -2,9 +2,10 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { LoaderCircle, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
+import { commands, type FileKind, type MappingChange } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { Loading, Problem } from "../../kit/Notice";
 import { runsRoute } from "../routes";
-import { commands, type FileKind, type MappingChange } from "../../api/bindings";
 import { useChange } from "./changing";
 import { FieldRoles } from "./FieldRoles";
 import { FileLines } from "./FileLines";
@@ -49,8 +50,7 @@ function Plain({ kind: { pattern, paths, format, summary } }: { kind: FileKind }
 
 function Mapped({ kind, file, show }: Props): ReactNode {
   const { data: preview, error } = useQuery({
-    queryKey: ["table", file],
-    queryFn: () => commands.previewTable(file),
+    ...read("previewTable", file),
     placeholderData: keepPreviousData,
   });
   const [row, setRow] = useState(0);

@@ -1,10 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
-import { refresh, report } from "../../api/backend";
+import { commands, type EarlierVersions, type Removal } from "../../api/bindings";
+import { report } from "../../api/errors";
+import { sync } from "../../api/events";
+import { read } from "../../api/queries";
 import { Dialog } from "../../kit/Dialog";
 import { FormDialog } from "../../kit/FormDialog";
-import { commands, type EarlierVersions, type Removal } from "../../api/bindings";
 import { counted, fileName, sentenceCase, whole } from "../../viewer/format";
 import { isWithin, useWatches } from "./watching";
 
@@ -25,7 +27,7 @@ export function RemoveDialog({ asked, onClose }: { asked: Asked; onClose: () => 
   const remove = async (): Promise<void> => {
     const { files } = await commands.removeSources(asked.paths, carried !== "" || onlyCopies.length > 0);
     toast(`Removed ${counted(files.length, "file")} from the study`);
-    await refresh();
+    await sync();
   };
   return (
     <FormDialog
@@ -68,7 +70,7 @@ export function DropDialog({
   const drop = async (): Promise<void> => {
     await commands.dropEarlierVersions(files);
     toast(leftOver > 0 ? `Dropped ${counted(leftOver, "run")}` : "Dropped the earlier versions");
-    await refresh();
+    await sync();
   };
   return (
     <Dialog
@@ -103,10 +105,7 @@ export function DropDialog({
 }
 
 export function ProblemsDialog({ path, onClose }: { path: string; onClose: () => void }): ReactNode {
-  const { data: problems = [] } = useQuery({
-    queryKey: ["source problems", path],
-    queryFn: () => commands.sourceProblems(path),
-  });
+  const { data: problems = [] } = useQuery(read("sourceProblems", path));
   return (
     <Dialog title={`What could not be read in ${fileName(path)}`} width={680} onClose={onClose}>
       <ul className="dialog-body source-problems" tabIndex={0} data-autofocus>

@@ -2,15 +2,16 @@ import { useQuery } from "@tanstack/react-query";
 import { Columns3, RefreshCw, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useNavigate } from "react-router";
+import { commands, type EarlierVersions, type SourceView } from "../../api/bindings";
+import { report } from "../../api/errors";
+import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
-import { report } from "../../api/backend";
 import { HeldList } from "../../kit/HeldList";
 import { KeyHints } from "../../kit/KeyHints";
 import { ListHead } from "../../kit/ListHead";
 import { Failure, Loading, Notice } from "../../kit/Notice";
+import { counted, fileSize, fileName, sentenceCase, whole } from "../../viewer/format";
 import { importRoute, runsRoute } from "../routes";
-import { commands, type EarlierVersions, type SourceView } from "../../api/bindings";
-import { counted, fileName, sentenceCase, whole } from "../../viewer/format";
 import { DEMO } from "./demo";
 import { chooseFolders, reread } from "./importing";
 import { OpenQuestions } from "./Questions";
@@ -21,19 +22,10 @@ import { chooseFolderToWatch } from "./watching";
 const HEADINGS = ["File", "Format", "Size", "Runs", "Labels", "", ""];
 const HINTS = { Enter: "its runs", R: "read again", C: "how it is read", P: "problems", Delete: "remove" };
 
-function size(bytes: number): string {
-  if (bytes < 1e6) return `${whole(Math.ceil(bytes / 1e3))} kB`;
-  return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
-}
-
 export function SourcesScreen(): ReactNode {
   const navigate = useNavigate();
   // The files on disk change with no write to the study.
-  const { data: all, error } = useQuery({
-    queryKey: ["sources"],
-    queryFn: () => commands.sources(),
-    staleTime: 0,
-  });
+  const { data: all, error } = useQuery({ ...read("sources"), staleTime: 0 });
   const [filter, setFilter] = useState("");
   const [asked, ask] = useState<Asked | null>(null);
   const [earlier, askToDrop] = useState<EarlierVersions | null>(null);
@@ -180,7 +172,7 @@ function Cells({ source, tools }: { source: SourceView; tools: Tools }): ReactNo
         {source.format === "file" ? "Unknown" : sentenceCase(source.format)}
       </div>
       <div role="gridcell" className="muted">
-        {size(source.bytes)}
+        {fileSize(source.bytes)}
       </div>
       <div role="gridcell">
         {samples > 0 ? <span className="muted">{counted(samples, "sample")}</span> : whole(runs)}

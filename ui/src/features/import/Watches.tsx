@@ -2,8 +2,8 @@ import { FolderSync, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { useActions } from "../../kit/actions";
-import { importRoute, sourcesRoute } from "../routes";
 import { counted, fileName } from "../../viewer/format";
+import { importRoute, sourcesRoute } from "../routes";
 import { keepWatching, stopWatching, useWatches } from "./watching";
 
 /** In the top bar, for as long as a folder is watched. */

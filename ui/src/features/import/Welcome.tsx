@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { sourcesRoute } from "../routes";
 import type { Status } from "../../api/bindings";
+import { isWindow } from "../../api/transport";
 import { counted, fileName } from "../../viewer/format";
+import { sourcesRoute } from "../routes";
 import { chooseFiles, chooseFolders, importSamples } from "./importing";
 import { chooseFolderToWatch, useWatches } from "./watching";
 
@@ -23,7 +24,9 @@ export function Welcome({ status }: { status: Status }): ReactNode {
         </h1>
         <p>
           Fathom works out how your logs, results and datasets are laid out, and shows you what it found.
-          Nothing leaves this machine.
+          {isWindow
+            ? " Nothing leaves this machine."
+            : " What you drop is copied to the machine that runs Fathom."}
         </p>
         <div className="row">
           <button className="button primary" onClick={chooseFolders}>

@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
-import { refresh, report } from "../../api/backend";
+import { report } from "../../api/errors";
+import { sync } from "../../api/events";
 
 /** Changes in how files are read are made one after another. Each is pending until the screen shows its result. */
 export const useChange = <T>(change: (value: T) => Promise<unknown>) =>
@@ -7,6 +8,6 @@ export const useChange = <T>(change: (value: T) => Promise<unknown>) =>
     mutationKey: ["reading"],
     mutationFn: change,
     onError: report,
-    onSettled: refresh,
+    onSettled: sync,
     scope: { id: "reading" },
   });

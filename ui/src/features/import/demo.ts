@@ -1,8 +1,8 @@
 /** The demo beside the user's own runs, where a query must ask for it. */
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { queries } from "../../api/backend";
-import { commands, type DemoCounts, type DemoShare } from "../../api/bindings";
+import type { DemoCounts, DemoShare } from "../../api/bindings";
+import { read } from "../../api/queries";
 
 const ASKING = /(?:^|\s)is:(?:demo|scripted)(?=\s|$)/gi;
 
@@ -16,10 +16,9 @@ export const withoutDemo = (query: string): string => query.replace(ASKING, "").
 export const scopeOf = (...asked: string[]): string => (asked.some((it) => it.match(ASKING)) ? DEMO : "");
 
 export function useDemoShare(asked: string[]): DemoShare | undefined {
-  const isApart = !!useQuery(queries.status()).data?.demo;
+  const isApart = !!useQuery(read("status")).data?.demo;
   const { data } = useQuery({
-    queryKey: ["demo share", asked],
-    queryFn: () => commands.demoShare(asked),
+    ...read("demoShare", asked),
     enabled: isApart,
     placeholderData: keepPreviousData,
   });
@@ -28,7 +27,7 @@ export function useDemoShare(asked: string[]): DemoShare | undefined {
 
 /** The whole that a query's `matching` runs are a part of: the user's own, the demo, or both. */
 export function useWhole(query: string, matching = 0): DemoCounts | undefined {
-  const { data: status } = useQuery(queries.status());
+  const { data: status } = useQuery(read("status"));
   const shown = useDemoShare([query])?.shown ?? 0;
   if (!status?.demo) return status;
   const { demo, runs, sources, labels } = status;

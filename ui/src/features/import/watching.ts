@@ -1,14 +1,14 @@
 /** Folders whose files are imported as they are written. */
 
-import { queryOptions, useQuery } from "@tanstack/react-query";
-import { open } from "@tauri-apps/plugin-dialog";
-import { refresh, report } from "../../api/backend";
+import { useQuery } from "@tanstack/react-query";
 import { commands, type RunSummary, type WatchView } from "../../api/bindings";
+import { report } from "../../api/errors";
+import { sync } from "../../api/events";
+import { read } from "../../api/queries";
+import { choosePaths } from "../../platform/files";
 import { importThen } from "./importing";
 
-const watchesQuery = queryOptions({ queryKey: ["watches"], queryFn: () => commands.watches() });
-
-export const useWatches = (): WatchView[] => useQuery(watchesQuery).data ?? [];
+export const useWatches = (): WatchView[] => useQuery(read("watches")).data ?? [];
 
 export const isWithin = (path: string, folder: string): boolean =>
   path.startsWith(folder) && /[\\/]/.test(path.charAt(folder.length));
@@ -19,7 +19,6 @@ export function useMayGrow({ ending, step_count: steps, source }: RunSummary): b
   return isWatched && ending === "incomplete" && steps > 0;
 }
 
-/** The command lasts as long as the watch does. */
 export const keepWatching = (folder: string): void => void commands.keepWatching(folder).catch(report);
 
 export async function resumeWatching(): Promise<void> {
@@ -28,9 +27,9 @@ export async function resumeWatching(): Promise<void> {
 }
 
 export async function chooseFolderToWatch(): Promise<void> {
-  const folder = await open({ title: "Watch a folder", directory: true }).catch(report);
+  const [folder] = await choosePaths({ title: "Watch a folder", kind: "folder", mustStayInPlace: true });
   if (folder) importThen(folder, async () => keepWatching(await commands.addWatch(folder)));
 }
 
 export const stopWatching = (folder: string): Promise<void> =>
-  commands.removeWatch(folder).then(refresh, report);
+  commands.removeWatch(folder).then(sync, report);

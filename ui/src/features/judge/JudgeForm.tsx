@@ -1,10 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { queries } from "../../api/backend";
+import { read } from "../../api/queries";
 import { CodeName } from "../codebook/CodeName";
 import { scopeOf } from "../import/demo";
 import { type ModelChoice, ModelPicker } from "../models/ModelPicker";
-import { resultsQuery } from "../results/queries";
 import { forgetReport, type Settings, USUAL_DOLLARS, useSettings } from "./session";
 
 interface Props {
@@ -56,7 +55,7 @@ export function JudgeForm({ query, onQuery, model, onModel, disabled }: Props): 
 }
 
 function CodeChoice(): ReactNode {
-  const { data: codebook = [] } = useQuery(queries.codebook());
+  const { data: codebook = [] } = useQuery(read("codebook"));
   const chosen = useSettings(({ codes }) => codes);
   const toggle = (name: string): void => {
     forgetReport();
@@ -92,7 +91,7 @@ function CodeChoice(): ReactNode {
 
 function AuthorChoice({ query }: { query: string }): ReactNode {
   const author = useSettings((settings) => settings.author);
-  const authors = useQuery(resultsQuery(`is:reviewed ${scopeOf(query)}`, null)).data?.authors ?? [];
+  const authors = useQuery(read("labelResults", `is:reviewed ${scopeOf(query)}`, null)).data?.authors ?? [];
   if (authors.length < 2 && author === null) return null;
   return (
     <label>

@@ -1,16 +1,17 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useMemo, useState } from "react";
 import { Link, useSearchParams } from "react-router";
+import { commands, type JudgePlan, type JudgeRequest } from "../../api/bindings";
+import { readWith } from "../../api/queries";
 import { useActions } from "../../kit/actions";
 import { Loading, Problem } from "../../kit/Notice";
-import { codebookRoute, countsRoute, reviewRoute } from "../routes";
 import { useSettled } from "../../kit/useSettled";
-import { commands, type JudgePlan, type JudgeRequest } from "../../api/bindings";
-import { isChosen, useModelChoice } from "../models/ModelPicker";
 import { counted } from "../../viewer/format";
+import { isChosen, useModelChoice } from "../models/ModelPicker";
+import { codebookRoute, countsRoute, reviewRoute } from "../routes";
 import { JudgeForm } from "./JudgeForm";
 import { Judges } from "./Judges";
-import { requestOf, start, useSettings, useWork } from "./session";
+import { requestOf, start, useSettings, judgeJob } from "./session";
 import { Stage } from "./Stage";
 import { TrialFigures } from "./TrialFigures";
 
@@ -23,13 +24,12 @@ function Judge({ initialQuery }: { initialQuery: string }): ReactNode {
   const [query, setQuery] = useState(initialQuery);
   const [model, setModel] = useModelChoice();
   const settings = useSettings();
-  const isRunning = useWork(({ work }) => work?.state === "running");
+  const isRunning = judgeJob.useJob((running) => running !== null);
   const request = useMemo(() => requestOf(query, model, settings), [query, model, settings]);
   const settled = useSettled(request);
   const keyless = { ...settled, model: { ...settled.model, api_key: null } };
   const plan = useQuery({
-    queryKey: ["judge plan", keyless],
-    queryFn: () => commands.judgePlan(settled),
+    ...readWith(["judgePlan"], [keyless], () => commands.judgePlan(settled)),
     // Every verdict changes the study, and planning again each time would slow the batch.
     enabled: isChosen(settled.model) && !isRunning,
     placeholderData: keepPreviousData,
@@ -153,7 +153,7 @@ function Stages({ plan, request, canStart }: StagesProps): ReactNode {
 
 /** For work that began under other settings than the form now shows. */
 function Running(): ReactNode {
-  const purpose = useWork(({ work }) => work?.purpose ?? "batch");
+  const purpose = judgeJob.useJob((running) => running?.purpose ?? "batch");
   return (
     <Stage purpose={purpose} title={purpose === "trial" ? "Trial" : "Batch"} ahead={null} onRetry={null} />
   );

@@ -2,11 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { toast } from "sonner";
-import { refresh, report } from "../../api/backend";
-import { reviewRoute, runsRoute } from "../routes";
 import { commands } from "../../api/bindings";
-import { scopeOf } from "../import/demo";
+import { report } from "../../api/errors";
+import { sync } from "../../api/events";
+import { read } from "../../api/queries";
 import { counted } from "../../viewer/format";
+import { scopeOf } from "../import/demo";
+import { reviewRoute, runsRoute } from "../routes";
 import { forgetReport } from "./session";
 
 const flaggedBy = (model: string): string =>
@@ -16,17 +18,14 @@ async function withdraw(model: string): Promise<void> {
   const flags = await commands.withdrawJudge(model);
   forgetReport();
   toast(`Withdrew ${counted(flags, "flag")}. Judging again as before brings them back, with no calls.`);
-  await refresh();
+  await sync();
 }
 
 /** The models that have flags in the study. */
 export function Judges({ query }: { query: string }): ReactNode {
   const scope = scopeOf(query);
   const flagged = (model: string): string => `${scope} ${flaggedBy(model)}`.trim();
-  const { data: judges = [] } = useQuery({
-    queryKey: ["judges", scope],
-    queryFn: () => commands.judges(scope),
-  });
+  const { data: judges = [] } = useQuery(read("judges", scope));
   if (judges.length === 0) return null;
   return (
     <section className="panel stack" aria-label="Flags by models">

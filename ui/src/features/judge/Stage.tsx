@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { Problem } from "../../kit/Notice";
-import { pricesRoute } from "../routes";
 import type { JudgeProgress, JudgeReport, JudgeWork } from "../../api/bindings";
+import { Problem } from "../../kit/Notice";
 import { dollars } from "../../viewer/amounts";
 import { counted, joined, short, whole } from "../../viewer/format";
-import { type Purpose, stop, useWork } from "./session";
+import { pricesRoute } from "../routes";
+import { type Purpose, judgeJob, useOutcome } from "./session";
 import { Verdicts } from "./Verdicts";
 
 interface Props {
@@ -21,7 +21,8 @@ interface Props {
 
 /** The trial or the batch: before, while and after it runs. */
 export function Stage({ purpose, title, subtitle, ahead, action, onRetry, children }: Props): ReactNode {
-  const work = useWork(({ work }) => (work?.purpose === purpose ? work : null));
+  const running = judgeJob.useJob((job) => (job?.purpose === purpose ? job : null));
+  const work = useOutcome((outcome) => (outcome?.purpose === purpose ? outcome : null));
   const hasFailures = work?.state === "ended" ? work.report.failed > 0 : purpose === "trial";
   return (
     <section className="panel stack" aria-label={title}>
@@ -33,18 +34,18 @@ export function Stage({ purpose, title, subtitle, ahead, action, onRetry, childr
             Retry the failed
           </button>
         )}
-        {work?.state === "running" ? (
-          <button className="button" disabled={work.isStopping} onClick={stop}>
-            {work.isStopping ? "Stopping…" : "Stop"}
+        {running ? (
+          <button className="button" disabled={running.isCancelling} onClick={judgeJob.cancel}>
+            {running.isCancelling ? "Stopping…" : "Stop"}
           </button>
         ) : (
           action
         )}
       </div>
-      {work?.state === "running" ? (
+      {running ? (
         <div className="judge-progress queue-progress stack" role="status">
-          <progress max={work.progress?.total ?? 1} value={work.progress?.done ?? 0} />
-          <p className="small muted">{work.progress ? tally(work.progress, purpose) : "Starting"}</p>
+          <progress max={running.progress?.total ?? 1} value={running.progress?.done ?? 0} />
+          <p className="small muted">{running.progress ? tally(running.progress, purpose) : "Starting"}</p>
         </div>
       ) : (
         ahead && (ahead.calls > 0 || work?.state !== "ended") && <Cost work={ahead} />

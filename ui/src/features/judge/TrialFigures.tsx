@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { runRoute } from "../routes";
 import type { JudgeAccuracy, JudgeTrial } from "../../api/bindings";
-import { Accuracy } from "../results/Detectors";
-import { SuggestedFirst, SuggestedFirstHead } from "../results/JudgeResults";
 import { counted } from "../../viewer/format";
 import { FlagTag } from "../../viewer/tags";
+import { Accuracy } from "../results/Detectors";
+import { SuggestedFirst, SuggestedFirstHead } from "../results/JudgeResults";
+import { runRoute } from "../routes";
 
 const MOST_DISAGREEMENTS = 200;
 

@@ -1,10 +1,10 @@
 import { CircleHelp, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
-import { runRoute } from "../routes";
 import type { JudgedRun, JudgeSuggestion } from "../../api/bindings";
 import { whole } from "../../viewer/format";
 import { FlagTag } from "../../viewer/tags";
+import { runRoute } from "../routes";
 
 const PAGE = 30;
 

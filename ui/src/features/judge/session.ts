@@ -1,9 +1,8 @@
 /** The judge's settings and its one piece of work. Both outlive the screen, so that flags can be read meanwhile. */
 
-import { Channel } from "@tauri-apps/api/core";
 import { create } from "zustand";
-import { refresh } from "../../api/backend";
 import { commands, type JudgeProgress, type JudgeReport, type JudgeRequest } from "../../api/bindings";
+import { jobKind } from "../../api/jobs";
 import type { ModelChoice } from "../models/ModelPicker";
 
 /** Numbers are as typed. */
@@ -21,10 +20,8 @@ export interface Settings {
 
 export type Purpose = "trial" | "batch";
 
-export type Work = { purpose: Purpose } & (
-  | { state: "running"; progress: JudgeProgress | null; isStopping: boolean }
-  | { state: "ended"; report: JudgeReport }
-  | { state: "refused"; error: unknown }
+type Outcome = { purpose: Purpose } & (
+  { state: "ended"; report: JudgeReport } | { state: "refused"; error: unknown }
 );
 
 /** The form bounds money and time. This bounds a model of unknown price. */
@@ -42,7 +39,12 @@ export const useSettings = create<Settings>(() => ({
   concurrency: "4",
 }));
 
-export const useWork = create<{ work: Work | null }>(() => ({ work: null }));
+export const judgeJob = jobKind<{ purpose: Purpose; progress: JudgeProgress | null }, JudgeProgress>(
+  "judge",
+  (_, progress) => ({ progress }),
+);
+
+export const useOutcome = create<Outcome | null>(() => null);
 
 const count = (typed: string): number => Math.min(Math.max(Math.trunc(Number(typed)), 0), 2 ** 31);
 
@@ -67,29 +69,18 @@ export function requestOf(query: string, model: ModelChoice, settings: Settings)
   };
 }
 
-function whileRunning(change: { progress: JudgeProgress } | { isStopping: true }): void {
-  useWork.setState(({ work }) => ({ work: work?.state === "running" ? { ...work, ...change } : work }));
-}
-
 export async function start(purpose: Purpose, request: JudgeRequest): Promise<void> {
-  if (useWork.getState().work?.state === "running") return;
-  useWork.setState({ work: { purpose, state: "running", progress: null, isStopping: false } });
-  const progress = new Channel<JudgeProgress>((progress) => whileRunning({ progress }));
-  try {
-    const report = await (purpose === "trial" ? commands.tryJudge : commands.judge)(request, progress);
-    useWork.setState({ work: { purpose, state: "ended", report } });
-  } catch (error) {
-    useWork.setState({ work: { purpose, state: "refused", error } });
-  }
-  await refresh();
-}
-
-export function stop(): void {
-  whileRunning({ isStopping: true });
-  void commands.cancelJudge();
+  if (judgeJob.get()) return;
+  forgetReport();
+  await judgeJob.run({ purpose, progress: null }, async (job) => {
+    try {
+      const report = await (purpose === "trial" ? commands.tryJudge : commands.judge)(request, job);
+      useOutcome.setState({ purpose, state: "ended", report }, true);
+    } catch (error) {
+      useOutcome.setState({ purpose, state: "refused", error }, true);
+    }
+  });
 }
 
 /** What was reported no longer describes the form. */
-export function forgetReport(): void {
-  useWork.setState(({ work }) => ({ work: work?.state === "running" ? work : null }));
-}
+export const forgetReport = (): void => useOutcome.setState(null, true);

@@ -1,9 +1,9 @@
 import { type KeyboardEvent, type ReactNode, useState } from "react";
-import { cache, queries } from "../../api/backend";
+import { commands } from "../../api/bindings";
+import { sync } from "../../api/events";
 import { Dialog } from "../../kit/Dialog";
 import { Problem } from "../../kit/Notice";
 import { holdKeysFor } from "../../kit/typeahead";
-import { commands } from "../../api/bindings";
 import { applyCode, type Target, useNewCode } from "./labelling";
 
 export function NewCodeDialog(): ReactNode {
@@ -23,7 +23,7 @@ function NewCode({ target }: { target: Target }): ReactNode {
     const { code } = await commands.changeCodebook({ kind: "add", draft });
     applyCode(target, code);
     // The next key may be the new code's.
-    await cache.invalidateQueries(queries.codebook());
+    await sync();
     close();
   };
   const submit = (): void => holdKeysFor(create().catch(setError));

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
-import { report } from "../../api/backend";
+import type { Label } from "../../api/bindings";
+import { report } from "../../api/errors";
 import { Dialog } from "../../kit/Dialog";
 import { holdKeysFor } from "../../kit/typeahead";
-import type { Label } from "../../api/bindings";
 import { pathName } from "../../viewer/paths";
 import { saveNote, useNote } from "./labelling";
 

@@ -2,11 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
-import { refresh, report } from "../../api/backend";
 import { commands, type ReplacedKind } from "../../api/bindings";
+import { report } from "../../api/errors";
+import { sync } from "../../api/events";
+import { read } from "../../api/queries";
 
 const setDismissed = (id: string, dismissed: boolean): Promise<void> =>
-  commands.dismissReplacedText(id, dismissed).then(refresh);
+  commands.dismissReplacedText(id, dismissed).then(sync);
 
 async function dismiss(id: string): Promise<void> {
   await setDismissed(id, true);
@@ -17,7 +19,7 @@ async function dismiss(id: string): Promise<void> {
 
 /** The versions of a note, a definition or a run's marks that lost in a merge. */
 export function Replaced({ kind, subject }: { kind: ReplacedKind; subject: string }): ReactNode {
-  const { data = [] } = useQuery({ queryKey: ["replaced"], queryFn: () => commands.replacedTexts() });
+  const { data = [] } = useQuery(read("replacedTexts"));
   return data
     .filter((it) => it.kind === kind && it.subject === subject)
     .map(({ id, text }) => (

@@ -2,9 +2,10 @@
 
 import { useLayoutEffect } from "react";
 import { toast } from "sonner";
-import { report } from "../../api/backend";
+import { report } from "../../api/errors";
+import { sync } from "../../api/events";
+import { cache, hiddenLabelsOf } from "../../api/queries";
 import { holdKeysFor } from "../../kit/typeahead";
-import { refreshEdits } from "./queries";
 
 interface Edit {
   run: string;
@@ -33,6 +34,12 @@ export function inTurn(work: () => Promise<unknown>): Promise<unknown> {
 
 export const editsSaved = (): Promise<unknown> => turn;
 
+/** Resolves when the cache shows an edit to `run`, even if that run has left the screen. */
+export async function syncEdits(run: string): Promise<void> {
+  await sync();
+  await cache.refetchQueries({ ...hiddenLabelsOf(run), stale: true });
+}
+
 export function say(message: string): void {
   toast(message, {
     id: "edit",
@@ -55,7 +62,7 @@ export function confirm(edit: Edit, onNote?: () => void): Promise<void> {
     // By the time it is read, N may be for another run.
     cancel: onNote && !name ? { label: "Note (N)", onClick: onNote } : undefined,
   });
-  return refreshEdits(edit.run);
+  return syncEdits(edit.run);
 }
 
 /** The ids of the labels added since the window opened, newest first. */
@@ -67,7 +74,7 @@ export function undo(): void {
       const edit = history.pop();
       if (!edit) return say("Nothing to undo");
       await edit.undo();
-      await refreshEdits(edit.run);
+      await syncEdits(edit.run);
       await sequence?.show(edit.run);
       say(`Undone: ${edit.summary}`);
     }),

@@ -1,15 +1,14 @@
 /** Deciding on flags, and marking runs. Each reads the run's state in its turn, as earlier keys may change it. */
 
-import { cache } from "../../api/backend";
 import { commands, type FlagView, type Remark, type RunReview } from "../../api/bindings";
+import { cache, read } from "../../api/queries";
 import { pathName } from "../../viewer/paths";
 import { confirm, inTurn, say } from "./edits";
 import { confirmLabel, ownLabels } from "./labelling";
-import { reviewQueries } from "./queries";
 import { currentFlag, ownRemark } from "./review";
 
 function withReview(run: string, act: (review: RunReview) => Promise<unknown>): void {
-  void inTurn(async () => act(await cache.fetchQuery(reviewQueries.ofRun(run))));
+  void inTurn(async () => act(await cache.fetchQuery(read("reviewOf", run))));
 }
 
 async function mark(run: string, remark: Remark, stands: boolean, summary: string): Promise<void> {

@@ -2,12 +2,11 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { create } from "zustand";
-import { useActions } from "../../kit/actions";
-import { cache, queries } from "../../api/backend";
-import { holdKeysFor } from "../../kit/typeahead";
 import { type Code, commands, type Label, type Span } from "../../api/bindings";
-import { addedLabels, confirm, inTurn, say, undo } from "./edits";
-import { refreshEdits } from "./queries";
+import { cache, read } from "../../api/queries";
+import { useActions } from "../../kit/actions";
+import { holdKeysFor } from "../../kit/typeahead";
+import { addedLabels, confirm, inTurn, say, undo, syncEdits } from "./edits";
 
 export interface Target {
   run: string;
@@ -33,8 +32,8 @@ export const createCodeFor = (target: Target): void => useNewCode.setState({ tar
 
 export async function ownLabels(run: string): Promise<Label[]> {
   const [{ labels }, { author }] = await Promise.all([
-    cache.fetchQuery(queries.view(run)),
-    cache.fetchQuery(queries.status()),
+    cache.fetchQuery(read("view", run)),
+    cache.fetchQuery(read("status")),
   ]);
   return labels.filter((label) => label.author === author);
 }
@@ -81,7 +80,7 @@ export function removeLabel({ id, run, code }: Label): void {
 
 export async function saveNote({ id, run }: Label, note: string): Promise<void> {
   await commands.setLabelNote(id, note.trim() || null);
-  await refreshEdits(run);
+  await syncEdits(run);
 }
 
 async function flipExample({ id, run, code, is_example: was }: Label): Promise<void> {
@@ -104,7 +103,7 @@ const noteLast = (run: string): void => holdKeysFor(withLastLabel(run, editNote)
 
 /** Binds the codebook's keys to `target`. */
 export function useLabelling(target: Target, isEnabled = true): Labelling {
-  const { data: codes = [] } = useQuery(queries.codebook());
+  const { data: codes = [] } = useQuery(read("codebook"));
   const apply = (code: Code): void => applyCode(target, code);
   useActions(
     isEnabled

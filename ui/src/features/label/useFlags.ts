@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { useLocation } from "react-router";
-import { useActions } from "../../kit/actions";
 import type { FlagView, Span } from "../../api/bindings";
+import { useActions } from "../../kit/actions";
 import { END } from "../../viewer/paths";
 import { decideCurrent } from "./judging";
 import { currentFlag, firstOfEachCode, openFlags } from "./review";

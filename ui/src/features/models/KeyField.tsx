@@ -1,9 +1,11 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useId } from "react";
-import { cache, messageOf } from "../../api/backend";
+import { type Address, commands, type KeyStatus } from "../../api/bindings";
+import { messageOf } from "../../api/errors";
+import { sync } from "../../api/events";
+import { read } from "../../api/queries";
 import { Problem } from "../../kit/Notice";
 import { useSettled } from "../../kit/useSettled";
-import { type Address, commands, type KeyStatus } from "../../api/bindings";
 import { hasAddress } from "./choice";
 
 interface Props {
@@ -17,8 +19,7 @@ export function KeyField({ address, typed, mustKeep, onType }: Props): ReactNode
   const id = useId();
   const settled = { provider: useSettled(address.provider), base_url: useSettled(address.base_url) };
   const { data: status, error: refusal } = useQuery({
-    queryKey: ["key", settled],
-    queryFn: () => commands.keyStatus(settled),
+    ...read("keyStatus", settled),
     enabled: hasAddress(settled),
     gcTime: 0,
   });
@@ -27,8 +28,7 @@ export function KeyField({ address, typed, mustKeep, onType }: Props): ReactNode
       wish === "forget" ? commands.forgetKey(address) : commands.setKey(address, typed, wish === "save"),
     onSuccess: () => {
       onType("");
-      // Other answers, such as a preview, depend on whether there is a key.
-      return cache.invalidateQueries({ predicate: ({ queryKey }) => queryKey.includes("key") });
+      return sync();
     },
     gcTime: 0,
   });

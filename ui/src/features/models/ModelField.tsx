@@ -1,8 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { Check } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
-import { Problem } from "../../kit/Notice";
 import { commands, type Connection, type OfferedModel } from "../../api/bindings";
+import { Problem } from "../../kit/Notice";
 import { counted, duration, short, whole } from "../../viewer/format";
 import { addressOf, hasAddress, type ModelChoice } from "./choice";
 

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { commands } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { addressOf, type ModelChoice, movedTo } from "./choice";
 import { KeyField } from "./KeyField";
 import { ModelField } from "./ModelField";
@@ -22,7 +22,7 @@ interface Props {
 /** Nothing is sent to the address until the user asks for its list or a test. */
 export function ModelPicker(props: Props): ReactNode {
   const { value, onChange, modelNote, mustKeepKey = false, isEmbedder = false, takesFocus } = props;
-  const { data: providers = [] } = useQuery({ queryKey: ["providers"], queryFn: () => commands.providers() });
+  const { data: providers = [] } = useQuery(read("providers"));
   const preset = providers.find(({ id }) => id === value.provider);
   const group = (label: string, isHosted: boolean): ReactNode => (
     <optgroup label={label}>

@@ -1,23 +1,25 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { messageOf, refresh, queries } from "../../api/backend";
+import { commands, type ConditionView, type Overview } from "../../api/bindings";
+import { messageOf } from "../../api/errors";
+import { sync } from "../../api/events";
+import { read } from "../../api/queries";
 import { Dialog } from "../../kit/Dialog";
 import { Loading } from "../../kit/Notice";
-import { commands, type ConditionView, type Overview } from "../../api/bindings";
-import { fieldsOf, someValues } from "../fields/fields";
 import { counted, joined, settingName } from "../../viewer/format";
+import { fieldsOf, someValues } from "../fields/fields";
 import { ConditionDot } from "./ConditionDot";
 
 const MOST_NAME_CHARS = 60;
 
 /** Edits are made one after another, and the study is read again after each. */
 function useEdit<T>(edit: (value: T) => Promise<unknown>) {
-  return useMutation({ mutationFn: edit, onSuccess: refresh, scope: { id: "conditions" } });
+  return useMutation({ mutationFn: edit, onSuccess: sync, scope: { id: "conditions" } });
 }
 
 /** Its choices hold for the whole study, so it shows the whole study whatever the search. */
 export function ConditionsDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const { data: overview, error } = useQuery(queries.overview());
+  const { data: overview, error } = useQuery(read("overview", ""));
   const close = (): void => {
     // Leaving a name's field saves it, which its removal alone would not.
     if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();

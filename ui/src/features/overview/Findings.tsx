@@ -2,10 +2,10 @@ import * as Menu from "@radix-ui/react-dropdown-menu";
 import { Check, ChevronDown, ChevronUp } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Link } from "react-router";
-import { compareRoute, runsRoute } from "../routes";
 import type { ComparisonLink, Finding } from "../../api/bindings";
-import { TellFinding } from "../stories/TellFinding";
 import { counted } from "../../viewer/format";
+import { compareRoute, runsRoute } from "../routes";
+import { TellFinding } from "../stories/TellFinding";
 
 const SHOWN_AT_FIRST = 3;
 const MOST_LINKS = 24;
@@ -29,7 +29,10 @@ export function Findings({ findings, selected, onSelect }: Props): ReactNode {
   const list = useRef<HTMLOListElement>(null);
   const [isExpanded, setExpanded] = useState(wasExpanded);
   useEffect(() => void (wasExpanded = isExpanded), [isExpanded]);
-  useEffect(() => list.current?.querySelector(".selected")?.scrollIntoView({ block: "nearest" }), [selected]);
+  useEffect(
+    () => void list.current?.querySelector(".selected")?.scrollIntoView({ block: "nearest" }),
+    [selected],
+  );
 
   if (findings.length === 0) {
     return (

@@ -1,24 +1,25 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useNavigate, useSearchParams } from "react-router";
+import type { Columns, Finding } from "../../api/bindings";
+import { messageOf } from "../../api/errors";
+import { read, refetchFailed } from "../../api/queries";
 import { useActions } from "../../kit/actions";
-import { messageOf, refresh } from "../../api/backend";
 import { Failure, Loading } from "../../kit/Notice";
 import { address } from "../routes";
-import type { Columns, Finding } from "../../api/bindings";
 import { findingKey, Findings } from "./Findings";
 import { FILTERS } from "./matrix/filters";
 import { Legend } from "./matrix/Legend";
 import { Matrix } from "./matrix/Matrix";
 import { forgetPlace } from "./matrix/place";
-import { findingsQuery, matrixQuery } from "./queries";
+import { matrixQuery } from "./queries";
 import { useKeptFocus } from "./useKeptFocus";
 
 /** The findings over the matrix. The address holds the selected finding and the filter. */
 export function MatrixView({ query }: { query: string }): ReactNode {
   const navigate = useNavigate();
   const [parameters] = useSearchParams();
-  const { data: findings, error: findingsError, isPending } = useQuery(findingsQuery(query));
+  const { data: findings, error: findingsError, isPending } = useQuery(read("findings", query));
   const selected = findings?.find((finding) => findingKey(findings, finding) === parameters.get("finding"));
   const scopeOf = (finding: Finding | undefined, only: Columns | null) => ({
     query,
@@ -69,7 +70,7 @@ export function MatrixView({ query }: { query: string }): ReactNode {
       {findingsError && (
         <p className="findings muted" role="alert">
           The findings could not be worked out. {messageOf(findingsError)}{" "}
-          <button className="link" onClick={refresh}>
+          <button className="link" onClick={refetchFailed}>
             Try again
           </button>
         </p>

@@ -2,8 +2,10 @@ import { useQuery } from "@tanstack/react-query";
 import { SlidersHorizontal } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { NavLink, Outlet, useLocation, useNavigate, useSearchParams } from "react-router";
+import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
-import { queries } from "../../api/backend";
+import { counted, joined, whole } from "../../viewer/format";
+import { useWhole } from "../import/demo";
 import {
   correctionsRoute,
   figuresRoute,
@@ -12,15 +14,13 @@ import {
   repeatsRoute,
   scoresRoute,
 } from "../routes";
-import { useWhole } from "../import/demo";
-import { counted, joined, whole } from "../../viewer/format";
 import { ConditionsDialog } from "./ConditionsDialog";
 
 export function OverviewLayout(): ReactNode {
   const navigate = useNavigate();
   const { pathname } = useLocation();
   const query = useSearchParams()[0].get("q") ?? "";
-  const { data: overview } = useQuery(queries.overview(query));
+  const { data: overview } = useQuery(read("overview", query));
   const all = useWhole(query, overview?.runs);
   const [showsConditions, showConditions] = useState(false);
 

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ComponentType, ReactNode } from "react";
 import { Link, useLocation, useNavigate, useSearchParams } from "react-router";
-import { queries } from "../../api/backend";
+import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
 import { Failure, Loading, Notice } from "../../kit/Notice";
 
@@ -11,7 +11,7 @@ export function WithRuns({ view: View }: { view: ComponentType<{ query: string }
   const { pathname } = useLocation();
   const [parameters] = useSearchParams();
   const query = parameters.get("q") ?? "";
-  const { data: overview, error } = useQuery(queries.overview(query));
+  const { data: overview, error } = useQuery(read("overview", query));
   // Esc lets go of a finding first.
   const keys = parameters.has("finding") && overview?.runs ? [] : ["Esc"];
   useActions([query !== "" && { title: "Clear the search", keys, run: () => navigate(pathname) }]);

@@ -1,6 +1,6 @@
 import { keepPreviousData, queryOptions } from "@tanstack/react-query";
-import { cache, queries } from "../../api/backend";
-import { type CellsRequest, commands, type GroupView, type MatrixPage } from "../../api/bindings";
+import type { CellsRequest, GroupView, MatrixPage } from "../../api/bindings";
+import { cache, read } from "../../api/queries";
 import type { Cursor } from "./matrix/cursor";
 
 export const PAGE_COLUMNS = 100;
@@ -17,20 +17,13 @@ export interface MatrixOutline {
 
 export const pageStart = (column: number): number => column - (column % PAGE_COLUMNS);
 
-export const findingsQuery = (query: string) =>
-  queryOptions({ queryKey: ["findings", query], queryFn: () => commands.findings(query) });
-
 export const repeatsQuery = (query: string, threshold: number) =>
-  queryOptions({
-    queryKey: ["repeats", query, threshold],
-    queryFn: () => commands.repeats(query, threshold),
-    placeholderData: keepPreviousData,
-  });
+  queryOptions({ ...read("repeats", query, threshold), placeholderData: keepPreviousData });
 
 /** The page that holds `column`. */
 export function cellsQuery(scope: Scope, group: number, column: number) {
   const request = { ...scope, group, page: { offset: pageStart(column), limit: PAGE_COLUMNS } };
-  return queryOptions({ queryKey: ["cells", request], queryFn: () => commands.cells(request) });
+  return read("cells", request);
 }
 
 export async function columnAt(scope: Scope, group: number, column: number) {
@@ -41,10 +34,10 @@ export async function columnAt(scope: Scope, group: number, column: number) {
 /** Every group's first page at once, so that the matrix appears whole and its height never jumps. */
 export const matrixQuery = (scope: Scope) =>
   queryOptions({
-    queryKey: ["matrix", scope],
+    queryKey: [["cells"], scope],
     placeholderData: keepPreviousData,
     queryFn: async (): Promise<MatrixOutline> => {
-      const overview = await cache.fetchQuery(queries.overview(scope.query));
+      const overview = await cache.fetchQuery(read("overview", scope.query));
       const withPage = async (group: GroupView) => ({
         ...group,
         firstPage: await cache.fetchQuery(cellsQuery(scope, group.number, 0)),

@@ -1,8 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import type { FormEvent, ReactNode } from "react";
+import type { Price } from "../../api/bindings";
 import { Dialog } from "../../kit/Dialog";
 import { Problem } from "../../kit/Notice";
-import type { Price } from "../../api/bindings";
 import { savePrice } from "./pricing";
 
 interface Props {

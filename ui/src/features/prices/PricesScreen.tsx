@@ -1,23 +1,23 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { queries } from "../../api/backend";
+import type { Price } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
 import { HeldList } from "../../kit/HeldList";
 import { ListHead } from "../../kit/ListHead";
 import { Failure, Loading } from "../../kit/Notice";
-import type { Price } from "../../api/bindings";
-import { conditionsIn } from "../compare/queries";
 import { counted } from "../../viewer/format";
+import { conditionsIn } from "../compare/queries";
 import { PriceDialog } from "./PriceDialog";
-import { isSameLine, priceTable, removePrice } from "./pricing";
+import { isSameLine, removePrice } from "./pricing";
 
 const rate = (dollars: number): string =>
   `$${dollars.toLocaleString("en-US", { minimumFractionDigits: 2, maximumFractionDigits: 8 })}`;
 
 export function PricesScreen(): ReactNode {
-  const { data: prices, error } = useQuery(priceTable());
-  const { data: overview, isPending } = useQuery(queries.overview());
+  const { data: prices, error } = useQuery(read("prices"));
+  const { data: overview, isPending } = useQuery(read("overview", ""));
   const [editing, setEditing] = useState<{ model: string; price: Price | null } | null>(null);
   const add = (model: string): void => setEditing({ model, price: null });
   useActions([{ title: "Add a price…", keys: ["N"], run: () => add("") }]);

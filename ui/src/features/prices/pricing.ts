@@ -1,9 +1,6 @@
-import { queryOptions } from "@tanstack/react-query";
 import { toast } from "sonner";
-import { refresh, report } from "../../api/backend";
 import { commands, type Price } from "../../api/bindings";
-
-export const priceTable = () => queryOptions({ queryKey: ["prices"], queryFn: () => commands.prices() });
+import { report } from "../../api/errors";
 
 export const isSameLine = (one: Price, other: Price): boolean =>
   one.model === other.model && one.date === other.date;
@@ -13,7 +10,6 @@ export async function savePrice(price: Price, replaced: Price | null): Promise<v
   const saved = await commands.setPrice(price);
   if (replaced?.edited && !isSameLine(replaced, saved))
     await commands.removePrice(replaced.model, replaced.date);
-  void refresh();
   toast(`Saved the price of ${saved.model} from ${saved.date}`);
 }
 
@@ -21,7 +17,6 @@ export function removePrice(price: Price): void {
   if (!price.edited)
     return void toast("A listed price cannot be removed. Edit it to put your own in its place.");
   commands.removePrice(price.model, price.date).then(() => {
-    void refresh();
     toast(`Removed your price of ${price.model}`, {
       duration: 12_000,
       action: { label: "Undo", onClick: () => void savePrice(price, null).catch(report) },

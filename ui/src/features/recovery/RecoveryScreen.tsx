@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { CircleCheck, LifeBuoy, LoaderCircle } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import { Problem } from "../../kit/Notice";
 import { commands, type Repair } from "../../api/bindings";
-import { useDamage } from "../../api/damage";
+import { useDamage } from "../../api/errors";
+import { Problem } from "../../kit/Notice";
 
 /** It takes every screen's place. Nothing is changed until the user agrees. */
 export function RecoveryScreen({ isOpen }: { isOpen: boolean }): ReactNode {
@@ -11,7 +11,7 @@ export function RecoveryScreen({ isOpen }: { isOpen: boolean }): ReactNode {
   const { mutate: check, data: repairs, error } = useMutation({ mutationFn: commands.repairs });
   const restore = useMutation({ mutationFn: commands.restore });
   const open = useMutation({ mutationFn: commands.reopen, onSuccess: () => location.reload() });
-  useEffect(() => check(), [check]);
+  useEffect(() => void check(), [check]);
 
   const shown = restore.data ?? repairs;
   const failure = open.error ?? restore.error ?? error;

@@ -1,8 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import type { ForkAt } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { Problem } from "../../kit/Notice";
 import { Segmented } from "../../kit/Segmented";
-import { commands, type ForkAt } from "../../api/bindings";
 
 type Edit = "code" | "message" | "none";
 
@@ -14,10 +15,7 @@ interface Props {
 
 export function ForkFields({ run, fork, onChange }: Props): ReactNode {
   const { step, code, message } = fork;
-  const { data: source, error } = useQuery({
-    queryKey: ["run", run, "source", step],
-    queryFn: () => commands.stepSource(run, step),
-  });
+  const { data: source, error } = useQuery(read("stepSource", run, step));
   if (!source) return error && <Problem error={error} />;
   const edit = (what: Edit): void =>
     onChange({

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { RerunPlan } from "../../api/bindings";
-import { BUDGETS, USUAL_TOTALS } from "./draft";
 import { short } from "../../viewer/format";
+import { BUDGETS, USUAL_TOTALS } from "./draft";
 import { type Editing, TypedField } from "./TypedField";
 
 const BUDGET_NAMES: Record<(typeof BUDGETS)[number], string> = {

@@ -1,12 +1,12 @@
 import { LoaderCircle, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "react-router";
-import { runRoute } from "../routes";
 import { runName } from "../../viewer/format";
 import { paint } from "../../viewer/text/paint";
 import { styles } from "../../viewer/text/syntax";
 import { Turn } from "../../viewer/Turn";
-import { cancelRerun, useRerunning } from "./rerunning";
+import { runRoute } from "../routes";
+import { cancelRerun, useLive } from "./rerunning";
 import { StatusLine } from "./StatusLine";
 
 const TAIL_CHARACTERS = 3000;
@@ -25,7 +25,7 @@ function Draft({ text }: { text: string }): ReactNode {
 
 /** The end of a live run: what it waits for, and the replies that are not logged yet. */
 export function LiveTail({ logged }: { logged: string[] }): ReactNode {
-  const { live } = useRerunning();
+  const live = useLive();
   if (!live) return null;
   const writing = Object.entries(live.writing).filter(([step]) => !logged.includes(step));
   return (
@@ -52,7 +52,7 @@ export function LiveTail({ logged }: { logged: string[] }): ReactNode {
 
 /** Keeps a re-run in sight while the user looks at something else. */
 export function RerunInSight(): ReactNode {
-  const { live } = useRerunning();
+  const live = useLive();
   const isShown = useLocation().pathname.endsWith(`/${encodeURIComponent(live?.id ?? "")}`);
   if (!live || isShown) return null;
   return (

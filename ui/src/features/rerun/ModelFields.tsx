@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { Segmented } from "../../kit/Segmented";
 import type { RerunPlan } from "../../api/bindings";
+import { Segmented } from "../../kit/Segmented";
 import { type ModelChoice, ModelPicker } from "../models/ModelPicker";
 import { uses } from "./draft";
 import { type Editing, TypedField } from "./TypedField";

@@ -1,9 +1,9 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { messageOf } from "../../api/backend";
-import { useSettled } from "../../kit/useSettled";
 import { commands, type Sending } from "../../api/bindings";
+import { messageOf } from "../../api/errors";
+import { useSettled } from "../../kit/useSettled";
 import { dollars } from "../../viewer/amounts";
 import { counted, sentenceCase, usage } from "../../viewer/format";
 import type { Order } from "./draft";
@@ -19,7 +19,7 @@ function destination({ host, local }: Sending): string {
 export function Preview({ order }: { order: Order }): ReactNode {
   const settled = useSettled(JSON.stringify(order));
   const { data: preview, error } = useQuery({
-    queryKey: ["preview", "key", settled],
+    queryKey: [["previewSweep", "previewRerun"], settled],
     queryFn: () => {
       const asked = JSON.parse(settled) as Order;
       return "sweep" in asked ? commands.previewSweep(asked.sweep) : commands.previewRerun(asked.request);

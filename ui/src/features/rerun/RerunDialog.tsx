@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { read } from "../../api/queries";
 import { Dialog } from "../../kit/Dialog";
 import { Problem } from "../../kit/Notice";
-import { commands } from "../../api/bindings";
 import { sampleName } from "../../viewer/format";
 import type { Order, Subject } from "./draft";
 import { RerunForm } from "./RerunForm";
-import { cancelRerun, closeRerun, useRerunning } from "./rerunning";
+import { cancelRerun, closeRerun, rerunJob, useRerunning } from "./rerunning";
 import { startSweep } from "./sweeping";
 import { useStartRerun } from "./useStartRerun";
 
@@ -19,14 +19,10 @@ function titleOf(subject: Subject): string {
 
 export function RerunDialog(): ReactNode {
   const subject = useRerunning((state) => state.asking);
-  const isBusy = useRerunning((state) => state.live !== null);
+  const isBusy = rerunJob.useJob((live) => !!live?.id);
   const startOne = useStartRerun();
   const run = subject?.kind === "run" ? subject.run : null;
-  const { data: plan, error } = useQuery({
-    queryKey: ["plan", run?.id],
-    queryFn: () => commands.rerunPlan(run?.id ?? ""),
-    enabled: subject !== null,
-  });
+  const { data: plan, error } = useQuery({ ...read("rerunPlan", run?.id ?? ""), enabled: subject !== null });
   if (!subject || (!plan && !error)) return null;
   const start = async (order: Order, api_key: string | null): Promise<void> => {
     if ("request" in order) return startOne(run, { ...order.request, api_key });

@@ -1,11 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { messageOf } from "../../api/backend";
-import { Problem } from "../../kit/Notice";
 import type { RerunPlan } from "../../api/bindings";
-import { isChosen, useModelChoice } from "../models/ModelPicker";
+import { messageOf } from "../../api/errors";
+import { Problem } from "../../kit/Notice";
 import { Fold } from "../../viewer/Fold";
 import { counted, duration, short } from "../../viewer/format";
+import { isChosen, useModelChoice } from "../models/ModelPicker";
 import { type Change, firstDraft, isSweep, type Order, orderOf, type Subject, uses } from "./draft";
 import { ForkFields } from "./ForkFields";
 import { BudgetFields, HistoryFields, TotalFields } from "./LimitFields";

@@ -2,16 +2,18 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { LoaderCircle, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
-import { refresh, report } from "../../api/backend";
-import { Dialog } from "../../kit/Dialog";
-import { figuresRoute, overviewRoute, repeatsRoute, runsRoute } from "../routes";
 import { commands, type Sweep, type SweepTotals } from "../../api/bindings";
-import { KeyField } from "../models/KeyField";
+import { report } from "../../api/errors";
+import { sync } from "../../api/events";
+import { read } from "../../api/queries";
+import { Dialog } from "../../kit/Dialog";
 import { dollars } from "../../viewer/amounts";
 import { counted, joined, short, whole } from "../../viewer/format";
+import { KeyField } from "../models/KeyField";
+import { figuresRoute, overviewRoute, repeatsRoute, runsRoute } from "../routes";
 import { STRATEGIES } from "./draft";
 import { StatusLine } from "./StatusLine";
-import { pauseSweep, resumeSweep, showSweeps, sweepsQuery, useSweeping } from "./sweeping";
+import { pauseSweep, resumeSweep, showSweeps, sweepJob, useSweeping } from "./sweeping";
 
 const VIEWS = { Runs: runsRoute, Conditions: overviewRoute, Repeats: repeatsRoute, Figures: figuresRoute };
 
@@ -92,10 +94,10 @@ function Resume({ sweep }: { sweep: Sweep }): ReactNode {
 }
 
 function Entry({ sweep }: { sweep: Sweep }): ReactNode {
-  const working = useSweeping(({ working }) => (working?.sweep.number === sweep.number ? working : null));
+  const working = sweepJob.useJob((working) => (working?.sweep.number === sweep.number ? working : null));
   const remove = useMutation({
     mutationFn: () => commands.removeSweep(sweep.number),
-    onSuccess: refresh,
+    onSuccess: sync,
     onError: report,
   });
   const isIdle = !working && !sweep.running;
@@ -158,7 +160,7 @@ function Entry({ sweep }: { sweep: Sweep }): ReactNode {
 
 export function SweepsDialog(): ReactNode {
   const isOpen = useSweeping((state) => state.showsList);
-  const { data: sweeps } = useQuery({ ...sweepsQuery, enabled: isOpen });
+  const { data: sweeps } = useQuery({ ...read("sweeps"), enabled: isOpen });
   if (!isOpen || !sweeps) return null;
   return (
     <Dialog title="Sweeps" width={720} onClose={() => showSweeps(false)}>
@@ -180,9 +182,10 @@ export function SweepsDialog(): ReactNode {
 
 /** Keeps a sweep in sight: the one under way, or one that waits to be resumed. */
 export function SweepStatus(): ReactNode {
-  const { working, showsList } = useSweeping();
+  const { showsList } = useSweeping();
+  const working = sweepJob.useJob();
   const [dismissed, dismiss] = useState(false);
-  const { data: sweeps } = useQuery(sweepsQuery);
+  const { data: sweeps } = useQuery(read("sweeps"));
   const sweep = working?.sweep ?? sweeps?.findLast(({ waiting, running }) => waiting > 0 && !running);
   if (!sweep || showsList || (dismissed && !working)) return null;
   return (

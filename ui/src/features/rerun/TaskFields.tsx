@@ -1,8 +1,8 @@
-import { open } from "@tauri-apps/plugin-dialog";
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { report } from "../../api/backend";
 import type { RerunPlan } from "../../api/bindings";
+import { report } from "../../api/errors";
+import { choosePaths } from "../../platform/files";
 import { counted } from "../../viewer/format";
 import { type Editing, TypedField } from "./TypedField";
 
@@ -38,7 +38,10 @@ export function ContextField({ plan, draft, change, isNew }: Props & { isNew: bo
   const stated = plan.stated_context_chars;
   const isKnown = plan.context_chars !== null;
   const browse = (): void =>
-    void open({ title: "Attach the context" }).then((path) => path && change({ context: path }), report);
+    void choosePaths({ title: "Attach the context", kind: "file" }).then(
+      ([path]) => path && change({ context: path }),
+      report,
+    );
   return (
     <>
       {!isKnown && !isNew && (

@@ -1,8 +1,6 @@
 /** The one re-run that the window may have going. */
 
-import { Channel } from "@tauri-apps/api/core";
 import { create } from "zustand";
-import { cache, refresh } from "../../api/backend";
 import {
   commands,
   type RerunEvent,
@@ -10,9 +8,14 @@ import {
   type RerunStatus,
   type RunSummary,
 } from "../../api/bindings";
+import type { Job } from "../../api/call";
+import { sync } from "../../api/events";
+import { jobKind } from "../../api/jobs";
+import { refetchRun } from "../../api/queries";
 import type { Subject } from "./draft";
 
-export interface Live {
+interface Live {
+  /** Empty until the run has begun. */
   id: string;
   /** Null for a new question. */
   original: RunSummary | null;
@@ -21,13 +24,9 @@ export interface Live {
   /** Replies being written, by step; nested runs may write at once. */
   writing: Record<string, string>;
   warnings: string[];
-  isCancelling: boolean;
 }
 
-export const useRerunning = create<{ asking: Subject | null; live: Live | null }>(() => ({
-  asking: null,
-  live: null,
-}));
+export const useRerunning = create<{ asking: Subject | null }>(() => ({ asking: null }));
 
 export const openRerun = (run: RunSummary, forkAt: number | null = null): void =>
   useRerunning.setState({ asking: { kind: "run", run, forkAt } });
@@ -35,61 +34,44 @@ export const openSweep = (query: string): void => useRerunning.setState({ asking
 export const openNewQuestion = (): void => useRerunning.setState({ asking: { kind: "new_question" } });
 export const closeRerun = (): void => useRerunning.setState({ asking: null });
 
-function update(change: (live: Live) => Partial<Live>): void {
-  useRerunning.setState(({ live }) => ({ live: live && { ...live, ...change(live) } }));
-}
+export const rerunJob = jobKind<Live, RerunEvent>("rerun", ({ writing, warnings }, event) => {
+  switch (event.kind) {
+    case "started":
+      return { id: event.live_id };
+    case "activity":
+      return { activity: event.text };
+    case "status":
+      return { status: event.status };
+    case "writing":
+      return { writing: { ...writing, [event.step]: event.text } };
+    case "warning":
+      return { warnings: [...warnings, event.text] };
+    case "step_logged":
+      return null;
+  }
+});
 
-export function cancelRerun(): void {
-  update(() => ({ isCancelling: true }));
-  void commands.cancelRerun();
-}
+export const cancelRerun = rerunJob.cancel;
 
-/** Resolves with the stored run, once the lists know of it. The caller ends the live state with `endRerun`. */
-export async function rerun(
+export const useLive = () => rerunJob.useJob((live) => (live?.id ? live : null));
+
+/** The run stays live until `follow`, which is given the stored run to come, has ended. */
+export function rerun(
   original: RunSummary | null,
   request: RerunRequest,
   onStart: (id: string) => void,
-): Promise<RunSummary> {
-  let isOver = false;
-  const warnings: string[] = [];
-  const events = new Channel<RerunEvent>((event) => {
-    if (isOver) return;
-    switch (event.kind) {
-      case "started":
-        useRerunning.setState({
-          asking: null,
-          live: {
-            id: event.live_id,
-            original,
-            activity: "Starting",
-            status: null,
-            writing: {},
-            warnings: [...warnings],
-            isCancelling: false,
-          },
-        });
-        return onStart(event.live_id);
-      case "activity":
-        return update(() => ({ activity: event.text }));
-      case "status":
-        return update(() => ({ status: event.status }));
-      case "writing":
-        return update(({ writing }) => ({ writing: { ...writing, [event.step]: event.text } }));
-      case "warning":
-        warnings.push(event.text);
-        return update(() => ({ warnings: [...warnings] }));
-      case "step_logged":
-        return void cache.invalidateQueries({ queryKey: ["run", useRerunning.getState().live?.id] });
-    }
+  follow: (stored: Promise<RunSummary>) => Promise<void>,
+): Promise<void> {
+  const starting = { id: "", original, activity: "Starting", status: null, writing: {}, warnings: [] };
+  return rerunJob.run(starting, (job) => {
+    const onProgress: Job<RerunEvent>["onProgress"] = (event) => {
+      job.onProgress(event);
+      const id = rerunJob.get()?.id ?? "";
+      if (event.kind === "step_logged") void refetchRun(id);
+      if (event.kind !== "started") return;
+      closeRerun();
+      onStart(id);
+    };
+    return follow(commands.rerun(request, { ...job, onProgress }).finally(sync));
   });
-  try {
-    return await commands.rerun(request, events);
-  } finally {
-    isOver = true;
-  }
-}
-
-export function endRerun(): void {
-  useRerunning.setState({ live: null });
-  void refresh();
 }

@@ -1,10 +1,7 @@
 /** The one sweep that the window may be working through. */
 
-import { queryOptions } from "@tanstack/react-query";
-import { Channel } from "@tauri-apps/api/core";
 import { toast } from "sonner";
 import { create } from "zustand";
-import { refresh, report } from "../../api/backend";
 import {
   commands,
   type RerunStatus,
@@ -13,6 +10,9 @@ import {
   type SweepPlan,
   type SweepTotals,
 } from "../../api/bindings";
+import { report } from "../../api/errors";
+import { sync } from "../../api/events";
+import { jobKind } from "../../api/jobs";
 import { counted } from "../../viewer/format";
 
 export interface Working {
@@ -22,38 +22,23 @@ export interface Working {
   status: RerunStatus | null;
 }
 
-export const useSweeping = create<{ working: Working | null; showsList: boolean }>(() => ({
-  working: null,
-  showsList: false,
-}));
+export const sweepJob = jobKind<Working, SweepEvent>("sweep", (_, event) => {
+  if (event.kind === "progress") return { sweep: event.sweep, next: event.next, status: null };
+  return event.event.kind === "status" ? { status: event.event.status } : null;
+});
 
-export const sweepsQuery = queryOptions({ queryKey: ["sweeps"], queryFn: () => commands.sweeps() });
+export const useSweeping = create(() => ({ showsList: false }));
 
 export const showSweeps = (showsList: boolean): void => useSweeping.setState({ showsList });
 
-export const pauseSweep = (): void => void commands.pauseSweep();
+export const pauseSweep = sweepJob.cancel;
 
 export function resumeSweep(sweep: Sweep, key: string | null, totals: SweepTotals): void {
-  let isOver = false;
-  const update = (change: Partial<Working>): void =>
-    useSweeping.setState(({ working }) => ({
-      working: working?.sweep.number === sweep.number ? { ...working, ...change } : working,
-    }));
-  const events = new Channel<SweepEvent>((event) => {
-    if (isOver) return;
-    if (event.kind === "progress") update({ sweep: event.sweep, next: event.next, status: null });
-    else if (event.event.kind === "status") update({ status: event.event.status });
-  });
-  useSweeping.setState({ working: { sweep, next: "Starting", status: null } });
-  void commands
-    .runSweep(sweep.number, key, totals, events)
-    .then((ended) => useSweeping.getState().showsList || announce(ended), report)
-    .finally(() => {
-      isOver = true;
-      if (useSweeping.getState().working?.sweep.number === sweep.number)
-        useSweeping.setState({ working: null });
-      void refresh();
-    });
+  sweepJob
+    .run({ sweep, next: "Starting", status: null }, (job) =>
+      commands.runSweep(sweep.number, key, totals, job).finally(sync),
+    )
+    .then((ended) => useSweeping.getState().showsList || announce(ended), report);
 }
 
 function announce({ number, done, total, waiting }: Sweep): void {

@@ -1,19 +1,19 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { Link, useNavigate, useSearchParams } from "react-router";
+import type { LabelResults } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
 import { KeyHints } from "../../kit/KeyHints";
 import { Failure, Loading, Notice } from "../../kit/Notice";
-import { countsRoute, reviewRoute } from "../routes";
 import { Segmented } from "../../kit/Segmented";
-import type { LabelResults } from "../../api/bindings";
-import { ExportButton } from "../export/ExportDialog";
 import { counted, whole } from "../../viewer/format";
+import { ExportButton } from "../export/ExportDialog";
+import { countsRoute, reviewRoute } from "../routes";
 import { AuthorSelect, useAuthor } from "./author";
 import { CountsTable, type Measure } from "./CountsTable";
 import { Detectors } from "./Detectors";
 import { JudgeResults } from "./JudgeResults";
-import { resultsQuery } from "./queries";
 import { Together } from "./Together";
 
 export function CountsScreen(): ReactNode {
@@ -21,7 +21,7 @@ export function CountsScreen(): ReactNode {
   const query = useSearchParams()[0].get("q") ?? "";
   const { author, authors, choose } = useAuthor(query);
   const { data: results, error } = useQuery({
-    ...resultsQuery(query, author ?? null),
+    ...read("labelResults", query, author ?? null),
     enabled: author !== undefined,
     placeholderData: keepPreviousData,
   });

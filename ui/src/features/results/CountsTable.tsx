@@ -1,10 +1,10 @@
 import { Fragment, type ReactNode } from "react";
 import { Link } from "react-router";
-import { codebookRoute, runsRoute } from "../routes";
 import type { CodeCount, CodeResult, LabelResults } from "../../api/bindings";
+import { counted, whole } from "../../viewer/format";
 import { CodeName } from "../codebook/CodeName";
 import { ConditionDot } from "../overview/ConditionDot";
-import { counted, whole } from "../../viewer/format";
+import { codebookRoute, runsRoute } from "../routes";
 import { FlagCell, LabelCell } from "./cells";
 import { useCellKeys } from "./useCellKeys";
 

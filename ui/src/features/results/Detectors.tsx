@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { codebookRoute } from "../routes";
 import type { LabelResults, Share } from "../../api/bindings";
 import { whole } from "../../viewer/format";
+import { codebookRoute } from "../routes";
 import { fractionOf, intervalOf, rateOf } from "./shares";
 
 export function Detectors({ results }: { results: LabelResults }): ReactNode {

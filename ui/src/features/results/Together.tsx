@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
-import { runsRoute } from "../routes";
 import type { LabelResults } from "../../api/bindings";
-import { CodeName } from "../codebook/CodeName";
 import { counted, whole } from "../../viewer/format";
+import { CodeName } from "../codebook/CodeName";
+import { runsRoute } from "../routes";
 
 const AT_FIRST = 8;
 

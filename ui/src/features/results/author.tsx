@@ -3,8 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useSearchParams } from "react-router";
-import { queries } from "../../api/backend";
-import { resultsQuery } from "./queries";
+import { read } from "../../api/queries";
 
 const EVERYONE = "*";
 
@@ -18,8 +17,8 @@ interface Whose {
 /** The user's own labels if they have any here, and otherwise everyone's. */
 export function useAuthor(query: string): Whose {
   const [parameters, setParameters] = useSearchParams();
-  const { data: status } = useQuery(queries.status());
-  const { data, isPending } = useQuery(resultsQuery(query, null));
+  const { data: status } = useQuery(read("status"));
+  const { data, isPending } = useQuery(read("labelResults", query, null));
   const wanted = parameters.get("by") ?? status?.author;
   const authors = data?.authors ?? [];
   return {
@@ -37,7 +36,7 @@ interface Props {
 }
 
 export function AuthorSelect({ authors, value, onChange }: Props): ReactNode {
-  const { data: status } = useQuery(queries.status());
+  const { data: status } = useQuery(read("status"));
   return (
     <select
       className="input"

@@ -1,9 +1,9 @@
 import { Flag } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { runsRoute } from "../routes";
 import type { Share } from "../../api/bindings";
 import { whole } from "../../viewer/format";
+import { runsRoute } from "../routes";
 import { fractionOf, intervalOf, rateOf } from "./shares";
 
 const TINT_PERCENT = { least: 7, most: 36 };

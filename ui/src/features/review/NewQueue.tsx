@@ -1,16 +1,17 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { useNavigate } from "react-router";
+import { commands, type QueueOrder } from "../../api/bindings";
+import { sync } from "../../api/events";
+import { cache, read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
-import { cache, queries } from "../../api/backend";
 import { Problem } from "../../kit/Notice";
-import { queueRoute } from "../routes";
 import { Segmented } from "../../kit/Segmented";
 import { useSettled } from "../../kit/useSettled";
-import { commands, type QueueOrder } from "../../api/bindings";
 import { counted } from "../../viewer/format";
+import { queueRoute } from "../routes";
 import { isDrawn, ORDERS } from "./plan";
-import { queueQueries } from "./queries";
+import { queuePageAt } from "./queries";
 
 const SAMPLE_SIZE = "100";
 const LARGEST = 2 ** 31 - 1;
@@ -26,7 +27,7 @@ export function NewQueue({ initialQuery }: { initialQuery: string }): ReactNode 
   const size = typedSize ?? (isDrawn(order) ? SAMPLE_SIZE : "");
 
   const matching = useQuery({
-    ...queries.runs(useSettled(query), { key: "sample", descending: false }, { offset: 0, limit: 1 }),
+    ...read("runs", useSettled(query), { key: "sample", descending: false }, { offset: 0, limit: 1 }),
     placeholderData: keepPreviousData,
   });
   const total = matching.data?.total;
@@ -41,9 +42,9 @@ export function NewQueue({ initialQuery }: { initialQuery: string }): ReactNode 
       };
       const { number } = await commands.startQueue(plan);
       // A removed queue's number may be given out again.
-      cache.removeQueries({ queryKey: ["queue", number] });
-      await cache.invalidateQueries(queueQueries.all());
-      const [first] = await cache.fetchQuery(queueQueries.pageAt(number, 0));
+      cache.removeQueries({ queryKey: ["queueRuns", number] });
+      await sync();
+      const [first] = await cache.fetchQuery(queuePageAt(number, 0));
       const position = first?.is_reviewed ? await commands.nextInQueue(number, 0) : 0;
       await navigate(queueRoute(number, position ?? 0));
     },

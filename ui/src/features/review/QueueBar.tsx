@@ -2,9 +2,9 @@ import clsx from "clsx";
 import { ChevronRight, EyeOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { reviewRoute } from "../routes";
 import type { Queue, QueueRun } from "../../api/bindings";
 import { whole } from "../../viewer/format";
+import { reviewRoute } from "../routes";
 import { pageStart } from "./queries";
 import type { Moves } from "./useMoves";
 

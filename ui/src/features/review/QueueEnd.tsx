@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { Link, useNavigate } from "react-router";
+import type { Queue } from "../../api/bindings";
 import { useActions } from "../../kit/actions";
 import { Notice } from "../../kit/Notice";
-import { countsRoute, reviewRoute } from "../routes";
-import type { Queue } from "../../api/bindings";
 import { counted, whole } from "../../viewer/format";
+import { countsRoute, reviewRoute } from "../routes";
 import type { Moves } from "./useMoves";
 
 export function QueueEnd({

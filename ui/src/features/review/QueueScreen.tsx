@@ -1,21 +1,22 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useCallback } from "react";
 import { Link, useNavigate, useParams } from "react-router";
+import type { Queue } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
 import { Failure, Loading, Notice } from "../../kit/Notice";
-import { reviewRoute } from "../routes";
-import type { Queue } from "../../api/bindings";
 import { undo } from "../label/edits";
 import { markReviewed } from "../label/judging";
+import { reviewRoute } from "../routes";
 import { OpenRun } from "../run/RunScreen";
-import { PAGE, queueQueries } from "./queries";
+import { PAGE, queuePageAt } from "./queries";
 import { QueueBar } from "./QueueBar";
 import { QueueEnd } from "./QueueEnd";
 import { useMoves } from "./useMoves";
 
 export function QueueScreen(): ReactNode {
   const { number, place } = useParams();
-  const { data: queues, error } = useQuery(queueQueries.all());
+  const { data: queues, error } = useQuery(read("queues"));
   if (!queues) return error ? <Failure title="The queue could not be read" error={error} /> : <Loading />;
   const queue = queues.find((queue) => String(queue.number) === number);
   if (!queue) {
@@ -35,7 +36,7 @@ export function QueueScreen(): ReactNode {
 
 function Reviewing({ queue, position }: { queue: Queue; position: number | null }): ReactNode {
   const navigate = useNavigate();
-  const { data: page, error } = useQuery(queueQueries.pageAt(queue.number, position ?? queue.total - 1));
+  const { data: page, error } = useQuery(queuePageAt(queue.number, position ?? queue.total - 1));
   const run = position === null ? undefined : page?.[position % PAGE]?.run;
   const moves = useMoves(queue, position, run);
   const nothingFound = (): void => {

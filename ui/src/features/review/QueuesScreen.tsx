@@ -2,16 +2,17 @@ import { useQuery } from "@tanstack/react-query";
 import { Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useNavigate, useSearchParams } from "react-router";
+import { commands, type Queue } from "../../api/bindings";
+import { report } from "../../api/errors";
+import { sync } from "../../api/events";
+import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
-import { refresh, report } from "../../api/backend";
 import { Dialog } from "../../kit/Dialog";
 import { Failure, Loading } from "../../kit/Notice";
-import { queueRoute } from "../routes";
-import { commands, type Queue } from "../../api/bindings";
 import { joined, whole } from "../../viewer/format";
+import { queueRoute } from "../routes";
 import { NewQueue } from "./NewQueue";
 import { drawName } from "./plan";
-import { queueQueries } from "./queries";
 import { BlindTag } from "./QueueBar";
 
 const day = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium" });
@@ -21,7 +22,7 @@ const resumeRoute = ({ number, position }: Queue): string => queueRoute(number, 
 export function QueuesScreen(): ReactNode {
   const navigate = useNavigate();
   const query = useSearchParams()[0].get("q") ?? "";
-  const { data: queues, error } = useQuery(queueQueries.all());
+  const { data: queues, error } = useQuery(read("queues"));
   const [doomed, askToRemove] = useState<Queue | null>(null);
   const unfinished = queues?.find(({ reviewed, total }) => reviewed < total);
   useActions([
@@ -91,7 +92,7 @@ function QueueCard({ queue, hasKey, onRemove }: CardProps): ReactNode {
 }
 
 function RemoveDialog({ queue, onClose }: { queue: Queue; onClose: () => void }): ReactNode {
-  const remove = (): void => void commands.removeQueue(queue.number).then(refresh).then(onClose, report);
+  const remove = (): void => void commands.removeQueue(queue.number).then(sync).then(onClose, report);
   return (
     <Dialog title="Remove this queue?" width={420} onClose={onClose}>
       <p className="muted">Its labels and marks stay, and its runs still count as reviewed.</p>

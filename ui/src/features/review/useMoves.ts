@@ -1,12 +1,13 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { useNavigate } from "react-router";
-import { cache, report } from "../../api/backend";
-import { queueEndRoute, queueRoute } from "../routes";
-import { holdKeysFor } from "../../kit/typeahead";
 import { commands, type Queue } from "../../api/bindings";
-import { editsSaved, inTurn, useSequence } from "../label/edits";
+import { report } from "../../api/errors";
+import { sync } from "../../api/events";
+import { holdKeysFor } from "../../kit/typeahead";
 import { whole } from "../../viewer/format";
-import { preload, queueQueries } from "./queries";
+import { editsSaved, inTurn, useSequence } from "../label/edits";
+import { queueEndRoute, queueRoute } from "../routes";
+import { preload } from "./queries";
 
 export interface Moves {
   isMoving: boolean;
@@ -36,7 +37,7 @@ export function useMoves({ number, total }: Queue, position: number | null, run:
     // In turn, so that the place is on disk before any label that is confirmed there.
     void inTurn(async () => {
       await commands.moveQueue(number, position);
-      await cache.invalidateQueries(queueQueries.all());
+      await sync();
     });
     commands
       .nextInQueue(number, position)

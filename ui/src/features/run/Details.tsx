@@ -1,12 +1,12 @@
 import { Fragment, type ReactNode } from "react";
 import { Link } from "react-router";
-import { orderedDiffRoute, runRoute } from "../routes";
 import type { JoinBasis, RunView } from "../../api/bindings";
-import { CorrectLinks } from "../correct/CorrectLinks";
-import { OwnScore } from "../scores/OwnScore";
 import { BASES, conditionName, fileName, joined, sentenceCase, settingName } from "../../viewer/format";
 import { hasFields, RunFields } from "../../viewer/RunFields";
 import { DepthDot, Verdict } from "../../viewer/tags";
+import { CorrectLinks } from "../correct/CorrectLinks";
+import { orderedDiffRoute, runRoute } from "../routes";
+import { OwnScore } from "../scores/OwnScore";
 
 const JOINS: Record<JoinBasis, string> = {
   file_name: "joined by the log's file name",

@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronUp, X } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
-import { messageOf } from "../../api/backend";
+import { messageOf } from "../../api/errors";
 import { Segmented } from "../../kit/Segmented";
 import { whole } from "../../viewer/format";
 import type { Find, Scope } from "./useFind";

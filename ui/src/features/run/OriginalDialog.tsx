@@ -3,10 +3,11 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { Info } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { messageOf } from "../../api/backend";
+import { commands } from "../../api/bindings";
+import { messageOf } from "../../api/errors";
+import { read } from "../../api/queries";
 import { Dialog } from "../../kit/Dialog";
 import { Loading } from "../../kit/Notice";
-import { commands } from "../../api/bindings";
 import { Fold } from "../../viewer/Fold";
 import { counted, sentenceCase, whole } from "../../viewer/format";
 
@@ -41,10 +42,7 @@ const Pending = ({ error }: { error: unknown }): ReactNode =>
   error ? <p className="callout wrong">{messageOf(error)}</p> : <Loading />;
 
 function Prompt({ run, step }: { run: string; step: string }): ReactNode {
-  const { data, error } = useQuery({
-    queryKey: ["run", run, "prompt", step],
-    queryFn: () => commands.fullPrompt(run, step),
-  });
+  const { data, error } = useQuery(read("fullPrompt", run, step));
   if (!data) return <Pending error={error} />;
   return (
     <>
@@ -88,7 +86,7 @@ function LongText({ text }: { text: string }): ReactNode {
 
 function Record({ run, step }: { run: string; step: string | null }): ReactNode {
   const { data, error, hasNextPage, fetchNextPage } = useInfiniteQuery({
-    queryKey: ["run", run, "record", step],
+    queryKey: ["rawRecord", run, step],
     queryFn: ({ pageParam }) => commands.rawRecord(run, step, pageParam, CHUNK),
     initialPageParam: 0,
     getNextPageParam: ({ start, text, total }) => (start + text.length < total ? start + text.length : null),

@@ -1,19 +1,19 @@
 import { Scale, Search } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "react-router";
-import { useActions } from "../../kit/actions";
-import { diffRoute, orderedDiffRoute, runRoute } from "../routes";
-import { AskButton } from "../ask/AskButton";
-import { answerRoute, askAboutRoute } from "../ask/routes";
 import type { RunReview, RunView } from "../../api/bindings";
-import { useRunActions } from "../compare/pick";
-import { cancelRerun, openRerun } from "../rerun/rerunning";
-import { StoryButton } from "../stories/StoryButton";
-import { WatchReplay } from "../stories/WatchReplay";
+import { useActions } from "../../kit/actions";
 import { conditionName, isInvestigation, sampleName } from "../../viewer/format";
 import { RunFacts } from "../../viewer/RunFacts";
 import { RunTags, Verdict } from "../../viewer/tags";
 import { Timeline } from "../../viewer/Timeline";
+import { AskButton } from "../ask/AskButton";
+import { answerRoute, askAboutRoute } from "../ask/routes";
+import { useRunActions } from "../compare/pick";
+import { cancelRerun, openRerun } from "../rerun/rerunning";
+import { diffRoute, orderedDiffRoute, runRoute } from "../routes";
+import { StoryButton } from "../stories/StoryButton";
+import { WatchReplay } from "../stories/WatchReplay";
 import type { Mode } from "./mode";
 import type { Go } from "./usePosition";
 

@@ -2,19 +2,18 @@ import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { memo, type ReactNode, useCallback, useMemo, useState } from "react";
 import { useNavigate, useParams } from "react-router";
-import { useActions } from "../../kit/actions";
-import { queries } from "../../api/backend";
-import { Failure, Loading } from "../../kit/Notice";
-import { runsRoute } from "../routes";
 import { commands, type Place, type RunReview, type RunView, type Span } from "../../api/bindings";
-import { useMayGrow } from "../import/watching";
-import { reviewQueries } from "../label/queries";
-import { openFlags, pinsOf } from "../label/review";
+import { read } from "../../api/queries";
+import { useActions } from "../../kit/actions";
+import { Failure, Loading } from "../../kit/Notice";
 import { ENDINGS } from "../../viewer/format";
 import { Outline } from "../../viewer/Outline";
 import { END, isPath, isStep, nearestSection, parentOf, placeKey, TASK } from "../../viewer/paths";
 import type { Range } from "../../viewer/text/paint";
 import { ReadingContext } from "../../viewer/text/reading";
+import { useMayGrow } from "../import/watching";
+import { openFlags, pinsOf } from "../label/review";
+import { runsRoute } from "../routes";
 import { blindReview, blindView } from "./blind";
 import { FindBar } from "./FindBar";
 import { Inspector } from "./Inspector";
@@ -38,8 +37,8 @@ interface Props {
 }
 
 export const OpenRun = memo(function OpenRun(props: Props): ReactNode {
-  const { data: view, error: viewError } = useQuery(queries.view(props.id));
-  const { data: review, error: reviewError } = useQuery(reviewQueries.ofRun(props.id));
+  const { data: view, error: viewError } = useQuery(read("view", props.id));
+  const { data: review, error: reviewError } = useQuery(read("reviewOf", props.id));
   const isBlind = props.mode === "blind";
   const shown = useMemo(() => {
     if (!view || !review) return null;

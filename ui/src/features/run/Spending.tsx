@@ -1,13 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { messageOf, refresh } from "../../api/backend";
+import type { CostBasis, RunSpending, RunSummary } from "../../api/bindings";
+import { messageOf } from "../../api/errors";
+import { read, refetchFailed } from "../../api/queries";
 import { Loading } from "../../kit/Notice";
-import { pricesRoute } from "../routes";
-import { commands, type CostBasis, type RunSpending, type RunSummary } from "../../api/bindings";
-import { Growth } from "../figures/Growth";
 import { dollars } from "../../viewer/amounts";
 import { TOKEN_BASES, UNKNOWN, whole } from "../../viewer/format";
+import { Growth } from "../figures/Growth";
+import { pricesRoute } from "../routes";
 
 const COST_BASES: Record<CostBasis, string> = {
   logged: "Logged",
@@ -17,15 +18,12 @@ const COST_BASES: Record<CostBasis, string> = {
 
 /** A run's tokens and cost, and how its input grew. */
 export function Spending({ run }: { run: RunSummary }): ReactNode {
-  const { data: spending, error } = useQuery({
-    queryKey: ["run", run.id, "spending"],
-    queryFn: () => commands.spending(run.id),
-  });
+  const { data: spending, error } = useQuery(read("spending", run.id));
   if (error) {
     return (
       <p className="muted wrap" role="alert">
         {messageOf(error)}{" "}
-        <button className="link" onClick={refresh}>
+        <button className="link" onClick={refetchFailed}>
           Try again
         </button>
       </p>

@@ -1,20 +1,20 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useMemo } from "react";
-import { useActions } from "../../kit/actions";
-import { queries } from "../../api/backend";
-import { Failure, Loading } from "../../kit/Notice";
 import type { OutlineRow, RunReview, RunView } from "../../api/bindings";
+import { read } from "../../api/queries";
+import { useActions } from "../../kit/actions";
+import { Failure, Loading } from "../../kit/Notice";
+import { Ending, Task } from "../../viewer/Ends";
+import { duration, joined, usage } from "../../viewer/format";
+import { END, isStep, parentOf, TASK } from "../../viewer/paths";
+import { Step } from "../../viewer/Step";
+import { DecisiveTag, FlagTag, LabelTags, OutcomeIcon } from "../../viewer/tags";
 import { WatchedEnd } from "../import/Watches";
 import { useMayGrow } from "../import/watching";
 import { openFlags, pinsOf } from "../label/review";
 import { LiveTail } from "../rerun/Live";
 import { openRerun } from "../rerun/rerunning";
 import { useLastForkStep } from "../rerun/useLastForkStep";
-import { Ending, Task } from "../../viewer/Ends";
-import { duration, joined, usage } from "../../viewer/format";
-import { END, isStep, parentOf, TASK } from "../../viewer/paths";
-import { Step } from "../../viewer/Step";
-import { DecisiveTag, FlagTag, LabelTags, OutcomeIcon } from "../../viewer/tags";
 import { blindSteps } from "./blind";
 import type { Original } from "./OriginalDialog";
 import { STRETCH, stepsAmong } from "./stretch";
@@ -66,7 +66,7 @@ export function Transcript({
     error,
     isPlaceholderData,
   } = useQuery({
-    ...queries.steps(id, paths),
+    ...read("steps", id, paths),
     placeholderData: keepPreviousData,
     select: isBlind ? blindSteps : undefined,
   });

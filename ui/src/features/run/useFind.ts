@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
+import type { FindResults } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { useSettled } from "../../kit/useSettled";
-import { commands, type FindResults } from "../../api/bindings";
 import type { Go } from "./usePosition";
 
 export type Scope = "run" | "context";
@@ -26,11 +27,7 @@ export function useFind(run: string, go: Go): Find {
   const settled = useSettled(needle);
   const only = opened?.scope === "context" ? "context" : null;
   const isActive = opened !== null && settled !== "";
-  const { data, error } = useQuery({
-    queryKey: ["run", run, "find", settled, only],
-    queryFn: () => commands.find(run, settled, only),
-    enabled: isActive,
-  });
+  const { data, error } = useQuery({ ...read("find", run, settled, only), enabled: isActive });
   const results = isActive ? data : undefined;
 
   const first = results?.matches[0];

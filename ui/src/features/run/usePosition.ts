@@ -1,8 +1,8 @@
 import { useCallback, useEffect, useRef, useState } from "react";
 import { useLocation, useNavigate } from "react-router";
-import { addressAt, positionIn } from "../routes";
 import type { Span } from "../../api/bindings";
 import { sectionOf } from "../../viewer/paths";
+import { addressAt, positionIn } from "../routes";
 
 /** Each new object with `scrolls` set is a request to bring that place into view. */
 export interface Position {

@@ -2,13 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Link, useNavigate, useSearchParams } from "react-router";
+import { commands, type Sort } from "../../api/bindings";
+import { read, readWith } from "../../api/queries";
 import { useActions } from "../../kit/actions";
-import { queries } from "../../api/backend";
 import { Failure, Loading, Notice } from "../../kit/Notice";
 import { pageAt } from "../../kit/PagedList";
-import { address, pairsRoute, reviewRoute, runsRoute } from "../routes";
 import { Segmented } from "../../kit/Segmented";
-import { commands, type Sort } from "../../api/bindings";
+import { counted, joined, whole } from "../../viewer/format";
 import { openSavedQueries } from "../codebook/SavedQueries";
 import { pairsSentence } from "../compare/changes";
 import { openCorrection, useCorrectAction } from "../correct/correcting";
@@ -16,8 +16,8 @@ import { ExportButton } from "../export/ExportDialog";
 import { ColumnChooser, useFieldColumns } from "../fields/ColumnChooser";
 import { useWhole } from "../import/demo";
 import { openSweep } from "../rerun/rerunning";
+import { address, pairsRoute, reviewRoute, runsRoute } from "../routes";
 import { Hits } from "../search/Hits";
-import { counted, joined, whole } from "../../viewer/format";
 import { columnsWith, sortName } from "./columns";
 import { RunsTable } from "./RunsTable";
 
@@ -37,15 +37,17 @@ export function RunsScreen(): ReactNode {
   const sort = { key, descending: parameters.has("descending") };
 
   const { data: runs, error } = useQuery({
-    queryKey: ["table", query, sort],
-    queryFn: async () => ({ ...(await commands.runs(query, sort, pageAt(0))), sort }),
+    ...readWith(["runs"], [query, sort], async () => ({
+      ...(await commands.runs(query, sort, pageAt(0))),
+      sort,
+    })),
     // The old order stays until the new one has come.
     placeholderData: (earlier, asked) => (asked?.queryKey[1] === query ? earlier : undefined),
   });
-  const { data: pairs } = useQuery({ ...queries.pairs(query, null, COUNT_ONLY), enabled: !!runs });
+  const { data: pairs } = useQuery({ ...read("pairs", query, null, COUNT_ONLY), enabled: !!runs });
   const all = useWhole(query, runs?.total);
   const hasText = runs?.has_text ?? false;
-  const { data: hits } = useQuery({ ...queries.search(query, COUNT_ONLY), enabled: hasText });
+  const { data: hits } = useQuery({ ...read("search", query, COUNT_ONLY), enabled: hasText });
   const tab: Tab = hasText && hits?.total !== 0 && parameters.get("tab") !== "table" ? "hits" : "table";
 
   const show = (tab: Tab, { key, descending }: Sort): void =>

@@ -2,10 +2,11 @@ import clsx from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
-import { PagedList } from "../../kit/PagedList";
-import { runRoute } from "../routes";
 import { commands, type RunSummary, type Sort } from "../../api/bindings";
+import { readWith } from "../../api/queries";
+import { PagedList } from "../../kit/PagedList";
 import { useRunActions } from "../compare/pick";
+import { runRoute } from "../routes";
 import { type Column, sortName } from "./columns";
 
 interface Props {
@@ -55,7 +56,9 @@ export function RunsTable({ query, columns, total, sort, firstPage, onSort }: Pr
       rowClass="run-row"
       header={header}
       firstPage={firstPage}
-      load={async (page) => (await commands.runs(query, sort, page)).runs}
+      pageQuery={(page) =>
+        readWith(["runs"], [query, sort, page], async () => (await commands.runs(query, sort, page)).runs)
+      }
       cells={(run) =>
         columns.map(({ className, cell, hint }, index) => (
           <div

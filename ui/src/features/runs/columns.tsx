@@ -1,7 +1,5 @@
 import type { ReactNode } from "react";
 import type { FieldView, RunSummary, SortKey } from "../../api/bindings";
-import { PickButton } from "../compare/pick";
-import { valueOf } from "../fields/fields";
 import {
   duration,
   ENDINGS,
@@ -15,6 +13,8 @@ import {
   whole,
 } from "../../viewer/format";
 import { DepthDot, FlagTag, LabelTag, RunTags, Verdict } from "../../viewer/tags";
+import { PickButton } from "../compare/pick";
+import { valueOf } from "../fields/fields";
 
 export interface Column {
   name: string;

@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
+import type { DatasetScores, Disagreement } from "../../api/bindings";
 import { HeldList } from "../../kit/HeldList";
 import { ListHead } from "../../kit/ListHead";
 import { Notice } from "../../kit/Notice";
-import { runRoute } from "../routes";
-import type { DatasetScores, Disagreement } from "../../api/bindings";
 import { conditionName, counted, joined, sampleName, UNKNOWN } from "../../viewer/format";
 import { DepthDot, ScoreTag } from "../../viewer/tags";
+import { runRoute } from "../routes";
 
 export function Disagreements({
   scores: { dataset, scorers, logged, disagreements, disagreement_count: count },

@@ -5,8 +5,8 @@ import { Scale } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { RunSummary, ScoreBasis } from "../../api/bindings";
-import { runCount } from "../compare/queries";
 import { ScoreTag } from "../../viewer/tags";
+import { runCount } from "../compare/queries";
 import { datasetScoresRoute } from "./queries";
 
 const COUNTING: Record<ScoreBasis, string> = {

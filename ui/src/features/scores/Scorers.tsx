@@ -1,11 +1,11 @@
 import { Lock, Square, SquareCheck } from "lucide-react";
 import type { FormEvent, ReactNode } from "react";
-import { useActions } from "../../kit/actions";
-import { report } from "../../api/backend";
 import type { DatasetScores, ScorerResult } from "../../api/bindings";
-import { correct } from "../correct/correcting";
+import { report } from "../../api/errors";
+import { useActions } from "../../kit/actions";
 import { percent } from "../../viewer/amounts";
 import { counted, UNKNOWN, whole } from "../../viewer/format";
+import { correct } from "../correct/correcting";
 
 interface Props {
   scores: DatasetScores;

@@ -1,14 +1,15 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link, useNavigate, useSearchParams } from "react-router";
+import type { DatasetScores } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
 import { Failure, Loading, Notice } from "../../kit/Notice";
-import { runsRoute, scoresRoute } from "../routes";
-import type { DatasetScores } from "../../api/bindings";
-import { ScoreField } from "../fields/ScoreField";
 import { counted, joined, whole } from "../../viewer/format";
+import { ScoreField } from "../fields/ScoreField";
+import { runsRoute, scoresRoute } from "../routes";
 import { Disagreements } from "./Disagreements";
-import { datasetScoresRoute, NO_DATASET, scoresOf } from "./queries";
+import { datasetScoresRoute, NO_DATASET } from "./queries";
 import { Scorers } from "./Scorers";
 import { Verdicts } from "./Verdicts";
 
@@ -21,10 +22,7 @@ export function ScoresScreen(): ReactNode {
     data: datasets,
     error,
     isPlaceholderData,
-  } = useQuery({
-    ...scoresOf(query, shown),
-    placeholderData: keepPreviousData,
-  });
+  } = useQuery({ ...read("scores", query, shown), placeholderData: keepPreviousData });
   const index = Math.max(
     datasets?.findIndex(({ dataset }) => (dataset ?? NO_DATASET) === parameters.get("dataset")) ?? 0,
     0,

@@ -3,17 +3,18 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { report } from "../../api/backend";
-import { runsRoute } from "../routes";
-import { runCount } from "../compare/queries";
-import { correct, setUndone, standingCorrections } from "../correct/correcting";
+import { report } from "../../api/errors";
+import { read } from "../../api/queries";
 import { counted } from "../../viewer/format";
+import { runCount } from "../compare/queries";
+import { correct, setUndone } from "../correct/correcting";
+import { runsRoute } from "../routes";
 
 const MARKED = "is:misscored";
 
 export function Verdicts(): ReactNode {
   const { data: marked = 0 } = useQuery(runCount(MARKED));
-  const { data: corrections = [] } = useQuery(standingCorrections());
+  const { data: corrections = [] } = useQuery(read("corrections"));
   const chosen = corrections.find(({ amendment }) => amendment.kind === "verdicts");
   if (marked === 0 && !chosen) return null;
   const toggle = (): void =>

@@ -1,9 +1,4 @@
-import { queryOptions } from "@tanstack/react-query";
 import { address, scoresRoute } from "../routes";
-import { commands } from "../../api/bindings";
-
-export const scoresOf = (query: string, shown: string[]) =>
-  queryOptions({ queryKey: ["scores", query, shown], queryFn: () => commands.scores(query, shown) });
 
 /** Stands for the runs with no dataset in an address, where an empty value would be dropped. */
 export const NO_DATASET = "(none)";

@@ -1,12 +1,13 @@
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
-import { PagedList } from "../../kit/PagedList";
-import { runRoute } from "../routes";
 import { commands, type Hit } from "../../api/bindings";
-import { useRunActions } from "../compare/pick";
+import { readWith } from "../../api/queries";
+import { PagedList } from "../../kit/PagedList";
 import { conditionName, FIELDS, joined, sampleName } from "../../viewer/format";
 import { DepthDot, Verdict } from "../../viewer/tags";
 import { Segments } from "../../viewer/text/Segments";
+import { useRunActions } from "../compare/pick";
+import { runRoute } from "../routes";
 
 const OUTSIDE_THE_LOG: Partial<Record<string, string>> = { note: "Note", field: "Field" };
 
@@ -51,7 +52,9 @@ export function Hits({ query, total }: { query: string; total: number }): ReactN
       pageSize={20}
       rowHeight={58}
       rowClass="hit"
-      load={async (page) => (await commands.search(query, page)).hits}
+      pageQuery={(page) =>
+        readWith(["search"], [query, page], async () => (await commands.search(query, page)).hits)
+      }
       cells={(hit) => (
         <div role="gridcell" className="hit-cell">
           <HitCells hit={hit} />

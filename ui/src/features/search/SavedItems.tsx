@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
 import type { ReactNode } from "react";
-import { savedQueriesQuery } from "../codebook/queries";
+import { read } from "../../api/queries";
 
 const MOST_SHOWN = 6;
 
@@ -13,7 +13,7 @@ export function SavedItems({
   words: string[];
   onPick: (query: string) => void;
 }): ReactNode {
-  const { data = [] } = useQuery(savedQueriesQuery);
+  const { data = [] } = useQuery(read("savedQueries"));
   const found = data.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)));
   if (found.length === 0) return null;
   return (

@@ -3,9 +3,12 @@ import { Command } from "cmdk";
 import { Search, X } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { useLocation, useMatch, useNavigate, useSearchParams } from "react-router";
+import { messageOf } from "../../api/errors";
+import { read } from "../../api/queries";
 import { type Action, availableActions, useActions } from "../../kit/actions";
-import { messageOf, queries } from "../../api/backend";
 import { keyLabel } from "../../kit/keys";
+import { useSettled } from "../../kit/useSettled";
+import { counted } from "../../viewer/format";
 import {
   address,
   agreementRoute,
@@ -16,8 +19,6 @@ import {
   pricesRoute,
   runsRoute,
 } from "../routes";
-import { useSettled } from "../../kit/useSettled";
-import { counted } from "../../viewer/format";
 import { HitCells, hitRoute, isWholeRun } from "./Hits";
 import { QueryHelp } from "./QueryHelp";
 import { SavedItems } from "./SavedItems";
@@ -42,7 +43,7 @@ export function SearchBox(): ReactNode {
   // The actions on offer when the box took the focus; null while it is closed.
   const [actions, setActions] = useState<Action[] | null>(null);
   const [selected, setSelected] = useState("");
-  useEffect(() => setText(applied), [applied]);
+  useEffect(() => void setText(applied), [applied]);
   useActions([
     {
       keys: ["Mod K", "/"],
@@ -56,7 +57,7 @@ export function SearchBox(): ReactNode {
   const query = text.trim();
   const settled = useSettled(query);
   const { data, error } = useQuery({
-    ...queries.search(settled, PREVIEW),
+    ...read("search", settled, PREVIEW),
     enabled: actions !== null && settled !== "",
     placeholderData: keepPreviousData,
   });

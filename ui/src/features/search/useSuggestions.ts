@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
-import { queries } from "../../api/backend";
+import { read } from "../../api/queries";
 import { conditionsIn } from "../compare/queries";
 import { fieldsOf } from "../fields/fields";
 import { CONDITION, lastWord, type Suggestion, suggestionsFor } from "./filters";
 
 export function useSuggestions(text: string): Suggestion[] {
   const { data } = useQuery({
-    ...queries.overview(),
+    ...read("overview", ""),
     enabled: lastWord(text).toLowerCase().startsWith(CONDITION),
   });
   const { data: fields = [] } = useQuery({ ...fieldsOf(), enabled: text !== "" });

@@ -1,11 +1,11 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { save } from "@tauri-apps/plugin-dialog";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
+import { commands, type Hiding, type PageSubject } from "../../api/bindings";
+import { saveFile } from "../../platform/files";
 import { Dialog } from "../../kit/Dialog";
 import { Problem } from "../../kit/Notice";
-import { commands, type Hiding, type PageSubject } from "../../api/bindings";
-import { counted, fileName } from "../../viewer/format";
+import { counted } from "../../viewer/format";
 import { Blanks } from "./Blanks";
 import { HideInput } from "./HideInput";
 import { hideText, type HidingChange } from "./hiding";
@@ -41,14 +41,16 @@ export function ExportDialog({ subject, name, hiding, onHiding, onClose }: Props
   const { mutate, error, isPending } = useMutation({
     mutationFn: async () => {
       const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["story"];
-      const path = await save({
-        title: "Export as one HTML file",
-        defaultPath: `${words.slice(0, 8).join("-")}.html`,
-        filters: [{ name: "HTML", extensions: ["html"] }],
-      });
-      if (path === null) return;
-      await commands.exportPage(subject, hiding, path);
-      toast.success(`Saved ${fileName(path)}`);
+      const saved = await saveFile(
+        {
+          title: "Export as one HTML file",
+          name: `${words.slice(0, 8).join("-")}.html`,
+          filter: { name: "HTML", extensions: ["html"] },
+        },
+        (path) => commands.exportPage(subject, hiding, path),
+      );
+      if (!saved) return;
+      toast.success(`Saved ${saved.name}`);
       onClose();
     },
   });

@@ -1,25 +1,22 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { Link, useNavigate } from "react-router";
-import { messageOf } from "../../api/backend";
+import type { Source } from "../../api/bindings";
+import { messageOf } from "../../api/errors";
+import { read } from "../../api/queries";
+import { useFullScreen } from "../../platform/useFullScreen";
 import { Loading, Notice } from "../../kit/Notice";
-import { commands, type Source } from "../../api/bindings";
 import { Player } from "../../viewer/slides/Player";
 import { storyOf } from "./deck";
 import type { Draft } from "./draft";
 import { sourceRoute, storyRoute } from "./routes";
-import { useFullScreen } from "./useFullScreen";
 
 /** `from` is a place in the deck, which counts hidden slides too. */
 export function Presentation({ draft, from }: { draft: Draft; from: number }): ReactNode {
   const navigate = useNavigate();
   // Nothing saved elsewhere may change the slides in the middle of a talk.
   const [story] = useState(() => storyOf(draft.deck));
-  const { data: shown, error } = useQuery({
-    queryKey: ["presented", story],
-    queryFn: () => commands.presented(story),
-    staleTime: "static",
-  });
+  const { data: shown, error } = useQuery({ ...read("presented", story), staleTime: "static" });
   if (error || shown?.slides.length === 0) {
     return (
       <Notice title="This story cannot be presented">

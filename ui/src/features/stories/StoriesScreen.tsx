@@ -3,15 +3,16 @@ import { Copy, Play, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useNavigate } from "react-router";
 import { toast } from "sonner";
+import { commands, type StorySummary } from "../../api/bindings";
+import { report } from "../../api/errors";
+import { sync } from "../../api/events";
+import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
-import { refresh, report } from "../../api/backend";
 import { HeldList } from "../../kit/HeldList";
 import { Failure, Loading, Notice } from "../../kit/Notice";
-import { pairsRoute } from "../routes";
-import { commands, type StorySummary } from "../../api/bindings";
 import { counted, joined } from "../../viewer/format";
+import { pairsRoute } from "../routes";
 import { titleOf, wordsSlide } from "./deck";
-import { storiesQuery } from "./queries";
 import { storyRoute } from "./routes";
 import { Cover } from "./Thumbnail";
 import { useOpenStory } from "./useOpenStory";
@@ -23,7 +24,7 @@ const removed: string[] = [];
 async function duplicate({ id }: StorySummary): Promise<void> {
   const { story } = await commands.story(id);
   await commands.addStory({ ...story, title: `${titleOf(story)} (copy)` });
-  await refresh();
+  await sync();
 }
 
 async function remove(story: StorySummary): Promise<void> {
@@ -34,18 +35,18 @@ async function remove(story: StorySummary): Promise<void> {
     duration: 10_000,
     action: { label: "Undo (Z)", onClick: restoreLast },
   });
-  await refresh();
+  await sync();
 }
 
 function restoreLast(): void {
   const id = removed.pop();
   toast.dismiss("story");
-  if (id) commands.setStoryRemoved(id, false).then(refresh, report);
+  if (id) commands.setStoryRemoved(id, false).then(sync, report);
 }
 
 export function StoriesScreen(): ReactNode {
   const navigate = useNavigate();
-  const { data: stories, error } = useQuery({ ...storiesQuery(), refetchOnMount: "always" });
+  const { data: stories, error } = useQuery(read("stories"));
   const { open } = useOpenStory();
   const startBlank = (): void =>
     open(() => commands.addStory({ title: "", slides: [wordsSlide()], hidden_text: [] }));

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useSearchParams } from "react-router";
-import { useActions } from "../../kit/actions";
 import { commands } from "../../api/bindings";
+import { useActions } from "../../kit/actions";
 import { useOpenStory } from "./useOpenStory";
 
 /** `place` is among the findings of the overview's query. The key tells the selected one. */

@@ -14,7 +14,7 @@ export const Thumbnail = memo(function Thumbnail({ slide }: { slide: Slide | und
 /** The first slide that an audience sees. */
 export function Cover({ id }: { id: string }): ReactNode {
   const { data } = useQuery({
-    queryKey: ["story", id, "cover"],
+    queryKey: [["story", "presented"], id],
     queryFn: async () => {
       const { story } = await commands.story(id);
       return commands.presented({

@@ -1,5 +1,5 @@
-import { report } from "../../api/backend";
 import { commands, type SavedStory } from "../../api/bindings";
+import { report } from "../../api/errors";
 import { Draft } from "./draft";
 
 const drafts = new Map<string, Draft>();

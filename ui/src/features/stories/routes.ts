@@ -1,5 +1,5 @@
-import { address, runRoute } from "../routes";
 import type { Source } from "../../api/bindings";
+import { address, runRoute } from "../routes";
 
 export const storiesRoute = "/stories";
 

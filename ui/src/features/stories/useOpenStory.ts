@@ -1,8 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
-import { cache, report } from "../../api/backend";
 import type { SavedStory } from "../../api/bindings";
-import { storiesQuery, storyQuery } from "./queries";
+import { report } from "../../api/errors";
+import { cache, read } from "../../api/queries";
 import { storyRoute } from "./routes";
 
 /** Makes a story and opens it in the editor. A second press while it works makes no second story. */
@@ -13,8 +13,7 @@ export function useOpenStory(): { open: (make: () => Promise<SavedStory>) => voi
     onError: report,
   });
   const onSuccess = (saved: SavedStory): void => {
-    cache.setQueryData(storyQuery(saved.id).queryKey, saved);
-    void cache.invalidateQueries(storiesQuery());
+    cache.setQueryData(read("story", saved.id).queryKey, saved);
     void navigate(storyRoute(saved.id));
   };
   return { open: (make) => void (isPending || mutate(make, { onSuccess })), isMaking: isPending };

@@ -5,8 +5,8 @@ import { Course, Endings, Gallery, Quotes, Tally } from "./bodies";
 import { SlideContext, type SlideActions } from "./context";
 import { Drawings } from "./Drawings";
 import { Helpers } from "./Helpers";
-import { Replay, type ReplayMode } from "./Replay";
 import { replaced } from "./replaced";
+import { Replay, type ReplayMode } from "./Replay";
 import { useFit } from "./useFit";
 import { Words } from "./Words";
 

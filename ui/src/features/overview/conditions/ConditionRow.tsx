@@ -2,12 +2,12 @@ import clsx from "clsx";
 import { Pin } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { compareRoute, runsRoute } from "../../routes";
 import type { ConditionChange, ConditionView, GroupView } from "../../../api/bindings";
-import { MeanScore } from "../../scores/MeanScore";
 import { interval, percent, pValue, signedPoints, tokens } from "../../../viewer/amounts";
 import { counted, duration, joined, lostTo, TOKEN_BASES, UNKNOWN, whole } from "../../../viewer/format";
 import { conditionColour } from "../../../viewer/tags";
+import { compareRoute, runsRoute } from "../../routes";
+import { MeanScore } from "../../scores/MeanScore";
 import { ConditionDot } from "../ConditionDot";
 import type { Columns } from "./tables";
 

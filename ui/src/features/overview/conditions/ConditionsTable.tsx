@@ -1,22 +1,24 @@
 import { useQuery } from "@tanstack/react-query";
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { queries, refresh, report } from "../../../api/backend";
 import { commands, type GroupView } from "../../../api/bindings";
+import { report } from "../../../api/errors";
+import { sync } from "../../../api/events";
+import { read } from "../../../api/queries";
 import { counted, joined } from "../../../viewer/format";
 import { ConditionRow } from "./ConditionRow";
 import { type Columns, columnsOf, firstRows, tablesOf } from "./tables";
 
 const ROWS_AT_FIRST = 16;
 
-const setBaseline = (id: string | null): void => void commands.setBaseline(id).then(refresh).catch(report);
+const setBaseline = (id: string | null): void => void commands.setBaseline(id).then(sync).catch(report);
 
 const constantsOf = ({ title, constants }: GroupView): string =>
   joined(title, ...constants.map(({ text }) => text));
 
 /** A row for each condition, and a column for each setting that varies. */
 export function ConditionsTable({ query }: { query: string }): ReactNode {
-  const groups = useQuery(queries.overview(query)).data?.groups ?? [];
+  const groups = useQuery(read("overview", query)).data?.groups ?? [];
   const [isExpanded, setExpanded] = useState(false);
   const count = groups.flatMap((group) => group.conditions).length;
   const [only] = groups.length === 1 ? groups : [];

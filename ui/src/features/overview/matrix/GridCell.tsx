@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { memo, type ReactNode, useState } from "react";
-import { Tip } from "../../../kit/Tip";
 import type { ConditionView, MatrixCell } from "../../../api/bindings";
+import { Tip } from "../../../kit/Tip";
 import { sentenceCase } from "../../../viewer/format";
 import { destinationOf, textOf, toneOf, verdictOf } from "./cell";
 import { Square } from "./Square";

@@ -1,10 +1,11 @@
 import clsx from "clsx";
 import { memo, type ReactNode, useCallback, useId, useLayoutEffect, useRef, useState } from "react";
 import { Link } from "react-router";
-import { messageOf, refresh } from "../../../api/backend";
+import { messageOf } from "../../../api/errors";
+import { refetchFailed } from "../../../api/queries";
+import { counted, whole } from "../../../viewer/format";
 import { runsRoute } from "../../routes";
 import { MeanScore } from "../../scores/MeanScore";
-import { counted, whole } from "../../../viewer/format";
 import { ConditionDot } from "../ConditionDot";
 import type { MatrixOutline, Scope } from "../queries";
 import type { Cursor } from "./cursor";
@@ -42,7 +43,7 @@ export const Group = memo(function Group(props: Props): ReactNode {
   const centred = Math.max((firstPage.first_highlighted ?? 0) * pitch - room / 2, 0);
   const [opening] = useState(place.lefts.get(number) ?? centred);
   const [left, setLeft] = useState(opening);
-  useLayoutEffect(() => grid.current?.scrollTo({ left: opening }), [opening]);
+  useLayoutEffect(() => void grid.current?.scrollTo({ left: opening }), [opening]);
 
   const cursorColumn = isAnnounced ? cursor?.column : undefined;
   useLayoutEffect(() => {
@@ -182,7 +183,7 @@ export const Group = memo(function Group(props: Props): ReactNode {
       {error && (
         <p className="callout small" role="alert">
           {messageOf(error)}
-          <button className="link" onClick={refresh}>
+          <button className="link" onClick={refetchFailed}>
             Try again
           </button>
         </p>

@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { type FocusEvent, type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import { useNavigate } from "react-router";
+import { report } from "../../../api/errors";
 import { useActions } from "../../../kit/actions";
-import { report } from "../../../api/backend";
 import { columnAt, type MatrixOutline } from "../queries";
 import { destinationOf } from "./cell";
 import { type Cursor, moved } from "./cursor";

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import type { Columns } from "../../../api/bindings";
 import { Segmented } from "../../../kit/Segmented";
 import { useWidth } from "../../../kit/useWidth";
-import type { Columns } from "../../../api/bindings";
 import { DemoGuide } from "../../import/DemoGuide";
 import { ConditionsTable } from "../conditions/ConditionsTable";
 import type { MatrixOutline } from "../queries";

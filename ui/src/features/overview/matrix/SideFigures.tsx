@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { queries } from "../../../api/backend";
+import { read } from "../../../api/queries";
 import { Figure } from "../../figures/Figure";
 
 /** More bars than this are not legible in a side panel. */
@@ -9,7 +9,7 @@ const HEIGHT = { least: 212, most: 520, ofAxis: 52, ofBar: 19 };
 
 /** Score and time: of every condition if they fit, and otherwise of one group, which follows the cursor. */
 export function SideFigures({ query, group: entered }: { query: string; group: number | null }): ReactNode {
-  const groups = useQuery(queries.overview(query)).data?.groups ?? [];
+  const groups = useQuery(read("overview", query)).data?.groups ?? [];
   const [choice, choose] = useState<{ number: number; since: number | null } | null>(null);
   const wanted = choice?.since === entered ? choice.number : entered;
   const isCrowded = groups.length > 1 && groups.flatMap((it) => it.conditions).length > MOST_BARS;

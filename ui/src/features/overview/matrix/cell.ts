@@ -1,8 +1,8 @@
 /** What a cell shows, says and opens. */
 
-import { diffRoute, runRoute, runsRoute } from "../../routes";
 import type { Cell, MatrixCell } from "../../../api/bindings";
 import { counted, joined, partialScore } from "../../../viewer/format";
+import { diffRoute, runRoute, runsRoute } from "../../routes";
 
 export type Tone = "right" | "wrong" | "partial" | "tied" | "unscored";
 

@@ -1,6 +1,6 @@
 import { useQueries } from "@tanstack/react-query";
-import { useSettled } from "../../../kit/useSettled";
 import type { MatrixColumn } from "../../../api/bindings";
+import { useSettled } from "../../../kit/useSettled";
 import { cellsQuery, pageStart, PAGE_COLUMNS, type Scope } from "../queries";
 
 /** The columns from `first` to `last`, of which those still loading are undefined. */

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { Notice } from "../../../kit/Notice";
-import { repeatsRoute } from "../../routes";
 import { chooseFiles } from "../../import/importing";
+import { repeatsRoute } from "../../routes";
 
 export function NoRepeats({ query }: { query: string }): ReactNode {
   return (

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { runsRoute } from "../../routes";
 import type { ConditionRepeats, Repeats, Share } from "../../../api/bindings";
+import { interval, percent, points } from "../../../viewer/amounts";
 import { Fold } from "../../../viewer/Fold";
 import { counted, lostTo, UNKNOWN, whole } from "../../../viewer/format";
+import { runsRoute } from "../../routes";
 import { ConditionDot } from "../ConditionDot";
-import { interval, percent, points } from "../../../viewer/amounts";
 
 interface Measure {
   name: string;

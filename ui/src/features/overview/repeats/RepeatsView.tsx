@@ -1,11 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useNavigate, useSearchParams } from "react-router";
-import { Failure, Loading } from "../../../kit/Notice";
-import { address } from "../../routes";
 import type { ConditionRepeats } from "../../../api/bindings";
-import { Figure } from "../../figures/Figure";
+import { Failure, Loading } from "../../../kit/Notice";
 import { counted, whole } from "../../../viewer/format";
+import { Figure } from "../../figures/Figure";
+import { address } from "../../routes";
 import { repeatsQuery } from "../queries";
 import { useKeptScroll } from "../useKeptScroll";
 import { NoRepeats } from "./NoRepeats";

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
-import { runsRoute } from "../../routes";
 import type { ConditionRepeats } from "../../../api/bindings";
 import { partialScore, whole } from "../../../viewer/format";
+import { runsRoute } from "../../routes";
 import { ConditionDot } from "../ConditionDot";
 import { Square } from "../matrix/Square";
 

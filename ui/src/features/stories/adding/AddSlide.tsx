@@ -2,15 +2,15 @@ import * as Menu from "@radix-ui/react-dropdown-menu";
 import { useMutation } from "@tanstack/react-query";
 import { ChartColumn, Footprints, LayoutGrid, Play, Plus, Quote, Type } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { commands } from "../../../api/bindings";
 import { useActions } from "../../../kit/actions";
 import { Dialog } from "../../../kit/Dialog";
 import { Problem } from "../../../kit/Notice";
-import { commands } from "../../../api/bindings";
 import { ActionMenu } from "../ActionMenu";
 import { insert, wordsSlide } from "../deck";
 import type { Draft } from "../draft";
-import { sourcesOf } from "./sources";
 import { FigurePicker, GalleryPicker, QuotePicker, ReplayPicker, StepPicker } from "./pickers";
+import { sourcesOf } from "./sources";
 
 const KINDS = [
   { name: "step", icon: <Footprints />, Picker: StepPicker },

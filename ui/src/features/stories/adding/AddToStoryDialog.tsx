@@ -2,14 +2,14 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import { toast } from "sonner";
+import { commands, type SlideRequest } from "../../../api/bindings";
+import { read } from "../../../api/queries";
 import { Dialog } from "../../../kit/Dialog";
 import { Loading, Problem } from "../../../kit/Notice";
-import { commands, type SlideRequest } from "../../../api/bindings";
 import { counted } from "../../../viewer/format";
 import { insert, titleOf } from "../deck";
 import type { Draft } from "../draft";
 import { draftOf } from "../drafts";
-import { storiesQuery } from "../queries";
 import { storyRoute } from "../routes";
 import { Chooser } from "./Chooser";
 
@@ -33,7 +33,7 @@ export function AddToStoryDialog({
   onClose: () => void;
 }): ReactNode {
   const navigate = useNavigate();
-  const { data: stories, error: listError } = useQuery({ ...storiesQuery(), refetchOnMount: "always" });
+  const { data: stories, error: listError } = useQuery(read("stories"));
   const { mutate, error, isPending } = useMutation({
     mutationFn: (id: string | null) => addSlide(request, id),
     onSuccess: async (draft) => {

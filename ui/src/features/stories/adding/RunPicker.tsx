@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { queries } from "../../../api/backend";
+import { read } from "../../../api/queries";
 import { Loading } from "../../../kit/Notice";
-import { RunChooser } from "../../correct/RunChooser";
 import { joined, runName } from "../../../viewer/format";
+import { RunChooser } from "../../correct/RunChooser";
 import { Chooser } from "./Chooser";
 
 const FIRST = { offset: 0, limit: 30 };
@@ -19,7 +19,8 @@ interface Props {
 export function RunPicker({ told, offersPair, onChoose }: Props): ReactNode {
   const [wantsOther, setWantsOther] = useState(told.length === 0);
   const { data, error } = useQuery({
-    ...queries.runs(
+    ...read(
+      "runs",
       `run:${told.slice(0, FIRST.limit).join(",")}`,
       { key: "depth", descending: false },
       FIRST,

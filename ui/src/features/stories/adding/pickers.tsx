@@ -4,12 +4,12 @@ import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { useNavigate } from "react-router";
 import { toast } from "sonner";
-import { queries } from "../../../api/backend";
-import { Loading, Problem } from "../../../kit/Notice";
-import { runRoute } from "../../routes";
 import type { SlideRequest } from "../../../api/bindings";
-import { FIGURE_KINDS, FIGURES } from "../../figures/kinds";
+import { read } from "../../../api/queries";
+import { Loading, Problem } from "../../../kit/Notice";
 import { duration } from "../../../viewer/format";
+import { FIGURE_KINDS, FIGURES } from "../../figures/kinds";
+import { runRoute } from "../../routes";
 import { Chooser } from "./Chooser";
 import { RunPicker } from "./RunPicker";
 
@@ -20,7 +20,7 @@ export interface PickerProps {
 
 export function StepPicker({ told, onChoose }: PickerProps): ReactNode {
   const [run, setRun] = useState("");
-  const { data: view, error } = useQuery({ ...queries.view(run), enabled: run !== "" });
+  const { data: view, error } = useQuery({ ...read("view", run), enabled: run !== "" });
   if (!run) return <RunPicker told={told} onChoose={setRun} />;
   const steps = view?.outline.filter(({ is_step }) => is_step);
   const choices = steps?.map(({ path, action, seconds }) => ({
@@ -72,7 +72,7 @@ export function FigurePicker({ onChoose }: PickerProps): ReactNode {
 
 export function GalleryPicker({ onChoose }: PickerProps): ReactNode {
   const [query, setQuery] = useState("");
-  const { data: codes = [] } = useQuery(queries.codebook());
+  const { data: codes = [] } = useQuery(read("codebook"));
   const choices = [{ name: null, title: "Any label", group: "" }, ...codes].map(({ name, title, group }) => ({
     key: `code ${name ?? ""}`,
     name: title,

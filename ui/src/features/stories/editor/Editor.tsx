@@ -15,7 +15,7 @@ export function Editor({ draft }: { draft: Draft }): ReactNode {
   const deck = useStore(draft.store, (state) => state.deck);
   const strip = useRef<HTMLOListElement>(null);
   const card = deck.cards[deck.at];
-  useEffect(() => strip.current?.focus(), []);
+  useEffect(() => void strip.current?.focus(), []);
   const moveBy = (slides: number) => (): void => {
     strip.current?.focus();
     draft.show(deck.at + slides);

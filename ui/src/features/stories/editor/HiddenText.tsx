@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import { type ReactNode, useRef } from "react";
-import { useActions } from "../../../kit/actions";
 import type { Hiding } from "../../../api/bindings";
+import { useActions } from "../../../kit/actions";
 import { counted } from "../../../viewer/format";
 import { changeHiding } from "../deck";
 import type { Draft } from "../draft";

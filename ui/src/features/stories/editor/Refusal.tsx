@@ -1,7 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { messageOf, report } from "../../../api/backend";
 import { commands, type SavedStory } from "../../../api/bindings";
+import { messageOf, report } from "../../../api/errors";
 import { storyOf, titleOf } from "../deck";
 import type { Draft } from "../draft";
 import { useOpenStory } from "../useOpenStory";

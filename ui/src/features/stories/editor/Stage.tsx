@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useRef } from "react";
 import { useNavigate } from "react-router";
+import type { Slide } from "../../../api/bindings";
 import { useActions } from "../../../kit/actions";
 import { useSettled } from "../../../kit/useSettled";
-import type { Slide } from "../../../api/bindings";
 import { SlideView } from "../../../viewer/slides/SlideView";
 import { amend, type Card, type Deck } from "../deck";
 import type { Draft } from "../draft";

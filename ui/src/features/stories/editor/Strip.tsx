@@ -4,8 +4,8 @@ import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { EyeOff } from "lucide-react";
 import { type ReactNode, type RefObject, useEffect } from "react";
-import { useSettled } from "../../../kit/useSettled";
 import type { Hiding, Secret } from "../../../api/bindings";
+import { useSettled } from "../../../kit/useSettled";
 import { type Card, type Deck, moveTo } from "../deck";
 import type { Draft } from "../draft";
 import { blankedQuery } from "../queries";
@@ -24,7 +24,7 @@ interface Props {
 export function Strip({ draft, deck: { cards, at, hiding, secrets }, ref }: Props): ReactNode {
   const sensors = useSensors(useSensor(PointerSensor, DRAG));
   const keys = cards.map(({ key }) => key);
-  useEffect(() => ref.current?.children[at]?.scrollIntoView({ block: "nearest" }), [ref, at]);
+  useEffect(() => void ref.current?.children[at]?.scrollIntoView({ block: "nearest" }), [ref, at]);
   return (
     <DndContext
       sensors={sensors}
