@@ -55,7 +55,8 @@ export class Browser extends Shell {
   }
 
   async start() {
-    [, this.browser] = await Promise.all([this.serve(), this.browser ?? this.launch()]);
+    await this.serve();
+    this.browser ??= await this.launch();
     this.driver = (await this.newTab()).driver;
     await this.see(".top-bar");
   }

@@ -3,6 +3,7 @@
 import { execFile } from "node:child_process";
 import { statSync } from "node:fs";
 import { promisify } from "node:util";
+import { ignoreKeys } from "./in-page.js";
 
 const xdotool = (...words) => promisify(execFile)("xdotool", words).then(({ stdout }) => stdout.trim());
 
@@ -24,6 +25,8 @@ export async function findWindow(pattern) {
 export async function answerFileDialog(app, title, path) {
   const find = () => findWindow(`^${title}`);
   const dialog = await app.until(`the file dialog "${title}"`, find);
+  // A key that is sent just as the dialog closes must not reach the page.
+  await app.run(ignoreKeys, true);
   // No window manager runs, so the focus is moved by hand.
   await xdotool("windowfocus", "--sync", dialog);
   // Among the recent files, where GTK starts, no folder can be chosen.
@@ -33,8 +36,9 @@ export async function answerFileDialog(app, title, path) {
   await xdotool("type", path);
   await app.until("the file dialog to close", async () => {
     if (!(await find())) return true;
-    // GTK ignores Enter until it has looked at the path.
-    await xdotool("key", "Return", "sleep", "0.3");
+    // GTK ignores Enter until it has looked at the path, and may complete it with a folder's only subfolder.
+    await xdotool("key", "Delete", "Return", "sleep", "0.3");
   });
   await xdotool("windowfocus", await app.until("the window", () => findWindow(" – Fathom$")));
+  await app.run(ignoreKeys, false);
 }

@@ -76,3 +76,14 @@ export function watchCalls() {
     return fetch(address, options).finally(() => (calls.pending -= 1));
   };
 }
+
+export function ignoreKeys(isIgnoring) {
+  window.ignoring?.abort();
+  if (!isIgnoring) return;
+  const { signal } = (window.ignoring = new AbortController());
+  const ignore = (event) => {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  window.addEventListener("keydown", ignore, { capture: true, signal });
+}
