@@ -1,4 +1,5 @@
-# Builds the installers for a tag, and attaches them to a draft release. They are not signed.
+# Builds the installers for a tag, and attaches them to a draft release. None has a certificate: the macOS app is
+# signed ad hoc, without which Apple silicon calls it damaged.
 # Tried: the Linux job's commands, by hand on Debian 12. Not tried: macOS, Windows, and this file on GitHub.
 name: Release
 
@@ -15,7 +16,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { system: ubuntu-22.04, bundle: deb, ending: deb }
+          - { system: ubuntu-24.04, bundle: deb, ending: deb }
           - { system: macos-latest, bundle: dmg, ending: dmg }
           - { system: windows-latest, bundle: nsis, ending: exe }
     runs-on: ${{ matrix.system }}
@@ -54,6 +55,6 @@ jobs:
           merge-multiple: true
       - run: >
           gh release create "$GITHUB_REF_NAME" installers/* --repo "$GITHUB_REPOSITORY" --draft
-          --notes "The Linux package has been tried. The macOS and Windows installers have not, and none is signed."
+          --notes "The Linux package has been tried. The macOS and Windows installers have not, and none has a certificate. The Linux package needs Ubuntu 24.04, Debian 13 or later."
         env:
           GH_TOKEN: ${{ github.token }}
