@@ -48,7 +48,7 @@ impl Figure {
         layout::notes(self)
     }
 
-    /// The paper look at three times its size. A character that Inter lacks is drawn as a box.
+    /// The paper look at three times its size. A character that Inter lacks is taken from the system's fonts.
     pub fn png(&self) -> Result<Vec<u8>, Error> {
         render::png(&layout::compose(self, Look::Paper, None))
     }

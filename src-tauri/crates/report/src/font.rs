@@ -35,7 +35,7 @@ impl Font {
         Self { size, bold: false }
     }
 
-    pub fn face(self) -> &'static Face<'static> {
+    fn face(self) -> &'static Face<'static> {
         if self.bold { &BOLD } else { &REGULAR }
     }
 

@@ -16,6 +16,7 @@ impl Unit {
         } else {
             match (self, significant(shown, digits)) {
                 (Self::Percent, number) if number == "100" && shown < 99.95 => significant(shown, 3),
+                (Self::Percent, number) if number == "100" && shown < 100.0 - 1e-7 => ">99.9".into(),
                 (Self::Dollars, number) if number.rfind('.').is_some_and(|dot| dot + 2 == number.len()) => {
                     format!("{shown:.2}")
                 }
@@ -70,6 +71,7 @@ mod tests {
         for (unit, value, digits, expected) in [
             (Percent, 0.4211, 3, "42.1"),
             (Percent, 0.996, 2, "99.6"),
+            (Percent, 0.9996, 3, ">99.9"),
             (Percent, 0.0004, 2, "0.04"),
             (Percent, -0.0, 3, "0"),
             (Seconds, 437.9, 2, "438"),

@@ -197,3 +197,24 @@ fn the_png_is_the_paper_look_three_times_as_large() {
     assert_eq!(pixel(0.0, 0.0), [0xff; 4]);
     assert_eq!(pixel(bar.x + bar.width / 2.0, bar.y + bar.height / 2.0), [0x24, 0x65, 0xc9, 0xff]);
 }
+
+#[test]
+fn the_png_draws_its_labels() {
+    let titled =
+        |title: &str| decode(&Figure { title: title.into(), ..bars(Unit::Percent, vec![bar(1, Some(1.0))]) });
+    assert!(titled("Score") != titled("Spent"));
+}
+
+/// A missing character is drawn as a box, the same for each.
+#[test]
+fn the_png_takes_chinese_from_the_installed_fonts() {
+    let mut fonts = resvg::usvg::fontdb::Database::new();
+    fonts.load_system_fonts();
+    let has_chinese = |data: &[u8], index| {
+        ttf_parser::Face::parse(data, index).is_ok_and(|face| face.glyph_index('租').is_some())
+    };
+    let is_installed = fonts.faces().any(|face| fonts.with_face_data(face.id, has_chinese) == Some(true));
+    let titled =
+        |title: &str| decode(&Figure { title: title.into(), ..bars(Unit::Percent, vec![bar(1, Some(1.0))]) });
+    assert_eq!(titled("租金") != titled("答案"), is_installed);
+}

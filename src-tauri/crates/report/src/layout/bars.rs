@@ -96,7 +96,7 @@ impl<'a> Bars<'a> {
         let half = (bands.slot() - (bands.slot() * 0.12).min(3.0)) / 2.0;
         let zero = bands.scale.at(0.0);
         let Some(value) = known(bar.value) else {
-            let end = zero + bands.rising() * UNKNOWN_LENGTH.min(spare_length(bands));
+            let end = zero + bands.rising() * UNKNOWN_LENGTH.min(free_length(bands));
             let path = block(bands, across, half * 0.94, (zero, end), 0.0);
             scene.shapes.push(Shape::Stroke { path, width: 1.0, dash: Some((2.5, 2.0)), ink });
             return end;
@@ -218,7 +218,7 @@ fn reach(bar: &Bar) -> f64 {
 }
 
 /// What a stub may take of the scale above zero, and still leave room for its sign.
-fn spare_length(bands: &Bands) -> f64 {
+fn free_length(bands: &Bands) -> f64 {
     (bands.scale.pixels.1 - bands.scale.at(0.0)).abs() * 0.25
 }
 

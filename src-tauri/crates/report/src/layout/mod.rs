@@ -80,7 +80,7 @@ pub fn compose(figure: &Figure, look: Look, size: Option<(u32, u32)>) -> Scene {
         let title = text::wrap(&text::prose(&figure.title), Font::TITLE, prose_width, most);
         frame.top += paragraph(&mut scene, &title, frame, Font::TITLE, 20.0, theme.ink);
         frame.top += if title.is_empty() { 0.0 } else { 8.0 };
-        let most = ((spare(frame, 0.25) - 10.0) / NOTE_LEADING) as usize;
+        let most = ((room(frame, 0.25) - 10.0) / NOTE_LEADING) as usize;
         let all = figure.notes.iter().cloned().chain(plot.caveat());
         notes = wrap_notes(all, prose_width, most.min(MOST_NOTE_LINES));
     }
@@ -88,7 +88,7 @@ pub fn compose(figure: &Figure, look: Look, size: Option<(u32, u32)>) -> Scene {
     frame.bottom -= notes_height;
 
     if !plot.is_empty() {
-        frame.top += legend::draw(&mut scene, plot.keys(&theme), frame, spare(frame, 0.38));
+        frame.top += legend::draw(&mut scene, plot.keys(&theme), frame, room(frame, 0.38));
     }
     if size.is_none() {
         frame.bottom = frame.bottom.min(frame.top + natural.1).ceil();
@@ -113,7 +113,7 @@ pub fn compose(figure: &Figure, look: Look, size: Option<(u32, u32)>) -> Scene {
 }
 
 /// The height that can be taken from the plot, up to a share of the frame.
-fn spare(frame: Rect, share: f64) -> f64 {
+fn room(frame: Rect, share: f64) -> f64 {
     (frame.height() * share).min(frame.height() - LOWEST_PLOT)
 }
 

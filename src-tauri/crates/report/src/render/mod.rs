@@ -1,6 +1,6 @@
 //! Painting a scene with plotters.
 
-mod raster;
+mod png;
 
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
@@ -31,12 +31,10 @@ pub fn svg(scene: &Scene) -> Result<String, Error> {
 }
 
 pub fn png(scene: &Scene) -> Result<Vec<u8>, Error> {
-    let mut pixmap = raster::blank(scene.size)?;
-    paint(scene, raster::Raster { pixmap: &mut pixmap, extent: extent(scene) })?;
-    raster::encode(&pixmap)
+    png::of_svg(&svg(scene)?, scene.size)
 }
 
-fn paint(scene: &Scene, backend: impl DrawingBackend) -> Result<(), Error> {
+fn paint(scene: &Scene, backend: SVGBackend) -> Result<(), Error> {
     let area = backend.into_drawing_area();
     let painted = || {
         if scene.theme.look == Look::Paper {
