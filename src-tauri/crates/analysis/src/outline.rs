@@ -5,7 +5,7 @@ use fathom_trace::{Run, StepPath};
 use serde::Serialize;
 use specta::Type;
 
-use crate::action::{Action, ActionKind, action, call_outcome};
+use crate::action::{Action, ActionKind, Activity, action, call_outcome};
 
 /// A step (`3`, `3.2.1`), or a sub-call that holds a nested run (`3.2`).
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -32,11 +32,9 @@ fn add_rows(run: &Run, prefix: &StepPath, rows: &mut Vec<OutlineRow>) {
         for (index, call) in step.calls().enumerate() {
             let Some(nested) = &call.nested else { continue };
             let path = path.child(index);
-            let caption = match call.prompt.lines().find(|line| !line.trim().is_empty()) {
-                Some(task) => format!("Nested run: “{}”", one_line(task, 60)),
-                None => "Nested run".to_owned(),
-            };
-            let action = Action::new(ActionKind::Ask, call_outcome(run, call), caption);
+            let task = call.prompt.lines().find(|line| !line.trim().is_empty());
+            let activity = Activity::NestedRun(task.map(|task| one_line(task, 60)));
+            let action = Action::new(ActionKind::Ask, call_outcome(run, call), activity);
             let calls = nested.steps.iter().map(|step| step.calls().count()).sum();
             rows.push(row(&path, action, call.seconds.or(nested.seconds), calls));
             add_rows(nested, &path, rows);

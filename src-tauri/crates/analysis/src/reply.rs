@@ -1,8 +1,11 @@
 //! The shape of what a model wrote where an answer was due.
 
-use fathom_trace::{Harness, Run, Step};
+use fathom_trace::{Ending, Harness, Run, Step};
 
 use crate::python::{assignment, is_name, pattern};
+
+/// A longer text has gone on to do what it announced.
+const LONGEST_PLAN: usize = 1000;
 
 /// Something that was handed in as an answer and is not one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +41,7 @@ pub fn shape(run: &Run, answer: &str) -> Option<Shape> {
         Some(Shape::Unparsed)
     } else if names_a_variable(run, answer) {
         Some(Shape::VariableName)
-    } else if is_plan(answer) {
+    } else if is_plan(run, answer) {
         Some(Shape::Plan)
     } else {
         answer.contains("```repl").then_some(Shape::Code)
@@ -77,13 +80,27 @@ pub(crate) fn has_code_fence(text: &str) -> bool {
     pattern!(r"```(?i:repl|python|py)(?-u:\b)").is_match(text)
 }
 
-/// Whether it opens by announcing work, and is too short to have gone on to do it.
-fn is_plan(text: &str) -> bool {
-    let opening = pattern!(concat!(
-        r"(?i)^\s*(?:(?:first|next|now),? )?(?:I will|I['’]ll|let me|let['’]s|my next (?:step|action) is to) ",
-        r"(?:now |first )?(?:begin|start|analy[sz]e|inspect|examine|check|look|read|review|search|proceed)"
+/// Whether it announces work that it does not go on to do.
+pub(crate) fn is_plan(run: &Run, answer: &str) -> bool {
+    let states_a_result =
+        pattern!(r"(?i)answer(?: is|\**:)|(?-u:\b)(?:therefore|in conclusion)|^I can(?:not|['’]t)");
+    if answer.len() > LONGEST_PLAN || states_a_result.is_match(answer) {
+        return false;
+    }
+    let announcement = pattern!(concat!(
+        r"(?i)(?-u:\b)(?:I will|I['’]ll|I need to|I am going to|let me|let['’]s|",
+        r"(?:next|first) (?:step|action) (?:is|will be) to) (?:(?:now|first|next|then|directly) ){0,2}",
+        r"(?:begin|start|proceed|continue|analy[sz]e|inspect|examine|explore|check|look|read|review|search|",
+        r"extract|display|print|view|load|retrieve|query|run|execute|do (?:that|this))(?-u:\b)"
     ));
-    opening.is_match(text) && text.len() <= 600 && !has_final_line(text)
+    // A reply may announce its work and then do it, so its end decides.
+    let last_sentence = pattern!(r"[.!?]\s+|\n").split(answer).last().unwrap_or_default();
+    let looks_ahead =
+        pattern!(r"(?i)(?-u:\b)(?:(?:I|we|this|that)(?: will|['’]ll)|we can then|then,? we can) ");
+    let asserts = pattern!(r"(?i)[0-9:]|(?-u:\b)(?:is|are|was|were|be|says)(?-u:\b)");
+    let stays_undone = looks_ahead.is_match(last_sentence)
+        || (run.ending == Ending::Forced && last_sentence.contains(' ') && !asserts.is_match(last_sentence));
+    announcement.is_match(last_sentence) || (stays_undone && announcement.is_match(answer))
 }
 
 /// The name inside the last step's `FINAL_VAR(...)`, or on the right of its `answer["content"] =`.

@@ -3,6 +3,9 @@
 use fathom_trace::text::counted;
 pub use fathom_trace::text::dollars;
 
+/// How far a mean can be from its true value through floating-point sums.
+const SUMMING_ERROR: f64 = 1e-9;
+
 /// `a, b{last}c`.
 pub fn listed(items: &[String], last: &str) -> String {
     match items {
@@ -25,6 +28,11 @@ pub fn capitalised(text: &str) -> String {
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
+pub fn lowered(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_lowercase).chain(characters).collect()
+}
+
 pub fn grouped(number: usize) -> String {
     counted(number, "").trim_end_matches([' ', 's']).to_owned()
 }
@@ -42,8 +50,18 @@ pub fn counted_points(share: f64) -> String {
     format!("{points} {}", if points == "1" { "point" } else { "points" })
 }
 
+/// Never rounds a share that is neither none nor all to 0% or 100%.
 pub fn percent(share: f64) -> String {
-    format!("{}%", points(share))
+    match points(share).as_str() {
+        "0" if share > SUMMING_ERROR => "<0.1%".into(),
+        "100" if share < 1.0 - SUMMING_ERROR => ">99.9%".into(),
+        points => format!("{points}%"),
+    }
+}
+
+/// Like [`percent`], without a decimal unless that would make it 0% or 100%.
+pub fn whole_percent(share: f64) -> String {
+    percent(if (0.005..0.995).contains(&share) { (share * 100.0).round() / 100.0 } else { share })
 }
 
 pub fn signed_points(share: f64) -> String {
@@ -91,6 +109,8 @@ mod tests {
         assert_eq!([0.125, 0.0625].map(p_value), ["p = 0.13", "p = 0.063"]);
         assert_eq!([-0.15, -0.0001, 0.4211].map(signed_points), ["−15", "0", "+42.1"]);
         assert_eq!([12.5, 0.0123, 0.000_624].map(dollars), ["$12.50", "$0.012", "$0.00062"]);
+        assert_eq!([0.0, 0.0001, 0.9996, 1.0].map(percent), ["0%", "<0.1%", ">99.9%", "100%"]);
+        assert_eq!([0.004, 0.426, 0.996].map(whole_percent), ["0.4%", "43%", "99.6%"]);
         assert_eq!([7, 157, 1201].map(roughly), ["7", "160", "1,300"]);
     }
 }

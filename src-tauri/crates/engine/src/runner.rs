@@ -6,11 +6,11 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use fathom_trace::text::counted;
+use fathom_trace::thinking::after_thoughts;
 use fathom_trace::{Cancel, Charge, Ending, Message, StepPath, Stop, Usage};
 
 use crate::calls::Allowance;
 use crate::log::{self, Added, End, FirstLine, Iteration, LastLine, RunSettings};
-use crate::strategy::spoken;
 use crate::{Cast, Completion, Event, Job, Meter, Model, Outcome, Progress, Refusal, RerunStatus, Sandbox};
 
 const BETWEEN_WRITING_EVENTS: Duration = Duration::from_millis(100);
@@ -250,7 +250,7 @@ impl Runner<'_> {
             let has_thoughts = step.response.contains("think>");
             Err(Outcome::answered(
                 ending,
-                if has_thoughts { spoken(&step.response) } else { &step.response }.to_owned(),
+                if has_thoughts { after_thoughts(&step.response) } else { &step.response }.to_owned(),
             ))
         });
         ended.expect_err("the step always ends the run")

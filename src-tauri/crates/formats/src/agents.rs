@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use fathom_trace::{Basis, Cell, Ending, EntryKind, Harness, Recorded, Run, Step, SubCall, settings};
 
-use crate::container::Item;
+use crate::item::Item;
 use crate::limits::{MAX_LEVEL, too_deep};
 use crate::record::{Record, Sink};
 

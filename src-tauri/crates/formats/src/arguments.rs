@@ -3,8 +3,8 @@
 use fathom_trace::text::clip;
 use fathom_trace::{Basis, Run, settings};
 
-use crate::container::column_name;
 use crate::json::{Json, Object};
+use crate::row::column_name;
 use crate::table::columns::{self, Names, is_among};
 use crate::table::{is_setting_name, known};
 
@@ -28,10 +28,10 @@ pub fn offer(run: &mut Run, prefix: &str, name: &str, value: Json) {
         // Runs that differ only in it are repeats.
         run.fields.insert(format!("{prefix}{name}"), clip(&value.text(), MAX_VALUE_CHARS));
     } else if is_setting_name(name) {
-        let usual =
+        let standard =
             columns::SETTINGS.iter().find(|(it, names)| SAMPLING.contains(it) && is_among(name, names));
-        let (name, text) = match usual {
-            Some((usual, _)) => (*usual, known::setting_value(usual, &value.text(), None)),
+        let (name, text) = match standard {
+            Some((standard, _)) => (*standard, known::setting_value(standard, &value.text(), None)),
             None => (name, value.text()),
         };
         run.settings.offer(&format!("{prefix}{name}"), clip(&text, MAX_VALUE_CHARS), Basis::Log);

@@ -10,11 +10,11 @@ use fathom_trace::{Cell, Context, ContextSize, Ending, QuestionSource, Recorded,
 use regex::Regex;
 
 use crate::agents::{Agent, Agents, hand_in, split_error};
-use crate::container::Item;
+use crate::clock::clock;
+use crate::item::Item;
 use crate::json::Object;
 use crate::limits::MAX_LEVEL;
 use crate::record::{Format, Reader, Sink};
-use crate::rlm::clock;
 
 const EVENTS: [&str; 5] = ["execution_result", "code_generated", "final_result", "agent_start", "agent_end"];
 

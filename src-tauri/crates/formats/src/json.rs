@@ -12,7 +12,7 @@ use regex::{Captures, Regex};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::repeats::LongStrings;
+use crate::long_strings::LongStrings;
 
 const STRING: &str = r#""(?s:[^"\\]|\\.)*""#;
 

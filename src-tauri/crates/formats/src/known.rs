@@ -1,8 +1,10 @@
 //! The formats that have a reader of their own.
 
-use crate::container::{Headed, Item, Layout, Row};
+use crate::container::{Headed, Layout};
+use crate::item::Item;
 use crate::json::{Json, Object};
 use crate::record::{Reader, Recogniser};
+use crate::row::Row;
 use crate::table::columns::{self, is_among};
 use crate::table::known::{is_error, is_result};
 use crate::{dspy, fast_rlm, messages, recursive_think, rlm, rlmflow};
@@ -16,7 +18,7 @@ const FORMATS: &[Recogniser] = &[
     recursive_think::recognise,
     messages::inspect::recognise,
     messages::atif::recognise,
-    messages::harbor::recognise,
+    |item| messages::harbor::recognise(item, recognise),
     messages::who_and_when::recognise,
     messages::otlp::recognise,
     messages::otlp::whole::recognise,
@@ -26,11 +28,15 @@ const FORMATS: &[Recogniser] = &[
     messages::chat::recognise,
 ];
 
+fn recognise(item: &Item) -> Option<Box<dyn Reader>> {
+    FORMATS.iter().find_map(|recognise| recognise(item))
+}
+
 pub struct KnownFormats;
 
 impl Layout for KnownFormats {
     fn reader_for(&self, item: &Item) -> Option<Box<dyn Reader>> {
-        FORMATS.iter().find_map(|recognise| recognise(item))
+        recognise(item)
     }
 
     /// A run that failed may have no transcript to show its format.

@@ -4,15 +4,20 @@
 
 mod agents;
 mod arguments;
+mod clock;
 mod compressed;
 mod container;
 mod dspy;
 mod facts;
 mod fast_rlm;
+mod fields;
 mod infer;
+mod item;
 mod json;
 mod known;
+mod leaves;
 pub mod limits;
+mod long_strings;
 mod mapped;
 mod messages;
 mod names;
@@ -21,8 +26,10 @@ mod recursive_think;
 mod repeats;
 mod rlm;
 mod rlmflow;
+mod row;
 mod table;
 mod unknown;
+mod words;
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::ControlFlow;

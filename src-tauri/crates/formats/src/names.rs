@@ -38,7 +38,7 @@ static BENCHMARK: LazyLock<Regex> = LazyLock::new(|| {
 });
 static FILLER: LazyLock<Regex> =
     LazyLock::new(|| word("results?|summary|scores?|outputs?|logs?|eval|exp|rlm"));
-static STAMP: LazyLock<Regex> =
+static TIMESTAMP: LazyLock<Regex> =
     LazyLock::new(|| word(r"\d{4}-?\d\d-?\d\d(?:[_T-]\d\d-?\d\d-?\d\d)?(?:_[0-9a-f]{8})?"));
 
 /// A method as a results file names it, in Fathom's words where it has them.
@@ -119,7 +119,7 @@ fn without<'f>(name: &str, forms: impl IntoIterator<Item = &'f Regex>) -> String
 }
 
 fn condition_words() -> impl Iterator<Item = &'static Regex> {
-    NUMBERED.iter().map(|(_, form)| form).chain([&*PLAIN, &*STAMP, &*FILLER])
+    NUMBERED.iter().map(|(_, form)| form).chain([&*PLAIN, &*TIMESTAMP, &*FILLER])
 }
 
 pub fn model(name: &str) -> Option<String> {

@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, Range};
 
 use fathom_trace::{EntryKind, Key, Run, StepPath, short_id};
 
-use crate::container::Item;
+use crate::item::Item;
 use crate::table::known::RowIdentity;
 
 /// A format's name for people.

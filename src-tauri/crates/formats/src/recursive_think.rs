@@ -4,10 +4,10 @@ use std::ops::ControlFlow::{self, Continue};
 
 use fathom_trace::{Basis, Confidence, ConfidenceBasis, Ending, EntryKind, Harness, Run, Step, settings};
 
-use crate::container::Item;
+use crate::clock::clock;
+use crate::item::Item;
 use crate::json::{Json, Object, with_json};
 use crate::record::{Format, Reader, Record, Sink};
-use crate::rlm::clock;
 
 pub fn recognise(item: &Item) -> Option<Box<dyn Reader>> {
     is_step(item.object()?).then(|| Box::new(RecursiveThink::default()) as _)

@@ -70,7 +70,7 @@ impl UnknownParts {
             line += 1;
             sink.follow(&bytes, line);
             sought.retain_mut(|it| {
-                let found = it.line_if_settled(&bytes, start..start + length, line);
+                let found = it.line_if_known(&bytes, start..start + length, line);
                 found.map(|line| sink.problem(line, std::mem::take(&mut it.message))).is_none()
             });
             start += length;
@@ -99,7 +99,7 @@ impl UnknownParts {
 
 impl Sought {
     /// `bytes` are those of `line`, and lie `at` that place. There are none at the end of the text.
-    fn line_if_settled(&mut self, bytes: &[u8], at: Range<u64>, line: u64) -> Option<u64> {
+    fn line_if_known(&mut self, bytes: &[u8], at: Range<u64>, line: u64) -> Option<u64> {
         if at.end <= self.within.start && !bytes.is_empty() {
             return None;
         }

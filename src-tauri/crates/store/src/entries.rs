@@ -5,11 +5,11 @@ use std::ops::{Range, RangeInclusive};
 use fathom_trace::{Entry, EntryKind, Facts, Key, Reading};
 use rusqlite::{Connection, Params, Row};
 
-use crate::{Result, Sighting, db, fields};
+use crate::{Result, SourceFile, db, fields};
 
 const KINDS: [EntryKind; 3] = [EntryKind::Log, EntryKind::Row, EntryKind::Sample];
 
-/// A sighting that has been read.
+/// A source file that has been read.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct File {
     pub number: i64,
@@ -27,9 +27,9 @@ pub struct File {
 }
 
 impl File {
-    pub fn is_of(&self, sighting: &Sighting) -> bool {
+    pub fn is_of(&self, source_file: &SourceFile) -> bool {
         (self.number, &self.path, self.source, &self.hash)
-            == (sighting.number, &sighting.path, sighting.source, &sighting.hash)
+            == (source_file.number, &source_file.path, source_file.source, &source_file.hash)
     }
 }
 

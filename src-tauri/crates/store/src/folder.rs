@@ -19,7 +19,7 @@ use crate::{
 /// The format of the edits and the sources.
 pub const FORMAT_VERSION: i64 = edits::MIGRATIONS.len() as i64;
 /// Raise it when a reader, a join, the index or the derived schema changes. Studies then rebuild themselves.
-const DERIVED_VERSION: i64 = 12;
+const DERIVED_VERSION: i64 = 13;
 
 pub struct Store {
     folder: PathBuf,
@@ -103,7 +103,7 @@ impl Store {
         if sources < SOURCES_FORMAT {
             Sources::upgrade(&self.files.path(SOURCES))?;
         }
-        self.mend_derived()
+        self.repair_derived()
     }
 
     pub fn folder(&self) -> &Path {
@@ -152,7 +152,7 @@ impl Store {
         }
         let file = lockable(&self.files.path(LOCK))?;
         match file.try_lock() {
-            Ok(()) => self.mend_derived().map(|()| Some(WriteLock { _file: file })),
+            Ok(()) => self.repair_derived().map(|()| Some(WriteLock { _file: file })),
             Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(error)) => Err(error.into()),
         }
@@ -207,7 +207,7 @@ impl Store {
     }
 
     /// Only under the lock.
-    fn mend_derived(&self) -> Result<()> {
+    fn repair_derived(&self) -> Result<()> {
         if self.is_derived_usable() {
             return Ok(());
         }

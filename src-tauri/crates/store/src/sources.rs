@@ -28,7 +28,7 @@ const FRAME_BYTES: u64 = 1 << FRAME_BITS;
 
 /// A source at a path.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Sighting {
+pub struct SourceFile {
     pub number: i64,
     pub path: String,
     pub source: i64,
@@ -82,14 +82,14 @@ impl Sources {
         Ok(())
     }
 
-    /// The sighting of a file that has not changed since.
-    pub fn unchanged(&self, path: &str, stamp: &str) -> Result<Option<i64>> {
+    /// The source file of a file that has not changed since.
+    pub fn unchanged(&self, path: &str, signature: &str) -> Result<Option<i64>> {
         let sql = "SELECT number FROM sighting WHERE path = ? AND stamp = ? AND fault IS NULL";
-        Ok(db::column(&self.db, sql, [path, stamp])?.pop())
+        Ok(db::column(&self.db, sql, [path, signature])?.pop())
     }
 
-    /// Keeps `text` as far as it can be read, and gives its sighting's number.
-    pub fn add(&self, path: &str, stamp: Option<&str>, mut text: impl Read) -> Result<i64> {
+    /// Keeps `text` as far as it can be read, and gives its source file's number.
+    pub fn add(&self, path: &str, signature: Option<&str>, mut text: impl Read) -> Result<i64> {
         let (mut frames, mut hasher, mut bytes, mut fault) = (Vec::new(), blake3::Hasher::new(), 0, None);
         while fault.is_none() {
             // Most files are far smaller than a frame, and reading zeroes all the room that it is given.
@@ -110,10 +110,10 @@ impl Sources {
             bytes += length as i64;
         }
         let source = self.source_of(*hasher.finalize().as_bytes(), bytes, &frames)?;
-        self.forget_stamp(path)?;
+        self.forget_signature(path)?;
         let sql = "INSERT INTO sighting VALUES (NULL, ?, ?, ?, ?)
             ON CONFLICT DO UPDATE SET stamp = excluded.stamp RETURNING number";
-        let number = db::value(&self.db, sql, (path, source, stamp, fault))?;
+        let number = db::value(&self.db, sql, (path, source, signature, fault))?;
         // A file may start over, and be again what another version of it first was.
         let sql = "INSERT OR IGNORE INTO first_hash SELECT ?1, randomblob(32)
             FROM first_hash JOIN sighting ON sighting.number = sighting
@@ -156,7 +156,7 @@ impl Sources {
     }
 
     /// Oldest first, so the last at each path is the version that was last seen on disk.
-    pub fn sightings(&self) -> Result<Vec<Sighting>> {
+    pub fn source_files(&self) -> Result<Vec<SourceFile>> {
         let sql = "SELECT sighting.number, path, source, hex(source.hash), hex(coalesce(first_hash.hash, source.hash)),
                 bytes, fault
             FROM sighting JOIN source ON source.number = source LEFT JOIN first_hash ON sighting = sighting.number
@@ -164,7 +164,7 @@ impl Sources {
         db::rows(&self.db, sql, [], |row| {
             let (number, path, source, hash, first, bytes, fault): (_, _, _, _, String, i64, _) =
                 row.try_into()?;
-            Ok(Sighting {
+            Ok(SourceFile {
                 number,
                 path,
                 source,
@@ -176,48 +176,48 @@ impl Sources {
         })
     }
 
-    /// Gives an earlier sighting the text of a later one, which it then stands for.
-    pub fn carry_on(&self, earlier: i64, later: &Sighting) -> Result<()> {
+    /// Gives an earlier source file the text of a later one, which it then stands for.
+    pub fn carry_on(&self, earlier: i64, later: &SourceFile) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO first_hash
             SELECT sighting.number, hash FROM sighting JOIN source ON source.number = source WHERE sighting.number = ?";
         db::run(&self.db, sql, [earlier])?;
-        let stamp: Option<String> =
+        let signature: Option<String> =
             db::value(&self.db, "SELECT stamp FROM sighting WHERE number = ?", [later.number])?;
         self.remove(later.number)?;
         let sql = "UPDATE sighting SET source = ?, stamp = ?, fault = ? WHERE number = ?";
-        db::run(&self.db, sql, (later.source, stamp, &later.fault, earlier)).map(drop)
+        db::run(&self.db, sql, (later.source, signature, &later.fault, earlier)).map(drop)
     }
 
-    /// Makes a sighting the latest of all, and gives its new number.
-    pub fn renumber(&self, sighting: i64) -> Result<i64> {
+    /// Makes a source file the latest of all, and gives its new number.
+    pub fn renumber(&self, source_file: i64) -> Result<i64> {
         let sql = "UPDATE sighting SET number = (SELECT max(number) + 1 FROM sighting) WHERE number = ? RETURNING number";
-        let number = db::value(&self.db, sql, [sighting])?;
-        db::run(&self.db, "UPDATE first_hash SET sighting = ? WHERE sighting = ?", [number, sighting])?;
+        let number = db::value(&self.db, sql, [source_file])?;
+        db::run(&self.db, "UPDATE first_hash SET sighting = ? WHERE sighting = ?", [number, source_file])?;
         Ok(number)
     }
 
     /// Its text stays until a [`Self::sweep`], as someone may be reading a run of it.
-    pub fn remove(&self, sighting: i64) -> Result<()> {
-        db::run(&self.db, "DELETE FROM first_hash WHERE sighting = ?", [sighting])?;
-        db::run(&self.db, "DELETE FROM sighting WHERE number = ?", [sighting]).map(drop)
+    pub fn remove(&self, source_file: i64) -> Result<()> {
+        db::run(&self.db, "DELETE FROM first_hash WHERE sighting = ?", [source_file])?;
+        db::run(&self.db, "DELETE FROM sighting WHERE number = ?", [source_file]).map(drop)
     }
 
     /// Gives the versions at one path another path. One that is there already stays as it is.
     pub fn relocate(&self, from: &str, to: &str) -> Result<()> {
         db::run(&self.db, "UPDATE OR IGNORE sighting SET path = ? WHERE path = ?", [to, from])?;
         let doubles = db::column(&self.db, "SELECT number FROM sighting WHERE path = ?", [from])?;
-        doubles.into_iter().try_for_each(|sighting| self.remove(sighting))
+        doubles.into_iter().try_for_each(|source_file| self.remove(source_file))
     }
 
-    /// What a restored sighting had before: why it was cut short, and the hash that it first had.
+    /// What a restored source file had before: why it was cut short, and the hash that it first had.
     pub(crate) fn set_history(
         &self,
-        sighting: i64,
+        source_file: i64,
         fault: Option<String>,
         first: Option<Vec<u8>>,
     ) -> Result<()> {
-        db::run(&self.db, "UPDATE sighting SET fault = ? WHERE number = ?", (fault, sighting))?;
-        db::run(&self.db, "REPLACE INTO first_hash SELECT ?1, ?2 WHERE ?2 NOT NULL", (sighting, first))
+        db::run(&self.db, "UPDATE sighting SET fault = ? WHERE number = ?", (fault, source_file))?;
+        db::run(&self.db, "REPLACE INTO first_hash SELECT ?1, ?2 WHERE ?2 NOT NULL", (source_file, first))
             .map(drop)
     }
 
@@ -230,11 +230,11 @@ impl Sources {
     }
 
     /// Has the file read again, even if its size and time say that it is unchanged.
-    pub fn forget_stamp(&self, path: &str) -> Result<()> {
+    pub fn forget_signature(&self, path: &str) -> Result<()> {
         db::run(&self.db, "UPDATE sighting SET stamp = NULL WHERE path = ?", [path]).map(drop)
     }
 
-    /// Deletes the texts that no sighting has, but for those `in_use`.
+    /// Deletes the texts that no source file has, but for those `in_use`.
     pub fn sweep(&self, in_use: impl Iterator<Item = i64>) -> Result<()> {
         let sql =
             "SELECT number FROM source EXCEPT SELECT source FROM sighting EXCEPT SELECT value FROM rarray(?)";

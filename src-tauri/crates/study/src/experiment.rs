@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use fathom_analysis::experiment::{Experiment, Totals};
-use fathom_analysis::findings::{Contrast, Evidence};
+use fathom_analysis::findings::{Contrast, Survey};
 use fathom_store::{Memo, Query, Reader, RunSet};
 use fathom_trace::text::one_line;
 use fathom_trace::{Preferences, Trial};
@@ -50,8 +50,8 @@ impl Selection {
             .get_or_init(|| self.experiment.totals_of_each(&self.experiment.by_condition(&self.trials())))
     }
 
-    pub fn evidence(&self) -> Evidence<'_> {
-        let mut evidence = Evidence::of(&self.experiment, &self.trials());
+    pub fn evidence(&self) -> Survey<'_> {
+        let mut evidence = Survey::of(&self.experiment, &self.trials());
         evidence.contrasts = self.contrasts.get_or_init(|| evidence.against_baselines(self.totals())).clone();
         evidence
     }

@@ -1,6 +1,6 @@
 //! Flags: reading them, accepting and rejecting them, and detectors made of saved queries.
 
-use fathom_store::{Evidence, Query, StoredFlag};
+use fathom_store::{FlagEvidence, Query, StoredFlag};
 use fathom_trace::{Label, Mark, Remark, SavedQuery, Span};
 
 use crate::labels::Codes;
@@ -101,7 +101,7 @@ impl Study {
                 } else {
                     FlagState::Open
                 };
-            let Evidence { step, quote, span, sentence } = match evidence {
+            let FlagEvidence { step, quote, span, sentence } = match evidence {
                 Some(said) if is_judged => verdict::evidence(&self.load_number(number)?.run, &detector, said),
                 Some(evidence) => evidence,
                 None => self.own_evidence(&self.load_number(number)?, &detector)?,
@@ -122,7 +122,7 @@ impl Study {
     }
 
     /// The first text that a saved query finds, or with none the run's last step.
-    fn own_evidence(&self, loaded: &LoadedRun, detector: &str) -> Result<Evidence> {
+    fn own_evidence(&self, loaded: &LoadedRun, detector: &str) -> Result<FlagEvidence> {
         let saved = self.saved_queries()?.into_iter().find(|saved| saved.name == detector);
         let typed = saved.map(|saved| saved.query).unwrap_or_default();
         let query = self.query(&typed).or_else(|_| Query::parse(&typed))?;
@@ -139,7 +139,7 @@ impl Study {
         let last =
             loaded.run.steps.len().checked_sub(1).map(|last| fathom_trace::StepPath::default().child(last));
         let step = span.as_ref().and_then(|span| span.place.step.clone()).or(last);
-        Ok(Evidence {
+        Ok(FlagEvidence {
             step,
             quote,
             span,

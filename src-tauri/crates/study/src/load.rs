@@ -223,9 +223,9 @@ fn borrow_context(
     read: Read,
     run: &mut Run,
 ) -> fathom_store::Result<Option<String>> {
-    let holder =
+    let with_context =
         |stored: &StoredRun| stored.entries.iter().find(|entry| entry.facts.context.is_some()).cloned();
-    if let Some(entry) = holder(stored) {
+    if let Some(entry) = with_context(stored) {
         run.sample.context = read(&entry)?.and_then(|lender| lender.sample.context);
         let name = Path::new(&entry.path).file_name().unwrap_or_default().to_string_lossy();
         let kind = if entry.kind == EntryKind::Sample { "dataset" } else { "file" };
@@ -235,7 +235,8 @@ fn borrow_context(
     let Some(other) = reader.sibling_with_context(number)? else { return Ok(None) };
     let (basis, other) = (reader.pair_basis(number, other)?, reader.run(other)?);
     let stated = run.sample.context_size.as_ref().map(|size| size.chars);
-    let Some(entry) = holder(&other).filter(|entry| stated.is_none() || stated == entry.facts.context_chars)
+    let Some(entry) =
+        with_context(&other).filter(|entry| stated.is_none() || stated == entry.facts.context_chars)
     else {
         return Ok(None);
     };

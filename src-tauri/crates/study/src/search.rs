@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fathom_store::{Found, Phrase, Reader, Texts};
+use fathom_store::{HitPlace, Phrase, Reader, Texts};
 use fathom_trace::text::Segment;
 use fathom_trace::{Field, Place, Span};
 
@@ -30,11 +30,11 @@ impl Study {
     fn hits_in_run(
         &self,
         reader: &Reader,
-        found: &[(i64, Found)],
+        found: &[(i64, HitPlace)],
         phrases: &[&Phrase],
     ) -> fathom_store::Result<Result<Vec<Hit>>> {
         let number = found[0].0;
-        if found[0].1 != Found::Run {
+        if found[0].1 != HitPlace::Run {
             let loaded = self.load_in(reader, number)?.ok_or_else(unreadable);
             return Ok(loaded.and_then(|loaded| self.hits(&loaded, found, phrases)));
         }
@@ -48,7 +48,7 @@ impl Study {
         Ok(Ok(vec![Hit { run, step: None, field, snippet: text, segments, span: None, summary }]))
     }
 
-    fn hits(&self, loaded: &LoadedRun, found: &[(i64, Found)], phrases: &[&Phrase]) -> Result<Vec<Hit>> {
+    fn hits(&self, loaded: &LoadedRun, found: &[(i64, HitPlace)], phrases: &[&Phrase]) -> Result<Vec<Hit>> {
         let (steps, summary) = (loaded.run.step_passages(), loaded.summary.clone().clipped());
         let hit = |field: &str, step, segments: Vec<Segment>, span| Hit {
             run: summary.id.clone(),
@@ -62,7 +62,7 @@ impl Study {
         let mut hits = Vec::new();
         for (_, found) in found {
             match found {
-                Found::Text { field, position } => {
+                HitPlace::Text { field, position } => {
                     let own =
                         loaded.run.text_at(&Place::of_run(*field)).map(|text| (Place::of_run(*field), text));
                     let in_step =
@@ -76,7 +76,7 @@ impl Study {
                         Some(Span::of_bytes(place, text, first)),
                     ));
                 }
-                Found::Note(id) => {
+                HitPlace::Note(id) => {
                     let labels = self.labels_of(loaded)?.into_iter().filter(|label| label.id == *id);
                     hits.extend(labels.map(|label| {
                         hit(
@@ -87,13 +87,13 @@ impl Study {
                         )
                     }));
                 }
-                Found::OwnField(name) => {
+                HitPlace::OwnField(name) => {
                     let Some(value) = loaded.summary.fields.get(name) else { continue };
                     let name = Segment { text: format!("{}: ", tidy(name)), marked: false };
                     let segments = [name].into_iter().chain(snippet(&value.0, phrases).1).collect();
                     hits.push(hit("field", None, segments, None));
                 }
-                Found::Run => {}
+                HitPlace::Run => {}
             }
         }
         Ok(hits)

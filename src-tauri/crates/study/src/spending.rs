@@ -1,7 +1,7 @@
 //! What one run spent, and the price table.
 
 use chrono::NaiveDate;
-use fathom_analysis::cost::{Prices, Spending, Till};
+use fathom_analysis::cost::{CostTotal, Prices, Spending};
 use fathom_trace::text::one_line;
 use fathom_trace::{Price, StepPath};
 
@@ -22,9 +22,9 @@ impl Study {
             Some(number) => self.store.read(|reader| reader.ledger(number))?,
             None => (loaded.run.ledger(), None),
         };
-        let mut till = Till::new(&prices);
-        till.add(&ledger, loaded.summary.model.as_deref(), day.as_deref());
-        Ok(till.total())
+        let mut cost_total = CostTotal::new(&prices);
+        cost_total.add(&ledger, loaded.summary.model.as_deref(), day.as_deref());
+        Ok(cost_total.total())
     }
 
     pub fn step_inputs(&self, loaded: &LoadedRun) -> Result<Vec<StepInput>> {

@@ -1,6 +1,6 @@
 //! A judge's verdicts as they are stored. `fathom_lab` makes them; flags and the counts of labels read them.
 
-use fathom_store::Evidence;
+use fathom_store::FlagEvidence;
 use fathom_trace::{Run, Usage};
 use serde::{Deserialize, Serialize};
 
@@ -35,16 +35,16 @@ pub struct Asked {
 }
 
 /// A judge's flag as it is shown. Its quote is looked for again, as the run may have changed.
-pub(crate) fn evidence(run: &Run, model: &str, said: Evidence) -> Evidence {
+pub(crate) fn evidence(run: &Run, model: &str, said: FlagEvidence) -> FlagEvidence {
     let sentence = match said.sentence.as_str() {
         "" => format!("{model} suggests this, and gives no reason."),
         reason => format!("{model} says: {reason}"),
     };
     match said.quote.and_then(|quote| quote::check(run, said.step.as_ref(), &quote).ok()) {
-        Some(QuoteMatch { step, quote, span }) => Evidence { step, quote: Some(quote), span, sentence },
+        Some(QuoteMatch { step, quote, span }) => FlagEvidence { step, quote: Some(quote), span, sentence },
         None => {
             let sentence = format!("{sentence} Its quote can no longer be verified.");
-            Evidence { step: None, quote: None, span: None, sentence }
+            FlagEvidence { step: None, quote: None, span: None, sentence }
         }
     }
 }

@@ -6,6 +6,7 @@ mod correction;
 mod ending;
 mod entry;
 pub mod fields;
+mod harness;
 mod hash;
 mod label;
 mod ledger;
@@ -17,10 +18,14 @@ mod place;
 mod price;
 mod recorded;
 mod run;
+mod sample;
 pub mod settings;
+mod step;
 mod stop;
+mod sub_call;
 mod summary;
 pub mod text;
+pub mod thinking;
 mod tokens;
 mod trial;
 
@@ -33,6 +38,7 @@ pub use entry::{
     Pairing, Signs,
 };
 pub use fields::FieldValue;
+pub use harness::{Harness, Protocol};
 pub use hash::{Key, short_id};
 pub use label::{Code, Label, Mark, Remark, ReplacedKind, ReplacedText, SavedQuery};
 pub use ledger::{Ledger, Spend};
@@ -43,12 +49,12 @@ pub use passage::Passage;
 pub use place::{Field, Place, Span, StepPath};
 pub use price::Price;
 pub use recorded::{Recorded, asks_a_model, is_model_call, submitting_line};
-pub use run::{
-    Cell, Confidence, ConfidenceBasis, Context, ContextSize, Fields, Harness, Message, Protocol,
-    QuestionSource, Run, Sample, Step, SubCall, UnlistedCalls, Variable, Voice,
-};
+pub use run::{Fields, Run};
+pub use sample::{Context, ContextSize, QuestionSource, Sample};
 pub use settings::{Basis, Setting, Settings};
+pub use step::{Cell, Confidence, ConfidenceBasis, Message, Step, Variable, Voice};
 pub use stop::Stop;
+pub use sub_call::{SubCall, UnlistedCalls};
 pub use summary::{Problem, RunSummary, SCORE_ROUNDING, ScoreBasis};
 pub use tokens::{Charge, HalfUsage, TokenBasis, TokenTotal, Usage};
 pub use trial::{FileName, Preferences, Rescaled, Scoring, Setup, Trial};

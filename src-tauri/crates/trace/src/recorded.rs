@@ -116,10 +116,13 @@ impl Run {
             && cells().any(|cell| cell.stderr.is_empty() && asks_a_model(&cell.code))
     }
 
-    /// The same is so of it, or of a run nested in it.
+    /// The code of this run, or of one nested in it, asks for a sub-call that the log lacks.
     pub fn omits_some_sub_calls(&self) -> bool {
+        let mut cells = self.steps.iter().flat_map(|step| &step.cells);
         let mut nested = self.steps.iter().flat_map(Step::calls).filter_map(|call| call.nested.as_deref());
-        self.omits_sub_calls() || nested.any(Self::omits_some_sub_calls)
+        self.omits_sub_calls()
+            || cells.any(|cell| cell.calls_are_missing && cell.stderr.is_empty())
+            || nested.any(Self::omits_some_sub_calls)
     }
 
     /// The line with which its last step's code hands in an answer, where the log does not note that it did.

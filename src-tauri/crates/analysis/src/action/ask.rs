@@ -1,52 +1,51 @@
 //! Steps that call other models.
 
-use fathom_trace::text::counted;
 use fathom_trace::{Ending, Run, Step, SubCall};
 
-use super::{Action, ActionKind, Outcome, Starved, failure, starved};
+use super::{Outcome, Starved, SubCallProblem, SubCalls, failure, starved};
 
 /// Calls in a loop share a template, so the first few speak for the rest.
 const CALLS_CHECKED_FOR_DATA: usize = 24;
 
 /// None if the step made no sub-call.
-pub(super) fn action(run: &Run, step: &Step) -> Option<Action> {
+pub(super) fn sub_calls(run: &Run, step: &Step) -> Option<SubCalls> {
     let calls: Vec<&SubCall> = step.calls().collect();
-    let nested = calls.iter().filter(|call| call.nested.is_some()).count();
-    let asks = match (calls.len() - nested, nested) {
-        (0, 0) => return None,
-        _ if step.calls_are_guessed => "Probably starts nested runs".to_owned(),
-        (plain, 0) => format!("Asks {}", some(plain, "helper")),
-        (0, nested) => format!("Starts {}", some(nested, "nested run")),
-        (plain, nested) => {
-            format!("Starts {} and asks {}", some(nested, "nested run"), some(plain, "helper"))
-        }
-    };
+    if calls.is_empty() {
+        return None;
+    }
     let checked = &calls[..calls.len().min(CALLS_CHECKED_FOR_DATA)];
     let unfed = checked.iter().filter(|call| starved(run, call).is_some()).count();
     let failed = calls.iter().filter(|call| call_failed(call)).count();
-    let (outcome, sequel) = if unfed == checked.len() {
-        (Outcome::Starved, " without sending the text".to_owned())
+    let problem = if unfed == checked.len() {
+        Some(SubCallProblem::NoneSentText)
     } else if unfed > 0 {
-        (Outcome::Starved, ", not always sending the text".to_owned())
+        Some(SubCallProblem::SomeNotSentText)
     } else if failed == calls.len() {
-        (
-            Outcome::Error,
-            if failed == 1 { ", but the call fails" } else { ", but every call fails" }.to_owned(),
-        )
+        Some(SubCallProblem::AllFailed)
     } else if failure(step).is_some() {
-        (Outcome::Error, ", but its code fails".to_owned())
+        Some(SubCallProblem::CodeFailed)
     } else if failed > 0 {
-        (Outcome::Error, format!(", with {}", counted(failed, "failed call")))
+        Some(SubCallProblem::SomeFailed(failed))
     } else if let Some(stop) = calls.iter().find_map(|call| call.last_stop()) {
-        let count = calls.iter().filter(|call| call.last_stop() == Some(stop)).count();
-        let replies = if count == 1 { "a reply".to_owned() } else { format!("{count} replies") };
-        (Outcome::Error, format!(", with {replies} {}", stop.word()))
-    } else if !step.is_missing && calls.iter().all(|call| call.response.trim().is_empty()) {
-        (Outcome::Empty, " and gets nothing back".to_owned())
+        Some(SubCallProblem::Stopped(
+            calls.iter().filter(|call| call.last_stop() == Some(stop)).count(),
+            stop,
+        ))
     } else {
-        (Outcome::Ok, String::new())
+        let are_empty = !step.is_missing && calls.iter().all(|call| call.response.trim().is_empty());
+        are_empty.then_some(SubCallProblem::NoReply)
     };
-    Some(Action::new(ActionKind::Ask, outcome, asks + &sequel))
+    let nested = calls.iter().filter(|call| call.nested.is_some()).count();
+    Some(SubCalls { plain: calls.len() - nested, nested, are_guessed: step.calls_are_guessed, problem })
+}
+
+pub(super) fn outcome(calls: &SubCalls) -> Outcome {
+    match calls.problem {
+        None => Outcome::Ok,
+        Some(SubCallProblem::NoneSentText | SubCallProblem::SomeNotSentText) => Outcome::Starved,
+        Some(SubCallProblem::NoReply) => Outcome::Empty,
+        Some(_) => Outcome::Error,
+    }
 }
 
 pub(crate) fn first_starved<'a>(run: &Run, step: &'a Step) -> Option<(&'a SubCall, Starved)> {
@@ -68,8 +67,4 @@ pub fn call_outcome(run: &Run, call: &SubCall) -> Outcome {
         _ if call.response.trim().is_empty() => Outcome::Empty,
         _ => Outcome::Ok,
     }
-}
-
-fn some(count: usize, noun: &str) -> String {
-    if count == 1 { format!("a {noun}") } else { counted(count, noun) }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use fathom_trace::text::{counted, one_line};
+use fathom_trace::text::one_line;
 use fathom_trace::{Harness, Run, Step, Variable, is_model_call, submitting_line};
 use serde::de::IgnoredAny;
 
-use super::{Action, ActionKind, Outcome, failure};
+use super::{Action, ActionKind, Activity, Outcome, SearchTarget, failure};
 use crate::python::{Python, assignment, exception_name, is_context_name, pattern, words};
 use crate::reply;
 
@@ -57,14 +57,14 @@ impl Cells<'_> {
         let asks = self.code.called().any(is_model_call);
         let answers = pattern!(r"(?m)^FINAL(?:_VAR)?\(").is_match(&self.code.bare);
         if asks && self.failure.is_some() {
-            Some(Action::new(ActionKind::Ask, Outcome::Error, "Tries to ask a helper"))
+            Some(Action::new(ActionKind::Ask, Outcome::Error, Activity::TriesToAsk))
         } else if asks && self.run.harness != Harness::Reference {
-            Some(Action::new(ActionKind::Ask, Outcome::Ok, "Runs code that asks a helper"))
+            Some(Action::new(ActionKind::Ask, Outcome::Ok, Activity::RunsAsk))
         } else if self.submits_unlogged() {
-            Some(Action::new(ActionKind::Answer, Outcome::Ok, "Runs code that submits an answer"))
+            Some(Action::new(ActionKind::Answer, Outcome::Ok, Activity::RunsSubmit))
         } else {
             (answers && self.run.recorded.submit)
-                .then(|| Action::new(ActionKind::Answer, Outcome::Error, "Tries to hand in an answer"))
+                .then(|| Action::new(ActionKind::Answer, Outcome::Error, Activity::TriesToHandIn))
         }
     }
 
@@ -96,21 +96,14 @@ impl Cells<'_> {
         terms.dedup();
         let target = match terms.as_slice() {
             [] => return None,
-            [Some(term)] if !term.trim().is_empty() => format!("for “{}”", one_line(term, QUOTE_LENGTH)),
-            [Some(term), ..] if !term.trim().is_empty() => {
-                format!("for “{}” and more", one_line(term, QUOTE_LENGTH))
+            [Some(term), more @ ..] if !term.trim().is_empty() => {
+                SearchTarget::Term { term: one_line(term, QUOTE_LENGTH), has_more: !more.is_empty() }
             }
-            _ if self.uses_context() => "the context".to_owned(),
-            _ => "for a pattern".to_owned(),
+            _ if self.uses_context() => SearchTarget::Context,
+            _ => SearchTarget::Pattern,
         };
-        Some(match self.outcome() {
-            Outcome::Error => Action::new(
-                ActionKind::Read,
-                Outcome::Error,
-                format!("Searches {target}, but its code fails"),
-            ),
-            outcome => Action::new(ActionKind::Read, outcome, format!("Searches {target}")),
-        })
+        let activity = Activity::Searches { target, fails: self.failure.is_some() };
+        Some(Action::new(ActionKind::Read, self.outcome(), activity))
     }
 
     /// The proof of a split is a new list or dict that is about as large as the context.
@@ -127,12 +120,9 @@ impl Cells<'_> {
             lines.any(|line| words(line).next() == Some(name))
         };
         let (name, parts) = counted_parts.max_by_key(|(name, _)| is_cut(name))?;
-        let parts = if is_cut(name) { counted(parts, "part") } else { "parts".to_owned() };
-        let caption = format!("Splits the context into {parts}");
-        Some(match self.failure {
-            Some(_) => Action::new(ActionKind::Compute, Outcome::Error, caption + ", but its code fails"),
-            None => Action::new(ActionKind::Compute, Outcome::Ok, caption),
-        })
+        let (parts, fails) = (is_cut(name).then_some(parts), self.failure.is_some());
+        let outcome = if fails { Outcome::Error } else { Outcome::Ok };
+        Some(Action::new(ActionKind::Compute, outcome, Activity::Splits { parts, fails }))
     }
 
     fn read(&self) -> Option<Action> {
@@ -141,19 +131,19 @@ impl Cells<'_> {
         }
         let measures = pattern!(r"(?:len|type|isinstance)\([A-Za-z0-9_]+").replace_all(&self.code.bare, "");
         let size = self.run.sample.context.as_ref().map_or(0, |context| context.text.trim().len());
-        let (outcome, caption) = match self.printed() {
-            _ if self.failure.is_some() => (Outcome::Error, "Tries to read the context"),
+        let (outcome, activity) = match self.printed() {
+            _ if self.failure.is_some() => (Outcome::Error, Activity::TriesToRead),
             0 if self.changed().next().is_some() || self.output_is_missing() => return None,
-            0 => (Outcome::Empty, "Looks at the context, but prints nothing"),
-            _ if !words(&measures).any(is_context_name) => (Outcome::Ok, "Checks the context’s size or type"),
+            0 => (Outcome::Empty, Activity::ReadsSilently),
+            _ if !words(&measures).any(is_context_name) => (Outcome::Ok, Activity::MeasuresContext),
             _ if self.run.harness != Harness::Reference && size == 0 => {
-                (Outcome::Ok, "Reads from the context")
+                (Outcome::Ok, Activity::ReadsFromContext)
             }
             _ if !self.prints_from_the_context() => return None,
-            printed if printed < size - size / 10 => (Outcome::Ok, "Reads part of the context"),
-            _ => (Outcome::Ok, "Reads the context"),
+            printed if printed < size - size / 10 => (Outcome::Ok, Activity::ReadsPartOfContext),
+            _ => (Outcome::Ok, Activity::ReadsContext),
         };
-        Some(Action::new(ActionKind::Read, outcome, caption))
+        Some(Action::new(ActionKind::Read, outcome, activity))
     }
 
     /// One value put in one variable, and perhaps printed.
@@ -161,10 +151,9 @@ impl Cells<'_> {
         let mut statements = self.code.lines().filter(|line| !line.starts_with("print("));
         let statement =
             statements.next().filter(|_| self.failure.is_none() && statements.next().is_none())?;
-        let stores = |caption| Some(Action::new(ActionKind::Compute, Outcome::Ok, caption));
+        let stores = |activity| Some(Action::new(ActionKind::Compute, Outcome::Ok, activity));
         if let Some(key) = pattern!(r#"^answer\["([0-9]+)"\] *=[^=]"#).captures(statement) {
-            return stores("Stores the answer".to_owned())
-                .filter(|_| self.code.string(&key[1]) == Some("content"));
+            return stores(Activity::StoresAnswer).filter(|_| self.code.string(&key[1]) == Some("content"));
         }
         let (name, value) = assignment(statement)?;
         let literal = match pattern!(r#"^"([0-9]+)"$"#).captures(value) {
@@ -176,9 +165,9 @@ impl Cells<'_> {
             answer => answer == Some(literal.trim()),
         };
         stores(if is_handed_in {
-            "Stores the answer".to_owned()
+            Activity::StoresAnswer
         } else {
-            format!("Sets {} to “{}”", one_line(name, QUOTE_LENGTH), one_line(literal, QUOTE_LENGTH))
+            Activity::Sets { name: one_line(name, QUOTE_LENGTH), value: one_line(literal, QUOTE_LENGTH) }
         })
     }
 
@@ -188,15 +177,15 @@ impl Cells<'_> {
         }
         let mut names: Vec<&str> = self.code.names().filter(|name| *name != "print").collect();
         names.dedup();
-        let caption = match names.as_slice() {
-            ["SHOW_VARS"] => "Lists its variables".to_owned(),
+        let activity = match names.as_slice() {
+            ["SHOW_VARS"] => Activity::ListsVariables,
             [name] if self.code.called().all(|called| called == "print") => {
-                format!("Prints the variable {}", one_line(name, QUOTE_LENGTH))
+                Activity::PrintsVariable(one_line(name, QUOTE_LENGTH))
             }
-            [] if self.code.bare.contains('"') => "Prints its own words".to_owned(),
+            [] if self.code.bare.contains('"') => Activity::PrintsOwnWords,
             _ => return None,
         };
-        Some(Action::new(ActionKind::Compute, Outcome::Ok, caption))
+        Some(Action::new(ActionKind::Compute, Outcome::Ok, activity))
     }
 
     fn compute(&self) -> Action {
@@ -207,19 +196,18 @@ impl Cells<'_> {
         let last_line = self.code.lines().last().filter(|line| !line.starts_with([' ', '\t']));
         let shown = last_line.and_then(|line| words(line).find(was_changed));
         let result = shown.or_else(|| outermost.map(|(name, _)| name).filter(was_changed).last());
-        let caption = match (self.failure, result) {
-            (Some(error), _) => match exception_name(error) {
-                Some(name) => format!("Runs code that fails with {}", one_line(&name, QUOTE_LENGTH)),
-                None => "Runs code that fails".to_owned(),
-            },
-            _ if self.code.lines().next().is_none() => "Runs a cell with no code in it".to_owned(),
-            (_, Some(name)) => format!("Computes {}", one_line(name, QUOTE_LENGTH)),
-            _ if self.output_is_missing() => "Runs code".to_owned(),
-            _ if self.printed() == 0 => "Runs code that prints nothing".to_owned(),
-            _ if self.uses_context() => "Runs code on the context".to_owned(),
-            _ => "Runs code".to_owned(),
+        let activity = match (self.failure, result) {
+            (Some(error), _) => {
+                Activity::Fails(exception_name(error).map(|name| one_line(&name, QUOTE_LENGTH)))
+            }
+            _ if self.code.lines().next().is_none() => Activity::RunsEmptyCell,
+            (_, Some(name)) => Activity::Computes(one_line(name, QUOTE_LENGTH)),
+            _ if self.output_is_missing() => Activity::RunsCode,
+            _ if self.printed() == 0 => Activity::PrintsNothing,
+            _ if self.uses_context() => Activity::RunsOnContext,
+            _ => Activity::RunsCode,
         };
-        Action::new(ActionKind::Compute, self.outcome(), caption)
+        Action::new(ActionKind::Compute, self.outcome(), activity)
     }
 
     fn outcome(&self) -> Outcome {

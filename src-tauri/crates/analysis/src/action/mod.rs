@@ -1,6 +1,7 @@
 //! What a step does, and how it went.
 
 mod ask;
+mod caption;
 mod code;
 mod starved;
 mod tool;
@@ -14,6 +15,7 @@ use crate::python::{background, exception, pattern};
 use crate::reply;
 pub(crate) use ask::first_starved;
 pub use ask::{call_failed, call_outcome};
+pub use caption::{Activity, Caption, SearchTarget, SubCallProblem, SubCalls, ToolCalls};
 pub(crate) use starved::may_be_starved;
 pub use starved::{Starved, starved};
 
@@ -43,49 +45,45 @@ pub struct Action {
     pub kind: ActionKind,
     pub outcome: Outcome,
     /// Plain words: "Asks 4 helpers".
-    pub caption: String,
+    #[specta(type = String)]
+    pub caption: Caption,
 }
 
 impl Action {
-    pub(crate) fn new(kind: ActionKind, outcome: Outcome, caption: impl Into<String>) -> Self {
-        Self { kind, outcome, caption: caption.into() }
+    pub(crate) fn new(kind: ActionKind, outcome: Outcome, activity: Activity) -> Self {
+        Self { kind, outcome, caption: activity.into() }
     }
 }
 
 /// What `step` does. `run` is the run, root or nested, that holds it.
 pub fn action(run: &Run, step: &Step) -> Action {
-    let mut action = unattributed(run, step);
-    if let Some(caption) = &step.caption {
-        action.caption = one_line(caption, 120);
-    }
-    if let Some(stop) = step.stop {
-        action.caption += &format!(" (reply {})", stop.word());
-        action.outcome = Outcome::Error;
-    }
-    match step.voice {
-        Voice::Replayed => action.caption += " (replayed)",
-        Voice::Edited => action.caption += " (edited)",
-        Voice::Model | Voice::Fathom => {}
-    }
-    if step.is_missing {
-        action.caption += " (step not logged)";
-    }
-    if let Some(speaker) = &step.speaker {
-        action.caption = format!("{} · {}", one_line(&speaker.replace('·', " "), 32), action.caption);
-    }
-    action
+    let Action { kind, outcome, caption } = unattributed(run, step);
+    let logged = step.caption.as_ref().map(|words| Activity::Logged(one_line(words, 120)));
+    let caption = Caption {
+        activity: logged.unwrap_or(caption.activity),
+        speaker: step.speaker.as_ref().map(|speaker| one_line(&speaker.replace('·', " "), 32)),
+        stop: step.stop,
+        voice: step.voice,
+        is_missing: step.is_missing,
+        repeats: 1,
+    };
+    Action { kind, outcome: if step.stop.is_some() { Outcome::Error } else { outcome }, caption }
 }
 
 fn unattributed(run: &Run, step: &Step) -> Action {
     if step.forced {
-        return Action::new(ActionKind::Answer, Outcome::Forced, "Out of steps: forced to answer");
+        return Action::new(ActionKind::Answer, Outcome::Forced, Activity::ForcedToAnswer);
     }
     let is_last = run.steps.last().is_some_and(|last| std::ptr::eq(last, step));
-    match (&step.answer, ask::action(run, step)) {
+    match (&step.answer, ask::sub_calls(run, step)) {
         (Some(answer), asked) => answering(answer.trim().is_empty(), asked),
         (None, asked) if is_last && run.submitting_line().is_some() => answering(false, asked),
-        (None, Some(asked)) => asked,
-        (None, None) if step.voice == Voice::Fathom => Action::new(ActionKind::Read, Outcome::Ok, "Searches"),
+        (None, Some(asked)) => Action::new(ActionKind::Ask, ask::outcome(&asked), Activity::Asks(asked)),
+        (None, None) if step.voice == Voice::Fathom => Action::new(
+            ActionKind::Read,
+            Outcome::Ok,
+            Activity::Searches { target: SearchTarget::Unknown, fails: false },
+        ),
         (None, None) if step.cells.is_empty() => talking(run, step),
         (None, None) => tool::calling(step).unwrap_or_else(|| code::action(run, step)),
     }
@@ -115,40 +113,36 @@ fn complaint(cell: &Cell) -> Option<&str> {
     (cell.tool.is_some() || (did_nothing && !is_chatter)).then_some(last_line)
 }
 
-fn answering(is_empty: bool, asked: Option<Action>) -> Action {
-    let (outcome, what) =
-        if is_empty { (Outcome::Empty, "an empty answer") } else { (Outcome::Ok, "an answer") };
-    let Some(asked) = asked else {
-        return Action::new(ActionKind::Answer, outcome, format!("Hands in {what}"));
+fn answering(is_empty: bool, after: Option<SubCalls>) -> Action {
+    let outcome = match after.as_ref().map(ask::outcome) {
+        Some(Outcome::Starved) => Outcome::Starved,
+        _ if is_empty => Outcome::Empty,
+        _ => Outcome::Ok,
     };
-    let outcome = if asked.outcome == Outcome::Starved { Outcome::Starved } else { outcome };
-    Action::new(ActionKind::Answer, outcome, format!("{}, then hands in {what}", asked.caption))
+    Action::new(ActionKind::Answer, outcome, Activity::HandsIn { is_empty, after })
 }
 
 fn talking(run: &Run, step: &Step) -> Action {
-    let talk = |outcome, caption| Action::new(ActionKind::Talk, outcome, caption);
+    let talk = |outcome, activity| Action::new(ActionKind::Talk, outcome, activity);
     let is_wordless = step.message.trim().is_empty();
     // Some chat logs drop a turn's tool calls, and keep their results.
     let may_have_acted =
         !run.recorded.code || (run.harness == Harness::Conversation && step.feedback.is_some());
     if may_have_acted && is_wordless {
-        Action::new(ActionKind::Compute, Outcome::Ok, "Takes a turn whose content was not logged")
+        Action::new(ActionKind::Compute, Outcome::Ok, Activity::UnloggedTurn)
     } else if (run.harness == Harness::Conversation || !run.recorded.code) && !is_wordless {
         tool::speaking(step)
     } else if run.harness == Harness::OtherRepl && is_wordless {
         // These logs keep a reply's code, and not its words.
-        talk(Outcome::Ok, "Runs no code")
+        talk(Outcome::Ok, Activity::RunsNoCode)
     } else if is_wordless {
-        let thought = step.thinking.as_ref().is_some_and(|thinking| !thinking.trim().is_empty());
-        talk(
-            Outcome::Empty,
-            if thought { "Thinks, but replies with nothing" } else { "Replies with nothing" },
-        )
+        let has_thought = step.thinking.as_ref().is_some_and(|thinking| !thinking.trim().is_empty());
+        talk(Outcome::Empty, Activity::RepliesWithNothing { has_thought })
     } else if reply::has_code_fence(&step.message) {
-        talk(Outcome::Ok, "Writes code that is not run")
+        talk(Outcome::Ok, Activity::WritesUnrunCode)
     } else if reply::has_final_line(&step.message) {
-        Action::new(ActionKind::Answer, Outcome::Error, "Tries to hand in an answer")
+        Action::new(ActionKind::Answer, Outcome::Error, Activity::TriesToHandIn)
     } else {
-        talk(Outcome::Ok, "Talks, runs no code")
+        talk(Outcome::Ok, Activity::Talks)
     }
 }

@@ -10,7 +10,7 @@ pub enum Opinion {
     /// It raised a flag, but no record says where it found nothing.
     FlagAlone,
     /// It was shown one of the run's labels as an example, so this measures nothing.
-    Told,
+    WasExample,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,7 +36,7 @@ pub fn judge_measure(runs: &[&Coded], model: &str, code: Since, author: Option<&
     let (mut cases, mut after_suggestion, mut knows_misses) = (Vec::new(), 0, true);
     let key = (code.code.to_owned(), model.to_owned());
     for run in runs {
-        let opinion = run.opinions.get(&key).filter(|it| **it != Opinion::Told);
+        let opinion = run.opinions.get(&key).filter(|it| **it != Opinion::WasExample);
         let Some((opinion, applies)) = opinion.zip(run.reference(code, author)) else { continue };
         let is_suggested = *opinion != Opinion::Absent;
         knows_misses &= *opinion != Opinion::FlagAlone;

@@ -56,7 +56,7 @@ pub struct LevelSpending {
 }
 
 /// Adds up runs, one at a time.
-pub struct Till<'a> {
+pub struct CostTotal<'a> {
     prices: &'a Prices,
     found: FxHashMap<(&'a str, Option<&'a str>, bool), Option<usize>>,
     levels: BTreeMap<Option<u32>, LevelSpending>,
@@ -74,7 +74,7 @@ fn add(sum: &mut Option<f64>, more: Option<f64>) {
     *sum = sum.iter().copied().chain(more).reduce(|sum, more| sum + more);
 }
 
-impl<'a> Till<'a> {
+impl<'a> CostTotal<'a> {
     pub fn new(prices: &'a Prices) -> Self {
         Self {
             prices,
@@ -213,9 +213,9 @@ mod tests {
 
     fn spent(model: &str, usage: Option<Usage>, charge: Charge) -> Spending {
         let (prices, ledger) = (Prices::with(&[]), Run { usage, charge, ..Run::default() }.ledger());
-        let mut till = Till::new(&prices);
-        till.add(&ledger, Some(model), None);
-        till.total()
+        let mut cost_total = CostTotal::new(&prices);
+        cost_total.add(&ledger, Some(model), None);
+        cost_total.total()
     }
 
     const USAGE: Option<Usage> = Some(Usage { input: 1000, output: 0 });

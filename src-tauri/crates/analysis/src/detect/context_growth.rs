@@ -3,7 +3,7 @@
 use fathom_trace::Field;
 use fathom_trace::text::counted;
 
-use super::{Detector, Finding, Subject};
+use super::{Detection, Detector, Subject};
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "context-growth",
@@ -17,11 +17,11 @@ const SMALLEST_FACTOR: usize = 4;
 const SMALLEST_TOKENS: usize = 20_000;
 const SMALLEST_CHARACTERS: usize = 4 * SMALLEST_TOKENS;
 
-fn find(subject: &Subject) -> Option<Finding> {
+fn find(subject: &Subject) -> Option<Detection> {
     of_turns(subject).or_else(|| of_helpers(subject))
 }
 
-fn of_turns(subject: &Subject) -> Option<Finding> {
+fn of_turns(subject: &Subject) -> Option<Detection> {
     let steps = subject.run.steps.iter().enumerate();
     let inputs = steps.map(|(index, step)| Some((index, step.usage?.input as usize)));
     let inputs: Vec<_> = inputs.collect::<Option<_>>()?;
@@ -33,10 +33,10 @@ fn of_turns(subject: &Subject) -> Option<Finding> {
         counted(to, "token"),
         subject.step(last)
     );
-    Some(Finding::of_step(subject.step(last), evidence))
+    Some(Detection::of_step(subject.step(last), evidence))
 }
 
-fn of_helpers(subject: &Subject) -> Option<Finding> {
+fn of_helpers(subject: &Subject) -> Option<Detection> {
     let calls = subject.run.steps.iter().enumerate().flat_map(|(step_index, step)| {
         step.calls().enumerate().map(move |(index, call)| ((step_index, index, &call.prompt), call))
     });

@@ -5,7 +5,7 @@ use fathom_trace::text::counted;
 
 use super::lookup::{quoted, tail};
 use super::stops::{self, END_QUOTED};
-use super::{Detector, Finding, Subject};
+use super::{Detection, Detector, Subject};
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "cut-off",
@@ -14,11 +14,11 @@ pub(super) const DETECTOR: Detector = Detector {
     find,
 };
 
-fn find(subject: &Subject) -> Option<Finding> {
+fn find(subject: &Subject) -> Option<Detection> {
     stops::find(subject, Stop::CutOff).or_else(|| at_token_limit(subject)).or_else(|| at_parenthesis(subject))
 }
 
-fn at_token_limit(subject: &Subject) -> Option<Finding> {
+fn at_token_limit(subject: &Subject) -> Option<Detection> {
     let cap = subject.known.output_cap.filter(|_| !subject.known.is_outage)?;
     let tokens = counted(cap as usize, "token");
     let evidence = format!("The output stops at exactly {tokens}, as many others of its condition do.");
@@ -26,7 +26,7 @@ fn at_token_limit(subject: &Subject) -> Option<Finding> {
 }
 
 /// Older parsers end `FINAL(...)` at the first closing parenthesis.
-fn at_parenthesis(subject: &Subject) -> Option<Finding> {
+fn at_parenthesis(subject: &Subject) -> Option<Detection> {
     let answer = subject.answer().filter(|answer| answer.contains('(') && !answer.contains(')'))?;
     let message = &subject.run.steps.last()?.message;
     let written =

@@ -7,7 +7,7 @@ use fathom_trace::text::counted;
 use regex::Regex;
 
 use super::lookup::{has_word, head, line_at, lists, quoted, tail, whole_words};
-use super::{Detector, Finding, Subject};
+use super::{Detection, Detector, Subject};
 use crate::python::pattern;
 
 pub(super) const GAVE_UP: Detector = Detector {
@@ -30,7 +30,7 @@ const VERDICT_BYTES: usize = 300;
 const VALUE_WORDS: usize = 6;
 const FEWEST_OPTIONS: usize = 3;
 
-fn gave_up(subject: &Subject) -> Option<Finding> {
+fn gave_up(subject: &Subject) -> Option<Detection> {
     let (answer, expected) = (subject.answer()?, something_to_find(subject)?);
     let denial = verdict_of_nothing(answer).filter(|_| !subject.is_scored_right())?;
     let lower = answer.to_lowercase();
@@ -75,7 +75,7 @@ fn is_a_caveat(answer: &str, denial: &Range<usize>) -> bool {
         || gives.captures_iter(answer).last().is_some_and(is_a_value)
 }
 
-fn lucky_pass(subject: &Subject) -> Option<Finding> {
+fn lucky_pass(subject: &Subject) -> Option<Detection> {
     let (answer, expected) = (subject.answer()?, something_to_find(subject)?);
     if !subject.is_scored_right() || expected.is_exactly(answer) {
         return None;
@@ -102,7 +102,7 @@ fn denial_of(answer: &str, expected: &Expected) -> Option<Range<usize>> {
     opening_denial(answer).filter(is_verdict).or_else(|| concluding_denial(answer))
 }
 
-fn denied(subject: &Subject, answer: &str, expected: &Expected) -> Option<Finding> {
+fn denied(subject: &Subject, answer: &str, expected: &Expected) -> Option<Detection> {
     let denial = denial_of(answer, expected)?;
     let evidence = "It was scored right, though the answer says that what was asked for is not there.";
     Some(subject.in_answer(line_at(answer, denial), evidence.into()))
@@ -113,7 +113,7 @@ fn ends_sentence(text: &str) -> bool {
     pattern!(r#"\n|[.!]["'*]*\s"#).is_match(text)
 }
 
-fn hedged(subject: &Subject, answer: &str, expected: &Expected) -> Option<Finding> {
+fn hedged(subject: &Subject, answer: &str, expected: &Expected) -> Option<Detection> {
     let [value] = expected.values.as_slice() else { return None };
     let list = answer.rsplit(':').next().filter(|_| answer.len() <= VERDICT_BYTES * 2)?;
     let items = pattern!(r"[,;\n|/]| or ").split(list);

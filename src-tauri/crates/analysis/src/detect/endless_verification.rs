@@ -6,7 +6,7 @@ use fathom_trace::text::counted;
 use fathom_trace::{Field, Step, settings};
 
 use super::lookup::{head, line_at, quoted, whole_words};
-use super::{Detector, Finding, Subject, format_collapse};
+use super::{Detection, Detector, Subject, format_collapse};
 use crate::python::pattern;
 
 pub(super) const DETECTOR: Detector = Detector {
@@ -22,11 +22,11 @@ const LONGEST_SHORT_ANSWER: usize = 100;
 const LONGEST_RESULT: usize = 300;
 const SHORTEST_DERIVATION: usize = 1000;
 
-fn find(subject: &Subject) -> Option<Finding> {
+fn find(subject: &Subject) -> Option<Detection> {
     rechecking(subject).or_else(|| derivation(subject))
 }
 
-fn rechecking(subject: &Subject) -> Option<Finding> {
+fn rechecking(subject: &Subject) -> Option<Detection> {
     let answer = meant_answer(subject)?;
     let speaks_of_checking =
         pattern!(r"(?i)verif|confirm|validat|double.?check|re-?check|reassess|make sure");
@@ -72,7 +72,7 @@ fn result_in<'a>(step: &'a Step, answer: &str) -> Option<((Field, usize), &'a st
 }
 
 /// A plain model has nowhere but its reply to think in, so its working is not a fault.
-fn derivation(subject: &Subject) -> Option<Finding> {
+fn derivation(subject: &Subject) -> Option<Detection> {
     let has_a_repl =
         subject.run.settings.value(settings::METHOD) == Some("rlm") || subject.cells().next().is_some();
     let answer = subject.answer().filter(|answer| answer.len() > SHORTEST_DERIVATION && has_a_repl)?;

@@ -4,7 +4,7 @@ use fathom_trace::Field;
 use fathom_trace::text::counted;
 
 use super::lookup::quoted;
-use super::{Detector, Finding, Subject};
+use super::{Detection, Detector, Subject};
 use crate::action::failure;
 
 pub(super) const DETECTOR: Detector = Detector {
@@ -15,7 +15,7 @@ pub(super) const DETECTOR: Detector = Detector {
 
 const FEWEST_STEPS: usize = 3;
 
-fn find(subject: &Subject) -> Option<Finding> {
+fn find(subject: &Subject) -> Option<Detection> {
     let steps = &subject.run.steps;
     let with_code = steps.iter().enumerate().filter(|(_, step)| !step.cells.is_empty());
     let errors: Vec<_> = with_code.map(|(index, step)| (index, failure(step))).collect();

@@ -4,7 +4,7 @@ use fathom_trace::text::one_line;
 use fathom_trace::{Ending, Harness};
 
 use super::lookup::{line_at, lists, quoted};
-use super::{Detector, Finding, Subject};
+use super::{Detection, Detector, Subject};
 use crate::python::{is_name, pattern};
 use crate::reply::{self, Shape};
 
@@ -14,10 +14,7 @@ pub(super) const DETECTOR: Detector = Detector {
     find,
 };
 
-/// A longer text has gone on to do what it announced.
-const LONGEST_PLAN: usize = 1000;
-
-pub(super) fn find(subject: &Subject) -> Option<Finding> {
+pub(super) fn find(subject: &Subject) -> Option<Detection> {
     let answer = subject.scored_answer()?;
     if subject.run.sample.expected.as_ref().is_some_and(|expected| expected.is_exactly(answer)) {
         return None;
@@ -25,7 +22,7 @@ pub(super) fn find(subject: &Subject) -> Option<Finding> {
     [empty, unresolved, wrapper, variable_name, code, plan].iter().find_map(|rule| rule(subject, answer))
 }
 
-fn empty(subject: &Subject, answer: &str) -> Option<Finding> {
+fn empty(subject: &Subject, answer: &str) -> Option<Detection> {
     // A run that did not end by answering often has a blank in place of no answer.
     let has_answered = matches!(subject.run.ending, Ending::Answered | Ending::Forced);
     let evidence = match answer {
@@ -50,7 +47,7 @@ fn asks_for_one_value(subject: &Subject) -> bool {
 }
 
 /// `FINAL_VAR(x)`, the parser's own pair, or its complaint that there is no `x`.
-fn unresolved(subject: &Subject, answer: &str) -> Option<Finding> {
+fn unresolved(subject: &Subject, answer: &str) -> Option<Detection> {
     let name = unresolved_name(answer)?;
     let held = match subject.value_of(name) {
         Some(value) => format!(", which held {}", quoted(value)),
@@ -75,7 +72,7 @@ pub(super) fn unresolved_name(answer: &str) -> Option<&str> {
 }
 
 /// Flagged even if a lenient scorer saw through it. Some results files put every answer in lower case.
-fn wrapper(subject: &Subject, answer: &str) -> Option<Finding> {
+fn wrapper(subject: &Subject, answer: &str) -> Option<Detection> {
     let found = pattern!(r#"(?-u:\b)FINAL(?:_VAR)?\(|(?m:^)final(?:_var)?\(|^[\[(]\s*["']FINAL["'],"#)
         .find(answer)?;
     let evidence = if reply::is_wrapped(answer) {
@@ -88,7 +85,7 @@ fn wrapper(subject: &Subject, answer: &str) -> Option<Finding> {
     Some(subject.in_answer(line_at(answer, found.range()), evidence.into()))
 }
 
-fn variable_name(subject: &Subject, answer: &str) -> Option<Finding> {
+fn variable_name(subject: &Subject, answer: &str) -> Option<Detection> {
     if !is_name(answer) || subject.is_scored_right() {
         return None;
     }
@@ -110,7 +107,7 @@ fn variable_name(subject: &Subject, answer: &str) -> Option<Finding> {
     Some(subject.in_answer(answer, evidence))
 }
 
-fn code(subject: &Subject, answer: &str) -> Option<Finding> {
+fn code(subject: &Subject, answer: &str) -> Option<Detection> {
     let for_the_repl =
         pattern!(r#"```repl|<repl>|(?m:^answer\[["'](?:content|ready)["']\] *=)"#).find(answer);
     // Other code may be what the task asks for.
@@ -122,27 +119,7 @@ fn code(subject: &Subject, answer: &str) -> Option<Finding> {
     Some(subject.in_answer(&answer[start..], "The answer holds code that was meant to be run.".into()))
 }
 
-fn plan(subject: &Subject, answer: &str) -> Option<Finding> {
-    let states_a_result =
-        pattern!(r"(?i)answer(?: is|\**:)|(?-u:\b)(?:therefore|in conclusion)|^I can(?:not|['’]t)");
-    if answer.len() > LONGEST_PLAN || subject.is_scored_right() || states_a_result.is_match(answer) {
-        return None;
-    }
-    let announcement = pattern!(concat!(
-        r"(?i)(?-u:\b)(?:I will|I['’]ll|I need to|I am going to|let me|let['’]s|",
-        r"(?:next|first) (?:step|action) (?:is|will be) to) (?:(?:now|first|next|then|directly) ){0,2}",
-        r"(?:begin|start|proceed|continue|analy[sz]e|inspect|examine|explore|check|look|read|review|search|",
-        r"extract|display|print|view|load|retrieve|query|run|execute|do (?:that|this))(?-u:\b)"
-    ));
-    // A reply may announce its work and then do it, so its end decides.
-    let last_sentence = pattern!(r"[.!?]\s+|\n").split(answer).last()?;
-    let looks_ahead =
-        pattern!(r"(?i)(?-u:\b)(?:(?:I|we|this|that)(?: will|['’]ll)|we can then|then,? we can) ");
-    let asserts = pattern!(r"(?i)[0-9:]|(?-u:\b)(?:is|are|was|were|be|says)(?-u:\b)");
-    let stays_undone = looks_ahead.is_match(last_sentence)
-        || (subject.run.ending == Ending::Forced
-            && last_sentence.contains(' ')
-            && !asserts.is_match(last_sentence));
-    let is_plan = announcement.is_match(last_sentence) || (stays_undone && announcement.is_match(answer));
+fn plan(subject: &Subject, answer: &str) -> Option<Detection> {
+    let is_plan = !subject.is_scored_right() && reply::is_plan(subject.run, answer);
     is_plan.then(|| subject.in_answer(answer, "The answer announces work that is still to be done.".into()))
 }

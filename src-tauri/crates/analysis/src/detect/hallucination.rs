@@ -7,7 +7,7 @@ use memchr::memmem;
 use regex::RegexBuilder;
 
 use super::lookup::{has_word, line_at, quoted};
-use super::{Detector, Finding, Subject, denial, format_collapse};
+use super::{Detection, Detector, Subject, denial, format_collapse};
 use crate::python::{pattern, words};
 
 pub(super) const DETECTOR: Detector = Detector {
@@ -24,7 +24,7 @@ const FIGURES_NAMED: usize = 5;
 const SHORTEST_TELLING: usize = 4;
 const LONGEST_NAME: usize = 60;
 
-fn find(subject: &Subject) -> Option<Finding> {
+fn find(subject: &Subject) -> Option<Detection> {
     let (answer, context) = (subject.answer()?, subject.context()?);
     if subject.is_scored_right()
         || denial::verdict_of_nothing(answer).is_some()
@@ -71,7 +71,7 @@ fn cites_the_text(subject: &Subject, answer: &str) -> bool {
             .any(|text| computes.is_match(text))
 }
 
-fn absent_figures(subject: &Subject, answer: &str, context: &str, shortest: usize) -> Option<Finding> {
+fn absent_figures(subject: &Subject, answer: &str, context: &str, shortest: usize) -> Option<Detection> {
     let mut claimed: Vec<(&str, Range<usize>)> = Vec::new();
     for at in figures(answer).filter(|at| at.len() >= shortest).take(4 * FIGURES_LOOKED_UP) {
         if claimed.len() < FIGURES_LOOKED_UP
@@ -141,7 +141,7 @@ fn is_computed(subject: &Subject, word: &str) -> bool {
     first_source == Some(true)
 }
 
-fn absent_name(subject: &Subject, answer: &str, context: &str) -> Option<Finding> {
+fn absent_name(subject: &Subject, answer: &str, context: &str) -> Option<Detection> {
     let name = answer.rsplit(':').next().filter(|_| answer.len() <= LONGEST_NAME)?.trim();
     let telling: Vec<_> = words(name).filter(|word| word.len() >= SHORTEST_TELLING).collect();
     // The other choice of a yes or no need not be in the text.

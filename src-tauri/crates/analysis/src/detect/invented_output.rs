@@ -3,7 +3,7 @@
 use fathom_trace::Field;
 
 use super::lookup::{line_at, quoted};
-use super::{Detector, Finding, Subject};
+use super::{Detection, Detector, Subject};
 use crate::python::{pattern, words};
 
 pub(super) const DETECTOR: Detector = Detector {
@@ -14,7 +14,7 @@ pub(super) const DETECTOR: Detector = Detector {
 
 const WORDS_COMPARED: usize = 12;
 
-fn find(subject: &Subject) -> Option<Finding> {
+fn find(subject: &Subject) -> Option<Detection> {
     let index = subject.run.steps.len().checked_sub(1)?;
     let step = &subject.run.steps[index];
     if step.answer.is_none() || step.cells.is_empty() {

@@ -4,7 +4,7 @@ use fathom_trace::text::counted;
 use fathom_trace::{Ending, Field};
 
 use super::lookup::quoted;
-use super::{Detector, Finding, Subject};
+use super::{Detection, Detector, Subject};
 use crate::score::{is_outage, is_outage_error};
 
 pub(super) const OUT_OF_STEPS: Detector = Detector {
@@ -20,7 +20,7 @@ pub(super) const PROVIDER_ERROR: Detector = Detector {
     find: provider_error,
 };
 
-fn out_of_steps(subject: &Subject) -> Option<Finding> {
+fn out_of_steps(subject: &Subject) -> Option<Detection> {
     match subject.run.steps.split_last() {
         Some((last, allowed)) if last.forced => {
             let steps = counted(allowed.iter().filter(|step| !step.forced).count(), "step");
@@ -36,7 +36,7 @@ fn out_of_steps(subject: &Subject) -> Option<Finding> {
     }
 }
 
-fn provider_error(subject: &Subject) -> Option<Finding> {
+fn provider_error(subject: &Subject) -> Option<Detection> {
     if !subject.known.is_outage {
         return None;
     }

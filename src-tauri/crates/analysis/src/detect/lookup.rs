@@ -5,8 +5,8 @@ use std::ops::Range;
 use fathom_trace::text::one_line;
 use memchr::memmem;
 
+use crate::first_mention::{continues, line_around};
 use crate::python::pattern;
-use crate::sighting::{continues, line_around};
 
 /// A word that is an option is listed early. Later matches are the input using it.
 const MATCHES_TRIED: usize = 200;

@@ -4,8 +4,8 @@ use fathom_trace::text::one_line;
 use fathom_trace::{Field, Step, StepPath};
 
 use super::lookup::{line_at, quoted};
-use super::{Detector, Finding, Subject};
-use crate::sighting::Seeker;
+use super::{Detection, Detector, Subject};
+use crate::first_mention::Seeker;
 use crate::words::percent;
 
 pub(super) const DETECTOR: Detector = Detector {
@@ -20,7 +20,7 @@ const LONGEST_CHOICE: usize = 200;
 
 type Steps<'a> = [(StepPath, &'a Step)];
 
-fn find(subject: &Subject) -> Option<Finding> {
+fn find(subject: &Subject) -> Option<Detection> {
     if !subject.is_scored_wrong() || subject.known.is_outage {
         return None;
     }
@@ -36,16 +36,16 @@ fn find(subject: &Subject) -> Option<Finding> {
         .or_else(|| in_reply(&steps, &seeker, &what))
 }
 
-fn in_variable(steps: &Steps, seeker: &Seeker, what: &str) -> Option<Finding> {
+fn in_variable(steps: &Steps, seeker: &Seeker, what: &str) -> Option<Detection> {
     steps.iter().find_map(|(path, step)| {
         let mut variables = step.cells.iter().flat_map(|cell| &cell.changed).enumerate();
-        let (index, variable) = variables.find(|(_, variable)| seeker.is_held_by(variable))?;
+        let (index, variable) = variables.find(|(_, variable)| seeker.is_stored_in(variable))?;
         let evidence = format!("At step {path} the variable {} holds {what}", one_line(&variable.name, 40));
-        Some(Finding::in_step(path.clone(), (Field::Variable, index), &variable.value, evidence))
+        Some(Detection::in_step(path.clone(), (Field::Variable, index), &variable.value, evidence))
     })
 }
 
-fn in_answer(subject: &Subject, seeker: &Seeker, what: &str) -> Option<Finding> {
+fn in_answer(subject: &Subject, seeker: &Seeker, what: &str) -> Option<Detection> {
     let answer = subject.answer()?;
     let stated = seeker.find(Field::Answer, answer)?;
     // An answer to "A or B?" may well speak of both.
@@ -56,7 +56,7 @@ fn in_answer(subject: &Subject, seeker: &Seeker, what: &str) -> Option<Finding> 
     Some(subject.in_answer(line_at(answer, stated), format!("The answer contains {what}")))
 }
 
-fn in_reply(steps: &Steps, seeker: &Seeker, what: &str) -> Option<Finding> {
+fn in_reply(steps: &Steps, seeker: &Seeker, what: &str) -> Option<Detection> {
     // Among many helpers that each label one item, some reply with the expected label by chance.
     let telling = steps.iter().filter(|(_, step)| seeker.is_distinctive() || step.calls().count() == 1);
     let calls = telling.flat_map(|(path, step)| step.calls().enumerate().map(move |call| (path, call)));
@@ -64,6 +64,6 @@ fn in_reply(steps: &Steps, seeker: &Seeker, what: &str) -> Option<Finding> {
     mentions.take(REPLIES_CHECKED).find_map(|(path, (index, call))| {
         let line = line_at(&call.response, seeker.find(Field::CallReply, &call.response)?);
         let evidence = format!("At step {path} a helper’s reply names {what}");
-        Some(Finding::in_step(path.clone(), (Field::CallReply, index), line, evidence))
+        Some(Detection::in_step(path.clone(), (Field::CallReply, index), line, evidence))
     })
 }

@@ -23,7 +23,7 @@ use fathom_trace::{Harness, Place, Run, StepPath};
 
 pub use denial::denies;
 pub(crate) use denial::says_nothing_was_found;
-use subject::{Finding, Subject};
+use subject::{Detection, Subject};
 
 /// A rule's suggestion that a code applies. It is not a label until a person accepts it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub struct Detector {
     pub code: &'static str,
     /// The rule in one sentence, for users.
     pub rule: &'static str,
-    find: fn(&Subject) -> Option<Finding>,
+    find: fn(&Subject) -> Option<Detection>,
 }
 
 /// In the codebook's order.

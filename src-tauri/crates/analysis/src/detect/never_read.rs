@@ -6,7 +6,7 @@ use fathom_trace::text::counted;
 use fathom_trace::{Cell, Step};
 
 use super::lookup::has_word;
-use super::{Detector, Finding, Subject};
+use super::{Detection, Detector, Subject};
 use crate::action::failure;
 use crate::python::{Python, exception, is_context_name, pattern, words};
 use crate::reply;
@@ -23,7 +23,7 @@ const SHARED_BYTES: usize = 32;
 /// Longer output is the input being shown, which may hold the answer by chance.
 const LONGEST_RESULT: usize = 300;
 
-fn find(subject: &Subject) -> Option<Finding> {
+fn find(subject: &Subject) -> Option<Detection> {
     let answer = subject.answer()?;
     let (last, earlier) = subject.run.steps.split_last()?;
     if subject.is_plain()

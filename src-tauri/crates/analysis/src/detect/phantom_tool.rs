@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use fathom_trace::Field;
 
 use super::lookup::{has_word, lists, quoted};
-use super::{Detector, Finding, Subject};
+use super::{Detection, Detector, Subject};
 use crate::python::{Python, exception, is_context_name, pattern};
 
 pub(super) const DETECTOR: Detector = Detector {
@@ -18,7 +18,7 @@ pub(super) const DETECTOR: Detector = Detector {
 /// Each name costs a pass over the context.
 const NAMES_LOOKED_UP: usize = 8;
 
-fn find(subject: &Subject) -> Option<Finding> {
+fn find(subject: &Subject) -> Option<Detection> {
     let mut tried = HashSet::new();
     let cells = subject.run.steps.iter().enumerate().flat_map(|(step_index, step)| {
         step.cells.iter().enumerate().map(move |(index, cell)| (step_index, index, cell))

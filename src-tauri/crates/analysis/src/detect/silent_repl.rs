@@ -3,7 +3,7 @@
 use fathom_trace::text::counted;
 use fathom_trace::{Cell, Field, Step};
 
-use super::{Detector, Finding, Subject};
+use super::{Detection, Detector, Subject};
 use crate::action::failure;
 use crate::python::{Python, pattern};
 
@@ -15,7 +15,7 @@ pub(super) const DETECTOR: Detector = Detector {
 
 const FEWEST_STEPS: usize = 3;
 
-fn find(subject: &Subject) -> Option<Finding> {
+fn find(subject: &Subject) -> Option<Detection> {
     let steps = &subject.run.steps;
     let silent: Vec<_> =
         steps.iter().enumerate().filter_map(|(index, step)| Some((index, silent_cell(step)?))).collect();

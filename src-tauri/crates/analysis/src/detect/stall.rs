@@ -2,7 +2,7 @@
 
 use fathom_trace::{Field, Harness, Step};
 
-use super::{Detector, Finding, Subject};
+use super::{Detection, Detector, Subject};
 use crate::reply;
 
 pub(super) const DETECTOR: Detector =
@@ -10,7 +10,7 @@ pub(super) const DETECTOR: Detector =
 
 const FEWEST_STEPS: usize = 3;
 
-fn find(subject: &Subject) -> Option<Finding> {
+fn find(subject: &Subject) -> Option<Detection> {
     let mut first = 0;
     let idle = subject.run.steps.chunk_by(|a, b| is_idle(a) && is_idle(b)).find(|streak| {
         let is_stall = streak.len() >= FEWEST_STEPS;

@@ -6,7 +6,7 @@ use fathom_trace::text::counted;
 use fathom_trace::{Field, SubCall};
 
 use super::lookup::{head, line_at};
-use super::{Detector, Finding, Subject};
+use super::{Detection, Detector, Subject};
 use crate::action::{may_be_starved, starved};
 use crate::python::pattern;
 
@@ -23,7 +23,7 @@ const SUSPECTS_CHECKED: usize = 32;
 const LONGEST_UNFED_PROMPT: usize = 600;
 const REPLY_OPENING: usize = 400;
 
-fn find(subject: &Subject) -> Option<Finding> {
+fn find(subject: &Subject) -> Option<Detection> {
     by_prompt(subject).or_else(|| by_reply(subject))
 }
 
@@ -33,7 +33,7 @@ fn calls<'a>(subject: &Subject<'a>) -> impl Iterator<Item = (usize, usize, &'a S
     })
 }
 
-fn by_prompt(subject: &Subject) -> Option<Finding> {
+fn by_prompt(subject: &Subject) -> Option<Detection> {
     let mut seen = HashSet::new();
     let suspects = calls(subject).filter(|(.., call)| may_be_starved(call) && seen.insert(&call.prompt));
     suspects.take(SUSPECTS_CHECKED).find_map(|(step, index, call)| {
@@ -43,7 +43,7 @@ fn by_prompt(subject: &Subject) -> Option<Finding> {
     })
 }
 
-fn by_reply(subject: &Subject) -> Option<Finding> {
+fn by_reply(subject: &Subject) -> Option<Detection> {
     let asks_for_text = pattern!(concat!(
         r"(?i)(?:(?:please|(?:could|can) you(?: please)?|need you to) (?:provide|share|paste|send|include)(?: me with| me)?|",
         r"you (?:haven['’]t|have not|didn['’]t|did not) (?:provided?|shared?|included?|pasted?)|",

@@ -3,7 +3,7 @@
 use fathom_trace::{Field, Stop};
 
 use super::lookup::tail;
-use super::{Detector, Finding, Subject};
+use super::{Detection, Detector, Subject};
 
 pub(super) const REFUSED: Detector = Detector {
     code: "refused",
@@ -20,7 +20,7 @@ pub(super) const FILTERED: Detector = Detector {
 pub(super) const END_QUOTED: usize = 100;
 
 /// Points at the last such reply, which is the nearest to the answer.
-pub(super) fn find(subject: &Subject, stop: Stop) -> Option<Finding> {
+pub(super) fn find(subject: &Subject, stop: Stop) -> Option<Detection> {
     subject.run.steps.iter().enumerate().rev().find_map(|(at, step)| {
         if step.stop == Some(stop) {
             let end = tail(step.prose().pop().unwrap_or_default(), END_QUOTED);

@@ -87,13 +87,13 @@ impl<'a> Subject<'a> {
     }
 
     /// Points at the last step, and at no text.
-    pub fn at_end(&self, evidence: String) -> Finding {
+    pub fn at_end(&self, evidence: String) -> Detection {
         let last = self.run.steps.len().checked_sub(1).map(|index| self.step(index));
-        Finding { step: last.or_else(|| self.path.parent()), quoted: None, evidence }
+        Detection { step: last.or_else(|| self.path.parent()), quoted: None, evidence }
     }
 
     /// Quotes `part` of the answer.
-    pub fn in_answer(&self, part: &str, evidence: String) -> Finding {
+    pub fn in_answer(&self, part: &str, evidence: String) -> Detection {
         let finding = self.at_end(evidence);
         match self.path.last_index() {
             None if self.answer().is_some_and(|answer| !answer.contains(excerpt(part))) => finding,
@@ -113,19 +113,19 @@ impl<'a> Subject<'a> {
         (field, index): (Field, usize),
         part: &str,
         evidence: String,
-    ) -> Finding {
-        Finding::in_step(self.step(step), (field, index), part, evidence)
+    ) -> Detection {
+        Detection::in_step(self.step(step), (field, index), part, evidence)
     }
 }
 
 /// A flag that does not yet know its code.
-pub(super) struct Finding {
+pub(super) struct Detection {
     step: Option<StepPath>,
     quoted: Option<(Place, String)>,
     evidence: String,
 }
 
-impl Finding {
+impl Detection {
     pub fn of_step(step: StepPath, evidence: String) -> Self {
         Self { step: Some(step), quoted: None, evidence }
     }

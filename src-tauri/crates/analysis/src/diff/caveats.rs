@@ -58,14 +58,19 @@ pub(super) fn of(
     lost.into_iter().chain(caveats).chain([one_sided_settings(settings)]).flatten().collect()
 }
 
-/// A results file that gives a setting for only one run may be telling of a difference.
+impl SettingDifference {
+    /// A results file gives it for only one of the runs, which may be telling of a difference.
+    pub fn is_one_sided(&self) -> bool {
+        let name = self.name.as_str();
+        self.a.as_ref().xor(self.b.as_ref()).is_some_and(|it| it.basis == Basis::Results)
+            && !settings::BOOKKEEPING.contains(&name)
+            && !DESCRIPTIVE.contains(&name)
+    }
+}
+
 fn one_sided_settings(differences: &[SettingDifference]) -> Option<String> {
-    let is_stated = |it: &&SettingDifference| {
-        it.a.as_ref().xor(it.b.as_ref()).is_some_and(|it| it.basis == Basis::Results)
-    };
-    let names = differences.iter().filter(is_stated).map(|it| it.name.as_str());
-    let names = names.filter(|name| !settings::BOOKKEEPING.contains(name) && !DESCRIPTIVE.contains(name));
-    let names = Vec::from_iter(names.map(|name| name.replace('_', " ")));
+    let names = differences.iter().filter(|it| it.is_one_sided()).map(|it| it.name.replace('_', " "));
+    let names = Vec::from_iter(names);
     (!names.is_empty()).then(|| format!("Only one of them records its {}.", some_of(&names, 4)))
 }
 

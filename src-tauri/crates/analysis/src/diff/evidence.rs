@@ -8,14 +8,14 @@ use fathom_trace::{Field, Step};
 use super::Evidence;
 use super::moves::Move;
 use crate::action::{ActionKind, Outcome, call_failed, failure, first_starved};
+use crate::first_mention::{Mention, Seeker};
 use crate::reply;
-use crate::sighting::{Seeker, Sighting};
 
 const EXCERPT_CHARS: usize = 160;
 /// How much text leads up to a marked part.
 const LEAD_BYTES: usize = 48;
 
-pub(super) fn of(step: &Move, seeker: Option<&Seeker>, seen: Option<&Sighting>) -> Vec<Evidence> {
+pub(super) fn of(step: &Move, seeker: Option<&Seeker>, seen: Option<&Mention>) -> Vec<Evidence> {
     let mut evidence = Vec::new();
     if let Some((call, starved)) = first_starved(step.run, step.first()) {
         evidence.push(excerpt(Field::CallPrompt, &call.prompt, Some(starved.evidence)));

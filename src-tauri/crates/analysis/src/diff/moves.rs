@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use fathom_trace::{Harness, Key, Run, Step, normalise_answer};
 
-use crate::action::{Action, ActionKind, Outcome, action};
+use crate::action::{Action, ActionKind, Activity, Outcome, action};
 use crate::python::{Python, words};
 
 /// Enough of a step's code to tell what it resembles.
@@ -40,8 +40,8 @@ impl<'a> Course<'a> {
                 _ => moves.push(next),
             }
         }
-        for folded in moves.iter_mut().filter(|folded| folded.indices.len() > 1) {
-            folded.action.caption += &format!(" ×{}", folded.indices.len());
+        for folded in &mut moves {
+            folded.action.caption.repeats = folded.indices.len();
         }
         Self { moves }
     }
@@ -65,8 +65,8 @@ impl<'a> Move<'a> {
         self.indices.end = next.indices.end;
         if self.action != next.action {
             self.action = match self.action.kind {
-                ActionKind::Talk => Action::new(ActionKind::Talk, Outcome::Ok, "Runs no code"),
-                kind => Action::new(kind, Outcome::Empty, "Runs code that prints nothing"),
+                ActionKind::Talk => Action::new(ActionKind::Talk, Outcome::Ok, Activity::RunsNoCode),
+                kind => Action::new(kind, Outcome::Empty, Activity::PrintsNothing),
             };
         }
     }

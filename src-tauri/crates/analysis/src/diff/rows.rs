@@ -4,7 +4,7 @@ use fathom_trace::{Run, Step, StepPath};
 
 use super::moves::{Course, Move};
 use super::{DiffRow, Relation, RowSide, align, evidence, nested};
-use crate::sighting::{Seeker, Sighting, sighting};
+use crate::first_mention::{Mention, Seeker, find_mention};
 
 /// One column of a diff: a root run's steps, or those of a run nested in it.
 pub(super) struct Side<'a> {
@@ -12,7 +12,7 @@ pub(super) struct Side<'a> {
     pub course: Course<'a>,
     pub seeker: Option<Seeker<'a>>,
     /// Where the whole tree first held the expected answer.
-    pub sighting: Option<Sighting<'a>>,
+    pub first_mention: Option<Mention<'a>>,
     prefix: StepPath,
 }
 
@@ -23,7 +23,7 @@ impl<'a> Side<'a> {
         Self {
             root,
             course: Course::of(call.and_then(|call| root.nested(call))),
-            sighting: seeker.as_ref().and_then(|seeker| sighting(root, seeker)),
+            first_mention: seeker.as_ref().and_then(|seeker| find_mention(root, seeker)),
             seeker,
             prefix: call.cloned().unwrap_or_default(),
         }
@@ -31,11 +31,11 @@ impl<'a> Side<'a> {
 
     fn describe(&self, step: &Move) -> RowSide {
         let paths: Vec<StepPath> = step.indices.clone().map(|index| self.prefix.child(index)).collect();
-        let seen_here = self.sighting.as_ref().filter(|sighting| match &sighting.place.step {
+        let seen_here = self.first_mention.as_ref().filter(|mention| match &mention.place.step {
             Some(seen) => paths.iter().any(|path| seen.numbers().starts_with(path.numbers())),
             None => self.prefix.is_empty() && step.first().answer.is_some(),
         });
-        // A sighting inside a nested run is quoted in that run's own rows.
+        // A mention inside a nested run is quoted in that run's own rows.
         let to_quote =
             seen_here.filter(|seen| seen.place.step.as_ref().is_none_or(|seen| paths.contains(seen)));
         RowSide {

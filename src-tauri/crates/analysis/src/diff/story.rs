@@ -7,8 +7,8 @@ use super::moves::Move;
 use super::names::gives_expected;
 use super::rows::Side;
 use crate::action::{ActionKind, Outcome, call_failed, failure, first_starved};
+use crate::first_mention::variable_with_answer;
 use crate::reply::{self, Shape};
-use crate::sighting::holder;
 use crate::words::grouped;
 
 /// Fewer idle or failing steps in a row are ordinary.
@@ -33,12 +33,13 @@ fn lost_answer(side: &Side) -> Option<Event> {
     if gives_expected(run) || run.score.is_some_and(|score| score >= 1.0) {
         return None;
     }
-    let held = run.walk().into_iter().find_map(|(path, step)| Some((path, holder(step, seeker)?)));
+    let held =
+        run.walk().into_iter().find_map(|(path, step)| Some((path, variable_with_answer(step, seeker)?)));
     if let Some((path, variable)) = held {
         let clause = format!("held the expected answer in {} at step {path}", one_line(&variable.name, 32));
         return Some((path, clause));
     }
-    let seen = side.sighting.as_ref()?;
+    let seen = side.first_mention.as_ref()?;
     let path = seen.place.step.clone().filter(|path| run.step(path).is_some_and(|step| !step.forced))?;
     let clause = match seen.place.field {
         Field::CallReply => format!("got the expected answer from a helper at step {path}"),

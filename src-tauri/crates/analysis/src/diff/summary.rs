@@ -10,7 +10,7 @@ use super::story::{ending, fits_a_quote, mishaps, quoted};
 use crate::action::Outcome;
 use crate::python::pattern;
 use crate::reply;
-use crate::words::listed;
+use crate::words::{listed, lowered};
 
 pub(super) fn sentence(sides: [&Side; 2], names: &[Name; 2], parting: Option<usize>) -> String {
     let runs = sides.map(|side| side.root);
@@ -144,15 +144,12 @@ fn course(sides: [&Side; 2], names: &[Name; 2], parting: Option<usize>) -> Strin
 
 /// A caption, to follow the run's name.
 fn doing(step: &Move) -> String {
-    let caption = step.action.caption.as_str();
-    let (speaker, caption) = match caption.split_once(" · ").filter(|_| step.first().speaker.is_some()) {
-        Some((speaker, rest)) => (format!(" (as {speaker})"), rest),
-        None => (String::new(), caption),
-    };
+    let mut caption = step.action.caption.clone();
+    let speaker = caption.speaker.take().map(|speaker| format!(" (as {speaker})")).unwrap_or_default();
     match step.action.outcome {
         Outcome::Forced => "is forced to answer".to_owned(),
         _ if step.is_idle() && step.first().cells.is_empty() => "runs no code".to_owned(),
         _ if step.is_idle() => "runs code that prints nothing".to_owned(),
-        _ => caption[..1].to_lowercase() + &caption[1..] + &speaker,
+        _ => lowered(&caption.to_string()) + &speaker,
     }
 }

@@ -20,7 +20,7 @@ pub(super) type Values = BTreeMap<String, String>;
 pub(super) type Meetings = BTreeSet<Vec<usize>>;
 
 /// These make conditions wherever they are stated.
-pub(super) const USUAL: [&str; 10] =
+pub(super) const COMMON_SETTINGS: [&str; 10] =
     [DATASET, MODEL, RERUN, DEPTH, METHOD, MAX_STEPS, TEMPERATURE, CONDITION, ARM, SCRIPTED];
 /// These do so whatever the user has chosen.
 pub(super) const FIXED: [&str; 2] = [RERUN, SCRIPTED];
@@ -217,9 +217,10 @@ pub(super) fn choose(
     // setting that was not logged.
     let mut names: Vec<_> = values.keys().copied().collect();
     names.sort_by_cached_key(|name| {
-        let usual = USUAL.iter().position(|usual| usual == name).unwrap_or(USUAL.len());
+        let common =
+            COMMON_SETTINGS.iter().position(|common| common == name).unwrap_or(COMMON_SETTINGS.len());
         let is_a_name = [EXPERIMENT, SUB_BACKEND].contains(name) || DESCRIPTIVE.contains(name);
-        (usual, is_a_name, !is_own(name), is_own(name).then(|| values[name].len()))
+        (common, is_a_name, !is_own(name), is_own(name).then(|| values[name].len()))
     });
     let mut conditions = vec![Values::new(); setups.len()];
     let take = |conditions: &mut [Values], name: &str, is_taken: &dyn Fn(&Values) -> bool| {
@@ -231,7 +232,7 @@ pub(super) fn choose(
     let (ruled_out, names): (Vec<_>, Vec<_>) = names.into_iter().partition(|name| are_repeats(name));
     ruled_out.iter().for_each(|name| take(&mut conditions, name, &|_| true));
     for name in names.iter().copied() {
-        if FIXED.contains(&name) || is_chosen(name).unwrap_or(USUAL.contains(&name)) {
+        if FIXED.contains(&name) || is_chosen(name).unwrap_or(COMMON_SETTINGS.contains(&name)) {
             take(&mut conditions, name, &|_| true);
         } else if chosen.is_none() && ![REPEAT, SUBSTITUTE_FOR, SCORED_BY].contains(&name) {
             let shapes = is_own(name).then_some(setups);

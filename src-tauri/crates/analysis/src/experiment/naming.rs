@@ -8,7 +8,7 @@ use fathom_trace::settings::{
 use fathom_trace::short_id;
 
 use super::factors::{self, Factor};
-use super::keys::{FIXED, USUAL, Values};
+use super::keys::{COMMON_SETTINGS, FIXED, Values};
 use super::{Condition, Group, only, phrases};
 use crate::words;
 
@@ -46,10 +46,10 @@ pub(super) fn name(conditions: &mut [Condition], groups: &[Group], given: &[(Val
         let members = &mut conditions[group.conditions.clone()];
         let labels = labels(members, group);
         let mut taken = BTreeSet::new();
-        let mut spare = (DEPTH_COLOURS..COLOURS).chain((0..DEPTH_COLOURS).rev()).chain(COLOURS..);
+        let mut unused = (DEPTH_COLOURS..COLOURS).chain((0..DEPTH_COLOURS).rev()).chain(COLOURS..);
         for (condition, label) in members.iter_mut().zip(labels) {
             let of_depth = condition.depth().map(|depth| depth.min(DEPTH_COLOURS - 1));
-            let mut wished = colours.get(&label).copied().into_iter().chain(of_depth).chain(&mut spare);
+            let mut wished = colours.get(&label).copied().into_iter().chain(of_depth).chain(&mut unused);
             let free = wished.find(|colour| taken.insert(*colour)).unwrap_or_default();
             condition.colour = free % COLOURS;
             colours.entry(label.clone()).or_insert(free);
@@ -159,8 +159,8 @@ fn by_settings(own: &Condition, members: &[Condition], group: &Group) -> Vec<Str
 
 /// The usual settings, and then the rest.
 fn stated(own: &Condition) -> impl Iterator<Item = (&str, &str)> {
-    let others = own.settings.keys().map(String::as_str).filter(|name| !USUAL.contains(name));
-    let all = USUAL.into_iter().chain(others).filter_map(|name| Some((name, own.value(name)?)));
+    let others = own.settings.keys().map(String::as_str).filter(|name| !COMMON_SETTINGS.contains(name));
+    let all = COMMON_SETTINGS.into_iter().chain(others).filter_map(|name| Some((name, own.value(name)?)));
     all.filter(|(name, value)| !is_implied(name, value, own.value(DEPTH).is_some()))
 }
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 use specta::Type;
 
 use super::{Experiment, Lost, Trials, by_sample, mean, mean_score, scales};
-use crate::cost::{Spending, Till};
+use crate::cost::{CostTotal, Spending};
 use crate::stats::{self, Attempt, Spread};
 
 /// A mean or a total covers the runs that have the value. A spread is over samples, each the mean of its repeats.
@@ -93,11 +93,15 @@ impl Experiment {
 
     /// Also gives each sample's cost.
     pub fn spending(&self, trials: &Trials) -> (Spending, Vec<f64>) {
-        let mut till = Till::new(&self.prices);
+        let mut cost_total = CostTotal::new(&self.prices);
         let dollars = independent(trials, |trial| {
-            till.add(&trial.ledger, self.settings_of(trial).value(settings::MODEL), trial.day.as_deref())
+            cost_total.add(
+                &trial.ledger,
+                self.settings_of(trial).value(settings::MODEL),
+                trial.day.as_deref(),
+            )
         });
-        (till.total(), dollars)
+        (cost_total.total(), dollars)
     }
 
     pub fn totals_of_each(&self, conditions: &BTreeMap<usize, Vec<&Trial>>) -> BTreeMap<usize, Totals> {

@@ -6,7 +6,7 @@ use fathom_trace::text::counted;
 
 use super::family::Tested;
 use super::gap::{own_scores, unknown_model};
-use super::{Evidence, Finding};
+use super::{Finding, Survey};
 use crate::experiment::ALPHA;
 use crate::stats::TestKind;
 use crate::words::{counted_points, grouped, p_value, points, setting, some_of};
@@ -14,7 +14,7 @@ use crate::words::{counted_points, grouped, p_value, points, setting, some_of};
 /// A gap that a reader might have believed counts for less than one that is there.
 const WEIGHT: f64 = 0.5;
 
-pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
+pub(super) fn find(evidence: &Survey) -> Vec<Finding> {
     let all = &evidence.family.tested;
     let (sure, mut open): (Vec<&Tested>, Vec<&Tested>) = all.iter().partition(|it| it.holds);
     // A pooled gap is no small one if it hides a sure gap between two of its conditions.

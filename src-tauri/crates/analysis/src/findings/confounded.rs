@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fathom_trace::text::counted;
 
-use super::{Contrast, Evidence, Finding};
+use super::{Contrast, Finding, Survey};
 use crate::experiment::Difference;
 use crate::words::{listed, setting};
 
@@ -13,7 +13,7 @@ const WEIGHT: f64 = 0.5;
 /// It spoils what is said of time and tokens too.
 const LEAST_GAP: f64 = 0.1;
 
-pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
+pub(super) fn find(evidence: &Survey) -> Vec<Finding> {
     // Against a baseline of the user's choosing, conditions differ in several factors by design.
     let is_by_design = |contrast: &Contrast| {
         let [a, b] = contrast.conditions.map(|at| &evidence.experiment.conditions[at]);

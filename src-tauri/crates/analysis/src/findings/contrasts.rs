@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fathom_trace::settings::DATASET;
 use rayon::prelude::*;
 
-use super::Evidence;
+use super::Survey;
 use super::family::Sides;
 use crate::experiment::{Comparison, Difference, MOST_TRIED, Totals};
 
@@ -31,7 +31,7 @@ impl Contrast {
     }
 }
 
-impl Evidence<'_> {
+impl Survey<'_> {
     fn contrast(&self, conditions: [usize; 2]) -> Option<Contrast> {
         let [a, b] = conditions.map(|at| self.conditions.get(&at));
         Some(Contrast { conditions, comparison: self.experiment.comparison([a?, b?], ["", ""]) })
@@ -50,7 +50,7 @@ impl Evidence<'_> {
     }
 
     /// A condition that is in no contrast will still be read beside the nearest one of its dataset.
-    pub(super) fn of_strays(&self) -> Vec<Contrast> {
+    pub(super) fn of_the_rest(&self) -> Vec<Contrast> {
         let all = &self.experiment.conditions;
         let placed: BTreeSet<_> = self.contrasts.iter().flat_map(|it| it.conditions).collect();
         let has_rlm = self.conditions.keys().any(|at| !all[*at].is_plain());

@@ -3,7 +3,7 @@
 use fathom_trace::text::counted;
 use fathom_trace::{Ending, Loss, Trial};
 
-use super::{Evidence, Finding, WRONG_NUMBER};
+use super::{Finding, Survey, WRONG_NUMBER};
 use crate::experiment::{Trials, independent, mean};
 use crate::words::percent;
 
@@ -11,7 +11,7 @@ fn count(trials: &Trials, holds: impl Fn(&Trial) -> bool) -> usize {
     trials.iter().filter(|trial| holds(trial)).count()
 }
 
-pub(super) fn outages(evidence: &Evidence) -> Vec<Finding> {
+pub(super) fn outages(evidence: &Survey) -> Vec<Finding> {
     let is_hit =
         |trial: &Trial| trial.lost == Some(Loss::Outage) && trial.score.is_some_and(|score| score < 1.0);
     let of_condition = |(at, trials): (&usize, &Vec<&Trial>)| {
@@ -45,7 +45,7 @@ pub(super) fn outages(evidence: &Evidence) -> Vec<Finding> {
 }
 
 /// One forced answer in ten is enough to move a score.
-pub(super) fn forced(evidence: &Evidence) -> Vec<Finding> {
+pub(super) fn forced(evidence: &Survey) -> Vec<Finding> {
     let is_forced = |trial: &Trial| trial.ending == Ending::Forced;
     let share = |trials: &Trials| (count(trials, is_forced), with_known_ending(trials).count());
     let is_telling = |(forced, known): (usize, usize)| forced >= 2 && forced * 10 >= known;

@@ -6,7 +6,7 @@ use fathom_trace::Trial;
 use fathom_trace::settings::MODEL;
 use rayon::prelude::*;
 
-use super::Evidence;
+use super::Survey;
 use crate::experiment::{ALPHA, Condition, Factor, factors, mean, mean_score};
 use crate::stats::{self, Test};
 
@@ -50,7 +50,7 @@ impl Tested {
     }
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> Survey<'a> {
     pub(super) fn family(&self) -> Family {
         let (mut planned, mut pair_counts) = (Vec::new(), BTreeMap::new());
         for (members, only) in self.scopes() {

@@ -6,15 +6,15 @@ use fathom_trace::settings::MODEL;
 use fathom_trace::text::counted;
 
 use super::family::{Tested, Topic};
-use super::{Evidence, Finding, output_caps};
+use super::{Finding, Survey, output_caps};
 use crate::experiment::{Comparison, Difference, factors};
 use crate::stats::TestKind;
 use crate::words::{counted_points, listed, p_value, percent, setting, some_of};
 
 /// Of the other settings that changed.
-const MOST_TOLD: usize = 3;
+const MOST_NAMED: usize = 3;
 
-pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
+pub(super) fn find(evidence: &Survey) -> Vec<Finding> {
     let mut by_topic: BTreeMap<&Topic, Vec<&Tested>> = BTreeMap::new();
     for tested in evidence.family.tested.iter().filter(|it| it.holds) {
         by_topic.entry(&tested.topic).or_default().push(tested);
@@ -26,7 +26,7 @@ pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
     by_topic.into_values().filter_map(|gaps| of_topic(evidence, gaps, &caps)).collect()
 }
 
-fn of_topic(evidence: &Evidence, mut gaps: Vec<&Tested>, caps: &BTreeMap<usize, u64>) -> Option<Finding> {
+fn of_topic(evidence: &Survey, mut gaps: Vec<&Tested>, caps: &BTreeMap<usize, u64>) -> Option<Finding> {
     // A gap between two conditions matters by itself only where pooling hides it.
     if gaps.iter().any(|it| !it.is_detail) {
         gaps.retain(|it| !it.is_detail);
@@ -92,8 +92,8 @@ fn of_topic(evidence: &Evidence, mut gaps: Vec<&Tested>, caps: &BTreeMap<usize, 
 }
 
 fn first_few(mut phrases: Vec<String>) -> String {
-    if phrases.len() > MOST_TOLD + 1 {
-        let rest = phrases.split_off(MOST_TOLD).len();
+    if phrases.len() > MOST_NAMED + 1 {
+        let rest = phrases.split_off(MOST_NAMED).len();
         phrases.push(format!("{rest} other settings"));
     }
     listed(&phrases, " and ")
@@ -113,7 +113,7 @@ pub(super) fn own_scores(it: &Comparison) -> Option<String> {
 }
 
 /// A group bears its model's name, and may hold runs that name none.
-pub(super) fn unknown_model(evidence: &Evidence, conditions: &[usize]) -> Option<String> {
+pub(super) fn unknown_model(evidence: &Survey, conditions: &[usize]) -> Option<String> {
     let has_model = |at: &usize| evidence.experiment.conditions[*at].settings.contains_key(MODEL);
     (conditions.iter().any(has_model) && !conditions.iter().all(has_model))
         .then(|| "Some of these runs record no model.".into())

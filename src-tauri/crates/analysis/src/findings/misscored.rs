@@ -3,7 +3,7 @@
 use fathom_trace::text::counted;
 use fathom_trace::{ScoreBasis, Trial};
 
-use super::{Evidence, Finding, MOST_NAMED, WRONG_NUMBER};
+use super::{Finding, MOST_NAMED, Survey, WRONG_NUMBER};
 use crate::experiment::{independent, mean};
 use crate::words::{grouped, percent};
 
@@ -27,7 +27,7 @@ fn is_suspect(trial: &Trial) -> bool {
     trial.scoring.signs.is_denial && trial.scoring.basis != Some(ScoreBasis::Verdict) && score >= Some(1.0)
 }
 
-impl Evidence<'_> {
+impl Survey<'_> {
     fn conditions_with(&self, holds: fn(&Trial) -> bool) -> Vec<usize> {
         let hit = self.conditions.iter().filter(|(_, trials)| trials.iter().any(|trial| holds(trial)));
         hit.map(|(at, _)| *at).collect()
@@ -62,7 +62,7 @@ impl Evidence<'_> {
     }
 }
 
-pub(super) fn mismatch(evidence: &Evidence) -> Vec<Finding> {
+pub(super) fn mismatch(evidence: &Survey) -> Vec<Finding> {
     let hit = evidence.conditions_with(is_underscored);
     let runs = hit.iter().flat_map(|at| &evidence.conditions[at]).filter(|trial| is_underscored(trial));
     let scores = Vec::from_iter(runs.filter_map(|trial| trial.score));
@@ -89,7 +89,7 @@ pub(super) fn mismatch(evidence: &Evidence) -> Vec<Finding> {
     )]
 }
 
-pub(super) fn suspect_passes(evidence: &Evidence) -> Vec<Finding> {
+pub(super) fn suspect_passes(evidence: &Survey) -> Vec<Finding> {
     let count = |conditions: &[usize], holds: fn(&Trial) -> bool| {
         conditions.iter().flat_map(|at| &evidence.conditions[at]).filter(|trial| holds(trial)).count()
     };

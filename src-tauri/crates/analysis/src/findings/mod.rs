@@ -32,7 +32,7 @@ const MOST_NAMED: usize = 3;
 const WRONG_NUMBER: f64 = 2.0;
 
 /// Findings of equal weight come in this order.
-const RULES: [fn(&Evidence) -> Vec<Finding>; 11] = [
+const RULES: [fn(&Survey) -> Vec<Finding>; 11] = [
     token_cap::find,
     wrong_question::find,
     misscored::mismatch,
@@ -76,7 +76,7 @@ pub struct ComparisonLink {
 }
 
 /// Some runs by condition, and each condition against its baseline.
-pub struct Evidence<'a> {
+pub struct Survey<'a> {
     pub experiment: &'a Experiment,
     pub conditions: BTreeMap<usize, Vec<&'a Trial>>,
     pub contrasts: Vec<Contrast>,
@@ -87,7 +87,7 @@ pub struct Evidence<'a> {
     is_one_group: bool,
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> Survey<'a> {
     /// It has no contrasts yet.
     pub fn of(experiment: &'a Experiment, trials: &Trials<'a>) -> Self {
         let conditions = experiment.by_condition(trials);
@@ -106,9 +106,9 @@ impl<'a> Evidence<'a> {
     /// The weightiest first. Re-runs play no part.
     pub fn findings(mut self) -> Vec<Finding> {
         self.conditions.retain(|at, _| !self.experiment.conditions[*at].is_rerun);
-        self.contrasts.extend(self.of_strays());
+        self.contrasts.extend(self.of_the_rest());
         self.family = self.family();
-        let of_rule = |rule: &fn(&Evidence) -> Vec<Finding>| {
+        let of_rule = |rule: &fn(&Survey) -> Vec<Finding>| {
             let mut findings = rule(&self);
             findings.sort_by_key(|finding| std::cmp::Reverse(finding.run_count));
             findings

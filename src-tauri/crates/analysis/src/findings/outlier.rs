@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use fathom_trace::Trial;
 use fathom_trace::text::counted;
 
-use super::{Contrast, Evidence, Finding};
+use super::{Contrast, Finding, Survey};
 use crate::experiment::mean;
 use crate::words::seconds;
 
@@ -32,7 +32,7 @@ const MEASURES: [Measure; 2] = [
     },
 ];
 
-pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
+pub(super) fn find(evidence: &Survey) -> Vec<Finding> {
     let contrasts = evidence.contrasts.iter();
     let found =
         contrasts.flat_map(|contrast| MEASURES.iter().filter_map(|it| of_measure(evidence, contrast, it)));
@@ -41,7 +41,7 @@ pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
     found.filter(|it| told.insert((it.title.clone(), it.query.clone()))).collect()
 }
 
-fn of_measure(evidence: &Evidence, contrast: &Contrast, measure: &Measure) -> Option<Finding> {
+fn of_measure(evidence: &Survey, contrast: &Contrast, measure: &Measure) -> Option<Finding> {
     let sides = contrast.conditions.map(|at| {
         let values =
             evidence.conditions[&at].iter().filter_map(|trial| Some(((measure.value)(trial)?, *trial)));

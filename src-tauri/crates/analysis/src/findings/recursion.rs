@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use fathom_trace::Trial;
 use fathom_trace::settings::DEPTH;
 
-use super::{Evidence, Finding};
+use super::{Finding, Survey};
 use crate::words::{grouped, listed, some_of};
 
 /// Fewer say nothing of a condition.
@@ -13,7 +13,7 @@ const LEAST_RUNS: usize = 3;
 /// With no gap, a reader would still conclude that recursion does not help.
 const LEAST_WEIGHT: f64 = 0.15;
 
-pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
+pub(super) fn find(evidence: &Survey) -> Vec<Finding> {
     let is_logged = |trial: &Trial| trial.deepest_level.is_some();
     let condition = |at: &usize| &evidence.experiment.conditions[*at];
     let kind = |at: &usize| (condition(at).group, condition(at).depth());

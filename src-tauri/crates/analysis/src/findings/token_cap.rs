@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fathom_trace::Trial;
 use fathom_trace::text::counted;
 
-use super::{Evidence, Finding, WRONG_NUMBER};
+use super::{Finding, Survey, WRONG_NUMBER};
 use crate::experiment::{Trials, mean_score};
 use crate::words::{grouped, percent};
 
@@ -70,7 +70,7 @@ pub fn output_caps(conditions: &BTreeMap<usize, Vec<&Trial>>) -> BTreeMap<usize,
     caps.filter(|(_, cap)| !is_stand_in(cap)).collect()
 }
 
-pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
+pub(super) fn find(evidence: &Survey) -> Vec<Finding> {
     let of_condition = |(at, &cap): (&usize, &u64)| {
         let trials = &evidence.conditions[at];
         let is_capped = |trial: &Trial| output(trial) == Some(cap);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use fathom_trace::text::one_line;
 use fathom_trace::{Trial, settings};
 
-use super::{Evidence, Finding, WRONG_NUMBER};
+use super::{Finding, Survey, WRONG_NUMBER};
 use crate::detect::says_nothing_was_found;
 use crate::experiment::by_sample;
 use crate::python::pattern;
@@ -91,7 +91,7 @@ fn is_asked(exchange: &Exchange, subject: &str) -> bool {
     subject.split_whitespace().all(is_named)
 }
 
-impl Evidence<'_> {
+impl Survey<'_> {
     /// Trials hold no texts, so `read` gives those of a run that has both a question and an answer.
     pub fn read_answers<E>(
         &mut self,
@@ -178,6 +178,6 @@ impl Evidence<'_> {
     }
 }
 
-pub(super) fn find(evidence: &Evidence) -> Vec<Finding> {
+pub(super) fn find(evidence: &Survey) -> Vec<Finding> {
     evidence.of_answers.clone()
 }

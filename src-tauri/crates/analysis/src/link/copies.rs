@@ -186,7 +186,7 @@ impl Grading {
     /// The likeliest gradings, so that no row is in two. Rivals that fit equally well block each other.
     pub fn settle(mut all: Vec<Self>) -> Vec<Claim> {
         all.sort_by_key(|grading| std::cmp::Reverse(grading.fit));
-        let (mut taken, mut settled) = (HashSet::new(), Vec::new());
+        let (mut taken, mut certain) = (HashSet::new(), Vec::new());
         for rivals in all.chunk_by(|a, b| a.fit == b.fit) {
             let open = rivals.iter().flat_map(|grading| &grading.claims);
             let open: Vec<_> =
@@ -195,10 +195,10 @@ impl Grading {
             open.iter()
                 .flat_map(|it| [it.subject, it.target])
                 .for_each(|row| *counts.entry(row).or_default() += 1);
-            settled.extend(open.iter().filter(|it| counts[&it.subject] + counts[&it.target] == 2).copied());
+            certain.extend(open.iter().filter(|it| counts[&it.subject] + counts[&it.target] == 2).copied());
             taken.extend(counts.into_keys());
         }
-        settled
+        certain
     }
 }
 

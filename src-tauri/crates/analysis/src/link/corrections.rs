@@ -10,13 +10,13 @@ pub fn apply(runs: &mut [JoinedRun], overrides: &[Override]) -> Vec<(usize, Opti
     let run_of: HashMap<_, _> =
         members.flat_map(|(index, run)| run.members.iter().map(move |entry| (*entry, index))).collect();
     let mut moves = Vec::new();
-    for told in overrides.iter().filter(|told| !matches!(told.amendment, Amendment::Score { .. })) {
-        let Some(run) = run_of.get(&told.entry).copied() else { continue };
+    for edit in overrides.iter().filter(|edit| !matches!(edit.amendment, Amendment::Score { .. })) {
+        let Some(run) = run_of.get(&edit.entry).copied() else { continue };
         runs[run].is_corrected = true;
-        match &told.amendment {
+        match &edit.amendment {
             Amendment::Setting { name, value } => set(&mut runs[run].lead.facts, name, value.as_deref()),
             Amendment::Pair { .. } => {
-                moves.push((run, told.other.and_then(|other| run_of.get(&other).copied())))
+                moves.push((run, edit.other.and_then(|other| run_of.get(&other).copied())))
             }
             Amendment::Join { .. }
             | Amendment::Scorer { .. }

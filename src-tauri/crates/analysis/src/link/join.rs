@@ -51,30 +51,30 @@ fn join_rows(runs: &mut [Parts], claims: &[Claim], overrides: &[Override]) {
         let basis = levels.entry(claim.strength).or_default().entry((*row, *log)).or_insert(claim.basis);
         *basis = claim.basis.min(*basis);
     }
-    let mut is_settled = vec![false; runs.len()];
-    for told in overrides.iter().rev().filter(|told| matches!(told.amendment, Amendment::Join { .. })) {
-        let Some(log) = run_of.get(&told.entry).copied() else { continue };
-        let row = told.other.and_then(|row| run_of.get(&row).copied());
-        if !std::mem::replace(&mut is_settled[log], true)
-            && let Some(row) = row.filter(|row| !is_settled[*row] && !runs[*row].rows.is_empty())
+    let mut is_joined = vec![false; runs.len()];
+    for edit in overrides.iter().rev().filter(|edit| matches!(edit.amendment, Amendment::Join { .. })) {
+        let Some(log) = run_of.get(&edit.entry).copied() else { continue };
+        let row = edit.other.and_then(|row| run_of.get(&row).copied());
+        if !std::mem::replace(&mut is_joined[log], true)
+            && let Some(row) = row.filter(|row| !is_joined[*row] && !runs[*row].rows.is_empty())
         {
-            is_settled[row] = true;
+            is_joined[row] = true;
             attach(runs, row, log, JoinBasis::User);
         }
     }
     let named = levels.iter().filter(|(strength, _)| **strength >= 0).flat_map(|(_, level)| level);
     let named: Vec<_> =
         named.filter(|(_, basis)| **basis == JoinBasis::FileName).map(|(pair, _)| *pair).collect();
-    let is_told = is_settled.clone();
+    let is_joined_by_user = is_joined.clone();
     for (strength, mut level) in levels.into_iter().rev() {
-        level.retain(|(row, log), _| !is_settled[*row] && !is_settled[*log]);
+        level.retain(|(row, log), _| !is_joined[*row] && !is_joined[*log]);
         let mut claim_counts: HashMap<usize, usize> = HashMap::new();
         level
             .keys()
             .flat_map(|(row, log)| [*row, *log])
             .for_each(|run| *claim_counts.entry(run).or_default() += 1);
         for ((row, log), basis) in level {
-            (is_settled[row], is_settled[log]) = (true, true);
+            (is_joined[row], is_joined[log]) = (true, true);
             if strength < 0 {
                 runs[row].links.refused = true;
             } else if claim_counts[&row] > 1 || claim_counts[&log] > 1 {
@@ -85,7 +85,9 @@ fn join_rows(runs: &mut [Parts], claims: &[Claim], overrides: &[Override]) {
         }
     }
     // Several kinds of file may each name a log: one with its answer, say, and one with its score.
-    for (row, log) in named.into_iter().rev().filter(|(row, log)| !is_told[*row] && !is_told[*log]) {
+    for (row, log) in
+        named.into_iter().rev().filter(|(row, log)| !is_joined_by_user[*row] && !is_joined_by_user[*log])
+    {
         let is_new_kind =
             |row: &&Entry| runs[log].rows.iter().all(|held| held.facts.shape != row.facts.shape);
         if runs[row].rows.first().is_some_and(is_new_kind) && runs[log].links.row.is_some() {
@@ -195,10 +197,10 @@ fn add_outcome(facts: &mut Facts, other: &Entry) {
     facts.score = facts.score.or(other.facts.score);
     facts.seconds = facts.seconds.or(other.facts.seconds);
     // A harness sees the root's tokens, which a log leaves out.
-    let [own, told] = [&facts.ledger, &other.facts.ledger].map(|ledger| ledger.total());
+    let [own, stated] = [&facts.ledger, &other.facts.ledger].map(|ledger| ledger.total());
     if own.basis() != TokenBasis::Measured
-        && told.basis() == TokenBasis::Measured
-        && told.usage.map(|usage| usage.input) >= own.usage.map(|usage| usage.input)
+        && stated.basis() == TokenBasis::Measured
+        && stated.usage.map(|usage| usage.input) >= own.usage.map(|usage| usage.input)
     {
         facts.ledger = facts.ledger.within(&other.facts.ledger);
     }
@@ -236,20 +238,22 @@ pub fn name(runs: &mut [JoinedRun], entries: &[Entry]) {
         short_id(&[&entry.id, &entry.path, &entry.file_content.0.to_string(), &entry.position.to_string()])
     };
     let by_number: HashMap<_, _> = entries.iter().map(|entry| (entry.number, entry)).collect();
-    let mut holders: HashMap<&str, Vec<usize>> = HashMap::new();
+    let mut runs_by_id: HashMap<&str, Vec<usize>> = HashMap::new();
     for (index, run) in runs.iter().enumerate() {
-        run.members.iter().for_each(|member| holders.entry(&by_number[member].id).or_default().push(index));
+        run.members
+            .iter()
+            .for_each(|member| runs_by_id.entry(&by_number[member].id).or_default().push(index));
     }
     for (index, run) in runs.iter_mut().enumerate() {
         let members = run.members.iter().map(|member| by_number[member]);
-        let shared = members.filter(|entry| holders[entry.id.as_str()].len() > 1);
+        let shared = members.filter(|entry| runs_by_id[entry.id.as_str()].len() > 1);
         run.aliases = shared.map(|entry| (with_path(entry), entry.number)).collect();
         let former = |member: &i64| Some((by_number[member].facts.former_id.clone()?, *member));
         run.aliases.extend(run.members.iter().filter_map(former));
         for member in &run.members {
             run.aliases.extend(by_number[member].facts.part_ids.iter().map(|id| (id.clone(), *member)));
         }
-        if holders[run.lead.id.as_str()].iter().any(|holder| *holder != index) {
+        if runs_by_id[run.lead.id.as_str()].iter().any(|run_at| *run_at != index) {
             run.id = with_path(&run.lead);
         }
     }

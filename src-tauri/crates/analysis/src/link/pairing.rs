@@ -184,9 +184,9 @@ pub fn pair(parts: &[Parts], runs: &mut [JoinedRun], moves: &[(usize, Option<usi
         bucket.iter().for_each(|run| _ = places.entry(asked(run)).or_default().insert(position(run)));
         if places.len() == bucket.len() {
             samples.gather(&bucket);
-        } else if let Some(usual) = places.values().max_by_key(|places| places.len()) {
+        } else if let Some(common) = places.values().max_by_key(|places| places.len()) {
             // Where the files have it in the same rows, those tell its samples apart.
-            for place in usual.iter().filter(|_| places.values().all(|places| places.is_subset(usual))) {
+            for place in common.iter().filter(|_| places.values().all(|places| places.is_subset(common))) {
                 samples.gather(&Vec::from_iter(bucket.iter().copied().filter(|run| position(run) == *place)));
             }
         }

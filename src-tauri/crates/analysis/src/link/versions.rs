@@ -29,8 +29,8 @@ struct Brief {
 impl Brief {
     /// The last step of an unfinished run may yet get its output.
     fn carries_on(&self, earlier: &Self) -> bool {
-        let settled = earlier.steps.len().saturating_sub(usize::from(earlier.is_unfinished));
-        self.steps.len() >= earlier.steps.len() && self.steps.starts_with(&earlier.steps[..settled])
+        let finished = earlier.steps.len().saturating_sub(usize::from(earlier.is_unfinished));
+        self.steps.len() >= earlier.steps.len() && self.steps.starts_with(&earlier.steps[..finished])
     }
 }
 
@@ -180,17 +180,17 @@ pub fn resolve_versions(
     }
     let same = |entry: i64| if let Some(Fate::Kept(later)) = fates.get(&entry) { *later } else { entry };
     let current = |entry: i64| fates.get(&same(entry)).and_then(|fate| fate.later()).unwrap_or(same(entry));
-    let drops = overrides.iter().filter(|told| told.amendment == Amendment::Drop);
-    let dropped: HashSet<_> = drops.map(|told| same(told.entry)).collect();
+    let drops = overrides.iter().filter(|edit| edit.amendment == Amendment::Drop);
+    let dropped: HashSet<_> = drops.map(|edit| same(edit.entry)).collect();
     let is_gone =
         |entry: &i64| fates.get(entry).is_some_and(|it| it.later().is_some() || dropped.contains(entry));
     let (gone, mut entries): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| is_gone(&entry.number));
 
     let standing_claims = claims.iter().filter(|claim| !is_gone(&claim.subject) && !is_gone(&claim.target));
-    let passed_on = overrides.iter().filter(|told| told.amendment != Amendment::Drop).map(|told| Override {
-        entry: current(told.entry),
-        other: told.other.map(current),
-        amendment: told.amendment.clone(),
+    let passed_on = overrides.iter().filter(|edit| edit.amendment != Amendment::Drop).map(|edit| Override {
+        entry: current(edit.entry),
+        other: edit.other.map(current),
+        amendment: edit.amendment.clone(),
     });
     let mut runs = resolve(&entries, &Vec::from_iter(standing_claims.copied()), &Vec::from_iter(passed_on));
     let members = runs.iter().enumerate().flat_map(|(at, run)| run.members.iter().map(move |it| (*it, at)));
@@ -203,15 +203,15 @@ pub fn resolve_versions(
         on_samples.entry(claim.subject).or_default().push(*claim);
     }
     let mut settings: HashMap<i64, Vec<Override>> = HashMap::new();
-    for told in overrides.iter().filter(|told| matches!(told.amendment, Amendment::Setting { .. })) {
-        let entry = same(told.entry);
-        settings.entry(entry).or_default().push(Override { entry, ..told.clone() });
+    for edit in overrides.iter().filter(|edit| matches!(edit.amendment, Amendment::Setting { .. })) {
+        let entry = same(edit.entry);
+        settings.entry(entry).or_default().push(Override { entry, ..edit.clone() });
     }
     for entry in gone.iter().filter(|entry| same(entry.number) == entry.number) {
         let claims = on_samples.remove(&entry.number).unwrap_or_default();
         let own = claims.iter().map(|claim| samples[&claim.target]).chain([entry]).cloned();
-        let told = settings.remove(&entry.number).unwrap_or_default();
-        for run in resolve(&Vec::from_iter(own), &claims, &told) {
+        let edits = settings.remove(&entry.number).unwrap_or_default();
+        for run in resolve(&Vec::from_iter(own), &claims, &edits) {
             let later = run_of.get(&current(entry.number)).map(|at| &runs[*at]);
             let later = later.filter(|later| !later.pairing.is_replaced);
             let keys = later.map_or(&run.pairing, |later| &later.pairing);

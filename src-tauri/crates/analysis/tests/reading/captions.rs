@@ -6,7 +6,7 @@ use crate::build::*;
 
 fn caption(step: Step) -> String {
     let run = run(1, vec![step]);
-    action(&run, &run.steps[0]).caption
+    action(&run, &run.steps[0]).caption.to_string()
 }
 
 #[test]
@@ -35,7 +35,10 @@ fn each_kind_of_step_is_named_for_what_it_did() {
     for (step, kind, outcome, caption) in cases {
         let run = run(1, vec![step]);
         let action = action(&run, &run.steps[0]);
-        assert_eq!((action.kind, action.outcome, action.caption.as_str()), (kind, outcome, caption));
+        assert_eq!(
+            (action.kind, action.outcome, action.caption.to_string().as_str()),
+            (kind, outcome, caption)
+        );
     }
 }
 

@@ -41,7 +41,7 @@ fn s7_idles_longer_holds_the_answer_and_returns_the_wrapper() {
     assert_eq!(parts_at(&diff), (Some(5), Some(8)));
     assert_eq!(numbers(&diff)[0], (vec![1, 2, 3], vec![1, 2, 3, 4, 5, 6]));
     assert_eq!(numbers(&diff)[2..4], [(vec![], vec![8]), (vec![5], vec![9])]);
-    assert_eq!(step(&diff, 1, 10).action.caption, "Stores the answer");
+    assert_eq!(step(&diff, 1, 10).action.caption.to_string(), "Stores the answer");
     assert_eq!(
         diff.summary,
         "Depth 2 ran no code for 6 steps in a row (against 3), held the expected answer in tool_name at step 10, \
@@ -84,7 +84,9 @@ fn every_real_step_has_a_short_caption_and_a_place_in_time() {
     let all = ["rlm-logger", "rlm-pairs", "rlm-completion", "rlm-scripted", "labelled"].map(runs).concat();
     assert!(all.len() > 100);
     for run in all.iter().filter(|run| !run.steps.is_empty()) {
-        assert!(outline(run).iter().all(|row| (4..=90).contains(&row.action.caption.chars().count())));
+        assert!(
+            outline(run).iter().all(|row| (4..=90).contains(&row.action.caption.to_string().chars().count()))
+        );
         let timeline = timeline(run).unwrap();
         assert!(
             timeline.bars.iter().all(|bar| bar.start >= 0.0 && bar.start + bar.seconds <= timeline.seconds)

@@ -32,7 +32,7 @@ fn idle_steps_fold_and_their_number_is_no_difference() {
     let b = run(2, [idle(3, 1), vec![read(), answer("x")]].concat());
     let diff = diff(&a, &b, true);
     assert_eq!(numbers(&diff)[..2], [(vec![1], vec![1, 2, 3]), (vec![2, 3], vec![4])]);
-    assert_eq!(diff.rows[0].side_b.as_ref().unwrap().action.caption, "Talks, runs no code ×3");
+    assert_eq!(diff.rows[0].side_b.as_ref().unwrap().action.caption.to_string(), "Talks, runs no code ×3");
     assert_eq!((parts_at(&diff), diff.parting_row), ((None, None), None));
 }
 

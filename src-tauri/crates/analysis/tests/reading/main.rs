@@ -1,11 +1,11 @@
-//! Captions, timelines, sightings, diffs and flags, on made-up runs and on real logs.
+//! Captions, timelines, first mentions, diffs and flags, on made-up runs and on real logs.
 
 mod build;
 mod captions;
 mod corpus;
 mod detect;
 mod diff;
+mod first_mention;
 mod properties;
-mod sighting;
 mod summary;
 mod timeline;

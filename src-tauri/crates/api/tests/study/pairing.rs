@@ -97,3 +97,21 @@ fn the_partner_is_the_run_whose_other_settings_differ_least() {
     assert_eq!([partner("deep"), partner("base"), partner("patient")], ["base", "deep", "deep"]);
     assert_eq!(pairs(&bench).len(), 1);
 }
+
+/// `pairs` is worked out in SQL, and `compare` from the trials.
+#[test]
+fn pairs_and_compare_agree_that_only_a_full_score_breaks_or_is_fixed() {
+    let scores = [[1.0, 0.9], [0.9, 0.1], [0.5, 1.0], [0.0, 0.5], [1.0, 1.0], [1.0, 0.0]];
+    let table = |side: usize| {
+        let row = |(id, scores): (usize, &[f64; 2])| {
+            let (answer, expected) = (format!("a{side}"), format!("e{id}"));
+            json!({"id": id, "predicted": answer, "ground_truth": expected, "score": scores[side]})
+        };
+        lines(scores.iter().enumerate().map(row))
+    };
+    let bench = Bench::with(&[("ships_depth1.jsonl", table(0)), ("ships_depth2.jsonl", table(1))]);
+    let listed = bench.pairs("", None, Page::ALL).unwrap();
+    let compared = bench.comparison("depth:1", "depth:2").unwrap();
+    assert_eq!((listed.broke, listed.fixed, listed.same), (2, 1, 3));
+    assert_eq!((compared.broke, compared.fixed, compared.same), (2, 1, 3));
+}

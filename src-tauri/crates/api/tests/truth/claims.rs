@@ -45,7 +45,7 @@ fn a_rows_error_gives_the_ending() {
     }
     assert!(told(&bench, "sample:ferry-1").contains("Its turns ran out."));
     let last = view(&bench, "sample:ferry-3").outline.pop().unwrap();
-    assert_eq!(last.action.caption, "Hands in an answer");
+    assert_eq!(last.action.caption.to_string(), "Hands in an answer");
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn calls_that_a_log_has_no_place_for_are_not_said_to_be_absent() {
     assert_eq!(findings(&bench), [""; 0]);
     let (view, told) = (view(&bench, "sample:ferry-1"), told(&bench, "sample:ferry-1"));
     assert_eq!(view.summary.deepest_level, None);
-    assert_eq!(view.outline[0].action.caption, "Runs code that asks a helper");
+    assert_eq!(view.outline[0].action.caption.to_string(), "Runs code that asks a helper");
     assert!(view.not_recorded.contains(&"sub-calls".to_owned()));
     assert!(!told.contains("never used") && !told.contains("used none"), "{told}");
 }
@@ -130,7 +130,7 @@ fn a_silent_repl_is_shown_where_it_hid_the_data() {
 #[test]
 fn noise_on_standard_error_is_no_failure() {
     let first = view(&opened("stderr-noise-called-failure"), "").outline.remove(0).action;
-    assert_eq!((first.outcome, first.caption.as_str()), (Outcome::Ok, "Asks a helper"));
+    assert_eq!((first.outcome, first.caption.to_string().as_str()), (Outcome::Ok, "Asks a helper"));
 }
 
 #[test]
@@ -153,7 +153,7 @@ fn an_answer_that_no_step_submitted_was_not_handed_in() {
     let bench = opened("no-submit-called-handed-in");
     let view = view(&bench, "");
     assert!(view.ending.contains("extracted afterwards"), "{}", view.ending);
-    assert!(view.outline.iter().all(|row| !row.action.caption.contains("ands in")));
+    assert!(view.outline.iter().all(|row| !row.action.caption.to_string().contains("ands in")));
     assert!(!told(&bench, "").contains("It handed in"));
 }
 
@@ -256,7 +256,8 @@ fn an_error_that_is_an_object_is_a_steps_failure() {
     let step = |code, error: &Value| json!({"thought": "So.", "code": code, "result": {"stdout": "", "error": error}});
     let steps = [step("rows['a']", &error), step("submit(4)", &Value::Null), step("submit(5)", &Value::Null)];
     let bench = table([json!({"id": 1, "answer": "5", "score": 1, "trace": steps})]);
-    let captions = Vec::from_iter(view(&bench, "").outline.into_iter().map(|row| row.action.caption));
+    let captions =
+        Vec::from_iter(view(&bench, "").outline.into_iter().map(|row| row.action.caption.to_string()));
     assert_eq!(
         captions,
         ["Runs code that fails with KeyError", "Runs code that submits an answer", "Hands in an answer"]
@@ -272,7 +273,7 @@ fn code_that_prints_its_own_words_does_not_read_the_context() {
     let log =
         Log::new(1, 0, "Harbour log. The Petrel left for Oslo on Monday, with coal.", "Petrel").steps(steps);
     let outline = view(&Bench::with(&[("run.jsonl", log.text())]), "").outline;
-    assert_eq!([0, 1].map(|at| outline[at].action.caption.starts_with("Reads")), [false, true]);
+    assert_eq!([0, 1].map(|at| outline[at].action.caption.to_string().starts_with("Reads")), [false, true]);
 }
 
 #[test]
@@ -362,7 +363,10 @@ fn parsing_is_no_search_and_nor_is_a_comment() {
     ];
     let log = Log::new(1, 0, "Harbour log.", "Tern").steps(codes.map(|code| cell(code, "3")));
     let outline = view(&Bench::with(&[("run.jsonl", log.text())]), "").outline;
-    assert_eq!([0, 1, 2].map(|at| outline[at].action.caption.starts_with("Searches")), [false, false, true]);
+    assert_eq!(
+        [0, 1, 2].map(|at| outline[at].action.caption.to_string().starts_with("Searches")),
+        [false, false, true]
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use fathom_api::analysis::coding::{Accuracy, CodeAgreement};
 use fathom_api::analysis::stats::Share;
-use fathom_api::analysis::words::listed;
+use fathom_api::analysis::words::{listed, whole_percent};
 use fathom_api::trace::text::counted;
 use fathom_api::{DetectorResult, Dispute, JudgeResult, LabelResults};
 
@@ -19,10 +19,10 @@ pub(super) fn share(share: Option<Share>) -> Cell {
     let percent = |share: f64| (share * 100.0).round();
     let text = |it: Share| {
         format!(
-            "{}/{} {}% ({}–{})",
+            "{}/{} {} ({}–{})",
             it.count,
             it.of,
-            percent(it.rate),
+            whole_percent(it.rate),
             percent(it.interval.low),
             percent(it.interval.high)
         )

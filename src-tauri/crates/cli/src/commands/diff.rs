@@ -129,7 +129,7 @@ fn column(numbers: &[u32], side: Option<&RowSide>) -> Vec<[Cell; 2]> {
     let remark = side.remark.iter().map(|remark| Cell::new(Tone::Accent, remark));
     let seen = side.expected_first_seen.then(|| Cell::new(Tone::Good, "★ expected answer first seen"));
     let details = remark.chain(side.evidence.iter().map(quote)).chain(seen).map(|detail| [blank(), detail]);
-    [[number, Cell::new(describe::tone(&side.action), &side.action.caption)]]
+    [[number, Cell::new(describe::tone(&side.action), side.action.caption.to_string())]]
         .into_iter()
         .chain(details)
         .collect()

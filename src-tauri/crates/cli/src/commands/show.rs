@@ -1,6 +1,6 @@
 //! `fathom show`
 
-use fathom_api::analysis::action::{Action, action};
+use fathom_api::analysis::action::action;
 use fathom_api::analysis::outline::OutlineRow;
 use fathom_api::trace::text::{counted, one_line};
 use fathom_api::trace::{QuestionSource, Run, RunSummary, ScoreBasis, Span, StepPath, SubCall};
@@ -175,14 +175,14 @@ fn print_outline(shell: &Shell, view: &RunView) -> Result {
     // The run's own answer has no step, and was handed in at the last.
     let last = view.outline.iter().map(|row| &row.path).rfind(|path| path.level() == 0);
     let seen_at = view.expected_first_seen.as_ref().and_then(|span| span.place.step.as_ref().or(last));
-    for OutlineRow { path, action: action @ Action { caption, .. }, seconds, .. } in &view.outline {
+    for OutlineRow { path, action, seconds, .. } in &view.outline {
         let number =
             format!("{:indent$}{:>3}  ", "", path.to_string(), indent = 2 * (path.numbers().len() - 1));
         let time = seconds.map(|seconds| format!("  {}", describe::seconds(seconds))).unwrap_or_default();
         let seen = if seen_at == Some(path) { "  ★ expected answer first seen" } else { "" };
         let parts = [
             (Tone::Faint, &*number),
-            (describe::tone(action), caption),
+            (describe::tone(action), &action.caption.to_string()),
             (Tone::Faint, &time),
             (Tone::Good, seen),
         ];

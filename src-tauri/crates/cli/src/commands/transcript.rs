@@ -3,6 +3,7 @@
 use std::io;
 
 use fathom_api::analysis::action::{action, starvation};
+use fathom_api::analysis::words::whole_percent;
 use fathom_api::trace::text::{clip, counted};
 use fathom_api::trace::{Confidence, ConfidenceBasis, Field, Passage, Run, Step, StepPath};
 
@@ -42,9 +43,9 @@ pub(super) fn print(terminal: &Terminal, root: &Run, steps: &[(StepPath, &Step)]
                 ConfidenceBasis::SelfReported => "by the model’s own report",
                 ConfidenceBasis::Voted => "by a vote among samples",
             };
-            terminal.styled(&[(Tone::Faint, &format!("  Confidence {:.0}%, {basis}", value * 100.0))])?;
+            terminal.styled(&[(Tone::Faint, &format!("  Confidence {}, {basis}", whole_percent(value)))])?;
         }
-        if let Some(answer) = step.answer.as_ref().filter(|answer| **answer != step.message) {
+        if let Some(answer) = step.answer.as_ref().filter(|_| !step.answer_is_message()) {
             block(terminal, "Handed in", Tone::Strong, answer)?;
         }
         terminal.line("")?;

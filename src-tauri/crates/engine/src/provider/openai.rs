@@ -86,11 +86,8 @@ fn add_text(value: &Value, text: &mut String) {
 
 /// llama.cpp can send thoughts apart and leave them in the text as well.
 pub fn drop_repeated_thoughts(reply: &mut Completion) {
-    let tagged = reply.text.trim_start().strip_prefix("<think>").and_then(|rest| rest.split_once("</think>"));
-    if let Some((thoughts, said)) = tagged
-        && !reply.reasoning.is_empty()
-        && thoughts.trim() == reply.reasoning.trim()
-    {
-        reply.text = said.trim_start().to_owned();
+    let (thoughts, message) = fathom_trace::thinking::split(&reply.text);
+    if !reply.reasoning.is_empty() && thoughts == [reply.reasoning.trim()] {
+        reply.text = message;
     }
 }

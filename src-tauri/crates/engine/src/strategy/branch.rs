@@ -1,6 +1,7 @@
 //! Splits the problem into subgoals, votes on each, checks the doubtful ones, then assembles and votes once more.
 
 use fathom_trace::text::{counted, one_line};
+use fathom_trace::thinking::after_thoughts;
 
 use super::stage::{Steps, about_the_sample};
 use super::subgoals::{self, COUNT, HOW_TO_SPLIT, Subgoal};
@@ -27,7 +28,7 @@ pub fn run(steps: &mut Steps) -> Ended {
     let assembling =
         about_the_sample(job, &[&known, "Put together a solution to the question.", reply::HOW_TO_ANSWER]);
     let draft = steps
-        .turn("Assembles a solution", assembling, |step| Ok(reply::spoken(&step.response).to_owned()))?;
+        .turn("Assembles a solution", assembling, |step| Ok(after_thoughts(&step.response).to_owned()))?;
     runner.update(|status| status.has_answer = !draft.is_empty());
     let draft = format!("A draft solution, which may be wrong:\n{draft}");
     let deciding = about_the_sample(

@@ -2,6 +2,7 @@
 
 use fathom_trace::Ending;
 use fathom_trace::text::counted;
+use fathom_trace::thinking::after_thoughts;
 
 use super::pieces::pieces;
 use super::stage::{Steps, hand_in, prompt};
@@ -45,7 +46,7 @@ pub fn run(steps: &mut Steps) -> Ended {
         format!("The context is cut into {count}, and each is asked what it contributes to the answer.");
     let (mut notes, unread) = steps.stage(&format!("Asks {count}"), purpose, |stage| {
         let replies = stage.ask(1, prompts)?;
-        let replies: Vec<_> = replies.iter().map(|reply| reply.as_deref().map(reply::spoken)).collect();
+        let replies: Vec<_> = replies.iter().map(|reply| reply.as_deref().map(after_thoughts)).collect();
         let empty = replies.iter().filter(|said| **said == Some("")).count();
         if empty > 0 {
             stage.step.add_note(&format!("{} got an empty reply.", counted(empty, "chunk")));
@@ -108,7 +109,7 @@ fn merge(steps: &mut Steps, notes: &[String], question: &str, room: u64) -> Resu
             let replies = stage.ask(0, groups.iter().map(merging).collect())?;
             // A group whose merge came to nothing goes on as it was, rather than be lost.
             let merged = |(reply, group): (&Option<String>, &Vec<&str>)| {
-                let said = reply.as_deref().map(reply::spoken).filter(|said| !said.is_empty());
+                let said = reply.as_deref().map(after_thoughts).filter(|said| !said.is_empty());
                 said.map_or_else(|| group.join("\n\n"), str::to_owned)
             };
             let merged: Vec<_> = replies.iter().zip(&groups).map(merged).collect();

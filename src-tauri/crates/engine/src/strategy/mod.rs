@@ -20,7 +20,6 @@ use crate::log::Iteration;
 use crate::runner::Runner;
 use crate::{Outcome, rlm};
 pub use forecast::{Forecast, forecast};
-pub(crate) use reply::spoken;
 use stage::Steps;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type)]

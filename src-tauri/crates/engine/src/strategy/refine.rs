@@ -1,5 +1,6 @@
 //! Improves a solution until it is confident, stops changing, or has had its rounds.
 
+use fathom_trace::thinking::after_thoughts;
 use fathom_trace::{Confidence, ConfidenceBasis, Ending};
 
 use super::stage::{Steps, about_the_sample};
@@ -37,7 +38,7 @@ pub fn run(steps: &mut Steps) -> Ended {
                     let basis = ConfidenceBasis::SelfReported;
                     step.confidence =
                         reply::confidence(&step.response).map(|value| Confidence { value, basis });
-                    let text = reply::spoken(&step.response).to_owned();
+                    let text = after_thoughts(&step.response).to_owned();
                     let new = reply::answer(&text).map(str::to_owned).map(|answer| Solution { text, answer });
                     weigh(runner, step, best, new, is_last)
                 })?

@@ -2,16 +2,11 @@
 
 use std::sync::LazyLock;
 
+use fathom_trace::thinking::after_thoughts;
 use regex::Regex;
 
 pub const HOW_TO_ANSWER: &str =
     "Think it through briefly, then end with one line of the form `Answer: <your answer>`.";
-
-/// Without thoughts in `<think>` tags, of which the last may be cut off.
-pub fn spoken(reply: &str) -> &str {
-    let rest = reply.rsplit("</think>").next().unwrap_or(reply).trim();
-    if rest.starts_with("<think>") { "" } else { rest }
-}
 
 /// What follows the last line that begins with `label` and a colon, up to the next labelled line.
 fn labelled<'a>(reply: &'a str, label: &str) -> Option<&'a str> {
@@ -47,18 +42,18 @@ fn without_afterword(text: &str) -> &str {
 }
 
 pub fn has_answer_line(reply: &str) -> bool {
-    labelled(spoken(reply), "answer").is_some()
+    labelled(after_thoughts(reply), "answer").is_some()
 }
 
 /// A reply with no answer line is taken whole. None if that leaves nothing.
 pub fn answer(reply: &str) -> Option<&str> {
-    let reply = spoken(reply);
+    let reply = after_thoughts(reply);
     Some(labelled(reply, "answer").unwrap_or(reply)).filter(|answer| !answer.is_empty())
 }
 
 /// `0.8` or `80%`. A bare `8` could be on any scale, and is left unknown.
 pub fn confidence(reply: &str) -> Option<f64> {
-    let text = labelled(spoken(reply), "confidence")?;
+    let text = labelled(after_thoughts(reply), "confidence")?;
     let (number, rest) =
         text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
     let scale = match rest.trim_start().chars().next() {
@@ -72,7 +67,7 @@ pub fn confidence(reply: &str) -> Option<f64> {
 
 /// Whether a check found the answer correct, if it says.
 pub fn verdict(reply: &str) -> Option<bool> {
-    let word = labelled(spoken(reply), "verdict")?
+    let word = labelled(after_thoughts(reply), "verdict")?
         .split(|c: char| !c.is_alphabetic())
         .find(|word| !word.is_empty())?;
     match word.to_lowercase().as_str() {

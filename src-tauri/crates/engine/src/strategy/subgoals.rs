@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::reply;
+use fathom_trace::thinking::after_thoughts;
 
 pub const COUNT: RangeInclusive<usize> = 3..=6;
 pub const HOW_TO_SPLIT: &str = r#"Do not answer yet. Split the problem into 3 to 6 subgoals, each a question with a short answer. Reply with only a JSON list such as [{"id": 1, "goal": "…", "needs": []}, {"id": 2, "goal": "…", "needs": [1]}], where `needs` lists the subgoals that must be answered first."#;
@@ -28,7 +28,7 @@ struct Written {
 
 /// The first list of subgoals in the reply, or none. A need that names no other subgoal is dropped.
 pub fn read(reply: &str) -> Vec<Subgoal> {
-    let reply = reply::spoken(reply);
+    let reply = after_thoughts(reply);
     let list_at = |(start, _)| {
         serde_json::Deserializer::from_str(&reply[start..]).into_iter::<Vec<Written>>().next()?.ok()
     };

@@ -1,6 +1,7 @@
 //! Samples several answers, and takes the one that most agree on.
 
 use fathom_trace::text::{counted, one_line};
+use fathom_trace::thinking::after_thoughts;
 use fathom_trace::{Confidence, ConfidenceBasis, Ending};
 
 use super::stage::{Stage, Steps, about_the_sample};
@@ -60,7 +61,7 @@ pub fn hold(stage: &mut Stage, prompt: String, key_of: impl Fn(&str) -> String) 
             None => groups.push(Group {
                 key,
                 answer: answer.to_owned(),
-                reply: reply::spoken(reply).to_owned(),
+                reply: after_thoughts(reply).to_owned(),
                 votes: 1,
             }),
         }

@@ -8,8 +8,10 @@ use std::rc::Rc;
 
 use csv::{ByteRecord, ReaderBuilder};
 
-use super::{Dispatch, Item, Layout, Origin, Row};
+use super::{Dispatch, Layout};
+use crate::item::{Item, Origin};
 use crate::record::Error;
+use crate::row::Row;
 
 /// How many titles, notes or empty rows may stand above the headings.
 const MAX_ROWS_ABOVE: usize = 20;

@@ -4,130 +4,23 @@ mod delimited;
 mod joined;
 mod objects;
 mod resume;
-mod row;
 mod spans;
 
-use std::cell::OnceCell;
 use std::io::{self, BufRead, Read};
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
+use crate::item::Item;
 use crate::json::{Json, Object};
 use crate::record::{Error, Format, Reader, Sink};
+use crate::row::Row;
 pub use delimited::read_table;
 pub use joined::Joiner;
 pub use joined::Locating;
-pub use row::{Row, Shape, column_name};
 
 /// How much of a file decides its layout.
 const PEEK_BYTES: u64 = 1 << 16;
 /// A file is given up after this many items in no known format.
 const MAX_UNKNOWN_ITEMS: usize = 200;
-
-pub struct Item<'a> {
-    object: Option<Object<'a>>,
-    row: OnceCell<Row>,
-    /// The object as it was written; empty for a table's row.
-    pub written: &'a str,
-    pub header: Option<&'a Header<'a>>,
-    /// A table's heading line.
-    pub head: Range<u64>,
-    pub range: Range<u64>,
-    pub line: u64,
-    origin: Origin<'a>,
-}
-
-/// What a file says of all the items in one of its lists.
-pub struct Header<'a> {
-    pub object: &'a Object<'a>,
-    pub row: Row,
-    pub list: &'a str,
-}
-
-impl<'a> Header<'a> {
-    fn new(object: &'a Object<'a>, list: &'a str) -> Self {
-        Self { object, row: Row::of_scalars(object), list }
-    }
-}
-
-/// The text that an object was parsed from, the bytes that were decoded to it, and where they begin in the file.
-#[derive(Clone, Copy, Default)]
-struct Origin<'a> {
-    text: &'a str,
-    bytes: &'a [u8],
-    offset: u64,
-}
-
-impl Origin<'_> {
-    fn start_of(&self, part: &str) -> usize {
-        part.as_ptr() as usize - self.text.as_ptr() as usize
-    }
-
-    /// The offset in the file of an offset in `text`, where each invalid stretch has grown to three bytes.
-    fn in_file(&self, offset: usize) -> u64 {
-        let (mut left, mut passed) = (offset, 0);
-        let damaged = if self.text.len() == self.bytes.len() { &[] } else { self.bytes };
-        for chunk in damaged.utf8_chunks() {
-            if left <= chunk.valid().len() {
-                break;
-            }
-            left -= chunk.valid().len() + char::REPLACEMENT_CHARACTER.len_utf8();
-            passed += chunk.valid().len() + chunk.invalid().len();
-        }
-        self.offset + (passed + left) as u64
-    }
-
-    fn bytes_of(&self, part: &str) -> Range<u64> {
-        self.in_file(self.start_of(part))..self.in_file(self.start_of(part) + part.len())
-    }
-}
-
-impl<'a> Item<'a> {
-    /// One that lies in no file.
-    pub fn of(object: Object<'a>) -> Self {
-        let (row, origin) = Default::default();
-        Self {
-            object: Some(object),
-            row,
-            written: "",
-            header: None,
-            head: 0..0,
-            range: 0..0,
-            line: 0,
-            origin,
-        }
-    }
-
-    pub fn object(&self) -> Option<&Object<'a>> {
-        self.object.as_ref()
-    }
-
-    pub fn row(&self) -> &Row {
-        self.row.get_or_init(|| self.object().map(Row::of_object).unwrap_or_default())
-    }
-
-    /// A table's; None for JSON.
-    pub fn separator(&self) -> Option<u8> {
-        self.row.get().and_then(|row| row.separator)
-    }
-
-    /// The JSON list that is its whole line or file, if it is that list's first item.
-    pub fn opened_list(&self) -> Option<&'a str> {
-        let written = Some(self.written).filter(|written| !written.is_empty())?;
-        let before = self.origin.text[..self.origin.start_of(written)].trim();
-        (before == "[").then_some(self.origin.text)
-    }
-
-    /// Where a part of this item lies in the file's decoded text.
-    pub fn range_of(&self, part: &str) -> Range<u64> {
-        let start = self.origin.offset + self.origin.start_of(part) as u64;
-        start..start + part.len() as u64
-    }
-
-    /// Where a part of this item lies in the file's bytes.
-    pub fn bytes_of(&self, part: &str) -> Range<u64> {
-        self.origin.bytes_of(part)
-    }
-}
 
 /// A heading that is read as an item itself, and the list of the items that follow it.
 pub type Headed<'a> = (Json<'a>, Option<Json<'a>>);

@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 use fathom_trace::text::pattern;
 use regex::Regex;
 
-use super::{Dispatch, Header, Item, Origin, resume};
+use super::{Dispatch, resume};
+use crate::item::{Header, Item, Origin};
 use crate::json::{Json, Object, without_non_finite};
 use crate::limits::{MAX_VALUE_BYTES, TOO_LONG};
 use crate::record::Error;

@@ -11,8 +11,9 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use super::Dispatch;
 use super::objects::{describe, whole_document};
-use super::{Dispatch, Item, Origin};
+use crate::item::{Item, Origin};
 use crate::json::{Json, without_non_finite};
 use crate::limits::MAX_LEVEL;
 use crate::record::Error;

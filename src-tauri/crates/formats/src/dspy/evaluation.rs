@@ -13,12 +13,13 @@ use serde_json::Value;
 use super::wrapped::{self, Signature};
 use super::{DSPY, literal, turn};
 use crate::agents::repl_run;
-use crate::container::{Item, Row};
-use crate::infer::words::{self, any_among};
+use crate::item::Item;
 use crate::json::{Json, Object, with_json};
 use crate::record::{Format, Reader, Record, Sink};
+use crate::row::Row;
 use crate::table::columns;
 use crate::table::known::RowIdentity;
+use crate::words::{self, any_among};
 
 const PREDICTION: [&str; 2] = ["trajectory", "final_reasoning"];
 const RAISED: &str = "The program or its metric raised an error, which DSPy did not save.";
@@ -196,7 +197,7 @@ impl Evaluation {
 fn read_example(example: &Object, signature: &Signature, record: &mut Record) {
     let run = &mut record.run;
     crate::table::known::annotate(run, &Row::of_object(example), &mut Vec::new());
-    run.fields = crate::mapped::fields_beside(example);
+    run.fields = crate::fields::fields_beside(example);
     let inputs = example.0.iter().filter(|(name, _)| signature.inputs.contains(name));
     wrapped::read_inputs(&Object(inputs.cloned().collect()), &[example], run);
     if let Some(expected) = signature.expected.as_ref().and_then(|name| example.text(name)) {

@@ -7,10 +7,10 @@ use fathom_trace::{ContextSize, Ending, EntryKind, Run};
 
 use super::{beside, turn};
 use crate::agents::repl_run;
-use crate::container::Item;
+use crate::clock::clock;
+use crate::item::Item;
 use crate::json::Object;
 use crate::record::{Record, Sink};
-use crate::rlm::clock;
 
 /// An event that other tools' logs are unlikely to have.
 pub fn is_telling(event: &Object) -> bool {

@@ -10,7 +10,7 @@ mod wrapped;
 
 use std::ops::ControlFlow::{self, Continue};
 
-use crate::container::Item;
+use crate::item::Item;
 use crate::record::{Format, Reader, Sink};
 pub use evaluation::has_predictions;
 use events::Events;

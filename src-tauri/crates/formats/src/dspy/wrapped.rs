@@ -9,7 +9,7 @@ use super::history::History;
 use super::literal::written;
 use super::turn::{self, Outputs};
 use crate::agents::{hand_in, repl_run};
-use crate::container::Item;
+use crate::item::Item;
 use crate::json::{Json, Object, with_json};
 use crate::record::Record;
 use crate::rlm::as_context;
@@ -57,8 +57,8 @@ pub fn runs_within(value: Json<'_>) -> Vec<Json<'_>> {
 fn find<'a>(values: Vec<Json<'a>>, wrappers: usize) -> Option<(Json<'a>, Option<Json<'a>>)> {
     let nested = || {
         values.iter().filter(|value| wrappers > 1 && may_hold_one(**value)).find_map(|value| {
-            let (trajectory, holder) = find(parts(*value), wrappers - 1)?;
-            Some((trajectory, holder.or(Some(*value))))
+            let (trajectory, parent) = find(parts(*value), wrappers - 1)?;
+            Some((trajectory, parent.or(Some(*value))))
         })
     };
     values.iter().find(|value| is_trajectory(**value)).map(|trajectory| (*trajectory, None)).or_else(nested)
@@ -95,12 +95,12 @@ pub fn read(
 ) -> Option<(Record, Signature)> {
     let named =
         || outer.0.iter().find(|(name, _)| name.ends_with("trajectory")).map(|(_, list)| (*list, None));
-    let Some((trajectory, holder)) = find_in(outer).or_else(named) else {
+    let Some((trajectory, parent)) = find_in(outer).or_else(named) else {
         problems.push("it holds no DSPy trajectory, as the others in this file do".into());
         return None;
     };
-    let holder = holder.map(Json::object);
-    let inner = holder.as_ref().unwrap_or(outer);
+    let parent = parent.map(Json::object);
+    let inner = parent.as_ref().unwrap_or(outer);
     let mut run = repl_run("dspy");
     for entry in trajectory.items().filter(|entry| entry.is_object()) {
         turn::add(&mut run, &entry.object(), place(entry.written));
@@ -116,7 +116,7 @@ pub fn read(
     for about in [inner, outer, &outer.object("config")] {
         beside::read_settings(about, run);
     }
-    run.fields = crate::mapped::fields_beside(outer);
+    run.fields = crate::fields::fields_beside(outer);
     read_inputs(&history.inputs, &[inner, outer], run);
     let expected = read_outcome(&history, inner, outer, run);
     let usage = outer.first(&["total_tokens", "usage", "lm_usage"]).map(Json::object).unwrap_or_default();
@@ -128,11 +128,11 @@ pub fn read(
 }
 
 /// The question goes by its name. So does the context, unless the signature's other `inputs` are known.
-pub fn read_inputs(inputs: &Object, holders: &[&Object], run: &mut Run) {
-    let question = || holders.iter().chain([&inputs]).find_map(|holder| holder.string(&QUESTIONS));
+pub fn read_inputs(inputs: &Object, parents: &[&Object], run: &mut Run) {
+    let question = || parents.iter().chain([&inputs]).find_map(|parent| parent.string(&QUESTIONS));
     run.sample.question = run.sample.question.take().or_else(question);
     let others = Vec::from_iter(inputs.0.iter().filter(|(name, _)| !QUESTIONS.contains(&name.as_str())));
-    let named = holders.iter().chain([&inputs]).find_map(|holder| holder.string(&["context"]));
+    let named = parents.iter().chain([&inputs]).find_map(|parent| parent.string(&["context"]));
     run.sample.context = match (named, &others[..]) {
         (Some(text), _) => Some(Context { text, is_json: false }),
         (None, []) => None,

@@ -4,8 +4,8 @@ use fathom_trace::Role;
 
 use super::draft::Draft;
 use super::table::{Column, Kind};
-use super::words;
 use crate::table::columns::{self, Names};
+use crate::words;
 
 /// These are not of the whole run, or not of this one.
 const PARTIAL: Names =

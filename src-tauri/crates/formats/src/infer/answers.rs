@@ -5,8 +5,8 @@ use fathom_trace::{Doubt, Expected, Paths, Role, answers_agree, normalise_answer
 use super::amounts::seconds_fit;
 use super::draft::Draft;
 use super::table::{Column, Kind, Table};
-use super::words::{self, Name};
 use crate::table::{columns, numbers};
+use crate::words::{self, Name};
 
 /// Whose words are about the answer.
 const JUDGE: &str = "judge judges grader grading critic evaluator eval verifier reviewer judgment judgement";

@@ -7,9 +7,9 @@ use super::answers::answer_by_name;
 use super::draft::Draft;
 use super::table::{Column, Kind};
 use super::task::id_by_name;
-use super::words;
-use crate::mapped::leaves::KEY;
+use crate::leaves::KEY;
 use crate::table::{columns, known};
+use crate::words;
 
 /// With neither ids nor questions, it takes this many rows to be a table of runs.
 const FEWEST_BARE_ROWS: usize = 4;

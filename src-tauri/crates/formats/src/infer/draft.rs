@@ -3,7 +3,7 @@
 use fathom_trace::{Doubt, Mapping, Paths, Role};
 
 use super::table::{Column, Table};
-use crate::mapped::leaves::is_within;
+use crate::leaves::is_within;
 use crate::table::columns::ANSWER_BY_METHOD;
 
 pub struct Draft<'t> {

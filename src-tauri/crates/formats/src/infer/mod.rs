@@ -15,14 +15,15 @@ mod step_fields;
 mod steps;
 mod table;
 mod task;
-pub mod words;
 
 use fathom_trace::{Content, Key, Mapping, Paths, Reading, Role};
 
-use crate::container::Row;
+use crate::item::Item;
+use crate::leaves::{self, ABOVE, FILE, FOLDER, Leaf, is_spelled_alike};
 use crate::mapped::grouped::Groups;
-use crate::mapped::leaves::{self, ABOVE, FILE, FOLDER, Leaf, is_spelled_alike};
+use crate::row::Row;
 use crate::table::known;
+use crate::words;
 use draft::Draft;
 pub use preview::{FieldPreview, fields, run_places};
 pub use sample::Sample;
@@ -164,7 +165,7 @@ fn of_steps(samples: &[Sample], given: &Mapping, as_runs: &Proposal) -> Option<P
     let mut table = Table::of_files(samples);
     for (file, sample) in samples.iter().enumerate() {
         let mut groups = Groups::default();
-        sample.objects().for_each(|object| groups.push(&mapping, &crate::container::Item::of(object)));
+        sample.objects().for_each(|object| groups.push(&mapping, &Item::of(object)));
         let [folder, stem] = crate::names::folder_and_stem(&sample.path);
         let of_path = [Leaf::of_text(FILE, stem), Leaf::of_text(FOLDER, folder)];
         let runs = groups.all.iter().filter(|group| group.has_step());
@@ -295,9 +296,9 @@ impl Proposal {
         else {
             return false;
         };
-        let Some(holder) = self.table.get(below) else { return false };
+        let Some(parent) = self.table.get(below) else { return false };
         let is_a_list = |column: &Column| column.is_mostly(&[table::Kind::Records]);
-        holder.is_mostly(&[table::Kind::Object])
+        parent.is_mostly(&[table::Kind::Object])
             && !self.table.own().any(|column| is_a_list(column) && leaves::is_within(&column.path, below))
     }
 

@@ -6,7 +6,7 @@ use fathom_trace::{Paths, Role};
 
 use super::draft::Draft;
 use super::table::{Column, Kind};
-use super::words;
+use crate::words;
 
 impl Draft<'_> {
     /// A field whose values are other records' ids, and that the first of them lacks.

@@ -11,11 +11,11 @@ use super::answers::answer_by_name;
 use super::sample::{RECORDS, Sample};
 use super::score::score_by_name;
 use super::table::{Column, Kind, Table};
-use super::words::{self, Name};
 use crate::json::{Json, Object};
-use crate::mapped::leaves::is_identifier;
+use crate::leaves::is_identifier;
 use crate::mapped::locate::within_arm;
 use crate::names;
+use crate::words::{self, Name};
 
 const MAX_LEVELS: usize = 4;
 const MOST_PLACES: usize = 40;

@@ -5,8 +5,8 @@ use fathom_trace::{Mapping, Role};
 
 use super::sample::Sample;
 use super::table::{Column, Kind, Table};
-use crate::mapped::is_secret;
-use crate::mapped::leaves::{self, FILE, FOLDER, Lists, is_within};
+use crate::fields::is_secret;
+use crate::leaves::{self, FILE, FOLDER, Lists, is_within};
 use crate::mapped::steps::under_kind;
 
 const SHOWN_VALUES: usize = 5;

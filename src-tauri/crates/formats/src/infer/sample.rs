@@ -10,12 +10,14 @@ use fathom_trace::Key;
 use serde_json::{Map, Value};
 
 use crate::Collect;
-use crate::container::{self, Item, Layout, Row};
+use crate::container::{self, Layout};
+use crate::item::Item;
 use crate::json::{Json, Object};
+use crate::leaves::{self, Lists};
 use crate::limits::MAX_FIELDS;
 use crate::mapped::has_known_headings;
-use crate::mapped::leaves::{self, Lists};
 use crate::record::{Error, Format, Reader, Sink};
+use crate::row::Row;
 
 /// Of the file, and of its outermost lists.
 pub const RECORDS: usize = 200;

@@ -5,8 +5,8 @@ use fathom_trace::{Doubt, Paths, Role};
 use super::answers::{agree, answer_by_name, expected_by_name};
 use super::draft::{Draft, Fit};
 use super::table::{Column, Kind};
-use super::words::{self, Name};
 use crate::table::{columns, numbers};
+use crate::words::{self, Name};
 
 /// A column that fits this well is a score in its own right, and worth asking about.
 const RIVAL: i32 = 58;

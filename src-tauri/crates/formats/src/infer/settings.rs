@@ -7,13 +7,13 @@ use fathom_trace::{Paths, Role, settings};
 
 use super::draft::Draft;
 use super::table::{Column, Kind, Table};
-use super::words;
-use crate::container::column_name;
-use crate::mapped::leaves::{ABOVE, KEY};
+use crate::leaves::{ABOVE, KEY};
 use crate::mapped::locate::key_name;
 use crate::names;
+use crate::row::column_name;
 use crate::table::columns::{self, is_among};
 use crate::table::known;
+use crate::words;
 
 const MOST_SETTINGS: usize = 40;
 const FEWEST_STEADY_ROWS: usize = 5;

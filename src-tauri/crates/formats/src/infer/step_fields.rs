@@ -7,11 +7,11 @@ use fathom_trace::{Mapping, Paths, Role};
 use super::amounts::seconds_fit;
 use super::draft::Draft;
 use super::table::{Column, Kind, Table};
-use super::words::{self, Name, any_among};
 use crate::json::Json;
-use crate::mapped::leaves::is_within;
+use crate::leaves::is_within;
 use crate::messages::is_message;
 use crate::table::columns::is_among;
+use crate::words::{self, Name, any_among};
 
 /// What part of a step an event is, by the name of its kind.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -10,10 +10,10 @@ use super::score::score_by_name;
 use super::step_fields::{chat_column, roles_by_kind, roles_in};
 use super::table::{Column, Kind, Table};
 use super::task::id_by_name;
-use super::words::{self, Name};
 use crate::json::Json;
-use crate::mapped::leaves::is_within;
+use crate::leaves::is_within;
 use crate::messages::chat;
+use crate::words::{self, Name};
 
 /// The roles of a step's fields, and how surely the records are steps.
 #[derive(Default, Clone)]

@@ -6,14 +6,14 @@ use std::ops::ControlFlow::{self, Continue};
 use fathom_trace::Mapping;
 
 use super::sample::Sample;
-use super::words::Name;
-use crate::container::Row;
 use crate::json::{Json, Object};
+use crate::leaves::{self, FILE, FOLDER, Leaf, Lists};
 use crate::limits::MAX_SAMPLED_FIELDS;
-use crate::mapped::leaves::{self, FILE, FOLDER, Leaf, Lists};
-use crate::mapped::locate::{Found, Visitor, Walk};
+use crate::mapped::locate::{LocatedRun, Visitor, Walk};
 use crate::names;
+use crate::row::Row;
 use crate::table::{known, numbers};
+use crate::words::Name;
 
 /// Over all the files of one shape.
 const MOST_ROWS: usize = 5000;
@@ -268,7 +268,7 @@ struct Gather<'g> {
 }
 
 impl<'a> Visitor<'a> for Gather<'_> {
-    fn run(&mut self, found: Found<'a, '_>) -> ControlFlow<()> {
+    fn run(&mut self, found: LocatedRun<'a, '_>) -> ControlFlow<()> {
         // The first may be a run that failed.
         if let Some(row) = found.object.filter(|_| self.table.len() < 3).map(Row::of_object) {
             self.table.is_known_result |= known::is_result(&row) && self.arms.is_empty();

@@ -4,9 +4,9 @@ use fathom_trace::{Paths, Role};
 
 use super::draft::Draft;
 use super::table::{Column, Kind, Table};
-use super::words::{self, Name};
-use crate::mapped::leaves::{FILE, FOLDER, KEY, UNNAMED};
+use crate::leaves::{FILE, FOLDER, KEY, UNNAMED};
 use crate::table::columns;
+use crate::words::{self, Name};
 
 /// An object with more members than this is not one of arms.
 const MOST_ARMS: usize = 8;

@@ -6,7 +6,7 @@ use fathom_trace::text::pattern;
 use fathom_trace::{Ending, Run, names_the_step_cap};
 use regex::Regex;
 
-use crate::container::column_name;
+use crate::row::column_name;
 use crate::table::columns::is_among;
 
 const NAMES: &str = "reason status termination terminated outcome stop stopped ending ended exit cause";

@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use fathom_trace::{Mapping, Role};
 
-use super::leaves::{self, Leaf, Leaves, Lists, is_within};
 use super::steps::{Steps, under_kind};
-use crate::container::Item;
+use crate::item::Item;
+use crate::leaves::{self, Leaf, Leaves, Lists, is_within};
 use crate::limits::MAX_FIELDS;
 
 /// The last value under a name that has no role in a step.
-struct Held {
+struct LastValue {
     leaf: Leaf<'static>,
     varies: bool,
     /// How many records of steps there had been by then; None if it stood in one.
@@ -21,7 +21,7 @@ struct Held {
 /// The records of one run.
 pub struct Group {
     pub steps: Steps,
-    values: Vec<Held>,
+    values: Vec<LastValue>,
     /// How many of its records have had a part of a step.
     step_records: usize,
     places: HashMap<String, usize>,
@@ -109,12 +109,12 @@ impl Group {
             let own = Leaf::of_text(&leaf.name, text.clone().into_owned());
             match self.places.get(&leaf.name).map(|at| &mut self.values[*at]) {
                 Some(held) if held.leaf.text() != Some(text) => {
-                    *held = Held { leaf: own, varies: true, after }
+                    *held = LastValue { leaf: own, varies: true, after }
                 }
                 Some(held) if held.after != Some(0) => held.after = after,
                 None if self.places.len() < MAX_FIELDS => {
                     self.places.insert(leaf.name.clone(), self.values.len());
-                    self.values.push(Held { leaf: own, varies: false, after });
+                    self.values.push(LastValue { leaf: own, varies: false, after });
                 }
                 None => self.is_cut = true,
                 Some(_) => {}
@@ -127,15 +127,16 @@ impl Group {
     }
 
     /// Events between the first step and the last are about a step.
-    fn is_of_the_run(&self, held: &Held, mapping: &Mapping) -> bool {
+    fn is_of_the_run(&self, held: &LastValue, mapping: &Mapping) -> bool {
         !mapping.has(Role::StepKind)
             || held.after.is_some_and(|after| after == 0 || after == self.step_records)
     }
 
     /// What its records say of the whole run. A value that changes is a step's, unless the mapping asks for it.
     pub fn leaves(&self, mapping: &Mapping) -> Vec<Leaf<'static>> {
-        let is_named = |held: &Held| mapping.columns().any(|path| path == held.leaf.name);
-        let is_kept = |held: &&Held| (!held.varies && self.is_of_the_run(held, mapping)) || is_named(held);
+        let is_named = |held: &LastValue| mapping.columns().any(|path| path == held.leaf.name);
+        let is_kept =
+            |held: &&LastValue| (!held.varies && self.is_of_the_run(held, mapping)) || is_named(held);
         self.values.iter().filter(is_kept).map(|held| held.leaf.clone()).collect()
     }
 

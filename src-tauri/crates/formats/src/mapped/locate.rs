@@ -2,18 +2,18 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use super::leaves::{self, ABOVE, KEY, Leaf, Leaves, Lists};
 use crate::json::{Json, Object};
+use crate::leaves::{self, ABOVE, KEY, Leaf, Leaves, Lists};
 
 /// One run's place, before any role is read.
-pub struct Found<'a, 'b> {
+pub struct LocatedRun<'a, 'b> {
     pub leaves: Leaves<'a, 'b>,
     /// None for a table's row.
     pub object: Option<&'b Object<'a>>,
     /// Its text, if it is only a part of the record.
     pub written: Option<&'a str>,
     /// The objects that hold it, outermost first.
-    pub holders: &'b [Object<'a>],
+    pub ancestors: &'b [Object<'a>],
     /// It is an item of a list.
     pub is_listed: bool,
     /// The keys and the arm that lead to it, outermost first.
@@ -23,16 +23,16 @@ pub struct Found<'a, 'b> {
 }
 
 pub trait Visitor<'a> {
-    fn run(&mut self, found: Found<'a, '_>) -> ControlFlow<()>;
+    fn run(&mut self, found: LocatedRun<'a, '_>) -> ControlFlow<()>;
 
     /// A list of runs holds something that is no object.
-    fn stray(&mut self, _value: Json<'a>) {}
+    fn non_object(&mut self, _value: Json<'a>) {}
 }
 
 #[derive(Default)]
 pub struct Walk<'a> {
     above: Vec<Leaf<'a>>,
-    holders: Vec<Object<'a>>,
+    ancestors: Vec<Object<'a>>,
     keys: Vec<String>,
     is_cut: bool,
 }
@@ -72,7 +72,7 @@ impl<'a> Walk<'a> {
             self.keys.truncate(self.keys.len() - usize::from(is_keyed));
         }
         self.above.truncate(depth);
-        self.holders.pop();
+        self.ancestors.pop();
         Continue(())
     }
 
@@ -84,7 +84,7 @@ impl<'a> Walk<'a> {
         let (shared, is_cut) = leaves::within_limit(shared, ABOVE, Lists::Numbered);
         self.above.extend(shared);
         self.is_cut |= is_cut;
-        self.holders.push(Object(object.0.clone()));
+        self.ancestors.push(Object(object.0.clone()));
     }
 
     fn value(
@@ -98,7 +98,7 @@ impl<'a> Walk<'a> {
             return value.items().try_for_each(|item| self.value(item, paths, lists + 1, to));
         }
         if !value.is_object() {
-            to.stray(value);
+            to.non_object(value);
             return Continue(());
         }
         self.reach(&value.object(), Some(value.written), paths, lists > 0, to)
@@ -121,8 +121,8 @@ impl<'a> Walk<'a> {
             self.keys.iter().rev().enumerate().map(|(at, key)| Leaf::of_text(key_name(at), key.clone())),
         );
         let (leaves, keys) = (Leaves { own, above: &self.above }, self.keys.clone());
-        let (holders, is_cut) = (&self.holders, is_cut || self.is_cut);
-        to.run(Found { leaves, object: Some(object), written, holders, is_listed, keys, is_cut })
+        let (ancestors, is_cut) = (&self.ancestors, is_cut || self.is_cut);
+        to.run(LocatedRun { leaves, object: Some(object), written, ancestors, is_listed, keys, is_cut })
     }
 }
 
@@ -137,13 +137,13 @@ pub fn within_arm<'n>(name: &'n str, pattern: &str) -> Option<&'n str> {
     name.strip_prefix(before)?.strip_suffix(after).filter(|rest| !rest.is_empty())
 }
 
-impl<'a> Found<'a, '_> {
+impl<'a> LocatedRun<'a, '_> {
     /// One run for each arm that has a value, with the arm's columns under the part of their names that is not the
     /// arm's. The row's other columns stand above it. With no arms, it is the one run.
     pub fn each_arm(
         self,
         arms: &[String],
-        visit: &mut dyn FnMut(Found<'a, '_>) -> ControlFlow<()>,
+        visit: &mut dyn FnMut(LocatedRun<'a, '_>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         if arms.is_empty() {
             return visit(self);
@@ -169,7 +169,7 @@ impl<'a> Found<'a, '_> {
             let name = arm.replace('*', "").trim_matches(['_', '-', '.', ' ']).to_owned();
             own.push(Leaf::of_text(KEY, name.clone()));
             let keys = self.keys.iter().cloned().chain([name]).collect();
-            visit(Found { leaves: Leaves { own, above: &above }, keys, is_listed: false, ..self })?;
+            visit(LocatedRun { leaves: Leaves { own, above: &above }, keys, is_listed: false, ..self })?;
         }
         Continue(())
     }

@@ -2,7 +2,6 @@
 
 mod ending;
 pub mod grouped;
-pub mod leaves;
 pub mod locate;
 mod reader;
 mod roles;
@@ -13,11 +12,12 @@ use std::io::BufRead;
 use fathom_trace::{Content, Mapping, Reading, Role};
 
 use crate::Collect;
-use crate::container::{self, Item, Layout, Row};
+use crate::container::{self, Layout};
+use crate::item::Item;
 use crate::record::{Error, Format, Reader, Record, Sink};
+use crate::row::Row;
 use crate::table::known;
 use reader::Mapped;
-pub use roles::{fields_beside, fields_of, is_secret};
 
 pub fn format_of(content: Content) -> Format {
     Format(match content {

@@ -6,16 +6,17 @@ use fathom_trace::{Content, EntryKind, Mapping, Reading, Recorded, Role, Run};
 
 use super::ending;
 use super::grouped::Groups;
-use super::leaves::{self, ABOVE, FILE, FOLDER, Leaf, Leaves, Lists};
-use super::locate::{Found, Visitor, Walk};
+use super::locate::{LocatedRun, Visitor, Walk};
 use super::roles::{Roles, closing_question};
 use super::steps::{Steps, likeliest_step, prompt_of, under_kind};
 use crate::agents::{Agent, Agents, adopt, call_holding};
-use crate::container::{Item, Row};
+use crate::item::Item;
 use crate::json::{Json, Object};
+use crate::leaves::{self, ABOVE, FILE, FOLDER, Leaf, Leaves, Lists};
 use crate::limits::{MAX_LEVEL, TOO_WIDE, too_deep};
 use crate::messages::chat;
 use crate::record::{Format, Reader, Record, Sink};
+use crate::row::Row;
 use crate::table::known::{self, RowIdentity};
 use crate::{dspy, names};
 
@@ -25,7 +26,7 @@ pub struct Mapped {
     of_path: Vec<Leaf<'static>>,
     /// The text is one run's own object, after the object that holds it if that is needed.
     is_one_record: bool,
-    holder: Option<String>,
+    enclosing: Option<String>,
     groups: Groups,
     /// Runs that name their parents.
     agents: Agents,
@@ -38,8 +39,8 @@ impl Mapped {
         let [folder, stem] = names::folder_and_stem(path);
         let mut of_path = vec![Leaf::of_text(FILE, stem), Leaf::of_text(FOLDER, folder)];
         of_path.retain(|leaf| reading.mapping.columns().any(|path| path == leaf.name));
-        let (holder, groups, agents) = Default::default();
-        Self { reading, of_path, is_one_record, holder, groups, agents, first_cut: None }
+        let (enclosing, groups, agents) = Default::default();
+        Self { reading, of_path, is_one_record, enclosing, groups, agents, first_cut: None }
     }
 
     fn kind(&self) -> EntryKind {
@@ -67,13 +68,17 @@ impl Reader for Mapped {
             self.groups.push(mapping, item);
             return Continue(());
         }
-        if self.is_one_record && needs_holder(mapping) && self.holder.is_none() && item.object().is_some() {
-            self.holder = Some(item.written.to_owned());
+        if self.is_one_record
+            && needs_enclosing(mapping)
+            && self.enclosing.is_none()
+            && item.object().is_some()
+        {
+            self.enclosing = Some(item.written.to_owned());
             return Continue(());
         }
-        let (paths, holder) = (mapping.run_paths().to_vec(), self.holder.take().unwrap_or_default());
-        let valid = crate::json::without_non_finite(&holder);
-        let holder = Json::new(&valid, &holder).object();
+        let (paths, enclosing) = (mapping.run_paths().to_vec(), self.enclosing.take().unwrap_or_default());
+        let valid = crate::json::without_non_finite(&enclosing);
+        let enclosing = Json::new(&valid, &enclosing).object();
         let is_reached = self.is_one_record || item.header.is_some();
         let paths = if is_reached { Vec::new() } else { Vec::from_iter(paths.iter().map(String::as_str)) };
         let mut visit =
@@ -81,18 +86,20 @@ impl Reader for Mapped {
         let mut walk = Walk::default();
         match item.object() {
             Some(object) => {
-                let holder =
-                    item.header.map(|header| header.object).or(Some(&holder).filter(|it| !it.0.is_empty()));
-                holder.into_iter().for_each(|holder| walk.enter(holder, holder.0.iter()));
+                let enclosing = item
+                    .header
+                    .map(|header| header.object)
+                    .or(Some(&enclosing).filter(|it| !it.0.is_empty()));
+                enclosing.into_iter().for_each(|enclosing| walk.enter(enclosing, enclosing.0.iter()));
                 walk.reach(object, None, &paths, true, &mut visit)?;
             }
             None => {
                 let leaves = Leaves { own: leaves::of_item(item, Lists::Numbered), above: &[] };
-                visit.run(Found {
+                visit.run(LocatedRun {
                     leaves,
                     object: None,
                     written: None,
-                    holders: &[],
+                    ancestors: &[],
                     is_listed: true,
                     keys: Vec::new(),
                     is_cut: leaves::is_too_wide(item),
@@ -131,7 +138,7 @@ impl Reader for Mapped {
 }
 
 /// A run's context is read again from its source, and may stand in the object that holds it.
-fn needs_holder(mapping: &Mapping) -> bool {
+fn needs_enclosing(mapping: &Mapping) -> bool {
     let is_above = mapping.paths(Role::Context).iter().any(|path| path.starts_with(ABOVE));
     is_above && !mapping.run_paths().is_empty()
 }
@@ -193,13 +200,13 @@ struct Visit<'v, 'a> {
 }
 
 impl<'a> Visitor<'a> for Visit<'_, '_> {
-    fn run(&mut self, found: Found<'a, '_>) -> ControlFlow<()> {
+    fn run(&mut self, found: LocatedRun<'a, '_>) -> ControlFlow<()> {
         found.written.into_iter().for_each(|written| self.count_lines_to(written));
         let arms = self.mapped.reading.mapping.arms.clone().unwrap_or_default();
         found.each_arm(&arms, &mut |found| self.read(found))
     }
 
-    fn stray(&mut self, value: Json<'a>) {
+    fn non_object(&mut self, value: Json<'a>) {
         self.count_lines_to(value.written);
         self.sink.problem(self.line, "it is not a JSON object".into());
     }
@@ -213,7 +220,7 @@ impl Visit<'_, '_> {
         self.counted = start;
     }
 
-    fn read(&mut self, mut found: Found) -> ControlFlow<()> {
+    fn read(&mut self, mut found: LocatedRun) -> ControlFlow<()> {
         self.count += 1;
         self.mapped.first_cut = self.mapped.first_cut.or(found.is_cut.then_some(self.line));
         found.leaves.own.extend(self.mapped.of_path.iter().cloned());
@@ -237,11 +244,11 @@ impl Visit<'_, '_> {
         Continue(())
     }
 
-    fn record(&mut self, found: &Found, problems: &mut Vec<String>) -> Option<Record> {
+    fn record(&mut self, found: &LocatedRun, problems: &mut Vec<String>) -> Option<Record> {
         let (item, kind, separator) = (self.item, self.mapped.kind(), self.item.separator());
         let body = found.written.map_or(item.range.clone(), |written| item.bytes_of(written));
         let mapping = &self.mapped.reading.mapping;
-        let head = if needs_holder(mapping) && found.written.is_some() { &item.range } else { &item.head };
+        let head = if needs_enclosing(mapping) && found.written.is_some() { &item.range } else { &item.head };
         let mut record =
             Record { is_flat: separator.is_some(), ..Record::at(kind, Run::default(), head.clone(), body) };
         let roles = Roles { mapping, leaves: &found.leaves, separator, problems };
@@ -272,19 +279,19 @@ impl Visit<'_, '_> {
         (record.run, identity) = logged.run(&found.leaves, found.object, 0);
         self.mapped.first_cut = self.mapped.first_cut.or(logged.is_cut.then_some(self.line));
         complete(&mut record, Roles { mapping, leaves: &found.leaves, separator, problems });
-        let is_in_a_top_list = found.is_listed && found.holders.len() <= 1;
+        let is_in_a_top_list = found.is_listed && found.ancestors.len() <= 1;
         match identity {
             Some(identity) if is_in_a_top_list => record.identity = identity,
             _ => {
                 let header = found
-                    .holders
+                    .ancestors
                     .first()
                     .map(|it| &*self.header.get_or_insert_with(|| known::settings_in(it)));
                 let mut identity = RowIdentity::of(row, header);
                 if !is_in_a_top_list {
-                    let holders = found.holders.last().map(Object::scalars).filter(|_| !found.is_listed);
+                    let ancestors = found.ancestors.last().map(Object::scalars).filter(|_| !found.is_listed);
                     identity.content +=
-                        &format!("\0{}\0{}", found.keys.join("\0"), holders.unwrap_or_default());
+                        &format!("\0{}\0{}", found.keys.join("\0"), ancestors.unwrap_or_default());
                     identity.said[1].clone_from(&identity.content);
                 }
                 record.row = Some(identity);

@@ -1,20 +1,16 @@
 //! Reads a run's sample, outcome, settings and fields from the values that a mapping names.
 
-use std::sync::LazyLock;
-
-use fathom_trace::text::pattern;
 use fathom_trace::text::{clip, one_line};
 use fathom_trace::{
     Basis, Charge, Context, Ending, Expected, Fields, Mapping, Role, Run, Sample, names_the_step_cap,
     settings,
 };
-use regex::Regex;
 
-use super::leaves::{self, ABOVE, Leaf, Leaves, Lists, UNNAMED, is_within};
-use crate::container::column_name;
-use crate::json::{Json, Object};
-use crate::limits::MAX_FIELD_CHARS;
+use crate::fields::fields;
+use crate::json::Json;
+use crate::leaves::{ABOVE, Leaf, Leaves, is_within};
 use crate::names;
+use crate::row::column_name;
 use crate::table::columns::{self, is_among};
 use crate::table::{known, numbers};
 
@@ -206,15 +202,15 @@ impl Roles<'_, '_, '_> {
 
     /// What the columns of `condition` say, but for those that make conditions anyway.
     fn condition(&self) -> Option<String> {
-        let usual = [settings::MODEL, settings::METHOD, settings::MAX_STEPS, settings::TEMPERATURE];
-        let is_usual = |name: &str| {
-            let mut known = columns::SETTINGS.iter().filter(|(setting, _)| usual.contains(setting));
+        let standard = [settings::MODEL, settings::METHOD, settings::MAX_STEPS, settings::TEMPERATURE];
+        let is_standard = |name: &str| {
+            let mut known = columns::SETTINGS.iter().filter(|(setting, _)| standard.contains(setting));
             name == "max_depth"
                 || is_among(name, columns::DATASET)
                 || known.any(|(_, names)| is_among(name, names))
         };
         let own: Vec<_> =
-            self.mapping.condition.iter().filter(|column| !is_usual(&column_name(column))).collect();
+            self.mapping.condition.iter().filter(|column| !is_standard(&column_name(column))).collect();
         let parts = own.iter().filter_map(|column| {
             let value = self.leaves.text(std::slice::from_ref(column))?.trim().to_owned();
             let is_word = value.parse::<f64>().is_err() && numbers::score(&value, None).is_err();
@@ -251,57 +247,4 @@ fn is_unset(text: &str) -> bool {
 pub fn closing_question(input: &str) -> Option<String> {
     let last = input.trim_end().lines().next_back()?.trim();
     (last.contains(['?', '？']) && last.chars().count() <= MAX_QUESTION_CHARS).then(|| last.into())
-}
-
-pub fn is_secret(name: &str) -> bool {
-    static SECRET: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"(?i)(?:api|access|private)[_ -]?key|secret[_ -]?key|client[_ -]?secret|passw(?:or)?d|authorization|credential|(?:^|[._ -]|access|auth)token$",
-        )
-    });
-    SECRET.is_match(name)
-}
-
-fn fields<'l, 'a: 'l>(leaves: impl Iterator<Item = &'l Leaf<'a>>) -> Fields {
-    let is_numbered = |name: &str| name.split('.').skip(1).any(|part| part == "0" || part == "1");
-    let kept = leaves.filter(|leaf| !leaf.is_object() && !is_numbered(&leaf.name) && !is_secret(&leaf.name));
-    let named = kept.filter_map(|leaf| {
-        let name = leaf.name.trim_start_matches(ABOVE);
-        let text = leaf.text().filter(|text| text != "[]" && (!name.starts_with('(') || name == UNNAMED))?;
-        Some((name.to_owned(), clip(&text, MAX_FIELD_CHARS)))
-    });
-    named.collect()
-}
-
-/// The plain values that a harness has put beside a log in a known format, under names that mean nothing to Fathom.
-pub fn fields_beside(object: &Object) -> Fields {
-    use columns::{ANSWER, CONTEXT, EITHER_ANSWER, EXPECTED, QUESTION, SAMPLE, TASK};
-    let read = [
-        SAMPLE,
-        QUESTION,
-        CONTEXT,
-        TASK,
-        ANSWER,
-        EXPECTED,
-        EITHER_ANSWER,
-        "score metadata usage_summary task",
-    ];
-    let own = object.0.iter().filter(|(name, value)| {
-        let name = column_name(name);
-        !value.is_array() && !read.iter().any(|names| is_among(&name, names))
-    });
-    fields_of(own, "")
-}
-
-/// The plain values in `members`, with `prefix` before their names.
-pub fn fields_of<'a: 'm, 'm>(
-    members: impl IntoIterator<Item = &'m (String, Json<'a>)>,
-    prefix: &str,
-) -> Fields {
-    let leaves = leaves::of_members(
-        members.into_iter().filter(|(_, value)| !value.is_array()),
-        prefix,
-        Lists::Numbered,
-    );
-    fields(leaves.iter().filter(|leaf| !leaf.json().is_some_and(Json::is_array)))
 }

@@ -4,16 +4,15 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use fathom_trace::text::pattern;
-use fathom_trace::{Cell, Harness, Mapping, Role, Run, Step, SubCall};
+use fathom_trace::{Cell, Harness, Mapping, Role, Run, Step, SubCall, thinking};
 use regex::Regex;
 
-use super::leaves::{Leaf, Leaves};
 use super::roles::Roles;
 use crate::agents::{adopt, call_holding, hand_in, split_error};
 use crate::json::{Json, Object};
+use crate::leaves::{Leaf, Leaves};
 use crate::limits::MAX_LEVEL;
 use crate::messages::{self, Message, ToolCall, append};
-use crate::rlm::thinking;
 use crate::table::known::is_error;
 
 const UNPLACED: &str = "The log does not say which step started each nested run. This is the likeliest.";

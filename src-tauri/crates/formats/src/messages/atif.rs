@@ -7,18 +7,18 @@ use fathom_trace::{Basis, Charge, EntryKind, Run, Stop, SubCall, Usage, settings
 
 use super::config::Group;
 use super::conversation::identity;
-use super::harbor::{self, Trial};
+use super::harbor_trial::{Trial, is_trial};
 use super::helpers::{Caller, give};
 use super::message::plain_text;
 use super::tool_call::ToolCall;
 use super::{Message, Role, ToolResult, build};
 use crate::agents::call_holding;
-use crate::container::Item;
+use crate::clock::clock;
+use crate::fields::fields_of;
+use crate::item::Item;
 use crate::json::{Json, Object, with_json};
 use crate::limits::{MAX_LEVEL, too_deep};
-use crate::mapped::fields_of;
 use crate::record::{Format, Reader, Record, Sink};
-use crate::rlm::clock;
 use crate::table::columns::Names;
 
 pub const ATIF: Format = Format("ATIF trajectory");
@@ -113,9 +113,7 @@ impl Reader for Atif {
     fn push(&mut self, item: &Item, sink: &mut dyn Sink) -> ControlFlow<()> {
         let path = self.next_path.take();
         // A study may hold a trajectory that was joined with its trial's result in this order.
-        if let Some((trial, (record, ..))) =
-            item.object().filter(|it| harbor::is_trial(it)).zip(self.open.as_mut())
-        {
+        if let Some((trial, (record, ..))) = item.object().filter(|it| is_trial(it)).zip(self.open.as_mut()) {
             (record.body.end, self.trial) = (item.range.end, Some(Trial::read(trial)));
             return Continue(());
         }

@@ -12,9 +12,10 @@ use super::message::{is_item, is_message, is_plain_message, model_of, plain_text
 use super::opening::Opening;
 use super::scale::{Logged, Scale};
 use super::{Message, Role, build};
-use crate::container::{Item, Row};
+use crate::item::Item;
 use crate::json::{Json, Object};
 use crate::record::{Format, Reader, Record, Sink};
+use crate::row::Row;
 use crate::table;
 
 pub const LISTS: [&str; 9] = [
@@ -139,7 +140,7 @@ fn conversation(item: &Item, object: &Object, problems: &mut Vec<String>) -> (Re
         transcript(item, object, if is_split { object.get("completion") } else { list(object) });
     let (input, mut record) =
         (object.object("input_metadata"), Record::new(EntryKind::Log, run, item, identity));
-    record.run.fields = crate::mapped::fields_beside(object);
+    record.run.fields = crate::fields::fields_beside(object);
     table::known::annotate(&mut record.run, &Row::of_scalars(&input.object("completion_params")), problems);
     // A score on another scale is reported once for the file, and not for each row.
     table::known::annotate(&mut record.run, item.row(), &mut Vec::new());

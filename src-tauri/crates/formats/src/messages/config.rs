@@ -6,8 +6,8 @@ use fathom_trace::text::{one_line, pattern};
 use fathom_trace::{Basis, Settings, settings};
 use regex::Regex;
 
+use crate::fields::is_secret;
 use crate::json::{Json, Object};
-use crate::mapped::is_secret;
 use crate::table::columns::{Names, is_among};
 use crate::table::known::setting_value;
 

@@ -4,13 +4,12 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use fathom_trace::text::pattern;
-use fathom_trace::{Basis, Cell, Harness, Recorded, Run, Step, settings};
+use fathom_trace::{Basis, Cell, Harness, Recorded, Run, Step, settings, thinking};
 use regex::Regex;
 
 use super::message::{Message, Role, ToolResult, append};
 use super::tool_call::ToolCall;
 use crate::agents::{hand_in, split_error};
-use crate::rlm::thinking;
 use crate::unknown::phrase;
 
 pub fn build(messages: Vec<Message>) -> Run {

@@ -60,9 +60,9 @@ pub fn offer_request(settings: &mut Settings, request: &Object) {
     let groups = GROUPS.map(|group| request.object(group));
     offer_named(settings, |name| {
         let mut found =
-            [request].into_iter().chain(&groups).filter_map(|holder| match name.split_once('.') {
-                Some((outer, inner)) => holder.object(outer).get(inner),
-                None => holder.get(name),
+            [request].into_iter().chain(&groups).filter_map(|parent| match name.split_once('.') {
+                Some((outer, inner)) => parent.object(outer).get(inner),
+                None => parent.get(name),
             });
         found.find(|value| !value.is_object() && !value.is_array()).map(Json::text)
     });

@@ -8,7 +8,7 @@ use super::conversation::identity;
 use super::message::append;
 use super::{Message, Role, build};
 use crate::agents::hand_in;
-use crate::container::Item;
+use crate::item::Item;
 use crate::json::Object;
 use crate::record::{Blame, Format, Reader, Record, Sink};
 

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use chrono::{DateTime, NaiveDateTime, Utc};
 use fathom_trace::{
-    Basis, Cell, Charge, Confidence, ConfidenceBasis, Context, Ending, Recorded, Run, Spend, Step, Stop,
-    Usage, Voice, settings,
+    Basis, Cell, Charge, Confidence, ConfidenceBasis, Context, Ending, Recorded, Run, Spend, Step, Usage,
+    Voice, settings, thinking,
 };
 
+use super::calls::{self, stop};
 use super::variables::{self, Variables};
-use super::{calls, metadata, prompt, thinking};
-use crate::container::Item;
+use super::{metadata, prompt};
+use crate::clock::clock;
+use crate::item::Item;
 use crate::json::Object;
 use crate::limits::{MAX_LEVEL, too_deep};
 
@@ -32,14 +33,6 @@ pub fn trajectory_of<'a>(completion: &Object<'a>) -> Option<Object<'a>> {
     trajectory.get("iterations").is_some_and(|steps| steps.is_array()).then_some(trajectory)
 }
 
-/// Seconds since 1970. A time with no zone is taken as UTC, as only differences are used.
-pub fn clock(timestamp: &str) -> Option<f64> {
-    let zoned = timestamp.parse::<DateTime<Utc>>();
-    let time =
-        zoned.or_else(|_| timestamp.replace(' ', "T").parse::<NaiveDateTime>().map(|time| time.and_utc()));
-    time.ok().map(|time| time.timestamp_micros() as f64 / 1e6)
-}
-
 /// A figure of no known basis, or on another scale, is left unknown.
 fn confidence(logged: &Object) -> Option<Confidence> {
     let value = logged.get("value")?.number().filter(|value| (0.0..=1.0).contains(value))?;
@@ -49,10 +42,6 @@ fn confidence(logged: &Object) -> Option<Confidence> {
         _ => return None,
     };
     Some(Confidence { value, basis })
-}
-
-pub fn stop(reply: &Object) -> Option<Stop> {
-    Stop::from_reason(&reply.text("finish_reason")?)
 }
 
 fn usage(record: &Object) -> (Option<Usage>, Charge) {
@@ -220,7 +209,10 @@ impl RunBuilder {
             stderr: result.text("stderr").unwrap_or_default(),
             seconds: result.seconds("execution_time"),
             changed: self.variables.changes(&locals, self.run.sample.context.as_ref()),
-            calls: calls::read(&result, self.level + 1, problems),
+            calls: calls::read(&result, |entry| {
+                trajectory_of(entry)
+                    .map(|_| Self::of_returned(entry, self.level + 1, None, problems).finish())
+            }),
             ..Cell::default()
         }
     }

@@ -1,14 +1,15 @@
 //! A cell's `rlm_calls`.
 
-use fathom_trace::{Charge, SubCall, Usage};
+use fathom_trace::{Charge, Run, Stop, SubCall, Usage};
 
-use super::builder::{RunBuilder, clock, stop, trajectory_of};
 use super::prompt;
-use crate::json::Object;
+use crate::clock::clock;
+use crate::json::{Json, Object};
 
-pub fn read(result: &Object, level: usize, problems: &mut Vec<String>) -> Vec<SubCall> {
+/// `nested_run` reads the run that an entry holds, if it holds one.
+pub fn read(result: &Object, mut nested_run: impl FnMut(&Object) -> Option<Run>) -> Vec<SubCall> {
     let mut calls: Vec<_> =
-        result.items("rlm_calls").map(|entry| call(&entry.object(), level, problems)).collect();
+        result.items("rlm_calls").map(Json::object).map(|entry| call(&entry, nested_run(&entry))).collect();
     // The logger gives each call of a batch the same share of the time and the last finisher's usage.
     let logged_alike = |a: &SubCall, b: &SubCall| {
         let is_plain = |call: &SubCall| call.nested.is_none() && call.started.is_none();
@@ -21,9 +22,7 @@ pub fn read(result: &Object, level: usize, problems: &mut Vec<String>) -> Vec<Su
     calls
 }
 
-fn call(entry: &Object, level: usize, problems: &mut Vec<String>) -> SubCall {
-    let nested = trajectory_of(entry)
-        .map(|_| Box::new(RunBuilder::of_returned(entry, level, None, problems).finish()));
+fn call(entry: &Object, nested: Option<Run>) -> SubCall {
     let response = entry.text("response").unwrap_or_default();
     let (usage, _, charge) = usage_summary(entry);
     // A call that fails comes back to the code as a string, with no usage.
@@ -39,8 +38,12 @@ fn call(entry: &Object, level: usize, problems: &mut Vec<String>) -> SubCall {
         usage: usage.filter(|_| nested.is_none()),
         charge,
         batch_of: None,
-        nested,
+        nested: nested.map(Box::new),
     }
+}
+
+pub fn stop(reply: &Object) -> Option<Stop> {
+    Stop::from_reason(&reply.text("finish_reason")?)
 }
 
 /// Tokens, number of calls and cost, over all models. No call takes zero input, so zero means that none was reported.

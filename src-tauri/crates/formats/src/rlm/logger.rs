@@ -8,7 +8,7 @@ use fathom_trace::{EntryKind, Run};
 
 use super::builder::RunBuilder;
 use super::{metadata, prompt, variables};
-use crate::container::Item;
+use crate::item::Item;
 use crate::json::{Json, Object, without_non_finite};
 use crate::record::{Format, Reader, Record, Sink};
 

@@ -7,10 +7,8 @@ pub mod logger;
 mod metadata;
 mod prompt;
 pub mod returned;
-pub mod thinking;
 mod variables;
 
-pub use builder::clock;
 pub use history::{PromptHistory, prompt_history};
 pub use prompt::question_in;
 pub use variables::as_context;

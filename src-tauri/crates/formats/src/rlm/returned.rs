@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Continue};
 use fathom_trace::EntryKind;
 
 use super::builder::{RunBuilder, trajectory_of};
-use crate::container::Item;
+use crate::item::Item;
 use crate::json::Object;
 use crate::record::{Format, Reader, Record, Sink};
 use crate::table;
@@ -42,7 +42,7 @@ impl Reader for Returned {
         let mut record = Record::new(EntryKind::Log, builder.finish(), item, identity);
         // Harnesses put the sample's id, gold answer and score beside the trajectory.
         table::known::annotate(&mut record.run, item.row(), &mut problems);
-        record.run.fields = crate::mapped::fields_beside(object);
+        record.run.fields = crate::fields::fields_beside(object);
         problems.into_iter().for_each(|problem| sink.problem(item.line, problem));
         sink.record(record)
     }

@@ -11,7 +11,7 @@ use std::ops::Range;
 use fathom_trace::Context;
 
 use crate::agents::{Agents, spanning};
-use crate::container::Item;
+use crate::item::Item;
 use crate::json::{Json, Object};
 use crate::limits::{MAX_LEVEL, too_deep};
 use crate::record::{Format, Reader, Sink};

@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use fathom_trace::text::one_line;
-use fathom_trace::{Basis, Cell, Context, Ending, Run, Step, asks_a_model, settings};
+use fathom_trace::{Basis, Cell, Context, Ending, Run, Step, asks_a_model, settings, thinking};
 
 use super::NODE_TYPES;
 use crate::agents::{Agent, hand_in, split_error};
 use crate::arguments;
+use crate::clock::clock;
 use crate::json::Object;
 use crate::messages::append;
-use crate::rlm::{clock, question_in, thinking};
+use crate::rlm::question_in;
 use crate::table::columns::is_among;
 
 const NO_OUTPUT: &str = "(no output)";

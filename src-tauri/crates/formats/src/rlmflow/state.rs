@@ -4,7 +4,7 @@ use fathom_trace::{Ending, Run, Usage};
 
 use super::node::OVER_BUDGET;
 use crate::agents::hand_in;
-use crate::container::Item;
+use crate::item::Item;
 use crate::json::Object;
 use crate::messages::{Message, build, identity};
 use crate::record::Record;

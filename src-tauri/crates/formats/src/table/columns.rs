@@ -1,6 +1,6 @@
 //! The names that people give to columns, best first. A name is lower case with `_` between words.
 //!
-//! Row ids depend on these lists. Teach new words to `infer::words` instead.
+//! Row ids depend on these lists. Teach new words to `words` instead.
 
 use std::sync::LazyLock;
 

@@ -8,9 +8,10 @@ use fathom_trace::{Basis, Charge, Expected, HalfUsage, Run, Settings, Usage, set
 
 use super::columns::{self, Names, is_among};
 use super::numbers;
-use crate::container::{Header, Row, Shape};
+use crate::item::Header;
 use crate::json::Object;
 use crate::names;
+use crate::row::{Row, Shape};
 
 const MAX_LIKELY_DEPTH: u32 = 8;
 const NO_ERROR: Names = "false no 0 0.0 [] {} falsch faux falso";

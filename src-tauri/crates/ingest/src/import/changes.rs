@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use fathom_analysis::link::link_keys;
-use fathom_store::{File, Sighting, Writer};
+use fathom_store::{File, SourceFile, Writer};
 use fathom_study::Result;
 use fathom_trace::{EntryKind, Key};
 
@@ -12,21 +12,21 @@ pub struct Changes<'a> {
     /// Removed, grown, or to be read in another way.
     pub stale: Vec<&'a File>,
     /// Oldest first.
-    pub unread: Vec<Sighting>,
-    pub current: Vec<(&'a File, Sighting)>,
+    pub unread: Vec<SourceFile>,
+    pub current: Vec<(&'a File, SourceFile)>,
 }
 
 impl<'a> Changes<'a> {
-    pub fn between(files: &'a [File], sightings: Vec<Sighting>) -> Self {
+    pub fn between(files: &'a [File], source_files: Vec<SourceFile>) -> Self {
         let mut left: HashMap<_, _> = files.iter().map(|file| (file.number, file)).collect();
         let (mut unread, mut current) = (Vec::new(), Vec::new());
-        for sighting in sightings {
-            match left.get(&sighting.number).copied().filter(|file| file.is_of(&sighting)) {
+        for source_file in source_files {
+            match left.get(&source_file.number).copied().filter(|file| file.is_of(&source_file)) {
                 Some(file) => {
                     left.remove(&file.number);
-                    current.push((file, sighting));
+                    current.push((file, source_file));
                 }
-                None => unread.push(sighting),
+                None => unread.push(source_file),
             }
         }
         Self { stale: left.into_values().collect(), unread, current }
@@ -36,15 +36,15 @@ impl<'a> Changes<'a> {
         self.stale.is_empty() && self.unread.is_empty()
     }
 
-    /// Has some current files read again, and gives their shapes by sighting.
+    /// Has some current files read again, and gives their shapes by source file.
     pub fn read_again(&mut self, is_chosen: impl Fn(&File) -> bool) -> Vec<(i64, Option<(Key, String)>)> {
         let mut shapes = Vec::new();
-        for (file, sighting) in self.current.extract_if(.., |(file, _)| is_chosen(file)) {
-            shapes.push((sighting.number, file.shape.clone()));
+        for (file, source_file) in self.current.extract_if(.., |(file, _)| is_chosen(file)) {
+            shapes.push((source_file.number, file.shape.clone()));
             self.stale.push(file);
-            self.unread.push(sighting);
+            self.unread.push(source_file);
         }
-        self.unread.sort_by_key(|sighting| sighting.number);
+        self.unread.sort_by_key(|source_file| source_file.number);
         shapes
     }
 }

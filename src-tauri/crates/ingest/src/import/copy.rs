@@ -28,8 +28,8 @@ type Skippable = std::result::Result<(), Refusal>;
 
 #[derive(Default)]
 pub struct Copied {
-    pub sightings: Vec<i64>,
-    /// Of each of `sightings`, unless it was passed over as unchanged.
+    pub source_files: Vec<i64>,
+    /// Of each of `source_files`, unless it was passed over as unchanged.
     pub shapes: Vec<Option<FileShape>>,
     pub skipped: Vec<SkippedFile>,
 }
@@ -88,8 +88,9 @@ impl Copier<'_> {
         // A sub-agent's trajectory is joined to its parent's only if that is imported too.
         let led = files.keys().filter_map(|file| Some((file.clone(), self.companions.leader_of(file)?)));
         let led: Vec<_> = led.collect();
-        let imported = if led.is_empty() { Vec::new() } else { self.sources.sightings()? };
-        let imported = BTreeSet::from_iter(imported.into_iter().map(|sighting| PathBuf::from(sighting.path)));
+        let imported = if led.is_empty() { Vec::new() } else { self.sources.source_files()? };
+        let imported =
+            BTreeSet::from_iter(imported.into_iter().map(|source_file| PathBuf::from(source_file.path)));
         for (file, leader) in led {
             if files.contains_key(&leader) || imported.contains(&shown(&leader, within)) {
                 files.remove(&file);
@@ -118,17 +119,18 @@ impl Copier<'_> {
     /// The inner error is the reason for skipping the file.
     fn copy(&mut self, file: &Path, metadata: &Metadata, within: Option<&Unpacked>) -> Result<Skippable> {
         let path = shown(file, within);
-        let stamp = size_and_time(metadata).filter(|_| within.is_none() && !self.companions.may_add_to(file));
-        if let Some(sighting) =
-            self.sources.unchanged(&path.to_string_lossy(), stamp.as_deref().unwrap_or_default())?
+        let signature =
+            file_signature(metadata).filter(|_| within.is_none() && !self.companions.may_add_to(file));
+        if let Some(source_file) =
+            self.sources.unchanged(&path.to_string_lossy(), signature.as_deref().unwrap_or_default())?
         {
-            self.copied.sightings.push(sighting);
+            self.copied.source_files.push(source_file);
             self.copied.shapes.push(None);
             return Ok(Ok(()));
         }
         match self.companions.files().open(file).and_then(archive::if_zip) {
-            Ok(Some(zip)) => self.copy_archive(zip, &path, stamp, within.map_or(1, |it| it.level + 1)),
-            Ok(None) => self.copy_file(file, stamp, within),
+            Ok(Some(zip)) => self.copy_archive(zip, &path, signature, within.map_or(1, |it| it.level + 1)),
+            Ok(None) => self.copy_file(file, signature, within),
             Err(error) => Ok(Err(error.into())),
         }
     }
@@ -136,7 +138,7 @@ impl Copier<'_> {
     fn copy_file(
         &mut self,
         file: &Path,
-        stamp: Option<String>,
+        signature: Option<String>,
         within: Option<&Unpacked>,
     ) -> Result<Skippable> {
         let (path, files) = (shown(file, within), self.companions.files().clone());
@@ -173,25 +175,25 @@ impl Copier<'_> {
             Some(parts) => companions::join(&files, file, &parts, left_out),
         };
         // Companion files can change while this file's time and size do not.
-        let stamp = stamp.filter(|_| !is_joined && ![Some(ATIF), Some(RLMFLOW)].contains(&format));
-        self.keep(text, &path, stamp, shape)
+        let signature = signature.filter(|_| !is_joined && ![Some(ATIF), Some(RLMFLOW)].contains(&format));
+        self.keep(text, &path, signature, shape)
     }
 
     fn keep(
         &mut self,
         file: io::Result<File>,
         path: &Path,
-        stamp: Option<String>,
+        signature: Option<String>,
         shape: FileShape,
     ) -> Result<Skippable> {
         let report = |bytes| self.report(path, bytes);
-        let sighting = match file
+        let source_file = match file
             .and_then(|file| fathom_formats::open_text(Watched { file, bytes: 0, report: &report }))
         {
-            Ok(text) => self.sources.add(&path.to_string_lossy(), stamp.as_deref(), text)?,
+            Ok(text) => self.sources.add(&path.to_string_lossy(), signature.as_deref(), text)?,
             Err(error) => return Ok(Err(error.into())),
         };
-        self.copied.sightings.push(sighting);
+        self.copied.source_files.push(source_file);
         self.copied.shapes.push(Some(shape));
         Ok(Ok(()))
     }
@@ -200,7 +202,7 @@ impl Copier<'_> {
         &mut self,
         zip: File,
         path: &Path,
-        stamp: Option<String>,
+        signature: Option<String>,
         level: usize,
     ) -> Result<Skippable> {
         if level > archive::MAX_LEVELS {
@@ -225,8 +227,8 @@ impl Copier<'_> {
                 None => Opened::Folder(archive.unpack(&mut left_out, &go_on)?),
             })
         });
-        let (earlier_files, earlier_skips) = (self.copied.sightings.len(), self.copied.skipped.len());
-        let stamp = stamp.filter(|_| left_out.is_empty());
+        let (earlier_files, earlier_skips) = (self.copied.source_files.len(), self.copied.skipped.len());
+        let signature = signature.filter(|_| left_out.is_empty());
         let entries = left_out.into_iter().map(|(name, reason)| {
             let entry = path.join(name.trim_start_matches('/'));
             let state =
@@ -236,7 +238,7 @@ impl Copier<'_> {
         self.copied.skipped.extend(entries);
         match opened {
             Err(error) => return Ok(Err(error.into())),
-            Ok(Opened::Log(log)) => return self.keep(Ok(log), path, stamp, None),
+            Ok(Opened::Log(log)) => return self.keep(Ok(log), path, signature, None),
             Ok(Opened::Folder(unpacked)) => {
                 let (folder, mut passed) = (canonical_path(unpacked.path())?, Vec::new());
                 let access = self.companions.files().and(&folder);
@@ -247,7 +249,7 @@ impl Copier<'_> {
                 self.companions = outer;
             }
         }
-        if self.copied.sightings.len() > earlier_files {
+        if self.copied.source_files.len() > earlier_files {
             return Ok(Ok(()));
         }
         // One line will do for an archive that has nothing to do with runs.
@@ -282,7 +284,7 @@ fn is_archive(access: &FileAccess, path: &Path) -> bool {
 }
 
 /// Compared with the stored value to skip a file that has not changed.
-pub fn size_and_time(metadata: &Metadata) -> Option<String> {
+pub fn file_signature(metadata: &Metadata) -> Option<String> {
     let changed = metadata.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
     Some(format!("{} {}", metadata.len(), changed.as_nanos()))
 }

@@ -5,7 +5,7 @@ use std::io::BufRead;
 use std::ops::ControlFlow;
 
 use fathom_formats::{Blame, Describer, Format, Record, Sink, UnknownParts};
-use fathom_store::{Location, Sighting, Sources, Writer};
+use fathom_store::{Location, SourceFile, Sources, Writer};
 use fathom_study::{Error, Result};
 use fathom_trace::{EntryKind, Facts, Field, Place, Reading, Run};
 
@@ -20,7 +20,7 @@ const COPY_BYTES: usize = 200;
 
 /// Gives the judgements that came with the runs, by run id.
 pub fn derive(
-    unread: &[Sighting],
+    unread: &[SourceFile],
     shapes: &Shapes,
     sources: &Sources,
     writer: &Writer,
@@ -28,19 +28,20 @@ pub fn derive(
     progress: &Progress,
 ) -> Result<Vec<(String, Blame)>> {
     let mut blames = Vec::new();
-    let (mut done, total) = (0, unread.iter().map(|sighting| sighting.bytes).sum());
-    for sighting in unread {
-        let report = |bytes| progress.report(ImportPhase::Reading, Some(&sighting.path), done + bytes, total);
-        let (first, shape) = (writer.next_entry()?, shapes[&sighting.number].as_ref());
+    let (mut done, total) = (0, unread.iter().map(|source_file| source_file.bytes).sum());
+    for source_file in unread {
+        let report =
+            |bytes| progress.report(ImportPhase::Reading, Some(&source_file.path), done + bytes, total);
+        let (first, shape) = (writer.next_entry()?, shapes[&source_file.number].as_ref());
         let key = shape.map(|(key, _)| *key);
         let reading = key.map(|key| writer.reading(key)).transpose()?.flatten();
         let mut file = FileReader {
-            sighting,
+            source_file,
             writer,
             scratch,
             next_entry: first,
             report: &report,
-            describer: Describer::new(&sighting.path, key),
+            describer: Describer::new(&source_file.path, key),
             waiting: None,
             kind: None,
             is_demo_table: key == Some(demo::table_shape()),
@@ -50,20 +51,28 @@ pub fn derive(
             failure: None,
             blames: &mut blames,
         };
-        let format = match read(sources.text(sighting.source), &sighting.path, reading.as_ref(), &mut file) {
-            Ok(format) => format.0,
-            Err(fathom_formats::Error::Io(error)) => return Err(error.into()),
-            // It changed between being recognised and being copied, or its mapping was forgotten.
-            Err(error) => {
-                writer.add_problem(sighting, None, &error.to_string())?;
-                "file"
-            }
-        };
-        std::mem::take(&mut file.unknown).report(|| sources.text(sighting.source), &mut file)?;
+        let format =
+            match read(sources.text(source_file.source), &source_file.path, reading.as_ref(), &mut file) {
+                Ok(format) => format.0,
+                Err(fathom_formats::Error::Io(error)) => return Err(error.into()),
+                // It changed between being recognised and being copied, or its mapping was forgotten.
+                Err(error) => {
+                    writer.add_problem(source_file, None, &error.to_string())?;
+                    "file"
+                }
+            };
+        std::mem::take(&mut file.unknown).report(|| sources.text(source_file.source), &mut file)?;
         file.finish()?;
-        writer.add_file(sighting, format, file.kind, first, shape, file.kind.is_some() && !file.has_own)?;
-        report(sighting.bytes)?;
-        done += sighting.bytes;
+        writer.add_file(
+            source_file,
+            format,
+            file.kind,
+            first,
+            shape,
+            file.kind.is_some() && !file.has_own,
+        )?;
+        report(source_file.bytes)?;
+        done += source_file.bytes;
     }
     Ok(blames)
 }
@@ -82,7 +91,7 @@ pub fn read(
 }
 
 struct FileReader<'a> {
-    sighting: &'a Sighting,
+    source_file: &'a SourceFile,
     writer: &'a Writer,
     scratch: &'a mut Scratch,
     next_entry: i64,
@@ -108,13 +117,13 @@ impl FileReader<'_> {
         facts.is_demo = self.is_demo_table || demo::is_record(&record.run, &facts);
         self.has_own |= !facts.is_demo;
         let at = Location { head: record.head.clone(), body: record.body.clone() };
-        self.writer.add_entry(self.sighting, &id, &facts, &at)?;
+        self.writer.add_entry(self.source_file, &id, &facts, &at)?;
         if record.kind == EntryKind::Log {
             self.scratch.put(self.next_entry, &record.run);
         }
         self.next_entry += 1;
         self.blames.extend(record.blame.clone().map(|blame| (id, blame)));
-        index(&record.run, &facts, self.sighting, self.writer)?;
+        index(&record.run, &facts, self.source_file, self.writer)?;
         (self.report)(record.body.end)
     }
 
@@ -123,10 +132,11 @@ impl FileReader<'_> {
         self.waiting.take().map_or(Ok(()), |last| self.add(&last, self.kind.is_none()))?;
         let unlisted = self.problem_count.saturating_sub(MAX_PROBLEMS);
         let unlisted = (unlisted > 0).then(|| format!("{unlisted} more problems are not listed"));
-        let cut = self.sighting.fault.iter().map(|fault| format!("it could be read only in part ({fault})"));
+        let cut =
+            self.source_file.fault.iter().map(|fault| format!("it could be read only in part ({fault})"));
         Ok(cut
             .chain(unlisted)
-            .try_for_each(|message| self.writer.add_problem(self.sighting, None, &message))?)
+            .try_for_each(|message| self.writer.add_problem(self.source_file, None, &message))?)
     }
 }
 
@@ -142,14 +152,14 @@ impl Sink for FileReader<'_> {
     fn problem(&mut self, line: u64, message: String) {
         self.problem_count += 1;
         if self.problem_count <= MAX_PROBLEMS
-            && let Err(error) = self.writer.add_problem(self.sighting, Some(line), &message)
+            && let Err(error) = self.writer.add_problem(self.source_file, Some(line), &message)
         {
             self.failure = Some(error.into());
         }
     }
 }
 
-fn index(run: &Run, facts: &Facts, sighting: &Sighting, writer: &Writer) -> Result<()> {
+fn index(run: &Run, facts: &Facts, source_file: &SourceFile, writer: &Writer) -> Result<()> {
     let own = [
         (Field::Question, facts.question),
         (Field::Context, facts.context),
@@ -157,9 +167,9 @@ fn index(run: &Run, facts: &Facts, sighting: &Sighting, writer: &Writer) -> Resu
         (Field::Answer, run.answer.as_deref().map(|answer| Field::Answer.key(answer))),
         (Field::Expected, facts.expected),
     ];
-    for (field, holder) in own {
-        if let Some((holder, text)) = holder.zip(run.text_at(&Place::of_run(field))) {
-            writer.add_texts(sighting, holder, [(0, field, text)])?;
+    for (field, text_key) in own {
+        if let Some((text_key, text)) = text_key.zip(run.text_at(&Place::of_run(field))) {
+            writer.add_texts(source_file, text_key, [(0, field, text)])?;
         }
     }
     let Some(transcript) = facts.transcript else { return Ok(()) };
@@ -172,7 +182,7 @@ fn index(run: &Run, facts: &Facts, sighting: &Sighting, writer: &Writer) -> Resu
         passage.place.field != Field::Variable || !is_copy()
     });
     Ok(writer.add_texts(
-        sighting,
+        source_file,
         transcript,
         texts.map(|(position, passage)| (position, passage.place.field, passage.text)),
     )?)

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use fathom_analysis::detect::{Flag, Known, detect};
 use fathom_analysis::experiment::Experiment;
 use fathom_analysis::findings::output_caps;
-use fathom_store::{Evidence, Reader, WriteLock};
+use fathom_store::{FlagEvidence, Reader, WriteLock};
 use fathom_study::{Result, load};
 use fathom_trace::{Entry, Loss, Preferences, Run, Span};
 
@@ -16,7 +16,7 @@ use crate::{ImportPhase, Ingest};
 const BATCH: usize = 1000;
 
 type Job = (i64, Known);
-type RunFlags = Vec<(&'static str, Evidence)>;
+type RunFlags = Vec<(&'static str, FlagEvidence)>;
 
 impl Ingest {
     /// If it is cancelled, what was done is kept and the rest is left for the next time.
@@ -97,10 +97,10 @@ fn flags_of(reader: &Reader, scratch: &Scratch, (number, known): &Job) -> fathom
     Ok(detect(&run, known).into_iter().map(|flag| (flag.code, evidence(&run, flag))).collect())
 }
 
-fn evidence(run: &Run, flag: Flag) -> Evidence {
+fn evidence(run: &Run, flag: Flag) -> FlagEvidence {
     let span = flag.place.zip(flag.quote.as_ref()).and_then(|(place, quote)| {
         let text = run.text_at(&place)?;
         text.find(quote).map(|start| Span::of_bytes(place, text, start..start + quote.len()))
     });
-    Evidence { step: flag.step, quote: flag.quote, span, sentence: flag.evidence }
+    FlagEvidence { step: flag.step, quote: flag.quote, span, sentence: flag.evidence }
 }

@@ -35,7 +35,7 @@ use fathom_trace::Cancel;
 
 use crate::{ImportPhase, ImportProgress, ImportReport, Ingest};
 use changes::Changes;
-pub use copy::{TOOL_FOLDERS, size_and_time};
+pub use copy::{TOOL_FOLDERS, file_signature};
 pub use kinds::{pattern, shared_folders};
 use progress::Progress;
 use scratch::Scratch;
@@ -139,17 +139,17 @@ impl Ingest {
         sources.sweep(files.iter().map(|file| file.source))?;
         prepare(&sources)?;
         let mut copied = copy::copy(paths, self, &sources, progress)?;
-        versions::merge_outgrown(&mut copied.sightings, &files, &sources, self.study.store())?;
-        // A sighting may have another number by now.
-        let shapes = copied.sightings.iter().zip(&copied.shapes);
-        let shapes = shapes.filter_map(|(sighting, shape)| Some((*sighting, shape.clone()?))).collect();
+        versions::merge_outgrown(&mut copied.source_files, &files, &sources, self.study.store())?;
+        // A source file may have another number by now.
+        let shapes = copied.source_files.iter().zip(&copied.shapes);
+        let shapes = shapes.filter_map(|(source_file, shape)| Some((*source_file, shape.clone()?))).collect();
         let mut scratch = Scratch::within(self.study.folder());
         let read = self.derive_and_commit(sources, &files, shapes, &mut scratch, lock, progress)?;
         self.flag_runs(&scratch, lock, progress)?;
         Ok(self.study.store().read(|reader| report::report(reader, copied, &read, runs_before))?)
     }
 
-    /// Gives the sightings that were read.
+    /// Gives the source files that were read.
     fn derive_and_commit(
         &self,
         sources: Sources,
@@ -159,7 +159,7 @@ impl Ingest {
         lock: &WriteLock,
         progress: &Progress,
     ) -> Result<HashSet<i64>> {
-        let mut changes = Changes::between(files, sources.sightings()?);
+        let mut changes = Changes::between(files, sources.source_files()?);
         if changes.is_empty() && !self.study.store().read(|reader| reader.is_behind())? {
             sources.commit()?;
             return Ok(HashSet::new());
@@ -178,7 +178,7 @@ impl Ingest {
         let mut affected = changes::remove(&changes.stale, &writer)?;
         let blames = derive::derive(&changes.unread, &shapes, &sources, &writer, scratch, progress)?;
         affected.entries.extend(versions::renew_fates(&changes, &writer)?);
-        let read = changes.unread.iter().map(|sighting| sighting.number).collect();
+        let read = changes.unread.iter().map(|source_file| source_file.number).collect();
         link::link(&read, affected, &edits, &writer, progress)?;
         self.keep_blames(blames)?;
         // Sources first: after a crash between the two, `catch_up` reads them again.

@@ -10,7 +10,7 @@ use super::copy::Copied;
 use super::kinds;
 use crate::{FileKind, FileReport, FileState, ImportReport};
 
-/// Only the sightings in `read` are new to the study.
+/// Only the source files in `read` are new to the study.
 pub fn report(
     reader: &Reader,
     copied: Copied,
@@ -22,7 +22,7 @@ pub fn report(
         ..ImportReport::default()
     };
     let mut kinds: BTreeMap<_, (Vec<String>, u64, FileJoins)> = BTreeMap::new();
-    for number in copied.sightings {
+    for number in copied.source_files {
         let Some(file) = reader.file(number)? else { continue };
         let joins = reader.joins(&file)?;
         let problems =

@@ -5,7 +5,7 @@ use std::io::{self, BufRead};
 use std::path::Path;
 
 use fathom_formats::{Error as Refusal, Format, Sample, Shape};
-use fathom_store::{Sighting, Sources, Writer};
+use fathom_store::{SourceFile, Sources, Writer};
 use fathom_study::Result;
 use fathom_trace::{Key, MappedTable, Mapping, Reading};
 
@@ -100,7 +100,7 @@ pub fn reading_of(tables: &[MappedTable], columns: &[&str], samples: &[Sample]) 
 
 /// Its shape's key and its own columns; None for a known format.
 pub type FileShape = Option<(Key, String)>;
-/// By sighting.
+/// By source file.
 pub type Shapes = HashMap<i64, FileShape>;
 
 /// Works out again the mapping of each shape that has gained or lost a file, or of all if the user's have changed.
@@ -112,25 +112,30 @@ pub fn renew(
     (sources, writer): (&Sources, &Writer),
     progress: &Progress,
 ) -> Result<()> {
-    for sighting in
-        changes.unread.iter().filter(|sighting| !shapes.contains_key(&sighting.number)).collect::<Vec<_>>()
+    for source_file in changes
+        .unread
+        .iter()
+        .filter(|source_file| !shapes.contains_key(&source_file.number))
+        .collect::<Vec<_>>()
     {
-        progress.report(ImportPhase::Reading, Some(&sighting.path), 0, 0)?;
-        let shape = match recognise(&sighting.path, || Ok(sources.text(sighting.source))) {
+        progress.report(ImportPhase::Reading, Some(&source_file.path), 0, 0)?;
+        let shape = match recognise(&source_file.path, || Ok(sources.text(source_file.source))) {
             Ok(Recognised::Other(_, shape)) => Some((shape.key, shape.columns)),
             Err(Refusal::Io(error)) => return Err(error.into()),
             _ => None,
         };
-        shapes.insert(sighting.number, shape);
+        shapes.insert(source_file.number, shape);
     }
     let is_all = writer.replace_mappings(tables)? != tables;
     let lost = changes.stale.iter().filter_map(|file| Some(file.shape.as_ref()?.0));
-    let gained = changes.unread.iter().filter_map(|sighting| Some(shapes[&sighting.number].as_ref()?.0));
+    let gained =
+        changes.unread.iter().filter_map(|source_file| Some(shapes[&source_file.number].as_ref()?.0));
     let touched: BTreeSet<_> = lost.chain(gained).collect();
-    let kept = changes.current.iter().map(|(file, sighting)| (sighting, &file.shape));
-    let all = kept.chain(changes.unread.iter().map(|sighting| (sighting, &shapes[&sighting.number])));
+    let kept = changes.current.iter().map(|(file, source_file)| (source_file, &file.shape));
+    let all =
+        kept.chain(changes.unread.iter().map(|source_file| (source_file, &shapes[&source_file.number])));
     let mut members: BTreeMap<Key, Vec<Member>> = touched.iter().map(|key| (*key, Vec::new())).collect();
-    for (Sighting { path, source, bytes, .. }, shape) in all {
+    for (SourceFile { path, source, bytes, .. }, shape) in all {
         if let Some((key, columns)) = shape.as_ref().filter(|(key, _)| is_all || touched.contains(key)) {
             members.entry(*key).or_default().push(Member { path, columns, source: *source, bytes: *bytes });
         }

@@ -17,9 +17,9 @@ impl Ingest {
             let latest = BTreeMap::from_iter(files.into_iter().map(|file| (file.path, file.number)));
             skipped.retain(|file| !latest.contains_key(&file.path));
             let own = latest.iter().filter(|(path, _)| path.starts_with(within));
-            let sightings = Vec::from_iter(own.map(|(_, number)| *number));
-            let is_all = sightings.len() == latest.len();
-            let copied = Copied { sightings, skipped, ..Copied::default() };
+            let source_files = Vec::from_iter(own.map(|(_, number)| *number));
+            let is_all = source_files.len() == latest.len();
+            let copied = Copied { source_files, skipped, ..Copied::default() };
             Ok((report(reader, copied, &HashSet::new(), 0)?, is_all))
         })?;
         let within = if is_all { "" } else { within };

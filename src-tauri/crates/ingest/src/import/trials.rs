@@ -63,7 +63,7 @@ fn find(files: &FileAccess, folder: &Path) -> Option<Trial> {
     })?;
     let mut steps = listed(&folder.join(STEPS));
     steps.sort_by_key(|step| order.iter().position(|name| step.ends_with(name)).unwrap_or(order.len()));
-    let agents = [folder.to_owned()].into_iter().chain(steps).map(|holder| holder.join(AGENT));
+    let agents = [folder.to_owned()].into_iter().chain(steps).map(|parent| parent.join(AGENT));
     let named = |log: PathBuf| {
         let parts: Option<Vec<_>> = log.strip_prefix(folder).ok()?.iter().map(|part| part.to_str()).collect();
         Some((parts?.join("/"), log))

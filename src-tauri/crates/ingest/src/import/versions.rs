@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 use fathom_analysis::link::Versions;
 use fathom_formats::{Describer, Record, Sink};
-use fathom_store::{Edits, File, Sighting, Sources, Store, Writer};
+use fathom_store::{Edits, File, SourceFile, Sources, Store, Writer};
 use fathom_study::Result;
 use fathom_trace::{Ending, EntryKind, Key, Reading};
 
@@ -51,8 +51,8 @@ pub fn restore_ids(files: &[File], new: &HashSet<i64>, edits: &Edits, writer: &W
 
 /// If a file goes back to an earlier content, that version becomes the latest.
 fn bring_back(copied: &mut [i64], sources: &Sources) -> Result<()> {
-    let sightings = sources.sightings()?;
-    let latest: HashMap<_, _> = sightings.iter().map(|it| (&it.path, it.number)).collect();
+    let source_files = sources.source_files()?;
+    let latest: HashMap<_, _> = source_files.iter().map(|it| (&it.path, it.number)).collect();
     let latest: HashSet<_> = latest.into_values().collect();
     let mut moved = HashMap::new();
     for number in copied.iter_mut().filter(|number| !latest.contains(number)) {
@@ -62,13 +62,15 @@ fn bring_back(copied: &mut [i64], sources: &Sources) -> Result<()> {
     Ok(())
 }
 
-/// Each of `copied` becomes the number of the sighting that stands for it. `files` were in the study before.
+/// Each of `copied` becomes the number of the source file that stands for it. `files` were in the study before.
 pub fn merge_outgrown(copied: &mut [i64], files: &[File], sources: &Sources, store: &Store) -> Result<()> {
     bring_back(copied, sources)?;
-    let (known, sightings): (HashSet<_>, _) =
-        (files.iter().map(|file| file.number).collect(), sources.sightings()?);
-    let mut by_path: HashMap<&str, Vec<&Sighting>> = HashMap::new();
-    sightings.iter().for_each(|sighting| by_path.entry(&sighting.path).or_default().push(sighting));
+    let (known, source_files): (HashSet<_>, _) =
+        (files.iter().map(|file| file.number).collect(), sources.source_files()?);
+    let mut by_path: HashMap<&str, Vec<&SourceFile>> = HashMap::new();
+    source_files
+        .iter()
+        .for_each(|source_file| by_path.entry(&source_file.path).or_default().push(source_file));
     for versions in by_path.values() {
         let Some((latest, earlier)) = versions.split_last() else { continue };
         if earlier.is_empty() || known.contains(&latest.number) {
@@ -137,7 +139,7 @@ impl RecordState {
 }
 
 impl Records {
-    fn of(version: &Sighting, reading: Option<&Reading>, sources: &Sources) -> Self {
+    fn of(version: &SourceFile, reading: Option<&Reading>, sources: &Sources) -> Self {
         let describer = Describer::new(&version.path, None);
         let mut records =
             Self { describer, by_id: HashMap::new(), samples: HashSet::new(), is_readable: false };

@@ -385,7 +385,7 @@ impl Sink for FirstRuns {
             score: run.score,
             condition: Some(condition).filter(|condition| !condition.is_empty()),
             step_count: run.logged_steps().count() as u32,
-            steps: steps.take(SHOWN_STEPS).map(|line| line.action.caption).collect(),
+            steps: steps.take(SHOWN_STEPS).map(|line| line.action.caption.to_string()).collect(),
         });
         if self.rows.len() < SHOWN_ROWS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }

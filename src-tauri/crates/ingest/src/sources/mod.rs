@@ -19,7 +19,7 @@ use fathom_study::{Error, ErrorCode, Result};
 use fathom_trace::text::counted;
 use fathom_trace::{Amendment, Cancel, EntryKind, Problem};
 
-use crate::import::size_and_time;
+use crate::import::file_signature;
 use crate::{EarlierVersions, ImportProgress, ImportReport, Ingest, OnDisk, Removal, SourceView};
 pub(crate) use mapping::leaves_out;
 pub use mapping_files::MAPPING_FILE;
@@ -49,8 +49,8 @@ impl Ingest {
             SourceView {
                 on_disk: match file_on_disk(&path) {
                     None => OnDisk::Missing,
-                    Some(_) if source.stamp.is_none() => OnDisk::Present,
-                    Some((_, metadata)) if size_and_time(&metadata) == source.stamp => OnDisk::Same,
+                    Some(_) if source.signature.is_none() => OnDisk::Present,
+                    Some((_, metadata)) if file_signature(&metadata) == source.signature => OnDisk::Same,
                     Some(_) => OnDisk::Changed,
                 },
                 is_demo,
@@ -111,7 +111,7 @@ impl Ingest {
         let on_disk = |path| file_on_disk(path).map_or(Path::new(path), |(found, _)| found).to_owned();
         let paths = Vec::from_iter(BTreeSet::from_iter(files.iter().map(|file| on_disk(&file.path))));
         let forget =
-            |sources: &Sources| Ok(files.iter().try_for_each(|file| sources.forget_stamp(&file.path))?);
+            |sources: &Sources| Ok(files.iter().try_for_each(|file| sources.forget_signature(&file.path))?);
         self.import_after(&forget, &paths, progress, cancel)
     }
 

@@ -8,7 +8,7 @@ use fathom_store::File;
 use fathom_study::Result;
 
 use crate::Ingest;
-use crate::import::{begins_with, size_and_time};
+use crate::import::{begins_with, file_signature};
 
 impl Ingest {
     /// The paths of those of `files` whose text Fathom finds neither on disk nor in a source that stays.
@@ -17,11 +17,11 @@ impl Ingest {
         Ok(self.study.store().read(|reader| {
             let staying = reader.files()?.into_iter().filter(|file| !going.contains(&file.number));
             let staying = HashSet::<_>::from_iter(staying.map(|file| file.source));
-            let stamps = HashMap::<_, _>::from_iter(reader.stamps()?);
+            let signatures = HashMap::<_, _>::from_iter(reader.signatures()?);
             let is_on_disk = |file: &File| -> std::io::Result<bool> {
                 let metadata = fs::metadata(&file.path)?;
                 if !metadata.is_file()
-                    || size_and_time(&metadata).is_some_and(|it| stamps.get(&file.number) == Some(&it))
+                    || file_signature(&metadata).is_some_and(|it| signatures.get(&file.number) == Some(&it))
                 {
                     return Ok(metadata.is_file());
                 }

@@ -15,7 +15,7 @@ use crate::import::TOOL_FOLDERS;
 use crate::{ImportReport, Ingest};
 
 /// How soon a stop, or a folder's return, is noticed.
-const PATIENCE: Duration = Duration::from_millis(100);
+const WAIT: Duration = Duration::from_millis(100);
 /// One write comes as several events.
 const SETTLING: Duration = Duration::from_millis(30);
 /// A network drive tells nothing of what other machines write, so the files' times are looked at too.
@@ -57,7 +57,7 @@ impl Changes {
 
     /// The paths that changed. None if it cannot tell, as the folder was replaced or events were lost.
     fn next(&self, folder: &Path) -> Option<BTreeSet<PathBuf>> {
-        let first = self.events.recv_timeout(PATIENCE).ok().inspect(|_| std::thread::sleep(SETTLING));
+        let first = self.events.recv_timeout(WAIT).ok().inspect(|_| std::thread::sleep(SETTLING));
         let mut paths = BTreeSet::new();
         for event in first.into_iter().chain(self.events.try_iter()) {
             paths.extend(event.ok().filter(|event| !event.need_rescan())?.paths);
@@ -94,7 +94,7 @@ impl Ingest {
                 Err(_) => {
                     tell(WatchEvent::Missing);
                     while !folder.is_dir() && !cancel.is_cancelled() {
-                        std::thread::sleep(PATIENCE);
+                        std::thread::sleep(WAIT);
                     }
                     continue;
                 }

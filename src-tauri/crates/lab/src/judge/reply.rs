@@ -4,8 +4,8 @@ use fathom_engine::Completion;
 use fathom_study::JudgeSuggestion;
 use fathom_study::labels::code_name;
 use fathom_study::quote::{self, QuoteMatch};
-use fathom_trace::Run;
 use fathom_trace::text::{clip, one_line};
+use fathom_trace::{Run, thinking};
 use serde_json::{Deserializer, Value};
 
 const MOST_QUOTE_CHARS: usize = 2000;
@@ -14,7 +14,9 @@ const MOST_SUGGESTIONS: usize = 100;
 
 /// One suggestion for each code. An error says why the reply is of no use.
 pub fn read(reply: &Completion, run: &Run, codes: &[String]) -> Result<Vec<JudgeSuggestion>, String> {
-    let text = without_thoughts(reply.text.trim()).trim();
+    let whole = reply.text.trim();
+    // A draft among the thoughts is no reply, but a tag inside the JSON is part of a quote.
+    let text = if whole.starts_with(['{', '[', '`']) { whole } else { &thinking::split(whole).1 };
     let items = listed(text).ok_or_else(|| match reply.stop() {
         Some(stop) => stop.sentence().into(),
         _ if text.is_empty() => "The reply was empty.".into(),
@@ -29,15 +31,6 @@ pub fn read(reply: &Completion, run: &Run, codes: &[String]) -> Result<Vec<Judge
         }
     }
     Ok(suggestions)
-}
-
-/// A draft among the thoughts is no reply. Some servers leave out the opening tag.
-fn without_thoughts(text: &str) -> &str {
-    match text.split_once("</think>") {
-        Some((_, rest)) if !text.starts_with(['{', '[', '`']) => rest,
-        None if text.starts_with("<think>") => "",
-        _ => text,
-    }
 }
 
 /// The list in the last object that has `codes`, amid any prose or fences; or else a reply that is only a list.

@@ -13,25 +13,23 @@ impl Publisher {
     /// It is not saved yet.
     pub fn draft_story(&self, subject: &StorySubject) -> Result<Story> {
         drawn(match subject {
-            StorySubject::Run { run } => draft::of_run(&self.material_with_peers(run)?),
+            StorySubject::Run { run } => draft::of_run(&self.input_with_peers(run)?),
             StorySubject::Pair { a, b } => {
-                let (a, b) = (self.material_with_peers(a)?, self.material_with_peers(b)?);
+                let (a, b) = (self.input_with_peers(a)?, self.input_with_peers(b)?);
                 if a.summary.id == b.summary.id {
                     return Err(Error::bad_input("That is the same run twice. Give two runs, or just one."));
                 }
-                draft::of_pair([&a, &b], &self.pair_material(&a.summary.id, &b.summary.id)?)
+                draft::of_pair([&a, &b], &self.pair_input(&a.summary.id, &b.summary.id)?)
             }
-            StorySubject::Finding { query, place } => {
-                draft::of_finding(&self.finding_material(query, *place)?)
-            }
+            StorySubject::Finding { query, place } => draft::of_finding(&self.finding_input(query, *place)?),
         })
     }
 
     pub fn make_slide(&self, request: &SlideRequest) -> Result<Slide> {
         let mut slide = match request {
-            SlideRequest::Step { run, step } => draft::of_step(&self.material(run)?, step)
+            SlideRequest::Step { run, step } => draft::of_step(&self.input(run)?, step)
                 .ok_or_else(|| Error::not_found(format!("This run has no step {step}.")))?,
-            SlideRequest::Quote { run, span } => draft::of_selection(&self.material(run)?, span)
+            SlideRequest::Quote { run, span } => draft::of_selection(&self.input(run)?, span)
                 .ok_or_else(|| Error::bad_input("The selection holds no text of this run."))?,
             SlideRequest::Figure { figure, query } => {
                 let (plot, scoring) = self.plot_and_scoring(*figure, query)?;
@@ -42,7 +40,7 @@ impl Publisher {
                 return Err(Error::bad_input("A replay plays one run or two."));
             }
             SlideRequest::Replay { runs } => {
-                let runs = runs.iter().map(|run| self.material(run)).collect::<Result<Vec<_>>>()?;
+                let runs = runs.iter().map(|run| self.input(run)).collect::<Result<Vec<_>>>()?;
                 draft::replay(&runs)
                     .ok_or_else(|| Error::bad_input("No times were logged, so there is nothing to replay."))?
             }
@@ -64,7 +62,7 @@ impl Publisher {
         let mut runs = HashSet::new();
         ranked.retain(|(.., label)| runs.insert(label.run.clone()));
         let card = |(.., label): (bool, bool, Label)| {
-            Some((self.material(&label.run).ok()?, codes.0[codes.row(&label.code)?].code.clone(), label))
+            Some((self.input(&label.run).ok()?, codes.0[codes.row(&label.code)?].code.clone(), label))
         };
         draft::gallery(ranked.into_iter().filter_map(card), runs.len()).ok_or_else(|| {
             Error::not_found("No labelled run with something to quote matches. Label some runs first.")

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use fathom_analysis::detect::DETECTORS;
 use fathom_analysis::experiment::{Experiment, Lost, Shift};
-use fathom_story::draft::{FindingMaterial, Material, PairMaterial, Peers, Share, Suggestion};
+use fathom_story::draft::{FindingInput, PairInput, Peers, RunInput, Share, Suggestion};
 use fathom_study::{Error, FullComparison, Result};
 use fathom_trace::text::counted;
 use fathom_trace::{Remark, ScoreBasis, Trial};
@@ -20,7 +20,7 @@ fn count(trials: &[&Trial], holds: impl Fn(&Trial) -> bool) -> u32 {
 }
 
 impl Publisher {
-    pub(super) fn material(&self, id: &str) -> Result<Material> {
+    pub(super) fn input(&self, id: &str) -> Result<RunInput> {
         let (loaded, review, codes) = (self.study.load(id)?, self.study.review_of(id)?, self.study.codes()?);
         let all = self.study.whole_experiment()?;
         let marks = Vec::from_iter(review.marks.iter().filter(|mark| !mark.removed));
@@ -57,7 +57,7 @@ impl Publisher {
         let colour = |run: &str| Some(all.conditions[condition_of(&all, run)?].colour);
         // A live re-run has no condition yet, and must not look like the run that it is watched beside.
         let beside_parent = || Some(colour(loaded.summary.parent.as_deref()?)? + 1);
-        Ok(Material {
+        Ok(RunInput {
             summary: loaded.summary.clone(),
             run: loaded.run.clone(),
             is_live: loaded.number.is_none(),
@@ -72,17 +72,17 @@ impl Publisher {
         })
     }
 
-    pub(super) fn material_with_peers(&self, id: &str) -> Result<Material> {
-        let (mut material, experiment) = (self.material(id)?, &*self.study.whole_experiment()?);
-        let Some(at) = condition_of(experiment, &material.summary.id) else { return Ok(material) };
+    pub(super) fn input_with_peers(&self, id: &str) -> Result<RunInput> {
+        let (mut input, experiment) = (self.input(id)?, &*self.study.whole_experiment()?);
+        let Some(at) = condition_of(experiment, &input.summary.id) else { return Ok(input) };
         let trials = Vec::from_iter(experiment.trials.iter().filter(|it| experiment.condition_of(it) == at));
-        let is_checked = |it: &Trial| it.has_steps || material.run.steps.is_empty();
+        let is_checked = |it: &Trial| it.has_steps || input.run.steps.is_empty();
         let (codes, mut peers) = (self.study.codes()?, Peers::default());
         // A story tells facts of the log, which a judge's flags are not.
         let by_rules =
             self.study.store().read(|reader| reader.flags(None))?.into_iter().filter(|it| !it.is_judged);
         let by_rules: HashSet<_> = by_rules.map(|it| (it.run, it.code)).collect();
-        for flag in &material.flags {
+        for flag in &input.flags {
             let code = codes.current(&flag.detector);
             let [standing] = self.study.select([&format!("flag:{code} {}", experiment.query_for(&[at]))])?;
             let is_flagged =
@@ -91,7 +91,7 @@ impl Publisher {
                 .flagged
                 .insert(flag.detector.clone(), count(&trials, |it| is_checked(it) && is_flagged(it)));
         }
-        material.peers = Peers {
+        input.peers = Peers {
             title: experiment.conditions[at].title.clone(),
             scored: count(&trials, |it| it.score.is_some()),
             right: count(&trials, |it| it.score >= Some(1.0)),
@@ -101,10 +101,10 @@ impl Publisher {
             checked: count(&trials, is_checked),
             ..peers
         };
-        Ok(material)
+        Ok(input)
     }
 
-    pub(super) fn pair_material(&self, a: &str, b: &str) -> Result<PairMaterial> {
+    pub(super) fn pair_input(&self, a: &str, b: &str) -> Result<PairInput> {
         let (view, experiment) = (self.study.diff(a, b)?, &*self.study.whole_experiment()?);
         // People re-run failures, so a comparison with re-runs would mislead.
         let condition = |run| condition_of(experiment, run).filter(|at| !experiment.conditions[*at].is_rerun);
@@ -114,10 +114,10 @@ impl Publisher {
         let (comparison, pairs) = compared.transpose()?.map(|it| (it.comparison, it.pairs)).unzip();
         let holds = |ids: &[String], run: &str| ids.iter().any(|id| id == run);
         let own_sample = pairs.into_iter().flatten().find(|pair| holds(&pair.a, a) && holds(&pair.b, b));
-        Ok(PairMaterial { diff: view.diff, basis: view.pairing, comparison, own_sample })
+        Ok(PairInput { diff: view.diff, basis: view.pairing, comparison, own_sample })
     }
 
-    pub(super) fn finding_material(&self, query: &str, place: u32) -> Result<FindingMaterial> {
+    pub(super) fn finding_input(&self, query: &str, place: u32) -> Result<FindingInput> {
         let findings = self.study.findings(query)?;
         let missing = || {
             Error::not_found(format!(
@@ -178,7 +178,7 @@ impl Publisher {
             }
             (_, None) => (None, Vec::from_iter(finding.runs.first().cloned())),
         };
-        Ok(FindingMaterial {
+        Ok(FindingInput {
             shares: shares.collect(),
             scoring: experiment.scoring_notes(&Vec::from_iter(
                 selection
@@ -191,7 +191,7 @@ impl Publisher {
                 .any(|it| it.kind == "token-cap" && it.runs.iter().any(|run| own.contains(run))),
             comparison: widest.map(|(title, it)| (title, it.comparison)),
             figure,
-            examples: examples.iter().map(|run| self.material(run)).collect::<Result<_>>()?,
+            examples: examples.iter().map(|run| self.input(run)).collect::<Result<_>>()?,
             finding: finding.clone(),
         })
     }

@@ -34,7 +34,8 @@ pub struct CodebookUndo {
     pub codes: Vec<StoredCode>,
     /// The names that it added, and the code that takes their labels when it is undone.
     pub added: Vec<String>,
-    pub heir: Option<String>,
+    #[serde(rename = "heir")]
+    pub labels_go_to: Option<String>,
     /// The id and former code of each label that it moved.
     pub moved: Vec<(String, String)>,
 }

@@ -1,5 +1,5 @@
-//! The search index. It holds text and nothing else, under *holders*: hashes of a transcript, a context, an
-//! answer and so on. Runs name their holders, so a text that many share is indexed once, and never changes.
+//! The search index. It holds text and nothing else, under *text keys*: hashes of a transcript, a context, an
+//! answer and so on. Runs name their text keys, so a text that many share is indexed once, and never changes.
 
 mod directory;
 mod phrase;
@@ -30,7 +30,7 @@ const WRITER_MEMORY: usize = 64 << 20;
 const SEGMENTS_TO_MERGE: usize = 32;
 /// In the order that `create` adds them.
 const TEXT: schema::Field = schema::Field::from_field_id(0);
-const HOLDER: schema::Field = schema::Field::from_field_id(1);
+const TEXT_KEY: schema::Field = schema::Field::from_field_id(1);
 const PLACE: schema::Field = schema::Field::from_field_id(2);
 
 /// Which database an index belongs to, and how many of its commits it has seen.
@@ -41,34 +41,35 @@ pub struct State {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Match {
-    holder: i64,
-    /// Among the holder's texts.
+    text_key: i64,
+    /// Among the text key's texts.
     pub position: u32,
     pub field: Field,
 }
 
 pub struct Matches {
     all: Vec<Match>,
-    of_holder: FxHashMap<i64, Range<usize>>,
+    by_key: FxHashMap<i64, Range<usize>>,
 }
 
 impl Matches {
-    /// A holder's texts lie side by side, in order. One that was indexed twice counts once.
+    /// A text key's texts lie side by side, in order. One that was indexed twice counts once.
     fn new(all: Vec<Match>) -> Self {
         let mut end = 0;
-        let holders = all.chunk_by(|a, b| a.holder == b.holder && a.position < b.position).map(|texts| {
-            end += texts.len();
-            (texts[0].holder, end - texts.len()..end)
-        });
-        Self { of_holder: holders.collect(), all }
+        let text_keys =
+            all.chunk_by(|a, b| a.text_key == b.text_key && a.position < b.position).map(|texts| {
+                end += texts.len();
+                (texts[0].text_key, end - texts.len()..end)
+            });
+        Self { by_key: text_keys.collect(), all }
     }
 
     pub fn is_empty(&self) -> bool {
         self.all.is_empty()
     }
 
-    pub fn of(&self, holder: i64) -> &[Match] {
-        self.of_holder.get(&holder).map_or(&[], |range| &self.all[range.clone()])
+    pub fn of(&self, text_key: i64) -> &[Match] {
+        self.by_key.get(&text_key).map_or(&[], |range| &self.all[range.clone()])
     }
 }
 
@@ -77,7 +78,7 @@ pub fn create(folder: &Path) -> Result<()> {
     let indexing = indexing.set_index_option(IndexRecordOption::WithFreqsAndPositions);
     let mut schema = Schema::builder();
     schema.add_text_field("text", TextOptions::default().set_indexing_options(indexing));
-    schema.add_i64_field("holder", FAST | INDEXED);
+    schema.add_i64_field("text_key", FAST | INDEXED);
     schema.add_u64_field("place", FAST);
     Index::create_in_dir(folder, schema.build())?;
     Ok(())
@@ -135,11 +136,12 @@ fn matches(folder: &Path, phrase: &Phrase, fields: &[Field]) -> Result<Vec<Match
     let weight = query.weight(EnableScoring::disabled_from_searcher(&searcher))?;
     let mut matches = Vec::new();
     for segment in searcher.segment_readers() {
-        let (holders, places) = (segment.fast_fields().i64("holder")?, segment.fast_fields().u64("place")?);
+        let (text_keys, places) =
+            (segment.fast_fields().i64("text_key")?, segment.fast_fields().u64("place")?);
         let read = |doc: &u32| {
             let place = places.first(*doc)?;
             let field = *Field::ALL.get(usize::from(place as u8)).filter(|field| fields.contains(field))?;
-            Some(Match { holder: holders.first(*doc)?, position: (place >> 8) as u32, field })
+            Some(Match { text_key: text_keys.first(*doc)?, position: (place >> 8) as u32, field })
         };
         weight.for_each_no_score(segment, &mut |docs| matches.extend(docs.iter().filter_map(read)))?;
     }
@@ -161,18 +163,19 @@ impl IndexWriter {
     }
 
     /// As one batch, which Tantivy keeps together.
-    pub fn add(&self, holder: Key, texts: &[(usize, Field, &str)]) -> Result<()> {
+    pub fn add(&self, text_key: Key, texts: &[(usize, Field, &str)]) -> Result<()> {
         let room = self.queue.admit(texts.iter().map(|(_, _, text)| text.len()).sum());
         self.writer.run(texts.iter().map(|(position, field, text)| {
             let field = Field::ALL.iter().position(|known| known == field).unwrap_or_default();
-            let document = doc!(TEXT => *text, HOLDER => holder.0, PLACE => (position << 8 | field) as u64);
+            let document =
+                doc!(TEXT => *text, TEXT_KEY => text_key.0, PLACE => (position << 8 | field) as u64);
             UserOperation::Add(Queued { document, _room: room.clone() })
         }))?;
         Ok(())
     }
 
-    pub fn remove(&self, holder: i64) {
-        self.writer.delete_term(Term::from_field_i64(HOLDER, holder));
+    pub fn remove(&self, text_key: i64) {
+        self.writer.delete_term(Term::from_field_i64(TEXT_KEY, text_key));
     }
 
     pub fn commit(&mut self, state: &State) -> Result<()> {

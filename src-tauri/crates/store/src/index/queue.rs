@@ -7,7 +7,7 @@ use tantivy::{Document, TantivyDocument};
 
 const MOST_BYTES: usize = 16 << 20;
 /// An indexing thread that has failed takes nothing more. Adding the text brings out its error.
-const PATIENCE: Duration = Duration::from_secs(5);
+const WAIT: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct Queue {
@@ -30,7 +30,7 @@ impl Queue {
     /// Waits until there is room.
     pub fn admit(self: &Arc<Self>, bytes: usize) -> Arc<Room> {
         let waiting = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
-        let waited = self.shrunk.wait_timeout_while(waiting, PATIENCE, |waiting| *waiting > MOST_BYTES);
+        let waited = self.shrunk.wait_timeout_while(waiting, WAIT, |waiting| *waiting > MOST_BYTES);
         *waited.unwrap_or_else(PoisonError::into_inner).0 += bytes;
         Arc::new(Room { bytes, queue: self.clone() })
     }

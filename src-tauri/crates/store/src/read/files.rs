@@ -22,7 +22,7 @@ pub struct FileJoins {
 }
 
 impl Reader {
-    /// Every sighting that has been read, by path.
+    /// Every source file that has been read, by path.
     pub fn files(&self) -> Result<Vec<File>> {
         entries::files(&self.db, "true", [])
     }
@@ -52,8 +52,8 @@ impl Reader {
         db::column(&self.db, "SELECT DISTINCT path FROM sighting WHERE instr(path, ?)", [part])
     }
 
-    /// The size and time of each sighting's file, where they are known.
-    pub fn stamps(&self) -> Result<Vec<(i64, String)>> {
+    /// The size and time of each source file's file, where they are known.
+    pub fn signatures(&self) -> Result<Vec<(i64, String)>> {
         db::rows(&self.db, "SELECT number, stamp FROM sighting WHERE stamp NOT NULL", [], |row| {
             Ok(row.try_into()?)
         })

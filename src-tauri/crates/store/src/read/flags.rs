@@ -9,7 +9,7 @@ use crate::query::{FLAGS, UNREJECTED};
 use crate::{Reader, Result, db};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Evidence {
+pub struct FlagEvidence {
     pub step: Option<StepPath>,
     pub quote: Option<String>,
     pub span: Option<Span>,
@@ -26,7 +26,7 @@ pub struct StoredFlag {
     pub detector: String,
     pub is_judged: bool,
     /// None for a detector of the user's own. A judge's has no span.
-    pub evidence: Option<Evidence>,
+    pub evidence: Option<FlagEvidence>,
 }
 
 impl Reader {
@@ -41,7 +41,7 @@ impl Reader {
             let (packed, step, reason): (Option<Vec<u8>>, Option<String>, Option<String>) =
                 (packed, step, reason);
             let step = step.and_then(|step| step.parse().ok());
-            let judged = reason.map(|sentence| Evidence { step, quote, span: None, sentence });
+            let judged = reason.map(|sentence| FlagEvidence { step, quote, span: None, sentence });
             let detected = packed.map(|bytes| postcard::from_bytes(&bytes)).transpose()?;
             Ok(StoredFlag { run, code, detector, is_judged: judged.is_some(), evidence: judged.or(detected) })
         })

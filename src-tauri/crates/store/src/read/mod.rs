@@ -25,12 +25,12 @@ use crate::sources::RecentFrames;
 use crate::{Memo, Query, Result, db};
 pub use fields::FieldFacts;
 pub use files::FileJoins;
-pub use flags::{Evidence, StoredFlag};
+pub use flags::{FlagEvidence, StoredFlag};
 pub use labels::Judgements;
 pub use list::{Page, Sort, SortKey};
 pub use pairs::PairCounts;
 pub use run::{Details, StoredRun, Texts};
-pub use search::Found;
+pub use search::HitPlace;
 pub(crate) use search::Occurrences;
 pub use sources::SourceFacts;
 

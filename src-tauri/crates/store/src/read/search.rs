@@ -11,11 +11,11 @@ use crate::index::{self, Matches};
 use crate::query::{LABELS, RunSet};
 use crate::{Page, Phrase, Query, Reader, Result, Sort, db};
 
-/// A run's columns that name holders of text, in reading order.
-const HOLDERS: [&str; 6] = ["question", "context", "system_prompt", "transcript", "answer_key", "expected"];
+/// A run's columns that hold text keys, in reading order.
+const TEXT_KEYS: [&str; 6] = ["question", "context", "system_prompt", "transcript", "answer_key", "expected"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Found {
+pub enum HitPlace {
     /// The run matches by filters alone.
     Run,
     /// For a step's text, `position` is its place in `Run::step_passages`.
@@ -26,11 +26,11 @@ pub enum Found {
     OwnField(String),
 }
 
-/// A run and the holders of its texts.
+/// A run and the text keys of its texts.
 pub(super) struct Shelved {
     run: i64,
     has_steps: bool,
-    holders: [Option<NonZeroI64>; HOLDERS.len()],
+    text_keys: [Option<NonZeroI64>; TEXT_KEYS.len()],
 }
 
 /// Where one phrase stands.
@@ -55,8 +55,8 @@ impl Occurrences {
     }
 
     fn in_run(&self, shelved: &Shelved) -> impl Iterator<Item = Spot<'_>> {
-        let texts = shelved.holders.into_iter().enumerate().flat_map(|(column, holder)| {
-            let texts = holder.map_or(&[][..], |holder| self.texts.of(holder.get()));
+        let texts = shelved.text_keys.into_iter().enumerate().flat_map(|(column, text_key)| {
+            let texts = text_key.map_or(&[][..], |text_key| self.texts.of(text_key.get()));
             texts.iter().map(move |text| Spot::Text { column, position: text.position, field: text.field })
         });
         let notes = self.notes.get(&shelved.run).into_iter().flatten().map(|label| Spot::Note(label));
@@ -65,18 +65,18 @@ impl Occurrences {
 }
 
 impl Spot<'_> {
-    fn found(self) -> Found {
+    fn found(self) -> HitPlace {
         match self {
-            Self::Text { field, position, .. } => Found::Text { field, position },
-            Self::OwnField(name) => Found::OwnField(name.to_owned()),
-            Self::Note(label) => Found::Note(label.to_owned()),
+            Self::Text { field, position, .. } => HitPlace::Text { field, position },
+            Self::OwnField(name) => HitPlace::OwnField(name.to_owned()),
+            Self::Note(label) => HitPlace::Note(label.to_owned()),
         }
     }
 }
 
 impl Reader {
     /// How many hits there are, and a page of them, each with its run's number. Runs with steps come first.
-    pub fn search(&self, query: &Query, page: Page) -> Result<(u64, Vec<(i64, Found)>)> {
+    pub fn search(&self, query: &Query, page: Page) -> Result<(u64, Vec<(i64, HitPlace)>)> {
         let selection = self.select(query)?;
         let wanted = u64::from(page.offset)..u64::from(page.offset) + u64::from(page.limit);
         let (mut total, mut hits, mut spots) = (0, Vec::new(), Vec::new());
@@ -90,7 +90,7 @@ impl Reader {
             let best = spots.chunk_by(PartialEq::eq).filter(|same| Some(same.len()) == most);
             for spot in best.map(|same| Some(same[0])).chain(most.is_none().then_some(None)) {
                 hits.extend(
-                    wanted.contains(&total).then(|| (shelved.run, spot.map_or(Found::Run, Spot::found))),
+                    wanted.contains(&total).then(|| (shelved.run, spot.map_or(HitPlace::Run, Spot::found))),
                 );
                 total += 1;
             }
@@ -129,14 +129,18 @@ impl Reader {
     /// Every run, in the order of hits. For a common word, one pass over this beats a look-up for each text.
     fn shelf(&self) -> Result<Arc<Vec<Shelved>>> {
         self.memory.shelf.get_or_make(self.runs_version()?, || {
-            let (columns, order) = (HOLDERS.join(", "), Sort::default().sql());
+            let (columns, order) = (TEXT_KEYS.join(", "), Sort::default().sql());
             let sql = format!("SELECT {columns}, number, step_count > 0 FROM run ORDER BY {order}");
             let mut shelf = db::rows(&self.db, &sql, [], |row| {
-                let mut holders = [None; HOLDERS.len()];
-                for (column, holder) in holders.iter_mut().enumerate() {
-                    *holder = row.get::<_, Option<i64>>(column)?.and_then(NonZeroI64::new);
+                let mut text_keys = [None; TEXT_KEYS.len()];
+                for (column, text_key) in text_keys.iter_mut().enumerate() {
+                    *text_key = row.get::<_, Option<i64>>(column)?.and_then(NonZeroI64::new);
                 }
-                Ok(Shelved { holders, run: row.get(HOLDERS.len())?, has_steps: row.get(HOLDERS.len() + 1)? })
+                Ok(Shelved {
+                    text_keys,
+                    run: row.get(TEXT_KEYS.len())?,
+                    has_steps: row.get(TEXT_KEYS.len() + 1)?,
+                })
             })?;
             shelf.sort_by_key(|shelved| !shelved.has_steps);
             Ok(shelf)

@@ -8,7 +8,7 @@ use crate::{File, Reader, Result, RunSet, db, entries};
 pub struct SourceFacts {
     /// The version that was last seen on disk.
     pub file: File,
-    pub stamp: Option<String>,
+    pub signature: Option<String>,
     pub bytes: u64,
     pub versions: u32,
     /// Without those that were replaced.
@@ -36,7 +36,7 @@ impl Reader {
             let sql = "SELECT file.number, stamp, coalesce(bytes, 0), (SELECT count(*) FROM problem WHERE file = file.number)
                 FROM file LEFT JOIN sighting USING (number) LEFT JOIN source ON source.number = file.source
                 WHERE file.number IN rarray(?) ORDER BY file.number DESC";
-            let (number, stamp, bytes, problems): (i64, _, i64, _) =
+            let (number, signature, bytes, problems): (i64, _, i64, _) =
                 self.db.prepare_cached(sql)?.query_row((numbers.clone(),), |row| row.try_into())?;
             let mut runs: Vec<i64> = db::column(&self.db, RUNS_OF_FILES, (numbers,))?;
             runs.sort_unstable();
@@ -45,7 +45,7 @@ impl Reader {
             let left_over = if versions.len() > 1 { self.left_over(versions)?.len() as u32 } else { 0 };
             Ok(SourceFacts {
                 file: versions.iter().find(|file| file.number == number).unwrap_or(&versions[0]).clone(),
-                stamp,
+                signature,
                 bytes: bytes as u64,
                 versions: versions.len() as u32,
                 runs: runs.len() as u32 - replaced,

@@ -134,7 +134,7 @@ impl<'a> Remains<'a> {
         let sql = "SELECT stamp, fault, hash FROM sighting LEFT JOIN first_hash ON sighting = number
             WHERE number = ? AND path = ?";
         let details = self.db.query_row(sql, (version.number, &version.path), |row| row.try_into());
-        let (stamp, fault, first_hash): (Option<String>, _, _) = details.unwrap_or_default();
-        draft.set_history(draft.add(&version.path, stamp.as_deref(), text)?, fault, first_hash)
+        let (signature, fault, first_hash): (Option<String>, _, _) = details.unwrap_or_default();
+        draft.set_history(draft.add(&version.path, signature.as_deref(), text)?, fault, first_hash)
     }
 }

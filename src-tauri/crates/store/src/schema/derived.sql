@@ -10,7 +10,7 @@ CREATE TABLE state (
 ) STRICT;
 INSERT INTO state VALUES (hex(randomblob(8)), 0, 0, '[]', '[]');
 
--- A sighting that has been read, under the same number. Its entries are numbered from first to last.
+-- A source file that has been read, under the same number. Its entries are numbered from first to last.
 CREATE TABLE file (
     number INTEGER PRIMARY KEY,
     path TEXT NOT NULL,
@@ -87,11 +87,11 @@ CREATE INDEX member_by_run ON member (run);
 CREATE TABLE text (key INTEGER PRIMARY KEY, text TEXT NOT NULL) STRICT;
 
 -- The texts that the search index holds.
-CREATE TABLE holder (key INTEGER PRIMARY KEY) STRICT;
+CREATE TABLE text_key (key INTEGER PRIMARY KEY) STRICT;
 
 -- The files that have each text. It leaves the index with the last of them.
-CREATE TABLE holding (file INTEGER, holder INTEGER, PRIMARY KEY (file, holder)) STRICT, WITHOUT ROWID;
-CREATE INDEX holding_by_holder ON holding (holder);
+CREATE TABLE file_text (file INTEGER, text_key INTEGER, PRIMARY KEY (file, text_key)) STRICT, WITHOUT ROWID;
+CREATE INDEX file_text_by_key ON file_text (text_key);
 
 -- Settings that runs share, with the dataset among them, a hash of the path of their results file, and what their
 -- files' names and shape say.
@@ -157,7 +157,7 @@ CREATE TABLE run (
     tokens_omit_root INTEGER NOT NULL,
     day TEXT,
     ledger BLOB NOT NULL,
-    -- The holders of its texts.
+    -- The keys of its texts.
     question INTEGER,
     context INTEGER,
     system_prompt INTEGER,

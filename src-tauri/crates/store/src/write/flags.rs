@@ -2,11 +2,11 @@
 
 use fathom_trace::SavedQuery;
 
-use crate::{Evidence, Result, Writer, db};
+use crate::{FlagEvidence, Result, Writer, db};
 
 impl Writer {
     /// Replaces what the built-in detectors found in a run.
-    pub fn set_flags(&self, run: i64, output_cap: Option<u64>, flags: &[(&str, Evidence)]) -> Result<()> {
+    pub fn set_flags(&self, run: i64, output_cap: Option<u64>, flags: &[(&str, FlagEvidence)]) -> Result<()> {
         db::run(&self.db, "REPLACE INTO detected VALUES (?, ?)", (run, output_cap.map(|cap| cap as i64)))?;
         db::run(&self.db, "DELETE FROM flag WHERE run = ? AND saved IS NULL", [run])?;
         for (code, evidence) in flags {

@@ -14,12 +14,12 @@ use fathom_trace::{Entry, EntryKind, Facts, Field, Key, MappedTable, Reading};
 use rusqlite::Connection;
 
 use crate::index::{IndexWriter, State};
-use crate::{File, Location, Result, Sighting, db, entries};
+use crate::{File, Location, Result, SourceFile, db, entries};
 
 pub struct Writer {
     db: Connection,
     index: IndexWriter,
-    /// The holders of the files that were removed.
+    /// The text keys of the files that were removed.
     released: RefCell<Vec<i64>>,
     /// The number and the list of the field names that were last written, which the next record likely has too.
     last_field_names: RefCell<(i64, Vec<u8>)>,
@@ -76,10 +76,10 @@ impl Writer {
         db::value(&self.db, "SELECT coalesce(max(number), 0) + 1 FROM entry", [])
     }
 
-    pub fn add_entry(&self, sighting: &Sighting, id: &str, facts: &Facts, at: &Location) -> Result<()> {
+    pub fn add_entry(&self, source_file: &SourceFile, id: &str, facts: &Facts, at: &Location) -> Result<()> {
         let [a, b, c, d] =
             [at.head.start, at.head.end, at.body.start, at.body.end].map(|offset| offset as i64);
-        let values = (sighting.number, id, a, b, c, d, postcard::to_allocvec(facts)?);
+        let values = (source_file.number, id, a, b, c, d, postcard::to_allocvec(facts)?);
         db::run(&self.db, "INSERT INTO entry VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values)?;
         self.add_own_fields(self.db.last_insert_rowid(), &facts.fields)
     }
@@ -87,14 +87,14 @@ impl Writer {
     /// Closes the file whose entries were added from `first` on.
     pub fn add_file(
         &self,
-        sighting: &Sighting,
+        source_file: &SourceFile,
         format: &str,
         kind: Option<EntryKind>,
         first: i64,
         shape: Option<&(Key, String)>,
         is_demo: bool,
     ) -> Result<()> {
-        let Sighting { number, path, source, hash, content, .. } = sighting;
+        let SourceFile { number, path, source, hash, content, .. } = source_file;
         let (name, kind) = (path.rsplit(['/', '\\']).next(), kind.and_then(entries::kind_number));
         let last = self.next_entry()? - 1;
         let (shape, columns) = shape.map(|(key, columns)| (key.0, columns)).unzip();
@@ -109,29 +109,29 @@ impl Writer {
         Ok(())
     }
 
-    pub fn add_problem(&self, sighting: &Sighting, line: Option<u64>, message: &str) -> Result<()> {
-        let values = (sighting.number, line.map(|line| line as i64), message);
+    pub fn add_problem(&self, source_file: &SourceFile, line: Option<u64>, message: &str) -> Result<()> {
+        let values = (source_file.number, line.map(|line| line as i64), message);
         db::run(&self.db, "INSERT INTO problem VALUES (?, ?, ?)", values).map(drop)
     }
 
-    /// Indexes texts, each with its position among its holder's, unless the holder is in the index already.
+    /// Indexes texts, each with its position among its text key's, unless the text key is in the index already.
     pub fn add_texts<'a>(
         &self,
-        sighting: &Sighting,
-        holder: Key,
+        source_file: &SourceFile,
+        text_key: Key,
         texts: impl IntoIterator<Item = (usize, Field, &'a str)>,
     ) -> Result<()> {
-        db::run(&self.db, "INSERT OR IGNORE INTO holding VALUES (?, ?)", [sighting.number, holder.0])?;
-        if db::run(&self.db, "INSERT OR IGNORE INTO holder VALUES (?)", [holder.0])? == 0 {
+        db::run(&self.db, "INSERT OR IGNORE INTO file_text VALUES (?, ?)", [source_file.number, text_key.0])?;
+        if db::run(&self.db, "INSERT OR IGNORE INTO text_key VALUES (?)", [text_key.0])? == 0 {
             return Ok(());
         }
         let texts = Vec::from_iter(texts);
         for (_, _, text) in
             texts.iter().filter(|(_, field, _)| matches!(field, Field::Question | Field::Expected))
         {
-            db::run(&self.db, "INSERT OR IGNORE INTO text VALUES (?, ?)", (holder.0, text))?;
+            db::run(&self.db, "INSERT OR IGNORE INTO text VALUES (?, ?)", (text_key.0, text))?;
         }
-        self.index.add(holder, &texts)
+        self.index.add(text_key, &texts)
     }
 
     /// A question or an expected answer.

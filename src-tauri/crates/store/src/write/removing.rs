@@ -34,7 +34,7 @@ impl Writer {
         }
         let held = db::column::<i64>(
             &self.db,
-            "DELETE FROM holding WHERE file = ? RETURNING holder",
+            "DELETE FROM file_text WHERE file = ? RETURNING text_key",
             [file.number],
         )?;
         self.released.borrow_mut().extend(held);
@@ -44,11 +44,11 @@ impl Writer {
         Ok(related)
     }
 
-    /// Passes the ids of removed entries on to those of `heirs` that bear them too.
-    pub fn pass_on_names(&self, heirs: impl Iterator<Item = i64>) -> Result<()> {
+    /// Passes the ids of removed entries on to those of `successors` that bear them too.
+    pub fn pass_on_names(&self, successors: impl Iterator<Item = i64>) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO name
             SELECT id, number FROM entry WHERE number IN rarray(?) ORDER BY file, number";
-        db::run(&self.db, sql, (db::list(heirs),)).map(drop)
+        db::run(&self.db, sql, (db::list(successors),)).map(drop)
     }
 
     /// Has the id mean its record, if `file` holds that.
@@ -60,10 +60,10 @@ impl Writer {
     }
 
     pub(super) fn drop_unheld_texts(&self) -> Result<()> {
-        let sql = "DELETE FROM holder WHERE key IN rarray(?) AND NOT EXISTS (SELECT 1 FROM holding WHERE holding.holder = key)
+        let sql = "DELETE FROM text_key WHERE key IN rarray(?) AND NOT EXISTS (SELECT 1 FROM file_text WHERE file_text.text_key = key)
             RETURNING key";
-        let unheld: Vec<i64> = db::column(&self.db, sql, (db::list(self.released.take()),))?;
-        unheld.iter().for_each(|holder| self.index.remove(*holder));
-        db::run(&self.db, "DELETE FROM text WHERE key IN rarray(?)", (db::list(unheld),)).map(drop)
+        let unused: Vec<i64> = db::column(&self.db, sql, (db::list(self.released.take()),))?;
+        unused.iter().for_each(|text_key| self.index.remove(*text_key));
+        db::run(&self.db, "DELETE FROM text WHERE key IN rarray(?)", (db::list(unused),)).map(drop)
     }
 }

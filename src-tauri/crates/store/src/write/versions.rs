@@ -52,14 +52,13 @@ impl Writer {
 
     /// Hands restored ids to the entries of `file` whose own they are. Gives the entries that had them.
     pub fn reclaim_names(&self, file: &File) -> Result<Vec<i64>> {
-        let sql = "SELECT own.id, own.number, holder.number
-            FROM entry AS own CROSS JOIN name ON name.id = own.id CROSS JOIN entry AS holder ON holder.number = name.entry
-            WHERE own.number BETWEEN ? AND ? AND holder.id != own.id";
+        let sql = "SELECT own.id, own.number, owner.number
+            FROM entry AS own CROSS JOIN name ON name.id = own.id CROSS JOIN entry AS owner ON owner.number = name.entry
+            WHERE own.number BETWEEN ? AND ? AND owner.id != own.id";
         let range = [file.entries.start(), file.entries.end()];
         let found = db::rows(&self.db, sql, range, |row| Ok(<(String, i64, i64)>::try_from(row)?))?;
-        let hand_over = |(id, own, holder)| {
-            db::run(&self.db, "REPLACE INTO name VALUES (?, ?)", (id, own)).map(|_| holder)
-        };
+        let hand_over =
+            |(id, own, owner)| db::run(&self.db, "REPLACE INTO name VALUES (?, ?)", (id, own)).map(|_| owner);
         found.into_iter().map(hand_over).collect()
     }
 }

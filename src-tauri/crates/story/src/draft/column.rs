@@ -1,14 +1,14 @@
 //! One run's side of a slide of evidence.
 
 use fathom_analysis::action::{ActionKind, Outcome, action, starved};
-use fathom_analysis::words::capitalised;
+use fathom_analysis::words::{capitalised, lowered};
 use fathom_trace::{Field, Place, StepPath};
 
-use super::actor::Actor;
-use super::deed::deed;
-use super::found::found;
+use super::early_answer::early_answer;
+use super::lay_caption::lay_caption;
 use super::quote::place;
-use super::words::{lowered, size};
+use super::story_run::StoryRun;
+use super::words::size;
 use crate::{Quote, QuotePanel};
 
 /// This much of a document's opening shows that it was sent.
@@ -17,47 +17,53 @@ const OPENING_CHARS: usize = 90;
 /// The step that it shows, and its panel.
 pub(super) type Column = Option<(Option<StepPath>, QuotePanel)>;
 
-pub(super) fn column(actor: &Actor, step: Option<StepPath>, quotes: Vec<Quote>, remark: String) -> Column {
-    Some((step, QuotePanel { attempt: Some(actor.attempt.clone()), quotes, remark }))
+pub(super) fn column(
+    attempt: &StoryRun,
+    step: Option<StepPath>,
+    quotes: Vec<Quote>,
+    remark: String,
+) -> Column {
+    Some((step, QuotePanel { attempt: Some(attempt.card.clone()), quotes, remark }))
 }
 
-pub(super) fn step_column(actor: &Actor, path: StepPath) -> Column {
-    let (at, run, step) = actor.step_at(&path)?;
+pub(super) fn step_column(attempt: &StoryRun, path: StepPath) -> Column {
+    let (at, run, step) = attempt.step_at(&path)?;
     let who = if at.level() == 0 { "" } else { ", a helper" };
-    let remark = format!("{}{who}: {}.", capitalised(&actor.when(&path)), lowered(&deed(actor, run, step)));
-    column(actor, Some(path.clone()), actor.shown_at(&path), remark)
+    let remark =
+        format!("{}{who}: {}.", capitalised(&attempt.when(&path)), lowered(&lay_caption(attempt, run, step)));
+    column(attempt, Some(path.clone()), attempt.shown_at(&path), remark)
 }
 
 /// What the run that got it right did in its place.
-pub(super) fn counterpart(actor: &Actor, detector: &str) -> Column {
+pub(super) fn counterpart(attempt: &StoryRun, detector: &str) -> Column {
     let first = |holds: &dyn Fn(ActionKind) -> bool| {
-        let mut actions = actor.run.steps.iter().map(|step| action(&actor.run, step));
+        let mut actions = attempt.run.steps.iter().map(|step| action(&attempt.run, step));
         let index = actions.position(|it| it.outcome == Outcome::Ok && holds(it.kind))?;
-        step_column(actor, StepPath::default().child(index))
+        step_column(attempt, StepPath::default().child(index))
     };
-    let answer = || Vec::from_iter(actor.quote(Place::of_run(Field::Answer)));
+    let answer = || Vec::from_iter(attempt.quote(Place::of_run(Field::Answer)));
     let shown = match detector {
-        "starved-helper" | "failed-call" => request(actor),
-        "never-read" | "silent-repl" => first(&|kind| kind == ActionKind::Read).or_else(|| request(actor)),
+        "starved-helper" | "failed-call" => request(attempt),
+        "never-read" | "silent-repl" => first(&|kind| kind == ActionKind::Read).or_else(|| request(attempt)),
         "stall" | "error-loop" => first(&|kind| kind != ActionKind::Talk),
-        "lost-answer" => found(actor).and_then(|found| {
-            let end = actor.when(&StepPath::default().child(actor.run.steps.len() - 1));
-            let remark = format!("It {} {}, and answered {end}.", found.how, actor.when(&found.step));
+        "lost-answer" => early_answer(attempt).and_then(|found| {
+            let end = attempt.when(&StepPath::default().child(attempt.run.steps.len() - 1));
+            let remark = format!("It {} {}, and answered {end}.", found.how, attempt.when(&found.step));
             let answer = answer().into_iter().map(|it| it.captioned("Its answer in the end"));
-            column(actor, Some(found.step), [found.quote].into_iter().chain(answer).collect(), remark)
+            column(attempt, Some(found.step), [found.quote].into_iter().chain(answer).collect(), remark)
         }),
         _ => None,
     };
-    shown.or_else(|| column(actor, None, answer(), "This was scored right.".into()))
+    shown.or_else(|| column(attempt, None, answer(), "This was scored right.".into()))
 }
 
 /// Its first request to a helper that left nothing out, with the document marked if that is in it.
-fn request(actor: &Actor) -> Column {
-    let steps = actor.run.steps.iter().enumerate();
+fn request(attempt: &StoryRun) -> Column {
+    let steps = attempt.run.steps.iter().enumerate();
     let mut calls = steps.flat_map(|(turn, step)| step.calls().enumerate().map(move |call| (turn, call)));
-    let (turn, (index, call)) = calls.find(|(_, (_, call))| starved(&actor.run, call).is_none())?;
+    let (turn, (index, call)) = calls.find(|(_, (_, call))| starved(&attempt.run, call).is_none())?;
     let path = StepPath::default().child(turn);
-    let document = actor.run.sample.context.as_ref().map(|it| it.text.trim()).filter(|it| !it.is_empty());
+    let document = attempt.run.sample.context.as_ref().map(|it| it.text.trim()).filter(|it| !it.is_empty());
     let opening = document.and_then(|text| {
         let start = call.prompt.find(text)?;
         let cut = text.char_indices().nth(OPENING_CHARS).map_or(text.len(), |(at, _)| at);
@@ -66,8 +72,8 @@ fn request(actor: &Actor) -> Column {
         )
     });
     let holds = if opening.is_some() { ", and holds the whole document" } else { "" };
-    let remark = format!("The request {} is {} long{holds}.", actor.when(&path), size(&call.prompt));
-    let sent = actor.quote_marking(place(&path, Field::CallPrompt, index), opening);
-    let quotes = sent.into_iter().chain(actor.quote(place(&path, Field::CallReply, index))).collect();
-    column(actor, Some(path), quotes, remark)
+    let remark = format!("The request {} is {} long{holds}.", attempt.when(&path), size(&call.prompt));
+    let sent = attempt.quote_marking(place(&path, Field::CallPrompt, index), opening);
+    let quotes = sent.into_iter().chain(attempt.quote(place(&path, Field::CallReply, index))).collect();
+    column(attempt, Some(path), quotes, remark)
 }

@@ -1,13 +1,13 @@
 //! How each run ends, with its time and cost.
 
 use fathom_analysis::cost::CostBasis;
+use fathom_analysis::first_mention::stated_at;
 use fathom_analysis::reply::{Shape, shape};
-use fathom_analysis::sighting::stated_at;
 use fathom_analysis::words::{capitalised, dollars, grouped, percent};
 use fathom_trace::text::{counted, one_line};
-use fathom_trace::{Ending, Field, Harness, Loss, Place, Stop, TokenBasis};
+use fathom_trace::{Ending, Field, Loss, Place, Stop, TokenBasis};
 
-use super::actor::{Actor, doubts, those};
+use super::story_run::{StoryRun, doubts, those};
 use super::words::{TOKENS, duration, sentences};
 use crate::{RunEnding, Slide, SlideBody, StoryVerdict};
 
@@ -15,13 +15,13 @@ const UNKNOWN: &str = "Not recorded";
 /// Times that differ by less are much the same.
 const TELLING_RATIO: f64 = 1.5;
 
-pub(super) fn slide(cast: &[Actor]) -> Slide {
-    let has_cost = |it: &Actor| it.spending.dollars.is_some();
-    let estimated = those(cast, |it| has_cost(it) && it.spending.cost_basis == CostBasis::Estimated);
-    let partial = those(cast, |it| {
+pub(super) fn slide(attempts: &[StoryRun]) -> Slide {
+    let has_cost = |it: &StoryRun| it.spending.dollars.is_some();
+    let estimated = those(attempts, |it| has_cost(it) && it.spending.cost_basis == CostBasis::Estimated);
+    let partial = those(attempts, |it| {
         it.spending.token_basis == TokenBasis::Partial || (has_cost(it) && it.spending.cost_is_partial)
     });
-    let notes = cast.iter().flat_map(|it| {
+    let notes = attempts.iter().flat_map(|it| {
         let ending = format!(
             "{}: ending “{}”{}.",
             it.subject(),
@@ -35,21 +35,21 @@ pub(super) fn slide(cast: &[Actor]) -> Slide {
     });
     Slide {
         kicker: "How it ends".into(),
-        heading: heading(cast),
-        body: SlideBody::Endings { endings: cast.iter().map(ending).collect() },
+        heading: heading(attempts),
+        body: SlideBody::Endings { endings: attempts.iter().map(ending).collect() },
         small_print: sentences([
-            those(cast, |it| tokens(it).is_some()).map(|_| TOKENS.into()),
+            those(attempts, |it| tokens(it).is_some()).map(|_| TOKENS.into()),
             estimated.map(|_| "Costs marked as estimates are worked out from a price list.".into()),
             partial.map(|_| "“At least” means that part of the work was not counted, so such figures cannot be compared.".into()),
-            Some(doubts(cast)),
+            Some(doubts(attempts)),
         ]),
         notes: sentences(notes.map(Some)),
         ..Slide::default()
     }
 }
 
-fn heading(cast: &[Actor]) -> String {
-    let result = |it: &Actor| match (it.attempt.verdict, it.ran_out()) {
+fn heading(attempts: &[StoryRun]) -> String {
+    let result = |it: &StoryRun| match (it.card.verdict, it.ran_out()) {
         (StoryVerdict::Unscored, _) if it.run.lost == Some(Loss::Limit) => {
             "was stopped from outside".to_owned()
         }
@@ -61,7 +61,7 @@ fn heading(cast: &[Actor]) -> String {
         (_, true) => format!("ran out of turns and was scored {}", it.outcome()),
         _ => format!("was scored {}", it.outcome()),
     };
-    let [a, b] = cast else { return format!("It {}.", result(&cast[0])) };
+    let [a, b] = attempts else { return format!("It {}.", result(&attempts[0])) };
     if result(a) != result(b) {
         return format!("The first {}. The second {}.", result(a), result(b));
     }
@@ -73,23 +73,23 @@ fn heading(cast: &[Actor]) -> String {
     format!("Each {}.{slower}", result(a))
 }
 
-fn ending(actor: &Actor) -> RunEnding {
-    let mut facts = vec![("Time", actor.seconds().map(|it| capitalised(&duration(it))))];
-    if actor.is_logged() {
-        let forced = if actor.used_its_cap() { ", the limit" } else { "" };
-        facts.push(("Turns", Some(format!("{}{forced}", actor.turns()))));
+fn ending(attempt: &StoryRun) -> RunEnding {
+    let mut facts = vec![("Time", attempt.seconds().map(|it| capitalised(&duration(it))))];
+    if attempt.is_logged() {
+        let forced = if attempt.used_its_cap() { ", the limit" } else { "" };
+        facts.push(("Turns", Some(format!("{}{forced}", attempt.turns()))));
     }
-    facts.extend(tokens(actor).map(|tokens| ("Tokens", Some(tokens))));
-    let has_figures = actor
+    facts.extend(tokens(attempt).map(|tokens| ("Tokens", Some(tokens))));
+    let has_figures = attempt
         .run
         .walk()
         .iter()
         .any(|(_, step)| step.usage.is_some() || step.calls().any(|it| it.usage.is_some()));
-    facts.push(("Cost", cost(actor).or_else(|| has_figures.then(|| "Not known".into()))));
+    facts.push(("Cost", cost(attempt).or_else(|| has_figures.then(|| "Not known".into()))));
     RunEnding {
-        attempt: actor.attempt.clone(),
-        remark: sentences([Some(how(actor)), what(actor)]),
-        answer: actor.quote(Place::of_run(Field::Answer)),
+        attempt: attempt.card.clone(),
+        remark: sentences([Some(how(attempt)), what(attempt)]),
+        answer: attempt.quote(Place::of_run(Field::Answer)),
         facts: facts
             .into_iter()
             .map(|(name, value)| (name.into(), value.unwrap_or(UNKNOWN.into())))
@@ -97,73 +97,74 @@ fn ending(actor: &Actor) -> RunEnding {
     }
 }
 
-fn how(actor: &Actor) -> String {
-    let words = match actor.run.ending {
-        _ if actor.is_live => "It is still under way.",
-        _ if is_outage(actor) => "The service that runs the model failed, or could not be reached.",
-        _ if actor.run.last_stop() == Some(Stop::CutOff) => {
+fn how(attempt: &StoryRun) -> String {
+    let words = match attempt.run.ending {
+        _ if attempt.is_live => "It is still under way.",
+        _ if is_outage(attempt) => "The service that runs the model failed, or could not be reached.",
+        _ if attempt.run.last_stop() == Some(Stop::CutOff) => {
             "Its last reply was cut off at a limit on length."
         }
-        _ if actor.run.last_stop() == Some(Stop::Refused) => "The model refused to reply.",
-        _ if actor.run.last_stop() == Some(Stop::Filtered) => {
+        _ if attempt.run.last_stop() == Some(Stop::Refused) => "The model refused to reply.",
+        _ if attempt.run.last_stop() == Some(Stop::Filtered) => {
             "The service that runs the model withheld its reply."
         }
         Ending::Forced
-            if actor.is_logged() && actor.run.recorded.submit && !actor.run.last_step_submits() =>
+            if attempt.is_logged() && attempt.run.recorded.submit && !attempt.run.last_step_submits() =>
         {
             "Its turns ran out with no answer handed in. One was drawn from its work afterwards."
         }
-        Ending::Budget if actor.ran_out() => "Its turns ran out.",
+        Ending::Budget if attempt.ran_out() => "Its turns ran out.",
         Ending::Forced => "Its turns ran out, and it was made to answer.",
         Ending::Error => "It stopped with an error.",
         Ending::Budget => "It was stopped at a limit.",
         Ending::Cancelled => "It was cancelled.",
-        _ if actor.run.harness == Harness::Conversation && is_its_last_message(actor) => {
+        _ if attempt.run.steps.last().is_some_and(|last| attempt.run.answers_in_words(last)) => {
             return format!(
                 "It took {}, and its last message is shown as its answer.",
-                counted(actor.turns(), "turn")
+                counted(attempt.turns(), "turn")
             );
         }
-        _ if actor.run.last_step_submits() => {
-            let unlogged = if actor.run.answer.is_none() { " The log does not say what it was." } else { "" };
-            return format!("It handed in an answer after {}.{unlogged}", counted(actor.turns(), "turn"));
+        _ if attempt.run.last_step_submits() => {
+            let unlogged =
+                if attempt.run.answer.is_none() { " The log does not say what it was." } else { "" };
+            return format!("It handed in an answer after {}.{unlogged}", counted(attempt.turns(), "turn"));
         }
-        Ending::Incomplete if actor.is_logged() => "The log stops, and holds no answer.",
-        _ if actor.run.answer.is_none() => "No answer was recorded.",
-        _ if actor.is_logged() => {
-            return format!("An answer was recorded after {}.", counted(actor.turns(), "turn"));
+        Ending::Incomplete if attempt.is_logged() => "The log stops, and holds no answer.",
+        _ if attempt.run.answer.is_none() => "No answer was recorded.",
+        _ if attempt.is_logged() => {
+            return format!("An answer was recorded after {}.", counted(attempt.turns(), "turn"));
         }
         _ => "Only its result was recorded, not its turns.",
     };
     words.to_owned()
 }
 
-fn is_its_last_message(actor: &Actor) -> bool {
-    actor.run.steps.last().is_some_and(|last| actor.run.answer.as_ref() == Some(&last.message))
-}
-
-fn is_outage(actor: &Actor) -> bool {
-    actor.flags.iter().any(|flag| flag.detector == "provider-error")
+fn is_outage(attempt: &StoryRun) -> bool {
+    attempt.flags.iter().any(|flag| flag.detector == "provider-error")
 }
 
 /// What there is to see in the answer.
-fn what(actor: &Actor) -> Option<String> {
+fn what(attempt: &StoryRun) -> Option<String> {
     let answer =
-        actor.run.answer.as_deref().filter(|_| !is_outage(actor) && actor.run.last_stop().is_none())?;
-    let is_dismissed = actor.rejects("format-collapse");
+        attempt.run.answer.as_deref().filter(|_| !is_outage(attempt) && attempt.run.last_stop().is_none())?;
+    let is_dismissed = attempt.rejects("format-collapse");
     let odd =
-        shape(&actor.run, answer).filter(|_| !is_dismissed && !actor.is_right()).map(|shape| match shape {
-            Shape::Unparsed => "What was recorded is still wrapped in the command for handing in an answer.",
-            Shape::VariableName => "It gave the name of one of its notes, not what the note says.",
-            Shape::Plan => "What was recorded opens with a plan of what to do next.",
-            Shape::Code => "What was recorded holds a command, not a plain answer.",
-        });
-    let is_inside = actor.fell_short() && stated_at(&actor.run, &Place::of_run(Field::Answer)).is_some();
-    let is_lucky = actor.flags.iter().any(|flag| flag.detector == "lucky-pass");
-    let partly = actor.summary.score.filter(|_| actor.attempt.verdict == StoryVerdict::Partly);
+        shape(&attempt.run, answer).filter(|_| !is_dismissed && !attempt.is_right()).map(
+            |shape| match shape {
+                Shape::Unparsed => {
+                    "What was recorded is still wrapped in the command for handing in an answer."
+                }
+                Shape::VariableName => "It gave the name of one of its notes, not what the note says.",
+                Shape::Plan => "What was recorded opens with a plan of what to do next.",
+                Shape::Code => "What was recorded holds a command, not a plain answer.",
+            },
+        );
+    let is_inside = attempt.fell_short() && stated_at(&attempt.run, &Place::of_run(Field::Answer)).is_some();
+    let is_lucky = attempt.flags.iter().any(|flag| flag.detector == "lucky-pass");
+    let partly = attempt.summary.score.filter(|_| attempt.card.verdict == StoryVerdict::Partly);
     Some(sentences([
         answer.trim().is_empty().then(|| "The answer is empty.".into()),
-        actor
+        attempt
             .run
             .parsed_answer
             .as_ref()
@@ -175,17 +176,18 @@ fn what(actor: &Actor) -> Option<String> {
     ]))
 }
 
-fn tokens(actor: &Actor) -> Option<String> {
-    let total = grouped(actor.spending.input_tokens?.saturating_add(actor.spending.output_tokens?) as usize);
-    Some(match actor.spending.token_basis {
+fn tokens(attempt: &StoryRun) -> Option<String> {
+    let total =
+        grouped(attempt.spending.input_tokens?.saturating_add(attempt.spending.output_tokens?) as usize);
+    Some(match attempt.spending.token_basis {
         TokenBasis::Partial => format!("At least {total}"),
         TokenBasis::Estimated => format!("About {total}"),
         TokenBasis::Measured | TokenBasis::Unknown => total,
     })
 }
 
-fn cost(actor: &Actor) -> Option<String> {
-    let spending = &actor.spending;
+fn cost(attempt: &StoryRun) -> Option<String> {
+    let spending = &attempt.spending;
     let least = if spending.cost_is_partial { "At least " } else { "" };
     let estimate = if spending.cost_basis == CostBasis::Estimated { " (estimate)" } else { "" };
     Some(format!("{least}{}{estimate}", dollars(spending.dollars?)))

@@ -4,10 +4,10 @@ use fathom_analysis::diff::Diff;
 use fathom_trace::StepPath;
 use fathom_trace::text::counted;
 
-use super::actor::{Actor, scripted};
 use super::column::{Column, column, counterpart, step_column};
-use super::found::found;
+use super::early_answer::early_answer;
 use super::judged::{labelled, pinned};
+use super::story_run::{StoryRun, scripted};
 use super::trouble::{Trouble, troubles};
 use super::words::sentences;
 use crate::{Quote, Slide, SlideBody};
@@ -23,33 +23,33 @@ pub(super) struct Scene {
 }
 
 /// The weightiest first.
-pub(super) fn scenes(cast: &[Actor], diff: Option<&Diff>) -> Vec<Scene> {
-    let mut scenes = Vec::from_iter(pinned(cast, diff));
-    let all = Vec::from_iter(cast.iter().map(troubles));
-    let faulty = Vec::from_iter((0..cast.len()).filter(|side| !cast[*side].is_right()));
+pub(super) fn scenes(attempts: &[StoryRun], diff: Option<&Diff>) -> Vec<Scene> {
+    let mut scenes = Vec::from_iter(pinned(attempts, diff));
+    let all = Vec::from_iter(attempts.iter().map(troubles));
+    let faulty = Vec::from_iter((0..attempts.len()).filter(|side| !attempts[*side].is_right()));
     if let [side] = faulty[..] {
         let twin = |it: &Trouble| all.get(1 - side)?.iter().find(|other| other.detector == it.detector);
         // What the run that got it right did as much of does not set the two apart.
         let telling =
             all[side].iter().filter(|it| twin(it).is_none_or(|twin| it.turns == 0 || twin.turns < it.turns));
-        scenes.extend(telling.take(2 - scenes.len()).map(|it| contrast(cast, side, it, twin(it))));
+        scenes.extend(telling.take(2 - scenes.len()).map(|it| contrast(attempts, side, it, twin(it))));
     } else {
         let firsts = Vec::from_iter(faulty.iter().filter_map(|side| Some((*side, all[*side].first()?))));
         let is_shared = |a: &(usize, &Trouble), b: &(usize, &Trouble)| {
             a.1.claim == b.1.claim && a.1.claim.starts_with(' ')
         };
-        scenes.extend(firsts.chunk_by(is_shared).map(|told| of_troubles(cast, told, None)));
+        scenes.extend(firsts.chunk_by(is_shared).map(|told| of_troubles(attempts, told, None)));
     }
     if scenes.is_empty() {
-        scenes.extend(diff.and_then(|diff| parting(cast, diff)).or_else(|| discovery(cast)));
-        scenes.extend(conclusions(cast));
+        scenes.extend(diff.and_then(|diff| parting(attempts, diff)).or_else(|| discovery(attempts)));
+        scenes.extend(conclusions(attempts));
     }
-    scenes.extend(labelled(cast));
+    scenes.extend(labelled(attempts));
     scenes
 }
 
 pub(super) fn scene(
-    cast: &[Actor],
+    attempts: &[StoryRun],
     [kicker, heading, caveat]: [&str; 3],
     columns: Vec<Column>,
     notes: String,
@@ -59,7 +59,7 @@ pub(super) fn scene(
         kicker: kicker.into(),
         heading: heading.into(),
         body: SlideBody::Quotes { panels: panels.into_iter().flatten().collect() },
-        small_print: sentences([Some(caveat.into()), scripted(cast)]),
+        small_print: sentences([Some(caveat.into()), scripted(attempts)]),
         notes,
         ..Slide::default()
     };
@@ -67,40 +67,41 @@ pub(super) fn scene(
 }
 
 /// A trouble beside what the run that got it right did, which may have had its `twin`.
-fn contrast(cast: &[Actor], side: usize, trouble: &Trouble, twin: Option<&Trouble>) -> Scene {
-    let mut beside = cast.get(1 - side).and_then(|other| counterpart(other, trouble.detector));
+fn contrast(attempts: &[StoryRun], side: usize, trouble: &Trouble, twin: Option<&Trouble>) -> Scene {
+    let mut beside = attempts.get(1 - side).and_then(|other| counterpart(other, trouble.detector));
     if let Some(((_, panel), twin)) = beside.as_mut().zip(twin) {
         panel.remark += &match twin.turns {
             0 => " It too shows this trouble, elsewhere.".to_owned(),
             turns => format!(" It too had this trouble, for {}.", counted(turns, "turn")),
         };
     }
-    of_troubles(cast, &[(side, trouble)], beside)
+    of_troubles(attempts, &[(side, trouble)], beside)
 }
 
 /// One run's trouble, or the same one in both.
-fn of_troubles(cast: &[Actor], told: &[(usize, &Trouble)], beside: Column) -> Scene {
+fn of_troubles(attempts: &[StoryRun], told: &[(usize, &Trouble)], beside: Column) -> Scene {
     let ((side, first), kicker) =
         (told[0], if beside.is_some() { "Where they differ" } else { "A closer look" });
-    let (mut columns, mut notes) = (vec![beside; cast.len()], Vec::new());
+    let (mut columns, mut notes) = (vec![beside; attempts.len()], Vec::new());
     for (side, it) in told {
-        let actor = &cast[*side];
-        columns[*side] = column(actor, it.step.clone(), it.quotes.clone(), it.remark.clone());
-        notes.push(it.step.as_ref().map(|step| format!("See step {step} of run {}.", actor.summary.id)));
-        let flag = actor.flags.iter().find(|flag| flag.detector == it.detector);
+        let attempt = &attempts[*side];
+        columns[*side] = column(attempt, it.step.clone(), it.quotes.clone(), it.remark.clone());
+        notes.push(it.step.as_ref().map(|step| format!("See step {step} of run {}.", attempt.summary.id)));
+        let flag = attempt.flags.iter().find(|flag| flag.detector == it.detector);
         notes.push(flag.map(|flag| format!("Flagged {}: {}", flag.detector, flag.evidence)));
     }
-    let who = if told.len() > 1 { "Each attempt".to_owned() } else { cast[side].subject() };
+    let who = if told.len() > 1 { "Each attempt".to_owned() } else { attempts[side].subject() };
     let check = first.is_suggestion.then(|| "An automatic check pointed this out.".to_owned());
-    let caveat = sentences([check, cast[side].is_logged().then(|| NOT_A_CAUSE.into())]);
-    let scene = scene(cast, [kicker, &format!("{who}{}.", first.claim), &caveat], columns, sentences(notes));
+    let caveat = sentences([check, attempts[side].is_logged().then(|| NOT_A_CAUSE.into())]);
+    let scene =
+        scene(attempts, [kicker, &format!("{who}{}.", first.claim), &caveat], columns, sentences(notes));
     Scene { about: Some((side, first.detector)), ..scene }
 }
 
 /// Where no trouble shows and an answer is still wrong, the model's own last words are all there is to go on.
-fn conclusions(cast: &[Actor]) -> Option<Scene> {
-    let heading = match cast {
-        _ if !cast.iter().any(|it| it.fell_short() && it.is_logged() && it.run.answer.is_some()) => {
+fn conclusions(attempts: &[StoryRun]) -> Option<Scene> {
+    let heading = match attempts {
+        _ if !attempts.iter().any(|it| it.fell_short() && it.is_logged() && it.run.answer.is_some()) => {
             return None;
         }
         [a, b] if a.run.answer != b.run.answer && b.run.answer.is_some() && a.run.answer.is_some() => {
@@ -108,42 +109,45 @@ fn conclusions(cast: &[Actor]) -> Option<Scene> {
         }
         _ => "This is how the work ends.",
     };
-    let shown = |actor: &Actor| {
-        actor.last_words().and_then(|(step, quote)| column(actor, Some(step), vec![quote], String::new()))
+    let shown = |attempt: &StoryRun| {
+        attempt.last_words().and_then(|(step, quote)| column(attempt, Some(step), vec![quote], String::new()))
     };
-    let columns = Vec::from_iter(cast.iter().map(shown));
+    let columns = Vec::from_iter(attempts.iter().map(shown));
     // Code without a comment gives no reasons.
     let has_words = |it: &Quote| !it.is_code || it.segments.iter().any(|part| part.text.contains('#'));
     columns.iter().flatten().find(|(_, panel)| panel.quotes.iter().any(has_words))?;
     let notes = "No trouble that a draft can name was found, so read the steps.".into();
-    Some(scene(cast, ["In the model’s own words", heading, ""], columns, notes))
+    Some(scene(attempts, ["In the model’s own words", heading, ""], columns, notes))
 }
 
-fn parting(cast: &[Actor], diff: &Diff) -> Option<Scene> {
+fn parting(attempts: &[StoryRun], diff: &Diff) -> Option<Scene> {
     let turns = [diff.first_difference.a, diff.first_difference.b];
     let paths = turns.map(|turn| Some(StepPath::default().child(turn? as usize - 1)));
-    let columns = Vec::from_iter(cast.iter().zip(paths).map(|(actor, path)| step_column(actor, path?)));
+    let columns =
+        Vec::from_iter(attempts.iter().zip(paths).map(|(attempt, path)| step_column(attempt, path?)));
     let heading = match turns {
         [None, None] => return None,
         [Some(a), Some(b)] if a == b => format!("Their kinds of work first differ on turn {a}."),
         [Some(_), Some(_)] => "This is where their kinds of work first differ.".to_owned(),
-        [a, _] => format!("{} goes on after the other has ended.", cast[usize::from(a.is_none())].subject()),
+        [a, _] => {
+            format!("{} goes on after the other has ended.", attempts[usize::from(a.is_none())].subject())
+        }
     };
-    let caveat = if cast[0].attempt.verdict == cast[1].attempt.verdict { "" } else { NOT_A_CAUSE };
-    Some(scene(cast, ["Where they part", &heading, caveat], columns, diff.summary.clone()))
+    let caveat = if attempts[0].card.verdict == attempts[1].card.verdict { "" } else { NOT_A_CAUSE };
+    Some(scene(attempts, ["Where they part", &heading, caveat], columns, diff.summary.clone()))
 }
 
 /// With nothing amiss, the point of a run is where its answer came from.
-fn discovery(cast: &[Actor]) -> Option<Scene> {
-    let shown = |actor: &Actor| {
-        let found = found(actor).filter(|_| actor.is_right())?;
-        let remark = format!("It {} {}.", found.how, actor.when(&found.step));
-        column(actor, Some(found.step), vec![found.quote], remark)
+fn discovery(attempts: &[StoryRun]) -> Option<Scene> {
+    let shown = |attempt: &StoryRun| {
+        let found = early_answer(attempt).filter(|_| attempt.is_right())?;
+        let remark = format!("It {} {}.", found.how, attempt.when(&found.step));
+        column(attempt, Some(found.step), vec![found.quote], remark)
     };
-    let columns = Vec::from_iter(cast.iter().map(shown));
+    let columns = Vec::from_iter(attempts.iter().map(shown));
     let words = ["A closer look", "The right answer turns up here.", ""];
     columns
         .iter()
         .any(Option::is_some)
-        .then(|| scene(cast, words, columns, "Text copied from the context does not count.".into()))
+        .then(|| scene(attempts, words, columns, "Text copied from the context does not count.".into()))
 }

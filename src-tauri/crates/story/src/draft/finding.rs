@@ -1,22 +1,22 @@
 //! The story of a finding: its claim, its numbers, and an example.
 
 use fathom_analysis::experiment::Comparison;
-use fathom_analysis::words::{grouped, percent};
+use fathom_analysis::words::{grouped, lowered, percent};
 use fathom_trace::text::counted;
 use fathom_trace::{Field, Place};
 
-use super::actor::Actor;
+use super::story_run::StoryRun;
 use super::words::{self, TOKENS, sentences};
-use super::{FindingMaterial, Share, endings, helpers, tally};
+use super::{FindingInput, Share, endings, helpers, tally};
 use crate::{Slide, SlideBody, Story, TallyRow};
 
 const MOST_ROWS: usize = 6;
 
-pub fn of_finding(it: &FindingMaterial) -> Story {
+pub fn of_finding(it: &FindingInput) -> Story {
     let (heading, text) = claim(it);
     let title = heading.trim_end_matches('.').to_owned();
-    let cast = Actor::all(&it.examples);
-    let small_print = super::actor::scripted(&cast)
+    let attempts = StoryRun::all(&it.examples);
+    let small_print = super::story_run::scripted(&attempts)
         .map(|_| "It includes replies that came from a script, not from a real model.".to_owned());
     let mut slides = vec![Slide {
         kicker: "Before trusting the numbers".into(),
@@ -32,7 +32,7 @@ pub fn of_finding(it: &FindingMaterial) -> Story {
         heading: "This is how the settings compare.".into(),
         ..Slide::of_figure(figure, &scoring)
     }));
-    slides.extend(example(&it.finding.kind, &cast));
+    slides.extend(example(&it.finding.kind, &attempts));
     Story { title, slides, ..Story::default() }
 }
 
@@ -52,7 +52,7 @@ impl Slide {
     }
 }
 
-fn claim(it: &FindingMaterial) -> (String, String) {
+fn claim(it: &FindingInput) -> (String, String) {
     let count = it.finding.run_count as usize;
     let (attempts, were) = (counted(count, "attempt"), if count == 1 { "was" } else { "were" });
     let (heading, text) = match it.finding.kind.as_str() {
@@ -128,7 +128,7 @@ fn claim(it: &FindingMaterial) -> (String, String) {
 }
 
 /// It says which side did better, and not why.
-fn gap(it: &FindingMaterial) -> Option<(String, String)> {
+fn gap(it: &FindingInput) -> Option<(String, String)> {
     let (_, compared) = it.comparison.as_ref()?;
     let mut sides = Vec::from_iter(
         names(compared).into_iter().zip([compared.a.compared_score?, compared.b.compared_score?]),
@@ -158,11 +158,11 @@ fn gap(it: &FindingMaterial) -> Option<(String, String)> {
 fn names(compared: &Comparison) -> [String; 2] {
     [&compared.a, &compared.b].map(|side| {
         let name = side.name.replace(" steps", " turns");
-        if name.starts_with("No ") || name.starts_with("Any ") { words::lowered(&name) } else { name }
+        if name.starts_with("No ") || name.starts_with("Any ") { lowered(&name) } else { name }
     })
 }
 
-fn shares(it: &FindingMaterial) -> Option<Slide> {
+fn shares(it: &FindingInput) -> Option<Slide> {
     let (what, of): (_, fn(&Share) -> u32) = match it.finding.kind.as_str() {
         "token-cap" => ("attempts stop at that length", |it| it.runs),
         "outage-scored-wrong" => ("attempts met such an error", |it| it.runs),
@@ -196,7 +196,7 @@ fn shares(it: &FindingMaterial) -> Option<Slide> {
     })
 }
 
-fn comparison(it: &FindingMaterial) -> Option<Slide> {
+fn comparison(it: &FindingInput) -> Option<Slide> {
     let (title, compared) = it
         .comparison
         .as_ref()
@@ -215,9 +215,10 @@ fn comparison(it: &FindingMaterial) -> Option<Slide> {
     Some(Slide { kicker: kicker.into(), small_print, ..slide })
 }
 
-fn example(kind: &str, cast: &[Actor]) -> Option<Slide> {
-    let first = cast.first()?;
-    let mut slide = if kind == "never-recursed" { helpers::slide(cast)? } else { endings::slide(cast) };
+fn example(kind: &str, attempts: &[StoryRun]) -> Option<Slide> {
+    let first = attempts.first()?;
+    let mut slide =
+        if kind == "never-recursed" { helpers::slide(attempts)? } else { endings::slide(attempts) };
     slide.kicker = match &first.summary.sample {
         Some(sample) => format!("An example: question {}", fathom_trace::text::one_line(sample, 40)),
         None => "An example".into(),

@@ -3,14 +3,14 @@
 use fathom_trace::text::{counted, one_line};
 use fathom_trace::{Code, Field, Label, Place};
 
-use super::Material;
+use super::RunInput;
 use super::judged::A_JUDGEMENT;
 use super::words::{duration, lay, sentences};
 use crate::{GalleryCard, Quote, Slide, SlideBody};
 
 pub const MOST_CARDS: usize = 6;
 
-impl Material {
+impl RunInput {
     /// What the label points at, or else the answer.
     pub(super) fn quote_label(&self, label: &Label) -> Option<Quote> {
         let of_step = || self.shown_at(label.step.as_ref()?).into_iter().next();
@@ -20,7 +20,7 @@ impl Material {
 }
 
 /// Of the first few `labelled` that have something to quote, out of `total` runs. None if none has.
-pub fn gallery(labelled: impl Iterator<Item = (Material, Code, Label)>, total: usize) -> Option<Slide> {
+pub fn gallery(labelled: impl Iterator<Item = (RunInput, Code, Label)>, total: usize) -> Option<Slide> {
     let quoted = labelled.filter_map(|(run, code, label)| Some((run.quote_label(&label)?, run, code, label)));
     let shown = Vec::from_iter(quoted.take(MOST_CARDS));
     let first = &shown.first()?.2;

@@ -5,7 +5,7 @@ use fathom_analysis::words::capitalised;
 use fathom_trace::text::counted;
 use fathom_trace::{Ending, Run, StepPath};
 
-use super::actor::{Actor, scripted, those};
+use super::story_run::{StoryRun, scripted, those};
 use super::words::sentences;
 use crate::{Helper, HelperTree, Presence, Slide, SlideBody};
 
@@ -13,9 +13,9 @@ use crate::{Helper, HelperTree, Presence, Slide, SlideBody};
 const MOST_BRANCHES: usize = 4;
 
 /// None unless a run nested, or its log shows that it did not though it could have.
-pub(super) fn slide(cast: &[Actor]) -> Option<Slide> {
-    let logged = Vec::from_iter(cast.iter().filter(|actor| actor.run.known_level().is_some()));
-    let heading = heading(cast)?;
+pub(super) fn slide(attempts: &[StoryRun]) -> Option<Slide> {
+    let logged = Vec::from_iter(attempts.iter().filter(|attempt| attempt.run.known_level().is_some()));
+    let heading = heading(attempts)?;
     let notes = logged.iter().map(|it| {
         let allowed = it.summary.depth.map_or("not logged".into(), |depth| depth.to_string());
         let (nested, calls) =
@@ -29,20 +29,24 @@ pub(super) fn slide(cast: &[Actor]) -> Option<Slide> {
     Some(Slide {
         kicker: "Who asked whom".into(),
         heading,
-        body: SlideBody::Helpers { trees: logged.iter().map(|actor| tree(actor)).collect() },
-        small_print: sentences([Some("Each request counts as one helper.".into()), scripted(cast)]),
+        body: SlideBody::Helpers { trees: logged.iter().map(|attempt| tree(attempt)).collect() },
+        small_print: sentences([Some("Each request counts as one helper.".into()), scripted(attempts)]),
         notes: sentences(notes),
         ..Slide::default()
     })
 }
 
-fn heading(cast: &[Actor]) -> Option<String> {
-    let is_idle = |it: &Actor| {
+fn heading(attempts: &[StoryRun]) -> Option<String> {
+    let is_idle = |it: &StoryRun| {
         it.run.known_level().is_some() && it.summary.depth >= Some(2) && it.run.nested_run_count() == 0
     };
-    let told = |holds: &dyn Fn(&Actor) -> bool, words: &str| {
-        let who = those(cast, holds)?;
-        Some(if cast.len() == 1 { format!("{}.", capitalised(words)) } else { format!("In {who}, {words}.") })
+    let told = |holds: &dyn Fn(&StoryRun) -> bool, words: &str| {
+        let who = those(attempts, holds)?;
+        Some(if attempts.len() == 1 {
+            format!("{}.", capitalised(words))
+        } else {
+            format!("In {who}, {words}.")
+        })
     };
     told(&|it| it.run.deepest_level() > 1, "work was passed on to helpers of helpers")
         .or_else(|| {
@@ -51,12 +55,12 @@ fn heading(cast: &[Actor]) -> Option<String> {
         .or_else(|| told(&is_idle, "the extra depth was never used"))
 }
 
-fn tree(actor: &Actor) -> HelperTree {
-    let helpers = branches(actor, &actor.run, &StepPath::default());
-    let (detail, source) = (counted(actor.turns(), "turn"), actor.source(None));
+fn tree(attempt: &StoryRun) -> HelperTree {
+    let helpers = branches(attempt, &attempt.run, &StepPath::default());
+    let (detail, source) = (counted(attempt.turns(), "turn"), attempt.source(None));
     let mut root = Helper { name: "Main model".into(), detail, presence: Presence::Worked, helpers, source };
-    let (reached, allowed) = (actor.run.deepest_level(), actor.summary.depth.map(|depth| depth as usize));
-    let is_whole = !actor.run.omits_some_sub_calls();
+    let (reached, allowed) = (attempt.run.deepest_level(), attempt.summary.depth.map(|depth| depth as usize));
+    let is_whole = !attempt.run.omits_some_sub_calls();
     let unused = allowed.filter(|_| is_whole).unwrap_or(0).saturating_sub(reached);
     add_unused(&mut root, reached, unused.min(2));
     let remark = match (allowed, reached) {
@@ -70,7 +74,7 @@ fn tree(actor: &Actor) -> HelperTree {
         }
         _ => format!("It used {} of helpers.", counted(reached, "layer")),
     };
-    HelperTree { attempt: actor.attempt.clone(), root, remark }
+    HelperTree { attempt: attempt.card.clone(), root, remark }
 }
 
 fn height(helper: &Helper) -> usize {
@@ -98,13 +102,13 @@ fn add_unused(root: &mut Helper, level: usize, layers: usize) {
 }
 
 /// Helpers that fared alike are drawn as one.
-fn branches(actor: &Actor, run: &Run, prefix: &StepPath) -> Vec<Helper> {
+fn branches(attempt: &StoryRun, run: &Run, prefix: &StepPath) -> Vec<Helper> {
     let mut kinds: Vec<(Helper, usize)> = Vec::new();
 
     for (turn, step) in run.steps.iter().enumerate() {
         for (index, call) in step.calls().enumerate() {
             let path = prefix.child(turn).child(index);
-            let (presence, detail) = match (actor.upheld(call_outcome(run, call)), &call.nested) {
+            let (presence, detail) = match (attempt.upheld(call_outcome(run, call)), &call.nested) {
                 (Outcome::Starved, _) => (Presence::Troubled, "Not sent the text".into()),
                 (Outcome::Error, _) => (Presence::Troubled, "Failed".into()),
                 (Outcome::Forced, _) => (Presence::Troubled, "Ran out of turns".into()),
@@ -117,13 +121,13 @@ fn branches(actor: &Actor, run: &Run, prefix: &StepPath) -> Vec<Helper> {
                 }
                 _ => (Presence::Worked, "Replied".into()),
             };
-            let helpers = call.nested.as_ref().map_or(Vec::new(), |nested| branches(actor, nested, &path));
+            let helpers = call.nested.as_ref().map_or(Vec::new(), |nested| branches(attempt, nested, &path));
             let helper = Helper {
                 name: "Helper".into(),
                 detail,
                 presence,
                 helpers,
-                source: actor.source(path.parent()),
+                source: attempt.source(path.parent()),
             };
             // One with helpers of its own stays by itself, or their number would be in doubt.
             let is_alike = |it: &Helper| {

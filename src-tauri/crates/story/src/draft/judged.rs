@@ -3,21 +3,22 @@
 use fathom_analysis::diff::Diff;
 use fathom_trace::StepPath;
 
-use super::actor::Actor;
 use super::column::{column, step_column};
 use super::evidence::{Scene, scene};
+use super::story_run::StoryRun;
 use super::words::{lay, sentences};
 
 pub(super) const A_JUDGEMENT: &str = "A label is a reviewer’s judgement, not a measurement.";
 
-pub(super) fn pinned(cast: &[Actor], diff: Option<&Diff>) -> Option<Scene> {
-    let mut columns = Vec::from_iter(cast.iter().map(|it| step_column(it, it.decisive_step.clone()?)));
-    let pins = cast.iter().zip(&columns).filter(|(_, column)| column.is_some());
-    let pins = Vec::from_iter(pins.filter_map(|(actor, _)| Some((actor, actor.decisive_step.as_ref()?))));
+pub(super) fn pinned(attempts: &[StoryRun], diff: Option<&Diff>) -> Option<Scene> {
+    let mut columns = Vec::from_iter(attempts.iter().map(|it| step_column(it, it.decisive_step.clone()?)));
+    let pins = attempts.iter().zip(&columns).filter(|(_, column)| column.is_some());
+    let pins =
+        Vec::from_iter(pins.filter_map(|(attempt, _)| Some((attempt, attempt.decisive_step.as_ref()?))));
     let heading = match pins[..] {
         [] => return None,
-        [(actor, path)] => {
-            format!("A reviewer puts the turning point of {} {}.", actor.noun, actor.when(path))
+        [(attempt, path)] => {
+            format!("A reviewer puts the turning point of {} {}.", attempt.noun, attempt.when(path))
         }
         _ => "A reviewer picked the turning point of each.".to_owned(),
     };
@@ -29,35 +30,35 @@ pub(super) fn pinned(cast: &[Actor], diff: Option<&Diff>) -> Option<Scene> {
         let mut rows = diff.rows.iter().map(|row| [&row.a, &row.b]);
         let beside =
             rows.find(|row| row[1 - other].contains(&path.numbers()[0])).and_then(|row| row[other].first());
-        columns[other] =
-            beside.and_then(|turn| step_column(&cast[other], StepPath::default().child(*turn as usize - 1)));
+        columns[other] = beside
+            .and_then(|turn| step_column(&attempts[other], StepPath::default().child(*turn as usize - 1)));
     }
-    Some(scene(cast, ["The turning point", &heading, "That is a reviewer’s judgement."], columns, notes))
+    Some(scene(attempts, ["The turning point", &heading, "That is a reviewer’s judgement."], columns, notes))
 }
 
-pub(super) fn labelled(cast: &[Actor]) -> Option<Scene> {
-    let chosen = cast
+pub(super) fn labelled(attempts: &[StoryRun]) -> Option<Scene> {
+    let chosen = attempts
         .iter()
         .map(|it| it.labels.iter().min_by_key(|(_, label)| (!label.is_example, label.span.is_none())));
-    let chosen = Vec::from_iter(cast.iter().zip(chosen));
-    let told = Vec::from_iter(chosen.iter().filter_map(|(actor, label)| Some((actor, (*label)?))));
+    let chosen = Vec::from_iter(attempts.iter().zip(chosen));
+    let told = Vec::from_iter(chosen.iter().filter_map(|(attempt, label)| Some((attempt, (*label)?))));
     let heading = match told[..] {
         [] => return None,
-        [(actor, (code, _))] => format!("A reviewer labelled {} “{}”.", actor.noun, lay(&code.title)),
+        [(attempt, (code, _))] => format!("A reviewer labelled {} “{}”.", attempt.noun, lay(&code.title)),
         _ => "A reviewer labelled both attempts.".to_owned(),
     };
-    let columns = chosen.iter().map(|(actor, label)| {
+    let columns = chosen.iter().map(|(attempt, label)| {
         let (code, label) = (*label)?;
         let remark = format!("{}: {}", lay(&code.title), lay(&code.definition));
         column(
-            actor,
+            attempt,
             label.step.clone(),
-            Vec::from_iter(actor.quote_label(label)),
+            Vec::from_iter(attempt.quote_label(label)),
             remark.trim_end_matches([':', ' ']).into(),
         )
     });
     let notes = sentences(
         told.iter().map(|(_, (code, label))| Some(format!("{} was applied by {}.", code.name, label.author))),
     );
-    Some(scene(cast, ["A reviewer’s view", &heading, A_JUDGEMENT], columns.collect(), notes))
+    Some(scene(attempts, ["A reviewer’s view", &heading, A_JUDGEMENT], columns.collect(), notes))
 }

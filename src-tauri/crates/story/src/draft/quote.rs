@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use fathom_analysis::sighting::stated_at;
+use fathom_analysis::first_mention::stated_at;
 use fathom_trace::text::{Segment, byte_offset};
 use fathom_trace::{Field, Place, Span, StepPath};
 
-use super::Material;
+use super::RunInput;
 use crate::{Quote, Source};
 
 const MOST_CHARS: usize = 240;
@@ -18,7 +18,7 @@ pub(super) fn place(step: &StepPath, field: Field, index: usize) -> Place {
     Place { step: Some(step.clone()), field, index: index as u32 }
 }
 
-impl Material {
+impl RunInput {
     /// Around the expected answer, if the text states it.
     pub(super) fn quote(&self, place: Place) -> Option<Quote> {
         let stated = stated_at(&self.run, &place);

@@ -7,26 +7,26 @@ use fathom_analysis::timeline::{Bar, timeline};
 use fathom_analysis::words::grouped;
 use fathom_trace::{Run, StepPath, TokenBasis, Usage};
 
-use super::Material;
-use super::actor::{Actor, scripted};
-use super::deed::deed;
+use super::RunInput;
+use super::lay_caption::lay_caption;
+use super::story_run::{StoryRun, scripted};
 use super::words::{TOKENS, duration, sentences};
 use crate::{Moment, Slide, SlideBody, Track};
 
 const MOST_MOMENTS: usize = 300;
 
 /// Of one run or two. None if none has times, or will have.
-pub fn replay(runs: &[Material]) -> Option<Slide> {
-    slide(&Actor::all(runs))
+pub fn replay(runs: &[RunInput]) -> Option<Slide> {
+    slide(&StoryRun::all(runs))
 }
 
-pub(super) fn is_worth_playing(actor: &Actor) -> bool {
-    timeline(&actor.run).is_some()
+pub(super) fn is_worth_playing(attempt: &StoryRun) -> bool {
+    timeline(&attempt.run).is_some()
 }
 
-pub(super) fn slide(cast: &[Actor]) -> Option<Slide> {
-    let tracks = Vec::from_iter(cast.iter().map(track));
-    let is_live = cast.iter().any(|actor| actor.is_live);
+pub(super) fn slide(attempts: &[StoryRun]) -> Option<Slide> {
+    let tracks = Vec::from_iter(attempts.iter().map(track));
+    let is_live = attempts.iter().any(|attempt| attempt.is_live);
     let is_timed = |track: &Track| !track.moments.is_empty();
     let heading = match &tracks[..] {
         _ if is_live => "Watch it as it runs.".to_owned(),
@@ -40,18 +40,18 @@ pub(super) fn slide(cast: &[Actor]) -> Option<Slide> {
         kicker: "Replay".into(),
         heading,
         body: SlideBody::Replay { tracks },
-        small_print: sentences([has_tokens.then(|| TOKENS.into()), scripted(cast)]),
+        small_print: sentences([has_tokens.then(|| TOKENS.into()), scripted(attempts)]),
         notes: "Each bar is a step or a sub-call, on the clock of its own log.".into(),
         ..Slide::default()
     })
 }
 
-fn track(actor: &Actor) -> Track {
-    let attempt = actor.attempt.clone();
-    let Some(mut timeline) = timeline(&actor.run) else {
+fn track(attempt: &StoryRun) -> Track {
+    let card = attempt.card.clone();
+    let Some(mut timeline) = timeline(&attempt.run) else {
         let small_print =
-            if actor.is_live { "No turn has ended yet." } else { "Its times were not recorded." };
-        return Track { attempt, seconds: 0.0, moments: Vec::new(), small_print: small_print.into() };
+            if attempt.is_live { "No turn has ended yet." } else { "Its times were not recorded." };
+        return Track { attempt: card, seconds: 0.0, moments: Vec::new(), small_print: small_print.into() };
     };
     let all = timeline.bars.len();
     // Upper levels are kept first, so that no helper loses the turn that asked for it.
@@ -59,17 +59,17 @@ fn track(actor: &Actor) -> Track {
     timeline.bars.truncate(MOST_MOMENTS);
     timeline.bars.sort_by(|a, b| a.start.total_cmp(&b.start));
     let places: HashMap<_, _> = timeline.bars.iter().map(|bar| &bar.path).zip(0..).collect();
-    let mut moments = Vec::from_iter(timeline.bars.iter().map(|bar| moment(actor, bar, &places)));
-    let undated = add_undated_tokens(actor, &mut moments);
-    let tokens = match actor.spending.token_basis {
+    let mut moments = Vec::from_iter(timeline.bars.iter().map(|bar| moment(attempt, bar, &places)));
+    let undated = add_undated_tokens(attempt, &mut moments);
+    let tokens = match attempt.spending.token_basis {
         TokenBasis::Unknown => Some("The log gives no count of tokens that can be added up."),
-        _ if actor.summary.tokens_omit_root => {
+        _ if attempt.summary.tokens_omit_root => {
             Some("The token counter leaves out the main model, and any helper whose use was not recorded.")
         }
         TokenBasis::Partial => Some("The token counter leaves out work that its log does not count."),
         TokenBasis::Measured | TokenBasis::Estimated => None,
     };
-    let seconds = actor.seconds().unwrap_or(timeline.seconds);
+    let seconds = attempt.seconds().unwrap_or(timeline.seconds);
     let small_print = sentences([
         (all > MOST_MOMENTS)
             .then(|| format!("Only {MOST_MOMENTS} of its {} turns and requests are shown.", grouped(all))),
@@ -79,22 +79,22 @@ fn track(actor: &Actor) -> Track {
         undated.then(|| "Tokens that belong to no turn shown are counted at the end.".into()),
         tokens.map(Into::into),
     ]);
-    Track { attempt, seconds, moments, small_print }
+    Track { attempt: card, seconds, moments, small_print }
 }
 
 /// Makes the counter end on the total that the other slides give. False if it already did.
-fn add_undated_tokens(actor: &Actor, moments: &mut [Moment]) -> bool {
+fn add_undated_tokens(attempt: &StoryRun, moments: &mut [Moment]) -> bool {
     let total =
-        actor.spending.input_tokens.zip(actor.spending.output_tokens).map(|(a, b)| a.saturating_add(b));
+        attempt.spending.input_tokens.zip(attempt.spending.output_tokens).map(|(a, b)| a.saturating_add(b));
     let dated = moments.iter().filter_map(|it| it.tokens).fold(0, u64::saturating_add);
     let rest = total.unwrap_or_default().saturating_sub(dated);
     let last = moments.iter_mut().rfind(|it| it.level == 0).filter(|_| rest > 0);
     last.map(|last| last.tokens = Some(last.tokens.unwrap_or_default() + rest)).is_some()
 }
 
-fn moment(actor: &Actor, bar: &Bar, places: &HashMap<&StepPath, u32>) -> Moment {
-    let (step, outcome) = (actor.step_at(&bar.path), actor.upheld(bar.outcome));
-    let (text, usage, asker) = match (actor.run.call(&bar.path).filter(|_| !bar.path.is_step()), &step) {
+fn moment(attempt: &StoryRun, bar: &Bar, places: &HashMap<&StepPath, u32>) -> Moment {
+    let (step, outcome) = (attempt.step_at(&bar.path), attempt.upheld(bar.outcome));
+    let (text, usage, asker) = match (attempt.run.call(&bar.path).filter(|_| !bar.path.is_step()), &step) {
         (Some(call), _) => {
             let text = match outcome {
                 Outcome::Starved => "Replies without the text",
@@ -108,7 +108,7 @@ fn moment(actor: &Actor, bar: &Bar, places: &HashMap<&StepPath, u32>) -> Moment 
         (None, Some((path, run, step))) => {
             let is_last = path.level() > 0 && path.last_index() == run.steps.len().checked_sub(1);
             let usage = step.usage.or_else(|| is_last.then(|| unsplit(run))?);
-            (deed(actor, run, step), usage, path.parent().and_then(|call| call.parent()))
+            (lay_caption(attempt, run, step), usage, path.parent().and_then(|call| call.parent()))
         }
         (None, None) => Default::default(),
     };
@@ -121,7 +121,7 @@ fn moment(actor: &Actor, bar: &Bar, places: &HashMap<&StepPath, u32>) -> Moment 
         text,
         is_troubled: matches!(outcome, Outcome::Error | Outcome::Starved | Outcome::Forced),
         tokens: usage.map(|usage| usage.total()),
-        source: actor.source(step.map(|(path, ..)| path)),
+        source: attempt.source(step.map(|(path, ..)| path)),
     }
 }
 

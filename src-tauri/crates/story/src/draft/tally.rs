@@ -5,29 +5,29 @@ use fathom_analysis::stats::TestKind;
 use fathom_analysis::words::percent;
 use fathom_trace::text::counted;
 
-use super::PairMaterial;
-use super::actor::{Actor, scripted};
+use super::PairInput;
 use super::evidence::Scene;
+use super::story_run::{StoryRun, scripted};
 use super::words::{self, sentences};
 use crate::{Slide, SlideBody, TallyRow};
 
 const KICKER: &str = "How typical is this?";
 
-pub(super) fn slide(cast: &[Actor], pair: Option<&PairMaterial>, scenes: &[Scene]) -> Option<Slide> {
+pub(super) fn slide(attempts: &[StoryRun], pair: Option<&PairInput>, scenes: &[Scene]) -> Option<Slide> {
     let compared = pair.and_then(|pair| Some((pair.comparison.as_ref()?, pair.own_sample.as_ref())));
     let mut slide = match compared.filter(|(comparison, _)| comparison.scored_pairs() > 1) {
-        Some((comparison, own)) => of_comparison(comparison, [0, 1].map(|side| setup(&cast[side])), own),
-        None => of_peers(cast, compared.map(|(comparison, _)| comparison))?,
+        Some((comparison, own)) => of_comparison(comparison, [0, 1].map(|side| setup(&attempts[side])), own),
+        None => of_peers(attempts, compared.map(|(comparison, _)| comparison))?,
     };
-    slide.text = sentences([Some(slide.text), alike(cast, scenes)]);
-    slide.small_print = sentences([Some(slide.small_print), scripted(cast)]);
+    slide.text = sentences([Some(slide.text), alike(attempts, scenes)]);
+    slide.small_print = sentences([Some(slide.small_print), scripted(attempts)]);
     Some(slide)
 }
 
 /// After "with".
-fn setup(actor: &Actor) -> String {
-    let tag = actor.tag.clone().filter(|tag| !tag.starts_with("original") && !tag.starts_with("re-run"));
-    tag.unwrap_or_else(|| format!("{}’s settings", actor.noun))
+fn setup(attempt: &StoryRun) -> String {
+    let tag = attempt.tag.clone().filter(|tag| !tag.starts_with("original") && !tag.starts_with("re-run"));
+    tag.unwrap_or_else(|| format!("{}’s settings", attempt.noun))
 }
 
 pub(super) fn of_comparison(it: &Comparison, names: [String; 2], own: Option<&SamplePair>) -> Slide {
@@ -151,11 +151,11 @@ fn chance(it: &Comparison) -> Option<String> {
 }
 
 /// With no comparison question by question, each condition's own count.
-fn of_peers(cast: &[Actor], comparison: Option<&Comparison>) -> Option<Slide> {
-    let is_one_set = cast.iter().all(|it| it.peers.title == cast[0].peers.title);
+fn of_peers(attempts: &[StoryRun], comparison: Option<&Comparison>) -> Option<Slide> {
+    let is_one_set = attempts.iter().all(|it| it.peers.title == attempts[0].peers.title);
     let sets =
-        Vec::from_iter(cast.iter().take(if is_one_set { 1 } else { 2 }).filter(|it| it.peers.scored > 1));
-    let row = |it: &Actor, text, count, is_key| TallyRow {
+        Vec::from_iter(attempts.iter().take(if is_one_set { 1 } else { 2 }).filter(|it| it.peers.scored > 1));
+    let row = |it: &StoryRun, text, count, is_key| TallyRow {
         text,
         count,
         of: it.peers.scored,
@@ -166,17 +166,17 @@ fn of_peers(cast: &[Actor], comparison: Option<&Comparison>) -> Option<Slide> {
         [] => return None,
         [it] => {
             let (right, scored) = (it.peers.right, it.peers.scored);
-            let own = if is_one_set { cast } else { std::slice::from_ref(it) };
+            let own = if is_one_set { attempts } else { std::slice::from_ref(it) };
             let whose = if is_one_set { "these settings".to_owned() } else { setup(it) };
             let rows = vec![
-                row(it, "Right".into(), right, own.iter().any(Actor::is_right)),
+                row(it, "Right".into(), right, own.iter().any(StoryRun::is_right)),
                 TallyRow {
                     colour: None,
                     ..row(
                         it,
                         "Wrong, or only partly right".into(),
                         scored - right,
-                        own.iter().any(Actor::fell_short),
+                        own.iter().any(StoryRun::fell_short),
                     )
                 },
             ];
@@ -196,7 +196,7 @@ fn of_peers(cast: &[Actor], comparison: Option<&Comparison>) -> Option<Slide> {
         body: SlideBody::Tally { rows },
         small_print: sentences([
             Some("It counts attempts, which may repeat a question; “right” means full marks.".into()),
-            lost(cast.iter().take(if is_one_set { 1 } else { 2 }).map(|it| (setup(it), it.peers.lost))),
+            lost(attempts.iter().take(if is_one_set { 1 } else { 2 }).map(|it| (setup(it), it.peers.lost))),
             whose(
                 sets.iter().map(|it| it.peers.own_scored).sum(),
                 sets.iter().map(|it| it.peers.verdicts).sum(),
@@ -208,9 +208,9 @@ fn of_peers(cast: &[Actor], comparison: Option<&Comparison>) -> Option<Slide> {
 }
 
 /// How many others show the story's main trouble.
-fn alike(cast: &[Actor], scenes: &[Scene]) -> Option<String> {
+fn alike(attempts: &[StoryRun], scenes: &[Scene]) -> Option<String> {
     let (side, detector) = scenes.iter().find_map(|scene| scene.about)?;
-    let (actor, peers) = (&cast[side], &cast[side].peers);
+    let (attempt, peers) = (&attempts[side], &attempts[side].peers);
     let sign = match detector {
         "starved-helper" => "a helper left without its text",
         "lost-answer" => "a right answer that was lost",
@@ -223,9 +223,9 @@ fn alike(cast: &[Actor], scenes: &[Scene]) -> Option<String> {
         _ => return None,
     };
     let count = peers.flagged.get(detector).filter(|_| peers.checked > 1)?;
-    let kind = if actor.is_logged() { "logged attempts" } else { "attempts" };
+    let kind = if attempt.is_logged() { "logged attempts" } else { "attempts" };
     Some(format!(
         "An automatic check finds {sign} in {count} of the {} {kind} with the same settings as {}.",
-        peers.checked, actor.noun
+        peers.checked, attempt.noun
     ))
 }

@@ -1,14 +1,14 @@
 //! What went wrong in a run. Each is a fact of the log, and none is called a cause.
 
 use fathom_analysis::action::{ActionKind, Outcome, action, call_failed, failure, starved};
+use fathom_analysis::first_mention::stated_at;
 use fathom_analysis::reply::{Shape, shape};
-use fathom_analysis::sighting::stated_at;
 use fathom_trace::text::counted;
 use fathom_trace::{Ending, Field, Harness, Place, Step, StepPath};
 
-use super::actor::Actor;
-use super::deed::CALLS_CHECKED;
-use super::found::found;
+use super::early_answer::early_answer;
+use super::lay_caption::CALLS_CHECKED;
+use super::story_run::StoryRun;
 use super::words::size;
 use crate::Quote;
 
@@ -56,42 +56,45 @@ pub(super) struct Trouble {
 }
 
 impl Trouble {
-    fn at(actor: &Actor, detector: &'static str, step: StepPath, claim: String, remark: String) -> Self {
-        let quotes = actor.shown_at(&step);
+    fn at(attempt: &StoryRun, detector: &'static str, step: StepPath, claim: String, remark: String) -> Self {
+        let quotes = attempt.shown_at(&step);
         Self { detector, step: Some(step), claim, remark, quotes, turns: 0, is_suggestion: false }
     }
 }
 
 /// The weightiest first.
-pub(super) fn troubles(actor: &Actor) -> Vec<Trouble> {
-    let mut flagged = FLAGGED.iter().map(|words| flagged(actor, words));
+pub(super) fn troubles(attempt: &StoryRun) -> Vec<Trouble> {
+    let mut flagged = FLAGGED.iter().map(|words| flagged(attempt, words));
     let mut found = Vec::from_iter(flagged.by_ref().take(2).flatten());
-    let mut facts =
-        Vec::from_iter([starving(actor), lost_answer(actor), wrong_handle(actor)].into_iter().flatten());
+    let mut facts = Vec::from_iter(
+        [starving(attempt), lost_answer(attempt), wrong_handle(attempt)].into_iter().flatten(),
+    );
     facts.sort_by_key(|it| it.is_suggestion);
     found.extend(facts);
     let told = Vec::from_iter(found.iter().map(|it| it.detector));
     found.extend(flagged.flatten().filter(|it| !told.contains(&it.detector)));
-    found.extend([failed_calls(actor), failing(actor), silence(actor), stall(actor)].into_iter().flatten());
-    found.retain(|it| !actor.rejects(it.detector));
+    found.extend(
+        [failed_calls(attempt), failing(attempt), silence(attempt), stall(attempt)].into_iter().flatten(),
+    );
+    found.retain(|it| !attempt.rejects(it.detector));
     found
 }
 
-fn flagged(actor: &Actor, [detector, claim, remark]: &[&'static str; 3]) -> Option<Trouble> {
+fn flagged(attempt: &StoryRun, [detector, claim, remark]: &[&'static str; 3]) -> Option<Trouble> {
     let of_root = |step: &Option<StepPath>| step.as_ref().is_none_or(|step| step.level() == 0);
-    let flag = actor.flags.iter().find(|flag| flag.detector == *detector && of_root(&flag.step))?;
+    let flag = attempt.flags.iter().find(|flag| flag.detector == *detector && of_root(&flag.step))?;
     let (answer, mut step) = (Place::of_run(Field::Answer), flag.step.clone());
     let quotes = match *detector {
         "cut-off" => Vec::from_iter(
-            actor.quote_up_to(answer, usize::MAX).map(|it| it.captioned("How its answer ends")),
+            attempt.quote_up_to(answer, usize::MAX).map(|it| it.captioned("How its answer ends")),
         ),
-        "never-read" if actor.run.steps.len() > 1 => {
-            let first = actor.shown_at(step.insert(StepPath::default().child(0))).into_iter().take(1);
-            first.map(|it| it.captioned("From its first turn")).chain(actor.quote(answer)).collect()
+        "never-read" if attempt.run.steps.len() > 1 => {
+            let first = attempt.shown_at(step.insert(StepPath::default().child(0))).into_iter().take(1);
+            first.map(|it| it.captioned("From its first turn")).chain(attempt.quote(answer)).collect()
         }
-        "never-read" => Vec::from_iter(actor.quote(answer)),
+        "never-read" => Vec::from_iter(attempt.quote(answer)),
         _ => Vec::from_iter(
-            flag.span.as_ref().and_then(|span| actor.quote_span(span)).or_else(|| actor.quote(answer)),
+            flag.span.as_ref().and_then(|span| attempt.quote_span(span)).or_else(|| attempt.quote(answer)),
         ),
     };
     let remark = match (*detector, flag.evidence.rsplit_once(" nowhere in the context")) {
@@ -115,51 +118,51 @@ fn flagged(actor: &Actor, [detector, claim, remark]: &[&'static str; 3]) -> Opti
     })
 }
 
-fn starving(actor: &Actor) -> Option<Trouble> {
+fn starving(attempt: &StoryRun) -> Option<Trouble> {
     let mut unfed = Vec::new();
-    for (path, step) in actor.run.walk() {
-        let run = actor.run.nested(&path.parent()?)?;
+    for (path, step) in attempt.run.walk() {
+        let run = attempt.run.nested(&path.parent()?)?;
         let calls = step.calls().enumerate().take(CALLS_CHECKED);
         unfed.extend(calls.filter_map(|(index, call)| Some((path.child(index), call, starved(run, call)?))));
     }
     let (path, call, gap) = unfed.first()?;
     // A helper's own context is only what it was handed.
     let what = if gap.lacks_context(call) && path.level() == 1 { "the document" } else { "the text" };
-    let calls = actor.run.sub_call_count();
+    let calls = attempt.run.sub_call_count();
     let is_first =
-        actor.run.steps.iter().flat_map(Step::calls).next().is_some_and(|it| std::ptr::eq(it, *call));
+        attempt.run.steps.iter().flat_map(Step::calls).next().is_some_and(|it| std::ptr::eq(it, *call));
     let claim = match gap.is_placeholder {
         true if is_first => format!("’s helper was not given {what}"),
         true => format!(" asked a helper without giving it {what}"),
         false => " asked a helper about a text that the request does not hold".to_owned(),
     };
-    let mut remark = format!("The request {} is {} long", actor.when(path), size(&call.prompt));
+    let mut remark = format!("The request {} is {} long", attempt.when(path), size(&call.prompt));
     remark += &if gap.is_placeholder {
         format!(", with only a placeholder where {what} should be.")
     } else {
         ".".into()
     };
     if calls > 1 {
-        let is_exact = actor.run.walk().iter().all(|(_, step)| step.calls().count() <= CALLS_CHECKED);
+        let is_exact = attempt.run.walk().iter().all(|(_, step)| step.calls().count() <= CALLS_CHECKED);
         let least = if is_exact { "" } else { "at least " };
         remark += &format!(" Text was left out of {least}{} of its {calls} requests.", unfed.len());
     }
-    let trouble = Trouble::at(actor, "starved-helper", path.clone(), claim, remark);
+    let trouble = Trouble::at(attempt, "starved-helper", path.clone(), claim, remark);
     Some(Trouble { is_suggestion: !gap.is_placeholder, ..trouble })
 }
 
-fn lost_answer(actor: &Actor) -> Option<Trouble> {
-    let found = found(actor).filter(|_| actor.fell_short())?;
+fn lost_answer(attempt: &StoryRun) -> Option<Trouble> {
+    let found = early_answer(attempt).filter(|_| attempt.fell_short())?;
     let (when, left) =
-        (actor.when(&found.step), actor.turns().saturating_sub(found.step.numbers()[0] as usize));
-    let (claim, remark) = match (actor.ran_out(), left) {
+        (attempt.when(&found.step), attempt.turns().saturating_sub(found.step.numbers()[0] as usize));
+    let (claim, remark) = match (attempt.ran_out(), left) {
         (true, 0) => (
             format!(" {} on its last turn, then ran out of turns", found.how),
-            match actor.run.ending {
-                Ending::Forced if actor.used_its_cap() => format!(
+            match attempt.run.ending {
+                Ending::Forced if attempt.used_its_cap() => format!(
                     "That was turn {0} of the {0} allowed. The reply that it was then made to give was scored {1}.",
-                    actor.turns(),
-                    actor.outcome()
+                    attempt.turns(),
+                    attempt.outcome()
                 ),
                 _ => "No turn came after that one.".to_owned(),
             },
@@ -169,8 +172,8 @@ fn lost_answer(actor: &Actor) -> Option<Trouble> {
             format!("It went on for {} with no answer accepted.", counted(left, "more turn")),
         ),
         (false, _) => (
-            format!(" {} {when}, yet was scored {}", found.how, actor.outcome()),
-            match stated_at(&actor.run, &Place::of_run(Field::Answer)) {
+            format!(" {} {when}, yet was scored {}", found.how, attempt.outcome()),
+            match stated_at(&attempt.run, &Place::of_run(Field::Answer)) {
                 Some(_) => {
                     "Its answer holds the right one, but not in a form that got full marks.".to_owned()
                 }
@@ -178,67 +181,72 @@ fn lost_answer(actor: &Actor) -> Option<Trouble> {
             },
         ),
     };
-    let mut trouble = Trouble::at(actor, "lost-answer", found.step, claim, remark);
+    let mut trouble = Trouble::at(attempt, "lost-answer", found.step, claim, remark);
     trouble.quotes = [found.quote]
         .into_iter()
-        .chain(actor.quote(Place::of_run(Field::Answer)).map(|it| it.captioned("Its answer in the end")))
+        .chain(attempt.quote(Place::of_run(Field::Answer)).map(|it| it.captioned("Its answer in the end")))
         .collect();
     Some(trouble)
 }
 
-fn wrong_handle(actor: &Actor) -> Option<Trouble> {
-    let [claim, remark] = match shape(&actor.run, actor.run.answer.as_deref()?)? {
+fn wrong_handle(attempt: &StoryRun) -> Option<Trouble> {
+    let [claim, remark] = match shape(&attempt.run, attempt.run.answer.as_deref()?)? {
         Shape::VariableName => [
             " handed in the name of a note, not what the note says",
             "The model keeps notes under names of its own choosing.",
         ],
-        Shape::Unparsed if !actor.ran_out() => {
+        Shape::Unparsed if !attempt.ran_out() => {
             ["’s answer is a command, not an answer", "The command itself was recorded as the answer."]
         }
         _ => return None,
     }
     .map(String::from);
-    let (step, words) = actor.last_words()?;
-    let quotes = [words].into_iter().chain(actor.quote(Place::of_run(Field::Answer))).collect();
-    Some(Trouble { quotes, ..Trouble::at(actor, "format-collapse", step, claim, remark) })
+    let (step, words) = attempt.last_words()?;
+    let quotes = [words].into_iter().chain(attempt.quote(Place::of_run(Field::Answer))).collect();
+    Some(Trouble { quotes, ..Trouble::at(attempt, "format-collapse", step, claim, remark) })
 }
 
-fn failed_calls(actor: &Actor) -> Option<Trouble> {
-    let steps = actor.run.walk();
+fn failed_calls(attempt: &StoryRun) -> Option<Trouble> {
+    let steps = attempt.run.walk();
     let failed = |step: &Step| step.calls().filter(|call| call_failed(call)).count();
     let (path, _) = steps.iter().find(|(_, step)| failed(step) > 0)?;
     let count = counted(steps.iter().map(|(_, step)| failed(step)).sum(), "request");
-    let remark = format!("The first failure came {}.", actor.when(path));
-    Some(Trouble::at(actor, "failed-call", path.clone(), format!(" had {count} to helpers fail"), remark))
+    let remark = format!("The first failure came {}.", attempt.when(path));
+    Some(Trouble::at(attempt, "failed-call", path.clone(), format!(" had {count} to helpers fail"), remark))
 }
 
 /// About the root steps at `indices`, if there are enough to tell of.
-fn lasting(actor: &Actor, detector: &'static str, indices: &[usize], words: [&str; 2]) -> Option<Trouble> {
+fn lasting(
+    attempt: &StoryRun,
+    detector: &'static str,
+    indices: &[usize],
+    words: [&str; 2],
+) -> Option<Trouble> {
     let first = *indices.first().filter(|_| indices.len() >= TELLING_TURNS)?;
     let flagged =
-        actor.flags.iter().filter(|flag| flag.detector == detector).filter_map(|flag| flag.step.as_ref());
+        attempt.flags.iter().filter(|flag| flag.detector == detector).filter_map(|flag| flag.step.as_ref());
     let mut flagged = flagged.filter(|step| step.level() == 0).filter_map(StepPath::last_index);
     let shown = flagged.find(|index| indices.contains(index)).unwrap_or(first);
     let (which, first) = (if shown == first { "the first" } else { "one" }, StepPath::default().child(shown));
     let claim = words[0].replace('#', &counted(indices.len(), "turn"));
-    let remark = format!("{} This is {which} of them, {}.", words[1], actor.when(&first));
-    Some(Trouble { turns: indices.len(), ..Trouble::at(actor, detector, first, claim, remark) })
+    let remark = format!("{} This is {which} of them, {}.", words[1], attempt.when(&first));
+    Some(Trouble { turns: indices.len(), ..Trouble::at(attempt, detector, first, claim, remark) })
 }
 
-fn turns_where(actor: &Actor, holds: impl Fn(&Step) -> bool) -> Vec<usize> {
-    (0..actor.run.steps.len()).filter(|index| holds(&actor.run.steps[*index])).collect()
+fn turns_where(attempt: &StoryRun, holds: impl Fn(&Step) -> bool) -> Vec<usize> {
+    (0..attempt.run.steps.len()).filter(|index| holds(&attempt.run.steps[*index])).collect()
 }
 
-fn failing(actor: &Actor) -> Option<Trouble> {
-    let turns = turns_where(actor, |step| failure(step).is_some() && step.answer.is_none());
-    lasting(actor, "error-loop", &turns, ["’s commands failed on #", "Each ended in an error message."])
+fn failing(attempt: &StoryRun) -> Option<Trouble> {
+    let turns = turns_where(attempt, |step| failure(step).is_some() && step.answer.is_none());
+    lasting(attempt, "error-loop", &turns, ["’s commands failed on #", "Each ended in an error message."])
 }
 
-fn silence(actor: &Actor) -> Option<Trouble> {
+fn silence(attempt: &StoryRun) -> Option<Trouble> {
     let is_blank =
         |step: &Step| step.cells.iter().all(|it| it.stdout.trim().is_empty() && it.stderr.trim().is_empty());
-    let turns = turns_where(actor, |step| {
-        let action = action(&actor.run, step);
+    let turns = turns_where(attempt, |step| {
+        let action = action(&attempt.run, step);
         matches!(action.kind, ActionKind::Read | ActionKind::Compute)
             && action.outcome == Outcome::Empty
             && is_blank(step)
@@ -247,18 +255,18 @@ fn silence(actor: &Actor) -> Option<Trouble> {
         " spent # on commands that showed it nothing",
         "The model sees a result only if its command displays it.",
     ];
-    lasting(actor, "silent-repl", &turns, words)
+    lasting(attempt, "silent-repl", &turns, words)
 }
 
-fn stall(actor: &Actor) -> Option<Trouble> {
-    if actor.run.harness == Harness::Conversation || !actor.run.recorded.code {
+fn stall(attempt: &StoryRun) -> Option<Trouble> {
+    if attempt.run.harness == Harness::Conversation || !attempt.run.recorded.code {
         return None;
     }
-    let turns = turns_where(actor, |step| step.cells.is_empty() && step.answer.is_none() && !step.forced);
+    let turns = turns_where(attempt, |step| step.cells.is_empty() && step.answer.is_none() && !step.forced);
     let longest = turns.chunk_by(|a, b| a + 1 == *b).rev().max_by_key(|streak| streak.len())?;
-    let claim = match actor.run.harness {
+    let claim = match attempt.run.harness {
         Harness::Reference => " only talked for # in a row",
         _ => " got nothing run for # in a row",
     };
-    lasting(actor, "stall", longest, [claim, "No command was run in those turns."])
+    lasting(attempt, "stall", longest, [claim, "No command was run in those turns."])
 }

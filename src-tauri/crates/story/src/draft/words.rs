@@ -20,11 +20,6 @@ pub(super) fn size(text: &str) -> String {
     counted(text.chars().count(), "character")
 }
 
-pub(super) fn lowered(text: &str) -> String {
-    let mut characters = text.chars();
-    characters.next().into_iter().flat_map(char::to_lowercase).chain(characters).collect()
-}
-
 /// A codebook's words, without the terms of the trade.
 pub(super) fn lay(text: &str) -> String {
     let terms =

@@ -83,8 +83,8 @@ impl Study {
                 undo.added.into_iter().partition(|it| used.contains(&&**it));
             after.0.retain(|it| !deleted.contains(&it.code.name));
             for it in after.0.iter_mut().filter(|it| kept.contains(&it.code.name)) {
-                match &undo.heir {
-                    Some(heir) => it.current = heir.clone(),
+                match &undo.labels_go_to {
+                    Some(labels_go_to) => it.current = labels_go_to.clone(),
                     None => (it.code.retired, it.code.key) = (true, None),
                 }
             }
@@ -131,7 +131,7 @@ fn apply(
         }
         CodebookChange::Edit { code, draft } => {
             let old = codes.find(code)?;
-            let was = undo.heir.insert(name(codes, old));
+            let was = undo.labels_go_to.insert(name(codes, old));
             let was_retired = codes.0[old].code.retired;
             row = draft.name.as_ref().map_or(Ok(old), |typed| codes.rename(old, typed))?;
             codes.describe(row, draft)?;
@@ -173,7 +173,7 @@ fn apply(
                     ..label
                 });
             }
-            let was = undo.heir.insert(parent.current);
+            let was = undo.labels_go_to.insert(parent.current);
             format!("Split {} off {was}, with {}", name(codes, row), counted(labels.len(), "label"))
         }
     };

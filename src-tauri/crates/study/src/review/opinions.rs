@@ -40,7 +40,7 @@ pub(super) fn add(
         for code in asked.codes.iter().map(|code| codes.current(code)) {
             let made = made.iter().find(|it| it.verified && codes.current(&it.code) == code);
             let opinion = match made {
-                _ if asked.was_example => Opinion::Told,
+                _ if asked.was_example => Opinion::WasExample,
                 Some(_) => Opinion::Applies,
                 None => Opinion::Absent,
             };

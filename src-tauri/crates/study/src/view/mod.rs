@@ -4,7 +4,7 @@ mod ending;
 mod steps;
 mod texts;
 
-use fathom_analysis::{outline, sighting, timeline};
+use fathom_analysis::{first_mention, outline, timeline};
 use fathom_store::Texts;
 use fathom_trace::{Field, Place, RunSummary};
 
@@ -81,7 +81,7 @@ impl LoadedRun {
             origins: self.origins.clone(),
             outline: outline::outline(run),
             timeline: timeline::timeline(run),
-            expected_first_seen: sighting::first_sighting(run),
+            expected_first_seen: first_mention::first_mention(run),
             partner: None,
             siblings: Vec::new(),
             labels: Vec::new(),

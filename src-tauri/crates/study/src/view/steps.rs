@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use fathom_analysis::action::{action, cell_failure, starvation};
 use fathom_trace::text::clip;
-use fathom_trace::{Field, Harness, Run, Step, StepPath};
+use fathom_trace::{Field, Run, Step, StepPath};
 
 use super::texts::{missing_step, opening};
 use crate::{CallView, CellView, Result, StepView, Study, VariableView};
@@ -62,7 +62,6 @@ pub fn step_view(root: &Run, step: &Step, path: &StepPath) -> StepView {
             seconds: cell.seconds,
         }
     });
-    let is_spoken = |answer: &str| run.harness == Harness::Conversation && answer == step.message;
     StepView {
         path: path.clone(),
         level: path.level() as u32,
@@ -79,6 +78,10 @@ pub fn step_view(root: &Run, step: &Step, path: &StepPath) -> StepView {
         closing_prose: text(Field::Message, step.cells.len()),
         feedback: text(Field::Feedback, 0),
         is_missing: step.is_missing,
-        answer: step.answer.as_deref().filter(|answer| !is_spoken(answer)).map(|answer| clip(answer, 2000)),
+        answer: step
+            .answer
+            .as_deref()
+            .filter(|_| !run.answers_in_words(step))
+            .map(|answer| clip(answer, 2000)),
     }
 }

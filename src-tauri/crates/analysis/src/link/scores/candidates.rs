@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use fathom_trace::JoinBasis;
 
-use super::{Answers, Evidence, ID_IN_PATH, NAMED, ResultsTable, SAME_ID, SAME_QUESTION};
+use super::{Answers, ID_IN_PATH, JoinStrengths, NAMED, ResultsTable, SAME_ID, SAME_QUESTION};
 use crate::link::are_neighbours;
 use crate::link::batch::{Batch, Brief, differ};
 use crate::link::condition::ModelFit;
@@ -14,8 +14,8 @@ use crate::link::nearness::components;
 const MAX_RIVALS: usize = 64;
 
 impl ResultsTable {
-    pub(super) fn by_id(&self, logs: &Batch, fits: &[Vec<Option<ModelFit>>]) -> Evidence {
-        let mut evidence = Evidence::new();
+    pub(super) fn by_id(&self, logs: &Batch, fits: &[Vec<Option<ModelFit>>]) -> JoinStrengths {
+        let mut evidence = JoinStrengths::new();
         let mut agreed: HashMap<&str, bool> = HashMap::new();
         for (position, log) in logs.briefs.iter().enumerate() {
             let stated = log.sample.iter().map(|id| (&**id, (JoinBasis::SampleId, SAME_ID)));
@@ -47,8 +47,8 @@ impl ResultsTable {
     }
 
     /// A question that several samples share names none of them.
-    pub(super) fn by_question(&self, logs: &Batch, fits: &[Vec<Option<ModelFit>>]) -> Evidence {
-        let mut evidence = Evidence::new();
+    pub(super) fn by_question(&self, logs: &Batch, fits: &[Vec<Option<ModelFit>>]) -> JoinStrengths {
+        let mut evidence = JoinStrengths::new();
         for (position, log) in logs.briefs.iter().enumerate() {
             let rows = log.question.and_then(|question| self.by_question.get(&question));
             let Some(rows) = rows.filter(|rows| rows.len() <= MAX_RIVALS) else { continue };
@@ -64,7 +64,7 @@ impl ResultsTable {
     }
 
     /// A folder's one result, beside its one log.
-    pub(super) fn by_folder(&self, logs: &Batch) -> Evidence {
+    pub(super) fn by_folder(&self, logs: &Batch) -> JoinStrengths {
         let folder = |batch: &'_ Batch| {
             Some(
                 tail(&batch.files.first().filter(|_| batch.briefs.len() == 1)?.path, usize::MAX)
@@ -74,11 +74,11 @@ impl ResultsTable {
             )
         };
         let is_one_run = folder(&self.rows).is_some() && folder(&self.rows) == folder(logs);
-        Evidence::from_iter(is_one_run.then_some(((0, 0), (JoinBasis::Path, ID_IN_PATH))))
+        JoinStrengths::from_iter(is_one_run.then_some(((0, 0), (JoinBasis::Path, ID_IN_PATH))))
     }
 
-    pub(super) fn by_name(&self, logs: &Batch, fits: &[Vec<Option<ModelFit>>]) -> Evidence {
-        let mut evidence = Evidence::new();
+    pub(super) fn by_name(&self, logs: &Batch, fits: &[Vec<Option<ModelFit>>]) -> JoinStrengths {
+        let mut evidence = JoinStrengths::new();
         for (position, log) in logs.briefs.iter().enumerate() {
             let is_beside = || are_neighbours(&self.rows.files[0].path, &logs.files[log.file].path);
             for row in log

@@ -52,7 +52,7 @@ enum Answers {
 }
 
 /// The evidence so far for each row and log, by position.
-type Evidence = BTreeMap<(usize, usize), (JoinBasis, i64)>;
+type JoinStrengths = BTreeMap<(usize, usize), (JoinBasis, i64)>;
 
 impl ResultsTable {
     pub fn new(rows: Batch) -> Self {

@@ -10,7 +10,7 @@ use std::ops::ControlFlow::{self, Continue};
 use fathom_trace::{Ending, Run, SubCall};
 
 use crate::agents::{call_holding, spanning};
-use crate::container::Item;
+use crate::item::Item;
 use crate::json::Object;
 use crate::limits::{MAX_LEVEL, too_deep};
 use crate::record::{Format, Reader, Record, Sink};

@@ -7,7 +7,7 @@ use crate::messages::message::stop_of;
 
 #[derive(Default)]
 pub struct Results {
-    last: Option<Outcome>,
+    last: Option<SessionEnd>,
     seconds: Option<f64>,
     /// Those of the session's own turns, added up over the results.
     own: Option<(Usage, u64)>,
@@ -16,7 +16,7 @@ pub struct Results {
     dollars: Option<f64>,
 }
 
-struct Outcome {
+struct SessionEnd {
     ending: Ending,
     /// The answer, or why there is none.
     words: Option<String>,
@@ -55,7 +55,7 @@ impl Results {
     pub fn apply(self, run: &mut Run) {
         self.count_tokens(run);
         run.seconds = self.seconds.filter(|seconds| *seconds > 0.0).or(run.seconds);
-        let Some(Outcome { ending, words, stop }) = self.last else { return };
+        let Some(SessionEnd { ending, words, stop }) = self.last else { return };
         let is_answered = ending == Ending::Answered;
         (run.answer, run.ending_detail) =
             if is_answered { (words.or(run.answer.take()), None) } else { (None, words) };
@@ -88,7 +88,7 @@ impl Results {
     }
 }
 
-fn outcome(line: &Object) -> Outcome {
+fn outcome(line: &Object) -> SessionEnd {
     let [subtype, reason] = ["subtype", "terminal_reason"].map(|name| line.text(name).unwrap_or_default());
     let errors = Vec::from_iter(line.items("errors").map(Json::text)).join("\n");
     let stated = Some(errors).filter(|errors| !errors.is_empty()).or_else(|| line.string(&["result"]));
@@ -113,5 +113,5 @@ fn outcome(line: &Object) -> Outcome {
             answer => (Ending::Answered, answer),
         },
     };
-    Outcome { ending, words, stop: stop_of(line) }
+    SessionEnd { ending, words, stop: stop_of(line) }
 }

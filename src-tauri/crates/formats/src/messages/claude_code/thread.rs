@@ -7,12 +7,12 @@ use fathom_trace::{Basis, Ending, EntryKind, Recorded, Run, Stop, settings};
 
 use super::lines;
 use super::result::Results;
-use crate::container::Item;
+use crate::clock::clock;
+use crate::item::Item;
 use crate::json::{Json, Object};
 use crate::limits::MAX_FIELD_CHARS;
 use crate::messages::{Message, Role, build};
 use crate::record::Record;
-use crate::rlm::clock;
 
 /// The tool that starts a sub-agent, by its earlier and its later name.
 const AGENT_TOOLS: [&str; 2] = ["Task", "Agent"];

@@ -8,10 +8,10 @@ use fathom_trace::{Charge, Run, Stop, SubCall, Usage};
 use regex::{Captures, Regex};
 
 use super::events::reply_of;
+use crate::clock::clock;
 use crate::json::{Json, Object};
 use crate::messages::Message;
 use crate::messages::helpers::request_in;
-use crate::rlm::clock;
 
 pub struct Shared<'a> {
     attachments: HashMap<String, Json<'a>>,

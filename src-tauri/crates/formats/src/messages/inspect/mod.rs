@@ -19,9 +19,9 @@ use super::Message;
 use super::config::Group;
 use super::scale::{Logged, Scale};
 use crate::agents::hand_in;
-use crate::container::Item;
+use crate::fields::fields_of;
+use crate::item::Item;
 use crate::json::{Json, Object};
-use crate::mapped::fields_of;
 use crate::record::{Format, Reader, Record, Sink};
 use crate::table::columns::is_among;
 use events::reply_of;
@@ -146,7 +146,7 @@ impl Inspect {
 fn read_ending(sample: &Object, run: &mut Run) {
     let output = sample.object("output");
     let reply = output.string(&["completion"]).unwrap_or_else(|| Message::read(&reply_of(&output)).text);
-    let (_, reply) = crate::rlm::thinking::split(&reply);
+    let (_, reply) = fathom_trace::thinking::split(&reply);
     let (error, limit) = (sample.object("error").text("message"), sample.object("limit"));
     let is_stopped = error.is_some() || limit.has("type");
     match reply.trim() {

@@ -7,13 +7,13 @@ use fathom_trace::{Basis, Recorded, Run, Step, SubCall, settings};
 use super::calls::{Shared, add_up, reply_id, spending, spent_on, stop_of};
 use super::events::{Event, Events, What, reply_of};
 use crate::agents::call_holding;
-use crate::container::Item;
+use crate::clock::clock;
+use crate::item::Item;
 use crate::json::{Json, Object};
 use crate::limits::MAX_LEVEL;
 use crate::messages::helpers::{Caller, give};
 use crate::messages::message::plain_text;
 use crate::messages::{Message, Role, ToolResult, build};
-use crate::rlm::clock;
 
 /// The origins of calls that look after a conversation. They cost tokens, but nobody asked for their help.
 const UPKEEP: [&str; 5] = ["compaction", "approval", "review", "sentinel", "setup"];

@@ -20,7 +20,7 @@ const WHOLE: [&str; 6] = [".value", "parameters", "params", "arguments", ".resul
 pub struct Attributes(BTreeMap<String, String>);
 
 impl Attributes {
-    pub fn of(holder: &Object) -> Self {
+    pub fn of(parent: &Object) -> Self {
         let read = |attribute: Object| {
             let value = match any_value(&attribute.object("value"), 0) {
                 Value::Null => return None,
@@ -29,9 +29,9 @@ impl Attributes {
             };
             Some((attribute.text("key")?, value))
         };
-        let mut all = Self(holder.items("attributes").map(Json::object).filter_map(read).collect());
-        let columns = holder.0.iter().filter_map(|(name, value)| Some((name.strip_prefix(COLUMN)?, value)));
-        let plain = holder.object("attributes");
+        let mut all = Self(parent.items("attributes").map(Json::object).filter_map(read).collect());
+        let columns = parent.0.iter().filter_map(|(name, value)| Some((name.strip_prefix(COLUMN)?, value)));
+        let plain = parent.object("attributes");
         for (name, value) in plain.0.iter().map(|(name, value)| (name.as_str(), value)).chain(columns) {
             all.spell_out(name.into(), *value, 0);
         }

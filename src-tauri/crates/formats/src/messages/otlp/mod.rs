@@ -2,6 +2,7 @@
 
 mod attributes;
 mod call;
+mod parents;
 mod repl;
 mod run;
 mod scores;
@@ -16,17 +17,19 @@ use std::ops::ControlFlow::{self, Continue};
 use fathom_trace::text::counted;
 use fathom_trace::{EntryKind, Run};
 
-use crate::container::{Item, Row};
+use crate::fields::fields_beside;
+use crate::item::Item;
 use crate::json::{Object, with_json};
 use crate::limits::MAX_LEVEL;
-use crate::mapped::fields_beside;
 use crate::record::{Format, Reader, Record, Sink};
+use crate::row::Row;
 use crate::table::known;
+use parents::Parents;
 use scores::Score;
 use span::{Kind, Span, is_of_phoenix, trace_id};
 pub use table::is_table;
 use table::with_object;
-use tree::{Parents, Tree};
+use tree::Tree;
 
 const OPEN_TELEMETRY: Format = Format("OpenTelemetry trace");
 const PHOENIX: Format = Format("Phoenix trace");

@@ -1,7 +1,8 @@
 //! DSPy's RLM returns its turns, so a trace of it holds the code and output that have no spans.
 
+use super::parents::Parents;
 use super::span::{Kind, Span, Tool};
-use super::tree::{Parents, sort};
+use super::tree::sort;
 use crate::json::{Json, with_json};
 use crate::messages::{ToolCall, ToolResult};
 

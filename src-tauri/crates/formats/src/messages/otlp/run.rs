@@ -6,8 +6,8 @@ use fathom_trace::text::{counted, pattern};
 use fathom_trace::{Cell, Context, Ending, Recorded, Run, Step, settings};
 use regex::Regex;
 
+use super::parents::Parents;
 use super::span::{Frame, Kind, Span, Tool};
-use super::tree::Parents;
 use crate::agents::hand_in;
 use crate::json::{Json, with_json};
 use crate::messages::conversation::fill;
@@ -170,7 +170,7 @@ fn add_unasked(run: &mut Run, unasked: Vec<(usize, &Tool)>) {
         step.cells.insert(if turns == 0 { early } else { step.cells.len() }, cell);
         early += usize::from(turns == 0);
         // Words that led to more work were no answer.
-        let ends_in_words = step.answer.as_ref() == Some(&step.message);
+        let ends_in_words = step.answer_is_message();
         if turns == count && !tool.is_check && (ends_in_words || tool.call.answer.is_some()) {
             (step.answer, run.answer, run.ending) = (None, None, Ending::Incomplete);
             tool.call.answer.iter().for_each(|answer| hand_in(run, answer.clone()));

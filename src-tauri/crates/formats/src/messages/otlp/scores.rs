@@ -6,9 +6,9 @@ use fathom_trace::text::clip;
 use fathom_trace::{Run, fields};
 
 use super::attributes::Attributes;
-use crate::container::column_name;
 use crate::json::{Json, Object, with_json};
 use crate::limits::MAX_FIELD_CHARS;
+use crate::row::column_name;
 use crate::table::columns::{Names, is_among};
 
 /// Words of a measure's name that make it one of right or wrong, best first.

@@ -8,10 +8,10 @@ use fathom_trace::Step;
 use super::attributes::Attributes;
 use super::call::ModelCall;
 use super::scores::{self, Score};
+use crate::clock::clock;
 use crate::json::{Json, Object};
 use crate::messages::ToolResult;
 use crate::messages::tool_call::ToolCall;
-use crate::rlm::clock;
 use crate::unknown::phrase;
 
 const INPUTS: [&str; 2] = ["input.value", "mlflow.spanInputs"];

@@ -7,8 +7,9 @@ use regex::{Captures, Regex};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use crate::container::{Item, Row};
+use crate::item::Item;
 use crate::json::{Object, with_json};
+use crate::row::Row;
 
 pub fn is_table(row: &Row) -> bool {
     (row.has("context_trace_id") && row.has("start_time"))

@@ -4,34 +4,15 @@ use std::collections::{HashMap, HashSet};
 
 use fathom_trace::SubCall;
 
+use super::parents::Parents;
 use super::run::{run, task_in};
 use super::span::{Frame, Kind, Span, Tool};
 use crate::agents::call_holding;
 use crate::limits::MAX_LEVEL;
 use crate::messages::{Role, ToolCall};
 
-/// How far above a span its tool or agent is looked for. It ends the search where parents form a circle.
-const MOST_ANCESTORS: usize = 1000;
-
 pub fn sort(spans: &mut [Span]) {
     spans.sort_by(|a, b| a.start.total_cmp(&b.start).then(b.end.total_cmp(&a.end)));
-}
-
-/// Each span's parent, by its place among them.
-pub struct Parents(Vec<Option<usize>>);
-
-impl Parents {
-    pub fn of(spans: &[Span]) -> Self {
-        let numbers: HashMap<_, _> =
-            spans.iter().enumerate().map(|(number, span)| (&span.id, number)).collect();
-        Self(spans.iter().map(|span| numbers.get(span.parent.as_ref()?).copied()).collect())
-    }
-
-    /// Nearest first.
-    pub fn above(&self, span: usize) -> impl Iterator<Item = usize> {
-        let above = std::iter::successors(self.0[span], |at| self.0[*at]);
-        above.take(MOST_ANCESTORS).take_while(move |at| *at != span)
-    }
 }
 
 /// Layers of instrumentation each record the same call. The innermost stays, with what only the others know.
@@ -71,7 +52,7 @@ impl Tree {
         let (mut top, mut held) = (Vec::new(), vec![Vec::new(); spans.len()]);
         let holds = |at: &usize| matches!(spans[*at].kind, Kind::Tool(_) | Kind::Agent(_) | Kind::Grader);
         for number in 0..spans.len() {
-            parents.above(number).find(holds).map_or(&mut top, |holder| &mut held[holder]).push(number);
+            parents.above(number).find(holds).map_or(&mut top, |owner| &mut held[owner]).push(number);
         }
         let mut tree = Self { spans: spans.into_iter().map(Some).collect(), held };
         let own = tree.own(&top, 0);

@@ -9,9 +9,10 @@ use super::scores::Score;
 use super::span::{Span, is_of_phoenix, trace_id};
 use super::table::with_object;
 use super::{PHOENIX, Trace, read_own_values};
-use crate::container::{Item, Row};
+use crate::item::Item;
 use crate::json::{Json, Object};
 use crate::record::{Format, Reader, Record, Sink};
+use crate::row::Row;
 use crate::table::columns::{self, is_among};
 use crate::table::known::{RowIdentity, settings_in};
 
@@ -42,14 +43,14 @@ impl Reader for Whole {
     }
 
     fn push(&mut self, item: &Item, sink: &mut dyn Sink) -> ControlFlow<()> {
-        let Some((holder, listed)) = item.object().and_then(|it| Some((it, it.get("traces")?))) else {
+        let Some((parent, listed)) = item.object().and_then(|it| Some((it, it.get("traces")?))) else {
             let header = item.header.map(|header| settings_in(header.object));
             let former = RowIdentity::of(item.row(), header.as_ref());
             return with_object(item, |trace| read(item, trace, item.range.clone(), former, sink));
         };
         listed.items().try_for_each(|value| {
             let trace = value.object();
-            let former = RowIdentity::of(&Row::of_object(&trace), Some(&settings_in(holder)));
+            let former = RowIdentity::of(&Row::of_object(&trace), Some(&settings_in(parent)));
             read(item, &trace, item.bytes_of(value.written), former, sink)
         })
     }
@@ -107,8 +108,8 @@ fn name_of(assessment: &Object) -> Option<String> {
     assessment.string(&["assessment_name", "name"])
 }
 
-fn value_of(holder: &Object) -> Option<String> {
-    holder.text("value").or_else(|| holder.object("serialized_value").text("value"))
+fn value_of(parent: &Object) -> Option<String> {
+    parent.text("value").or_else(|| parent.object("serialized_value").text("value"))
 }
 
 fn feedback(assessment: &Object) -> Option<Score> {

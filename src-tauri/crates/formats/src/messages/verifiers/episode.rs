@@ -6,10 +6,10 @@ use fathom_trace::{Ending, EntryKind, Expected, Run, settings};
 use super::graph;
 use super::setup::{self, Setup};
 use crate::agents::hand_in;
-use crate::container::Item;
+use crate::fields::fields_of;
+use crate::item::Item;
 use crate::json::{Json, Object};
 use crate::limits::MAX_FIELD_CHARS;
-use crate::mapped::fields_of;
 use crate::messages::build;
 use crate::messages::chat::verdict;
 use crate::messages::config::Group;
@@ -19,7 +19,7 @@ use crate::record::Record;
 use crate::table::columns::{self, Names, is_among};
 
 /// What every task has, or Fathom shows elsewhere.
-const USUAL_DATA: Names = "idx id prompt system_prompt answer artifact_max_bytes timeout resources";
+const STANDARD_DATA: Names = "idx id prompt system_prompt answer artifact_max_bytes timeout resources";
 
 fn is_trace(object: &Object) -> bool {
     ["nodes", "rewards", "task"].iter().all(|name| object.has(name))
@@ -128,7 +128,7 @@ fn read_task(episode: &Object, run: &mut Run) {
         data.get("answer").or_else(|| data.first(&Vec::from_iter(columns::EXPECTED.split_whitespace())));
     run.sample.expected = expected.map(Json::text).filter(|it| !it.trim().is_empty()).map(Expected::new);
     run.sample.dataset = episode.object("env").string(&["name", "id"]);
-    run.fields.extend(fields_of(data.0.iter().filter(|(name, _)| !is_among(name, USUAL_DATA)), "task."));
+    run.fields.extend(fields_of(data.0.iter().filter(|(name, _)| !is_among(name, STANDARD_DATA)), "task."));
 }
 
 /// Its errors may be those of tries that were made good.

@@ -6,7 +6,7 @@ use fathom_trace::text::one_line;
 use fathom_trace::{Basis, Charge, Recorded, Run, Step, Stop, SubCall, Usage, settings};
 
 use crate::agents::call_holding;
-use crate::container::Item;
+use crate::item::Item;
 use crate::json::{Json, Object};
 use crate::limits::MAX_LEVEL;
 use crate::messages::helpers::{Caller, give, request_in};

@@ -8,7 +8,7 @@ mod setup;
 use std::ops::ControlFlow::{self, Continue};
 
 use super::scale::Scale;
-use crate::container::Item;
+use crate::item::Item;
 use crate::record::{Format, Reader, Sink};
 use setup::Setup;
 pub use setup::verifiers_heading;

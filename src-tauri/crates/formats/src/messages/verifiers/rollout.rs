@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::setup::Setup;
 use crate::agents::hand_in;
-use crate::container::Item;
+use crate::item::Item;
 use crate::json::{Json, Object};
 use crate::messages::chat::{holds_messages, transcript, verdict};
 use crate::messages::scale::Logged;
@@ -24,7 +24,7 @@ pub fn is_rollout(object: &Object) -> bool {
 
 pub fn read(item: &Item, rollout: &Object, setup: &Setup, problems: &mut Vec<String>) -> (Record, Logged) {
     let (mut run, identity) = transcript(item, rollout, rollout.get("completion"));
-    run.fields = crate::mapped::fields_beside(rollout);
+    run.fields = crate::fields::fields_beside(rollout);
     run.settings.offer_all(&setup.model);
     setup.complete(&mut run.settings);
     run.sample.dataset = setup.dataset.clone();
@@ -34,7 +34,7 @@ pub fn read(item: &Item, rollout: &Object, setup: &Setup, problems: &mut Vec<Str
     table::known::read_amounts(&mut run, item.row(), problems);
     // A number under a name such as `correct_answer` is a measure.
     let named = || rollout.string(&Vec::from_iter(columns::EXPECTED.split_whitespace()));
-    let answer = |holder: &Object| holder.text("answer").filter(|text| !text.trim().is_empty());
+    let answer = |parent: &Object| parent.text("answer").filter(|text| !text.trim().is_empty());
     let expected = answer(rollout).or_else(named).or_else(|| answer(&rollout.object("info")));
     run.sample.expected = expected.map(Expected::new);
     let metrics = rollout.object("metrics");

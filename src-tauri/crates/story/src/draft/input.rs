@@ -13,7 +13,7 @@ use fathom_trace::{Code, Label, PairBasis, Run, RunSummary, Span, StepPath};
 
 /// One run, and all that has been said of it.
 #[derive(Debug, Clone, Default)]
-pub struct Material {
+pub struct RunInput {
     pub summary: RunSummary,
     pub run: Arc<Run>,
     /// A re-run that is under way.
@@ -30,7 +30,7 @@ pub struct Material {
     pub peers: Peers,
 }
 
-impl Material {
+impl RunInput {
     pub(super) fn rejects(&self, detector: &str) -> bool {
         self.rejected.iter().any(|name| name == detector)
     }
@@ -65,7 +65,7 @@ pub struct Peers {
 }
 
 #[derive(Debug, Clone)]
-pub struct PairMaterial {
+pub struct PairInput {
     pub diff: Diff,
     pub basis: Option<PairBasis>,
     /// Of their conditions, if those differ, and how their own sample came out in it.
@@ -74,7 +74,7 @@ pub struct PairMaterial {
 }
 
 #[derive(Debug, Clone)]
-pub struct FindingMaterial {
+pub struct FindingInput {
     pub finding: Finding,
     pub shares: Vec<Share>,
     /// The one with the widest gap, of those that it is about, and its title.
@@ -86,7 +86,7 @@ pub struct FindingMaterial {
     /// With its own notes of that kind.
     pub figure: Option<(Figure, Vec<String>)>,
     /// A run, or two of one sample.
-    pub examples: Vec<Material>,
+    pub examples: Vec<RunInput>,
 }
 
 /// How many of a condition's runs a finding is about.

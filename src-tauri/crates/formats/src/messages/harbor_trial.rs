@@ -3,11 +3,11 @@
 use fathom_trace::text::clip;
 use fathom_trace::{Basis, Charge, Ending, Fields, Settings, Usage, settings};
 
+use crate::clock::clock;
+use crate::fields::fields_of;
 use crate::json::{Json, Object};
-use crate::mapped::fields_of;
 use crate::messages::config::Group;
 use crate::record::Record;
-use crate::rlm::clock;
 use crate::table::columns::{Names, is_among};
 
 const OF_THE_AGENT: Names = "skills mcp_servers override_timeout_sec max_timeout_sec resume_trajectory";

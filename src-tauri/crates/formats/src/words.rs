@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use fathom_trace::text::pattern;
 use regex::Regex;
 
-use crate::container::column_name;
-use crate::mapped::is_secret;
-use crate::mapped::leaves::ABOVE;
+use crate::fields::is_secret;
+use crate::leaves::ABOVE;
+use crate::row::column_name;
 use crate::table::columns::{Names, is_among};
 
 /// What a sample is called.

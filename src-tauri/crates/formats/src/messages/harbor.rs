@@ -1,23 +1,29 @@
 //! A Harbor trial: its result, joined with its agent's log for each step. A log may be in any known format.
 
-mod trial;
-
 use std::ops::ControlFlow::{self, Continue};
 
 use fathom_trace::{EntryKind, Run, Usage, settings};
 
 use super::atif::ATIF;
 use super::build;
+use super::harbor_trial::{Trial, is_trial};
 use crate::agents::repl_run;
-use crate::container::{Item, Layout};
+use crate::item::Item;
 use crate::json::with_json;
-use crate::known::KnownFormats;
-use crate::record::{Format, Reader, Record, Sink};
+use crate::record::{Format, Reader, Recogniser, Record, Sink};
 use crate::table::known::RowIdentity;
-pub(super) use trial::{Trial, is_trial};
 
-pub fn recognise(item: &Item) -> Option<Box<dyn Reader>> {
-    is_trial(item.object()?).then(|| Box::new(Harbor::default()) as _)
+/// `recognise_log` gives the reader for an agent's log.
+pub fn recognise(item: &Item, recognise_log: Recogniser) -> Option<Box<dyn Reader>> {
+    let harbor = Harbor {
+        recognise_log,
+        open: None,
+        reader: None,
+        next_file: None,
+        is_in_log: false,
+        logs: Vec::new(),
+    };
+    is_trial(item.object()?).then(|| Box::new(harbor) as _)
 }
 
 /// The names of its steps in order, if `text` is the result of one trial.
@@ -28,8 +34,8 @@ pub fn harbor_steps(text: &str) -> Option<Vec<String>> {
     })
 }
 
-#[derive(Default)]
 struct Harbor {
+    recognise_log: Recogniser,
     /// The record is the trial's without its logs.
     open: Option<(Trial, Record)>,
     /// The reader of the log that is being read.
@@ -104,7 +110,7 @@ impl Reader for Harbor {
             return Continue(());
         };
         record.body.end = item.range.end;
-        self.reader = self.reader.take().or_else(|| KnownFormats.reader_for(item));
+        self.reader = self.reader.take().or_else(|| (self.recognise_log)(item));
         match &mut self.reader {
             Some(reader) => reader.push(item, &mut Keeping(&mut self.logs, sink)),
             None => {

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use crate::container::{Item, column_name};
+use crate::item::Item;
 use crate::json::{Json, Object};
 use crate::limits::{MAX_FIELDS, MAX_NAME_PARTS};
+use crate::row::column_name;
 
 /// The items of a longer list have no names of their own.
 const MAX_NUMBERED_ITEMS: usize = 2;
@@ -78,9 +79,9 @@ pub fn is_identifier(key: &str) -> bool {
     key.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
-/// Whether `name` is `holder`, or a part of it.
-pub fn is_within(name: &str, holder: &str) -> bool {
-    name.strip_prefix(holder).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+/// Whether `name` is `parent`, or a part of it.
+pub fn is_within(name: &str, parent: &str) -> bool {
+    name.strip_prefix(parent).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// Objects come before their members.
@@ -120,8 +121,8 @@ where
 
 /// Breaks at the limit.
 fn add_parts(leaves: &mut Vec<Leaf>, at: usize, parts: usize, lists: Lists) -> ControlFlow<()> {
-    let is_holder = |json: &Json| json.is_object() || json.is_array();
-    let Some(json) = leaves[at].json().filter(is_holder) else { return Continue(()) };
+    let has_members = |json: &Json| json.is_object() || json.is_array();
+    let Some(json) = leaves[at].json().filter(has_members) else { return Continue(()) };
     if parts >= MAX_NAME_PARTS {
         // Its members get no names, so it is kept as one text.
         if json.is_object() {
@@ -129,9 +130,9 @@ fn add_parts(leaves: &mut Vec<Leaf>, at: usize, parts: usize, lists: Lists) -> C
         }
         return Continue(());
     }
-    let holder = leaves[at].clone();
+    let parent = leaves[at].clone();
     let inner: Vec<(String, Json, usize)> = if json.is_object() {
-        json.object().0.into_iter().map(|(name, value)| (name, value, holder.item)).collect()
+        json.object().0.into_iter().map(|(name, value)| (name, value, parent.item)).collect()
     } else if lists == Lists::Repeated {
         let objects = json.items().take_while(|item| item.is_object()).map(Json::object).enumerate();
         objects
@@ -147,15 +148,15 @@ fn add_parts(leaves: &mut Vec<Leaf>, at: usize, parts: usize, lists: Lists) -> C
             return Break(());
         }
         let is_data = value.is_object() && !is_identifier(&part);
-        let pattern = (is_data || holder.pattern.is_some()).then(|| {
+        let pattern = (is_data || parent.pattern.is_some()).then(|| {
             format!(
                 "{}.{}",
-                holder.pattern.as_ref().unwrap_or(&holder.name),
+                parent.pattern.as_ref().unwrap_or(&parent.name),
                 if is_data { "*" } else { &part }
             )
         });
         leaves.push(Leaf {
-            name: format!("{}.{part}", holder.name),
+            name: format!("{}.{part}", parent.name),
             pattern,
             value: Value::Json(value),
             item,

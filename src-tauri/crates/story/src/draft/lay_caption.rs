@@ -1,10 +1,12 @@
 //! An action in lay words, and the lines that show it.
 
-use fathom_analysis::action::{ActionKind, Outcome, action, call_failed, failure, starved};
+use fathom_analysis::action::{
+    Action, ActionKind, Activity, Caption, Outcome, SearchTarget, action, call_failed, failure, starved,
+};
 use fathom_trace::text::{counted, one_line};
-use fathom_trace::{Field, Harness, Place, Run, Step, StepPath};
+use fathom_trace::{Field, Harness, Place, Run, Step, StepPath, Voice};
 
-use super::Material;
+use super::RunInput;
 use super::quote::place;
 use crate::Quote;
 
@@ -12,59 +14,64 @@ use crate::Quote;
 pub(super) const CALLS_CHECKED: usize = 24;
 
 /// "Reads the document". `run` is the run, root or nested, that holds the step.
-pub(super) fn deed(of: &Material, run: &Run, step: &Step) -> String {
-    let action = action(run, step);
-    let says = |words: &str| action.caption.starts_with(words);
+pub(super) fn lay_caption(of: &RunInput, run: &Run, step: &Step) -> String {
+    let Action { kind, outcome, caption: Caption { activity, .. } } = action(run, step);
     let calls = step.calls().count();
     let asks = format!("Asks {}", if calls == 1 { "a helper".to_owned() } else { counted(calls, "helper") });
     if step.calls_are_guessed && step.answer.is_none() {
         return "Probably asks helpers".to_owned();
     }
     let tool = step.cells.iter().find_map(|cell| cell.tool.as_deref());
-    let words = match (action.kind, of.upheld(action.outcome)) {
+    let words = match (kind, of.upheld(outcome)) {
         (_, Outcome::Forced) => "Out of turns: made to answer",
         (_, Outcome::Starved) if calls == 1 => "Asks a helper, leaving out the text",
-        (_, Outcome::Starved) => return format!("{asks}, leaving text out"),
+        (_, Outcome::Starved) => &format!("{asks}, leaving text out"),
         (ActionKind::Answer, Outcome::Error) => "Tries to hand in an answer",
         (ActionKind::Answer, Outcome::Empty) => "Hands in an empty answer",
-        (ActionKind::Answer, _)
-            if run.harness == Harness::Conversation && step.answer.as_ref() == Some(&step.message) =>
-        {
-            "Writes its last message"
+        (ActionKind::Answer, _) if run.answers_in_words(step) => "Writes its last message",
+        (ActionKind::Answer, _) if activity == Activity::RunsSubmit => {
+            "Runs a command that submits an answer"
         }
-        (ActionKind::Answer, _) if says("Runs") => "Runs a command that submits an answer",
-        (ActionKind::Answer, _) if calls > 0 => return format!("{asks} and hands in an answer"),
+        (ActionKind::Answer, _) if calls > 0 => &format!("{asks} and hands in an answer"),
         (ActionKind::Answer, _) => "Hands in an answer",
         (ActionKind::Ask, Outcome::Ok) if calls == 0 => "Runs a command that asks a helper",
         (ActionKind::Ask, _) if calls == 0 => "Tries to ask a helper, and slips",
-        (ActionKind::Ask, Outcome::Error) => return format!("{asks}, with an error"),
-        (ActionKind::Ask, Outcome::Empty) => return format!("{asks} and gets nothing back"),
-        (ActionKind::Ask, _) => return asks,
+        (ActionKind::Ask, Outcome::Error) => &format!("{asks}, with an error"),
+        (ActionKind::Ask, Outcome::Empty) => &format!("{asks} and gets nothing back"),
+        (ActionKind::Ask, _) => &asks,
         (ActionKind::Talk, Outcome::Empty) => "Replies with nothing",
         (ActionKind::Talk, _) if step.confidence.is_some() && run.harness == Harness::Conversation => {
             "Works on its answer"
         }
-        _ if says("Takes") => "Takes a turn",
+        _ if activity == Activity::UnloggedTurn => "Takes a turn",
         (ActionKind::Talk, _) if run.harness == Harness::Conversation || !run.recorded.code => {
             "Writes a message"
         }
-        (ActionKind::Talk, _) if says("Writes") => "Writes a command that is not run",
+        (ActionKind::Talk, _) if activity == Activity::WritesUnrunCode => "Writes a command that is not run",
         // A command that was cut short may be missing from such a log.
         (ActionKind::Talk, _) if run.harness == Harness::OtherRepl => "Runs no command",
         (ActionKind::Talk, _) => "Only talks",
-        (_, outcome) if tool.is_some() => return using(tool.unwrap_or_default(), outcome),
+        (_, outcome) if tool.is_some() => &using(tool.unwrap_or_default(), outcome),
         (_, Outcome::Error) => "Runs a command that fails",
-        (_, Outcome::Empty) if says("Looks") => "Tries to read, but sees nothing",
+        (_, Outcome::Empty) if activity == Activity::ReadsSilently => "Tries to read, but sees nothing",
         (_, Outcome::Empty) => "Runs a command that shows nothing",
-        _ if says("Searches the context") => "Searches the document",
-        _ if says("Searches") => "Runs a search",
-        _ if says("Reads") || says("Splits") || says("Checks") => {
-            return action.caption.replace("context", "document");
-        }
-        _ if says("Stores") => "Notes down its answer",
-        _ if says("Sets") => "Makes a note",
-        _ if says("Prints the") || says("Lists") => "Looks at its notes",
-        _ => "Runs a command",
+        _ => match activity {
+            Activity::Searches { target: SearchTarget::Context, .. } => "Searches the document",
+            Activity::Searches { .. } => "Runs a search",
+            Activity::Logged(_) if step.voice == Voice::Fathom => "Runs a search",
+            Activity::Splits { parts: Some(parts), .. } => {
+                &format!("Splits the document into {}", counted(parts, "part"))
+            }
+            Activity::Splits { parts: None, .. } => "Splits the document into parts",
+            Activity::MeasuresContext => "Checks the document’s size or type",
+            Activity::ReadsFromContext => "Reads from the document",
+            Activity::ReadsPartOfContext => "Reads part of the document",
+            Activity::ReadsContext => "Reads the document",
+            Activity::StoresAnswer => "Notes down its answer",
+            Activity::Sets { .. } => "Makes a note",
+            Activity::PrintsVariable(_) | Activity::ListsVariables => "Looks at its notes",
+            _ => "Runs a command",
+        },
     };
     words.to_owned()
 }
@@ -78,7 +85,7 @@ fn using(tool: &str, outcome: Outcome) -> String {
     format!("Uses its “{}” tool{sequel}", one_line(&tool.replace('_', " "), 32))
 }
 
-impl Material {
+impl RunInput {
     /// The step at `path`, or the one that made the sub-call there, with its path and the run that holds it.
     pub(super) fn step_at(&self, path: &StepPath) -> Option<(StepPath, &Run, &Step)> {
         let path = if path.is_step() { path.clone() } else { self.run.call(path).and(path.parent())? };

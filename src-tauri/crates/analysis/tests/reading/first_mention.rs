@@ -1,10 +1,10 @@
-use fathom_analysis::sighting::first_sighting;
+use fathom_analysis::first_mention::first_mention;
 use fathom_trace::{Field, Step};
 
 use crate::build::*;
 
 fn first_seen(expected: &str, steps: Vec<Step>) -> Option<(String, Field)> {
-    let place = first_sighting(&scored(run(2, steps), expected))?.place;
+    let place = first_mention(&scored(run(2, steps), expected))?.place;
     Some((place.step.map(|path| path.to_string()).unwrap_or_default(), place.field))
 }
 
@@ -45,6 +45,6 @@ fn a_nested_run_comes_before_its_reply() {
 
 #[test]
 fn the_span_counts_utf16_units() {
-    let span = first_sighting(&scored(run(1, vec![talk("😀密码是4417093。")]), "4417093")).unwrap();
+    let span = first_mention(&scored(run(1, vec![talk("😀密码是4417093。")]), "4417093")).unwrap();
     assert_eq!((span.start, span.end), (5, 12));
 }

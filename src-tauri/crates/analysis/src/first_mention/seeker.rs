@@ -108,7 +108,7 @@ impl<'a> Seeker<'a> {
     }
 
     pub fn find_in_variable(&self, variable: &Variable) -> Option<Range<usize>> {
-        if self.is_held_by(variable) {
+        if self.is_stored_in(variable) {
             whole_tokens(self.values.first()?, &variable.value).next()
         } else {
             self.find(Field::Variable, &variable.value).filter(|_| self.rarity == Rarity::Distinctive)
@@ -116,7 +116,7 @@ impl<'a> Seeker<'a> {
     }
 
     /// A loop variable passes through every label and small number, so those need a telling name.
-    pub fn is_held_by(&self, variable: &Variable) -> bool {
+    pub fn is_stored_in(&self, variable: &Variable) -> bool {
         let is_for_answer = || {
             self.handed_in == Some(&variable.name)
                 || pattern!(r"(?i)answer|final|^ans$").is_match(&variable.name)

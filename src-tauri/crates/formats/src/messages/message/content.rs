@@ -1,8 +1,8 @@
 //! The parts of a message's content: words, thoughts, calls, their results and media.
 
-use super::message::{Message, ToolResult, append};
-use super::tool_call::ToolCall;
+use super::{Message, ToolResult, append};
 use crate::json::{Json, Object};
+use crate::messages::tool_call::ToolCall;
 use crate::unknown::phrase;
 
 /// A kind of part with one of these words is named, and not shown.

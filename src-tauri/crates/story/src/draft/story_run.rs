@@ -7,37 +7,38 @@ use fathom_analysis::timeline::timeline;
 use fathom_analysis::words::capitalised;
 use fathom_trace::{Ending, ScoreBasis, StepPath, settings};
 
-use super::Material;
+use super::RunInput;
 use super::words::sentences;
 use crate::{Attempt, Source, StoryVerdict};
 
-pub(super) struct Actor<'a> {
-    material: &'a Material,
-    pub attempt: Attempt,
+pub(super) struct StoryRun<'a> {
+    input: &'a RunInput,
+    /// Its name, colour and verdict, as slides show them.
+    pub card: Attempt,
     /// Inside a sentence: "the second attempt".
     pub noun: &'static str,
     /// What sets it apart: "depth 2".
     pub tag: Option<String>,
 }
 
-impl Deref for Actor<'_> {
-    type Target = Material;
+impl Deref for StoryRun<'_> {
+    type Target = RunInput;
 
-    fn deref(&self) -> &Material {
-        self.material
+    fn deref(&self) -> &RunInput {
+        self.input
     }
 }
 
-impl<'a> Actor<'a> {
-    pub fn alone(material: &'a Material) -> Self {
-        let tag = material.summary.depth.map(|depth| match depth {
+impl<'a> StoryRun<'a> {
+    pub fn alone(input: &'a RunInput) -> Self {
+        let tag = input.summary.depth.map(|depth| match depth {
             0 => "no helpers".to_owned(),
             _ => format!("depth {depth}"),
         });
-        Self::new(material, "The attempt", "the attempt", tag)
+        Self::new(input, "The attempt", "the attempt", tag)
     }
 
-    pub fn both([a, b]: [&'a Material; 2], diff: &Diff) -> [Self; 2] {
+    pub fn both([a, b]: [&'a RunInput; 2], diff: &Diff) -> [Self; 2] {
         [
             Self::new(a, "First attempt", "the first attempt", tag(&diff.name_a)),
             Self::new(b, "Second attempt", "the second attempt", tag(&diff.name_b)),
@@ -45,22 +46,22 @@ impl<'a> Actor<'a> {
     }
 
     /// The first one or two.
-    pub fn all(runs: &'a [Material]) -> Vec<Self> {
+    pub fn all(runs: &'a [RunInput]) -> Vec<Self> {
         match runs {
             [a, b, ..] => Self::both([a, b], &diff(&a.run, &b.run, true)).into(),
             _ => runs.iter().map(Self::alone).collect(),
         }
     }
 
-    fn new(material: &'a Material, name: &str, noun: &'static str, tag: Option<String>) -> Self {
-        let verdict = match material.summary.score {
+    fn new(input: &'a RunInput, name: &str, noun: &'static str, tag: Option<String>) -> Self {
+        let verdict = match input.summary.score {
             None => StoryVerdict::Unscored,
             Some(score) if score >= 1.0 => StoryVerdict::Right,
             Some(score) if score <= 0.0 => StoryVerdict::Wrong,
             Some(_) => StoryVerdict::Partly,
         };
         let name = tag.as_ref().map_or(name.to_owned(), |tag| format!("{name} ({tag})"));
-        Self { material, attempt: Attempt { name, colour: material.colour, verdict }, noun, tag }
+        Self { input, card: Attempt { name, colour: input.colour, verdict }, noun, tag }
     }
 
     pub fn subject(&self) -> String {
@@ -68,15 +69,15 @@ impl<'a> Actor<'a> {
     }
 
     pub fn is_right(&self) -> bool {
-        self.attempt.verdict == StoryVerdict::Right
+        self.card.verdict == StoryVerdict::Right
     }
 
     pub fn fell_short(&self) -> bool {
-        matches!(self.attempt.verdict, StoryVerdict::Wrong | StoryVerdict::Partly)
+        matches!(self.card.verdict, StoryVerdict::Wrong | StoryVerdict::Partly)
     }
 
     pub fn outcome(&self) -> &'static str {
-        match self.attempt.verdict {
+        match self.card.verdict {
             StoryVerdict::Right => "right",
             StoryVerdict::Wrong => "wrong",
             StoryVerdict::Partly => "partly right",
@@ -135,28 +136,28 @@ fn tag(name: &str) -> Option<String> {
 }
 
 /// "Both attempts", or the one of which it `holds`.
-pub(super) fn those(cast: &[Actor], holds: impl Fn(&Actor) -> bool) -> Option<&'static str> {
-    let mut nouns = cast.iter().filter(|actor| holds(actor)).map(|actor| actor.noun);
+pub(super) fn those(attempts: &[StoryRun], holds: impl Fn(&StoryRun) -> bool) -> Option<&'static str> {
+    let mut nouns = attempts.iter().filter(|attempt| holds(attempt)).map(|attempt| attempt.noun);
     nouns.next().map(|noun| if nouns.next().is_some() { "both attempts" } else { noun })
 }
 
-pub(super) fn scripted(cast: &[Actor]) -> Option<String> {
-    let who = those(cast, |it| it.summary.scripted || it.run.settings.get(settings::SCRIPTED).is_some())?;
+pub(super) fn scripted(attempts: &[StoryRun]) -> Option<String> {
+    let who = those(attempts, |it| it.summary.scripted || it.run.settings.get(settings::SCRIPTED).is_some())?;
     Some(format!("The replies in {who} came from a script, not from a real model."))
 }
 
 /// Why a verdict may not be what it seems.
-pub(super) fn doubts(cast: &[Actor]) -> String {
-    let is_from = |it: &Actor, basis| it.summary.score_basis == Some(basis);
-    let own = those(cast, |it| is_from(it, ScoreBasis::Fathom) && it.summary.logged_score.is_none());
-    let rescored = those(cast, |it| is_from(it, ScoreBasis::Fathom) && it.summary.logged_score.is_some());
-    let ruled = those(cast, |it| is_from(it, ScoreBasis::Verdict));
-    let disputed = those(cast, |it| it.is_score_disputed && !is_from(it, ScoreBasis::Verdict));
+pub(super) fn doubts(attempts: &[StoryRun]) -> String {
+    let is_from = |it: &StoryRun, basis| it.summary.score_basis == Some(basis);
+    let own = those(attempts, |it| is_from(it, ScoreBasis::Fathom) && it.summary.logged_score.is_none());
+    let rescored = those(attempts, |it| is_from(it, ScoreBasis::Fathom) && it.summary.logged_score.is_some());
+    let ruled = those(attempts, |it| is_from(it, ScoreBasis::Verdict));
+    let disputed = those(attempts, |it| it.is_score_disputed && !is_from(it, ScoreBasis::Verdict));
     sentences([
         own.map(|who| format!("No score was recorded for {who}, so the verdict is Fathom’s own.")),
         rescored.map(|who| format!("The verdict on {who} is Fathom’s own, in place of the recorded score.")),
         ruled.map(|who| format!("The verdict on {who} is a reviewer’s, who found the score mistaken.")),
         disputed.map(|who| format!("A reviewer has marked the score of {who} as mistaken.")),
-        scripted(cast),
+        scripted(attempts),
     ])
 }

@@ -1,16 +1,17 @@
 //! One message, as OpenAI, Anthropic, Gemini, LangChain, Inspect or OpenTelemetry spell it.
 
+mod content;
+
 use std::collections::BTreeSet;
 
 use fathom_trace::{Step, Stop, SubCall};
 
-use super::content::outcome;
 use super::tool_call::ToolCall;
-use crate::container::Item;
+use crate::item::Item;
 use crate::json::{Json, Object};
 use crate::unknown::phrase;
-
-pub use super::content::plain_text;
+use content::outcome;
+pub use content::plain_text;
 
 /// Items of OpenAI's Responses that say nothing of what the model did.
 const ASIDES: [&str; 7] = [

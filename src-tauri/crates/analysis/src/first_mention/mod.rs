@@ -1,24 +1,24 @@
 //! Where a run first held the expected answer.
 
-mod mention;
+mod seeker;
 
 use std::ops::Range;
 
 use fathom_trace::{Field, Place, Run, Span, Step, StepPath, Variable};
 
-pub(crate) use mention::{Seeker, continues, line_around};
+pub(crate) use seeker::{Seeker, continues, line_around};
 
 /// The first place that the run itself produced the expected answer; the context and echoes of it do not count.
-pub fn first_sighting(run: &Run) -> Option<Span> {
-    let sighting = sighting(run, &Seeker::new(run)?)?;
-    Some(Span::of_bytes(sighting.place, sighting.text, sighting.bytes))
+pub fn first_mention(run: &Run) -> Option<Span> {
+    let mention = find_mention(run, &Seeker::new(run)?)?;
+    Some(Span::of_bytes(mention.place, mention.text, mention.bytes))
 }
 
 /// The first variable that was set to exactly the expected answer.
-pub fn first_held(run: &Run) -> Option<Place> {
+pub fn first_stored(run: &Run) -> Option<Place> {
     let seeker = Seeker::new(run)?;
     run.walk().into_iter().find_map(|(path, step)| {
-        let index = variables(step).position(|variable| seeker.is_held_by(variable))?;
+        let index = variables(step).position(|variable| seeker.is_stored_in(variable))?;
         Some(Place { step: Some(path), field: Field::Variable, index: index as u32 })
     })
 }
@@ -28,26 +28,26 @@ pub fn stated_at(run: &Run, place: &Place) -> Option<Range<usize>> {
     Seeker::new(run)?.find(place.field, run.text_at(place)?)
 }
 
-pub(crate) struct Sighting<'a> {
+pub(crate) struct Mention<'a> {
     pub place: Place,
     pub text: &'a str,
     pub bytes: Range<usize>,
 }
 
-pub(crate) fn sighting<'a>(run: &'a Run, seeker: &Seeker) -> Option<Sighting<'a>> {
+pub(crate) fn find_mention<'a>(run: &'a Run, seeker: &Seeker) -> Option<Mention<'a>> {
     in_steps(run, &StepPath::default(), seeker).or_else(|| {
         let text = run.answer.as_deref()?;
-        Some(Sighting { place: Place::of_run(Field::Answer), text, bytes: seeker.find(Field::Answer, text)? })
+        Some(Mention { place: Place::of_run(Field::Answer), text, bytes: seeker.find(Field::Answer, text)? })
     })
 }
 
 /// A variable that the step set to exactly the expected answer.
-pub(crate) fn holder<'a>(step: &'a Step, seeker: &Seeker) -> Option<&'a Variable> {
-    variables(step).find(|variable| seeker.is_held_by(variable))
+pub(crate) fn variable_with_answer<'a>(step: &'a Step, seeker: &Seeker) -> Option<&'a Variable> {
+    variables(step).find(|variable| seeker.is_stored_in(variable))
 }
 
 /// In order of time: a nested run comes before its reply.
-fn in_steps<'a>(run: &'a Run, prefix: &StepPath, seeker: &Seeker) -> Option<Sighting<'a>> {
+fn in_steps<'a>(run: &'a Run, prefix: &StepPath, seeker: &Seeker) -> Option<Mention<'a>> {
     run.steps.iter().enumerate().find_map(|(index, step)| {
         let path = prefix.child(index);
         let calls: Vec<_> = step.calls().collect();
@@ -60,7 +60,7 @@ fn in_steps<'a>(run: &'a Run, prefix: &StepPath, seeker: &Seeker) -> Option<Sigh
                 Field::Variable => seeker.find_in_variable(variables(step).nth(index)?),
                 field => seeker.find(field, passage.text),
             };
-            Some(Sighting { place: passage.place, text: passage.text, bytes: bytes? })
+            Some(Mention { place: passage.place, text: passage.text, bytes: bytes? })
         })
     })
 }

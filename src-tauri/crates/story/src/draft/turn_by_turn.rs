@@ -1,0 +1,151 @@
+//! What each run did, in a few beats.
+
+use std::ops::Range;
+
+use fathom_analysis::action::{Outcome, action};
+use fathom_analysis::diff::Diff;
+use fathom_analysis::words::lowered;
+use fathom_trace::StepPath;
+use fathom_trace::text::counted;
+
+use super::early_answer::early_answer;
+use super::evidence::Scene;
+use super::lay_caption::lay_caption;
+use super::story_run::{StoryRun, scripted, those};
+use super::words::sentences;
+use crate::{Beat, CourseLane, Slide, SlideBody};
+
+const MOST_BEATS: usize = 6;
+
+/// Some turns in a row, and each thing done in them.
+struct Stretch {
+    turns: Range<usize>,
+    captions: Vec<TurnCaption>,
+    is_key: bool,
+}
+
+#[derive(PartialEq)]
+struct TurnCaption {
+    words: String,
+    asks_helpers: bool,
+    leaves_out_text: bool,
+}
+
+pub(super) fn slide(attempts: &[StoryRun], scenes: &[Scene], diff: Option<&Diff>) -> Option<Slide> {
+    if attempts.iter().all(|attempt| attempt.run.steps.len() < 2) {
+        return None;
+    }
+    let lanes =
+        attempts.iter().enumerate().filter(|(_, attempt)| attempt.is_logged()).map(|(side, attempt)| {
+            let key = scenes.iter().find_map(|scene| scene.steps[side].as_ref()?.numbers().first());
+            CourseLane {
+                attempt: attempt.card.clone(),
+                beats: beats(attempt, key.map(|turn| *turn as usize - 1)),
+            }
+        });
+    let unlogged = those(attempts, |attempt| !attempt.is_logged());
+    Some(Slide {
+        kicker: "Turn by turn".into(),
+        heading: heading(attempts, scenes),
+        body: SlideBody::Course { lanes: lanes.collect() },
+        small_print: sentences([
+            unlogged.map(|who| format!("The turns of {who} were not recorded.")),
+            scripted(attempts),
+        ]),
+        notes: diff.map_or("A turn is one root step.".into(), |diff| diff.summary.clone()),
+        ..Slide::default()
+    })
+}
+
+fn heading(attempts: &[StoryRun], scenes: &[Scene]) -> String {
+    let length = |it: &StoryRun| match it.used_its_cap() {
+        true => format!("used up all {}", counted(it.turns(), "turn")),
+        false => format!("took {}", counted(it.turns(), "turn")),
+    };
+    let logged = Vec::from_iter(attempts.iter().filter(|attempt| attempt.is_logged()));
+    let [a, b] = logged[..] else { return format!("{} {}.", logged[0].subject(), length(logged[0])) };
+    if let Some((side, "lost-answer")) = scenes.first().and_then(|scene| scene.about) {
+        let (loser, other) = (&attempts[side], &attempts[1 - side]);
+        let is_late = early_answer(loser)
+            .is_some_and(|it| it.is_stored && it.step.numbers()[0] as usize == loser.turns());
+        if is_late && loser.ran_out() && other.is_right() && !other.ran_out() {
+            return "Both found the answer. Only one had a turn left to hand it in.".into();
+        }
+    }
+    let [first_a, first_b] = [a, b].map(|it| lay_caption(it, &it.run, &it.run.steps[0]));
+    let start = if first_a == first_b { "They start alike. " } else { "" };
+    match (length(a), length(b)) {
+        (a, b) if a == b => format!("{start}Each {a}."),
+        (a, b) => format!("{start}The first {a}; the second {b}."),
+    }
+}
+
+fn beats(attempt: &StoryRun, key: Option<usize>) -> Vec<Beat> {
+    let found = early_answer(attempt).map(|it| (it.step.numbers()[0] as usize - 1, it.is_stored));
+    let mut stretches: Vec<Stretch> = Vec::new();
+    for (turn, step) in attempt.run.steps.iter().enumerate() {
+        let is_key = key == Some(turn);
+        let words = match (
+            lay_caption(attempt, &attempt.run, step),
+            found.filter(|(at, _)| *at == turn && step.answer.is_none()),
+        ) {
+            (_, Some((_, true))) if step.calls().next().is_none() => "Notes down the right answer".to_owned(),
+            (words, Some(_)) if is_key => format!("{words}; the right answer comes up"),
+            (words, _) => words,
+        };
+        let asks_helpers = step.calls().next().is_some() && !step.calls_are_guessed && !step.forced;
+        let leaves_out_text = attempt.upheld(action(&attempt.run, step).outcome) == Outcome::Starved;
+        let caption = TurnCaption { words, asks_helpers, leaves_out_text };
+        match stretches.last_mut().filter(|last| last.captions[0] == caption) {
+            Some(last) => (last.turns.end, last.is_key) = (turn + 1, last.is_key || is_key),
+            None => stretches.push(Stretch { turns: turn..turn + 1, captions: vec![caption], is_key }),
+        }
+    }
+    while stretches.len() > MOST_BEATS {
+        // The first, the last and the key one stay by themselves.
+        let free = (1..stretches.len() - 2).filter(|at| !stretches[*at].is_key && !stretches[at + 1].is_key);
+        let variety = |at: &usize| {
+            let (a, b) = (&stretches[*at], &stretches[at + 1]);
+            a.captions.len() + b.captions.iter().filter(|caption| !a.captions.contains(caption)).count()
+        };
+        let Some(at) = free.rev().min_by_key(variety) else { break };
+        let next = stretches.remove(at + 1);
+        let kept = &mut stretches[at];
+        kept.turns.end = next.turns.end;
+        let new =
+            Vec::from_iter(next.captions.into_iter().filter(|caption| !kept.captions.contains(caption)));
+        kept.captions.extend(new);
+    }
+    stretches.into_iter().map(|stretch| beat(attempt, stretch)).collect()
+}
+
+/// The requests of several turns are told once, and counted together.
+fn with_all_requests(attempt: &StoryRun, turns: &Range<usize>, captions: Vec<TurnCaption>) -> Vec<String> {
+    let calls = Vec::from_iter(attempt.run.steps[turns.clone()].iter().map(|step| step.calls().count()));
+    let several_ask = calls.iter().filter(|it| **it > 0).count() > 1;
+    let Some(first) = captions.iter().position(|caption| caption.asks_helpers).filter(|_| several_ask) else {
+        return captions.into_iter().map(|caption| caption.words).collect();
+    };
+    let leaves_out = captions.iter().any(|caption| caption.leaves_out_text);
+    let sequel = if leaves_out { ", at times leaving out the text" } else { "" };
+    let mut words = Vec::from_iter(captions.into_iter().filter(|it| !it.asks_helpers).map(|it| it.words));
+    words.insert(first, format!("Asks {} in all{sequel}", counted(calls.iter().sum(), "helper")));
+    words
+}
+
+fn beat(attempt: &StoryRun, Stretch { turns, captions, is_key }: Stretch) -> Beat {
+    let captions = with_all_requests(attempt, &turns, captions);
+    let text = match &captions[..] {
+        [caption] => caption.clone(),
+        [first, second] => format!("{first}; {}", lowered(second)),
+        _ => format!("{}, and more", captions[0]),
+    };
+    let label = match turns.len() {
+        _ if turns.start >= attempt.turns() && attempt.turns() > 0 => {
+            format!("After turn {}", attempt.turns())
+        }
+        1 => format!("Turn {}", turns.end),
+        _ => format!("Turns {}–{}", turns.start + 1, turns.end),
+    };
+    Beat { text, turns: label, is_key, source: attempt.source(Some(StepPath::default().child(turns.start))) }
+}
