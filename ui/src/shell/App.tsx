@@ -84,14 +84,7 @@ export function App(): ReactNode {
         </nav>
         <StudyState />
         <WatchStatus />
-        <div className="history push">
-          <button className="icon-button" aria-label="Back" title="Back" onClick={() => navigate(-1)}>
-            <ArrowLeft />
-          </button>
-          <button className="icon-button" aria-label="Forward" title="Forward" onClick={() => navigate(1)}>
-            <ArrowRight />
-          </button>
-        </div>
+        <div className="history push">{isWindow && <History />}</div>
         <SearchBox />
         <ImportMenu />
         <button
@@ -134,6 +127,21 @@ export function App(): ReactNode {
         toastOptions={{ unstyled: true, className: "toast" }}
       />
     </div>
+  );
+}
+
+/** A browser has its own. */
+function History(): ReactNode {
+  const navigate = useNavigate();
+  return (
+    <>
+      <button className="icon-button" aria-label="Back" title="Back" onClick={() => navigate(-1)}>
+        <ArrowLeft />
+      </button>
+      <button className="icon-button" aria-label="Forward" title="Forward" onClick={() => navigate(1)}>
+        <ArrowRight />
+      </button>
+    </>
   );
 }
 

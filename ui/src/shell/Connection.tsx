@@ -23,8 +23,8 @@ export function NoToken(): ReactNode {
     <main className="no-token">
       <Notice title="This page needs its token">
         <p role="alert">
-          Open the whole address that <code>fathom serve</code> printed, with its <code>?token=…</code>. The
-          token is new each time the server starts.
+          Open the whole address that <code>fathom serve</code> printed. It ends in a token, which is new each
+          time the server starts.
         </p>
       </Notice>
     </main>

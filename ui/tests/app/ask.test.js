@@ -62,7 +62,7 @@ test("asking about runs", async (t) => {
     await app.click(".ask-answer a", "1");
     await app.seeOnScreen(".printed .focus", "MILL LANE");
     assert.equal((await app.texts(".text .focus")).join(""), "MILL LANE");
-    await app.click("[aria-label=Back]");
+    await app.chord(Key.ALT, Key.ARROW_LEFT);
   });
 
   await t.test("the investigation opens as a run, and the cited run goes to a queue", async () => {

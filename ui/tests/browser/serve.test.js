@@ -112,7 +112,7 @@ test("files in a browser", async (t) => {
     await app.see(".file-chooser [cmdk-item]", "results.jsonl");
     assert.deepEqual(await app.texts(".file-chooser [cmdk-item] .grow"), ["logs", "results.jsonl"]);
     await app.press(Key.BACK_SPACE, Key.ENTER);
-    await app.see(".file-chooser [cmdk-item]", "north-1");
+    await app.see(".file-chooser [data-selected=true]", "north-1");
     assert.deepEqual(await app.texts(".file-trail button"), ["served", "logs"]);
     await app.press("west");
     await app.see("[cmdk-item][data-selected=true]", "west-1");

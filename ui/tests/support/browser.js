@@ -63,7 +63,11 @@ export class Browser extends Shell {
 
   async newTab(url = this.url) {
     const tab = await this.browser.newPage();
-    tab.on("pageerror", (error) => this.uncaught.push(error.stack ?? error.message));
+    // Firefox counts what the content policy refuses, such as the styles that libraries inject, among the errors.
+    tab.on(
+      "pageerror",
+      (error) => /Content-Security-Policy/.test(error.message) || this.uncaught.push(error),
+    );
     await tab.goto(url);
     return new Page(driverOf(tab));
   }

@@ -49,6 +49,8 @@ test("studies in the window", async (t) => {
     await app.see(".import-screen", "stiles");
     await app.leaveImport();
     await app.see("h1", "12 runs");
+    await app.click("[aria-label=Back]");
+    await app.see(".import-screen");
   });
 
   await t.test("a new study is empty, and Recent leads back", async () => {

@@ -28,6 +28,7 @@ function Chooser({ title, kind, mustStayInPlace, served, answer }: Props): React
   const isOneFolder = served.length === 1 && served[0]?.is_folder;
   const [trail, setTrail] = useState(isOneFolder ? served : []);
   const [typed, setTyped] = useState("");
+  const [pointed, point] = useState("");
   const [ticked, setTicked] = useState<string[]>([]);
   const filter = useRef<HTMLInputElement>(null);
   const picker = useRef<HTMLInputElement>(null);
@@ -38,6 +39,8 @@ function Chooser({ title, kind, mustStayInPlace, served, answer }: Props): React
   const wantsFolder = kind.startsWith("folder");
   const entries = here ? listing.data : served;
   const matching = entries?.filter(({ name }) => name.toLowerCase().includes(typed.trim().toLowerCase()));
+  const isOffered = (entry: FolderEntry): boolean => entry.is_folder || !wantsFolder;
+  const current = matching?.find(({ path }) => path === pointed) ?? matching?.find(isOffered);
   const chosen = wantsFolder ? (here ? [here.path] : []) : ticked;
   const failure = listing.error ?? uploading.error;
 
@@ -83,6 +86,8 @@ function Chooser({ title, kind, mustStayInPlace, served, answer }: Props): React
           <Command
             className="chooser file-chooser"
             label={title}
+            value={current?.path ?? ""}
+            onValueChange={point}
             shouldFilter={false}
             vimBindings={false}
             onKeyDown={onKeyDown}
@@ -100,7 +105,7 @@ function Chooser({ title, kind, mustStayInPlace, served, answer }: Props): React
                 <Command.Item
                   key={entry.path}
                   value={entry.path}
-                  disabled={wantsFolder && !entry.is_folder}
+                  disabled={!isOffered(entry)}
                   onSelect={() => select(entry)}
                 >
                   {entry.is_folder ? (

@@ -68,6 +68,8 @@ export function ImportStatus(): ReactNode {
   useEffect(() => {
     if (!isReportDue) return;
     useImporting.setState({ isReportDue: false });
+    // Else Enter, which leaves that screen, would open the Import menu again.
+    document.querySelector<HTMLElement>(".top-bar button:focus")?.blur();
     void navigate(importRoute(lastReport?.within));
   }, [isReportDue, lastReport, navigate]);
   return (

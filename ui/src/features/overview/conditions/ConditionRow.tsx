@@ -60,7 +60,7 @@ export function ConditionRow({ group, condition, columns, onChoose }: Props): Re
           {tokens(totals.tokens?.mean, spending)}
         </td>
       )}
-      {columns.reached && <Reached condition={condition} />}
+      {columns.reached && <DepthUsed condition={condition} />}
       <td className="condition-choice">
         {!is_rerun && group.conditions.length > 1 && (
           <button
@@ -136,7 +136,7 @@ function Change({ change, query }: { change: ConditionChange; query: string }): 
   );
 }
 
-function Reached({ condition: { totals, settings } }: { condition: ConditionView }): ReactNode {
+function DepthUsed({ condition: { totals, settings } }: { condition: ConditionView }): ReactNode {
   if (settings.method === "plain") return <td />;
   const reached = totals.deepest_level;
   const meaning = joined(

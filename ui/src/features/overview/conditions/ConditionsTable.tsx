@@ -64,7 +64,7 @@ function Table({ groups, columns, isHeaded }: TableProps): ReactNode {
     columns.time && { name: "Time", isNumber: true, meaning: "The mean for a run" },
     columns.tokens && { name: "Tokens", isNumber: true, meaning: "The mean for a run" },
     columns.reached && {
-      name: "Reached",
+      name: "Depth used",
       isNumber: true,
       meaning: "The deepest level, of the depth allowed",
     },
