@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use tungstenite::WebSocket;
 
 use super::{Served, log_of, write};
+use crate::support::Fathom;
 
 fn next(tab: &mut WebSocket<TcpStream>, kind: &str) -> Value {
     let mut events =
@@ -57,6 +58,21 @@ fn the_demo_and_its_re_runs_work_though_they_lie_outside_the_served_folders() {
     let run = served.fathom.json(&["runs", "is:demo", "source:lease_depth2.jsonl"])[0]["id"].take();
     let request = json!({ "run": run, "demo": true, "base_url": "", "model": "", "depth": 0 });
     assert_eq!(served.call("rerun", json!({ "request": request }))["model"], "scripted-demo");
+}
+
+#[test]
+fn a_damaged_study_is_served_so_that_it_can_be_restored() {
+    let fathom = Fathom::new();
+    fathom.json(&["import", &write(&fathom, "logs/a.jsonl", &log_of("ferry"))]);
+    fathom.json(&["label", "add", fathom.json(&["runs"])[0]["id"].as_str().unwrap(), "stall"]);
+    write(&fathom, "study/edits.sqlite", "no database");
+    let served = Served::on(fathom, &[]);
+    assert_eq!(served.attempt("status", json!({})).json()["code"], "damaged");
+    for name in ["restore", "reopen", "catch_up"] {
+        served.call(name, json!({}));
+    }
+    assert_eq!(served.call("status", json!({}))["labels"], 1);
+    served.refuses("preview_table", json!({ "path": served.fathom.path("private/b.jsonl") }));
 }
 
 #[cfg(unix)]

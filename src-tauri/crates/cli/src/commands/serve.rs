@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use fathom_api::trace::Cancel;
 use fathom_api::trace::text::counted;
-use fathom_api::{App, KeyStore, Resources, Session};
+use fathom_api::{App, Error, ErrorCode, KeyStore, Resources, Session};
 use fathom_server::{NO_PAGES, Server};
 use serde_json::json;
 
 use super::import::{show_progress, warn};
 use crate::arguments::Serve;
-use crate::{Failure, Host, Result, Terminal};
+use crate::{Host, Result, Terminal};
 
 pub(super) fn run(
     study: PathBuf,
@@ -27,7 +27,14 @@ pub(super) fn run(
     let session = Session::for_server(study, &[&arguments.paths[..], &arguments.allow].concat(), resources)?;
     let serve = || -> Result {
         let stop = (host.catch_interrupt)();
-        import(session.current().app()?, &arguments.paths, terminal, &stop)?;
+        let imported = session.current().app().and_then(|app| import(app, &arguments.paths, terminal, &stop));
+        terminal.progress("");
+        match imported {
+            Err(Error { code: ErrorCode::Damaged, message }) => terminal.note(&format!(
+                "warning: Nothing was imported. The browser offers to restore the study. {message}"
+            )),
+            imported => imported?,
+        }
         let (url, port) = (server.url()?, server.port()?);
         terminal.line(&if json { json!({ "url": url }).to_string() } else { url })?;
         terminal.flush()?;
@@ -50,14 +57,15 @@ pub(super) fn run(
 }
 
 /// Folders with no runs in them are no failure: logs may be yet to come.
-fn import(app: &App, paths: &[PathBuf], terminal: &Terminal, stop: &Cancel) -> Result {
+fn import(app: &App, paths: &[PathBuf], terminal: &Terminal, stop: &Cancel) -> fathom_api::Result<()> {
     let progress = |progress| show_progress(terminal, &progress);
     app.catch_up(&progress)?;
-    let report = (!paths.is_empty()).then(|| app.ingest.import(paths, &progress, stop)).transpose();
-    terminal.progress("");
-    let Some(report) = report? else { return Ok(()) };
+    if paths.is_empty() {
+        return Ok(());
+    }
+    let report = app.ingest.import(paths, &progress, stop)?;
     if report.cancelled {
-        return Err(Failure::Failed("The import was cancelled.".into()));
+        return Err(Error::new(ErrorCode::Failed, "The import was cancelled."));
     }
     warn(terminal, &report.problems);
     let (files, runs) = (counted(report.files as usize, "file"), counted(report.runs_added as usize, "run"));

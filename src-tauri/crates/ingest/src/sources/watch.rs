@@ -101,7 +101,8 @@ impl Ingest {
             };
             import(&[folder.to_owned()])?;
             while let Some(paths) = changes.next(folder).filter(|_| !cancel.is_cancelled()) {
-                let paths = Vec::from_iter(paths.into_iter().filter(|path| is_wanted(path, folder, &study)));
+                let mut paths = Vec::from_iter(paths);
+                paths.retain(|path| is_wanted(path, folder, &study) && self.study.files().may_read(path));
                 if !paths.is_empty() {
                     import(&paths)?;
                 }
