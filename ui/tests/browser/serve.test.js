@@ -64,6 +64,11 @@ test("one study in several tabs", async (t) => {
     await other.see("title", "Doors <b> – Fathom");
   });
 
+  await t.test("the top bar fits half a screen", async () => {
+    await other.driver.tab.setViewportSize({ width: 720, height: 800 });
+    assert.equal(await other.runOn(".top-bar", "", (bar) => bar.scrollWidth), 720);
+  });
+
   await t.test("work that a closed tab began can be stopped from another", async (t) => {
     const provider = await scriptedProvider(t, [["Let me see", gate()]]);
     await other.click(".tabs a", "Ask");

@@ -39,6 +39,7 @@ function NameField({ name = "", label = "Name" }: { name?: string; label?: strin
         className="input"
         name="name"
         required
+        maxLength={80}
         spellCheck={false}
         data-autofocus
         defaultValue={name}

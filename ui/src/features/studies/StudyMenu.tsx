@@ -63,7 +63,7 @@ function RecentStudies(): ReactNode {
       {others.map(({ name, folder }) => (
         <Menu.Item key={folder} className="recent" title={folder} onSelect={() => openStudy(folder)}>
           <span className="clip">{name}</span>
-          <span className="clip small muted">…/{lastParts(folder, 3)}</span>
+          <span className="clip small muted">{lastParts(folder, 3)}</span>
         </Menu.Item>
       ))}
     </>
