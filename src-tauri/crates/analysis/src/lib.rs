@@ -11,6 +11,7 @@ pub mod first_mention;
 pub mod link;
 pub mod outline;
 mod python;
+pub mod repl_needs;
 pub mod reply;
 pub mod score;
 pub mod stats;

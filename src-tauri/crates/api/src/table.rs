@@ -362,6 +362,8 @@ commands! {
             session.jobs.cancel(|other| other.command == "run_sweep" && other.id != job.id);
             lab.run_sweep(number, api_key.as_deref(), totals, sandbox, &|it| job.report(it), &job.cancel)
         };
+    Edit pin_decisive_step(number: u32) -> Mark
+        = |lab| lab.pin_decisive_step(number);
     Edit remove_sweep(number: u32) -> ()
         = |lab| lab.remove_sweep(number);
 }

@@ -11,6 +11,8 @@ use crate::{REPEATS, Script};
 const FIRST_WORD_MILLISECONDS: u64 = 400;
 const MILLISECONDS_PER_CHARACTER: u64 = 4;
 const GIVING_UP: &str = "I ran out of turns before I found the answer.";
+/// For a fork whose edit keeps the script from its answer.
+const OFF_SCRIPT: &str = "My script has no more steps.\n\n```repl\nanswer[\"content\"] = \"I do not know.\"\nanswer[\"ready\"] = True\n```";
 
 pub struct DemoModel {
     script: &'static Script,
@@ -41,8 +43,8 @@ impl DemoModel {
             }
             // A nested run is given no question.
             [_, opening, ..] if !opening.content.contains(script.question) => script.nested.get(turn)?,
-            _ if limits.depth == 1 => script.shallow[take].get(turn)?,
-            _ => script.deep[take].get(turn)?,
+            _ if limits.depth == 1 => script.shallow[take].get(turn).unwrap_or(&OFF_SCRIPT),
+            _ => script.deep[take].get(turn).unwrap_or(&OFF_SCRIPT),
         };
         Some(reply.to_owned())
     }
@@ -63,7 +65,8 @@ impl Model for DemoModel {
         progress: &mut dyn FnMut(Progress),
         cancel: &Cancel,
     ) -> Result<Completion, ModelError> {
-        let stop = |why: &str, partial| Err(ModelError { message: why.to_owned(), partial });
+        let stop =
+            |why: &str, partial| Err(ModelError { message: why.to_owned(), partial: Box::new(partial) });
         let mut reply = Completion::default();
         let Some(text) = self.reply(messages) else {
             return stop("The demo model's script has no more replies.", reply);

@@ -6,7 +6,7 @@ use fathom_trace::{ConfidenceBasis, Context, Ending, Protocol, Step, StepPath, U
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Budget, Spent, Strategy};
+use crate::{Budget, Compaction, Spent, Wording};
 
 #[derive(Debug, Clone, Default)]
 pub struct Job {
@@ -16,6 +16,16 @@ pub struct Job {
     pub system_prompt: Option<String>,
     /// How the answer is handed in; through the `answer` dict if absent.
     pub protocol: Option<Protocol>,
+    /// The logged run's, for all that the RLM loop says after the system prompt. Fathom's own if absent.
+    pub wording: Option<Wording>,
+    /// The REPL has no function that calls a model.
+    pub has_no_helpers: bool,
+    /// Other names that Fathom's REPL has and the logged one did not.
+    pub undefined_names: Vec<String>,
+    /// `FINAL` and `FINAL_VAR` hand in an answer only in prose, as the log shows of its harness.
+    pub ignores_tags_in_code: bool,
+    /// Packages that the logged run imported and the sandbox lacks. The model is told of them.
+    pub missing_packages: Vec<String>,
     pub limits: Limits,
     /// At depth 0, the RLM loop is one plain call.
     pub strategy: Strategy,
@@ -55,6 +65,45 @@ impl Job {
     }
 }
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Strategy {
+    #[default]
+    Rlm,
+    Plain,
+    Chunking,
+    Rag,
+    Vote,
+    Refine,
+    Branch,
+}
+
+impl Strategy {
+    pub const ALL: [Self; 7] =
+        [Self::Rlm, Self::Plain, Self::Chunking, Self::Rag, Self::Vote, Self::Refine, Self::Branch];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rlm => "rlm",
+            Self::Plain => "plain",
+            Self::Chunking => "chunking",
+            Self::Rag => "rag",
+            Self::Vote => "vote",
+            Self::Refine => "refine",
+            Self::Branch => "branch",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|strategy| strategy.name().eq_ignore_ascii_case(name))
+    }
+
+    /// Its requests hold the whole context, which must then fit the window.
+    pub fn sends_whole_context(self) -> bool {
+        !matches!(self, Self::Rlm | Self::Chunking | Self::Rag)
+    }
+}
+
 /// The settings of the strategies that run no code.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Options {
@@ -78,20 +127,6 @@ impl Default for Options {
             rounds: 5,
             confidence_by: ConfidenceBasis::SelfReported,
         }
-    }
-}
-
-/// How much of its history a model is shown.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
-pub struct Compaction {
-    pub turns: u32,
-    /// For a whole request, the system prompt included.
-    pub chars: u32,
-}
-
-impl Default for Compaction {
-    fn default() -> Self {
-        Self { turns: 6, chars: 60_000 }
     }
 }
 
@@ -159,14 +194,14 @@ pub enum Event {
 
 /// How a run ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Outcome {
+pub struct RunEnd {
     pub ending: Ending,
     pub answer: Option<String>,
     /// Why there is no answer.
     pub detail: Option<String>,
 }
 
-impl Outcome {
+impl RunEnd {
     pub(crate) fn answered(ending: Ending, answer: String) -> Self {
         Self { ending, answer: Some(answer), detail: None }
     }

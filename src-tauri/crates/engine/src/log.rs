@@ -1,4 +1,4 @@
-//! The log's records: RLMLogger's, with the added fields that docs/rerun.md lists.
+//! The log's records: RLMLogger's, with the added fields that docs/reference/rerun.md lists.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
-use crate::{Cast, Completion, Job, Model, Strategy};
+use crate::{Completion, Job, Model, Prompt, RunResources, Strategy};
 
 const FORMAT: u32 = 1;
 
@@ -94,7 +94,7 @@ enum LoggedContext<'a> {
 }
 
 impl<'a> Added<'a> {
-    pub fn new(job: &'a Job, cast: &Cast<'a>) -> Self {
+    pub fn new(job: &'a Job, resources: &RunResources<'a>) -> Self {
         let strategy = job.effective_strategy();
         let json = job.context.is_json.then(|| serde_json::from_str(&job.context.text).ok()).flatten();
         let sample = Sample {
@@ -108,8 +108,8 @@ impl<'a> Added<'a> {
             format: FORMAT,
             method: job.method.unwrap_or(strategy.name()),
             parent: job.parent.as_deref(),
-            scripted: cast.root.model.is_scripted(),
-            own_models: cast.own_models(),
+            scripted: resources.root.model.is_scripted(),
+            own_models: resources.own_models(),
             repl: (!matches!(strategy, Strategy::Rlm | Strategy::Plain)).then_some(false),
             settings: &job.settings,
             sample,
@@ -220,7 +220,7 @@ pub struct CodeResult {
 #[derive(Serialize)]
 pub struct Call {
     pub root_model: Option<String>,
-    pub prompt: String,
+    pub prompt: Prompt,
     pub response: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub finish_reason: Option<String>,

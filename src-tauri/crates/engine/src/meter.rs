@@ -67,7 +67,7 @@ pub enum Refusal {
     Unpriced(String),
     /// It was not sent.
     Cancelled,
-    Failed(Box<ModelError>),
+    Failed(ModelError),
 }
 
 pub struct Meter {
@@ -180,12 +180,12 @@ impl Meter {
                 "The request was not sent: it has about {asked}, and the window of {} is {window}.",
                 model.name()
             );
-            return Err(Refusal::Failed(Box::new(ModelError { message, partial: Completion::default() })));
+            return Err(Refusal::Failed(ModelError { message, partial: Box::default() }));
         }
         let request = Request { model: model.name(), price: price.as_ref(), likely_input };
         let hold = self.admit(&request)?;
         let result = model.complete(messages, progress, &self.cancel);
-        let reply = result.as_ref().unwrap_or_else(|error| &error.partial);
+        let reply = result.as_ref().unwrap_or_else(|error| &*error.partial);
         let bill = (result.is_ok() || !reply.is_empty()).then(|| Bill {
             usage: reply.usage,
             charge: reply.charge,
@@ -193,7 +193,7 @@ impl Meter {
             is_whole: result.is_ok(),
         });
         self.settle(&request, hold, bill);
-        result.map_err(|error| Refusal::Failed(Box::new(error)))
+        result.map_err(Refusal::Failed)
     }
 
     pub fn embed(
@@ -212,7 +212,7 @@ impl Meter {
             is_whole: true,
         };
         self.settle(&request, hold, result.as_ref().ok().map(bill));
-        result.map_err(|error| Refusal::Failed(Box::new(error)))
+        result.map_err(Refusal::Failed)
     }
 
     /// Waits for a free place. Calls under way may cost less than is held for them, so it waits for those too.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use fathom_trace::{Cancel, Charge, Message, Stop, Usage};
+use serde::{Deserialize, Serialize};
 
 pub trait Model: Sync {
     fn name(&self) -> &str;
@@ -89,9 +90,37 @@ pub enum Progress<'a> {
 pub struct ModelError {
     pub message: String,
     /// What had arrived by then.
-    pub partial: Completion,
+    pub partial: Box<Completion>,
 }
 
 pub fn message(role: &str, content: impl Into<String>) -> Message {
     Message { role: role.to_owned(), content: content.into() }
+}
+
+/// What code passes to a helper.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Prompt {
+    Text(String),
+    Messages(Vec<Message>),
+}
+
+impl Prompt {
+    pub fn messages(&self) -> Vec<Message> {
+        match self {
+            Self::Text(text) => vec![message("user", text)],
+            Self::Messages(messages) => messages.clone(),
+        }
+    }
+
+    /// As a reader of logs shows it.
+    pub fn text(&self) -> String {
+        Vec::from_iter(self.messages().into_iter().map(|message| message.content)).join("\n\n")
+    }
+}
+
+impl From<String> for Prompt {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
 }

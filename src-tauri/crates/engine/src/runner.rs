@@ -1,6 +1,5 @@
-//! Runs a job from its log's first line to its last, and holds what all runs of its tree share.
+//! What all runs of a job's tree share: its budget, its status and the way to a model.
 
-use std::io;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
@@ -9,107 +8,71 @@ use fathom_trace::text::counted;
 use fathom_trace::thinking::after_thoughts;
 use fathom_trace::{Cancel, Charge, Ending, Message, StepPath, Stop, Usage};
 
-use crate::calls::Allowance;
-use crate::log::{self, Added, End, FirstLine, Iteration, LastLine, RunSettings};
-use crate::{Cast, Completion, Event, Job, Meter, Model, Outcome, Progress, Refusal, RerunStatus, Sandbox};
+use crate::allowance::Allowance;
+use crate::log::{self, Iteration};
+use crate::{
+    Completion, Event, Job, Meter, Model, Priced, Progress, Refusal, RerunStatus, RunEnd, RunResources,
+};
 
 const BETWEEN_WRITING_EVENTS: Duration = Duration::from_millis(100);
 
-/// [`run_with`] for one model.
-pub fn run(
-    job: &Job,
-    model: &dyn Model,
-    sandbox: &dyn Sandbox,
-    write_line: &mut dyn FnMut(&str) -> io::Result<()>,
-    events: &(dyn Fn(Event) + Sync),
-    cancel: &Cancel,
-) -> io::Result<Outcome> {
-    run_with(job, &Cast::of(model, sandbox), write_line, events, cancel)
-}
-
-/// Runs `job`, handing each line of its log to `write_line` as soon as it is known.
-/// Only a failure of `write_line` is an error; any other is the run's ending.
-pub fn run_with(
-    job: &Job,
-    cast: &Cast,
-    write_line: &mut dyn FnMut(&str) -> io::Result<()>,
-    events: &(dyn Fn(Event) + Sync),
-    cancel: &Cancel,
-) -> io::Result<Outcome> {
-    let (started, model) = (Instant::now(), cast.root.model);
-    let (settings, fathom) = (RunSettings::new(job, model), Added::new(job, cast));
-    write_line(&log::to_line(&FirstLine { timestamp: log::now(), settings, fathom }))?;
-
-    let runner = Runner {
-        job,
-        cast,
-        meter: Meter::new(job.budget, cancel),
-        allowance: Allowance::new(&job.budget),
-        events,
-        halted: OnceLock::new(),
-        turns: AtomicU32::new(0),
-        status: Mutex::default(),
-    };
-    let mut written = Ok(());
-    let outcome = job.effective_strategy().run(&runner, &mut |step| {
-        written = write_line(&log::to_line(&step));
-        if let Err(error) = &written {
-            runner.halt(Outcome::stopped(Ending::Error, error));
-        }
-    });
-    written?;
-    runner.update(|status| status.has_answer = outcome.answer.is_some());
-
-    let end = End { ending: outcome.ending, detail: outcome.detail.clone() };
-    write_line(&log::to_line(&LastLine {
-        timestamp: log::now(),
-        end,
-        seconds: started.elapsed().as_secs_f64(),
-    }))?;
-    Ok(outcome)
-}
-
 pub struct Runner<'a> {
     pub job: &'a Job,
-    pub cast: &'a Cast<'a>,
+    pub resources: &'a RunResources<'a>,
     pub meter: Meter,
     pub allowance: Allowance,
     events: &'a (dyn Fn(Event) + Sync),
-    halted: OnceLock<Outcome>,
+    halted: OnceLock<RunEnd>,
     turns: AtomicU32,
     status: Mutex<RerunStatus>,
 }
 
-impl Runner<'_> {
+impl<'a> Runner<'a> {
+    pub fn new(
+        job: &'a Job,
+        resources: &'a RunResources<'a>,
+        events: &'a (dyn Fn(Event) + Sync),
+        cancel: &Cancel,
+    ) -> Self {
+        Self {
+            job,
+            resources,
+            meter: Meter::new(job.budget, cancel),
+            allowance: Allowance::new(&job.budget),
+            events,
+            halted: OnceLock::new(),
+            turns: AtomicU32::new(0),
+            status: Mutex::default(),
+        }
+    }
+
     /// Ends every run of the tree before its next request or cell. The first reason stands, and is returned.
-    pub fn halt(&self, outcome: Outcome) -> Outcome {
+    pub fn halt(&self, outcome: RunEnd) -> RunEnd {
         self.halted.get_or_init(|| outcome).clone()
     }
 
     /// An error once no more work may begin.
-    pub fn proceed(&self) -> Result<(), Outcome> {
+    pub fn proceed(&self) -> Result<(), RunEnd> {
         self.meter.proceed().map_err(|refusal| self.refused(refusal))?;
         self.halted.get().cloned().map_or(Ok(()), Err)
     }
 
     /// The ending for a call with no whole reply. One that was not sent ends the whole tree.
-    pub fn refused(&self, refusal: Refusal) -> Outcome {
+    pub fn refused(&self, refusal: Refusal) -> RunEnd {
         match refusal {
-            Refusal::Cancelled => {
-                self.halt(Outcome { ending: Ending::Cancelled, answer: None, detail: None })
-            }
-            Refusal::OutOfMoney(_) if self.job.shares_its_dollars => self.halt(Outcome::stopped(
+            Refusal::Cancelled => self.halt(RunEnd { ending: Ending::Cancelled, answer: None, detail: None }),
+            Refusal::OutOfMoney(_) if self.job.shares_its_dollars => self.halt(RunEnd::stopped(
                 Ending::Cancelled,
                 "The money that it shares with other runs ran out.",
             )),
-            Refusal::OutOfTokens(_) if self.job.shares_its_tokens => self.halt(Outcome::stopped(
+            Refusal::OutOfTokens(_) if self.job.shares_its_tokens => self.halt(RunEnd::stopped(
                 Ending::Cancelled,
                 "The tokens that it shares with other runs ran out.",
             )),
             Refusal::OutOfMoney(reason) | Refusal::OutOfTokens(reason) | Refusal::OverBudget(reason) => {
-                self.halt(Outcome::stopped(Ending::Budget, reason))
+                self.halt(RunEnd::stopped(Ending::Budget, reason))
             }
-            Refusal::Unpriced(reason) => self.halt(Outcome::stopped(Ending::Cancelled, reason)),
+            Refusal::Unpriced(reason) => self.halt(RunEnd::stopped(Ending::Cancelled, reason)),
             Refusal::Failed(error) => self.failure(error),
         }
     }
@@ -123,8 +86,8 @@ impl Runner<'_> {
     }
 
     /// The ending for work that failed, perhaps because it was cancelled.
-    pub fn failure(&self, error: impl ToString) -> Outcome {
-        self.proceed().err().unwrap_or_else(|| Outcome::stopped(Ending::Error, error))
+    pub fn failure(&self, error: impl ToString) -> RunEnd {
+        self.proceed().err().unwrap_or_else(|| RunEnd::stopped(Ending::Error, error))
     }
 
     pub fn tell(&self, step: Option<&StepPath>, text: impl Into<String>) {
@@ -146,11 +109,11 @@ impl Runner<'_> {
         }
     }
 
-    /// One call to the model of `level`, for the step or sub-call at `path`.
+    /// One call, for the step or sub-call at `path`.
     pub fn complete(
         &self,
         path: &StepPath,
-        level: usize,
+        model: &Priced<dyn Model + '_>,
         messages: &[Message],
     ) -> Result<Completion, Refusal> {
         let show = |reply: &Completion| {
@@ -176,9 +139,9 @@ impl Runner<'_> {
                 self.tell(step.as_ref(), format!("Trying again in {:.1} s. {reason}", wait.as_secs_f64()));
             }
         };
-        let result = self.meter.complete(self.cast.at(level), messages, &mut progress);
+        let result = self.meter.complete(model, messages, &mut progress);
         let paid = |reply: &Completion| {
-            self.paid(path.level(), self.cast.at(level).model.name(), reply.usage, reply.charge);
+            self.paid(path.level(), model.model.name(), reply.usage, reply.charge);
         };
         match &result {
             Ok(reply) => {
@@ -203,18 +166,18 @@ impl Runner<'_> {
         path: &StepPath,
         prompt: &[Message],
         record: &mut dyn FnMut(Iteration),
-        act: impl FnOnce(&mut Iteration) -> Result<T, Outcome>,
-    ) -> Result<T, Outcome> {
+        act: impl FnOnce(&mut Iteration) -> Result<T, RunEnd>,
+    ) -> Result<T, RunEnd> {
         let most = self.job.budget.steps;
         if self.turns.fetch_add(1, Ordering::Relaxed) >= most {
             let reason =
                 format!("The budget of {} for the whole tree is used up.", counted(most as usize, "step"));
-            self.halt(Outcome::stopped(Ending::Budget, reason));
+            self.halt(RunEnd::stopped(Ending::Budget, reason));
         }
         let started = self.begin(path)?;
         let number = number_of(path);
         self.tell(Some(path), "Waiting for the model");
-        let (step, next) = match self.complete(path, path.level(), prompt) {
+        let (step, next) = match self.complete(path, self.resources.for_run(path.level()), prompt) {
             Ok(reply) => {
                 let mut step = Iteration::new(number, prompt, reply);
                 let next = act(&mut step);
@@ -222,7 +185,7 @@ impl Runner<'_> {
             }
             Err(Refusal::Failed(error)) if !error.partial.is_empty() || error.partial.stop().is_some() => {
                 let stop = error.partial.stop().unwrap_or(Stop::Interrupted);
-                let reply = Completion { finish_reason: Some(stop.reason().to_owned()), ..error.partial };
+                let reply = Completion { finish_reason: Some(stop.reason().to_owned()), ..*error.partial };
                 (Iteration::new(number, prompt, reply), Err(self.failure(error.message)))
             }
             Err(refusal) => return Err(self.refused(refusal)),
@@ -231,7 +194,7 @@ impl Runner<'_> {
         next
     }
 
-    pub fn begin(&self, step: &StepPath) -> Result<Instant, Outcome> {
+    pub fn begin(&self, step: &StepPath) -> Result<Instant, RunEnd> {
         self.proceed()?;
         self.update(|status| status.step = Some(step.clone()));
         Ok(Instant::now())
@@ -244,11 +207,11 @@ impl Runner<'_> {
         prompt: &[Message],
         record: &mut dyn FnMut(Iteration),
         ending: Ending,
-    ) -> Outcome {
+    ) -> RunEnd {
         let ended = self.step::<()>(path, prompt, record, |step| {
             step.forced = ending == Ending::Forced;
             let has_thoughts = step.response.contains("think>");
-            Err(Outcome::answered(
+            Err(RunEnd::answered(
                 ending,
                 if has_thoughts { after_thoughts(&step.response) } else { &step.response }.to_owned(),
             ))
@@ -262,7 +225,7 @@ pub fn number_of(step: &StepPath) -> usize {
 }
 
 /// `outcome` is the run's, if this step was its last.
-pub fn ended(mut step: Iteration, started: Instant, outcome: Option<&Outcome>) -> Iteration {
+pub fn ended(mut step: Iteration, started: Instant, outcome: Option<&RunEnd>) -> Iteration {
     step.final_answer = outcome.and_then(|outcome| outcome.answer.clone());
     (step.timestamp, step.iteration_time) = (log::now(), started.elapsed().as_secs_f64());
     step

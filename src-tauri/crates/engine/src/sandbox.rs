@@ -2,11 +2,21 @@
 //!
 //! The implementation is a crate of its own, so that only the shells build a WebAssembly compiler.
 
+use std::time::Duration;
+
 use fathom_trace::{Cancel, Context, Protocol};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::Library;
+use crate::Prompt;
+
+/// Whether code in the sandbox can import a top-level module.
+pub fn has_module(name: &str) -> bool {
+    MODULES.split_whitespace().any(|module| module == name)
+}
+
+/// The sandbox's tests hold this list to what it really has.
+pub const MODULES: &str = include_str!("modules.txt");
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -36,6 +46,11 @@ pub trait Repl {
     fn install(&mut self, _library: &dyn Library) -> Result<(), SandboxError> {
         Err(SandboxError("This sandbox takes no libraries.".to_owned()))
     }
+
+    /// Takes some of its own functions away, for good.
+    fn withhold(&mut self, _names: &[&str]) -> Result<(), SandboxError> {
+        Err(SandboxError("This sandbox cannot do without any of its functions.".to_owned()))
+    }
 }
 
 /// The models that a cell can call.
@@ -53,7 +68,7 @@ pub trait Helpers {
 pub struct HelperRequest {
     /// It came through `rlm_query` or `rlm_query_batched`.
     pub recursive: bool,
-    pub prompts: Vec<String>,
+    pub prompts: Vec<Prompt>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -66,4 +81,14 @@ pub struct CellResult {
     pub data_names: Vec<String>,
     /// The answer that the cell handed in.
     pub answer: Option<String>,
+}
+
+/// Data that the model's code can read, and that is too large to be its `context`.
+pub trait Library: Sync {
+    /// Python whose `__all__` joins the REPL's names. It reaches [`Self::look_up`] through `_look_up(request)`.
+    fn source(&self) -> &str;
+    /// The time for one cell, looking up included.
+    fn cell_time(&self) -> Duration;
+    /// An error is raised in the code, as a `LookupError`.
+    fn look_up(&self, request: Value) -> Result<Value, String>;
 }

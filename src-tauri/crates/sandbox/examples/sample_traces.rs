@@ -29,7 +29,13 @@ fn record(script: &'static Script, depth: u32, repeat: usize, folder: &Path) -> 
         Ok(())
     };
     let (model, sandbox) = (DemoModel::new(script, job.limits, repeat), PythonSandbox::new());
-    let outcome = fathom_engine::run(&job, &model, &sandbox, &mut write_line, &|_| {}, &Cancel::default())?;
+    let outcome = fathom_engine::run(
+        &job,
+        &fathom_engine::RunResources::of(&model, &sandbox),
+        &mut write_line,
+        &|_| {},
+        &Cancel::default(),
+    )?;
     let answer = outcome.answer.ok_or_else(|| io::Error::other(outcome.detail.unwrap_or_default()))?;
     let trace_path = log_path(script.id, depth, repeat);
     fs::write(folder.join(&trace_path), log)?;

@@ -18,6 +18,7 @@ const VARIABLES_LOST: &str = "Python was restarted and your variables are lost; 
 enum Request<'a> {
     Start { context: &'a str, is_json: bool, answer_dict: bool },
     Install { source: &'a str },
+    Withhold { names: &'a [&'a str] },
     Run { code: &'a str },
     Variable { name: &'a str },
 }
@@ -89,6 +90,16 @@ impl Session {
         let mut instance = Instance::spawn(self.limits.memory_bytes).map_err(failed_to_start)?;
         self.setup.iter().try_for_each(|request| set_up(&mut instance, request, &self.cancel))?;
         Ok(instance)
+    }
+
+    /// For this Python and any that replaces it.
+    fn add_to_setup(&mut self, request: &Request) -> Result<(), SandboxError> {
+        let request = request.to_json();
+        if let Some(instance) = &mut self.instance {
+            set_up(instance, &request, &self.cancel)?;
+        }
+        self.setup.push(request);
+        Ok(())
     }
 
     /// Sends a request under which model-written code may run.
@@ -178,12 +189,11 @@ impl Repl for Session {
     }
 
     fn install(&mut self, library: &dyn Library) -> Result<(), SandboxError> {
-        let request = Request::Install { source: library.source() }.to_json();
-        if let Some(instance) = &mut self.instance {
-            set_up(instance, &request, &self.cancel)?;
-        }
-        self.setup.push(request);
         self.limits.cell_time = self.limits.cell_time.min(library.cell_time());
-        Ok(())
+        self.add_to_setup(&Request::Install { source: library.source() })
+    }
+
+    fn withhold(&mut self, names: &[&str]) -> Result<(), SandboxError> {
+        self.add_to_setup(&Request::Withhold { names })
     }
 }

@@ -54,6 +54,9 @@ pub enum Remark {
     },
     DecisiveStep {
         step: StepPath,
+        /// Absent where the step is the author's judgement.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        tested: Option<StepTest>,
     },
     FlagRejected {
         code: String,
@@ -63,6 +66,15 @@ pub enum Remark {
         code: String,
         applies: bool,
     },
+}
+
+/// The forks that showed a step to be decisive: those from it or an earlier step, and those from later ones.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct StepTest {
+    pub right_before: u32,
+    pub tries_before: u32,
+    pub right_after: u32,
+    pub tries_after: u32,
 }
 
 impl Remark {

@@ -40,6 +40,13 @@ pub const MAX_OUTPUT_CHARS: &str = "max_output_chars";
 pub const SUBSTITUTE_FOR: &str = "substitute_for";
 /// The scorer of the run that a re-run started from.
 pub const SCORED_BY: &str = "scored_by";
+/// Whose words a re-run's loop uses between turns, where its original has words of its own.
+pub const WORDING: &str = "wording";
+pub const LOGGED_WORDING: &str = "as logged";
+/// `none` for a REPL with no function that calls a model.
+pub const HELPERS: &str = "helpers";
+/// What a re-run could not take over from its original.
+pub const NOT_KEPT: &str = "not_kept";
 /// The step at which a re-run leaves its parent, and a fingerprint of the edit if there is one.
 pub const FORK: &str = "fork";
 /// A fingerprint of the question, where a re-run changed it.
@@ -75,14 +82,18 @@ pub const FILE: &str = "file";
 pub const IDENTIFYING: [&str; 7] = [MODEL, METHOD, DEPTH, MAX_STEPS, TEMPERATURE, REPEAT, EXPERIMENT];
 
 /// These name a run and do not change how it behaves.
-pub const BOOKKEEPING: [&str; 6] = [EXPERIMENT, REPEAT, RERUN, SCRIPTED, SUBSTITUTE_FOR, SCORED_BY];
+pub const BOOKKEEPING: [&str; 7] = [EXPERIMENT, REPEAT, RERUN, SCRIPTED, SUBSTITUTE_FOR, SCORED_BY, NOT_KEPT];
 
 /// These change how a run behaves, though few experiments vary them.
 pub const TUNING: [&str; 6] = [SYSTEM_PROMPT, PROLOGUE, MAX_TOKENS, TOP_P, REASONING_EFFORT, SUB_MODEL];
 
 /// What can be changed in a re-run. Two re-runs that differ in one of these are never repeats of each other.
-pub const OF_THE_LAB: [&str; 14] = [
+pub const OF_THE_LAB: [&str; 18] = [
     SYSTEM_PROMPT,
+    WORDING,
+    HELPERS,
+    TOP_P,
+    REASONING_EFFORT,
     MAX_TOKENS,
     SUB_MODEL,
     FORK,

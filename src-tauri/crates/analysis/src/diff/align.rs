@@ -47,9 +47,9 @@ fn is_put_off(step: &Move, others: &[Move]) -> bool {
     !step.is_idle() && !step.has_code_of(&others[0]) && others[1..].iter().take(LOOKAHEAD).any(is_closer)
 }
 
-/// Lock step up to the parting, and the best alignment after it.
-pub(super) fn matches(a: &[Move], b: &[Move], parting: Option<usize>) -> Vec<Match> {
-    let together = parting.unwrap_or(a.len().min(b.len()));
+/// Lock step up to the parting, and the best alignment after it. At a fork, the two tries stand side by side.
+pub(super) fn matches(a: &[Move], b: &[Move], parting: Option<usize>, is_fork: bool) -> Vec<Match> {
+    let together = parting.map_or(usize::MAX, |at| at + usize::from(is_fork)).min(a.len().min(b.len()));
     let mut matches: Vec<Match> = (0..together).map(|at| (Some(at), Some(at))).collect();
     let (mut i, mut j) = (together, together);
     let mut path = fork(&a[together..], &b[together..]);

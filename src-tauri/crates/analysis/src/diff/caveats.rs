@@ -13,8 +13,11 @@ use crate::words::{grouped, listed, some_of};
 pub(super) fn setting_differences(a: &Run, b: &Run) -> Vec<SettingDifference> {
     let names: BTreeSet<&str> = a.settings.iter().chain(b.settings.iter()).map(|(name, _)| name).collect();
     let differing = names.into_iter().filter(|name| {
-        let both = a.settings.value(name).zip(b.settings.value(name));
-        both.is_none_or(|(a, b)| !settings::are_equal(name, a, b))
+        match (a.settings.value(name), b.settings.value(name)) {
+            (Some(a), Some(b)) => !settings::are_equal(name, a, b),
+            // It says that the re-run's wording is no different.
+            (a, b) => (*name, a.or(b)) != (settings::WORDING, Some(settings::LOGGED_WORDING)),
+        }
     });
     let describe = |name: &str| SettingDifference {
         name: name.to_owned(),

@@ -4,6 +4,7 @@ mod align;
 mod caveats;
 mod evidence;
 mod fields;
+mod fork;
 mod moves;
 mod names;
 mod nested;
@@ -134,8 +135,13 @@ pub struct FieldDiff {
 /// `same_sample` is whether the study paired the two.
 pub fn diff(a: &Run, b: &Run, same_sample: bool) -> Diff {
     let root = StepPath::default();
-    let (side_a, side_b) = (Side::new(a, Some(&root)), Side::new(b, Some(&root)));
-    let parting = align::parting(&side_a.course, &side_b.course);
+    let shared = fork::shared_steps([a, b]);
+    let (side_a, side_b) = (Side::new(a, Some(&root), shared), Side::new(b, Some(&root), shared));
+    let parting = shared.or_else(|| align::parting(&side_a.course, &side_b.course));
+    let mut rows = rows::of(&side_a, &side_b, parting);
+    if let Some(shared) = shared {
+        fork::show_edit(&mut rows[shared], [a, b].map(|run| run.steps.get(shared)));
+    }
     let number = |course: &Course| Some(course.moves.get(parting?)?.numbers()[0]);
     let names = names::of(a, b);
     let settings = caveats::setting_differences(a, b);
@@ -145,7 +151,7 @@ pub fn diff(a: &Run, b: &Run, same_sample: bool) -> Diff {
         caveats: caveats::of([a, b], &names, &settings, same_sample),
         first_difference: FirstDifference { a: number(&side_a.course), b: number(&side_b.course) },
         parting_row: parting.map(|row| row as u32),
-        rows: rows::of(&side_a, &side_b, parting),
+        rows,
         settings,
         answers: words::diff(
             a.answer.as_deref().unwrap_or_default(),
@@ -158,7 +164,7 @@ pub fn diff(a: &Run, b: &Run, same_sample: bool) -> Diff {
 
 /// The rows of the runs nested in two sub-calls. A side with no nested run is all gaps.
 pub fn diff_nested(a: &Run, call_a: Option<&StepPath>, b: &Run, call_b: Option<&StepPath>) -> Vec<DiffRow> {
-    let (a, b) = (Side::new(a, call_a), Side::new(b, call_b));
+    let (a, b) = (Side::new(a, call_a, None), Side::new(b, call_b, None));
     rows::of(&a, &b, align::parting(&a.course, &b.course))
 }
 

@@ -29,11 +29,16 @@ pub(super) struct Move<'a> {
 
 impl<'a> Course<'a> {
     pub fn of(run: Option<&'a Run>) -> Self {
+        Self::forked(run, None)
+    }
+
+    /// Each step up to the one at `fork` is a move of its own, so that two runs are in step there.
+    pub fn forked(run: Option<&'a Run>, fork: Option<usize>) -> Self {
         let mut moves: Vec<Move> = Vec::new();
         let steps =
             run.into_iter().flat_map(|run| (0..run.steps.len()).map(move |index| Move::new(run, index)));
         for next in steps {
-            match moves.last_mut() {
+            match moves.last_mut().filter(|last| fork.is_none_or(|fork| last.indices.start > fork)) {
                 Some(last) if last.is_idle() && next.is_idle() && last.action.kind == next.action.kind => {
                     last.absorb(&next);
                 }

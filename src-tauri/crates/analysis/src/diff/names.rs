@@ -41,11 +41,20 @@ pub(super) fn of(a: &Run, b: &Run) -> [Name; 2] {
     if is_rerun(a) != is_rerun(b) {
         let by_depth = by_setting(a, b, settings::DEPTH);
         return [(0, a), (1, b)].map(|(side, run)| {
-            let word = if is_rerun(run) { "re-run" } else { "original" };
+            let word = match is_rerun(run) {
+                true if run.settings.get(settings::FORK).is_some() => "fork",
+                true => "re-run",
+                false => "original",
+            };
             let depth = by_depth.as_ref().map(|names| format!(" {}", names[side].place)).unwrap_or_default();
             let name = Name::new(capitalised(word) + &depth, "in", format!("the {word}{depth}"));
             Name { setting: Some(settings::DEPTH), ..name }
         });
+    }
+    let is_edited = |run: &Run| run.steps.iter().any(super::fork::is_edited);
+    if is_edited(a) != is_edited(b) {
+        let word = |run| if is_edited(run) { "edited" } else { "unedited" };
+        return [a, b].map(|run| Name::new(capitalised(word(run)), "in", format!("the {} run", word(run))));
     }
     let telling =
         [settings::DEPTH, settings::MODEL, settings::METHOD, settings::MAX_STEPS, settings::EXPERIMENT];

@@ -13,18 +13,21 @@ pub(super) struct Side<'a> {
     pub seeker: Option<Seeker<'a>>,
     /// Where the whole tree first held the expected answer.
     pub first_mention: Option<Mention<'a>>,
+    /// How many steps a fork replayed.
+    pub fork: Option<usize>,
     prefix: StepPath,
 }
 
 impl<'a> Side<'a> {
     /// `call` leads to the nested run; the empty path is the root.
-    pub fn new(root: &'a Run, call: Option<&StepPath>) -> Self {
+    pub fn new(root: &'a Run, call: Option<&StepPath>, fork: Option<usize>) -> Self {
         let seeker = Seeker::new(root);
         Self {
             root,
-            course: Course::of(call.and_then(|call| root.nested(call))),
+            course: Course::forked(call.and_then(|call| root.nested(call)), fork),
             first_mention: seeker.as_ref().and_then(|seeker| find_mention(root, seeker)),
             seeker,
+            fork,
             prefix: call.cloned().unwrap_or_default(),
         }
     }
@@ -64,7 +67,7 @@ pub(super) fn of(a: &Side, b: &Side, parting: Option<usize>) -> Vec<DiffRow> {
             side_b,
         }
     };
-    align::matches(&a.course.moves, &b.course.moves, parting).into_iter().map(row).collect()
+    align::matches(&a.course.moves, &b.course.moves, parting, a.fork.is_some()).into_iter().map(row).collect()
 }
 
 fn relation(a: Option<&Move>, b: Option<&Move>) -> Relation {

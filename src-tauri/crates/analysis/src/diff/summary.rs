@@ -17,6 +17,11 @@ pub(super) fn sentence(sides: [&Side; 2], names: &[Name; 2], parting: Option<usi
     if runs.iter().any(|run| run.steps.is_empty()) {
         return answers(sides, names) + ".";
     }
+    if let Some(shared) = sides[0].fork {
+        let is_edited = runs.iter().any(|run| run.steps.get(shared).is_some_and(super::fork::is_edited));
+        let how = if is_edited { "which was edited" } else { "which the model wrote anew" };
+        return format!("{}; they part at step {}, {how}.", answers(sides, names), shared + 1);
+    }
     let told = |side: usize, most| {
         let mut clauses = mishaps(sides[side], sides[1 - side], most);
         let has_mishap = !clauses.is_empty() || ends_oddly(runs[side]);

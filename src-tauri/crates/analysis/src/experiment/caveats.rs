@@ -83,7 +83,8 @@ pub(super) fn of_runs(
     let is_mixed = |side: &Vec<&Trial>| {
         side.iter().any(|it| experiment.condition_of(it) != experiment.condition_of(side[0]))
     };
-    let is_rerun = |trial: &&Trial| experiment.conditions[experiment.condition_of(trial)].is_rerun;
+    let is_rerun = |trial: &Trial| experiment.conditions[experiment.condition_of(trial)].is_rerun;
+    let is_of_reruns = |at: usize| side(at).any(|trial| is_rerun(trial));
     let told = |count: usize, text: &str| (count > 0).then(|| format!("{text}: {}.", grouped(count)));
     let caveats = [
         matches.iter().flatten().any(|repeats| repeats.len() > 1).then(|| {
@@ -97,7 +98,7 @@ pub(super) fn of_runs(
         told(unpaired.iter().filter(has_pair).count(), "Runs left unpaired as a closer condition has their sample"),
         told(matches.iter().filter(is_probable).count(), "Pairs that are only probably of one sample"),
         told(reruns, "Re-runs left out"),
-        side(0).chain(side(1)).chain(unpaired).any(is_rerun).then(|| {
+        (is_of_reruns(0) != is_of_reruns(1)).then(|| {
             "A side is made of re-runs. If failures were picked to run again, chance alone will fix some.".into()
         }),
     ];

@@ -124,7 +124,8 @@ impl Experiment {
         let [both_right, both_wrong] = [Standing::Right, Standing::Wrong]
             .map(|both| standings.iter().filter(|pair| **pair == (both, both)).count() as u32);
         let scores = scores_by_sample(&matches);
-        let test = test([&sides[0], &sides[1]], &matches, &scores);
+        let are_chosen = self.has_chosen_originals(&matches);
+        let test = test([&sides[0], &sides[1]], &matches, &scores).filter(|_| !are_chosen);
         let conditions = sides.each_ref().map(|side| {
             let places = BTreeSet::from_iter(side.iter().map(|trial| self.condition_of(trial)));
             Vec::from_iter(places.into_iter().map(|at| &self.conditions[at]))
@@ -165,7 +166,7 @@ impl Experiment {
             scored_samples: scores.len() as u32,
             samples_lower: scores.iter().filter(|(a, b)| a - b > ROUNDING).count() as u32,
             samples_higher: scores.iter().filter(|(a, b)| b - a > ROUNDING).count() as u32,
-            p_value: (!scores.is_empty()).then(|| stats::mcnemar(broke, fixed)),
+            p_value: (!scores.is_empty() && !are_chosen).then(|| stats::mcnemar(broke, fixed)),
             is_significant: test.and_then(|test| test.p_value).is_some_and(|p| p < ALPHA),
             test,
             headline: String::new(),
@@ -173,7 +174,7 @@ impl Experiment {
             differences: differences::of(self, compared, &named),
             caveats: Vec::new(),
         };
-        verdict::write(&mut comparison);
+        verdict::write(&mut comparison, are_chosen);
         let reruns = chosen[0].len() + chosen[1].len() - sides[0].len() - sides[1].len();
         let mut either_side = sides.concat();
         either_side.sort_by_key(|trial| (trial.sample, trial.number));
@@ -189,6 +190,29 @@ impl Experiment {
         ]
         .concat();
         comparison
+    }
+
+    /// Whether re-runs stand against originals that may have been picked for their scores: all of them failed, all
+    /// were right, or they are only some of their conditions' runs. Chance alone moves such scores toward the mean.
+    fn has_chosen_originals(&self, matches: &[Match]) -> bool {
+        let side = |side: usize| Vec::from_iter(matches.iter().flat_map(|sides| sides[side].iter().copied()));
+        let are_reruns =
+            |trials: &Trials| trials.iter().all(|it| self.conditions[self.condition_of(it)].is_rerun);
+        let originals = match [side(0), side(1)] {
+            [a, b] if are_reruns(&a) == are_reruns(&b) => return false,
+            [a, b] => {
+                if are_reruns(&a) {
+                    b
+                } else {
+                    a
+                }
+            }
+        };
+        let conditions = BTreeSet::from_iter(originals.iter().map(|it| self.condition_of(it)));
+        let scores = Vec::from_iter(originals.iter().filter_map(|it| it.score));
+        let all =
+            self.trials.iter().filter(|it| it.score.is_some() && conditions.contains(&self.condition_of(it)));
+        only(scores.iter().map(|score| *score >= 1.0)).is_some() || scores.len() < all.count()
     }
 
     /// The test of [`Self::compare`] alone, for sides with no re-runs.

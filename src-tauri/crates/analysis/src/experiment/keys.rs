@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use fathom_trace::settings::{
     ARM, CONDITION, DATASET, DEPTH, EXPERIMENT, FILE, FOLDER, MAX_STEPS, METHOD, MODEL, NEW_QUESTIONS,
-    OF_THE_LAB, REASONING_EFFORT, REPEAT, RERUN, SCORED_BY, SCRIPTED, SUB_BACKEND, SUBSTITUTE_FOR,
+    NOT_KEPT, OF_THE_LAB, REASONING_EFFORT, REPEAT, RERUN, SCORED_BY, SCRIPTED, SUB_BACKEND, SUBSTITUTE_FOR,
     TEMPERATURE, TOP_P, TUNING,
 };
 use fathom_trace::{Basis, Key, Preferences, Settings, Setup, Trial};
@@ -234,7 +234,7 @@ pub(super) fn choose(
     for name in names.iter().copied() {
         if FIXED.contains(&name) || is_chosen(name).unwrap_or(COMMON_SETTINGS.contains(&name)) {
             take(&mut conditions, name, &|_| true);
-        } else if chosen.is_none() && ![REPEAT, SUBSTITUTE_FOR, SCORED_BY].contains(&name) {
+        } else if chosen.is_none() && ![REPEAT, SUBSTITUTE_FOR, SCORED_BY, NOT_KEPT].contains(&name) {
             let shapes = is_own(name).then_some(setups);
             let mut needing = needing(name, &conditions, completed, shapes, &likely);
             needing.extend(changed_in_the_lab(name, completed).filter(|_| OF_THE_LAB.contains(&name)));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use fathom_trace::settings::{
-    COMPACTION, DATASET, DEPTH, FORK, METHOD, MODEL, NEW_QUESTIONS, QUESTION, RERUN,
+    COMPACTION, DATASET, DEPTH, FORK, HELPERS, METHOD, MODEL, NEW_QUESTIONS, QUESTION, RERUN,
 };
 use fathom_trace::short_id;
 
@@ -149,7 +149,7 @@ fn by_settings(own: &Condition, members: &[Condition], group: &Group) -> Vec<Str
     };
     let is_told = |name: &str, value: &str| match name {
         MODEL => group.model.is_none(),
-        DEPTH | METHOD | RERUN | FORK | QUESTION | COMPACTION => true,
+        DEPTH | METHOD | RERUN | FORK | QUESTION | COMPACTION | HELPERS => true,
         _ => members.iter().filter(is_alike).any(|other| other.value(name) != Some(value)),
     };
     let phrase = |(name, value): (&str, &str)| phrases::alone_in(own, name, value);

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fathom_trace::settings::{
-    CONDITION, DATASET, DEPTH, MAX_STEPS, METHOD, MODEL, OF_THE_LAB, PASSAGES, RERUN, ROUNDS, SCRIPTED,
-    TUNING, VOTES,
+    CONDITION, DATASET, DEPTH, HELPERS, MAX_STEPS, METHOD, MODEL, OF_THE_LAB, PASSAGES, RERUN, ROUNDS,
+    SCRIPTED, TUNING, VOTES,
 };
 use fathom_trace::text::one_line;
 
@@ -34,6 +34,7 @@ pub(super) fn in_full(name: &str, value: &str) -> String {
         (MAX_STEPS, _) => format!("{value} steps"),
         (VOTES | PASSAGES | ROUNDS, _) => format!("{value} {name}"),
         (RERUN, _) => "Re-run".into(),
+        (HELPERS, "none") => "no helpers".into(),
         (SCRIPTED, _) => "scripted".into(),
         (MODEL | METHOD | CONDITION | DATASET, _) => value.into(),
         _ if ARM_NAMES.contains(&name) => value.into(),

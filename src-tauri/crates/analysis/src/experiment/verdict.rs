@@ -6,9 +6,15 @@ use super::{ALPHA, Comparison};
 use crate::stats::{Test, TestKind};
 use crate::words::{counted_points, p_value, percent, points, roughly, signed_points};
 
-pub(super) fn write(it: &mut Comparison) {
+const NO_FAIR_TEST: &str = "There is no test: these originals may have been chosen for their scores, and chance alone \
+    would then change some. To test a change, run it again with its control.";
+
+pub(super) fn write(it: &mut Comparison, has_chosen_originals: bool) {
     it.headline = headline(it);
-    it.summary = it.test.map_or(String::new(), |test| chance(it, &test));
+    it.summary = match it.test {
+        _ if has_chosen_originals => NO_FAIR_TEST.to_owned(),
+        test => test.map_or(String::new(), |test| chance(it, &test)),
+    };
 }
 
 fn headline(it: &Comparison) -> String {
@@ -19,7 +25,7 @@ fn headline(it: &Comparison) -> String {
         let lack = if side.totals.runs == 0 { "runs" } else { "scores" };
         return format!("{} has no {lack} to compare.", side.name);
     };
-    let is_part = it.unpaired_runs + it.unscored > 0 && it.p_value.is_some();
+    let is_part = it.unpaired_runs + it.unscored > 0 && it.scored_samples > 0;
     let scope = match it.scored_samples < it.scored_pairs() {
         _ if !is_part => String::new(),
         true => format!(" on {}", counted(it.scored_samples as usize, "sample")),

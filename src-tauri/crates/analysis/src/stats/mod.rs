@@ -3,7 +3,9 @@
 //! A value that is not finite is left out, and what cannot be known is `None`, never NaN.
 
 mod at_k;
+mod change_point;
 mod distribution;
+mod fisher;
 mod holm;
 mod means;
 mod raters;
@@ -16,6 +18,8 @@ use serde::Serialize;
 use specta::Type;
 
 pub use at_k::{AtK, best_of_k, pass_at_k};
+pub use change_point::{ChangePoint, next_probe};
+pub use fisher::fisher;
 pub use holm::holm;
 pub use means::{paired_t, welch_t};
 pub use raters::{cohens_kappa, krippendorffs_alpha};
@@ -49,6 +53,25 @@ pub struct Test {
     /// Roughly how many pairs, or samples a side, give 80% power at 0.05 if the observed effect is the true one.
     /// None if there is no gap, or no variation to weigh it against.
     pub samples_needed: Option<u32>,
+}
+
+/// Runs that were scored, and how many of them were right.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, serde::Deserialize, Type)]
+pub struct Successes {
+    pub tries: u32,
+    pub right: u32,
+}
+
+impl Successes {
+    pub fn of(score: f64) -> Self {
+        Self { tries: 1, right: is_right(score).into() }
+    }
+}
+
+impl std::iter::Sum for Successes {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::default(), |a, b| Self { tries: a.tries + b.tries, right: a.right + b.right })
+    }
 }
 
 fn is_right(score: f64) -> bool {

@@ -20,7 +20,7 @@ use fathom_api::trace::StepPath;
 pub use ask::Ask;
 pub use experiment::{Conditions, Correct, Figure, Prices, Scores};
 pub use labels::{Code, CodeDetails, Content, Decision, Export, Flag, Format, Label, Mark};
-pub use rerun::{ConfidenceBy, Lab, Rerun, Sweep, SweepStart};
+pub use rerun::{Bisect, ConfidenceBy, Lab, Rerun, Sweep, SweepStart};
 pub use sources::{Questions, Sources};
 pub use story::{Blanking, Story};
 
@@ -149,6 +149,8 @@ pub enum Command {
     Story(Story),
     /// Run a sample again with one thing changed, fork it from a step, or run a new question
     Rerun(Box<Rerun>),
+    /// Fork a wrong run at several steps, to find the step that decided it
+    Bisect(Box<Bisect>),
     /// Queue repeats over several depths or strategies, for a sample or a query
     #[command(subcommand)]
     Sweep(Sweep),

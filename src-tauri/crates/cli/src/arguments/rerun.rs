@@ -1,4 +1,4 @@
-//! Arguments of `rerun` and `sweep`.
+//! Arguments of `rerun`, `bisect` and `sweep`.
 
 use std::path::PathBuf;
 
@@ -23,6 +23,24 @@ pub struct Rerun {
     pub lab: Lab,
 }
 
+#[derive(Args)]
+pub struct Bisect {
+    /// A run that ended wrong
+    pub run: String,
+    /// How many forks to make
+    #[arg(long, value_name = "N", default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(conflicts_with_all = ["repeat", "control", "from_step"])]
+    pub forks: u32,
+    /// Pin the decisive step, if one is found
+    #[arg(long)]
+    pub pin: bool,
+    /// 1 allows helpers, 2 nested runs [default: the run's]
+    #[arg(long, value_name = "N")]
+    pub depth: Option<u32>,
+    #[command(flatten)]
+    pub lab: Lab,
+}
+
 #[derive(Subcommand)]
 pub enum Sweep {
     /// Store a queue of re-runs, and work through it until Ctrl-C
@@ -38,6 +56,9 @@ pub enum Sweep {
         /// The same, in tokens
         #[arg(long, value_name = "N")]
         total_tokens: Option<u64>,
+        /// Add forks to a bisection
+        #[arg(long, value_name = "N")]
+        more_forks: Option<u32>,
     },
     /// Forget a sweep's queue. Its runs stay
     Remove { number: u32 },
@@ -61,12 +82,6 @@ pub struct SweepStart {
     /// Every strategy
     #[arg(long, conflicts_with = "strategies")]
     pub all_strategies: bool,
-    /// The sweep pauses before it would spend more [default: 10]
-    #[arg(long, value_name = "DOLLARS")]
-    pub total_dollars: Option<f64>,
-    /// The same, in tokens [default: 25000000 if a call's cost is unknown]
-    #[arg(long, value_name = "N")]
-    pub total_tokens: Option<u64>,
     #[command(flatten)]
     pub lab: Lab,
 }
@@ -89,6 +104,9 @@ pub struct Lab {
     /// How many times to run it
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     pub repeat: u32,
+    /// Run it as often without the change, and test the difference
+    #[arg(long)]
+    pub control: bool,
     /// The sample's context, where the study does not have it
     #[arg(long, value_name = "FILE")]
     pub context: Option<String>,
@@ -105,6 +123,24 @@ pub struct Lab {
     pub options: Options,
     #[command(flatten, next_help_heading = "Budgets, for each run's whole tree")]
     pub budget: Budgets,
+    #[command(
+        flatten,
+        next_help_heading = "For all runs of a sweep, a bisection or a change with its control"
+    )]
+    pub totals: Totals,
+}
+
+#[derive(Args)]
+pub struct Totals {
+    /// It pauses before it would spend more [default: 10]
+    #[arg(long, value_name = "DOLLARS")]
+    pub total_dollars: Option<f64>,
+    /// The same, in tokens [default: 25000000 if a call's cost is unknown]
+    #[arg(long, value_name = "N")]
+    pub total_tokens: Option<u64>,
+    /// Runs at a time [default: 4]
+    #[arg(long, value_name = "N")]
+    pub parallel: Option<u32>,
 }
 
 #[derive(Args)]
@@ -121,12 +157,21 @@ pub struct Changed {
     /// Fathom's system prompt, in place of the logged one
     #[arg(long, conflicts_with = "system_prompt")]
     pub own_prompt: bool,
+    /// Fathom's messages between turns, in place of the logged ones
+    #[arg(long)]
+    pub own_wording: bool,
+    /// A REPL with no llm_query or rlm_query
+    #[arg(long, conflicts_with = "helper_model")]
+    pub no_helpers: bool,
     /// For every model of the run
     #[arg(long, value_name = "T")]
     pub temperature: Option<f64>,
     /// The server's temperature, in place of the logged one
     #[arg(long, conflicts_with = "temperature")]
     pub default_temperature: bool,
+    /// The server's top_p and reasoning effort, in place of the logged ones
+    #[arg(long)]
+    pub default_sampling: bool,
     /// The longest reply
     #[arg(long, value_name = "TOKENS")]
     pub max_output: Option<u32>,
@@ -162,7 +207,7 @@ pub struct Forked {
 
 #[derive(Args)]
 pub struct Others {
-    /// The model for sub-calls, nested runs and chunks [default: the root model]
+    /// The model for sub-calls, nested runs and chunks [default: the run's]
     #[arg(long, value_name = "NAME")]
     pub helper_model: Option<String>,
     /// Its provider, if not the root model's

@@ -79,6 +79,13 @@ fn heading(view: &DiffView) -> Vec<Line> {
     lines.retain(|line| !line[1].text.is_empty() || !line[4].text.is_empty());
     for (index, setting) in diff.settings.iter().enumerate() {
         let value = |value: &Option<Setting>| {
+            if setting.name == fathom_api::trace::settings::NOT_KEPT {
+                return value
+                    .as_ref()
+                    .map(|it| format!("not kept: {}", one_line(&it.value, 200)))
+                    .unwrap_or_default()
+                    .into();
+            }
             let value =
                 value.as_ref().map_or("not recorded".to_owned(), |setting| one_line(&setting.value, 80));
             format!("{}: {value}", setting.name).into()

@@ -64,7 +64,7 @@ fn mark(shell: &Shell, given: &arguments::Mark) -> Result {
     let ruling = |code: &Option<String>, applies| code.clone().map(|code| Remark::Ruling { code, applies });
     let remarks = [
         given.reviewed.then_some(Remark::Reviewed),
-        given.decisive_step.clone().map(|step| Remark::DecisiveStep { step }),
+        given.decisive_step.clone().map(|step| Remark::DecisiveStep { step, tested: None }),
         given.wrong_score.then_some(Remark::ScoreIsWrong { is_right: None }),
         ruling(&given.applies, true),
         ruling(&given.absent, false),

@@ -102,6 +102,7 @@ pub(crate) fn run(
         Command::Export(export) => export::run(&shell()?, export, host),
         Command::Story(story) => story::run(&shell()?, story, host),
         Command::Rerun(rerun) => lab::rerun(&shell()?, rerun, host),
+        Command::Bisect(bisect) => lab::bisect(&shell()?, bisect, host),
         Command::Sweep(sweep) => lab::sweep(&shell()?, sweep, host),
         Command::Ask(ask) => ask::run(&shell()?, ask, host),
         Command::Providers => providers::list(&shell()?),

@@ -47,6 +47,21 @@ impl Script {
         SCRIPTS.iter().find(|script| dataset == Some(crate::DATASET) && id == Some(script.id))
     }
 
+    /// Where its runs at the two depths differ in one step alone, the other depth's code for that step.
+    pub fn suggested_edit(&self, code: &[String]) -> Option<Vec<String>> {
+        let code_of = |reply: &str| {
+            let blocks = reply.split("```repl").skip(1).filter_map(|rest| rest.split("```").next());
+            Vec::from_iter(blocks.map(|block| block.trim().to_owned()))
+        };
+        let mut takes = self.shallow.iter().zip(&self.deep).filter(|(a, b)| a.len() == b.len());
+        takes.find_map(|(shallow, deep)| {
+            let differing = Vec::from_iter(shallow.iter().zip(*deep).filter(|(a, b)| a != b));
+            let [(shallow, deep)] = differing[..] else { return None };
+            let [shallow, deep] = [code_of(shallow), code_of(deep)];
+            (code == deep).then(|| shallow.clone()).or((code == shallow).then_some(deep))
+        })
+    }
+
     /// An id would not do: the replies make sense only of this very question and document.
     pub fn of(question: Option<&str>, context: &str) -> Option<&'static Self> {
         SCRIPTS.iter().find(|script| question == Some(script.question) && context == (script.context)())

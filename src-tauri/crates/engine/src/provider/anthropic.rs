@@ -3,7 +3,7 @@
 use fathom_trace::{FALLBACK_OUTPUT_TOKENS, Usage};
 use serde_json::{Value, json};
 
-use super::dialect::{Chat, note_model, turn, without_nulls};
+use super::request::{Chat, note_model, turn, without_nulls};
 use crate::Completion;
 
 pub const VERSION: &str = "2023-06-01";
@@ -22,6 +22,7 @@ pub fn request(chat: &Chat) -> Value {
         "max_tokens": chat.tuning.max_output_tokens.unwrap_or(FALLBACK_OUTPUT_TOKENS),
         "stream": chat.streams,
         "temperature": chat.tuning.temperature,
+        "top_p": chat.tuning.top_p,
     }))
 }
 

@@ -4,8 +4,8 @@ use fathom_trace::Cancel;
 use reqwest::Url;
 use serde_json::Value;
 
-use super::dialect::Dialect;
 use super::failure::Failure;
+use super::presets::Dialect;
 use super::{Endpoint, EndpointError, body};
 
 const EXPECTED: &str = "a list of models";
@@ -37,7 +37,7 @@ impl Endpoint {
 
     async fn list(&self) -> Result<Vec<ListedModel>, String> {
         let mut url = self.location.route("models");
-        match self.location.manners().dialect {
+        match self.location.quirks().dialect {
             Dialect::OpenAi => self.listed_at(url).await,
             Dialect::Anthropic => {
                 url.query_pairs_mut().append_pair("limit", "1000");

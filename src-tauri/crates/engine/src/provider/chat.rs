@@ -6,16 +6,18 @@ use fathom_trace::{Cancel, Message, Stop};
 use futures_util::StreamExt;
 
 use super::body::{self, Body, Pieces};
-use super::dialect::{Chat, Dialect, Flow};
+use super::dialect::Flow;
 use super::failure::{Failure, Remedy};
-use super::presets::Manners;
+use super::presets::Dialect;
+use super::presets::ProviderQuirks;
+use super::request::Chat;
 use super::{ProviderModel, openai};
 use crate::{Completion, Model, ModelError, Progress};
 
 /// What the server has shown of itself so far.
 #[derive(Clone, Copy)]
-pub struct Learnt {
-    pub manners: Manners,
+pub struct DetectedQuirks {
+    pub quirks: ProviderQuirks,
     pub streams: bool,
 }
 
@@ -51,7 +53,7 @@ impl Model for ProviderModel {
         }
         match result {
             Ok(()) => Ok(reply),
-            Err(message) => Err(ModelError { message, partial: reply }),
+            Err(message) => Err(ModelError { message, partial: Box::new(reply) }),
         }
     }
 }
@@ -65,8 +67,9 @@ impl ProviderModel {
     ) -> Result<(), String> {
         let mut retries = 0;
         loop {
-            let Learnt { manners, streams } = *self.learnt.lock().unwrap_or_else(PoisonError::into_inner);
-            let chat = Chat { model: &self.name, messages, tuning: self.tuning, manners, streams };
+            let DetectedQuirks { quirks, streams } =
+                *self.detected.lock().unwrap_or_else(PoisonError::into_inner);
+            let chat = Chat { model: &self.name, messages, tuning: self.tuning, quirks, streams };
             *reply = Completion::default();
             let Err(failure) = self.endpoint.try_once(self.attempt(&chat, reply, progress)).await else {
                 return Ok(());
@@ -82,14 +85,14 @@ impl ProviderModel {
 
     /// Whether the next request will differ from the one that was refused.
     fn learn(&self, remedy: Remedy, sent: &Chat) -> bool {
-        let mut learnt = self.learnt.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut detected = self.detected.lock().unwrap_or_else(PoisonError::into_inner);
         match remedy {
-            Remedy::DropStreamOptions if sent.streams && !sent.manners.refuses_stream_options => {
-                learnt.manners.refuses_stream_options = true;
+            Remedy::DropStreamOptions if sent.streams && !sent.quirks.refuses_stream_options => {
+                detected.quirks.refuses_stream_options = true;
             }
-            Remedy::DropStreaming if sent.streams => learnt.streams = false,
-            Remedy::RenameOutputLimit if !sent.manners.counts_completion_tokens => {
-                learnt.manners.counts_completion_tokens = true;
+            Remedy::DropStreaming if sent.streams => detected.streams = false,
+            Remedy::RenameOutputLimit if !sent.quirks.counts_completion_tokens => {
+                detected.quirks.counts_completion_tokens = true;
             }
             _ => return false,
         }
@@ -102,7 +105,7 @@ impl ProviderModel {
         reply: &mut Completion,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<(), Failure> {
-        let dialect = chat.manners.dialect;
+        let dialect = chat.quirks.dialect;
         let (route, request) = dialect.request(chat);
         let response = self.endpoint.send(self.endpoint.location.route(route), Some(&request)).await?;
         match body::open(response).await? {

@@ -1,57 +1,15 @@
 //! The three chat APIs, behind one set of functions.
 
-use fathom_trace::{Message, Stop};
-use serde_json::{Value, json};
+use fathom_trace::Stop;
+use serde_json::Value;
 
 use super::failure::Failure;
-use super::presets::Manners;
-use super::{Tuning, anthropic, body, ollama, openai};
+use super::presets::Dialect;
+use super::request::Chat;
+use super::{anthropic, body, ollama, openai};
 use crate::Completion;
 
 const EXPECTED: &str = "a chat completion";
-/// Stands for a turn in which the model said nothing, where that would be refused.
-const EMPTY: &str = "(empty)";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Dialect {
-    OpenAi,
-    Anthropic,
-    Ollama,
-}
-
-pub struct Chat<'a> {
-    pub model: &'a str,
-    pub messages: &'a [Message],
-    pub tuning: Tuning,
-    pub manners: Manners,
-    pub streams: bool,
-}
-
-impl Chat<'_> {
-    /// Each message's role and content, changed only where the server would refuse them.
-    pub fn turns(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.messages.iter().enumerate().map(|(index, Message { role, content })| {
-            let must_be_user = self.manners.needs_user_last && index + 1 == self.messages.len();
-            let is_refused = self.manners.refuses_empty_messages && content.trim().is_empty();
-            (
-                if must_be_user { "user" } else { role.as_str() },
-                if is_refused { EMPTY } else { content.as_str() },
-            )
-        })
-    }
-}
-
-pub fn turn((role, content): (&str, &str)) -> Value {
-    json!({ "role": role, "content": content })
-}
-
-/// Leaves out what the user did not set, as a model may refuse the field itself.
-pub fn without_nulls(mut object: Value) -> Value {
-    if let Some(fields) = object.as_object_mut() {
-        fields.retain(|_, value| !value.is_null());
-    }
-    object
-}
 
 #[derive(PartialEq, Eq)]
 pub enum Flow {
@@ -111,11 +69,5 @@ impl Dialect {
             Self::Ollama => ollama::add(&json, reply),
         }
         Ok(if json["type"] == "message_stop" || json["done"] == true { Flow::End } else { Flow::More })
-    }
-}
-
-pub fn note_model(json: &Value, reply: &mut Completion) {
-    if let Some(model) = json["model"].as_str().filter(|model| !model.is_empty()) {
-        reply.served_by = Some(model.to_owned());
     }
 }

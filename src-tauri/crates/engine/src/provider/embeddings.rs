@@ -3,8 +3,8 @@
 use fathom_trace::{Cancel, Usage};
 use serde_json::{Value, json};
 
-use super::dialect::Dialect;
 use super::failure::Failure;
+use super::presets::Dialect;
 use super::{ProviderModel, body};
 use crate::{Embedder, Embeddings, ModelError};
 
@@ -22,7 +22,7 @@ impl Embedder for ProviderModel {
     fn embed(&self, texts: &[&str], cancel: &Cancel) -> Result<Embeddings, ModelError> {
         let failed = |message| ModelError { message, partial: Default::default() };
         let location = &self.endpoint.location;
-        let (route, request) = match location.manners().dialect {
+        let (route, request) = match location.quirks().dialect {
             Dialect::Anthropic => {
                 return Err(failed(
                     "Anthropic has no embedding models. Choose another provider for them.".into(),

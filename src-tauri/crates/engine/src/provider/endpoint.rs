@@ -11,8 +11,8 @@ use serde_json::Value;
 use tokio::runtime::Runtime;
 use tokio::time::{sleep, timeout};
 
-use super::dialect::Dialect;
 use super::failure::{Failure, Remedy};
+use super::presets::Dialect;
 use super::secrets::{Secrets, clean_key};
 use super::{EndpointError, Location, Pace, anthropic, body};
 use crate::Progress;
@@ -147,7 +147,7 @@ impl Endpoint {
         retries: &mut u32,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<(), String> {
-        let reason = failure.describe(self);
+        let reason = failure.describe(&self.location, &self.secrets);
         match failure.remedy {
             Remedy::Retry(asked) if *retries < self.retries => {
                 let wait = asked.unwrap_or(self.first_back_off.saturating_mul(2u32.saturating_pow(*retries)));
@@ -168,7 +168,7 @@ fn client(location: &Location, key: Option<&str>) -> reqwest::Result<Client> {
             // A redirect would send the context, and perhaps the key, to an address that the user never gave.
             .redirect(redirect::Policy::none())
             .connect_timeout(CONNECT_TIME)
-            .default_headers(headers(location.manners().dialect, key))
+            .default_headers(headers(location.quirks().dialect, key))
             .user_agent(concat!("fathom/", env!("CARGO_PKG_VERSION")));
         if location.is_local() { client.no_proxy() } else { client }
     };

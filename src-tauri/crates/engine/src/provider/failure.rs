@@ -8,7 +8,8 @@ use reqwest::StatusCode;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 
-use super::endpoint::Endpoint;
+use super::Location;
+use super::secrets::Secrets;
 use super::wait;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
@@ -83,14 +84,14 @@ impl Failure {
         }
     }
 
-    pub fn describe(&self, endpoint: &Endpoint) -> String {
-        let (location, manners) = (&endpoint.location, endpoint.location.manners());
-        let quote = one_line(&endpoint.secrets.hide(&self.quote), QUOTED_CHARACTERS);
+    pub fn describe(&self, location: &Location, secrets: &Secrets) -> String {
+        let quirks = location.quirks();
+        let quote = one_line(&secrets.hide(&self.quote), QUOTED_CHARACTERS);
         let quote = if quote.is_empty() { quote } else { format!(": “{quote}”") };
         let advice = match self.advice {
             Advice::Text(text) => text.to_owned(),
-            Advice::Unreachable => manners.if_unreachable.to_owned(),
-            Advice::Overflow => format!("The request does not fit the model's window. {}", manners.if_overflowing),
+            Advice::Unreachable => quirks.if_unreachable.to_owned(),
+            Advice::Overflow => format!("The request does not fit the model's window. {}", quirks.if_overflowing),
             Advice::Filtered => "Its content filter stopped the request.".to_owned(),
             Advice::NoModel if location.preset().is_some() => {
                 "Check the model's name: it may be retired, or not installed. Choose one from the provider's model list."
@@ -199,6 +200,9 @@ fn judge(status: u16, headers: &HeaderMap, body: &str) -> (Advice, Remedy) {
         400 | 422 if has_word("stream_options") => remedy(Remedy::DropStreamOptions),
         400 | 422 if has_word("stream") || has_word("streaming") => remedy(Remedy::DropStreaming),
         400 | 422 if has_word("max_completion_tokens") => remedy(Remedy::RenameOutputLimit),
+        400 | 422 if (has_word("top_p") || has_word("reasoning_effort")) && !has_word("temperature") => {
+            lasting("In a re-run, choose the server's own sampling, or pass --default-sampling.")
+        }
         // It is never dropped unasked, as it may be the very thing that a re-run tests.
         400 | 422 if has_word("temperature") => lasting(
             "Leave the temperature unset for this model. In a re-run, enter “default” or pass --default-temperature.",

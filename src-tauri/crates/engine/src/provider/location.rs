@@ -8,8 +8,8 @@ use regex::Regex;
 use reqwest::Url;
 
 use super::EndpointError;
-use super::dialect::Dialect;
-use super::presets::{Manners, PRESETS, Preset};
+use super::presets::Dialect;
+use super::presets::{PRESETS, Preset, ProviderQuirks};
 
 #[derive(Clone)]
 pub struct Location {
@@ -31,7 +31,7 @@ impl Location {
             url.set_path(home(preset).path());
         }
         let mut location = Self { preset, url };
-        let root = location.manners().dialect.root(location.url.path());
+        let root = location.quirks().dialect.root(location.url.path());
         location.url.set_path(&root);
         Ok(location)
     }
@@ -68,8 +68,8 @@ impl Location {
 
     /// False where it is known that replies do not say what they cost.
     pub fn may_report_cost(&self) -> bool {
-        self.manners().dialect == Dialect::OpenAi
-            && self.service().is_none_or(|service| service.manners.reports_cost)
+        self.quirks().dialect == Dialect::OpenAi
+            && self.service().is_none_or(|service| service.quirks.reports_cost)
     }
 
     /// Any query may hold a token, but for Azure's `api-version=2024-10-21`.
@@ -87,8 +87,12 @@ impl Location {
         self.service().or(own_server).map_or(self.host(), |preset| preset.id)
     }
 
-    pub(super) fn manners(&self) -> Manners {
-        self.preset.map_or(Manners::USUAL, |preset| preset.manners)
+    pub fn takes_reasoning_effort(&self) -> bool {
+        self.quirks().dialect == Dialect::OpenAi
+    }
+
+    pub(super) fn quirks(&self) -> ProviderQuirks {
+        self.preset.map_or(ProviderQuirks::USUAL, |preset| preset.quirks)
     }
 
     pub(super) fn route(&self, route: &str) -> Url {
@@ -127,6 +131,5 @@ fn is_service(preset: &Preset, url: &Url) -> bool {
 
 /// Ollama is known by its port, as its compatible route would drop text without a word.
 fn is_recognised(preset: &Preset, url: &Url) -> bool {
-    is_service(preset, url)
-        || (preset.manners.dialect == Dialect::Ollama && home(preset).port() == url.port())
+    is_service(preset, url) || (preset.quirks.dialect == Dialect::Ollama && home(preset).port() == url.port())
 }

@@ -13,6 +13,7 @@ mod ollama;
 mod openai;
 mod pace;
 mod presets;
+mod request;
 mod secrets;
 mod wait;
 
@@ -20,11 +21,11 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 pub use catalogue::ListedModel;
-use chat::Learnt;
-use dialect::Dialect;
+use chat::DetectedQuirks;
 pub use endpoint::Endpoint;
 pub use location::Location;
 pub use pace::Pace;
+use presets::Dialect;
 pub use presets::{PRESETS, Preset};
 pub use secrets::clean_key;
 
@@ -42,12 +43,17 @@ impl EndpointError {
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Tuning {
     pub temperature: Option<f64>,
+    pub top_p: Option<f64>,
+    /// One of [`Self::EFFORTS`]. Only [some servers](Location::takes_reasoning_effort) are sent it.
+    pub reasoning_effort: Option<&'static str>,
     pub max_output_tokens: Option<u32>,
     /// The model's window in tokens. Ollama is asked for one of this size; other servers have their own.
     pub window: Option<u64>,
 }
 
 impl Tuning {
+    pub const EFFORTS: [&str; 7] = ["none", "minimal", "low", "medium", "high", "xhigh", "max"];
+
     fn objection(self, dialect: Dialect) -> Option<&'static str> {
         match self.temperature {
             Some(value) if !value.is_finite() || value < 0.0 => Some("The temperature must be 0 or more."),
@@ -66,10 +72,8 @@ pub struct ProviderModel {
     endpoint: Endpoint,
     name: String,
     tuning: Tuning,
-    learnt: Mutex<Learnt>,
+    detected: Mutex<DetectedQuirks>,
 }
-
-pub type OpenAiModel = ProviderModel;
 
 impl ProviderModel {
     /// A model at any compatible address.
@@ -78,16 +82,16 @@ impl ProviderModel {
     }
 
     pub fn at(endpoint: Endpoint, name: &str, tuning: Tuning) -> Result<Self, EndpointError> {
-        let (name, manners) = (name.trim(), endpoint.location.manners());
+        let (name, quirks) = (name.trim(), endpoint.location.quirks());
         let unnamed = name.is_empty().then_some("Name the model to call.");
-        if let Some(objection) = unnamed.or(tuning.objection(manners.dialect)) {
+        if let Some(objection) = unnamed.or(tuning.objection(quirks.dialect)) {
             return Err(EndpointError::new(objection));
         }
         Ok(Self {
             endpoint,
             name: name.to_owned(),
             tuning,
-            learnt: Mutex::new(Learnt { manners, streams: true }),
+            detected: Mutex::new(DetectedQuirks { quirks, streams: true }),
         })
     }
 

@@ -3,12 +3,13 @@
 use fathom_trace::Usage;
 use serde_json::{Value, json};
 
-use super::dialect::{Chat, note_model, turn, without_nulls};
+use super::request::{Chat, note_model, turn, without_nulls};
 use crate::Completion;
 
 pub fn request(chat: &Chat) -> Value {
     let options = json!({
         "temperature": chat.tuning.temperature,
+        "top_p": chat.tuning.top_p,
         "num_predict": chat.tuning.max_output_tokens,
         "num_ctx": chat.tuning.window,
     });

@@ -3,8 +3,8 @@
 use fathom_trace::{Charge, Stop, Usage};
 use serde_json::{Value, json};
 
-use super::dialect::{Chat, note_model, turn, without_nulls};
 use super::failure::Failure;
+use super::request::{Chat, note_model, turn, without_nulls};
 use crate::Completion;
 
 const CACHED_TOKENS: [&str; 4] = [
@@ -15,14 +15,16 @@ const CACHED_TOKENS: [&str; 4] = [
 ];
 
 pub fn request(chat: &Chat) -> Value {
-    let has_options = chat.streams && !chat.manners.refuses_stream_options;
-    let limit = if chat.manners.counts_completion_tokens { "max_completion_tokens" } else { "max_tokens" };
+    let has_options = chat.streams && !chat.quirks.refuses_stream_options;
+    let limit = if chat.quirks.counts_completion_tokens { "max_completion_tokens" } else { "max_tokens" };
     without_nulls(json!({
         "model": chat.model,
         "messages": Vec::from_iter(chat.turns().map(turn)),
         "stream": chat.streams,
         "stream_options": has_options.then(|| json!({ "include_usage": true })),
         "temperature": chat.tuning.temperature,
+        "top_p": chat.tuning.top_p,
+        "reasoning_effort": chat.tuning.reasoning_effort,
         limit: chat.tuning.max_output_tokens,
     }))
 }

@@ -1,6 +1,11 @@
 //! The providers that Fathom knows by name, and how each differs from the rest.
 
-use super::dialect::Dialect;
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    OpenAi,
+    Anthropic,
+    Ollama,
+}
 
 #[derive(Debug)]
 pub struct Preset {
@@ -9,11 +14,11 @@ pub struct Preset {
     pub base_url: &'static str,
     /// Hosted services have one, and need a key. Servers that the user runs have none.
     pub key_variable: Option<&'static str>,
-    pub(super) manners: Manners,
+    pub(super) quirks: ProviderQuirks,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Manners {
+pub(super) struct ProviderQuirks {
     pub dialect: Dialect,
     /// Wants `max_completion_tokens` in place of `max_tokens`.
     pub counts_completion_tokens: bool,
@@ -26,7 +31,7 @@ pub(super) struct Manners {
     pub if_overflowing: &'static str,
 }
 
-impl Manners {
+impl ProviderQuirks {
     /// What any compatible server is taken to be, until it shows otherwise.
     pub const USUAL: Self = Self {
         dialect: Dialect::OpenAi,
@@ -52,61 +57,73 @@ pub static PRESETS: [Preset; 10] = [
         name: "OpenAI",
         base_url: "https://api.openai.com/v1",
         key_variable: Some("OPENAI_API_KEY"),
-        manners: Manners { counts_completion_tokens: true, refuses_empty_messages: false, ..Manners::HOSTED },
+        quirks: ProviderQuirks {
+            counts_completion_tokens: true,
+            refuses_empty_messages: false,
+            ..ProviderQuirks::HOSTED
+        },
     },
     Preset {
         id: "anthropic",
         name: "Anthropic",
         base_url: "https://api.anthropic.com/v1",
         key_variable: Some("ANTHROPIC_API_KEY"),
-        manners: Manners { dialect: Dialect::Anthropic, needs_user_last: true, ..Manners::HOSTED },
+        quirks: ProviderQuirks {
+            dialect: Dialect::Anthropic,
+            needs_user_last: true,
+            ..ProviderQuirks::HOSTED
+        },
     },
     Preset {
         id: "deepseek",
         name: "DeepSeek",
         base_url: "https://api.deepseek.com",
         key_variable: Some("DEEPSEEK_API_KEY"),
-        manners: Manners::HOSTED,
+        quirks: ProviderQuirks::HOSTED,
     },
     Preset {
         id: "moonshot",
         name: "Moonshot",
         base_url: "https://api.moonshot.ai/v1",
         key_variable: Some("MOONSHOT_API_KEY"),
-        manners: Manners::HOSTED,
+        quirks: ProviderQuirks::HOSTED,
     },
     Preset {
         id: "openrouter",
         name: "OpenRouter",
         base_url: "https://openrouter.ai/api/v1",
         key_variable: Some("OPENROUTER_API_KEY"),
-        manners: Manners { reports_cost: true, ..Manners::HOSTED },
+        quirks: ProviderQuirks { reports_cost: true, ..ProviderQuirks::HOSTED },
     },
     Preset {
         id: "mistral",
         name: "Mistral",
         base_url: "https://api.mistral.ai/v1",
         key_variable: Some("MISTRAL_API_KEY"),
-        manners: Manners { refuses_stream_options: true, needs_user_last: true, ..Manners::HOSTED },
+        quirks: ProviderQuirks {
+            refuses_stream_options: true,
+            needs_user_last: true,
+            ..ProviderQuirks::HOSTED
+        },
     },
     Preset {
         id: "gemini",
         name: "Gemini",
         base_url: "https://generativelanguage.googleapis.com/v1beta/openai",
         key_variable: Some("GEMINI_API_KEY"),
-        manners: Manners::HOSTED,
+        quirks: ProviderQuirks::HOSTED,
     },
     Preset {
         id: "ollama",
         name: "Ollama",
         base_url: "http://localhost:11434",
         key_variable: None,
-        manners: Manners {
+        quirks: ProviderQuirks {
             dialect: Dialect::Ollama,
             if_unreachable: "Start Ollama with `ollama serve`, or give its address as the base URL.",
             if_overflowing: "Ollama's window can be as small as 4,096 tokens: set a larger one for the run, \
                 or start Ollama with a larger OLLAMA_CONTEXT_LENGTH.",
-            ..Manners::USUAL
+            ..ProviderQuirks::USUAL
         },
     },
     Preset {
@@ -114,10 +131,10 @@ pub static PRESETS: [Preset; 10] = [
         name: "vLLM",
         base_url: "http://localhost:8000/v1",
         key_variable: None,
-        manners: Manners {
+        quirks: ProviderQuirks {
             if_unreachable: "Start vLLM with `vllm serve MODEL`, or give its address as the base URL.",
             if_overflowing: "Send less, or start vLLM with a larger --max-model-len.",
-            ..Manners::USUAL
+            ..ProviderQuirks::USUAL
         },
     },
     Preset {
@@ -125,10 +142,10 @@ pub static PRESETS: [Preset; 10] = [
         name: "llama.cpp",
         base_url: "http://localhost:8080/v1",
         key_variable: None,
-        manners: Manners {
+        quirks: ProviderQuirks {
             if_unreachable: "Start llama-server, and give the address that it prints as the base URL.",
             if_overflowing: "Send less, or start llama-server with a larger --ctx-size.",
-            ..Manners::USUAL
+            ..ProviderQuirks::USUAL
         },
     },
 ];

@@ -1,7 +1,6 @@
 //! The Recursive Language Model loop: the model writes code, sees what it printed, and may call itself from it.
 
 mod helpers;
-mod history;
 mod prompts;
 mod replay;
 mod reply;
@@ -12,17 +11,21 @@ use fathom_trace::{Context, Ending, Message, Protocol, StepPath, Voice};
 
 use crate::log::{Call, CodeBlock, CodeResult, Iteration};
 use crate::runner::{Runner, ended, number_of};
-use crate::{CellResult, Helpers, Job, Outcome, Repl};
+use crate::wording::{self, Block, History, OutputWording, Task, TurnWording};
+use crate::{CellResult, Helpers, Job, Repl, RunEnd, SandboxError};
 use helpers::CellHelpers;
-use history::History;
 use reply::FinalTag;
 
-pub fn run(runner: &Runner, record: &mut dyn FnMut(Iteration)) -> Outcome {
+const HELPER_NAMES: [&str; 4] = ["llm_query", "llm_query_batched", "rlm_query", "rlm_query_batched"];
+const GUESSED_CUT: &str = "Its output was cut by Fathom's own rule, as the original's log shows no cut.";
+
+pub fn run(runner: &Runner, record: &mut dyn FnMut(Iteration)) -> RunEnd {
     let job = runner.job;
-    if !runner.cast.sandbox.is_prepared() {
+    if !runner.resources.sandbox.is_prepared() {
         runner.tell(None, "Preparing Python. This happens once, and can take a minute");
     }
-    let tree = Tree { runner, protocol: protocol(job), system_prompt: system_prompt(job) };
+    let output = job.wording.as_ref().map_or_else(OutputWording::own, |logged| logged.output.clone());
+    let tree = Tree { runner, protocol: protocol(job), output };
     let Err(outcome) = tree.run(&StepPath::default(), job.question.as_deref(), &job.context, record);
     outcome
 }
@@ -32,14 +35,14 @@ fn protocol(job: &Job) -> Protocol {
 }
 
 pub fn system_prompt(job: &Job) -> String {
-    job.system_prompt.clone().unwrap_or_else(|| prompts::system(protocol(job)))
+    prompts::system(job, job.system_prompt.as_deref(), protocol(job))
 }
 
 /// The root run and all runs nested in it.
 struct Tree<'a> {
     runner: &'a Runner<'a>,
     protocol: Protocol,
-    system_prompt: String,
+    output: OutputWording,
 }
 
 /// Helpers that keep a record of their calls.
@@ -48,46 +51,47 @@ trait Recorded: Helpers {
     fn take_calls(&mut self) -> Vec<Call>;
 }
 
-/// One run's Python, and what the model is to be told of it next.
-struct Desk {
+/// One run's Python, and what came of its latest turn.
+struct Session {
     repl: Box<dyn Repl>,
-    news: Vec<String>,
+    blocks: Vec<Block>,
+    /// Why a `FINAL_VAR` gave no answer.
+    failed_answer: Option<String>,
 }
 
 impl Tree<'_> {
-    /// The run nested in the sub-call at `path`, or the root run. Every way out is an [`Outcome`].
+    /// The run nested in the sub-call at `path`, or the root run. Every way out is an [`RunEnd`].
     fn run(
         &self,
         path: &StepPath,
         question: Option<&str>,
         context: &Context,
         record: &mut dyn FnMut(Iteration),
-    ) -> Result<std::convert::Infallible, Outcome> {
+    ) -> Result<std::convert::Infallible, RunEnd> {
         let (runner, job) = (self.runner, self.runner.job);
-        let started = runner.cast.sandbox.start(context, self.protocol, runner.meter.cancel());
-        let mut desk = Desk { repl: started.map_err(|error| runner.failure(error))?, news: Vec::new() };
-        let opening = match runner.cast.library {
-            Some(library) => {
-                desk.repl.install(library).map_err(|error| runner.failure(error))?;
-                prompts::briefing(question, context)
-            }
-            None => prompts::opening(question, context, &self.system_prompt, self.protocol),
-        };
+        let mut session = self.session(context).map_err(|error| runner.failure(error))?;
+        let (system_prompt, wording) = self.words(path, question, context);
         let steps = job.limits.steps as usize;
-        let mut history = History::new(&self.system_prompt, opening, steps, job.compaction);
+        let task = Task {
+            question,
+            context: &context.text,
+            context_chars: context.text.chars().count(),
+            turn_cap: steps,
+        };
+        let mut history = History::new(system_prompt.as_deref(), &wording, task, job.compaction);
         let fork = job.fork.as_ref().filter(|_| path.is_empty());
         for index in 0..steps {
-            let (path, prompt, mut said) =
-                (path.child(index), self.measured(history.prompt()), String::new());
+            let (path, prompt) = (path.child(index), self.measured(history.prompt()));
             let logged = fork.and_then(|fork| fork.replayed.get(index));
             let edited =
                 fork.filter(|fork| fork.replayed.len() == index).and_then(|fork| fork.edited.as_ref());
             let mut act = |step: &mut Iteration| {
-                said.clone_from(&step.response);
                 match logged {
-                    Some(logged) => self.replay(&path, logged, step, &mut desk),
-                    None => self.act(&path, step, &mut desk),
-                }
+                    Some(logged) => self.replay(&path, logged, step, &mut session),
+                    None => self.act(&path, step, &mut session),
+                }?;
+                self.remember(step, &mut session, &mut history);
+                Ok(())
             };
             let given = logged.map(|logged| (Voice::Replayed, replay::message_of(logged)));
             match given.or(edited.map(|text| (Voice::Edited, text.clone()))) {
@@ -100,34 +104,88 @@ impl Tree<'_> {
                 }
                 None => runner.step(&path, &prompt, record, act)?,
             }
-            history.push(said, std::mem::take(&mut desk.news));
         }
         Err(runner.last_step(&path.child(steps), &self.measured(history.prompt()), record, Ending::Forced))
     }
 
+    fn session(&self, context: &Context) -> Result<Session, SandboxError> {
+        let Runner { job, resources, meter, .. } = self.runner;
+        let mut repl = resources.sandbox.start(context, self.protocol, meter.cancel())?;
+        resources.library.map_or(Ok(()), |library| repl.install(library))?;
+        let helpers = HELPER_NAMES.into_iter().filter(|_| job.has_no_helpers);
+        let withheld = Vec::from_iter(job.undefined_names.iter().map(String::as_str).chain(helpers));
+        if !withheld.is_empty() {
+            repl.withhold(&withheld)?;
+        }
+        Ok(Session { repl, blocks: Vec::new(), failed_answer: None })
+    }
+
+    /// The system prompt and the wording of turns, for the run at `path`.
+    fn words(
+        &self,
+        path: &StepPath,
+        question: Option<&str>,
+        context: &Context,
+    ) -> (Option<String>, TurnWording) {
+        let job = self.runner.job;
+        let turns = job
+            .wording
+            .as_ref()
+            .and_then(|it| if path.is_empty() { Some(&it.root) } else { it.nested.as_ref() });
+        let Some((logged, turns)) = job.wording.as_ref().zip(turns) else {
+            let system_prompt = system_prompt(job);
+            let opening = match self.runner.resources.library {
+                Some(_) => prompts::briefing(question, context),
+                None => prompts::opening(question, context, &system_prompt, self.protocol),
+            };
+            return (Some(system_prompt), TurnWording::own(&opening));
+        };
+        let of_nested = logged.nested_system_prompt.as_deref().filter(|_| !path.is_empty());
+        let given = of_nested.or(job.system_prompt.as_deref());
+        let system_prompt = logged.has_system_prompt.then(|| prompts::system(job, given, self.protocol));
+        (system_prompt, turns.clone())
+    }
+
+    /// Adds a turn that did not end the run to its history.
+    fn remember(&self, step: &mut Iteration, session: &mut Session, history: &mut History) {
+        let (blocks, failed_answer) = (std::mem::take(&mut session.blocks), session.failed_answer.take());
+        let (mut feedback, is_cut_by_own_rule) = self.output.feedback(&blocks);
+        let mut reply = step.response.clone();
+        if self.runner.job.wording.is_none() {
+            feedback.extend(
+                failed_answer.map(|error| wording::escaped(&format!("\n\nFINAL_VAR failed. {error}"))),
+            );
+            reply = Some(reply).filter(|it| !it.trim().is_empty()).unwrap_or(prompts::EMPTY_REPLY.to_owned());
+        } else if is_cut_by_own_rule {
+            step.add_note(GUESSED_CUT);
+        }
+        history.push(&reply, feedback, !blocks.is_empty());
+    }
+
     fn measured(&self, prompt: Vec<Message>) -> Vec<Message> {
         let cap = self.runner.job.compaction.map(|compaction| compaction.chars.into());
-        let chars = history::chars_in(&prompt) as u64;
+        let chars = wording::chars_in(&prompt) as u64;
         self.runner.update(|status| (status.history_chars, status.history_cap) = (Some(chars), cap));
         prompt
     }
 
     /// Runs a reply's code and looks for its answer.
-    fn act(&self, path: &StepPath, step: &mut Iteration, desk: &mut Desk) -> Result<(), Outcome> {
+    fn act(&self, path: &StepPath, step: &mut Iteration, session: &mut Session) -> Result<(), RunEnd> {
         let blocks: Vec<_> = reply::code_blocks(&step.response).into_iter().map(str::to_owned).collect();
-        self.run_cells(path, blocks, step, desk, &mut CellHelpers::new(self, path))?;
-        let mut answer = step.code_blocks.iter().find_map(|block| block.result.final_answer.clone());
+        self.run_cells(path, blocks, step, session, &mut CellHelpers::new(self, path))?;
+        let answer = step.code_blocks.iter().find_map(|block| block.result.final_answer.clone());
+        let mut answer = answer.filter(|_| !self.runner.job.ignores_tags_in_code);
         if answer.is_none() && self.protocol == Protocol::FinalTag {
             answer = match reply::final_tag(&step.response) {
                 Some(FinalTag::Text(text)) => Some(text),
                 Some(FinalTag::Variable(name)) => {
-                    let value = desk.repl.variable(&name);
-                    value.map_err(|error| desk.news.push(format!("FINAL_VAR failed. {error}"))).ok()
+                    let value = session.repl.variable(&name);
+                    value.map_err(|error| session.failed_answer = Some(error)).ok()
                 }
                 None => None,
             };
         }
-        answer.map_or(Ok(()), |answer| Err(Outcome::answered(Ending::Answered, answer)))
+        answer.map_or(Ok(()), |answer| Err(RunEnd::answered(Ending::Answered, answer)))
     }
 
     fn run_cells(
@@ -135,16 +193,17 @@ impl Tree<'_> {
         path: &StepPath,
         blocks: Vec<String>,
         step: &mut Iteration,
-        desk: &mut Desk,
+        session: &mut Session,
         helpers: &mut dyn Recorded,
-    ) -> Result<(), Outcome> {
-        let (runner, are_several) = (self.runner, blocks.len() > 1);
-        for (index, code) in blocks.into_iter().enumerate() {
+    ) -> Result<(), RunEnd> {
+        let runner = self.runner;
+        for code in blocks {
             runner.proceed()?;
             runner.tell(Some(path), "Running code");
             let started = Instant::now();
-            let cell = desk.repl.run(&code, helpers).map_err(|error| runner.failure(error))?;
-            desk.news.push(prompts::feedback(&cell, are_several.then_some(index + 1)));
+            let cell = session.repl.run(&code, helpers).map_err(|error| runner.failure(error))?;
+            let (stdout, stderr) = (cell.stdout.clone(), cell.stderr.clone());
+            session.blocks.push(Block { code: code.clone(), stdout, stderr, names: cell.data_names.clone() });
             if path.level() == 0 {
                 runner.update(|status| status.has_answer = has_draft(&cell));
             }

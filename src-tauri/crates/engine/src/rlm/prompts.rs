@@ -1,21 +1,40 @@
-//! All that the loop says to the model.
+//! Fathom's own system prompt and opening.
 //!
-//! The opening and the feedback have the reference library's shape, which logged system prompts describe
-//! and which readers of its logs look for.
+//! The opening has the reference library's shape, which readers of its logs look for.
 
 use fathom_trace::{Context, Protocol};
 use serde_json::Value;
 
-use crate::CellResult;
+use crate::Job;
 
-const FEEDBACK_CHARACTERS: usize = 20_000;
 /// Some providers refuse a history with an empty message.
 pub const EMPTY_REPLY: &str = "(no reply)";
-pub const OUT_OF_TURNS: &str =
-    "You have no turns left, and no more code will run. Reply with your best final answer and nothing else.";
+const NO_HELPERS: &str = "In this run there are no other models to ask: `llm_query`, `rlm_query` and their batched forms \
+    are not defined. Do all the work with your own code and reading.";
 
-pub fn system(protocol: Protocol) -> String {
-    format!("{}\n{}", include_str!("system_prompt.txt"), how_to_answer(protocol))
+/// `given`, or else Fathom's own, and what the model must know of this REPL that the prompt may not say.
+pub fn system(job: &Job, given: Option<&str>, protocol: Protocol) -> String {
+    let own = || {
+        let helpers = if job.has_no_helpers {
+            include_str!("prompt_alone.txt")
+        } else {
+            include_str!("prompt_helpers.txt")
+        };
+        format!("{}\n{helpers}\n{}", include_str!("prompt_repl.txt"), how_to_answer(protocol))
+    };
+    let prompt = given.map_or_else(own, str::to_owned);
+    let is_replaced = job.wording.as_ref().is_some_and(|logged| logged.has_other_system_prompt);
+    let lacks = |packages: &[String]| {
+        format!("This REPL has only Python's standard library. It lacks {}.", packages.join(", "))
+    };
+    let notes = [
+        (job.has_no_helpers && prompt.contains("lm_query")).then(|| NO_HELPERS.to_owned()),
+        (!job.missing_packages.is_empty()).then(|| lacks(&job.missing_packages)),
+        (is_replaced && Protocol::asked_for_in(&prompt).is_none())
+            .then(|| how_to_answer(protocol).to_owned()),
+    ];
+    let notes = Vec::from_iter(notes.into_iter().flatten().filter(|note| !prompt.contains(note)));
+    [vec![prompt], notes].concat().join("\n\n")
 }
 
 fn how_to_answer(protocol: Protocol) -> &'static str {
@@ -58,11 +77,6 @@ pub fn briefing(question: Option<&str>, context: &Context) -> Vec<String> {
         .collect()
 }
 
-pub fn left_out(turns: usize) -> String {
-    let which = if turns == 1 { "turn is".to_owned() } else { format!("{turns} turns are") };
-    format!("Your first {which} left out to save room. The variables that you made are still in the REPL.")
-}
-
 /// Python's name for the context's type, and the characters in it or in its items.
 fn measure(context: &Context) -> (&'static str, usize) {
     let size = |item: &Value| {
@@ -73,23 +87,4 @@ fn measure(context: &Context) -> (&'static str, usize) {
         Some(Value::Object(items)) => ("dict", items.values().map(size).sum()),
         _ => (if context.is_json { "value" } else { "str" }, context.text.chars().count()),
     }
-}
-
-pub fn turn(number: usize, of: usize) -> String {
-    format!("Turn {number}/{of}:")
-}
-
-/// `block` numbers the cell, if its step has several.
-pub fn feedback(cell: &CellResult, block: Option<usize>) -> String {
-    let printed = [&cell.stdout, &cell.stderr].into_iter().filter(|text| !text.is_empty());
-    let mut parts: Vec<_> = printed.map(|text| format!("\n{text}")).collect();
-    if !cell.data_names.is_empty() {
-        parts.push(format!("REPL variables: ['{}']\n", cell.data_names.join("', '")));
-    }
-    let mut result = if parts.is_empty() { "No output".to_owned() } else { parts.join("\n\n") };
-    if let Some((end, _)) = result.char_indices().nth(FEEDBACK_CHARACTERS) {
-        result = format!("{}... + [{} chars...]", &result[..end], result[end..].chars().count());
-    }
-    let block = block.map(|number| format!(" (block {number})")).unwrap_or_default();
-    format!("REPL output{block}:\n{result}")
 }

@@ -4,9 +4,9 @@ use fathom_trace::text::{counted, one_line};
 use fathom_trace::{Cell, Run, Step, StepPath, SubCall, Voice, settings};
 use serde_json::Value;
 
-use super::{Desk, Recorded, Tree, reply};
+use super::{Recorded, Session, Tree, reply};
 use crate::log::{self, Call, CodeBlock, CodeResult, End, Iteration, NestedRun, RunSettings};
-use crate::{HelperRequest, Helpers, Outcome};
+use crate::{HelperRequest, Helpers, Prompt, RunEnd};
 
 const NOT_LOGGED: &str = "Error: The log has no reply for this call, and a replay asks no model.";
 const QUOTED_CHARS: usize = 80;
@@ -27,12 +27,12 @@ impl Tree<'_> {
         path: &StepPath,
         logged: &Step,
         step: &mut Iteration,
-        desk: &mut Desk,
-    ) -> Result<(), Outcome> {
+        session: &mut Session,
+    ) -> Result<(), RunEnd> {
         let mut helpers =
             LoggedHelpers { unused: logged.calls().collect(), calls: Vec::new(), reworded: 0, unlogged: 0 };
         let blocks = logged.cells.iter().map(|cell| cell.code.clone()).collect();
-        self.run_cells(path, blocks, step, desk, &mut helpers)?;
+        self.run_cells(path, blocks, step, session, &mut helpers)?;
         let mut cells = logged.cells.iter().zip(&step.code_blocks);
         let differences = [
             cells.find_map(|(cell, block)| difference(cell, &block.result)),
@@ -88,11 +88,12 @@ impl Recorded for LoggedHelpers<'_> {
 impl Helpers for LoggedHelpers<'_> {
     /// A batch may have been logged in the order that it finished, so prompts are matched before order is.
     fn ask(&mut self, request: HelperRequest) -> Option<Vec<String>> {
-        let take_same = |prompt: &String| {
-            self.unused.iter().position(|call| call.prompt == *prompt).map(|at| self.unused.remove(at))
+        let take_same = |prompt: &Prompt| {
+            let text = prompt.text();
+            self.unused.iter().position(|call| call.prompt == text).map(|at| self.unused.remove(at))
         };
         let same: Vec<_> = request.prompts.iter().map(take_same).collect();
-        let reply = |(prompt, same): (String, Option<&SubCall>)| {
+        let reply = |(prompt, same): (Prompt, Option<&SubCall>)| {
             let logged = same.or_else(|| (!self.unused.is_empty()).then(|| self.unused.remove(0)));
             self.reworded += usize::from(same.is_none() && logged.is_some());
             self.unlogged += usize::from(logged.is_none());
@@ -107,7 +108,7 @@ impl Helpers for LoggedHelpers<'_> {
 fn copied_call(logged: &SubCall) -> Call {
     Call {
         root_model: logged.model.clone(),
-        prompt: logged.prompt.clone(),
+        prompt: logged.prompt.clone().into(),
         response: logged.response.clone(),
         finish_reason: logged.stop.map(|stop| stop.reason().to_owned()),
         usage_summary: Value::Null,

@@ -7,7 +7,7 @@ use super::stage::{Steps, about_the_sample};
 use super::subgoals::{self, COUNT, HOW_TO_SPLIT, Subgoal};
 use super::vote::{self, Group};
 use super::{Ended, reply};
-use crate::Outcome;
+use crate::RunEnd;
 
 const AGREED: f64 = 0.8;
 pub const CANDIDATES: usize = 3;
@@ -47,7 +47,7 @@ fn listed(findings: &[String]) -> String {
 }
 
 /// The model has two tries. After those, it goes on with whatever subgoals it gave.
-fn split(steps: &mut Steps) -> Result<Vec<Subgoal>, Outcome> {
+fn split(steps: &mut Steps) -> Result<Vec<Subgoal>, RunEnd> {
     let job = steps.runner.job;
     let mut attempt = |caption, complaint: &str, is_last: bool| {
         steps.turn(caption, about_the_sample(job, &[HOW_TO_SPLIT, complaint]), |step| {
@@ -83,7 +83,7 @@ fn split(steps: &mut Steps) -> Result<Vec<Subgoal>, Outcome> {
 }
 
 /// What later prompts are told of the subgoal.
-fn settle(steps: &mut Steps, subgoal: &Subgoal, known: &str) -> Result<String, Outcome> {
+fn settle(steps: &mut Steps, subgoal: &Subgoal, known: &str) -> Result<String, RunEnd> {
     let (runner, Subgoal { number, goal, needs }) = (steps.runner, subgoal);
     let asking = format!("For now, answer only this part of it: {goal}");
     let prompt = about_the_sample(runner.job, &[known, &asking, reply::HOW_TO_ANSWER]);
@@ -94,7 +94,7 @@ fn settle(steps: &mut Steps, subgoal: &Subgoal, known: &str) -> Result<String, O
     );
     let mut tally =
         steps.stage(&format!("Votes on subgoal {number}: {}", one_line(goal, 80)), purpose, |stage| {
-            vote::hold(stage, prompt, |answer| runner.cast.normaliser.finding(answer))
+            vote::hold(stage, prompt, |answer| runner.resources.normaliser.finding(answer))
         })?;
     tally.groups.truncate(CANDIDATES);
     tally.groups.iter_mut().for_each(|group| group.answer = one_line(&group.answer, FINDING_CHARS));
@@ -105,12 +105,7 @@ fn settle(steps: &mut Steps, subgoal: &Subgoal, known: &str) -> Result<String, O
 }
 
 /// The candidate that passes most checks wins, and among equals the one with most votes.
-fn verify(
-    steps: &mut Steps,
-    subgoal: &Subgoal,
-    known: &str,
-    candidates: &[Group],
-) -> Result<String, Outcome> {
+fn verify(steps: &mut Steps, subgoal: &Subgoal, known: &str, candidates: &[Group]) -> Result<String, RunEnd> {
     let job = steps.runner.job;
     let checking = |candidate: &Group| {
         let claim = format!(

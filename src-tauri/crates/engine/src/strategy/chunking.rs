@@ -7,7 +7,7 @@ use fathom_trace::thinking::after_thoughts;
 use super::pieces::pieces;
 use super::stage::{Steps, hand_in, prompt};
 use super::{Ended, reply};
-use crate::{Job, Outcome, tokens};
+use crate::{Job, RunEnd, tokens};
 
 /// Models read a long chunk less well, whatever their window.
 const LARGEST_CHUNK_TOKENS: u64 = 50_000;
@@ -21,23 +21,23 @@ const MERGE: &str =
     "Merge these notes into one shorter note. Keep every fact that bears on the question, and add up counts.";
 
 /// What is left of a window for text, beside the question.
-pub fn room(job: &Job, window: Option<u64>) -> Result<u64, Outcome> {
+pub fn room(job: &Job, window: Option<u64>) -> Result<u64, RunEnd> {
     let frame = tokens::cautious(&prompt(job, &[job.own_question().unwrap_or_default()])) + WORDING_TOKENS;
     let room = tokens::room_in(window).checked_sub(frame).filter(|room| *room >= SMALLEST_ROOM_TOKENS);
     room.ok_or_else(|| {
-        Outcome::stopped(Ending::Error, "The question leaves no room for text in the model's window.")
+        RunEnd::stopped(Ending::Error, "The question leaves no room for text in the model's window.")
     })
 }
 
-pub fn chunks(job: &Job, window: Option<u64>) -> Result<Vec<&str>, Outcome> {
+pub fn chunks(job: &Job, window: Option<u64>) -> Result<Vec<&str>, RunEnd> {
     Ok(pieces(&job.context.text, room(job, window)?.min(LARGEST_CHUNK_TOKENS), job.options.chunk_chars))
 }
 
 pub fn run(steps: &mut Steps) -> Ended {
-    let (job, cast) = (steps.runner.job, steps.runner.cast);
+    let (job, resources) = (steps.runner.job, steps.runner.resources);
     let question = format!("Question: {}", job.own_question().unwrap_or_default());
-    let chunks = chunks(job, cast.at(1).model.window())?;
-    let (count, room) = (counted(chunks.len(), "chunk"), room(job, cast.root.model.window())?);
+    let chunks = chunks(job, resources.for_call(1).model.window())?;
+    let (count, room) = (counted(chunks.len(), "chunk"), room(job, resources.root.model.window())?);
     let asking = |(chunk, number): (&&str, usize)| {
         prompt(job, &[&format!("Part {number} of {} of a long text:", chunks.len()), chunk, &question, READ])
     };
@@ -83,7 +83,7 @@ fn size(notes: &[impl AsRef<str>]) -> u64 {
 }
 
 /// One round. No note may take over half the room, so every round leaves fewer.
-fn merge(steps: &mut Steps, notes: &[String], question: &str, room: u64) -> Result<Vec<String>, Outcome> {
+fn merge(steps: &mut Steps, notes: &[String], question: &str, room: u64) -> Result<Vec<String>, RunEnd> {
     let kept: Vec<_> = notes.iter().map(|note| tokens::fitting(note, room / 2 - 2)).collect();
     let cut = kept.iter().zip(notes).filter(|(kept, note)| kept.len() < note.len()).count();
     let (mut groups, mut used) = (vec![Vec::new()], 0);

@@ -2,8 +2,8 @@
 
 use fathom_trace::{ConfidenceBasis, Usage};
 
-use super::{Strategy, branch, chunking, rag, ranking};
-use crate::{Job, rlm, tokens};
+use super::{branch, chunking, rag, ranking};
+use crate::{Job, Strategy, rlm, tokens};
 
 /// Guesses, as no reply has been seen yet.
 const REPLY_TOKENS: u64 = 400;
@@ -63,7 +63,7 @@ pub fn forecast(job: &Job, turns: u32, helper_window: Option<u64>, embeds: bool)
             };
             let turns = u64::from(turns);
             let root = calls(turns, (first..first + turns).map(input).sum());
-            let asked = context.div_ceil(tokens::room_in(helper_window));
+            let asked = if job.has_no_helpers { 0 } else { context.div_ceil(tokens::room_in(helper_window)) };
             Forecast { root, helper: calls(asked, context), ..Forecast::default() }
         }
     }

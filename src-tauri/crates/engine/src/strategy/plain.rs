@@ -2,12 +2,12 @@
 
 use fathom_trace::{Ending, StepPath};
 
-use crate::Outcome;
+use crate::RunEnd;
 use crate::log::Iteration;
 use crate::model::message;
 use crate::runner::Runner;
 
-pub fn run(runner: &Runner, record: &mut dyn FnMut(Iteration)) -> Outcome {
+pub fn run(runner: &Runner, record: &mut dyn FnMut(Iteration)) -> RunEnd {
     let job = runner.job;
     let context = job.context.text.as_str();
     let question = job.own_question().unwrap_or_default();

@@ -18,8 +18,8 @@ pub fn passages(job: &Job, room: u64) -> Vec<&str> {
 pub fn run(steps: &mut Steps) -> Ended {
     let (runner, job) = (steps.runner, steps.runner.job);
     let (question, wanted) = (job.own_question().unwrap_or_default(), job.options.passages.max(1) as usize);
-    let mut room = chunking::room(job, runner.cast.root.model.window())?;
-    let (passages, embedder) = (passages(job, room), runner.cast.embedder.as_ref());
+    let mut room = chunking::room(job, runner.resources.root.model.window())?;
+    let (passages, embedder) = (passages(job, room), runner.resources.embedder.as_ref());
     let how = embedder.map_or("the words that they share with the question (BM25)".to_owned(), |embedder| {
         format!("how near their embeddings from {} are to the question's", embedder.model.name())
     });

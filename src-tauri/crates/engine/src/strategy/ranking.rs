@@ -10,7 +10,7 @@ use tantivy::{Index, SingleSegmentIndexWriter, TantivyDocument, Term, doc};
 
 use super::stage::Stage;
 use crate::calls::Begun;
-use crate::{Embedder, Outcome, Priced, Refusal, log};
+use crate::{Embedder, Priced, Refusal, RunEnd, log};
 
 pub const TEXTS_PER_REQUEST: usize = 64;
 const INDEX_MEMORY_BYTES: usize = 50_000_000;
@@ -54,7 +54,7 @@ pub fn by_embeddings(
     embedder: &Priced<dyn Embedder + '_>,
     passages: &[&str],
     question: &str,
-) -> Result<Vec<(usize, f32)>, Outcome> {
+) -> Result<Vec<(usize, f32)>, RunEnd> {
     let (runner, name, asked) = (stage.runner, embedder.model.name(), [question]);
     let mut batches = vec![("(The question, to be embedded)".to_owned(), &asked[..])];
     for (batch, first) in passages.chunks(TEXTS_PER_REQUEST).zip((1..).step_by(TEXTS_PER_REQUEST)) {
@@ -65,7 +65,7 @@ pub fn by_embeddings(
         let begun = Begun::now();
         let (outcome, done) = match runner.meter.embed(embedder, texts) {
             Ok(done) => {
-                (Outcome::answered(Ending::Answered, format!("({})", counted(texts.len(), "vector"))), done)
+                (RunEnd::answered(Ending::Answered, format!("({})", counted(texts.len(), "vector"))), done)
             }
             // A ranking with passages missing would mislead.
             Err(Refusal::Failed(error)) => (runner.halt(runner.failure(error)), Default::default()),

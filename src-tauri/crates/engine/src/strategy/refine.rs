@@ -5,7 +5,7 @@ use fathom_trace::{Confidence, ConfidenceBasis, Ending};
 
 use super::stage::{Steps, about_the_sample};
 use super::{Ended, reply, vote};
-use crate::Outcome;
+use crate::RunEnd;
 use crate::log::Iteration;
 use crate::runner::Runner;
 
@@ -50,7 +50,7 @@ pub fn run(steps: &mut Steps) -> Ended {
                 );
                 steps.stage(&format!("{caption}, by a vote"), purpose, |stage| {
                     let mut tally =
-                        vote::hold(stage, prompt, |answer| runner.cast.normaliser.answer(answer))?;
+                        vote::hold(stage, prompt, |answer| runner.resources.normaliser.answer(answer))?;
                     let winner = tally.groups.swap_remove(0);
                     let new = Solution { text: winner.reply, answer: winner.answer };
                     weigh(runner, &mut stage.step, best, Some(new), is_last)
@@ -67,8 +67,8 @@ fn weigh(
     before: Option<Solution>,
     new: Option<Solution>,
     is_last: bool,
-) -> Result<Option<Solution>, Outcome> {
-    let key = |solution: &Solution| runner.cast.normaliser.answer(&solution.answer);
+) -> Result<Option<Solution>, RunEnd> {
+    let key = |solution: &Solution| runner.resources.normaliser.answer(&solution.answer);
     let is_confident =
         new.is_some() && step.confidence.is_some_and(|confidence| confidence.value >= CONFIDENT);
     let is_unchanged = before.as_ref().zip(new.as_ref()).is_some_and(|(before, new)| key(before) == key(new));
@@ -89,7 +89,7 @@ fn weigh(
     };
     step.add_note(&why);
     Err(best.map_or_else(
-        || Outcome::stopped(Ending::Error, "No round gave a solution."),
-        |best| Outcome::answered(ending, best.answer),
+        || RunEnd::stopped(Ending::Error, "No round gave a solution."),
+        |best| RunEnd::answered(ending, best.answer),
     ))
 }

@@ -7,7 +7,7 @@ use super::{Ended, reply};
 use crate::log::{Call, CodeBlock, CodeResult, Iteration};
 use crate::model::message;
 use crate::runner::{Runner, ended, number_of};
-use crate::{Job, Outcome};
+use crate::{Job, RunEnd};
 
 pub struct Steps<'a> {
     pub runner: &'a Runner<'a>,
@@ -41,7 +41,7 @@ pub fn hand_in(step: &mut Iteration) -> Ended {
     if !reply::has_answer_line(&step.response) {
         step.add_note("The reply has no answer line, and is taken whole.");
     }
-    Err(Outcome::answered(Ending::Answered, reply::answer(&step.response).unwrap_or_default().to_owned()))
+    Err(RunEnd::answered(Ending::Answered, reply::answer(&step.response).unwrap_or_default().to_owned()))
 }
 
 impl<'a> Steps<'a> {
@@ -59,8 +59,8 @@ impl<'a> Steps<'a> {
         &mut self,
         caption: &str,
         prompt: String,
-        act: impl FnOnce(&mut Iteration) -> Result<T, Outcome>,
-    ) -> Result<T, Outcome> {
+        act: impl FnOnce(&mut Iteration) -> Result<T, RunEnd>,
+    ) -> Result<T, RunEnd> {
         let path = self.next_path();
         self.runner.step(&path, &[message("user", prompt)], self.record, |step| {
             step.caption = Some(caption.to_owned());
@@ -73,8 +73,8 @@ impl<'a> Steps<'a> {
         &mut self,
         caption: &str,
         purpose: String,
-        work: impl FnOnce(&mut Stage) -> Result<T, Outcome>,
-    ) -> Result<T, Outcome> {
+        work: impl FnOnce(&mut Stage) -> Result<T, RunEnd>,
+    ) -> Result<T, RunEnd> {
         let (runner, path) = (self.runner, self.next_path());
         let started = runner.begin(&path)?;
         runner.tell(Some(&path), caption);
@@ -95,16 +95,20 @@ impl<'a> Steps<'a> {
 }
 
 impl Stage<'_> {
-    pub fn spend(&self, calls: usize, bytes: usize) -> Result<(), Outcome> {
+    pub fn spend(&self, calls: usize, bytes: usize) -> Result<(), RunEnd> {
         let spent = self.runner.allowance.spend(calls, bytes, &self.runner.job.limits);
-        spent.map_err(|reason| self.runner.halt(Outcome::stopped(Ending::Budget, reason)))
+        spent.map_err(|reason| self.runner.halt(RunEnd::stopped(Ending::Budget, reason)))
     }
 
     /// One reply for each prompt, from the model of `level`, or None where the call failed.
     /// If all fail, so does the run.
-    pub fn ask(&mut self, level: usize, prompts: Vec<String>) -> Result<Vec<Option<String>>, Outcome> {
+    pub fn ask(&mut self, level: usize, prompts: Vec<String>) -> Result<Vec<Option<String>>, RunEnd> {
         self.spend(prompts.len(), prompts.iter().map(String::len).sum())?;
-        let calls = self.runner.plain_calls(&self.path, level, prompts);
+        let calls = self.runner.plain_calls(
+            &self.path,
+            self.runner.resources.for_call(level),
+            prompts.into_iter().map(Into::into).collect(),
+        );
         let replies: Vec<_> =
             calls.iter().map(|call| call.error.is_none().then(|| call.response.clone())).collect();
         let errors: Vec<_> = calls.iter().filter_map(|call| call.error.clone()).collect();

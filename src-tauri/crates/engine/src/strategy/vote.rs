@@ -6,7 +6,7 @@ use fathom_trace::{Confidence, ConfidenceBasis, Ending};
 
 use super::stage::{Stage, Steps, about_the_sample};
 use super::{Ended, reply};
-use crate::Outcome;
+use crate::RunEnd;
 
 const TALLIED_CHARS: usize = 200;
 
@@ -39,13 +39,13 @@ pub fn decide(steps: &mut Steps, purpose: &str, prompt: String) -> Ended {
     let runner = steps.runner;
     let caption = format!("Votes among {}", counted(runner.job.options.votes as usize, "answer"));
     steps.stage(&caption, purpose.to_owned(), |stage| {
-        let mut tally = hold(stage, prompt, |answer| runner.cast.normaliser.answer(answer))?;
-        Err(Outcome::answered(Ending::Answered, tally.groups.swap_remove(0).answer))
+        let mut tally = hold(stage, prompt, |answer| runner.resources.normaliser.answer(answer))?;
+        Err(RunEnd::answered(Ending::Answered, tally.groups.swap_remove(0).answer))
     })
 }
 
 /// Sets the stage's report and confidence.
-pub fn hold(stage: &mut Stage, prompt: String, key_of: impl Fn(&str) -> String) -> Result<Tally, Outcome> {
+pub fn hold(stage: &mut Stage, prompt: String, key_of: impl Fn(&str) -> String) -> Result<Tally, RunEnd> {
     let asked = stage.runner.job.options.votes.max(1) as usize;
     let replies = stage.ask(0, vec![prompt; asked])?;
     let (mut groups, mut empty, mut unlabelled) = (Vec::<Group>::new(), 0, 0);
@@ -69,7 +69,7 @@ pub fn hold(stage: &mut Stage, prompt: String, key_of: impl Fn(&str) -> String) 
     groups.sort_by_key(|group| std::cmp::Reverse(group.votes));
     let most = groups
         .first()
-        .ok_or_else(|| Outcome::stopped(Ending::Error, "No sample of a vote held an answer."))?
+        .ok_or_else(|| RunEnd::stopped(Ending::Error, "No sample of a vote held an answer."))?
         .votes;
     let tied = groups.iter().filter(|group| group.votes == most).count();
     let notes = [

@@ -1,7 +1,7 @@
 use std::net::TcpListener;
 use std::time::Duration;
 
-use fathom_engine::{Model, OpenAiModel, Progress};
+use fathom_engine::{Model, Progress, ProviderModel};
 use fathom_trace::Cancel;
 use serde_json::json;
 
@@ -109,7 +109,7 @@ fn bad_settings_are_refused_without_being_quoted() {
         (&url, "m", "sk-secret\nb"),
     ];
     for (url, name, key) in cases {
-        let message = OpenAiModel::new(url, name, Some(key)).err().expect(url).0;
+        let message = ProviderModel::new(url, name, Some(key)).err().expect(url).0;
         assert!(!message.contains("sk-secret"), "{message}");
     }
 }

@@ -13,17 +13,15 @@ mod server;
 
 use std::time::Duration;
 
-use fathom_engine::{
-    Completion, Endpoint, Location, Model, ModelError, OpenAiModel, Progress, ProviderModel, Tuning,
-};
+use fathom_engine::{Completion, Endpoint, Location, Model, ModelError, Progress, ProviderModel, Tuning};
 use fathom_trace::{Cancel, Message};
 
 use server::Server;
 
 const KEY: &str = "sk-test-0123456789";
 
-fn model(url: &str) -> OpenAiModel {
-    OpenAiModel::new(url, "tiny", Some(KEY)).unwrap().with_first_back_off(Duration::from_millis(1))
+fn model(url: &str) -> ProviderModel {
+    ProviderModel::new(url, "tiny", Some(KEY)).unwrap().with_first_back_off(Duration::from_millis(1))
 }
 
 fn hello() -> [Message; 1] {

@@ -22,7 +22,12 @@ fn whole_stream() -> Reply {
 #[test]
 fn the_native_route_is_used_with_the_window_and_limits_that_were_set() {
     let server = Server::playing([whole_stream()]);
-    let tuning = Tuning { temperature: Some(0.0), max_output_tokens: Some(50), window: Some(32_768) };
+    let tuning = Tuning {
+        temperature: Some(0.0),
+        max_output_tokens: Some(50),
+        window: Some(32_768),
+        ..Tuning::default()
+    };
     let expected = Completion {
         text: "天".repeat(40_000),
         reasoning: "hm".into(),

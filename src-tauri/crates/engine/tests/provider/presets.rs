@@ -9,7 +9,13 @@ use serde_json::{Value, json};
 use crate::server::{Reply, Server, delta};
 use crate::{ask_as, converse, endpoint, tuned};
 
-const LIMITED: Tuning = Tuning { temperature: Some(0.5), max_output_tokens: Some(64), window: Some(8192) };
+const LIMITED: Tuning = Tuning {
+    temperature: Some(0.5),
+    top_p: None,
+    reasoning_effort: None,
+    max_output_tokens: Some(64),
+    window: Some(8192),
+};
 
 #[test]
 fn each_is_sent_only_the_fields_that_it_takes() {

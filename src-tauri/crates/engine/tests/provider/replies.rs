@@ -1,4 +1,4 @@
-use fathom_engine::{Completion, Model, OpenAiModel, Progress};
+use fathom_engine::{Completion, Model, Progress, ProviderModel};
 use fathom_trace::{Cancel, Usage};
 use serde_json::json;
 
@@ -38,7 +38,7 @@ fn a_stream_is_shown_as_it_grows_and_brings_its_usage() {
 fn every_spelling_of_the_base_url_reaches_one_route_and_the_key_is_optional() {
     let server = Server::playing([Reply::says("a")]);
     for (ending, route) in [("/", ""), ("/chat/completions", ""), ("?api-version=1", "?api-version=1")] {
-        let model = OpenAiModel::new(&format!("{}{ending}", server.url), "tiny", Some(" ")).unwrap();
+        let model = ProviderModel::new(&format!("{}{ending}", server.url), "tiny", Some(" ")).unwrap();
         model.complete(&hello(), &mut |_| {}, &Cancel::default()).unwrap();
         let head = server.requests().pop().unwrap().head;
         assert!(head.starts_with(&format!("POST /v1/chat/completions{route} ")), "{head}");

@@ -1,6 +1,6 @@
 //! A key that a server sends back.
 
-use fathom_engine::{Embedder, Model, OpenAiModel, Progress};
+use fathom_engine::{Embedder, Model, Progress, ProviderModel};
 use fathom_trace::Cancel;
 use serde_json::json;
 
@@ -41,7 +41,7 @@ fn a_reply_that_ends_inside_a_key_or_is_signed_with_one_does_not_show_it() {
 fn a_token_in_the_address_and_an_escaped_key_are_hidden_but_other_parameters_are_not() {
     let server = Server::playing([Reply::new(401, "text/plain", r"private-token, abc\/defghi, 2024-10-21")]);
     let url = format!("{}?api-version=2024-10-21&access_token=private-token", server.url);
-    let model = OpenAiModel::new(&url, "tiny", Some("abc/defghi")).unwrap();
+    let model = ProviderModel::new(&url, "tiny", Some("abc/defghi")).unwrap();
     let message = model.complete(&hello(), &mut |_| {}, &Cancel::default()).unwrap_err().message;
     assert!(message.contains("[hidden], [hidden], 2024-10-21"), "{message}");
 }

@@ -24,7 +24,7 @@ impl Ingest {
             write.marks.extend(step.clone().map(|step| Mark {
                 run: run.clone(),
                 author: author.clone(),
-                remark: Remark::DecisiveStep { step },
+                remark: Remark::DecisiveStep { step, tested: None },
                 removed: false,
                 changed: changed.clone(),
             }));

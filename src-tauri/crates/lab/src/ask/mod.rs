@@ -10,7 +10,7 @@ mod transcript;
 
 use std::collections::BTreeMap;
 
-use fathom_engine::{Budget, Cast, Compaction, Job, Library, Limits, Sandbox, Tuning, tokens};
+use fathom_engine::{Budget, Compaction, Job, Library, Limits, RunResources, Sandbox, Tuning, tokens};
 use fathom_study::experiment::query_for_runs;
 use fathom_study::{Error, Page, Queue, QueuePlan, Result, Sort, SortKey};
 use fathom_trace::settings::INVESTIGATION;
@@ -67,10 +67,10 @@ impl Lab {
                 Some(traces)
             }
         };
-        let mut cast = Cast::of(&model, sandbox);
-        cast.root.price = price;
-        cast.library = traces.as_ref().map(|traces| traces as &dyn Library);
-        let run = self.perform(job, &cast, Vec::from_iter(warning), events, cancel)?;
+        let mut resources = RunResources::of(&model, sandbox);
+        resources.root.price = price;
+        resources.library = traces.as_ref().map(|traces| traces as &dyn Library);
+        let run = self.perform(job, &resources, Vec::from_iter(warning), events, cancel)?;
         self.investigation(&run.id)
     }
 

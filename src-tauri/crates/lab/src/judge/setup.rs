@@ -115,6 +115,7 @@ impl Lab {
             temperature: request.temperature,
             max_output_tokens: Some((window.tokens() - prompt_room).min(MOST_OUTPUT_TOKENS) as u32),
             window: Some(window.tokens()),
+            ..Tuning::default()
         };
         // What a server lists can come and go, which must not lose the verdicts that were paid for.
         let settings =

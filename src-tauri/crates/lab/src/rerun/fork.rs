@@ -1,10 +1,11 @@
 //! Where a re-run may leave its original, and with what edit.
 
+use fathom_demo::Script;
 use fathom_engine::{Fork, Limits, Strategy};
 use fathom_study::{Error, LoadedRun, Result};
 use fathom_trace::{Harness, Step, settings};
 
-use super::usual;
+use super::inherited;
 use crate::{ForkAt, Lab, StepSource};
 
 impl Lab {
@@ -12,7 +13,10 @@ impl Lab {
         let loaded = self.study.load(id)?;
         let step = root_step(&loaded, step)?;
         let code: Vec<_> = step.cells.iter().map(|cell| cell.code.clone()).collect();
-        Ok(StepSource { message: step.with_code(code.iter().map(String::as_str)), code })
+        let sample = &loaded.run.sample;
+        let script = sample.context.as_ref().and_then(|it| Script::of(sample.question.as_deref(), &it.text));
+        let suggested_code = script.and_then(|script| script.suggested_edit(&code));
+        Ok(StepSource { message: step.with_code(code.iter().map(String::as_str)), code, suggested_code })
     }
 }
 
@@ -25,7 +29,7 @@ fn root_step(loaded: &LoadedRun, number: u32) -> Result<&Step> {
 pub fn last_step(original: &LoadedRun) -> u32 {
     let run = &original.run;
     if run.harness != Harness::Reference
-        || usual::strategy_of(original) != Strategy::Rlm
+        || inherited::strategy_of(original) != Strategy::Rlm
         || run.steps.is_empty()
     {
         return 0;
@@ -42,7 +46,7 @@ pub fn build(original: &LoadedRun, at: &ForkAt, strategy: Strategy, limits: Limi
         Some("A fork goes on in the RLM loop, so it needs a depth of 1 or more.".to_owned())
     } else if !(1..=last).contains(&step) {
         Some(format!("This run can be forked at steps 1 to {last}, not at {step}."))
-    } else if step > limits.steps {
+    } else if step > limits.steps + u32::from(at.message.is_none() && at.code.is_none()) {
         Some(format!("Step {step} is past the step cap of {}. Raise the cap.", limits.steps))
     } else {
         None

@@ -3,30 +3,34 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use fathom_analysis::repl_needs;
 use fathom_analysis::score::Scorer;
-use fathom_engine::{Budget, Compaction, Job, Limits, Options, Strategy, Tuning};
+use fathom_engine::{Budget, Compaction, Job, Limits, Options, Strategy};
 use fathom_study::{Error, FileAccess, LoadedRun, Result};
-use fathom_trace::{Context, Expected, Protocol, Run, settings, short_id};
+use fathom_trace::{Context, Expected, Harness, Protocol, Run, settings, short_id};
 
-use super::usual::{self, DEPTHS, STEPS, Usual};
+use super::inherited::{self, DEPTHS, Inherited, STEPS};
+use super::not_kept::{self, NotKept};
+use super::sampling::ModelSettings;
+use super::wording::Source;
 use super::{context, fork, models};
-use crate::{History, OtherModel, RerunRequest};
+use crate::{History, Lab, RerunRequest};
+
+const OWN_WORDING: &str = "Fathom's";
 
 pub struct Prepared {
     pub job: Job,
-    pub tuning: Tuning,
-    /// Absent where the strategy has no work for one.
-    pub helper: Option<OtherModel>,
-    pub embedder: Option<OtherModel>,
+    pub models: ModelSettings,
     pub scorer: Scorer,
+    pub not_kept: Vec<NotKept>,
 }
 
-impl Prepared {
-    pub fn new(files: &FileAccess, original: &LoadedRun, request: &RerunRequest) -> Result<Self> {
-        let (usual, changes) = (Usual::of(original), &request.changes);
-        let (strategy, limits) = shape(&usual, request)?;
+impl Lab {
+    pub(super) fn prepare(&self, original: &LoadedRun, request: &RerunRequest) -> Result<Prepared> {
+        let (inherited, changes) = (Inherited::of(original), &request.changes);
+        let (strategy, limits, has_no_helpers) = shape(&inherited, request)?;
         models::check_demo(request, &original.run.sample, strategy)?;
-        let job = sample(files, original, request)?;
+        let job = sample(self.study.files(), original, request)?;
         if matches!(strategy, Strategy::Chunking | Strategy::Rag) && job.own_question().is_none() {
             return Err(Error::bad_input(format!(
                 "The {} strategy needs a question apart from the context, and this run has none. Give one.",
@@ -35,48 +39,89 @@ impl Prepared {
         }
         let (system_prompt, protocol) = prompt(original, changes.system_prompt.as_deref(), strategy);
         let budget = checked_budget(changes.budget.unwrap_or_default())?;
-        let job = Job {
+        let mut job = Job {
             system_prompt,
             protocol,
             strategy,
             limits,
-            options: options(usual.options, request)?,
+            has_no_helpers,
+            options: options(inherited.options, request)?,
             budget: Budget { dollars_are_given: budget.dollars_are_given && !request.demo, ..budget },
-            compaction: compaction(usual.compaction, changes.history)?.filter(|_| strategy == Strategy::Rlm),
+            compaction: compaction(inherited.compaction, changes.history)?
+                .filter(|_| strategy == Strategy::Rlm),
             fork: changes.fork.as_ref().map(|at| fork::build(original, at, strategy, limits)).transpose()?,
             ..job
         };
-        let inherited = original.summary.scorer.as_ref().and_then(|name| name.parse::<Scorer>().ok());
-        let inherited = inherited.filter(|_| job.expected.as_deref() == expected_of(&original.run));
+        let models = ModelSettings::new(original, request, &job)?;
+        let (wording, mut not_kept) = self.keep_the_loop(original, request, &mut job)?;
+        not_kept.splice(..0, not_kept::of_the_repl(original, &job));
+        if !request.demo {
+            not_kept.extend(not_kept::of_the_sampling(&original.run, models.root, changes.default_sampling));
+        }
+        let scorer = original.summary.scorer.as_ref().and_then(|name| name.parse::<Scorer>().ok());
+        let scorer = scorer.filter(|_| job.expected.as_deref() == expected_of(&original.run));
         let suited = || Scorer::suited(&[], &Expected::new(job.expected.clone()?));
-        let has_helpers = matches!(strategy, Strategy::Rlm | Strategy::Chunking) && !request.demo;
-        let is_same_model =
-            original.summary.model.as_deref().is_some_and(|it| usual::is_same_model(it, &request.model));
-        let mut prepared = Self {
-            tuning: Tuning {
-                temperature: changes
-                    .temperature
-                    .or(usual.tuning.temperature)
-                    .filter(|_| !changes.default_temperature),
-                max_output_tokens: changes.max_output_tokens.or(usual.tuning.max_output_tokens),
-                window: changes.window.or(usual.tuning.window.filter(|_| is_same_model)),
-            },
-            helper: changes.helper.clone().filter(|_| has_helpers),
-            embedder: changes.embedder.clone().filter(|_| strategy == Strategy::Rag),
-            scorer: inherited.or_else(suited).unwrap_or(Scorer::Exact),
-            job,
-        };
-        prepared.state_settings(original, request, inherited);
+        let mut prepared =
+            Prepared { scorer: scorer.or_else(suited).unwrap_or(Scorer::Exact), job, models, not_kept };
+        prepared.state_settings(original, request, scorer, wording);
         Ok(prepared)
     }
 
+    /// Makes the job's loop behave as the log shows the original's to. Gives the `wording` setting, and any gaps.
+    fn keep_the_loop(
+        &self,
+        original: &LoadedRun,
+        request: &RerunRequest,
+        job: &mut Job,
+    ) -> Result<(Option<String>, Vec<NotKept>)> {
+        let (run, changes) = (&original.run, &request.changes);
+        if job.strategy != Strategy::Rlm || inherited::strategy_of(original) != Strategy::Rlm {
+            return Ok((None, Vec::new()));
+        }
+        job.missing_packages = not_kept::missing_packages(run);
+        let (wording, gaps) = match self.wording_of(original, job)? {
+            Source::Own => return Ok((run.settings.value(settings::WORDING).map(str::to_owned), Vec::new())),
+            _ if changes.own_wording => (None, Vec::new()),
+            source => source.for_job(job),
+        };
+        let Some(wording) = wording else { return Ok((Some(OWN_WORDING.to_owned()), gaps)) };
+        if let Some(fork) = job.fork.as_mut().filter(|_| !run.is_made_by_fathom) {
+            fork.replayed
+                .iter_mut()
+                .zip(&wording.replies)
+                .for_each(|(step, reply)| step.message.clone_from(reply));
+        }
+        if changes.system_prompt.is_none() && run.harness == Harness::Reference {
+            job.protocol = job.protocol.or_else(|| protocol_used(run));
+            job.ignores_tags_in_code =
+                job.protocol == Some(Protocol::FinalTag) && repl_needs::ignores_tags_in_code(run);
+            // Helpers that the user asks for are there, whatever the original had.
+            let is_asked_for = |name: &String| {
+                (name.contains("lm_query") && changes.no_helpers == Some(false))
+                    || (name.starts_with("rlm_query") && Some(job.limits.depth) > original.summary.depth)
+            };
+            job.undefined_names =
+                repl_needs::undefined_functions(run).into_iter().filter(|it| !is_asked_for(it)).collect();
+        }
+        job.wording =
+            Some(if changes.system_prompt.is_some() { wording.under_other_system_prompt() } else { wording });
+        Ok((Some(settings::LOGGED_WORDING.to_owned()), gaps))
+    }
+}
+
+impl Prepared {
     /// Whatever could make this run differ from another goes into its log.
-    fn state_settings(&mut self, original: &LoadedRun, request: &RerunRequest, scorer: Option<Scorer>) {
+    fn state_settings(
+        &mut self,
+        original: &LoadedRun,
+        request: &RerunRequest,
+        scorer: Option<Scorer>,
+        wording: Option<String>,
+    ) {
         let (job, logged) = (&self.job, &original.run.settings);
-        let name = |other: &Option<OtherModel>| other.as_ref().map(|other| other.model.trim().to_owned());
         let first_model = logged.value(settings::SUBSTITUTE_FOR).or(original.summary.model.as_deref());
-        let replaced =
-            first_model.filter(|model| !request.demo && !usual::is_same_model(model, &request.model));
+        let replaced = first_model
+            .filter(|model| !request.demo && !inherited::is_same_model(model, &request.model.model));
         let new_question = job.question.as_ref().filter(|question| {
             job.parent.is_some() && original.run.sample.question.as_ref() != Some(*question)
         });
@@ -85,15 +130,19 @@ impl Prepared {
             original.run.sample.context.as_ref().is_some_and(|it| it.text != job.context.text);
         let context = is_other_context.then(|| settings::fingerprint(&job.context.text));
         let inherited = |name| logged.value(name).map(str::to_owned);
-        let mut stated = usual::stated(job, if request.demo { Tuning::default() } else { self.tuning });
+        let not_kept = Vec::from_iter(self.not_kept.iter().map(|it| it.name.as_str())).join("; ");
+        let mut stated =
+            inherited::stated(job, if request.demo { Default::default() } else { self.models.root });
+        stated.extend(self.models.stated());
         stated.extend([
-            (settings::SUB_MODEL, name(&self.helper)),
-            (settings::EMBEDDER, name(&self.embedder)),
             (settings::SUBSTITUTE_FOR, replaced.map(str::to_owned)),
             (settings::QUESTION, question.or_else(|| inherited(settings::QUESTION))),
             (settings::CONTEXT, context.or_else(|| inherited(settings::CONTEXT))),
             (settings::FORK, job.fork.as_ref().map(fork::name)),
             (settings::SYSTEM_PROMPT, job.system_prompt.as_deref().map(settings::fingerprint)),
+            (settings::PROLOGUE, inherited(settings::PROLOGUE).filter(|_| job.wording.is_some())),
+            (settings::WORDING, wording),
+            (settings::NOT_KEPT, Some(not_kept).filter(|names| !names.is_empty())),
             (settings::SCORED_BY, scorer.map(|scorer| scorer.to_string())),
         ]);
         self.job.settings =
@@ -101,10 +150,21 @@ impl Prepared {
     }
 }
 
-/// A depth asks for the RLM loop, where 0 is a plain call.
-fn shape(usual: &Usual, request: &RerunRequest) -> Result<(Strategy, Limits)> {
+/// A depth asks for the RLM loop, where 0 is a plain call. The last value is true for a loop with no helpers.
+fn shape(logged: &Inherited, request: &RerunRequest) -> Result<(Strategy, Limits, bool)> {
     let depth = request.depth.map(|depth| checked("depth", depth, DEPTHS)).transpose()?;
-    let (strategy, depth) = match (request.changes.strategy, depth) {
+    let is_alone = request.changes.no_helpers == Some(true);
+    if is_alone
+        && (depth.is_some_and(|it| it != 1) || request.changes.strategy.is_some_and(|it| it != Strategy::Rlm))
+    {
+        return Err(Error::bad_input(
+            "A run with no helpers is the RLM loop with no calls from its code, so it takes no depth or other strategy. \
+             Depth 0 is one plain call with no REPL.",
+        ));
+    }
+    let stays_alone =
+        logged.has_no_helpers && request.changes.no_helpers.is_none() && depth.is_none_or(|it| it == 1);
+    let (strategy, depth) = match (request.changes.strategy, if is_alone { Some(1) } else { depth }) {
         (None | Some(Strategy::Rlm | Strategy::Plain), Some(0)) => (Strategy::Plain, 0),
         (None | Some(Strategy::Rlm), Some(depth)) => (Strategy::Rlm, depth),
         (Some(other), Some(_)) => {
@@ -113,15 +173,19 @@ fn shape(usual: &Usual, request: &RerunRequest) -> Result<(Strategy, Limits)> {
                 other.name()
             )));
         }
-        (chosen, None) => match chosen.unwrap_or(usual.strategy) {
+        (chosen, None) => match chosen.unwrap_or(logged.strategy) {
             Strategy::Plain => (Strategy::Plain, 0),
-            strategy => (strategy, usual.limits.depth.max(1)),
+            strategy => (strategy, logged.limits.depth.max(1)),
         },
     };
-    let steps = checked("step cap", request.max_steps.unwrap_or(usual.limits.steps), STEPS)?;
+    let steps = checked("step cap", request.max_steps.unwrap_or(logged.limits.steps), STEPS)?;
     let sub_calls = request.changes.max_sub_calls.map(|most| checked("cap on sub-calls", most, 0..=100_000));
-    let sub_calls = sub_calls.transpose()?.map_or(usual.limits.sub_calls, |most| most as usize);
-    Ok((strategy, Limits { depth, steps, sub_calls, ..usual.limits }))
+    let sub_calls = sub_calls.transpose()?.map_or(logged.limits.sub_calls, |most| most as usize);
+    Ok((
+        strategy,
+        Limits { depth, steps, sub_calls, ..logged.limits },
+        strategy == Strategy::Rlm && (is_alone || stays_alone),
+    ))
 }
 
 /// A job with only its sample filled in.
@@ -173,29 +237,33 @@ fn prompt(
     strategy: Strategy,
 ) -> (Option<String>, Option<Protocol>) {
     let text =
-        given.or_else(|| usual::kept_prompt(original, strategy)).filter(|text| !text.trim().is_empty());
-    let last = original.run.steps.last().filter(|step| step.answer.is_some() && !step.forced);
-    let used = || original.run.protocol.or_else(|| Protocol::tagged_in(&last?.message));
-    (text.map(str::to_owned), text.and_then(|text| Protocol::asked_for_in(text).or_else(used)))
+        given.or_else(|| inherited::kept_prompt(original, strategy)).filter(|text| !text.trim().is_empty());
+    let protocol = |text| Protocol::asked_for_in(text).or_else(|| protocol_used(&original.run));
+    (text.map(str::to_owned), text.and_then(protocol))
 }
 
-fn options(usual: Options, request: &RerunRequest) -> Result<Options> {
+fn protocol_used(run: &Run) -> Option<Protocol> {
+    let last = run.steps.last().filter(|step| step.answer.is_some() && !step.forced);
+    run.protocol.or_else(|| Protocol::tagged_in(&last?.message))
+}
+
+fn options(logged: Options, request: &RerunRequest) -> Result<Options> {
     let changes = &request.changes;
-    let chunk_chars = changes.chunk_chars.or(usual.chunk_chars);
+    let chunk_chars = changes.chunk_chars.or(logged.chunk_chars);
     Ok(Options {
-        votes: checked("number of votes", changes.votes.unwrap_or(usual.votes), 1..=100)?,
-        passages: checked("number of passages", changes.passages.unwrap_or(usual.passages), 1..=200)?,
+        votes: checked("number of votes", changes.votes.unwrap_or(logged.votes), 1..=100)?,
+        passages: checked("number of passages", changes.passages.unwrap_or(logged.passages), 1..=200)?,
         chunk_chars: chunk_chars.map(|chars| checked("chunk size", chars, 100..=50_000_000)).transpose()?,
-        rounds: checked("step cap", request.max_steps.unwrap_or(usual.rounds), STEPS)?,
-        confidence_by: changes.confidence_by.unwrap_or(usual.confidence_by),
+        rounds: checked("step cap", request.max_steps.unwrap_or(logged.rounds), STEPS)?,
+        confidence_by: changes.confidence_by.unwrap_or(logged.confidence_by),
     })
 }
 
-fn compaction(usual: Option<Compaction>, given: Option<History>) -> Result<Option<Compaction>> {
+fn compaction(logged: Option<Compaction>, given: Option<History>) -> Result<Option<Compaction>> {
     let compaction = match given {
         Some(History::Compacted { compaction }) => compaction,
         Some(History::Whole) => return Ok(None),
-        None => return Ok(usual),
+        None => return Ok(logged),
     };
     checked("number of turns kept", compaction.turns, STEPS)?;
     checked("cap on history", compaction.chars, 1000..=50_000_000)?;

@@ -2,23 +2,26 @@
 
 mod context;
 mod fork;
+mod inherited;
 mod job;
 mod log_file;
 mod models;
+mod not_kept;
 mod perform;
 mod preview;
+mod sampling;
 mod sweep;
-mod usual;
 mod warnings;
+mod wording;
 
 use fathom_engine::{Compaction, Job, Sandbox};
 use fathom_study::{LoadedRun, Result};
 use fathom_trace::{Cancel, RunSummary};
 
 use crate::{Lab, RerunEvent, RerunPlan, RerunRequest};
+use inherited::Inherited;
 use job::Prepared;
 use log_file::LogFile;
-use usual::Usual;
 
 pub(crate) use job::checked_budget;
 
@@ -26,32 +29,43 @@ impl Lab {
     /// For a new question, if `id` is empty.
     pub fn rerun_plan(&self, id: &str) -> Result<RerunPlan> {
         let original = self.original(id)?;
-        let (sample, usual) = (&original.run.sample, Usual::of(&original));
+        let (sample, logged) = (&original.run.sample, Inherited::of(&original));
+        let other_sampling = [
+            logged.tuning.top_p.map(|value| format!("top_p {value}")),
+            logged.tuning.reasoning_effort.map(|effort| format!("reasoning effort {effort}")),
+        ];
         Ok(RerunPlan {
             question: sample.question.clone(),
             context_chars: sample.context.as_ref().map(|context| context.text.chars().count() as u64),
             stated_context_chars: sample.context_size.as_ref().map(|size| size.chars),
             context_origin: original.context_origin.clone(),
             model: original.summary.model.clone(),
-            depth: usual.limits.depth,
-            max_steps: usual.limits.steps,
+            depth: logged.limits.depth,
+            max_steps: logged.limits.steps,
             demo_model: models::demo_for(sample),
-            strategy: usual.strategy,
+            strategy: logged.strategy,
             expected: sample.expected.as_ref().map(|expected| expected.text.clone()),
-            system_prompt: usual::kept_prompt(&original, usual.strategy).map(str::to_owned),
+            system_prompt: inherited::kept_prompt(&original, logged.strategy).map(str::to_owned),
             own_system_prompt: fathom_engine::system_prompt(&Job::default()),
-            helper_model: usual::helper_of(&original).map(str::to_owned),
-            temperature: usual.tuning.temperature,
-            max_output_tokens: usual.tuning.max_output_tokens,
-            compaction: usual.compaction,
+            helper_model: inherited::helper_of(&original).map(str::to_owned),
+            has_logged_wording: matches!(
+                self.wording_of(&original, &Job::default())?,
+                wording::Source::Logged { .. }
+            ),
+            has_no_helpers: logged.has_no_helpers,
+            other_sampling: Some(other_sampling.into_iter().flatten().collect::<Vec<_>>().join(", "))
+                .filter(|it| !it.is_empty()),
+            temperature: logged.tuning.temperature,
+            max_output_tokens: logged.tuning.max_output_tokens,
+            compaction: logged.compaction,
             usual_compaction: Compaction::default(),
-            votes: usual.options.votes,
-            passages: usual.options.passages,
-            chunk_chars: usual.options.chunk_chars,
-            rounds: usual.options.rounds,
-            confidence_by: usual.options.confidence_by,
+            votes: logged.options.votes,
+            passages: logged.options.passages,
+            chunk_chars: logged.options.chunk_chars,
+            rounds: logged.options.rounds,
+            confidence_by: logged.options.confidence_by,
             budget: Default::default(),
-            max_sub_calls: usual.limits.sub_calls as u32,
+            max_sub_calls: logged.limits.sub_calls as u32,
             last_fork_step: fork::last_step(&original),
         })
     }
@@ -66,12 +80,13 @@ impl Lab {
     ) -> Result<RunSummary> {
         self.study.store().check_writable()?;
         let original = self.original(&request.run)?;
-        let prepared = Prepared::new(self.study.files(), &original, &request)?;
+        let prepared = self.prepare(&original, &request)?;
         let models = self.connect_models(&request, &original, &prepared)?;
         let warnings = self.warnings(&request, &original, &prepared, models.helper_window())?;
         models.check_fit(&prepared.job)?;
         let log = LogFile::create(self.study.folder(), "")?;
-        self.perform_into(log, &prepared.job, &models.cast(sandbox), warnings, events, cancel)?.into_run()
+        self.perform_into(log, &prepared.job, &models.resources(sandbox), warnings, events, cancel)?
+            .into_run()
     }
 
     /// Finishes the logs of re-runs that a crash cut short, so that [`fathom_ingest::Ingest::catch_up`] imports them.

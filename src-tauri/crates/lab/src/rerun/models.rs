@@ -3,7 +3,7 @@
 use fathom_analysis::score::{self, Scorer};
 use fathom_demo::{DemoModel, Script};
 use fathom_engine::{
-    Cast, Embedder, Job, Model, Normaliser, Priced, ProviderModel, Sandbox, Strategy, Tuning, tokens,
+    Embedder, Job, Model, Normaliser, Priced, ProviderModel, RunResources, Sandbox, Strategy, Tuning, tokens,
 };
 use fathom_study::{Error, LoadedRun, Result};
 use fathom_trace::text::counted;
@@ -18,6 +18,7 @@ const WORTH_A_LOOK_BYTES: usize = 500_000;
 pub struct Models {
     root: (Box<dyn Model>, Option<Price>),
     helper: Option<(ProviderModel, Option<Price>)>,
+    helper_is_for_root: bool,
     embedder: Option<(ProviderModel, Option<Price>)>,
     normaliser: Scored,
 }
@@ -34,7 +35,13 @@ impl Lab {
             let script = Script::of(job.question.as_deref(), &job.context.text).ok_or_else(no_script)?;
             let repeat = original.run.settings.number(settings::REPEAT).unwrap_or(1);
             let root = Box::new(DemoModel::new(script, job.limits, repeat as usize));
-            return Ok(Models { root: (root, None), helper: None, embedder: None, normaliser });
+            return Ok(Models {
+                root: (root, None),
+                helper: None,
+                helper_is_for_root: false,
+                embedder: None,
+                normaliser,
+            });
         }
         let is_large = job.context.text.len() > WORTH_A_LOOK_BYTES;
         let needs_window = match job.strategy {
@@ -46,23 +53,32 @@ impl Lab {
             let model = self.connect_beside(&request.root(), &choice, tuning, needs_window)?;
             Ok((model, price))
         };
-        let other = |other: &Option<OtherModel>, role| {
-            let tuned = |other: &OtherModel| Tuning { window: other.window, ..prepared.tuning };
-            other.as_ref().map(|other| connect(request.beside_root(other), tuned(other), role)).transpose()
+        let chosen = &prepared.models;
+        let (root, price) = connect(request.root(), chosen.root, ModelRole::Root)?;
+        let helper = chosen
+            .helper
+            .as_ref()
+            .map(|(it, tuning)| connect(request.beside_root(it), *tuning, ModelRole::Helper));
+        let embed = |it: &OtherModel| {
+            connect(request.beside_root(it), Tuning { window: it.window, ..chosen.root }, ModelRole::Embedder)
         };
-        let (root, price) = connect(request.root(), prepared.tuning, ModelRole::Root)?;
-        let (helper, embedder) =
-            (other(&prepared.helper, ModelRole::Helper)?, other(&prepared.embedder, ModelRole::Embedder)?);
-        Ok(Models { root: (Box::new(root), price), helper, embedder, normaliser })
+        Ok(Models {
+            root: (Box::new(root), price),
+            helper: helper.transpose()?,
+            helper_is_for_root: chosen.helper_is_for_root,
+            embedder: chosen.embedder.as_ref().map(embed).transpose()?,
+            normaliser,
+        })
     }
 }
 
 impl Models {
-    pub fn cast<'a>(&'a self, sandbox: &'a dyn Sandbox) -> Cast<'a> {
+    pub fn resources<'a>(&'a self, sandbox: &'a dyn Sandbox) -> RunResources<'a> {
         let (helper, embedder) = (self.helper.as_ref(), self.embedder.as_ref());
-        Cast {
+        RunResources {
             root: Priced { model: &*self.root.0, price: self.root.1.clone() },
             helper: helper.map(|(model, price)| Priced { model: model as &dyn Model, price: price.clone() }),
+            helper_is_for_root: self.helper_is_for_root,
             embedder: embedder
                 .map(|(model, price)| Priced { model: model as &dyn Embedder, price: price.clone() }),
             sandbox,
@@ -113,12 +129,12 @@ pub fn demo_for(sample: &Sample) -> Option<String> {
 
 /// Refuses before the user is asked for a context that could not help.
 pub fn check_demo(request: &RerunRequest, sample: &Sample, strategy: Strategy) -> Result<()> {
-    let is_scripted = matches!(strategy, Strategy::Rlm | Strategy::Plain) && request.changes.fork.is_none();
+    let is_scripted =
+        matches!(strategy, Strategy::Rlm | Strategy::Plain) && request.changes.no_helpers != Some(true);
     match request.demo {
         true if demo_for(sample).is_none() => Err(no_script()),
         true if !is_scripted => Err(Error::bad_input(
-            "The demo model is scripted for whole runs of rlm and plain only. \
-             A fork or another strategy needs an endpoint and a model.",
+            "The demo model is scripted for rlm with its helpers, and for plain. Anything else needs an endpoint and a model.",
         )),
         _ => Ok(()),
     }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use fathom_demo::Script;
-use fathom_engine::{Cast, Event, Job, Outcome};
+use fathom_engine::{Event, Job, RunEnd, RunResources};
 use fathom_study::load::{LiveLog, locked};
 use fathom_study::{Error, ErrorCode, Result};
 use fathom_trace::{Cancel, RunSummary};
@@ -17,21 +17,28 @@ impl Lab {
     pub fn perform(
         &self,
         job: Job,
-        cast: &Cast,
+        resources: &RunResources,
         warnings: Vec<String>,
         events: &(dyn Fn(RerunEvent) + Sync),
         cancel: &Cancel,
     ) -> Result<RunSummary> {
         self.study.store().check_writable()?;
-        self.perform_into(LogFile::create(self.study.folder(), "")?, &job, cast, warnings, events, cancel)?
-            .into_run()
+        self.perform_into(
+            LogFile::create(self.study.folder(), "")?,
+            &job,
+            resources,
+            warnings,
+            events,
+            cancel,
+        )?
+        .into_run()
     }
 
     pub(super) fn perform_into(
         &self,
         log: LogFile,
         job: &Job,
-        cast: &Cast,
+        resources: &RunResources,
         mut warnings: Vec<String>,
         events: &(dyn Fn(RerunEvent) + Sync),
         cancel: &Cancel,
@@ -67,7 +74,7 @@ impl Lab {
             Event::Unpriced(reason) => drop(unpriced.set(reason)),
             Event::Warning(text) => events(RerunEvent::Warning { text }),
         };
-        let outcome = fathom_engine::run_with(job, cast, &mut write_line, &forward, cancel)?;
+        let outcome = fathom_engine::run(job, resources, &mut write_line, &forward, cancel)?;
 
         let (log, unpriced) =
             (log.into_inner().unwrap_or_else(PoisonError::into_inner), unpriced.into_inner());
@@ -89,7 +96,7 @@ impl Lab {
 }
 
 pub(super) struct Performed {
-    pub outcome: Outcome,
+    pub outcome: RunEnd,
     /// None if no model ever replied.
     pub run: Option<RunSummary>,
     /// Why the limit in dollars that the user gave could not be held.

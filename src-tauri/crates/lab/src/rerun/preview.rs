@@ -6,7 +6,7 @@ use fathom_study::{LoadedRun, Result};
 use fathom_trace::Usage;
 use fathom_trace::text::dollars;
 
-use super::{Prepared, models};
+use super::models;
 use crate::providers::locate;
 use crate::{Lab, ModelChoice, ModelRole, Preview, RerunRequest, Sending, Skipped};
 
@@ -27,20 +27,22 @@ impl Lab {
         original: &LoadedRun,
         repeats: u32,
     ) -> Result<()> {
-        let prepared = Prepared::new(self.study.files(), original, request)?;
+        let prepared = self.prepare(original, request)?;
         let job = &prepared.job;
-        models::check_fit(job, request.model.trim(), prepared.tuning.window)?;
-        let helper_window = prepared.helper.as_ref().map_or(prepared.tuning.window, |helper| helper.window);
+        models::check_fit(job, request.model.model.trim(), prepared.models.root.window)?;
+        let helper_window =
+            prepared.models.helper().map_or(prepared.models.root.window, |helper| helper.window);
         let mut warnings = self.warnings(request, original, &prepared, helper_window)?;
-        let likely = forecast(job, live_turns(original, job), helper_window, prepared.embedder.is_some());
+        let likely =
+            forecast(job, live_turns(original, job), helper_window, prepared.models.embedder.is_some());
         let parts = [
-            (ModelRole::Root, &None, likely.root),
-            (ModelRole::Helper, &prepared.helper, likely.helper),
-            (ModelRole::Embedder, &prepared.embedder, likely.embedder),
+            (ModelRole::Root, None, likely.root),
+            (ModelRole::Helper, prepared.models.helper(), likely.helper),
+            (ModelRole::Embedder, prepared.models.embedder.as_ref(), likely.embedder),
         ];
         let (mut sendings, mut cost) = (Vec::new(), 0.0);
         for (role, other, load) in parts.into_iter().filter(|(_, _, (calls, _))| *calls > 0) {
-            let choice = other.as_ref().map_or_else(|| request.root(), |other| request.beside_root(other));
+            let choice = other.map_or_else(|| request.root(), |other| request.beside_root(other));
             let sending = self.sending(role, (!request.demo).then_some(choice), job, load)?;
             cost += sending.dollars.unwrap_or_default();
             sendings.push(sending);

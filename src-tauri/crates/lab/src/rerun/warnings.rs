@@ -3,9 +3,9 @@
 use fathom_engine::{Job, Strategy, tokens};
 use fathom_study::{LoadedRun, Result};
 use fathom_trace::text::{counted, one_line};
-use fathom_trace::{ConfidenceBasis, Context, Harness, PairBasis, Protocol, settings};
+use fathom_trace::{ConfidenceBasis, Context, PairBasis, Protocol, settings};
 
-use super::{Prepared, usual};
+use super::{Prepared, inherited};
 use crate::providers::locate;
 use crate::{Lab, RerunRequest};
 
@@ -21,11 +21,12 @@ impl Lab {
     ) -> Result<Vec<String>> {
         let job = &prepared.job;
         let mut warnings = [of_the_sample(original, job), of_the_prompt(request, original, job)].concat();
+        warnings.extend(prepared.not_kept.iter().map(|it| it.warning.clone()));
         if request.demo {
             return Ok(warnings);
         }
         warnings.extend(of_the_models(request, original, prepared, helper_window));
-        let others = [&prepared.helper, &prepared.embedder].into_iter().flatten();
+        let others = [prepared.models.helper(), prepared.models.embedder.as_ref()].into_iter().flatten();
         for choice in std::iter::once(request.root()).chain(others.map(|other| request.beside_root(other))) {
             if self.withholds_general_key(&request.root(), &choice)? {
                 warnings.push(format!(
@@ -90,13 +91,12 @@ fn of_the_prompt(request: &RerunRequest, original: &LoadedRun, job: &Job) -> Vec
     }
     let had_prompt =
         original.summary.parent.is_some() && original.run.settings.get(settings::SYSTEM_PROMPT).is_some();
-    if had_prompt && !is_given && job.system_prompt.is_none() && job.strategy == usual::strategy_of(original)
+    if had_prompt
+        && !is_given
+        && job.system_prompt.is_none()
+        && job.strategy == inherited::strategy_of(original)
     {
         warnings.push("The original was given a system prompt, which is not kept. Give it again.".to_owned());
-    }
-    let is_foreign = original.run.harness != Harness::Reference && original.summary.parent.is_none();
-    if is_foreign && !original.run.steps.is_empty() {
-        warnings.push("Another harness made the original. Its prompt and tools are not kept.".to_owned());
     }
     warnings
 }
@@ -108,20 +108,22 @@ fn of_the_models(
     helper_window: Option<u64>,
 ) -> Vec<String> {
     let (job, mut warnings) = (&prepared.job, Vec::new());
-    let model = request.model.trim();
+    let model = request.model.model.trim();
     if let Some(replaced) = job.settings.get(settings::SUBSTITUTE_FOR) {
         let replaced = one_line(replaced, NAME_CHARS);
         warnings.push(format!("{model} stands in for {replaced}, so a difference may be the model's."));
     }
-    if let Some(helper) = usual::helper_of(original)
-        && prepared.helper.is_none()
-        && job.strategy == Strategy::Rlm
+    if let Some(helper) = prepared.models.helper()
+        && request.changes.helper.is_none()
+        && job.settings.contains_key(settings::SUBSTITUTE_FOR)
     {
-        let helper = one_line(helper, NAME_CHARS);
-        warnings.push(format!("The original's sub-calls went to {helper}. These go to {model}."));
+        let helper = one_line(&helper.model, NAME_CHARS);
+        warnings.push(format!(
+            "Sub-calls go to {helper}, as the original's did, at the address of {model}. If it is not served there, name another helper model."
+        ));
     }
     if let Some(embedder) = original.run.settings.value(settings::EMBEDDER)
-        && prepared.embedder.is_none()
+        && prepared.models.embedder.is_none()
         && job.strategy == Strategy::Rag
     {
         let embedder = one_line(embedder, NAME_CHARS);
@@ -132,7 +134,7 @@ fn of_the_models(
         Strategy::Refine => job.options.confidence_by == ConfidenceBasis::Voted,
         strategy => matches!(strategy, Strategy::Vote | Strategy::Branch),
     };
-    if votes && prepared.tuning.temperature == Some(0.0) {
+    if votes && prepared.models.root.temperature == Some(0.0) {
         warnings.push("At temperature 0 the votes will mostly agree, right or wrong.".to_owned());
     }
     if job.strategy == Strategy::Chunking && helper_window.is_none() && job.options.chunk_chars.is_none() {

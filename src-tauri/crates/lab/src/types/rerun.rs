@@ -1,7 +1,5 @@
 //! Running a sample again.
 
-use std::fmt;
-
 use fathom_engine::{Budget, Compaction, RerunStatus, Strategy};
 use fathom_trace::{ConfidenceBasis, RunSummary, StepPath, Usage};
 use serde::{Deserialize, Serialize};
@@ -32,7 +30,12 @@ pub struct RerunPlan {
     pub own_system_prompt: String,
     /// The model that the original's sub-calls went to, if not its own.
     pub helper_model: Option<String>,
+    /// Its loop's wording can be learnt from its log, and a re-run keeps it.
+    pub has_logged_wording: bool,
+    pub has_no_helpers: bool,
     pub temperature: Option<f64>,
+    /// Its other sampling settings that a re-run keeps, in words.
+    pub other_sampling: Option<String>,
     pub max_output_tokens: Option<u32>,
     pub compaction: Option<Compaction>,
     /// What to offer when compaction is turned on.
@@ -53,13 +56,19 @@ pub struct RerunPlan {
 #[serde(default)]
 pub struct Changes {
     pub strategy: Option<Strategy>,
-    /// The root model does its work if absent.
+    /// For sub-calls and nested runs at every level.
     pub helper: Option<OtherModel>,
+    /// A REPL with no function that calls a model.
+    pub no_helpers: Option<bool>,
+    /// Fathom's messages between turns, in place of the logged ones.
+    pub own_wording: bool,
     /// For `rag`, which searches by words if absent.
     pub embedder: Option<OtherModel>,
     pub temperature: Option<f64>,
     /// Sends none, whatever the original had. Some models accept no other.
     pub default_temperature: bool,
+    /// The same for `top_p` and the reasoning effort.
+    pub default_sampling: bool,
     pub max_output_tokens: Option<u32>,
     /// The root model's, in tokens.
     pub window: Option<u64>,
@@ -78,12 +87,19 @@ pub struct Changes {
     pub fork: Option<ForkAt>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct OtherModel {
     /// The root model's if absent. Any other never gets the root model's typed key.
     pub address: Option<Address>,
     pub model: String,
     pub window: Option<u64>,
+}
+
+/// An address may hold a secret.
+impl std::fmt::Debug for OtherModel {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("OtherModel").field("model", &self.model).finish_non_exhaustive()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type)]
@@ -109,6 +125,8 @@ pub struct ForkAt {
 pub struct StepSource {
     pub message: String,
     pub code: Vec<String>,
+    /// For a demo run: an edit that its script can follow.
+    pub suggested_code: Option<Vec<String>>,
 }
 
 /// What would be sent where. Every amount is an estimate.
@@ -154,37 +172,26 @@ pub struct Skipped {
     pub runs: u32,
 }
 
-/// It holds a key, so it cannot be serialised and its debug form hides the key and the address.
-#[derive(Clone, Default, Deserialize, Type)]
+/// It holds a key, so it cannot be serialised.
+#[derive(Debug, Clone, Default, Deserialize, Type)]
 pub struct RerunRequest {
     /// Empty for a new question, which `changes` holds, about `context_file`.
     pub run: String,
     /// The built-in scripted model, in place of an endpoint and its model.
     pub demo: bool,
-    pub base_url: String,
-    pub model: String,
-    /// From the environment or the keychain if absent. Never stored.
-    pub api_key: Option<String>,
+    pub model: ModelChoice,
     pub depth: Option<u32>,
     pub max_steps: Option<u32>,
     pub context_file: Option<String>,
-    /// A preset's id. `base_url` may then be empty.
-    #[serde(default)]
-    pub provider: Option<String>,
     #[serde(default)]
     pub changes: Changes,
 }
 
 impl RerunRequest {
     pub(crate) fn root(&self) -> ModelChoice {
-        ModelChoice {
-            address: Address {
-                provider: self.provider.clone(),
-                base_url: Some(self.base_url.clone()).filter(|url| !url.trim().is_empty()),
-            },
-            model: self.model.trim().to_owned(),
-            api_key: self.api_key.clone(),
-        }
+        let base_url = self.model.address.given_url().map(str::to_owned);
+        let address = Address { base_url, ..self.model.address.clone() };
+        ModelChoice { address, model: self.model.model.trim().to_owned(), ..self.model.clone() }
     }
 
     pub(crate) fn beside_root(&self, other: &OtherModel) -> ModelChoice {
@@ -193,19 +200,6 @@ impl RerunRequest {
             Some(address) => ModelChoice { address, model, api_key: None },
             None => ModelChoice { model, ..self.root() },
         }
-    }
-}
-
-impl fmt::Debug for RerunRequest {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("RerunRequest")
-            .field("run", &self.run)
-            .field("demo", &self.demo)
-            .field("model", &self.model)
-            .field("depth", &self.depth)
-            .field("max_steps", &self.max_steps)
-            .field("context_file", &self.context_file)
-            .finish_non_exhaustive()
     }
 }
 

@@ -75,7 +75,7 @@ impl Publisher {
         let decisive = remarks
             .clone()
             .rev()
-            .find_map(|it| if let Remark::DecisiveStep { step } = it { Some(step) } else { None });
+            .find_map(|it| if let Remark::DecisiveStep { step, .. } = it { Some(step) } else { None });
         let whose = match run.score_basis {
             Some(ScoreBasis::Fathom) => ", by Fathom's scorer",
             Some(ScoreBasis::Verdict) => ", by a reviewer's verdict",

@@ -98,7 +98,7 @@ impl Publisher {
             let reviewers =
                 marks.clone().filter(|mark| mark.remark == Remark::Reviewed).map(|mark| &mark.author);
             let decisive = marks.clone().filter_map(|mark| match &mark.remark {
-                Remark::DecisiveStep { step } => Some(step),
+                Remark::DecisiveStep { step, .. } => Some(step),
                 _ => None,
             });
             let mut named = run.labels.clone();

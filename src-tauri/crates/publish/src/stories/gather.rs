@@ -51,9 +51,10 @@ impl Publisher {
         let labels =
             self.study.labels_of(&loaded)?.into_iter().filter(|it| !it.detached && !is_overruled(&it.code));
         let pins = marks.iter().filter_map(|mark| match &mark.remark {
-            Remark::DecisiveStep { step } => Some((mark.author == review.author, step)),
+            Remark::DecisiveStep { step, tested } => Some((mark.author == review.author, step, *tested)),
             _ => None,
         });
+        let pin = pins.max_by_key(|(is_own, _, tested)| (*is_own, tested.is_some()));
         let colour = |run: &str| Some(all.conditions[condition_of(&all, run)?].colour);
         // A live re-run has no condition yet, and must not look like the run that it is watched beside.
         let beside_parent = || Some(colour(loaded.summary.parent.as_deref()?)? + 1);
@@ -65,7 +66,8 @@ impl Publisher {
             spending: self.study.spent(&loaded)?,
             flags: flags.collect(),
             labels: labels.filter_map(|it| Some((codes.0[codes.row(&it.code)?].code.clone(), it))).collect(),
-            decisive_step: pins.max_by_key(|(is_own, _)| *is_own).map(|(_, step)| step.clone()),
+            decisive_step: pin.map(|(_, step, _)| step.clone()),
+            step_test: pin.and_then(|(.., tested)| tested),
             is_score_disputed: marks.iter().any(|mark| matches!(mark.remark, Remark::ScoreIsWrong { .. })),
             peers: Peers::default(),
             rejected,

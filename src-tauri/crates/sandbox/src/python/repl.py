@@ -43,13 +43,22 @@ class HostStream(io.TextIOBase):
         return len(text)
 
 
+def checked(prompt: object) -> str | list[dict[str, str]]:
+    """A text, or a list of messages."""
+    if isinstance(prompt, str):
+        return prompt
+    items = prompt if isinstance(prompt, list) else []
+    messages = [{key: item.get(key) for key in ("role", "content")} for item in items if isinstance(item, dict)]
+    texts = [{key: value for key, value in item.items() if isinstance(value, str)} for item in messages]
+    if not items or len(texts) < len(items) or texts != messages:
+        raise TypeError(f"a prompt must be a str or a list of messages, not {type(prompt).__name__}")
+    return texts
+
+
 def ask(prompts: Iterable[object], recursive: bool) -> list[str]:
     if isinstance(prompts, str):
         raise TypeError("a batched query takes a list of prompts, not one str")
-    prompts = list(prompts)
-    for prompt in prompts:
-        if not isinstance(prompt, str):
-            raise TypeError(f"a prompt must be a str, not {type(prompt).__name__}")
+    prompts = [checked(prompt) for prompt in prompts]
     replies: list[str] | None = json.loads(wit_world.ask(to_json({"recursive": recursive, "prompts": prompts})))
     if replies is None:
         raise Interrupted
@@ -116,6 +125,11 @@ class Session:
         names = {name: getattr(library, name) for name in library.__all__}
         for held in (self.functions, self.reserved, self.names):
             held.update(names)
+
+    def withhold(self, names: list[str]) -> None:
+        for held in (self.functions, self.reserved, self.names):
+            for name in names:
+                held.pop(name, None)
 
     def hand_in(self, value: object) -> str:
         self.handed_in = str(value)
@@ -192,6 +206,9 @@ def dispatch(request: dict[str, Any]) -> dict[str, Json]:
             return {"ok": None}
         case "install":
             session.install(request["source"])
+            return {"ok": None}
+        case "withhold":
+            session.withhold(request["names"])
             return {"ok": None}
         case "run":
             return session.run(request["code"])

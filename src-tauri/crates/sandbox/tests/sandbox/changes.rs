@@ -21,11 +21,16 @@ use crate::{answers, code};
 fn a_change_is_sent_and_logged_and_the_next_rerun_keeps_it() {
     let (lab, server) = (Lab::with_context(), Server::playing([Reply::says("FINAL(a)")]));
     let changes = Changes { temperature: Some(0.25), max_output_tokens: Some(77), ..Changes::default() };
-    let (first, warnings) =
-        lab.rerun(RerunRequest { model: "successor".into(), ..lab.changed(&server, changes) });
+    let (first, warnings) = lab.rerun(RerunRequest {
+        model: crate::lab::model_at(&server.url, "successor"),
+        ..lab.changed(&server, changes)
+    });
     assert_eq!(warnings, ["successor stands in for tiny, so a difference may be the model's."]);
-    let (_, run) =
-        lab.done(RerunRequest { run: first.unwrap().id, model: "third".into(), ..lab.request(&server) });
+    let (_, run) = lab.done(RerunRequest {
+        run: first.unwrap().id,
+        model: crate::lab::model_at(&server.url, "third"),
+        ..lab.request(&server)
+    });
     let logged = [settings::TEMPERATURE, settings::MAX_TOKENS, settings::SUBSTITUTE_FOR]
         .map(|it| run.settings.value(it));
     assert_eq!(logged, [Some("0.25"), Some("77"), Some("tiny")]);
@@ -140,7 +145,8 @@ fn no_key_is_in_the_study_its_logs_an_export_or_a_message() {
     let snooping = code("import os\nprint(os.environ, llm_query('a'), llm_query('b'))");
     let server = Server::playing([snooping, Reply::says(KEY), refusal]);
     for _ in 0..2 {
-        let request = RerunRequest { api_key: Some(KEY.into()), ..lab.request(&server) };
+        let mut request = lab.request(&server);
+        request.model.api_key = Some(KEY.into());
         messages.push(format!("{request:?} {:?}", lab.app.lab.preview_rerun(&request, 1)));
         messages.push(format!("{:?}", lab.rerun(request)));
     }
@@ -185,7 +191,9 @@ fn the_general_key_goes_to_the_root_and_not_to_a_helper_elsewhere() {
         helper: Some(OtherModel { address, model: "small".into(), window: None }),
         ..Changes::default()
     };
-    let (_, warnings) = lab.rerun(RerunRequest { api_key: None, ..lab.changed(&root, changes.clone()) });
+    let mut request = lab.changed(&root, changes.clone());
+    request.model.api_key = None;
+    let (_, warnings) = lab.rerun(request);
     assert_eq!(root.requests()[0].header("authorization"), Some("Bearer general-key-1234"));
     assert_eq!(helper.requests()[0].header("authorization"), None);
     assert!(warnings.iter().any(|warning| warning.contains("host alone")), "{warnings:?}");

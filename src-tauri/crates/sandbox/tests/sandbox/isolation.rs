@@ -96,7 +96,7 @@ fn waiting_for_helpers_takes_none_of_a_cells_time() {
     impl Helpers for Slow {
         fn ask(&mut self, request: HelperRequest) -> Option<Vec<String>> {
             std::thread::sleep(Duration::from_millis(1200));
-            Some(request.prompts)
+            Some(request.prompts.iter().map(|prompt| prompt.text()).collect())
         }
     }
     let cell = short_of_time().0.run("llm_query('a')\nprint(llm_query('b'))", &mut Slow).unwrap();
@@ -109,7 +109,7 @@ fn cancelling_stops_a_cell_that_has_all_the_time_in_the_world() {
     impl Helpers for Cancelling {
         fn ask(&mut self, request: HelperRequest) -> Option<Vec<String>> {
             self.0.cancel();
-            Some(request.prompts)
+            Some(request.prompts.iter().map(|prompt| prompt.text()).collect())
         }
     }
     for endless in ["while True: pass", "import itertools\nsum(itertools.repeat(0))"] {

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use fathom_api::{App, Changes, Page, RerunEvent, RerunRequest, Result, Sort};
+use fathom_api::{Address, App, Changes, ModelChoice, Page, RerunEvent, RerunRequest, Result, Sort};
 use fathom_engine::Strategy;
 use fathom_sandbox::PythonSandbox;
 use fathom_trace::{Cancel, Price, Run, RunSummary};
@@ -16,6 +16,10 @@ use crate::CONTEXT;
 use crate::server::{Reply, Request, Server};
 
 pub const OLD_PROMPT: &str = "Use llm_query, and finish with FINAL(text).";
+
+/// Every re-run of the one-step log below is warned of this.
+const ONE_STEP_SHOWS_LITTLE: &str =
+    "The log does not show the output of code, turns after the first or the forced";
 
 /// A study with one run, logged as the reference library's older versions do.
 pub struct Lab {
@@ -59,12 +63,9 @@ impl Lab {
     }
 
     pub fn request(&self, server: &Server) -> RerunRequest {
-        let (run, base_url) = (self.original.id.clone(), server.url.clone());
         RerunRequest {
-            run,
-            base_url,
-            model: "tiny".into(),
-            api_key: Some("none".into()),
+            run: self.original.id.clone(),
+            model: model_at(&server.url, "tiny"),
             ..RerunRequest::default()
         }
     }
@@ -73,7 +74,9 @@ impl Lab {
     pub fn rerun(&self, request: RerunRequest) -> (Result<RunSummary>, Vec<String>) {
         let warnings = Mutex::new(Vec::new());
         let hear = |event| {
-            if let RerunEvent::Warning { text } = event {
+            if let RerunEvent::Warning { text } = event
+                && !text.starts_with(ONE_STEP_SHOWS_LITTLE)
+            {
                 warnings.lock().unwrap().push(text);
             }
         };
@@ -126,6 +129,11 @@ impl Lab {
         };
         self.study.set_price(price).unwrap();
     }
+}
+
+pub fn model_at(url: &str, name: &str) -> ModelChoice {
+    let address = Address { provider: None, base_url: Some(url.into()) };
+    ModelChoice { address, model: name.into(), api_key: Some("none".into()) }
 }
 
 pub fn by(strategy: Strategy) -> Changes {

@@ -2,7 +2,9 @@
 
 mod budgets;
 mod changes;
+mod controls;
 mod demo;
+mod faithful;
 mod forks;
 mod isolation;
 #[path = "../../../api/tests/study/providers/key_store.rs"]
@@ -21,7 +23,9 @@ mod sweeps;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use fathom_engine::{CellResult, Event, HelperRequest, Helpers, Job, Limits, OpenAiModel, Repl, Sandbox};
+use fathom_engine::{
+    CellResult, Event, HelperRequest, Helpers, Job, Limits, ProviderModel, Repl, RunResources, Sandbox,
+};
 use fathom_sandbox::PythonSandbox;
 use fathom_trace::{Cancel, Context, Protocol, Run};
 
@@ -38,7 +42,7 @@ struct Shouting;
 
 impl Helpers for Shouting {
     fn ask(&mut self, request: HelperRequest) -> Option<Vec<String>> {
-        Some(request.prompts.iter().map(|prompt| prompt.to_uppercase()).collect())
+        Some(request.prompts.iter().map(|prompt| prompt.text().to_uppercase()).collect())
     }
 }
 
@@ -92,7 +96,7 @@ fn run(job: &Job, server: &Server) -> Run {
 /// The same, cancelled at the first event that `cancels`.
 fn run_until(job: &Job, server: &Server, cancels: impl Fn(&Event) -> bool + Sync) -> (Run, Vec<Event>) {
     let model =
-        OpenAiModel::new(&server.url, "tiny", None).unwrap().with_first_back_off(Duration::from_millis(1));
+        ProviderModel::new(&server.url, "tiny", None).unwrap().with_first_back_off(Duration::from_millis(1));
     let (mut log, events, cancel) = (String::new(), Mutex::new(Vec::new()), Cancel::default());
     let mut write_line = |line: &str| {
         log.push_str(line);
@@ -104,8 +108,10 @@ fn run_until(job: &Job, server: &Server, cancels: impl Fn(&Event) -> bool + Sync
         }
         events.lock().unwrap().push(event);
     };
+    let sandbox = PythonSandbox::new();
     let outcome =
-        fathom_engine::run(job, &model, &PythonSandbox::new(), &mut write_line, &hear, &cancel).unwrap();
+        fathom_engine::run(job, &RunResources::of(&model, &sandbox), &mut write_line, &hear, &cancel)
+            .unwrap();
     let [run] =
         <[Run; 1]>::try_from(fathom_formats::read_runs(log.as_bytes())).expect("the log holds one run");
     assert_eq!(

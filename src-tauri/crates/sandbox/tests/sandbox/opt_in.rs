@@ -98,8 +98,7 @@ fn every_strategy_completes_against_a_real_server() {
     for strategy in Strategy::ALL {
         let changes = Changes { max_output_tokens: Some(48), votes: Some(3), ..by(strategy) };
         let (summary, _) = lab.done(RerunRequest {
-            base_url: env::var("FATHOM_REAL_MODEL_URL").unwrap(),
-            model: "smollm2".into(),
+            model: crate::lab::model_at(&env::var("FATHOM_REAL_MODEL_URL").unwrap(), "smollm2"),
             max_steps: Some(2),
             ..lab.asking(&unused, "The ferry leaves at nine. The secret word is beta.", changes)
         });

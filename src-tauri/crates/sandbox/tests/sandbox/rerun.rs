@@ -108,7 +108,10 @@ fn a_rerun_that_cannot_begin_is_an_error_and_leaves_nothing() {
         (RerunRequest { run: "unheard-of".into(), ..lab.request(&server) }, ErrorCode::NotFound),
         (RerunRequest { depth: Some(9), ..lab.request(&server) }, ErrorCode::BadInput),
         (RerunRequest { max_steps: Some(0), ..lab.request(&server) }, ErrorCode::BadInput),
-        (RerunRequest { base_url: "nowhere".into(), ..lab.request(&server) }, ErrorCode::BadInput),
+        (
+            RerunRequest { model: crate::lab::model_at("nowhere", "tiny"), ..lab.request(&server) },
+            ErrorCode::BadInput,
+        ),
         (lab.request(&server), ErrorCode::Failed),
     ];
     for (request, code) in cases {

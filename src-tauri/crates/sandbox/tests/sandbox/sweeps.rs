@@ -15,7 +15,7 @@ use crate::lab::{Lab, prompts, replying};
 use crate::server::{Reply, Server};
 use crate::strategies::reader;
 
-fn plan(server: &Server, depths: &[u32], repeats: u32) -> SweepPlan {
+pub fn plan(server: &Server, depths: &[u32], repeats: u32) -> SweepPlan {
     SweepPlan {
         from: SweepSource::Query { query: String::new() },
         demo: false,
@@ -24,6 +24,8 @@ fn plan(server: &Server, depths: &[u32], repeats: u32) -> SweepPlan {
         depths: depths.to_vec(),
         strategies: Vec::new(),
         repeats,
+        design: Default::default(),
+        parallel: Some(1),
         max_steps: None,
         context_file: None,
         changes: Changes::default(),
@@ -33,8 +35,8 @@ fn plan(server: &Server, depths: &[u32], repeats: u32) -> SweepPlan {
     }
 }
 
-fn work(app: &App, number: u32, total_dollars: Option<f64>) -> Sweep {
-    let totals = SweepTotals { dollars: total_dollars, tokens: None };
+pub fn work(app: &App, number: u32, total_dollars: Option<f64>) -> Sweep {
+    let totals = SweepTotals { dollars: total_dollars, ..SweepTotals::default() };
     app.lab.run_sweep(number, None, totals, &PythonSandbox::new(), &|_| {}, &Cancel::default()).unwrap()
 }
 

@@ -26,17 +26,27 @@ pub struct WaitingRun<Slot> {
     pub log: Option<String>,
 }
 
+fn append(db: &rusqlite::Connection, number: u32, slots: &[impl Serialize]) -> Result<()> {
+    let first: u32 = db::value(db, "SELECT count(*) FROM sweep_run WHERE sweep = ?", [number])?;
+    for (position, slot) in (first..).zip(slots) {
+        let sql = "INSERT INTO sweep_run (sweep, position, slot) VALUES (?, ?, ?)";
+        db::run(db, sql, (number, position, serde_json::to_string(slot)?))?;
+    }
+    Ok(())
+}
+
 impl Edits {
     pub fn add_sweep(&self, plan: &impl Serialize, slots: &[impl Serialize], created: &str) -> Result<u32> {
         self.changing(|db| {
             let sql = "INSERT INTO sweep (plan, created) VALUES (?, ?) RETURNING number";
             let number: u32 = db::value(db, sql, (serde_json::to_string(plan)?, created))?;
-            for (position, slot) in (0u32..).zip(slots) {
-                let sql = "INSERT INTO sweep_run (sweep, position, slot) VALUES (?, ?, ?)";
-                db::run(db, sql, (number, position, serde_json::to_string(slot)?))?;
-            }
+            append(db, number, slots)?;
             Ok(number)
         })
+    }
+
+    pub fn add_sweep_runs(&self, number: u32, slots: &[impl Serialize]) -> Result<()> {
+        self.changing(|db| append(db, number, slots))
     }
 
     pub fn update_sweep(
@@ -49,9 +59,16 @@ impl Edits {
         self.change(sql, (serde_json::to_string(plan)?, paused_because, number))
     }
 
-    pub fn begin_sweep_run(&self, number: u32, position: u32, log: &str) -> Result<()> {
-        let sql = "UPDATE sweep_run SET log = nullif(?, '') WHERE sweep = ? AND position = ?";
-        db::run(&self.db, sql, (log, number, position)).map(drop)
+    /// A slot may have been filled in only now.
+    pub fn begin_sweep_run(
+        &self,
+        number: u32,
+        position: u32,
+        slot: &impl Serialize,
+        log: &str,
+    ) -> Result<()> {
+        let sql = "UPDATE sweep_run SET slot = ?, log = nullif(?, '') WHERE sweep = ? AND position = ?";
+        db::run(&self.db, sql, (serde_json::to_string(slot)?, log, number, position)).map(drop)
     }
 
     /// Adds the cost of some calls, and saves the plan with them, as it holds the sweep's tokens.
@@ -111,6 +128,15 @@ impl Reader {
             let refusals = db::rows(&self.db, sql, [number], |row| Ok(row.try_into()?))?;
             let plan = serde_json::from_str(&plan)?;
             Ok(StoredSweep { number, plan, created, paused_because, total, done, refusals, dollars, dearest })
+        })
+    }
+
+    /// Each slot, with its run if it has one.
+    pub fn sweep_runs<Slot: DeserializeOwned>(&self, number: u32) -> Result<Vec<(Slot, Option<String>)>> {
+        let sql = "SELECT slot, run FROM sweep_run WHERE sweep = ? ORDER BY position";
+        db::rows(&self.db, sql, [number], |row| {
+            let (slot, run): (String, _) = row.try_into()?;
+            Ok((serde_json::from_str(&slot)?, run))
         })
     }
 

@@ -26,6 +26,8 @@ pub struct RunInput {
     pub rejected: Vec<String>,
     pub labels: Vec<(Code, Label)>,
     pub decisive_step: Option<StepPath>,
+    /// The forks that showed it, if it is more than a judgement.
+    pub step_test: Option<fathom_trace::StepTest>,
     pub is_score_disputed: bool,
     pub peers: Peers,
 }

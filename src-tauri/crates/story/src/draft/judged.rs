@@ -17,6 +17,12 @@ pub(super) fn pinned(attempts: &[StoryRun], diff: Option<&Diff>) -> Option<Scene
         Vec::from_iter(pins.filter_map(|(attempt, _)| Some((attempt, attempt.decisive_step.as_ref()?))));
     let heading = match pins[..] {
         [] => return None,
+        [(attempt, path)] if attempt.step_test.is_some() => {
+            format!("A test puts the turning point of {} {}.", attempt.noun, attempt.when(path))
+        }
+        _ if pins.len() > 1 && pins.iter().any(|(it, _)| it.step_test.is_some()) => {
+            "Each has a turning point.".to_owned()
+        }
         [(attempt, path)] => {
             format!("A reviewer puts the turning point of {} {}.", attempt.noun, attempt.when(path))
         }
@@ -33,7 +39,19 @@ pub(super) fn pinned(attempts: &[StoryRun], diff: Option<&Diff>) -> Option<Scene
         columns[other] = beside
             .and_then(|turn| step_column(&attempts[other], StepPath::default().child(*turn as usize - 1)));
     }
-    Some(scene(attempts, ["The turning point", &heading, "That is a reviewer’s judgement."], columns, notes))
+    let basis = |(attempt, _): &(&Attempt, &StepPath)| match attempt.step_test {
+        Some(test) => Some(format!(
+            "When {} was started again from that turn or an earlier one, {} of {} tries ended right. From a later turn, {} of {} did.",
+            attempt.noun, test.right_before, test.tries_before, test.right_after, test.tries_after
+        )),
+        None if pins.iter().any(|(it, _)| it.step_test.is_some()) => {
+            Some(format!("That of {} is a reviewer’s judgement.", attempt.noun))
+        }
+        None => None,
+    };
+    let basis = Some(sentences(pins.iter().map(basis))).filter(|it| !it.is_empty());
+    let basis = basis.as_deref().unwrap_or("That is a reviewer’s judgement.");
+    Some(scene(attempts, ["The turning point", &heading, basis], columns, notes))
 }
 
 pub(super) fn labelled(attempts: &[StoryRun]) -> Option<Scene> {

@@ -31,7 +31,7 @@ impl Study {
             Remark::FlagRejected { code } | Remark::Ruling { code, .. } => {
                 *code = codes.0[codes.find(code)?].current.clone()
             }
-            Remark::DecisiveStep { step } if stands && !has_step(&loaded.run, step) => {
+            Remark::DecisiveStep { step, .. } if stands && !has_step(&loaded.run, step) => {
                 return Err(Error::not_found(format!("This run has no step {step}.")));
             }
             Remark::ScoreIsWrong { is_right } if stands => {

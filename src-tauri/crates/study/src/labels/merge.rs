@@ -204,7 +204,7 @@ fn merged_marks(own: &[Mark], mut theirs: Vec<Mark>, lost: &mut Vec<ReplacedText
 /// None for a mark that carries no content, such as "reviewed".
 fn describe_mark(Mark { remark, author, .. }: &Mark) -> Option<String> {
     match remark {
-        Remark::DecisiveStep { step } => Some(format!("Decided at step {step} · {author}")),
+        Remark::DecisiveStep { step, .. } => Some(format!("Decided at step {step} · {author}")),
         Remark::Ruling { code, applies: true } => Some(format!("Ruled that {code} applies · {author}")),
         Remark::Ruling { code, applies: false } => Some(format!("Ruled that {code} is absent · {author}")),
         Remark::Reviewed | Remark::ScoreIsWrong { .. } | Remark::FlagRejected { .. } => None,

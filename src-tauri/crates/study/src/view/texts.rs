@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use fathom_trace::text::{byte_offset, utf16_len};
-use fathom_trace::{Field, Place, Run, Span, StepPath};
+use fathom_trace::{Field, Message, Place, Run, Span, StepPath};
 use regex::RegexBuilder;
 
-use crate::{Error, FindResults, FullPrompt, RawRecord, Result, Study, TextSlice};
+use crate::{Error, FindResults, FullPrompt, LoadedRun, RawRecord, Result, Study, TextSlice};
 
 const MAX_MATCHES: usize = 5000;
 const MAX_NEEDLE_CHARS: usize = 2000;
@@ -16,6 +16,21 @@ impl Study {
         let loaded = self.load(id)?;
         let text = loaded.run.text_at(place).ok_or_else(|| Error::not_found("This run has no such text."))?;
         Ok(slice(place.clone(), text, start, len))
+    }
+
+    /// For the run nested at each path, or the root: its steps' prompts, up to the first that the log lacks.
+    pub fn logged_prompts(&self, loaded: &LoadedRun, runs: &[StepPath]) -> Result<Vec<Vec<Vec<Message>>>> {
+        let record = self.record_of(loaded)?;
+        let prompt = |step: StepPath| {
+            let text = String::from_utf8_lossy(record.get(root_record(&loaded.run, &step).ok()?)?);
+            Some(fathom_formats::prompt_history(&text, &step)?.messages)
+                .filter(|messages| !messages.is_empty())
+        };
+        let prompts = |run: &StepPath| {
+            let steps = loaded.run.nested(run).map_or(0, |run| run.steps.len());
+            (0..steps).map_while(|index| prompt(run.child(index))).collect()
+        };
+        Ok(runs.iter().map(prompts).collect())
     }
 
     /// The messages that the model was sent at a step.

@@ -169,7 +169,12 @@ fn a_merge_keeps_the_note_definition_and_mark_that_lose_on_either_side() {
         bench
             .app
             .ingest
-            .mark(&label.run, Remark::DecisiveStep { step: step.parse().unwrap() }, true, Some("x"))
+            .mark(
+                &label.run,
+                Remark::DecisiveStep { step: step.parse().unwrap(), tested: None },
+                true,
+                Some("x"),
+            )
             .unwrap();
     }
     let kept = |bench: &Bench| Vec::from_iter(bench.replaced_texts().unwrap().into_iter().map(|it| it.text));

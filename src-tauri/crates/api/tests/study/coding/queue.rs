@@ -80,7 +80,8 @@ fn a_score_marked_as_wrong_stays_as_logged() {
 #[test]
 fn an_author_has_one_decisive_step_for_a_run() {
     let bench = Bench::with(&[("a.jsonl", crate::support::Log::new(1, 0, "sea", "Wren").text())]);
-    let (run, at) = (bench.only("").id, |step: &str| Remark::DecisiveStep { step: step.parse().unwrap() });
+    let (run, at) =
+        (bench.only("").id, |step: &str| Remark::DecisiveStep { step: step.parse().unwrap(), tested: None });
     assert_eq!(
         ["1", "2", "3"].map(|step| bench.app.ingest.mark(&run, at(step), true, None).is_ok()),
         [true, true, false]

@@ -53,7 +53,11 @@ fn an_answer_found_on_the_last_turn_is_told_as_lost() {
 #[test]
 fn a_rejected_flag_is_not_used_and_a_pinned_step_comes_first() {
     let (bench, ids) = starved_pair();
-    bench.app.ingest.mark(&ids[1], Remark::DecisiveStep { step: "2".parse().unwrap() }, true, None).unwrap();
+    bench
+        .app
+        .ingest
+        .mark(&ids[1], Remark::DecisiveStep { step: "2".parse().unwrap(), tested: None }, true, None)
+        .unwrap();
     let story = draft(&bench, &ids);
     assert_eq!(story.slides[2].heading, "A reviewer puts the turning point of the second attempt on turn 2.");
     bench.reject_flag(&ids[1], "starved-helper", None).unwrap();

@@ -1,7 +1,7 @@
 //! What is about to be sent where, in words.
 
 use fathom_api::trace::text::{counted, dollars};
-use fathom_api::{ModelRole, Preview, Sending};
+use fathom_api::{Error, ErrorCode, ModelRole, Preview, Sending};
 
 use crate::Result;
 use crate::commands::Shell;
@@ -36,6 +36,11 @@ pub fn warnings(preview: &Preview) -> Vec<String> {
         .iter()
         .map(|it| format!("{} cannot start. {}", counted(it.runs as usize, "run"), it.reason));
     preview.warnings.iter().cloned().chain(skipped).map(|text| format!("warning: {text}")).collect()
+}
+
+pub fn advised(error: Error) -> String {
+    let advice = if error.code == ErrorCode::ContextUnknown { " Use --context FILE." } else { "" };
+    format!("{}{advice}", error.message)
 }
 
 fn sending(sending: &Sending) -> String {

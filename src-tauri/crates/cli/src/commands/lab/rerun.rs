@@ -2,10 +2,11 @@
 
 use fathom_api::engine::Strategy;
 use fathom_api::trace::{Ending, RunSummary};
-use fathom_api::{Changes, Error, ErrorCode, RerunRequest};
+use fathom_api::{Changes, ModelChoice, RerunRequest, SweepPlan, SweepSource};
 
 use super::live::LiveLine;
-use super::{changes, preview};
+use super::preview::{self, advised};
+use super::{changes, sweep};
 use crate::arguments::Rerun;
 use crate::commands::{Shell, runs};
 use crate::terminal::Tone;
@@ -13,6 +14,17 @@ use crate::{Failure, Host, Result};
 
 pub fn run(shell: &Shell, arguments: &Rerun, host: &Host) -> Result {
     let (lab, terminal, request) = (&arguments.lab, shell.terminal, request(arguments)?);
+    let totals = &lab.totals;
+    // Only a sweep can hold several runs to a total.
+    if lab.control
+        || totals.total_dollars.is_some()
+        || totals.total_tokens.is_some()
+        || totals.parallel.is_some()
+    {
+        let from = arguments.run.clone().map_or(SweepSource::NewQuestion, |run| SweepSource::Run { run });
+        let (depths, strategies) = (Vec::from_iter(arguments.depth), Vec::from_iter(arguments.strategy));
+        return sweep::start(shell, lab, SweepPlan { depths, strategies, ..sweep::plan(from, lab)? }, host);
+    }
     let likely =
         shell.lab.preview_rerun(&request, lab.repeat).map_err(|error| Failure::Failed(advised(error)))?;
     if lab.dry_run {
@@ -60,20 +72,16 @@ fn request(Rerun { run, strategy, depth, lab }: &Rerun) -> Result<RerunRequest> 
     Ok(RerunRequest {
         run: run.clone().unwrap_or_default(),
         demo: lab.demo,
-        provider: lab.at.provider.clone(),
-        base_url: lab.at.base_url.clone().unwrap_or_default(),
-        model: lab.model.clone().unwrap_or_default(),
-        api_key: None,
+        model: ModelChoice {
+            address: lab.at.address(),
+            model: lab.model.clone().unwrap_or_default(),
+            api_key: None,
+        },
         depth: *depth,
         max_steps: lab.max_steps,
         context_file: lab.context.clone(),
         changes: Changes { strategy: *strategy, ..changes::of(lab)? },
     })
-}
-
-pub fn advised(error: Error) -> String {
-    let advice = if error.code == ErrorCode::ContextUnknown { " Use --context FILE." } else { "" };
-    format!("{}{advice}", error.message)
 }
 
 fn why_it_failed(shell: &Shell, run: &RunSummary) -> Option<String> {

@@ -1,15 +1,15 @@
-//! `fathom sweep`
+//! `fathom sweep` and `fathom bisect`
 
 use fathom_api::analysis::words::grouped;
 use fathom_api::engine::Strategy;
-use fathom_api::trace::text::{counted, dollars};
-use fathom_api::{Sweep, SweepEvent, SweepPlan, SweepSource, SweepTotals};
+use fathom_api::trace::text::dollars;
+use fathom_api::{Design, Sweep, SweepEvent, SweepPlan, SweepSource, SweepTotals};
 use serde_json::json;
 
 use super::live::LiveLine;
-use super::rerun::advised;
-use super::{changes, preview};
-use crate::arguments::{self, SweepStart};
+use super::preview::{self, advised};
+use super::{changes, results};
+use crate::arguments::{self, Bisect, Lab, SweepStart};
 use crate::commands::Shell;
 use crate::table::Column::{Name, Number, Text};
 use crate::table::{self, Cell};
@@ -19,8 +19,10 @@ pub fn run(shell: &Shell, action: &arguments::Sweep, host: &Host) -> Result {
     match action {
         arguments::Sweep::Start(start) => begin(shell, start, host),
         arguments::Sweep::List => list(shell),
-        arguments::Sweep::Resume { number, total_dollars, total_tokens } => {
-            work(shell, *number, SweepTotals { dollars: *total_dollars, tokens: *total_tokens }, host)
+        arguments::Sweep::Resume { number, total_dollars, total_tokens, more_forks } => {
+            let totals =
+                SweepTotals { dollars: *total_dollars, tokens: *total_tokens, more_forks: *more_forks };
+            report(shell, &work(shell, *number, totals, host)?)
         }
         arguments::Sweep::Remove { number } => {
             shell.lab.remove_sweep(*number)?;
@@ -29,61 +31,97 @@ pub fn run(shell: &Shell, action: &arguments::Sweep, host: &Host) -> Result {
     }
 }
 
-fn begin(shell: &Shell, start: &SweepStart, host: &Host) -> Result {
-    let lab = &start.lab;
+fn begin(shell: &Shell, given: &SweepStart, host: &Host) -> Result {
+    let from = match given.run.clone() {
+        Some(run) => SweepSource::Run { run },
+        None if given.query.is_empty() => SweepSource::NewQuestion,
+        None => SweepSource::Query { query: given.query.join(" ") },
+    };
+    let strategies = if given.all_strategies { Strategy::ALL.to_vec() } else { given.strategies.clone() };
+    start(
+        shell,
+        &given.lab,
+        SweepPlan { depths: given.depths.clone(), strategies, ..plan(from, &given.lab)? },
+        host,
+    )
+}
+
+/// `fathom bisect`
+pub fn bisect(shell: &Shell, given: &Bisect, host: &Host) -> Result {
+    if given.lab.control || given.lab.repeat > 1 {
+        return Err(Failure::Usage("A bisection takes --forks, and no --repeat or --control.".to_owned()));
+    }
     let plan = SweepPlan {
-        from: match start.run.clone() {
-            Some(run) => SweepSource::Run { run },
-            None if start.query.is_empty() => SweepSource::NewQuestion,
-            None => SweepSource::Query { query: start.query.join(" ") },
-        },
+        design: Design::Bisection,
+        repeats: given.forks,
+        depths: Vec::from_iter(given.depth),
+        ..plan(SweepSource::Run { run: given.run.clone() }, &given.lab)?
+    };
+    let Some(sweep) = made(shell, &given.lab, plan, host)? else { return Ok(()) };
+    if given.pin && sweep.bisection.as_ref().is_some_and(|it| it.decisive_step.is_some()) {
+        shell.lab.pin_decisive_step(sweep.number)?;
+        shell.terminal.note("The step is pinned.");
+    }
+    report(shell, &sweep)
+}
+
+pub fn plan(from: SweepSource, lab: &Lab) -> Result<SweepPlan> {
+    Ok(SweepPlan {
+        from,
         demo: lab.demo,
         address: lab.at.address(),
         model: lab.model.clone().unwrap_or_default(),
-        depths: start.depths.clone(),
-        strategies: if start.all_strategies { Strategy::ALL.to_vec() } else { start.strategies.clone() },
+        depths: Vec::new(),
+        strategies: Vec::new(),
         repeats: lab.repeat,
+        design: if lab.control { Design::Controlled } else { Design::Repeats },
+        parallel: lab.totals.parallel,
         max_steps: lab.max_steps,
         context_file: lab.context.clone(),
         changes: changes::of(lab)?,
-        total_dollars: start.total_dollars.unwrap_or(SweepPlan::USUAL_TOTAL_DOLLARS),
-        total_dollars_are_given: start.total_dollars.is_some(),
-        total_tokens: start.total_tokens,
-    };
+        total_dollars: lab.totals.total_dollars.unwrap_or(SweepPlan::USUAL_TOTAL_DOLLARS),
+        total_dollars_are_given: lab.totals.total_dollars.is_some(),
+        total_tokens: lab.totals.total_tokens,
+    })
+}
+
+pub fn start(shell: &Shell, lab: &Lab, plan: SweepPlan, host: &Host) -> Result {
+    made(shell, lab, plan, host)?.map_or(Ok(()), |sweep| report(shell, &sweep))
+}
+
+/// None for a dry run.
+fn made(shell: &Shell, lab: &Lab, plan: SweepPlan, host: &Host) -> Result<Option<Sweep>> {
     let likely = shell.lab.preview_sweep(&plan).map_err(|error| Failure::Failed(advised(error)))?;
     if lab.dry_run {
-        return preview::print(shell, &likely);
+        return preview::print(shell, &likely).map(|()| None);
     }
     preview::sentences(&likely)
         .iter()
         .chain(&preview::warnings(&likely))
         .for_each(|line| shell.terminal.note(line));
-    work(shell, shell.lab.create_sweep(plan)?.number, SweepTotals::default(), host)
+    work(shell, shell.lab.create_sweep(plan)?.number, SweepTotals::default(), host).map(Some)
 }
 
-fn work(shell: &Shell, number: u32, totals: SweepTotals, host: &Host) -> Result {
+fn work(shell: &Shell, number: u32, totals: SweepTotals, host: &Host) -> Result<Sweep> {
     let line = LiveLine::new(shell.terminal);
     let show = |event: SweepEvent| match event {
         SweepEvent::Progress { sweep, next } => {
-            line.begin(format!("Run {} of {} ({next}): ", sweep.total - sweep.waiting + 1, sweep.total));
+            line.begin(format!("{} of {} done ({next}): ", sweep.total - sweep.waiting, sweep.total));
         }
         SweepEvent::Run { event } => line.show(*event),
     };
     let sweep = shell.lab.run_sweep(number, None, totals, host.sandbox, &show, &(host.catch_interrupt)());
     shell.terminal.progress("");
-    let sweep = sweep?;
-    let sentence = format!(
-        "Sweep {number} has made {} of {}. {}See them with: fathom conditions {}",
-        sweep.done,
-        counted(sweep.total as usize, "run"),
-        sweep.losses.as_ref().map_or(String::new(), |losses| format!("{losses} ")),
-        sweep.query
-    );
-    shell.tell(&sweep, &sentence)?;
-    let again = format!("Go on with: fathom sweep resume {number} [--total-dollars N] [--total-tokens N]");
-    sweep
-        .paused_because
-        .map_or(Ok(()), |reason| Err(Failure::Failed(format!("The sweep has paused. {reason} {again}"))))
+    Ok(sweep?)
+}
+
+/// A sweep that has paused is printed, and then fails.
+fn report(shell: &Shell, sweep: &Sweep) -> Result {
+    results::print(shell, sweep)?;
+    let again =
+        format!("Go on with: fathom sweep resume {} [--total-dollars N] [--total-tokens N]", sweep.number);
+    let paused = |reason| Err(Failure::Failed(format!("The sweep has paused. {reason} {again}")));
+    sweep.paused_because.as_ref().map_or(Ok(()), paused)
 }
 
 fn list(shell: &Shell) -> Result {
@@ -94,7 +132,16 @@ fn list(shell: &Shell) -> Result {
     let row = |sweep: &Sweep| -> [Cell; 8] {
         let state = match (sweep.running, sweep.waiting, &sweep.paused_because) {
             (true, ..) => "Running".to_owned(),
-            (_, 0, _) => "Finished".to_owned(),
+            (_, 0, _) => {
+                let sentences = sweep
+                    .effects
+                    .iter()
+                    .map(|it| &it.sentence)
+                    .chain(sweep.bisection.iter().map(|it| &it.sentence));
+                sentences.fold("Finished".to_owned(), |state, sentence| {
+                    format!("{}. {sentence}", state.trim_end_matches('.'))
+                })
+            }
             (.., Some(reason)) => format!("Paused. {reason}"),
             (.., None) => "Interrupted".to_owned(),
         };

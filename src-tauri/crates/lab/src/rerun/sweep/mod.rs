@@ -1,21 +1,31 @@
 //! Repeats over several conditions and samples, kept in the study until they have all run.
 
+mod attempt;
+mod control;
+mod design;
+mod results;
 mod slots;
 mod totals;
 mod work;
 
+use std::collections::HashMap;
 use std::fs::{self, File, TryLockError};
 
 use fathom_analysis::experiment::Lost;
 use fathom_store::StoredSweep;
 use fathom_study::{Error, FileAccess, Result};
-use fathom_trace::short_id;
 use fathom_trace::text::{counted, dollars};
+use fathom_trace::{Mark, Remark, StepTest, short_id};
 use serde::{Deserialize, Serialize};
 
-use super::context;
-use crate::{Lab, Preview, Skipped, Sweep, SweepPlan};
+use super::{context, inherited};
+use crate::{Design, Lab, Preview, ScoredRuns, Skipped, Sweep, SweepPlan};
+use results::Made;
+use slots::{Condition, Slot};
 use totals::Used;
+
+const FIXED_REPLIES: &str =
+    "At temperature 0 repeats will mostly be alike, so they show less than their number suggests.";
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Stored {
@@ -24,16 +34,32 @@ struct Stored {
     context: Option<String>,
     #[serde(default)]
     used: Used,
+    /// Of a bisection: how many steps it can fork from.
+    #[serde(default)]
+    steps: u32,
 }
 
 impl Lab {
     pub fn preview_sweep(&self, plan: &SweepPlan) -> Result<Preview> {
-        let conditions = slots::conditions(plan)?;
+        let (originals, mut conditions) = self.layout(plan)?;
         let (mut preview, mut refusal) = (Preview::new(plan.budget()), None);
-        for id in self.originals(plan, conditions.len())? {
+        if plan.design == Design::Bisection {
+            // Its forks are taken to begin halfway.
+            conditions = vec![conditions[0].forked_at(self.steps_to_bisect(plan)?.div_ceil(2))];
+        }
+        for id in originals {
             let original = self.original(&id)?;
             for condition in &conditions {
-                let request = slots::request(plan, &id, *condition, None);
+                let request = slots::request(plan, &original, *condition, None);
+                let temperature =
+                    request.changes.temperature.or(inherited::tuning(&original.run.settings, "").temperature);
+                let is_fixed = temperature == Some(0.0) && !request.changes.default_temperature;
+                if is_fixed
+                    && plan.design != Design::Repeats
+                    && !preview.warnings.iter().any(|it| it == FIXED_REPLIES)
+                {
+                    preview.warnings.push(FIXED_REPLIES.to_owned());
+                }
                 if let Err(error) = self.add_to_preview(&mut preview, &request, &original, plan.repeats) {
                     preview.skip(error.message.clone(), plan.repeats);
                     refusal.get_or_insert(error);
@@ -62,19 +88,29 @@ impl Lab {
                 "A sweep is stored, so its address and settings may not hold an API key.",
             ));
         }
-        let conditions = slots::conditions(&plan)?;
-        let slots = slots::in_order(&self.originals(&plan, conditions.len())?, &conditions, plan.repeats);
+        let (originals, conditions) = self.layout(&plan)?;
+        let slots = slots::in_order(&originals, &conditions, plan.repeats);
+        let steps = if plan.design == Design::Bisection { self.steps_to_bisect(&plan)? } else { 0 };
         let context = context_fingerprint(self.study.files(), &plan)?;
         // It may be resumed from another folder.
         let context_file = plan.context_file.as_ref().map(std::path::absolute).transpose()?;
         let plan = SweepPlan { context_file: context_file.map(|path| path.display().to_string()), ..plan };
         let created = chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true);
         let number = self.study.store().edits()?.add_sweep(
-            &Stored { plan, context, used: Used::default() },
+            &Stored { plan, context, used: Used::default(), steps },
             &slots,
             &created,
         )?;
         self.sweep(number)
+    }
+
+    /// The runs to start from, and the conditions under which each is run.
+    fn layout(&self, plan: &SweepPlan) -> Result<(Vec<String>, Vec<Condition>)> {
+        let changed = slots::conditions(plan)?;
+        let originals =
+            self.originals(plan, changed.len() + usize::from(plan.design == Design::Controlled))?;
+        let conditions = self.with_control(plan, &originals, changed)?;
+        Ok((originals, conditions))
     }
 
     /// Newest first.
@@ -89,6 +125,27 @@ impl Lab {
 
     pub fn sweep(&self, number: u32) -> Result<Sweep> {
         self.with_runs(self.stored_sweep(number)?)
+    }
+
+    /// Pins the step that a bisection names, with the forks that show it.
+    pub fn pin_decisive_step(&self, number: u32) -> Result<Mark> {
+        let named = self.sweep(number)?.bisection.and_then(|it| Some((it.decisive_step?, it.run, it.steps)));
+        let (step, run, steps) =
+            named.ok_or_else(|| Error::bad_input(format!("Sweep {number} names no decisive step.")))?;
+        let count = |is_before: bool, of: fn(&ScoredRuns) -> u32| {
+            steps
+                .iter()
+                .filter(|it| (it.step.numbers() <= step.numbers()) == is_before)
+                .map(|it| of(&it.forks))
+                .sum()
+        };
+        let tested = Some(StepTest {
+            right_before: count(true, |it| it.right),
+            tries_before: count(true, |it| it.tries),
+            right_after: count(false, |it| it.right),
+            tries_after: count(false, |it| it.tries),
+        });
+        self.ingest.mark(&run, Remark::DecisiveStep { step, tested }, true, None)
     }
 
     /// Forgets the queue. The runs that it made stay.
@@ -108,7 +165,7 @@ impl Lab {
         found.ok_or_else(|| Error::not_found(format!("There is no sweep {number}.")))
     }
 
-    /// With what the logs of its runs add. An earlier version did not count what a killed run had spent, but its log has it.
+    /// With what the logs of its runs add. A stored total may lack what a killed run had spent, and its log has that.
     fn with_runs(&self, mut stored: StoredSweep<Stored>) -> Result<Sweep> {
         let [selection] = self.study.select([&self.sweep_query(stored.number)?])?;
         let (experiment, trials) = (&selection.experiment, selection.trials());
@@ -116,11 +173,27 @@ impl Lab {
         let (used, tokens) = (&mut stored.plan.used, [logged.input_tokens, logged.output_tokens]);
         used.tokens = used.tokens.max(tokens.into_iter().flatten().fold(0, u64::saturating_add));
         stored.dollars = stored.dollars.into_iter().chain(logged.dollars).reduce(f64::max);
+        let Stored { plan, steps, .. } = &stored.plan;
+        let made = if plan.design == Design::Repeats { Vec::new() } else { self.made(stored.number)? };
         Ok(Sweep {
+            effects: results::effects(plan, &made),
+            bisection: results::bisection(plan, &made, *steps),
             lost: Lost::among(&trials),
             losses: experiment.losses(&trials),
             ..self.described(stored)?
         })
+    }
+
+    fn made(&self, number: u32) -> Result<Vec<Made>> {
+        let [selection] = self.study.select([&self.sweep_query(number)?])?;
+        let scores: HashMap<_, _> = selection.trials().into_iter().map(|it| (&it.id, it.score)).collect();
+        let slots = self.study.store().read(|reader| reader.sweep_runs::<Slot>(number))?;
+        let made = |(slot, run): (Slot, Option<String>)| Made {
+            score: run.as_ref().and_then(|id| *scores.get(id)?),
+            slot,
+            run,
+        };
+        Ok(slots.into_iter().map(made).collect())
     }
 
     fn described(&self, stored: StoredSweep<Stored>) -> Result<Sweep> {
@@ -137,6 +210,8 @@ impl Lab {
             token_limit: plan.used.token_limit(&plan.plan),
             lost: Lost::default(),
             losses: None,
+            effects: Vec::new(),
+            bisection: None,
             plan: plan.plan,
             created,
             total,

@@ -4,26 +4,33 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use fathom_engine::Strategy;
-use fathom_study::{Error, Result};
+use fathom_study::{Error, LoadedRun, Result};
 use fathom_trace::RunSummary;
 use fathom_trace::text::counted;
 use serde::{Deserialize, Serialize};
 
+use super::control::{self, Change};
+use crate::rerun::inherited::DEPTHS;
 use crate::rerun::job::checked;
-use crate::rerun::usual::DEPTHS;
-use crate::{Changes, Lab, RerunRequest, SweepPlan, SweepSource};
+use crate::{Changes, ForkAt, Lab, ModelChoice, RerunRequest, SweepPlan, SweepSource};
 
 const MOST_SAMPLES: usize = 1000;
-const MOST_RUNS: usize = 10_000;
+pub const MOST_RUNS: usize = 10_000;
 
 /// What is absent is the original's.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Condition {
     strategy: Option<Strategy>,
     depth: Option<u32>,
+    /// For a control: what it leaves out.
+    #[serde(default)]
+    pub without: Option<Change>,
+    /// For a fork of a bisection, once it has begun.
+    #[serde(default)]
+    pub from_step: Option<u32>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Slot {
     pub original: String,
     pub condition: Condition,
@@ -43,12 +50,12 @@ pub fn conditions(plan: &SweepPlan) -> Result<Vec<Condition>> {
     let mut conditions = Vec::new();
     for strategy in strategies {
         let at_depth = |depth: &u32| match depth {
-            0 => Condition { strategy: Some(Strategy::Plain), depth: None },
-            _ => Condition { strategy: Some(Strategy::Rlm), depth: Some(*depth) },
+            0 => Condition { strategy: Some(Strategy::Plain), ..Condition::default() },
+            _ => Condition { strategy: Some(Strategy::Rlm), depth: Some(*depth), ..Condition::default() },
         };
         let by_depth: Vec<_> = plan.depths.iter().filter(|_| has_loop(&strategy)).map(at_depth).collect();
         for condition in
-            if by_depth.is_empty() { vec![Condition { strategy, depth: None }] } else { by_depth }
+            if by_depth.is_empty() { vec![Condition { strategy, ..Condition::default() }] } else { by_depth }
         {
             if !conditions.contains(&condition) {
                 conditions.push(condition);
@@ -62,6 +69,7 @@ fn check(plan: &SweepPlan) -> Result<()> {
     checked("number of repeats", plan.repeats, 1..=MOST_RUNS as u32)?;
     plan.depths.iter().try_for_each(|depth| checked("depth", *depth, DEPTHS).map(drop))?;
     plan.check_totals()?;
+    plan.parallel.map(|runs| checked("number of runs at a time", runs, 1..=32)).transpose()?;
     let changes = &plan.changes;
     let others = [&changes.helper, &changes.embedder].into_iter().flatten().flat_map(|other| &other.address);
     if let Some(address) = others.chain([&plan.address]).find(|address| !address.is_storable()) {
@@ -139,34 +147,58 @@ pub fn in_order(originals: &[String], conditions: &[Condition], repeats: u32) ->
 
 pub fn request(
     plan: &SweepPlan,
-    original: &str,
+    original: &LoadedRun,
     condition: Condition,
     api_key: Option<&str>,
 ) -> RerunRequest {
-    RerunRequest {
-        run: original.to_owned(),
+    let from_step = condition.from_step.map(|step| ForkAt { step, ..ForkAt::default() });
+    let request = RerunRequest {
+        run: original.summary.id.clone(),
         demo: plan.demo,
-        provider: plan.address.provider.clone(),
-        base_url: plan.address.base_url.clone().unwrap_or_default(),
-        model: plan.model.clone(),
-        api_key: api_key.map(str::to_owned),
+        model: ModelChoice {
+            address: plan.address.clone(),
+            model: plan.model.clone(),
+            api_key: api_key.map(str::to_owned),
+        },
         depth: condition.depth,
         max_steps: plan.max_steps,
         context_file: plan.context_file.clone(),
         changes: Changes {
             strategy: condition.strategy,
             budget: Some(plan.budget()),
+            fork: from_step.or_else(|| plan.changes.fork.clone()),
             ..plan.changes.clone()
         },
+    };
+    match condition.without {
+        Some(change) => control::without(change, request, original),
+        None => request,
+    }
+}
+
+impl Condition {
+    pub fn without(self, change: Change) -> Self {
+        Self { without: Some(change), ..self }
+    }
+
+    pub fn forked_at(self, step: u32) -> Self {
+        Self { from_step: Some(step), ..self }
+    }
+
+    pub fn name(self) -> Option<String> {
+        let own =
+            self.depth.map(|depth| format!("depth {depth}")).or(self.strategy.map(|it| it.name().to_owned()));
+        self.without
+            .map(|_| "control".to_owned())
+            .or(self.from_step.map(|step| format!("from step {step}")))
+            .or(own)
     }
 }
 
 impl Slot {
     pub fn name(&self, sample: Option<&str>) -> String {
-        let Condition { strategy, depth } = self.condition;
-        let condition =
-            depth.map(|depth| format!("depth {depth}")).or(strategy.map(|it| it.name().to_owned()));
-        let parts = [sample.map(str::to_owned), condition, Some(format!("repeat {}", self.repeat))];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+        let repeat = self.condition.from_step.is_none().then(|| format!("repeat {}", self.repeat));
+        Vec::from_iter([sample.map(str::to_owned), self.condition.name(), repeat].into_iter().flatten())
+            .join(", ")
     }
 }

@@ -7,11 +7,29 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Sweep, SweepPlan, SweepTotals};
 
+/// A share of the totals must be this many times what a run has taken so far, or it might cut the run short.
+const ROOM_TO_SPARE: f64 = 5.0;
+
 /// What a sweep has used besides dollars. It is saved after every call, so that a kill loses none of it.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Used {
     pub tokens: u64,
     pub has_unpriced_calls: bool,
+}
+
+/// A run's part of the totals. The parts of the runs under way never add up to more than is left.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    dollars: f64,
+    tokens: u64,
+}
+
+impl Allowance {
+    pub fn impose_on(self, job: &mut Job) {
+        (job.shares_its_dollars, job.shares_its_tokens) =
+            (self.dollars < job.budget.dollars, self.tokens < job.budget.tokens);
+        (job.budget.dollars, job.budget.tokens) = (self.dollars, self.tokens);
+    }
 }
 
 impl Used {
@@ -41,7 +59,7 @@ impl SweepPlan {
         self.check_totals()
     }
 
-    /// For each run. Sweeps of earlier versions do not say which limits were given, but any unusual one was.
+    /// For each run. Some stored sweeps do not say which limits were given, but any unusual one was.
     pub(super) fn budget(&self) -> Budget {
         let budget = self.changes.budget.unwrap_or_default();
         let is_unusual =
@@ -70,13 +88,36 @@ impl Sweep {
         })
     }
 
-    /// Lowers a run's budget to what is left.
-    pub(super) fn share_with(&self, job: &mut Job) {
-        let (dollars, tokens) = (self.dollars_left(), self.tokens_left().unwrap_or(u64::MAX));
-        (job.shares_its_dollars, job.shares_its_tokens) =
-            (dollars < job.budget.dollars, tokens < job.budget.tokens);
-        (job.budget.dollars, job.budget.tokens) =
-            (job.budget.dollars.min(dollars), job.budget.tokens.min(tokens));
+    /// What one more run may use, beside the allowances `held` for those under way. With `places` free, it takes only
+    /// its share. None if it must wait for one to end.
+    pub(super) fn allowance(
+        &self,
+        held: &[Allowance],
+        places: usize,
+        dearest: Option<f64>,
+    ) -> Option<Allowance> {
+        let share = |left: f64, held_for_others: f64, most: f64, typical: Option<f64>| {
+            let free = left - held_for_others;
+            let share = free / places as f64;
+            match typical.is_some_and(|typical| share > 0.0 && share >= ROOM_TO_SPARE * typical) {
+                true => Some(share.min(most)),
+                false => (free >= most || held.is_empty()).then_some(free.min(most)),
+            }
+        };
+        let budget = self.plan.budget();
+        let dollars =
+            share(self.dollars_left(), held.iter().map(|it| it.dollars).sum(), budget.dollars, dearest)?;
+        let mean_tokens = (self.done > 0).then(|| self.tokens as f64 / f64::from(self.done));
+        let tokens = match self.tokens_left() {
+            Some(left) => share(
+                left as f64,
+                held.iter().map(|it| it.tokens as f64).sum(),
+                budget.tokens as f64,
+                mean_tokens,
+            )? as u64,
+            None => budget.tokens,
+        };
+        Some(Allowance { dollars, tokens })
     }
 
     fn dollars_left(&self) -> f64 {

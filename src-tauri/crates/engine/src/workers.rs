@@ -3,12 +3,12 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-pub struct SpareThreads {
+pub struct WorkerPool {
     limit: usize,
     busy: AtomicUsize,
 }
 
-impl SpareThreads {
+impl WorkerPool {
     /// Enough for `workers` at a time, counting the caller's own thread.
     pub fn for_workers(workers: usize) -> Self {
         Self { limit: workers.saturating_sub(1), busy: AtomicUsize::new(0) }

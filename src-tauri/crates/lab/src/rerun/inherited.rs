@@ -4,22 +4,24 @@ use std::ops::RangeInclusive;
 
 use fathom_engine::{Compaction, Job, Limits, Options, Strategy, Tuning};
 use fathom_study::LoadedRun;
-use fathom_trace::{ConfidenceBasis, Harness, settings};
+use fathom_trace::{ConfidenceBasis, Harness, Settings, settings};
 
 pub const DEPTHS: RangeInclusive<u32> = 0..=8;
 pub const STEPS: RangeInclusive<u32> = 1..=1000;
+const NO_HELPERS: &str = "none";
 const VOTED: &str = "voted";
 
 /// The original's, as far as they are known and allowed.
-pub struct Usual {
+pub struct Inherited {
     pub strategy: Strategy,
     pub limits: Limits,
     pub options: Options,
+    pub has_no_helpers: bool,
     pub tuning: Tuning,
     pub compaction: Option<Compaction>,
 }
 
-impl Usual {
+impl Inherited {
     pub fn of(original: &LoadedRun) -> Self {
         let (summary, logged) = (&original.summary, &original.run.settings);
         let (limits, options) = (Limits::default(), Options::default());
@@ -41,11 +43,8 @@ impl Usual {
                 rounds: logged.number(settings::ROUNDS).unwrap_or(options.rounds),
                 confidence_by: if is_voted { ConfidenceBasis::Voted } else { options.confidence_by },
             },
-            tuning: Tuning {
-                temperature: logged.value(settings::TEMPERATURE).and_then(|value| value.parse().ok()),
-                max_output_tokens: logged.number(settings::MAX_TOKENS).filter(|limit| *limit > 0),
-                window: logged.number(settings::WINDOW).map(u64::from),
-            },
+            has_no_helpers: logged.value(settings::HELPERS) == Some(NO_HELPERS),
+            tuning: tuning(logged, ""),
             compaction: logged.value(settings::COMPACTION).and_then(|text| {
                 let (turns, chars) = text.strip_suffix(" characters")?.split_once(" turns, ")?;
                 Some(Compaction { turns: turns.parse().ok()?, chars: chars.parse().ok()? })
@@ -54,7 +53,22 @@ impl Usual {
     }
 }
 
-/// The settings that bear on the job's strategy, worded so that [`Usual::of`] reads them back.
+/// `prefix` says whose: the root model's, or with `sub_` the helper's.
+pub fn tuning(logged: &Settings, prefix: &str) -> Tuning {
+    let value = |name: &str| logged.value(&format!("{prefix}{name}"));
+    let effort = value(settings::REASONING_EFFORT).unwrap_or_default();
+    Tuning {
+        temperature: value(settings::TEMPERATURE).and_then(|it| it.parse().ok()),
+        top_p: value(settings::TOP_P).and_then(|it| it.parse().ok()),
+        reasoning_effort: Tuning::EFFORTS.into_iter().find(|it| it.eq_ignore_ascii_case(effort)),
+        max_output_tokens: value(settings::MAX_TOKENS)
+            .and_then(|it| it.parse().ok())
+            .filter(|limit| *limit > 0),
+        window: value(settings::WINDOW).and_then(|it| it.parse().ok()),
+    }
+}
+
+/// The settings that bear on the job's strategy, worded so that [`Inherited::of`] reads them back.
 pub fn stated(job: &Job, tuning: Tuning) -> Vec<(&'static str, Option<String>)> {
     let (options, number) = (job.options, |value: u32| Some(value.to_string()));
     let is_voted = options.confidence_by == ConfidenceBasis::Voted;
@@ -65,7 +79,10 @@ pub fn stated(job: &Job, tuning: Tuning) -> Vec<(&'static str, Option<String>)> 
     let mut stated = match job.effective_strategy() {
         Strategy::Rlm => {
             let words = |it: Compaction| format!("{} turns, {} characters", it.turns, it.chars);
-            vec![(settings::COMPACTION, job.compaction.map(words))]
+            vec![
+                (settings::COMPACTION, job.compaction.map(words)),
+                (settings::HELPERS, job.has_no_helpers.then(|| NO_HELPERS.to_owned())),
+            ]
         }
         Strategy::Plain => Vec::new(),
         Strategy::Chunking => cutting.into(),
@@ -80,6 +97,8 @@ pub fn stated(job: &Job, tuning: Tuning) -> Vec<(&'static str, Option<String>)> 
         ],
     };
     stated.push((settings::TEMPERATURE, tuning.temperature.map(|value| value.to_string())));
+    stated.push((settings::TOP_P, tuning.top_p.map(|value| value.to_string())));
+    stated.push((settings::REASONING_EFFORT, tuning.reasoning_effort.map(str::to_owned)));
     stated.push((settings::MAX_TOKENS, tuning.max_output_tokens.and_then(number)));
     stated
 }
@@ -103,6 +122,14 @@ pub fn kept_prompt(original: &LoadedRun, strategy: Strategy) -> Option<&str> {
 pub fn helper_of(original: &LoadedRun) -> Option<&str> {
     let logged = original.run.settings.value(settings::SUB_MODEL);
     logged.filter(|helper| original.summary.model.as_deref().is_none_or(|root| !is_same_model(root, helper)))
+}
+
+/// The reference library gives its second model only the root's plain calls. Fathom gives a chosen one every level.
+pub fn helper_was_for_root(original: &LoadedRun) -> bool {
+    let (run, helper) = (&original.run, helper_of(original).unwrap_or_default());
+    let nested = run.steps.iter().flat_map(|step| step.calls()).find(|call| call.nested.is_some());
+    let model = nested.and_then(|call| call.model.as_deref());
+    model.map_or(!run.is_made_by_fathom, |model| !is_same_model(model, helper))
 }
 
 /// A router puts the maker's name before the model's.

@@ -1,17 +1,17 @@
-//! Who takes part in a run.
+//! The models and the sandbox that a run uses.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 use fathom_trace::Price;
-use serde_json::Value;
 
-use crate::{Embedder, Model, Sandbox};
+use crate::{Embedder, Library, Model, Sandbox};
 
-pub struct Cast<'a> {
+pub struct RunResources<'a> {
     pub root: Priced<'a, dyn Model + 'a>,
     /// Serves sub-calls and nested runs, and reads chunks. The root model does, if absent.
     pub helper: Option<Priced<'a, dyn Model + 'a>>,
+    /// The helper serves only the root's plain calls, as in the reference library.
+    pub helper_is_for_root: bool,
     /// Ranks passages, in place of a search by words.
     pub embedder: Option<Priced<'a, dyn Embedder + 'a>>,
     pub sandbox: &'a dyn Sandbox,
@@ -19,11 +19,19 @@ pub struct Cast<'a> {
     pub library: Option<&'a dyn Library>,
 }
 
-impl<'a> Cast<'a> {
+impl<'a> RunResources<'a> {
     /// One model at no known price.
     pub fn of(model: &'a dyn Model, sandbox: &'a dyn Sandbox) -> Self {
         let root = Priced { model, price: None };
-        Self { root, helper: None, embedder: None, sandbox, normaliser: &Verbatim, library: None }
+        Self {
+            root,
+            helper: None,
+            helper_is_for_root: false,
+            embedder: None,
+            sandbox,
+            normaliser: &Verbatim,
+            library: None,
+        }
     }
 
     /// The models that the user's own server runs. A name that a hosted service answers to as well is left out.
@@ -35,9 +43,14 @@ impl<'a> Cast<'a> {
         all.iter().map(|(name, _)| *name).filter(|name| !all.contains(&(name, false))).collect()
     }
 
-    /// The model that works at `level`, where the root is 0.
-    pub(crate) fn at(&self, level: usize) -> &Priced<'a, dyn Model + 'a> {
-        self.helper.as_ref().filter(|_| level > 0).unwrap_or(&self.root)
+    /// The model that takes the turns of a run at `level`, where the root is 0.
+    pub(crate) fn for_run(&self, level: usize) -> &Priced<'a, dyn Model + 'a> {
+        self.helper.as_ref().filter(|_| level > 0 && !self.helper_is_for_root).unwrap_or(&self.root)
+    }
+
+    /// The model that answers a plain call at `level`, where the root's calls are at 1.
+    pub(crate) fn for_call(&self, level: usize) -> &Priced<'a, dyn Model + 'a> {
+        self.helper.as_ref().filter(|_| level == 1).unwrap_or(self.for_run(level))
     }
 }
 
@@ -64,14 +77,4 @@ impl Normaliser for Verbatim {
     fn finding(&self, text: &str) -> String {
         text.to_owned()
     }
-}
-
-/// Data that the model's code can read, and that is too large to be its `context`.
-pub trait Library: Sync {
-    /// Python whose `__all__` joins the REPL's names. It reaches [`Self::look_up`] through `_look_up(request)`.
-    fn source(&self) -> &str;
-    /// The time for one cell, looking up included.
-    fn cell_time(&self) -> Duration;
-    /// An error is raised in the code, as a `LookupError`.
-    fn look_up(&self, request: Value) -> Result<Value, String>;
 }

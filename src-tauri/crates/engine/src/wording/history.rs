@@ -1,9 +1,11 @@
 //! What the model is shown of its earlier turns.
 
 use fathom_trace::Message;
+use serde::{Deserialize, Serialize};
+use specta::Type;
 
-use super::prompts;
-use crate::Compaction;
+use super::stream::{self, ASSISTANT};
+use super::turns::{Task, TurnWording};
 use crate::model::message;
 
 /// Even under a cap that the system prompt alone fills, the last reply and its output keep this much each.
@@ -11,18 +13,34 @@ const FEWEST_CHARS: usize = 1000;
 /// Enough for the mark that stands for a cut.
 const MARK_CHARS: usize = 50;
 
+/// How much of its history a model is shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Compaction {
+    pub turns: u32,
+    /// For a whole request, the system prompt included.
+    pub chars: u32,
+}
+
+impl Default for Compaction {
+    fn default() -> Self {
+        Self { turns: 6, chars: 60_000 }
+    }
+}
+
 pub struct History<'a> {
-    system_prompt: &'a str,
-    opening: Vec<String>,
-    steps: usize,
+    system_prompt: Option<&'a str>,
+    wording: &'a TurnWording,
+    task: Task<'a>,
     compaction: Option<Compaction>,
     turns: Vec<Turn>,
 }
 
+#[derive(Clone)]
 struct Turn {
-    said: String,
-    /// What came of its code.
-    news: String,
+    reply: String,
+    /// A stream: what came of its code.
+    feedback: String,
+    ran_code: bool,
 }
 
 pub fn chars_in(prompt: &[Message]) -> usize {
@@ -31,17 +49,16 @@ pub fn chars_in(prompt: &[Message]) -> usize {
 
 impl<'a> History<'a> {
     pub fn new(
-        system_prompt: &'a str,
-        opening: Vec<String>,
-        steps: usize,
+        system_prompt: Option<&'a str>,
+        wording: &'a TurnWording,
+        task: Task<'a>,
         compaction: Option<Compaction>,
     ) -> Self {
-        Self { system_prompt, opening, steps, compaction, turns: Vec::new() }
+        Self { system_prompt, wording, task, compaction, turns: Vec::new() }
     }
 
-    pub fn push(&mut self, said: String, news: Vec<String>) {
-        let said = if said.trim().is_empty() { prompts::EMPTY_REPLY.to_owned() } else { said };
-        self.turns.push(Turn { said, news: news.join("\n\n") });
+    pub fn push(&mut self, reply: &str, feedback: String, ran_code: bool) {
+        self.turns.push(Turn { reply: stream::escaped(reply), feedback, ran_code });
     }
 
     /// The request for the next turn. Old turns go first; the last is cut only if it alone is too long.
@@ -53,36 +70,43 @@ impl<'a> History<'a> {
         let oldest = count.saturating_sub(compaction.turns.max(1) as usize);
         let mut prompts = (oldest..count).map(|first| self.showing(&self.turns[first..]));
         prompts.find(|prompt| chars_in(prompt) <= cap).unwrap_or_else(|| {
-            let frame = chars_in(&self.showing(&[Turn { said: String::new(), news: " ".to_owned() }]));
+            let only = |reply, feedback| self.showing(&[Turn { reply, feedback, ..last.clone() }]);
+            let frame = chars_in(&only(String::new(), ".".to_owned()));
             let room = cap.saturating_sub(frame).max(2 * FEWEST_CHARS);
-            let said = cut(&last.said, (room / 2).max(room.saturating_sub(last.news.chars().count())));
-            let news = cut(&last.news, room - said.chars().count());
-            self.showing(&[Turn { said, news }])
+            let reply = cut(&last.reply, (room / 2).max(room.saturating_sub(last.feedback.chars().count())));
+            let feedback = cut(&last.feedback, room - reply.chars().count());
+            only(reply, feedback)
         })
     }
 
-    /// One user message stands between two replies, as some chat templates insist on taking turns.
     fn showing(&self, latest: &[Turn]) -> Vec<Message> {
-        let left_out = self.turns.len() - latest.len();
-        let asking = |parts: &[&str], done: usize| {
-            let next = if done < self.steps {
-                prompts::turn(done + 1, self.steps)
-            } else {
-                prompts::OUT_OF_TURNS.to_owned()
-            };
-            let parts = parts.iter().copied().filter(|part| !part.is_empty());
-            message("user", Vec::from_iter(parts.chain([next.as_str()])).join("\n\n"))
+        let (all, left_out) = (self.turns.len(), self.turns.len() - latest.len());
+        let ask = |done: usize| match self.wording.keeps_asks || done == all {
+            true => self.wording.ask(&self.task, done, done > 0 && self.turns[done - 1].ran_code),
+            false => String::new(),
         };
-        let gap = if left_out > 0 { prompts::left_out(left_out) } else { String::new() };
-        let mut prompt = vec![
-            message("system", self.system_prompt),
-            asking(&[&self.opening.join("\n\n"), &gap], left_out),
-        ];
+        let opening = self.task.fill(&self.wording.opening, 0) + &gap(left_out) + &ask(left_out);
+        let mut text = stream::begun(&opening);
         for (turn, done) in latest.iter().zip(left_out + 1..) {
-            prompt.extend([message("assistant", &turn.said), asking(&[&turn.news], done)]);
+            text.extend([
+                format!("{ASSISTANT}{}", turn.reply),
+                stream::begun(&(turn.feedback.clone() + &ask(done))),
+            ]);
         }
-        prompt
+        let system = self.system_prompt.map(|prompt| message("system", prompt));
+        system.into_iter().chain(stream::messages(&text)).collect()
     }
+}
+
+fn gap(left_out: usize) -> String {
+    let which = match left_out {
+        0 => return String::new(),
+        1 => "turn is".to_owned(),
+        turns => format!("{turns} turns are"),
+    };
+    format!(
+        "\n\nYour first {which} left out to save room. The variables that you made are still in the REPL."
+    )
 }
 
 /// At most `room` characters, taken from both ends.
@@ -101,8 +125,10 @@ mod tests {
     use super::*;
 
     fn after(turns: usize, output: &str, compaction: Compaction) -> Vec<Message> {
-        let mut history = History::new("System.", vec!["Question?".into()], 30, Some(compaction));
-        (1..=turns).for_each(|turn| history.push(format!("Reply {turn}"), vec![output.to_owned()]));
+        let (wording, task) =
+            (TurnWording::own(&["Question?".into()]), Task { turn_cap: 30, ..Task::default() });
+        let mut history = History::new(Some("System."), &wording, task, Some(compaction));
+        (1..=turns).for_each(|turn| history.push(&format!("Reply {turn}"), output.to_owned(), true));
         history.prompt()
     }
 
