@@ -85,7 +85,15 @@ export function DiffSettings({ view: { a, b, diff } }: { view: DiffView }): Reac
         {diff.settings.length === 0 && <span>No logged setting</span>}
         {diff.settings.map(({ name, a, b }) => (
           <span key={name} className="wrap">
-            {settingName(name)} {value(a)} → {value(b)}
+            {name === "not_kept" ? (
+              <>
+                Not kept: <b>{shared([a?.value ?? null, b?.value ?? null])}</b>
+              </>
+            ) : (
+              <>
+                {settingName(name)} {value(a)} → {value(b)}
+              </>
+            )}
           </span>
         ))}
       </dd>

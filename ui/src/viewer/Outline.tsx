@@ -2,7 +2,8 @@ import clsx from "clsx";
 import { CornerDownRight, Flag, Pin, Tag, Target } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
-import type { OutlineRow } from "../api/bindings";
+import type { OutlineRow, StepChance } from "../api/bindings";
+import { Chance } from "./Chance";
 import { duration } from "./format";
 import { END, lastNumber, TASK } from "./paths";
 import { OutcomeIcon } from "./tags";
@@ -16,6 +17,10 @@ interface Props {
   /** The step at which the expected answer first appeared. */
   sighting: string | null;
   endName: string;
+  /** How often forks from each step ended right. */
+  chances?: StepChance[] | undefined;
+  /** It stands above the steps. */
+  children?: ReactNode;
   onOpen: (section: string) => void;
 }
 
@@ -27,6 +32,8 @@ export function Outline({
   decisive,
   sighting,
   endName,
+  chances,
+  children,
   onOpen,
 }: Props): ReactNode {
   const list = useRef<VirtuosoHandle>(null);
@@ -36,6 +43,7 @@ export function Outline({
 
   const item = (position: number, section: string): ReactNode => {
     const row = rows[position - 1];
+    const chance = chances?.find(({ step }) => step === section);
     const indent = row ? section.split(".").length - 1 : 0;
     return (
       <button
@@ -43,6 +51,7 @@ export function Outline({
           "outline-row",
           row?.action.kind === "talk" && "muted",
           row?.is_step === false && "nested-run",
+          chance && "has-chance",
         )}
         style={{ paddingInlineStart: 6 + Math.min(indent, 8) * 11 }}
         aria-current={section === current}
@@ -76,11 +85,13 @@ export function Outline({
         )}
         {row && row.action.kind !== "talk" && <OutcomeIcon outcome={row.action.outcome} />}
         {row && row.seconds !== null && <span className="number small muted">{duration(row.seconds)}</span>}
+        {chance && <Chance runs={chance} />}
       </button>
     );
   };
   return (
     <nav className="outline" aria-label="Outline">
+      {children}
       <Virtuoso ref={list} data={sections} itemContent={item} tabIndex={-1} increaseViewportBy={200} />
     </nav>
   );

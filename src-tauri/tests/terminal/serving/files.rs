@@ -16,7 +16,7 @@ fn names(entries: Value) -> Value {
 /// Every way in which a request can have a file read.
 fn assert_unread(served: &Served, path: &str) {
     let model = Server::new(|_, _| Reply::says("FINAL(7)"));
-    let rerun = json!({ "run": served.first_run(), "demo": false, "base_url": model.url, "model": "tiny", "context_file": path });
+    let rerun = json!({ "run": served.first_run(), "demo": false, "model": { "base_url": model.url, "model": "tiny" }, "context_file": path });
     let change = json!({ "kind": "no_runs" });
     served.refuses("import_paths", json!({ "paths": [path] }));
     served.refuses("add_watch", json!({ "folder": path }));

@@ -18,6 +18,11 @@ const TOUR: [to: string, link: string, rest: string][] = [
     "Open a run with a nested run",
     "and re-run it at depth 4. It needs no key.",
   ],
+  [
+    runsRoute(withDemo("sample:refunds depth:2")),
+    "Test a guess:",
+    "fork one of these runs at step 3, and try the suggested edit against its control.",
+  ],
 ];
 
 /** Says where to start, for as long as the demo is all that there is to see. */

@@ -11,9 +11,10 @@ interface Props {
   run: string;
   fork: ForkAt;
   onChange: (fork: ForkAt) => void;
+  onSuggested: () => void;
 }
 
-export function ForkFields({ run, fork, onChange }: Props): ReactNode {
+export function ForkFields({ run, fork, onChange, onSuggested }: Props): ReactNode {
   const { step, code, message } = fork;
   const { data: source, error } = useQuery(read("stepSource", run, step));
   if (!source) return error && <Problem error={error} />;
@@ -29,15 +30,10 @@ export function ForkFields({ run, fork, onChange }: Props): ReactNode {
     ["message", "Edit its message"],
   ];
   const editor = (label: string, text: string, onType: (text: string) => void): ReactNode => (
-    <textarea
-      key={label}
-      className="input mono fork-editor"
-      aria-label={label}
-      rows={Math.min(Math.max(text.split("\n").length, 3), 12)}
-      spellCheck={false}
-      value={text}
-      onChange={({ target }) => onType(target.value)}
-    />
+    // The hidden copy of the text gives the editor its height, wrapped lines and all.
+    <div key={label} className="fork-editor mono" data-text={text}>
+      <textarea className="input mono" aria-label={label} rows={3} spellCheck={false} value={text} onChange={({ target }) => onType(target.value)} />
+    </div>
   );
   const replayed = step === 2 ? "Step 1 is" : `Steps 1 to ${step - 1} are`;
   return (
@@ -51,6 +47,18 @@ export function ForkFields({ run, fork, onChange }: Props): ReactNode {
           onChange={edit}
         />
         {step > 1 && <span className="small muted">{replayed} replayed from the log, at no cost.</span>}
+        {source.suggested_code && (
+          <button
+            className="link push"
+            type="button"
+            onClick={() => {
+              onChange({ step, code: source.suggested_code, message: null });
+              onSuggested();
+            }}
+          >
+            Try the suggested edit
+          </button>
+        )}
       </div>
       {code?.map((cell, at) =>
         editor(`Cell ${at + 1}`, cell, (text) =>

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { RerunPlan } from "../../api/bindings";
 import { short } from "../../viewer/format";
 import { BUDGETS, USUAL_TOTALS } from "./draft";
+import { Tick } from "./Tick";
 import { type Editing, TypedField } from "./TypedField";
 
 const BUDGET_NAMES: Record<(typeof BUDGETS)[number], string> = {
@@ -48,15 +49,9 @@ export function HistoryFields({ plan, ...editing }: Editing & { plan: RerunPlan 
   const change: Editing["change"] = (typed) => editing.change({ compacts, ...typed });
   return (
     <div className="lab-grid">
-      <label className="choice full">
-        <input
-          type="checkbox"
-          name="compact"
-          checked={compacts}
-          onChange={({ target }) => change({ compacts: target.checked })}
-        />
+      <Tick name="compact" checked={compacts} onChange={(compacts) => change({ compacts })}>
         Show the model only its recent turns
-      </label>
+      </Tick>
       {compacts && (
         <>
           <TypedField draft={editing.draft} change={change} name="turns" label="Turns kept" />

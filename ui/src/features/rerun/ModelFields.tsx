@@ -3,6 +3,7 @@ import type { RerunPlan } from "../../api/bindings";
 import { Segmented } from "../../kit/Segmented";
 import { type ModelChoice, ModelPicker } from "../models/ModelPicker";
 import { uses } from "./draft";
+import { Tick } from "./Tick";
 import { type Editing, TypedField } from "./TypedField";
 
 interface Props extends Editing {
@@ -20,17 +21,14 @@ export function ModelFields({ plan, root, logged, onChoose, ...editing }: Props)
     const model = (role === "helper" && plan.helper_model) || "";
     return (
       <>
-        <label className="choice">
-          <input
-            type="checkbox"
-            name={role}
-            checked={choice !== null}
-            onChange={({ target }) =>
-              change({ [role]: target.checked ? { ...root, model, api_key: null } : null })
-            }
-          />
+        <Tick
+          name={role}
+          checked={choice !== null}
+          onChange={(isOn) => change({ [role]: isOn ? { ...root, model, api_key: null } : null })}
+        >
           {words}
-        </label>
+          {model && !choice && <small className="muted"> They go to {model}, as in the log.</small>}
+        </Tick>
         {choice && (
           <ModelPicker
             value={choice}
@@ -52,11 +50,11 @@ export function ModelFields({ plan, root, logged, onChoose, ...editing }: Props)
   );
   return (
     <div className="lab-column">
-      {plan.demo_model && !draft.fork && (
+      {plan.demo_model && (
         <Segmented
           label="Who replies"
           value={draft.isDemo}
-          onChange={(isDemo) => change(isDemo ? { isDemo, strategies: ["rlm"] } : { isDemo })}
+          onChange={(isDemo) => change(isDemo ? { isDemo, strategies: ["rlm"], noHelpers: false } : { isDemo })}
           options={[
             [true, "Demo model (scripted)"],
             [false, "A real model"],
@@ -66,8 +64,8 @@ export function ModelFields({ plan, root, logged, onChoose, ...editing }: Props)
       {draft.isDemo ? (
         <p className="muted">
           <code>{plan.demo_model}</code> plays replies that were written for this sample, so it needs no key
-          and no network, and says nothing about any real model. Its code really runs, in a sandbox. Try
-          another depth: 0 is one plain call.
+          and no network, and says nothing about any real model. Its code really runs, in a sandbox.{" "}
+{draft.fork ? "After your edit it goes on with its next reply." : "Try another depth: 0 is one plain call."}
         </p>
       ) : (
         <>
@@ -88,7 +86,12 @@ export function ModelFields({ plan, root, logged, onChoose, ...editing }: Props)
             />
             <TypedField {...editing} name="window" label="Window" note="tokens" usual="the server’s" />
           </div>
-          {uses(draft, "rlm", "chunking") && second("helper", "Send sub-calls to another model")}
+          {plan.other_sampling && (
+            <Tick name="logged_sampling" checked={!draft.defaultSampling} onChange={(keeps) => change({ defaultSampling: !keeps })}>
+              Keep the logged {plan.other_sampling}
+            </Tick>
+          )}
+          {uses(draft, "rlm", "chunking") && !draft.noHelpers && second("helper", "Send sub-calls to another model")}
           {uses(draft, "rag") && second("embedder", "Rank passages by embeddings, not by words")}
         </>
       )}

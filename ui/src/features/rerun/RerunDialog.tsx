@@ -14,6 +14,7 @@ function titleOf(subject: Subject): string {
   if (subject.kind === "new_question") return "Run a new question";
   if (subject.kind === "query") return `Re-run each sample of ${subject.query || "the study"}`;
   const sample = sampleName(subject.run).replace(/^./, (first) => first.toLowerCase());
+  if (subject.kind === "bisection") return `Find the decisive step of ${sample}`;
   return subject.forkAt === null ? `Re-run ${sample}` : `Fork ${sample} at step ${subject.forkAt}`;
 }
 
@@ -21,11 +22,11 @@ export function RerunDialog(): ReactNode {
   const subject = useRerunning((state) => state.asking);
   const isBusy = rerunJob.useJob((live) => !!live?.id);
   const startOne = useStartRerun();
-  const run = subject?.kind === "run" ? subject.run : null;
+  const run = subject && "run" in subject ? subject.run : null;
   const { data: plan, error } = useQuery({ ...read("rerunPlan", run?.id ?? ""), enabled: subject !== null });
   if (!subject || (!plan && !error)) return null;
   const start = async (order: Order, api_key: string | null): Promise<void> => {
-    if ("request" in order) return startOne(run, { ...order.request, api_key });
+    if ("request" in order) return startOne(run, { ...order.request, model: { ...order.request.model, api_key } });
     await startSweep(order.sweep, api_key);
     closeRerun();
   };

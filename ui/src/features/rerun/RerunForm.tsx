@@ -6,7 +6,7 @@ import { Problem } from "../../kit/Notice";
 import { Fold } from "../../viewer/Fold";
 import { counted, duration, short } from "../../viewer/format";
 import { isChosen, useModelChoice } from "../models/ModelPicker";
-import { type Change, firstDraft, isSweep, type Order, orderOf, type Subject, uses } from "./draft";
+import { type Change, firstDraft, isSweep, type Order, orderOf, REPEATS_WITH_CONTROL, type Subject, uses } from "./draft";
 import { ForkFields } from "./ForkFields";
 import { BudgetFields, HistoryFields, TotalFields } from "./LimitFields";
 import { ModelFields } from "./ModelFields";
@@ -14,6 +14,7 @@ import { Preview } from "./Preview";
 import { cancelRerun, closeRerun } from "./rerunning";
 import { StrategyFields } from "./StrategyFields";
 import { ContextField, PromptField, QuestionFields } from "./TaskFields";
+import { Tick } from "./Tick";
 
 interface Props {
   subject: Subject;
@@ -36,7 +37,7 @@ function Setting({ name, now, children }: { name: string; now: string; children:
 }
 
 export function RerunForm({ subject, plan, start }: Props): ReactNode {
-  const logged = subject.kind === "run" && !subject.run.scripted ? plan.model : null;
+  const logged = "run" in subject && !subject.run.scripted ? plan.model : null;
   const [root, choose] = useModelChoice(logged ?? "");
   const [draft, setDraft] = useState(() => firstDraft(subject, plan));
   const read = (): Order => orderOf(subject, plan, draft, root);
@@ -50,6 +51,12 @@ export function RerunForm({ subject, plan, start }: Props): ReactNode {
   };
   const editing = { draft, change, plan };
   const [isQuery, isNew] = [subject.kind === "query", subject.kind === "new_question"];
+  const isBisection = subject.kind === "bisection";
+  const setControl = (hasControl: boolean): void => {
+    const [before, after] = hasControl ? [1, REPEATS_WITH_CONTROL] : [REPEATS_WITH_CONTROL, 1];
+    change({ hasControl, repeats: !isQuery && Number(draft.repeats) === before ? String(after) : draft.repeats });
+  };
+  const startName = isBisection ? "Start forking" : draft.hasControl ? "Start the test" : isSweep(subject, draft) ? "Start the sweep" : "Start";
   const needsContext = !isQuery && plan.context_chars === null;
   const preview = (): ReactNode => {
     if (!draft.isDemo && !isChosen(root))
@@ -77,15 +84,26 @@ export function RerunForm({ subject, plan, start }: Props): ReactNode {
     >
       <div className="dialog-body fields lab">
         {subject.kind === "run" && draft.fork && (
-          <ForkFields run={subject.run.id} fork={draft.fork} onChange={(fork) => change({ fork })} />
+          <ForkFields run={subject.run.id} fork={draft.fork} onChange={(fork) => change({ fork })} onSuggested={() => setControl(true)} />
+        )}
+        {isBisection && (
+          <p className="full muted">
+            Each fork replays this run up to some step, and the model goes on from there. The decisive step is
+            the last one from which forks still end right.
+          </p>
         )}
         <ModelFields {...editing} root={root} logged={logged} onChoose={choose} />
         <div className="lab-column">
           {isNew && <QuestionFields {...editing} />}
           {needsContext && <ContextField {...editing} isNew={isNew} />}
-          <StrategyFields key={String(draft.isDemo)} {...editing} isQuery={isQuery} />
+          <StrategyFields key={String(draft.isDemo)} {...editing} isQuery={isQuery} isBisection={isBisection} />
+          {!isBisection && (
+            <Tick name="control" checked={draft.hasControl} onChange={setControl}>
+              Test it against a control <small className="muted">as many runs without the change</small>
+            </Tick>
+          )}
           <div className="lab-settings">
-            {subject.kind === "run" && !draft.isDemo && (
+            {"run" in subject && !draft.isDemo && (
               <Setting name="Question and context" now={isTaskChanged ? "changed" : `as logged${context}`}>
                 <QuestionFields {...editing} />
                 {!needsContext && <ContextField {...editing} isNew={false} />}
@@ -98,6 +116,13 @@ export function RerunForm({ subject, plan, start }: Props): ReactNode {
                 now={draft.systemPrompt ? "edited" : keepsPrompt ? "as logged" : "Fathom’s own"}
               >
                 <PromptField {...editing} isQuery={isQuery} />
+              </Setting>
+            )}
+            {uses(draft, "rlm") && !draft.isDemo && (isQuery || plan.has_logged_wording) && (
+              <Setting name="Wording between turns" now={draft.ownWording ? "Fathom’s own" : "as logged"}>
+                <Tick name="own_wording" checked={draft.ownWording} onChange={(ownWording) => change({ ownWording })}>
+                  Use Fathom’s own, with one user message a turn
+                </Tick>
               </Setting>
             )}
             {uses(draft, "rlm") && (
@@ -138,7 +163,7 @@ export function RerunForm({ subject, plan, start }: Props): ReactNode {
           Cancel
         </button>
         <button className="button primary" disabled={isPending}>
-          {isPending ? "Starting…" : isSweep(subject, draft) ? "Start the sweep" : "Start"}
+          {isPending ? "Starting…" : startName}
         </button>
       </div>
     </form>

@@ -1,12 +1,13 @@
 import { type ReactNode, useState } from "react";
 import type { ConfidenceBasis, RerunPlan, Strategy } from "../../api/bindings";
 import { ALL_STRATEGIES, STRATEGIES, uses } from "./draft";
+import { Tick } from "./Tick";
 import { type Editing, TypedField } from "./TypedField";
 
 const SEVERAL = "several";
 const AS_LOGGED = "as logged";
 
-export function StrategyFields({ plan, isQuery, ...editing }: Editing & Props): ReactNode {
+export function StrategyFields({ plan, isQuery, isBisection, ...editing }: Editing & Props): ReactNode {
   const { draft, change } = editing;
   const [showsAll, showAll] = useState(false);
   const [only] = draft.strategies;
@@ -26,7 +27,7 @@ export function StrategyFields({ plan, isQuery, ...editing }: Editing & Props): 
         <select
           className="input"
           name="strategy"
-          disabled={draft.isDemo || !!draft.fork}
+          disabled={draft.isDemo || !!draft.fork || isBisection}
           value={showsAll ? SEVERAL : (only ?? "")}
           onChange={({ target }) => choose(target.value)}
         >
@@ -39,7 +40,7 @@ export function StrategyFields({ plan, isQuery, ...editing }: Editing & Props): 
           <option value={SEVERAL}>Several…</option>
         </select>
       </label>
-      <TypedField {...editing} name="repeats" label="Repeats" />
+      <TypedField {...editing} name="repeats" label={isBisection ? "Forks" : "Repeats"} note={draft.hasControl ? "a side" : undefined} />
       {showsAll ? (
         <div className="full strategy-choices" role="group" aria-label="Strategies">
           {ALL_STRATEGIES.map((strategy) => (
@@ -56,15 +57,15 @@ export function StrategyFields({ plan, isQuery, ...editing }: Editing & Props): 
       ) : (
         only && <p className="full small muted strategy-does">{STRATEGIES[only].does}.</p>
       )}
-      {uses(draft, "rlm") && (
+      {uses(draft, "rlm") && !draft.noHelpers && (
         <div className="double">
           <TypedField
             {...editing}
             name="depth"
             label="Depth"
-            note="or several: 0, 1, 2"
+            note={draft.fork || isBisection ? undefined : "or several: 0, 1, 2"}
             usual={usual(plan.depth)}
-            takesFocus={draft.isDemo}
+            takesFocus={draft.isDemo && !draft.fork}
           />
         </div>
       )}
@@ -75,6 +76,11 @@ export function StrategyFields({ plan, isQuery, ...editing }: Editing & Props): 
           label="Step limit"
           usual={usual(uses(draft, "rlm") ? plan.max_steps : plan.rounds)}
         />
+      )}
+      {uses(draft, "rlm") && draft.strategies.length <= 1 && !draft.isDemo && !isBisection && (
+        <Tick name="no_helpers" checked={draft.noHelpers} onChange={(noHelpers) => change({ noHelpers, helper: null })}>
+          No helpers <small className="muted">a REPL that cannot call a model</small>
+        </Tick>
       )}
       {uses(draft, "refine") && (
         <label className="double">
@@ -112,4 +118,5 @@ export function StrategyFields({ plan, isQuery, ...editing }: Editing & Props): 
 interface Props {
   plan: RerunPlan;
   isQuery: boolean;
+  isBisection: boolean;
 }

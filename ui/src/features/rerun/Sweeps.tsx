@@ -12,6 +12,7 @@ import { counted, joined, short, whole } from "../../viewer/format";
 import { KeyField } from "../models/KeyField";
 import { figuresRoute, overviewRoute, repeatsRoute, runsRoute } from "../routes";
 import { STRATEGIES } from "./draft";
+import { Results } from "./Results";
 import { StatusLine } from "./StatusLine";
 import { pauseSweep, resumeSweep, showSweeps, sweepJob, useSweeping } from "./sweeping";
 
@@ -28,7 +29,9 @@ function described({ plan }: Sweep): string {
     plan.demo ? "demo model (scripted)" : plan.model,
     strategies.map((strategy) => STRATEGIES[strategy].name).join(", "),
     depths.length > 0 && `depth ${depths.join(", ")}`,
-    counted(repeats, "repeat"),
+    plan.changes.fork && `forked at step ${plan.changes.fork.step}`,
+    plan.design === "bisection" ? counted(repeats, "fork") : counted(repeats, "repeat"),
+    plan.design === "controlled" && "with a control",
   );
 }
 
@@ -58,13 +61,14 @@ function Total({ name, now, step, onType }: TotalProps): ReactNode {
 
 function Resume({ sweep }: { sweep: Sweep }): ReactNode {
   const [key, setKey] = useState("");
+  const more_forks = sweep.waiting > 0 ? null : (sweep.bisection?.forks_needed ?? null);
   const [totals, setTotals] = useState<SweepTotals>({ dollars: null, tokens: null });
   return (
     <form
       className="fields sweep-resume"
       onSubmit={(event) => {
         event.preventDefault();
-        resumeSweep(sweep, key.trim() || null, totals);
+        resumeSweep(sweep, key.trim() || null, { ...totals, more_forks });
       }}
     >
       {!sweep.plan.demo && (
@@ -88,7 +92,7 @@ function Resume({ sweep }: { sweep: Sweep }): ReactNode {
           )}
         </>
       )}
-      <button className="button primary">Resume</button>
+      <button className="button primary">{more_forks ? `Add ${counted(more_forks, "fork")}` : "Resume"}</button>
     </form>
   );
 }
@@ -145,6 +149,7 @@ function Entry({ sweep }: { sweep: Sweep }): ReactNode {
       </div>
       <progress aria-label={`Sweep ${sweep.number}`} value={sweep.done} max={sweep.total} />
       <p className="small muted wrap">{described(sweep)}</p>
+      <Results sweep={sweep} isUnderWay={!isIdle} />
       {working && <p className="clip">{working.next}</p>}
       {working?.status && <StatusLine status={working.status} />}
       {problems.map((text) => (
@@ -153,7 +158,7 @@ function Entry({ sweep }: { sweep: Sweep }): ReactNode {
           <span className="wrap">{text}</span>
         </p>
       ))}
-      {isIdle && sweep.waiting > 0 && <Resume sweep={sweep} />}
+      {isIdle && (sweep.waiting > 0 || !!sweep.bisection?.forks_needed) && <Resume sweep={sweep} />}
     </li>
   );
 }

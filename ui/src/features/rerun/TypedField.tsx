@@ -9,7 +9,7 @@ export interface Editing {
 interface Props extends Editing {
   name: keyof Typed;
   label: string;
-  note?: string;
+  note?: string | undefined;
   /** What holds while the field is empty. */
   usual?: string | number | null;
   takesFocus?: boolean;

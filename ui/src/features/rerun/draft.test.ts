@@ -7,6 +7,7 @@ const plan = {
   strategy: "rlm",
   depth: 2,
   demo_model: null,
+  has_no_helpers: false,
   compaction: null,
   usual_compaction: { turns: 6, chars: 60_000 },
   budget: {
@@ -35,6 +36,11 @@ test("several depths, strategies or repeats make a sweep", () => {
   expect(order({ repeats: "3" })).toMatchObject({ sweep: { depths: [2], repeats: 3 } });
   expect(order({ strategies: ["rag", "vote"] })).toMatchObject({ sweep: { depths: [] } });
   expect(order({ strategies: ["rag"], depth: "1, 2" })).toMatchObject({ request: { depth: null } });
+});
+
+test("a control makes a sweep, and a run with no helpers has no depth", () => {
+  expect(order({ hasControl: true })).toMatchObject({ sweep: { design: "controlled" } });
+  expect(order({ noHelpers: true })).toMatchObject({ request: { depth: null, changes: { no_helpers: true } } });
 });
 
 test("the logged temperature can be taken off", () => {

@@ -16,6 +16,7 @@ import { addressOf, type ModelChoice } from "../models/choice";
 
 export type Subject =
   | { kind: "run"; run: RunSummary; forkAt: number | null }
+  | { kind: "bisection"; run: RunSummary }
   | { kind: "query"; query: string }
   | { kind: "new_question" };
 
@@ -32,6 +33,10 @@ export const ALL_STRATEGIES = Object.keys(STRATEGIES) as Strategy[];
 
 /** What holds for a sweep unless the user gives a total. That of tokens holds only where a cost is unknown. */
 export const USUAL_TOTALS = { dollars: 10, tokens: 25_000_000 };
+
+/** With fewer runs a side, few real effects would show. */
+export const REPEATS_WITH_CONTROL = 10;
+const FORKS = 40;
 
 export const BUDGETS = ["dollars", "tokens", "seconds", "total_steps", "sub_calls", "concurrency"] as const;
 
@@ -59,6 +64,10 @@ export type Typed = Record<
 
 export interface Draft extends Typed {
   isDemo: boolean;
+  hasControl: boolean;
+  noHelpers: boolean;
+  ownWording: boolean;
+  defaultSampling: boolean;
   /** Each original's own if empty. */
   strategies: Strategy[];
   helper: ModelChoice | null;
@@ -77,10 +86,14 @@ export function firstDraft(subject: Subject, plan: RerunPlan): Draft {
   const hasLoop = plan.strategy === "rlm" || plan.strategy === "plain";
   const forkAt = subject.kind === "run" ? subject.forkAt : null;
   return {
-    isDemo: subject.kind === "run" && subject.run.scripted && plan.demo_model !== null && forkAt === null,
+    isDemo: "run" in subject && subject.run.scripted && plan.demo_model !== null,
+    hasControl: false,
+    noHelpers: plan.has_no_helpers,
+    ownWording: false,
+    defaultSampling: false,
     strategies: isQuery ? [] : [hasLoop ? "rlm" : plan.strategy],
     depth: isQuery ? "" : String(hasLoop ? plan.depth : 1),
-    repeats: "1",
+    repeats: String(subject.kind === "bisection" ? FORKS : 1),
     total_dollars: "",
     total_tokens: "",
     dollars: "",
@@ -128,15 +141,17 @@ function integer(name: string, text: string): number | null {
 }
 
 function depthsOf(draft: Draft): number[] {
-  if (!uses(draft, "rlm")) return [];
+  if (!uses(draft, "rlm") || draft.noHelpers) return [];
   return [...new Set(draft.depth.split(/[\s,;]+/).flatMap((text) => integer("A depth", text) ?? []))];
 }
 
 export const isSweep = (subject: Subject, draft: Draft): boolean =>
   subject.kind === "query" ||
+  subject.kind === "bisection" ||
+  draft.hasControl ||
   draft.strategies.length > 1 ||
   Number(draft.repeats) > 1 ||
-  (uses(draft, "rlm") && /\d\D+\d/.test(draft.depth));
+  (uses(draft, "rlm") && !draft.noHelpers && /\d\D+\d/.test(draft.depth));
 
 function other(choice: ModelChoice | null, root: ModelChoice): OtherModel | null {
   if (!choice) return null;
@@ -169,6 +184,9 @@ function changesOf(draft: Draft, plan: RerunPlan, root: ModelChoice): Changes {
   return {
     strategy: draft.strategies.length === 1 ? (draft.strategies[0] ?? null) : null,
     helper: other(draft.helper, root),
+    no_helpers: draft.noHelpers === plan.has_no_helpers || !uses(draft, "rlm") ? null : draft.noHelpers,
+    own_wording: draft.ownWording,
+    default_sampling: draft.defaultSampling,
     embedder: other(draft.embedder, root),
     temperature: isDefault ? null : decimal("The temperature", draft.temperature),
     default_temperature: isDefault,
@@ -189,7 +207,7 @@ function changesOf(draft: Draft, plan: RerunPlan, root: ModelChoice): Changes {
 }
 
 function sourceOf(subject: Subject): SweepSource {
-  return subject.kind === "run" ? { kind: "run", run: subject.run.id } : subject;
+  return "run" in subject ? { kind: "run", run: subject.run.id } : subject;
 }
 
 /** It holds no key. */
@@ -198,9 +216,9 @@ export type Order = { request: RerunRequest } | { sweep: SweepPlan };
 /** Throws, in words for the user, if a field cannot be read. */
 export function orderOf(subject: Subject, plan: RerunPlan, draft: Draft, root: ModelChoice): Order {
   const address = draft.isDemo ? { provider: null, base_url: null } : addressOf(root);
+  const model = draft.isDemo ? "" : root.model.trim();
   const common = {
     demo: draft.isDemo,
-    model: draft.isDemo ? "" : root.model.trim(),
     max_steps: integer("The step limit", draft.steps),
     context_file: draft.context.trim() || null,
     changes: changesOf(draft, plan, root),
@@ -208,8 +226,7 @@ export function orderOf(subject: Subject, plan: RerunPlan, draft: Draft, root: M
   const [depths, repeats] = [depthsOf(draft), integer("The number of repeats", draft.repeats) ?? 1];
   if (!isSweep(subject, draft)) {
     const run = subject.kind === "run" ? subject.run.id : "";
-    const at = { provider: address.provider, base_url: address.base_url ?? "", api_key: null };
-    return { request: { ...common, ...at, run, depth: depths[0] ?? null } };
+    return { request: { ...common, run, model: { ...address, model, api_key: null }, depth: depths[0] ?? null } };
   }
   const dollars = decimal("The sweep’s budget", draft.total_dollars);
   const totals = {
@@ -218,7 +235,8 @@ export function orderOf(subject: Subject, plan: RerunPlan, draft: Draft, root: M
     total_tokens: integer("The sweep’s budget in tokens", draft.total_tokens),
   };
   const from = sourceOf(subject);
+  const design = subject.kind === "bisection" ? "bisection" : draft.hasControl ? "controlled" : "repeats";
   return {
-    sweep: { ...common, from, address, depths, strategies: draft.strategies, repeats, ...totals },
+    sweep: { ...common, from, design, address, model, depths, strategies: draft.strategies, repeats, ...totals },
   };
 }

@@ -41,10 +41,11 @@ export function resumeSweep(sweep: Sweep, key: string | null, totals: SweepTotal
     .then((ended) => useSweeping.getState().showsList || announce(ended), report);
 }
 
-function announce({ number, done, total, waiting }: Sweep): void {
+function announce({ number, done, total, waiting, effects, bisection }: Sweep): void {
   toast(
     `Sweep ${number} ${waiting > 0 ? "paused" : "ended"}, with ${done} of ${counted(total, "run")} done`,
     {
+      description: (bisection ?? effects[0])?.sentence,
       duration: 20_000,
       action: { label: "Show", onClick: () => showSweeps(true) },
     },

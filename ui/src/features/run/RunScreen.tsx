@@ -13,6 +13,7 @@ import type { Range } from "../../viewer/text/paint";
 import { ReadingContext } from "../../viewer/text/reading";
 import { useMayGrow } from "../import/watching";
 import { openFlags, pinsOf } from "../label/review";
+import { Bisecting, useBisection } from "../rerun/Bisecting";
 import { runsRoute } from "../routes";
 import { blindReview, blindView } from "./blind";
 import { FindBar } from "./FindBar";
@@ -74,6 +75,7 @@ function Run({ id, view, review, mode, onLeave }: Props & { view: RunView; revie
   const current = nearestSection(sections, position.at);
   const step = !isPath(current) ? null : isStep(current) ? current : parentOf(current);
   const isBlind = mode === "blind";
+  const bisection = useBisection(view, isBlind)?.bisection;
   const hasOutline = view.live || view.outline.length > 0;
   const sectionsOf = (said: { step: string | null }[]): Set<string> =>
     new Set(said.flatMap(({ step }) => (step ? [nearestSection(sections, step)] : [])));
@@ -146,8 +148,11 @@ function Run({ id, view, review, mode, onLeave }: Props & { view: RunView; revie
             decisive={sectionsOf(pinsOf(review))}
             sighting={sighting?.place.step ?? null}
             endName={view.live ? "Running…" : ending}
+            chances={bisection?.steps}
             onOpen={go}
-          />
+          >
+            <Bisecting view={view} review={review} isBlind={isBlind} />
+          </Outline>
         )}
         <div className="reader">
           <FindBar find={find} hasContext={view.context !== null} />
