@@ -23,7 +23,7 @@ test("the lab", async (t) => {
     await app.go(`/runs/${original.id}?at=2`);
     await app.click("[data-section='2'] button", "Fork");
     await app.click(".fork button", "Edit its code");
-    await app.fill(".fork-editor", "print('edited', len(context))");
+    await app.fill(".fork-editor textarea", "print('edited', len(context))");
     await app.fill("[name=endpoint]", provider.url);
     await app.click("button", "List models");
     await app.click(".model-offers button", "tiny");

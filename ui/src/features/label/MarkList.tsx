@@ -33,7 +33,14 @@ export function MarkList({ review, labellers, onOpen }: Props): ReactNode {
           {pathName(remark.step)}
         </button>
       );
-      return line(<Pin />, <>Decided at {link}{remark.tested && ", as forks show"}</>, () => toggleDecisive(run, remark.step));
+      return line(
+        <Pin />,
+        <>
+          Decided at {link}
+          {remark.tested && ", as forks show"}
+        </>,
+        () => toggleDecisive(run, remark.step),
+      );
     }
     if (remark.kind === "score_is_wrong")
       return line(<Scale />, "The score is wrong", () => toggleWrongScore(run));

@@ -43,7 +43,9 @@ export function Bisecting({ view, review, isBlind }: Props): ReactNode {
   );
   return (
     <section className="bisect-result stack" aria-label="Forks from each step">
-      <p>{sweep.running ? `Forking: ${sweep.done} of ${counted(sweep.total, "fork")} are done.` : sentence}</p>
+      <p>
+        {sweep.running ? `Forking: ${sweep.done} of ${counted(sweep.total, "fork")} are done.` : sentence}
+      </p>
       <p className="muted">Under each step: how many forks from it ended right, with the 95% interval.</p>
       <div className="row">
         {!sweep.running && !isPinned && <PinButton sweep={sweep} />}

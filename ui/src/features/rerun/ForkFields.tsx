@@ -32,7 +32,14 @@ export function ForkFields({ run, fork, onChange, onSuggested }: Props): ReactNo
   const editor = (label: string, text: string, onType: (text: string) => void): ReactNode => (
     // The hidden copy of the text gives the editor its height, wrapped lines and all.
     <div key={label} className="fork-editor mono" data-text={text}>
-      <textarea className="input mono" aria-label={label} rows={3} spellCheck={false} value={text} onChange={({ target }) => onType(target.value)} />
+      <textarea
+        className="input mono"
+        aria-label={label}
+        rows={3}
+        spellCheck={false}
+        value={text}
+        onChange={({ target }) => onType(target.value)}
+      />
     </div>
   );
   const replayed = step === 2 ? "Step 1 is" : `Steps 1 to ${step - 1} are`;

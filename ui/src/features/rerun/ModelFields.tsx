@@ -54,7 +54,9 @@ export function ModelFields({ plan, root, logged, onChoose, ...editing }: Props)
         <Segmented
           label="Who replies"
           value={draft.isDemo}
-          onChange={(isDemo) => change(isDemo ? { isDemo, strategies: ["rlm"], noHelpers: false } : { isDemo })}
+          onChange={(isDemo) =>
+            change(isDemo ? { isDemo, strategies: ["rlm"], noHelpers: false } : { isDemo })
+          }
           options={[
             [true, "Demo model (scripted)"],
             [false, "A real model"],
@@ -65,7 +67,9 @@ export function ModelFields({ plan, root, logged, onChoose, ...editing }: Props)
         <p className="muted">
           <code>{plan.demo_model}</code> plays replies that were written for this sample, so it needs no key
           and no network, and says nothing about any real model. Its code really runs, in a sandbox.{" "}
-{draft.fork ? "After your edit it goes on with its next reply." : "Try another depth: 0 is one plain call."}
+          {draft.fork
+            ? "After your edit it goes on with its next reply."
+            : "Try another depth: 0 is one plain call."}
         </p>
       ) : (
         <>
@@ -87,11 +91,17 @@ export function ModelFields({ plan, root, logged, onChoose, ...editing }: Props)
             <TypedField {...editing} name="window" label="Window" note="tokens" usual="the server’s" />
           </div>
           {plan.other_sampling && (
-            <Tick name="logged_sampling" checked={!draft.defaultSampling} onChange={(keeps) => change({ defaultSampling: !keeps })}>
+            <Tick
+              name="logged_sampling"
+              checked={!draft.defaultSampling}
+              onChange={(keeps) => change({ defaultSampling: !keeps })}
+            >
               Keep the logged {plan.other_sampling}
             </Tick>
           )}
-          {uses(draft, "rlm", "chunking") && !draft.noHelpers && second("helper", "Send sub-calls to another model")}
+          {uses(draft, "rlm", "chunking") &&
+            !draft.noHelpers &&
+            second("helper", "Send sub-calls to another model")}
           {uses(draft, "rag") && second("embedder", "Rank passages by embeddings, not by words")}
         </>
       )}

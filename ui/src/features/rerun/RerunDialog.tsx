@@ -26,7 +26,8 @@ export function RerunDialog(): ReactNode {
   const { data: plan, error } = useQuery({ ...read("rerunPlan", run?.id ?? ""), enabled: subject !== null });
   if (!subject || (!plan && !error)) return null;
   const start = async (order: Order, api_key: string | null): Promise<void> => {
-    if ("request" in order) return startOne(run, { ...order.request, model: { ...order.request.model, api_key } });
+    if ("request" in order)
+      return startOne(run, { ...order.request, model: { ...order.request.model, api_key } });
     await startSweep(order.sweep, api_key);
     closeRerun();
   };

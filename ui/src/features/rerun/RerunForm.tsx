@@ -6,7 +6,16 @@ import { Problem } from "../../kit/Notice";
 import { Fold } from "../../viewer/Fold";
 import { counted, duration, short } from "../../viewer/format";
 import { isChosen, useModelChoice } from "../models/ModelPicker";
-import { type Change, firstDraft, isSweep, type Order, orderOf, REPEATS_WITH_CONTROL, type Subject, uses } from "./draft";
+import {
+  type Change,
+  firstDraft,
+  isSweep,
+  type Order,
+  orderOf,
+  REPEATS_WITH_CONTROL,
+  type Subject,
+  uses,
+} from "./draft";
 import { ForkFields } from "./ForkFields";
 import { BudgetFields, HistoryFields, TotalFields } from "./LimitFields";
 import { ModelFields } from "./ModelFields";
@@ -54,9 +63,18 @@ export function RerunForm({ subject, plan, start }: Props): ReactNode {
   const isBisection = subject.kind === "bisection";
   const setControl = (hasControl: boolean): void => {
     const [before, after] = hasControl ? [1, REPEATS_WITH_CONTROL] : [REPEATS_WITH_CONTROL, 1];
-    change({ hasControl, repeats: !isQuery && Number(draft.repeats) === before ? String(after) : draft.repeats });
+    change({
+      hasControl,
+      repeats: !isQuery && Number(draft.repeats) === before ? String(after) : draft.repeats,
+    });
   };
-  const startName = isBisection ? "Start forking" : draft.hasControl ? "Start the test" : isSweep(subject, draft) ? "Start the sweep" : "Start";
+  const startName = isBisection
+    ? "Start forking"
+    : draft.hasControl
+      ? "Start the test"
+      : isSweep(subject, draft)
+        ? "Start the sweep"
+        : "Start";
   const needsContext = !isQuery && plan.context_chars === null;
   const preview = (): ReactNode => {
     if (!draft.isDemo && !isChosen(root))
@@ -84,7 +102,12 @@ export function RerunForm({ subject, plan, start }: Props): ReactNode {
     >
       <div className="dialog-body fields lab">
         {subject.kind === "run" && draft.fork && (
-          <ForkFields run={subject.run.id} fork={draft.fork} onChange={(fork) => change({ fork })} onSuggested={() => setControl(true)} />
+          <ForkFields
+            run={subject.run.id}
+            fork={draft.fork}
+            onChange={(fork) => change({ fork })}
+            onSuggested={() => setControl(true)}
+          />
         )}
         {isBisection && (
           <p className="full muted">
@@ -96,7 +119,12 @@ export function RerunForm({ subject, plan, start }: Props): ReactNode {
         <div className="lab-column">
           {isNew && <QuestionFields {...editing} />}
           {needsContext && <ContextField {...editing} isNew={isNew} />}
-          <StrategyFields key={String(draft.isDemo)} {...editing} isQuery={isQuery} isBisection={isBisection} />
+          <StrategyFields
+            key={String(draft.isDemo)}
+            {...editing}
+            isQuery={isQuery}
+            isBisection={isBisection}
+          />
           {!isBisection && (
             <Tick name="control" checked={draft.hasControl} onChange={setControl}>
               Test it against a control <small className="muted">as many runs without the change</small>
@@ -120,7 +148,11 @@ export function RerunForm({ subject, plan, start }: Props): ReactNode {
             )}
             {uses(draft, "rlm") && !draft.isDemo && (isQuery || plan.has_logged_wording) && (
               <Setting name="Wording between turns" now={draft.ownWording ? "Fathom’s own" : "as logged"}>
-                <Tick name="own_wording" checked={draft.ownWording} onChange={(ownWording) => change({ ownWording })}>
+                <Tick
+                  name="own_wording"
+                  checked={draft.ownWording}
+                  onChange={(ownWording) => change({ ownWording })}
+                >
                   Use Fathom’s own, with one user message a turn
                 </Tick>
               </Setting>

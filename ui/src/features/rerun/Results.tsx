@@ -15,12 +15,29 @@ const MOST_DOTS = 30;
 
 const leave = (): void => showSweeps(false);
 
-function Side({ name, runs, original }: { name: string; runs: ScoredRuns; original: string | null }): ReactNode {
+function Side({
+  name,
+  runs,
+  original,
+}: {
+  name: string;
+  runs: ScoredRuns;
+  original: string | null;
+}): ReactNode {
   const dot = ({ id, is_right }: ScoredRuns["runs"][number]): ReactNode => {
     const verdict = is_right === null ? "unscored" : is_right ? "right" : "wrong";
     const to = original ? diffRoute(original, id) : runRoute(id);
     const title = `Run ${id}: ${verdict}`;
-    return <Link key={id} className={`run-dot is-${verdict}`} to={to} title={title} aria-label={title} onClick={leave} />;
+    return (
+      <Link
+        key={id}
+        className={`run-dot is-${verdict}`}
+        to={to}
+        title={title}
+        aria-label={title}
+        onClick={leave}
+      />
+    );
   };
   return (
     <>
@@ -41,7 +58,11 @@ function Verdict({ sentence, caveats }: Effect | Bisection): ReactNode {
 }
 
 export function PinButton({ sweep }: { sweep: Sweep }): ReactNode {
-  const pin = useMutation({ mutationFn: () => commands.pinDecisiveStep(sweep.number), onSuccess: sync, onError: report });
+  const pin = useMutation({
+    mutationFn: () => commands.pinDecisiveStep(sweep.number),
+    onSuccess: sync,
+    onError: report,
+  });
   const step = sweep.bisection?.decisive_step;
   return (
     step && (

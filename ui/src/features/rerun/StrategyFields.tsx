@@ -40,7 +40,12 @@ export function StrategyFields({ plan, isQuery, isBisection, ...editing }: Editi
           <option value={SEVERAL}>Several…</option>
         </select>
       </label>
-      <TypedField {...editing} name="repeats" label={isBisection ? "Forks" : "Repeats"} note={draft.hasControl ? "a side" : undefined} />
+      <TypedField
+        {...editing}
+        name="repeats"
+        label={isBisection ? "Forks" : "Repeats"}
+        note={draft.hasControl ? "a side" : undefined}
+      />
       {showsAll ? (
         <div className="full strategy-choices" role="group" aria-label="Strategies">
           {ALL_STRATEGIES.map((strategy) => (
@@ -78,7 +83,11 @@ export function StrategyFields({ plan, isQuery, isBisection, ...editing }: Editi
         />
       )}
       {uses(draft, "rlm") && draft.strategies.length <= 1 && !draft.isDemo && !isBisection && (
-        <Tick name="no_helpers" checked={draft.noHelpers} onChange={(noHelpers) => change({ noHelpers, helper: null })}>
+        <Tick
+          name="no_helpers"
+          checked={draft.noHelpers}
+          onChange={(noHelpers) => change({ noHelpers, helper: null })}
+        >
           No helpers <small className="muted">a REPL that cannot call a model</small>
         </Tick>
       )}

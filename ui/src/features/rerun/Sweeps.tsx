@@ -92,7 +92,9 @@ function Resume({ sweep }: { sweep: Sweep }): ReactNode {
           )}
         </>
       )}
-      <button className="button primary">{more_forks ? `Add ${counted(more_forks, "fork")}` : "Resume"}</button>
+      <button className="button primary">
+        {more_forks ? `Add ${counted(more_forks, "fork")}` : "Resume"}
+      </button>
     </form>
   );
 }

@@ -10,7 +10,12 @@ interface Props {
 export function Tick({ name, checked, onChange, children }: Props): ReactNode {
   return (
     <label className="choice full">
-      <input type="checkbox" name={name} checked={checked} onChange={({ target }) => onChange(target.checked)} />
+      <input
+        type="checkbox"
+        name={name}
+        checked={checked}
+        onChange={({ target }) => onChange(target.checked)}
+      />
       <span>{children}</span>
     </label>
   );

@@ -40,7 +40,9 @@ test("several depths, strategies or repeats make a sweep", () => {
 
 test("a control makes a sweep, and a run with no helpers has no depth", () => {
   expect(order({ hasControl: true })).toMatchObject({ sweep: { design: "controlled" } });
-  expect(order({ noHelpers: true })).toMatchObject({ request: { depth: null, changes: { no_helpers: true } } });
+  expect(order({ noHelpers: true })).toMatchObject({
+    request: { depth: null, changes: { no_helpers: true } },
+  });
 });
 
 test("the logged temperature can be taken off", () => {

@@ -226,7 +226,9 @@ export function orderOf(subject: Subject, plan: RerunPlan, draft: Draft, root: M
   const [depths, repeats] = [depthsOf(draft), integer("The number of repeats", draft.repeats) ?? 1];
   if (!isSweep(subject, draft)) {
     const run = subject.kind === "run" ? subject.run.id : "";
-    return { request: { ...common, run, model: { ...address, model, api_key: null }, depth: depths[0] ?? null } };
+    return {
+      request: { ...common, run, model: { ...address, model, api_key: null }, depth: depths[0] ?? null },
+    };
   }
   const dollars = decimal("The sweep’s budget", draft.total_dollars);
   const totals = {
@@ -237,6 +239,16 @@ export function orderOf(subject: Subject, plan: RerunPlan, draft: Draft, root: M
   const from = sourceOf(subject);
   const design = subject.kind === "bisection" ? "bisection" : draft.hasControl ? "controlled" : "repeats";
   return {
-    sweep: { ...common, from, design, address, model, depths, strategies: draft.strategies, repeats, ...totals },
+    sweep: {
+      ...common,
+      from,
+      design,
+      address,
+      model,
+      depths,
+      strategies: draft.strategies,
+      repeats,
+      ...totals,
+    },
   };
 }

@@ -30,7 +30,8 @@ export const useRerunning = create<{ asking: Subject | null }>(() => ({ asking: 
 
 export const openRerun = (run: RunSummary, forkAt: number | null = null): void =>
   useRerunning.setState({ asking: { kind: "run", run, forkAt } });
-export const openBisection = (run: RunSummary): void => useRerunning.setState({ asking: { kind: "bisection", run } });
+export const openBisection = (run: RunSummary): void =>
+  useRerunning.setState({ asking: { kind: "bisection", run } });
 export const openSweep = (query: string): void => useRerunning.setState({ asking: { kind: "query", query } });
 export const openNewQuestion = (): void => useRerunning.setState({ asking: { kind: "new_question" } });
 export const closeRerun = (): void => useRerunning.setState({ asking: null });

@@ -39,7 +39,7 @@ pub(super) fn pinned(attempts: &[StoryRun], diff: Option<&Diff>) -> Option<Scene
         columns[other] = beside
             .and_then(|turn| step_column(&attempts[other], StepPath::default().child(*turn as usize - 1)));
     }
-    let basis = |(attempt, _): &(&Attempt, &StepPath)| match attempt.step_test {
+    let basis = |(attempt, _): &(&StoryRun, &StepPath)| match attempt.step_test {
         Some(test) => Some(format!(
             "When {} was started again from that turn or an earlier one, {} of {} tries ended right. From a later turn, {} of {} did.",
             attempt.noun, test.right_before, test.tries_before, test.right_after, test.tries_after
