@@ -139,6 +139,7 @@ export const commands = {
 	createSweep: (plan: SweepPlan) => call<Sweep>("create_sweep", {plan}),
 	sweeps: () => call<Sweep[]>("sweeps", {}),
 	runSweep: (number: number, apiKey: string | null, totals: SweepTotals, job: Job<SweepEvent>) => call<Sweep>("run_sweep", {number, apiKey, totals}, job),
+	pinDecisiveStep: (number: number) => call<Mark>("pin_decisive_step", {number}),
 	removeSweep: (number: number) => call<null>("remove_sweep", {number}),
 };
 
@@ -279,6 +280,7 @@ export type CommandName =
 	| "create_sweep"
 	| "sweeps"
 	| "run_sweep"
+	| "pin_decisive_step"
 	| "remove_sweep";
 
 export const table: Record<CommandName, {access: Access, reads: Topic[], queries?: string[]}> = {
@@ -418,6 +420,7 @@ export const table: Record<CommandName, {access: Access, reads: Topic[], queries
 	create_sweep: {access: "local-files", reads: []},
 	sweeps: {access: "read", reads: ["runs","preferences","sweeps","jobs"]},
 	run_sweep: {access: "spend", reads: []},
+	pin_decisive_step: {access: "edit", reads: []},
 	remove_sweep: {access: "edit", reads: []},
 };
 
@@ -606,6 +609,21 @@ export type Beat = {
 	source: Source | null,
 };
 
+/**  The chance of a right answer from each step of a run. */
+export type Bisection = {
+	run: string,
+	/**  The last step from which forks still succeed. Null unless the drop after it is significant, and its place sure. */
+	decisive_step: string | null,
+	/**  Those that were tried, in order. */
+	steps: StepChance[],
+	/**  For a drop anywhere. It allows for the search, and for forks that are added later. */
+	p_value: number | null,
+	sentence: string,
+	/**  Roughly how many more forks would name a step, where some drop is in sight. */
+	forks_needed: number | null,
+	caveats: string[],
+};
+
 /**  One text that is blanked, or would be. */
 export type Blank = {
 	id: string,
@@ -705,13 +723,19 @@ export type Changed = {
 /**  What a re-run does differently. What is absent stays as it was in the original. */
 export type Changes = {
 	strategy?: Strategy | null,
-	/**  The root model does its work if absent. */
+	/**  For sub-calls and nested runs at every level. */
 	helper?: OtherModel | null,
+	/**  A REPL with no function that calls a model. */
+	no_helpers?: boolean | null,
+	/**  Fathom's messages between turns, in place of the logged ones. */
+	own_wording?: boolean,
 	/**  For `rag`, which searches by words if absent. */
 	embedder?: OtherModel | null,
 	temperature?: number | null,
 	/**  Sends none, whatever the original had. Some models accept no other. */
 	default_temperature?: boolean,
+	/**  The same for `top_p` and the reasoning effort. */
+	default_sampling?: boolean,
 	max_output_tokens?: number | null,
 	/**  The root model's, in tokens. */
 	window?: number | null,
@@ -1073,6 +1097,12 @@ export type DemoShare = {
 	left_out: number,
 };
 
+export type Design = "repeats" | 
+/**  As many runs without the change stand beside those with it. */
+"controlled" | 
+/**  Forks of one run, each from the step that can teach the most. */
+"bisection";
+
 export type DetectorResult = {
 	detector: string,
 	code: string,
@@ -1169,6 +1199,20 @@ export type EarlierVersions = {
 	files: string[],
 	/**  The runs that nothing replaced. They count until they are dropped. */
 	left_over: number,
+};
+
+/**  A change against its control. */
+export type Effect = {
+	/**  What to call each side: "With this edit", "Without it". */
+	changed_name: string,
+	control_name: string,
+	changed: ScoredRuns,
+	control: ScoredRuns,
+	/**  Fisher's exact test, within each sample. */
+	p_value: number | null,
+	/**  "With this edit 9 of 10 were right, without it 2 of 10 (p = 0.005)." */
+	sentence: string,
+	caveats: string[],
 };
 
 export type Ending = "answered" | 
@@ -2226,7 +2270,9 @@ export type Remark =
 /**  They read it, so a code that they did not apply is absent. */
 { kind: "reviewed" } | { kind: "score_is_wrong"; 
 /**  Their verdict: the opposite of the score that they saw. The study fills it in. */
-is_right?: boolean | null } | { kind: "decisive_step"; step: string } | { kind: "flag_rejected"; code: string } | 
+is_right?: boolean | null } | { kind: "decisive_step"; step: string; 
+/**  Absent where the step is the author's judgement. */
+tested?: StepTest | null } | { kind: "flag_rejected"; code: string } | 
 /**  Settles a disagreement among authors. */
 { kind: "ruling"; code: string; applies: boolean };
 
@@ -2335,7 +2381,12 @@ export type RerunPlan = {
 	own_system_prompt: string,
 	/**  The model that the original's sub-calls went to, if not its own. */
 	helper_model: string | null,
+	/**  Its loop's wording can be learnt from its log, and a re-run keeps it. */
+	has_logged_wording: boolean,
+	has_no_helpers: boolean,
 	temperature: number | null,
+	/**  Its other sampling settings that a re-run keeps, in words. */
+	other_sampling: string | null,
 	max_output_tokens: number | null,
 	compaction: Compaction | null,
 	/**  What to offer when compaction is turned on. */
@@ -2351,21 +2402,16 @@ export type RerunPlan = {
 	last_fork_step: number,
 };
 
-/**  It holds a key, so it cannot be serialised and its debug form hides the key and the address. */
+/**  It holds a key, so it cannot be serialised. */
 export type RerunRequest = {
 	/**  Empty for a new question, which `changes` holds, about `context_file`. */
 	run: string,
 	/**  The built-in scripted model, in place of an endpoint and its model. */
 	demo: boolean,
-	base_url: string,
-	model: string,
-	/**  From the environment or the keychain if absent. Never stored. */
-	api_key: string | null,
+	model: ModelChoice,
 	depth: number | null,
 	max_steps: number | null,
 	context_file: string | null,
-	/**  A preset's id. `base_url` may then be empty. */
-	provider?: string | null,
 	changes?: Changes,
 };
 
@@ -2614,6 +2660,22 @@ export type ScoreBasis = "logged" | "fathom" | "field" |
 /**  A reviewer marked the score as wrong. */
 "verdict";
 
+export type ScoredRun = {
+	id: string,
+	/**  Null if it has no score, as when it was lost. */
+	is_right: boolean | null,
+};
+
+/**  Runs of one kind. */
+export type ScoredRuns = {
+	/**  Those with a score. */
+	tries: number,
+	right: number,
+	/**  For the chance of a right answer. Null with no tries. */
+	interval: Interval | null,
+	runs: ScoredRun[],
+};
+
 export type ScorerResult = {
 	/**  As it is chosen: `exact`, or with a pass mark `key-terms:0.6`. */
 	name: string,
@@ -2858,6 +2920,11 @@ export type Status = {
 	backup_failure: string | null,
 };
 
+export type StepChance = {
+	/**  A fork from it replays the steps before, and the model writes this one anew. */
+	step: string,
+} & ScoredRuns;
+
 /**  What the root model was sent at a step. */
 export type StepInput = {
 	step: number,
@@ -2872,6 +2939,16 @@ export type StepInput = {
 export type StepSource = {
 	message: string,
 	code: string[],
+	/**  For a demo run: an edit that its script can follow. */
+	suggested_code: string[] | null,
+};
+
+/**  The forks that showed a step to be decisive: those from it or an earlier step, and those from later ones. */
+export type StepTest = {
+	right_before: number,
+	tries_before: number,
+	right_after: number,
+	tries_after: number,
 };
 
 export type StepView = {
@@ -2960,12 +3037,15 @@ export type Sweep = {
 	paused_because: string | null,
 	/**  Finds its runs. */
 	query: string,
+	/**  Of a controlled sweep: one for each changed condition. */
+	effects: Effect[],
+	bisection: Bisection | null,
 };
 
 export type SweepEvent = 
 /**  Sent before each run. `next` names its sample and condition. */
 { kind: "progress"; sweep: Sweep; next: string } | 
-/**  Of the run under way. */
+/**  Of the run that began last, and any run's warnings and end. */
 { kind: "run"; event: RerunEvent };
 
 /**  It is stored in the study, so it holds no key. */
@@ -2978,7 +3058,11 @@ export type SweepPlan = {
 	depths: number[],
 	/**  Each original's own if empty. */
 	strategies: Strategy[],
+	/**  Of each condition, or the number of forks of a bisection. */
 	repeats: number,
+	design?: Design,
+	/**  The most runs at a time. [`Self::DEFAULT_PARALLEL`] if absent. */
+	parallel?: number | null,
 	max_steps: number | null,
 	context_file: string | null,
 	changes: Changes,
@@ -3000,6 +3084,8 @@ export type SweepSource =
 export type SweepTotals = {
 	dollars: number | null,
 	tokens: number | null,
+	/**  To add to a bisection. */
+	more_forks?: number | null,
 };
 
 export type TablePreview = {
