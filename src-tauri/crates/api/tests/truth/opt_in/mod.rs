@@ -1,4 +1,4 @@
-//! The libraries themselves write logs from scripted replies. See "Checking the readers" in docs/reference/formats.md.
+//! The libraries themselves write logs from scripted replies. See "Checking the readers" in docs/reference/testing.md.
 
 mod evals;
 mod rlms;
