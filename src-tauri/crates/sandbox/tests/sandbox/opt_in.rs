@@ -1,4 +1,4 @@
-//! Tests that need other programs. docs/rerun.md says how to run them.
+//! Tests that need other programs. docs/reference/rerun.md says how to run them.
 
 use std::process::Command;
 use std::{env, fs};
