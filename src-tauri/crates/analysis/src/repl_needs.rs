@@ -34,15 +34,55 @@ pub fn imported_modules(run: &Run) -> BTreeSet<String> {
     modules.filter(|module| !module.is_empty() && !has_failed(module)).map(str::to_owned).collect()
 }
 
-/// The usual REPL functions that its own REPL turned out not to have.
+/// The functions of the usual REPL and of Python that its own REPL turned out not to have.
 pub fn undefined_functions(run: &Run) -> Vec<String> {
-    let is_undefined =
-        |name: &&str| cells(run).any(|it| it.stderr.contains(&format!("name '{name}' is not defined")));
-    REPL_FUNCTIONS.into_iter().filter(is_undefined).map(str::to_owned).collect()
+    let errors = cells(run)
+        .flat_map(|cell| pattern!(r"NameError: name '(\w+)' is not defined").captures(&cell.stderr));
+    let names = BTreeSet::from_iter(errors.map(|found| found[1].to_owned()));
+    names.into_iter().filter(|name| is_usual(name)).collect()
+}
+
+fn is_usual(name: &str) -> bool {
+    REPL_FUNCTIONS.contains(&name)
+        || BUILT_IN.split_whitespace().any(|it| it == name)
+        || name.ends_with("Error")
+}
+
+/// Python's functions that its REPL turned out to have set to `None`, as some do with those that run or reach code.
+pub fn disabled_functions(run: &Run) -> Vec<String> {
+    let failed = cells(run).filter(|cell| cell.stderr.contains("'NoneType' object is not callable"));
+    let code = Python::read(failed.map(|cell| cell.code.as_str()));
+    let calls = pattern!(r"(?:^|[^.\w])(input|eval|exec|compile|globals|locals)\(").captures_iter(&code.bare);
+    BTreeSet::from_iter(calls.map(|found| found[1].to_owned())).into_iter().collect()
+}
+
+/// Whether its code called `FINAL` as a function, with success. No version of the reference library has one.
+pub fn has_final_function(run: &Run) -> bool {
+    let calls_it = |cell: &Cell| {
+        pattern!(r"(?m)^(?:print\()?FINAL\(").is_match(&Python::read([cell.code.as_str()]).bare)
+    };
+    cells(run).any(|cell| cell.stderr.trim().is_empty() && !cell.output_is_missing && calls_it(cell))
+}
+
+/// Whether it went on after a line of code that, read as text, hands in an answer.
+pub fn passed_over_a_tag_in_code(run: &Run) -> bool {
+    let has_tag = |cell: &Cell| pattern!(r"(?m)^\s*FINAL\(.*\)\s*$").is_match(&cell.code);
+    let steps = run.walk().into_iter().map(|(_, step)| step);
+    steps
+        .filter(|it| it.answer.is_none() && !it.message.contains("FINAL_VAR("))
+        .any(|it| it.cells.iter().any(has_tag))
+}
+
+/// Whether a `FINAL_VAR` of a missing variable ended a run, with the error as its answer.
+pub fn took_an_error_as_answer(run: &Run) -> bool {
+    let is_error = |answer: &String| pattern!(r"^Error: Variable '.*' not found").is_match(answer);
+    run.walk()
+        .iter()
+        .any(|(_, step)| step.message.contains("FINAL_VAR(") && step.answer.as_ref().is_some_and(is_error))
 }
 
 /// Whether its code called `FINAL` or `FINAL_VAR`, and the run went on all the same.
-pub fn ignores_tags_in_code(run: &Run) -> bool {
+pub fn ignores_tag_calls(run: &Run) -> bool {
     let hands_in = |cell: &Cell| {
         let code = Python::read([cell.code.as_str()]);
         let name = pattern!(r#"(?m)^(?:print\()?FINAL_VAR\("(\d+)"\)"#).captures(&code.bare);
@@ -63,12 +103,7 @@ pub fn harness_tools(run: &Run) -> BTreeSet<String> {
     let is_call = |found: &regex::Captures| found.get(1).is_none() && found.get(3).is_some();
     let bound = uses.captures_iter(&all.bare).filter(|found| !is_call(found) && !found[0].starts_with('.'));
     let bound = BTreeSet::from_iter(bound.map(|found| found[2].to_owned()));
-    let is_known = |name: &str| {
-        bound.contains(name)
-            || REPL_FUNCTIONS.contains(&name)
-            || BUILT_IN.split_whitespace().any(|it| it == name)
-            || name.ends_with("Error")
-    };
+    let is_known = |name: &str| bound.contains(name) || is_usual(name);
     let sound = cells(run).filter(|cell| cell.stderr.trim().is_empty() && !cell.output_is_missing);
     let sound = Python::read(sound.map(|cell| cell.code.as_str()));
     let mut tools = BTreeSet::new();
@@ -125,9 +160,6 @@ mod tests {
             ("FINAL(1)", "NameError: name 'FINAL' is not defined"),
         ]);
         assert_eq!(Vec::from_iter(harness_tools(&run)), ["web_search"]);
-        assert_eq!(
-            (undefined_functions(&run), ignores_tags_in_code(&run)),
-            (vec!["FINAL".to_owned()], false)
-        );
+        assert_eq!((undefined_functions(&run), ignores_tag_calls(&run)), (vec!["FINAL".to_owned()], false));
     }
 }

@@ -20,10 +20,7 @@ pub struct Job {
     pub wording: Option<Wording>,
     /// The REPL has no function that calls a model.
     pub has_no_helpers: bool,
-    /// Other names that Fathom's REPL has and the logged one did not.
-    pub undefined_names: Vec<String>,
-    /// `FINAL` and `FINAL_VAR` hand in an answer only in prose, as the log shows of its harness.
-    pub ignores_tags_in_code: bool,
+    pub repl: ReplRules,
     /// Packages that the logged run imported and the sandbox lacks. The model is told of them.
     pub missing_packages: Vec<String>,
     pub limits: Limits,
@@ -47,6 +44,21 @@ pub struct Job {
     /// In place of the strategy's name.
     pub method: Option<&'static str>,
     pub settings: BTreeMap<String, String>,
+}
+
+/// Where the logged harness behaved otherwise than Fathom's loop does. Its faults may be what a re-run is to study.
+#[derive(Debug, Clone, Default)]
+pub struct ReplRules {
+    /// Functions of the REPL or of Python that it did not have.
+    pub undefined: Vec<String>,
+    /// Python's functions that it had set to `None`.
+    pub disabled: Vec<String>,
+    /// `FINAL(x)` on a line of code is read as text, and hands in the letter x.
+    pub reads_tags_in_code: bool,
+    /// Calling `FINAL` or `FINAL_VAR` hands in nothing.
+    pub ignores_tag_calls: bool,
+    /// A `FINAL_VAR` of a missing variable hands in its error.
+    pub takes_error_as_answer: bool,
 }
 
 impl Job {

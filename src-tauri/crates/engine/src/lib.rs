@@ -17,7 +17,7 @@ pub mod tokens;
 mod wording;
 mod workers;
 
-pub use job::{Event, Fork, Job, Limits, Options, RerunStatus, RunEnd, Strategy};
+pub use job::{Event, Fork, Job, Limits, Options, ReplRules, RerunStatus, RunEnd, Strategy};
 pub use log::killed_ending;
 pub use meter::{Budget, Meter, Refusal, Spent, cannot_hold_dollars};
 pub use model::{Completion, Embedder, Embeddings, Model, ModelError, Progress, Prompt, message};

@@ -47,8 +47,8 @@ pub trait Repl {
         Err(SandboxError("This sandbox takes no libraries.".to_owned()))
     }
 
-    /// Takes some of its own functions away, for good.
-    fn withhold(&mut self, _names: &[&str]) -> Result<(), SandboxError> {
+    /// Takes functions of its own or of Python away for good, or leaves `None` in their place.
+    fn withhold(&mut self, _undefined: &[&str], _disabled: &[String]) -> Result<(), SandboxError> {
         Err(SandboxError("This sandbox cannot do without any of its functions.".to_owned()))
     }
 }

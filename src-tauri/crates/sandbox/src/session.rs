@@ -18,7 +18,7 @@ const VARIABLES_LOST: &str = "Python was restarted and your variables are lost; 
 enum Request<'a> {
     Start { context: &'a str, is_json: bool, answer_dict: bool },
     Install { source: &'a str },
-    Withhold { names: &'a [&'a str] },
+    Withhold { undefined: &'a [&'a str], disabled: &'a [String] },
     Run { code: &'a str },
     Variable { name: &'a str },
 }
@@ -193,7 +193,7 @@ impl Repl for Session {
         self.add_to_setup(&Request::Install { source: library.source() })
     }
 
-    fn withhold(&mut self, names: &[&str]) -> Result<(), SandboxError> {
-        self.add_to_setup(&Request::Withhold { names })
+    fn withhold(&mut self, undefined: &[&str], disabled: &[String]) -> Result<(), SandboxError> {
+        self.add_to_setup(&Request::Withhold { undefined, disabled })
     }
 }

@@ -113,9 +113,9 @@ impl Tree<'_> {
         let mut repl = resources.sandbox.start(context, self.protocol, meter.cancel())?;
         resources.library.map_or(Ok(()), |library| repl.install(library))?;
         let helpers = HELPER_NAMES.into_iter().filter(|_| job.has_no_helpers);
-        let withheld = Vec::from_iter(job.undefined_names.iter().map(String::as_str).chain(helpers));
-        if !withheld.is_empty() {
-            repl.withhold(&withheld)?;
+        let withheld = Vec::from_iter(job.repl.undefined.iter().map(String::as_str).chain(helpers));
+        if !withheld.is_empty() || !job.repl.disabled.is_empty() {
+            repl.withhold(&withheld, &job.repl.disabled)?;
         }
         Ok(Session { repl, blocks: Vec::new(), failed_answer: None })
     }
@@ -174,14 +174,21 @@ impl Tree<'_> {
         let blocks: Vec<_> = reply::code_blocks(&step.response).into_iter().map(str::to_owned).collect();
         self.run_cells(path, blocks, step, session, &mut CellHelpers::new(self, path))?;
         let answer = step.code_blocks.iter().find_map(|block| block.result.final_answer.clone());
-        let mut answer = answer.filter(|_| !self.runner.job.ignores_tags_in_code);
+        let rules = &self.runner.job.repl;
+        let mut answer = answer.filter(|_| !rules.ignores_tag_calls);
         if answer.is_none() && self.protocol == Protocol::FinalTag {
-            answer = match reply::final_tag(&step.response) {
+            answer = match reply::final_tag(&step.response, rules.reads_tags_in_code) {
                 Some(FinalTag::Text(text)) => Some(text),
-                Some(FinalTag::Variable(name)) => {
-                    let value = session.repl.variable(&name);
-                    value.map_err(|error| session.failed_answer = Some(error)).ok()
-                }
+                Some(FinalTag::Variable(name)) => match session.repl.variable(&name) {
+                    Ok(value) => Some(value),
+                    Err(error) if rules.takes_error_as_answer => {
+                        Some(format!("Error: Variable '{name}' not found. {error}"))
+                    }
+                    Err(error) => {
+                        session.failed_answer = Some(error);
+                        None
+                    }
+                },
                 None => None,
             };
         }

@@ -19,9 +19,9 @@ pub fn code_blocks(reply: &str) -> Vec<&str> {
     CODE_BLOCK.captures_iter(reply).filter_map(|block| Some(block.get(1)?.as_str().trim())).collect()
 }
 
-/// A tag inside a code block is a call that Python has already run, and its argument is not the answer's text.
-pub fn final_tag(reply: &str) -> Option<FinalTag> {
-    let prose = CODE_BLOCK.replace_all(reply, "\n");
+/// Unless the harness `reads_code`, a tag inside a code block is a call that Python has already run.
+pub fn final_tag(reply: &str, reads_code: bool) -> Option<FinalTag> {
+    let prose = if reads_code { reply.into() } else { CODE_BLOCK.replace_all(reply, "\n") };
     match FINAL_VARIABLE.captures(&prose) {
         Some(tag) => Some(FinalTag::Variable(tag[1].trim().trim_matches(['"', '\'']).to_owned())),
         None => FINAL_TEXT.captures(&prose).map(|tag| FinalTag::Text(tag[1].trim().to_owned())),
@@ -41,15 +41,16 @@ mod tests {
     #[test]
     fn an_answer_keeps_its_parentheses_and_lines() {
         let text = |text: &str| Some(FinalTag::Text(text.into()));
-        assert_eq!(final_tag("So:\nFINAL(f(1, 2) + g(3))"), text("f(1, 2) + g(3)"));
-        assert_eq!(final_tag("FINAL(a\nb)\nDone."), text("a\nb"));
-        assert_eq!(final_tag("FINAL()"), text(""));
-        assert_eq!(final_tag("FINAL(a)\n FINAL_VAR('b')"), Some(FinalTag::Variable("b".into())));
+        assert_eq!(final_tag("So:\nFINAL(f(1, 2) + g(3))", false), text("f(1, 2) + g(3)"));
+        assert_eq!(final_tag("FINAL(a\nb)\nDone.", false), text("a\nb"));
+        assert_eq!(final_tag("FINAL()", false), text(""));
+        assert_eq!(final_tag("FINAL(a)\n FINAL_VAR('b')", false), Some(FinalTag::Variable("b".into())));
     }
 
     #[test]
     fn a_tag_in_code_or_inside_a_sentence_is_no_answer() {
-        assert_eq!(final_tag("```repl\nif False:\n  FINAL(result)\n```"), None);
-        assert_eq!(final_tag("I will call FINAL(x)"), None);
+        assert_eq!(final_tag("```repl\nif False:\n  FINAL(result)\n```", false), None);
+        assert_eq!(final_tag("I will call FINAL(x)", false), None);
+        assert_eq!(final_tag("```repl\nFINAL(result)\n```", true), Some(FinalTag::Text("result".into())));
     }
 }

@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use fathom_engine::{Compaction, Job, Limits, Options, Strategy, Tuning};
+use fathom_analysis::repl_needs;
+use fathom_engine::{Compaction, Job, Limits, Options, ReplRules, Strategy, Tuning};
 use fathom_study::LoadedRun;
-use fathom_trace::{ConfidenceBasis, Harness, Settings, settings};
+use fathom_trace::{ConfidenceBasis, Harness, Protocol, Run, Settings, settings};
 
 pub const DEPTHS: RangeInclusive<u32> = 0..=8;
 pub const STEPS: RangeInclusive<u32> = 1..=1000;
@@ -130,6 +131,21 @@ pub fn helper_was_for_root(original: &LoadedRun) -> bool {
     let nested = run.steps.iter().flat_map(|step| step.calls()).find(|call| call.nested.is_some());
     let model = nested.and_then(|call| call.model.as_deref());
     model.map_or(!run.is_made_by_fathom, |model| !is_same_model(model, helper))
+}
+
+/// Answers are found by the reference library's rules, unless the log shows otherwise.
+pub fn repl_rules(run: &Run, protocol: Option<Protocol>) -> ReplRules {
+    let uses_tags = protocol == Some(Protocol::FinalTag);
+    let lacks_final = uses_tags && !repl_needs::has_final_function(run);
+    let undefined =
+        repl_needs::undefined_functions(run).into_iter().chain(lacks_final.then(|| "FINAL".to_owned()));
+    ReplRules {
+        undefined: undefined.collect(),
+        disabled: repl_needs::disabled_functions(run),
+        reads_tags_in_code: lacks_final && !repl_needs::passed_over_a_tag_in_code(run),
+        ignores_tag_calls: uses_tags && repl_needs::ignores_tag_calls(run),
+        takes_error_as_answer: repl_needs::took_an_error_as_answer(run),
+    }
 }
 
 /// A router puts the maker's name before the model's.

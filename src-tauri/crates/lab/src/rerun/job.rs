@@ -3,11 +3,10 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use fathom_analysis::repl_needs;
 use fathom_analysis::score::Scorer;
 use fathom_engine::{Budget, Compaction, Job, Limits, Options, Strategy};
 use fathom_study::{Error, FileAccess, LoadedRun, Result};
-use fathom_trace::{Context, Expected, Harness, Protocol, Run, settings, short_id};
+use fathom_trace::{Context, Expected, Protocol, Run, settings, short_id};
 
 use super::inherited::{self, DEPTHS, Inherited, STEPS};
 use super::not_kept::{self, NotKept};
@@ -79,7 +78,9 @@ impl Lab {
             return Ok((None, Vec::new()));
         }
         job.missing_packages = not_kept::missing_packages(run);
-        let (wording, gaps) = match self.wording_of(original, job)? {
+        let source = self.wording_of(original, job)?;
+        let learnt_from = if let Source::Logged { run, .. } = &source { run.clone() } else { run.clone() };
+        let (wording, gaps) = match source {
             Source::Own => return Ok((run.settings.value(settings::WORDING).map(str::to_owned), Vec::new())),
             _ if changes.own_wording => (None, Vec::new()),
             source => source.for_job(job),
@@ -91,18 +92,16 @@ impl Lab {
                 .zip(&wording.replies)
                 .for_each(|(step, reply)| step.message.clone_from(reply));
         }
-        if changes.system_prompt.is_none() && run.harness == Harness::Reference {
+        if changes.system_prompt.is_none() {
             job.protocol = job.protocol.or_else(|| protocol_used(run));
-            job.ignores_tags_in_code =
-                job.protocol == Some(Protocol::FinalTag) && repl_needs::ignores_tags_in_code(run);
-            // Helpers that the user asks for are there, whatever the original had.
-            let is_asked_for = |name: &String| {
-                (name.contains("lm_query") && changes.no_helpers == Some(false))
-                    || (name.starts_with("rlm_query") && Some(job.limits.depth) > original.summary.depth)
-            };
-            job.undefined_names =
-                repl_needs::undefined_functions(run).into_iter().filter(|it| !is_asked_for(it)).collect();
         }
+        job.repl = inherited::repl_rules(&learnt_from, job.protocol);
+        // Helpers that the user asks for are there, whatever the original had.
+        let is_asked_for = |name: &String| {
+            (name.contains("lm_query") && changes.no_helpers == Some(false))
+                || (name.starts_with("rlm_query") && Some(job.limits.depth) > original.summary.depth)
+        };
+        job.repl.undefined.retain(|name| !is_asked_for(name));
         job.wording =
             Some(if changes.system_prompt.is_some() { wording.under_other_system_prompt() } else { wording });
         Ok((Some(settings::LOGGED_WORDING.to_owned()), gaps))

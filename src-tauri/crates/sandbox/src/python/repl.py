@@ -1,5 +1,6 @@
 """The REPL that model-written code sees. It is loaded after interrupt.py and snapshot.py, into one module."""
 
+import builtins
 import io
 import json
 import random
@@ -126,16 +127,21 @@ class Session:
         for held in (self.functions, self.reserved, self.names):
             held.update(names)
 
-    def withhold(self, names: list[str]) -> None:
-        for held in (self.functions, self.reserved, self.names):
-            for name in names:
+    def withhold(self, undefined: list[str], disabled: list[str]) -> None:
+        built_in = vars(builtins) | dict.fromkeys(disabled)
+        for held in (self.functions, self.reserved, self.names, built_in):
+            for name in undefined:
                 held.pop(name, None)
+        self.names["__builtins__"] = self.reserved["__builtins__"] = built_in
 
     def hand_in(self, value: object) -> str:
         self.handed_in = str(value)
         return self.handed_in
 
     def hand_in_variable(self, name: object) -> str:
+        # The reference library has no FINAL, and its FINAL_VAR raises nothing: the reply's text is searched next.
+        if "FINAL" not in self.functions and isinstance(name, str) and name not in self.names:
+            return f"Error: Variable {name!r} not found. {self.show_variables()}"
         return self.hand_in(self.variable(name) if isinstance(name, str) else name)
 
     def variable(self, name: str) -> str:
@@ -208,7 +214,7 @@ def dispatch(request: dict[str, Any]) -> dict[str, Json]:
             session.install(request["source"])
             return {"ok": None}
         case "withhold":
-            session.withhold(request["names"])
+            session.withhold(request["undefined"], request["disabled"])
             return {"ok": None}
         case "run":
             return session.run(request["code"])

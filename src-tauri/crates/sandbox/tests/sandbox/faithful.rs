@@ -212,13 +212,26 @@ fn what_cannot_be_kept_is_told_before_the_run_to_the_model_and_in_the_diff() {
 
 #[test]
 fn a_function_that_the_original_lacked_is_not_supplied() {
-    let lab = Lab::with_context();
-    let error = "NameError: name 'SHOW_VARS' is not defined";
-    let run = one_step(&lab, json!({}), json!({ "stderr": error }), "SHOW_VARS()");
-    let server = Server::playing([crate::code("SHOW_VARS()"), crate::answers("1")]);
-    assert!(
-        lab.done(RerunRequest { run, ..lab.request(&server) }).1.steps[0].cells[0].stderr.contains(error)
-    );
+    for (code, error) in [
+        ("SHOW_VARS()", "NameError: name 'SHOW_VARS' is not defined"),
+        ("help(len)", "NameError: name 'help' is not defined"),
+        ("print(locals())", "TypeError: 'NoneType' object is not callable"),
+    ] {
+        let lab = Lab::with_context();
+        let run = one_step(&lab, json!({}), json!({ "stderr": error }), code);
+        let server = Server::playing([crate::code(code), crate::answers("len('a')")]);
+        let (summary, made) = lab.done(RerunRequest { run, ..lab.request(&server) });
+        assert_eq!((made.steps[0].cells[0].stderr.trim(), summary.answer.as_deref()), (error, Some("1")));
+    }
+}
+
+#[test]
+fn a_tag_in_code_is_read_as_the_library_reads_it_unless_the_wording_is_fathoms() {
+    let (lab, server) = (Lab::with_context(), Server::playing([crate::code("word = 'beta'\nFINAL(word)")]));
+    for (own_wording, answer) in [(false, "word"), (true, "beta")] {
+        let (summary, _) = lab.done(lab.changed(&server, Changes { own_wording, ..Changes::default() }));
+        assert_eq!(summary.answer.as_deref(), Some(answer));
+    }
 }
 
 #[test]
