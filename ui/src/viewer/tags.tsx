@@ -95,12 +95,12 @@ export function RunTags({ run }: { run: RunSummary }): ReactNode {
           Corrected
         </span>
       )}
-      {run.is_demo && (
+      {run.is_demo && !run.scripted && (
         <span className="tag" title="Part of the demo, so it says nothing about any real model">
-          Invented
+          Demo
         </span>
       )}
-      {run.scripted && !run.is_demo && (
+      {run.scripted && (
         <span className="tag" title="The replies came from a script, not a model">
           Scripted
         </span>

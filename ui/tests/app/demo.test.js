@@ -46,10 +46,10 @@ test("a newcomer's first minute, with no key", async (t) => {
     await app.click(".tabs a", "Runs");
     await app.see(".demo-line", "73 invented runs are left out");
     await app.see("h1", "3 runs");
-    await app.seeNo(".list-row .tag", "Invented");
+    await app.seeNo(".list-row .tag", "Scripted");
     await app.click(".demo-line a", "Show the demo");
     await app.see("h1", "73 of 73 runs");
-    await app.see(".list-row .tag", "Invented");
+    await app.see(".list-row .tag", "Scripted");
     await app.click(".demo-line a", "Back to your runs");
     await app.see(".demo-line", "left out");
     await app.click(".top-bar button", "Import");

@@ -16,7 +16,7 @@ test("the whole job on the sample traces", async (t) => {
     await app.see("h1", "72 runs");
     await app.see(".matrix-cell");
     await app.click(".tabs a", "Runs");
-    await app.see(".list-row .tag", "Invented");
+    await app.see(".list-row .tag", "Scripted");
   });
 
   await t.test("the table sorts, and Compare lists what broke", async () => {

@@ -39,8 +39,8 @@ pub fn condition(run: &RunSummary) -> String {
         run.depth.map(|depth| if depth == 0 { "plain call".to_owned() } else { format!("depth {depth}") }),
         run.model.clone(),
         run.parent.as_ref().map(|_| "re-run".to_owned()),
-        run.is_demo.then(|| "invented for the demo".to_owned()),
-        (run.scripted && !run.is_demo).then(|| "scripted".to_owned()),
+        run.scripted.then(|| "scripted".to_owned()),
+        run.is_demo.then(|| "part of the demo".to_owned()),
     ])
 }
 

@@ -64,6 +64,10 @@ function Form(): ReactNode {
   const { data: runs } = useQuery(
     read("runs", query, { key: "sample", descending: false }, { offset: 0, limit: 1 }),
   );
+  const { data: results } = useQuery(read("labelResults", query, null));
+  const hasCounts = choice.content === "counts" || choice.content === null;
+  const total = hasCounts ? results?.runs : runs?.total;
+  const dropsReruns = total !== undefined && total < (runs?.total ?? 0);
   const hasGallery = choice.formats === PAPER && choice !== COUNTS;
   const submit = (field: FieldReader): Promise<boolean> =>
     saveExport(choice.name.toLowerCase(), {
@@ -76,10 +80,11 @@ function Form(): ReactNode {
   return (
     <FormDialog title="Export" verb="Save as…" submit={submit} onClose={() => useIsOpen.setState(false)}>
       <p className="muted wrap">
-        From {!query && "all "}
-        {runs ? counted(runs.total, "run") : "the runs"}
+        From {!query && !dropsReruns && "all "}
+        {total === undefined ? "the runs" : counted(total, "run")}
         {query && " matching "}
         <code>{query}</code>
+        {dropsReruns && ". Re-runs are not counted."}
       </p>
       <fieldset>
         <legend>What</legend>

@@ -66,10 +66,10 @@ pub(super) fn list(terminal: &Terminal, runs: &[RunSummary]) -> io::Result<()> {
     let row = |run: &RunSummary| {
         let origin = if run.replaced {
             " (replaced)"
-        } else if run.is_demo {
-            " (invented)"
         } else if run.scripted {
             " (scripted)"
+        } else if run.is_demo {
+            " (demo)"
         } else if run.parent.is_some() {
             " (re-run)"
         } else {

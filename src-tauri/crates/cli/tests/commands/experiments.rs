@@ -100,6 +100,26 @@ fn each_figure_is_written_in_each_form() {
 }
 
 #[test]
+fn a_caption_does_not_call_repeats_samples() {
+    let shell = experiment();
+    let path = out(&shell, "data.csv");
+    for (query, over) in [
+        ("model:gpt-4o", "over samples (n = 4 each)."),
+        ("sample:1", "over the repeats of one sample (n = 2 each)."),
+        (
+            "depth:1 OR sample:1",
+            "over samples (n = 4 each), or over repeats (n = 2 each) where a condition has one sample.",
+        ),
+    ] {
+        for kind in ["score", "score-cost"] {
+            let told = shell.text(&["figure", kind, query, "-o", &path]);
+            let told = Vec::from_iter(told.split_whitespace()).join(" ");
+            assert!(told.contains(over), "{kind} {query}: {told}");
+        }
+    }
+}
+
+#[test]
 fn nothing_to_sum_up_is_no_failure() {
     for shell in [Shell::new(), experiment()] {
         let it = shell.json(&["compare", "depth:7", "depth:2"]);

@@ -150,7 +150,7 @@ impl Copier<'_> {
                 if !shape.content.is_read()
                     && shapes::users_mapping(&self.mappings, &[&shape.columns], &samples).is_none()
                 {
-                    let state = state_of(shape.content);
+                    let state = state_of(&path, shape.content);
                     self.copied.skipped.push(SkippedFile { state, ..skipped(&path, reason_for(&shape)) });
                     return Ok(Ok(()));
                 }

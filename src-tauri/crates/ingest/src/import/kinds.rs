@@ -12,8 +12,10 @@ use crate::{FileKind, FileState, SkippedFile};
 const DATA: &str =
     "json jsonl ndjson csv tsv eval traj gz zst zip tar tgz 7z parquet arrow xlsx xls pkl pickle db sqlite";
 
-pub fn state_of(content: Content) -> FileState {
+/// Of a file that is not read. A README is notes, whatever tables it has.
+pub fn state_of(path: &Path, content: Content) -> FileState {
     match content {
+        _ if path.file_stem().is_some_and(|name| name.eq_ignore_ascii_case("readme")) => FileState::Other,
         Content::Totals => FileState::Totals,
         Content::Unclear => FileState::MayHoldRuns,
         _ => FileState::Other,
@@ -111,6 +113,12 @@ pub fn of_skipped(skipped: &[SkippedFile], shared: usize) -> Vec<FileKind> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_readme_is_notes() {
+        assert_eq!(state_of(Path::new("logs/README.md"), Content::Unclear), FileState::Other);
+        assert_eq!(state_of(Path::new("readme/results.md"), Content::Unclear), FileState::MayHoldRuns);
+    }
 
     #[test]
     fn a_pattern_keeps_what_the_paths_share() {

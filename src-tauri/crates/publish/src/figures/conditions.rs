@@ -132,7 +132,7 @@ pub(super) fn score_against_cost(layout: &Layout) -> Plot {
     let (points, left_out) = (points.collect(), totals.len() - drawn.clone().count());
     let left_out = (left_out > 0)
         .then(|| format!("Left out for lack of a score or a cost: {}.", counted(left_out, "condition")));
-    let mut notes = vec!["Means, with 95% intervals over samples.".into()];
+    let mut notes = vec![intervals_note(drawn.clone().map(|(_, _, score, totals)| (totals, score)))];
     notes.extend(left_out.into_iter().chain(layout.scoring_notes()).chain(layout.spending_notes(true)));
     let (title, x, columns) = match has_cost {
         true => ("Score against cost", cost_axis(&totals), ["mean_dollars", "dollars_low", "dollars_high"]),
@@ -178,16 +178,33 @@ fn bars(layout: &Layout, measure: Measure, totals: &[Totals], more_notes: Vec<St
     });
     let columns = [measure.column, "low_95", "high_95", "runs", "samples", "is_lower_bound"];
     let data = layout.table(&[&columns[..], measure.more_columns].concat(), rows);
-    let counts = totals.iter().filter_map(measure.spread).map(|spread| spread.count as usize);
-    let sizes = match counts.clone().min().zip(counts.max()) {
-        Some((least, most)) if least < most => format!(" (n = {} to {})", grouped(least), grouped(most)),
-        sizes => sizes.map_or(String::new(), |(size, _)| format!(" (n = {} each)", grouped(size))),
-    };
-    let notes = [vec![format!("Means, with 95% intervals over samples{sizes}.")], more_notes].concat();
+    let spreads = totals.iter().filter_map(|totals| Some((totals, (measure.spread)(totals)?)));
+    let notes = [vec![intervals_note(spreads)], more_notes].concat();
     let (groups, series) = (layout.groups.clone(), layout.series.clone());
     let chart = Chart::Bars { axis: measure.axis, groups, series, bars, parts: None };
     let queries = layout.slots.iter().map(|slot| layout.query(slot)).collect();
     Plot { figure: Figure { title: measure.title.into(), notes, chart }, data, queries }
+}
+
+/// A condition with one sample has its interval over that sample's repeats.
+fn intervals_note<'a>(spreads: impl Iterator<Item = (&'a Totals, Spread)>) -> String {
+    let (lone, others): (Vec<_>, Vec<_>) = spreads.partition(|(totals, _)| totals.samples == 1);
+    let sizes = |spreads: &[(&Totals, Spread)]| {
+        let counts = spreads.iter().map(|(_, spread)| spread.count as usize);
+        counts.clone().min().zip(counts.max()).map(|(least, most)| match least < most {
+            true => format!("(n = {} to {})", grouped(least), grouped(most)),
+            false => format!("(n = {} each)", grouped(least)),
+        })
+    };
+    let over = match (sizes(&others), sizes(&lone)) {
+        (Some(samples), Some(repeats)) => {
+            format!("samples {samples}, or over repeats {repeats} where a condition has one sample")
+        }
+        (Some(samples), None) => format!("samples {samples}"),
+        (None, Some(repeats)) => format!("the repeats of one sample {repeats}"),
+        (None, None) => "samples".into(),
+    };
+    format!("Means, with 95% intervals over {over}.")
 }
 
 /// A run with no figure at all is left out of a mean, and so does not make it a lower bound.
