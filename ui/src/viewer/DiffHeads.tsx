@@ -57,10 +57,16 @@ export function DiffHeads({ view, chosen, onChoose, link }: Props): ReactNode {
   return <Pairing relation={null} a={head("a")} b={head("b")} />;
 }
 
+/** Each run's head already shows these. */
+const TOLD_BY_TAGS = ["rerun", "scored_by"];
+/** Only a re-run has these, so nothing is unknown of a run that lacks them. */
+const OF_RERUNS: Record<string, string> = { not_kept: "Not kept:", fork: "Forked at", substitute_for: "Stands in for" };
+
 export function DiffSettings({ view: { a, b, diff } }: { view: DiffView }): ReactNode {
   const value = (setting: Setting | null): ReactNode =>
     setting ? <b title={BASES[setting.basis]}>{setting.value}</b> : <i>not logged</i>;
   const shared = (texts: (string | null)[]): string => [...new Set(texts.filter(Boolean))].join("  |  ");
+  const settings = diff.settings.filter(({ name }) => !TOLD_BY_TAGS.includes(name));
   const [question, expected] = [shared([a.question, b.question]), shared([a.expected, b.expected])];
   return (
     <dl className="diff-facts">
@@ -82,12 +88,10 @@ export function DiffSettings({ view: { a, b, diff } }: { view: DiffView }): Reac
       )}
       <dt>Differs in</dt>
       <dd className="differences">
-        {diff.settings.length === 0 && <span>No logged setting</span>}
-        {diff.settings.map(({ name, a, b }) => (
+        {settings.length === 0 && <span>No logged setting</span>}
+        {settings.map(({ name, a, b }) => (
           <span key={name} className="wrap">
-            {name === "not_kept" ? (
-              <>
-                Not kept: <b>{shared([a?.value ?? null, b?.value ?? null])}</b>
+            {name in OF_RERUNS && !(a && b) ? (<>{OF_RERUNS[name]} <b>{shared([a?.value ?? null, b?.value ?? null])}</b>
               </>
             ) : (
               <>

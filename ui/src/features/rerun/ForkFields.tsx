@@ -46,14 +46,13 @@ export function ForkFields({ run, fork, onChange, onSuggested }: Props): ReactNo
   return (
     <div className="full stack fork">
       <div className="row">
-        <h3>Step {step}</h3>
         <Segmented<Edit>
           label={`Step ${step}`}
           value={code ? "code" : message === null ? "none" : "message"}
           options={options.filter(([what]) => what !== "code" || source.code.length > 0)}
           onChange={edit}
         />
-        {step > 1 && <span className="small muted">{replayed} replayed from the log, at no cost.</span>}
+        {step > 1 && <span className="small muted">{replayed} replayed, at no cost.</span>}
         {source.suggested_code && (
           <button
             className="link push"

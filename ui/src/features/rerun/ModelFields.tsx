@@ -49,7 +49,7 @@ export function ModelFields({ plan, root, logged, onChoose, ...editing }: Props)
     </small>
   );
   return (
-    <div className="lab-column">
+    <div className="lab-column half">
       {plan.demo_model && (
         <Segmented
           label="Who replies"

@@ -116,7 +116,7 @@ export function RerunForm({ subject, plan, start }: Props): ReactNode {
           </p>
         )}
         <ModelFields {...editing} root={root} logged={logged} onChoose={choose} />
-        <div className="lab-column">
+        <div className="lab-column half">
           {isNew && <QuestionFields {...editing} />}
           {needsContext && <ContextField {...editing} isNew={isNew} />}
           <StrategyFields
