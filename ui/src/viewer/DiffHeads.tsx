@@ -60,7 +60,11 @@ export function DiffHeads({ view, chosen, onChoose, link }: Props): ReactNode {
 /** Each run's head already shows these. */
 const TOLD_BY_TAGS = ["rerun", "scored_by"];
 /** Only a re-run has these, so nothing is unknown of a run that lacks them. */
-const OF_RERUNS: Record<string, string> = { not_kept: "Not kept:", fork: "Forked at", substitute_for: "Stands in for" };
+const OF_RERUNS: Record<string, string> = {
+  not_kept: "Not kept:",
+  fork: "Forked at",
+  substitute_for: "Stands in for",
+};
 
 export function DiffSettings({ view: { a, b, diff } }: { view: DiffView }): ReactNode {
   const value = (setting: Setting | null): ReactNode =>
@@ -91,7 +95,9 @@ export function DiffSettings({ view: { a, b, diff } }: { view: DiffView }): Reac
         {settings.length === 0 && <span>No logged setting</span>}
         {settings.map(({ name, a, b }) => (
           <span key={name} className="wrap">
-            {name in OF_RERUNS && !(a && b) ? (<>{OF_RERUNS[name]} <b>{shared([a?.value ?? null, b?.value ?? null])}</b>
+            {name in OF_RERUNS && !(a && b) ? (
+              <>
+                {OF_RERUNS[name]} <b>{shared([a?.value ?? null, b?.value ?? null])}</b>
               </>
             ) : (
               <>

@@ -69,10 +69,19 @@ impl Study {
 }
 
 impl LoadedRun {
+    /// A re-run has no score but Fathom's, which its record lacks.
+    fn as_scored(&self) -> std::borrow::Cow<'_, fathom_trace::Run> {
+        let mut run = std::borrow::Cow::Borrowed(&*self.run);
+        if run.parent.is_some() && run.score.is_none() && self.summary.score.is_some() {
+            run.to_mut().score = self.summary.score;
+        }
+        run
+    }
+
     /// With no labels.
     pub fn diff(&self, other: &Self, pairing: Option<PairBasis>) -> DiffView {
         DiffView {
-            diff: diff::diff(&self.run, &other.run, pairing.is_some()),
+            diff: diff::diff(&self.as_scored(), &other.as_scored(), pairing.is_some()),
             pairing,
             labels_a: Vec::new(),
             labels_b: Vec::new(),

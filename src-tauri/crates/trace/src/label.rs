@@ -75,6 +75,8 @@ pub struct StepTest {
     pub tries_before: u32,
     pub right_after: u32,
     pub tries_after: u32,
+    /// They had another model than the run, or other settings.
+    pub is_changed: bool,
 }
 
 impl Remark {

@@ -37,7 +37,7 @@ export function Bisecting({ view, review, isBlind }: Props): ReactNode {
       )
     );
   }
-  const { sentence, decisive_step } = sweep.bisection;
+  const { sentence, caveats, decisive_step } = sweep.bisection;
   const isPinned = review.marks.some(
     ({ remark }) => remark.kind === "decisive_step" && remark.step === decisive_step && remark.tested,
   );
@@ -46,6 +46,7 @@ export function Bisecting({ view, review, isBlind }: Props): ReactNode {
       <p>
         {sweep.running ? `Forking: ${sweep.done} of ${counted(sweep.total, "fork")} are done.` : sentence}
       </p>
+      {caveats.length > 0 && <p>{caveats.join(" ")}</p>}
       <p className="muted">Under each step: how many forks from it ended right, with the 95% interval.</p>
       <div className="row">
         {!sweep.running && !isPinned && <PinButton sweep={sweep} />}

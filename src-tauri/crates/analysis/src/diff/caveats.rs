@@ -100,7 +100,17 @@ fn other_settings(names: &[Name; 2], differences: &[SettingDifference]) -> Optio
             || names[0].setting == Some(name)
             || is_plain_call
     };
-    let others = differences.iter().filter(|setting| setting.a.is_some() && setting.b.is_some());
+    // A re-run states all that was changed, so a setting that only one side has is a difference too.
+    let has_one_rerun = differences.iter().any(|it| it.name == settings::RERUN);
+    let changeable = [
+        settings::TEMPERATURE,
+        settings::HELPERS,
+        settings::WORDING,
+        settings::COMPACTION,
+        settings::QUESTION,
+    ];
+    let is_changed = |name: &str| has_one_rerun && changeable.contains(&name);
+    let others = differences.iter().filter(|it| (it.a.is_some() && it.b.is_some()) || is_changed(&it.name));
     let others: Vec<String> = others
         .filter(|setting| !is_told(&setting.name))
         .map(|setting| setting.name.replace('_', " "))

@@ -40,6 +40,14 @@ pub(super) fn run(shell: &Shell, a: &str, b: &str) -> Result {
             list => format!("\n  {condition}: {list}"),
         });
         let count: usize = names.values().map(Vec::len).sum();
+        if change == Shift::Broke
+            && it.test.is_none()
+            && it.scored_samples > 0
+            && it.broke + it.both_right == 0
+        {
+            terminal.line("None could break, as none was right before.")?;
+            continue;
+        }
         terminal.styled(&[(tone, &format!("{title} {count}")), (Tone::Plain, &String::from_iter(lists))])?;
     }
     let unpaired = counted(it.unpaired_runs as usize, "unpaired run");

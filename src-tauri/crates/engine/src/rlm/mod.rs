@@ -11,12 +11,14 @@ use fathom_trace::{Context, Ending, Message, Protocol, StepPath, Voice};
 
 use crate::log::{Call, CodeBlock, CodeResult, Iteration};
 use crate::runner::{Runner, ended, number_of};
-use crate::wording::{self, Block, History, OutputWording, Task, TurnWording};
+use crate::wording::{self, Block, Feedback, History, OutputWording, Task, TurnWording};
 use crate::{CellResult, Helpers, Job, Repl, RunEnd, SandboxError};
 use helpers::CellHelpers;
 use reply::FinalTag;
 
 const HELPER_NAMES: [&str; 4] = ["llm_query", "llm_query_batched", "rlm_query", "rlm_query_batched"];
+const GUESSED_LAYOUT: &str =
+    "The original's log shows no output of this kind, so it was laid out like the nearest.";
 const GUESSED_CUT: &str = "Its output was cut by Fathom's own rule, as the original's log shows no cut.";
 
 pub fn run(runner: &Runner, record: &mut dyn FnMut(Iteration)) -> RunEnd {
@@ -70,7 +72,6 @@ impl Tree<'_> {
     ) -> Result<std::convert::Infallible, RunEnd> {
         let (runner, job) = (self.runner, self.runner.job);
         let mut session = self.session(context).map_err(|error| runner.failure(error))?;
-        let (system_prompt, wording) = self.words(path, question, context);
         let steps = job.limits.steps as usize;
         let task = Task {
             question,
@@ -78,6 +79,7 @@ impl Tree<'_> {
             context_chars: context.text.chars().count(),
             turn_cap: steps,
         };
+        let (system_prompt, wording) = self.words(path, &task, context);
         let mut history = History::new(system_prompt.as_deref(), &wording, task, job.compaction);
         let fork = job.fork.as_ref().filter(|_| path.is_empty());
         for index in 0..steps {
@@ -121,12 +123,7 @@ impl Tree<'_> {
     }
 
     /// The system prompt and the wording of turns, for the run at `path`.
-    fn words(
-        &self,
-        path: &StepPath,
-        question: Option<&str>,
-        context: &Context,
-    ) -> (Option<String>, TurnWording) {
+    fn words(&self, path: &StepPath, task: &Task, context: &Context) -> (Option<String>, TurnWording) {
         let job = self.runner.job;
         let turns = job
             .wording
@@ -135,29 +132,34 @@ impl Tree<'_> {
         let Some((logged, turns)) = job.wording.as_ref().zip(turns) else {
             let system_prompt = system_prompt(job);
             let opening = match self.runner.resources.library {
-                Some(_) => prompts::briefing(question, context),
-                None => prompts::opening(question, context, &system_prompt, self.protocol),
+                Some(_) => prompts::briefing(task.question, context),
+                None => prompts::opening(task.question, context, &system_prompt, self.protocol),
             };
             return (Some(system_prompt), TurnWording::own(&opening));
         };
-        let of_nested = logged.nested_system_prompt.as_deref().filter(|_| !path.is_empty());
-        let given = of_nested.or(job.system_prompt.as_deref());
-        let system_prompt = logged.has_system_prompt.then(|| prompts::system(job, given, self.protocol));
+        let system_prompt = match logged.has_other_system_prompt {
+            true => Some(system_prompt(job)),
+            false => logged
+                .system_prompt(task, !path.is_empty())
+                .map(|it| prompts::system(job, Some(&it), self.protocol)),
+        };
         (system_prompt, turns.clone())
     }
 
     /// Adds a turn that did not end the run to its history.
     fn remember(&self, step: &mut Iteration, session: &mut Session, history: &mut History) {
         let (blocks, failed_answer) = (std::mem::take(&mut session.blocks), session.failed_answer.take());
-        let (mut feedback, is_cut_by_own_rule) = self.output.feedback(&blocks);
+        let Feedback { stream: mut feedback, is_cut_by_own_rule, is_layout_guessed } =
+            self.output.feedback(&blocks);
         let mut reply = step.response.clone();
         if self.runner.job.wording.is_none() {
             feedback.extend(
                 failed_answer.map(|error| wording::escaped(&format!("\n\nFINAL_VAR failed. {error}"))),
             );
             reply = Some(reply).filter(|it| !it.trim().is_empty()).unwrap_or(prompts::EMPTY_REPLY.to_owned());
-        } else if is_cut_by_own_rule {
-            step.add_note(GUESSED_CUT);
+        } else {
+            let notes = [(is_cut_by_own_rule, GUESSED_CUT), (is_layout_guessed, GUESSED_LAYOUT)];
+            notes.into_iter().filter(|(applies, _)| *applies).for_each(|(_, note)| step.add_note(note));
         }
         history.push(&reply, feedback, !blocks.is_empty());
     }

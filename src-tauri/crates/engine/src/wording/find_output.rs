@@ -7,9 +7,9 @@ use fathom_trace::Cell;
 use fathom_trace::text::pattern;
 use regex::Regex;
 
-use super::output::{Block, Cut, OutputWording, Shape, shape};
+use super::output::{Block, Cut, OutputWording, Shape, shape, with_single_frames};
 use super::stream::{self, message_end};
-use super::template::{Count, Slot, Span, Template, commonest, find_end, find_start, round_limit};
+use super::template::{Count, Piece, Slot, Span, Template, commonest, find_end, find_start, round_limit};
 
 /// The variables that Fathom's REPL starts with.
 const OWN_NAMES: [&str; 3] = ["answer", "context_0", "context"];
@@ -30,7 +30,20 @@ pub struct ShownBlock {
     cut: Option<Cut>,
 }
 
+impl Shown {
+    fn outputs(&self) -> impl Iterator<Item = (&Range<usize>, &ShownBlock)> {
+        self.spans.iter().filter_map(|(range, slot)| match slot {
+            Slot::Output(index) => Some((range, &self.blocks[*index])),
+            _ => None,
+        })
+    }
+}
+
 impl ShownBlock {
+    fn ends_in_mark(&self) -> bool {
+        self.cut.as_ref().is_some_and(|cut| cut.tail == 0 && !cut.is_per_stream)
+    }
+
     /// A cut hides the names, but there were some.
     pub fn as_it_ran(&self) -> Block {
         let hidden = (self.cut.is_some() && self.block.names.is_empty()).then(|| vec!["hidden".to_owned()]);
@@ -199,24 +212,48 @@ struct Names {
 pub fn wording<'a>(turns: impl Iterator<Item = (&'a str, &'a Shown)> + Clone) -> OutputWording {
     let blocks = turns.clone().flat_map(|(_, shown)| &shown.blocks);
     let is_seen = blocks.clone().any(|it| it.body.is_some());
-    let names_line = commonest(blocks.clone().filter_map(|it| it.names_line.as_ref())).cloned();
+    // With nothing printed before it, the line may begin with a part of the frame.
+    let after_output = blocks.clone().filter(|it| shape(&it.block).stdout || shape(&it.block).stderr);
+    let names_line = commonest(after_output.filter_map(|it| it.names_line.as_ref()))
+        .or_else(|| commonest(blocks.clone().filter_map(|it| it.names_line.as_ref())))
+        .cloned();
     let names_line = if is_seen { names_line } else { OutputWording::own().names_line };
     let shape_of = |it: &ShownBlock| {
         let lost_its_names = it.cut.is_some() && names_line.is_some();
         Shape { names: lost_its_names || !it.block.names.is_empty(), ..shape(&it.block) }
     };
-    let frame = |(text, shown): (&str, &Shown)| {
-        (shown.blocks.iter().map(shape_of).collect(), Template::new(text, shown.spans.iter().cloned()))
+    // A cut's mark is taken to run to the end of its line, which may be the frame's.
+    let ends = turns
+        .clone()
+        .flat_map(|(text, shown)| shown.outputs().map(move |(range, block)| (text, range.end, block)));
+    let line_after =
+        |text: &'a str, end: usize| text[end..message_end(text, end)].lines().next().unwrap_or_default();
+    let closing =
+        commonest(ends.filter(|(.., block)| block.cut.is_none()).map(|(text, end, _)| line_after(text, end)));
+    let closing = closing.unwrap_or_default();
+    let frames = |(text, shown): (&str, &Shown)| {
+        let trimmed = |(range, slot): &Span| {
+            let is_cut = matches!(slot, Slot::Output(index) if shown.blocks[*index].ends_in_mark());
+            let own = text[range.clone()].strip_suffix(closing).filter(|_| is_cut);
+            (own.map_or(range.clone(), |own| range.start..range.start + own.len()), *slot)
+        };
+        let shapes = Vec::from_iter(shown.blocks.iter().map(shape_of));
+        (shapes, Template::new(text, shown.spans.iter().map(trimmed)))
     };
+    let mut cut = blocks.clone().filter_map(|it| it.cut.as_ref()).min_by_key(|cut| cut.head).cloned();
+    if let Some(Piece::Text(end)) = cut.as_mut().filter(|it| it.tail == 0).and_then(|it| it.mark.0.last_mut())
+    {
+        end.truncate(end.strip_suffix(closing).map_or(end.len(), str::len));
+    }
     let listed = Vec::from_iter(blocks.clone().flat_map(|it| &it.block.names));
     let is_unlisted = |own: &&str| !listed.is_empty() && listed.iter().all(|name| name != own);
     let length = |it: &ShownBlock| it.block.stdout.chars().count() + it.block.stderr.chars().count();
     let longest = blocks.clone().filter(|it| it.cut.is_none()).map(length).max().unwrap_or_default();
     OutputWording {
-        frames: turns.map(frame).collect(),
+        frames: turns.map(frames).flat_map(with_single_frames).collect(),
         bodies: blocks.clone().filter_map(|it| Some((shape(&it.block), it.body.clone()?))).collect(),
         unlisted: OWN_NAMES.into_iter().filter(is_unlisted).collect(),
-        cut: blocks.filter_map(|it| it.cut.as_ref()).min_by_key(|cut| cut.head).cloned(),
+        cut,
         assumed_cut: (longest > OutputWording::DEFAULT_CUT_CHARS).then_some(2 * longest),
         names_line,
     }

@@ -21,19 +21,28 @@ struct Seen<'a> {
 /// From runs of one kind: the root, or those nested in it. None if there are none.
 pub fn wording(transcripts: &[Transcript]) -> Option<TurnWording> {
     let seen = Vec::from_iter(transcripts.iter().flat_map(asks_of));
-    let opening = |it: &Transcript| {
-        let meaning = |number| {
-            [Count::ContextChars, Count::TurnCap]
-                .into_iter()
-                .find(|count| it.run.task.count(*count, 0) == number)
-        };
-        with_texts(&it.opening, &it.run.task).with_numbers(meaning)
-    };
+    let opening = |it: &Transcript| with_sizes(with_texts(&it.opening, &it.run.task), &it.run.task);
     Some(TurnWording {
         opening: commonest(transcripts.iter().map(opening))?,
         asks: seen.iter().map(|it| with_counts(it, &seen)).collect(),
         // One turn does not show it, and an ask that is dropped may hold the only copy of the question.
         keeps_asks: transcripts.iter().find_map(|it| it.keeps_asks).unwrap_or(true),
+    })
+}
+
+/// A long prompt holds many numbers by chance, so they are slots only if something shows it to be filled in for each run.
+pub fn system_prompt(transcript: &Transcript, differs_among_runs: bool) -> Option<Template> {
+    let task = &transcript.run.task;
+    let question = task.question.filter(|question| question.split_whitespace().count() > 1);
+    let template =
+        with_texts(&stream::escaped(transcript.system_prompt?), &Task { question, context: "", ..*task });
+    let is_filled_in = differs_among_runs || template.slots().next().is_some();
+    Some(if is_filled_in { with_sizes(template, task) } else { template })
+}
+
+fn with_sizes(template: Template, task: &Task) -> Template {
+    template.with_numbers(|number| {
+        [Count::ContextChars, Count::TurnCap].into_iter().find(|it| task.count(*it, 0) == number)
     })
 }
 

@@ -17,9 +17,9 @@ use fathom_trace::{Message, settings};
 
 pub use history::Compaction;
 pub(crate) use history::{History, chars_in};
-pub(crate) use output::{Block, OutputWording};
+pub(crate) use output::{Block, Feedback, OutputWording};
 pub(crate) use stream::escaped;
-use template::{Count, Slot};
+use template::{Count, Slot, Template};
 pub use transcript::LoggedRun;
 use transcript::{Transcript, without_system};
 pub use turns::Task;
@@ -32,9 +32,8 @@ pub struct Wording {
     /// None for Fathom's own.
     pub(crate) nested: Option<TurnWording>,
     pub(crate) output: OutputWording,
-    /// Where it differs from the root's.
-    pub(crate) nested_system_prompt: Option<String>,
-    pub(crate) has_system_prompt: bool,
+    /// The root's and the nested runs'. None where the log has none.
+    system_prompts: [Option<Template>; 2],
     /// The job's system prompt is not the logged one, so it may not say how to answer.
     pub(crate) has_other_system_prompt: bool,
     /// The root's replies as the history holds them, with any thinking.
@@ -95,21 +94,25 @@ impl Wording {
         // A nested run's other asks would lack the question.
         let forced = of_nested.asks.iter().filter(|it| it.is_forced).cloned().collect();
         borrow_asks(&mut of_root, &TurnWording { asks: forced, ..TurnWording::default() });
+        let differ = nested.iter().any(|it| it.system_prompt != nested[0].system_prompt);
+        let of_root_system = find_turns::system_prompt(&root, differ);
+        let is_filled_in = differ || of_root_system.iter().any(|it| it.slots().next().is_some());
+        let of_nested_system = nested.first().and_then(|it| find_turns::system_prompt(it, is_filled_in));
         let shows = Shows {
-            question: of_root.templates().any(|it| it.slots().any(|slot| slot == Slot::Question)),
+            question: of_root
+                .templates()
+                .chain(&of_root_system)
+                .any(|it| it.slots().any(|slot| slot == Slot::Question)),
             context_size: of_root.templates().any(|it| it.counts(Count::ContextChars)),
             output: output.frames.iter().any(|(blocks, _)| !blocks.is_empty()),
             later_turns: of_root.shows_later_turns(),
             forced_turn: of_root.shows_forced_turn(),
             nested_runs: !nested.is_empty(),
         };
-        let other_prompt =
-            nested.first().and_then(|it| it.system_prompt).filter(|it| Some(*it) != root.system_prompt);
         Some(Self {
             fails_at_step: first_mismatch(&root, &of_root, &output),
             fails_in_nested_runs: nested.iter().any(|it| first_mismatch(it, &of_nested, &output).is_some()),
-            nested_system_prompt: other_prompt.map(str::to_owned),
-            has_system_prompt: root.system_prompt.is_some(),
+            system_prompts: [of_root_system.clone(), of_nested_system.or(of_root_system)],
             has_other_system_prompt: false,
             replies: root.turns.iter().map(|turn| turn.reply.to_owned()).collect(),
             root: of_root,
@@ -126,7 +129,11 @@ impl Wording {
 
     /// For a job whose own system prompt replaces the logged ones.
     pub fn under_other_system_prompt(self) -> Self {
-        Self { nested_system_prompt: None, has_system_prompt: true, has_other_system_prompt: true, ..self }
+        Self { has_other_system_prompt: true, ..self }
+    }
+
+    pub(crate) fn system_prompt(&self, task: &Task, is_nested: bool) -> Option<String> {
+        self.system_prompts[usize::from(is_nested)].as_ref().map(|template| task.fill(template, 0))
     }
 }
 
@@ -154,7 +161,7 @@ fn first_mismatch(transcript: &Transcript, turns: &TurnWording, output: &OutputW
             return (index + 1 < transcript.run.prompts.len()).then_some(index + 2);
         };
         let blocks = Vec::from_iter(shown.blocks.iter().map(find_output::ShownBlock::as_it_ran));
-        history.push(turn.reply, output.feedback(&blocks).0, !blocks.is_empty());
+        history.push(turn.reply, output.feedback(&blocks).stream, !blocks.is_empty());
     }
     None
 }

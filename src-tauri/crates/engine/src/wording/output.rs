@@ -3,7 +3,7 @@
 //! A turn's *frame* is the text around its blocks' outputs, with any echo of their code. A *body* lays out one block's
 //! output: what it printed, its error and the names of the variables.
 
-use super::stream::USER;
+use super::stream::{USER, is_marker};
 use super::template::{Count, Piece, Slot, Template, commonest};
 
 /// A block that has run.
@@ -47,6 +47,12 @@ pub struct OutputWording {
     pub assumed_cut: Option<usize>,
 }
 
+pub struct Feedback {
+    pub stream: String,
+    pub is_cut_by_own_rule: bool,
+    pub is_layout_guessed: bool,
+}
+
 impl Cut {
     fn own(head: usize) -> Self {
         let dropped = Slot::Number { count: Count::DroppedChars, has_commas: false };
@@ -73,8 +79,7 @@ impl OutputWording {
         Self { names_line: Some(names), ..Self::default() }
     }
 
-    /// A stream, and whether it was cut at a length that no log showed.
-    pub fn feedback(&self, blocks: &[Block]) -> (String, bool) {
+    pub fn feedback(&self, blocks: &[Block]) -> Feedback {
         let blocks =
             Vec::from_iter(blocks.iter().map(|it| Block { names: self.listed(&it.names), ..it.clone() }));
         let bodies = Vec::from_iter(blocks.iter().map(|block| self.body(block)));
@@ -83,8 +88,21 @@ impl OutputWording {
             Slot::Output(index) => bodies[index].0.clone(),
             _ => String::new(),
         };
-        let frame = self.frame(&Vec::from_iter(blocks.iter().map(shape)));
-        (frame.fill(text, |_| 0), self.cut.is_none() && bodies.iter().any(|(_, is_cut)| *is_cut))
+        let shapes = Vec::from_iter(blocks.iter().map(shape));
+        let is_seen = |shapes: &[Shape]| self.frames.iter().any(|(seen, _)| seen == shapes);
+        let is_shown = is_seen(&shapes) || (self.has_message_per_block() && shapes.chunks(1).all(is_seen));
+        Feedback {
+            stream: self.frame(&shapes).fill(text, |_| 0),
+            is_cut_by_own_rule: self.cut.is_none() && bodies.iter().any(|(_, is_cut)| *is_cut),
+            // Fathom's own layout of output is right for every shape.
+            is_layout_guessed: !is_shown && !shapes.is_empty() && self.names_line != Self::own().names_line,
+        }
+    }
+
+    /// As far as the log shows, each block gets a message of its own, worded as a lone block's is.
+    fn has_message_per_block(&self) -> bool {
+        let several = Vec::from_iter(self.frames.iter().filter(|(shapes, _)| shapes.len() > 1));
+        !several.is_empty() && several.iter().all(|(shapes, frame)| single_frames(shapes, frame).is_some())
     }
 
     /// `answer` is the REPL's own only where it comes first. Otherwise the code made it.
@@ -106,7 +124,13 @@ impl OutputWording {
         let is_whole = |seen: &[Shape], frame: &Template| {
             frame.slots().filter(|slot| matches!(slot, Slot::Output(_))).count() == seen.len()
         };
-        let single = seen(&|seen, frame| seen.len() == 1 && is_whole(seen, frame));
+        if shapes.len() > 1 && self.has_message_per_block() {
+            let own =
+                |(index, shape): (usize, &Shape)| Vec::from_iter(for_block(&self.frame(&[*shape]).0, index));
+            return Template(shapes.iter().enumerate().flat_map(own).collect());
+        }
+        let single = seen(&|seen, frame| seen.len() == 1 && seen[0].stdout && is_whole(seen, frame))
+            .or_else(|| seen(&|seen, frame| seen.len() == 1 && is_whole(seen, frame)));
         let several = seen(&|seen, frame| seen.len() > 1 && is_whole(seen, frame));
         match (shapes.len(), single, several) {
             (0, ..) => Template::default(),
@@ -159,6 +183,32 @@ pub fn shape(block: &Block) -> Shape {
         stderr: !block.stderr.is_empty(),
         names: !block.names.is_empty(),
     }
+}
+
+/// A turn's frame, and that of each of its blocks if those can stand alone.
+pub fn with_single_frames((shapes, frame): (Vec<Shape>, Template)) -> Vec<(Vec<Shape>, Template)> {
+    let singles = single_frames(&shapes, &frame).filter(|_| shapes.len() > 1).unwrap_or_default();
+    let singles = Vec::from_iter(shapes.iter().map(|shape| vec![*shape]).zip(singles));
+    [vec![(shapes, frame)], singles].concat()
+}
+
+/// None unless each block has a message to itself, which does not number it.
+fn single_frames(shapes: &[Shape], frame: &Template) -> Option<Vec<Template>> {
+    let mut messages: Vec<Vec<Piece>> = Vec::new();
+    for piece in for_block(&frame.0, 0) {
+        let Piece::Text(text) = &piece else {
+            messages.last_mut()?.push(piece);
+            continue;
+        };
+        let starts = text.match_indices(is_marker).map(|(at, _)| at).filter(|at| *at > 0);
+        let bounds = Vec::from_iter([0].into_iter().chain(starts).chain([text.len()]));
+        for part in bounds.windows(2).map(|ends| &text[ends[0]..ends[1]]) {
+            messages.extend(part.starts_with(is_marker).then(Vec::new));
+            messages.last_mut()?.push(Piece::Text(part.to_owned()));
+        }
+    }
+    let is_numbered = messages.get(1)?.iter().any(|it| matches!(it, Piece::Text(text) if text.contains('2')));
+    (messages.len() == shapes.len() && !is_numbered).then(|| messages.into_iter().map(Template).collect())
 }
 
 fn own_frame(blocks: usize) -> Template {

@@ -59,12 +59,17 @@ impl TurnWording {
         let kind = self.asks.iter().filter(|it| (it.is_forced, it.done == 0) == (is_forced, done == 0));
         let alike = kind.clone().filter(|it| it.follows_code == follows_code);
         let same = alike.clone().filter(|it| (it.done, it.turn_cap) == (done, task.turn_cap));
-        let seen = commonest(same.map(|it| &it.template))
+        // A harness may word its last turn as a warning.
+        let is_last = |done: usize, cap: usize| done + 1 == cap;
+        let as_late = |it: &&Ask| is_last(it.done, it.turn_cap) == is_last(done, task.turn_cap);
+        let of_alike = commonest(same.map(|it| &it.template))
+            .or_else(|| commonest(alike.clone().filter(as_late).map(|it| &it.template)));
+        let of_others = commonest(kind.clone().filter(as_late).map(|it| &it.template))
             .or_else(|| commonest(alike.map(|it| &it.template)))
-            .or_else(|| commonest(kind.map(|it| &it.template)));
-        let logged = seen.cloned().or_else(|| self.turn_line().filter(|_| !is_forced));
-        // With no output and no ask, the model would be sent its own reply to answer.
-        let logged = logged.filter(|it| !it.0.is_empty() || follows_code || done == 0);
+            .or_else(|| commonest(kind.map(|it| &it.template)))
+            // With no output and no ask, the model would be sent its own reply to answer.
+            .filter(|it| !it.0.is_empty() || follows_code);
+        let logged = of_alike.or(of_others).cloned().or_else(|| self.turn_line().filter(|_| !is_forced));
         task.fill(&logged.unwrap_or_else(|| own_ask(is_forced)), done)
     }
 

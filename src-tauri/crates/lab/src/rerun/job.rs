@@ -102,8 +102,10 @@ impl Lab {
                 || (name.starts_with("rlm_query") && Some(job.limits.depth) > original.summary.depth)
         };
         job.repl.undefined.retain(|name| !is_asked_for(name));
-        job.wording =
-            Some(if changes.system_prompt.is_some() { wording.under_other_system_prompt() } else { wording });
+        // A re-run of a re-run keeps the prompt that its parent was given.
+        let fingerprints = [run, &learnt_from].map(|it| it.settings.value(settings::SYSTEM_PROMPT));
+        let is_replaced = changes.system_prompt.is_some() || fingerprints[0] != fingerprints[1];
+        job.wording = Some(if is_replaced { wording.under_other_system_prompt() } else { wording });
         Ok((Some(settings::LOGGED_WORDING.to_owned()), gaps))
     }
 }

@@ -9,6 +9,7 @@ use super::{Prepared, inherited};
 use crate::providers::locate;
 use crate::{Lab, RerunRequest};
 
+pub const MAY_BE_THE_MODELS: &str = ", so a difference may be the model's.";
 const NAME_CHARS: usize = 80;
 
 impl Lab {
@@ -111,7 +112,7 @@ fn of_the_models(
     let model = request.model.model.trim();
     if let Some(replaced) = job.settings.get(settings::SUBSTITUTE_FOR) {
         let replaced = one_line(replaced, NAME_CHARS);
-        warnings.push(format!("{model} stands in for {replaced}, so a difference may be the model's."));
+        warnings.push(format!("{model} stands in for {replaced}{MAY_BE_THE_MODELS}"));
     }
     if let Some(helper) = prepared.models.helper()
         && request.changes.helper.is_none()

@@ -124,7 +124,10 @@ impl Source {
         let is_new_question = job.question != logged.question
             && job.question.as_ref().is_some_and(|question| !job.context.text.contains(question));
         if is_new_question && !shows.question {
-            return own("The logged wording has no place for the question");
+            return own(match logged.question {
+                Some(_) => "The logged wording has no place for the question",
+                None => "Fathom does not know which words of the log are its question",
+            });
         }
         let had_json = logged.context.as_ref().is_some_and(|it| it.is_json);
         if had_json && logged.context.as_ref() != Some(&job.context) {

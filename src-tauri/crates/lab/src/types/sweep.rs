@@ -24,6 +24,9 @@ pub struct SweepPlan {
     pub repeats: u32,
     #[serde(default)]
     pub design: Design,
+    /// A bisection pins the step that it names, whenever it ends.
+    #[serde(default)]
+    pub pins_step: bool,
     /// The most runs at a time. [`Self::DEFAULT_PARALLEL`] if absent.
     #[serde(default)]
     pub parallel: Option<u32>,

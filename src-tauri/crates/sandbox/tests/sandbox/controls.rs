@@ -9,7 +9,7 @@ use fathom_api::{
     App, Changes, Design, ForkAt, Page, RerunRequest, Sort, StorySubject, SweepPlan, SweepSource, SweepTotals,
 };
 use fathom_sandbox::PythonSandbox;
-use fathom_trace::{Cancel, Field, Remark};
+use fathom_trace::{Cancel, Field};
 use serde_json::json;
 
 use crate::code;
@@ -57,7 +57,12 @@ fn run_sweep(app: &App, plan: SweepPlan) -> fathom_api::Sweep {
 fn a_bisection_names_the_step_once_it_has_forks_enough_and_a_story_cites_it() {
     let (lab, server) = (Lab::with_context(), chancy());
     let run = wrong_run(&lab);
-    let sweep = run_sweep(&lab, of_run(&server, &run, Design::Bisection, 5));
+    let plan = SweepPlan { pins_step: true, ..of_run(&server, &run, Design::Bisection, 5) };
+    let changes =
+        Changes { question: Some("Another?".into()), expected: Some("b".into()), ..Changes::default() };
+    let refusal = lab.app.lab.create_sweep(SweepPlan { changes, ..plan.clone() }).unwrap_err();
+    assert!(refusal.message.contains("keeps the run's question"));
+    let sweep = run_sweep(&lab, plan);
     let early = sweep.bisection.unwrap();
     assert!(
         early.decisive_step.is_none() && early.sentence.starts_with("No step is named"),
@@ -69,12 +74,10 @@ fn a_bisection_names_the_step_once_it_has_forks_enough_and_a_story_cites_it() {
     let more = SweepTotals { more_forks: Some(35), ..SweepTotals::default() };
     let sweep =
         lab.app.lab.run_sweep(sweep.number, None, more, &PythonSandbox::new(), &|_| {}, &Cancel::default());
-    let (number, found) = sweep.map(|it| (it.number, it.bisection.unwrap())).unwrap();
+    let found = sweep.unwrap().bisection.unwrap();
     assert!(found.sentence.starts_with("Step 6 is decisive"), "{}", found.sentence);
     assert_eq!((found.steps.iter().map(|it| it.forks.tries).sum::<u32>(), server.requests().len()), (40, 40));
 
-    let pin = lab.app.lab.pin_decisive_step(number).unwrap().remark;
-    assert!(matches!(pin, Remark::DecisiveStep { step, tested: Some(_) } if step.to_string() == "6"));
     let story = json!(lab.publish.draft_story(&StorySubject::Run { run }).unwrap()).to_string();
     assert!(
         story.contains("A test puts the turning point") && story.contains("tries ended right"),

@@ -100,7 +100,7 @@ fn logged_by_harness(lab: &Lab, style: &str, depth: u32) -> String {
 #[test]
 fn any_harnesss_words_are_learnt_through_the_forced_turn() {
     for (style, depth) in
-        ["tagged", "reminding", "merged"].into_iter().flat_map(|style| [(style, 1), (style, 2)])
+        ["tagged", "reminding", "merged", "closing"].into_iter().flat_map(|style| [(style, 1), (style, 2)])
     {
         let lab = Lab::with_context();
         let id = logged_by_harness(&lab, style, depth);
@@ -146,6 +146,27 @@ fn the_learnt_words_serve_for_other_replies_and_another_cap() {
     let (_, made) = lab.done(RerunRequest { run, max_steps: Some(1), ..lab.changed(&server, own) });
     assert!(last_request(&server)[1].ends_with("Turn 1/1:"));
     assert_eq!(made.settings.value(settings::WORDING), Some("Fathom's"));
+}
+
+#[test]
+fn a_filled_in_system_prompt_and_a_warning_at_the_last_turn_follow_the_changes() {
+    let lab = Lab::with_context();
+    let run = logged_by_harness(&lab, "closing", 1);
+    let two = "```repl\nx = 1\n```\n```repl\nprint('b' * 400)\n```";
+    let server = Server::playing([Reply::says(two), Reply::says("Hm."), Reply::says("Done.")]);
+    let changes = Changes { question: Some("How many words?".into()), ..Changes::default() };
+    // The log does not mark its question, but one that is given can be found in it.
+    let first = Changes { question: Some("Which word?".into()), ..Changes::default() };
+    let (_, warnings) =
+        lab.rerun(RerunRequest { run: run.clone(), max_steps: Some(1), ..lab.changed(&server, changes) });
+    assert!(warnings[0].starts_with("Fathom does not know which words"), "{warnings:?}");
+
+    let server = Server::playing([Reply::says(two), Reply::says("Hm."), Reply::says("Done.")]);
+    lab.done(RerunRequest { run, max_steps: Some(2), ..lab.changed(&server, first) });
+    let sent = last_request(&server);
+    assert!(sent[0].ends_with("You get 2 turns for 1650 characters. Find out: Which word?"), "{}", sent[0]);
+    let cut = format!("<out>{}[cut]</out>", "b".repeat(300));
+    assert_eq!(sent[4..7], ["<out>(nothing)</out>", &cut, "[round 2 of 2] Last one!"]);
 }
 
 /// A log of one step in the shape of `rlms` 0.1.3.

@@ -36,7 +36,7 @@ def ask(question, done):
         return f"You have {STEPS - done} turns left."
     if STYLE == "reminding":
         return ("Begin. " if done == 0 else "Go on. ") + (f"Remember: {question}" if question else "Remember the input.")
-    return f"[round {done + 1} of {STEPS}]"
+    return f"[round {done + 1} of {STEPS}]" + (" Last one!" if STYLE == "closing" and done + 1 == STEPS else "")
 
 
 def feedback(blocks):
@@ -45,6 +45,10 @@ def feedback(blocks):
             streams = [f"<{name}>\n{cut(block[name].strip(), 200, 100)}\n</{name}>" for name in ("stdout", "stderr") if block[name]]
             return "\n".join(streams) or "<silent/>"
         return [("user", "\n".join(map(tags, blocks)))] if blocks else [("user", "No code was found.")]
+    if STYLE == "closing":
+        def clipped(text):
+            return text if len(text) <= 300 else text[:300] + "[cut]"
+        return [("user", f"<out>{clipped(block['stdout'] + block['stderr']) or '(nothing)'}</out>") for block in blocks]
     if STYLE == "reminding":
         def body(block):
             return cut(block["stdout"] + block["stderr"] + f"\nIn scope: {block['names']}", 500)
@@ -75,7 +79,8 @@ def run(question, context, level):
         return calls[-1]["response"]
 
     names = {"context": context, "answer": answer, "llm_query": llm_query, "rlm_query": rlm_query}
-    history = [("system", SYSTEM)] + opening(question, context)
+    filled_in = f" You get {STEPS} turns for {len(context)} characters. Find out: {question or ''}"
+    history = [("system", SYSTEM + (filled_in if STYLE == "closing" else ""))] + opening(question, context)
     for done in range(STEPS + 1):
         prompt = with_ask(history, ask(question, done))
         reply = "My best guess." if done == STEPS else REPLIES[min(level, 1)][done]

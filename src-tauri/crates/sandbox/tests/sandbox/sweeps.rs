@@ -25,6 +25,7 @@ pub fn plan(server: &Server, depths: &[u32], repeats: u32) -> SweepPlan {
         strategies: Vec::new(),
         repeats,
         design: Default::default(),
+        pins_step: false,
         parallel: Some(1),
         max_steps: None,
         context_file: None,

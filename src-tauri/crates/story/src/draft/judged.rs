@@ -41,8 +41,13 @@ pub(super) fn pinned(attempts: &[StoryRun], diff: Option<&Diff>) -> Option<Scene
     }
     let basis = |(attempt, _): &(&StoryRun, &StepPath)| match attempt.step_test {
         Some(test) => Some(format!(
-            "When {} was started again from that turn or an earlier one, {} of {} tries ended right. From a later turn, {} of {} did.",
-            attempt.noun, test.right_before, test.tries_before, test.right_after, test.tries_after
+            "When {} was started again from that turn or an earlier one, {} of {} tries ended right. From a later turn, {} of {} did.{}",
+            attempt.noun,
+            test.right_before,
+            test.tries_before,
+            test.right_after,
+            test.tries_after,
+            if test.is_changed { " Those tries used another model or other settings." } else { "" }
         )),
         None if pins.iter().any(|(it, _)| it.step_test.is_some()) => {
             Some(format!("That of {} is a reviewer’s judgement.", attempt.noun))

@@ -34,6 +34,9 @@ pub fn print(shell: &Shell, sweep: &Sweep) -> Result {
     if let Some(bisection) = &sweep.bisection {
         steps(shell, bisection)?;
         tell(&format!("\n{}", bisection.sentence), &bisection.caveats)?;
+        if sweep.plan.pins_step && sweep.waiting == 0 && bisection.decisive_step.is_some() {
+            terminal.line("It is pinned.")?;
+        }
         if let Some(more) = bisection.forks_needed {
             terminal
                 .line(&format!("Add them with: fathom sweep resume {} --more-forks {more}", sweep.number))?;

@@ -54,15 +54,11 @@ pub fn bisect(shell: &Shell, given: &Bisect, host: &Host) -> Result {
     let plan = SweepPlan {
         design: Design::Bisection,
         repeats: given.forks,
+        pins_step: given.pin,
         depths: Vec::from_iter(given.depth),
         ..plan(SweepSource::Run { run: given.run.clone() }, &given.lab)?
     };
-    let Some(sweep) = made(shell, &given.lab, plan, host)? else { return Ok(()) };
-    if given.pin && sweep.bisection.as_ref().is_some_and(|it| it.decisive_step.is_some()) {
-        shell.lab.pin_decisive_step(sweep.number)?;
-        shell.terminal.note("The step is pinned.");
-    }
-    report(shell, &sweep)
+    start(shell, &given.lab, plan, host)
 }
 
 pub fn plan(from: SweepSource, lab: &Lab) -> Result<SweepPlan> {
@@ -75,6 +71,7 @@ pub fn plan(from: SweepSource, lab: &Lab) -> Result<SweepPlan> {
         strategies: Vec::new(),
         repeats: lab.repeat,
         design: if lab.control { Design::Controlled } else { Design::Repeats },
+        pins_step: false,
         parallel: lab.totals.parallel,
         max_steps: lab.max_steps,
         context_file: lab.context.clone(),
@@ -86,20 +83,15 @@ pub fn plan(from: SweepSource, lab: &Lab) -> Result<SweepPlan> {
 }
 
 pub fn start(shell: &Shell, lab: &Lab, plan: SweepPlan, host: &Host) -> Result {
-    made(shell, lab, plan, host)?.map_or(Ok(()), |sweep| report(shell, &sweep))
-}
-
-/// None for a dry run.
-fn made(shell: &Shell, lab: &Lab, plan: SweepPlan, host: &Host) -> Result<Option<Sweep>> {
     let likely = shell.lab.preview_sweep(&plan).map_err(|error| Failure::Failed(advised(error)))?;
     if lab.dry_run {
-        return preview::print(shell, &likely).map(|()| None);
+        return preview::print(shell, &likely);
     }
     preview::sentences(&likely)
         .iter()
         .chain(&preview::warnings(&likely))
         .for_each(|line| shell.terminal.note(line));
-    work(shell, shell.lab.create_sweep(plan)?.number, SweepTotals::default(), host).map(Some)
+    report(shell, &work(shell, shell.lab.create_sweep(plan)?.number, SweepTotals::default(), host)?)
 }
 
 fn work(shell: &Shell, number: u32, totals: SweepTotals, host: &Host) -> Result<Sweep> {

@@ -1,14 +1,28 @@
 //! Checks that a controlled sweep or a bisection can show anything, and gives its conditions.
 
-use fathom_study::{Error, LoadedRun, Result};
+use std::collections::BTreeSet;
 
-use super::control::Change;
+use fathom_analysis::words;
+use fathom_study::{Error, LoadedRun, Result};
+use fathom_trace::settings;
+use serde::{Deserialize, Serialize};
+
+use super::control::{self, Change};
 use super::slots::{self, Condition};
 use crate::rerun::{Prepared, fork};
 use crate::{Design, Lab, SweepPlan, SweepSource};
 
 const NOTHING_TO_TEST: &str = "Nothing is changed, so there is nothing to test against a control. \
     Edit a step, fork, or change a setting. Both sides use the same model.";
+
+/// What a bisection's forks have in common. It has no steps for any other sweep.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Forks {
+    /// How many steps they can start from.
+    pub steps: u32,
+    /// The names of the settings in which they differ from the original.
+    pub differences: Vec<String>,
+}
 
 impl Lab {
     /// `changed`, and the control that the plan asks for.
@@ -56,8 +70,7 @@ impl Lab {
         Err(Error::bad_input(NOTHING_TO_TEST))
     }
 
-    /// How many steps a bisection can fork from.
-    pub(super) fn steps_to_bisect(&self, plan: &SweepPlan) -> Result<u32> {
+    pub(super) fn forks_to_bisect(&self, plan: &SweepPlan) -> Result<Forks> {
         let SweepSource::Run { run } = &plan.from else {
             return Err(Error::bad_input("A bisection is of one run."));
         };
@@ -67,16 +80,32 @@ impl Lab {
         let steps = fork::last_step(&original)
             .min(original.run.steps.len() as u32)
             .min(prepared.job.limits.steps + 1);
+        let unchanged = self.prepare(&original, &control::without(Change::Settings, first, &original))?.job;
+        let (job, differs) =
+            (&prepared.job, |name: &str| prepared.job.settings.get(name) != unchanged.settings.get(name));
+        let names =
+            BTreeSet::from_iter(job.settings.keys().chain(unchanged.settings.keys()).map(String::as_str));
+        let names = names.into_iter().filter(|name| differs(name) && !settings::BOOKKEEPING.contains(name));
+        let others = [
+            (settings::MODEL, job.settings.contains_key(settings::SUBSTITUTE_FOR)),
+            (settings::DEPTH, job.limits.depth != unchanged.limits.depth),
+            (settings::MAX_STEPS, job.limits.steps != unchanged.limits.steps),
+        ];
+        let others = others.into_iter().filter(|(_, differs)| *differs).map(|(name, _)| name);
+        let differences = others.chain(names).map(words::setting).collect();
         let objection = match original.summary.score {
             _ if plan.changes.fork.is_some() => {
                 "A bisection chooses its own steps to fork from, and edits none."
+            }
+            _ if differs(settings::QUESTION) || differs(settings::CONTEXT) => {
+                "A bisection keeps the run's question and context."
             }
             _ if conditions.len() > 1 => "A bisection has one depth and one strategy.",
             Some(score) if score >= 1.0 && plan.changes.expected.is_none() => {
                 "This run is right, so no step made it fail."
             }
             _ if steps < 2 => "This run has only one step to fork from, so there are no steps to tell apart.",
-            _ => return check_scored(&prepared).map(|()| steps),
+            _ => return check_scored(&prepared).map(|()| Forks { steps, differences }),
         };
         Err(Error::bad_input(objection))
     }

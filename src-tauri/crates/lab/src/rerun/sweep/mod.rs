@@ -18,12 +18,15 @@ use fathom_trace::text::{counted, dollars};
 use fathom_trace::{Mark, Remark, StepTest, short_id};
 use serde::{Deserialize, Serialize};
 
-use super::{context, inherited};
+use super::{context, inherited, warnings};
 use crate::{Design, Lab, Preview, ScoredRuns, Skipped, Sweep, SweepPlan};
+use design::Forks;
 use results::Made;
 use slots::{Condition, Slot};
 use totals::Used;
 
+/// Four of four against none of four gives p = 0.029.
+const FEWEST_FOR_A_TEST: usize = 4;
 const FIXED_REPLIES: &str =
     "At temperature 0 repeats will mostly be alike, so they show less than their number suggests.";
 
@@ -34,9 +37,8 @@ struct Stored {
     context: Option<String>,
     #[serde(default)]
     used: Used,
-    /// Of a bisection: how many steps it can fork from.
     #[serde(default)]
-    steps: u32,
+    forks: Forks,
 }
 
 impl Lab {
@@ -45,7 +47,7 @@ impl Lab {
         let (mut preview, mut refusal) = (Preview::new(plan.budget()), None);
         if plan.design == Design::Bisection {
             // Its forks are taken to begin halfway.
-            conditions = vec![conditions[0].forked_at(self.steps_to_bisect(plan)?.div_ceil(2))];
+            conditions = vec![conditions[0].forked_at(self.forks_to_bisect(plan)?.steps.div_ceil(2))];
         }
         for id in originals {
             let original = self.original(&id)?;
@@ -64,6 +66,17 @@ impl Lab {
                     preview.skip(error.message.clone(), plan.repeats);
                     refusal.get_or_insert(error);
                 }
+            }
+        }
+        if plan.design == Design::Controlled {
+            // Both sides have the same model, so it explains no difference between them.
+            let on_both_sides =
+                |warning: String| warning.replace(warnings::MAY_BE_THE_MODELS, " on both sides.");
+            preview.warnings = preview.warnings.into_iter().map(on_both_sides).collect();
+            if (preview.runs as usize) < FEWEST_FOR_A_TEST * conditions.len() {
+                preview.warnings.push(format!(
+                    "With fewer than {FEWEST_FOR_A_TEST} runs a side, no result can be significant."
+                ));
             }
         }
         if preview.dollars.is_some_and(|likely| likely > plan.total_dollars) {
@@ -90,14 +103,15 @@ impl Lab {
         }
         let (originals, conditions) = self.layout(&plan)?;
         let slots = slots::in_order(&originals, &conditions, plan.repeats);
-        let steps = if plan.design == Design::Bisection { self.steps_to_bisect(&plan)? } else { 0 };
+        let forks =
+            if plan.design == Design::Bisection { self.forks_to_bisect(&plan)? } else { Forks::default() };
         let context = context_fingerprint(self.study.files(), &plan)?;
         // It may be resumed from another folder.
         let context_file = plan.context_file.as_ref().map(std::path::absolute).transpose()?;
         let plan = SweepPlan { context_file: context_file.map(|path| path.display().to_string()), ..plan };
         let created = chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true);
         let number = self.study.store().edits()?.add_sweep(
-            &Stored { plan, context, used: Used::default(), steps },
+            &Stored { plan, context, used: Used::default(), forks },
             &slots,
             &created,
         )?;
@@ -144,6 +158,7 @@ impl Lab {
             tries_before: count(true, |it| it.tries),
             right_after: count(false, |it| it.right),
             tries_after: count(false, |it| it.tries),
+            is_changed: !self.stored_sweep(number)?.plan.forks.differences.is_empty(),
         });
         self.ingest.mark(&run, Remark::DecisiveStep { step, tested }, true, None)
     }
@@ -173,11 +188,11 @@ impl Lab {
         let (used, tokens) = (&mut stored.plan.used, [logged.input_tokens, logged.output_tokens]);
         used.tokens = used.tokens.max(tokens.into_iter().flatten().fold(0, u64::saturating_add));
         stored.dollars = stored.dollars.into_iter().chain(logged.dollars).reduce(f64::max);
-        let Stored { plan, steps, .. } = &stored.plan;
+        let Stored { plan, forks, .. } = &stored.plan;
         let made = if plan.design == Design::Repeats { Vec::new() } else { self.made(stored.number)? };
         Ok(Sweep {
             effects: results::effects(plan, &made),
-            bisection: results::bisection(plan, &made, *steps),
+            bisection: results::bisection(plan, &made, forks),
             lost: Lost::among(&trials),
             losses: experiment.losses(&trials),
             ..self.described(stored)?

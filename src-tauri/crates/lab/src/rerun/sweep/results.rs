@@ -4,16 +4,19 @@ use std::collections::BTreeMap;
 
 use fathom_analysis::experiment::ALPHA;
 use fathom_analysis::stats::{self, ChangePoint, Successes};
-use fathom_analysis::words::{p_value, roughly};
+use fathom_analysis::words::{listed, p_value};
 use fathom_trace::StepPath;
 use fathom_trace::text::counted;
 
 use super::control::Change;
+use super::design::Forks;
 use super::slots::{Condition, Slot};
 use crate::{Bisection, Effect, ScoredRun, ScoredRuns, StepChance, SweepPlan};
 
 /// A gap in the share of right forks that is worth more forks.
 const GAP_IN_SIGHT: f64 = 0.2;
+
+const FEWEST_TO_JUDGE: u32 = 12;
 
 /// A slot, with its run and that run's score.
 pub struct Made {
@@ -103,7 +106,8 @@ pub fn by_step(made: &[Made], steps: u32) -> Vec<Successes> {
         .collect()
 }
 
-pub fn bisection(plan: &SweepPlan, made: &[Made], steps: u32) -> Option<Bisection> {
+pub fn bisection(plan: &SweepPlan, made: &[Made], forks: &Forks) -> Option<Bisection> {
+    let steps = forks.steps;
     let counts = by_step(made, steps);
     let (found, all) = (ChangePoint::of(&counts)?, successes(made));
     let chance = |step: u32| {
@@ -111,7 +115,15 @@ pub fn bisection(plan: &SweepPlan, made: &[Made], steps: u32) -> Option<Bisectio
         Some(StepChance { step: StepPath::default().child(step as usize - 1), forks: scored(&forks) })
             .filter(|it| it.forks.tries > 0)
     };
-    let (sentence, forks_needed) = verdict(&found, &counts);
+    let (sentence, forks_needed) = match made.iter().filter(|it| it.run.is_none()).count() {
+        waiting if waiting > 0 && found.decisive().is_none() => {
+            (format!("No step is named so far, with {} still to make.", counted(waiting, "fork")), None)
+        }
+        _ => verdict(&found, &counts),
+    };
+    let mut caveats = caveats(plan, &Vec::from_iter(made));
+    let differences = (!forks.differences.is_empty()).then(|| listed(&forks.differences, " and "));
+    caveats.extend(differences.map(|names| format!("The forks differ from the original in {names}.")));
     Some(Bisection {
         run: made.first()?.slot.original.clone(),
         decisive_step: found.decisive().map(|index| StepPath::default().child(index)),
@@ -119,7 +131,7 @@ pub fn bisection(plan: &SweepPlan, made: &[Made], steps: u32) -> Option<Bisectio
         p_value: (all.tries > 0).then(|| found.p_value()),
         sentence,
         forks_needed,
-        caveats: caveats(plan, &Vec::from_iter(made)),
+        caveats,
     })
 }
 
@@ -140,8 +152,7 @@ fn verdict(found: &ChangePoint, counts: &[Successes]) -> (String, Option<u32>) {
         after.tries,
         p_value(found.p_value())
     );
-    let (needed, (first, last)) = (found.forks_needed(), found.range());
-    let more = roughly(needed);
+    let (needed, (first, last)) = (found.forks_needed().next_multiple_of(5), found.range());
     let (forks, right) = (counted(all.tries as usize, "fork"), all.right);
     match (found.decisive(), found.is_significant()) {
         (Some(_), _) => (format!("Step {step} is decisive: {gap}."), None),
@@ -149,9 +160,18 @@ fn verdict(found: &ChangePoint, counts: &[Successes]) -> (String, Option<u32>) {
             let (first, last) = (first + 1, last + 1);
             let drop =
                 format!("The chance drops at one of steps {first} to {last} ({}).", p_value(found.p_value()));
-            (format!("{drop} About {more} more forks would tell which."), Some(needed))
+            (format!("{drop} About {needed} more forks would tell which."), Some(needed))
         }
         _ if all.tries == 0 => ("No fork has a score yet.".to_owned(), None),
+        _ if all.tries < FEWEST_TO_JUDGE => {
+            let lacking = FEWEST_TO_JUDGE - all.tries;
+            (
+                format!(
+                    "No step is named: {right} of {forks} were right, and it takes at least {lacking} more to see a drop."
+                ),
+                Some(lacking),
+            )
+        }
         _ if all.right == 0 => {
             let from = counts.iter().position(|it| it.tries > 0).unwrap_or_default() + 1;
             let advice =
@@ -159,7 +179,7 @@ fn verdict(found: &ChangePoint, counts: &[Successes]) -> (String, Option<u32>) {
             (format!("No step is named: none of {forks} was right, even from step {from}. {advice}"), None)
         }
         _ if rate(before) - rate(after) >= GAP_IN_SIGHT => {
-            let advice = format!("If that drop is real, about {more} more forks would show it.");
+            let advice = format!("If that drop is real, about {needed} more forks would show it.");
             (format!("No step is named. The likeliest is step {step}: {gap}. {advice}"), Some(needed))
         }
         _ => {

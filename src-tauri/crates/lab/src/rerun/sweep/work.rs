@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use fathom_analysis::stats::{Successes, next_probe};
@@ -45,8 +45,10 @@ impl Lab {
             self.add_forks(&so_far, &mut stored, more)?;
         }
         self.study.store().edits()?.update_sweep(number, &stored, None)?;
-        let by_step =
-            results::by_step(&if stored.steps > 0 { self.made(number)? } else { Vec::new() }, stored.steps);
+        let by_step = results::by_step(
+            &if stored.forks.steps > 0 { self.made(number)? } else { Vec::new() },
+            stored.forks.steps,
+        );
         let shared = Shared {
             lab: self,
             number,
@@ -61,7 +63,7 @@ impl Lab {
             uncounted_dollars: so_far.dollars.map(|all| all - dollars.unwrap_or_default()),
             under_way: BTreeMap::new(),
             by_step,
-            has_replied: false,
+            has_succeeded: false,
             failures: 0,
             stop: None,
             unstarted: None,
@@ -70,7 +72,14 @@ impl Lab {
         let reason = ended.as_ref().map_or_else(|error| Some(error.message.as_str()), Option::as_deref);
         self.study.store().edits()?.update_sweep(number, &self.stored_sweep(number)?.plan, reason)?;
         drop(lock);
-        ended.and_then(|_| self.sweep(number))
+        let sweep = ended.and_then(|_| self.sweep(number))?;
+        if sweep.plan.pins_step
+            && sweep.waiting == 0
+            && sweep.bisection.as_ref().is_some_and(|it| it.decisive_step.is_some())
+        {
+            self.pin_decisive_step(number)?;
+        }
+        Ok(sweep)
     }
 
     fn add_forks(&self, sweep: &Sweep, stored: &mut Stored, more: u32) -> Result<()> {
@@ -93,7 +102,7 @@ struct Work<'a> {
     under_way: BTreeMap<u32, (Slot, Allowance)>,
     /// Of a bisection: the forks from each step.
     by_step: Vec<Successes>,
-    has_replied: bool,
+    has_succeeded: bool,
     failures: u32,
     /// Why no more runs begin.
     stop: Option<Result<String>>,
@@ -101,10 +110,8 @@ struct Work<'a> {
     unstarted: Option<String>,
 }
 
-enum News {
-    Replied,
-    Ended(u32, Result<Attempt>),
-}
+/// A run's position, and how it went.
+type News = (u32, Result<Attempt>);
 
 impl Work<'_> {
     /// Why runs are still waiting, if any are.
@@ -153,10 +160,8 @@ impl Work<'_> {
         let Shared { lab, number, plan, .. } = self.shared;
         let (budget, stored) = (plan.budget(), locked(&self.shared.stored).clone());
         let most = plan.parallel.unwrap_or(SweepPlan::DEFAULT_PARALLEL).min(budget.concurrency) as usize;
-        // A run goes alone until the server is known to answer, and to say what a limit in dollars needs.
-        let is_steady = self.has_replied
-            && self.failures == 0
-            && !(budget.dollars_are_given && stored.used.has_unpriced_calls);
+        // A run goes alone until one has shown that the server answers, and says what a limit in dollars needs.
+        let is_steady = self.has_succeeded && self.failures == 0;
         if self.under_way.len() >= if is_steady { most } else { 1 } {
             return Ok(None);
         }
@@ -189,14 +194,10 @@ impl Work<'_> {
     }
 
     fn hear(&mut self, news: Option<News>) {
-        match news {
-            Some(News::Replied) => self.has_replied = true,
-            Some(News::Ended(position, attempt)) => {
-                if let Some((slot, _)) = self.under_way.remove(&position) {
-                    self.settle(position, &slot, attempt);
-                }
-            }
-            None => {}
+        if let Some((position, attempt)) = news
+            && let Some((slot, _)) = self.under_way.remove(&position)
+        {
+            self.settle(position, &slot, attempt);
         }
     }
 
@@ -215,7 +216,7 @@ impl Work<'_> {
         match attempt {
             Attempt::Done(run) => {
                 save(Some(&run.id), None)?;
-                self.failures = 0;
+                (self.failures, self.has_succeeded) = (0, true);
                 if let Some((step, score)) = slot.condition.from_step.zip(run.score) {
                     let forks = &mut self.by_step[step as usize - 1];
                     *forks = [*forks, Successes::of(score)].into_iter().sum();
@@ -264,13 +265,7 @@ impl Thread<'_> {
             self.watched.store(self.position, Ordering::Relaxed);
             (self.events)(SweepEvent::Progress { sweep: Box::new(so_far), next: slot.name(sample) });
         };
-        let has_replied = AtomicBool::new(false);
         let forward = |event: RerunEvent| {
-            if matches!(&event, RerunEvent::Status { status } if status.spent.calls > 0)
-                && !has_replied.swap(true, Ordering::Relaxed)
-            {
-                let _ = self.sender.send(News::Replied);
-            }
             let is_for_all = matches!(event, RerunEvent::Warning { .. } | RerunEvent::Finished { .. });
             if is_for_all || self.watched.load(Ordering::Relaxed) == self.position {
                 (self.events)(SweepEvent::Run { event: Box::new(event) });
@@ -279,7 +274,7 @@ impl Thread<'_> {
         // The sweep waits to hear of every run, even of one that panics.
         let attempt =
             AssertUnwindSafe(|| self.shared.attempt((self.position, slot), allowance, begins, &forward));
-        let end = |attempt| drop(self.sender.send(News::Ended(self.position, attempt)));
+        let end = |attempt| drop(self.sender.send((self.position, attempt)));
         catch_unwind(attempt).map(end).unwrap_or_else(|panic| {
             end(Err(Error::new(ErrorCode::Failed, "A run of the sweep crashed.")));
             resume_unwind(panic)
