@@ -2949,6 +2949,8 @@ export type StepTest = {
 	tries_before: number,
 	right_after: number,
 	tries_after: number,
+	/**  They had another model than the run, or other settings. */
+	is_changed: boolean,
 };
 
 export type StepView = {
@@ -3061,6 +3063,8 @@ export type SweepPlan = {
 	/**  Of each condition, or the number of forks of a bisection. */
 	repeats: number,
 	design?: Design,
+	/**  A bisection pins the step that it names, whenever it ends. */
+	pins_step?: boolean,
 	/**  The most runs at a time. [`Self::DEFAULT_PARALLEL`] if absent. */
 	parallel?: number | null,
 	max_steps: number | null,
