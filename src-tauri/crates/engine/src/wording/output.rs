@@ -167,9 +167,14 @@ impl OutputWording {
         let begins_bare = |(_, body): &(Shape, Template)| matches!(body.0.first(), Some(Piece::Slot(_)));
         let lead = if self.bodies.iter().any(begins_bare) { "" } else { "\n" };
         let stream = |slot| Template::new(lead, [(lead.len()..lead.len(), slot)]).0;
+        let is_trimmed = self
+            .bodies
+            .iter()
+            .flat_map(|(_, body)| body.slots())
+            .any(|slot| slot == Slot::Stdout { is_trimmed: true });
         let parts = [
-            shape.stdout.then(|| stream(Slot::Stdout { is_trimmed: false })),
-            shape.stderr.then(|| stream(Slot::Stderr { is_trimmed: false })),
+            shape.stdout.then(|| stream(Slot::Stdout { is_trimmed })),
+            shape.stderr.then(|| stream(Slot::Stderr { is_trimmed })),
             self.names_line.as_ref().filter(|_| shape.names).map(|line| line.0.clone()),
         ];
         let pieces = Vec::from_iter(parts.into_iter().flatten()).join(&Piece::Text("\n\n".to_owned()));

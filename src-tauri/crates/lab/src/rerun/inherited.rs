@@ -133,12 +133,13 @@ pub fn helper_was_for_root(original: &LoadedRun) -> bool {
     model.map_or(!run.is_made_by_fathom, |model| !is_same_model(model, helper))
 }
 
-/// Answers are found by the reference library's rules, unless the log shows otherwise.
-pub fn repl_rules(run: &Run, protocol: Option<Protocol>) -> ReplRules {
+/// In a log that holds its whole history, answers are found by the reference library's rules unless it shows otherwise.
+pub fn repl_rules(run: &Run, protocol: Option<Protocol>, has_history: bool) -> ReplRules {
     let uses_tags = protocol == Some(Protocol::FinalTag);
-    let lacks_final = uses_tags && !repl_needs::has_final_function(run);
-    let undefined =
-        repl_needs::undefined_functions(run).into_iter().chain(lacks_final.then(|| "FINAL".to_owned()));
+    let undefined = repl_needs::undefined_functions(run);
+    let is_presumed = has_history && !repl_needs::has_final_function(run);
+    let lacks_final = uses_tags && (is_presumed || undefined.iter().any(|name| name == "FINAL"));
+    let undefined = undefined.into_iter().chain(lacks_final.then(|| "FINAL".to_owned()));
     ReplRules {
         undefined: undefined.collect(),
         disabled: repl_needs::disabled_functions(run),

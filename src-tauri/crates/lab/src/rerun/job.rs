@@ -95,7 +95,7 @@ impl Lab {
         if changes.system_prompt.is_none() {
             job.protocol = job.protocol.or_else(|| protocol_used(run));
         }
-        job.repl = inherited::repl_rules(&learnt_from, job.protocol);
+        job.repl = inherited::repl_rules(&learnt_from, job.protocol, !wording.replies.is_empty());
         // Helpers that the user asks for are there, whatever the original had.
         let is_asked_for = |name: &String| {
             (name.contains("lm_query") && changes.no_helpers == Some(false))

@@ -171,8 +171,9 @@ fn a_filled_in_system_prompt_and_a_warning_at_the_last_turn_follow_the_changes()
 
 /// A log of one step in the shape of `rlms` 0.1.3.
 fn one_step(lab: &Lab, metadata: Value, result: Value, code: &str) -> String {
+    let how = if code.starts_with("FINAL") { "End with FINAL(text)." } else { "Set answer[\"ready\"]." };
     let prompt = json!([
-        { "role": "system", "content": "Use llm_query. Set answer[\"ready\"]." },
+        { "role": "system", "content": format!("Use llm_query. {how}") },
         { "role": "user", "content": "Answer the following: Which word?\n\nYour context is a str of 5 total characters." },
         { "role": "user", "content": "Tip: read twice." },
         { "role": "user", "content": "Turn 1/3:" },
@@ -249,8 +250,11 @@ fn a_function_that_the_original_lacked_is_not_supplied() {
 #[test]
 fn a_tag_in_code_is_read_as_the_library_reads_it_unless_the_wording_is_fathoms() {
     let (lab, server) = (Lab::with_context(), Server::playing([crate::code("word = 'beta'\nFINAL(word)")]));
+    let run =
+        one_step(&lab, json!({}), json!({ "stderr": "NameError: name 'FINAL' is not defined" }), "FINAL(a)");
     for (own_wording, answer) in [(false, "word"), (true, "beta")] {
-        let (summary, _) = lab.done(lab.changed(&server, Changes { own_wording, ..Changes::default() }));
+        let changes = Changes { own_wording, ..Changes::default() };
+        let (summary, _) = lab.done(RerunRequest { run: run.clone(), ..lab.changed(&server, changes) });
         assert_eq!(summary.answer.as_deref(), Some(answer));
     }
 }

@@ -47,7 +47,7 @@ fn earlier_steps_cost_nothing_and_leave_their_variables() {
 fn an_edited_message_takes_the_models_turn() {
     let (lab, server) = (Lab::with_context(), Server::playing([Reply::error(400, "unwanted")]));
     let original = three_steps(&lab, "x = llm_query('q')");
-    let edit = ForkAt { message: Some("Enough.\n```repl\ny = x.upper()\nFINAL_VAR(y)\n```".into()), ..at(2) };
+    let edit = ForkAt { message: Some("Enough.\n```repl\nFINAL(x.upper())\n```".into()), ..at(2) };
     let (summary, run) = lab.done(fork(&lab, &server, &original, edit));
     assert_eq!(
         (summary.answer.as_deref(), run.steps[1].voice, server.requests().len()),

@@ -68,8 +68,8 @@ fn a_sweep_goes_on_after_its_process_died_and_makes_no_run_twice() {
             &Cancel::default(),
         )
     };
-    let cause = std::panic::catch_unwind(std::panic::AssertUnwindSafe(dying)).unwrap_err();
-    assert_eq!(cause.downcast_ref(), Some(&"died"));
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(dying)).unwrap_err();
+    assert_eq!(finished.load(Ordering::SeqCst), 2);
 
     let app = App::open(lab.study.folder()).unwrap();
     let left = app.lab.sweeps().unwrap().remove(0);
