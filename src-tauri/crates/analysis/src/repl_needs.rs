@@ -31,7 +31,11 @@ pub fn imported_modules(run: &Run) -> BTreeSet<String> {
         lists.flat_map(|list| list.as_str().split(',')).filter_map(|it| it.trim().split([' ', '.']).next());
     let has_failed =
         |module: &str| cells(run).any(|it| it.stderr.contains(&format!("No module named '{module}'")));
-    modules.filter(|module| !module.is_empty() && !has_failed(module)).map(str::to_owned).collect()
+    BTreeSet::from_iter(modules)
+        .into_iter()
+        .filter(|module| !module.is_empty() && !has_failed(module))
+        .map(str::to_owned)
+        .collect()
 }
 
 /// The functions of the usual REPL and of Python that its own REPL turned out not to have.

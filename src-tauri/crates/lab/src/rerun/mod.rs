@@ -48,10 +48,7 @@ impl Lab {
             system_prompt: inherited::kept_prompt(&original, logged.strategy).map(str::to_owned),
             own_system_prompt: fathom_engine::system_prompt(&Job::default()),
             helper_model: inherited::helper_of(&original).map(str::to_owned),
-            has_logged_wording: matches!(
-                self.wording_of(&original, &Job::default())?,
-                wording::Source::Logged { .. }
-            ),
+            has_logged_wording: wording::has_logged_words(&original) && original.run.recorded.prompts,
             has_no_helpers: logged.has_no_helpers,
             other_sampling: Some(other_sampling.into_iter().flatten().collect::<Vec<_>>().join(", "))
                 .filter(|it| !it.is_empty()),

@@ -26,23 +26,23 @@ pub enum Source {
     },
 }
 
+/// Whether a loop ran it in words that are not Fathom's. It reads no prompt.
+pub fn has_logged_words(LoadedRun { run, .. }: &LoadedRun) -> bool {
+    let is_own =
+        run.is_made_by_fathom && run.settings.value(settings::WORDING) != Some(settings::LOGGED_WORDING);
+    run.harness == Harness::Reference && !run.steps.is_empty() && !is_own
+}
+
 impl Lab {
     /// `job` gives the question and the context, where the log does not know its own.
     pub(super) fn wording_of(&self, original: &LoadedRun, job: &Job) -> Result<Source> {
-        let has_own_words = |it: &LoadedRun| {
-            it.run.is_made_by_fathom
-                && it.run.settings.value(settings::WORDING) != Some(settings::LOGGED_WORDING)
-        };
-        if original.run.harness != Harness::Reference
-            || original.run.steps.is_empty()
-            || has_own_words(original)
-        {
+        if !has_logged_words(original) {
             return Ok(Source::Own);
         }
         // A re-run shows only as much of its original's wording as it came to use.
         let parent = |it: &LoadedRun| {
             let parent = self.original(it.summary.parent.as_deref()?).ok()?;
-            (parent.run.sample.question == it.run.sample.question && !has_own_words(&parent))
+            (parent.run.sample.question == it.run.sample.question && has_logged_words(&parent))
                 .then_some(parent)
         };
         let first = std::iter::successors(parent(original), parent).take(MOST_ANCESTORS).last();
