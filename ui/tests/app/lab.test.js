@@ -24,6 +24,7 @@ test("the lab", async (t) => {
     await app.click("[data-section='2'] button", "Fork");
     await app.click(".fork button", "Edit its code");
     await app.fill(".fork-editor textarea", "print('edited', len(context))");
+    await app.click(".rerun-form button", "A real model");
     await app.fill("[name=endpoint]", provider.url);
     await app.click("button", "List models");
     await app.click(".model-offers button", "tiny");
@@ -54,7 +55,8 @@ test("the lab", async (t) => {
   });
 
   await t.test("a sweep outlasts a crash, and waits to be resumed", async (t) => {
-    const provider = await scriptedProvider(t, (_, count) => (count === 2 ? [gate()] : ["Answer: 90 days"]));
+    const isHeld = (count) => count === 2 || count === 3;
+    const provider = await scriptedProvider(t, (_, count) => [isHeld(count) ? gate() : "Answer: 90 days"]);
     await app.go(`/runs/${original.id}`);
     await app.click(".run-header button", "Re-run");
     await app.click(".rerun-form button", "A real model");
@@ -64,11 +66,11 @@ test("the lab", async (t) => {
     await app.see(".lab-preview", "4 runs");
     await app.click(".dialog .primary", "Start the sweep");
     await app.see(".sweep", "2 of 4 runs");
-    await app.until("the third call", () => provider.requests.length === 3);
+    await app.until("the last two calls", () => provider.requests.length === 4);
     await app.kill();
     await app.start();
     await app.see(".sweep-status", "is paused");
-    assert.equal(provider.requests.length, 3);
+    assert.equal(provider.requests.length, 4);
     await app.click(".sweep-status button", "Show");
     await app.click(".sweep button", "Resume");
     await app.see(".sweep", "Ended · 4 of 4 runs");

@@ -101,36 +101,40 @@ proptest! {
     }
 }
 
-#[test]
-#[ignore = "needs ../shared"]
-fn in_real_logs_no_expected_answer_and_no_public_link_is_blanked() {
-    let link = Regex::new(r#"https?://[a-zA-Z0-9.-]+\.[a-z]{2,}(/[\w./%#?=&~+-]*)?"#).unwrap();
-    let (mut answers, mut links, mut lost) = (0, BTreeSet::new(), BTreeSet::new());
-    let experiments = std::fs::read_dir(corpus("../experiments")).unwrap().map(|it| it.unwrap().path());
-    for folder in experiments.filter(|path| path.is_dir()).chain([corpus("")]) {
-        let bench = Bench::new();
-        bench.add(&[folder]);
-        for summary in bench.all("") {
-            let run = bench.load(&summary.id).unwrap().run.clone();
-            let redactor = Redactor::new(&Secrets::in_run(&run, &summary), &Hiding::default()).unwrap();
-            let passages = run.passages();
-            let own = BTreeSet::from_iter(
-                passages
-                    .iter()
-                    .flat_map(|it| link.find_iter(it.text))
-                    .map(|it| it.as_str())
-                    .filter(|it| !it.contains(".local/")),
-            );
-            for text in own.iter().copied().chain(summary.expected.as_deref()) {
-                let mut shown = text.to_owned();
-                redactor.blank_whole(&mut shown);
-                lost.extend((shown != text).then(|| text.to_owned()));
+mod opt_in {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs ../shared, and takes minutes as it imports all of it"]
+    fn in_real_logs_no_expected_answer_and_no_public_link_is_blanked() {
+        let link = Regex::new(r#"https?://[a-zA-Z0-9.-]+\.[a-z]{2,}(/[\w./%#?=&~+-]*)?"#).unwrap();
+        let (mut answers, mut links, mut lost) = (0, BTreeSet::new(), BTreeSet::new());
+        let experiments = std::fs::read_dir(corpus("../experiments")).unwrap().map(|it| it.unwrap().path());
+        for folder in experiments.filter(|path| path.is_dir()).chain([corpus("")]) {
+            let bench = Bench::new();
+            bench.add(&[folder]);
+            for summary in bench.all("") {
+                let run = bench.load(&summary.id).unwrap().run.clone();
+                let redactor = Redactor::new(&Secrets::in_run(&run, &summary), &Hiding::default()).unwrap();
+                let passages = run.passages();
+                let own = BTreeSet::from_iter(
+                    passages
+                        .iter()
+                        .flat_map(|it| link.find_iter(it.text))
+                        .map(|it| it.as_str())
+                        .filter(|it| !it.contains(".local/")),
+                );
+                for text in own.iter().copied().chain(summary.expected.as_deref()) {
+                    let mut shown = text.to_owned();
+                    redactor.blank_whole(&mut shown);
+                    lost.extend((shown != text).then(|| text.to_owned()));
+                }
+                answers += usize::from(summary.expected.is_some());
+                links.extend(own.into_iter().map(String::from));
             }
-            answers += usize::from(summary.expected.is_some());
-            links.extend(own.into_iter().map(String::from));
         }
+        println!("{answers} expected answers, {} links", links.len());
+        assert!(answers > 1000 && links.len() > 100);
+        assert!(lost.is_empty(), "{lost:#?}");
     }
-    println!("{answers} expected answers, {} links", links.len());
-    assert!(answers > 1000 && links.len() > 100);
-    assert!(lost.is_empty(), "{lost:#?}");
 }
