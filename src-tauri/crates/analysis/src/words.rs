@@ -1,7 +1,6 @@
 //! Numbers and lists as they read in a sentence.
 
-use fathom_trace::text::counted;
-pub use fathom_trace::text::dollars;
+pub use fathom_trace::text::{dollars, grouped};
 
 /// How far a mean can be from its true value through floating-point sums.
 const SUMMING_ERROR: f64 = 1e-9;
@@ -31,10 +30,6 @@ pub fn capitalised(text: &str) -> String {
 pub fn lowered(text: &str) -> String {
     let mut characters = text.chars();
     characters.next().into_iter().flat_map(char::to_lowercase).chain(characters).collect()
-}
-
-pub fn grouped(number: usize) -> String {
-    counted(number, "").trim_end_matches([' ', 's']).to_owned()
 }
 
 /// A share of 1 in hundredths, with a decimal only if it needs one.

@@ -126,8 +126,8 @@ texts! {
     ContextSize { chunks } except { chars };
     Expected { text, values };
     Step { speaker, caption, note, thinking, message, cells, feedback, answer, timestamp }
-        except { voice, stop, forced, is_missing, calls_are_guessed, seconds, clock, usage, charge, confidence, record };
-    Cell { tool, code, stdout, stderr, changed, calls } except { output_is_missing, calls_are_missing, seconds };
+        except { prompt_loss, voice, stop, forced, is_missing, calls_are_guessed, seconds, clock, usage, charge, confidence, record };
+    Cell { tool, code, stdout, stderr, changed, calls } except { cut, output_is_missing, calls_are_missing, seconds };
     Variable { name, value } except { is_new };
     SubCall { model, prompt, response, error, nested } except { stop, seconds, started, usage, charge, batch_of };
     RunSummary {

@@ -3,6 +3,7 @@
 mod answer;
 mod cancel;
 mod correction;
+mod cut;
 mod ending;
 mod entry;
 pub mod fields;
@@ -32,6 +33,7 @@ mod trial;
 pub use answer::{Expected, answers_agree, is_parsed_from, normalise_answer};
 pub use cancel::Cancel;
 pub use correction::{Amendment, Correction, Override};
+pub use cut::{Cut, PromptLoss};
 pub use ending::{Ending, names_the_step_cap};
 pub use entry::{
     Assessment, ChosenScore, Claim, Entry, EntryKind, Facts, Fate, JoinBasis, JoinedRun, Links, PairBasis,

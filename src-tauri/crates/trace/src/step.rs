@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Charge, Stop, SubCall, Usage};
+use crate::{Charge, Cut, PromptLoss, Stop, SubCall, Usage};
 
 /// One model turn.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +25,8 @@ pub struct Step {
     pub cells: Vec<Cell>,
     /// What the user or the harness said to it, apart from its cells' output.
     pub feedback: Option<String>,
+    /// None if its prompt lost nothing, or is not logged.
+    pub prompt_loss: Option<PromptLoss>,
     /// The answer handed in at this step.
     pub answer: Option<String>,
     /// The extra turn after the step cap.
@@ -88,6 +90,8 @@ pub struct Cell {
     pub stderr: String,
     /// Nothing is known of its output, which is not to say that it had none.
     pub output_is_missing: bool,
+    /// None if nothing was cut, or if the log cannot tell.
+    pub cut: Option<Cut>,
     /// Its code asks for plain calls, and its log has no place for them.
     pub calls_are_missing: bool,
     pub seconds: Option<f64>,

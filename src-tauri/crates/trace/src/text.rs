@@ -47,11 +47,15 @@ pub fn in_any_spacing(text: &str) -> String {
     Vec::from_iter(text.split_whitespace().map(regex::escape)).join(r"\s+")
 }
 
+/// `2,066`.
+pub fn grouped(number: usize) -> String {
+    let digits = number.to_string();
+    Vec::from_iter(digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy)).join(",")
+}
+
 /// `1 step`, `2,066 steps`.
 pub fn counted(count: usize, noun: &str) -> String {
-    let digits = count.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    format!("{} {noun}{}", groups.collect::<Vec<_>>().join(","), if count == 1 { "" } else { "s" })
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
 pub fn dollars(dollars: f64) -> String {

@@ -139,17 +139,12 @@ impl Template {
         let filled = |piece: &Piece| match piece {
             Piece::Text(text) => text.clone(),
             Piece::Slot(Slot::Number { count, has_commas: false }) => number(*count).to_string(),
-            Piece::Slot(Slot::Number { count, has_commas: true }) => with_commas(number(*count)),
+            Piece::Slot(Slot::Number { count, has_commas: true }) => {
+                fathom_trace::text::grouped(number(*count))
+            }
             Piece::Slot(slot) => stream::escaped(&text(*slot)),
         };
         self.0.iter().map(filled).collect()
-    }
-}
-
-fn with_commas(number: usize) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", with_commas(number / 1000), number % 1000),
     }
 }
 
