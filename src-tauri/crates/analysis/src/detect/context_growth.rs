@@ -3,10 +3,11 @@
 use fathom_trace::Field;
 use fathom_trace::text::counted;
 
-use super::{Detection, Detector, Subject};
+use super::{Detection, Detector, Role, Subject};
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "context-growth",
+    role: Role::Symptom,
     rule: "Input grows over five or more steps or helper calls in a row, to four times its size \
         and at least 20,000 tokens (80,000 characters for a helper’s prompt).",
     find,

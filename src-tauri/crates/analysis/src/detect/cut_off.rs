@@ -5,10 +5,11 @@ use fathom_trace::text::counted;
 
 use super::lookup::{quoted, tail};
 use super::stops::{self, END_QUOTED};
-use super::{Detection, Detector, Subject};
+use super::{Detection, Detector, Role, Subject};
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "cut-off",
+    role: Role::Outside,
     rule: "The provider says that a reply was cut off, the output stops at the same token count as many others of its condition, \
         or the answer stops at a parenthesis inside its FINAL(…).",
     find,

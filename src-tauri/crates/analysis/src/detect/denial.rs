@@ -7,11 +7,12 @@ use fathom_trace::text::counted;
 use regex::Regex;
 
 use super::lookup::{has_word, head, line_at, lists, quoted, tail, whole_words};
-use super::{Detection, Detector, Subject};
+use super::{Detection, Detector, Role, Subject};
 use crate::python::pattern;
 
 pub(super) const GAVE_UP: Detector = Detector {
     code: "gave-up",
+    role: Role::HandIn,
     rule: "The answer says that nothing was found or can be told, commits to nothing else, and lacks the expected answer, \
         which is not itself a “none”.",
     find: gave_up,
@@ -19,6 +20,7 @@ pub(super) const GAVE_UP: Detector = Detector {
 
 pub(super) const LUCKY_PASS: Detector = Detector {
     code: "lucky-pass",
+    role: Role::Symptom,
     rule: "It was scored right, though the answer opens or concludes by saying that nothing was found, \
         or lists the expected answer among three or more options.",
     find: lucky_pass,

@@ -6,11 +6,12 @@ use fathom_trace::text::counted;
 use fathom_trace::{Field, Step, settings};
 
 use super::lookup::{head, line_at, quoted, whole_words};
-use super::{Detection, Detector, Subject, format_collapse};
+use super::{Detection, Detector, Role, Subject, format_collapse};
 use crate::python::pattern;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "endless-verification",
+    role: Role::Ending,
     rule: "After a step yields the final answer, two more check it or repeat that code and yield it again; \
         or over 1,000 characters of step-by-step working are handed in where a short answer is expected.",
     find,
@@ -44,7 +45,7 @@ fn rechecking(subject: &Subject) -> Option<Detection> {
         quoted(answer),
         counted(checks.len(), "later step")
     );
-    Some(subject.in_step(index, text, line, evidence))
+    Some(subject.in_step(index, text, line, evidence).cause_if(subject.ran_out_of_steps()))
 }
 
 /// The short answer that the run meant to give, even if the handing in went wrong.

@@ -4,11 +4,12 @@ use fathom_trace::Field;
 use fathom_trace::text::counted;
 
 use super::lookup::quoted;
-use super::{Detection, Detector, Subject};
+use super::{Detection, Detector, Role, Subject};
 use crate::action::failure;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "error-loop",
+    role: Role::Work,
     rule: "Three or more code steps in a row fail with the same error, but for the numbers in it.",
     find,
 };
@@ -30,7 +31,11 @@ fn find(subject: &Subject) -> Option<Detection> {
         counted(streak.len(), "code step"),
         quoted(error)
     );
-    Some(subject.in_step(first, (Field::Stderr, cell), error, evidence))
+    Some(
+        subject
+            .in_step(first, (Field::Stderr, cell), error, evidence)
+            .cause_if(subject.is_exhausted_by(streak.len())),
+    )
 }
 
 /// Line and column numbers move as the code is rewritten.

@@ -4,12 +4,13 @@ use fathom_trace::text::one_line;
 use fathom_trace::{Ending, Harness};
 
 use super::lookup::{line_at, lists, quoted};
-use super::{Detection, Detector, Subject};
+use super::{Detection, Detector, Role, Subject};
 use crate::python::{is_name, pattern};
 use crate::reply::{self, Shape};
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "format-collapse",
+    role: Role::HandIn,
     rule: "The answer is empty, an unparsed FINAL(…), a variable’s name, REPL code, or an announcement of work.",
     find,
 };

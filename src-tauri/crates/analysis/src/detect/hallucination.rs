@@ -7,11 +7,12 @@ use memchr::memmem;
 use regex::RegexBuilder;
 
 use super::lookup::{has_word, line_at, quoted};
-use super::{Detection, Detector, Subject, denial, format_collapse};
+use super::{Detection, Detector, Role, Subject, denial, format_collapse};
 use crate::python::{pattern, words};
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "hallucination",
+    role: Role::HandIn,
     rule: "The expected answer stands in the context, or the answer cites the text, \
         yet most of the answer’s numbers, or all words of a short answer, are nowhere in the context.",
     find,

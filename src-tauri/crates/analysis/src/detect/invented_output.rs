@@ -3,11 +3,12 @@
 use fathom_trace::Field;
 
 use super::lookup::{line_at, quoted};
-use super::{Detection, Detector, Subject};
+use super::{Detection, Detector, Role, Subject};
 use crate::python::{pattern, words};
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "invented-output",
+    role: Role::Work,
     rule: "The step that answers follows its code with an “output” of its own, which the code did not print.",
     find,
 };

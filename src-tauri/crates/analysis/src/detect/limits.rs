@@ -4,11 +4,12 @@ use fathom_trace::text::counted;
 use fathom_trace::{Ending, Field};
 
 use super::lookup::quoted;
-use super::{Detection, Detector, Subject};
+use super::{Detection, Detector, Role, Subject};
 use crate::score::{is_outage, is_outage_error};
 
 pub(super) const OUT_OF_STEPS: Detector = Detector {
     code: "out-of-steps",
+    role: Role::Ending,
     rule: "The answer is the reply to the extra request that follows the last step allowed, \
         or the log says that the run reached its step cap.",
     find: out_of_steps,
@@ -16,6 +17,7 @@ pub(super) const OUT_OF_STEPS: Detector = Detector {
 
 pub(super) const PROVIDER_ERROR: Detector = Detector {
     code: "provider-error",
+    role: Role::Outside,
     rule: "The answer or the logged error is a provider’s failure message, or helpers that the run needed met one.",
     find: provider_error,
 };

@@ -4,12 +4,13 @@ use fathom_trace::text::one_line;
 use fathom_trace::{Field, Step, StepPath};
 
 use super::lookup::{line_at, quoted};
-use super::{Detection, Detector, Subject};
+use super::{Detection, Detector, Role, Subject};
 use crate::first_mention::Seeker;
 use crate::words::percent;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "lost-answer",
+    role: Role::Overlooked,
     rule: "It was scored wrong, though a variable, its answer or a helper’s reply states the expected answer.",
     find,
 };

@@ -13,6 +13,7 @@ mod lookup;
 mod lost_answer;
 mod never_read;
 mod phantom_tool;
+mod rank;
 mod silent_repl;
 mod stall;
 mod starved_helper;
@@ -23,6 +24,7 @@ use fathom_trace::{Harness, Place, Run, StepPath};
 
 pub use denial::denies;
 pub(crate) use denial::says_nothing_was_found;
+use rank::Role;
 use subject::{Detection, Subject};
 
 /// A rule's suggestion that a code applies. It is not a label until a person accepts it.
@@ -37,6 +39,8 @@ pub struct Flag {
     pub quote: Option<String>,
     /// One sentence that a person can check against the run.
     pub evidence: String,
+    /// None for a symptom, or a slip that did no harm. Of a wrong run's flags, the smallest is its likeliest cause.
+    pub rank: Option<u32>,
 }
 
 /// What the run alone cannot tell. It speaks of the root run only.
@@ -52,6 +56,7 @@ pub struct Detector {
     pub code: &'static str,
     /// The rule in one sentence, for users.
     pub rule: &'static str,
+    role: Role,
     find: fn(&Subject) -> Option<Detection>,
 }
 
@@ -113,18 +118,33 @@ impl Detector {
     }
 }
 
+/// The codes that are never the cause of a wrong answer.
+pub fn symptoms() -> impl Iterator<Item = &'static str> {
+    DETECTORS.iter().filter(|detector| detector.role == Role::Symptom).map(|detector| detector.code)
+}
+
+/// Whether the run's log is of a kind that could show `code`. If not, the lack of a flag says nothing.
+pub fn can_flag(code: &str, run: &Run) -> bool {
+    DETECTORS.iter().any(|detector| detector.code == code && detector.suits(run))
+}
+
 /// At most one flag of each code for the root run, then the same for each nested run in reading order.
 pub fn detect(run: &Run, known: &Known) -> Vec<Flag> {
     let mut flags = Vec::new();
     add_flags(&Subject::root(run, *known), &mut flags);
-    flags
+    rank::ranked(flags)
 }
 
-fn add_flags(subject: &Subject, flags: &mut Vec<Flag>) {
+fn add_flags(subject: &Subject, flags: &mut Vec<(Flag, Role)>) {
     let is_whole = !stops::reach_the_answer(subject);
     let suited = DETECTORS.iter().filter(|detector| {
         detector.suits(subject.run) && (is_whole || !OF_A_WHOLE_ANSWER.contains(&detector.code))
     });
-    flags.extend(suited.filter_map(|detector| Some((detector.find)(subject)?.flag(detector.code))));
+    flags.extend(suited.filter_map(|detector| {
+        let detection = (detector.find)(subject)?;
+        let role =
+            if subject.gives_the_answer && !detection.is_harmless { detector.role } else { Role::Symptom };
+        Some((detection.flag(detector.code), role))
+    }));
     subject.nested().for_each(|nested| add_flags(&nested, flags));
 }

@@ -6,13 +6,14 @@ use fathom_trace::text::counted;
 use fathom_trace::{Cell, Step};
 
 use super::lookup::has_word;
-use super::{Detection, Detector, Subject};
+use super::{Detection, Detector, Role, Subject};
 use crate::action::failure;
 use crate::python::{Python, exception, is_context_name, pattern, words};
 use crate::reply;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "never-read",
+    role: Role::Work,
     rule: "It answers although nothing of the context, and nothing computed from it, \
         was printed for it, sent to a helper or handed in.",
     find,

@@ -5,11 +5,12 @@ use std::collections::HashSet;
 use fathom_trace::Field;
 
 use super::lookup::{has_word, lists, quoted};
-use super::{Detection, Detector, Subject};
+use super::{Detection, Detector, Role, Subject};
 use crate::python::{Python, exception, is_context_name, pattern};
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "phantom-tool",
+    role: Role::Symptom,
     rule: "Code fails with a NameError on running a name that the prompt or the context offers, \
         and that the model never defined.",
     find,

@@ -3,12 +3,13 @@
 use fathom_trace::text::counted;
 use fathom_trace::{Cell, Field, Step};
 
-use super::{Detection, Detector, Subject};
+use super::{Detection, Detector, Role, Subject};
 use crate::action::failure;
 use crate::python::{Python, pattern};
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "silent-repl",
+    role: Role::Work,
     rule: "Three or more steps end their code on a bare expression and print nothing.",
     find,
 };
@@ -31,7 +32,9 @@ fn find(subject: &Subject) -> Option<Detection> {
         counted(silent.len(), "step"),
         subject.step(first)
     );
-    Some(subject.in_step(first, (Field::Code, cell), last_line(&steps[first].cells[cell])?, evidence))
+    let detection =
+        subject.in_step(first, (Field::Code, cell), last_line(&steps[first].cells[cell])?, evidence);
+    Some(detection.cause_if(subject.is_exhausted_by(silent.len())))
 }
 
 fn last_line(cell: &Cell) -> Option<&str> {

@@ -2,11 +2,15 @@
 
 use fathom_trace::{Field, Harness, Step};
 
-use super::{Detection, Detector, Subject};
+use super::{Detection, Detector, Role, Subject};
 use crate::reply;
 
-pub(super) const DETECTOR: Detector =
-    Detector { code: "stall", rule: "Three or more steps in a row run no code and hand in no answer.", find };
+pub(super) const DETECTOR: Detector = Detector {
+    code: "stall",
+    role: Role::Work,
+    rule: "Three or more steps in a row run no code and hand in no answer.",
+    find,
+};
 
 const FEWEST_STEPS: usize = 3;
 
@@ -25,7 +29,9 @@ fn find(subject: &Subject) -> Option<Detection> {
     } else {
         format!("Steps {from} to {to} run no code, and no answer is taken from them.")
     };
-    Some(subject.in_step(first, (Field::Message, 0), &idle[0].message, evidence))
+    let wasted = subject.run.steps.iter().filter(|step| is_idle(step)).count();
+    let detection = subject.in_step(first, (Field::Message, 0), &idle[0].message, evidence);
+    Some(detection.cause_if(subject.is_exhausted_by(wasted)))
 }
 
 fn is_idle(step: &Step) -> bool {

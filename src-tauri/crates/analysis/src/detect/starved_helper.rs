@@ -6,12 +6,13 @@ use fathom_trace::text::counted;
 use fathom_trace::{Field, SubCall};
 
 use super::lookup::{head, line_at};
-use super::{Detection, Detector, Subject};
+use super::{Detection, Detector, Role, Subject};
 use crate::action::{may_be_starved, starved};
 use crate::python::pattern;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "starved-helper",
+    role: Role::Work,
     rule: "A helper’s prompt holds an unfilled {context} or cites text that is not in it, \
         or the helper answers a short prompt by asking for the text.",
     find,

@@ -3,16 +3,18 @@
 use fathom_trace::{Field, Stop};
 
 use super::lookup::tail;
-use super::{Detection, Detector, Subject};
+use super::{Detection, Detector, Role, Subject};
 
 pub(super) const REFUSED: Detector = Detector {
     code: "refused",
+    role: Role::Outside,
     rule: "The provider says that the model refused to reply, in a step or a sub-call.",
     find: |subject| find(subject, Stop::Refused),
 };
 
 pub(super) const FILTERED: Detector = Detector {
     code: "filtered",
+    role: Role::Outside,
     rule: "The provider says that its content filter stopped a reply, in a step or a sub-call.",
     find: |subject| find(subject, Stop::Filtered),
 };
@@ -21,6 +23,10 @@ pub(super) const END_QUOTED: usize = 100;
 
 /// Points at the last such reply, which is the nearest to the answer.
 pub(super) fn find(subject: &Subject, stop: Stop) -> Option<Detection> {
+    Some(last_stopped(subject, stop)?.cause_if(reach_the_answer(subject)))
+}
+
+fn last_stopped(subject: &Subject, stop: Stop) -> Option<Detection> {
     subject.run.steps.iter().enumerate().rev().find_map(|(at, step)| {
         if step.stop == Some(stop) {
             let end = tail(step.prose().pop().unwrap_or_default(), END_QUOTED);

@@ -1,6 +1,6 @@
 //! One run under examination, root or nested, and how a rule points into it.
 
-use fathom_trace::{Cell, Field, Place, Run, Step, StepPath, settings};
+use fathom_trace::{Cell, Ending, Field, Place, Run, Step, StepPath, settings};
 
 use super::{Flag, Known};
 
@@ -9,6 +9,8 @@ const LONGEST_QUOTE: usize = 200;
 pub(super) struct Subject<'a> {
     pub run: &'a Run,
     pub known: Known,
+    /// It is the root, or the root's answer is this run's, passed up.
+    pub gives_the_answer: bool,
     /// The sub-call that holds the run. Empty for the root.
     path: StepPath,
     /// That sub-call's reply.
@@ -17,7 +19,7 @@ pub(super) struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     pub fn root(run: &'a Run, known: Known) -> Self {
-        Self { run, known, path: StepPath::default(), reply: "" }
+        Self { run, known, gives_the_answer: true, path: StepPath::default(), reply: "" }
     }
 
     /// The runs that this one started itself.
@@ -26,9 +28,16 @@ impl<'a> Subject<'a> {
             step.calls().enumerate().filter_map(move |(index, call)| {
                 let run = call.nested.as_deref()?;
                 let path = self.step(step_index).child(index);
-                Some(Self { run, known: Known::default(), path, reply: &call.response })
+                let gives_the_answer = self.gives_the_answer && self.passes_on(&call.response, step);
+                Some(Self { run, known: Known::default(), gives_the_answer, path, reply: &call.response })
             })
         })
+    }
+
+    /// Whether its answer is `reply`, which no other helper of that step can have given it.
+    fn passes_on(&self, reply: &str, step: &Step) -> bool {
+        let is_answer = |reply: &str| self.answer().is_some_and(|answer| answer == reply.trim());
+        is_answer(reply) && step.calls().filter(|call| is_answer(&call.response)).nth(1).is_none()
     }
 
     /// The path from the root of this run's step at `index`.
@@ -81,6 +90,17 @@ impl<'a> Subject<'a> {
         self.run.score.is_some_and(|score| score < 1.0)
     }
 
+    pub fn ran_out_of_steps(&self) -> bool {
+        self.run.ending == Ending::Forced
+            || self.run.stopped_at_step_cap()
+            || self.run.steps.last().is_some_and(|last| last.forced)
+    }
+
+    /// Whether `wasted` steps are why it ran out of them. A run that answered in time has recovered.
+    pub fn is_exhausted_by(&self, wasted: usize) -> bool {
+        self.ran_out_of_steps() && 2 * wasted >= self.run.steps.iter().filter(|step| !step.forced).count()
+    }
+
     /// A single model call, with the input in its prompt.
     pub fn is_plain(&self) -> bool {
         self.run.settings.value(settings::METHOD) == Some("plain")
@@ -89,7 +109,7 @@ impl<'a> Subject<'a> {
     /// Points at the last step, and at no text.
     pub fn at_end(&self, evidence: String) -> Detection {
         let last = self.run.steps.len().checked_sub(1).map(|index| self.step(index));
-        Detection { step: last.or_else(|| self.path.parent()), quoted: None, evidence }
+        Detection { step: last.or_else(|| self.path.parent()), quoted: None, evidence, is_harmless: false }
     }
 
     /// Quotes `part` of the answer.
@@ -123,11 +143,13 @@ pub(super) struct Detection {
     step: Option<StepPath>,
     quoted: Option<(Place, String)>,
     evidence: String,
+    /// It happened, and cannot be why the answer is wrong.
+    pub is_harmless: bool,
 }
 
 impl Detection {
     pub fn of_step(step: StepPath, evidence: String) -> Self {
-        Self { step: Some(step), quoted: None, evidence }
+        Self { step: Some(step), quoted: None, evidence, is_harmless: false }
     }
 
     pub fn in_step(step: StepPath, (field, index): (Field, usize), part: &str, evidence: String) -> Self {
@@ -141,9 +163,14 @@ impl Detection {
         Self { quoted: (!quote.is_empty()).then(|| (place, quote.to_owned())), ..self }
     }
 
+    /// It is a cause only if `did_harm`.
+    pub fn cause_if(self, did_harm: bool) -> Self {
+        Self { is_harmless: !did_harm, ..self }
+    }
+
     pub fn flag(self, code: &'static str) -> Flag {
         let (place, quote) = self.quoted.unzip();
-        Flag { code, place, step: self.step, quote, evidence: self.evidence }
+        Flag { code, place, step: self.step, quote, evidence: self.evidence, rank: None }
     }
 }
 
