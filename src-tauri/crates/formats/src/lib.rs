@@ -38,6 +38,7 @@ use fathom_trace::{EntryKind, Mapping, Run};
 
 pub use compressed::{check_expansion, is_compressed, unpacked};
 pub use container::{Joiner, read_table};
+pub use dspy::estimate_cuts;
 pub use facts::{Describer, transcript_key};
 pub use infer::{FieldPreview, Sample, Shape, fields, infer, missing_fields, run_places};
 pub use mapped::{format_of, read_mapped, reread_mapped};

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use fathom_report::{Axis, Block, Chart, Figure, Line, Series, Table, Value};
 use fathom_trace::text::Segment;
@@ -114,8 +115,48 @@ impl Texts for Settings {
     }
 }
 
+impl Texts for Cell {
+    fn visit_texts(&mut self, visit: Visit) {
+        let Self {
+            tool,
+            code,
+            stdout,
+            stderr,
+            cut,
+            changed,
+            calls,
+            output_is_missing: _,
+            calls_are_missing: _,
+            seconds: _,
+        } = self;
+        tool.visit_texts(visit);
+        code.visit_texts(visit);
+        visit_output(stdout, cut.as_mut().map_or(&mut [], |cut| &mut cut.stdout), visit);
+        visit_output(stderr, cut.as_mut().map_or(&mut [], |cut| &mut cut.stderr), visit);
+        changed.visit_texts(visit);
+        calls.visit_texts(visit);
+    }
+}
+
+/// In parts, so that each cut stays around the same words when a blank changes their length.
+fn visit_output(output: &mut String, cuts: &mut [Range<usize>], visit: Visit) {
+    if cuts.is_empty() {
+        return output.visit_texts(visit);
+    }
+    let edges = Vec::from_iter(cuts.iter().flat_map(|cut| [cut.start, cut.end]));
+    let (starts, ends) = ([0].into_iter().chain(edges.clone()), edges.into_iter().chain([output.len()]));
+    let mut parts = Vec::from_iter(starts.zip(ends).map(|(start, end)| output[start..end].to_owned()));
+    visit(&mut Vec::from_iter(&mut parts));
+    let mut end = 0;
+    for (cut, [before, within]) in cuts.iter_mut().zip(parts.as_chunks::<2>().0) {
+        *cut = end + before.len()..end + before.len() + within.len();
+        end = cut.end;
+    }
+    *output = parts.concat();
+}
+
 texts! {
-    Run { sample, settings, fields, served_by, system_prompt, steps, answer, parsed_answer, ending_detail, own_models, unfinished_calls, unknown_parts }
+    Run { sample, settings, fields, served_by, system_prompt, first_prompt, steps, answer, parsed_answer, ending_detail, own_models, unfinished_calls, unknown_parts }
         except {
             protocol, harness, recorded, is_made_by_fathom, ending, lost, score, seconds, usage, half_usage, charge, usage_calls,
             whole_dollars, is_undercounted, unlisted_calls, parent
@@ -127,7 +168,6 @@ texts! {
     Expected { text, values };
     Step { speaker, caption, note, thinking, message, cells, feedback, answer, timestamp }
         except { prompt_loss, voice, stop, forced, is_missing, calls_are_guessed, seconds, clock, usage, charge, confidence, record };
-    Cell { tool, code, stdout, stderr, changed, calls } except { cut, output_is_missing, calls_are_missing, seconds };
     Variable { name, value } except { is_new };
     SubCall { model, prompt, response, error, nested } except { stop, seconds, started, usage, charge, batch_of };
     RunSummary {

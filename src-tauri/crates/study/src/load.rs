@@ -211,6 +211,8 @@ pub fn join(reader: &Reader, stored: &StoredRun, read: Read) -> fathom_store::Re
     }
     (run.settings, run.ending_detail) =
         (stored.details.settings.clone(), stored.details.ending_detail.clone());
+    // Another file, or the user, may state its limit on output.
+    fathom_formats::estimate_cuts(&mut run);
     let origin =
         if run.sample.context.is_none() { borrow_context(reader, stored, read, &mut run)? } else { None };
     Ok(Some((Arc::new(run), origin)))

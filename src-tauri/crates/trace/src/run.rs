@@ -21,6 +21,8 @@ pub struct Run {
     /// The model that the provider said answered. A name does not always fix it.
     pub served_by: Option<String>,
     pub system_prompt: Option<String>,
+    /// What its first step was sent, without the system prompt. None if the log does not hold that.
+    pub first_prompt: Option<String>,
     pub protocol: Option<Protocol>,
     pub harness: Harness,
     pub recorded: Recorded,

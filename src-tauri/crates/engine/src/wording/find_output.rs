@@ -4,12 +4,13 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use fathom_trace::Cell;
+use fathom_trace::overlap::{find_end, find_start};
 use fathom_trace::text::pattern;
 use regex::Regex;
 
 use super::output::{Block, Cut, OutputWording, Shape, shape, with_single_frames};
 use super::stream::{self, message_end};
-use super::template::{Count, Piece, Slot, Span, Template, commonest, find_end, find_start, round_limit};
+use super::template::{Count, Piece, Slot, Span, Template, commonest, round_limit};
 
 /// The variables that Fathom's REPL starts with.
 const OWN_NAMES: [&str; 3] = ["answer", "context_0", "context"];

@@ -1,7 +1,9 @@
 //! Finds the question, the context and the counts of turns in logged openings and asks.
 
+use fathom_trace::overlap::find_start;
+
 use super::stream;
-use super::template::{Count, Slot, Span, Template, commonest, find_start, round_limit};
+use super::template::{Count, Slot, Span, Template, commonest, round_limit};
 use super::transcript::Transcript;
 use super::turns::{Ask, Task, TurnWording};
 

@@ -160,24 +160,6 @@ pub fn commonest<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Option<T> 
     counted.into_iter().rev().max_by_key(|(_, count)| *count).map(|(item, _)| item)
 }
 
-/// The bytes of `text` that show the start of `whole`, if they are enough to be no accident.
-pub fn find_start(text: &str, whole: &str) -> Option<Range<usize>> {
-    let probe = whole.char_indices().nth(PROBE_CHARS).map(|(end, _)| &whole[..end])?;
-    let start = text.find(probe)?;
-    let shared = text[start..].chars().zip(whole.chars()).take_while(|(a, b)| a == b);
-    Some(start..start + shared.map(|(it, _)| it.len_utf8()).sum::<usize>())
-}
-
-/// The same for the end of `whole`.
-pub fn find_end(text: &str, whole: &str) -> Option<Range<usize>> {
-    let probe = whole.char_indices().nth_back(PROBE_CHARS).map(|(start, _)| &whole[start..])?;
-    let end = text.rfind(probe)? + probe.len();
-    let shared = text[..end].chars().rev().zip(whole.chars().rev()).take_while(|(a, b)| a == b);
-    Some(end - shared.map(|(it, _)| it.len_utf8()).sum::<usize>()..end)
-}
-
-const PROBE_CHARS: usize = 24;
-
 /// A limit that was measured on a text may be a few characters long, as what follows a cut can match by chance.
 pub fn round_limit(measured: usize) -> usize {
     if measured % 50 <= 3 && measured >= 50 { measured - measured % 50 } else { measured }

@@ -77,6 +77,7 @@ impl Events {
         } else {
             record.run.ending_detail = None;
         }
+        turn::estimate_cuts(&mut record.run);
         record.identity = match started {
             Some(started) => {
                 format!("dspy\0{started}\0{}", record.run.sample.question.as_deref().unwrap_or_default())

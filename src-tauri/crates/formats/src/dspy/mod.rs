@@ -14,6 +14,7 @@ use crate::item::Item;
 use crate::record::{Format, Reader, Sink};
 pub use evaluation::has_predictions;
 use events::Events;
+pub use turn::estimate_cuts;
 pub use wrapped::{identity_of_lookalike, runs_within};
 
 const DSPY: Format = Format("DSPy RLM run");

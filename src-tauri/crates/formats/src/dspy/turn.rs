@@ -15,6 +15,7 @@ use crate::table::columns::{self, is_among};
 const NO_OUTPUT: &str = "(no output - did you forget to print?)";
 const ERROR_MARKS: [&str; 2] = ["[Error] ", "[Type Error] "];
 const SUBMITTED: &str = "FINAL: ";
+const DEFAULT_OUTPUT_CHARS: usize = 10_000;
 
 /// A signature's output fields, by name.
 pub type Outputs = Vec<(String, String)>;
@@ -62,6 +63,19 @@ pub fn add(run: &mut Run, turn: &Object, at: Range<u64>) {
     if let Some(printed) = output.strip_prefix(SUBMITTED) {
         let outputs = literal::members(printed).unwrap_or_default();
         hand_in(run, answer_among(&outputs).map_or(printed, |(_, answer)| answer).into());
+    }
+}
+
+/// DSPy logs whole outputs and no prompts, and shows its model the two ends of a long output. Other runs stay as they are.
+pub fn estimate_cuts(run: &mut Run) {
+    if run.settings.value(settings::FRAMEWORK) != Some("dspy") || run.recorded.prompts {
+        return;
+    }
+    let limit =
+        run.settings.number(settings::MAX_OUTPUT_CHARS).map_or(DEFAULT_OUTPUT_CHARS, |it| it as usize);
+    for index in 0..run.steps.len() {
+        let limit = if run.reads_output_of(index) { limit } else { usize::MAX };
+        run.steps[index].cells.iter_mut().for_each(|cell| cell.estimate_cut(limit / 2, limit.div_ceil(2)));
     }
 }
 

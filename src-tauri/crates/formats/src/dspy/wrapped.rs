@@ -123,6 +123,7 @@ pub fn read(
     beside::read_tokens(&usage, run);
     let seconds = ["execution_time", "elapsed_s", "elapsed_seconds", "duration_s", "latency_s", "seconds"];
     run.seconds = seconds.iter().find_map(|name| outer.seconds(name));
+    turn::estimate_cuts(run);
     let inputs = history.inputs.0.into_iter().map(|(name, _)| name).collect();
     Some((record, Signature { inputs, expected }))
 }

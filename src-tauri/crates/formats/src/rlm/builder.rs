@@ -8,6 +8,7 @@ use fathom_trace::{
 };
 
 use super::calls::{self, stop};
+use super::shown::Prompts;
 use super::variables::{self, Variables};
 use super::{metadata, prompt};
 use crate::clock::clock;
@@ -19,6 +20,7 @@ pub struct RunBuilder {
     run: Run,
     level: usize,
     variables: Variables,
+    prompts: Prompts,
     /// A context that the caller announced, used if no variable shows the real one.
     announced: Option<Context>,
     /// The question, where only a later prompt states it. It is no part of the run's id.
@@ -74,6 +76,7 @@ impl RunBuilder {
             run: template,
             level,
             variables: Variables::default(),
+            prompts: Prompts::default(),
             announced: None,
             restated: None,
             ended: None,
@@ -151,6 +154,7 @@ impl RunBuilder {
         } else if self.run.sample.question.is_none() && self.run.sample.context_size.is_none() {
             self.restated = self.restated.take().or_else(|| prompt::restated_question(record));
         }
+        let prompt_loss = self.prompts.read(record, &mut self.run, self.restated.as_deref());
         let mut problems = Vec::new();
         let cells: Vec<_> =
             record.items("code_blocks").map(|block| self.cell(&block.object(), &mut problems)).collect();
@@ -177,6 +181,7 @@ impl RunBuilder {
             forced: record.is_true("forced")
                 || (answer.is_some() && cells.is_empty() && self.is_past_cap(record)),
             cells,
+            prompt_loss,
             answer,
             seconds: record.seconds("iteration_time").or(since_previous.filter(|seconds| *seconds >= 0.0)),
             timestamp,

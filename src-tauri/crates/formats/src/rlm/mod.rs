@@ -7,6 +7,7 @@ pub mod logger;
 mod metadata;
 mod prompt;
 pub mod returned;
+mod shown;
 mod variables;
 
 pub use history::{PromptHistory, prompt_history};

@@ -16,7 +16,7 @@ pub fn messages<'a>(step: &Object<'a>) -> impl Iterator<Item = Message> + use<'a
     lone.into_iter().chain(step.items("prompt").map(message))
 }
 
-fn message(value: Json) -> Message {
+pub fn message(value: Json) -> Message {
     let object = value.object();
     let content = match object.get("content") {
         Some(parts) if parts.is_array() => {
@@ -88,6 +88,11 @@ pub fn read_opening(step: &Object, run: &mut Run) {
     if let Some(text) = prologue(&messages) {
         run.settings.offer(settings::PROLOGUE, settings::fingerprint(text), Basis::Log);
     }
+    // Some versions log the run's final history at every step.
+    let reply = step.text("response");
+    let sent = messages.iter().take_while(|it| it.role != "assistant" || Some(&it.content) != reply.as_ref());
+    let sent = Vec::from_iter(sent.filter(|it| it.role != "system").map(|it| it.content.as_str()));
+    run.first_prompt = (!sent.is_empty()).then(|| sent.join("\n\n"));
     if let Some(system) = messages.into_iter().next().filter(|message| message.role == "system") {
         let text = system.content;
         run.settings.offer(settings::SYSTEM_PROMPT, settings::fingerprint(&text), Basis::Log);
