@@ -58,8 +58,11 @@ export const commands = {
 	overview: (query: string) => call<Overview>("overview", {query}),
 	cells: (request: CellsRequest) => call<MatrixPage>("cells", {request}),
 	findings: (query: string) => call<Finding[]>("findings", {query}),
+	failures: (query: string) => call<Failures>("failures", {query}),
+	habits: (query: string) => call<HabitComparison>("habits", {query}),
 	repeats: (query: string, threshold: number) => call<ConditionRepeats[]>("repeats", {query, threshold}),
 	comparison: (a: string, b: string) => call<Comparison>("comparison", {a, b}),
+	comparisonReasons: (a: string, b: string) => call<ComparisonReasons>("comparison_reasons", {a, b}),
 	comparedPairs: (a: string, b: string, only: PairKind | null, page: Page) => call<ComparedPage>("compared_pairs", {a, b, only, page}),
 	scores: (query: string, shown: string[]) => call<DatasetScores[]>("scores", {query, shown}),
 	spending: (id: string) => call<RunSpending>("spending", {id}),
@@ -199,8 +202,11 @@ export type CommandName =
 	| "overview"
 	| "cells"
 	| "findings"
+	| "failures"
+	| "habits"
 	| "repeats"
 	| "comparison"
+	| "comparison_reasons"
 	| "compared_pairs"
 	| "scores"
 	| "spending"
@@ -339,12 +345,15 @@ export const table: Record<CommandName, {access: Access, reads: Topic[], queries
 	overview: {access: "read", reads: ["runs","preferences"], queries: ["0"]},
 	cells: {access: "read", reads: ["runs","preferences"], queries: ["0.query","0.highlight"]},
 	findings: {access: "read", reads: ["runs","preferences"], queries: ["0"]},
+	failures: {access: "read", reads: ["runs","preferences","labels","codebook"]},
+	habits: {access: "read", reads: ["runs","preferences"], queries: ["0"]},
 	repeats: {access: "read", reads: ["runs","preferences"], queries: ["0"]},
 	comparison: {access: "read", reads: ["runs","preferences"], queries: ["0","1"]},
+	comparison_reasons: {access: "read", reads: ["runs","preferences","labels","codebook"]},
 	compared_pairs: {access: "read", reads: ["runs","preferences","labels","codebook"]},
 	scores: {access: "read", reads: ["runs","preferences","labels","codebook"]},
 	spending: {access: "read", reads: ["runs","preferences"]},
-	figure: {access: "read", reads: ["runs","preferences"], queries: ["0.query"]},
+	figure: {access: "read", reads: ["runs","preferences","labels","codebook"]},
 	save_figure: {access: "local-files", reads: []},
 	set_condition_keys: {access: "edit", reads: []},
 	name_condition: {access: "edit", reads: []},
@@ -424,7 +433,7 @@ export const table: Record<CommandName, {access: Access, reads: Topic[], queries
 	remove_sweep: {access: "edit", reads: []},
 };
 
-const FILTERS_WITHOUT_LABELS = /(^|\s)-?(?!-|(label|flag|judge|author|is):)[\w.@-]+:("[^"]*"|\S+)/gi;
+const FILTERS_WITHOUT_LABELS = /(^|\s)-?(?!-|(label|flag|cause|judge|author|is):)[\w.@-]+:("[^"]*"|\S+)/gi;
 
 /** The topics on which the answer to one call depends. `args` are the call's arguments, in order. */
 export function topicsRead(name: CommandName, args: readonly unknown[]): Topic[] {
@@ -668,6 +677,13 @@ export type CallView = {
 	nested_step_count: number | null,
 	nested_ending: Ending | null,
 };
+
+/**  Who says that a code is a run's cause. An earlier one outranks a later, and all but a label are suggestions. */
+export type CauseBasis = "label" | 
+/**  A built-in detector. */
+"rule" | "judge" | 
+/**  A detector made of a saved query. */
+"query";
 
 export type Cell = {
 	runs: number,
@@ -922,6 +938,8 @@ export type Comparison = {
 	scored_samples: number,
 	samples_lower: number,
 	samples_higher: number,
+	/**  Each side's scored runs, if the sides share one sample and repeat it. `broke` and `fixed` then say little. */
+	repeats: [Successes, Successes] | null,
 	/**  Exact McNemar on `broke` and `fixed`; null without a scored pair. The p-value to show is that of `test`. */
 	p_value: number | null,
 	/**  The test that suits the scores, with the difference of B from A. */
@@ -940,6 +958,15 @@ export type ComparisonLink = {
 	/**  Queries. */
 	a: string,
 	b: string,
+};
+
+/**  Why two sides score differently. */
+export type ComparisonReasons = {
+	/**  Side B's wrong runs, in the pairs where it is right less often than A. Without repeats, those that broke. */
+	broke: Setbacks,
+	/**  The same of side A. */
+	fixed: Setbacks,
+	habits: HabitComparison,
 };
 
 export type Condition = {
@@ -1058,6 +1085,11 @@ export type CostBasis = "unknown" | "logged" |
 /**  Some or all of it is tokens times a price from the table. */
 "estimated";
 
+export type Count = {
+	count: number,
+	of: number,
+};
+
 export type CourseLane = {
 	attempt: Attempt,
 	/**  At most six. */
@@ -1155,6 +1187,8 @@ export type DiffView = {
 	pairing: PairBasis | null,
 	labels_a: Label[],
 	labels_b: Label[],
+	cause_a: RunCause | null,
+	cause_b: RunCause | null,
 	diff: Diff,
 };
 
@@ -1283,6 +1317,39 @@ export type Factor = {
 	tied: string[],
 };
 
+export type FailureRow = {
+	/**  Null for the unexplained. */
+	code: string | null,
+	title: string,
+	description: string,
+	count: number,
+	/**  Its runs that are labelled with its code. */
+	confirmed: number,
+	/**  Selects its runs. */
+	query: string,
+	/**  For each split, a count for each column. */
+	counts: number[][],
+};
+
+/**  Each wrong run is counted once: under its likeliest cause, or as unexplained. */
+export type Failures = {
+	scored: number,
+	wrong: number,
+	/**  The wrong runs whose cause is a label. */
+	confirmed: number,
+	/**  The unexplained runs that have no logged steps. */
+	without_steps: number,
+	/**  Who says so, in a few words: "Suggested by rules; 12 confirmed". */
+	basis: string,
+	/**  The commonest first. */
+	causes: FailureRow[],
+	unexplained: FailureRow,
+	/**  Codes on runs of which they are not the likeliest cause: symptoms, second causes, and trouble in right runs. */
+	also_seen: FailureRow[],
+	/**  The ways to divide the counts by condition, the most telling first. */
+	splits: Split[],
+};
+
 /**  A kind of text in a run. The comments say what [`Place::index`] counts. */
 export type Field = "question" | "context" | "system_prompt" | "thinking" | 
 /**  The part of `Step::prose`. */
@@ -1338,7 +1405,9 @@ export type FieldView = {
 	score_mean: number | null,
 };
 
-export type FigureKind = "score" | "time" | "tokens" | "cost" | "score-cost" | "spread" | "pass-at-k" | 
+export type FigureKind = "score" | 
+/**  Wrong runs by their likeliest cause. */
+"failures" | "time" | "tokens" | "cost" | "score-cost" | "spread" | "pass-at-k" | 
 /**  Input per call, step by step, with a line for each run. */
 "growth" | 
 /**  The same for the size of the history. */
@@ -1446,6 +1515,8 @@ export type FlagView = {
 	detector: string,
 	/**  A model suggested it, and not a rule. */
 	is_judged: boolean,
+	/**  Of a run's built-in flags, the lowest is the likeliest cause. Null for a symptom, and for any other flag. */
+	rank: number | null,
 	step: string | null,
 	quote: string | null,
 	span: Span | null,
@@ -1501,6 +1572,31 @@ export type GroupView = {
 	/**  The id of the condition that the user chose to read all the others against. */
 	chosen_baseline: string | null,
 	conditions: ConditionView[],
+};
+
+/**  Each pair of values is of the two sides: wrong and right, or A and B. */
+export type HabitComparison = {
+	/**  The samples with a logged run on each side. */
+	samples: number,
+	/**  Those that differ come first. A habit that no log can show is left out. */
+	habits: HabitRow[],
+	sub_calls: [(SubCallCounts | null), (SubCallCounts | null)],
+	/**  What the rows do not say: how many habits show no difference, or why none could. */
+	summary: string,
+};
+
+export type HabitRow = {
+	/**  As after `habit:` in a query. */
+	name: string,
+	title: string,
+	/**  Over all runs whose logs can show it. */
+	counts: [Count, Count],
+	/**  Over the samples that have both sides, each with the same weight on both. */
+	shares: [number, number] | null,
+	/**  Corrected for the number of habits. Null if it was not tested. */
+	p_value: number | null,
+	differs: boolean,
+	is_always_shown: boolean,
 };
 
 export type Helper = {
@@ -2486,6 +2582,21 @@ export type RowSide = {
 	expected_first_seen: boolean,
 };
 
+/**  A wrong run's likeliest cause. It is a suggestion unless its basis is a label. */
+export type RunCause = {
+	code: string,
+	title: string,
+	definition: string,
+	basis: CauseBasis,
+	/**  A label's author, a detector's code, a judge's model, or a saved query's name. */
+	by: string,
+	step: string | null,
+	quote: string | null,
+	span: Span | null,
+	/**  A flag's sentence, which a person can check. It is never a label's note. */
+	evidence: string | null,
+};
+
 export type RunEnding = {
 	attempt: Attempt,
 	/**  How it ended, in a sentence. */
@@ -2566,6 +2677,9 @@ export type RunSummary = {
 	tokens_omit_root: boolean,
 	flags: string[],
 	labels: string[],
+	/**  The code of a wrong run's likeliest cause. */
+	cause: string | null,
+	cause_basis: CauseBasis | null,
 	/**  The same for all runs of one sample, whatever their condition. It may change with an import. */
 	sample_key: string,
 	/**  How surely the run belongs with the others of its `sample_key`; null if there are none. */
@@ -2617,6 +2731,7 @@ export type RunView = {
 	/**  Other runs of the sample, re-runs included; at most 50. */
 	siblings: RunSummary[],
 	labels: Label[],
+	cause: RunCause | null,
 	/**  It is being re-run now, and is not in the study yet. */
 	live: boolean,
 };
@@ -2733,6 +2848,11 @@ export type Sending = {
 	usage: Usage,
 	/**  Null if the model has no price. */
 	dollars: number | null,
+};
+
+export type Setbacks = {
+	pairs: number,
+	failures: Failures,
 };
 
 export type Setting = {
@@ -2893,6 +3013,22 @@ export type Spent = {
 	unpriced_calls: number,
 };
 
+export type Split = {
+	/**  "Depth", or "Condition". */
+	title: string,
+	columns: SplitColumn[],
+};
+
+export type SplitColumn = {
+	label: string,
+	/**  Null if its conditions have several. */
+	colour: number | null,
+	/**  Selects its conditions. With a row's query, it selects the runs of their cell. */
+	query: string,
+	scored: number,
+	wrong: number,
+};
+
 export type Spread = {
 	count: number,
 	mean: number,
@@ -3015,6 +3151,18 @@ export type StoryVerdict = "right" | "wrong" | "partly" | "unscored";
 
 export type Strategy = "rlm" | "plain" | "chunking" | "rag" | "vote" | "refine" | "branch";
 
+export type SubCallCounts = {
+	runs: number,
+	mean: number,
+	median: number,
+};
+
+/**  Runs that were scored, and how many of them were right. */
+export type Successes = {
+	tries: number,
+	right: number,
+};
+
 export type Sweep = {
 	number: number,
 	plan: SweepPlan,
@@ -3132,7 +3280,7 @@ export type Test = {
 	samples_needed: number | null,
 };
 
-export type TestKind = "mcnemar" | "paired_t" | "welch";
+export type TestKind = "mcnemar" | "paired_t" | "welch" | "fisher";
 
 export type TestReply = {
 	text: string,

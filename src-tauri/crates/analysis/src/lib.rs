@@ -8,6 +8,7 @@ pub mod diff;
 pub mod experiment;
 pub mod findings;
 pub mod first_mention;
+pub mod habits;
 pub mod link;
 pub mod outline;
 mod python;

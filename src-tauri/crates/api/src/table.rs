@@ -17,6 +17,7 @@ use std::path::PathBuf;
 use crate::analysis::diff::{DiffRow, FieldDiff};
 use crate::analysis::experiment::Comparison;
 use crate::analysis::findings::Finding;
+use crate::analysis::habits::HabitComparison;
 use crate::command::commands;
 use crate::files::{FolderEntry, InputPath, OutputPath};
 use crate::jobs::RunningJob;
@@ -164,11 +165,17 @@ commands! {
     // A finding's query stands for its ids, which may be very many.
     Read findings(query: String) -> Vec<Finding>, reads [Runs, Preferences], queries [query]
         = |study| Ok(study.findings(&query)?.into_iter().map(|it| Finding { runs: vec![], ..it }).collect());
+    Read failures(query: String) -> Failures, reads [Runs, Preferences, Labels, Codebook]
+        = |study| study.failures(&query);
+    Read habits(query: String) -> HabitComparison, reads [Runs, Preferences], queries [query]
+        = |study| study.habits(&query);
     Read repeats(query: String, threshold: f64) -> Vec<ConditionRepeats>, reads [Runs, Preferences],
         queries [query]
         = |study| study.repeats(&query, threshold);
     Read comparison(a: String, b: String) -> Comparison, reads [Runs, Preferences], queries [a, b]
         = |study| study.comparison(&a, &b);
+    Read comparison_reasons(a: String, b: String) -> ComparisonReasons, reads [Runs, Preferences, Labels, Codebook]
+        = |study| study.comparison_reasons(&a, &b);
     Read compared_pairs(a: String, b: String, only: Option<PairKind>, page: Page) -> ComparedPage,
         reads [Runs, Preferences, Labels, Codebook]
         = |study| study.compared_pairs(&a, &b, only, page);
@@ -177,7 +184,7 @@ commands! {
         = |study| study.scores(&query, &shown);
     Read spending(id: String) -> RunSpending, reads [Runs, Preferences]
         = |study| study.spending(&id);
-    Read figure(request: FigureRequest) -> FigureView, reads [Runs, Preferences], queries [request.query]
+    Read figure(request: FigureRequest) -> FigureView, reads [Runs, Preferences, Labels, Codebook]
         = |publish| publish.figure(&request);
     LocalFiles save_figure(kind: FigureKind, query: String, path: OutputPath) -> ()
         = |publish, files| publish.save_figure(kind, &query, &files.output(path)?).map(drop);

@@ -1,9 +1,10 @@
 //! A run's facts in a few words.
 
+use fathom_api::RunCause;
 use fathom_api::analysis::action::{Action, ActionKind, Outcome};
 pub use fathom_api::analysis::words::seconds;
 use fathom_api::trace::text::counted;
-use fathom_api::trace::{Expected, RunSummary, ScoreBasis, TokenBasis};
+use fathom_api::trace::{CauseBasis, Expected, RunSummary, ScoreBasis, TokenBasis};
 
 use crate::table::Cell;
 use crate::terminal::Tone;
@@ -20,6 +21,35 @@ pub fn score(run: &RunSummary) -> Cell {
         Some(score) if score <= 0.0 => Cell::new(Tone::Bad, format!("✗ wrong{whose}")),
         Some(score) => Cell::new(Tone::Marked, format!("~ {:.2}{whose}", score.clamp(0.01, 0.99))),
     }
+}
+
+/// A suggestion has a question mark.
+pub fn cause_code(run: &RunSummary) -> Cell {
+    match (&run.cause, run.cause_basis) {
+        (Some(code), Some(CauseBasis::Label)) => Cell::new(Tone::Accent, code),
+        (Some(code), _) => Cell::new(Tone::Marked, format!("{code}?")),
+        (None, _) => String::new().into(),
+    }
+}
+
+/// A wrong run's likeliest cause, who says so, and the evidence. None for any other run.
+pub fn cause(run: &RunSummary, cause: Option<&RunCause>) -> Option<String> {
+    let Some(cause) = cause else {
+        let why = if run.step_count == 0 { ": no steps were logged" } else { "" };
+        return run.is_wrong().then(|| format!("No cause found{why}."));
+    };
+    let standing = match cause.basis {
+        CauseBasis::Label => format!("confirmed by {}", cause.by),
+        CauseBasis::Rule => "suggested by a rule".into(),
+        CauseBasis::Judge => format!("suggested by {}", cause.by),
+        CauseBasis::Query => "suggested by a saved query".into(),
+    };
+    let step = cause.step.as_ref().map_or(String::new(), |step| format!(" at step {step}"));
+    Some(format!(
+        "{}{step} ({standing}). {}",
+        cause.title,
+        cause.evidence.as_ref().unwrap_or(&cause.definition)
+    ))
 }
 
 /// The depth allowed, then the level reached where a log shows it.

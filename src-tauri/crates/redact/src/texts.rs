@@ -172,12 +172,12 @@ texts! {
     SubCall { model, prompt, response, error, nested } except { stop, seconds, started, usage, charge, batch_of };
     RunSummary {
         source, dataset, sample, experiment, model, method, question, answer, expected, score_field, flags, labels,
-        fields
+        cause, fields
     } except {
         id, position, depth, max_steps, deepest_level, nested_run_count, step_count, sub_call_count, score,
         score_basis, logged_score, own_score, scorer, ending, lost, seconds, input_tokens, output_tokens,
         token_basis, tokens_omit_root, sample_key, pairing, parent, scripted, is_demo, corrected, replaced,
-        replaced_by
+        replaced_by, cause_basis
     };
 
     Table { columns, rows };

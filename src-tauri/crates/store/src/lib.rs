@@ -36,10 +36,10 @@ pub use memo::Memo;
 pub use pack::{Edition, LeftOut, PACKED_FILES, Shown};
 pub use query::{Change, Named, Query, RunSet};
 pub use read::{
-    Details, FieldFacts, FileJoins, FlagEvidence, HitPlace, Judgements, Page, PairCounts, Reader, Sort,
-    SortKey, SourceFacts, StoredFlag, StoredRun, Texts,
+    Causes, CodeSource, Details, FieldFacts, FileJoins, FlagEvidence, HitPlace, Judgements, Page, PairCounts,
+    Reader, RunCode, Sort, SortKey, SourceFacts, StoredFlag, StoredRun, Texts,
 };
 pub use safety::{Damage, EditsRemedy, Fault, Origin, Remedy, Repair, SourcesRemedy};
 pub use sources::{SourceFile, Sources};
 pub use work_folder::WorkFolder;
-pub use write::Writer;
+pub use write::{Detected, Writer};

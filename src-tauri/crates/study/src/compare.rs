@@ -32,7 +32,13 @@ impl Study {
     pub fn diff(&self, a: &str, b: &str) -> Result<DiffView> {
         let (a, b) = (self.load(a)?, self.load(b)?);
         let view = a.diff(&b, self.pairing(&a, &b)?);
-        Ok(DiffView { labels_a: self.labels_of(&a)?, labels_b: self.labels_of(&b)?, ..view })
+        Ok(DiffView {
+            labels_a: self.labels_of(&a)?,
+            labels_b: self.labels_of(&b)?,
+            cause_a: self.cause(&a)?,
+            cause_b: self.cause(&b)?,
+            ..view
+        })
     }
 
     pub fn pairing(&self, a: &LoadedRun, b: &LoadedRun) -> Result<Option<PairBasis>> {
@@ -78,13 +84,15 @@ impl LoadedRun {
         run
     }
 
-    /// With no labels.
+    /// With no labels or causes.
     pub fn diff(&self, other: &Self, pairing: Option<PairBasis>) -> DiffView {
         DiffView {
             diff: diff::diff(&self.as_scored(), &other.as_scored(), pairing.is_some()),
             pairing,
             labels_a: Vec::new(),
             labels_b: Vec::new(),
+            cause_a: None,
+            cause_b: None,
             a: self.summary.clone().clipped(),
             b: other.summary.clone().clipped(),
         }

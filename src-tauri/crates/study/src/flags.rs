@@ -91,7 +91,9 @@ impl Study {
         marks
             .iter_mut()
             .for_each(|mark| (mark.run, mark.remark) = (id.clone(), codes.renamed(mark.remark.clone())));
-        let view = |StoredFlag { code, detector, is_judged, evidence, .. }| {
+        let view = |flag: StoredFlag| {
+            let FlagEvidence { step, quote, span, sentence } = self.evidence_of(&flag)?;
+            let StoredFlag { code, detector, is_judged, rank, .. } = flag;
             let rejection = Remark::FlagRejected { code: code.clone() };
             let state =
                 if labels.iter().any(|label| label.author == author && codes.current(&label.code) == code) {
@@ -101,16 +103,12 @@ impl Study {
                 } else {
                     FlagState::Open
                 };
-            let FlagEvidence { step, quote, span, sentence } = match evidence {
-                Some(said) if is_judged => verdict::evidence(&self.load_number(number)?.run, &detector, said),
-                Some(evidence) => evidence,
-                None => self.own_evidence(&self.load_number(number)?, &detector)?,
-            };
             Ok(FlagView {
                 run: id.clone(),
                 code,
                 detector,
                 is_judged,
+                rank,
                 step,
                 quote,
                 span,
@@ -119,6 +117,16 @@ impl Study {
             })
         };
         Ok(RunReview { flags: stored.into_iter().map(view).collect::<Result<_>>()?, author, marks })
+    }
+
+    pub(crate) fn evidence_of(&self, flag: &StoredFlag) -> Result<FlagEvidence> {
+        Ok(match flag.evidence.clone() {
+            Some(said) if flag.is_judged => {
+                verdict::evidence(&self.load_number(flag.run)?.run, &flag.detector, said)
+            }
+            Some(evidence) => evidence,
+            None => self.own_evidence(&self.load_number(flag.run)?, &flag.detector)?,
+        })
     }
 
     /// The first text that a saved query finds, or with none the run's last step.

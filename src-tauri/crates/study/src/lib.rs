@@ -7,6 +7,7 @@ mod compare;
 pub mod demo;
 mod error;
 pub mod experiment;
+mod failures;
 mod fields;
 mod file_access;
 mod flags;

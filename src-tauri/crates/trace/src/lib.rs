@@ -7,6 +7,7 @@ mod cut;
 mod ending;
 mod entry;
 pub mod fields;
+mod habit;
 mod harness;
 mod hash;
 mod label;
@@ -41,6 +42,7 @@ pub use entry::{
     Pairing, Signs,
 };
 pub use fields::FieldValue;
+pub use habit::{Habit, Habits};
 pub use harness::{Harness, Protocol};
 pub use hash::{Key, short_id};
 pub use label::{Code, Label, Mark, Remark, ReplacedKind, ReplacedText, SavedQuery, StepTest};
@@ -58,6 +60,6 @@ pub use settings::{Basis, Setting, Settings};
 pub use step::{Cell, Confidence, ConfidenceBasis, Message, Step, Variable, Voice};
 pub use stop::Stop;
 pub use sub_call::{SubCall, UnlistedCalls};
-pub use summary::{Problem, RunSummary, SCORE_ROUNDING, ScoreBasis};
+pub use summary::{CauseBasis, Problem, RunSummary, SCORE_ROUNDING, ScoreBasis};
 pub use tokens::{Charge, HalfUsage, TokenBasis, TokenTotal, Usage};
 pub use trial::{FileName, Preferences, Rescaled, Scoring, Setup, Trial};

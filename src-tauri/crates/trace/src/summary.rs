@@ -54,6 +54,9 @@ pub struct RunSummary {
     pub tokens_omit_root: bool,
     pub flags: Vec<String>,
     pub labels: Vec<String>,
+    /// The code of a wrong run's likeliest cause.
+    pub cause: Option<String>,
+    pub cause_basis: Option<CauseBasis>,
     /// The same for all runs of one sample, whatever their condition. It may change with an import.
     pub sample_key: String,
     /// How surely the run belongs with the others of its `sample_key`; null if there are none.
@@ -99,7 +102,24 @@ impl ScoreBasis {
     }
 }
 
+/// Who says that a code is a run's cause. An earlier one outranks a later, and all but a label are suggestions.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum CauseBasis {
+    Label,
+    /// A built-in detector.
+    Rule,
+    Judge,
+    /// A detector made of a saved query.
+    Query,
+}
+
 impl RunSummary {
+    /// It has a score, and less than full marks.
+    pub fn is_wrong(&self) -> bool {
+        self.score.is_some_and(|score| score < 1.0)
+    }
+
     /// With its question, answer, expected answer and fields cut to a line.
     pub fn clipped(mut self) -> Self {
         let texts = [&mut self.question, &mut self.answer, &mut self.expected].into_iter().flatten();

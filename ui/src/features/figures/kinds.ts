@@ -5,6 +5,7 @@ const NEEDS_LOGS = "Import the runs' logs, or re-run a sample.";
 /** `name` stands until the figure's own title arrives. `remedy` says how to get data when there is none. */
 export const FIGURES: Record<FigureKind, { name: string; remedy?: string }> = {
   score: { name: "Score by condition" },
+  failures: { name: "Why runs failed" },
   time: { name: "Time by condition" },
   tokens: { name: "Tokens by condition" },
   cost: { name: "Cost by condition" },

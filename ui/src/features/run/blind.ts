@@ -24,6 +24,8 @@ export function blindView(view: RunView, author: string): RunView {
       scripted: false,
       flags: [],
       labels: [],
+      cause: null,
+      cause_basis: null,
       fields: {},
     },
     // It differs by method and by depth allowed.
@@ -39,6 +41,7 @@ export function blindView(view: RunView, author: string): RunView {
     origins: [],
     partner: null,
     siblings: [],
+    cause: null,
     labels: view.labels.filter((label) => label.author === author),
   };
 }

@@ -12,7 +12,7 @@ use super::{
     ALPHA, Cell, Difference, Experiment, Lost, Shift, Standing, Totals, Trials, caveats, differences,
     factors, mean, mean_score, only, side_names, verdict,
 };
-use crate::stats::{self, Test};
+use crate::stats::{self, Successes, Test};
 
 /// Two means that differ by less are equal.
 const ROUNDING: f64 = 1e-9;
@@ -33,6 +33,8 @@ pub struct Comparison {
     pub scored_samples: u32,
     pub samples_lower: u32,
     pub samples_higher: u32,
+    /// Each side's scored runs, if the sides share one sample and repeat it. `broke` and `fixed` then say little.
+    pub repeats: Option<[Successes; 2]>,
     /// Exact McNemar on `broke` and `fixed`; null without a scored pair. The p-value to show is that of `test`.
     pub p_value: Option<f64>,
     /// The test that suits the scores, with the difference of B from A.
@@ -166,6 +168,7 @@ impl Experiment {
             scored_samples: scores.len() as u32,
             samples_lower: scores.iter().filter(|(a, b)| a - b > ROUNDING).count() as u32,
             samples_higher: scores.iter().filter(|(a, b)| b - a > ROUNDING).count() as u32,
+            repeats: lone_pair(&matches).and_then(repeats),
             p_value: (!scores.is_empty() && !are_chosen).then(|| stats::mcnemar(broke, fixed)),
             is_significant: test.and_then(|test| test.p_value).is_some_and(|p| p < ALPHA),
             test,
@@ -194,7 +197,7 @@ impl Experiment {
 
     /// Whether re-runs stand against originals that may have been picked for their scores: all of them failed, all
     /// were right, or they are only some of their conditions' runs. Chance alone moves such scores toward the mean.
-    fn has_chosen_originals(&self, matches: &[Match]) -> bool {
+    pub(super) fn has_chosen_originals(&self, matches: &[Match]) -> bool {
         let side = |side: usize| Vec::from_iter(matches.iter().flat_map(|sides| sides[side].iter().copied()));
         let are_reruns =
             |trials: &Trials| trials.iter().all(|it| self.conditions[self.condition_of(it)].is_rerun);
@@ -260,10 +263,12 @@ fn test(sides: [&Trials; 2], matches: &[Match], scores: &[(f64, f64)]) -> Option
         let [a, b] = sides.map(|trials| independent(trials, |trial| trial.score));
         stats::welch_t(&a, &b)
     };
-    let mut scored = matches.iter().filter(|sides| sides.iter().all(|side| mean_score(side).is_some()));
-    match (scored.next(), scored.next()) {
-        (None, _) => welch(sides),
-        (Some([a, b]), None) if a.len().min(b.len()) > 1 => welch([a, b]),
+    let is_right_or_wrong =
+        |pair: &Match| pair.iter().flatten().filter_map(|it| it.score).all(|it| it.fract() == 0.0);
+    match lone_pair(matches).map(|pair| (pair, repeats(pair))) {
+        _ if scores.is_empty() => welch(sides),
+        Some((pair, Some(repeats))) if is_right_or_wrong(pair) => stats::right_wrong_repeats(repeats),
+        Some(([a, b], _)) if a.len().min(b.len()) > 1 => welch([a, b]),
         _ if scores.iter().all(|(a, b)| a.fract() == 0.0 && b.fract() == 0.0) => {
             let [both, broke, fixed, neither] = [(1.0, 1.0), (1.0, 0.0), (0.0, 1.0), (0.0, 0.0)]
                 .map(|kind| scores.iter().filter(|scores| **scores == kind).count() as u32);
@@ -271,6 +276,19 @@ fn test(sides: [&Trials; 2], matches: &[Match], scores: &[(f64, f64)]) -> Option
         }
         _ => stats::paired_t(scores),
     }
+}
+
+/// The scored pair, if there is just one.
+fn lone_pair<'m, 'a>(matches: &'m [Match<'a>]) -> Option<&'m Match<'a>> {
+    let mut scored = matches.iter().filter(|sides| sides.iter().all(|side| mean_score(side).is_some()));
+    scored.next().filter(|_| scored.next().is_none())
+}
+
+/// None if each side has one scored run.
+fn repeats(pair: &Match) -> Option<[Successes; 2]> {
+    let sides: [Successes; 2] =
+        pair.each_ref().map(|side| side.iter().filter_map(|it| it.score).map(Successes::of).sum());
+    sides.iter().any(|side| side.tries > 1).then_some(sides)
 }
 
 /// Each scored sample's mean on each side. One that is paired under several conditions still counts once.

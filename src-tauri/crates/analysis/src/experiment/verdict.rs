@@ -11,10 +11,18 @@ const NO_FAIR_TEST: &str = "There is no test: these originals may have been chos
 
 pub(super) fn write(it: &mut Comparison, has_chosen_originals: bool) {
     it.headline = headline(it);
-    it.summary = match it.test {
+    let chance = match it.test {
         _ if has_chosen_originals => NO_FAIR_TEST.to_owned(),
         test => test.map_or(String::new(), |test| chance(it, &test)),
     };
+    let repeats = it.repeats.map(|[a, b]| {
+        let (right, tries) = (b.right, counted(b.tries as usize, "run"));
+        format!(
+            "These are repeats of one sample: {right} right in {tries}, against {} in {}. ",
+            a.right, a.tries
+        )
+    });
+    it.summary = repeats.unwrap_or_default() + &chance;
 }
 
 fn headline(it: &Comparison) -> String {
@@ -51,6 +59,7 @@ fn chance(it: &Comparison, test: &Test) -> String {
         TestKind::Mcnemar => "exact McNemar",
         TestKind::PairedT => "paired t-test",
         TestKind::Welch => "Welch's t-test",
+        TestKind::Fisher => "Fisher's exact test",
     };
     let interval = test.interval.map_or(String::new(), |interval| {
         format!("; 95% interval {} to {} points", signed_points(interval.low), signed_points(interval.high))

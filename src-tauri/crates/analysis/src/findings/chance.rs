@@ -40,7 +40,9 @@ pub(super) fn find(evidence: &Survey) -> Vec<Finding> {
 
     let it = evidence.comparison(&widest.sides);
     let size = match widest.test.kind {
-        TestKind::Welch => counted((it.a.totals.scored + it.b.totals.scored) as usize, "run"),
+        TestKind::Welch | TestKind::Fisher => {
+            counted((it.a.totals.scored + it.b.totals.scored) as usize, "run")
+        }
         TestKind::Mcnemar | TestKind::PairedT => counted(it.scored_samples as usize, "sample"),
     };
     let (gap, p) = (counted_points(widest.gap()), p_value(widest.p_value));

@@ -102,7 +102,7 @@ fn first_few(mut phrases: Vec<String>) -> String {
 fn basis(it: &Comparison) -> String {
     match (it.test.map(|test| test.kind), it.scored_samples) {
         (Some(TestKind::Welch), 0) => "on different samples, which may explain it".into(),
-        (Some(TestKind::Welch), _) => "in the repeats of one sample".into(),
+        (Some(TestKind::Welch | TestKind::Fisher), _) => "in the repeats of one sample".into(),
         (_, samples) => format!("on the same {}", counted(samples as usize, "sample")),
     }
 }

@@ -1,6 +1,7 @@
 //! The quantiles and tails that the intervals and tests share.
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::function::erf::erfc;
 
 use super::Interval;
 
@@ -22,6 +23,10 @@ pub(super) fn t_interval(centre: f64, standard_error: f64, freedom: f64) -> Opti
 pub(super) fn t_p_value(statistic: f64, freedom: f64) -> Option<f64> {
     let t = StudentsT::new(0.0, 1.0, freedom).ok()?;
     statistic.is_finite().then(|| (2.0 * t.sf(statistic.abs())).min(1.0))
+}
+
+pub(super) fn normal_p_value(statistic: f64) -> f64 {
+    erfc(statistic.abs() / std::f64::consts::SQRT_2)
 }
 
 /// Where `holds` stops being true on the way from `inside` to `outside`, by bisection.

@@ -2,7 +2,19 @@
 
 use statrs::function::factorial::ln_binomial;
 
-use super::Successes;
+use super::{Interval, Successes, Test, TestKind, share};
+
+/// Compares the repeats of one sample on two sides, with Newcombe's interval. None if a side has none.
+pub fn right_wrong_repeats(sides: [Successes; 2]) -> Option<Test> {
+    let (a, b) = (share(sides[0].right, sides[0].tries)?, share(sides[1].right, sides[1].tries)?);
+    let difference = b.rate - a.rate;
+    let interval = Interval {
+        low: difference - (b.rate - b.interval.low).hypot(a.interval.high - a.rate),
+        high: difference + (b.interval.high - b.rate).hypot(a.rate - a.interval.low),
+    };
+    let (interval, p_value) = (Some(interval), fisher(&[sides]));
+    Some(Test { kind: TestKind::Fisher, difference, interval, p_value, samples_needed: None })
+}
 
 /// Fisher's exact test, from each sample's two sides. Several samples are each held to their own totals, so that an
 /// easy sample with more runs on one side is no evidence. None if no sample has runs on both.
@@ -40,6 +52,13 @@ mod tests {
         assert!((fisher(&[sides([9, 10], [2, 10])]).unwrap() - 920.0 / 167_960.0).abs() < 1e-12);
         assert!((fisher(&[sides([0, 5], [0, 5])]).unwrap() - 1.0).abs() < 1e-12);
         assert_eq!(fisher(&[sides([3, 3], [0, 0])]), None);
+    }
+
+    #[test]
+    fn the_interval_of_repeats_is_newcombes() {
+        // Wilson's intervals are 0.1078 to 0.6032 and 0.5958 to 0.9821.
+        let Interval { low, high } = right_wrong_repeats(sides([3, 10], [9, 10])).unwrap().interval.unwrap();
+        assert!((low - 0.1705).abs() < 1e-4 && (high - 0.8090).abs() < 1e-4, "{low} to {high}");
     }
 
     #[test]

@@ -13,20 +13,22 @@ mod repeats;
 mod right_wrong;
 mod share;
 mod spread;
+mod within_samples;
 
 use serde::Serialize;
 use specta::Type;
 
 pub use at_k::{AtK, best_of_k, pass_at_k};
 pub use change_point::{ChangePoint, next_probe};
-pub use fisher::fisher;
-pub use holm::holm;
+pub use fisher::{fisher, right_wrong_repeats};
+pub use holm::{holm, holm_adjusted};
 pub use means::{paired_t, welch_t};
 pub use raters::{cohens_kappa, krippendorffs_alpha};
 pub use repeats::{Attempt, Repeats, SampleRepeats, repeats, sample_repeats};
 pub use right_wrong::{mcnemar, paired_right_wrong};
 pub use share::{Share, share};
 pub use spread::{Spread, score_spread, spread};
+pub use within_samples::{Observation, WithinSamples};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Type)]
 pub struct Interval {
@@ -40,6 +42,7 @@ pub enum TestKind {
     Mcnemar,
     PairedT,
     Welch,
+    Fisher,
 }
 
 /// How two sides differ, and whether that could be chance.
@@ -76,6 +79,12 @@ impl std::iter::Sum for Successes {
 
 fn is_right(score: f64) -> bool {
     score >= 1.0
+}
+
+pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let mut values = Vec::from_iter(values.into_iter().filter(|value| value.is_finite()));
+    values.sort_by(f64::total_cmp);
+    Some(values.get(values.len() / 2)?.midpoint(values[(values.len() - 1) / 2]))
 }
 
 pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {

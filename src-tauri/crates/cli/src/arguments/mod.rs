@@ -111,6 +111,8 @@ pub enum Command {
     },
     /// Say what should be known before a number is trusted
     Findings(Query),
+    /// Say why runs failed, and what wrong runs do differently
+    Failures(Query),
     /// Show how far repeats of a sample agree
     Repeats {
         #[command(flatten)]

@@ -12,6 +12,7 @@ impl Command {
             Self::Runs(query)
             | Self::Fields(query)
             | Self::Findings(query)
+            | Self::Failures(query)
             | Self::Search { query, .. }
             | Self::Pairs { query, .. }
             | Self::Repeats { query, .. }

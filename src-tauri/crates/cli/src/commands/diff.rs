@@ -71,6 +71,11 @@ fn heading(view: &DiffView) -> Vec<Line> {
         titled("", [&diff.name_a, &diff.name_b].map(|name| Cell::new(Tone::Strong, name))),
         each("Run", &|run| run.id.clone().into()),
         each("Score", &describe::score),
+        titled(
+            "Cause",
+            [(&view.a, &view.cause_a), (&view.b, &view.cause_b)]
+                .map(|(run, cause)| describe::cause(run, cause.as_ref()).into()),
+        ),
         each("Work", &|run| describe::effort(run).into()),
         each("Answer", &|run| text(&run.answer)),
         each("Expected", &|run| text(&describe::expected(run))),

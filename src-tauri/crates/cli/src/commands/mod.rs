@@ -10,6 +10,7 @@ mod counts;
 mod demo;
 mod diff;
 mod export;
+mod failures;
 mod fields;
 mod figure;
 mod findings;
@@ -90,6 +91,7 @@ pub(crate) fn run(
         Command::Conditions(conditions) => conditions::run(&shell()?, conditions),
         Command::Compare { query_a, query_b } => compare::run(&shell()?, query_a, query_b),
         Command::Findings(query) => findings::run(&shell()?, &query.text()),
+        Command::Failures(query) => failures::run(&shell()?, &query.text()),
         Command::Repeats { query, threshold } => repeats::run(&shell()?, &query.text(), *threshold),
         Command::Figure(figure) => figure::run(&shell()?, figure),
         Command::Scores(scores) => scores::run(&shell()?, scores),

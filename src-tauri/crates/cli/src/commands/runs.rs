@@ -59,6 +59,7 @@ pub(super) fn list(terminal: &Terminal, runs: &[RunSummary]) -> io::Result<()> {
         Name("Ending"),
         Number("Steps"),
         Number("Time"),
+        Text("Cause"),
         Text("Labels"),
         Text("Flags"),
         Text("Answer"),
@@ -85,6 +86,7 @@ pub(super) fn list(terminal: &Terminal, runs: &[RunSummary]) -> io::Result<()> {
             run.ending.name().to_owned().into(),
             Some(run.step_count).filter(|count| *count > 0).into(),
             run.seconds.map(describe::seconds).into(),
+            describe::cause_code(run),
             Cell::new(Tone::Accent, run.labels.join(", ")),
             Cell::new(Tone::Marked, run.flags.join(", ")),
             run.answer.as_ref().into(),
@@ -93,7 +95,7 @@ pub(super) fn list(terminal: &Terminal, runs: &[RunSummary]) -> io::Result<()> {
     table::list(
         terminal,
         columns,
-        &["Flags", "Time", "Dataset", "Steps", "Model", "Ending"],
+        &["Flags", "Time", "Dataset", "Steps", "Model", "Ending", "Cause"],
         &runs.iter().map(row).collect::<Vec<_>>(),
     )
 }

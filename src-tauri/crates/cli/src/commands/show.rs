@@ -4,7 +4,7 @@ use fathom_api::analysis::action::action;
 use fathom_api::analysis::outline::OutlineRow;
 use fathom_api::trace::text::{counted, one_line};
 use fathom_api::trace::{QuestionSource, Run, RunSummary, ScoreBasis, Span, StepPath, SubCall};
-use fathom_api::{NamedSetting, RunReview, RunSpending, RunView};
+use fathom_api::{NamedSetting, RunCause, RunReview, RunSpending, RunView};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -24,6 +24,7 @@ struct Shown<'a> {
     partner: Option<&'a str>,
     spending: RunSpending,
     review: &'a RunReview,
+    cause_detail: &'a Option<RunCause>,
     steps: Vec<Value>,
 }
 
@@ -47,6 +48,7 @@ pub(super) fn run(shell: &Shell, show: &Show) -> Result {
             partner: view.partner.as_ref().map(|partner| partner.id.as_str()),
             spending: shell.study.spending(&show.run)?,
             review: &review,
+            cause_detail: &view.cause,
             steps: steps(run, &StepPath::default()),
         })?);
     }
@@ -139,6 +141,7 @@ fn print_facts(shell: &Shell, run: &RunSummary, view: &RunView, in_full: bool) -
         Some(QuestionSource::Input) | None => "",
     };
     let facts = [
+        ("Cause", describe::cause(run, view.cause.as_ref())),
         ("Question", text(&run.question).map(|question| question + source)),
         ("Context", context),
         ("Answer", text(&run.answer)),

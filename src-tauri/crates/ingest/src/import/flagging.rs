@@ -2,10 +2,11 @@
 
 use std::num::NonZeroUsize;
 
-use fathom_analysis::detect::{Flag, Known, detect};
+use fathom_analysis::detect::{Flag, Known, detect, symptoms};
 use fathom_analysis::experiment::Experiment;
 use fathom_analysis::findings::output_caps;
-use fathom_store::{FlagEvidence, Reader, WriteLock};
+use fathom_analysis::habits;
+use fathom_store::{Detected, FlagEvidence, Reader, WriteLock};
 use fathom_study::{Result, load};
 use fathom_trace::{Entry, Loss, Preferences, Run, Span};
 
@@ -16,7 +17,6 @@ use crate::{ImportPhase, Ingest};
 const BATCH: usize = 1000;
 
 type Job = (i64, Known);
-type RunFlags = Vec<(&'static str, FlagEvidence)>;
 
 impl Ingest {
     /// If it is cancelled, what was done is kept and the rest is left for the next time.
@@ -25,6 +25,7 @@ impl Ingest {
             return Ok(());
         }
         let (writer, jobs) = (self.study.store().writer(lock)?, self.study.store().read(jobs)?);
+        writer.set_symptoms(symptoms())?;
         let threads = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         for (round, batches) in jobs.chunks(BATCH * threads).enumerate() {
             let done = (round * BATCH * threads) as u64;
@@ -32,7 +33,7 @@ impl Ingest {
                 return Ok(writer.commit()?);
             }
             let found = self.detect_all(batches, scratch, threads)?;
-            self.study.add_codes_for(found.iter().flatten().map(|(code, _)| *code))?;
+            self.study.add_codes_for(found.iter().flat_map(|it| &it.flags).map(|(code, ..)| *code))?;
             for ((run, known), flags) in batches.iter().zip(found) {
                 writer.set_flags(*run, known.output_cap, &flags)?;
             }
@@ -53,8 +54,8 @@ impl Ingest {
         Ok(writer.commit()?)
     }
 
-    fn detect_all(&self, jobs: &[Job], scratch: &Scratch, threads: usize) -> Result<Vec<RunFlags>> {
-        let of_batch = |jobs: &[Job]| -> fathom_store::Result<Vec<RunFlags>> {
+    fn detect_all(&self, jobs: &[Job], scratch: &Scratch, threads: usize) -> Result<Vec<Detected>> {
+        let of_batch = |jobs: &[Job]| -> fathom_store::Result<Vec<Detected>> {
             self.study.store().read(|reader| jobs.iter().map(|job| flags_of(reader, scratch, job)).collect())
         };
         std::thread::scope(|scope| {
@@ -87,14 +88,19 @@ fn jobs(reader: &Reader) -> fathom_store::Result<Vec<Job>> {
     Ok(jobs)
 }
 
-fn flags_of(reader: &Reader, scratch: &Scratch, (number, known): &Job) -> fathom_store::Result<RunFlags> {
+fn flags_of(reader: &Reader, scratch: &Scratch, (number, known): &Job) -> fathom_store::Result<Detected> {
     let read = |entry: &Entry| {
         scratch.get(entry.number).map_or_else(|| load::reread(reader, entry), |run| Ok(Some(run)))
     };
     let Some((run, _)) = load::join(reader, &reader.unjudged_run(*number)?, &read)? else {
-        return Ok(Vec::new());
+        return Ok(Detected::default());
     };
-    Ok(detect(&run, known).into_iter().map(|flag| (flag.code, evidence(&run, flag))).collect())
+    let flags = detect(&run, known);
+    let habits = habits::of_run(&run, &flags);
+    Ok(Detected {
+        flags: flags.into_iter().map(|flag| (flag.code, flag.rank, evidence(&run, flag))).collect(),
+        habits,
+    })
 }
 
 fn evidence(run: &Run, flag: Flag) -> FlagEvidence {

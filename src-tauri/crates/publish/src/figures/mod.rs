@@ -1,6 +1,7 @@
 //! Figures of the runs that a query matches, each with its data.
 
 mod conditions;
+mod failures;
 mod growth;
 mod repeats;
 
@@ -89,13 +90,18 @@ impl Publisher {
         let layout = Layout { is_rescaled: rescaled.is_some(), ..Layout::of(&selection, &shown) };
         let layout = match (kind, layout) {
             (
-                FigureKind::ScoreCost | FigureKind::PassAtK | FigureKind::Growth | FigureKind::History,
+                FigureKind::Failures
+                | FigureKind::ScoreCost
+                | FigureKind::PassAtK
+                | FigureKind::Growth
+                | FigureKind::History,
                 layout,
             ) => layout,
             (_, layout) => layout.naming_each_bar(),
         };
         let mut plot = match kind {
             FigureKind::Score => conditions::score(&layout),
+            FigureKind::Failures => failures::plot(&self.study.failures(query)?)?,
             FigureKind::Time => conditions::time(&layout),
             FigureKind::Tokens => conditions::tokens(&layout),
             FigureKind::Cost => conditions::cost(&layout),

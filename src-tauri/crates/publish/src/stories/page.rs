@@ -5,7 +5,7 @@ use std::path::Path;
 use fathom_redact::{Blank, Hiding, Secrets, Tally};
 use fathom_story::SlideBody;
 use fathom_study::view::{opening, step_view};
-use fathom_study::{Error, ErrorCode, LoadedRun, Page, Result, Sort};
+use fathom_study::{Error, ErrorCode, LoadedRun, Page, Result, RunCause, Sort};
 use fathom_trace::settings;
 use fathom_trace::text::counted;
 
@@ -105,6 +105,14 @@ impl Publisher {
             let steps = public.run.walk().into_iter().map(|(path, step)| step_view(&public.run, step, &path));
             let mut view = public.view();
             view.settings.retain(|setting| SHOWN_SETTINGS.contains(&setting.name.as_str()));
+            // Its author's name and its quote stay behind, as labels do.
+            view.cause = self.study.cause(&loaded)?.map(|it| RunCause {
+                by: String::new(),
+                quote: None,
+                span: None,
+                ..it
+            });
+            redactor.blank_quotes(&mut view.cause);
             runs.push(PageRun { steps: steps.collect(), view });
             sides.extend(is_diff.then_some(public));
         }
@@ -112,6 +120,7 @@ impl Publisher {
             [a, b] => {
                 let mut view = a.diff(b, self.study.pairing(a, b)?);
                 view.diff.settings.retain(|setting| SHOWN_SETTINGS.contains(&setting.name.as_str()));
+                [view.cause_a, view.cause_b] = [0, 1].map(|side| runs[side].view.cause.clone());
                 Some(view)
             }
             _ => None,

@@ -8,6 +8,8 @@ use specta::Type;
 #[serde(rename_all = "kebab-case")]
 pub enum FigureKind {
     Score,
+    /// Wrong runs by their likeliest cause.
+    Failures,
     Time,
     Tokens,
     Cost,
@@ -21,8 +23,9 @@ pub enum FigureKind {
 }
 
 impl FigureKind {
-    pub const NAMED: [(&str, Self); 9] = [
+    pub const NAMED: [(&str, Self); 10] = [
         ("score", Self::Score),
+        ("failures", Self::Failures),
         ("time", Self::Time),
         ("tokens", Self::Tokens),
         ("cost", Self::Cost),

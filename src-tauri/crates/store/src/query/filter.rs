@@ -3,7 +3,7 @@
 use std::ops::Bound::{self, Excluded, Included, Unbounded};
 
 use fathom_trace::settings::INVESTIGATION;
-use fathom_trace::{Ending, SCORE_ROUNDING};
+use fathom_trace::{Ending, Habit, SCORE_ROUNDING};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -41,6 +41,10 @@ pub enum Filter {
     /// None for any code.
     Label(Option<String>),
     Flag(Option<String>),
+    Cause(Option<String>),
+    /// Wrong, with no cause found.
+    Unexplained,
+    Habit(Habit),
     /// Part of the name of a model that has flagged the run; None for any.
     Judge(Option<String>),
     /// None for anyone.
@@ -71,7 +75,7 @@ const NUMBERS: [(&str, &str); 11] = [
     ("input_tokens", "input_tokens"),
     ("output_tokens", "output_tokens"),
 ];
-const OTHERS: [&str; 15] = [
+const OTHERS: [&str; 17] = [
     "run",
     "condition",
     "author",
@@ -84,6 +88,8 @@ const OTHERS: [&str; 15] = [
     "ending",
     "label",
     "flag",
+    "cause",
+    "habit",
     "judge",
     "change",
     "is",
@@ -138,6 +144,13 @@ impl Filter {
             "run" => Self::Runs(value.split(',').filter(|id| !id.is_empty()).map(Into::into).collect()),
             "condition" => Self::Condition(typed.to_owned()),
             "flag" => Self::Flag(unless_any(value)),
+            "cause" if value == "none" => Self::Unexplained,
+            "cause" => Self::Cause(unless_any(value)),
+            "habit" => Self::Habit(one_of(
+                &name,
+                typed,
+                &Vec::from_iter(Habit::ALL.iter().map(|it| (it.name(), *it))),
+            )?),
             "judge" => Self::Judge(unless_any(value)),
             "change" => Self::Change(one_of(&name, typed, &Change::NAMED)?),
             _ => {

@@ -226,7 +226,7 @@ impl Query {
         self.fields.contains(&field)
     }
 
-    /// The same query over what was logged alone; None if it asks about labels, flags or reviews.
+    /// The same query over what was logged alone; None if it asks about labels, reviews, or what the detectors find.
     pub fn of_logs_alone(self) -> Option<Self> {
         let is_judgement = |term: &Term| {
             matches!(
@@ -234,6 +234,9 @@ impl Query {
                 Test::Filter(
                     Filter::Label(_)
                         | Filter::Flag(_)
+                        | Filter::Cause(_)
+                        | Filter::Unexplained
+                        | Filter::Habit(_)
                         | Filter::Judge(_)
                         | Filter::Reviewer(_)
                         | Filter::Misscored

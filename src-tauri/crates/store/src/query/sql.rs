@@ -20,9 +20,9 @@ pub const LABELS: &str =
     "label JOIN name ON name.id = label.run AND NOT label.removed JOIN member ON member.entry = name.entry";
 /// The flags of detectors and of judges, with `code.current` as their code, unless that is retired.
 pub const FLAGS: &str = "(
-        SELECT run, code, saved, evidence, NULL AS judge, NULL AS step, NULL AS quote, NULL AS reason,
+        SELECT run, code, saved, rank, evidence, NULL AS judge, NULL AS step, NULL AS quote, NULL AS reason,
             rowid AS place FROM main.flag
-        UNION ALL SELECT member.run, code, NULL, NULL, model, step, quote, reason, judge_flag.rowid + (1 << 62)
+        UNION ALL SELECT member.run, code, NULL, NULL, NULL, model, step, quote, reason, judge_flag.rowid + (1 << 62)
             FROM judge_flag JOIN name ON name.id = judge_flag.run JOIN member ON member.entry = name.entry
     ) AS flag JOIN code ON code.name = flag.code
     JOIN code AS standing ON standing.name = code.current AND NOT standing.retired";
@@ -150,6 +150,15 @@ impl Condition {
         format!("({code} IS NULL OR code.current = (SELECT current FROM code WHERE name = {code}))")
     }
 
+    /// The wrong runs with that likeliest cause, or with any.
+    fn cause(&mut self, code: Option<&str>, reader: &Reader) -> Result<String> {
+        let current: Vec<String> = db::column(&reader.db, "SELECT current FROM code WHERE name = ?", [code])?;
+        let causes = reader.causes()?;
+        let is_wanted =
+            |run: &i64| causes.cause_of(*run).is_some_and(|it| code.is_none() || current.contains(&it.code));
+        Ok(self.among(&causes.wrong.numbers().filter(is_wanted).collect()))
+    }
+
     fn filter(&mut self, filter: &Filter, reader: &Reader) -> Result<String> {
         let in_files = |column: &str, text: &str| {
             format!(
@@ -186,6 +195,11 @@ impl Condition {
                     "run.number IN (SELECT flag.run FROM {FLAGS} WHERE {} AND {UNREJECTED})",
                     self.code_is(code)
                 )
+            }
+            Filter::Cause(code) => self.cause(code.as_deref(), reader)?,
+            Filter::Unexplained => format!("score < 1 AND NOT {}", self.cause(None, reader)?),
+            Filter::Habit(habit) => {
+                format!("run.number IN (SELECT run FROM detected WHERE habits & {})", self.bind(habit.bit()))
             }
             Filter::Judge(model) => {
                 let model = self.bind(model.clone());

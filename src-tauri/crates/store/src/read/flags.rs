@@ -1,8 +1,10 @@
 //! What the detectors and the judges found.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use fathom_trace::{SavedQuery, Span, StepPath};
+use fathom_trace::{Habits, SavedQuery, Span, StepPath};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::query::{FLAGS, UNREJECTED};
@@ -19,12 +21,16 @@ pub struct FlagEvidence {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct StoredFlag {
     pub run: i64,
+    /// Tells it from every other flag, until the next import.
+    pub place: i64,
     /// By its current name.
     pub code: String,
     /// A built-in detector goes by its starting code, and the user's own by the name of its saved query.
     /// A judge goes by its model's name.
     pub detector: String,
     pub is_judged: bool,
+    /// A built-in detector's, unless the flag is a symptom.
+    pub rank: Option<u32>,
     /// None for a detector of the user's own. A judge's has no span.
     pub evidence: Option<FlagEvidence>,
 }
@@ -33,17 +39,25 @@ impl Reader {
     /// Rejected or not; of one run, or of all.
     pub fn flags(&self, run: Option<i64>) -> Result<Vec<StoredFlag>> {
         let sql = format!(
-            "SELECT run, code.current, coalesce(judge, saved, flag.code), evidence, step, quote, reason FROM {FLAGS}
+            "SELECT run, code.current, coalesce(judge, saved, flag.code), evidence, step, quote, reason, place, rank FROM {FLAGS}
             WHERE run BETWEEN ? AND ? ORDER BY run, flag.place"
         );
         db::rows(&self.db, &sql, [run.unwrap_or(i64::MIN), run.unwrap_or(i64::MAX)], |row| {
-            let (run, code, detector, packed, step, quote, reason) = row.try_into()?;
+            let (run, code, detector, packed, step, quote, reason, place, rank) = row.try_into()?;
             let (packed, step, reason): (Option<Vec<u8>>, Option<String>, Option<String>) =
                 (packed, step, reason);
             let step = step.and_then(|step| step.parse().ok());
             let judged = reason.map(|sentence| FlagEvidence { step, quote, span: None, sentence });
             let detected = packed.map(|bytes| postcard::from_bytes(&bytes)).transpose()?;
-            Ok(StoredFlag { run, code, detector, is_judged: judged.is_some(), evidence: judged.or(detected) })
+            Ok(StoredFlag {
+                run,
+                place,
+                code,
+                detector,
+                is_judged: judged.is_some(),
+                rank,
+                evidence: judged.or(detected),
+            })
         })
     }
 
@@ -59,6 +73,18 @@ impl Reader {
         let read =
             |row: &rusqlite::Row| Ok((row.get(0)?, row.get::<_, Option<i64>>(1)?.map(|cap| cap as u64)));
         Ok(db::rows(&self.db, "SELECT run, output_cap FROM detected", [], read)?.into_iter().collect())
+    }
+
+    /// Of each run whose log shows any.
+    pub fn habits(&self) -> Result<Arc<FxHashMap<i64, Habits>>> {
+        self.memory.habits.get_or_make(self.runs_version()?, || {
+            let sql = "SELECT run, known_habits, habits, sub_calls FROM detected WHERE known_habits != 0";
+            let habits = db::rows(&self.db, sql, [], |row| {
+                let (run, known, present, sub_calls): (i64, _, _, _) = row.try_into()?;
+                Ok((run, Habits { known, present, sub_calls }))
+            })?;
+            Ok(habits.into_iter().collect())
+        })
     }
 
     /// The saved queries that have a code.

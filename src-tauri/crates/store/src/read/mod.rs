@@ -1,5 +1,6 @@
 //! Reading a study.
 
+mod causes;
 mod demo;
 mod edit_tables;
 mod fields;
@@ -16,13 +17,16 @@ mod trials;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use fathom_trace::Habits;
 use rusqlite::Connection;
 use rusqlite::functions::FunctionFlags;
+use rustc_hash::FxHashMap;
 
 use crate::files::{EDITS, Files, INDEX, RUNS, SOURCES};
 use crate::query::{Condition, Names, OF_THE_EXPERIMENT, RunSet};
 use crate::sources::RecentFrames;
 use crate::{Memo, Query, Result, db};
+pub use causes::{Causes, CodeSource, RunCode};
 pub use fields::FieldFacts;
 pub use files::FileJoins;
 pub use flags::{FlagEvidence, StoredFlag};
@@ -48,6 +52,8 @@ pub(crate) struct Memory {
     selections: Memo<(String, i64, Query), Selection, 4>,
     shelf: Memo<String, Vec<search::Shelved>>,
     pairs: Memo<String, Vec<pairs::Paired>>,
+    causes: Memo<(String, i64), Causes>,
+    habits: Memo<String, FxHashMap<i64, Habits>>,
     names: Memo<(String, bool), Names, 2>,
     field_facts: Memo<(String, Option<i64>, Query), Vec<FieldFacts>, 2>,
     /// Runs in the order of a field, which SQL cannot give a page of.

@@ -46,7 +46,7 @@ impl Reader {
         Ok(StoredRun { summary: self.with_judgements(number, run.summary)?, ..run })
     }
 
-    /// Without its labels, flags and fields.
+    /// Without its labels, flags, cause and fields.
     pub fn unjudged_run(&self, number: i64) -> Result<StoredRun> {
         let sql = "SELECT details FROM run WHERE number = ?";
         let details: Option<Details> = db::rows(&self.db, sql, [number], |row| db::unpack(row, 0))?.pop();
@@ -65,7 +65,10 @@ impl Reader {
 
     fn with_judgements(&self, number: i64, summary: RunSummary) -> Result<RunSummary> {
         let (labels, flags) = (self.label_codes(number)?, self.flag_codes(number)?);
-        Ok(RunSummary { labels, flags, fields: self.fields_of(number)?, ..summary })
+        let may_have_cause = summary.is_wrong() && !(labels.is_empty() && flags.is_empty());
+        let cause = if may_have_cause { self.cause_of(number)? } else { None };
+        let (cause, cause_basis) = cause.map(|it| (it.code, it.basis)).unzip();
+        Ok(RunSummary { labels, flags, cause, cause_basis, fields: self.fields_of(number)?, ..summary })
     }
 
     fn unjudged_summary(&self, number: i64) -> Result<RunSummary> {
@@ -188,6 +191,8 @@ fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
         tokens_omit_root: row.get(at("tokens_omit_root"))?,
         flags: Vec::new(),
         labels: Vec::new(),
+        cause: None,
+        cause_basis: None,
         sample_key: row.get(at("sample_key"))?,
         pairing: row.get::<_, Option<bool>>(at("is_confirmed"))?.map(basis),
         parent: row.get(at("parent"))?,

@@ -185,9 +185,20 @@ CREATE INDEX replaced_runs ON run (is_replaced) WHERE is_replaced;
 CREATE INDEX demo_runs ON run (is_demo) WHERE is_demo;
 CREATE INDEX run_by_sample_entry ON run (sample_entry) WHERE sample_entry IS NOT NULL;
 
--- The runs that the detectors have seen, each with the output cap that they were told of.
-CREATE TABLE detected (run INTEGER PRIMARY KEY, output_cap INTEGER) STRICT;
+-- The runs that the detectors have seen, each with the output cap that they were told of, and its habits: a bit for
+-- each that its log can show, and for each that it has.
+CREATE TABLE detected (
+    run INTEGER PRIMARY KEY,
+    output_cap INTEGER,
+    known_habits INTEGER NOT NULL,
+    habits INTEGER NOT NULL,
+    sub_calls INTEGER
+) STRICT;
 
 -- `code` is as its detector names it. `saved` names a detector of the user's own, whose evidence is found on demand.
-CREATE TABLE flag (run INTEGER NOT NULL, code TEXT NOT NULL, saved TEXT, evidence BLOB) STRICT;
+-- Of a run's built-in flags, the one of lowest `rank` is its likeliest cause. A symptom has none.
+CREATE TABLE flag (run INTEGER NOT NULL, code TEXT NOT NULL, saved TEXT, rank INTEGER, evidence BLOB) STRICT;
 CREATE INDEX flag_by_run ON flag (run);
+
+-- The starting codes that are never a cause, for ranking labels and other flags.
+CREATE TABLE symptom (name TEXT PRIMARY KEY) STRICT;

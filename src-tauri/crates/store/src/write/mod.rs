@@ -15,6 +15,7 @@ use rusqlite::Connection;
 
 use crate::index::{IndexWriter, State};
 use crate::{File, Location, Result, SourceFile, db, entries};
+pub use flags::Detected;
 
 pub struct Writer {
     db: Connection,

@@ -54,6 +54,15 @@ impl Codes {
         self.row(name).map_or(name, |row| &self.0[row].current)
     }
 
+    /// A code's title and definition.
+    pub fn described(&self, name: &str) -> (String, String) {
+        let code = self.row(name).map(|row| &self.0[row].code);
+        code.map_or_else(
+            || (name.into(), String::new()),
+            |code| (code.title.clone(), code.definition.clone()),
+        )
+    }
+
     /// The row of the code that a name stands for today.
     pub fn find(&self, typed: &str) -> Result<usize> {
         self.row(self.current(&code_name(typed))).ok_or_else(|| {

@@ -27,6 +27,8 @@ pub struct FlagView {
     pub detector: String,
     /// A model suggested it, and not a rule.
     pub is_judged: bool,
+    /// Of a run's built-in flags, the lowest is the likeliest cause. Null for a symptom, and for any other flag.
+    pub rank: Option<u32>,
     pub step: Option<StepPath>,
     pub quote: Option<String>,
     pub span: Option<Span>,

@@ -1,5 +1,6 @@
 //! This crate's requests and responses. The UI's TypeScript types are generated from them.
 
+mod failure;
 mod field;
 mod label;
 mod list;
@@ -11,6 +12,7 @@ mod score;
 mod spending;
 mod status;
 
+pub use failure::*;
 pub use field::*;
 pub use label::*;
 pub use list::*;

@@ -13,6 +13,8 @@ use fathom_trace::{
 use serde::Serialize;
 use specta::Type;
 
+use crate::RunCause;
+
 /// A window on one text. `Study::text` gives any other.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct TextSlice {
@@ -58,6 +60,7 @@ pub struct RunView {
     /// Other runs of the sample, re-runs included; at most 50.
     pub siblings: Vec<RunSummary>,
     pub labels: Vec<Label>,
+    pub cause: Option<RunCause>,
     /// It is being re-run now, and is not in the study yet.
     pub live: bool,
 }
@@ -182,5 +185,7 @@ pub struct DiffView {
     pub pairing: Option<PairBasis>,
     pub labels_a: Vec<Label>,
     pub labels_b: Vec<Label>,
+    pub cause_a: Option<RunCause>,
+    pub cause_b: Option<RunCause>,
     pub diff: Diff,
 }

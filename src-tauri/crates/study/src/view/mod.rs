@@ -32,7 +32,13 @@ impl Study {
                 Vec::new(),
             ),
         };
-        Ok(RunView { partner, siblings, labels: self.labels_of(loaded)?, ..loaded.view() })
+        Ok(RunView {
+            partner,
+            siblings,
+            labels: self.labels_of(loaded)?,
+            cause: self.cause(loaded)?,
+            ..loaded.view()
+        })
     }
 
     fn relatives(&self, number: i64) -> Result<(Option<RunSummary>, Vec<RunSummary>)> {
@@ -48,7 +54,7 @@ impl Study {
 }
 
 impl LoadedRun {
-    /// Of this run alone: with no other run, and no label.
+    /// Of this run alone: with no other run, and no label or cause.
     pub fn view(&self) -> RunView {
         let run = &*self.run;
         let own =
@@ -85,6 +91,7 @@ impl LoadedRun {
             partner: None,
             siblings: Vec::new(),
             labels: Vec::new(),
+            cause: None,
             live: self.number.is_none(),
         }
     }
