@@ -1405,6 +1405,13 @@ export type FieldView = {
 	score_mean: number | null,
 };
 
+/**  SVG for a light and a dark page. */
+export type FigureDrawings = {
+	wide: [string, string],
+	/**  For a phone held upright, on which a wide one's labels would shrink. */
+	narrow: [string, string],
+};
+
 export type FigureKind = "score" | 
 /**  Wrong runs by their likeliest cause. */
 "failures" | "time" | "tokens" | "cost" | "score-cost" | "spread" | "pass-at-k" | 
@@ -2920,8 +2927,8 @@ export type SlideBody = { kind: "words" } |
 { kind: "tally"; rows: TallyRow[] } | { kind: "figure"; 
 /**  Opaque to the window, which passes it back untouched. */
 figure: null; 
-/**  SVG for a light and a dark page. It is drawn afresh whenever the story is read, and never stored. */
-drawings: [string, string] | null } | { kind: "gallery"; cards: GalleryCard[] } | { kind: "replay"; tracks: Track[] };
+/**  They are drawn afresh whenever the story is read, and never stored. */
+drawings: FigureDrawings | null } | { kind: "gallery"; cards: GalleryCard[] } | { kind: "replay"; tracks: Track[] };
 
 export type SlideRequest = { kind: "step"; run: string; step: string } | { kind: "quote"; run: string; span: Span } | { kind: "figure"; figure: FigureKind; query: string } | 
 /**  Labelled runs that match, with this code or any. */

@@ -3,6 +3,12 @@
 const FILLER =
   " It read the lease again from the first page to the last, and found no word of the notice period.";
 
+const drawn = (width, height) =>
+  ["#2465c9", "#5f9ef5"].map(
+    (fill) =>
+      `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}"><rect width="100%" height="100%" fill="${fill}"/></svg>`,
+  );
+
 export function everyKind(length) {
   const words = (usual, times = 1) =>
     ({
@@ -99,10 +105,7 @@ export function everyKind(length) {
     },
     figure: {
       figure: null,
-      drawings: ["#2465c9", "#5f9ef5"].map(
-        (fill) =>
-          `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 4"><rect width="9" height="4" fill="${fill}"/></svg>`,
-      ),
+      drawings: { wide: drawn(9, 4), narrow: drawn(4, 5) },
     },
     gallery: {
       cards: several(1, 3, 6, () => ({

@@ -64,8 +64,8 @@ pub enum SlideBody {
         /// Opaque to the window, which passes it back untouched.
         #[specta(type = ())]
         figure: Option<Box<Figure>>,
-        /// SVG for a light and a dark page. It is drawn afresh whenever the story is read, and never stored.
-        drawings: Option<[String; 2]>,
+        /// They are drawn afresh whenever the story is read, and never stored.
+        drawings: Option<FigureDrawings>,
     },
     Gallery {
         cards: Vec<GalleryCard>,
@@ -73,6 +73,14 @@ pub enum SlideBody {
     Replay {
         tracks: Vec<Track>,
     },
+}
+
+/// SVG for a light and a dark page.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct FigureDrawings {
+    pub wide: [String; 2],
+    /// For a phone held upright, on which a wide one's labels would shrink.
+    pub narrow: [String; 2],
 }
 
 /// A run as the story calls it.

@@ -1,7 +1,16 @@
-import { ChevronLeft, ChevronRight, type LucideIcon, Maximize, NotebookText, X } from "lucide-react";
+import {
+  ChevronDown,
+  ChevronLeft,
+  ChevronRight,
+  type LucideIcon,
+  Maximize,
+  NotebookText,
+  X,
+} from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import type { Source, Story } from "../../api/bindings";
 import { SlideView } from "./SlideView";
+import { useScrolling } from "./useScrolling";
 import { useTurning } from "./useTurning";
 
 interface Props {
@@ -13,17 +22,9 @@ interface Props {
   onOpenSource?: (source: Source, place: number) => void;
 }
 
-const TURNS: Record<string, number> = {
-  ArrowRight: 1,
-  ArrowDown: 1,
-  PageDown: 1,
-  " ": 1,
-  ArrowLeft: -1,
-  ArrowUp: -1,
-  PageUp: -1,
-  Home: -Infinity,
-  End: Infinity,
-};
+/** These first scroll through a slide that is too long for the screen, as a tap does. */
+const ADVANCES: Record<string, number> = { ArrowDown: 1, PageDown: 1, " ": 1, ArrowUp: -1, PageUp: -1 };
+const TURNS: Record<string, number> = { ArrowRight: 1, ArrowLeft: -1, Home: -Infinity, End: Infinity };
 
 export function Player({ story, start = 0, onClose, onOpenSource }: Props): ReactNode {
   const slides = story.slides.filter(({ hidden }) => !hidden);
@@ -40,7 +41,9 @@ export function Player({ story, start = 0, onClose, onOpenSource }: Props): Reac
   const offersFullScreen = !canClose && document.fullscreenEnabled;
 
   const turn = (by: number): void => setWanted((from) => within(within(from) + by));
-  const turning = useTurning(turn);
+  const { hasMoreBelow, scroll } = useScrolling(screen, place);
+  const advance = (by: number): void => void (scroll(by) || turn(by));
+  const turning = useTurning(advance, turn);
   const toggleNotes = (): void => setShowsNotes(hasNotes && !showsNotes);
   const close = (): void => onClose?.(place);
   function toggleFullScreen(): void {
@@ -52,13 +55,13 @@ export function Player({ story, start = 0, onClose, onOpenSource }: Props): Reac
     const { key, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (key === " " && target instanceof HTMLButtonElement) return;
-    const by = key === " " && event.shiftKey ? -1 : TURNS[key];
+    const by = key === " " && event.shiftKey ? -1 : (ADVANCES[key] ?? TURNS[key]);
     const action = { n: toggleNotes, f: toggleFullScreen, escape: close }[key.toLowerCase()];
     if (!by && !action) return;
     event.preventDefault();
-    const sheet = screen.current?.querySelector(".slide-sheet");
     if (!by) action?.();
-    else if (!(sheet && (key === "ArrowUp" || key === "ArrowDown") && scrolled(sheet, by))) turn(by);
+    else if (key in ADVANCES) advance(by);
+    else turn(by);
   });
   useEffect(() => {
     const listener = (event: KeyboardEvent): void => onKey(event);
@@ -103,6 +106,11 @@ export function Player({ story, start = 0, onClose, onOpenSource }: Props): Reac
           </span>
           <Tool Icon={ChevronRight} label="Next slide" keys="→" onClick={() => turn(1)} />
           <span className="grow" />
+          {hasMoreBelow && (
+            <button className="player-more" onClick={() => advance(1)}>
+              More below <ChevronDown />
+            </button>
+          )}
           {hasNotes && <Tool Icon={NotebookText} label="Speaker notes" keys="N" onClick={toggleNotes} />}
           {offersFullScreen && (
             <Tool Icon={Maximize} label="Full screen" keys="F" onClick={toggleFullScreen} />
@@ -113,13 +121,6 @@ export function Player({ story, start = 0, onClose, onOpenSource }: Props): Reac
       </div>
     </dialog>
   );
-}
-
-/** Scrolls a slide that is too long for the screen. False if it is at that end already. */
-function scrolled(sheet: Element, direction: number): boolean {
-  const before = sheet.scrollTop;
-  sheet.scrollTop += (direction * sheet.clientHeight) / 3;
-  return Math.abs(sheet.scrollTop - before) > 1;
 }
 
 interface ToolProps {

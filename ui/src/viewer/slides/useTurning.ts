@@ -8,13 +8,16 @@ const BACK_ZONE = 0.25;
 const isControl = (target: EventTarget): boolean =>
   target instanceof Element && !!target.closest("button, input, .replay-controls");
 
-/** Turns slides on a click or a swipe. */
-export function useTurning(turn: (by: number) => void): DOMAttributes<HTMLElement> {
+/** A click or a tap advances, and a swipe turns the slide. */
+export function useTurning(
+  advance: (by: number) => void,
+  turn: (by: number) => void,
+): DOMAttributes<HTMLElement> {
   const touched = useRef<{ clientX: number; clientY: number }>(undefined);
   return {
     onClick({ target, clientX }) {
       if (isControl(target) || getSelection()?.type === "Range") return;
-      turn(clientX < innerWidth * BACK_ZONE ? -1 : 1);
+      advance(clientX < innerWidth * BACK_ZONE ? -1 : 1);
     },
     onTouchStart({ target, touches }) {
       // A zoomed page is being panned.

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use fathom_redact::{Hiding, Redactor, Secrets, Tally};
 use fathom_report::Look;
 use fathom_store::StoredStory;
-use fathom_story::{SlideBody, Story};
+use fathom_story::{FigureDrawings, SlideBody, Story};
 use fathom_study::labels::now;
 use fathom_study::{Error, ErrorCode, Result};
 use fathom_trace::short_id;
@@ -18,7 +18,8 @@ use fathom_trace::text::one_line;
 
 use crate::{Publisher, SavedStory, StorySummary};
 
-const FIGURE_SIZE: (u32, u32) = (820, 380);
+const WIDE_FIGURE: (u32, u32) = (820, 380);
+const NARROW_FIGURE: (u32, u32) = (330, 420);
 
 impl Publisher {
     /// The latest changed first.
@@ -111,8 +112,12 @@ fn blanked(mut story: Story, redactor: &Redactor) -> Result<Story> {
 /// SVG goes into the page as markup, so it is only ever Fathom's own.
 pub(crate) fn draw(body: &mut SlideBody) -> Result<()> {
     if let SlideBody::Figure { figure, drawings } = body {
-        let svg = |look| figure.as_ref().map(|figure| figure.draw(look, Some(FIGURE_SIZE))).transpose();
-        *drawings = svg(Look::Light)?.zip(svg(Look::Dark)?).map(|(light, dark)| [light.svg, dark.svg]);
+        *drawings = None;
+        let Some(figure) = figure else { return Ok(()) };
+        let looks = |size| -> Result<_> {
+            Ok([figure.draw(Look::Light, Some(size))?.svg, figure.draw(Look::Dark, Some(size))?.svg])
+        };
+        *drawings = Some(FigureDrawings { wide: looks(WIDE_FIGURE)?, narrow: looks(NARROW_FIGURE)? });
     }
     Ok(())
 }
