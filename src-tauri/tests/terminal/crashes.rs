@@ -72,7 +72,7 @@ fn a_killed_import_is_finished_by_the_next() {
     crash_often(longest, |number, delay| {
         let fathom = start(number % 2 == 1);
         let output = killed_after(&fathom, &import, delay);
-        assert!([0, 1, 72].contains(&fathom.list(&["runs"]).len()), "all of an import is kept, or none");
+        assert!([0, 1, 81].contains(&fathom.list(&["runs"]).len()), "all of an import is kept, or none");
         fathom.json(&import);
         assert!(state(&fathom) == whole[number as usize % 2], "killed after {delay:?}");
         !output.status.success()

@@ -34,7 +34,7 @@ fn an_import_with_no_room_fails_cleanly_and_works_once_there_is_some() {
         failures += usize::from(!output.status.success());
         assert_eq!(fathom.json(&["label", "list"])[0]["id"], label["id"]);
         fathom.json(&["import", &traces]);
-        assert_eq!(fathom.list(&["runs"]).len(), 72);
+        assert_eq!(fathom.list(&["runs"]).len(), 81);
         assert_eq!(fathom.list(&["runs", "\"Mill Lane\""]).len(), 9);
     }
     assert!(failures >= 3);

@@ -20,8 +20,8 @@ fn adding_it_changes_no_comparison_and_the_terminal_says_that_it_is_left_out() {
     fathom.json(&["demo"]);
     assert_eq!(fathom.json(&compare), before);
     let told = |words: &[&str]| String::from_utf8(fathom.for_people(words).output().unwrap().stderr).unwrap();
-    assert!(told(&compare).contains("left out (48 invented runs)"));
-    assert!(told(&["findings", "is:demo"]).contains("includes 72 invented runs"));
+    assert!(told(&compare).contains("left out (54 invented runs)"));
+    assert!(told(&["findings", "is:demo"]).contains("includes 81 invented runs"));
     fathom.json(&["sources", "remove", "--demo"]);
     assert_eq!((fathom.json(&compare), told(&compare)), (before, String::new()));
 }

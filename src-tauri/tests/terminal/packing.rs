@@ -16,7 +16,7 @@ fn a_colleague_gets_the_whole_study_and_labels_in_their_own_name() {
     sender.json(&["label", "author", "The sender"]);
     let file = sender.path("study.fathom");
     assert_eq!(sender.json(&["pack", "-o", &file])["labels"], 14);
-    assert_eq!(colleague.json(&["unpack", &file])["runs"], 72);
+    assert_eq!(colleague.json(&["unpack", &file])["runs"], 81);
     LISTS.iter().for_each(|list| assert!(colleague.json(list) == sender.json(list), "{list:?}"));
     let run = colleague.json(&["runs"])[0]["id"].take();
     assert_ne!(colleague.json(&["label", "add", run.as_str().unwrap(), "stall"])["author"], "The sender");

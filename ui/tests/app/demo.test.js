@@ -10,13 +10,13 @@ test("a newcomer's first minute, with no key", async (t) => {
 
   await t.test("the demo opens on findings, and has repeats and a story", async () => {
     await app.click(".welcome button", "sample traces");
-    await app.see("h1", "72 runs");
+    await app.see("h1", "81 runs");
     await app.see("main", "significant");
     await app.click(".views a", "Repeats");
     await app.see("main", "pass@");
     await app.click(".views a", "Matrix");
     await app.click(".demo-guide a", "flagged runs");
-    await app.see("h1", "8 of 72 runs");
+    await app.see("h1", "8 of 81 runs");
     await app.click(".tabs a", "Overview");
     await app.click(".demo-guide a", "Play the story");
     await app.see(".story-row", "scripted demo");
@@ -25,7 +25,7 @@ test("a newcomer's first minute, with no key", async (t) => {
   await t.test("the demo model re-runs a failure at another depth", async () => {
     await app.click(".tabs a", "Runs");
     await app.search("source:lease_depth2.jsonl");
-    await app.see("h1", "1 of 72 runs");
+    await app.see("h1", "1 of 81 runs");
     await app.click(".list-row", "lease");
     await app.click(".run-header button", "Re-run");
     await app.see(".rerun-form [aria-pressed=true]", "Demo model (scripted)");
@@ -44,17 +44,17 @@ test("a newcomer's first minute, with no key", async (t) => {
     await app.import(file);
     await app.see("h1", "Found");
     await app.click(".tabs a", "Runs");
-    await app.see(".demo-line", "73 invented runs are left out");
+    await app.see(".demo-line", "82 invented runs are left out");
     await app.see("h1", "3 runs");
     await app.seeNo(".list-row .tag", "Scripted");
     await app.click(".demo-line a", "Show the demo");
-    await app.see("h1", "73 of 73 runs");
+    await app.see("h1", "82 of 82 runs");
     await app.see(".list-row .tag", "Scripted");
     await app.click(".demo-line a", "Back to your runs");
     await app.see(".demo-line", "left out");
     await app.click(".top-bar button", "Import");
     await app.click("[role=menuitem]", "sample traces");
     await app.click(".demo-guide a", "flagged runs");
-    await app.see("h1", "8 of 73 runs");
+    await app.see("h1", "8 of 82 runs");
   });
 });

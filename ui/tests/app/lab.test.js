@@ -95,5 +95,5 @@ test("the page and the terminal write at once", async (t) => {
   await terminal;
   await app.until("every label", async () => (await app.texts(".labels li")).length === notes.length + 3);
   assert.equal((await app.fathom("label", "list")).length, notes.length + 3);
-  assert.equal((await app.fathom("runs")).length, 72);
+  assert.equal((await app.fathom("runs")).length, 81);
 });

@@ -1,14 +1,15 @@
 //! Writes `sample-traces/`: the demo's samples, run by the real engine and sandbox with the scripted model.
+//! Given the ids of some samples, it leaves the other samples' files as they are.
 
 use std::error::Error;
 use std::path::Path;
-use std::{fs, io, thread};
+use std::{env, fs, io, thread};
 
 use fathom_demo::{DATASET, DemoModel, REPEATS, SCRIPTS, Script, log_path};
 use fathom_engine::{Job, Limits, Sandbox};
 use fathom_sandbox::PythonSandbox;
 use fathom_trace::{Cancel, Context, Expected, Protocol};
-use serde_json::json;
+use serde_json::{Value, json};
 
 const STEPS: u32 = 6;
 
@@ -52,14 +53,27 @@ fn record_all(script: &'static Script, folder: &Path) -> io::Result<String> {
     runs.map(|(depth, repeat)| record(script, depth, repeat, folder)).collect()
 }
 
+/// The result rows that a sample has now.
+fn kept_rows(script: &Script, folder: &Path) -> io::Result<String> {
+    let rows = fs::read_to_string(folder.join("results.jsonl"))?;
+    let is_own = |row: &&str| serde_json::from_str::<Value>(row).is_ok_and(|row| row["id"] == script.id);
+    Ok(rows.split_inclusive('\n').filter(is_own).collect())
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = &Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../sample-traces");
     fs::create_dir_all(folder.join("logs"))?;
     // Keeps Python's one-off compile out of the runs' times.
     PythonSandbox::new().start(&Context::default(), Protocol::AnswerDict, &Cancel::default())?;
+    let chosen = Vec::from_iter(env::args().skip(1));
+    let rows_of =
+        &|script: &'static Script| match chosen.is_empty() || chosen.iter().any(|id| id == script.id) {
+            true => record_all(script, folder),
+            false => kept_rows(script, folder),
+        };
     // The runs mostly wait for the model's made-up delays.
     let rows: io::Result<String> = thread::scope(|scope| {
-        let samples = SCRIPTS.each_ref().map(|script| scope.spawn(move || record_all(script, folder)));
+        let samples = SCRIPTS.each_ref().map(|script| scope.spawn(move || rows_of(script)));
         samples.into_iter().map(|sample| sample.join().expect("a run should not panic")).collect()
     });
     Ok(fs::write(folder.join("results.jsonl"), rows?)?)

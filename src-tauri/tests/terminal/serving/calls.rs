@@ -54,7 +54,7 @@ fn a_job_goes_on_after_its_request() {
 #[test]
 fn the_demo_and_its_re_runs_work_though_they_lie_outside_the_served_folders() {
     let served = Served::new();
-    assert_eq!(served.call("import_samples", json!({}))["runs_added"], 72);
+    assert_eq!(served.call("import_samples", json!({}))["runs_added"], 81);
     let run = served.fathom.json(&["runs", "is:demo", "source:lease_depth2.jsonl"])[0]["id"].take();
     let request = json!({ "run": run, "demo": true, "model": { "model": "" }, "depth": 0 });
     assert_eq!(served.call("rerun", json!({ "request": request }))["model"], "scripted-demo");

@@ -14,6 +14,11 @@ const TOUR: [to: string, link: string, rest: string][] = [
     "an answer from memory, a garbled answer, and checks without end.",
   ],
   [
+    runsRoute(withDemo("sample:diary depth:1 score:0")),
+    "See what a model was shown",
+    "of a long document: the entry with the answer reached neither it nor its twelve helpers.",
+  ],
+  [
     runsRoute(withDemo("sample:minutes depth:2")),
     "Open a run with a nested run",
     "and re-run it at depth 4. It needs no key.",

@@ -15,13 +15,13 @@ fn its_runs_are_scripted_scored_repeated_and_nested() {
     let bench = demo();
     assert!(bench.all("").iter().all(|run| run.scripted && run.step_count > 0 && run.score.is_some()));
     for query in ["method:plain", "depth:1", "depth:2"] {
-        assert_eq!(bench.all(query).len(), 24, "{query}");
+        assert_eq!(bench.all(query).len(), 27, "{query}");
     }
     assert_eq!(bench.only("source:refunds_depth2.jsonl").nested_run_count, 3);
     let conditions = bench.repeats("", 0.1).unwrap();
     assert_eq!(conditions.len(), 3);
     for it in conditions.iter().map(|it| &it.repeats) {
-        assert!(it.repeated_samples == 8 && it.by_k.len() == 3 && it.flipped.unwrap().count > 0, "{it:?}");
+        assert!(it.repeated_samples == 9 && it.by_k.len() == 3 && it.flipped.unwrap().count > 0, "{it:?}");
     }
     let findings = Vec::from_iter(bench.findings("").unwrap().into_iter().map(|finding| finding.kind));
     assert_eq!(findings, ["not-significant", "forced-answers"]);

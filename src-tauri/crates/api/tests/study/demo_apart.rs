@@ -117,7 +117,7 @@ fn its_files_are_known_when_copied_among_the_users_and_renamed() {
             .ingest
             .import_summary(&bench.path("demo/scripted-samples/try").to_string_lossy(), Vec::new())
             .map(|it| bench.all(&it.query).len()),
-        Ok(72)
+        Ok(81)
     );
 
     let removal = bench.app.ingest.remove_sources(&bench.app.ingest.demo_files().unwrap(), false).unwrap();
@@ -132,15 +132,15 @@ fn a_query_gets_the_demo_only_as_far_as_it_asks() {
     let id = bench.only("is:demo source:lease_depth2.jsonl").id;
     let conditions = bench.overview("is:demo").unwrap().groups.remove(0).conditions;
     for (query, own, demo) in [
-        ("is:demo".to_owned(), 0, 72),
-        ("is:scripted depth:1".into(), 0, 24),
+        ("is:demo".to_owned(), 0, 81),
+        ("is:scripted depth:1".into(), 0, 27),
         ("-is:demo".into(), 20, 0),
-        ("is:demo OR depth:1".into(), 10, 72),
+        ("is:demo OR depth:1".into(), 10, 81),
         ("depth:0".into(), 0, 0),
         (format!("run:{id} OR depth:2"), 10, 1),
-        (format!("condition:{}", conditions[1].condition.id), 0, 24),
+        (format!("condition:{}", conditions[1].condition.id), 0, 27),
         ("condition:\"Depth 1\"".into(), 10, 0),
-        ("condition:\"Depth 1\" is:demo".into(), 0, 24),
+        ("condition:\"Depth 1\" is:demo".into(), 0, 27),
     ] {
         let (of_demo, of_user): (Vec<_>, Vec<_>) = bench.all(&query).into_iter().partition(|run| run.is_demo);
         assert_eq!((of_user.len(), of_demo.len()), (own, demo), "{query}");
@@ -148,7 +148,7 @@ fn a_query_gets_the_demo_only_as_far_as_it_asks() {
     }
     assert!(bench.overview(&format!("condition:\"{}\"", conditions[0].condition.label)).is_err());
     let share = bench.demo_share(&["depth:1".into()]).unwrap();
-    assert_eq!((share.shown, share.left_out), (0, 24));
+    assert_eq!((share.shown, share.left_out), (0, 27));
 
     let sums = |bench: &Bench| {
         let counts = bench.label_results("is:demo", None).unwrap();
@@ -156,7 +156,7 @@ fn a_query_gets_the_demo_only_as_far_as_it_asks() {
     };
     assert_eq!(sums(&bench), sums(&alone));
     let across = bench.comparison("is:demo depth:1", "depth:2").unwrap();
-    assert_eq!((across.a.totals.runs, across.b.totals.runs, across.scored_pairs()), (24, 10, 0));
+    assert_eq!((across.a.totals.runs, across.b.totals.runs, across.scored_pairs()), (27, 10, 0));
 }
 
 #[test]
@@ -175,7 +175,7 @@ fn a_rerun_of_the_demo_by_any_model_is_the_demos_and_outlives_it() {
     assert_eq!(counts(), [21, 2]);
     assert_eq!(
         bench.app.ingest.remove_sources(&bench.app.ingest.demo_files().unwrap(), false).unwrap().runs,
-        72
+        81
     );
     assert_eq!(counts(), [21, 2]);
 }

@@ -41,14 +41,14 @@ impl Shell {
         Self { folder: TempDir::new().unwrap(), screen: Screen::default(), cancel: Cancel::default() }
     }
 
-    /// One run of each sample at depth 1 and at depth 2.
+    /// One run of each short sample at depth 1 and at depth 2.
     pub fn with_samples() -> Self {
         let (shell, mut rows) = (Self::new(), String::new());
         let read = |name: &str| fs::read_to_string(in_project(&format!("sample-traces/{name}"))).unwrap();
         fs::create_dir(shell.folder.path().join("logs")).unwrap();
         for line in read("results.jsonl").lines() {
             let row: Value = serde_json::from_str(line).unwrap();
-            if row["repeat"] == 1 && row["depth"] != 0 {
+            if row["repeat"] == 1 && row["depth"] != 0 && row["id"] != "diary" {
                 let log = row["trace_path"].as_str().unwrap();
                 shell.file(log, &read(log));
                 rows += &format!("{line}\n");

@@ -85,7 +85,7 @@ fn open_says_where_it_looked_for_the_window() {
 #[test]
 fn the_demo_is_added_once_and_its_model_takes_the_place_of_an_endpoint() {
     let shell = Shell::new();
-    assert!(shell.text(&["demo"]).contains("72 runs"));
+    assert!(shell.text(&["demo"]).contains("81 runs"));
     assert_eq!(shell.json(&["demo"])["runs_added"], 0);
     let run = shell.id("source:lease_depth2.jsonl");
     assert_eq!(shell.json(&["rerun", &run, "--demo", "--depth", "0"])[0]["model"], "scripted-demo");

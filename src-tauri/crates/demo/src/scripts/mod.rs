@@ -1,6 +1,7 @@
 //! One module for each sample: its document, and every reply about it.
 
 mod budget;
+mod diary;
 mod door_code;
 mod lease;
 mod mileage;
@@ -11,7 +12,7 @@ mod supplier;
 
 pub const REPEATS: usize = 3;
 
-pub static SCRIPTS: [Script; 8] = [
+pub static SCRIPTS: [Script; 9] = [
     refunds::SCRIPT,
     lease::SCRIPT,
     outage::SCRIPT,
@@ -20,6 +21,7 @@ pub static SCRIPTS: [Script; 8] = [
     mileage::SCRIPT,
     supplier::SCRIPT,
     minutes::SCRIPT,
+    diary::SCRIPT,
 ];
 
 /// A run's replies, one for each step.

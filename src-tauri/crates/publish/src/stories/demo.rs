@@ -39,7 +39,7 @@ impl Publisher {
         story.slides.push(Slide {
             kicker: "All the attempts".into(),
             heading: "In this demo, depth 2 was right less often than depth 1.".into(),
-            small_print: "With eight questions, the gap could be chance. The replies are scripted.".into(),
+            small_print: "With nine questions, the gap could be chance. The replies are scripted.".into(),
             ..self.make_slide(&figure)?
         });
         let gallery = SlideRequest::Gallery { query: format!("{RUNS} depth:2"), code: None };

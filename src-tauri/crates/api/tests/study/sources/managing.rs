@@ -128,7 +128,7 @@ fn the_demo_leaves_without_a_question_and_without_a_trace() {
     bench.app.import_demo(&|_| {}).unwrap();
     assert_eq!(
         bench.app.ingest.remove_sources(&bench.app.ingest.demo_files().unwrap(), false).unwrap().runs,
-        72
+        81
     );
     assert_eq!(
         (bench.all(""), bench.status().unwrap().labels, bench.app.publish.stories().unwrap().len()),
