@@ -49,6 +49,7 @@ export const commands = {
 	view: (id: string) => call<RunView>("view", {id}),
 	steps: (id: string, paths: string[]) => call<StepView[]>("steps", {id, paths}),
 	text: (id: string, place: Place, start: number, len: number) => call<TextSlice>("text", {id, place, start, len}),
+	stretch: (id: string, start: number, end: number) => call<TextSlice>("stretch", {id, start, end}),
 	fullPrompt: (id: string, step: string) => call<FullPrompt>("full_prompt", {id, step}),
 	rawRecord: (id: string, step: string | null, start: number, len: number) => call<RawRecord>("raw_record", {id, step, start, len}),
 	find: (id: string, needle: string, only: Field | null) => call<FindResults>("find", {id, needle, only}),
@@ -93,6 +94,7 @@ export const commands = {
 	dismissReplacedText: (id: string, dismissed: boolean) => call<null>("dismiss_replaced_text", {id, dismissed}),
 	reviewOf: (run: string) => call<RunReview>("review_of", {run}),
 	mark: (run: string, remark: Remark, stands: boolean) => call<Mark>("mark", {run, remark, stands}),
+	markEvidence: (run: string, passage: EvidencePassage, stands: boolean) => call<EvidencePassage[]>("mark_evidence", {run, passage, stands}),
 	acceptFlag: (run: string, code: string) => call<Label>("accept_flag", {run, code}),
 	rejectFlag: (run: string, code: string) => call<Mark>("reject_flag", {run, code}),
 	savedQueries: () => call<SavedQuery[]>("saved_queries", {}),
@@ -193,6 +195,7 @@ export type CommandName =
 	| "view"
 	| "steps"
 	| "text"
+	| "stretch"
 	| "full_prompt"
 	| "raw_record"
 	| "find"
@@ -237,6 +240,7 @@ export type CommandName =
 	| "dismiss_replaced_text"
 	| "review_of"
 	| "mark"
+	| "mark_evidence"
 	| "accept_flag"
 	| "reject_flag"
 	| "saved_queries"
@@ -336,6 +340,7 @@ export const table: Record<CommandName, {access: Access, reads: Topic[], queries
 	view: {access: "read", reads: ["runs","preferences","labels","codebook"]},
 	steps: {access: "read", reads: ["runs"]},
 	text: {access: "read", reads: ["runs"]},
+	stretch: {access: "read", reads: ["runs"]},
 	full_prompt: {access: "read", reads: ["runs"]},
 	raw_record: {access: "read", reads: ["runs"]},
 	find: {access: "read", reads: ["runs"]},
@@ -380,6 +385,7 @@ export const table: Record<CommandName, {access: Access, reads: Topic[], queries
 	dismiss_replaced_text: {access: "edit", reads: []},
 	review_of: {access: "read", reads: ["status","runs","labels","codebook","queues"]},
 	mark: {access: "edit", reads: []},
+	mark_evidence: {access: "edit", reads: []},
 	accept_flag: {access: "edit", reads: []},
 	reject_flag: {access: "edit", reads: []},
 	saved_queries: {access: "read", reads: ["queues","codebook"]},
@@ -644,6 +650,22 @@ export type Blank = {
 	places: number,
 	is_restored: boolean,
 };
+
+export type Block = {
+	start: number,
+	end: number,
+	/**  Fewer than its width, if it stands for scattered lines. */
+	characters: number,
+	kind: BlockKind,
+	/**  Null for the first prompt, and for what no model was shown. */
+	path: string | null,
+};
+
+export type BlockKind = "shown" | "cut" | 
+/**  Printed at a last step. */
+"unread" | "failed" | 
+/**  Handed to a nested run, which did not print it. */
+"given" | "unseen";
 
 /**  For a run's whole tree. */
 export type Budget = {
@@ -1189,6 +1211,8 @@ export type DiffView = {
 	labels_b: Label[],
 	cause_a: RunCause | null,
 	cause_b: RunCause | null,
+	reading_a: ReadingView | null,
+	reading_b: ReadingView | null,
 	diff: Diff,
 };
 
@@ -1281,6 +1305,12 @@ export type Evidence = {
 	field: Field,
 	/**  The expected answer, or the telling part, is marked. */
 	segments: Segment[],
+};
+
+export type EvidencePassage = {
+	quote: string,
+	/**  Where it was selected, in UTF-16 units, in case the input has it twice. None means any place that has it. */
+	start: number | null,
 };
 
 export type ExportContent = "runs" | 
@@ -1937,6 +1967,19 @@ export type LabelResults = {
 	notes: string[],
 };
 
+export type LandmarkKind = "question" | "expected" | 
+/**  A user marked it. */
+"evidence";
+
+export type Lane = {
+	title: string,
+	/**  Null for the lane of what no model was shown. */
+	level: number | null,
+	summary: string,
+	/**  In order of place. No two overlap: a character belongs to the step or call that first showed it. */
+	blocks: Block[],
+};
+
 export type LevelSpending = {
 	/**  Null for totals that the files do not split by level. */
 	level: number | null,
@@ -1969,6 +2012,19 @@ export type Lost = {
 	scored: number,
 	/**  All the side's runs. */
 	of: number,
+};
+
+export type MapMark = {
+	kind: LandmarkKind,
+	start: number,
+	end: number,
+	title: string,
+	/**  Who was shown it. */
+	sentence: string,
+	/**  Some model was. */
+	is_shown: boolean,
+	/**  Of evidence, as it was marked. */
+	quote: string | null,
 };
 
 export type MappingChange = { kind: "field"; field: string; used_as: FieldUse } | 
@@ -2354,6 +2410,17 @@ export type RawRecord = {
 	total: number,
 };
 
+/**  Offsets count characters. */
+export type ReadingView = {
+	characters: number,
+	root_share: number,
+	/**  Null if the log lacks sub-calls. */
+	seen_share: number | null,
+	lanes: Lane[],
+	marks: MapMark[],
+	caveats: string[],
+};
+
 export type RecentStudy = {
 	name: string,
 	folder: string,
@@ -2377,7 +2444,9 @@ is_right?: boolean | null } | { kind: "decisive_step"; step: string;
 /**  Absent where the step is the author's judgement. */
 tested?: StepTest | null } | { kind: "flag_rejected"; code: string } | 
 /**  Settles a disagreement among authors. */
-{ kind: "ruling"; code: string; applies: boolean };
+{ kind: "ruling"; code: string; applies: boolean } | 
+/**  The passages of the input that the answer rests on. An author's last list holds for all runs of the sample. */
+{ kind: "evidence"; passages: EvidencePassage[] };
 
 /**  What removing some sources does, or did. */
 export type Removal = {
@@ -2660,6 +2729,10 @@ export type RunSummary = {
 	nested_run_count: number,
 	step_count: number,
 	sub_call_count: number,
+	/**  From 0 to 1: how much of the input the root model was shown. Null where the log cannot tell. */
+	root_share: number | null,
+	/**  The same for any model, helpers included. */
+	seen_share: number | null,
 	question: string | null,
 	answer: string | null,
 	expected: string | null,
@@ -2732,6 +2805,11 @@ export type RunView = {
 	origins: Origin[],
 	outline: OutlineRow[],
 	timeline: Timeline | null,
+	reading: ReadingView | null,
+	/**  Why there is no `reading`. */
+	why_unmapped: string | null,
+	/**  One sentence on where the evidence was shown, and what became of the expected answer. It may be empty. */
+	trail: TrailPart[],
 	expected_first_seen: Span | null,
 	/**  The run to diff with: a re-run's parent, else the nearest run of the sample at another depth. */
 	partner: RunSummary | null,
@@ -2943,7 +3021,9 @@ export type Sort = {
 
 export type SortKey = 
 /**  Within each dataset. */
-"sample" | "dataset" | "model" | "depth" | "score" | "steps" | "sub_calls" | "seconds" | "tokens" | "ending" | "answer" | "source" | 
+"sample" | "dataset" | "model" | "depth" | "score" | "steps" | "sub_calls" | 
+/**  The share of the input that any model was shown. */
+"shown" | "seconds" | "tokens" | "ending" | "answer" | "source" | 
 /**  One of the user's own fields, by its name in a query. */
 { field: string };
 
@@ -3383,6 +3463,12 @@ export type Track = {
 	moments: Moment[],
 	/**  What the clock and the token counter leave out or estimate. */
 	small_print: string,
+};
+
+/**  A piece of a sentence, which may name a step or a sub-call. */
+export type TrailPart = {
+	text: string,
+	path: string | null,
 };
 
 export type Usage = {

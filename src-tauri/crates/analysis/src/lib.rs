@@ -12,6 +12,7 @@ pub mod habits;
 pub mod link;
 pub mod outline;
 mod python;
+pub mod reading_map;
 pub mod repl_needs;
 pub mod reply;
 pub mod score;

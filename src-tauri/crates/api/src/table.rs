@@ -25,7 +25,8 @@ use crate::redact::Hiding;
 use crate::story::{Slide, Story};
 use crate::studies::RecentStudy;
 use crate::trace::{
-    Code, Field, Label, Mark, Place, Price, Problem, Remark, ReplacedText, RunSummary, SavedQuery, StepPath,
+    Code, EvidencePassage, Field, Label, Mark, Place, Price, Problem, Remark, ReplacedText, RunSummary,
+    SavedQuery, StepPath,
 };
 use crate::*;
 
@@ -140,6 +141,8 @@ commands! {
         = |study| study.steps(&id, &paths);
     Read text(id: String, place: Place, start: u32, len: u32) -> TextSlice, reads [Runs]
         = |study| study.text(&id, &place, start, len);
+    Read stretch(id: String, start: u32, end: u32) -> TextSlice, reads [Runs]
+        = |study| study.stretch(&id, start, end);
     Read full_prompt(id: String, step: StepPath) -> FullPrompt, reads [Runs]
         = |study| study.full_prompt(&id, &step);
     Read raw_record(id: String, step: Option<StepPath>, start: u32, len: u32) -> RawRecord, reads [Runs]
@@ -247,6 +250,8 @@ commands! {
         = |study| study.review_of(&run);
     Edit mark(run: String, remark: Remark, stands: bool) -> Mark
         = |ingest| ingest.mark(&run, remark, stands, None);
+    Edit mark_evidence(run: String, passage: EvidencePassage, stands: bool) -> Vec<EvidencePassage>
+        = |study| study.mark_evidence(&run, passage, stands, None);
     Edit accept_flag(run: String, code: String) -> Label
         = |study| study.accept_flag(&run, &code, None);
     Edit reject_flag(run: String, code: String) -> Mark

@@ -7,8 +7,8 @@ use std::ops::Range;
 use fathom_report::{Axis, Block, Chart, Figure, Line, Series, Table, Value};
 use fathom_trace::text::Segment;
 use fathom_trace::{
-    Cell, Context, ContextSize, Expected, FieldValue, Run, RunSummary, Sample, Settings, Spend, Step,
-    SubCall, Variable,
+    Cell, Context, ContextSize, EvidencePassage, Expected, FieldValue, Run, RunSummary, Sample, Settings,
+    Spend, Step, SubCall, Variable,
 };
 
 /// Takes one text, in parts if a highlight splits it.
@@ -166,6 +166,7 @@ texts! {
     Context { text } except { is_json };
     ContextSize { chunks } except { chars };
     Expected { text, values };
+    EvidencePassage { quote } except { start };
     Step { speaker, caption, note, thinking, message, cells, feedback, answer, timestamp }
         except { prompt_loss, voice, stop, forced, is_missing, calls_are_guessed, seconds, clock, usage, charge, confidence, record };
     Variable { name, value } except { is_new };
@@ -174,7 +175,7 @@ texts! {
         source, dataset, sample, experiment, model, method, question, answer, expected, score_field, flags, labels,
         cause, fields
     } except {
-        id, position, depth, max_steps, deepest_level, nested_run_count, step_count, sub_call_count, score,
+        id, position, depth, max_steps, deepest_level, nested_run_count, step_count, sub_call_count, root_share, seen_share, score,
         score_basis, logged_score, own_score, scorer, ending, lost, seconds, input_tokens, output_tokens,
         token_basis, tokens_omit_root, sample_key, pairing, parent, scripted, is_demo, corrected, replaced,
         replaced_by, cause_basis

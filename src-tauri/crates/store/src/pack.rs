@@ -49,6 +49,7 @@ const NOT_SHOWN: &str = "
     UPDATE label SET (note, field, quote, before, after, occurrence) = (NULL, NULL, NULL, NULL, NULL, NULL)
         WHERE removed;
     UPDATE code SET definition = '' WHERE current != name;
+    DELETE FROM mark WHERE kind = 'evidence' AND (removed OR ('runs', run) NOT IN shown);
     DELETE FROM verdict WHERE ('runs', run) NOT IN shown;
     DELETE FROM judge_flag WHERE ('runs', run) NOT IN shown;
     DELETE FROM replaced_text WHERE ('replaced_texts', id) NOT IN shown;

@@ -89,6 +89,8 @@ impl LoadedRun {
         DiffView {
             diff: diff::diff(&self.as_scored(), &other.as_scored(), pairing.is_some()),
             pairing,
+            reading_a: self.reading_view(),
+            reading_b: other.reading_view(),
             labels_a: Vec::new(),
             labels_b: Vec::new(),
             cause_a: None,

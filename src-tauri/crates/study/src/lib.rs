@@ -18,6 +18,7 @@ mod name;
 mod overview;
 pub mod pack_file;
 pub mod quote;
+mod reading;
 pub mod recovery;
 pub mod review;
 pub mod scoring;

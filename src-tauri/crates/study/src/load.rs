@@ -4,13 +4,15 @@ use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use fathom_analysis::reading_map::ReadingMap;
 use fathom_formats::{Record, Sink};
 use fathom_store::{Reader, StoredRun};
 use fathom_trace::text::one_line;
 use fathom_trace::{
-    Entry, EntryKind, Expected, PairBasis, QuestionSource, Run, RunSummary, ScoreBasis, settings,
+    Entry, EntryKind, EvidencePassage, Expected, PairBasis, QuestionSource, Run, RunSummary, ScoreBasis,
+    settings,
 };
 use lru::LruCache;
 
@@ -31,13 +33,26 @@ pub struct LoadedRun {
     pub(crate) origins: Vec<Origin>,
     /// None while it is being re-run.
     pub number: Option<i64>,
+    /// What users have marked in its sample's input.
+    pub evidence: Vec<EvidencePassage>,
+    pub(crate) map: LazyMap,
+}
+
+/// It is made when it is first asked for, and kept with the parsed run.
+type LazyMap = Arc<OnceLock<Option<ReadingMap>>>;
+
+impl LoadedRun {
+    /// None if the log cannot tell what was shown.
+    pub fn reading_map(&self) -> Option<&ReadingMap> {
+        self.map.get_or_init(|| ReadingMap::of(&self.run)).as_ref()
+    }
 }
 
 type Parsed = (Arc<Run>, Option<String>);
 
 /// Runs that were read lately, and the logs of re-runs under way.
 pub(crate) struct Runs {
-    parsed: Mutex<LruCache<(String, i64), Parsed>>,
+    parsed: Mutex<LruCache<(String, i64), (Parsed, LazyMap)>>,
     live: Mutex<HashMap<String, LiveLog>>,
 }
 
@@ -113,11 +128,21 @@ impl Study {
     pub(crate) fn load_in(&self, reader: &Reader, number: i64) -> fathom_store::Result<Option<LoadedRun>> {
         let (stored, key) = (reader.run(number)?, (reader.runs_version()?, number));
         let cached = locked(&self.runs.parsed).get(&key).cloned();
-        let parsed = if cached.is_some() { cached } else { parse(reader, &stored)? };
+        let parsed =
+            if cached.is_some() { cached } else { parse(reader, &stored)?.zip(Some(LazyMap::default())) };
+        let evidence = crate::reading::marked_passages(reader, number, None)?;
         Ok(parsed.map(|parsed| {
             locked(&self.runs.parsed).put(key, parsed.clone());
-            let (origins, (run, context_origin)) = (origins(&stored), parsed);
-            LoadedRun { summary: stored.summary, run, context_origin, origins, number: Some(number) }
+            let (origins, ((run, context_origin), map)) = (origins(&stored), parsed);
+            LoadedRun {
+                summary: stored.summary,
+                run,
+                context_origin,
+                origins,
+                number: Some(number),
+                evidence,
+                map,
+            }
         }))
     }
 }
@@ -302,5 +327,5 @@ fn live(id: &str, LiveLog { bytes: log, is_demo }: &LiveLog) -> LoadedRun {
         is_demo: *is_demo,
         ..RunSummary::default()
     };
-    LoadedRun { summary, run: Arc::new(run), context_origin: None, origins: Vec::new(), number: None }
+    LoadedRun { summary, run: Arc::new(run), ..LoadedRun::default() }
 }

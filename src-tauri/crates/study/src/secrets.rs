@@ -75,6 +75,8 @@ impl LoadedRun {
         if !redactor.is_empty() {
             redactor.blank_whole(Arc::make_mut(&mut blanked.run));
             redactor.blank_whole(&mut blanked.summary);
+            redactor.blank_whole(&mut blanked.evidence);
+            blanked.map = Arc::default();
         }
         blanked
     }

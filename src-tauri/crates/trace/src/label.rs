@@ -66,6 +66,17 @@ pub enum Remark {
         code: String,
         applies: bool,
     },
+    /// The passages of the input that the answer rests on. An author's last list holds for all runs of the sample.
+    Evidence {
+        passages: Vec<EvidencePassage>,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct EvidencePassage {
+    pub quote: String,
+    /// Where it was selected, in UTF-16 units, in case the input has it twice. None means any place that has it.
+    pub start: Option<u32>,
 }
 
 /// The forks that showed a step to be decisive: those from it or an earlier step, and those from later ones.
@@ -83,7 +94,10 @@ impl Remark {
     pub fn code(&self) -> Option<&str> {
         match self {
             Self::FlagRejected { code } | Self::Ruling { code, .. } => Some(code),
-            Self::Reviewed | Self::ScoreIsWrong { .. } | Self::DecisiveStep { .. } => None,
+            Self::Reviewed
+            | Self::ScoreIsWrong { .. }
+            | Self::DecisiveStep { .. }
+            | Self::Evidence { .. } => None,
         }
     }
 }

@@ -45,7 +45,9 @@ pub use fields::FieldValue;
 pub use habit::{Habit, Habits};
 pub use harness::{Harness, Protocol};
 pub use hash::{Key, short_id};
-pub use label::{Code, Label, Mark, Remark, ReplacedKind, ReplacedText, SavedQuery, StepTest};
+pub use label::{
+    Code, EvidencePassage, Label, Mark, Remark, ReplacedKind, ReplacedText, SavedQuery, StepTest,
+};
 pub use ledger::{Ledger, Spend};
 pub use loss::{FALLBACK_OUTPUT_TOKENS, Loss, Obstacles};
 pub use mapping::{Content, Doubt, MappedTable, Mapping, Paths, Reading, Role};

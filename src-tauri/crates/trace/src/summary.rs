@@ -30,6 +30,10 @@ pub struct RunSummary {
     pub nested_run_count: u32,
     pub step_count: u32,
     pub sub_call_count: u32,
+    /// From 0 to 1: how much of the input the root model was shown. Null where the log cannot tell.
+    pub root_share: Option<f64>,
+    /// The same for any model, helpers included.
+    pub seen_share: Option<f64>,
     pub question: Option<String>,
     pub answer: Option<String>,
     pub expected: Option<String>,

@@ -9,6 +9,8 @@ import { DiffHeads, DiffNames, DiffSettings } from "../../viewer/DiffHeads";
 import type { Side } from "../../viewer/DiffRow";
 import { Fold } from "../../viewer/Fold";
 import { conditionName, joined } from "../../viewer/format";
+import { DiffReadings } from "../../viewer/reading/DiffReadings";
+import type { Stretch } from "../../viewer/reading/words";
 import { depthColour } from "../../viewer/tags";
 import { AskButton } from "../ask/AskButton";
 import { askAboutRoute } from "../ask/routes";
@@ -18,7 +20,8 @@ import { LabelMenu } from "../label/LabelMenu";
 import { pinsOf } from "../label/review";
 import { openRerun } from "../rerun/rerunning";
 import { useWayBack } from "../review/useWayBack";
-import { diffRoute, pairListRoute, type PairPosition, pairsRoute, runRoute } from "../routes";
+import { addressAt, diffRoute, pairListRoute, type PairPosition, pairsRoute, runRoute } from "../routes";
+import { StretchPreview } from "../run/StretchPreview";
 import { StoryButton } from "../stories/StoryButton";
 import { listIn } from "./pairs";
 import { PairStepper } from "./PairStepper";
@@ -59,6 +62,7 @@ function Comparison({ view, position }: { view: DiffView; position: PairPosition
   }, [key, chosen]);
   useEffect(() => void body.current?.querySelector<HTMLElement>("[aria-current=true]")?.focus(), []);
   const [isScrolled, setScrolled] = useState(false);
+  const [opened, open] = useState<{ side: Side; stretch: Stretch } | null>(null);
   const run = view[chosen.side];
   const name = diff[`name_${chosen.side}`];
   const labelling = useLabelling({
@@ -102,6 +106,7 @@ function Comparison({ view, position }: { view: DiffView; position: PairPosition
       run: () => navigate(diffRoute(view.b.id, view.a.id), { replace: true, state }),
     },
     { title: `Re-run ${name.toLowerCase()}…`, keys: ["Shift R"], run: () => openRerun(run) },
+    opened && { keys: ["Esc"], run: () => open(null) },
     wayBack && { title: "Back to the queue", keys: ["D", "Esc"], run: wayBack.go },
     { keys: ["Esc"], run: () => navigate(position ? pairListRoute(position) : pairsRoute()) },
   ]);
@@ -154,6 +159,17 @@ function Comparison({ view, position }: { view: DiffView; position: PairPosition
             </Link>
           )}
         />
+        <DiffReadings view={view} opened={opened} onOpen={(side, stretch) => open({ side, stretch })}>
+          {opened && (
+            <StretchPreview
+              run={view[opened.side].id}
+              stretch={opened.stretch}
+              onRead={(span) => navigate(addressAt(runRoute(view[opened.side].id), span))}
+              onStep={(path) => navigate(runRoute(view[opened.side].id, path))}
+              onClose={() => open(null)}
+            />
+          )}
+        </DiffReadings>
         <Rows
           view={view}
           pins={pins}

@@ -4,17 +4,21 @@ import { Link, useLocation } from "react-router";
 import type { RunReview, RunView } from "../../api/bindings";
 import { useActions } from "../../kit/actions";
 import { conditionName, isInvestigation, sampleName } from "../../viewer/format";
+import { Trail } from "../../viewer/reading/Trail";
+import type { Stretch } from "../../viewer/reading/words";
 import { RunFacts } from "../../viewer/RunFacts";
+import { RunPanels, showPanel } from "../../viewer/RunPanels";
 import { RunTags, Verdict } from "../../viewer/tags";
-import { Timeline } from "../../viewer/Timeline";
 import { AskButton } from "../ask/AskButton";
 import { answerRoute, askAboutRoute } from "../ask/routes";
 import { useRunActions } from "../compare/pick";
+import { markSelection } from "../label/evidence";
 import { cancelRerun, openRerun } from "../rerun/rerunning";
 import { diffRoute, orderedDiffRoute, runRoute } from "../routes";
 import { StoryButton } from "../stories/StoryButton";
 import { WatchReplay } from "../stories/WatchReplay";
 import type { Mode } from "./mode";
+import { StretchPreview } from "./StretchPreview";
 import type { Go } from "./usePosition";
 
 interface Props {
@@ -24,9 +28,12 @@ interface Props {
   at: string;
   go: Go;
   onFind: () => void;
+  /** The stretch of the input that is open. */
+  stretch: Stretch | null;
+  onStretch: (stretch: Stretch | null) => void;
 }
 
-export function RunHeader({ view, review, mode, at, go, onFind }: Props): ReactNode {
+export function RunHeader({ view, review, mode, at, go, onFind, stretch, onStretch }: Props): ReactNode {
   const { summary: run, partner } = view;
   const isBlind = mode === "blind";
   const canRerun = mode === "reading" && !isInvestigation(run);
@@ -42,6 +49,13 @@ export function RunHeader({ view, review, mode, at, go, onFind }: Props): ReactN
             title: "Re-run this sample…",
             keys: ["Shift R"],
             run: () => openRerun(run),
+          },
+          view.timeline && { title: "Show the timeline", run: () => showPanel("timeline") },
+          view.reading && { title: "Show what was read", run: () => showPanel("reading") },
+          view.reading && {
+            title: "Mark the selection as the evidence",
+            keys: ["Shift V"],
+            run: () => markSelection(run.id),
           },
         ],
   );
@@ -116,6 +130,7 @@ export function RunHeader({ view, review, mode, at, go, onFind }: Props): ReactN
           )}
         </p>
       )}
+      <Trail parts={view.trail} onOpen={go} />
       <RunFacts view={view} isBlind={isBlind} />
       {!view.live && (
         <div className="row muted run-answers">
@@ -139,7 +154,11 @@ export function RunHeader({ view, review, mode, at, go, onFind }: Props): ReactN
           )}
         </div>
       )}
-      {view.timeline && <Timeline timeline={view.timeline} current={at} onOpen={go} />}
+      <RunPanels view={view} current={at} onOpen={go} opened={stretch} onStretch={onStretch}>
+        {stretch && (
+          <StretchPreview run={run.id} stretch={stretch} onRead={go} onClose={() => onStretch(null)} />
+        )}
+      </RunPanels>
     </header>
   );
 }

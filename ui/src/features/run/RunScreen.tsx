@@ -9,6 +9,7 @@ import { Failure, Loading } from "../../kit/Notice";
 import { ENDINGS } from "../../viewer/format";
 import { Outline } from "../../viewer/Outline";
 import { END, isPath, isStep, nearestSection, parentOf, placeKey, TASK } from "../../viewer/paths";
+import type { Stretch } from "../../viewer/reading/words";
 import type { Range } from "../../viewer/text/paint";
 import { ReadingContext } from "../../viewer/text/reading";
 import { useMayGrow } from "../import/watching";
@@ -69,6 +70,7 @@ function Run({ id, view, review, mode, onLeave }: Props & { view: RunView; revie
   const [position, go] = usePosition();
   const find = useFind(id, go);
   const [original, showOriginal] = useState<Original | null>(null);
+  const [stretch, openStretch] = useState<Stretch | null>(null);
   const [showsThinking, showThinking] = useState(false);
 
   const sections = useMemo(() => [TASK, ...view.outline.map(({ path }) => path), END], [view.outline]);
@@ -113,7 +115,7 @@ function Run({ id, view, review, mode, onLeave }: Props & { view: RunView; revie
         keys: ["O"],
         run: () => showOriginal({ kind: "record", step }),
       },
-    { keys: ["Esc"], run: () => (find.opened ? find.close() : onLeave()) },
+    { keys: ["Esc"], run: () => (find.opened ? find.close() : stretch ? openStretch(null) : onLeave()) },
   ]);
 
   const loadText = useCallback(
@@ -137,6 +139,8 @@ function Run({ id, view, review, mode, onLeave }: Props & { view: RunView; revie
         at={position.at}
         go={go}
         onFind={() => find.open("run")}
+        stretch={stretch}
+        onStretch={openStretch}
       />
       <div className={clsx("run-panes", !hasOutline && "bare")}>
         {hasOutline && (

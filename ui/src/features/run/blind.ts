@@ -31,6 +31,8 @@ export function blindView(view: RunView, author: string): RunView {
     // It differs by method and by depth allowed.
     system_prompt: null,
     context_origin: null,
+    // It all but names a cause.
+    trail: [],
     outline: view.outline.map(blindRow),
     timeline: view.timeline && {
       ...view.timeline,

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { FieldView, RunSummary, SortKey } from "../../api/bindings";
+import { percent } from "../../viewer/amounts";
 import {
   duration,
   ENDINGS,
@@ -12,6 +13,7 @@ import {
   UNKNOWN,
   whole,
 } from "../../viewer/format";
+import { shownShare } from "../../viewer/reading/words";
 import { DepthDot, FlagTag, LabelTag, RunTags, Verdict } from "../../viewer/tags";
 import { PickButton } from "../compare/pick";
 import { valueOf } from "../fields/fields";
@@ -149,6 +151,15 @@ const COLUMNS: Column[] = [
     sort: "sub_calls",
     className: "number wide",
     cell: (run) => (showsCalls(run) ? whole(run.sub_call_count) : unknown),
+  },
+  {
+    name: "Shown",
+    meaning: "How much of the input any model was shown. Code can use text that no model sees",
+    sort: "shown",
+    className: "number",
+    cell: (run) => shownShare(run) ?? unknown,
+    hint: ({ root_share: root }) =>
+      root === null ? "The log cannot tell" : `${percent(root)} to the main model`,
   },
   {
     name: "Time",

@@ -31,6 +31,8 @@ export const EXAMPLES: Record<string, Filter[]> = {
     ["ending:forced", "Also answered, error, budget, cancelled and incomplete"],
     ["change:broke", "Also fixed, same and unscored"],
     ["reached:2", "The deepest level at which a model was called"],
+    ["seen_share:<0.5", "Under half of the input was shown to any model"],
+    ["root_share:<0.1", "Under a tenth of it was shown to the main model"],
     ["input_tokens:>10000", "Tokens sent, at every level"],
     ["output_tokens:512", "Tokens written, at every level"],
   ],

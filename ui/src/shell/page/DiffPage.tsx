@@ -3,6 +3,7 @@ import type { DiffRow, DiffView, PageRun } from "../../api/bindings";
 import { DiffHeads, DiffSettings } from "../../viewer/DiffHeads";
 import { Pairing, type Side, StepCell } from "../../viewer/DiffRow";
 import { isWithin } from "../../viewer/paths";
+import { DiffReadings } from "../../viewer/reading/DiffReadings";
 import { depthColour } from "../../viewer/tags";
 import { runLink } from "./links";
 import { reveal, Sections } from "./Sections";
@@ -38,6 +39,7 @@ export function DiffPage({ view, runs }: Props): ReactNode {
           </a>
         )}
       />
+      <DiffReadings view={view} onOpen={(side) => location.assign(runLink(view[side]))} />
       {rows.map((row, index) => (
         <Fragment key={index}>
           {index === partingRow && <div className="parting">The runs part here</div>}

@@ -3,9 +3,10 @@ import type { PageRun } from "../../api/bindings";
 import { Ending, Task } from "../../viewer/Ends";
 import { runName } from "../../viewer/format";
 import { END, nearestSection, sectionOf, TASK } from "../../viewer/paths";
+import { Trail } from "../../viewer/reading/Trail";
 import { RunFacts } from "../../viewer/RunFacts";
+import { RunPanels } from "../../viewer/RunPanels";
 import { RunTags, Verdict } from "../../viewer/tags";
-import { Timeline } from "../../viewer/Timeline";
 import { reveal, Sections } from "./Sections";
 
 export function RunPage({ run }: { run: PageRun }): ReactNode {
@@ -25,8 +26,9 @@ export function RunPage({ run }: { run: PageRun }): ReactNode {
           <Verdict run={view.summary} />
           <RunTags run={view.summary} />
         </div>
+        <Trail parts={view.trail} onOpen={go} />
         <RunFacts view={view} />
-        {view.timeline && <Timeline timeline={view.timeline} current={at} onOpen={go} />}
+        <RunPanels view={view} current={at} onOpen={go} />
       </header>
       <div ref={sheet} className="page-sheet">
         <section className="section" data-section={TASK}>

@@ -7,5 +7,6 @@ mod detect;
 mod diff;
 mod first_mention;
 mod properties;
+mod reading_map;
 mod summary;
 mod timeline;

@@ -75,6 +75,8 @@ pub enum Command {
     Fields(Query),
     /// Read one run
     Show(Show),
+    /// Show which parts of its input a run's models were shown, or mark the evidence there
+    Reading(Reading),
     /// Find text in runs
     #[command(mut_arg("query", |query| query.required(true)))]
     Search {
@@ -219,6 +221,17 @@ impl Query {
     pub fn text(&self) -> String {
         self.query.join(" ")
     }
+}
+
+#[derive(Args)]
+pub struct Reading {
+    pub run: String,
+    /// Mark these words of the input as the evidence, for all runs of the sample
+    #[arg(long, value_name = "TEXT")]
+    pub evidence: Option<String>,
+    /// Take that mark back
+    #[arg(long, requires = "evidence")]
+    pub undo: bool,
 }
 
 #[derive(Args)]

@@ -27,6 +27,7 @@ mod pairs;
 mod prices;
 mod providers;
 mod questions;
+mod reading;
 mod repeats;
 mod restore;
 mod runs;
@@ -85,6 +86,7 @@ pub(crate) fn run(
         Command::Runs(query) => runs::run(&shell()?, &query.text()),
         Command::Fields(query) => fields::run(&shell()?, &query.text()),
         Command::Show(show) => show::run(&shell()?, show),
+        Command::Reading(reading) => reading::run(&shell()?, reading),
         Command::Search { query, limit } => search::run(&shell()?, &query.text(), *limit),
         Command::Pairs { query, change } => pairs::run(&shell()?, &query.text(), *change),
         Command::Diff { a, b } => diff::run(&shell()?, a, b),

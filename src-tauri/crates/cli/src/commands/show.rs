@@ -8,7 +8,7 @@ use fathom_api::{NamedSetting, RunCause, RunReview, RunSpending, RunView};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Shell, flag, label, transcript};
+use super::{Shell, flag, label, reading, transcript};
 use crate::arguments::Show;
 use crate::table::Cell;
 use crate::terminal::Tone;
@@ -53,6 +53,7 @@ pub(super) fn run(shell: &Shell, show: &Show) -> Result {
         })?);
     }
     print_facts(shell, &loaded.summary, &view, show.full || run.steps.is_empty())?;
+    reading::sentence(&view.trail).iter().try_for_each(|trail| shell.terminal.line(&format!("\n{trail}")))?;
     label::print(shell, &view.labels, &shell.study.replaced_texts()?)?;
     if !review.flags.is_empty() {
         shell.terminal.styled(&[(Tone::Faint, "Flags")])?;

@@ -6,6 +6,7 @@ use fathom_analysis::detect::{Flag, Known, detect, symptoms};
 use fathom_analysis::experiment::Experiment;
 use fathom_analysis::findings::output_caps;
 use fathom_analysis::habits;
+use fathom_analysis::reading_map::ReadingMap;
 use fathom_store::{Detected, FlagEvidence, Reader, WriteLock};
 use fathom_study::{Result, load};
 use fathom_trace::{Entry, Loss, Preferences, Run, Span};
@@ -95,11 +96,14 @@ fn flags_of(reader: &Reader, scratch: &Scratch, (number, known): &Job) -> fathom
     let Some((run, _)) = load::join(reader, &reader.unjudged_run(*number)?, &read)? else {
         return Ok(Detected::default());
     };
+    let map = ReadingMap::of(&run);
     let flags = detect(&run, known);
     let habits = habits::of_run(&run, &flags);
     Ok(Detected {
         flags: flags.into_iter().map(|flag| (flag.code, flag.rank, evidence(&run, flag))).collect(),
         habits,
+        root_share: map.as_ref().map(|map| map.root_share),
+        seen_share: map.and_then(|map| map.seen_share),
     })
 }
 

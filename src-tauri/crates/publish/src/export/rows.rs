@@ -17,7 +17,7 @@ use crate::{ExportFormat, ExportRequest, Publisher};
 const RUN_COLUMNS: &str = "id source position dataset sample condition experiment model method depth max_steps \
     deepest_level nested_run_count step_count sub_call_count question answer expected score score_basis own_score \
     scorer ending seconds input_tokens output_tokens token_basis parent scripted flags labels reviewed_by \
-    decisive_step score_is_wrong quotes notes logged_score score_field cause cause_basis";
+    decisive_step score_is_wrong quotes notes logged_score score_field cause cause_basis root_share seen_share";
 const LABEL_COLUMNS: &str = "id run code step field quote note author created changed is_example dataset sample condition model depth run_score";
 
 /// One of the user's own fields.

@@ -74,7 +74,10 @@ fn a_bisection_names_the_step_once_it_has_forks_enough_and_a_story_cites_it() {
     let more = SweepTotals { more_forks: Some(35), ..SweepTotals::default() };
     let sweep =
         lab.app.lab.run_sweep(sweep.number, None, more, &PythonSandbox::new(), &|_| {}, &Cancel::default());
-    let found = sweep.unwrap().bisection.unwrap();
+    let sweep = sweep.unwrap();
+    assert_eq!((sweep.done, sweep.paused_because, sweep.losses), (40, None, None));
+    let found = sweep.bisection.unwrap();
+    assert_eq!(found.caveats, [""; 0]);
     assert!(found.sentence.starts_with("Step 6 is decisive"), "{}", found.sentence);
     assert_eq!((found.steps.iter().map(|it| it.forks.tries).sum::<u32>(), server.requests().len()), (40, 40));
 

@@ -62,7 +62,7 @@ pub enum Filter {
     Change(Change),
 }
 
-const NUMBERS: [(&str, &str); 11] = [
+const NUMBERS: [(&str, &str); 13] = [
     ("depth", "depth"),
     ("reached", "deepest_level"),
     ("nested", "nested_run_count"),
@@ -71,6 +71,8 @@ const NUMBERS: [(&str, &str); 11] = [
     ("steps", "step_count"),
     ("max_steps", "max_steps"),
     ("calls", "sub_call_count"),
+    ("root_share", "(SELECT root_share FROM detected WHERE detected.run = run.number)"),
+    ("seen_share", "(SELECT seen_share FROM detected WHERE detected.run = run.number)"),
     ("tokens", "input_tokens + output_tokens"),
     ("input_tokens", "input_tokens"),
     ("output_tokens", "output_tokens"),

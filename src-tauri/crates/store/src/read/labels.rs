@@ -32,6 +32,15 @@ impl Reader {
         )
     }
 
+    /// The marks of evidence on all runs of a run's sample, oldest first.
+    pub fn evidence_marks(&self, run: i64) -> Result<Vec<Mark>> {
+        let sql = "SELECT mark.* FROM run AS own CROSS JOIN run AS other ON other.sample_key = own.sample_key
+            CROSS JOIN member ON member.run = other.number CROSS JOIN name ON name.entry = member.entry
+            CROSS JOIN mark ON mark.run = name.id
+            WHERE own.number = ? AND kind = 'evidence' AND NOT removed ORDER BY changed";
+        db::rows(&self.db, sql, [run], read_mark)
+    }
+
     /// Every label and mark that stands on a run of the study, oldest first, with the run's number.
     pub fn judgements(&self) -> Result<Judgements> {
         let labels = format!("SELECT label.*, member.run AS number FROM {LABELS} ORDER BY label.rowid");

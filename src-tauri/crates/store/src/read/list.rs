@@ -43,6 +43,8 @@ pub enum SortKey {
     Score,
     Steps,
     SubCalls,
+    /// The share of the input that any model was shown.
+    Shown,
     Seconds,
     Tokens,
     Ending,
@@ -65,6 +67,7 @@ impl Sort {
             SortKey::SubCalls => {
                 &["iif(deepest_level IS NOT NULL OR sub_call_count > 0, sub_call_count, NULL)"]
             }
+            SortKey::Shown => &["(SELECT coalesce(seen_share, root_share) FROM detected WHERE run = number)"],
             SortKey::Seconds => &["seconds"],
             SortKey::Tokens => &["input_tokens + output_tokens"],
             SortKey::Ending => &["ending"],

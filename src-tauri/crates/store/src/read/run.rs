@@ -74,11 +74,12 @@ impl Reader {
     fn unjudged_summary(&self, number: i64) -> Result<RunSummary> {
         static SQL: LazyLock<String> = LazyLock::new(|| {
             format!(
-                "SELECT {} FROM (SELECT run.*, path,
+                "SELECT {} FROM (SELECT run.*, path, root_share, seen_share,
                     (SELECT text FROM text WHERE key = question) AS question_text,
                     (SELECT text FROM text WHERE key = expected) AS expected_text,
                     (SELECT id FROM run AS later WHERE later.number = run.replaced_by) AS later_id
-                FROM run JOIN file ON file.number = file WHERE run.number = ?)",
+                FROM run JOIN file ON file.number = file LEFT JOIN detected ON detected.run = run.number
+                WHERE run.number = ?)",
                 SUMMARY_COLUMNS.join(", ")
             )
         });
@@ -139,12 +140,13 @@ pub(super) fn basis(is_confirmed: bool) -> PairBasis {
 }
 
 #[rustfmt::skip]
-const SUMMARY_COLUMNS: [&str; 38] = [
+const SUMMARY_COLUMNS: &[&str] = &[
     "input_tokens", "output_tokens", "score", "score_basis", "id", "path", "position", "dataset", "sample",
     "experiment", "model", "method", "depth", "max_steps", "deepest_level", "nested_run_count", "step_count",
     "sub_call_count", "question_text", "answer", "expected_text", "own_score", "scorer", "ending", "seconds",
     "tokens_are_partial", "tokens_omit_root", "sample_key", "is_confirmed", "parent", "scripted",
     "is_corrected", "score_field", "logged_score", "is_replaced", "later_id", "is_demo", "lost",
+    "root_share", "seen_share",
 ];
 
 fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
@@ -169,6 +171,8 @@ fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
         nested_run_count: row.get(at("nested_run_count"))?,
         step_count: row.get(at("step_count"))?,
         sub_call_count: row.get(at("sub_call_count"))?,
+        root_share: row.get(at("root_share"))?,
+        seen_share: row.get(at("seen_share"))?,
         question: row.get(at("question_text"))?,
         answer: row.get(at("answer"))?,
         expected: row.get(at("expected_text"))?,

@@ -192,7 +192,10 @@ CREATE TABLE detected (
     output_cap INTEGER,
     known_habits INTEGER NOT NULL,
     habits INTEGER NOT NULL,
-    sub_calls INTEGER
+    sub_calls INTEGER,
+    -- How much of its input the root model was shown, and any model.
+    root_share REAL,
+    seen_share REAL
 ) STRICT;
 
 -- `code` is as its detector names it. `saved` names a detector of the user's own, whose evidence is found on demand.

@@ -10,14 +10,25 @@ pub struct Detected {
     /// Each with its code, and its rank unless it is a symptom.
     pub flags: Vec<(&'static str, Option<u32>, FlagEvidence)>,
     pub habits: Habits,
+    /// How much of its input the root model was shown, and any model.
+    pub root_share: Option<f64>,
+    pub seen_share: Option<f64>,
 }
 
 impl Writer {
     /// Replaces what the built-in detectors found in a run.
     pub fn set_flags(&self, run: i64, output_cap: Option<u64>, found: &Detected) -> Result<()> {
         let Habits { known, present, sub_calls } = found.habits;
-        let values = (run, output_cap.map(|cap| cap as i64), known, present, sub_calls);
-        db::run(&self.db, "REPLACE INTO detected VALUES (?, ?, ?, ?, ?)", values)?;
+        let values = (
+            run,
+            output_cap.map(|cap| cap as i64),
+            known,
+            present,
+            sub_calls,
+            found.root_share,
+            found.seen_share,
+        );
+        db::run(&self.db, "REPLACE INTO detected VALUES (?, ?, ?, ?, ?, ?, ?)", values)?;
         db::run(&self.db, "DELETE FROM flag WHERE run = ? AND saved IS NULL", [run])?;
         for (code, rank, evidence) in &found.flags {
             db::run(

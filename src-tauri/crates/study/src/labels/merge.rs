@@ -207,7 +207,10 @@ fn describe_mark(Mark { remark, author, .. }: &Mark) -> Option<String> {
         Remark::DecisiveStep { step, .. } => Some(format!("Decided at step {step} · {author}")),
         Remark::Ruling { code, applies: true } => Some(format!("Ruled that {code} applies · {author}")),
         Remark::Ruling { code, applies: false } => Some(format!("Ruled that {code} is absent · {author}")),
-        Remark::Reviewed | Remark::ScoreIsWrong { .. } | Remark::FlagRejected { .. } => None,
+        Remark::Evidence { .. }
+        | Remark::Reviewed
+        | Remark::ScoreIsWrong { .. }
+        | Remark::FlagRejected { .. } => None,
     }
 }
 

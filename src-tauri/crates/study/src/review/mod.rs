@@ -70,7 +70,7 @@ impl Study {
                 }
                 Remark::Ruling { code, applies } => _ = run.rulings.insert(code, applies),
                 Remark::ScoreIsWrong { .. } => _ = misscored.insert((number, mark.author)),
-                Remark::DecisiveStep { .. } => {}
+                Remark::DecisiveStep { .. } | Remark::Evidence { .. } => {}
             }
         }
         Ok(Coding { codes, runs, misscored, untouched: Coded::default() })

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use fathom_analysis::action::Action;
 use fathom_analysis::diff::Diff;
 use fathom_analysis::outline::OutlineRow;
+use fathom_analysis::reading_map::{ReadingView, TrailPart};
 use fathom_analysis::timeline::Timeline;
 use fathom_trace::{
     Basis, Confidence, Ending, JoinBasis, Label, Message, PairBasis, Place, QuestionSource, RunSummary, Span,
@@ -54,6 +55,11 @@ pub struct RunView {
     pub origins: Vec<Origin>,
     pub outline: Vec<OutlineRow>,
     pub timeline: Option<Timeline>,
+    pub reading: Option<ReadingView>,
+    /// Why there is no `reading`.
+    pub why_unmapped: Option<String>,
+    /// One sentence on where the evidence was shown, and what became of the expected answer. It may be empty.
+    pub trail: Vec<TrailPart>,
     pub expected_first_seen: Option<Span>,
     /// The run to diff with: a re-run's parent, else the nearest run of the sample at another depth.
     pub partner: Option<RunSummary>,
@@ -187,5 +193,7 @@ pub struct DiffView {
     pub labels_b: Vec<Label>,
     pub cause_a: Option<RunCause>,
     pub cause_b: Option<RunCause>,
+    pub reading_a: Option<ReadingView>,
+    pub reading_b: Option<ReadingView>,
     pub diff: Diff,
 }

@@ -4,7 +4,7 @@ mod ending;
 mod steps;
 mod texts;
 
-use fathom_analysis::{first_mention, outline, timeline};
+use fathom_analysis::{first_mention, outline, reading_map, timeline};
 use fathom_store::Texts;
 use fathom_trace::{Field, Place, RunSummary};
 
@@ -87,6 +87,9 @@ impl LoadedRun {
             origins: self.origins.clone(),
             outline: outline::outline(run),
             timeline: timeline::timeline(run),
+            reading: self.reading_view(),
+            why_unmapped: reading_map::why_unmapped(run).map(String::from),
+            trail: self.trail(),
             expected_first_seen: first_mention::first_mention(run),
             partner: None,
             siblings: Vec::new(),

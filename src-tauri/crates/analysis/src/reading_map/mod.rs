@@ -1,0 +1,176 @@
+//! The reading map: which stretches of the input each model was shown.
+//!
+//! Code can use text that no model sees, so a low share is no failure in itself.
+
+mod fold;
+mod input;
+mod landmarks;
+mod matcher;
+mod question;
+mod ranges;
+mod sent;
+mod trail;
+mod view;
+
+use std::ops::Range;
+
+use fathom_trace::{Harness, Run, StepPath};
+
+use fold::Folded;
+use input::Input;
+pub use landmarks::{Landmark, LandmarkKind, evidence_places};
+use ranges::RangeSet;
+use sent::Fate;
+pub use trail::{TrailPart, trail};
+pub use view::{Block, BlockKind, Lane, MapMark, ReadingView};
+
+/// Each list is in order of time.
+#[derive(Debug, Clone, Default)]
+pub struct ReadingMap {
+    pub characters: u32,
+    pub root: Vec<Stretch>,
+    /// Shown to a helper at any level.
+    pub helpers: Vec<Stretch>,
+    /// Printed, and left out of the next prompt.
+    pub cut: Vec<Stretch>,
+    /// Printed at a last step, which no model read.
+    pub unread: Vec<Stretch>,
+    /// Sent in a call that failed.
+    pub failed: Vec<Stretch>,
+    /// Handed to a nested run as its context.
+    pub given: Vec<Stretch>,
+    pub root_share: f64,
+    /// Shown to any model. None if the log lacks sub-calls.
+    pub seen_share: Option<f64>,
+    /// Some of it rests on a harness's known limit, or on text that the input repeats. `caveats` says which.
+    pub is_estimate: bool,
+    /// The log shows what the root was first asked, so what that lacks was not given.
+    pub knows_first_prompt: bool,
+    /// None if it is not in the input.
+    pub question: Option<Landmark>,
+    pub expected: Vec<Landmark>,
+    pub caveats: Vec<&'static str>,
+    seen: RangeSet,
+}
+
+/// In characters of the input, as Python counts them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Stretch {
+    pub start: u32,
+    pub end: u32,
+    /// The step that printed it, or the call that sent it. The empty path stands for the root's first prompt.
+    pub path: StepPath,
+}
+
+impl Stretch {
+    fn new(range: Range<u32>, path: &StepPath) -> Self {
+        Self { start: range.start, end: range.end, path: path.clone() }
+    }
+
+    pub fn range(&self) -> Range<u32> {
+        self.start..self.end
+    }
+
+    pub fn level(&self) -> usize {
+        self.path.level()
+    }
+
+    /// The sub-call whose model it was for. The empty path stands for the root.
+    pub fn reader(&self) -> StepPath {
+        self.path.parent().filter(|_| self.path.is_step()).unwrap_or_else(|| self.path.clone())
+    }
+}
+
+/// Why a run has no map, if it has none.
+pub fn why_unmapped(run: &Run) -> Option<&'static str> {
+    let read = run.steps.iter().rev().skip(1).flat_map(|step| &step.cells);
+    Some(match &run.sample.context {
+        _ if run.steps.is_empty() => "No steps were logged, so nothing shows what was read.",
+        None if run.harness == Harness::Conversation => {
+            "This run is a conversation, with no separate input to map."
+        }
+        None => "The log does not hold the input. Import its dataset to see what was read.",
+        Some(context) if context.text.trim().is_empty() => "The input is empty.",
+        _ if run.harness == Harness::Conversation && run.first_prompt.is_none() => {
+            "The log does not show what the model was sent."
+        }
+        _ if !run.recorded.output || read.clone().any(|cell| cell.output_is_missing) => {
+            "The log lacks output of its code, so it cannot tell what the model was shown."
+        }
+        _ if run.steps.iter().any(|step| step.is_missing) => {
+            "The log lacks some steps, so it cannot tell what the model was shown."
+        }
+        _ => return None,
+    })
+}
+
+impl ReadingMap {
+    /// None if the log cannot tell: see [`why_unmapped`].
+    pub fn of(run: &Run) -> Option<Self> {
+        let folded = Folded::new(&run.sample.context.as_ref().filter(|_| why_unmapped(run).is_none())?.text);
+        let input = Input::new(&folded);
+        let mut map = Self { characters: input.characters.count(), ..Self::default() };
+        let ambiguous = map.add_stretches(run, &input);
+        let whole = 0..map.characters;
+        map.root_share = input.covered(map.root.iter().map(Stretch::range)).share_of(whole.clone());
+        map.seen = input.covered(map.root.iter().chain(&map.helpers).map(Stretch::range));
+        let has_calls = run.shown().sub_calls && !run.omits_some_sub_calls() && run.unlisted_calls.count == 0;
+        map.seen_share = has_calls.then(|| map.seen.share_of(whole.clone()));
+        map.knows_first_prompt = run.first_prompt.is_some();
+
+        let mut cells = run.walk().into_iter().flat_map(|(_, step)| &step.cells);
+        let estimates = [
+            (
+                cells.any(|cell| cell.cut.as_ref().is_some_and(|cut| cut.is_estimate)),
+                "Prompts were not logged, so the cuts are estimated from the harness's known limit.",
+            ),
+            (
+                ambiguous.share_of(whole) > 0.01,
+                "The input repeats itself, so the places of some stretches are estimates.",
+            ),
+        ];
+        map.caveats.extend(estimates.into_iter().filter_map(|(holds, caveat)| holds.then_some(caveat)));
+        map.is_estimate = !map.caveats.is_empty();
+        map.caveats
+            .extend((!has_calls).then_some("The log lacks sub-calls, so helpers may have been shown more."));
+        map.question = map.find_question(run, &input.characters);
+        map.expected = map.find_expected(run, &input.characters);
+        Some(map)
+    }
+
+    /// Gives the stretches whose place is not sure.
+    fn add_stretches(&mut self, run: &Run, input: &Input) -> RangeSet {
+        let mut ambiguous = RangeSet::default();
+        for batch in sent::batches(run) {
+            let mut hints = input.hints(batch.cell.into_iter().flat_map(|_| None));
+            for sent in batch.texts {
+                let list = match sent.fate {
+                    Fate::Shown if sent.path.level() == 0 => &mut self.root,
+                    Fate::Shown => &mut self.helpers,
+                    Fate::Cut => &mut self.cut,
+                    Fate::Unread => &mut self.unread,
+                    Fate::Failed => &mut self.failed,
+                    Fate::Given => &mut self.given,
+                };
+                for found in input.find_in(sent.text, &mut hints) {
+                    if found.is_ambiguous {
+                        ambiguous.insert(found.characters.clone());
+                    }
+                    list.push(Stretch::new(found.characters, &sent.path));
+                }
+            }
+        }
+        ambiguous
+    }
+
+    /// The characters that a sub-call was sent, in the order of its prompt.
+    pub fn of_call(&self, call: &StepPath) -> Vec<Range<u32>> {
+        let sent = [&self.helpers, &self.failed, &self.given].into_iter().flatten();
+        sent.filter(|it| it.path == *call).map(Stretch::range).collect()
+    }
+
+    /// The stretches that no logged model was shown.
+    pub fn unseen(&self) -> Vec<Range<u32>> {
+        self.seen.missing(0..self.characters)
+    }
+}
