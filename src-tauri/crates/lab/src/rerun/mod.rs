@@ -79,7 +79,8 @@ impl Lab {
         let original = self.original(&request.run)?;
         let prepared = self.prepare(&original, &request)?;
         let models = self.connect_models(&request, &original, &prepared)?;
-        let warnings = self.warnings(&request, &original, &prepared, models.helper_window())?;
+        let warnings =
+            self.warnings(&request, &original, &prepared, models.helper_window(), crate::Design::Repeats)?;
         models.check_fit(&prepared.job)?;
         let log = LogFile::create(self.study.folder(), "")?;
         self.perform_into(log, &prepared.job, &models.resources(sandbox), warnings, events, cancel)?

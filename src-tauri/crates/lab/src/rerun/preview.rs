@@ -8,7 +8,7 @@ use fathom_trace::text::dollars;
 
 use super::models;
 use crate::providers::locate;
-use crate::{Lab, ModelChoice, ModelRole, Preview, RerunRequest, Sending, Skipped};
+use crate::{Design, Lab, ModelChoice, ModelRole, Preview, RerunRequest, Sending, Skipped};
 
 /// For an original that has no steps to go by.
 const USUAL_TURNS: u32 = 8;
@@ -16,7 +16,7 @@ const USUAL_TURNS: u32 = 8;
 impl Lab {
     pub fn preview_rerun(&self, request: &RerunRequest, repeats: u32) -> Result<Preview> {
         let mut preview = Preview::new(request.changes.budget.unwrap_or_default());
-        self.add_to_preview(&mut preview, request, &self.original(&request.run)?, repeats)?;
+        self.add_to_preview(&mut preview, request, &self.original(&request.run)?, repeats, Design::Repeats)?;
         Ok(preview)
     }
 
@@ -26,13 +26,14 @@ impl Lab {
         request: &RerunRequest,
         original: &LoadedRun,
         repeats: u32,
+        design: Design,
     ) -> Result<()> {
         let prepared = self.prepare(original, request)?;
         let job = &prepared.job;
         models::check_fit(job, request.model.model.trim(), prepared.models.root.window)?;
         let helper_window =
             prepared.models.helper().map_or(prepared.models.root.window, |helper| helper.window);
-        let mut warnings = self.warnings(request, original, &prepared, helper_window)?;
+        let mut warnings = self.warnings(request, original, &prepared, helper_window, design)?;
         let likely =
             forecast(job, live_turns(original, job), helper_window, prepared.models.embedder.is_some());
         let parts = [

@@ -7,9 +7,8 @@ use fathom_trace::{ConfidenceBasis, Context, PairBasis, Protocol, settings};
 
 use super::{Prepared, inherited};
 use crate::providers::locate;
-use crate::{Lab, RerunRequest};
+use crate::{Design, Lab, RerunRequest};
 
-pub const MAY_BE_THE_MODELS: &str = ", so a difference may be the model's.";
 const NAME_CHARS: usize = 80;
 
 impl Lab {
@@ -19,14 +18,20 @@ impl Lab {
         original: &LoadedRun,
         prepared: &Prepared,
         helper_window: Option<u64>,
+        design: Design,
     ) -> Result<Vec<String>> {
         let job = &prepared.job;
         let mut warnings = [of_the_sample(original, job), of_the_prompt(request, original, job)].concat();
         warnings.extend(prepared.not_kept.iter().map(|it| it.warning.clone()));
+        if design != Design::Repeats && prepared.models.root.temperature == Some(0.0) {
+            warnings.push(
+                "At temperature 0 repeats will mostly be alike, so they show less than their number suggests.".into(),
+            );
+        }
         if request.demo {
             return Ok(warnings);
         }
-        warnings.extend(of_the_models(request, original, prepared, helper_window));
+        warnings.extend(of_the_models(request, original, prepared, helper_window, design));
         let others = [prepared.models.helper(), prepared.models.embedder.as_ref()].into_iter().flatten();
         for choice in std::iter::once(request.root()).chain(others.map(|other| request.beside_root(other))) {
             if self.withholds_general_key(&request.root(), &choice)? {
@@ -107,12 +112,18 @@ fn of_the_models(
     original: &LoadedRun,
     prepared: &Prepared,
     helper_window: Option<u64>,
+    design: Design,
 ) -> Vec<String> {
     let (job, mut warnings) = (&prepared.job, Vec::new());
     let model = request.model.model.trim();
     if let Some(replaced) = job.settings.get(settings::SUBSTITUTE_FOR) {
         let replaced = one_line(replaced, NAME_CHARS);
-        warnings.push(format!("{model} stands in for {replaced}{MAY_BE_THE_MODELS}"));
+        let effect = if design == Design::Controlled {
+            " on both sides"
+        } else {
+            ", so a difference may be the model's"
+        };
+        warnings.push(format!("{model} stands in for {replaced}{effect}."));
     }
     if let Some(helper) = prepared.models.helper()
         && request.changes.helper.is_none()

@@ -12,14 +12,15 @@ use std::collections::HashMap;
 use std::fs::{self, File, TryLockError};
 
 use fathom_analysis::experiment::Lost;
+use fathom_analysis::stats::Successes;
 use fathom_store::StoredSweep;
 use fathom_study::{Error, FileAccess, Result};
 use fathom_trace::text::{counted, dollars};
-use fathom_trace::{Mark, Remark, StepTest, short_id};
+use fathom_trace::{Mark, Remark, StepTest, Trial, short_id};
 use serde::{Deserialize, Serialize};
 
-use super::{context, inherited, warnings};
-use crate::{Design, Lab, Preview, ScoredRuns, Skipped, Sweep, SweepPlan};
+use super::context;
+use crate::{Design, Lab, Preview, Skipped, Sweep, SweepPlan};
 use design::Forks;
 use results::Made;
 use slots::{Condition, Slot};
@@ -27,8 +28,6 @@ use totals::Used;
 
 /// Four of four against none of four gives p = 0.029.
 const FEWEST_FOR_A_TEST: usize = 4;
-const FIXED_REPLIES: &str =
-    "At temperature 0 repeats will mostly be alike, so they show less than their number suggests.";
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Stored {
@@ -41,43 +40,44 @@ struct Stored {
     forks: Forks,
 }
 
+/// What a plan comes to.
+struct Layout {
+    /// The runs to start from.
+    originals: Vec<String>,
+    /// Those under which each is run.
+    conditions: Vec<Condition>,
+    forks: Forks,
+}
+
 impl Lab {
     pub fn preview_sweep(&self, plan: &SweepPlan) -> Result<Preview> {
-        let (originals, mut conditions) = self.layout(plan)?;
+        self.preview_of(plan, &self.layout(plan)?)
+    }
+
+    fn preview_of(&self, plan: &SweepPlan, layout: &Layout) -> Result<Preview> {
         let (mut preview, mut refusal) = (Preview::new(plan.budget()), None);
-        if plan.design == Design::Bisection {
+        let conditions = match plan.design {
             // Its forks are taken to begin halfway.
-            conditions = vec![conditions[0].forked_at(self.forks_to_bisect(plan)?.steps.div_ceil(2))];
-        }
-        for id in originals {
-            let original = self.original(&id)?;
-            for condition in &conditions {
+            Design::Bisection => &vec![layout.conditions[0].forked_at(layout.forks.steps.div_ceil(2))],
+            _ => &layout.conditions,
+        };
+        for id in &layout.originals {
+            let original = self.original(id)?;
+            for condition in conditions {
                 let request = slots::request(plan, &original, *condition, None);
-                let temperature =
-                    request.changes.temperature.or(inherited::tuning(&original.run.settings, "").temperature);
-                let is_fixed = temperature == Some(0.0) && !request.changes.default_temperature;
-                if is_fixed
-                    && plan.design != Design::Repeats
-                    && !preview.warnings.iter().any(|it| it == FIXED_REPLIES)
+                if let Err(error) =
+                    self.add_to_preview(&mut preview, &request, &original, plan.repeats, plan.design)
                 {
-                    preview.warnings.push(FIXED_REPLIES.to_owned());
-                }
-                if let Err(error) = self.add_to_preview(&mut preview, &request, &original, plan.repeats) {
                     preview.skip(error.message.clone(), plan.repeats);
                     refusal.get_or_insert(error);
                 }
             }
         }
-        if plan.design == Design::Controlled {
-            // Both sides have the same model, so it explains no difference between them.
-            let on_both_sides =
-                |warning: String| warning.replace(warnings::MAY_BE_THE_MODELS, " on both sides.");
-            preview.warnings = preview.warnings.into_iter().map(on_both_sides).collect();
-            if (preview.runs as usize) < FEWEST_FOR_A_TEST * conditions.len() {
-                preview.warnings.push(format!(
-                    "With fewer than {FEWEST_FOR_A_TEST} runs a side, no result can be significant."
-                ));
-            }
+        if plan.design == Design::Controlled && (preview.runs as usize) < FEWEST_FOR_A_TEST * conditions.len()
+        {
+            preview.warnings.push(format!(
+                "With fewer than {FEWEST_FOR_A_TEST} runs a side, no result can be significant."
+            ));
         }
         if preview.dollars.is_some_and(|likely| likely > plan.total_dollars) {
             let total = dollars(plan.total_dollars);
@@ -94,17 +94,16 @@ impl Lab {
 
     /// Stores the queue. [`Self::run_sweep`] works through it.
     pub fn create_sweep(&self, plan: SweepPlan) -> Result<Sweep> {
-        self.preview_sweep(&plan)?;
+        let layout = self.layout(&plan)?;
+        self.preview_of(&plan, &layout)?;
         let written = serde_json::json!(plan).to_string();
         if self.keys.known().iter().any(|key| written.contains(key)) {
             return Err(Error::bad_input(
                 "A sweep is stored, so its address and settings may not hold an API key.",
             ));
         }
-        let (originals, conditions) = self.layout(&plan)?;
+        let Layout { originals, conditions, forks } = layout;
         let slots = slots::in_order(&originals, &conditions, plan.repeats);
-        let forks =
-            if plan.design == Design::Bisection { self.forks_to_bisect(&plan)? } else { Forks::default() };
         let context = context_fingerprint(self.study.files(), &plan)?;
         // It may be resumed from another folder.
         let context_file = plan.context_file.as_ref().map(std::path::absolute).transpose()?;
@@ -118,13 +117,14 @@ impl Lab {
         self.sweep(number)
     }
 
-    /// The runs to start from, and the conditions under which each is run.
-    fn layout(&self, plan: &SweepPlan) -> Result<(Vec<String>, Vec<Condition>)> {
+    fn layout(&self, plan: &SweepPlan) -> Result<Layout> {
         let changed = slots::conditions(plan)?;
         let originals =
             self.originals(plan, changed.len() + usize::from(plan.design == Design::Controlled))?;
         let conditions = self.with_control(plan, &originals, changed)?;
-        Ok((originals, conditions))
+        let forks =
+            if plan.design == Design::Bisection { self.forks_to_bisect(plan)? } else { Forks::default() };
+        Ok(Layout { originals, conditions, forks })
     }
 
     /// Newest first.
@@ -143,22 +143,18 @@ impl Lab {
 
     /// Pins the step that a bisection names, with the forks that show it.
     pub fn pin_decisive_step(&self, number: u32) -> Result<Mark> {
-        let named = self.sweep(number)?.bisection.and_then(|it| Some((it.decisive_step?, it.run, it.steps)));
-        let (step, run, steps) =
-            named.ok_or_else(|| Error::bad_input(format!("Sweep {number} names no decisive step.")))?;
-        let count = |is_before: bool, of: fn(&ScoredRuns) -> u32| {
-            steps
-                .iter()
-                .filter(|it| (it.step.numbers() <= step.numbers()) == is_before)
-                .map(|it| of(&it.forks))
-                .sum()
-        };
+        let (named, forks) = (self.sweep(number)?.bisection, self.stored_sweep(number)?.plan.forks);
+        let (step, run) = named
+            .and_then(|it| Some((it.decisive_step?, it.run)))
+            .ok_or_else(|| Error::bad_input(format!("Sweep {number} names no decisive step.")))?;
+        let [before, after] =
+            results::around(&self.forks_by_step(number, &forks)?, step.last_index().unwrap_or_default());
         let tested = Some(StepTest {
-            right_before: count(true, |it| it.right),
-            tries_before: count(true, |it| it.tries),
-            right_after: count(false, |it| it.right),
-            tries_after: count(false, |it| it.tries),
-            is_changed: !self.stored_sweep(number)?.plan.forks.differences.is_empty(),
+            right_before: before.right,
+            tries_before: before.tries,
+            right_after: after.right,
+            tries_after: after.tries,
+            is_changed: !forks.differences.is_empty(),
         });
         self.ingest.mark(&run, Remark::DecisiveStep { step, tested }, true, None)
     }
@@ -189,7 +185,8 @@ impl Lab {
         used.tokens = used.tokens.max(tokens.into_iter().flatten().fold(0, u64::saturating_add));
         stored.dollars = stored.dollars.into_iter().chain(logged.dollars).reduce(f64::max);
         let Stored { plan, forks, .. } = &stored.plan;
-        let made = if plan.design == Design::Repeats { Vec::new() } else { self.made(stored.number)? };
+        let made =
+            if plan.design == Design::Repeats { Vec::new() } else { self.made(stored.number, &trials)? };
         Ok(Sweep {
             effects: results::effects(plan, &made),
             bisection: results::bisection(plan, &made, forks),
@@ -199,9 +196,17 @@ impl Lab {
         })
     }
 
-    fn made(&self, number: u32) -> Result<Vec<Made>> {
+    /// Empty unless it is a bisection.
+    fn forks_by_step(&self, number: u32, forks: &Forks) -> Result<Vec<Successes>> {
+        if forks.steps == 0 {
+            return Ok(Vec::new());
+        }
         let [selection] = self.study.select([&self.sweep_query(number)?])?;
-        let scores: HashMap<_, _> = selection.trials().into_iter().map(|it| (&it.id, it.score)).collect();
+        Ok(results::by_step(&self.made(number, &selection.trials())?, forks.steps))
+    }
+
+    fn made(&self, number: u32, trials: &[&Trial]) -> Result<Vec<Made>> {
+        let scores: HashMap<_, _> = trials.iter().map(|it| (&it.id, it.score)).collect();
         let slots = self.study.store().read(|reader| reader.sweep_runs::<Slot>(number))?;
         let made = |(slot, run): (Slot, Option<String>)| Made {
             score: run.as_ref().and_then(|id| *scores.get(id)?),

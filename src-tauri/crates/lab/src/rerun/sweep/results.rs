@@ -136,7 +136,7 @@ pub fn bisection(plan: &SweepPlan, made: &[Made], forks: &Forks) -> Option<Bisec
 }
 
 /// The forks from steps up to the one at `index`, and those from later ones.
-fn around(counts: &[Successes], index: usize) -> [Successes; 2] {
+pub fn around(counts: &[Successes], index: usize) -> [Successes; 2] {
     [&counts[..=index], &counts[index + 1..]].map(|steps| steps.iter().copied().sum())
 }
 

@@ -16,7 +16,7 @@ use fathom_trace::{Cancel, Ending, RunSummary};
 use super::attempt::{Attempt, STOPPED, Shared};
 use super::slots::{self, MOST_RUNS, Slot};
 use super::totals::Allowance;
-use super::{Stored, context_fingerprint, results};
+use super::{Stored, context_fingerprint};
 use crate::rerun::LogFile;
 use crate::rerun::job::checked;
 use crate::{Design, Lab, RerunEvent, Sweep, SweepEvent, SweepPlan, SweepTotals};
@@ -45,10 +45,7 @@ impl Lab {
             self.add_forks(&so_far, &mut stored, more)?;
         }
         self.study.store().edits()?.update_sweep(number, &stored, None)?;
-        let by_step = results::by_step(
-            &if stored.forks.steps > 0 { self.made(number)? } else { Vec::new() },
-            stored.forks.steps,
-        );
+        let by_step = self.forks_by_step(number, &stored.forks)?;
         let shared = Shared {
             lab: self,
             number,
