@@ -22,6 +22,7 @@ mod pairing;
 mod properties;
 mod providers;
 mod reading;
+mod reading_map;
 mod recovery;
 mod searching;
 mod sources;

@@ -73,3 +73,29 @@ fn the_outline_marks_an_expected_answer_that_first_appears_as_the_answer() {
 fn an_empty_study_says_what_to_do() {
     assert!(Shell::new().text(&["runs"]).contains("fathom import"));
 }
+
+#[test]
+fn reading_lists_the_stretches_that_each_model_was_shown_and_nulls_where_the_log_cannot_tell() {
+    let shell = Shell::new();
+    shell.json(&[
+        "import",
+        &in_project("sample-traces/logs/diary_depth1.jsonl"),
+        &shell.file("a.jsonl", &log_of("x")),
+    ]);
+    let run = shell.id("is:demo");
+    let map = shell.json(&["reading", &run]);
+    assert_has(&map, "characters root helpers root_share seen_share");
+    assert_has(&map["root"][0], "start end step");
+    assert_has(&map["helpers"][0], "start end call");
+    assert!(
+        map["root_share"].as_f64() < map["seen_share"].as_f64() && map["seen_share"].as_f64() < Some(1.0)
+    );
+    assert!(shell.text(&["reading", &run]).contains("never shown"));
+
+    let unknown = shell.json(&["reading", &shell.id("source:a.jsonl -is:demo")]);
+    assert!(
+        ["characters", "root", "helpers", "root_share", "seen_share"]
+            .iter()
+            .all(|name| unknown[name].is_null())
+    );
+}
