@@ -8,28 +8,29 @@ test("the reading map of a run whose key passage was never shown", async (t) => 
   const idOf = async (depth) => (await app.fathom("runs", `source:diary_depth${depth}.jsonl`))[0].id;
   const [wrong, right] = [await idOf(1), await idOf(2)];
   await app.start();
-  const open = (address) => app.run((address) => void (location.hash = address), address);
-  await open(`/runs/${wrong}`);
+  await app.go(`/runs/${wrong}`);
 
   await t.test("the trail says so, and a stretch opens its text and its step", async () => {
     await app.see(".trail", "but cut, and was never shown to any model");
-    await app.click("[data-level='1'] .stretch");
+    await app.click("[data-level='1'] .map-block");
     await app.see(".stretch-preview", "Sent to helper");
-    await app.see(".outline-row[aria-current]", "helpers");
+    await app.see(".outline-row[aria-current=true]", "helpers");
     await app.press(Key.ESCAPE);
     await app.seeNo(".stretch-preview");
   });
 
   await t.test("a selection becomes the evidence of both runs, whose maps a diff stacks", async () => {
-    await app.click(".map-mark.expected");
+    await app.click(".map-mark[data-kind=expected]");
     await app.see(".stretch-preview [data-place]");
     const words = await app.run(() => document.querySelector(".stretch-preview .text").textContent);
     await app.select(".stretch-preview .text", words);
     await app.click(".stretch-preview button", "Mark as the evidence");
     await app.see(".trail", "The evidence");
-    await open(`/diff/${wrong}/${right}`);
-    await app.see(".diff-readings .map-mark.evidence");
-    const told = await app.run(() => [...document.querySelectorAll(".map-mark.evidence")].map((it) => it.title));
+    await app.go(`/compare/${wrong}/${right}`);
+    await app.see(".diff-readings .map-mark[data-kind=evidence]");
+    const told = await app.run(() =>
+      [...document.querySelectorAll(".map-mark[data-kind=evidence]")].map((it) => it.title),
+    );
     assert.deepEqual(
       told.map((sentence) => sentence.includes("never shown")),
       [true, false],

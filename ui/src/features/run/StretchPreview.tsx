@@ -28,21 +28,18 @@ export function StretchPreview({ run, stretch, onRead, onStep, onClose }: Props)
         <b>{rangeOf(stretch)}</b>
         <span className="muted wrap grow">{stretch.sentence}</span>
         {onStep && path !== null && (
-          <button className="quiet" onClick={() => onStep(path)}>
+          <button className="link" onClick={() => onStep(path)}>
             Open {pathName(path)}
           </button>
         )}
         {slice && (
-          <button
-            className="quiet"
-            onClick={() => onRead({ ...slice, end: slice.start + slice.text.length })}
-          >
+          <button className="link" onClick={() => onRead({ ...slice, end: slice.start + slice.text.length })}>
             Read it in the input
           </button>
         )}
         {quote === null ? (
           <button
-            className="quiet"
+            className="link"
             title="Select the words first (Shift V)"
             // A press would otherwise clear the selection.
             onMouseDown={(event) => event.preventDefault()}
@@ -52,7 +49,7 @@ export function StretchPreview({ run, stretch, onRead, onStep, onClose }: Props)
           </button>
         ) : (
           <button
-            className="quiet"
+            className="link"
             onClick={() => {
               unmarkEvidence(run, quote);
               onClose();

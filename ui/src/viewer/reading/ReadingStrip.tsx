@@ -1,4 +1,3 @@
-import clsx from "clsx";
 import { type KeyboardEvent, type ReactNode, useRef } from "react";
 import type { Block, Lane, ReadingView } from "../../api/bindings";
 import { useWidth } from "../../kit/useWidth";
@@ -36,7 +35,9 @@ export function ReadingStrip({ reading, current = "", opened, onOpen }: Props): 
     return (
       <button
         key={it.start}
-        className={clsx("stretch", it.kind, isCurrent && "current")}
+        className="map-block"
+        data-kind={it.kind}
+        aria-current={isCurrent}
         style={{
           left: along(it.start),
           width: `calc(${along(it.end - it.start)} - 1px)`,
@@ -55,7 +56,7 @@ export function ReadingStrip({ reading, current = "", opened, onOpen }: Props): 
       <div className="map-track">
         {blocks.map(block)}
         {marks.map(({ kind, start }, index) => (
-          <span key={index} className={`map-line ${kind}`} style={{ left: along(start) }} />
+          <span key={index} className="map-line" data-kind={kind} style={{ left: along(start) }} />
         ))}
       </div>
       <span className="map-summary">{summary}</span>
@@ -64,11 +65,13 @@ export function ReadingStrip({ reading, current = "", opened, onOpen }: Props): 
   return (
     <div className="reading-map" role="group" aria-label="What was read">
       <div className="map-lane">
-        <div ref={ruler} className={clsx("map-marks", marks.length === 0 && "none")}>
+        <div ref={ruler} className="map-marks">
           {marks.map((mark, index) => (
             <button
               key={index}
-              className={clsx("map-mark", mark.kind, sides[index])}
+              className="map-mark"
+              data-kind={mark.kind}
+              data-label={sides[index]}
               style={{ left: along(mark.start) }}
               aria-label={mark.title}
               title={mark.sentence}

@@ -36,6 +36,8 @@ pub struct Landmark {
     /// In characters. To be shown any one is to be shown it.
     pub places: Vec<Range<u32>>,
     pub is_guess: bool,
+    /// It is a multiple-choice question.
+    pub has_options: bool,
     /// How much of it the root was shown.
     pub root_share: f64,
     /// The step whose output took that to a half. The empty path stands for the first prompt.
@@ -55,8 +57,9 @@ impl Landmark {
 impl ReadingMap {
     pub(super) fn find_question(&self, run: &Run, input: &Characters) -> Option<Landmark> {
         let question = question::locate(run, input.text)?;
+        let has_options = question::has_options(&input.text[question.bytes.clone()]);
         let landmark = self.landmark(run, input, LandmarkKind::Question, vec![question.bytes]);
-        Some(Landmark { is_guess: question.is_guess, ..landmark })
+        Some(Landmark { is_guess: question.is_guess, has_options, ..landmark })
     }
 
     /// One for each value that the answer lists, if all stand in the input and none could be there by chance.
@@ -123,6 +126,7 @@ impl ReadingMap {
         Landmark {
             kind,
             is_guess: false,
+            has_options: false,
             root_share: readers.get(&StepPath::default()).map_or(0.0, share),
             root_step,
             helpers: firsts.into_keys().collect(),

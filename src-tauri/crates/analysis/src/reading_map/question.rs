@@ -91,6 +91,10 @@ fn paragraph_end(input: &str, start: usize) -> usize {
     start + input[start..end].trim_end().len()
 }
 
+pub(super) fn has_options(question: &str) -> bool {
+    question.match_indices('\n').any(|(at, _)| with_options(question, at) > at)
+}
+
 /// The options of a multiple-choice question are a part of it.
 fn with_options(input: &str, end: usize) -> usize {
     let options = pattern!(r"^\s*(?:(?i:choices|options)\W*\n\s*)?(?:\(?[A-J][.):] [^\n]*\s*){2,}");

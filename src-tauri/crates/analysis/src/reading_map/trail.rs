@@ -44,7 +44,8 @@ pub fn trail(
         let least_seen = least_seen.iter().min_by_key(|it| (it.is_shown(), it.root_step.is_some()));
         for landmark in question.chain(least_seen) {
             clauses.push(
-                [vec![say(format!("{} ", landmark_name(landmark)))], exposure(map, run, landmark)].concat(),
+                [vec![say(format!("{} ", landmark_name(run, landmark)))], exposure(map, run, landmark)]
+                    .concat(),
             );
         }
     }
@@ -67,15 +68,19 @@ fn is_uneven(run: &Run, landmark: &Landmark) -> bool {
         && (1..run.sub_call_count().div_ceil(2)).contains(&landmark.helpers.len())
 }
 
-pub(super) fn landmark_name(landmark: &Landmark) -> String {
+pub(super) fn landmark_name(run: &Run, landmark: &Landmark) -> String {
     let name = match landmark.kind {
+        LandmarkKind::Question if landmark.is_guess && run.sample.question.is_some() => {
+            "what looks like the input's own question"
+        }
         LandmarkKind::Question if landmark.is_guess => "what looks like the question",
         LandmarkKind::Question => "the question",
         LandmarkKind::Expected => "the text of the expected answer",
         LandmarkKind::Evidence => "the evidence",
     };
+    let options = if landmark.has_options { " with its options" } else { "" };
     match &landmark.places[..] {
-        [only] => format!("{name}, at character {},", grouped(only.start as usize)),
+        [only] => format!("{name}{options}, at character {},", grouped(only.start as usize)),
         _ => name.into(),
     }
 }

@@ -205,7 +205,7 @@ impl ReadingMap {
             start: place.start,
             end: place.end,
             title: title.into(),
-            sentence: capitalised(&format!("{} {told}.", landmark_name(landmark))),
+            sentence: capitalised(&format!("{} {told}.", landmark_name(run, landmark))),
             is_shown: landmark.is_shown(),
             quote: passage.map(|it| it.quote.clone()),
         };
