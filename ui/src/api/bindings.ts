@@ -1618,6 +1618,8 @@ export type HabitComparison = {
 	/**  Those that differ come first. A habit that no log can show is left out. */
 	habits: HabitRow[],
 	sub_calls: [(SubCallCounts | null), (SubCallCounts | null)],
+	/**  With `habit:NAME`, each selects a side's runs that have the habit. A study fills them in. */
+	queries: [string, string],
 	/**  What the rows do not say: how many habits show no difference, or why none could. */
 	summary: string,
 };

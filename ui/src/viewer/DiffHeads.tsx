@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import type { DiffView, RunSummary, Setting } from "../api/bindings";
+import type { DiffView, RunSummary, Setting, Span } from "../api/bindings";
+import { CauseLine } from "./CauseLine";
 import { Pairing, type Side } from "./DiffRow";
 import { BASES, counted, duration, joined, reach, showsCalls, settingName, totalTokens } from "./format";
 import { depthColour, DepthDot, LabelTags, RunTags, Verdict } from "./tags";
@@ -10,9 +11,12 @@ interface Props {
   chosen: Side | null;
   onChoose: (side: Side) => void;
   link: (run: RunSummary) => ReactNode;
+  onOpenCause?: (run: RunSummary, at: string | Span) => void;
+  /** What can be done with a run's suggested cause. */
+  causeActions?: (run: RunSummary) => ReactNode;
 }
 
-export function DiffHeads({ view, chosen, onChoose, link }: Props): ReactNode {
+export function DiffHeads({ view, chosen, onChoose, link, onOpenCause, causeActions }: Props): ReactNode {
   const { answers, rows } = view.diff;
   const head = (side: Side): ReactNode => {
     const run = view[side];
@@ -41,6 +45,14 @@ export function DiffHeads({ view, chosen, onChoose, link }: Props): ReactNode {
           <span className="push">{link(run)}</span>
         </div>
         <div className="small muted">{facts}</div>
+        <CauseLine
+          run={run}
+          cause={view[`cause_${side}`]}
+          wraps
+          onOpen={onOpenCause && ((at) => onOpenCause(run, at))}
+        >
+          {causeActions?.(run)}
+        </CauseLine>
         <div className={`evidence ${side} ${rows.length === 0 ? "whole" : ""}`}>
           <span className="speaker">Answer{answers.clipped && ", in part"}</span>
           <span className="mono text">

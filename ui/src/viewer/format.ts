@@ -41,6 +41,9 @@ export function totalTokens({
 }
 
 /** Never rounds a partial score to a whole one. */
+/** It has a score, and less than full marks. */
+export const isWrong = ({ score }: RunSummary): boolean => score !== null && score < 1;
+
 export function partialScore(score: number): string {
   if (score < 0.005) return "<0.01";
   return score >= 0.995 ? ">0.99" : score.toFixed(2);

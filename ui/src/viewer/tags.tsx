@@ -5,6 +5,7 @@ import {
   Check,
   CircleSlash,
   Contrast,
+  Crosshair,
   Flag,
   Hourglass,
   Pin as PinIcon,
@@ -14,7 +15,7 @@ import {
   X,
 } from "lucide-react";
 import { createContext, type ReactNode, useContext } from "react";
-import type { Code, Outcome, RunSummary } from "../api/bindings";
+import type { CauseBasis, Code, Outcome, RunSummary } from "../api/bindings";
 import { partialScore } from "./format";
 
 interface ScoreProps {
@@ -157,6 +158,31 @@ export function FlagTag({ hint, ...props }: CodeProps & { hint?: string }): Reac
     <span className="tag suggested flag" title={hint}>
       <Flag />
       {useCodeTag(props).text}
+    </span>
+  );
+}
+
+const SUGGESTERS = { rule: "a rule", judge: "a judge", query: "a saved query" };
+
+export const suggestedBy = (basis: keyof typeof SUGGESTERS): string => `Suggested by ${SUGGESTERS[basis]}`;
+
+/** A wrong run's likeliest cause. It is dashed until someone confirms it, and then has its code's colour. */
+export function CauseTag({
+  basis,
+  title,
+  hint,
+  ...props
+}: CodeProps & { basis: CauseBasis; title?: string; hint?: string }): ReactNode {
+  const { code, text } = useCodeTag(props);
+  const isConfirmed = basis === "label";
+  return (
+    <span
+      className={clsx("tag cause", !isConfirmed && "suggested")}
+      style={{ color: isConfirmed && code ? codeColour(code) : undefined }}
+      title={hint}
+    >
+      <Crosshair />
+      {title ? <span className="clip">{title}</span> : text}
     </span>
   );
 }

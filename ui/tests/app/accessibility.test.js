@@ -61,6 +61,7 @@ test("axe finds no fault against WCAG 2.1 AA, in either theme", async (t) => {
     "/runs?q=days": ".list-row.hit mark",
     [`/runs/${b}`]: ".printed",
     "/compare": ".list-row [role=gridcell]",
+    "/compare?a=depth:1&b=depth:2": ".reasons dt",
     [`/compare/${a}/${b}`]: ".diff-cell",
     [`/replay/${a}/${b}`]: ".replay-controls",
     "/review/codebook": "main h1, main h2",
@@ -85,6 +86,7 @@ test("axe finds no fault against WCAG 2.1 AA, in either theme", async (t) => {
   await check("a queue");
 
   const dialogs = [
+    ["/overview", ".habits-panel", () => app.click(".habits-panel button", "All habits")],
     [`/runs/${b}`, ".printed", () => app.chord(Key.SHIFT, "r")],
     [`/runs/${b}`, ".printed", () => app.chord(Key.SHIFT, "c")],
     ["/runs", ".run-row", () => app.chord(Key.CONTROL, "e")],

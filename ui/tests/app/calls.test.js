@@ -39,8 +39,8 @@ test("the page asks only for what has changed", async (t) => {
     assert.deepEqual(calls, ["add_label", "changes_since", "replaced_texts", "review_of", "status", "view"]);
   });
 
-  await t.test("the overview, which shows no labels, is not fetched again", async () => {
-    assert.deepEqual(await app.callsDuring(openOverview), []);
+  await t.test("of the overview, only the causes are fetched again", async () => {
+    assert.deepEqual(await app.callsDuring(openOverview), ["failures"]);
   });
 
   await t.test("an overview of labelled runs follows a label from the terminal", async () => {

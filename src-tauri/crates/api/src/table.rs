@@ -187,7 +187,8 @@ commands! {
         = |study| study.scores(&query, &shown);
     Read spending(id: String) -> RunSpending, reads [Runs, Preferences]
         = |study| study.spending(&id);
-    Read figure(request: FigureRequest) -> FigureView, reads [Runs, Preferences, Labels, Codebook]
+    // The figure of failures also reads all that `failures` does.
+    Read figure(request: FigureRequest) -> FigureView, reads [Runs, Preferences], queries [request.query]
         = |publish| publish.figure(&request);
     LocalFiles save_figure(kind: FigureKind, query: String, path: OutputPath) -> ()
         = |publish, files| publish.save_figure(kind, &query, &files.output(path)?).map(drop);

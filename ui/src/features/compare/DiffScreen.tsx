@@ -15,6 +15,7 @@ import { depthColour } from "../../viewer/tags";
 import { AskButton } from "../ask/AskButton";
 import { askAboutRoute } from "../ask/routes";
 import { Growth } from "../figures/Growth";
+import { CauseButtons } from "../label/CauseButtons";
 import { useLabelling } from "../label/labelling";
 import { LabelMenu } from "../label/LabelMenu";
 import { pinsOf } from "../label/review";
@@ -158,6 +159,8 @@ function Comparison({ view, position }: { view: DiffView; position: PairPosition
               Read the run
             </Link>
           )}
+          onOpenCause={(run, at) => void navigate(runRoute(run.id, at))}
+          causeActions={(run) => <CauseButtons run={run} />}
         />
         <DiffReadings view={view} opened={opened} onOpen={(side, stretch) => open({ side, stretch })}>
           {opened && (

@@ -5,7 +5,7 @@ import { Link } from "react-router";
 import type { Cell } from "../../api/bindings";
 import { percent } from "../../viewer/amounts";
 import { conditionName, counted, joined, sampleName } from "../../viewer/format";
-import { DepthDot, LabelTag, Verdict } from "../../viewer/tags";
+import { CauseTag, DepthDot, LabelTag, Verdict } from "../../viewer/tags";
 import { runsRoute } from "../routes";
 import { CHANGES } from "./changes";
 import type { PairRow, PairSide } from "./pairs";
@@ -74,9 +74,11 @@ function Side({ side }: { side: PairSide | null }): ReactNode {
             label === undefined && run.experiment,
           )}
         </span>
-        {run.labels.slice(0, 1).map((code) => (
-          <LabelTag key={code} code={code} />
-        ))}
+        {run.cause && run.cause_basis ? (
+          <CauseTag code={run.cause} basis={run.cause_basis} hint="Its likeliest cause" />
+        ) : (
+          run.labels[0] && <LabelTag code={run.labels[0]} />
+        )}
       </span>
     </div>
   );

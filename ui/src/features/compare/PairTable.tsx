@@ -21,11 +21,13 @@ interface Props {
   counts: Record<PairKind, number>;
   /** Without them, the pairs are of any two depths. */
   sides?: [Side, Side];
+  /** The sides repeat one sample, so a count of the samples that broke would say little. */
+  isOneSample?: boolean;
   /** Stands beside the filters. */
   children?: ReactNode;
 }
 
-export function PairTable({ list, counts, sides, children }: Props): ReactNode {
+export function PairTable({ list, counts, sides, isOneSample = false, children }: Props): ReactNode {
   const navigate = useNavigate();
   const kind = kindOf(list);
   const countOf = (kind: PairKind | null): number =>
@@ -33,7 +35,7 @@ export function PairTable({ list, counts, sides, children }: Props): ReactNode {
   const kinds = Object.keys(CHANGES) as PairKind[];
   const tabs = [
     null,
-    ...kinds.filter((tab) => ALWAYS_OFFERED.includes(tab) || counts[tab] > 0 || tab === kind),
+    ...kinds.filter((tab) => tab === kind || (ALWAYS_OFFERED.includes(tab) ? !isOneSample : counts[tab] > 0)),
   ];
   const routeTo = (kind: PairKind | null): string => pairListRoute(withKind(list, kind));
   const show = (kind: PairKind | null): void => void navigate(routeTo(kind), { replace: true });

@@ -7,6 +7,7 @@ import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
 import { Loading, Notice } from "../../kit/Notice";
 import { whole } from "../../viewer/format";
+import { Reasons } from "../failures/Reasons";
 import { Caveats } from "./Caveats";
 import { DifferencePlot } from "./DifferencePlot";
 import { PairTable } from "./PairTable";
@@ -41,6 +42,7 @@ export function TwoSides(list: { a: string; b: string; only: PairKind | null }):
         <h1 className="wrap">{comparison.headline}</h1>
         <p className="compare-summary wrap">{comparison.summary}</p>
       </div>
+      <Reasons a={list.a} b={list.b} comparison={comparison} />
       <div className="compare-figures" hidden={!showsFigures}>
         <section tabIndex={0}>
           <h2>Difference in score</h2>
@@ -56,9 +58,16 @@ export function TwoSides(list: { a: string; b: string; only: PairKind | null }):
         </section>
         <Caveats comparison={comparison} />
       </div>
-      <PairTable list={list} counts={{ ...comparison, unpaired: comparison.unpaired_runs }} sides={[a, b]}>
+      <PairTable
+        list={list}
+        counts={{ ...comparison, unpaired: comparison.unpaired_runs }}
+        sides={[a, b]}
+        isOneSample={!!comparison.repeats}
+      >
         <span className="small muted clip grow">
-          {comparison.same > 0 && `Same: ${whole(both_right)} both right, ${whole(both_wrong)} neither right`}
+          {comparison.same > 0 &&
+            !comparison.repeats &&
+            `Same: ${whole(both_right)} both right, ${whole(both_wrong)} neither right`}
         </span>
         <button className="quiet" onClick={toggleFigures}>
           {toggleName} <kbd>F</kbd>

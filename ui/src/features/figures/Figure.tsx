@@ -1,8 +1,8 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useRef } from "react";
-import type { FigureKind, FigureRequest } from "../../api/bindings";
+import { commands, type FigureKind, type FigureRequest } from "../../api/bindings";
 import { messageOf } from "../../api/errors";
-import { read, refetchFailed } from "../../api/queries";
+import { readWith, refetchFailed } from "../../api/queries";
 import { Loading } from "../../kit/Notice";
 import { useSettled } from "../../kit/useSettled";
 import { useWidth } from "../../kit/useWidth";
@@ -26,7 +26,9 @@ export function Figure({ kind, query, height }: Props): ReactNode {
   const width = useSettled(measured) || measured;
   const request: FigureRequest = { kind, query, look: useLook(), size: height ? [width, height] : null };
   const { data: figure, error } = useQuery({
-    ...read("figure", request),
+    ...readWith(kind === "failures" ? ["figure", "failures"] : ["figure"], [request], () =>
+      commands.figure(request),
+    ),
     enabled: width > 0,
     placeholderData: keepPreviousData,
   });

@@ -27,7 +27,7 @@ async function decide({ run, code }: FlagView, decision: Decision): Promise<void
   return confirm({ run, summary: `Rejected the flag ${code}`, undo });
 }
 
-/** Decides on the flag with the code `chosen` if it is still open, or else on the first that is. */
+/** Decides on the flag with the code `chosen` if it is still open, or else on the likeliest that is. */
 export function decideCurrent(run: string, chosen: string | null, decision: Decision): void {
   withReview(run, async ({ flags }) => {
     const flag = currentFlag(flags, chosen);
@@ -35,7 +35,7 @@ export function decideCurrent(run: string, chosen: string | null, decision: Deci
   });
 }
 
-export function decideFlag({ run, code }: FlagView, decision: Decision): void {
+export function decideFlag({ run, code }: Pick<FlagView, "run" | "code">, decision: Decision): void {
   withReview(run, async ({ flags }) => {
     const flag = flags.find((flag) => flag.code === code && flag.state === "open");
     return flag && decide(flag, decision);

@@ -7,6 +7,7 @@ const flag = (code: string, state: FlagState, step = "1"): FlagView => ({
   code,
   detector: code,
   is_judged: false,
+  rank: null,
   step,
   quote: null,
   span: null,
@@ -19,6 +20,15 @@ test("the keys decide on the chosen flag only while it is open", () => {
   expect(currentFlag(flags, "cut-off")?.code).toBe("cut-off");
   expect(currentFlag(flags, "stall")?.code).toBe("gave-up");
   expect(currentFlag(flags.slice(0, 1), null)).toBeUndefined();
+});
+
+test("with none chosen, they decide on the likeliest cause", () => {
+  const flags = [
+    flag("out-of-steps", "open"),
+    { ...flag("stall", "open"), rank: 1 },
+    { ...flag("gave-up", "open"), rank: 0 },
+  ];
+  expect(currentFlag(flags, null)?.code).toBe("gave-up");
 });
 
 test("a code flagged in several nested runs is one decision", () => {

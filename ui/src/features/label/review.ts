@@ -25,8 +25,9 @@ export const openFlags = (flags: FlagView[]): FlagView[] => flags.filter(({ stat
 export const firstOfEachCode = (flags: FlagView[]): FlagView[] =>
   flags.filter((flag, index) => flags.findIndex(({ code }) => code === flag.code) === index);
 
-/** The flag that the keys decide on. */
+/** The flag that the keys decide on: the one chosen, or else the likeliest cause. */
 export function currentFlag(flags: FlagView[], chosen: string | null): FlagView | undefined {
   const open = openFlags(flags);
-  return open.find(({ code }) => code === chosen) ?? open[0];
+  const rankOf = ({ rank }: FlagView): number => rank ?? Number.MAX_SAFE_INTEGER;
+  return open.find(({ code }) => code === chosen) ?? open.sort((a, b) => rankOf(a) - rankOf(b))[0];
 }

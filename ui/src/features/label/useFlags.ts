@@ -13,30 +13,37 @@ export interface Flags {
   show: (flag: FlagView) => void;
 }
 
-/** Binds the keys that read a run's flags and decide on them. */
-export function useFlags(run: string, all: FlagView[], onOpen: (at: string | Span) => void): Flags {
+/** Binds the keys that read a run's flags and decide on them. They begin with its `cause`. */
+export function useFlags(
+  run: string,
+  all: FlagView[],
+  cause: string | null,
+  onOpen: (at: string | Span) => void,
+): Flags {
   // A link to a flag's evidence names the flag, so that the keys decide on that one.
   const linked = (useLocation().state as { flag?: string } | null)?.flag;
   const [shown, setShown] = useState(linked ?? null);
-  const current = currentFlag(all, shown);
+  const chosen = openFlags(all).some(({ code }) => code === shown) ? shown : cause;
+  const current = currentFlag(all, chosen);
   const show = (flag: FlagView): void => {
     setShown(flag.code);
     onOpen(flag.span ?? flag.step ?? END);
   };
   const round = firstOfEachCode(current ? openFlags(all) : all);
-  const next = round[(round.findIndex(({ code }) => code === shown) + 1) % round.length];
+  const at = round.findIndex(({ code }) => code === shown);
+  const next = (at < 0 && current) || round[(at + 1) % round.length];
   useActions([
     next && { title: "Go to the next flag's evidence", keys: ["L"], run: () => show(next) },
     // A blind queue has no flags here, and its keys must not reach those in the study.
     next && {
       title: current && "Accept the flag",
       keys: ["V"],
-      run: () => decideCurrent(run, shown, "accept"),
+      run: () => decideCurrent(run, chosen, "accept"),
     },
     next && {
       title: current && "Reject the flag",
       keys: ["⌫", "Delete"],
-      run: () => decideCurrent(run, shown, "reject"),
+      run: () => decideCurrent(run, chosen, "reject"),
     },
   ]);
   return { all, current, show };

@@ -1,8 +1,9 @@
 import * as Menu from "@radix-ui/react-dropdown-menu";
-import { Check, ChevronDown, ChevronUp } from "lucide-react";
+import { Check, ChevronDown } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Link } from "react-router";
 import type { ComparisonLink, Finding } from "../../api/bindings";
+import { MoreButton } from "../../kit/MoreButton";
 import { counted } from "../../viewer/format";
 import { compareRoute, runsRoute } from "../routes";
 import { TellFinding } from "../stories/TellFinding";
@@ -59,10 +60,12 @@ export function Findings({ findings, selected, onSelect }: Props): ReactNode {
         ))}
       </ol>
       {findings.length > SHOWN_AT_FIRST && (
-        <button className="quiet" aria-expanded={isExpanded} onClick={() => setExpanded(!isExpanded)}>
-          {isExpanded ? <ChevronUp /> : <ChevronDown />}
-          {isExpanded ? "Fewer findings" : counted(findings.length - SHOWN_AT_FIRST, "more finding")}
-        </button>
+        <MoreButton
+          count={findings.length - SHOWN_AT_FIRST}
+          noun="finding"
+          isExpanded={isExpanded}
+          onChange={setExpanded}
+        />
       )}
     </section>
   );

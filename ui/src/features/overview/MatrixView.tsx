@@ -32,6 +32,10 @@ export function MatrixView({ query }: { query: string }): ReactNode {
     enabled: !(isPending && parameters.has("finding")),
   });
 
+  // They stand above the matrix, which would otherwise jump as they arrive.
+  const panels = [useQuery(read("failures", query)), useQuery(read("habits", query))];
+  const isReady = !!matrix && !panels.some((panel) => panel.isPending);
+
   const show = (finding: Finding | undefined, only: Columns | null): void => {
     const next = scopeOf(finding, only);
     forgetPlace(next);
@@ -57,7 +61,7 @@ export function MatrixView({ query }: { query: string }): ReactNode {
     })),
   ]);
 
-  const focus = useKeptFocus(parameters.toString(), !!matrix && !isPending);
+  const focus = useKeptFocus(parameters.toString(), isReady && !isPending);
   if (error) return <Failure title="The matrix could not be shown" error={error} />;
   return (
     <div className="screen" {...focus}>
@@ -75,7 +79,7 @@ export function MatrixView({ query }: { query: string }): ReactNode {
           </button>
         </p>
       )}
-      {matrix ? (
+      {isReady ? (
         <Matrix outline={matrix} filters={filters} only={scope.only} onFilter={(it) => show(selected, it)} />
       ) : (
         <Loading />

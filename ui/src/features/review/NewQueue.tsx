@@ -1,17 +1,15 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { useNavigate } from "react-router";
-import { commands, type QueueOrder } from "../../api/bindings";
-import { sync } from "../../api/events";
-import { cache, read } from "../../api/queries";
+import type { QueueOrder } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
 import { Problem } from "../../kit/Notice";
 import { Segmented } from "../../kit/Segmented";
 import { useSettled } from "../../kit/useSettled";
 import { counted } from "../../viewer/format";
-import { queueRoute } from "../routes";
 import { isDrawn, ORDERS } from "./plan";
-import { queuePageAt } from "./queries";
+import { startQueue } from "./start";
 
 const SAMPLE_SIZE = "100";
 const LARGEST = 2 ** 31 - 1;
@@ -40,13 +38,7 @@ export function NewQueue({ initialQuery }: { initialQuery: string }): ReactNode 
         seed: Number(seed),
         blind,
       };
-      const { number } = await commands.startQueue(plan);
-      // A removed queue's number may be given out again.
-      cache.removeQueries({ queryKey: ["queueRuns", number] });
-      await sync();
-      const [first] = await cache.fetchQuery(queuePageAt(number, 0));
-      const position = first?.is_reviewed ? await commands.nextInQueue(number, 0) : 0;
-      await navigate(queueRoute(number, position ?? 0));
+      await navigate(await startQueue(plan));
     },
   });
   const submit = (event?: FormEvent): void => {

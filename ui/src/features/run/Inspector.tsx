@@ -68,7 +68,7 @@ export function Inspector({ view, review, mode, path, go }: Props): ReactNode {
     ? { run, step: null, span: selection.span, name: "the selection" }
     : { run, step, name: step ? pathName(step) : "the whole run" };
   const labelling = useLabelling(target, !view.live);
-  const flags = useFlags(run, review.flags, go);
+  const flags = useFlags(run, review.flags, view.summary.cause, go);
   const toggleScope = (): void => setWidenedAt(step);
   useCorrectAction(view.live || mode === "blind" ? null : { view });
   const extras = [

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Link, useLocation } from "react-router";
 import type { RunReview, RunView } from "../../api/bindings";
 import { useActions } from "../../kit/actions";
+import { CauseLine } from "../../viewer/CauseLine";
 import { conditionName, isInvestigation, sampleName } from "../../viewer/format";
 import { Trail } from "../../viewer/reading/Trail";
 import type { Stretch } from "../../viewer/reading/words";
@@ -12,6 +13,7 @@ import { RunTags, Verdict } from "../../viewer/tags";
 import { AskButton } from "../ask/AskButton";
 import { answerRoute, askAboutRoute } from "../ask/routes";
 import { useRunActions } from "../compare/pick";
+import { CauseButtons } from "../label/CauseButtons";
 import { markSelection } from "../label/evidence";
 import { cancelRerun, openRerun } from "../rerun/rerunning";
 import { diffRoute, orderedDiffRoute, runRoute } from "../routes";
@@ -111,6 +113,11 @@ export function RunHeader({ view, review, mode, at, go, onFind, stretch, onStret
           </>
         )}
       </div>
+      {!isBlind && (
+        <CauseLine run={run} cause={view.cause} onOpen={go}>
+          <CauseButtons run={run} />
+        </CauseLine>
+      )}
       {run.replaced && (
         <p className="callout replaced" role="note">
           <span>

@@ -5,6 +5,7 @@ import {
   duration,
   ENDINGS,
   fileName,
+  isWrong,
   joined,
   reach,
   TOKEN_BASES,
@@ -14,7 +15,7 @@ import {
   whole,
 } from "../../viewer/format";
 import { shownShare } from "../../viewer/reading/words";
-import { DepthDot, FlagTag, LabelTag, RunTags, Verdict } from "../../viewer/tags";
+import { CauseTag, DepthDot, FlagTag, LabelTag, RunTags, suggestedBy, Verdict } from "../../viewer/tags";
 import { PickButton } from "../compare/pick";
 import { valueOf } from "../fields/fields";
 
@@ -34,6 +35,22 @@ const unknown = <span className="faint">{UNKNOWN}</span>;
 function rounded(value: number): string {
   const size = Math.abs(value);
   return size < 0.001 ? value.toExponential(1) : value.toFixed(size < 10 ? 3 : size < 1000 ? 1 : 0);
+}
+
+function causeCell(run: RunSummary): ReactNode {
+  const { cause, cause_basis: basis } = run;
+  const others = run.flags.filter((code) => code !== cause);
+  if (!isWrong(run)) return others[0] && <FlagTag code={others[0]} more={others.length - 1} />;
+  return (
+    <span className="row small muted">
+      {cause && basis ? (
+        <CauseTag code={cause} basis={basis} />
+      ) : (
+        <span className="clip">No cause found</span>
+      )}
+      {others.length > 0 && `+${others.length}`}
+    </span>
+  );
 }
 
 function fieldColumn(field: FieldView): Column {
@@ -116,19 +133,24 @@ const COLUMNS: Column[] = [
         <span className="clip grow mono">
           {run.answer === "" ? <span className="aside">An empty answer</span> : (run.answer ?? unknown)}
         </span>
-        {run.labels.slice(0, 1).map((code) => (
-          <LabelTag key={code} code={code} more={run.labels.length - 1} />
-        ))}
+        {run.labels
+          .filter((code) => code !== run.cause)
+          .map((code, at, all) => at === 0 && <LabelTag key={code} code={code} more={all.length - 1} />)}
         <RunTags run={run} />
       </span>
     ),
   },
   {
-    name: "Flags",
-    meaning: "What the detectors suggest. A flag is no label until someone accepts it",
+    name: "Cause or flags",
+    meaning:
+      "A wrong run's likeliest cause, and any other run's flags. Dashes mark what nobody has confirmed",
     className: "flags-cell",
-    cell: ({ flags }) => flags[0] && <FlagTag code={flags[0]} more={flags.length - 1} />,
-    hint: ({ flags }) => flags.join(", "),
+    cell: causeCell,
+    hint: ({ flags, cause, cause_basis: basis }) =>
+      joined(
+        basis && `${cause}: ${basis === "label" ? "confirmed" : suggestedBy(basis).toLowerCase()}`,
+        flags.length > 0 && `Flags: ${flags.join(", ")}`,
+      ),
   },
   {
     name: "Ending",

@@ -1,5 +1,6 @@
 import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import type { PageRun } from "../../api/bindings";
+import { CauseLine } from "../../viewer/CauseLine";
 import { Ending, Task } from "../../viewer/Ends";
 import { runName } from "../../viewer/format";
 import { END, nearestSection, sectionOf, TASK } from "../../viewer/paths";
@@ -26,6 +27,12 @@ export function RunPage({ run }: { run: PageRun }): ReactNode {
           <Verdict run={view.summary} />
           <RunTags run={view.summary} />
         </div>
+        <CauseLine
+          run={view.summary}
+          cause={view.cause}
+          wraps
+          onOpen={(at) => go(typeof at === "string" ? at : sectionOf(at.place))}
+        />
         <Trail parts={view.trail} onOpen={go} />
         <RunFacts view={view} />
         <RunPanels view={view} current={at} onOpen={go} />

@@ -1,9 +1,9 @@
 //! The ways to divide some conditions into the columns of a table.
 
 use super::{Condition, Experiment, factors, only};
-use crate::words::capitalised;
+use crate::words::{capitalised, setting};
 
-/// Up to this many conditions are best shown each by itself.
+/// Up to this many conditions of one group are best shown each by itself.
 const FEW_CONDITIONS: usize = 4;
 const MOST_PARTS: usize = 40;
 
@@ -34,6 +34,7 @@ impl Experiment {
                     capitalised(&level.phrase)
                 }
                 Some(level) => level.cell.clone(),
+                None if factor.is_optional() => format!("No {}", setting(&factor.name)),
                 None => "Not stated".into(),
             };
             let partition = self.partition(&factor.title, places, name);
@@ -41,7 +42,7 @@ impl Experiment {
             let rank = if within_groups.any(|it| it.name == factor.name) { 1 } else { 3 };
             ranked.extend((partition.parts.len() < places.len()).then_some((rank, partition)));
         }
-        ranked.push((if places.len() <= FEW_CONDITIONS { 0 } else { 2 }, whole));
+        ranked.push((if is_one_group && places.len() <= FEW_CONDITIONS { 0 } else { 2 }, whole));
         ranked.retain(|(_, it)| (2..=MOST_PARTS).contains(&it.parts.len()));
         ranked.sort_by_key(|(rank, _)| *rank);
         ranked.into_iter().map(|(_, partition)| partition).collect()

@@ -39,6 +39,8 @@ pub struct HabitComparison {
     /// Those that differ come first. A habit that no log can show is left out.
     pub habits: Vec<HabitRow>,
     pub sub_calls: [Option<SubCallCounts>; 2],
+    /// With `habit:NAME`, each selects a side's runs that have the habit. A study fills them in.
+    pub queries: [String; 2],
     /// What the rows do not say: how many habits show no difference, or why none could.
     pub summary: String,
 }
@@ -95,7 +97,13 @@ pub fn compare(members: &[Member], sides: Sides) -> HabitComparison {
         _ => undecided(&habits, paired.sample_count()),
     };
     let sub_calls = [0, 1].map(|side| sub_calls(&logged, side));
-    HabitComparison { samples: paired.sample_count() as u32, habits, sub_calls, summary }
+    HabitComparison {
+        samples: paired.sample_count() as u32,
+        habits,
+        sub_calls,
+        queries: Default::default(),
+        summary,
+    }
 }
 
 fn observations(members: &[Member], has: impl Fn(Habits) -> Option<bool>) -> Vec<Observation> {
@@ -155,7 +163,7 @@ fn too_few(samples: usize, sides: Sides) -> String {
 fn undecided(habits: &[HabitRow], samples: usize) -> String {
     let (rest, samples) = (habits.iter().filter(|it| !it.differs).count(), counted(samples, "sample"));
     match rest {
-        _ if rest == habits.len() => format!("No habit of {rest} shows a clear difference, in {samples}."),
+        _ if rest == habits.len() => format!("None of {rest} habits shows a clear difference, in {samples}."),
         0 => format!("Compared in {samples}."),
         1 => format!("1 other habit shows no clear difference, in {samples}."),
         _ => format!("{rest} other habits show no clear difference, in {samples}."),

@@ -1,6 +1,7 @@
 //! Statistics against reference values and their own laws, and scorers on made-up answers and real ones.
 
 mod corpus;
+mod habits;
 mod outages;
 mod properties;
 mod reference;

@@ -89,6 +89,21 @@ fn the_test_suits_the_scores() {
 }
 
 #[test]
+fn repeats_of_one_sample_are_counted_and_tested_even_if_no_majority_changes() {
+    let compared = |right: [u32; 2]| {
+        let row = |at: u32| json!({"id": "a", "depth": 1 + at / 10, "seed": at % 10, "correct": at % 10 < right[at as usize / 10]});
+        depths(&Bench::with(&[("results.jsonl", lines((0..20).map(row)))]))
+    };
+    let worse = compared([10, 5]);
+    assert_eq!((worse.broke, worse.test.unwrap().kind, worse.is_significant), (0, TestKind::Fisher, true));
+    assert!(
+        worse.summary.starts_with("These are repeats of one sample: 5 right in 10 runs, against 10 in 10.")
+    );
+    assert!(compared([10, 0]).summary.contains("Fisher's exact test, p < 0.001"));
+    assert!(compared([10, 10]).summary.contains("p = 1"));
+}
+
+#[test]
 fn every_setting_that_the_queries_do_not_name_is_told() {
     let side =
         |name: &str, depth, cap: u32| Table::new(depth, 4, 2).with("experiment", name).with("max_steps", cap);

@@ -86,3 +86,22 @@ fn pairs_can_be_narrowed_to_a_change() {
     assert_eq!((&pairs["total"], &pairs["broke"]), (&json!(1), &json!(4)));
     assert_eq!(pairs["pairs"][0]["a"]["sample"], "outage");
 }
+
+#[test]
+fn failures_lists_each_wrong_run_once() {
+    let shell = Shell::with_samples();
+    let failures = shell.json(&["failures", "depth:2"]);
+    assert_has(&failures, "wrong causes unexplained habits");
+    let lists = failures["causes"].as_array().unwrap().iter().map(|cause| &cause["runs"]);
+    let mut listed =
+        Vec::from_iter(lists.chain([&failures["unexplained"]]).flat_map(|ids| ids.as_array().unwrap()));
+    let wrong = shell.json(&["runs", "depth:2 score:<1"]);
+    let mut wrong = Vec::from_iter(wrong.as_array().unwrap().iter().map(|run| &run["id"]));
+    [&mut listed, &mut wrong].into_iter().for_each(|ids| ids.sort_by_key(|id| id.as_str()));
+    assert_eq!((&failures["wrong"], listed), (&json!(wrong.len()), wrong));
+
+    let (code, run) = (failures["causes"][0]["code"].as_str().unwrap(), &failures["causes"][0]["runs"][0]);
+    assert_eq!(shell.json(&["show", run.as_str().unwrap()])["cause"], code);
+    assert!(shell.text(&["show", run.as_str().unwrap()]).contains("(suggested by a rule)"));
+    assert!(shell.text(&["failures"]).contains(code));
+}

@@ -87,8 +87,18 @@ fn their_queries_may_start_with_a_dash() {
 #[test]
 fn each_figure_is_written_in_each_form() {
     let (shell, logs) = (experiment(), Shell::with_samples());
-    for kind in ["score", "time", "tokens", "cost", "score-cost", "spread", "pass-at-k", "growth", "history"]
-    {
+    for kind in [
+        "score",
+        "failures",
+        "time",
+        "tokens",
+        "cost",
+        "score-cost",
+        "spread",
+        "pass-at-k",
+        "growth",
+        "history",
+    ] {
         let shell = if ["growth", "history"].contains(&kind) { &logs } else { &shell };
         let [svg, csv] = ["svg", "csv"].map(|ending| out(shell, &format!("{kind}.{ending}")));
         assert_eq!(shell.json(&["figure", kind, "-o", &svg, "-o", &csv])["files"], json!([svg, csv]));

@@ -4,12 +4,12 @@ mod rows;
 
 use std::collections::HashSet;
 
-use fathom_analysis::experiment::{Cell, SamplePair};
+use fathom_analysis::experiment::{Cell, Experiment, SamplePair, Trials};
 use fathom_analysis::habits::HabitComparison;
 use fathom_store::{CodeSource, RunCode};
 use fathom_trace::Trial;
 
-use crate::experiment::{query_for_runs, within};
+use crate::experiment::within;
 use crate::labels::Codes;
 use crate::{ComparisonReasons, Failures, LoadedRun, Result, RunCause, Setbacks, Study};
 use rows::Tally;
@@ -47,16 +47,22 @@ impl Study {
         let [selection] = self.select([query])?;
         let (experiment, all) = (&*selection.experiment, selection.trials());
         let trials = experiment.without_reruns(&all);
-        let scope = if trials.len() < all.len() { within(query, "-is:rerun") } else { query.into() };
+        let scope = without_reruns(experiment, &all, query);
         let (causes, codes) = self.store.read(|reader| Ok((reader.causes()?, Codes(reader.codes()?))))?;
-        Ok(Tally::new(experiment, &trials, &causes, &codes, scope).failures())
+        Ok(Tally::new(experiment, &trials, &causes, &codes, Some(scope)).failures())
     }
 
     /// What wrong runs do differently from right runs of the same sample.
     pub fn habits(&self, query: &str) -> Result<HabitComparison> {
         let ([selection], habits) = (self.select([query])?, self.store.read(|reader| reader.habits())?);
         let habits_of = |run| habits.get(&run).copied().unwrap_or_default();
-        Ok(selection.experiment.habits_by_outcome(&selection.trials(), habits_of))
+        let (experiment, trials) = (&*selection.experiment, selection.trials());
+        let mut scope = without_reruns(experiment, &trials, query);
+        if trials.iter().any(|trial| trial.lost.is_some()) {
+            scope = within(&scope, "-is:lost");
+        }
+        let queries = ["score:<1", "score:1"].map(|side| within(&scope, side));
+        Ok(HabitComparison { queries, ..experiment.habits_by_outcome(&trials, habits_of) })
     }
 
     pub fn comparison_reasons(&self, a: &str, b: &str) -> Result<ComparisonReasons> {
@@ -70,13 +76,23 @@ impl Study {
             let ids: HashSet<_> = worse.iter().flat_map(|pair| [&pair.a, &pair.b][side]).collect();
             let is_wanted = |trial: &&Trial| ids.contains(&trial.id) && causes.wrong.contains(trial.number);
             let wrong = Vec::from_iter(trials[side].iter().copied().filter(is_wanted));
-            let scope = query_for_runs(wrong.iter().map(|trial| &trial.id));
-            let failures = Tally::new(experiment, &wrong, &causes, &codes, scope).causes_alone();
+            let failures = Tally::new(experiment, &wrong, &causes, &codes, None).causes_alone();
             Setbacks { pairs: worse.len() as u32, failures }
         };
         let habits_of = |run| habits.get(&run).copied().unwrap_or_default();
-        let habits = experiment.habits_by_side([&trials[0], &trials[1]], habits_of);
+        let queries = [0, 1].map(|side| without_reruns(experiment, &trials[side], [a, b][side]));
+        let habits =
+            HabitComparison { queries, ..experiment.habits_by_side([&trials[0], &trials[1]], habits_of) };
         Ok(ComparisonReasons { broke: setbacks(1), fixed: setbacks(0), habits })
+    }
+}
+
+/// A query for those of its `trials` that count.
+fn without_reruns(experiment: &Experiment, trials: &Trials, query: &str) -> String {
+    if experiment.without_reruns(trials).len() < trials.len() {
+        within(query, "-is:rerun")
+    } else {
+        query.into()
     }
 }
 

@@ -9,7 +9,7 @@ use fathom_analysis::words::{grouped, listed};
 use fathom_store::{Causes, RunCode};
 use fathom_trace::{CauseBasis, Trial};
 
-use crate::experiment::within;
+use crate::experiment::{query_for_runs, within};
 use crate::labels::Codes;
 use crate::{FailureRow, Failures, Split, SplitColumn};
 
@@ -24,8 +24,8 @@ pub(super) struct Tally<'a> {
     trials: &'a Trials<'a>,
     causes: &'a Causes,
     codes: &'a Codes,
-    /// A query for the trials.
-    scope: String,
+    /// A query for the trials. Without one, each row's query lists its runs.
+    scope: Option<String>,
     partitions: Vec<Partition>,
 }
 
@@ -35,7 +35,7 @@ impl<'a> Tally<'a> {
         trials: &'a Trials<'a>,
         causes: &'a Causes,
         codes: &'a Codes,
-        scope: String,
+        scope: Option<String>,
     ) -> Self {
         Self { experiment, trials, causes, codes, scope, partitions: Vec::new() }
     }
@@ -91,7 +91,7 @@ impl<'a> Tally<'a> {
             let slowness =
                 median(members.iter().filter_map(|(trial, _)| slowness(trial))).filter(|it| *it >= SLOW);
             let slowness =
-                slowness.map_or(String::new(), |times| format!(", and {times:.0} times as slow as usual"));
+                slowness.map_or(String::new(), |times| format!(", which took {times:.0}× the usual time"));
             let described = (self.codes.described(code).0, format!("{}{slowness}.", self.outcomes(&members)));
             self.row(Some(code), described, &format!("flag:{code} OR label:{code} -cause:{code}"), members)
         };
@@ -125,15 +125,16 @@ impl<'a> Tally<'a> {
         mut members: Members,
     ) -> FailureRow {
         members.sort_by_key(|(trial, is_labelled)| (!is_labelled, !trial.has_steps));
+        let runs = Vec::from_iter(members.iter().map(|(trial, _)| trial.id.clone()));
         FailureRow {
             code: code.map(Into::into),
             title: described.0,
             description: described.1,
             count: members.len() as u32,
             confirmed: members.iter().filter(|(_, is_labelled)| *is_labelled).count() as u32,
-            query: within(&self.scope, filter),
+            query: within(&self.scope.clone().unwrap_or_else(|| query_for_runs(&runs)), filter),
             counts: self.counts(members.iter().map(|(trial, _)| *trial)),
-            runs: members.iter().map(|(trial, _)| trial.id.clone()).collect(),
+            runs,
         }
     }
 
@@ -175,7 +176,7 @@ fn by_code<'a>(coded: impl Iterator<Item = (&'a Trial, &'a RunCode)>) -> BTreeMa
 
 fn why_unexplained(without_steps: usize, count: usize) -> String {
     match without_steps {
-        0 => "No rule found one. Read these, and label them.".into(),
+        0 => "No rule explains these. Read them, and label what you find.".into(),
         _ if without_steps == count => "No steps were logged, so only the answers could be checked.".into(),
         1 => "1 has no logged steps, so only its answer could be checked.".into(),
         _ => format!(

@@ -1,11 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
-import { ChevronDown, ChevronUp } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { commands, type GroupView } from "../../../api/bindings";
 import { report } from "../../../api/errors";
 import { sync } from "../../../api/events";
 import { read } from "../../../api/queries";
-import { counted, joined } from "../../../viewer/format";
+import { MoreButton } from "../../../kit/MoreButton";
+import { joined } from "../../../viewer/format";
 import { ConditionRow } from "./ConditionRow";
 import { type Columns, columnsOf, firstRows, tablesOf } from "./tables";
 
@@ -38,10 +38,12 @@ export function ConditionsTable({ query }: { query: string }): ReactNode {
         <Table key={table[0]?.number} groups={table} columns={columnsOf(table)} isHeaded={!only} />
       ))}
       {count > ROWS_AT_FIRST && (
-        <button className="quiet" aria-expanded={isExpanded} onClick={() => setExpanded(!isExpanded)}>
-          {isExpanded ? <ChevronUp /> : <ChevronDown />}
-          {isExpanded ? "Fewer conditions" : counted(count - ROWS_AT_FIRST, "more condition")}
-        </button>
+        <MoreButton
+          count={count - ROWS_AT_FIRST}
+          noun="condition"
+          isExpanded={isExpanded}
+          onChange={setExpanded}
+        />
       )}
     </section>
   );

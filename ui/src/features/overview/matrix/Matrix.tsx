@@ -2,6 +2,8 @@ import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState }
 import type { Columns } from "../../../api/bindings";
 import { Segmented } from "../../../kit/Segmented";
 import { useWidth } from "../../../kit/useWidth";
+import { HabitsPanel } from "../../failures/HabitsPanel";
+import { WhyFailed } from "../../failures/WhyFailed";
 import { DemoGuide } from "../../import/DemoGuide";
 import { ConditionsTable } from "../conditions/ConditionsTable";
 import type { MatrixOutline } from "../queries";
@@ -39,8 +41,10 @@ export function Matrix({ outline, filters, only, onFilter }: Props): ReactNode {
       className="overview-body matrix-body"
       onScroll={({ currentTarget }) => (place.top = currentTarget.scrollTop)}
     >
+      <WhyFailed query={scope.query} />
       <div className="matrix">
         <ConditionsTable query={scope.query} />
+        <HabitsPanel query={scope.query} />
         <div className="matrix-head row">
           <h2 className="grow">Every sample under every condition</h2>
           <Segmented

@@ -1,5 +1,6 @@
 //! The codebook, flags, reviewing, exchange and export.
 
+mod causes;
 mod codebook;
 mod exchange;
 mod export;
