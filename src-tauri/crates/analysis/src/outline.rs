@@ -5,7 +5,7 @@ use fathom_trace::{Run, StepPath};
 use serde::Serialize;
 use specta::Type;
 
-use crate::action::{Action, ActionKind, Activity, action, call_outcome};
+use crate::action::{Action, ActionKind, Actions, Activity, call_outcome};
 
 /// A step (`3`, `3.2.1`), or a sub-call that holds a nested run (`3.2`).
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -26,9 +26,10 @@ pub fn outline(run: &Run) -> Vec<OutlineRow> {
 }
 
 fn add_rows(run: &Run, prefix: &StepPath, rows: &mut Vec<OutlineRow>) {
+    let actions = Actions::default();
     for (index, step) in run.steps.iter().enumerate() {
         let path = prefix.child(index);
-        rows.push(row(&path, action(run, step), step.seconds, step.calls().count()));
+        rows.push(row(&path, actions.of(run, step), step.seconds, step.calls().count()));
         for (index, call) in step.calls().enumerate() {
             let Some(nested) = &call.nested else { continue };
             let path = path.child(index);

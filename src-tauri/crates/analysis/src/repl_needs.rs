@@ -4,38 +4,41 @@ use std::collections::BTreeSet;
 
 use fathom_trace::{Cell, Run};
 
-use crate::python::{Python, pattern};
-
-/// Those of the reference library, and of Fathom.
-const REPL_FUNCTIONS: [&str; 7] =
-    ["llm_query", "llm_query_batched", "rlm_query", "rlm_query_batched", "SHOW_VARS", "FINAL", "FINAL_VAR"];
-/// What can stand before a bracket in any Python, apart from the exceptions.
-const BUILT_IN: &str = "abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile \
-    complex delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr hash \
-    help hex id input int isinstance issubclass iter len list locals map max memoryview min next object oct open ord pow \
-    print property quit range repr reversed round set setattr slice sorted staticmethod str sum super tuple type vars zip \
-    __import__ and assert await case del elif else except for if in is lambda match not or raise return while with yield \
-    Exception BaseException StopIteration SystemExit KeyboardInterrupt";
+use crate::code::{Call, CallKind, CellCode, RunCode, Value, is_usual_function};
+use crate::python::pattern;
 
 fn cells(run: &Run) -> impl Iterator<Item = &Cell> {
     run.walk().into_iter().flat_map(|(_, step)| &step.cells).filter(|cell| cell.tool.is_none())
 }
 
+/// The cells of the run and of those nested in it, each with its facts.
+fn parsed_cells(run: &Run) -> Vec<(&Cell, CellCode)> {
+    let calls = run.walk().into_iter().flat_map(|(_, step)| step.calls());
+    let mut parsed = Vec::new();
+    for run in [run].into_iter().chain(calls.filter_map(|call| call.nested.as_deref())) {
+        let code = RunCode::of(run);
+        parsed.extend(code.cells().map(|(step, cell, facts)| (&run.steps[step].cells[cell], facts.clone())));
+    }
+    parsed
+}
+
+fn has_worked(cell: &Cell) -> bool {
+    cell.stderr.trim().is_empty() && !cell.output_is_missing
+}
+
+/// The calls of `name` that are under no condition.
+fn sure_calls(cell: &Cell, name: &str) -> Vec<Call> {
+    let calls = if cell.code.contains(name) { CellCode::of(cell).calls } else { Vec::new() };
+    calls.into_iter().filter(|call| call.name == name && call.site.is_certain()).collect()
+}
+
 /// The top-level modules that it imported, but for those that its own REPL lacked.
 pub fn imported_modules(run: &Run) -> BTreeSet<String> {
-    let code = Python::read(cells(run).map(|cell| cell.code.as_str()));
-    let statements =
-        pattern!(r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import\b|import[ \t]+([\w., \t]+))");
-    let lists = statements.captures_iter(&code.bare).filter_map(|found| found.get(1).or(found.get(2)));
-    let modules =
-        lists.flat_map(|list| list.as_str().split(',')).filter_map(|it| it.trim().split([' ', '.']).next());
+    let mut modules = BTreeSet::from_iter(parsed_cells(run).into_iter().flat_map(|(_, code)| code.imports));
     let has_failed =
         |module: &str| cells(run).any(|it| it.stderr.contains(&format!("No module named '{module}'")));
-    BTreeSet::from_iter(modules)
-        .into_iter()
-        .filter(|module| !module.is_empty() && !has_failed(module))
-        .map(str::to_owned)
-        .collect()
+    modules.retain(|module| !has_failed(module));
+    modules
 }
 
 /// The functions of the usual REPL and of Python that its own REPL turned out not to have.
@@ -43,29 +46,22 @@ pub fn undefined_functions(run: &Run) -> Vec<String> {
     let errors = cells(run)
         .flat_map(|cell| pattern!(r"NameError: name '(\w+)' is not defined").captures(&cell.stderr));
     let names = BTreeSet::from_iter(errors.map(|found| found[1].to_owned()));
-    names.into_iter().filter(|name| is_usual(name)).collect()
-}
-
-fn is_usual(name: &str) -> bool {
-    REPL_FUNCTIONS.contains(&name)
-        || BUILT_IN.split_whitespace().any(|it| it == name)
-        || name.ends_with("Error")
+    names.into_iter().filter(|name| is_usual_function(name)).collect()
 }
 
 /// Python's functions that its REPL turned out to have set to `None`, as some do with those that run or reach code.
 pub fn disabled_functions(run: &Run) -> Vec<String> {
     let failed = cells(run).filter(|cell| cell.stderr.contains("'NoneType' object is not callable"));
-    let code = Python::read(failed.map(|cell| cell.code.as_str()));
-    let calls = pattern!(r"(?:^|[^.\w])(input|eval|exec|compile|globals|locals)\(").captures_iter(&code.bare);
-    BTreeSet::from_iter(calls.map(|found| found[1].to_owned())).into_iter().collect()
+    let calls =
+        failed.flat_map(|cell| CellCode::of(cell).calls).filter(|call| call.kind == CallKind::BuiltIn);
+    let may_be_disabled =
+        |name: &String| matches!(&**name, "input" | "eval" | "exec" | "compile" | "globals" | "locals");
+    BTreeSet::from_iter(calls.map(|call| call.name).filter(may_be_disabled)).into_iter().collect()
 }
 
 /// Whether its code called `FINAL` as a function, with success. No version of the reference library has one.
 pub fn has_final_function(run: &Run) -> bool {
-    let calls_it = |cell: &Cell| {
-        pattern!(r"(?m)^(?:print\()?FINAL\(").is_match(&Python::read([cell.code.as_str()]).bare)
-    };
-    cells(run).any(|cell| cell.stderr.trim().is_empty() && !cell.output_is_missing && calls_it(cell))
+    cells(run).any(|cell| has_worked(cell) && !sure_calls(cell, "FINAL").is_empty())
 }
 
 /// Whether it went on after a line of code that, read as text, hands in an answer.
@@ -87,39 +83,28 @@ pub fn took_an_error_as_answer(run: &Run) -> bool {
 
 /// Whether its code called `FINAL` or `FINAL_VAR`, and the run went on all the same.
 pub fn ignores_tag_calls(run: &Run) -> bool {
+    // A variable that does not exist ends no run.
+    let is_known = |name: &str| cells(run).flat_map(|it| &it.changed).any(|variable| variable.name == name);
+    let names_a_variable = |call: &Call| call.arguments.first().and_then(Value::text).is_some_and(is_known);
     let hands_in = |cell: &Cell| {
-        let code = Python::read([cell.code.as_str()]);
-        let name = pattern!(r#"(?m)^(?:print\()?FINAL_VAR\("(\d+)"\)"#).captures(&code.bare);
-        // A variable that does not exist ends no run.
-        let is_known =
-            |name: &str| cells(run).flat_map(|it| &it.changed).any(|variable| variable.name == name);
-        let has_tag = name.is_some_and(|name| code.string(&name[1]).is_some_and(is_known))
-            || pattern!(r"(?m)^FINAL\(").is_match(&code.bare);
-        has_tag && cell.stderr.trim().is_empty() && !cell.output_is_missing
+        has_worked(cell)
+            && (sure_calls(cell, "FINAL_VAR").iter().any(names_a_variable)
+                || !sure_calls(cell, "FINAL").is_empty())
     };
     run.walk().iter().any(|(_, step)| step.answer.is_none() && step.cells.iter().any(hands_in))
 }
 
 /// Functions that it called with success, and that neither Python, the usual REPL nor its own code defines.
 pub fn harness_tools(run: &Run) -> BTreeSet<String> {
-    let all = Python::read(cells(run).map(|cell| cell.code.as_str()));
-    let uses = pattern!(r"(\.|\bdef |\bclass )?\b([A-Za-z_]\w*)(\()?");
-    let is_call = |found: &regex::Captures| found.get(1).is_none() && found.get(3).is_some();
-    let bound = uses.captures_iter(&all.bare).filter(|found| !is_call(found) && !found[0].starts_with('.'));
-    let bound = BTreeSet::from_iter(bound.map(|found| found[2].to_owned()));
-    let is_known = |name: &str| bound.contains(name) || is_usual(name);
-    let sound = cells(run).filter(|cell| cell.stderr.trim().is_empty() && !cell.output_is_missing);
-    let sound = Python::read(sound.map(|cell| cell.code.as_str()));
-    let mut tools = BTreeSet::new();
-    for line in sound.lines().filter(|_| !all.bare.contains("import *")) {
-        // An indented line may never have run.
-        let is_sure = |name: &str| {
-            !line.starts_with([' ', '\t']) || run.system_prompt.as_ref().is_some_and(|it| it.contains(name))
-        };
-        let called = uses.captures_iter(line).filter(is_call).map(|found| found[2].to_owned());
-        tools.extend(called.filter(|name| !is_known(name) && is_sure(name)));
-    }
-    tools
+    let is_offered = |name: &str| run.system_prompt.as_ref().is_some_and(|prompt| prompt.contains(name));
+    let calls =
+        parsed_cells(run).into_iter().filter(|(cell, _)| has_worked(cell)).flat_map(|(_, code)| code.calls);
+    // A call in a branch or a loop may never have run.
+    let has_run = |call: &Call| call.site.is_certain() || is_offered(&call.name);
+    let is_supplied = |call: &Call| {
+        call.kind == CallKind::Tool || (call.kind == CallKind::Model && !is_usual_function(&call.name))
+    };
+    calls.filter(|call| is_supplied(call) && has_run(call)).map(|call| call.name).collect()
 }
 
 #[cfg(test)]

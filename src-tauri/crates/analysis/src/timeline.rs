@@ -4,7 +4,7 @@ use fathom_trace::{Cell, Run, Step, StepPath, SubCall};
 use serde::Serialize;
 use specta::Type;
 
-use crate::action::{Outcome, action, call_outcome};
+use crate::action::{Outcome, call_outcome, outcome};
 
 /// Logged times are rounded, so bars that overlap by less than this follow one another.
 const SLACK_SECONDS: f64 = 0.002;
@@ -64,7 +64,7 @@ impl Layout {
             let previous_end = bars.last().map(Bar::end);
             let placed = place(step, previous_end, begins);
             let (start, seconds, estimated) = placed.unwrap_or((previous_end.unwrap_or(begins), 0.0, true));
-            let (path, outcome) = (prefix.child(index), action(run, step).outcome);
+            let (path, outcome) = (prefix.child(index), outcome(run, step));
             let mut bar =
                 Bar { level: path.level() as u32, path, lane: 0, start, seconds, outcome, estimated };
             let first_group = self.groups.len();

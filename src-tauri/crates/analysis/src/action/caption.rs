@@ -1,8 +1,9 @@
 //! What a step does, as data. It is put into words here, and only when it is shown.
 
 use std::fmt::{self, Display};
+use std::ops::Range;
 
-use fathom_trace::text::counted;
+use fathom_trace::text::{counted, grouped};
 use fathom_trace::{Stop, Voice};
 use serde::{Serialize, Serializer};
 
@@ -44,34 +45,54 @@ pub enum Activity {
 
     Searches {
         target: SearchTarget,
-        fails: bool,
+        is_silent: bool,
     },
+    /// Tests text against lists of words that the model wrote.
+    TestsKeywords,
     Splits {
+        into_lines: bool,
         parts: Option<usize>,
-        fails: bool,
+    },
+    ParsesContext {
+        prints: bool,
     },
     TriesToRead,
-    ReadsSilently,
-    MeasuresContext,
-    /// How much of it is not known.
-    ReadsFromContext,
-    ReadsPartOfContext,
-    ReadsContext,
+    MeasuresContext {
+        is_silent: bool,
+    },
+    Reads(Reading),
 
     StoresAnswer,
     Sets {
         name: String,
         value: String,
     },
-    ListsVariables,
+    ListsVariables {
+        is_silent: bool,
+    },
     PrintsVariable(String),
+    /// A part of the variable, or its size.
+    PrintsFrom(String),
+    /// Values that come from the context.
+    PrintsData,
     PrintsOwnWords,
     /// With the exception's name.
     Fails(Option<String>),
+    /// A function that its REPL does not have.
+    CallsUndefined(String),
     RunsEmptyCell,
+    /// The model's own words for what its code does, which may not be true of it.
+    Comment(String),
+    RunsFunction {
+        name: String,
+        is_new: bool,
+    },
+    Defines {
+        name: String,
+        has_more: bool,
+    },
     Computes(String),
     PrintsNothing,
-    RunsOnContext,
     RunsCode,
     CallsTools(ToolCalls),
 
@@ -92,7 +113,49 @@ pub enum SearchTarget {
     Unknown,
     Context,
     Pattern,
-    Term { term: String, has_more: bool },
+    Term { term: String, is_pattern: bool, has_more: bool },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Reading {
+    pub extent: Extent,
+    pub delivery: Delivery,
+}
+
+/// How much of the context.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Extent {
+    Whole,
+    Excerpts { excerpts: Vec<Excerpt>, has_more: bool },
+    Part,
+    Unknown,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Excerpt {
+    /// Counted from 0, without its end.
+    Range(Unit, Range<usize>),
+    Last(Unit, usize),
+    /// Of a context that is a dict.
+    Field(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unit {
+    Character,
+    Line,
+    Item,
+}
+
+/// What became of a step's output. Only what is shown to the model counts as read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Delivery {
+    Shown,
+    /// The harness left some of it out of the next prompt.
+    Cut,
+    /// No turn follows, or the output is not logged.
+    Printed,
+    NotPrinted,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -117,9 +180,10 @@ pub enum SubCallProblem {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ToolCalls {
-    /// Without repeats in a row.
+    /// Each once, in their order.
     pub names: Vec<String>,
-    pub count: usize,
+    /// None if a loop or a condition decides it.
+    pub count: Option<usize>,
     /// The first text that a lone call was given.
     pub argument: Option<String>,
     pub failed: usize,
@@ -154,11 +218,23 @@ impl Display for Caption {
     }
 }
 
-const CODE_FAILS: &str = ", but its code fails";
+const PRINTS_NOTHING: &str = ", but prints nothing";
 
 impl Activity {
+    /// Whether it looks at text, where other code works something out.
+    pub(super) fn is_reading(&self) -> bool {
+        match self {
+            Self::CallsTools(calls) => calls.only_look_up(),
+            Self::ParsesContext { prints } => *prints,
+            _ => matches!(
+                self,
+                Self::Searches { .. } | Self::TriesToRead | Self::MeasuresContext { .. } | Self::Reads(_)
+            ),
+        }
+    }
+
     fn words(&self) -> String {
-        let sequel = |fails: &bool| if *fails { CODE_FAILS } else { "" };
+        let sequel = |is_silent: &bool| if *is_silent { PRINTS_NOTHING } else { "" };
         let words = match self {
             Self::Logged(words) => words.as_str(),
             Self::NestedRun(Some(task)) => &format!("Nested run: “{task}”"),
@@ -176,37 +252,40 @@ impl Activity {
             Self::Asks(calls) => &calls.words(),
             Self::TriesToAsk => "Tries to ask a helper",
             Self::RunsAsk => "Runs code that asks a helper",
-            Self::Searches { target, fails } => {
-                let target = match target {
-                    SearchTarget::Unknown => "",
-                    SearchTarget::Context => " the context",
-                    SearchTarget::Pattern => " for a pattern",
-                    SearchTarget::Term { term, has_more: false } => &format!(" for “{term}”"),
-                    SearchTarget::Term { term, has_more: true } => &format!(" for “{term}” and more"),
-                };
-                &format!("Searches{target}{}", sequel(fails))
+            Self::Searches { target, is_silent } => {
+                &format!("Searches{}{}", target.words(), sequel(is_silent))
             }
-            Self::Splits { parts, fails } => {
-                let parts = parts.map_or("parts".into(), |parts| counted(parts, "part"));
-                &format!("Splits the context into {parts}{}", sequel(fails))
+            Self::TestsKeywords => "Tests text against its own lists of keywords",
+            Self::Splits { into_lines, parts } => {
+                let noun = if *into_lines { "line" } else { "part" };
+                let parts = parts.map_or(format!("{noun}s"), |parts| counted(parts, noun));
+                &format!("Splits the context into {parts}")
             }
+            Self::ParsesContext { prints: true } => "Parses the context and prints from it",
+            Self::ParsesContext { prints: false } => "Parses the context",
             Self::TriesToRead => "Tries to read the context",
-            Self::ReadsSilently => "Looks at the context, but prints nothing",
-            Self::MeasuresContext => "Checks the context’s size or type",
-            Self::ReadsFromContext => "Reads from the context",
-            Self::ReadsPartOfContext => "Reads part of the context",
-            Self::ReadsContext => "Reads the context",
+            Self::MeasuresContext { is_silent } => {
+                &format!("Checks the context’s size or type{}", sequel(is_silent))
+            }
+            Self::Reads(reading) => &reading.words(),
             Self::StoresAnswer => "Stores the answer",
             Self::Sets { name, value } => &format!("Sets {name} to “{value}”"),
-            Self::ListsVariables => "Lists its variables",
+            Self::ListsVariables { is_silent: false } => "Lists its variables",
+            Self::ListsVariables { is_silent: true } => &format!("Asks for its variables{PRINTS_NOTHING}"),
+            Self::PrintsFrom(name) => &format!("Prints from the variable {name}"),
+            Self::PrintsData => "Prints data drawn from the context",
             Self::PrintsVariable(name) => &format!("Prints the variable {name}"),
             Self::PrintsOwnWords => "Prints its own words",
             Self::Fails(Some(exception)) => &format!("Runs code that fails with {exception}"),
             Self::Fails(None) => "Runs code that fails",
             Self::RunsEmptyCell => "Runs a cell with no code in it",
+            Self::CallsUndefined(name) => &format!("Calls {name}, which is not defined"),
+            Self::Comment(words) => &format!("Its comment: “{words}”"),
+            Self::RunsFunction { name, is_new: true } => &format!("Defines and runs {name}"),
+            Self::RunsFunction { name, is_new: false } => &format!("Runs its function {name}"),
+            Self::Defines { name, has_more } => &format!("Defines {name}{}", and_more(*has_more)),
             Self::Computes(name) => &format!("Computes {name}"),
             Self::PrintsNothing => "Runs code that prints nothing",
-            Self::RunsOnContext => "Runs code on the context",
             Self::RunsCode => "Runs code",
             Self::CallsTools(calls) => &calls.words(),
             Self::Says(opening) => &format!("Says “{opening}”"),
@@ -219,6 +298,76 @@ impl Activity {
             Self::Talks => "Talks, runs no code",
         };
         words.to_owned()
+    }
+}
+
+fn and_more(has_more: bool) -> &'static str {
+    if has_more { " and more" } else { "" }
+}
+
+impl SearchTarget {
+    fn words(&self) -> String {
+        match self {
+            Self::Unknown => String::new(),
+            Self::Context => " the context".to_owned(),
+            Self::Pattern => " for a pattern".to_owned(),
+            Self::Term { term, is_pattern, has_more } => {
+                format!(
+                    " for {}“{term}”{}",
+                    if *is_pattern { "the pattern " } else { "" },
+                    and_more(*has_more)
+                )
+            }
+        }
+    }
+}
+
+impl Reading {
+    fn words(&self) -> String {
+        let what = match &self.extent {
+            Extent::Unknown if self.delivery != Delivery::NotPrinted => "from the context".to_owned(),
+            Extent::Whole | Extent::Unknown => "the context".to_owned(),
+            Extent::Part => "part of the context".to_owned(),
+            Extent::Excerpts { excerpts, has_more } => match (&excerpts[..], has_more) {
+                ([only], _) => only.words() + and_more(*has_more),
+                ([first, second], false) => format!("{} and {}", first.words(), second.words()),
+                (_, false) => format!("{} of the context", counted(excerpts.len(), "part")),
+                (_, true) => "several parts of the context".to_owned(),
+            },
+        };
+        match self.delivery {
+            Delivery::Shown => format!("Reads {what}"),
+            Delivery::Cut | Delivery::Printed => format!("Prints {what}"),
+            Delivery::NotPrinted => format!("Looks at {what}{PRINTS_NOTHING}"),
+        }
+    }
+}
+
+impl Excerpt {
+    /// Characters are given as offsets, as in the code and on the reading map. Lines and items are counted from 1.
+    fn words(&self) -> String {
+        match self {
+            Self::Range(Unit::Character, at) => {
+                format!("characters {} to {}", grouped(at.start), grouped(at.end))
+            }
+            Self::Range(unit, at) if at.len() == 1 => format!("{} {}", unit.noun(), grouped(at.end)),
+            Self::Range(unit, at) => {
+                format!("{}s {} to {}", unit.noun(), grouped(at.start + 1), grouped(at.end))
+            }
+            Self::Last(unit, 1) => format!("the last {}", unit.noun()),
+            Self::Last(unit, count) => format!("the last {}", counted(*count, unit.noun())),
+            Self::Field(name) => format!("the context’s “{name}”"),
+        }
+    }
+}
+
+impl Unit {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Character => "character",
+            Self::Line => "line",
+            Self::Item => "item",
+        }
     }
 }
 
@@ -238,7 +387,7 @@ impl SubCalls {
             Some(SubCallProblem::SomeNotSentText) => ", not always sending the text",
             Some(SubCallProblem::AllFailed) if self.plain + self.nested == 1 => ", but the call fails",
             Some(SubCallProblem::AllFailed) => ", but every call fails",
-            Some(SubCallProblem::CodeFailed) => CODE_FAILS,
+            Some(SubCallProblem::CodeFailed) => ", but its code fails",
             Some(SubCallProblem::SomeFailed(count)) => &format!(", with {}", counted(count, "failed call")),
             Some(SubCallProblem::Stopped(1, stop)) => &format!(", with a reply {}", stop.word()),
             Some(SubCallProblem::Stopped(count, stop)) => &format!(", with {count} replies {}", stop.word()),
@@ -250,17 +399,17 @@ impl SubCalls {
 
 impl ToolCalls {
     fn words(&self) -> String {
-        let calls = match (self.names.as_slice(), &self.argument) {
-            ([name], Some(argument)) => format!("Calls {name}: “{argument}”"),
-            ([name], None) if self.count == 1 => format!("Calls {name}"),
-            ([name], None) => format!("Calls {name} {} times", self.count),
-            ([first, second], _) => format!("Calls {first} and {second}"),
-            _ => format!("Makes {}", counted(self.count, "tool call")),
+        let calls = match (self.names.as_slice(), &self.argument, self.count) {
+            ([name], Some(argument), _) => format!("Calls {name}: “{argument}”"),
+            ([name], None, Some(count @ 2..)) => format!("Calls {name} {count} times"),
+            ([name], None, _) => format!("Calls {name}"),
+            ([first, second], ..) => format!("Calls {first} and {second}"),
+            (names, ..) => format!("Calls {} and more", names[..names.len().min(2)].join(", ")),
         };
         match self.failed {
             0 if self.got_nothing => calls + ", and gets nothing back",
             0 => calls,
-            _ if self.count == 1 => calls + ", which fails",
+            _ if self.count == Some(1) => calls + ", which fails",
             failed => format!("{calls}, with {failed} failing"),
         }
     }

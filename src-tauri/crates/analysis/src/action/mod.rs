@@ -2,20 +2,31 @@
 
 mod ask;
 mod caption;
-mod code;
+mod cells;
+mod comment;
+mod reading;
 mod starved;
 mod tool;
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use fathom_trace::text::one_line;
 use fathom_trace::{Cell, Harness, Run, Step, SubCall, Voice};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use specta::Type;
 
+use crate::code::{CellCode, CodeReader};
 use crate::python::{background, exception, pattern};
 use crate::reply;
 pub(crate) use ask::first_starved;
 pub use ask::{call_failed, call_outcome};
-pub use caption::{Activity, Caption, SearchTarget, SubCallProblem, SubCalls, ToolCalls};
+pub use caption::{
+    Activity, Caption, Delivery, Excerpt, Extent, Reading, SearchTarget, SubCallProblem, SubCalls, ToolCalls,
+    Unit,
+};
+use cells::Cells;
 pub(crate) use starved::may_be_starved;
 pub use starved::{Starved, starved};
 
@@ -56,8 +67,52 @@ impl Action {
 }
 
 /// What `step` does. `run` is the run, root or nested, that holds it.
+///
+/// This parses the code of all the steps before it. For several steps, use [`Actions`].
 pub fn action(run: &Run, step: &Step) -> Action {
-    let Action { kind, outcome, caption } = unattributed(run, step);
+    Actions::default().of(run, step)
+}
+
+/// How `step` went, which takes no parsing.
+pub fn outcome(run: &Run, step: &Step) -> Outcome {
+    match step.stop {
+        Some(_) => Outcome::Error,
+        None => from_the_log(run, step).map_or_else(|| cells::outcome(run, step), |action| action.outcome),
+    }
+}
+
+/// Tells what steps do, in any order and at any level, and parses each step's code once.
+#[derive(Default)]
+pub struct Actions<'a> {
+    /// By the run's address, which cannot change while it is borrowed.
+    runs: RefCell<FxHashMap<usize, ReadSoFar<'a>>>,
+}
+
+type ReadSoFar<'a> = (CodeReader<'a>, Vec<Rc<[CellCode]>>);
+
+impl<'a> Actions<'a> {
+    /// `run` is the run, root or nested, that holds `step`.
+    pub fn of(&self, run: &'a Run, step: &'a Step) -> Action {
+        let action = from_the_log(run, step).unwrap_or_else(|| {
+            let index = run.steps.element_offset(step).unwrap_or(run.steps.len());
+            Cells { run, step, index, code: &self.code(run, index) }.action()
+        });
+        attributed(action, step)
+    }
+
+    /// The facts of each cell of the step at `index`.
+    pub(crate) fn code(&self, run: &'a Run, index: usize) -> Rc<[CellCode]> {
+        let mut runs = self.runs.borrow_mut();
+        let (reader, steps) =
+            runs.entry(std::ptr::from_ref(run).addr()).or_insert_with(|| (CodeReader::new(run), Vec::new()));
+        for next in steps.len()..run.steps.len().min(index + 1) {
+            steps.push(reader.read(next, &run.steps[next]).into());
+        }
+        steps.get(index).cloned().unwrap_or_default()
+    }
+}
+
+fn attributed(Action { kind, outcome, caption }: Action, step: &Step) -> Action {
     let logged = step.caption.as_ref().map(|words| Activity::Logged(one_line(words, 120)));
     let caption = Caption {
         activity: logged.unwrap_or(caption.activity),
@@ -70,23 +125,24 @@ pub fn action(run: &Run, step: &Step) -> Action {
     Action { kind, outcome: if step.stop.is_some() { Outcome::Error } else { outcome }, caption }
 }
 
-fn unattributed(run: &Run, step: &Step) -> Action {
+/// None for a step of which only its code can tell.
+fn from_the_log(run: &Run, step: &Step) -> Option<Action> {
     if step.forced {
-        return Action::new(ActionKind::Answer, Outcome::Forced, Activity::ForcedToAnswer);
+        return Some(Action::new(ActionKind::Answer, Outcome::Forced, Activity::ForcedToAnswer));
     }
     let is_last = run.steps.last().is_some_and(|last| std::ptr::eq(last, step));
-    match (&step.answer, ask::sub_calls(run, step)) {
+    Some(match (&step.answer, ask::sub_calls(run, step)) {
         (Some(answer), asked) => answering(answer.trim().is_empty(), asked),
         (None, asked) if is_last && run.submitting_line().is_some() => answering(false, asked),
         (None, Some(asked)) => Action::new(ActionKind::Ask, ask::outcome(&asked), Activity::Asks(asked)),
         (None, None) if step.voice == Voice::Fathom => Action::new(
             ActionKind::Read,
             Outcome::Ok,
-            Activity::Searches { target: SearchTarget::Unknown, fails: false },
+            Activity::Searches { target: SearchTarget::Unknown, is_silent: false },
         ),
         (None, None) if step.cells.is_empty() => talking(run, step),
-        (None, None) => tool::calling(step).unwrap_or_else(|| code::action(run, step)),
-    }
+        (None, None) => tool::calling(step)?,
+    })
 }
 
 /// Why it looks as if the helper was not sent its data, in a sentence. None when unsure.

@@ -7,7 +7,8 @@ use fathom_trace::{Harness, Run, Step, SubCall};
 use memchr::memmem;
 use regex::Regex;
 
-use crate::python::{Python, is_context_name, pattern};
+use crate::code::{CellCode, is_context_name};
+use crate::python::pattern;
 
 /// A longer prompt may well hold its data, whatever else it holds.
 const LONGEST_TEMPLATE: usize = 4000;
@@ -34,7 +35,11 @@ impl Starved {
 
     /// Whether the step's code shows why: the placeholder stands in a string that is not an f-string.
     pub fn lacks_f(&self, step: &Step, call: &SubCall) -> bool {
-        Python::read(step.cells.iter().map(|cell| cell.code.as_str())).leaves_unfilled(self.quote(call))
+        let (field, cells) = (self.quote(call), Vec::from_iter(step.cells.iter().map(CellCode::of)));
+        let mut calls = cells.iter().flat_map(|cell| &cell.calls);
+        let mut strings = cells.iter().flat_map(|cell| &cell.strings);
+        !calls.any(|call| matches!(&*call.name, "format" | "replace"))
+            && strings.any(|string| string.contains(field) && !string.contains(&format!("{{{field}}}")))
     }
 
     pub fn sentence(&self, call: &SubCall) -> String {

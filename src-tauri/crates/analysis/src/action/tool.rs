@@ -3,8 +3,9 @@
 use fathom_trace::text::one_line;
 use fathom_trace::{Cell, Step};
 
+use super::cells::distinct;
 use super::{Action, ActionKind, Activity, Outcome, ToolCalls};
-use crate::python::{Python, pattern};
+use crate::python::pattern;
 use crate::words::whole_percent;
 
 const QUOTE_LENGTH: usize = 40;
@@ -13,17 +14,10 @@ const QUOTE_LENGTH: usize = 40;
 pub(super) fn calling(step: &Step) -> Option<Action> {
     let calls: Vec<(&str, &Cell)> =
         step.cells.iter().filter_map(|cell| Some((cell.tool.as_deref()?, cell))).collect();
-    let mut names: Vec<_> = calls.iter().map(|(name, _)| one_line(name, QUOTE_LENGTH)).collect();
-    names.dedup();
+    let names = distinct(calls.iter().map(|(name, _)| one_line(name, QUOTE_LENGTH)));
     if names.is_empty() {
         return None;
     }
-    let looks_up = pattern!(concat!(
-        r"(?i)(?:^|[^a-z])(?:get|list|find|view|open|read|grep)|",
-        r"search|fetch|lookup|retriev|query|browse"
-    ));
-    let reads = calls.iter().all(|(name, _)| looks_up.is_match(name));
-    let kind = if reads { ActionKind::Read } else { ActionKind::Compute };
     let failed = calls.iter().filter(|(_, cell)| !cell.stderr.trim().is_empty()).count();
     let is_empty = |cell: &Cell| !cell.output_is_missing && cell.stdout.trim().is_empty();
     let got_nothing = calls.iter().all(|(_, cell)| is_empty(cell));
@@ -33,16 +27,26 @@ pub(super) fn calling(step: &Step) -> Option<Action> {
         0 => Outcome::Ok,
     };
     let argument = if let [(_, cell)] = calls[..] { subject(cell) } else { None };
-    let calls = ToolCalls { names, count: calls.len(), argument, failed, got_nothing };
+    let calls = ToolCalls { names, count: Some(calls.len()), argument, failed, got_nothing };
+    let kind = if calls.only_look_up() { ActionKind::Read } else { ActionKind::Compute };
     Some(Action::new(kind, outcome, Activity::CallsTools(calls)))
 }
 
-/// The call's first argument that is a text.
+impl ToolCalls {
+    /// Going by the tools' names.
+    pub(super) fn only_look_up(&self) -> bool {
+        let looks_up = pattern!(concat!(
+            r"(?i)(?:^|[^a-z])(?:get|list|find|view|open|read|grep)|",
+            r"search|fetch|lookup|retriev|query|browse"
+        ));
+        self.names.iter().all(|name| looks_up.is_match(name))
+    }
+}
+
+/// The call's first argument that is a text. The readers write a call as `name(key="value")`.
 fn subject(cell: &Cell) -> Option<String> {
-    let code = Python::read([cell.code.as_str()]);
-    let first = pattern!(r#"="([0-9]+)""#).captures(&code.bare)?;
-    let text = code.string(&first[1])?.replace("\\\"", "\"");
-    Some(one_line(&text, QUOTE_LENGTH)).filter(|text| !text.is_empty())
+    let first = pattern!(r#"^(?:[^"]|"(?:\\.|[^"\\])*")*?="((?:\\.|[^"\\])*)""#).captures(&cell.code)?;
+    Some(one_line(&first[1].replace("\\\"", "\""), QUOTE_LENGTH)).filter(|text| !text.is_empty())
 }
 
 /// A turn with words and nothing else, which in a conversation is no fault.

@@ -31,7 +31,8 @@ impl<'a> Flow<'a> {
             (self.print(node, arguments), Value::default())
         } else {
             let is_callback = |argument: &&Node| matches!(argument.kind, Kind::Function(_));
-            let values = Vec::from_iter(arguments.iter().filter(|it| !is_callback(it)).map(|it| self.value(it)));
+            let values =
+                Vec::from_iter(arguments.iter().filter(|it| !is_callback(it)).map(|it| self.value(it)));
             let mut result = match callee.kind {
                 CallKind::Own => self.call_own(node, callee.name, &values),
                 _ => self.result(node, &callee, &values),
@@ -71,12 +72,14 @@ impl<'a> Flow<'a> {
             CallKind::Model
         } else if receiver.is_some() {
             CallKind::Method
-        } else if !is_plain || self.imported.contains(name) || names::is_usual_function(name) {
+        } else if !is_plain || self.imported.contains(name) {
+            CallKind::Imported
+        } else if names::is_usual_function(name) {
             CallKind::BuiltIn
         } else if is_variable() {
             CallKind::Own
         } else if self.imports_all {
-            CallKind::BuiltIn
+            CallKind::Imported
         } else {
             CallKind::Tool
         };
@@ -143,7 +146,13 @@ impl<'a> Flow<'a> {
     }
 
     /// If `argument` is a function, it is taken to be called for each item of the data that the call was given.
-    fn call_back(&mut self, node: &Node, argument: &Node<'a>, callee: &Callee, values: &[Value]) -> Option<Value> {
+    fn call_back(
+        &mut self,
+        node: &Node,
+        argument: &Node<'a>,
+        callee: &Callee,
+        values: &[Value],
+    ) -> Option<Value> {
         let (function, caller) = match &argument.kind {
             Kind::Function(function) => (Rc::clone(function), self.place.caller.clone()),
             Kind::Name(name) if self.variables.get(name).is_none() => {
@@ -152,7 +161,8 @@ impl<'a> Flow<'a> {
             _ => return None,
         };
         let given = || callee.receiver.iter().chain(values);
-        let over = given().find(|value| value.origin.is_data()).or(given().next()).cloned().unwrap_or_default();
+        let over =
+            given().find(|value| value.origin.is_data()).or(given().next()).cloned().unwrap_or_default();
         let outer_caller = replace(&mut self.place.caller, caller);
         self.forget(&function.body);
         let results = self.looping(node, &over, &function.body, |flow| {
@@ -179,7 +189,8 @@ impl<'a> Flow<'a> {
     fn function(&mut self, node: &Node, name: &str, arguments: &[Value]) -> Option<Value> {
         let first = arguments.first()?;
         if names::hands_in(name) {
-            let named = first.text().filter(|_| name == "FINAL_VAR").and_then(|name| self.variables.get(name));
+            let named =
+                first.text().filter(|_| name == "FINAL_VAR").and_then(|name| self.variables.get(name));
             self.hand_in(node, named.unwrap_or(first).clone());
         }
         let numbers = || arguments.iter().map(Value::number).collect::<Option<Vec<_>>>();
@@ -197,7 +208,8 @@ impl<'a> Flow<'a> {
             "range" => {
                 let mut counters = Value::gathering(arguments.iter().chain([&Value::counter()]));
                 let all = self.input.characters().map(|all| all as i64);
-                counters.origin.context_size |= all.is_some() && arguments.iter().any(|it| it.number() >= all);
+                counters.origin.context_size |=
+                    all.is_some() && arguments.iter().any(|it| it.number() >= all);
                 Some(counters)
             }
             "RegExp" => compiled(first),
@@ -219,9 +231,10 @@ impl<'a> Flow<'a> {
             ("compile", [source, ..]) => compiled(source),
             ("escape", [text]) => Some(text.clone()),
             ("split", [pattern, text, ..]) => Some(self.split(node, text, Some(pattern), false)),
-            ("search" | "match" | "fullmatch" | "findall" | "finditer" | "test" | "exec", [pattern, text, ..]) => {
-                Some(self.search(node, text, pattern, true))
-            }
+            (
+                "search" | "match" | "fullmatch" | "findall" | "finditer" | "test" | "exec",
+                [pattern, text, ..],
+            ) => Some(self.search(node, text, pattern, true)),
             _ => None,
         }
     }
@@ -231,7 +244,9 @@ impl<'a> Flow<'a> {
             return self.pattern_function(node, name, &[of.clone(), arguments.first()?.clone()]);
         }
         match (name, arguments) {
-            ("strip" | "lstrip" | "rstrip" | "trim" | "lower" | "upper" | "toLowerCase" | "copy", _) => Some(of.clone()),
+            ("strip" | "lstrip" | "rstrip" | "trim" | "lower" | "upper" | "toLowerCase" | "copy", _) => {
+                Some(of.clone())
+            }
             ("items" | "values", []) if matches!(of.content, Content::Texts(_)) => Some(of.clone()),
             ("replace" | "replaceAll" | "items" | "values" | "toString" | "padStart" | "padEnd", _) => {
                 Some(of.clone().blurred())
@@ -244,7 +259,9 @@ impl<'a> Flow<'a> {
                 Some(if list.part().is_some_and(|part| *part != Part::Whole) { list } else { list.blurred() })
             }
             ("get", [key, ..]) => Some(self.indexed(node, of.clone(), key)),
-            ("slice" | "substring", _) => Some(self.sliced(node, of.clone(), [arguments.first(), arguments.get(1)])),
+            ("slice" | "substring", _) => {
+                Some(self.sliced(node, of.clone(), [arguments.first(), arguments.get(1)]))
+            }
             ("split", _) => Some(self.split(node, of, arguments.first(), arguments.len() > 1)),
             ("splitlines", _) => Some(self.split(node, of, Some(&Content::Text(r"\n".into()).into()), false)),
             ("includes" | "has", [item, ..]) => Some(self.membership(node, item, of)),
@@ -279,7 +296,11 @@ impl<'a> Flow<'a> {
         if !matches!(text.content, Content::Text(_)) {
             // To find a separator is part of splitting.
             found.origin.search |= is_pattern || terms.is_empty() || terms.iter().any(|term| has_words(term));
-            self.note_test(&if is_pattern { terms.iter().flat_map(|it| alternatives(it)).collect() } else { terms.clone() });
+            self.note_test(&if is_pattern {
+                terms.iter().flat_map(|it| alternatives(it)).collect()
+            } else {
+                terms.clone()
+            });
             self.scan(node, ScanKind::Search { terms, is_pattern }, text);
         }
         found
@@ -313,7 +334,9 @@ fn terms(value: &Value) -> Vec<String> {
     let term = |text: &str| text[..text.floor_char_boundary(LONGEST_TERM)].to_owned();
     match &value.content {
         Content::Text(text) | Content::Pattern(text) => vec![term(text)],
-        Content::OneOf(texts) | Content::Texts(texts) => texts.iter().take(MOST_TERMS).map(|it| term(it)).collect(),
+        Content::OneOf(texts) | Content::Texts(texts) => {
+            texts.iter().take(MOST_TERMS).map(|it| term(it)).collect()
+        }
         _ => Vec::new(),
     }
 }

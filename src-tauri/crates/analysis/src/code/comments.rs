@@ -7,7 +7,12 @@ use super::{Comment, Language};
 const MOST_SIGNS: usize = 2_000;
 
 /// `first_statement` is the byte at which the cell's work begins.
-pub(super) fn find(source: &str, root: Parsed, language: Language, first_statement: Option<usize>) -> Vec<Comment> {
+pub(super) fn find(
+    source: &str,
+    root: Parsed,
+    language: Language,
+    first_statement: Option<usize>,
+) -> Vec<Comment> {
     let sign = if language == Language::Python { '#' } else { '/' };
     let opening_end = first_statement.and_then(|start| Some(start + source.get(start..)?.find('\n')?));
     let mut comments: Vec<Comment> = Vec::new();

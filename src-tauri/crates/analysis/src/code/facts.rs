@@ -103,8 +103,10 @@ pub enum CallKind {
     Tool,
     /// A function that the run's code defines.
     Own,
-    /// A function of the language or the usual REPL, or an imported one.
+    /// A function of the language or the usual REPL.
     BuiltIn,
+    /// A function of a module.
+    Imported,
     Method,
 }
 
@@ -135,7 +137,10 @@ pub struct Scan {
 #[derive(Debug, Clone, PartialEq)]
 pub enum ScanKind {
     /// For any of `terms`, which is empty if the code works them out.
-    Search { terms: Vec<String>, is_pattern: bool },
+    Search {
+        terms: Vec<String>,
+        is_pattern: bool,
+    },
     Split(Split),
     Loop,
     /// As JSON, CSV or a Python literal.

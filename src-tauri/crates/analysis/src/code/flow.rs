@@ -13,7 +13,8 @@ use super::slices::Input;
 use super::syntax::{Body, Function, Kind, Loop, Node, Write};
 use super::variables::Variables;
 use super::{
-    Assignment, CallKind, CellCode, Content, HandIn, KeywordTest, Origin, Part, Print, ScanKind, Site, Value, names,
+    Assignment, CallKind, CellCode, Content, HandIn, KeywordTest, Origin, Part, Print, ScanKind, Site, Value,
+    names,
 };
 
 /// A call goes on into its function's tree, so the depth of one tree does not bound the stack.
@@ -100,15 +101,21 @@ impl<'a> Flow<'a> {
         match statement.kind {
             Kind::Call { .. } => facts.calls.last().is_some_and(|call| {
                 let shows = facts.prints.last().is_some_and(|print| is_here(&print.site));
-                let may_act = matches!(call.kind, CallKind::Own | CallKind::Tool) || names::has_effect(&call.name);
+                let may_act =
+                    matches!(call.kind, CallKind::Own | CallKind::Tool) || names::has_effect(&call.name);
                 !shows && !may_act && !names::hands_in(&call.name)
             }),
             // A comprehension, unless it is written for the prints in it.
             Kind::Scope(ref inner) => {
-                let prints = facts.prints.last().is_some_and(|it| it.site.bytes.start >= statement.bytes.start);
+                let prints =
+                    facts.prints.last().is_some_and(|it| it.site.bytes.start >= statement.bytes.start);
                 matches!(inner.kind, Kind::Loop(_)) && !prints
             }
-            Kind::Assign { .. } | Kind::Branches(_) | Kind::Return(_) | Kind::Import { .. } | Kind::Block(_) => false,
+            Kind::Assign { .. }
+            | Kind::Branches(_)
+            | Kind::Return(_)
+            | Kind::Import { .. }
+            | Kind::Block(_) => false,
             _ => true,
         }
     }
@@ -260,7 +267,10 @@ impl<'a> Flow<'a> {
                 let before = self.value(target);
                 let is_empty = matches!(&before.content, Content::Texts(texts) if texts.is_empty());
                 let mut after = self.worked_out([&before, &value]);
-                if value.is_context_text() && target.name().is_some() && (is_empty || before.is_context_text()) {
+                if value.is_context_text()
+                    && target.name().is_some()
+                    && (is_empty || before.is_context_text())
+                {
                     after.content = Content::Context(Part::Unknown);
                 }
                 (name, after, Write::Update)
@@ -272,7 +282,12 @@ impl<'a> Flow<'a> {
         let is_local = self.place.caller.is_some() || (self.place.in_function && how == Write::Bind);
         if let Some(statement) = statement.filter(|_| !is_local) {
             let (is_update, site) = (how == Write::Update, self.site(statement));
-            self.cell.facts.assignments.push(Assignment { name: name.to_owned(), is_update, value: value.clone(), site });
+            self.cell.facts.assignments.push(Assignment {
+                name: name.to_owned(),
+                is_update,
+                value: value.clone(),
+                site,
+            });
         }
         self.variables.write(name, value, how);
     }
@@ -313,7 +328,9 @@ impl<'a> Flow<'a> {
             return self.looping(node, &condition, body, |flow| flow.value(&body.node));
         };
         let counted = match (&over.kind, &target.kind) {
-            (Kind::Call { function, arguments }, Kind::List(targets)) if function.name() == Some("enumerate") => {
+            (Kind::Call { function, arguments }, Kind::List(targets))
+                if function.name() == Some("enumerate") =>
+            {
                 arguments.first().zip(<&[Node; 2]>::try_from(&targets[..]).ok())
             }
             _ => None,
@@ -324,7 +341,12 @@ impl<'a> Flow<'a> {
             if let Some((_, [counter, _])) = counted {
                 flow.store(None, counter, Value::counter(), Write::Bind);
             }
-            flow.store(None, counted.map_or(target, |(_, [_, item])| item), over.clone().element(), Write::Bind);
+            flow.store(
+                None,
+                counted.map_or(target, |(_, [_, item])| item),
+                over.clone().element(),
+                Write::Bind,
+            );
             flow.value(&body.node)
         })
     }
@@ -334,14 +356,21 @@ impl<'a> Flow<'a> {
         for name in &body.written {
             let Some(value) = self.variables.get(name).cloned() else { continue };
             if !matches!(&value.content, Content::Texts(texts) if texts.is_empty()) {
-                let origin = Origin { counter: value.origin.counter || value.number().is_some(), ..value.origin };
+                let origin =
+                    Origin { counter: value.origin.counter || value.number().is_some(), ..value.origin };
                 self.variables.write(name, Value { origin, ..value.blurred() }, Write::Replace);
             }
         }
     }
 
     /// Reads `round` as the body of a loop, and returns the list of its values.
-    pub fn looping(&mut self, node: &Node, over: &Value, body: &Body, round: impl FnOnce(&mut Self) -> Value) -> Value {
+    pub fn looping(
+        &mut self,
+        node: &Node,
+        over: &Value,
+        body: &Body,
+        round: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
         if over.origin.is_data() {
             self.scan(node, ScanKind::Loop, over);
         }

@@ -23,9 +23,10 @@ pub(super) fn kind_of<'a>(builder: &mut Builder<'a>, parsed: Parsed) -> Kind<'a>
         "pair" => builder.pair(parsed),
         "pair_pattern" => builder.field(parsed, "value").kind,
         "assignment_pattern" | "object_assignment_pattern" => builder.field(parsed, "left").kind,
-        "member_expression" => {
-            Kind::Attribute { of: builder.child(parsed, "object"), name: builder.field_text(parsed, "property") }
-        }
+        "member_expression" => Kind::Attribute {
+            of: builder.child(parsed, "object"),
+            name: builder.field_text(parsed, "property"),
+        },
         "subscript_expression" => {
             Kind::Index { of: builder.child(parsed, "object"), index: builder.child(parsed, "index") }
         }
@@ -50,7 +51,8 @@ fn statement<'a>(builder: &mut Builder<'a>, parsed: Parsed) -> Kind<'a> {
         "for_statement" | "for_in_statement" | "while_statement" | "do_statement" => {
             let start = builder.field(parsed, "initializer");
             let body = builder.body(|builder| {
-                Kind::Block(vec![builder.field(parsed, "body"), builder.field(parsed, "increment")]).at(parsed)
+                Kind::Block(vec![builder.field(parsed, "body"), builder.field(parsed, "increment")])
+                    .at(parsed)
             });
             let repetition = builder.repetition(parsed, body).at(parsed);
             Kind::Scope(Box::new(Kind::Block(vec![start, repetition]).at(parsed)))
@@ -63,7 +65,9 @@ fn statement<'a>(builder: &mut Builder<'a>, parsed: Parsed) -> Kind<'a> {
         }
         "return_statement" => Kind::Return(builder.nodes(parsed)),
         "statement_block" => Kind::Scope(Box::new(Kind::Block(builder.nodes(parsed)).at(parsed))),
-        "program" | "ERROR" | "lexical_declaration" | "variable_declaration" => Kind::Block(builder.nodes(parsed)),
+        "program" | "ERROR" | "lexical_declaration" | "variable_declaration" => {
+            Kind::Block(builder.nodes(parsed))
+        }
         kind if kind.ends_with("_statement") => Kind::Block(builder.nodes(parsed)),
         _ => Kind::Other(builder.nodes(parsed)),
     }
@@ -82,7 +86,8 @@ fn branches<'a>(builder: &mut Builder<'a>, parsed: Parsed) -> Kind<'a> {
         next = match branch.kind() {
             "else_clause" => children(branch).pop(),
             "if_statement" | "ternary_expression" => {
-                branches.push((Some(builder.field(branch, "condition")), builder.field(branch, "consequence")));
+                branches
+                    .push((Some(builder.field(branch, "condition")), builder.field(branch, "consequence")));
                 branch.child_by_field_name("alternative")
             }
             _ => {

@@ -22,8 +22,8 @@ use rustc_hash::FxHashMap;
 use crate::python::{exception, exception_name};
 pub(crate) use calls::has_words;
 pub use facts::{
-    Assignment, Call, CallKind, CellCode, Comment, HandIn, KeywordTest, Language, Print, Scan, ScanKind, Site,
-    Slice,
+    Assignment, Call, CallKind, CellCode, Comment, HandIn, KeywordTest, Language, Print, Scan, ScanKind,
+    Site, Slice,
 };
 use flow::Flow;
 pub use names::is_context_name;
@@ -42,7 +42,8 @@ pub struct RunCode {
 impl RunCode {
     pub fn of(run: &Run) -> Self {
         let mut reader = CodeReader::new(run);
-        let steps: Vec<_> = run.steps.iter().enumerate().map(|(index, step)| reader.read(index, step)).collect();
+        let steps: Vec<_> =
+            run.steps.iter().enumerate().map(|(index, step)| reader.read(index, step)).collect();
         let cells = run.steps.iter().flat_map(|step| &step.cells).zip(steps.iter().flatten());
         let mut scans = cells.filter(|(cell, _)| !has_failed(cell)).flat_map(|(_, code)| &code.scans);
         let first_split = scans.find_map(Scan::split_of_context);

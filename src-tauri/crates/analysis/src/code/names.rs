@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashSet;
 
 /// Those of the reference library, and of Fathom.
-const REPL_FUNCTIONS: &str = "llm_query llm_query_batched rlm_query rlm_query_batched SHOW_VARS FINAL FINAL_VAR";
+const REPL_FUNCTIONS: &str =
+    "llm_query llm_query_batched rlm_query rlm_query_batched SHOW_VARS FINAL FINAL_VAR";
 const PYTHON_FUNCTIONS: &str = "abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr \
     classmethod compile complex delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr \
     globals hasattr hash help hex id input int isinstance issubclass iter len list locals map max memoryview min next \
@@ -25,7 +26,10 @@ pub fn is_context_name(name: &str) -> bool {
 /// A function of either language, or of the usual REPL.
 pub(crate) fn is_usual_function(name: &str) -> bool {
     static NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-        [REPL_FUNCTIONS, PYTHON_FUNCTIONS, JAVASCRIPT_FUNCTIONS].into_iter().flat_map(str::split_whitespace).collect()
+        [REPL_FUNCTIONS, PYTHON_FUNCTIONS, JAVASCRIPT_FUNCTIONS]
+            .into_iter()
+            .flat_map(str::split_whitespace)
+            .collect()
     });
     NAMES.contains(name) || name.ends_with("Error")
 }
@@ -50,12 +54,31 @@ pub(super) fn prints(module: Option<&str>, function: &str) -> bool {
 pub(super) fn updates(method: &str) -> bool {
     matches!(
         method,
-        "append" | "extend" | "insert" | "add" | "update" | "setdefault" | "push" | "unshift" | "set" | "splice"
-            | "remove" | "discard" | "pop" | "shift" | "clear" | "sort" | "reverse"
+        "append"
+            | "extend"
+            | "insert"
+            | "add"
+            | "update"
+            | "setdefault"
+            | "push"
+            | "unshift"
+            | "set"
+            | "splice"
+            | "remove"
+            | "discard"
+            | "pop"
+            | "shift"
+            | "clear"
+            | "sort"
+            | "reverse"
     )
 }
 
 /// A function or a method that is called for what it does, and not for what it returns.
 pub(super) fn has_effect(name: &str) -> bool {
-    updates(name) || matches!(name, "write" | "dump" | "close" | "seed" | "sleep" | "shuffle" | "exec" | "help" | "exit")
+    updates(name)
+        || matches!(
+            name,
+            "write" | "dump" | "close" | "seed" | "sleep" | "shuffle" | "exec" | "help" | "exit"
+        )
 }

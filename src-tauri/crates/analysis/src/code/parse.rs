@@ -38,7 +38,10 @@ impl Parser {
         self.bytes_read += source.len();
         let tree = (self.bytes_read <= MOST_BYTES_OF_A_RUN).then(|| self.tree(source)).flatten();
         let Some(tree) = tree else {
-            return Program { facts: CellCode { is_partly_read: true, ..CellCode::default() }, ..Program::default() };
+            return Program {
+                facts: CellCode { is_partly_read: true, ..CellCode::default() },
+                ..Program::default()
+            };
         };
         let mut builder = match self.language {
             Language::Python => Builder::new(source, python::kind_of),
@@ -95,7 +98,9 @@ impl Parser {
 fn looks_like(language: Language, source: &str) -> bool {
     let sign = match language {
         Language::Python => pattern!(r"(?m-u)^[ \t]*(?:#|def \w|import \w|from \w|print\()|:\r?$"),
-        Language::JavaScript => pattern!(r"(?m-u)^[ \t]*(?://|(?:const|let|var|function) [\w{\[])|console\.log\(|;\r?$"),
+        Language::JavaScript => {
+            pattern!(r"(?m-u)^[ \t]*(?://|(?:const|let|var|function) [\w{\[])|console\.log\(|;\r?$")
+        }
     };
     sign.is_match(source)
 }

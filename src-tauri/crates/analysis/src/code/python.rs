@@ -20,9 +20,10 @@ pub(super) fn kind_of<'a>(builder: &mut Builder<'a>, parsed: Parsed) -> Kind<'a>
             Kind::List(builder.nodes(parsed))
         }
         "pair" => builder.pair(parsed),
-        "attribute" => {
-            Kind::Attribute { of: builder.child(parsed, "object"), name: builder.field_text(parsed, "attribute") }
-        }
+        "attribute" => Kind::Attribute {
+            of: builder.child(parsed, "object"),
+            name: builder.field_text(parsed, "attribute"),
+        },
         "subscript" => subscript(builder, parsed),
         "call" => call(builder, parsed),
         "unary_operator" => builder.unary(parsed),

@@ -71,7 +71,8 @@ impl<'a> Flow<'a> {
     }
 
     pub(super) fn indexed(&mut self, node: &Node, of: Value, index: &Value) -> Value {
-        let one = index.number().map(|start| Span { start, end: start.checked_add(1).filter(|end| *end != 0) });
+        let one =
+            index.number().map(|start| Span { start, end: start.checked_add(1).filter(|end| *end != 0) });
         let part = match (&of.content, &index.content, self.input) {
             (Content::Context(Part::Whole), Content::Text(key), _) => Some(Part::Field(key.clone())),
             (Content::Context(Part::Whole), _, Input::List) => one.map(Part::Items),
@@ -90,9 +91,13 @@ impl<'a> Flow<'a> {
             Part::Characters(span) => {
                 self.input.characters().is_some_and(|all| span.within(all).len() >= all - all / 10)
             }
-            Part::Lines(span) | Part::Items(span) => span.end.is_none() && (0..=LONGEST_HEADING).contains(&span.start),
+            Part::Lines(span) | Part::Items(span) => {
+                span.end.is_none() && (0..=LONGEST_HEADING).contains(&span.start)
+            }
             // Bounds that the code works out may lie anywhere, unless they only count a few rounds.
-            Part::Unknown if bounds.counter => of.origin.whole_context && (bounds | self.place.control).context_size,
+            Part::Unknown if bounds.counter => {
+                of.origin.whole_context && (bounds | self.place.control).context_size
+            }
             _ => of.origin.whole_context,
         };
         let site = self.site(node);
@@ -101,9 +106,17 @@ impl<'a> Flow<'a> {
     }
 
     /// `separator` is None for white space.
-    pub(super) fn split(&mut self, node: &Node, text: &Value, separator: Option<&Value>, is_limited: bool) -> Value {
+    pub(super) fn split(
+        &mut self,
+        node: &Node,
+        text: &Value,
+        separator: Option<&Value>,
+        is_limited: bool,
+    ) -> Value {
         let split = match separator.map(|separator| &separator.content) {
-            Some(Content::Text(text) | Content::Pattern(text)) if matches!(&**text, r"\n" | r"\r\n" | r"\r?\n") => {
+            Some(Content::Text(text) | Content::Pattern(text))
+                if matches!(&**text, r"\n" | r"\r\n" | r"\r?\n") =>
+            {
                 Split::Lines
             }
             _ => Split::Pattern,

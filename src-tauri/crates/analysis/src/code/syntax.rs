@@ -24,20 +24,47 @@ pub(super) enum Kind<'a> {
     Format(Vec<Node<'a>>),
     /// Any collection, or a pattern that takes one apart.
     List(Vec<Node<'a>>),
-    Pair { key: Child<'a>, value: Child<'a> },
-    Attribute { of: Child<'a>, name: &'a str },
-    Index { of: Child<'a>, index: Child<'a> },
-    Slice { of: Child<'a>, start: Option<Child<'a>>, end: Option<Child<'a>> },
-    Call { function: Child<'a>, arguments: Vec<Node<'a>> },
-    Binary { operator: &'a str, left: Child<'a>, right: Child<'a> },
-    Assign { target: Child<'a>, value: Child<'a>, how: Write },
+    Pair {
+        key: Child<'a>,
+        value: Child<'a>,
+    },
+    Attribute {
+        of: Child<'a>,
+        name: &'a str,
+    },
+    Index {
+        of: Child<'a>,
+        index: Child<'a>,
+    },
+    Slice {
+        of: Child<'a>,
+        start: Option<Child<'a>>,
+        end: Option<Child<'a>>,
+    },
+    Call {
+        function: Child<'a>,
+        arguments: Vec<Node<'a>>,
+    },
+    Binary {
+        operator: &'a str,
+        left: Child<'a>,
+        right: Child<'a>,
+    },
+    Assign {
+        target: Child<'a>,
+        value: Child<'a>,
+        how: Write,
+    },
     /// Each with its condition, if it has one.
     Branches(Vec<(Option<Node<'a>>, Node<'a>)>),
     Loop(Box<Loop<'a>>),
     Function(Rc<Function<'a>>),
     Return(Vec<Node<'a>>),
     /// With no names, it takes all that its module has.
-    Import { modules: Vec<&'a str>, names: Vec<&'a str> },
+    Import {
+        modules: Vec<&'a str>,
+        names: Vec<&'a str>,
+    },
     Block(Vec<Node<'a>>),
     /// The names that are bound inside are forgotten after it.
     Scope(Child<'a>),

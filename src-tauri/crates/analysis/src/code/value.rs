@@ -110,7 +110,10 @@ impl Span {
             return None;
         }
         let inner_end = inner.end.map(|end| end.saturating_add(self.start));
-        Some(Self { start: self.start.saturating_add(inner.start), end: self.end.into_iter().chain(inner_end).min() })
+        Some(Self {
+            start: self.start.saturating_add(inner.start),
+            end: self.end.into_iter().chain(inner_end).min(),
+        })
     }
 }
 
@@ -155,7 +158,11 @@ impl Value {
     }
 
     pub fn number(&self) -> Option<i64> {
-        if let Content::Number(number) | Content::Size(Some(number)) = self.content { Some(number) } else { None }
+        if let Content::Number(number) | Content::Size(Some(number)) = self.content {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     /// The part of the context that it holds word for word.
@@ -203,7 +210,9 @@ impl Value {
             (own, others) if own == *others => own,
             (Content::Context(_), Content::Context(_)) => Content::Context(Part::Unknown),
             // A list that was empty until parts of the context were put in it.
-            (Content::Context(_), Content::Texts(texts)) if texts.is_empty() => Content::Context(Part::Unknown),
+            (Content::Context(_), Content::Texts(texts)) if texts.is_empty() => {
+                Content::Context(Part::Unknown)
+            }
             _ => Content::Unknown,
         };
         Self {

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use fathom_trace::{Harness, Key, Run, Step, normalise_answer};
 
-use crate::action::{Action, ActionKind, Activity, Outcome, action};
-use crate::python::{Python, words};
+use crate::action::{Action, ActionKind, Actions, Activity, Outcome};
+use crate::python::words;
 
 /// Enough of a step's code to tell what it resembles.
 const MOST_TOKENS: usize = 1000;
@@ -35,8 +35,10 @@ impl<'a> Course<'a> {
     /// Each step up to the one at `fork` is a move of its own, so that two runs are in step there.
     pub fn forked(run: Option<&'a Run>, fork: Option<usize>) -> Self {
         let mut moves: Vec<Move> = Vec::new();
-        let steps =
-            run.into_iter().flat_map(|run| (0..run.steps.len()).map(move |index| Move::new(run, index)));
+        let actions = &Actions::default();
+        let steps = run
+            .into_iter()
+            .flat_map(|run| (0..run.steps.len()).map(move |index| Move::new(actions, run, index)));
         for next in steps {
             match moves.last_mut().filter(|last| fork.is_none_or(|fork| last.indices.start > fork)) {
                 Some(last) if last.is_idle() && next.is_idle() && last.action.kind == next.action.kind => {
@@ -53,17 +55,24 @@ impl<'a> Course<'a> {
 }
 
 impl<'a> Move<'a> {
-    fn new(run: &'a Run, index: usize) -> Self {
+    fn new(actions: &Actions<'a>, run: &'a Run, index: usize) -> Self {
         let step = &run.steps[index];
-        let python = Python::read(step.cells.iter().map(|cell| cell.code.as_str()));
+        let facts = actions.code(run, index);
+        let pieces =
+            facts.iter().zip(&step.cells).flat_map(|(facts, cell)| facts.without_comments(&cell.code));
+        let pieces: Vec<&str> = pieces.flat_map(str::split_whitespace).collect();
+        let names = pieces
+            .iter()
+            .flat_map(|piece| words(piece))
+            .filter(|word| !word.starts_with(|c: char| c.is_ascii_digit()));
         let is_speech = run.harness == Harness::Conversation && step.cells.is_empty();
         let spoken = words(if is_speech { &step.message } else { "" });
         let mut tokens: Vec<Key> =
-            python.tokens().chain(spoken).take(MOST_TOKENS).map(|token| Key::of(&[token])).collect();
+            names.chain(spoken).take(MOST_TOKENS).map(|token| Key::of(&[token])).collect();
         tokens.sort_unstable();
         tokens.dedup();
-        let code = (!step.cells.is_empty()).then(|| python.fingerprint());
-        Self { run, indices: index..index + 1, action: action(run, step), code, tokens }
+        let code = (!step.cells.is_empty()).then(|| Key::of(&pieces));
+        Self { run, indices: index..index + 1, action: actions.of(run, step), code, tokens }
     }
 
     fn absorb(&mut self, next: &Self) {

@@ -1,7 +1,8 @@
 //! An action in lay words, and the lines that show it.
 
 use fathom_analysis::action::{
-    Action, ActionKind, Activity, Caption, Outcome, SearchTarget, action, call_failed, failure, starved,
+    Action, ActionKind, Activity, Caption, Delivery, Extent, Outcome, Reading, SearchTarget, action,
+    call_failed, failure, starved,
 };
 use fathom_trace::text::{counted, one_line};
 use fathom_trace::{Field, Harness, Place, Run, Step, StepPath, Voice};
@@ -21,7 +22,9 @@ pub(super) fn lay_caption(of: &RunInput, run: &Run, step: &Step) -> String {
     if step.calls_are_guessed && step.answer.is_none() {
         return "Probably asks helpers".to_owned();
     }
-    let tool = step.cells.iter().find_map(|cell| cell.tool.as_deref());
+    let called =
+        if let Activity::CallsTools(calls) = &activity { calls.names.first().cloned() } else { None };
+    let tool = step.cells.iter().find_map(|cell| cell.tool.as_deref()).or(called.as_deref());
     let words = match (kind, of.upheld(outcome)) {
         (_, Outcome::Forced) => "Out of turns: made to answer",
         (_, Outcome::Starved) if calls == 1 => "Asks a helper, leaving out the text",
@@ -51,29 +54,48 @@ pub(super) fn lay_caption(of: &RunInput, run: &Run, step: &Step) -> String {
         // A command that was cut short may be missing from such a log.
         (ActionKind::Talk, _) if run.harness == Harness::OtherRepl => "Runs no command",
         (ActionKind::Talk, _) => "Only talks",
+        // Code that prints nothing may still have got a result from its tool.
+        (_, Outcome::Empty) if step.cells.iter().all(|cell| cell.tool.is_none()) && called.is_some() => {
+            &using(tool.unwrap_or_default(), Outcome::Ok)
+        }
         (_, outcome) if tool.is_some() => &using(tool.unwrap_or_default(), outcome),
         (_, Outcome::Error) => "Runs a command that fails",
-        (_, Outcome::Empty) if activity == Activity::ReadsSilently => "Tries to read, but sees nothing",
+        (_, Outcome::Empty) if matches!(activity, Activity::Reads(_)) => "Tries to read, but sees nothing",
         (_, Outcome::Empty) => "Runs a command that shows nothing",
         _ => match activity {
             Activity::Searches { target: SearchTarget::Context, .. } => "Searches the document",
             Activity::Searches { .. } => "Runs a search",
             Activity::Logged(_) if step.voice == Voice::Fathom => "Runs a search",
+            Activity::TestsKeywords => "Checks the text against its own lists of words",
             Activity::Splits { parts: Some(parts), .. } => {
                 &format!("Splits the document into {}", counted(parts, "part"))
             }
             Activity::Splits { parts: None, .. } => "Splits the document into parts",
-            Activity::MeasuresContext => "Checks the document’s size or type",
-            Activity::ReadsFromContext => "Reads from the document",
-            Activity::ReadsPartOfContext => "Reads part of the document",
-            Activity::ReadsContext => "Reads the document",
+            Activity::MeasuresContext { .. } => "Checks the document’s size or type",
+            Activity::Reads(reading) => &lay_reading(&reading),
+            Activity::ParsesContext { .. } | Activity::PrintsData => "Works on the document",
             Activity::StoresAnswer => "Notes down its answer",
             Activity::Sets { .. } => "Makes a note",
-            Activity::PrintsVariable(_) | Activity::ListsVariables => "Looks at its notes",
+            Activity::PrintsVariable(_) | Activity::PrintsFrom(_) | Activity::ListsVariables { .. } => {
+                "Looks at its notes"
+            }
             _ => "Runs a command",
         },
     };
     words.to_owned()
+}
+
+fn lay_reading(reading: &Reading) -> String {
+    let what = match reading.extent {
+        Extent::Whole => "the document",
+        Extent::Excerpts { has_more: false, .. } | Extent::Part => "part of the document",
+        Extent::Excerpts { .. } | Extent::Unknown => "from the document",
+    };
+    match reading.delivery {
+        Delivery::Shown => format!("Reads {what}"),
+        Delivery::Cut => format!("Tries to read {what}, but the display is cut short"),
+        Delivery::Printed | Delivery::NotPrinted => format!("Asks to read {what}"),
+    }
 }
 
 fn using(tool: &str, outcome: Outcome) -> String {

@@ -1,0 +1,418 @@
+//! What the cells of a step that made no sub-call are for. The first rule that fits gives the caption.
+
+use std::collections::{BTreeSet, HashMap};
+
+use fathom_trace::text::one_line;
+use fathom_trace::{Harness, Run, Step, Variable, asks_a_model, submitting_line};
+use serde::de::IgnoredAny;
+
+use super::{
+    Action, ActionKind, Activity, Delivery, Extent, Outcome, Reading, SearchTarget, ToolCalls, comment,
+    failure, reading,
+};
+use crate::code::{
+    Assignment, Call, CallKind, CellCode, Content, Scan, ScanKind, Site, Split, Value, has_words,
+};
+use crate::python::{exception_name, pattern};
+use crate::reply;
+
+const QUOTE_LENGTH: usize = 32;
+/// Fewer conditions on lists of words are a search, and not a way to classify.
+const FEWEST_KEYWORD_TESTS: usize = 3;
+/// In code that works out more variables than this, a search is only one of the means.
+const MOST_RESULTS_OF_A_SEARCH: usize = 6;
+
+pub(super) struct Cells<'a> {
+    pub run: &'a Run,
+    pub step: &'a Step,
+    /// The step's place in the run.
+    pub index: usize,
+    /// One for each cell.
+    pub code: &'a [CellCode],
+}
+
+/// It needs no parsing, so a caller that wants nothing else need not wait for that.
+pub(super) fn outcome(run: &Run, step: &Step) -> Outcome {
+    let is_silent = step
+        .cells
+        .iter()
+        .all(|cell| cell.stdout.trim().is_empty() && cell.changed.is_empty() && !cell.output_is_missing);
+    match attempt(run, step) {
+        Some(attempt) => attempt.outcome,
+        None if failure(step).is_some() => Outcome::Error,
+        None if is_silent => Outcome::Empty,
+        None => Outcome::Ok,
+    }
+}
+
+/// A sub-call or an answer that the code asks for and the log does not show.
+fn attempt(run: &Run, step: &Step) -> Option<Action> {
+    let any_code = |has: fn(&str) -> bool| step.cells.iter().any(|cell| has(&cell.code));
+    let (asks, fails) = (any_code(asks_a_model), failure(step).is_some());
+    let may_be_unlogged = run.harness != Harness::Reference && !fails;
+    if asks && fails {
+        Some(Action::new(ActionKind::Ask, Outcome::Error, Activity::TriesToAsk))
+    } else if asks && may_be_unlogged {
+        Some(Action::new(ActionKind::Ask, Outcome::Ok, Activity::RunsAsk))
+    } else if may_be_unlogged && any_code(|code| submitting_line(code).is_some()) {
+        Some(Action::new(ActionKind::Answer, Outcome::Ok, Activity::RunsSubmit))
+    } else {
+        (run.recorded.submit && any_code(|code| pattern!(r"(?m)^FINAL(?:_VAR)?\(").is_match(code)))
+            .then(|| Action::new(ActionKind::Answer, Outcome::Error, Activity::TriesToHandIn))
+    }
+}
+
+impl<'a> Cells<'a> {
+    pub fn action(&self) -> Action {
+        attempt(self.run, self.step).unwrap_or_else(|| {
+            let activity = failure(self.step).map_or_else(|| self.main_work(), |error| self.failing(error));
+            // A search that fails is lined up with one that works.
+            let reads =
+                activity.is_reading() || (matches!(activity, Activity::Fails(_)) && self.search().is_some());
+            let kind = if reads { ActionKind::Read } else { ActionKind::Compute };
+            Action::new(kind, outcome(self.run, self.step), activity)
+        })
+    }
+
+    /// The code may have failed before any of its work, so none is claimed.
+    fn failing(&self, error: &str) -> Activity {
+        let undefined =
+            pattern!(r"^(?:NameError: name '|ReferenceError: )(\w+)'? is not defined").captures(error);
+        let prints_context = self.printed().any(Value::is_context_text);
+        match undefined {
+            Some(name) if self.tool_calls().any(|call| call.name == name[1]) => {
+                Activity::CallsUndefined(quoted(&name[1]))
+            }
+            None if prints_context
+                && self.only_views()
+                && self.search().is_none()
+                && self.printed_bytes() == 0 =>
+            {
+                Activity::TriesToRead
+            }
+            _ => Activity::Fails(exception_name(error).map(|name| quoted(&name))),
+        }
+    }
+
+    fn main_work(&self) -> Activity {
+        let reading = reading::of(self);
+        let read_if = |holds: &dyn Fn(&Reading, usize) -> bool| {
+            let (reading, _) = reading.clone().filter(|(reading, bytes)| holds(reading, *bytes))?;
+            Some(Activity::Reads(reading))
+        };
+        let is_named = |reading: &Reading| !matches!(reading.extent, Extent::Part | Extent::Unknown);
+        let is_small = self.results().len() <= MOST_RESULTS_OF_A_SEARCH;
+        read_if(&|_, bytes| bytes > 0 && 2 * bytes >= self.printed_bytes())
+            .or_else(|| self.tools())
+            .or_else(|| self.classifying())
+            .or_else(|| self.search().filter(|_| is_small))
+            .or_else(|| read_if(&|reading, _| is_named(reading) && self.only_views()))
+            .or_else(|| self.split())
+            .or_else(|| read_if(&|_, _| self.only_views()))
+            .or_else(|| self.storing())
+            .or_else(|| self.showing())
+            .or_else(|| comment::opening(self.code).map(Activity::Comment))
+            .or_else(|| self.search())
+            .or_else(|| self.own_function())
+            .or_else(|| self.computing())
+            .or_else(|| read_if(&|_, _| true))
+            .unwrap_or_else(|| self.anything())
+    }
+
+    fn tool_calls(&self) -> impl Iterator<Item = &'a Call> {
+        // Some REPLs load classes such as `Counter` beforehand.
+        let is_library = |name: &str| pattern!(r"^(?:[A-Z][a-z]+|defaultdict|deque)$").is_match(name);
+        self.calls().filter(move |call| call.kind == CallKind::Tool && !is_library(&call.name))
+    }
+
+    fn tools(&self) -> Option<Activity> {
+        let calls: Vec<_> = self.tool_calls().collect();
+        let sure: Vec<_> = calls.iter().filter(|call| !call.site.in_branch).collect();
+        let names: Vec<_> = distinct(sure.iter().map(|call| quoted(&call.name)));
+        let count = calls.iter().all(|call| call.site.is_certain()).then_some(calls.len());
+        let argument = sure.first()?.arguments.iter().find_map(Value::text).filter(|_| count == Some(1));
+        let argument = argument.map(quoted).filter(|text| !text.is_empty());
+        Some(Activity::CallsTools(ToolCalls { names, count, argument, failed: 0, got_nothing: false }))
+    }
+
+    fn classifying(&self) -> Option<Activity> {
+        let tests = self.code.iter().flat_map(|cell| &cell.keyword_tests).filter(|test| test.words.len() > 1);
+        let has_run =
+            self.scans().any(|scan| scan.site.in_loop && matches!(scan.kind, ScanKind::Search { .. }));
+        (tests.count() >= FEWEST_KEYWORD_TESTS && has_run).then_some(Activity::TestsKeywords)
+    }
+
+    /// Only if what the step shows comes of the search.
+    fn search(&self) -> Option<Activity> {
+        let searches = self.scans().filter_map(|scan| {
+            let ScanKind::Search { terms, is_pattern } = &scan.kind else { return None };
+            // A test for a separator is part of parsing.
+            let is_worded = terms.is_empty() || *is_pattern || terms.iter().any(|term| has_words(term));
+            (is_worded && (*is_pattern || scan.over.is_context_text())).then_some((scan, terms, *is_pattern))
+        });
+        let searches: Vec<_> = searches.collect();
+        let (first, terms, is_pattern) = searches.iter().find(|(scan, ..)| !scan.site.in_branch)?;
+        if self.printed().next().is_some() && !self.printed().any(|value| value.origin.search) {
+            return None;
+        }
+        let target = match terms.iter().find(|term| !term.trim().is_empty()) {
+            Some(term) => {
+                let has_more = searches.iter().flat_map(|(_, terms, _)| *terms).any(|other| other != term);
+                let plain = if *is_pattern { term.replace(r"\b", "") } else { term.clone() };
+                let is_pattern = *is_pattern && plain.contains(|c| r"\[(|*+?^$".contains(c));
+                SearchTarget::Term {
+                    term: quoted(if is_pattern { term } else { &plain }),
+                    is_pattern,
+                    has_more,
+                }
+            }
+            None if first.over.is_context_text() => SearchTarget::Context,
+            None => SearchTarget::Pattern,
+        };
+        Some(Activity::Searches { target, is_silent: self.is_silent() })
+    }
+
+    fn split(&self) -> Option<Activity> {
+        let (cell, scan, by) = self.code.iter().filter(|_| self.only_views()).find_map(|cell| {
+            let mut whole =
+                cell.scans.iter().filter(|scan| scan.over.origin.whole_context && !scan.site.in_branch);
+            whole.find_map(|scan| Some((cell, scan, scan.split_of_context()?)))
+        })?;
+        let loops =
+            |site: &Site| cell.scans.iter().any(|it| it.kind == ScanKind::Loop && site.contains(&it.site));
+        let holder = cell.assignments.iter().find(|set| match set.value.content {
+            Content::Pieces(_) => set.site.contains(&scan.site),
+            Content::Context(_) if set.is_update => scan.site.in_loop && set.site.in_loop,
+            Content::Context(_) => {
+                set.site.contains(&scan.site) && !set.site.in_loop && (scan.site.in_loop || loops(&set.site))
+            }
+            _ => false,
+        })?;
+        let size = self.run.sample.context.as_ref().map_or(0, |context| context.text.len());
+        let is_remade = self
+            .assignments()
+            .any(|set| set.name == holder.name && set.site.bytes.start > holder.site.bytes.start);
+        // A list that is much smaller than the context holds only some of the parts.
+        let logged = self.changed().find(|it| it.name == holder.name && it.value.len() >= size - size / 5);
+        let parts = logged.filter(|_| !is_remade).and_then(|variable| item_count(&variable.value));
+        Some(Activity::Splits { into_lines: by == Split::Lines, parts })
+    }
+
+    /// One value put in one variable, and perhaps printed.
+    fn storing(&self) -> Option<Activity> {
+        let [set] = self.assignments().collect::<Vec<_>>()[..] else { return None };
+        if !set.site.is_certain() {
+            return None;
+        } else if set.name == "answer" && self.code.iter().any(|cell| cell.hand_in.is_some()) {
+            return Some(Activity::StoresAnswer);
+        }
+        let is_all = self.calls().all(|call| matches!(&*call.name, "print" | "log"));
+        let literal =
+            set.value.text().map(str::to_owned).or(set.value.number().map(|number| number.to_string()));
+        let literal = literal.filter(|_| is_all && set.value.made_in.is_none())?;
+        let is_handed_in = match self.run.answer.as_deref().map(str::trim) {
+            Some(answer) if reply::is_wrapped(answer) => reply::handed_in_name(self.run) == Some(&set.name),
+            answer => answer == Some(literal.trim()),
+        };
+        Some(if is_handed_in {
+            Activity::StoresAnswer
+        } else {
+            Activity::Sets { name: quoted(&set.name), value: quoted(&literal) }
+        })
+    }
+
+    /// Code that only shows what there already is.
+    fn showing(&self) -> Option<Activity> {
+        let is_silent = self.is_silent();
+        let shown: Vec<_> =
+            self.shown().filter(|value| value.text().is_none() || value.variable.is_some()).collect();
+        let is_measure = |value: &&Value| {
+            matches!(value.content, Content::Size(_) | Content::Type)
+                && value.variable.as_deref().is_some_and(crate::code::is_context_name)
+        };
+        let measures =
+            self.assignments().map(|set| &set.value).chain(shown.iter().copied()).any(|it| is_measure(&it));
+        let is_bare = |value: &&Value| {
+            matches!(value.content, Content::Size(_) | Content::Type) && !value.origin.is_data()
+        };
+        if measures && !shown.is_empty() && shown.iter().all(is_bare) {
+            return Some(Activity::MeasuresContext { is_silent });
+        } else if self.assignments().next().is_some() || !self.only_views() {
+            return None;
+        } else if self.calls().any(|call| call.name == "SHOW_VARS") && shown.len() <= 1 {
+            return Some(Activity::ListsVariables { is_silent });
+        }
+        let only_prints = self.calls().all(|call| matches!(&*call.name, "print" | "log"));
+        let is_plain = self.code.iter().flat_map(|cell| &cell.prints).all(|print| print.site.is_certain());
+        let reads = BTreeSet::from_iter(self.code.iter().flat_map(|cell| &cell.reads));
+        match Vec::from_iter(reads)[..] {
+            _ if !only_prints || !is_plain || self.printed_bytes() == 0 => None,
+            [] => shown.iter().all(|value| value.made_in.is_none()).then_some(Activity::PrintsOwnWords),
+            [name] if self.prints_whole(name) => Some(Activity::PrintsVariable(quoted(name))),
+            _ => None,
+        }
+    }
+
+    fn prints_whole(&self, name: &str) -> bool {
+        let cells = self.code.iter().zip(&self.step.cells);
+        let mut prints = cells.flat_map(|(code, cell)| {
+            code.prints.iter().filter_map(|it| cell.code.get(it.site.bytes.clone()))
+        });
+        prints.any(|print| [')', ',', '}'].iter().any(|end| print.contains(&format!("{name}{end}"))))
+    }
+
+    /// The one that the step's last statement to call any calls.
+    fn own_function(&self) -> Option<Activity> {
+        let defined = distinct(self.code.iter().flat_map(|cell| &cell.definitions));
+        let called = self.calls().filter(|call| call.kind == CallKind::Own && !call.site.in_branch).last();
+        match (called, defined.last()) {
+            (Some(call), _) => Some(Activity::RunsFunction {
+                name: quoted(&call.name),
+                is_new: defined.contains(&&call.name),
+            }),
+            (None, Some(name)) if self.results().is_empty() => {
+                Some(Activity::Defines { name: quoted(name), has_more: defined.len() > 1 })
+            }
+            _ => None,
+        }
+    }
+
+    /// A cell tends to end by showing what it was for.
+    fn computing(&self) -> Option<Activity> {
+        let is_kept =
+            |set: &&Assignment| (set.is_update || set.site.is_certain()) && !is_scratch(self, &set.name);
+        let kept: Vec<_> = self.results().into_iter().filter(is_kept).map(|set| set.name.as_str()).collect();
+        let shown =
+            self.shown().filter_map(|value| value.variable.as_deref()).filter(|name| kept.contains(name));
+        let last =
+            || kept.last().copied().filter(|_| self.printed_bytes() == 0 || self.changed().next().is_some());
+        let name = shown.last().or_else(last)?;
+        (!self.parses(name)).then(|| Activity::Computes(quoted(name)))
+    }
+
+    /// Whether the variable is simply the context, parsed.
+    fn parses(&self, name: &str) -> bool {
+        self.code.iter().any(|cell| {
+            let mut sets = cell.assignments.iter().filter(|set| set.name == name);
+            sets.any(|set| cell.scans.iter().any(|scan| is_parse(scan) && set.site.contains(&scan.site)))
+        })
+    }
+
+    fn anything(&self) -> Activity {
+        let prints_data = self.printed_bytes() > 0 && self.printed().any(|value| value.origin.context);
+        let names = distinct(self.printed().filter_map(|value| value.variable.as_deref()));
+        let parses = self.scans().any(|scan| is_parse(scan) && !scan.site.in_branch);
+        if self.code.iter().all(|cell| cell.is_empty) {
+            Activity::RunsEmptyCell
+        } else if parses {
+            Activity::ParsesContext { prints: prints_data }
+        } else if let Some(comment) = comment::any(self.code) {
+            Activity::Comment(comment)
+        } else if let ([name], 1..) = (&names[..], self.printed_bytes())
+            && !is_scratch(self, name)
+        {
+            Activity::PrintsFrom(quoted(name))
+        } else if prints_data {
+            Activity::PrintsData
+        } else if self.is_silent() {
+            Activity::PrintsNothing
+        } else {
+            Activity::RunsCode
+        }
+    }
+
+    /// It cuts, measures and shows what it has, and works nothing out from it.
+    fn only_views(&self) -> bool {
+        self.results().is_empty() && !self.calls().any(|call| call.kind == CallKind::Own)
+    }
+
+    /// The last assignment to each variable that the step works out from data.
+    fn results(&self) -> Vec<&'a Assignment> {
+        let is_result = |set: &&Assignment| {
+            let is_position =
+                !set.value.origin.is_data() && (set.site.in_loop || set.value.origin.context_size);
+            let is_view =
+                set.value.is_context_text() || matches!(set.value.content, Content::Size(_) | Content::Type);
+            set.value.made_in == Some(self.index) && !is_view && !is_position
+        };
+        let mut names = BTreeSet::new();
+        let all: Vec<_> = self.assignments().filter(is_result).collect();
+        let mut results: Vec<_> = all.into_iter().rev().filter(|set| names.insert(&set.name)).collect();
+        results.reverse();
+        results
+    }
+
+    fn assignments(&self) -> impl Iterator<Item = &'a Assignment> + use<'a> {
+        self.code.iter().flat_map(|cell| &cell.assignments)
+    }
+
+    fn calls(&self) -> impl Iterator<Item = &'a Call> + use<'a> {
+        self.code.iter().flat_map(|cell| &cell.calls)
+    }
+
+    fn scans(&self) -> impl Iterator<Item = &'a Scan> + use<'a> {
+        self.code.iter().flat_map(|cell| &cell.scans)
+    }
+
+    fn printed(&self) -> impl Iterator<Item = &'a Value> + use<'a> {
+        self.code.iter().flat_map(|cell| &cell.prints).flat_map(|print| &print.values)
+    }
+
+    /// What it prints, and what it ends on as if in a notebook.
+    fn shown(&self) -> impl Iterator<Item = &'a Value> + use<'a> {
+        let shows = self.code.iter().flat_map(|cell| cell.prints.iter().chain(&cell.last_expression));
+        shows.flat_map(|print| &print.values)
+    }
+
+    pub fn printed_bytes(&self) -> usize {
+        self.step.cells.iter().map(|cell| cell.stdout.trim().len()).sum()
+    }
+
+    pub fn is_silent(&self) -> bool {
+        self.printed_bytes() == 0 && !self.step.cells.iter().any(|cell| cell.output_is_missing)
+    }
+
+    /// How much of the output reached the model.
+    pub fn delivery(&self) -> Delivery {
+        let is_cut =
+            self.step.cells.iter().filter_map(|cell| cell.cut.as_ref()).any(|cut| !cut.stdout.is_empty());
+        match () {
+            () if self.is_silent() => Delivery::NotPrinted,
+            () if !self.run.reads_output_of(self.index) || self.printed_bytes() == 0 => Delivery::Printed,
+            () if is_cut => Delivery::Cut,
+            () => Delivery::Shown,
+        }
+    }
+
+    fn changed(&self) -> impl Iterator<Item = &'a Variable> + use<'a> {
+        self.step.cells.iter().flat_map(|cell| &cell.changed)
+    }
+}
+
+/// A variable that each round of a loop makes anew, or a loop's own, says nothing of the step.
+fn is_scratch(cells: &Cells, name: &str) -> bool {
+    name.chars().count() < 3
+        || cells.assignments().any(|set| set.name == name && !set.is_update && set.site.in_loop)
+}
+
+fn is_parse(scan: &Scan) -> bool {
+    scan.kind == ScanKind::Parse && scan.over.part() == Some(&crate::code::Part::Whole)
+}
+
+fn quoted(text: &str) -> String {
+    one_line(text, QUOTE_LENGTH)
+}
+
+/// Each once, in their order.
+pub(super) fn distinct<T: Ord + Clone>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut seen = BTreeSet::new();
+    items.filter(|item| seen.insert(item.clone())).collect()
+}
+
+pub(super) fn item_count(json: &str) -> Option<usize> {
+    match json.as_bytes().first()? {
+        b'[' => serde_json::from_str::<Vec<IgnoredAny>>(json).ok().map(|items| items.len()),
+        b'{' => serde_json::from_str::<HashMap<String, IgnoredAny>>(json).ok().map(|items| items.len()),
+        _ => None,
+    }
+}
