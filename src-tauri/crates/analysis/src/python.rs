@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use fathom_trace::Key;
 use regex::{Captures, Regex};
 
 /// A pattern that is compiled on first use.
@@ -29,7 +28,6 @@ fn comment_or_string() -> &'static Regex {
 pub(crate) struct Python {
     /// Comments are gone, and string `n` stands as `"n"`, followed by its `{fields}` if it is an f-string.
     pub bare: String,
-    strings: Vec<String>,
 }
 
 impl Python {
@@ -40,12 +38,7 @@ impl Python {
             bare += &comment_or_string().replace_all(cell, |found: &Captures| stand_in(found, &mut strings));
             bare.push('\n');
         }
-        Self { bare, strings }
-    }
-
-    /// The text of the string whose number a pattern captured.
-    pub fn string(&self, number: &str) -> Option<&str> {
-        self.strings.get(number.parse::<usize>().ok()?).map(String::as_str)
+        Self { bare }
     }
 
     pub fn lines(&self) -> impl Iterator<Item = &str> {
@@ -67,30 +60,6 @@ impl Python {
     /// Models write JavaScript for some harnesses.
     pub fn is_another_language(&self) -> bool {
         pattern!(r"(?m)^\s*(?:const|let|var|function) [\w{\[]|console\.log\(").is_match(&self.bare)
-    }
-
-    /// The same for code that differs only in comments and spacing.
-    pub fn fingerprint(&self) -> Key {
-        let strings = self.strings.iter().map(String::as_str);
-        Key::of(&self.bare.split_whitespace().chain(strings).collect::<Vec<_>>())
-    }
-
-    /// Whether `field`, such as `{context}`, stands in a string that nothing fills in.
-    pub fn leaves_unfilled(&self, field: &str) -> bool {
-        let is_filled =
-            self.bare.contains(field) || self.called().any(|name| matches!(name, "format" | "replace"));
-        let escaped = format!("{{{field}}}");
-        !is_filled && self.strings.iter().any(|string| string.contains(field) && !string.contains(&escaped))
-    }
-
-    /// Names, attributes and keywords.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        words(&self.bare).filter(|word| !word.starts_with(|c: char| c.is_ascii_digit()))
-    }
-
-    /// Names and the words of strings.
-    pub fn tokens(&self) -> impl Iterator<Item = &str> {
-        self.names().chain(self.strings.iter().flat_map(|string| words(string)))
     }
 
     /// The functions and methods that it calls.
@@ -180,13 +149,6 @@ fn without_colour(line: &str) -> Cow<'_, str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn comments_and_strings_hide_their_names_but_f_string_fields_do_not() {
-        let code = Python::read(["# context\nx = 'a # b' + f\"\"\"see\n{chunk}\"\"\" + \"{context}\""]);
-        assert_eq!(code.names().collect::<Vec<_>>(), ["x", "chunk"]);
-        assert_eq!(code.string("0"), Some("a # b"));
-    }
 
     #[test]
     fn a_warning_is_not_an_exception() {

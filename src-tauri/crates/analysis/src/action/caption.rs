@@ -330,6 +330,12 @@ impl Reading {
             Extent::Part => "part of the context".to_owned(),
             Extent::Excerpts { excerpts, has_more } => match (&excerpts[..], has_more) {
                 ([only], _) => only.words() + and_more(*has_more),
+                (
+                    [first @ Excerpt::Range(Unit::Character, _), Excerpt::Range(Unit::Character, second)],
+                    false,
+                ) => {
+                    format!("{} and {} to {}", first.words(), grouped(second.start), grouped(second.end))
+                }
                 ([first, second], false) => format!("{} and {}", first.words(), second.words()),
                 (_, false) => format!("{} of the context", counted(excerpts.len(), "part")),
                 (_, true) => "several parts of the context".to_owned(),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use fathom_trace::text::one_line;
-use fathom_trace::{Harness, Run, Step, Variable, asks_a_model, submitting_line};
+use fathom_trace::{Cell, Harness, Run, Step, Variable, asks_a_model, submitting_line};
 use serde::de::IgnoredAny;
 
 use super::{
@@ -33,10 +33,12 @@ pub(super) struct Cells<'a> {
 
 /// It needs no parsing, so a caller that wants nothing else need not wait for that.
 pub(super) fn outcome(run: &Run, step: &Step) -> Outcome {
-    let is_silent = step
-        .cells
-        .iter()
-        .all(|cell| cell.stdout.trim().is_empty() && cell.changed.is_empty() && !cell.output_is_missing);
+    // The answer is not among the variables that a log lists.
+    let sets_answer = pattern!(r#"(?m)^answer\[["']content["']\] *=[^=]"#);
+    let has_result = |cell: &Cell| {
+        !cell.stdout.trim().is_empty() || !cell.changed.is_empty() || sets_answer.is_match(&cell.code)
+    };
+    let is_silent = !step.cells.iter().any(|cell| cell.output_is_missing || has_result(cell));
     match attempt(run, step) {
         Some(attempt) => attempt.outcome,
         None if failure(step).is_some() => Outcome::Error,

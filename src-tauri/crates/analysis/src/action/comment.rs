@@ -5,7 +5,7 @@ use fathom_trace::text::one_line;
 use crate::code::{CellCode, Comment};
 use crate::python::pattern;
 
-const QUOTE_LENGTH: usize = 80;
+const QUOTE_LENGTH: usize = 72;
 const FEWEST_WORDS: usize = 3;
 
 /// From the comments before the step's first statement.

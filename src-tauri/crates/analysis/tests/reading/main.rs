@@ -2,6 +2,7 @@
 
 mod build;
 mod captions;
+mod code;
 mod corpus;
 mod detect;
 mod diff;

@@ -1,6 +1,6 @@
 //! `fathom show`
 
-use fathom_api::analysis::action::action;
+use fathom_api::analysis::action::Actions;
 use fathom_api::analysis::outline::OutlineRow;
 use fathom_api::trace::text::{counted, one_line};
 use fathom_api::trace::{QuestionSource, Run, RunSummary, ScoreBasis, Span, StepPath, SubCall};
@@ -69,6 +69,7 @@ pub(super) fn run(shell: &Shell, show: &Show) -> Result {
 }
 
 fn steps(run: &Run, prefix: &StepPath) -> Vec<Value> {
+    let actions = Actions::default();
     let steps = run.steps.iter().enumerate().map(|(index, step)| {
         let path = prefix.child(index);
         let cells = step.cells.iter().map(|cell| {
@@ -85,7 +86,7 @@ fn steps(run: &Run, prefix: &StepPath) -> Vec<Value> {
         });
         json!({
             "step": path,
-            "action": action(run, step),
+            "action": actions.of(run, step),
             "seconds": step.seconds,
             "confidence": step.confidence,
             "speaker": step.speaker,

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use fathom_api::analysis::action::{action, starvation};
+use fathom_api::analysis::action::{Actions, starvation};
 use fathom_api::analysis::words::whole_percent;
 use fathom_api::trace::text::{clip, counted};
 use fathom_api::trace::{Confidence, ConfidenceBasis, Field, Passage, Run, Step, StepPath};
@@ -14,12 +14,13 @@ use crate::{Terminal, describe};
 const VARIABLE_CHARS: usize = 400;
 
 pub(super) fn print(terminal: &Terminal, root: &Run, steps: &[(StepPath, &Step)]) -> io::Result<()> {
+    let actions = Actions::default();
     for (path, step) in steps {
         let run = path.parent().and_then(|call| root.nested(&call)).unwrap_or(root);
         let time =
             step.seconds.map(|seconds| format!("  {}", describe::seconds(seconds))).unwrap_or_default();
         terminal.styled(&[
-            (Tone::Strong, &format!("Step {path}: {}", action(run, step).caption)),
+            (Tone::Strong, &format!("Step {path}: {}", actions.of(run, step).caption)),
             (Tone::Faint, &time),
         ])?;
         for passage in step.passages(path) {

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use fathom_analysis::action::action;
+use fathom_analysis::action::Actions;
 use fathom_study::{Error, ErrorCode, Result, load};
 use fathom_trace::text::counted;
 use fathom_trace::{Cell, Run, Step, StepPath};
@@ -18,16 +18,19 @@ const CALL_COLUMNS: &str = "run call step level model prompt response error is_n
 impl Publisher {
     pub(super) fn write_steps(&self, request: &ExportRequest, out: &mut dyn Write) -> Result<String> {
         let rows = Rows::new(request.format, STEP_COLUMNS, out)?;
-        let count = self.write_for_steps(&request.query, rows, |id, root, path, step| {
-            Vec::from_iter((!step.is_missing).then(|| step_row(id, root, path, step)))
+        let count = self.write_for_steps(&request.query, rows, |id, root| {
+            let (actions, steps) = (Actions::default(), root.walk());
+            let logged = steps.iter().filter(|(_, step)| !step.is_missing);
+            logged.map(|(path, step)| step_row(id, &actions, root, path, step)).collect()
         })?;
         Ok(counted(count, "step"))
     }
 
     pub(super) fn write_calls(&self, request: &ExportRequest, out: &mut dyn Write) -> Result<String> {
         let rows = Rows::new(request.format, CALL_COLUMNS, out)?;
-        let count =
-            self.write_for_steps(&request.query, rows, |id, _, path, step| call_rows(id, path, step))?;
+        let count = self.write_for_steps(&request.query, rows, |id, root| {
+            root.walk().iter().flat_map(|(path, step)| call_rows(id, path, step)).collect()
+        })?;
         Ok(counted(count, "sub-call"))
     }
 
@@ -35,12 +38,13 @@ impl Publisher {
         &self,
         query: &str,
         mut rows: Rows,
-        rows_of: fn(&str, &Run, &StepPath, &Step) -> Vec<Value>,
+        rows_of: fn(&str, &Run) -> Vec<Value>,
     ) -> Result<usize> {
         let (query, mut count) = (self.study.query(query)?, 0);
         let mut write = |id: &str, run: &Run| -> Result<()> {
-            let made = run.walk().into_iter().flat_map(|(path, step)| rows_of(id, run, &path, step));
-            made.inspect(|_| count += 1)
+            rows_of(id, run)
+                .into_iter()
+                .inspect(|_| count += 1)
                 .try_for_each(|row| row.as_object().map_or(Ok(()), |row| rows.write(row)))
         };
         self.study.store().read(|reader| {
@@ -65,10 +69,10 @@ impl Publisher {
     }
 }
 
-fn step_row(id: &str, root: &Run, path: &StepPath, step: &Step) -> Value {
+fn step_row<'a>(id: &str, actions: &Actions<'a>, root: &'a Run, path: &StepPath, step: &'a Step) -> Value {
     let started_by = path.parent().filter(|call| !call.numbers().is_empty());
     let run = started_by.as_ref().and_then(|call| root.nested(call)).unwrap_or(root);
-    let action = action(run, step);
+    let action = actions.of(run, step);
     let of_cells = |text: fn(&Cell) -> &str| {
         let texts: Vec<_> = step.cells.iter().map(text).filter(|text| !text.is_empty()).collect();
         (!texts.is_empty()).then(|| texts.join("\n"))
