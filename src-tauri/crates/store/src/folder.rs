@@ -56,7 +56,7 @@ impl Store {
             if !Self::exists(folder) {
                 return Err(Error::ReadOnly);
             }
-            match store.is_ready().and_then(|is_ready| Ok(is_ready && !store.is_behind()?)) {
+            match store.is_ready(starting_codebook).and_then(|is_ready| Ok(is_ready && !store.is_behind()?)) {
                 Ok(true) => return Ok(store),
                 Err(error @ (Error::Damaged(_) | Error::NewerFormat { .. })) => return Err(error),
                 _ => {}
@@ -66,7 +66,7 @@ impl Store {
         }
         WorkFolder::clear_abandoned(&store.files.folder);
         // What looks wrong may be another process's work in progress, so it is judged under the lock.
-        if !store.is_ready().unwrap_or(false) {
+        if !store.is_ready(starting_codebook).unwrap_or(false) {
             store.make_ready(starting_codebook)?;
         }
         for database in [Database::Edits, Database::Sources] {
@@ -83,9 +83,12 @@ impl Store {
         Ok((self.files.check(Database::Edits, depth)?, self.files.check(Database::Sources, depth)?))
     }
 
-    fn is_ready(&self) -> Result<bool> {
+    fn is_ready(&self, starting_codebook: &[Code]) -> Result<bool> {
         let (edits, sources) = self.check(Depth::Quick)?;
-        Ok(edits == FORMAT_VERSION && sources >= SOURCES_FORMAT && self.is_derived_usable())
+        Ok(edits == FORMAT_VERSION
+            && sources >= SOURCES_FORMAT
+            && self.is_derived_usable()
+            && !self.edits()?.lacks_any(starting_codebook)?)
     }
 
     /// Whether runs or flags have yet to be derived.
@@ -102,6 +105,11 @@ impl Store {
         }
         if sources < SOURCES_FORMAT {
             Sources::upgrade(&self.files.path(SOURCES))?;
+        }
+        // A study that is read-only has been copied by now.
+        let edits = Edits::open(&self.files, false)?;
+        if edits.lacks_any(starting_codebook)? {
+            edits.add_missing(starting_codebook)?;
         }
         self.repair_derived()
     }

@@ -34,7 +34,7 @@ fn of_turns(subject: &Subject) -> Option<Detection> {
         counted(to, "token"),
         subject.step(last)
     );
-    Some(Detection::of_step(subject.step(last), evidence))
+    Some(Detection::new(Some(subject.step(last)), evidence))
 }
 
 fn of_helpers(subject: &Subject) -> Option<Detection> {

@@ -1,22 +1,37 @@
 //! Answers that lost their end.
 
-use fathom_trace::Stop;
 use fathom_trace::text::counted;
+use fathom_trace::{Ending, Stop};
 
 use super::lookup::{quoted, tail};
 use super::stops::{self, END_QUOTED};
 use super::{Detection, Detector, Role, Subject};
+use crate::python::pattern;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "cut-off",
     role: Role::Outside,
-    rule: "The provider says that a reply was cut off, the output stops at the same token count as many others of its condition, \
+    rule: "The provider or the harness says that a reply was cut off, the output stops at the same token count as many others of its condition, \
         or the answer stops at a parenthesis inside its FINAL(…).",
     find,
 };
 
 fn find(subject: &Subject) -> Option<Detection> {
-    stops::find(subject, Stop::CutOff).or_else(|| at_token_limit(subject)).or_else(|| at_parenthesis(subject))
+    stops::find(subject, Stop::CutOff)
+        .or_else(|| at_token_limit(subject))
+        .or_else(|| at_parenthesis(subject))
+        .or_else(|| by_its_ending(subject))
+}
+
+/// Whether a harness's reason for ending a run is that replies were cut off.
+pub(super) fn names_a_cut_reply(reason: &str) -> bool {
+    pattern!(r"(?i)truncat|max[ _-]?(?:output|completion|new)[ _-]?tokens").is_match(reason)
+}
+
+fn by_its_ending(subject: &Subject) -> Option<Detection> {
+    let reason = subject.run.ending_detail.as_deref().filter(|reason| names_a_cut_reply(reason))?;
+    let evidence = format!("The run ended with no answer because a reply was cut off: {}.", quoted(reason));
+    (subject.run.ending == Ending::Budget && subject.run.answer.is_none()).then(|| subject.at_end(evidence))
 }
 
 fn at_token_limit(subject: &Subject) -> Option<Detection> {

@@ -14,7 +14,7 @@ pub(super) const GAVE_UP: Detector = Detector {
     code: "gave-up",
     role: Role::HandIn,
     rule: "The answer says that nothing was found or can be told, commits to nothing else, and lacks the expected answer, \
-        which is not itself a “none”.",
+        which is not itself a “none”; or it says that the task cannot be done.",
     find: gave_up,
 };
 
@@ -32,19 +32,35 @@ const VERDICT_BYTES: usize = 300;
 const VALUE_WORDS: usize = 6;
 const FEWEST_OPTIONS: usize = 3;
 
-fn gave_up(subject: &Subject) -> Option<Detection> {
-    let (answer, expected) = (subject.answer()?, something_to_find(subject)?);
-    let denial = verdict_of_nothing(answer).filter(|_| !subject.is_scored_right())?;
+pub(super) fn gave_up(subject: &Subject) -> Option<Detection> {
+    let answer = subject.answer().filter(|_| !subject.is_scored_right())?;
+    let expected = subject.run.sample.expected.as_ref();
+    // To find nothing may be right. To say that the task cannot be done never is.
+    let was_there = expected.map_or(subject.is_scored_wrong(), is_to_be_found);
+    let is_judged = expected.is_some() || subject.is_scored_wrong();
+    let denial = verdict_of_nothing(answer).filter(|_| was_there);
+    let denial = denial.or_else(|| inability(answer).filter(|_| is_judged))?;
     let lower = answer.to_lowercase();
-    if expected.values.iter().any(|value| has_word(&lower, &value.to_lowercase()))
-        || is_a_caveat(answer, &denial)
-    {
+    let mut values = expected.iter().flat_map(|expected| &expected.values);
+    if values.any(|value| has_word(&lower, &value.to_lowercase())) || is_a_caveat(answer, &denial) {
         return None;
     }
-    let expected = quoted(&expected.values.join(", "));
-    let evidence =
-        format!("The answer says that it found nothing or cannot tell, but {expected} was expected.");
+    let but = match expected {
+        Some(expected) => format!("{} was expected", quoted(&expected.values.join(", "))),
+        None => format!("the run {}", subject.scoring()),
+    };
+    let evidence = format!("The answer says that it found nothing or cannot tell, but {but}.");
     Some(subject.in_answer(line_at(answer, denial), evidence))
+}
+
+/// Where a short answer says that the task cannot be done, or asks for the input.
+fn inability(answer: &str) -> Option<Range<usize>> {
+    let cannot = pattern!(concat!(
+        r"(?i)(?-u:\b)(?:(?:cannot|can['’]t|could not|unable to) (?:be )?",
+        r"(?:proceed|continue|execute|perform|complete|compute|solve|carr(?:y|ied) out)|",
+        r"please (?:provide|share|supply) the|(?:input|context|data|question|task) (?:is|was) (?:missing|incomplete))"
+    ));
+    Some(cannot.find(answer).filter(|_| answer.len() <= 2 * VERDICT_BYTES)?.range())
 }
 
 /// The answer commits to something all the same: before the denial, or after it.

@@ -11,7 +11,7 @@ use crate::reply::{self, Shape};
 pub(super) const DETECTOR: Detector = Detector {
     code: "format-collapse",
     role: Role::HandIn,
-    rule: "The answer is empty, an unparsed FINAL(…), a variable’s name, REPL code, or an announcement of work.",
+    rule: "The answer is empty, an unparsed FINAL(…), a variable’s name, the prompt’s placeholder, REPL code, or an announcement of work.",
     find,
 };
 
@@ -20,7 +20,9 @@ pub(super) fn find(subject: &Subject) -> Option<Detection> {
     if subject.run.sample.expected.as_ref().is_some_and(|expected| expected.is_exactly(answer)) {
         return None;
     }
-    [empty, unresolved, wrapper, variable_name, code, plan].iter().find_map(|rule| rule(subject, answer))
+    [empty, unresolved, wrapper, variable_name, placeholder, code, plan]
+        .iter()
+        .find_map(|rule| rule(subject, answer))
 }
 
 fn empty(subject: &Subject, answer: &str) -> Option<Detection> {
@@ -106,6 +108,14 @@ fn variable_name(subject: &Subject, answer: &str) -> Option<Detection> {
         None => "The answer is the name of a variable that the code sets, not its value.".to_owned(),
     };
     Some(subject.in_answer(answer, evidence))
+}
+
+/// The prompt shows how to answer, as in `FINAL(tool_name)`, and the answer is that very word.
+fn placeholder(subject: &Subject, answer: &str) -> Option<Detection> {
+    let form = is_name(answer).then(|| format!("FINAL({answer})")).filter(|_| !subject.is_scored_right())?;
+    subject.instructions().any(|text| text.contains(&form) && !lists(text, answer)).then(|| {
+        subject.in_answer(answer, format!("The answer is the placeholder in the prompt’s {}.", quoted(&form)))
+    })
 }
 
 fn code(subject: &Subject, answer: &str) -> Option<Detection> {

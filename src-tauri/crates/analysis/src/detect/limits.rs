@@ -4,14 +4,14 @@ use fathom_trace::text::counted;
 use fathom_trace::{Ending, Field};
 
 use super::lookup::quoted;
-use super::{Detection, Detector, Role, Subject};
+use super::{Detection, Detector, Role, Subject, cut_off};
 use crate::score::{is_outage, is_outage_error};
 
 pub(super) const OUT_OF_STEPS: Detector = Detector {
     code: "out-of-steps",
     role: Role::Ending,
     rule: "The answer is the reply to the extra request that follows the last step allowed, \
-        or the log says that the run reached its step cap.",
+        or the log says that the run reached its step cap, or stopped at another limit with no answer.",
     find: out_of_steps,
 };
 
@@ -32,6 +32,10 @@ fn out_of_steps(subject: &Subject) -> Option<Detection> {
         _ if subject.run.stopped_at_step_cap() => {
             let reason = quoted(subject.run.ending_detail.as_deref()?);
             Some(subject.at_end(format!("The run stopped at its step cap: {reason}.")))
+        }
+        _ if subject.run.ending == Ending::Budget && subject.run.answer.is_none() => {
+            let reason = subject.run.ending_detail.as_deref().filter(|it| !cut_off::names_a_cut_reply(it))?;
+            Some(subject.at_end(format!("The run stopped at a limit, with no answer: {}.", quoted(reason))))
         }
         _ => (subject.run.ending == Ending::Forced)
             .then(|| subject.at_end("Its steps ran out before it answered of its own accord.".into())),

@@ -4,14 +4,13 @@ use fathom_trace::text::one_line;
 use fathom_trace::{Field, Step, StepPath};
 
 use super::lookup::{line_at, quoted};
-use super::{Detection, Detector, Role, Subject};
+use super::{Detection, Detector, Role, Subject, second_guessing};
 use crate::first_mention::Seeker;
-use crate::words::percent;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "lost-answer",
     role: Role::Overlooked,
-    rule: "It was scored wrong, though a variable, its answer or a helper’s reply states the expected answer.",
+    rule: "It is wrong, though a variable, a printed result, its answer or a helper’s reply states the expected answer.",
     find,
 };
 
@@ -22,19 +21,23 @@ const LONGEST_CHOICE: usize = 200;
 type Steps<'a> = [(StepPath, &'a Step)];
 
 fn find(subject: &Subject) -> Option<Detection> {
-    if !subject.is_scored_wrong() || subject.known.is_outage {
+    if !(subject.is_scored_wrong() || subject.is_wrong()) || subject.known.is_outage {
         return None;
     }
     let (seeker, expected) = (Seeker::new(subject.run)?, subject.run.sample.expected.as_ref()?);
-    let scored = match subject.run.score {
-        Some(score) if score > 0.0 => format!("scored only {}", percent(score)),
-        _ => "was scored wrong".to_owned(),
-    };
-    let what = format!("the expected answer, {}, but the run {scored}.", quoted(&expected.values.join(", ")));
+    let fate = if subject.is_scored_wrong() { subject.scoring() } else { "is wrong".to_owned() };
+    let what = format!("the expected answer, {}, but the run {fate}.", quoted(&expected.values.join(", ")));
     let steps = subject.walk();
     in_variable(&steps, &seeker, &what)
         .or_else(|| in_answer(subject, &seeker, &what))
+        .or_else(|| as_a_result(subject, &what))
         .or_else(|| in_reply(&steps, &seeker, &what))
+}
+
+fn as_a_result(subject: &Subject, what: &str) -> Option<Detection> {
+    let held = second_guessing::last_held(subject)?;
+    let evidence = format!("At step {} {} {what}", subject.step(held.step), held.holder);
+    Some(subject.in_step(held.step, held.at, held.text, evidence))
 }
 
 fn in_variable(steps: &Steps, seeker: &Seeker, what: &str) -> Option<Detection> {
@@ -48,7 +51,8 @@ fn in_variable(steps: &Steps, seeker: &Seeker, what: &str) -> Option<Detection> 
 
 fn in_answer(subject: &Subject, seeker: &Seeker, what: &str) -> Option<Detection> {
     let answer = subject.answer()?;
-    let stated = seeker.find(Field::Answer, answer)?;
+    let whole = || subject.is_right().then_some(0..answer.len());
+    let stated = seeker.find(Field::Answer, answer).or_else(whole)?;
     // An answer to "A or B?" may well speak of both.
     let question = subject.run.sample.question.as_deref().unwrap_or_default();
     if answer.len() > LONGEST_CHOICE && question.contains(" or ") && seeker.is_anywhere_in(question) {

@@ -1,31 +1,48 @@
 //! Rules that flag likely failures. A rule that lacks what it needs says nothing.
 
+mod bad_parse;
+mod barely_read;
+mod blind_submit;
 mod context_growth;
 mod cut_off;
+mod deadline_guess;
 mod denial;
+mod detection;
+mod empty_result;
 mod endless_verification;
 mod error_loop;
+mod example_as_task;
 mod format_collapse;
 mod hallucination;
 mod invented_output;
+mod keyword_shortcut;
 mod limits;
 mod lookup;
 mod lost_answer;
+mod near_miss;
 mod never_read;
 mod phantom_tool;
 mod rank;
+mod repeat_loop;
+mod scorer_mismatch;
+mod second_guessing;
 mod silent_repl;
 mod stall;
 mod starved_helper;
 mod stops;
 mod subject;
+mod task_not_read;
+mod trusted_helper;
 
 use fathom_trace::{Harness, Place, Run, StepPath};
 
 pub use denial::denies;
 pub(crate) use denial::says_nothing_was_found;
+use detection::Detection;
 use rank::Role;
-use subject::{Detection, Subject};
+use subject::Subject;
+
+use crate::reading_map::ReadingMap;
 
 /// A rule's suggestion that a code applies. It is not a label until a person accepts it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -81,10 +98,25 @@ pub const DETECTORS: &[Detector] = &[
     limits::PROVIDER_ERROR,
     stops::REFUSED,
     stops::FILTERED,
+    scorer_mismatch::DETECTOR,
+    empty_result::DETECTOR,
+    near_miss::DETECTOR,
+    second_guessing::DETECTOR,
+    blind_submit::DETECTOR,
+    example_as_task::DETECTOR,
+    task_not_read::DETECTOR,
+    barely_read::DETECTOR,
+    bad_parse::DETECTOR,
+    keyword_shortcut::DETECTOR,
+    trusted_helper::DETECTOR,
+    repeat_loop::DETECTOR,
+    deadline_guess::DETECTOR,
 ];
 
 /// These blame the model for its answer, which is unfair if a reply behind it was stopped short.
-const OF_A_WHOLE_ANSWER: [&str; 4] = [
+const OF_A_WHOLE_ANSWER: [&str; 6] = [
+    empty_result::DETECTOR.code,
+    barely_read::DETECTOR.code,
     hallucination::DETECTOR.code,
     format_collapse::DETECTOR.code,
     denial::GAVE_UP.code,
@@ -92,7 +124,10 @@ const OF_A_WHOLE_ANSWER: [&str; 4] = [
 ];
 
 /// These look for slips in using a REPL, which a conversation does not have.
-const OF_A_REPL: [&str; 7] = [
+const OF_A_REPL: [&str; 10] = [
+    keyword_shortcut::DETECTOR.code,
+    bad_parse::DETECTOR.code,
+    blind_submit::DETECTOR.code,
     format_collapse::DETECTOR.code,
     starved_helper::DETECTOR.code,
     silent_repl::DETECTOR.code,
@@ -104,7 +139,8 @@ const OF_A_REPL: [&str; 7] = [
 
 impl Detector {
     fn suits(&self, run: &Run) -> bool {
-        let [code, output] = [stall::DETECTOR.code, silent_repl::DETECTOR.code].map(|it| it == self.code);
+        let code = self.code == stall::DETECTOR.code;
+        let output = [silent_repl::DETECTOR.code, repeat_loop::DETECTOR.code].contains(&self.code);
         if (code && !run.recorded.code) || (output && !run.recorded.output) {
             return false;
         }
@@ -130,8 +166,13 @@ pub fn can_flag(code: &str, run: &Run) -> bool {
 
 /// At most one flag of each code for the root run, then the same for each nested run in reading order.
 pub fn detect(run: &Run, known: &Known) -> Vec<Flag> {
+    detect_with(run, known, ReadingMap::of(run).as_ref())
+}
+
+/// As [`detect`], for a caller that has the run's reading map already.
+pub fn detect_with(run: &Run, known: &Known, reading: Option<&ReadingMap>) -> Vec<Flag> {
     let mut flags = Vec::new();
-    add_flags(&Subject::root(run, *known), &mut flags);
+    add_flags(&Subject::root(run, *known, reading), &mut flags);
     rank::ranked(flags)
 }
 
@@ -143,7 +184,7 @@ fn add_flags(subject: &Subject, flags: &mut Vec<(Flag, Role)>) {
     flags.extend(suited.filter_map(|detector| {
         let detection = (detector.find)(subject)?;
         let role =
-            if subject.gives_the_answer && !detection.is_harmless { detector.role } else { Role::Symptom };
+            if subject.gives_the_answer { detection.role.unwrap_or(detector.role) } else { Role::Symptom };
         Some((detection.flag(detector.code), role))
     }));
     subject.nested().for_each(|nested| add_flags(&nested, flags));

@@ -24,7 +24,7 @@ const SHARED_BYTES: usize = 32;
 /// Longer output is the input being shown, which may hold the answer by chance.
 const LONGEST_RESULT: usize = 300;
 
-fn find(subject: &Subject) -> Option<Detection> {
+pub(super) fn find(subject: &Subject) -> Option<Detection> {
     let answer = subject.answer()?;
     let (last, earlier) = subject.run.steps.split_last()?;
     if subject.is_plain()

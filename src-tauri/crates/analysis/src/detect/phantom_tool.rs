@@ -10,7 +10,7 @@ use crate::python::{Python, exception, is_context_name, pattern};
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "phantom-tool",
-    role: Role::Symptom,
+    role: Role::Work,
     rule: "Code fails with a NameError on running a name that the prompt or the context offers, \
         and that the model never defined.",
     find,
@@ -42,7 +42,13 @@ fn find(subject: &Subject) -> Option<Detection> {
         subject.step(step),
         quoted(name)
     );
-    Some(subject.in_step(step, (Field::Stderr, index), error, evidence))
+    // The error turned it away from the right answer.
+    let was_expected = subject.run.sample.expected.as_ref().is_some_and(|expected| expected.is_exactly(name));
+    Some(
+        subject
+            .in_step(step, (Field::Stderr, index), error, evidence)
+            .cause_if(was_expected && subject.is_wrong()),
+    )
 }
 
 /// The system prompt names these too, and some versions of the REPL lack them.

@@ -1,10 +1,17 @@
 //! One run under examination, root or nested, and how a rule points into it.
 
+use std::cell::OnceCell;
+use std::ops::Range;
+
 use fathom_trace::{Cell, Ending, Field, Place, Run, Step, StepPath, settings};
 
-use super::{Flag, Known};
-
-const LONGEST_QUOTE: usize = 200;
+use super::detection::excerpt;
+use super::{Detection, Known};
+use crate::code::{CallKind, RunCode, Value};
+use crate::reading_map::ReadingMap;
+use crate::reply;
+use crate::score::{Scorer, Task};
+use crate::words::percent;
 
 pub(super) struct Subject<'a> {
     pub run: &'a Run,
@@ -15,11 +22,45 @@ pub(super) struct Subject<'a> {
     path: StepPath,
     /// That sub-call's reply.
     reply: &'a str,
+    reading: Option<&'a ReadingMap>,
+    code: OnceCell<RunCode>,
+    is_right: OnceCell<Option<bool>>,
 }
 
 impl<'a> Subject<'a> {
-    pub fn root(run: &'a Run, known: Known) -> Self {
-        Self { run, known, gives_the_answer: true, path: StepPath::default(), reply: "" }
+    pub fn root(run: &'a Run, known: Known, reading: Option<&'a ReadingMap>) -> Self {
+        let (code, is_right) = Default::default();
+        Self {
+            run,
+            known,
+            gives_the_answer: true,
+            path: StepPath::default(),
+            reply: "",
+            reading,
+            code,
+            is_right,
+        }
+    }
+
+    /// None for a nested run, and where the log cannot tell.
+    pub fn reading(&self) -> Option<&'a ReadingMap> {
+        self.reading
+    }
+
+    /// Parsed at the first call, so a rule should ask only after its cheaper tests.
+    pub fn code(&self) -> &RunCode {
+        self.code.get_or_init(|| RunCode::of(self.run))
+    }
+
+    pub fn asks_a_model(&self, step: usize) -> bool {
+        self.code().step(step).iter().any(|cell| cell.calls_of(CallKind::Model).next().is_some())
+    }
+
+    /// What the last step hands in, if its code or its `FINAL_VAR(…)` says.
+    pub fn handed_in(&self) -> Option<&Value> {
+        let mut cells = self.code().step(self.run.steps.len().checked_sub(1)?).iter().rev();
+        let in_code = cells.find_map(|cell| Some(&cell.hand_in.as_ref()?.value));
+        in_code.or_else(|| self.code().variable(reply::handed_in_name(self.run)?))
     }
 
     /// The runs that this one started itself.
@@ -29,7 +70,12 @@ impl<'a> Subject<'a> {
                 let run = call.nested.as_deref()?;
                 let path = self.step(step_index).child(index);
                 let gives_the_answer = self.gives_the_answer && self.passes_on(&call.response, step);
-                Some(Self { run, known: Known::default(), gives_the_answer, path, reply: &call.response })
+                Some(Self {
+                    gives_the_answer,
+                    path,
+                    reply: &call.response,
+                    ..Self::root(run, Known::default(), None)
+                })
             })
         })
     }
@@ -67,6 +113,13 @@ impl<'a> Subject<'a> {
         self.run.sample.context.as_ref().map(|context| context.text.as_str())
     }
 
+    /// A stretch of the input, given in characters as the reading map gives it.
+    pub fn context_at(&self, characters: &Range<u32>) -> Option<&'a str> {
+        let context = self.context()?;
+        let rest = &context[context.char_indices().nth(characters.start as usize)?.0..];
+        Some(rest.char_indices().nth(characters.len()).map_or(rest, |(end, _)| &rest[..end]))
+    }
+
     /// The question and the system prompt.
     pub fn instructions(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.run.sample.question.iter().chain(&self.run.system_prompt).map(String::as_str)
@@ -90,6 +143,41 @@ impl<'a> Subject<'a> {
         self.run.score.is_some_and(|score| score < 1.0)
     }
 
+    /// `was scored wrong`, `scored only 40%`.
+    pub fn scoring(&self) -> String {
+        match self.run.score {
+            Some(score) if score > 0.0 => format!("scored only {}", percent(score)),
+            _ => "was scored wrong".to_owned(),
+        }
+    }
+
+    /// By its logged score, or because it plainly gives the expected answer.
+    pub fn is_right(&self) -> bool {
+        *self.is_right.get_or_init(|| self.judge()) == Some(true)
+    }
+
+    /// By its logged score, or with none by a scorer that can be sure. A run may be neither right nor wrong.
+    pub fn is_wrong(&self) -> bool {
+        *self.is_right.get_or_init(|| self.judge()) == Some(false)
+    }
+
+    fn judge(&self) -> Option<bool> {
+        if self.is_scored_right() {
+            return Some(true);
+        }
+        let sample = &self.run.sample;
+        let own = || {
+            let (answer, expected) = (reply::unpaired(self.scored_answer()?), sample.expected.as_ref()?);
+            let scorer = Scorer::suited(sample.dataset.as_deref().as_slice(), expected)?;
+            let task = Task { question: sample.question.as_deref(), answer_type: None };
+            match self.run.score {
+                Some(_) => Some(scorer.is_plainly_right(answer, expected, &task)),
+                None => Some(scorer.sure_score(answer, expected, &task)? >= 1.0),
+            }
+        };
+        own().or(self.run.score.map(|_| false))
+    }
+
     pub fn ran_out_of_steps(&self) -> bool {
         self.run.ending == Ending::Forced
             || self.run.stopped_at_step_cap()
@@ -109,7 +197,7 @@ impl<'a> Subject<'a> {
     /// Points at the last step, and at no text.
     pub fn at_end(&self, evidence: String) -> Detection {
         let last = self.run.steps.len().checked_sub(1).map(|index| self.step(index));
-        Detection { step: last.or_else(|| self.path.parent()), quoted: None, evidence, is_harmless: false }
+        Detection::new(last.or_else(|| self.path.parent()), evidence)
     }
 
     /// Quotes `part` of the answer.
@@ -136,45 +224,4 @@ impl<'a> Subject<'a> {
     ) -> Detection {
         Detection::in_step(self.step(step), (field, index), part, evidence)
     }
-}
-
-/// A flag that does not yet know its code.
-pub(super) struct Detection {
-    step: Option<StepPath>,
-    quoted: Option<(Place, String)>,
-    evidence: String,
-    /// It happened, and cannot be why the answer is wrong.
-    pub is_harmless: bool,
-}
-
-impl Detection {
-    pub fn of_step(step: StepPath, evidence: String) -> Self {
-        Self { step: Some(step), quoted: None, evidence, is_harmless: false }
-    }
-
-    pub fn in_step(step: StepPath, (field, index): (Field, usize), part: &str, evidence: String) -> Self {
-        let place = Place { step: Some(step.clone()), field, index: index as u32 };
-        Self::of_step(step, evidence).quoting(place, part)
-    }
-
-    /// An empty text has no place in a run.
-    fn quoting(self, place: Place, part: &str) -> Self {
-        let quote = excerpt(part);
-        Self { quoted: (!quote.is_empty()).then(|| (place, quote.to_owned())), ..self }
-    }
-
-    /// It is a cause only if `did_harm`.
-    pub fn cause_if(self, did_harm: bool) -> Self {
-        Self { is_harmless: !did_harm, ..self }
-    }
-
-    pub fn flag(self, code: &'static str) -> Flag {
-        let (place, quote) = self.quoted.unzip();
-        Flag { code, place, step: self.step, quote, evidence: self.evidence, rank: None }
-    }
-}
-
-fn excerpt(text: &str) -> &str {
-    let text = text.trim();
-    text.char_indices().nth(LONGEST_QUOTE).map_or(text, |(end, _)| text[..end].trim_end())
 }

@@ -3,6 +3,7 @@
 mod choice;
 mod collection;
 mod date;
+mod likeness;
 mod number;
 mod numeric;
 mod oolong;
@@ -19,6 +20,9 @@ use fathom_trace::{Expected, Key};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
+pub(crate) use likeness::{
+    gives_empty_collection, is_empty_collection, is_expected_value, items_given, overlap,
+};
 pub use outage::{is_outage, is_outage_error, loss};
 pub use sure::is_empty;
 pub(crate) use terms::is_filler;

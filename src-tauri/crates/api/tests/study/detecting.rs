@@ -41,7 +41,7 @@ fn setting(code: &str, name: &str, value: Value) -> Value {
 fn every_starting_code_has_a_detector() {
     let codebook: Vec<_> = Bench::new().codebook().unwrap().into_iter().map(|code| code.name).collect();
     let detectors = Vec::from_iter(DETECTORS.iter().map(|detector| detector.code.to_owned()));
-    assert_eq!(detectors, [codebook, vec!["refused".into(), "filtered".into()]].concat());
+    assert_eq!(detectors, codebook);
 }
 
 #[test]

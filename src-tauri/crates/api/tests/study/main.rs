@@ -1,5 +1,6 @@
 //! A study on disk, through the functions that both shells call.
 
+mod causes;
 mod coding;
 mod comparing;
 mod corpus;

@@ -34,7 +34,6 @@ impl Ingest {
                 return Ok(writer.commit()?);
             }
             let found = self.detect_all(batches, scratch, threads)?;
-            self.study.add_codes_for(found.iter().flat_map(|it| &it.flags).map(|(code, ..)| *code))?;
             for ((run, known), flags) in batches.iter().zip(found) {
                 writer.set_flags(*run, known.output_cap, &flags)?;
             }

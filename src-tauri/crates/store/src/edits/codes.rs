@@ -60,6 +60,24 @@ impl Edits {
         codes(&self.db)
     }
 
+    /// Whether any of these names is unknown, even as the former name of a code.
+    pub(crate) fn lacks_any(&self, starting: &[Code]) -> Result<bool> {
+        let known = db::column::<String>(&self.db, "SELECT name FROM code", [])?;
+        Ok(starting.iter().any(|code| !known.contains(&code.name)))
+    }
+
+    /// Adds the starting codes that a later release brought. They come last and get no key, so nothing of the user's
+    /// moves. They are dated now, as no earlier review can have looked for them.
+    pub(crate) fn add_missing(&self, starting: &[Code]) -> Result<()> {
+        let sql = "INSERT INTO code SELECT ?1, ?2, ?3, ?4, NULL, ?1, coalesce(max(position), 0) + 1, ?5, 0,
+            strftime('%Y-%m-%dT%H:%M:%fZ'), '' FROM code WHERE true ON CONFLICT DO NOTHING";
+        self.changing(|db| {
+            starting.iter().try_for_each(|Code { name, title, definition, group, colour, .. }| {
+                db::run(db, sql, (name, title, definition, group, colour)).map(drop)
+            })
+        })
+    }
+
     pub fn latest_codebook_undo(&self) -> Result<Option<CodebookUndo>> {
         let sql = "SELECT undo FROM codebook_undo ORDER BY rowid DESC LIMIT 1";
         Ok(db::column::<String>(&self.db, sql, [])?

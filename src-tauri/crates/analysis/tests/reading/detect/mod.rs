@@ -1,6 +1,7 @@
 //! Each detector on what it should find, on a near miss, and on a run that lacks what it needs.
 
 mod answers;
+mod causes;
 mod circles;
 mod limits;
 mod properties;

@@ -1,0 +1,67 @@
+//! Answers that rest on too little of the input.
+
+use fathom_trace::text::{counted, grouped};
+
+use super::lookup::quoted;
+use super::{Detection, Detector, Role, Subject, never_read};
+use crate::action::cell_failure;
+use crate::reading_map::ReadingMap;
+use crate::words::whole_percent;
+
+pub(super) const DETECTOR: Detector = Detector {
+    code: "barely-read",
+    role: Role::Work,
+    rule: "It is not right, and models were shown under a third of the input while no code went through the whole, \
+        or no model was shown the one passage that holds the expected answer.",
+    find,
+};
+
+const LARGEST_SHARE: f64 = 1.0 / 3.0;
+
+fn find(subject: &Subject) -> Option<Detection> {
+    subject.answer().filter(|_| !subject.is_right())?;
+    let map = subject.reading()?;
+    let share = map.seen_share?;
+    let detection = missed_passage(subject, map, share).or_else(|| small_part(subject, map, share))?;
+    never_read::find(subject).is_none().then_some(detection)
+}
+
+fn small_part(subject: &Subject, map: &ReadingMap, share: f64) -> Option<Detection> {
+    if share >= LARGEST_SHARE {
+        return None;
+    }
+    let code = subject.code();
+    let has_worked = |step: usize, cell: usize| cell_failure(&subject.run.steps[step].cells[cell]).is_none();
+    let scans = code.cells().any(|(step, cell, code)| code.scans_whole_context() && has_worked(step, cell));
+    // A tool may read the input in ways that its code does not show.
+    if scans || code.is_partly_read() || subject.cells().any(|cell| cell.tool.is_some()) {
+        return None;
+    }
+    Some(subject.at_end(format!(
+        "Models were shown {} of the input’s {}, and no code went through the whole.",
+        whole_percent(share),
+        counted(map.characters as usize, "character")
+    )))
+}
+
+fn missed_passage(subject: &Subject, map: &ReadingMap, share: f64) -> Option<Detection> {
+    let passage = map.expected.iter().find(|passage| !passage.is_shown()).filter(|_| subject.is_wrong())?;
+    let place = passage.places.first()?;
+    let words = subject.context_at(place)?;
+    // An option of the question is in the input by chance, and code needs no model to see what it works on.
+    let is_computed = subject.handed_in().is_some_and(|it| it.origin.whole_context && !it.origin.helper);
+    if is_computed || subject.instructions().any(|text| text.contains(words)) {
+        return None;
+    }
+    let cut = match passage.cut_steps.first() {
+        Some(step) => format!("; step {step} printed it in a part that was cut"),
+        None => String::new(),
+    };
+    let evidence = format!(
+        "Models were shown {} of the input, but not the expected {} at character {}{cut}.",
+        whole_percent(share),
+        quoted(words),
+        grouped(place.start as usize)
+    );
+    Some(subject.at_end(evidence).quoting_context(words))
+}

@@ -1,0 +1,84 @@
+//! The detectors and their ranking, against model-labelled runs of other projects.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+
+use fathom_api::analysis::detect::{Flag, Known, detect};
+
+use crate::support::{Bench, corpus};
+
+/// A run with its label and its flags.
+struct Labelled {
+    is_wrong: bool,
+    codes: Vec<String>,
+    flags: Vec<Flag>,
+}
+
+impl Labelled {
+    fn lists(&self, flag: &Flag) -> bool {
+        self.codes.iter().any(|code| code == flag.code)
+    }
+
+    fn cause(&self) -> Option<&Flag> {
+        self.flags.iter().find(|flag| flag.rank == Some(0))
+    }
+}
+
+/// The runs of a table of labels. Each experiment is imported apart, as its owner would.
+fn labelled(table: &str) -> Vec<Labelled> {
+    let rows = Vec::from_iter(table.lines().skip(1).map(|line| Vec::from_iter(line.split('\t'))));
+    let mut runs = Vec::new();
+    for folder in BTreeSet::from_iter(rows.iter().filter_map(|row| row[0].split('/').next())) {
+        let bench = Bench::new();
+        bench.add(&[corpus("../experiments").join(folder)]);
+        let all = bench.all("");
+        for row in rows.iter().filter(|row| row[0].starts_with(folder)) {
+            let run =
+                all.iter().find(|run| run.source.ends_with(row[0]) && run.position.to_string() == row[1]);
+            let run = Labelled {
+                is_wrong: !row[4].starts_with("Right") && !row[4].starts_with("No failure"),
+                codes: row[2].split_terminator(',').map(String::from).collect(),
+                flags: detect(&bench.load(&run.expect(row[0]).id).unwrap().run, &Known::default()),
+            };
+            println!("{} {}: {:?}, labelled {:?}", row[0], row[1], run.cause().map(|it| it.code), run.codes);
+            runs.push(run);
+        }
+    }
+    runs
+}
+
+/// Asserts the least shares, in percent, of wrong runs with a listed flag, and of likeliest causes that are listed.
+fn assert_reaches(runs: &[Labelled], least_flagged: usize, least_causes: usize) {
+    let (wrong, right): (Vec<_>, Vec<_>) = runs.iter().partition(|run| run.is_wrong);
+    let flagged = wrong.iter().filter(|run| run.flags.iter().any(|flag| run.lists(flag))).count();
+    let causes = Vec::from_iter(wrong.iter().filter_map(|run| Some(run.lists(run.cause()?))));
+    let listed = causes.iter().filter(|is_listed| **is_listed).count();
+    let blamed = right.iter().filter(|run| run.cause().is_some_and(|cause| !run.lists(cause))).count();
+    println!("{flagged} of {} wrong runs have a listed flag", wrong.len());
+    println!("{listed} of {} likeliest causes are listed", causes.len());
+    println!("{blamed} of {} right runs have a cause that is not listed", right.len());
+    assert!(100 * flagged >= least_flagged * wrong.len() && 100 * listed >= least_causes * causes.len());
+    assert!(4 * blamed <= right.len());
+}
+
+#[test]
+#[ignore = "needs ../shared/experiments"]
+fn the_runs_that_the_rules_were_written_from_get_their_causes() {
+    let table = fs::read_to_string(corpus("../experiments/CAUSES.tsv")).unwrap();
+    assert_reaches(&labelled(&table), 75, 85);
+}
+
+#[test]
+#[ignore = "scratch"]
+fn scratch_dump() {
+    for folder in std::env::var("DUMP").unwrap_or_default().split_whitespace() {
+        let bench = Bench::new();
+        bench.add(&[corpus(folder)]);
+        for run in bench.all("") {
+            let loaded = bench.load(&run.id).unwrap();
+            let value = serde_json::json!([run.source, run.position, run.score, &*loaded.run]);
+            fs::write(format!("/tmp/causes-work/runs/{}.json", run.id), value.to_string()).unwrap();
+        }
+    }
+    let _ = BTreeMap::<u8, u8>::new();
+}
