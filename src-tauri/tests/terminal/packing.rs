@@ -64,6 +64,7 @@ fn the_study_of_every_release_keeps_its_labels_notes_and_story() {
             ["drift", "2.1.3", "standard period", "Vague, 答案"]
         );
         assert!(has(&["code", "list"], "definition", "Wanders off the question."));
+        assert!(has(&["code", "list"], "name", "task-not-read"));
         assert!(has(&["flag", "list"], "detector", "invents-days"));
         assert_eq!(fathom.list(&["runs", "temperature:0.5 -is:rerun"])[0]["id"], own["run"]);
         assert_eq!(fathom.list(&["runs", "is:rerun"]).len(), 1);

@@ -1,5 +1,6 @@
 //! Flags: reading them, accepting and rejecting them, and detectors made of saved queries.
 
+use fathom_analysis::detect::measured;
 use fathom_store::{FlagEvidence, Query, StoredFlag};
 use fathom_trace::{Label, Mark, Remark, SavedQuery, Span};
 
@@ -92,6 +93,8 @@ impl Study {
             .iter_mut()
             .for_each(|mark| (mark.run, mark.remark) = (id.clone(), codes.renamed(mark.remark.clone())));
         let view = |flag: StoredFlag| {
+            let is_built_in = flag.evidence.is_some() && !flag.is_judged;
+            let reliability = is_built_in.then(|| measured::reliability(&flag.detector));
             let FlagEvidence { step, quote, span, sentence } = self.evidence_of(&flag)?;
             let StoredFlag { code, detector, is_judged, rank, .. } = flag;
             let rejection = Remark::FlagRejected { code: code.clone() };
@@ -113,6 +116,7 @@ impl Study {
                 quote,
                 span,
                 evidence: sentence,
+                reliability,
                 state,
             })
         };

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { codeColour } from "../../viewer/tags";
 import { createCodeFor, type Labelling } from "./labelling";
 
@@ -10,6 +10,13 @@ interface Props {
 }
 
 export function CodeKeys({ labelling: { target, codes, apply }, scope, showsDefinitions }: Props): ReactNode {
+  const [showsAll, setShowsAll] = useState(false);
+  const keyed = codes.filter((code) => code.key);
+  const unkeyed = codes.filter((code) => !code.key);
+  const groups = unkeyed.map((code) => code.group);
+  const shown = showsAll
+    ? [...keyed, ...unkeyed.sort((a, b) => groups.indexOf(a.group) - groups.indexOf(b.group))]
+    : keyed;
   return (
     <section className="stack">
       <div className="row label-target">
@@ -21,10 +28,10 @@ export function CodeKeys({ labelling: { target, codes, apply }, scope, showsDefi
         className={clsx("codes", showsDefinitions && "defined")}
         onMouseDown={(event) => event.preventDefault()}
       >
-        {codes.map((code, index) => (
+        {shown.map((code, index) => (
           <button
             key={code.name}
-            className={code.group === codes[index - 1]?.group ? undefined : "starts-group"}
+            className={code.group === shown[index - 1]?.group ? undefined : "starts-group"}
             style={{ "--code": codeColour(code) }}
             title={`${code.group}: ${code.definition}`}
             onClick={() => apply(code)}
@@ -36,7 +43,12 @@ export function CodeKeys({ labelling: { target, codes, apply }, scope, showsDefi
             </span>
           </button>
         ))}
-        <button className="starts-group" onClick={() => createCodeFor(target)}>
+        {unkeyed.length > 0 && (
+          <button className="starts-group" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
+            <kbd aria-hidden>{showsAll ? "−" : "…"}</kbd> {showsAll ? "Fewer codes" : `${unkeyed.length} more`}
+          </button>
+        )}
+        <button className={clsx(unkeyed.length === 0 && "starts-group")} onClick={() => createCodeFor(target)}>
           <kbd>+</kbd> New code…
         </button>
       </div>

@@ -6,7 +6,7 @@ import { FIELDS } from "../../viewer/format";
 import { pathName } from "../../viewer/paths";
 import { FlagTag } from "../../viewer/tags";
 import { decideFlag, reopenFlag } from "./judging";
-import { firstOfEachCode } from "./review";
+import { firstOfEachCode, flagTip } from "./review";
 import type { Flags } from "./useFlags";
 
 const OTHER_PLACES = 5;
@@ -33,7 +33,7 @@ export function FlagPanel({ flags }: { flags: Flags }): ReactNode {
           flag === flags.current ? (
             <CurrentFlag key={flag.code} flag={flag} flags={flags} />
           ) : (
-            <li key={flag.code} className={clsx("row small muted", flag.state)} title={flag.evidence}>
+            <li key={flag.code} className={clsx("row small muted", flag.state)} title={flagTip(flag)}>
               <FlagTag code={flag.code} hasTitle />
               {flag.state === "open" && (
                 <button className="quiet link push" onClick={() => flags.show(flag)}>
@@ -64,7 +64,7 @@ function CurrentFlag({ flag, flags: { all, show } }: { flag: FlagView; flags: Fl
   return (
     <li className="open" aria-current>
       <div className="row">
-        <FlagTag code={flag.code} hasTitle />
+        <FlagTag code={flag.code} hasTitle hint={flag.reliability ?? undefined} />
         <button className="quiet link push" title="Go to the evidence" onClick={() => show(flag)}>
           {placeName(flag)} <kbd>L</kbd>
         </button>

@@ -11,6 +11,7 @@ const flag = (code: string, state: FlagState, step = "1"): FlagView => ({
   step,
   quote: null,
   span: null,
+  reliability: null,
   evidence: "",
   state,
 });

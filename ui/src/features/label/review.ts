@@ -31,3 +31,7 @@ export function currentFlag(flags: FlagView[], chosen: string | null): FlagView 
   const rankOf = ({ rank }: FlagView): number => rank ?? Number.MAX_SAFE_INTEGER;
   return open.find(({ code }) => code === chosen) ?? open.sort((a, b) => rankOf(a) - rankOf(b))[0];
 }
+
+/** A flag's evidence, and how far its rule can be trusted. */
+export const flagTip = ({ evidence, reliability }: FlagView): string =>
+  reliability ? `${evidence}\n\n${reliability}` : evidence;

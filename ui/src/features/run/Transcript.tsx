@@ -11,6 +11,7 @@ import { Step } from "../../viewer/Step";
 import { DecisiveTag, FlagTag, LabelTags, OutcomeIcon } from "../../viewer/tags";
 import { WatchedEnd } from "../import/Watches";
 import { useMayGrow } from "../import/watching";
+import { flagTip } from "../label/review";
 import { openFlags, pinsOf } from "../label/review";
 import { LiveTail } from "../rerun/Live";
 import { openRerun } from "../rerun/rerunning";
@@ -110,8 +111,8 @@ export function Transcript({
       <LabelTags labels={view.labels.filter(standsAt(path))} />
       {openFlags(review.flags)
         .filter(standsAt(path))
-        .map(({ code, evidence }, index) => (
-          <FlagTag key={index} code={code} hint={evidence} />
+        .map((flag, index) => (
+          <FlagTag key={index} code={flag.code} hint={flagTip(flag)} />
         ))}
     </>
   );

@@ -19,6 +19,7 @@ mod keyword_shortcut;
 mod limits;
 mod lookup;
 mod lost_answer;
+pub mod measured;
 mod near_miss;
 mod never_read;
 mod phantom_tool;

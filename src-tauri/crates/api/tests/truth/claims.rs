@@ -140,6 +140,12 @@ fn a_list_is_first_seen_however_it_is_quoted() {
 }
 
 #[test]
+fn a_right_set_that_was_scored_wrong_has_the_scorer_as_its_cause() {
+    let run = opened("right-set-scored-wrong").only("flag:scorer-mismatch");
+    assert_eq!((run.own_score, run.cause.as_deref()), (Some(1.0), Some("scorer-mismatch")));
+}
+
+#[test]
 fn a_question_that_is_not_given_apart_lies_in_the_document() {
     let told = told(&opened("question-called-not-recorded"), "");
     assert!(

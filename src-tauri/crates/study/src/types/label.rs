@@ -34,6 +34,8 @@ pub struct FlagView {
     pub span: Option<Span>,
     /// A sentence that a person can check.
     pub evidence: String,
+    /// How a built-in detector did on runs that it was not written from. Null for any other flag.
+    pub reliability: Option<String>,
     pub state: FlagState,
 }
 

@@ -109,3 +109,27 @@ proptest! {
 }
 
 const NAMES: [&str; 4] = ["stall", "cut-off", "new", "newer"];
+
+#[test]
+fn an_older_study_gains_new_codes_and_keeps_the_users_names_and_keys() {
+    let mut bench = answering(&["a"]);
+    let own = CodeDraft { definition: Some("Mine.".into()), key: Some("b".into()), ..CodeDraft::default() };
+    bench.edit_code("near-miss", own);
+    bench.edit_code("bad-parse", named("garbled"));
+    bench.edit_code("repeat-loop", CodeDraft { retired: Some(true), ..CodeDraft::default() });
+    bench.merge_codes("barely-read", "never-read");
+    let (mut expected, folder) = (bench.codebook().unwrap(), bench.folder().to_owned());
+
+    // As a study that was made before there was such a code.
+    std::fs::remove_file(folder.join("last-saved.json")).unwrap();
+    let edits = rusqlite::Connection::open(folder.join("edits.sqlite")).unwrap();
+    edits.execute_batch("DELETE FROM code WHERE name = 'empty-result'").unwrap();
+    drop(edits);
+    bench.reopen();
+
+    let gained = expected.iter().position(|code| code.name == "empty-result").unwrap();
+    expected[gained..].rotate_left(1);
+    assert_eq!(bench.codebook().unwrap(), expected);
+    let codes = bench.codes().unwrap();
+    assert!(codes.since().iter().all(|it| it.created.is_empty() != (it.code == "empty-result")));
+}
