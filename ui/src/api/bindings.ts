@@ -1559,6 +1559,8 @@ export type FlagView = {
 	span: Span | null,
 	/**  A sentence that a person can check. */
 	evidence: string,
+	/**  How a built-in detector did on runs that it was not written from. Null for any other flag. */
+	reliability: string | null,
 	state: FlagState,
 };
 

@@ -44,7 +44,7 @@ fn in_variable(steps: &Steps, seeker: &Seeker, what: &str) -> Option<Detection> 
     steps.iter().find_map(|(path, step)| {
         let mut variables = step.cells.iter().flat_map(|cell| &cell.changed).enumerate();
         let (index, variable) = variables.find(|(_, variable)| seeker.is_stored_in(variable))?;
-        let evidence = format!("At step {path} the variable {} holds {what}", one_line(&variable.name, 40));
+        let evidence = format!("At step {path} the variable “{}” holds {what}", one_line(&variable.name, 40));
         Some(Detection::in_step(path.clone(), (Field::Variable, index), &variable.value, evidence))
     })
 }

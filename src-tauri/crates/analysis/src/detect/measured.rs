@@ -19,7 +19,7 @@ const fn row(code: &'static str, flagged: usize, labelled: usize, both: usize) -
 }
 
 /// In the codebook's order. A code is left out if it was not looked for, or if no run has its flag or its label.
-pub const HELD_OUT: &[Measured] = &[row("stall", 0, 1, 0)];
+pub const HELD_OUT: &[Measured] = &[];
 
 /// What is known of how far a built-in detector can be trusted, in a sentence.
 pub fn reliability(code: &str) -> String {

@@ -1,6 +1,6 @@
 //! The detectors and their ranking, against model-labelled runs of other projects.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
 
 use fathom_api::analysis::detect::{Flag, Known, detect};
@@ -66,19 +66,4 @@ fn assert_reaches(runs: &[Labelled], least_flagged: usize, least_causes: usize) 
 fn the_runs_that_the_rules_were_written_from_get_their_causes() {
     let table = fs::read_to_string(corpus("../experiments/CAUSES.tsv")).unwrap();
     assert_reaches(&labelled(&table), 75, 85);
-}
-
-#[test]
-#[ignore = "scratch"]
-fn scratch_dump() {
-    for folder in std::env::var("DUMP").unwrap_or_default().split_whitespace() {
-        let bench = Bench::new();
-        bench.add(&[corpus(folder)]);
-        for run in bench.all("") {
-            let loaded = bench.load(&run.id).unwrap();
-            let value = serde_json::json!([run.source, run.position, run.score, &*loaded.run]);
-            fs::write(format!("/tmp/causes-work/runs/{}.json", run.id), value.to_string()).unwrap();
-        }
-    }
-    let _ = BTreeMap::<u8, u8>::new();
 }

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use fathom_analysis::detect::{Flag, Known, detect, symptoms};
+use fathom_analysis::detect::{Flag, Known, detect_with, symptoms};
 use fathom_analysis::experiment::Experiment;
 use fathom_analysis::findings::output_caps;
 use fathom_analysis::habits;
@@ -96,7 +96,7 @@ fn flags_of(reader: &Reader, scratch: &Scratch, (number, known): &Job) -> fathom
         return Ok(Detected::default());
     };
     let map = ReadingMap::of(&run);
-    let flags = detect(&run, known);
+    let flags = detect_with(&run, known, map.as_ref());
     let habits = habits::of_run(&run, &flags);
     Ok(Detected {
         flags: flags.into_iter().map(|flag| (flag.code, flag.rank, evidence(&run, flag))).collect(),

@@ -69,7 +69,7 @@ fn an_odd_answer_is_still_an_answer() {
 fn a_lost_answer_was_held_and_scored_wrong() {
     let ending_on = |step, text| scored(run(1, vec![step, answer(text)]), "open_locker");
     let holding = || setting("tool = pick()", "tool", "open_locker");
-    found(&ending_on(holding(), "sound_horn"), "lost-answer", "1", "variable tool");
+    found(&ending_on(holding(), "sound_horn"), "lost-answer", "1", "variable “tool”");
     found(&ending_on(ask("It should call open_locker next."), "sound_horn"), "lost-answer", "1", "helper");
     found(&row("FINAL(7)", "7", 0.0), "lost-answer", "", "The answer contains");
 
@@ -78,7 +78,8 @@ fn a_lost_answer_was_held_and_scored_wrong() {
     let labelling = calling("label(context)", vec![call("a", "place"), call("b", "person")]);
     silent(&scored(run(1, vec![labelling, answer("place")]), "person"), "lost-answer");
 
-    silent(&Run { score: None, ..ending_on(holding(), "sound_horn") }, "lost-answer");
+    found(&Run { score: None, ..ending_on(holding(), "sound_horn") }, "lost-answer", "1", "is wrong");
+    silent(&Run { score: None, ..ending_on(holding(), "open_locker") }, "lost-answer");
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn second_guessing_replaces_a_result_that_was_right() {
 fn the_question_must_have_been_shown_and_not_only_printed() {
     let opening = || code("print(context[:200])", &STOPS[..200]);
     let unread = on_stops(vec![opening(), answer("[ash]")]);
-    found(&unread, "task-not-read", "2", "“Which stops lead directly to oak");
+    found(&unread, "task-not-read", "2", "Which stops lead directly to oak");
     assert_eq!(causes(&unread)[0], "task-not-read");
 
     let mut cut = read_stops();
