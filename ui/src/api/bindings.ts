@@ -732,6 +732,8 @@ export type CellView = {
 	calls: CallView[],
 	stdout: TextSlice | null,
 	stderr: TextSlice | null,
+	stdout_cut: OutputCut | null,
+	stderr_cut: OutputCut | null,
 	variables: VariableView[],
 	seconds: number | null,
 };
@@ -1514,7 +1516,9 @@ export type FileState = "read" |
 export type FindResults = {
 	total: number,
 	/**  In reading order; the first 5,000. */
-	matches: Span[],
+	matches: Occurrence[],
+	/**  Where it was printed before its model was shown it, and when it first reached a prompt. */
+	first_shown: string | null,
 };
 
 export type Finding = {
@@ -1586,6 +1590,10 @@ export type FullPrompt = {
 	messages: Message[],
 	/**  Set if the log does not hold exactly what was sent at this step. */
 	caveat: string | null,
+	/**  What it lacks of the run so far, in a sentence. */
+	loss: string | null,
+	/**  Since the step before; null at a first step, or if the log lacks that step's prompt. */
+	changes: PromptChanges | null,
 };
 
 export type GalleryCard = {
@@ -1676,6 +1684,8 @@ export type Hit = {
 	segments: Segment[],
 	/**  The first match; null in a field, and for a query of filters alone, whose hits are runs. */
 	span: Span | null,
+	/**  Set if that match is output which reached no model. */
+	unshown: Unshown | null,
 	/**  Clipped as in a list. */
 	summary: RunSummary,
 };
@@ -2104,6 +2114,11 @@ export type Message = {
 	content: string,
 };
 
+/**  An `index` is of a message of the later prompt. */
+export type MessageChange = { kind: "unchanged"; index: number; count: number } | { kind: "added"; index: number } | 
+/**  `took_question`: it held the question, and no message of the later prompt does. */
+{ kind: "dropped"; message: Message; took_question: boolean } | { kind: "rewritten"; index: number; words: WordDiff; took_question: boolean };
+
 /**  A model, and the way to reach it. */
 export type ModelChoice = {
 	model: string,
@@ -2172,6 +2187,11 @@ export type NewLabel = {
 	author: string | null,
 };
 
+/**  A stretch of one text, as a [`Span`] is, and whether it is output that reached no model. */
+export type Occurrence = {
+	unshown: Unshown | null,
+} & Span;
+
 export type OfferedModel = {
 	id: string,
 	/**  In tokens, where the server states it. */
@@ -2210,6 +2230,16 @@ export type OutlineRow = {
 	action: Action,
 	seconds: number | null,
 	call_count: number,
+	/**  What its model was not shown. */
+	tags: StepTag[],
+};
+
+/**  What no model was shown of one output. */
+export type OutputCut = {
+	/**  Null if it was cut before it was logged. Its one range is then the marker that says so. */
+	reason: Unshown | null,
+	ranges: TextRange[],
+	sentence: string,
 };
 
 export type Overview = {
@@ -2330,6 +2360,13 @@ export type Problem = {
 	/**  From 1; null when it concerns the whole file. */
 	line: number | null,
 	message: string,
+};
+
+export type PromptChanges = {
+	/**  "2 messages added and 1 dropped." */
+	summary: string,
+	/**  In the order of the prompts. */
+	messages: MessageChange[],
 };
 
 export type Provider = {
@@ -2815,6 +2852,8 @@ export type RunView = {
 	/**  One sentence on where the evidence was shown, and what became of the expected answer. It may be empty. */
 	trail: TrailPart[],
 	expected_first_seen: Span | null,
+	/**  Where it was printed no later than that, and reached no model. */
+	expected_unshown: Occurrence | null,
 	/**  The run to diff with: a re-run's parent, else the nearest run of the sample at another depth. */
 	partner: RunSummary | null,
 	/**  Other runs of the sample, re-runs included; at most 50. */
@@ -3170,6 +3209,14 @@ export type StepSource = {
 	suggested_code: string[] | null,
 };
 
+/**  A few words beside a step's caption. */
+export type StepTag = {
+	text: string,
+	/**  The same in full. */
+	sentence: string,
+	is_estimate: boolean,
+};
+
 /**  The forks that showed a step to be decisive: those from it or an earlier step, and those from later ones. */
 export type StepTest = {
 	right_before: number,
@@ -3193,6 +3240,8 @@ export type StepView = {
 	stop: Stop | null,
 	/**  What Fathom says of the step, such as that a replay printed something else than the log. */
 	note: string | null,
+	/**  What its prompt lacks of the run so far, in a sentence. */
+	prompt_loss: string | null,
 	thinking: TextSlice | null,
 	cells: CellView[],
 	/**  What the model wrote after its last cell, before it saw any output; its whole message if no code ran. */
@@ -3382,6 +3431,11 @@ export type TestReply = {
 	seconds: number,
 };
 
+export type TextRange = {
+	start: number,
+	end: number,
+};
+
 /**  A window on one text. `Study::text` gives any other. */
 export type TextSlice = {
 	place: Place,
@@ -3474,6 +3528,15 @@ export type TrailPart = {
 	text: string,
 	path: string | null,
 };
+
+/**  Why text that was printed reached no model. */
+export type Unshown = 
+/**  The next prompt lacks it. */
+"cut" | 
+/**  The next prompt is not logged, and it lies past the harness's limit. */
+"estimated_cut" | 
+/**  The run ended with the step that printed it. */
+"run_ended";
 
 export type Usage = {
 	input: number,

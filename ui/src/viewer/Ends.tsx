@@ -1,10 +1,10 @@
 /** What stands before a run's steps, and after them. */
 
-import { Search, Target } from "lucide-react";
+import { Scissors, Search, Target } from "lucide-react";
 import type { ReactNode } from "react";
 import type { QuestionSource, RunView, Span } from "../api/bindings";
 import { Fold } from "./Fold";
-import { counted, FIELDS, joined } from "./format";
+import { counted, FIELDS, joined, UNSHOWN } from "./format";
 import { hasFields, RunFields } from "./RunFields";
 import { Verdict } from "./tags";
 import { Passage } from "./text/Passage";
@@ -87,7 +87,7 @@ interface EndingProps {
 }
 
 export function Ending({ view, onOpen, onRecord }: EndingProps): ReactNode {
-  const { summary, answer, expected, expected_first_seen: seen } = view;
+  const { summary, answer, expected, expected_first_seen: seen, expected_unshown: unshown } = view;
   const hasSteps = view.outline.length > 0;
   return (
     <>
@@ -131,7 +131,13 @@ export function Ending({ view, onOpen, onRecord }: EndingProps): ReactNode {
             {FIELDS[seen.place.field].toLowerCase()})
           </button>
         )}
-        {!seen && expected && hasSteps && (
+        {unshown?.unshown && (
+          <button className="quiet link" onClick={() => onOpen(unshown)}>
+            <Scissors />
+            At step {unshown.place.step} it was {UNSHOWN[unshown.unshown]}
+          </button>
+        )}
+        {!seen && !unshown && expected && hasSteps && (
           <p className="aside">Not found in the steps, apart from any echo of the context.</p>
         )}
       </Turn>

@@ -62,7 +62,14 @@ export function Outline({
         <span className="step-number">
           {row && (row.is_step ? lastNumber(section) : <CornerDownRight />)}
         </span>
-        <span className="caption">{row?.action.caption ?? (section === TASK ? "The task" : endName)}</span>
+        <span className="caption-and-tags">
+          <span className="caption">{row?.action.caption ?? (section === TASK ? "The task" : endName)}</span>
+          {row?.tags.map(({ text, sentence, is_estimate }) => (
+            <span key={text} className={clsx("tag caution", is_estimate && "suggested")} title={sentence}>
+              {text}
+            </span>
+          ))}
+        </span>
         {decisive.has(section) && (
           <span className="outcome decisive" title="Pinned as decisive">
             <Pin />

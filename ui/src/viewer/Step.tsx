@@ -1,9 +1,11 @@
+import { Scissors } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { CellView, ConfidenceBasis, StepView, VariableView, Voice } from "../api/bindings";
 import { percent } from "./amounts";
 import { Calls } from "./Calls";
 import { Fold } from "./Fold";
 import { counted } from "./format";
+import { Output } from "./Output";
 import { placeKey } from "./paths";
 import { StopNote } from "./StopNote";
 import { Passage } from "./text/Passage";
@@ -16,6 +18,8 @@ interface Props {
   /** The sub-call to single out, if it is one of this step's. */
   currentCall: string | null;
   onOpen: (path: string) => void;
+  /** Shows the step's prompt, where that can be done. */
+  onPrompt?: ((path: string) => void) | undefined;
 }
 
 const CONFIDENCE_BASES: Record<ConfidenceBasis, string> = {
@@ -30,7 +34,13 @@ const SPEAKERS: Record<Voice, string> = {
   fathom: "Fathom",
 };
 
-export const Step = memo(function Step({ step, showThinking, currentCall, onOpen }: Props): ReactNode {
+export const Step = memo(function Step({
+  step,
+  showThinking,
+  currentCall,
+  onOpen,
+  onPrompt,
+}: Props): ReactNode {
   const thinkingFocus = useFocusIn((place) => place.step === step.path && place.field === "thinking");
   const ranCode = step.cells.length > 0;
   const speaker = SPEAKERS[step.voice];
@@ -39,6 +49,21 @@ export const Step = memo(function Step({ step, showThinking, currentCall, onOpen
       {step.note && (
         <Turn by="Note">
           <p className="callout wrap">{step.note}</p>
+        </Turn>
+      )}
+      {step.prompt_loss && (
+        <Turn by="Prompt">
+          <p className="callout small">
+            <Scissors />
+            <span>
+              {step.prompt_loss}{" "}
+              {onPrompt && (
+                <button className="link" onClick={() => onPrompt(step.path)}>
+                  See what changed
+                </button>
+              )}
+            </span>
+          </p>
         </Turn>
       )}
       {step.thinking && (
@@ -139,16 +164,12 @@ function Cell({
       )}
       {cell.stdout && (
         <Turn by={output}>
-          <div className="box printed">
-            <Passage slice={cell.stdout} lines={7} />
-          </div>
+          <Output slice={cell.stdout} cut={cell.stdout_cut} lines={7} />
         </Turn>
       )}
       {cell.stderr && (
         <Turn by={cell.has_failed ? "Error" : "Stderr"}>
-          <div className={cell.has_failed ? "box printed failed" : "box printed"}>
-            <Passage slice={cell.stderr} lines={10} />
-          </div>
+          <Output slice={cell.stderr} cut={cell.stderr_cut} lines={10} hasFailed={cell.has_failed} />
         </Turn>
       )}
       {!cell.stdout && !cell.stderr && !isOwnWork && (

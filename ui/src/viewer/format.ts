@@ -1,6 +1,6 @@
 /** Numbers and names as the screen words them. */
 
-import type { Basis, Ending, Lost, Stop, Field, RunSummary, Usage } from "../api/bindings";
+import type { Basis, Ending, Lost, Stop, Field, RunSummary, Unshown, Usage } from "../api/bindings";
 
 export const UNKNOWN = "–";
 
@@ -108,6 +108,13 @@ export const ENDINGS: Record<Ending, string> = {
   budget: "Reached a limit",
   cancelled: "Cancelled",
   incomplete: "Incomplete",
+};
+
+/** Why printed text reached no model. */
+export const UNSHOWN: Record<Unshown, string> = {
+  cut: "printed, but not shown to the model",
+  estimated_cut: "printed, but probably not shown to the model",
+  run_ended: "printed as the run ended, so no model read it",
 };
 
 export const STOPS: Record<Stop, string> = {

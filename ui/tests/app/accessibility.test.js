@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
 import axe from "axe-core";
 import { Key, newApp } from "../support/app.js";
+import { cutRun, writeLog } from "../support/logs.js";
 
 /** Runs in the page. */
 async function violations() {
@@ -104,5 +106,14 @@ test("axe finds no fault against WCAG 2.1 AA, in either theme", async (t) => {
     await app.press(Key.ESCAPE);
     await app.seeNo("[role=dialog], .palette");
   }
+
+  await app.fathom("import", writeLog(join(app.folder, "cut.jsonl"), cutRun()));
+  await app.go(`/runs/${await id("cut")}?at=1`);
+  await app.click(".cut-note button", "Go to the cut");
+  await app.see(".unshown");
+  await check("a cut output");
+  await app.click(".callout button", "See what changed");
+  await app.see(".prompt-change.dropped");
+  await check("a prompt's changes");
   assert.equal(faults.size, 0, [...faults].join("\n"));
 });

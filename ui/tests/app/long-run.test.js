@@ -38,7 +38,7 @@ test("a long run with long texts and no context", async (t) => {
     };
     await seeShort("[data-section='3'] .printed", "5,000,014 characters");
     assert.equal(
-      await app.run(() => document.querySelector(".printed.failed").innerText.trim()),
+      await app.run(() => document.querySelector(".printed.failed .text").innerText.trim()),
       "ValueError: bad",
     );
     await app.click("[data-section='3'] .fold > button", "items");

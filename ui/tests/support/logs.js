@@ -69,3 +69,21 @@ export function writeLines(path, records) {
 
 export const writeLog = (path, { run_metadata, iterations }) =>
   writeLines(path, [run_metadata, ...iterations]);
+
+/** The ledger's last line is printed past the cut at steps 1 and 2. Step 4 is forced, and not told the question. */
+export function cutRun() {
+  const ledger = Array.from({ length: 400 }, (_, row) => `Berth ${row} is let to boat ${row * 37}.\n`);
+  const outputs = [ledger, ledger, ledger.slice(-3)].map((lines) => lines.join(""));
+  const steps = outputs.map((stdout, index) => step({ code: `print(part${index})`, stdout }));
+  const log = run({ model: "cutting", steps: [...steps, step({ message: "No idea.", answer: "none" })] });
+  const history = [{ role: "system", content: "Use the REPL." }];
+  log.iterations.forEach((iteration, index) => {
+    const ask = index < 3 ? "Answer the following: Which boat has the last berth?" : "Time is up.";
+    iteration.prompt = [...history, { role: "user", content: ask }];
+    history.push(
+      { role: "assistant", content: iteration.response },
+      { role: "user", content: `${outputs[index]?.slice(0, 2000)}[more]` },
+    );
+  });
+  return log;
+}

@@ -6,6 +6,7 @@ use serde::Serialize;
 use specta::Type;
 
 use crate::action::{Action, ActionKind, Actions, Activity, call_outcome};
+use crate::shown::{StepTag, step_tags};
 
 /// A step (`3`, `3.2.1`), or a sub-call that holds a nested run (`3.2`).
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -16,6 +17,8 @@ pub struct OutlineRow {
     pub action: Action,
     pub seconds: Option<f64>,
     pub call_count: u32,
+    /// What its model was not shown.
+    pub tags: Vec<StepTag>,
 }
 
 /// Rows in reading order.
@@ -29,7 +32,10 @@ fn add_rows(run: &Run, prefix: &StepPath, rows: &mut Vec<OutlineRow>) {
     let actions = Actions::default();
     for (index, step) in run.steps.iter().enumerate() {
         let path = prefix.child(index);
-        rows.push(row(&path, actions.of(run, step), step.seconds, step.calls().count()));
+        rows.push(OutlineRow {
+            tags: step_tags(run, &path),
+            ..row(&path, actions.of(run, step), step.seconds, step.calls().count())
+        });
         for (index, call) in step.calls().enumerate() {
             let Some(nested) = &call.nested else { continue };
             let path = path.child(index);
@@ -45,5 +51,13 @@ fn add_rows(run: &Run, prefix: &StepPath, rows: &mut Vec<OutlineRow>) {
 
 fn row(path: &StepPath, action: Action, seconds: Option<f64>, calls: usize) -> OutlineRow {
     let (is_step, level) = (path.is_step(), path.level() as u32);
-    OutlineRow { path: path.clone(), is_step, level, action, seconds, call_count: calls as u32 }
+    OutlineRow {
+        path: path.clone(),
+        is_step,
+        level,
+        action,
+        seconds,
+        call_count: calls as u32,
+        tags: Vec::new(),
+    }
 }

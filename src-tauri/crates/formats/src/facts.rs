@@ -149,6 +149,8 @@ impl Describer {
             sub_call_count: run.sub_call_count() as u32,
             nested_run_count: run.nested_run_count() as u32,
             deepest_level: run.known_level().map(|level| level as u32),
+            has_cut_output: run.has_cut_output() == Some(true),
+            has_compacted_history: run.has_compacted_history(),
             steps: run.logged_steps().map(step_key).collect(),
             transcript: (!run.steps.is_empty()).then(|| transcript_key(run)),
             started: run.steps.first().and_then(|step| step.timestamp.clone()),

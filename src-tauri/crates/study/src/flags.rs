@@ -141,7 +141,8 @@ impl Study {
         let passages = loaded.run.passages();
         let found =
             passages.iter().filter(|passage| query.searches(passage.place.field)).find_map(|passage| {
-                let range = query.phrases().find_map(|phrase| phrase.find(passage.text).next())?;
+                let range =
+                    query.first_match(passage.text, loaded.run.unshown_parts(&passage.place).as_ref())?;
                 Some((
                     passage.text[range.clone()].to_owned(),
                     Span::of_bytes(passage.place.clone(), passage.text, range),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fathom_store::{HitPlace, Phrase, Reader, Texts};
+use fathom_store::{HitPlace, Query, Reader, Texts};
 use fathom_trace::text::Segment;
 use fathom_trace::{Field, Place, Span};
 
@@ -15,12 +15,10 @@ const BYTES_AFTER: usize = 160;
 impl Study {
     pub fn search(&self, query: &str, page: Page) -> Result<SearchResults> {
         let query = self.query(query)?;
-        let phrases: Vec<_> = query.phrases().collect();
         self.store.read(|reader| {
             let (total, found) = reader.search(&query, page)?;
-            let of_runs = found
-                .chunk_by(|(a, _), (b, _)| a == b)
-                .map(|found| self.hits_in_run(reader, found, &phrases));
+            let of_runs =
+                found.chunk_by(|(a, _), (b, _)| a == b).map(|found| self.hits_in_run(reader, found, &query));
             let of_runs: Result<Vec<_>> = of_runs.collect::<fathom_store::Result<_>>()?;
             Ok(of_runs.map(|hits| SearchResults { total, hits: hits.concat() }))
         })?
@@ -31,12 +29,12 @@ impl Study {
         &self,
         reader: &Reader,
         found: &[(i64, HitPlace)],
-        phrases: &[&Phrase],
+        query: &Query,
     ) -> fathom_store::Result<Result<Vec<Hit>>> {
         let number = found[0].0;
         if found[0].1 != HitPlace::Run {
             let loaded = self.load_in(reader, number)?.ok_or_else(unreadable);
-            return Ok(loaded.and_then(|loaded| self.hits(&loaded, found, phrases)));
+            return Ok(loaded.and_then(|loaded| self.hits(&loaded, found, query)));
         }
         let summary = reader.summary(number, Texts::Clipped)?;
         let (field, text) = match &summary.answer {
@@ -45,10 +43,21 @@ impl Study {
         };
         let segments = vec![Segment { text: text.clone(), marked: false }];
         let (run, field) = (summary.id.clone(), field.scope().into());
-        Ok(Ok(vec![Hit { run, step: None, field, snippet: text, segments, span: None, summary }]))
+        Ok(Ok(vec![Hit {
+            run,
+            step: None,
+            field,
+            snippet: text,
+            segments,
+            span: None,
+            unshown: None,
+            summary,
+        }]))
     }
 
-    fn hits(&self, loaded: &LoadedRun, found: &[(i64, HitPlace)], phrases: &[&Phrase]) -> Result<Vec<Hit>> {
+    fn hits(&self, loaded: &LoadedRun, found: &[(i64, HitPlace)], query: &Query) -> Result<Vec<Hit>> {
+        let around_first =
+            |text: &str| snippet(text, query.first_match(text, None).unwrap_or_default(), query);
         let (steps, summary) = (loaded.run.step_passages(), loaded.summary.clone().clipped());
         let hit = |field: &str, step, segments: Vec<Segment>, span| Hit {
             run: summary.id.clone(),
@@ -57,6 +66,7 @@ impl Study {
             snippet: segments.iter().map(|segment| segment.text.as_str()).collect(),
             segments,
             span,
+            unshown: None,
             summary: summary.clone(),
         };
         let mut hits = Vec::new();
@@ -68,29 +78,23 @@ impl Study {
                     let in_step =
                         || steps.get(*position as usize).map(|passage| (passage.place.clone(), passage.text));
                     let Some((place, text)) = own.or_else(in_step) else { continue };
-                    let (first, segments) = snippet(text, phrases);
-                    hits.push(hit(
-                        field.scope(),
-                        place.step.clone(),
-                        segments,
-                        Some(Span::of_bytes(place, text, first)),
-                    ));
+                    let parts = loaded.run.unshown_parts(&place);
+                    let first = query.first_match(text, parts.as_ref()).unwrap_or_default();
+                    let unshown = parts.and_then(|parts| parts.reason_at(&first));
+                    let (step, segments) = (place.step.clone(), snippet(text, first.clone(), query));
+                    let span = Some(Span::of_bytes(place, text, first));
+                    hits.push(Hit { unshown, ..hit(field.scope(), step, segments, span) });
                 }
                 HitPlace::Note(id) => {
                     let labels = self.labels_of(loaded)?.into_iter().filter(|label| label.id == *id);
                     hits.extend(labels.map(|label| {
-                        hit(
-                            "note",
-                            label.step,
-                            snippet(&label.note.unwrap_or_default(), phrases).1,
-                            label.span,
-                        )
+                        hit("note", label.step, around_first(&label.note.unwrap_or_default()), label.span)
                     }));
                 }
                 HitPlace::OwnField(name) => {
                     let Some(value) = loaded.summary.fields.get(name) else { continue };
                     let name = Segment { text: format!("{}: ", tidy(name)), marked: false };
-                    let segments = [name].into_iter().chain(snippet(&value.0, phrases).1).collect();
+                    let segments = [name].into_iter().chain(around_first(&value.0)).collect();
                     hits.push(hit("field", None, segments, None));
                 }
                 HitPlace::Run => {}
@@ -100,10 +104,8 @@ impl Study {
     }
 }
 
-/// The first match, and one line around it with every match marked.
-fn snippet(text: &str, phrases: &[&Phrase]) -> (Range<usize>, Vec<Segment>) {
-    let first = phrases.iter().filter_map(|phrase| phrase.find(text).next()).min_by_key(|range| range.start);
-    let first = first.unwrap_or_default();
+/// One line around the match `first`, with every match in it marked.
+fn snippet(text: &str, first: Range<usize>, query: &Query) -> Vec<Segment> {
     let start = text.floor_char_boundary(first.start.saturating_sub(BYTES_BEFORE));
     let end = text.ceil_char_boundary(first.end + BYTES_AFTER);
     // Begin and end between words where there are any.
@@ -116,7 +118,7 @@ fn snippet(text: &str, phrases: &[&Phrase]) -> (Range<usize>, Vec<Segment>) {
         .filter(|_| end < text.len())
         .map_or(end, |blank| first.end + blank);
     let shown = &text[start..end];
-    let mut marks: Vec<_> = phrases.iter().flat_map(|phrase| phrase.find(shown)).collect();
+    let mut marks: Vec<_> = query.phrases().flat_map(|phrase| phrase.find(shown)).collect();
     // The empty mark at the end brings out the text after the last match.
     marks.extend([first.start - start..first.end - start, shown.len()..shown.len()]);
     marks.sort_by_key(|mark| mark.start);
@@ -135,7 +137,7 @@ fn snippet(text: &str, phrases: &[&Phrase]) -> (Range<usize>, Vec<Segment>) {
     let last = segments.len() - 2;
     segments[last].text = format!("{}{after}", segments[last].text.trim_end());
     segments.retain(|segment| !segment.text.is_empty());
-    (first, segments)
+    segments
 }
 
 /// Without colour codes, and with each stretch of white space as one blank.

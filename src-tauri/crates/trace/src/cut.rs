@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::text::pattern;
-use crate::{Cell, Ending, Field, Place, Run, Step, Voice, overlap, settings};
+use crate::{Cell, Ending, Field, Place, Run, Span, Step, Voice, overlap, settings};
 
 /// The parts of a cell's output that the harness left out of the next prompt, as byte ranges in order.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,6 +45,14 @@ pub enum Unshown {
 pub struct UnshownParts {
     pub reason: Unshown,
     pub ranges: Vec<Range<usize>>,
+}
+
+/// A stretch of one text, as a [`Span`] is, and whether it is output that reached no model.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct Occurrence {
+    #[serde(flatten)]
+    pub span: Span,
+    pub unshown: Option<Unshown>,
 }
 
 impl Unshown {
@@ -170,9 +178,16 @@ impl Run {
         (has_cut || (self.recorded.output && is_known)).then_some(has_cut)
     }
 
+    /// Whether some prompt of the tree lacks earlier steps.
+    pub fn has_compacted_history(&self) -> bool {
+        self.walk()
+            .iter()
+            .any(|(_, step)| step.prompt_loss.as_ref().is_some_and(|loss| !loss.steps.is_empty()))
+    }
+
     /// None unless `place` is an output, at any level, of which some part is known to have reached no model.
     pub fn unshown_parts(&self, place: &Place) -> Option<UnshownParts> {
-        let path = place.step.as_ref().filter(|_| matches!(place.field, Field::Stdout | Field::Stderr))?;
+        let path = place.step.as_ref().filter(|_| place.field.is_output())?;
         let (run, index) = (self.nested(&path.parent()?)?, path.last_index()?);
         let cell = run.steps.get(index)?.cells.get(place.index as usize)?;
         let is_error = place.field == Field::Stderr;

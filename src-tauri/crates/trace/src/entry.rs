@@ -85,6 +85,8 @@ pub struct Facts {
     pub sub_call_count: u32,
     pub nested_run_count: u32,
     pub deepest_level: Option<u32>,
+    pub has_cut_output: bool,
+    pub has_compacted_history: bool,
     /// A hash of each root step, which tells a longer copy of a log from another run that began alike.
     pub steps: Vec<Key>,
     /// A hash of every text in its steps.

@@ -35,7 +35,7 @@ mod trial;
 pub use answer::{Expected, answers_agree, is_parsed_from, normalise_answer};
 pub use cancel::Cancel;
 pub use correction::{Amendment, Correction, Override};
-pub use cut::{Cut, PromptLoss, Unshown, UnshownParts};
+pub use cut::{Cut, Occurrence, PromptLoss, Unshown, UnshownParts};
 pub use ending::{Ending, names_the_step_cap};
 pub use entry::{
     Assessment, ChosenScore, Claim, Entry, EntryKind, Facts, Fate, JoinBasis, JoinedRun, Links, PairBasis,

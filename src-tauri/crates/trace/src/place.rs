@@ -129,6 +129,10 @@ impl Field {
         crate::Key::of(&[self.scope(), text])
     }
 
+    pub fn is_output(self) -> bool {
+        matches!(self, Self::Stdout | Self::Stderr)
+    }
+
     /// Its name after `in:` in a query, and in a search hit.
     pub fn scope(self) -> &'static str {
         match self {

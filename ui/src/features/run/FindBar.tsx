@@ -1,8 +1,8 @@
-import { ChevronDown, ChevronUp, X } from "lucide-react";
+import { ChevronDown, ChevronUp, Scissors, X } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { messageOf } from "../../api/errors";
 import { Segmented } from "../../kit/Segmented";
-import { whole } from "../../viewer/format";
+import { UNSHOWN, whole } from "../../viewer/format";
 import type { Find, Scope } from "./useFind";
 
 function tally({ results, error, index }: Find): string {
@@ -21,6 +21,8 @@ export function FindBar({ find, hasContext }: { find: Find; hasContext: boolean 
   }, [find.opened]);
   if (!find.opened) return null;
   const { scope } = find.opened;
+  const unshown = find.results?.matches[find.index]?.unshown;
+  const note = find.results?.first_shown ?? (unshown && `This match was ${UNSHOWN[unshown]}.`);
   return (
     <div className="find-bar row" role="search">
       <input
@@ -59,6 +61,12 @@ export function FindBar({ find, hasContext }: { find: Find; hasContext: boolean 
       <button className="icon-button" title="Close (Esc)" onClick={find.close}>
         <X />
       </button>
+      {note && (
+        <p className="callout small" role="status">
+          <Scissors />
+          {note}
+        </p>
+      )}
     </div>
   );
 }

@@ -1,15 +1,14 @@
 /** A step exactly as it was sent, or as it was logged. */
 
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
-import { Info } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { commands } from "../../api/bindings";
 import { messageOf } from "../../api/errors";
 import { read } from "../../api/queries";
 import { Dialog } from "../../kit/Dialog";
 import { Loading } from "../../kit/Notice";
-import { Fold } from "../../viewer/Fold";
-import { counted, sentenceCase, whole } from "../../viewer/format";
+import { counted } from "../../viewer/format";
+import { Prompt } from "./Prompt";
 
 export type Original = { kind: "prompt"; step: string } | { kind: "record"; step: string | null };
 
@@ -29,7 +28,7 @@ export function OriginalDialog({
     <Dialog title={title} width={920} onClose={onClose}>
       <div className="dialog-body stack original" tabIndex={0} data-autofocus>
         {original.kind === "prompt" ? (
-          <Prompt run={run} step={original.step} />
+          <LoadedPrompt run={run} step={original.step} />
         ) : (
           <Record run={run} step={original.step} />
         )}
@@ -41,47 +40,9 @@ export function OriginalDialog({
 const Pending = ({ error }: { error: unknown }): ReactNode =>
   error ? <p className="callout wrong">{messageOf(error)}</p> : <Loading />;
 
-function Prompt({ run, step }: { run: string; step: string }): ReactNode {
+function LoadedPrompt({ run, step }: { run: string; step: string }): ReactNode {
   const { data, error } = useQuery(read("fullPrompt", run, step));
-  if (!data) return <Pending error={error} />;
-  return (
-    <>
-      {data.caveat && (
-        <p className="callout">
-          <Info />
-          {data.caveat}
-        </p>
-      )}
-      {data.messages.map(({ role, content }, index) => (
-        <Fold
-          key={index}
-          startsOpen={index >= data.messages.length - 2}
-          title={
-            <>
-              <b>{sentenceCase(role)}</b>
-              <span className="clip">{content.slice(0, 200)}</span>
-            </>
-          }
-        >
-          <LongText text={content} />
-        </Fold>
-      ))}
-    </>
-  );
-}
-
-function LongText({ text }: { text: string }): ReactNode {
-  const [limit, setLimit] = useState(CHUNK);
-  return (
-    <>
-      <div className="box code mono text">{text.slice(0, limit)}</div>
-      {text.length > limit && (
-        <button className="link" onClick={() => setLimit(limit + CHUNK)}>
-          Show more ({whole(text.length - limit)} left)
-        </button>
-      )}
-    </>
-  );
+  return data ? <Prompt prompt={data} /> : <Pending error={error} />;
 }
 
 function Record({ run, step }: { run: string; step: string | null }): ReactNode {

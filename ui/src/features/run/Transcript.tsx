@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { type ReactNode, useMemo } from "react";
+import { type ReactNode, useCallback, useMemo } from "react";
 import type { OutlineRow, RunReview, RunView } from "../../api/bindings";
 import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
@@ -55,6 +55,7 @@ export function Transcript({
   useActions([
     canForkAt(current) && { title: "Fork from this step…", keys: ["Shift F"], run: () => fork(current) },
   ]);
+  const showPrompt = useCallback((step: string) => onOriginal({ kind: "prompt", step }), [onOriginal]);
   const index =
     current === END || (view.live && current === TASK && !position.focus)
       ? outline.length - 1
@@ -140,7 +141,7 @@ export function Transcript({
               </button>
             )}
             {!isBlind && (
-              <button className="quiet" onClick={() => onOriginal({ kind: "prompt", step: path })}>
+              <button className="quiet" onClick={() => showPrompt(path)}>
                 Full prompt
               </button>
             )}
@@ -160,6 +161,7 @@ export function Transcript({
             showThinking={showsThinking}
             currentCall={parentOf(position.at) === path ? position.at : null}
             onOpen={go}
+            onPrompt={isBlind ? undefined : showPrompt}
           />
         )}
       </>

@@ -3,7 +3,7 @@ import { useNavigate } from "react-router";
 import { commands, type Hit } from "../../api/bindings";
 import { readWith } from "../../api/queries";
 import { PagedList } from "../../kit/PagedList";
-import { conditionName, FIELDS, joined, sampleName } from "../../viewer/format";
+import { conditionName, FIELDS, joined, sampleName, sentenceCase, UNSHOWN } from "../../viewer/format";
 import { DepthDot, Verdict } from "../../viewer/tags";
 import { Segments } from "../../viewer/text/Segments";
 import { useRunActions } from "../compare/pick";
@@ -28,6 +28,11 @@ export function HitCells({ hit }: { hit: Hit }): ReactNode {
         </span>
         {run.score !== null && <Verdict run={run} />}
         <span className="push hit-place">
+          {hit.unshown && (
+            <span className="tag caution" title={sentenceCase(UNSHOWN[hit.unshown])}>
+              {hit.unshown === "estimated_cut" ? "Probably not shown" : "Not shown"}
+            </span>
+          )}
           {joined(
             hit.step && `Step ${hit.step}`,
             OUTSIDE_THE_LOG[hit.field] ?? (hit.span && FIELDS[hit.span.place.field]),

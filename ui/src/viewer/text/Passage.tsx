@@ -1,8 +1,9 @@
 import clsx from "clsx";
-import { type ReactNode, useContext, useEffect, useMemo, useRef, useState } from "react";
-import type { TextSlice } from "../../api/bindings";
-import { counted, whole } from "../format";
+import { Fragment, type ReactNode, useContext, useEffect, useMemo, useRef, useState } from "react";
+import type { OutputCut, TextSlice } from "../../api/bindings";
+import { counted, sentenceCase, UNSHOWN, whole } from "../format";
 import { placeKey } from "../paths";
+import { CutNote } from "./CutNote";
 import { paint, previewEnd } from "./paint";
 import { ReadingContext, useFocusIn } from "./reading";
 import { styles, type Syntax } from "./syntax";
@@ -14,6 +15,7 @@ interface Props {
   slice: TextSlice;
   syntax?: Syntax;
   lines?: number;
+  cut?: OutputCut | null;
 }
 
 interface Shown {
@@ -22,7 +24,7 @@ interface Shown {
 }
 
 /** One text of a run: a preview that grows on demand, and moves to wherever the focus is. */
-export function Passage({ slice, syntax = "plain", lines = 14 }: Props): ReactNode {
+export function Passage({ slice, syntax = "plain", lines = 14, cut = null }: Props): ReactNode {
   const { loadText, marks } = useContext(ReadingContext);
   const key = placeKey(slice.place);
   const focus = useFocusIn((place) => placeKey(place) === key);
@@ -67,22 +69,55 @@ export function Passage({ slice, syntax = "plain", lines = 14 }: Props): ReactNo
     }
   }, [focus, start, end, slice.total]);
 
+  const isSeekingCut = useRef(false);
+  useEffect(() => {
+    const edge = element.current?.querySelector<HTMLElement>(".cut-edge, .cut-marker");
+    if (!edge || !isSeekingCut.current) return;
+    isSeekingCut.current = false;
+    edge.scrollIntoView({ block: "center" });
+  }, [start, end]);
+
   const styled = useMemo(
     () =>
       styles(text, syntax).map((range) => ({ ...range, start: range.start + start, end: range.end + start })),
     [text, syntax, start],
   );
   const own = marks.get(key);
-  const pieces = useMemo(
-    () => paint(text, [...styled, ...(own ?? []), ...(focus ? [{ ...focus, kind: "focus" }] : [])], start),
-    [text, styled, own, focus, start],
-  );
+  const pieces = useMemo(() => {
+    const cuts =
+      cut?.ranges.map((range) => ({ ...range, kind: cut.reason ? "unshown" : "cut-marker" })) ?? [];
+    const focused = focus ? [{ ...focus, kind: "focus" }] : [];
+    return paint(text, [...styled, ...cuts, ...(own ?? []), ...focused], start);
+  }, [text, styled, cut, own, focus, start]);
 
   // An exported page holds only the slice.
   const held = loadText ? slice.total : slice.start + slice.text.length;
   const rest = held - end;
+  const cutAt = cut?.ranges[0]?.start ?? held;
+  const showCut = (): void => {
+    isSeekingCut.current = true;
+    setWanted({ start: Math.max(cutAt - AROUND_FOCUS, 0), end: cutAt + AROUND_FOCUS });
+  };
+  // It is no text of the passage, so that a selection's offsets stay right.
+  const edgeBefore = (index: number): ReactNode => {
+    const [was, is] = [index - 1, index].map((at) => pieces[at]?.kinds.includes("unshown") ?? false);
+    if (!cut?.reason || was === is) return null;
+    const label = !is
+      ? "Shown from here"
+      : index === 0
+        ? UNSHOWN[cut.reason]
+        : `Cut here: ${UNSHOWN[cut.reason]}`;
+    return <span className="cut-edge" data-label={sentenceCase(label)} />;
+  };
   return (
     <div className="passage">
+      {cut && (
+        <CutNote
+          cut={cut}
+          total={slice.total}
+          onShow={cutAt < held && (cutAt < start || cutAt >= end) ? showCut : undefined}
+        />
+      )}
       {start > 0 && (
         <button className="link small" onClick={() => setWanted({ start: Math.max(start - CHUNK, 0), end })}>
           Show earlier text
@@ -94,15 +129,12 @@ export function Passage({ slice, syntax = "plain", lines = 14 }: Props): ReactNo
         data-place={JSON.stringify(slice.place)}
         data-start={start}
       >
-        {pieces.map(({ text, kinds }, index) =>
-          kinds.length > 0 ? (
-            <span key={index} className={kinds.join(" ")}>
-              {text}
-            </span>
-          ) : (
-            text
-          ),
-        )}
+        {pieces.map(({ text, kinds }, index) => (
+          <Fragment key={index}>
+            {edgeBefore(index)}
+            {kinds.length > 0 ? <span className={kinds.join(" ")}>{text}</span> : text}
+          </Fragment>
+        ))}
       </div>
       {(end < slice.total || wanted) && (
         <div className="row small muted more">

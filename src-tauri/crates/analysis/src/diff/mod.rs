@@ -11,7 +11,7 @@ mod nested;
 mod rows;
 mod story;
 mod summary;
-mod words;
+pub(crate) mod words;
 
 use fathom_trace::text::Segment;
 use fathom_trace::{Field, Run, Setting, StepPath};

@@ -11,7 +11,7 @@ const MOST_CHARS: usize = 20_000;
 /// After this the diff is still right, but may mark more than it had to.
 const PATIENCE: Duration = Duration::from_millis(300);
 
-pub(super) fn diff(a: &str, b: &str) -> WordDiff {
+pub(crate) fn diff(a: &str, b: &str) -> WordDiff {
     let (head_a, head_b) = (head(a), head(b));
     // Unicode's word boundaries fall between Chinese characters, so text with no spaces is compared finely too.
     let (words_a, words_b) = (head_a.tokenize_unicode_words(), head_b.tokenize_unicode_words());

@@ -4,14 +4,41 @@ mod seeker;
 
 use std::ops::Range;
 
-use fathom_trace::{Field, Place, Run, Span, Step, StepPath, Variable};
+use fathom_trace::{Field, Occurrence, Passage, Place, Run, Span, Step, StepPath, Variable};
 
 pub(crate) use seeker::{Seeker, continues, line_around};
 
-/// The first place that the run itself produced the expected answer; the context and echoes of it do not count.
+/// The first place that the run itself produced the expected answer; the context and echoes of it do not count, nor does
+/// output that was cut.
 pub fn first_mention(run: &Run) -> Option<Span> {
     let mention = find_mention(run, &Seeker::new(run)?)?;
     Some(Span::of_bytes(mention.place, mention.text, mention.bytes))
+}
+
+/// The first output that holds the expected answer only where no model read it, unless the run had it earlier.
+pub fn first_unshown(run: &Run) -> Option<Occurrence> {
+    let seeker = Seeker::new(run)?;
+    let mention = find_mention(run, &seeker).map(|mention| mention.place);
+    for Passage { place, text } in run.step_passages() {
+        if place.field.is_output() {
+            let parts = run.unshown_parts(&place);
+            let reason = |bytes: &Range<usize>| parts.as_ref()?.reason_at(bytes);
+            let found = seeker.in_output(place.field, text);
+            if found.iter().any(|bytes| reason(bytes).is_none()) {
+                return None;
+            }
+            if let Some(bytes) = found.into_iter().next() {
+                return Some(Occurrence {
+                    unshown: reason(&bytes),
+                    span: Span::of_bytes(place, text, bytes),
+                });
+            }
+        }
+        if mention.as_ref() == Some(&place) {
+            return None;
+        }
+    }
+    None
 }
 
 /// The first variable that was set to exactly the expected answer.
@@ -58,6 +85,15 @@ fn in_steps<'a>(run: &'a Run, prefix: &StepPath, seeker: &Seeker) -> Option<Ment
                     return in_steps(calls[index].nested.as_ref()?, &path.child(index), seeker);
                 }
                 Field::Variable => seeker.find_in_variable(variables(step).nth(index)?),
+                Field::Stdout => {
+                    let is_uncut = |at: &Range<usize>| {
+                        step.cells[index]
+                            .uncut_stdout()
+                            .iter()
+                            .any(|it| it.start <= at.start && at.end <= it.end)
+                    };
+                    seeker.find(Field::Stdout, passage.text).filter(is_uncut)
+                }
                 field => seeker.find(field, passage.text),
             };
             Some(Mention { place: passage.place, text: passage.text, bytes: bytes? })

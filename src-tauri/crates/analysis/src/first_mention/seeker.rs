@@ -135,6 +135,14 @@ impl<'a> Seeker<'a> {
         self.rarity == Rarity::Distinctive
     }
 
+    /// Where an output states the answer, or holds one that is too rare to be there by chance.
+    pub fn in_output(&self, field: Field, text: &str) -> Vec<Range<usize>> {
+        match self.values.first().filter(|_| self.is_distinctive() && self.is_anywhere_in(text)) {
+            Some(value) => whole_tokens(value, text).collect(),
+            None => Vec::from_iter(self.find(field, text)),
+        }
+    }
+
     pub fn is_anywhere_in(&self, text: &str) -> bool {
         self.values.iter().all(|value| whole_tokens(value, text).next().is_some())
     }

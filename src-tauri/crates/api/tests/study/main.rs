@@ -26,6 +26,7 @@ mod reading;
 mod reading_map;
 mod recovery;
 mod searching;
+mod shown;
 mod sources;
 mod spending;
 mod stories;

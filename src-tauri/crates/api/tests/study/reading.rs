@@ -42,6 +42,6 @@ fn a_nested_step_has_its_own_prompt_and_its_roots_record() {
 fn find_counts_every_match_in_reading_order() {
     let (bench, id) = bench();
     let found = bench.find(&id[..6], "MAST", None).unwrap();
-    assert_eq!((found.total, found.matches[1].start), (3001, 5));
-    assert_eq!(found.matches[3000].place.step, Some(path("2.2.1")));
+    assert_eq!((found.total, found.matches[1].span.start), (3001, 5));
+    assert_eq!(found.matches[3000].span.place.step, Some(path("2.2.1")));
 }

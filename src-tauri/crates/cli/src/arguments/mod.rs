@@ -243,6 +243,15 @@ pub struct Show {
     /// Print every step in full
     #[arg(long, conflicts_with = "step")]
     pub full: bool,
+    /// With --step, print its prompt instead: what changed since the step before, or all of it
+    #[arg(long, value_name = "PART", requires = "step", num_args = 0..=1, default_missing_value = "changes")]
+    pub prompt: Option<PromptPart>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum PromptPart {
+    Changes,
+    All,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

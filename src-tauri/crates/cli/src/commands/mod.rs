@@ -25,6 +25,7 @@ mod pack;
 mod page;
 mod pairs;
 mod prices;
+mod prompt;
 mod providers;
 mod questions;
 mod reading;

@@ -22,7 +22,8 @@ pub(super) fn run(shell: &Shell, query: &str, limit: u32) -> Result {
         terminal.styled(&[(Tone::Strong, &run.id), (Tone::Plain, &condition), (score.tone, &score.text)])?;
         for hit in hits {
             let step = hit.step.as_ref().map(|step| format!("step {step}, ")).unwrap_or_default();
-            let place = format!("  {:<17} ", step + &hit.field);
+            let place =
+                format!("  {:<17} ", step + if hit.unshown.is_some() { "unshown" } else { &hit.field });
             let texts: Vec<_> =
                 hit.segments.iter().map(|part| part.text.replace(char::is_whitespace, " ")).collect();
             let tones = hit.segments.iter().map(|part| if part.marked { Tone::Marked } else { Tone::Plain });

@@ -1,5 +1,7 @@
 //! `fathom show`
 
+use std::ops::Range;
+
 use fathom_api::analysis::action::Actions;
 use fathom_api::analysis::outline::OutlineRow;
 use fathom_api::trace::text::{counted, one_line};
@@ -8,7 +10,7 @@ use fathom_api::{NamedSetting, RunCause, RunReview, RunSpending, RunView};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Shell, flag, label, reading, transcript};
+use super::{Shell, flag, label, prompt, reading, transcript};
 use crate::arguments::Show;
 use crate::table::Cell;
 use crate::terminal::Tone;
@@ -35,6 +37,14 @@ pub(super) fn run(shell: &Shell, show: &Show) -> Result {
         let steps: Vec<_> = run.walk().into_iter().filter(|(at, _)| at == path).collect();
         if steps.is_empty() {
             return Err(Failure::Failed(format!("Run {} has no step {path}.", loaded.summary.id)));
+        }
+        if let Some(part) = show.prompt {
+            return Ok(prompt::print(
+                shell.terminal,
+                path,
+                &shell.study.full_prompt(&show.run, path)?,
+                part,
+            )?);
         }
         return Ok(transcript::print(shell.terminal, run, &steps)?);
     }
@@ -80,6 +90,11 @@ fn steps(run: &Run, prefix: &StepPath) -> Vec<Value> {
                 "code": cell.code,
                 "stdout": cell.stdout,
                 "stderr": cell.stderr,
+                "cut": cell.cut.as_ref().map(|cut| json!({
+                    "stdout": in_characters(&cell.stdout, &cut.stdout),
+                    "stderr": in_characters(&cell.stderr, &cut.stderr),
+                    "is_estimate": cut.is_estimate,
+                })),
                 "output_is_missing": cell.output_is_missing,
                 "variables": variables,
             })
@@ -91,6 +106,10 @@ fn steps(run: &Run, prefix: &StepPath) -> Vec<Value> {
             "confidence": step.confidence,
             "speaker": step.speaker,
             "is_missing": step.is_missing,
+            "prompt_loss": step.prompt_loss.as_ref().map(|loss| json!({
+                "steps": Vec::from_iter(loss.steps.clone().map(|index| prefix.child(index))),
+                "question": loss.question,
+            })),
             "thinking": step.thinking,
             "message": step.message,
             "stop": step.stop,
@@ -101,6 +120,11 @@ fn steps(run: &Run, prefix: &StepPath) -> Vec<Value> {
         })
     });
     steps.collect()
+}
+
+fn in_characters(text: &str, bytes: &[Range<usize>]) -> Vec<Range<usize>> {
+    let before = |at: usize| text[..at].chars().count();
+    bytes.iter().map(|range| before(range.start)..before(range.end)).collect()
 }
 
 fn call(call: &SubCall, path: &StepPath) -> Value {
@@ -148,6 +172,16 @@ fn print_facts(shell: &Shell, run: &RunSummary, view: &RunView, in_full: bool) -
         ("Context", context),
         ("Answer", text(&run.answer)),
         ("Expected", text(&describe::expected(run))),
+        (
+            "Unseen",
+            view.expected_unshown.as_ref().and_then(|it| {
+                Some(format!(
+                    "At step {} the expected answer was {}.",
+                    it.span.place.step.as_ref()?,
+                    it.unshown?.words()
+                ))
+            }),
+        ),
         ("Ending", Some(view.ending.clone())),
         ("Work", Some(describe::dotted([Some(describe::effort(run)), level]))),
         ("Unlogged", Some(view.not_recorded.join(", ")).filter(|gaps| !gaps.is_empty())),
@@ -180,14 +214,16 @@ fn print_outline(shell: &Shell, view: &RunView) -> Result {
     // The run's own answer has no step, and was handed in at the last.
     let last = view.outline.iter().map(|row| &row.path).rfind(|path| path.level() == 0);
     let seen_at = view.expected_first_seen.as_ref().and_then(|span| span.place.step.as_ref().or(last));
-    for OutlineRow { path, action, seconds, .. } in &view.outline {
+    for OutlineRow { path, action, seconds, tags, .. } in &view.outline {
         let number =
             format!("{:indent$}{:>3}  ", "", path.to_string(), indent = 2 * (path.numbers().len() - 1));
         let time = seconds.map(|seconds| format!("  {}", describe::seconds(seconds))).unwrap_or_default();
         let seen = if seen_at == Some(path) { "  ★ expected answer first seen" } else { "" };
+        let tags: String = tags.iter().map(|tag| format!("  [{}]", tag.text)).collect();
         let parts = [
             (Tone::Faint, &*number),
             (describe::tone(action), &action.caption.to_string()),
+            (Tone::Marked, &tags),
             (Tone::Faint, &time),
             (Tone::Good, seen),
         ];

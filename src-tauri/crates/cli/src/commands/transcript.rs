@@ -3,15 +3,19 @@
 use std::io;
 
 use fathom_api::analysis::action::{Actions, starvation};
+use fathom_api::analysis::shown::{CUT_BEFORE_LOGGING, prompt_loss, unshown_output};
 use fathom_api::analysis::words::whole_percent;
 use fathom_api::trace::text::{clip, counted};
-use fathom_api::trace::{Confidence, ConfidenceBasis, Field, Passage, Run, Step, StepPath};
+use fathom_api::trace::{
+    Confidence, ConfidenceBasis, Field, Passage, Run, Step, StepPath, Unshown, UnshownParts,
+};
 
 use crate::terminal::Tone;
 use crate::{Terminal, describe};
 
 /// A variable often holds much of the context.
 const VARIABLE_CHARS: usize = 400;
+const BAR: &str = "  │ ";
 
 pub(super) fn print(terminal: &Terminal, root: &Run, steps: &[(StepPath, &Step)]) -> io::Result<()> {
     let actions = Actions::default();
@@ -23,10 +27,22 @@ pub(super) fn print(terminal: &Terminal, root: &Run, steps: &[(StepPath, &Step)]
             (Tone::Strong, &format!("Step {path}: {}", actions.of(run, step).caption)),
             (Tone::Faint, &time),
         ])?;
+        if let Some(loss) = prompt_loss(step, path) {
+            terminal.styled(&[(Tone::Marked, &format!("  {loss}"))])?;
+        }
         for passage in step.passages(path) {
             let (heading, tone) = heading(run, step, path, &passage);
+            if let Some(parts) = root.unshown_parts(&passage.place) {
+                unshown_block(terminal, &heading, tone, passage.text, &parts)?;
+                continue;
+            }
             let limit = if passage.place.field == Field::Variable { VARIABLE_CHARS } else { usize::MAX };
             block(terminal, &heading, tone, &clip(passage.text, limit))?;
+            let cell =
+                step.cells.get(passage.place.index as usize).filter(|_| passage.place.field.is_output());
+            if cell.is_some_and(|cell| cell.cut_marker(passage.text).is_some()) {
+                terminal.styled(&[(Tone::Marked, &format!("  {CUT_BEFORE_LOGGING}"))])?;
+            }
         }
         for (index, call) in step.calls().enumerate() {
             if let Some(error) = call.error.as_ref().filter(|error| **error != call.response) {
@@ -83,9 +99,33 @@ fn heading(run: &Run, step: &Step, path: &StepPath, passage: &Passage) -> (Strin
     }
 }
 
-fn block(terminal: &Terminal, heading: &str, tone: Tone, text: &str) -> io::Result<()> {
+/// An output, with a dotted bar beside what reached no model.
+fn unshown_block(
+    terminal: &Terminal,
+    heading: &str,
+    tone: Tone,
+    text: &str,
+    parts: &UnshownParts,
+) -> io::Result<()> {
     terminal.styled(&[(Tone::Faint, &format!("  {heading}"))])?;
-    text.trim_matches('\n')
-        .lines()
-        .try_for_each(|line| terminal.styled(&[(Tone::Faint, "  │ "), (tone, line)]))
+    let mut done = 0;
+    for range in &parts.ranges {
+        lines(terminal, BAR, tone, &text[done..range.start])?;
+        if parts.reason != Unshown::RunEnded {
+            terminal.styled(&[(Tone::Marked, &format!("  Cut here: {}", parts.reason.words()))])?;
+        }
+        lines(terminal, "  ┊ ", Tone::Faint, &text[range.clone()])?;
+        done = range.end;
+    }
+    lines(terminal, BAR, tone, &text[done..])?;
+    terminal.styled(&[(Tone::Marked, &format!("  {}", unshown_output(text, parts)))])
+}
+
+pub(super) fn block(terminal: &Terminal, heading: &str, tone: Tone, text: &str) -> io::Result<()> {
+    terminal.styled(&[(Tone::Faint, &format!("  {heading}"))])?;
+    lines(terminal, BAR, tone, text)
+}
+
+fn lines(terminal: &Terminal, bar: &str, tone: Tone, text: &str) -> io::Result<()> {
+    text.trim_matches('\n').lines().try_for_each(|line| terminal.styled(&[(Tone::Faint, bar), (tone, line)]))
 }

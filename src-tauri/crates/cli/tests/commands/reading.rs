@@ -99,3 +99,36 @@ fn reading_lists_the_stretches_that_each_model_was_shown_and_nulls_where_the_log
             .all(|name| unknown[name].is_null())
     );
 }
+
+#[test]
+fn a_cut_output_and_a_dropped_question_are_plain_to_see() {
+    let say = |role: &str, content: &str| serde_json::json!({"role": role, "content": content});
+    let (shown, reply) = ("The ferry leaves the harbour at nine.", "```repl\nprint(context)\n```");
+    let (system, ask) =
+        (say("system", "Use the REPL."), say("user", "Answer the following: When is it back?"));
+    let first = serde_json::json!({
+        "type": "iteration", "prompt": [system, ask], "response": reply,
+        "code_blocks": [{"code": "print(context)", "result": {"stdout": format!("{shown}\nIt is back at five.")}}],
+    });
+    let prompt = [system, say("assistant", reply), say("user", shown)];
+    let second =
+        serde_json::json!({"type": "iteration", "prompt": prompt, "response": "Nine.", "final_answer": "9"});
+    let shell = Shell::new();
+    shell.json(&["import", &shell.file("a.jsonl", &format!("{first}\n{second}\n"))]);
+    let run = shell.id("");
+    let outline = shell.text(&["show", &run]);
+    assert!(outline.contains("[cut at 37]") && outline.contains("[question dropped]"), "{outline}");
+    let step = shell.text(&["show", &run, "--step", "1"]);
+    assert!(
+        step.contains("Cut here: printed, but not shown to the model\n  ┊ It is back at five."),
+        "{step}"
+    );
+    let changes = shell.text(&["show", &run, "--step", "2", "--prompt"]);
+    assert!(
+        changes.contains("Dropped (user), and the question with it") && !changes.contains("Use the REPL.")
+    );
+    assert!(shell.text(&["show", &run, "--step", "2", "--prompt", "all"]).contains("Use the REPL."));
+    let steps = &shell.json(&["show", &run])["steps"];
+    assert_eq!(steps[0]["cells"][0]["cut"]["stdout"][0]["start"], 37);
+    assert_eq!(steps[1]["prompt_loss"]["question"], true);
+}

@@ -5,7 +5,7 @@ use std::io::BufRead;
 use std::ops::ControlFlow;
 
 use fathom_formats::{Blame, Describer, Format, Record, Sink, UnknownParts};
-use fathom_store::{Location, SourceFile, Sources, Writer};
+use fathom_store::{IndexedText, Location, SourceFile, Sources, Writer};
 use fathom_study::{Error, Result};
 use fathom_trace::{EntryKind, Facts, Field, Place, Reading, Run};
 
@@ -169,7 +169,7 @@ fn index(run: &Run, facts: &Facts, source_file: &SourceFile, writer: &Writer) ->
     ];
     for (field, text_key) in own {
         if let Some((text_key, text)) = text_key.zip(run.text_at(&Place::of_run(field))) {
-            writer.add_texts(source_file, text_key, [(0, field, text)])?;
+            writer.add_texts(source_file, text_key, [IndexedText::whole(0, field, text)])?;
         }
     }
     let Some(transcript) = facts.transcript else { return Ok(()) };
@@ -184,6 +184,9 @@ fn index(run: &Run, facts: &Facts, source_file: &SourceFile, writer: &Writer) ->
     Ok(writer.add_texts(
         source_file,
         transcript,
-        texts.map(|(position, passage)| (position, passage.place.field, passage.text)),
+        texts.flat_map(|(position, passage)| {
+            IndexedText::whole(position, passage.place.field, passage.text)
+                .in_parts(run.unshown_parts(&passage.place))
+        }),
     )?)
 }

@@ -1,5 +1,6 @@
 use fathom_redact::{Secret, SecretKind, Tally};
 use fathom_trace::text::Segment;
+use fathom_trace::{Cell, Cut};
 
 use super::*;
 
@@ -72,4 +73,15 @@ fn a_blank_can_be_restored_unless_it_is_the_users_key() {
     let hiding = Hiding { restored: blanks.into_iter().map(|it| it.id).collect(), ..Hiding::default() };
     Redactor::new(&secrets, &hiding).unwrap().blank_whole(&mut text);
     assert_eq!(text.replace(HIDDEN, "#"), "postgres://ada:#@db.invalid/x and /srv/ada/x, /srv/ada/x with #");
+}
+
+#[test]
+fn a_cut_stays_around_the_same_words_when_a_blank_changes_their_length() {
+    let stdout = "A ferry of Acme Holdings. Its owner is Acme Holdings, of Wick. The end.".to_owned();
+    let range = stdout.rfind("Holdings").unwrap()..stdout.find(" The end").unwrap();
+    let cut = Some(Cut { stdout: Vec::from([range]), ..Cut::default() });
+    let mut cell = Cell { stdout, cut, ..Cell::default() };
+    hiding(&["Acme Holdings"]).blank_whole(&mut cell);
+    assert_eq!(cell.stdout.replace(HIDDEN, "#"), "A ferry of #. Its owner is #, of Wick. The end.");
+    assert_eq!(&cell.stdout[cell.cut.unwrap().stdout.remove(0)], ", of Wick.");
 }

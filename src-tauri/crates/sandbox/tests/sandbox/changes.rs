@@ -107,7 +107,7 @@ fn helpers_go_to_their_own_model_and_never_get_the_roots_key() {
 #[test]
 fn input_climbs_over_25_steps_and_levels_off_with_compaction() {
     let lab = Lab::with_context();
-    let inputs = |history| {
+    let inputs = |history, lost_steps: Option<std::ops::Range<usize>>| {
         let server = Server::new(|number, request| {
             let text = if number < 24 { "```repl\nprint('x' * 2000)\n```" } else { "FINAL(done)" };
             let usage = json!({ "prompt_tokens": text_of(request).len() / 4, "completion_tokens": 9 });
@@ -116,12 +116,15 @@ fn input_climbs_over_25_steps_and_levels_off_with_compaction() {
         });
         let changes = Changes { history: Some(history), ..Changes::default() };
         let (summary, _) = lab.done(RerunRequest { max_steps: Some(25), ..lab.changed(&server, changes) });
+        let run = lab.study.load(&summary.id).unwrap().run.clone();
+        let lost = run.steps[24].prompt_loss.clone().map(|loss| (loss.steps, loss.question));
+        assert_eq!((lost, run.has_cut_output()), (lost_steps.map(|steps| (steps, false)), Some(false)));
         Vec::from_iter(
             lab.study.spending(&summary.id).unwrap().steps.iter().map(|step| step.input_tokens.unwrap()),
         )
     };
-    let whole = inputs(History::Whole);
-    let compacted = inputs(History::Compacted { compaction: Compaction::default() });
+    let whole = inputs(History::Whole, None);
+    let compacted = inputs(History::Compacted { compaction: Compaction::default() }, Some(0..18));
     assert_eq!((whole.len(), compacted.len(), &whole[..7]), (25, 25, &compacted[..7]));
     assert!(whole.windows(2).all(|pair| pair[1] > pair[0] + 500), "{whole:?}");
     assert!(compacted[7..].iter().all(|input| input.abs_diff(compacted[7]) < 10), "{compacted:?}");

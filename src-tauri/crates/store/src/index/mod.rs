@@ -2,6 +2,7 @@
 //! answer and so on. Runs name their text keys, so a text that many share is indexed once, and never changes.
 
 mod directory;
+mod parts;
 mod phrase;
 mod queue;
 mod tokens;
@@ -20,6 +21,7 @@ use tantivy::schema::{self, FAST, INDEXED, IndexRecordOption, Schema, TextFieldI
 use tantivy::{Index, ReloadPolicy, Searcher, Term, doc};
 
 use crate::Result;
+pub use parts::{IndexedText, TextPart};
 pub use phrase::Phrase;
 use queue::{Queue, Queued};
 
@@ -53,8 +55,9 @@ pub struct Matches {
 }
 
 impl Matches {
-    /// A text key's texts lie side by side, in order. One that was indexed twice counts once.
-    fn new(all: Vec<Match>) -> Self {
+    /// A text key's texts lie side by side, in order. One that was indexed twice, or in parts, counts once.
+    fn new(mut all: Vec<Match>) -> Self {
+        all.dedup();
         let mut end = 0;
         let text_keys =
             all.chunk_by(|a, b| a.text_key == b.text_key && a.position < b.position).map(|texts| {
@@ -116,8 +119,12 @@ fn was_tampered_with(folder: &Path, index: &Index) -> Result<bool> {
     Ok(segments.iter().any(|file| changed(file) > listed))
 }
 
-pub fn search(folder: &Path, phrase: &Phrase, fields: &[Field]) -> Result<Matches> {
-    guarded(|| matches(folder, phrase, fields)).map(Matches::new)
+pub fn search(
+    folder: &Path,
+    phrase: &Phrase,
+    is_wanted: impl Fn(Field, TextPart) -> bool,
+) -> Result<Matches> {
+    guarded(|| matches(folder, phrase, &is_wanted)).map(Matches::new)
 }
 
 /// Tantivy trusts its files, and may panic on a damaged one.
@@ -126,7 +133,11 @@ fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(damaged)
 }
 
-fn matches(folder: &Path, phrase: &Phrase, fields: &[Field]) -> Result<Vec<Match>> {
+fn matches(
+    folder: &Path,
+    phrase: &Phrase,
+    is_wanted: &impl Fn(Field, TextPart) -> bool,
+) -> Result<Vec<Match>> {
     let searcher = searcher(&open(folder)?)?;
     let terms: Vec<_> = phrase.words.iter().map(|word| Term::from_field_text(TEXT, word)).collect();
     let query: Box<dyn Query> = match terms.as_slice() {
@@ -139,9 +150,9 @@ fn matches(folder: &Path, phrase: &Phrase, fields: &[Field]) -> Result<Vec<Match
         let (text_keys, places) =
             (segment.fast_fields().i64("text_key")?, segment.fast_fields().u64("place")?);
         let read = |doc: &u32| {
-            let place = places.first(*doc)?;
-            let field = *Field::ALL.get(usize::from(place as u8)).filter(|field| fields.contains(field))?;
-            Some(Match { text_key: text_keys.first(*doc)?, position: (place >> 8) as u32, field })
+            let (position, field, _) =
+                parts::unpack(places.first(*doc)?).filter(|(_, field, part)| is_wanted(*field, *part))?;
+            Some(Match { text_key: text_keys.first(*doc)?, position, field })
         };
         weight.for_each_no_score(segment, &mut |docs| matches.extend(docs.iter().filter_map(read)))?;
     }
@@ -163,12 +174,10 @@ impl IndexWriter {
     }
 
     /// As one batch, which Tantivy keeps together.
-    pub fn add(&self, text_key: Key, texts: &[(usize, Field, &str)]) -> Result<()> {
-        let room = self.queue.admit(texts.iter().map(|(_, _, text)| text.len()).sum());
-        self.writer.run(texts.iter().map(|(position, field, text)| {
-            let field = Field::ALL.iter().position(|known| known == field).unwrap_or_default();
-            let document =
-                doc!(TEXT => *text, TEXT_KEY => text_key.0, PLACE => (position << 8 | field) as u64);
+    pub fn add(&self, text_key: Key, texts: &[IndexedText]) -> Result<()> {
+        let room = self.queue.admit(texts.iter().map(|it| it.text.len()).sum());
+        self.writer.run(texts.iter().map(|it| {
+            let document = doc!(TEXT => it.text, TEXT_KEY => text_key.0, PLACE => it.packed_place());
             UserOperation::Add(Queued { document, _room: room.clone() })
         }))?;
         Ok(())

@@ -96,9 +96,11 @@ const OTHERS: [&str; 17] = [
     "change",
     "is",
 ];
-const KINDS: [(&str, &str); 12] = [
+const KINDS: [(&str, &str); 14] = [
     ("log", "step_count > 0"),
     ("row", "step_count = 0"),
+    ("cut", "has_cut_output"),
+    ("compacted", "has_compacted_history"),
     ("rerun", "parent IS NOT NULL"),
     ("paired", "partner IS NOT NULL"),
     ("lost", "lost IS NOT NULL"),

@@ -5,10 +5,12 @@ mod filter;
 mod run_set;
 mod sql;
 
-use fathom_trace::Field;
-use fathom_trace::settings::INVESTIGATION;
+use std::ops::Range;
 
-use crate::{Error, Phrase, Reader, Result};
+use fathom_trace::settings::INVESTIGATION;
+use fathom_trace::{Field, UnshownParts};
+
+use crate::{Error, Phrase, Reader, Result, TextPart};
 pub use field::Named;
 pub(crate) use field::{Names, Wanted};
 pub use filter::Change;
@@ -23,12 +25,17 @@ const MAX_CHARS: usize = 4000;
 const MAX_TERMS: usize = 64;
 const NOTES: &str = "note";
 const OWN_FIELDS: &str = "field";
+/// The two parts of `in:output`.
+const SHOWN: &str = "shown";
+const UNSHOWN: &str = "unshown";
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Query {
     /// A run matches one term of every clause.
     clauses: Vec<Vec<Term>>,
     pub(crate) fields: Vec<Field>,
+    in_shown: bool,
+    in_unshown: bool,
     pub(crate) in_notes: bool,
     pub(crate) in_own_fields: bool,
     /// The demo's runs match like any others, though no term names them.
@@ -123,9 +130,16 @@ impl Query {
             Some((negated, _)) => !negated,
             None => scopes.iter().all(|(negated, _)| *negated) && name != Field::SystemPrompt.scope(),
         };
-        let fields = Field::ALL.into_iter().filter(|field| is_searched(field.scope())).collect();
+        let [in_shown, in_unshown] = [SHOWN, UNSHOWN].map(|part| {
+            let is_named = scopes.iter().any(|(_, scope)| *scope == part);
+            is_searched(if is_named { part } else { Field::Stdout.scope() })
+        });
+        let is_wanted = |field: &Field| {
+            if field.is_output() { in_shown || in_unshown } else { is_searched(field.scope()) }
+        };
+        let fields = Field::ALL.into_iter().filter(is_wanted).collect();
         let (in_notes, in_own_fields) = (is_searched(NOTES), is_searched(OWN_FIELDS));
-        Ok(Self { clauses, fields, in_notes, in_own_fields, takes_demo: false })
+        Ok(Self { clauses, fields, in_shown, in_unshown, in_notes, in_own_fields, takes_demo: false })
     }
 
     /// Whether `name:` is one of Fathom's own filters.
@@ -226,6 +240,26 @@ impl Query {
         self.fields.contains(&field)
     }
 
+    pub(crate) fn searches_part(&self, field: Field, part: TextPart) -> bool {
+        let of_output = match part {
+            TextPart::Rest => self.in_shown,
+            TextPart::Unshown => self.in_unshown,
+            TextPart::AroundCut => self.in_shown && self.in_unshown,
+        };
+        self.searches(field) && (of_output || !field.is_output())
+    }
+
+    /// Where `text` first holds one of its phrases. Where parts of it are `unshown`, the rest comes first.
+    pub fn first_match(&self, text: &str, unshown: Option<&UnshownParts>) -> Option<Range<usize>> {
+        let first = |is_unshown: bool| {
+            let is_wanted =
+                |at: &Range<usize>| unshown.and_then(|it| it.reason_at(at)).is_some() == is_unshown;
+            self.phrases().filter_map(|phrase| phrase.find(text).find(is_wanted)).min_by_key(|at| at.start)
+        };
+        let shown = (self.in_shown || unshown.is_none()).then(|| first(false)).flatten();
+        shown.or_else(|| (self.in_unshown && unshown.is_some()).then(|| first(true)).flatten())
+    }
+
     /// The same query over what was logged alone; None if it asks about labels, reviews, or what the detectors find.
     pub fn of_logs_alone(self) -> Option<Self> {
         let is_judgement = |term: &Term| {
@@ -300,7 +334,8 @@ fn is_built_in(name: &str) -> bool {
 }
 
 fn scope(typed: &str) -> Result<&'static str> {
-    let mut names: Vec<_> = Field::ALL.map(Field::scope).into_iter().chain([NOTES, OWN_FIELDS]).collect();
+    let mut names: Vec<_> =
+        Field::ALL.map(Field::scope).into_iter().chain([SHOWN, UNSHOWN, NOTES, OWN_FIELDS]).collect();
     names.dedup();
     let found = names.iter().copied().find(|name| name.eq_ignore_ascii_case(typed));
     found.ok_or_else(|| filter::refusal("in", typed, &names.join(", ")))

@@ -112,7 +112,8 @@ impl Reader {
         // The shelf is needed next, and loads meanwhile.
         let folder = &self.index;
         std::thread::scope(|scope| {
-            let searching = scope.spawn(|| index::search(folder, phrase, &query.fields));
+            let searching =
+                scope.spawn(|| index::search(folder, phrase, |field, part| query.searches_part(field, part)));
             self.shelf()?;
             let own_fields =
                 query.in_own_fields.then(|| self.fields_with(phrase)).transpose()?.unwrap_or_default();

@@ -116,6 +116,8 @@ CREATE TABLE run (
     nested_run_count INTEGER NOT NULL,
     step_count INTEGER NOT NULL,
     sub_call_count INTEGER NOT NULL,
+    has_cut_output INTEGER NOT NULL,
+    has_compacted_history INTEGER NOT NULL,
     -- From where score_basis says.
     score REAL,
     ending TEXT NOT NULL,

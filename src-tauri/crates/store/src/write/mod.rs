@@ -14,7 +14,7 @@ use fathom_trace::{Entry, EntryKind, Facts, Field, Key, MappedTable, Reading};
 use rusqlite::Connection;
 
 use crate::index::{IndexWriter, State};
-use crate::{File, Location, Result, SourceFile, db, entries};
+use crate::{File, IndexedText, Location, Result, SourceFile, db, entries};
 pub use flags::Detected;
 
 pub struct Writer {
@@ -120,15 +120,15 @@ impl Writer {
         &self,
         source_file: &SourceFile,
         text_key: Key,
-        texts: impl IntoIterator<Item = (usize, Field, &'a str)>,
+        texts: impl IntoIterator<Item = IndexedText<'a>>,
     ) -> Result<()> {
         db::run(&self.db, "INSERT OR IGNORE INTO file_text VALUES (?, ?)", [source_file.number, text_key.0])?;
         if db::run(&self.db, "INSERT OR IGNORE INTO text_key VALUES (?)", [text_key.0])? == 0 {
             return Ok(());
         }
         let texts = Vec::from_iter(texts);
-        for (_, _, text) in
-            texts.iter().filter(|(_, field, _)| matches!(field, Field::Question | Field::Expected))
+        for IndexedText { text, .. } in
+            texts.iter().filter(|it| matches!(it.field, Field::Question | Field::Expected))
         {
             db::run(&self.db, "INSERT OR IGNORE INTO text VALUES (?, ?)", (text_key.0, text))?;
         }

@@ -121,6 +121,8 @@ impl Writer {
             facts.nested_run_count,
             facts.steps.len() as i64,
             facts.sub_call_count,
+            facts.has_cut_output,
+            facts.has_compacted_history,
             score,
             facts.ending.name().to_owned(),
             facts.seconds,

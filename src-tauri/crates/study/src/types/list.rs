@@ -1,7 +1,7 @@
 //! Lists of runs, search hits and pairs.
 
 use fathom_trace::text::Segment;
-use fathom_trace::{PairBasis, RunSummary, Span, StepPath};
+use fathom_trace::{PairBasis, RunSummary, Span, StepPath, Unshown};
 use serde::Serialize;
 use specta::Type;
 
@@ -34,6 +34,8 @@ pub struct Hit {
     pub segments: Vec<Segment>,
     /// The first match; null in a field, and for a query of filters alone, whose hits are runs.
     pub span: Option<Span>,
+    /// Set if that match is output which reached no model.
+    pub unshown: Option<Unshown>,
     /// Clipped as in a list.
     pub summary: RunSummary,
 }

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use fathom_analysis::action::Action;
 use fathom_analysis::diff::Diff;
 use fathom_analysis::outline::OutlineRow;
+use fathom_analysis::prompt_changes::PromptChanges;
 use fathom_analysis::reading_map::{ReadingView, TrailPart};
 use fathom_analysis::timeline::Timeline;
 use fathom_trace::{
-    Basis, Confidence, Ending, JoinBasis, Label, Message, PairBasis, Place, QuestionSource, RunSummary, Span,
-    StepPath, Stop, Usage, Voice,
+    Basis, Confidence, Ending, JoinBasis, Label, Message, Occurrence, PairBasis, Place, QuestionSource,
+    RunSummary, Span, StepPath, Stop, Unshown, Usage, Voice,
 };
 use serde::Serialize;
 use specta::Type;
@@ -61,6 +62,8 @@ pub struct RunView {
     /// One sentence on where the evidence was shown, and what became of the expected answer. It may be empty.
     pub trail: Vec<TrailPart>,
     pub expected_first_seen: Option<Span>,
+    /// Where it was printed no later than that, and reached no model.
+    pub expected_unshown: Option<Occurrence>,
     /// The run to diff with: a re-run's parent, else the nearest run of the sample at another depth.
     pub partner: Option<RunSummary>,
     /// Other runs of the sample, re-runs included; at most 50.
@@ -102,6 +105,8 @@ pub struct StepView {
     pub stop: Option<Stop>,
     /// What Fathom says of the step, such as that a replay printed something else than the log.
     pub note: Option<String>,
+    /// What its prompt lacks of the run so far, in a sentence.
+    pub prompt_loss: Option<String>,
     pub thinking: Option<TextSlice>,
     pub cells: Vec<CellView>,
     /// What the model wrote after its last cell, before it saw any output; its whole message if no code ran.
@@ -127,8 +132,25 @@ pub struct CellView {
     pub calls: Vec<CallView>,
     pub stdout: Option<TextSlice>,
     pub stderr: Option<TextSlice>,
+    pub stdout_cut: Option<OutputCut>,
+    pub stderr_cut: Option<OutputCut>,
     pub variables: Vec<VariableView>,
     pub seconds: Option<f64>,
+}
+
+/// What no model was shown of one output.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct OutputCut {
+    /// Null if it was cut before it was logged. Its one range is then the marker that says so.
+    pub reason: Option<Unshown>,
+    pub ranges: Vec<TextRange>,
+    pub sentence: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
+pub struct TextRange {
+    pub start: u32,
+    pub end: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -159,11 +181,15 @@ pub struct CallView {
     pub nested_ending: Option<Ending>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct FullPrompt {
     pub messages: Vec<Message>,
     /// Set if the log does not hold exactly what was sent at this step.
     pub caveat: Option<String>,
+    /// What it lacks of the run so far, in a sentence.
+    pub loss: Option<String>,
+    /// Since the step before; null at a first step, or if the log lacks that step's prompt.
+    pub changes: Option<PromptChanges>,
 }
 
 /// A window on a record, as it stands in its file.
@@ -179,7 +205,9 @@ pub struct RawRecord {
 pub struct FindResults {
     pub total: u64,
     /// In reading order; the first 5,000.
-    pub matches: Vec<Span>,
+    pub matches: Vec<Occurrence>,
+    /// Where it was printed before its model was shown it, and when it first reached a prompt.
+    pub first_shown: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]

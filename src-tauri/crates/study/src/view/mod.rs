@@ -1,5 +1,6 @@
 //! What the window shows of one run.
 
+mod cuts;
 mod ending;
 mod steps;
 mod texts;
@@ -91,6 +92,7 @@ impl LoadedRun {
             why_unmapped: reading_map::why_unmapped(run).map(String::from),
             trail: self.trail(),
             expected_first_seen: first_mention::first_mention(run),
+            expected_unshown: first_mention::first_unshown(run),
             partner: None,
             siblings: Vec::new(),
             labels: Vec::new(),

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 
 use fathom_analysis::action::{action, cell_failure, starvation};
+use fathom_analysis::shown::prompt_loss;
 use fathom_trace::text::clip;
 use fathom_trace::{Field, Run, Step, StepPath};
 
+use super::cuts::output_cut;
 use super::texts::{missing_step, opening};
 use crate::{CallView, CellView, Result, StepView, Study, VariableView};
 
@@ -58,6 +60,8 @@ pub fn step_view(root: &Run, step: &Step, path: &StepPath) -> StepView {
             calls: calls.collect(),
             stdout: text(Field::Stdout, index),
             stderr: text(Field::Stderr, index),
+            stdout_cut: passages.get(&(Field::Stdout, index)).and_then(|it| output_cut(root, cell, it)),
+            stderr_cut: passages.get(&(Field::Stderr, index)).and_then(|it| output_cut(root, cell, it)),
             variables: variables.collect(),
             seconds: cell.seconds,
         }
@@ -73,6 +77,7 @@ pub fn step_view(root: &Run, step: &Step, path: &StepPath) -> StepView {
         voice: step.voice,
         stop: step.stop,
         note: step.note.as_deref().map(|note| clip(note, 2000)),
+        prompt_loss: prompt_loss(step, path),
         thinking: text(Field::Thinking, 0),
         cells: cells.collect(),
         closing_prose: text(Field::Message, step.cells.len()),

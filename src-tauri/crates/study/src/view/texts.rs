@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use fathom_analysis::prompt_changes::prompt_changes;
+use fathom_analysis::shown::{first_shown, prompt_loss};
+use fathom_formats::{PromptHistory, prompt_history};
 use fathom_trace::text::{byte_offset, utf16_len};
-use fathom_trace::{Field, Message, Place, Run, Span, StepPath};
+use fathom_trace::{Field, Message, Occurrence, Place, Run, Span, StepPath};
 use regex::RegexBuilder;
 
 use crate::{Error, FindResults, FullPrompt, LoadedRun, RawRecord, Result, Study, TextSlice};
@@ -21,11 +24,7 @@ impl Study {
     /// For the run nested at each path, or the root: its steps' prompts, up to the first that the log lacks.
     pub fn logged_prompts(&self, loaded: &LoadedRun, runs: &[StepPath]) -> Result<Vec<Vec<Vec<Message>>>> {
         let record = self.record_of(loaded)?;
-        let prompt = |step: StepPath| {
-            let text = String::from_utf8_lossy(record.get(root_record(&loaded.run, &step).ok()?)?);
-            Some(fathom_formats::prompt_history(&text, &step)?.messages)
-                .filter(|messages| !messages.is_empty())
-        };
+        let prompt = |step: StepPath| Some(logged_prompt(&loaded.run, &record, &step)?.messages);
         let prompts = |run: &StepPath| {
             let steps = loaded.run.nested(run).map_or(0, |run| run.steps.len());
             (0..steps).map_while(|index| prompt(run.child(index))).collect()
@@ -36,17 +35,22 @@ impl Study {
     /// The messages that the model was sent at a step.
     pub fn full_prompt(&self, id: &str, step: &StepPath) -> Result<FullPrompt> {
         let loaded = self.load(id)?;
-        let range = root_record(&loaded.run, step)?;
+        root_record(&loaded.run, step)?;
         let record = self.record_of(&loaded)?;
-        let history = fathom_formats::prompt_history(
-            &String::from_utf8_lossy(record.get(range).unwrap_or_default()),
-            step,
-        );
-        let history = history.filter(|history| !history.messages.is_empty());
-        let history =
-            history.ok_or_else(|| Error::not_found(format!("The log holds no prompt for step {step}.")))?;
+        let history = logged_prompt(&loaded.run, &record, step)
+            .ok_or_else(|| Error::not_found(format!("The log holds no prompt for step {step}.")))?;
+        let changes = step.parent().zip(step.last_index()).and_then(|(run, index)| {
+            let earlier = logged_prompt(&loaded.run, &record, &run.child(index.checked_sub(1)?))?;
+            let question = loaded.run.nested(&run)?.sample.question.as_deref();
+            Some(prompt_changes(&earlier.messages, &history.messages, question))
+        });
         let caveat = "The log holds the run's final history here. It is shown up to this step's reply.";
-        Ok(FullPrompt { messages: history.messages, caveat: history.rebuilt.then(|| caveat.into()) })
+        Ok(FullPrompt {
+            caveat: history.rebuilt.then(|| caveat.into()),
+            loss: loaded.run.step(step).and_then(|it| prompt_loss(it, step)),
+            messages: history.messages,
+            changes,
+        })
     }
 
     /// The record of the root step that holds `step`, or with no step the whole run's.
@@ -74,19 +78,25 @@ impl Study {
             .build()
             .map_err(|_| too_long())?;
         let loaded = self.load(id)?;
-        let mut results = FindResults { total: 0, matches: Vec::new() };
+        let mut results = FindResults { total: 0, matches: Vec::new(), first_shown: None };
         let is_wanted =
             |field| !needle.is_empty() && only.map_or(field != Field::SystemPrompt, |only| only == field);
         for passage in loaded.run.passages().into_iter().filter(|passage| is_wanted(passage.place.field)) {
-            let (mut passed, mut end) = (0, 0);
+            let (mut passed, mut end, parts) = (0, 0, loaded.run.unshown_parts(&passage.place));
             for found in pattern.find_iter(passage.text) {
                 results.total += 1;
                 if results.matches.len() < MAX_MATCHES {
                     let start = end + utf16_len(&passage.text[passed..found.start()]);
                     (passed, end) = (found.end(), start + utf16_len(found.as_str()));
-                    results.matches.push(Span { place: passage.place.clone(), start, end });
+                    let span = Span { place: passage.place.clone(), start, end };
+                    let unshown = parts.as_ref().and_then(|parts| parts.reason_at(&found.range()));
+                    results.matches.push(Occurrence { span, unshown });
                 }
             }
+        }
+        if results.matches.iter().any(|found| found.unshown.is_some()) {
+            let find = |text: &str| pattern.find_iter(text).map(|found| found.range()).collect();
+            results.first_shown = first_shown(&loaded.run, find);
         }
         Ok(results)
     }
@@ -94,6 +104,12 @@ impl Study {
 
 pub(crate) fn missing_step(path: &StepPath) -> Error {
     Error::not_found(format!("This run has no step {path}."))
+}
+
+/// `record` is the whole run's.
+fn logged_prompt(run: &Run, record: &[u8], step: &StepPath) -> Option<PromptHistory> {
+    let text = String::from_utf8_lossy(record.get(root_record(run, step).ok()?)?);
+    prompt_history(&text, step).filter(|history| !history.messages.is_empty())
 }
 
 fn root_record(run: &Run, path: &StepPath) -> Result<Range<usize>> {

@@ -65,6 +65,15 @@ fn sub_agent(about: Value) -> String {
 }
 
 #[test]
+fn a_turn_after_a_compaction_no_longer_has_the_turns_before() {
+    let boundary = json!({"type": "system", "subtype": "compact_boundary"});
+    let own = [hears("How many?"), calls("m1", "t1", "Read"), result("t1", "x x"), boundary, says("m2", "2")];
+    let run = run_of(&Bench::with(&[("s.jsonl", transcript("u", json!({}), own))]), "is:compacted");
+    let lost = run.steps.iter().map(|step| step.prompt_loss.clone().map(|loss| loss.steps));
+    assert_eq!(Vec::from_iter(lost), [None, Some(0..1)]);
+}
+
+#[test]
 fn lines_that_share_a_message_id_are_one_turn() {
     let bench = opened("claude-code-stream");
     let (summary, run) = (bench.only(""), run_of(&bench, ""));

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use fathom_trace::text::clip;
-use fathom_trace::{Basis, Ending, EntryKind, Recorded, Run, Stop, settings};
+use fathom_trace::{Basis, Ending, EntryKind, PromptLoss, Recorded, Run, Stop, settings};
 
 use super::lines;
 use super::result::Results;
@@ -55,6 +55,8 @@ pub struct Thread {
     turn_began: Option<f64>,
     /// How the run ends if the model says no more.
     broken_off: Option<(Ending, String)>,
+    /// How many of its turns a summary has replaced.
+    compacted_turns: usize,
     results: Results,
 }
 
@@ -74,6 +76,7 @@ impl Thread {
             clock: None,
             turn_began: None,
             broken_off: None,
+            compacted_turns: 0,
             results: Results::default(),
         }
     }
@@ -111,6 +114,16 @@ impl Thread {
             "user" => self.push_heard(line),
             "result" => self.results.push(line),
             "system" if line.says("subtype", "init") => read_setup(line, run),
+            "system" if line.says("subtype", "compact_boundary") => {
+                // A partial compaction keeps some turns.
+                let about = line
+                    .first(&["compactMetadata", "compact_metadata"])
+                    .map(Json::object)
+                    .unwrap_or_default();
+                if !about.0.iter().any(|(name, _)| name.starts_with("preserved")) {
+                    self.compacted_turns = self.messages.iter().filter(|it| it.role == Role::Model).count();
+                }
+            }
             "progress" if data.says("type", "agent_progress") => {
                 let task = line.text("parentToolUseID").map(|call| self.tasks.entry(call).or_default());
                 task.into_iter()
@@ -166,6 +179,8 @@ impl Thread {
             }
             None => {
                 message.step.record = Some(item.range.clone());
+                message.step.prompt_loss = (self.compacted_turns > 0)
+                    .then_some(PromptLoss { steps: 0..self.compacted_turns, question: false });
                 self.uncounted.insert(self.messages.len());
                 (self.turn, self.turn_began) = (Some((id, self.messages.len())), self.clock);
                 self.messages.push(message);

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod call;
+mod cuts;
 mod parents;
 mod repl;
 mod run;

@@ -6,6 +6,7 @@ use fathom_trace::text::{counted, pattern};
 use fathom_trace::{Cell, Context, Ending, Recorded, Run, Step, settings};
 use regex::Regex;
 
+use super::cuts::find_cuts;
 use super::parents::Parents;
 use super::span::{Frame, Kind, Span, Tool};
 use crate::agents::hand_in;
@@ -19,6 +20,7 @@ pub fn run(spans: Vec<Span>) -> Run {
     let (messages, unasked) = messages(&spans);
     let mut run = build(messages);
     add_unasked(&mut run, unasked);
+    find_cuts(&mut run, &spans);
     // Prompts in a trace are filled-in templates.
     run.settings.remove(settings::SYSTEM_PROMPT);
     let calls = Vec::from_iter((0..spans.len()).filter(|at| spans[*at].call().is_some()));
