@@ -47,7 +47,9 @@ export function Prompt({ prompt }: { prompt: FullPrompt }): ReactNode {
         </p>
       )}
       {changes && !showsAll
-        ? changes.messages.map((change, index) => <Change key={index} change={change} messages={messages} />)
+        ? changes.messages.map((change, index) => (
+            <Change key={index} change={change} messages={messages} hasLoss={loss !== null} />
+          ))
         : messages.map((message, index) => (
             <MessageFold key={index} message={message} startsOpen={index >= messages.length - 2} />
           ))}
@@ -55,7 +57,14 @@ export function Prompt({ prompt }: { prompt: FullPrompt }): ReactNode {
   );
 }
 
-function Change({ change, messages }: { change: MessageChange; messages: Message[] }): ReactNode {
+interface ChangeProps {
+  change: MessageChange;
+  messages: Message[];
+  /** What was lost then matters most, and what was added starts folded. */
+  hasLoss: boolean;
+}
+
+function Change({ change, messages, hasLoss }: ChangeProps): ReactNode {
   if (change.kind === "unchanged") {
     return (
       <div className="prompt-change unchanged">
@@ -70,12 +79,12 @@ function Change({ change, messages }: { change: MessageChange; messages: Message
   const message = change.kind === "dropped" ? change.message : messages[change.index];
   if (!message) return null;
   const tookQuestion = change.kind !== "added" && change.took_question;
-  const isShort = message.content.length <= LONGEST_OPEN;
+  const isNews = change.kind === "added" && !hasLoss && message.content.length <= LONGEST_OPEN;
   return (
     <div className={clsx("prompt-change", change.kind)}>
       <MessageFold
         message={message}
-        startsOpen={tookQuestion || change.kind === "rewritten" || (change.kind === "added" && isShort)}
+        startsOpen={tookQuestion || change.kind === "rewritten" || isNews}
         tags={
           <>
             <span className="tag change-kind">{sentenceCase(change.kind)}</span>
@@ -119,7 +128,7 @@ function MessageFold({ message: { role, content }, startsOpen, tags, children }:
         <>
           <b>{sentenceCase(role)}</b>
           {tags}
-          <span className="clip">{content.slice(0, 200)}</span>
+          <span className="clip message-start">{content.slice(0, 200)}</span>
           <span className="number message-size">{counted(content.length, "character")}</span>
         </>
       }

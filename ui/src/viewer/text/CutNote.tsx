@@ -6,7 +6,7 @@ interface Props {
   cut: OutputCut;
   /** The length of the whole output. */
   total: number;
-  /** Absent where the cut is in view, or cannot be brought into it. */
+  /** Absent where the preview has the cut, or an exported page lacks it. */
   onShow: (() => void) | undefined;
 }
 

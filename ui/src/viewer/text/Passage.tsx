@@ -75,7 +75,7 @@ export function Passage({ slice, syntax = "plain", lines = 14, cut = null }: Pro
     if (!edge || !isSeekingCut.current) return;
     isSeekingCut.current = false;
     edge.scrollIntoView({ block: "center" });
-  }, [start, end]);
+  }, [loaded, start, end]);
 
   const styled = useMemo(
     () =>
@@ -115,7 +115,7 @@ export function Passage({ slice, syntax = "plain", lines = 14, cut = null }: Pro
         <CutNote
           cut={cut}
           total={slice.total}
-          onShow={cutAt < held && (cutAt < start || cutAt >= end) ? showCut : undefined}
+          onShow={cutAt < held && (wanted || cutAt >= end) ? showCut : undefined}
         />
       )}
       {start > 0 && (
