@@ -132,7 +132,7 @@ export function Ending({ view, onOpen, onRecord }: EndingProps): ReactNode {
           </button>
         )}
         {unshown?.unshown && (
-          <button className="quiet link" onClick={() => onOpen(unshown)}>
+          <button className="quiet link wrap" onClick={() => onOpen(unshown)}>
             <Scissors />
             At step {unshown.place.step} it was {UNSHOWN[unshown.unshown]}
           </button>
