@@ -358,7 +358,7 @@ export const table: Record<CommandName, {access: Access, reads: Topic[], queries
 	compared_pairs: {access: "read", reads: ["runs","preferences","labels","codebook"]},
 	scores: {access: "read", reads: ["runs","preferences","labels","codebook"]},
 	spending: {access: "read", reads: ["runs","preferences"]},
-	figure: {access: "read", reads: ["runs","preferences","labels","codebook"]},
+	figure: {access: "read", reads: ["runs","preferences"], queries: ["0.query"]},
 	save_figure: {access: "local-files", reads: []},
 	set_condition_keys: {access: "edit", reads: []},
 	name_condition: {access: "edit", reads: []},
