@@ -73,8 +73,9 @@ impl<'a> Input<'a> {
     }
 
     /// For text made by code that took slices from these characters on.
-    pub fn hints(&self, starts: impl Iterator<Item = u32>) -> Hints {
-        let slices = starts.map(|start| self.folded.offset_of(self.characters.byte_at(start))).collect();
+    pub fn hints(&self, starts: &[u32]) -> Hints {
+        let slices =
+            starts.iter().map(|start| self.folded.offset_of(self.characters.byte_at(*start))).collect();
         Hints { slices, after_last: 0 }
     }
 

@@ -110,8 +110,12 @@ impl<'a> Index<'a> {
                 }
             }
         }
-        let longest = candidates.iter().map(|it| it.len).max()?;
-        candidates.retain(|it| it.len + SLACK >= longest);
+        let longest = *candidates.iter().max_by_key(|it| it.len)?;
+        if longest.at > at {
+            // Only anchors that are all inside a match show every copy of it.
+            return self.best(sent, longest.at, cursor, hints);
+        }
+        candidates.retain(|it| it.len + SLACK >= longest.len);
         let nearest = |place: usize| {
             let near = candidates.iter().filter(|it| it.start.abs_diff(place) <= SLACK);
             near.min_by_key(|it| it.start.abs_diff(place)).copied()

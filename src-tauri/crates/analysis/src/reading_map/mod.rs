@@ -12,10 +12,12 @@ mod sent;
 mod trail;
 mod view;
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use fathom_trace::{Harness, Run, StepPath};
 
+use crate::code::{Part, RunCode};
 use fold::Folded;
 use input::Input;
 pub use landmarks::{Landmark, LandmarkKind, evidence_places};
@@ -23,6 +25,9 @@ use ranges::RangeSet;
 use sent::Fate;
 pub use trail::{TrailPart, trail};
 pub use view::{Block, BlockKind, Lane, MapMark, ReadingView};
+
+/// Of one cell, to place repeated text by.
+const MOST_SLICES: usize = 16;
 
 /// Each list is in order of time.
 #[derive(Debug, Clone, Default)]
@@ -140,10 +145,25 @@ impl ReadingMap {
 
     /// Gives the stretches whose place is not sure.
     fn add_stretches(&mut self, run: &Run, input: &Input) -> RangeSet {
-        let mut ambiguous = RangeSet::default();
+        let (mut ambiguous, code) = (RangeSet::default(), LazyCell::new(|| RunCode::of(run)));
         for batch in sent::batches(run) {
-            let mut hints = input.hints(batch.cell.into_iter().flat_map(|_| None));
-            for sent in batch.texts {
+            let find = |slices: &[u32]| {
+                let mut hints = input.hints(slices);
+                Vec::from_iter(batch.texts.iter().map(|sent| input.find_in(sent.text, &mut hints)))
+            };
+            let mut found = find(&[]);
+            let is_repeated = found.iter().flatten().any(|it| it.is_ambiguous);
+            if let Some((step, cell)) = batch.cell.filter(|_| is_repeated) {
+                let starts = code.step(step)[cell].slices.iter().filter_map(|slice| match slice.part {
+                    Part::Characters(span) => Some(span.within(self.characters as usize).start as u32),
+                    _ => None,
+                });
+                let starts = Vec::from_iter(starts.take(MOST_SLICES));
+                if !starts.is_empty() {
+                    found = find(&starts);
+                }
+            }
+            for (sent, found) in batch.texts.iter().zip(found) {
                 let list = match sent.fate {
                     Fate::Shown if sent.path.level() == 0 => &mut self.root,
                     Fate::Shown => &mut self.helpers,
@@ -152,7 +172,7 @@ impl ReadingMap {
                     Fate::Failed => &mut self.failed,
                     Fate::Given => &mut self.given,
                 };
-                for found in input.find_in(sent.text, &mut hints) {
+                for found in found {
                     if found.is_ambiguous {
                         ambiguous.insert(found.characters.clone());
                     }

@@ -61,9 +61,8 @@ fn headed(input: &str) -> Option<(&str, Range<usize>)> {
     let sections = in_head.chain(in_tail).filter_map(|found| {
         let (name, whole) = (found.get(1)?.as_str(), found.get_match());
         let end = paragraph_end(input, whole.end());
-        let near = whole.start().saturating_sub(2 * END_BYTES)..input.len().min(end + 2 * END_BYTES);
-        let is_rare = memmem::find_iter(&input.as_bytes()[near], name).nth(MOST_HEADINGS).is_none();
-        let fits = is_rare && (SHORTEST..END_BYTES).contains(&(end - whole.end()));
+        let fits =
+            is_rare(input, name, whole.start()) && (SHORTEST..END_BYTES).contains(&(end - whole.end()));
         fits.then(|| (name, whole.start()..with_options(input, end), end))
     });
     // Of those that are alike, the last: examples come first.
@@ -81,9 +80,18 @@ fn unheaded(input: &str) -> Option<Range<usize>> {
     let last = body.rfind("\n\n").map(|gap| gap + 2..body.len());
     let is_task = |bytes: &Range<usize>| {
         let text = &input[bytes.clone()];
-        text.len() < END_BYTES.min(input.len() / 2) && text.lines().count() <= 4 && asks.is_match(text)
+        text.len() < END_BYTES.min(input.len() / 2)
+            && text.lines().count() <= 4
+            && asks.is_match(text)
+            && is_rare(input, &text[..text.floor_char_boundary(SHORTEST)], bytes.start)
     };
     last.into_iter().chain([lead..paragraph_end(input, lead)]).find(is_task)
+}
+
+/// Words that open a task at `at` do not open the records around it too.
+fn is_rare(input: &str, words: &str, at: usize) -> bool {
+    let near = at.saturating_sub(2 * END_BYTES)..input.len().min(at + 2 * END_BYTES);
+    memmem::find_iter(&input.as_bytes()[near], words).nth(MOST_HEADINGS).is_none()
 }
 
 fn paragraph_end(input: &str, start: usize) -> usize {

@@ -80,7 +80,7 @@ fn reading_lists_the_stretches_that_each_model_was_shown_and_nulls_where_the_log
     shell.json(&[
         "import",
         &in_project("sample-traces/logs/diary_depth1.jsonl"),
-        &shell.file("a.jsonl", &log_of("x")),
+        &shell.file("a.csv", "id,answer,score\n1,x,0\n"),
     ]);
     let run = shell.id("is:demo");
     let map = shell.json(&["reading", &run]);
@@ -92,7 +92,7 @@ fn reading_lists_the_stretches_that_each_model_was_shown_and_nulls_where_the_log
     );
     assert!(shell.text(&["reading", &run]).contains("never shown"));
 
-    let unknown = shell.json(&["reading", &shell.id("source:a.jsonl -is:demo")]);
+    let unknown = shell.json(&["reading", &shell.id("is:row")]);
     assert!(
         ["characters", "root", "helpers", "root_share", "seen_share"]
             .iter()
