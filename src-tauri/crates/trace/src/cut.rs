@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::text::pattern;
-use crate::{Cell, Ending, Field, Place, Run, Span, Step, Voice, overlap, settings};
+use crate::{
+    Cell, Ending, Field, Harness, Place, Protocol, Run, Span, Step, Voice, overlap, settings, submitting_line,
+};
 
 /// The parts of a cell's output that the harness left out of the next prompt, as byte ranges in order.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -161,10 +163,19 @@ impl Run {
 
     /// Whether the log shows that the run ended with the step at `index`, before a model could read its output.
     pub fn ends_before_reading(&self, index: usize) -> bool {
-        index + 1 == self.steps.len()
-            && self.steps[index].voice != Voice::Fathom
+        let Some(step) = self.steps.last().filter(|_| index + 1 == self.steps.len()) else { return false };
+        // Other logs may give their last step an answer that came from a later turn, or after a provider's own tool.
+        let hands_in = || {
+            self.harness == Harness::Reference
+                || Protocol::tagged_in(&step.message).is_some()
+                || step.cells.iter().any(|cell| cell.tool.is_none() && submitting_line(&cell.code).is_some())
+        };
+        // The library raises its other limits after a turn that it then does not log.
+        let is_stopped =
+            self.ending == Ending::Budget && (self.is_made_by_fathom || self.stopped_at_step_cap());
+        step.voice != Voice::Fathom
             && !self.reads_output_of(index)
-            && (self.ending == Ending::Budget || self.last_step_submits())
+            && (is_stopped || (self.last_step_submits() && hands_in()))
     }
 
     /// Whether any output of the tree was cut, before or after it was logged. None if the log cannot tell.

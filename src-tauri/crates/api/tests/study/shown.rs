@@ -1,7 +1,7 @@
 //! What a model was shown of its output and its history, as against what the log holds.
 
 use fathom_api::analysis::prompt_changes::MessageChange;
-use fathom_api::trace::{PromptLoss, StepPath, Unshown};
+use fathom_api::trace::{Harness, PromptLoss, StepPath, Unshown};
 use fathom_api::{Page, RunView};
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -239,6 +239,16 @@ fn a_nested_run_has_its_own_cuts_and_its_last_output_goes_unread() {
     assert_eq!(tags(&bench.view(&id).unwrap()), ["1.2.1 cut at 1,000"]);
     let hit = bench.search("row0100 in:unshown", Page::ALL).unwrap().hits.remove(0);
     assert_eq!((hit.step, hit.unshown), (Some(path("1.2.2")), Some(Unshown::RunEnded)));
+}
+
+#[test]
+fn output_is_not_called_unread_where_a_later_turn_may_have_given_the_answer() {
+    let mut run = fathom_formats::read_runs(lines(steps(&["7".into()], cut_at(1000))).as_bytes()).remove(0);
+    run.steps.pop();
+    (run.steps[0].answer, run.harness) = (Some("7".into()), Harness::OtherRepl);
+    assert!(!run.ends_before_reading(0));
+    run.steps[0].cells[0].code += "\nSUBMIT(part1)";
+    assert!(run.ends_before_reading(0));
 }
 
 #[test]
