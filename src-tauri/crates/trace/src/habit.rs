@@ -28,6 +28,16 @@ macro_rules! habits {
 }
 
 habits! {
+    SplitByLines "split-lines" "First split the input into lines",
+    SplitBySize "split-size" "First split the input by length",
+    SplitByPattern "split-pattern" "First split the input at a pattern",
+    SplitByItems "split-items" "First split the input into its items",
+    NeverSplit "split-none" "Never split the input",
+    Searched "searched" "Searched the input for words or a pattern",
+    KeywordLists "keyword-shortcut" "Sorted text by its own lists of words",
+    ShownAll "shown-all" "Showed its models nearly all of the input",
+    ShownLittle "shown-little" "Showed its models under a tenth of the input",
+    MissedQuestion "task-not-read" "Answered without the question in sight",
     SyntaxError "syntax-error" "Wrote code with a syntax error",
     CodeError "code-error" "Met an error as its code ran",
     OutputCut "output-cut" "Had output cut by the harness",
@@ -41,7 +51,10 @@ habits! {
     Stalled "stall" "Talked for several steps without running code",
     SilentRepl "silent-repl" "Ran code that printed nothing, several times",
     ErrorLoop "error-loop" "Met the same error again and again",
+    RepeatLoop "repeat-loop" "Ran the same code again and again",
+    PhantomTool "phantom-tool" "Called a tool that its REPL lacks",
     InventedOutput "invented-output" "Imagined its code's output",
+    BlindSubmit "blind-submit" "Answered before seeing its code's result",
     AnsweredAtOnce "first-step-answer" "Answered in its first step",
     OutOfSteps "out-of-steps" "Ran out of steps",
 }

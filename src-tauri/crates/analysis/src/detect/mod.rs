@@ -43,6 +43,7 @@ use detection::Detection;
 use rank::Role;
 use subject::Subject;
 
+use crate::code::RunCode;
 use crate::reading_map::ReadingMap;
 
 /// A rule's suggestion that a code applies. It is not a label until a person accepts it.
@@ -167,13 +168,13 @@ pub fn can_flag(code: &str, run: &Run) -> bool {
 
 /// At most one flag of each code for the root run, then the same for each nested run in reading order.
 pub fn detect(run: &Run, known: &Known) -> Vec<Flag> {
-    detect_with(run, known, ReadingMap::of(run).as_ref())
+    detect_with(run, known, ReadingMap::of(run).as_ref(), &RunCode::of(run))
 }
 
-/// As [`detect`], for a caller that has the run's reading map already.
-pub fn detect_with(run: &Run, known: &Known, reading: Option<&ReadingMap>) -> Vec<Flag> {
+/// As [`detect`], for a caller that has the run's reading map and parsed code already.
+pub fn detect_with(run: &Run, known: &Known, reading: Option<&ReadingMap>, code: &RunCode) -> Vec<Flag> {
     let mut flags = Vec::new();
-    add_flags(&Subject::root(run, *known, reading), &mut flags);
+    add_flags(&Subject::root(run, *known, reading, Some(code)), &mut flags);
     rank::ranked(flags)
 }
 

@@ -23,12 +23,19 @@ pub(super) struct Subject<'a> {
     /// That sub-call's reply.
     reply: &'a str,
     reading: Option<&'a ReadingMap>,
+    /// The root's. A nested run's is parsed if a rule asks for it.
+    given_code: Option<&'a RunCode>,
     code: OnceCell<RunCode>,
     is_right: OnceCell<Option<bool>>,
 }
 
 impl<'a> Subject<'a> {
-    pub fn root(run: &'a Run, known: Known, reading: Option<&'a ReadingMap>) -> Self {
+    pub fn root(
+        run: &'a Run,
+        known: Known,
+        reading: Option<&'a ReadingMap>,
+        given_code: Option<&'a RunCode>,
+    ) -> Self {
         let (code, is_right) = Default::default();
         Self {
             run,
@@ -37,6 +44,7 @@ impl<'a> Subject<'a> {
             path: StepPath::default(),
             reply: "",
             reading,
+            given_code,
             code,
             is_right,
         }
@@ -47,9 +55,8 @@ impl<'a> Subject<'a> {
         self.reading
     }
 
-    /// Parsed at the first call, so a rule should ask only after its cheaper tests.
     pub fn code(&self) -> &RunCode {
-        self.code.get_or_init(|| RunCode::of(self.run))
+        self.given_code.unwrap_or_else(|| self.code.get_or_init(|| RunCode::of(self.run)))
     }
 
     pub fn asks_a_model(&self, step: usize) -> bool {
@@ -74,7 +81,7 @@ impl<'a> Subject<'a> {
                     gives_the_answer,
                     path,
                     reply: &call.response,
-                    ..Self::root(run, Known::default(), None)
+                    ..Self::root(run, Known::default(), None, None)
                 })
             })
         })

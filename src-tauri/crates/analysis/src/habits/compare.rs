@@ -8,8 +8,10 @@ use specta::Type;
 use crate::experiment::ALPHA;
 use crate::stats::{Observation, WithinSamples, holm_adjusted, mean, median};
 
-/// What the RLM paper counted by hand. These are shown even when no test passes.
-const ALWAYS_SHOWN: [Habit; 2] = [Habit::SyntaxError, Habit::AskedHelper];
+/// What the RLM paper counted by hand is shown even when no test passes, but for the ways of splitting that no run used.
+const ALWAYS_SHOWN: [Habit; 3] = [Habit::NeverSplit, Habit::SyntaxError, Habit::AskedHelper];
+const SPLITS: [Habit; 4] =
+    [Habit::SplitByLines, Habit::SplitBySize, Habit::SplitByPattern, Habit::SplitByItems];
 
 /// What the two sides are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -136,7 +138,8 @@ fn row(members: &[Member], habit: Habit, sides: Sides) -> Option<HabitRow> {
         shares: paired.shares(),
         p_value,
         differs: false,
-        is_always_shown: ALWAYS_SHOWN.contains(&habit),
+        is_always_shown: ALWAYS_SHOWN.contains(&habit)
+            || (SPLITS.contains(&habit) && counts.iter().any(|it| it.count > 0)),
     })
 }
 

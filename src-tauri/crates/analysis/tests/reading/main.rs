@@ -7,6 +7,7 @@ mod corpus;
 mod detect;
 mod diff;
 mod first_mention;
+mod habits;
 mod properties;
 mod reading_map;
 mod summary;

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 
+use fathom_analysis::code::RunCode;
 use fathom_analysis::detect::{Flag, Known, detect_with, symptoms};
 use fathom_analysis::experiment::Experiment;
 use fathom_analysis::findings::output_caps;
@@ -96,8 +97,9 @@ fn flags_of(reader: &Reader, scratch: &Scratch, (number, known): &Job) -> fathom
         return Ok(Detected::default());
     };
     let map = ReadingMap::of(&run);
-    let flags = detect_with(&run, known, map.as_ref());
-    let habits = habits::of_run(&run, &flags);
+    let code = RunCode::of(&run);
+    let flags = detect_with(&run, known, map.as_ref(), &code);
+    let habits = habits::of_run(&run, &flags, map.as_ref(), &code);
     Ok(Detected {
         flags: flags.into_iter().map(|flag| (flag.code, flag.rank, evidence(&run, flag))).collect(),
         habits,

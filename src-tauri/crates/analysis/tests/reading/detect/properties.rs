@@ -72,6 +72,13 @@ proptest! {
             prop_assert!(own.all(|flag| raised.insert((flag.code, flag.step.as_ref().map(|step| step.parent())))));
         }
     }
+
+    #[test]
+    fn no_habit_depends_on_the_score_or_the_expected_answer(steps in any_steps(), score in 0..2u8) {
+        let unscored = run(2, steps);
+        let logged = Run { score: Some(score.into()), ..scored(unscored.clone(), "open_locker") };
+        prop_assert_eq!(crate::habits::habits(&logged), crate::habits::habits(&unscored));
+    }
 }
 
 #[test]
