@@ -56,7 +56,7 @@ habits! {
     InventedOutput "invented-output" "Imagined its code's output",
     BlindSubmit "blind-submit" "Answered before seeing its code's result",
     AnsweredAtOnce "first-step-answer" "Answered in its first step",
-    OutOfSteps "out-of-steps" "Ran out of steps",
+    Forced "forced" "Was made to answer at the step cap",
 }
 
 impl Habit {

@@ -22,6 +22,8 @@ pub fn of_run(run: &Run, flags: &[Flag], reading: Option<&ReadingMap>, code: &Ru
     let sub_calls = shown.sub_calls.then(|| run.sub_call_count());
     let lists_calls = shown.sub_calls && run.unlisted_calls.count == 0;
     let has_repl = shown.code && run.harness != Harness::Conversation;
+    // A run with no answer is wrong by definition, so how runs answered is asked only of those that did.
+    let has_answer = run.answer.is_some() && matches!(run.ending, Ending::Answered | Ending::Forced);
     let cells = || run.steps.iter().flat_map(|step| &step.cells);
     let in_output = |holds: fn(&Cell) -> bool| {
         let is_whole = cells().all(|cell| !cell.output_is_missing);
@@ -57,13 +59,13 @@ pub fn of_run(run: &Run, flags: &[Flag], reading: Option<&ReadingMap>, code: &Ru
         Habit::CallPerLine => calls_per_line(run).filter(|_| lists_calls),
         Habit::Recursed => shown.nesting.then(|| run.nested_run_count() > 0),
         Habit::HelperFailed => lists_calls.then(|| cells().flat_map(|cell| &cell.calls).any(call_failed)),
-        Habit::AnsweredAtOnce => (run.ending == Ending::Answered).then_some(run.steps.len() == 1),
-        Habit::OutOfSteps => (run.ending != Ending::Incomplete)
-            .then(|| run.ending == Ending::Forced || run.stopped_at_step_cap()),
+        Habit::AnsweredAtOnce => has_answer.then_some(run.steps.len() == 1),
+        Habit::Forced => has_answer.then_some(run.ending == Ending::Forced),
         // The rest have their detectors' names. Those detectors must flag right and wrong runs alike.
         Habit::StarvedHelper => flagged(habit).filter(|_| lists_calls),
-        Habit::MissedQuestion => flagged(habit).filter(|_| run.first_prompt.is_some()),
-        Habit::KeywordLists | Habit::BlindSubmit => flagged(habit).filter(|_| has_repl),
+        Habit::MissedQuestion => flagged(habit).filter(|_| has_answer && run.first_prompt.is_some()),
+        Habit::BlindSubmit => flagged(habit).filter(|_| has_answer && has_repl),
+        Habit::KeywordLists => flagged(habit).filter(|_| has_repl),
         Habit::ErrorLoop | Habit::PhantomTool => flagged(habit).filter(|_| shown.output),
         Habit::Stalled | Habit::SilentRepl | Habit::RepeatLoop | Habit::InventedOutput => flagged(habit),
     };

@@ -70,24 +70,48 @@ impl<'a> WithinSamples<'a> {
     pub fn p_value(&self) -> Option<f64> {
         let varies = |[a, b]: &[Successes; 2]| (1..a.tries + b.tries).contains(&(a.right + b.right));
         let varying = Vec::from_iter(self.tables.iter().copied().filter(varies));
-        let (gap, variance) = self.gap(&self.values());
-        if variance < LARGE_VARIANCE { fisher(&varying) } else { Some(normal_p_value(gap / variance.sqrt())) }
+        let Gap { size, variance, .. } = self.gap(&self.values());
+        if variance < LARGE_VARIANCE {
+            fisher(&varying)
+        } else {
+            Some(normal_p_value(size / variance.sqrt()))
+        }
     }
 
     /// The same test, of what is left of the fact once each condition's own rate is taken out. A condition that is both
     /// weak and given to a habit would otherwise make the habit look harmful. It is 1 if nothing is left, or if the gap
     /// turns round, and None with one condition.
     pub fn p_value_given_conditions(&self) -> Option<f64> {
+        let (residuals, plain) = (self.residuals()?, self.gap(&self.values()));
+        let (gap, is_left) =
+            (self.gap(&residuals), residuals.iter().map(|it| it * it).sum::<f64>() >= LEAST_RESIDUAL);
+        let agrees = |gap: &Gap| gap.size * plain.size > 0.0;
+        let tested = |variance: f64| {
+            if is_left && agrees(&gap) { normal_p_value(gap.size / variance.sqrt()) } else { 1.0 }
+        };
+        let Some(by_cell) = self.by_cell() else { return Some(tested(gap.variance)) };
+        // Repeats may be near copies. So either the samples must agree, each counted once, or the repeats must differ.
+        let cells = WithinSamples::new(&by_cell);
+        let among_repeats = cells.p_value().filter(|_| agrees(&cells.gap(&cells.values()))).unwrap_or(1.0);
+        Some((2.0 * tested(gap.variance.max(gap.squares)).min(among_repeats)).min(1.0))
+    }
+
+    fn observations(&self) -> impl Iterator<Item = &Observation> {
+        self.samples.iter().copied().flatten()
+    }
+
+    fn values(&self) -> Vec<f64> {
+        self.observations().map(|it| f64::from(u8::from(it.has))).collect()
+    }
+
+    /// The values less their least-squares fit by sample and condition. None with one condition.
+    fn residuals(&self) -> Option<Vec<f64>> {
         let mut of_condition: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
-        for (at, it) in self.samples.iter().copied().flatten().enumerate() {
-            of_condition.entry(it.condition).or_default().push(at);
-        }
-        if of_condition.len() < 2 {
-            return None;
-        }
-        let mut values = self.values();
-        let (plain_gap, _) = self.gap(&values);
-        // Taking out the two kinds of mean in turn converges on the residuals of their least-squares fit.
+        self.observations()
+            .enumerate()
+            .for_each(|(at, it)| of_condition.entry(it.condition).or_default().push(at));
+        let mut values = (of_condition.len() > 1).then(|| self.values())?;
+        // Taking out the two kinds of mean in turn converges on the fit.
         for _ in 0..MOST_SWEEPS {
             let mut start = 0;
             for sample in &self.samples {
@@ -99,29 +123,47 @@ impl<'a> WithinSamples<'a> {
                 break;
             }
         }
-        let (gap, variance) = self.gap(&values);
-        let is_left = values.iter().map(|value| value * value).sum::<f64>() >= LEAST_RESIDUAL;
-        Some(if is_left && gap * plain_gap > 0.0 { normal_p_value(gap / variance.sqrt()) } else { 1.0 })
+        Some(values)
     }
 
-    fn values(&self) -> Vec<f64> {
-        self.samples.iter().copied().flatten().map(|it| f64::from(u8::from(it.has))).collect()
+    /// With each condition of each sample as a sample of its own. None if none has repeats.
+    fn by_cell(&self) -> Option<Vec<Observation>> {
+        let cell = |it: &Observation| (it.sample, it.condition);
+        let mut all = Vec::from_iter(self.observations().copied());
+        all.sort_by_key(cell);
+        let cells = Vec::from_iter(all.chunk_by(|a, b| cell(a) == cell(b)));
+        let renumbered = cells
+            .iter()
+            .enumerate()
+            .flat_map(|(sample, cell)| cell.iter().map(move |it| Observation { sample, ..*it }));
+        (cells.len() < all.len()).then(|| renumbered.collect())
     }
 
-    /// How far the first side's sum of `values` is from its mean over all shuffles within samples, and its variance.
-    fn gap(&self, mut values: &[f64]) -> (f64, f64) {
-        let (mut gap, mut variance) = (0.0, 0.0);
+    fn gap(&self, mut values: &[f64]) -> Gap {
+        let mut gap = Gap::default();
         for (sample, [a, b]) in self.samples.iter().zip(&self.tables) {
             let ((own, rest), count) = (values.split_at(sample.len()), sample.len() as f64);
             values = rest;
             let mean = own.iter().sum::<f64>() / count;
             let of_first = own.iter().zip(*sample).filter(|(_, it)| it.side == 0);
-            gap += of_first.map(|(value, _)| value - mean).sum::<f64>();
-            let squares: f64 = own.iter().map(|value| (value - mean).powi(2)).sum();
-            variance += f64::from(a.tries) * f64::from(b.tries) / (count * (count - 1.0)) * squares;
+            let size: f64 = of_first.map(|(value, _)| value - mean).sum();
+            let spread: f64 = own.iter().map(|value| (value - mean).powi(2)).sum();
+            gap.size += size;
+            gap.squares += size * size;
+            gap.variance += f64::from(a.tries) * f64::from(b.tries) / (count * (count - 1.0)) * spread;
         }
-        (gap, variance)
+        gap
     }
+}
+
+/// How far the first side's sum of some values is from its mean over all shuffles within samples.
+#[derive(Default)]
+struct Gap {
+    size: f64,
+    /// Over those shuffles.
+    variance: f64,
+    /// The sum of each sample's own gap, squared: the variance if a sample's runs are not independent.
+    squares: f64,
 }
 
 /// Subtracts their mean from the values at `places`, and gives its size.

@@ -56,7 +56,7 @@ fn with_outcomes_shuffled_within_samples_a_habit_is_reported_at_most_1_time_in_2
 
 #[test]
 fn a_gap_of_50_points_over_50_samples_by_4_runs_is_found_at_least_8_times_in_10() {
-    for conditions in [1, 4] {
+    for conditions in [1, 2, 4] {
         let found = times(100, |rng| {
             let mut members = experiment(rng, 50, conditions);
             members.iter_mut().for_each(|it| plant(it, rng.f64() < [0.75, 0.25][it.side]));
@@ -80,6 +80,15 @@ fn a_habit_of_the_weaker_condition_is_not_blamed_for_its_failures() {
         })
     };
     assert!(with_conditions(false) >= 50 && with_conditions(true) <= 3);
+}
+
+#[test]
+fn repeats_that_are_copies_are_no_further_evidence() {
+    let reported = times(100, |rng| {
+        let members = Vec::from_iter(experiment(rng, 20, 4).into_iter().flat_map(|member| [member; 3]));
+        compare(&members, Sides::WrongAndRight).habits.iter().any(|row| row.differs)
+    });
+    assert!(reported <= 5, "{reported}");
 }
 
 #[test]

@@ -43,8 +43,7 @@ impl<'a> Tally<'a> {
     pub fn failures(mut self) -> Failures {
         let conditions = BTreeSet::from_iter(self.trials.iter().map(|it| self.experiment.condition_of(it)));
         self.partitions = self.experiment.partitions(&Vec::from_iter(conditions));
-        let failures = self.causes_alone();
-        Failures { also_seen: self.also_seen(&failures.causes), splits: self.splits(), ..failures }
+        Failures { also_seen: self.also_seen(), splits: self.splits(), ..self.causes_alone() }
     }
 
     pub fn causes_alone(&self) -> Failures {
@@ -74,8 +73,7 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// Codes that are no run's cause come first, as no other row names them.
-    fn also_seen(&self, causes: &[FailureRow]) -> Vec<FailureRow> {
+    fn also_seen(&self) -> Vec<FailureRow> {
         let usual = |(at, trials): (usize, Vec<&Trial>)| {
             Some((at, median(trials.iter().filter_map(|it| it.seconds))?))
         };
@@ -96,7 +94,7 @@ impl<'a> Tally<'a> {
             self.row(Some(code), described, &format!("flag:{code} OR label:{code} -cause:{code}"), members)
         };
         let mut rows = Vec::from_iter(by_code(coded).into_iter().map(row));
-        rows.sort_by_key(|row| (causes.iter().any(|cause| cause.code == row.code), Reverse(row.count)));
+        rows.sort_by_key(|row| Reverse(row.count));
         rows
     }
 
