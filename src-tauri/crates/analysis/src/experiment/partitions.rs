@@ -39,7 +39,8 @@ impl Experiment {
             };
             let partition = self.partition(&factor.title, places, name);
             let mut within_groups = conditions.iter().flat_map(|it| &self.groups[it.group].factors);
-            let rank = if within_groups.any(|it| it.name == factor.name) { 1 } else { 3 };
+            let is_known = factor.is_optional() || conditions.iter().all(|it| factor.level(it).is_some());
+            let rank = if is_known && within_groups.any(|it| it.name == factor.name) { 1 } else { 3 };
             ranked.extend((partition.parts.len() < places.len()).then_some((rank, partition)));
         }
         ranked.push((if is_one_group && places.len() <= FEW_CONDITIONS { 0 } else { 2 }, whole));
