@@ -48,6 +48,7 @@ export const commands = {
 	pairs: (query: string, change: Change | null, page: Page) => call<PairPage>("pairs", {query, change, page}),
 	view: (id: string) => call<RunView>("view", {id}),
 	steps: (id: string, paths: string[]) => call<StepView[]>("steps", {id, paths}),
+	callTree: (id: string) => call<CallNode[]>("call_tree", {id}),
 	text: (id: string, place: Place, start: number, len: number) => call<TextSlice>("text", {id, place, start, len}),
 	stretch: (id: string, start: number, end: number) => call<TextSlice>("stretch", {id, start, end}),
 	fullPrompt: (id: string, step: string) => call<FullPrompt>("full_prompt", {id, step}),
@@ -194,6 +195,7 @@ export type CommandName =
 	| "pairs"
 	| "view"
 	| "steps"
+	| "call_tree"
 	| "text"
 	| "stretch"
 	| "full_prompt"
@@ -339,6 +341,7 @@ export const table: Record<CommandName, {access: Access, reads: Topic[], queries
 	pairs: {access: "read", reads: ["runs","preferences","labels","codebook"]},
 	view: {access: "read", reads: ["runs","preferences","labels","codebook"]},
 	steps: {access: "read", reads: ["runs"]},
+	call_tree: {access: "read", reads: ["runs","preferences"]},
 	text: {access: "read", reads: ["runs"]},
 	stretch: {access: "read", reads: ["runs"]},
 	full_prompt: {access: "read", reads: ["runs"]},
@@ -680,6 +683,52 @@ export type Budget = {
 	concurrency: number,
 };
 
+/**  The main stretch of the run's input that a call was sent, in characters. */
+export type CallInput = {
+	start: number,
+	end: number,
+	other_stretches: number,
+};
+
+/**  The root run, a nested run, or all the calls of one step. */
+export type CallNode = {
+	/**  Of the sub-call or the step; empty for the root. */
+	path: string,
+	/**  How many nodes stand above it. */
+	indent: number,
+	/**  One line. A nested run under a shared prompt has only its own part here. */
+	asked: string,
+	/**  One line. Of a step, the tally of its replies. */
+	returned: string,
+	seconds: number | null,
+	/**  With all that lies under it. */
+	cost: NodeCost,
+	kind: NodeKind,
+};
+
+/**  One call, as it compares with the others of its table. */
+export type CallRow = {
+	/**  Its place among the table's prompts. */
+	prompt: number | null,
+	/**  How each of its own parts begins; with no shared prompt, how its whole prompt does. */
+	parts: string[],
+	/**  How its reply begins, after any thinking. */
+	reply: string,
+	/**  Its place among the table's replies. */
+	reply_group: number | null,
+	/**  How its reply is unlike the others to the same prompt, in a sentence. */
+	odd: string | null,
+};
+
+export type CallTable = {
+	/**  In the order of their first calls. */
+	prompts: SharedPrompt[],
+	/**  The commonest first. */
+	replies: ReplyGroup[],
+	/**  What the replies were grouped by, if not by their whole text: "their first line". */
+	tallied_by: string | null,
+};
+
 export type CallView = {
 	/**  `3.2` */
 	path: string,
@@ -687,6 +736,12 @@ export type CallView = {
 	model: string | null,
 	prompt: TextSlice | null,
 	reply: TextSlice | null,
+	row: CallRow,
+	/**  Null if its prompt holds none of the run's input, or the log cannot tell. */
+	input: CallInput | null,
+	/**  Whether it was shown the stretch of the input that holds the question. Null if none is known to. */
+	has_question: boolean | null,
+	/**  Why it failed. */
 	error: string | null,
 	/**  Why the reply, or the last one of its nested run, ended early. */
 	stop: Stop | null,
@@ -730,6 +785,7 @@ export type CellView = {
 	/**  Its standard error tells of a failure, and is not just a warning or noise. */
 	has_failed: boolean,
 	calls: CallView[],
+	call_table: CallTable,
 	stdout: TextSlice | null,
 	stderr: TextSlice | null,
 	stdout_cut: OutputCut | null,
@@ -1648,6 +1704,13 @@ export type HabitRow = {
 	is_always_shown: boolean,
 };
 
+/**  A text of which the page holds more than the opening. */
+export type HeldText = {
+	place: Place,
+	/**  Its place among the page's texts. */
+	text: number,
+};
+
 export type Helper = {
 	/**  "Main model", "Helper", or for several alike "12 helpers". */
 	name: string,
@@ -2187,6 +2250,19 @@ export type NewLabel = {
 	author: string | null,
 };
 
+export type NodeCost = {
+	tokens: number | null,
+	token_basis: TokenBasis,
+	dollars: number | null,
+	cost_basis: CostBasis,
+	/**  Some calls have no cost, so the true figure is higher. */
+	cost_is_partial: boolean,
+};
+
+export type NodeKind = { is: "run"; steps: number; ending: Ending; outcome: Outcome; model: string | null; 
+/**  Of the call that started it. */
+prompt: TextSlice | null; reply: TextSlice | null } | { is: "step"; plain_calls: number; nested_runs: number; failed_calls: number };
+
 /**  A stretch of one text, as a [`Span`] is, and whether it is output that reached no model. */
 export type Occurrence = {
 	unshown: Unshown | null,
@@ -2272,22 +2348,32 @@ export type PageData = {
 	diff: DiffView | null,
 	/**  With a diff, its two runs in order. */
 	runs: PageRun[],
+	/**  Long texts, from their start. */
+	texts: string[],
+	/**  How many long texts lack their ends. */
+	cut_texts: number,
 };
 
 export type PageReview = {
 	title: string,
 	blanks: Blank[],
+	/**  How many long texts lack their ends. */
+	cut_texts: number,
 };
 
 export type PageRun = {
 	view: RunView,
 	/**  Every step, nested ones too, with each long text cut to its opening. */
 	steps: StepView[],
+	tree: CallNode[],
+	held: HeldText[],
 };
 
-export type PageSubject = { kind: "story"; id: string } | { kind: "diff"; a: string; b: string } | 
+export type PageSubject = { kind: "story"; id: string } | { kind: "diff"; a: string; b: string; whole_texts?: boolean } | 
 /**  One run or several; two of one sample come with their diff. */
-{ kind: "runs"; query: string };
+{ kind: "runs"; query: string; 
+/**  Long texts are held whole, as far as they fit, and not only their openings. */
+whole_texts?: boolean };
 
 /**  One sample at two depths; `a` is the lower. */
 export type Pair = {
@@ -2558,6 +2644,11 @@ export type ReplacedText = {
 	/**  A label's id, a code's name or a run's id, as `kind` says. */
 	subject: string,
 	text: string,
+};
+
+export type ReplyGroup = {
+	text: string,
+	calls: number,
 };
 
 export type RerunEvent = 
@@ -2999,6 +3090,20 @@ export type Share = {
 	of: number,
 	rate: number,
 	interval: Interval,
+};
+
+/**  What two or more calls were all sent. */
+export type SharedPrompt = {
+	calls: number,
+	/**  A call's own part stands between each two. The first and the last may be empty. */
+	texts: SharedText[],
+};
+
+export type SharedText = {
+	start: string,
+	/**  The characters of a long text that are left out between its ends. */
+	omitted: number,
+	end: string,
 };
 
 /**  What became of a sample from one condition to another. */

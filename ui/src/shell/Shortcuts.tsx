@@ -67,6 +67,7 @@ const GROUPS: Record<string, [meaning: string, ...keys: string[]][]> = {
   ],
   "In a run": [
     ["Next, previous step", "J", "K"],
+    ["Next, previous helper of the step", "Shift J", "Shift K"],
     ["The task, the ending", "Home", "End"],
     ["Find in the run", "F", "Mod F"],
     ["Search the context", "C"],

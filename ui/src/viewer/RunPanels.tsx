@@ -7,7 +7,7 @@ import { ReadingStrip } from "./reading/ReadingStrip";
 import type { Stretch } from "./reading/words";
 import { Timeline } from "./Timeline";
 
-export type Panel = "timeline" | "reading";
+export type Panel = "timeline" | "reading" | "tree";
 
 /** The user's choice holds from run to run. */
 const useChosen = create<{ panel: Panel | null }>(() => ({ panel: null }));
@@ -21,17 +21,20 @@ interface Props {
   onOpen: (path: string) => void;
   opened?: Stretch | null;
   onStretch?: (stretch: Stretch) => void;
+  /** Who asked whom. */
+  tree: ReactNode;
   /** Stands under the reading map. */
   children?: ReactNode;
 }
 
-/** The whole run at a glance: when its steps ran, or what its models were shown. */
-export function RunPanels({ view, current, onOpen, opened, onStretch, children }: Props): ReactNode {
+/** The whole run at a glance: when its steps ran, what its models were shown, or who asked whom. */
+export function RunPanels({ view, current, onOpen, opened, onStretch, tree, children }: Props): ReactNode {
   const { reading, timeline } = view;
   const chosen = useChosen((state) => state.panel);
   if (view.outline.length === 0) return null;
   const panels: [Panel, string][] = [["reading", "What was read"]];
   if (timeline) panels.unshift(["timeline", "Timeline"]);
+  if (view.outline.some((row) => row.call_count > 0)) panels.push(["tree", "Who asked whom"]);
   const usual = timeline && (!reading || view.live) ? "timeline" : "reading";
   const panel = panels.find(([name]) => name === chosen)?.[0] ?? usual;
   const open = (stretch: Stretch): void => {
@@ -57,6 +60,7 @@ export function RunPanels({ view, current, onOpen, opened, onStretch, children }
           {children}
         </>
       )}
+      {panel === "tree" && tree}
     </div>
   );
 }

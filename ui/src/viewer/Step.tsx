@@ -2,7 +2,7 @@ import { Scissors } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { CellView, ConfidenceBasis, StepView, VariableView, Voice } from "../api/bindings";
 import { percent } from "./amounts";
-import { Calls } from "./Calls";
+import { Calls } from "./calls/Calls";
 import { Fold } from "./Fold";
 import { counted } from "./format";
 import { Output } from "./Output";
@@ -157,11 +157,7 @@ function Cell({
           </div>
         </Turn>
       )}
-      {cell.calls.length > 0 && (
-        <Turn by={cell.calls.length === 1 ? "Helper" : "Helpers"}>
-          <Calls calls={cell.calls} current={currentCall} onOpen={onOpen} />
-        </Turn>
-      )}
+      {cell.calls.length > 0 && <Calls cell={cell} current={currentCall} onOpen={onOpen} />}
       {cell.stdout && (
         <Turn by={output}>
           <Output slice={cell.stdout} cut={cell.stdout_cut} lines={7} />

@@ -48,7 +48,9 @@ export const tokens = (count: Known, { token_basis }: Pick<Spending, "token_basi
 export const signedPoints = (difference: number): string =>
   signedTenths.format(difference * 100).replace("-", "−");
 
-export function cost({ dollars: amount, cost_basis, cost_is_partial }: Spending): string {
+type Cost = Pick<Spending, "dollars" | "cost_basis" | "cost_is_partial">;
+
+export function cost({ dollars: amount, cost_basis, cost_is_partial }: Cost): string {
   if (amount === null) return UNKNOWN;
   return `${cost_basis === "estimated" ? "est. " : ""}${cost_is_partial ? "≥" : ""}${dollars(amount)}`;
 }

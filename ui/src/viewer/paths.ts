@@ -22,6 +22,10 @@ export const pathName = (path: string): string => `${isStep(path) ? "step" : "su
 
 export const placeKey = ({ step, field, index }: Place): string => `${step ?? ""}/${field}/${index}`;
 
+/** The sub-call whose prompt or reply this is. */
+export const callOf = ({ step, field, index }: Place): string | null =>
+  field === "call_prompt" || field === "call_reply" ? `${step}.${index + 1}` : null;
+
 export const sectionOf = ({ step, field }: Place): string =>
   step ?? (field === "answer" || field === "expected" ? END : TASK);
 

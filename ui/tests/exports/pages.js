@@ -55,7 +55,7 @@ export function importRuns() {
       step({
         message: HOSTILE,
         code: "print(context)",
-        stdout: `${"wide".repeat(60)}\n${"line\n".repeat(9000)}`,
+        stdout: `${"wide".repeat(60)}\n${"line\n".repeat(9000)}the last line`,
       }),
       step({
         code: `print(llm_query("Who signed? " + context)) # ${HOSTILE}`,

@@ -51,3 +51,29 @@ test("other runs are a list to pick from, with no path in the file", async () =>
     await page.getByRole("heading", { level: 1, name: "Sample will, depth 1" }).waitFor();
   });
 });
+
+test("a page of whole texts is searched to their ends, and keeps its place on Back and reload", () =>
+  visit(exported("export", "html", "--whole-texts"), PHONE, async (page) => {
+    await page.getByRole("searchbox").fill("nobody in");
+    await page.getByText("1 of 3 runs").waitFor();
+    await page.getByRole("link", { name: "Sample lease, depth 2" }).click();
+    await page.locator(".focus").waitFor();
+    await page.getByRole("treeitem", { name: "Run 2.1" }).click();
+    await page.locator("[data-section='2.1'][aria-current=true]").getByText("Was asked").waitFor();
+
+    await page.getByRole("searchbox").fill("the last line");
+    await page.locator(".printed .focus").waitFor();
+    await page.getByRole("searchbox").fill("");
+    const top = () =>
+      page.locator("[data-section='2']").evaluate((it) => Math.round(it.getBoundingClientRect().top));
+    await page
+      .locator("[data-section='2']")
+      .evaluate((it) => scrollBy(0, it.getBoundingClientRect().top + 30));
+    await page.reload();
+    await page.locator("[data-section='2.1'][aria-current=true]").waitFor();
+    assert.ok(Math.abs((await top()) + 30) <= 2, `step 2 is at ${await top()}`);
+
+    await page.goBack();
+    await page.getByText("1 of 3 runs").waitFor();
+    assert.equal(await page.getByRole("searchbox").inputValue(), "nobody in");
+  }));

@@ -27,13 +27,14 @@ export function run({
   depth = 1,
   system = "Use the REPL.",
   question = "What is it?",
+  contextChars = 500,
   steps,
 }) {
   const prompt = [
     { role: "system", content: system },
     {
       role: "user",
-      content: `Answer the following: ${question}\n\nYour context is a str of 500 total characters.`,
+      content: `Answer the following: ${question}\n\nYour context is a str of ${contextChars} total characters.`,
     },
   ];
   const timestamp = (second) => new Date(Date.UTC(2026, 0, depth, 0, 0, second)).toISOString();

@@ -1,6 +1,7 @@
 //! Pure functions over runs: what steps do, which runs are one sample, how two differ, and what many add up to.
 
 pub mod action;
+pub mod call_table;
 pub mod code;
 pub mod coding;
 pub mod cost;

@@ -139,6 +139,8 @@ commands! {
         = |study| study.view(&id);
     Read steps(id: String, paths: Vec<StepPath>) -> Vec<StepView>, reads [Runs]
         = |study| study.steps(&id, &paths);
+    Read call_tree(id: String) -> Vec<CallNode>, reads [Runs, Preferences]
+        = |study| study.call_tree(&*study.load(&id)?);
     Read text(id: String, place: Place, start: u32, len: u32) -> TextSlice, reads [Runs]
         = |study| study.text(&id, &place, start, len);
     Read stretch(id: String, start: u32, end: u32) -> TextSlice, reads [Runs]

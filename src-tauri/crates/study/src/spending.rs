@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 use fathom_analysis::cost::{CostTotal, Prices, Spending};
 use fathom_trace::text::one_line;
-use fathom_trace::{Price, StepPath};
+use fathom_trace::{Ledger, Price, StepPath};
 
 use crate::{Error, LoadedRun, Result, RunSpending, StepInput, Study};
 
@@ -18,13 +18,18 @@ impl Study {
 
     pub fn spent(&self, loaded: &LoadedRun) -> Result<Spending> {
         let prices = self.price_table()?;
-        let (ledger, day) = match loaded.number {
-            Some(number) => self.store.read(|reader| reader.ledger(number))?,
-            None => (loaded.run.ledger(), None),
-        };
+        let (ledger, day) = self.ledger_of(loaded)?;
         let mut cost_total = CostTotal::new(&prices);
         cost_total.add(&ledger, loaded.summary.model.as_deref(), day.as_deref());
         Ok(cost_total.total())
+    }
+
+    /// With the day whose prices apply.
+    pub(crate) fn ledger_of(&self, loaded: &LoadedRun) -> Result<(Ledger, Option<String>)> {
+        Ok(match loaded.number {
+            Some(number) => self.store.read(|reader| reader.ledger(number))?,
+            None => (loaded.run.ledger(), None),
+        })
     }
 
     pub fn step_inputs(&self, loaded: &LoadedRun) -> Result<Vec<StepInput>> {

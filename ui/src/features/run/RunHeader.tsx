@@ -27,6 +27,8 @@ interface Props {
   view: RunView;
   review: RunReview;
   mode: Mode;
+  /** Who asked whom. */
+  tree: ReactNode;
   at: string;
   go: Go;
   onFind: () => void;
@@ -35,7 +37,17 @@ interface Props {
   onStretch: (stretch: Stretch | null) => void;
 }
 
-export function RunHeader({ view, review, mode, at, go, onFind, stretch, onStretch }: Props): ReactNode {
+export function RunHeader({
+  view,
+  review,
+  mode,
+  tree,
+  at,
+  go,
+  onFind,
+  stretch,
+  onStretch,
+}: Props): ReactNode {
   const { summary: run, partner } = view;
   const isBlind = mode === "blind";
   const canRerun = mode === "reading" && !isInvestigation(run);
@@ -161,7 +173,7 @@ export function RunHeader({ view, review, mode, at, go, onFind, stretch, onStret
           )}
         </div>
       )}
-      <RunPanels view={view} current={at} onOpen={go} opened={stretch} onStretch={onStretch}>
+      <RunPanels view={view} current={at} onOpen={go} opened={stretch} onStretch={onStretch} tree={tree}>
         {stretch && (
           <StretchPreview run={run.id} stretch={stretch} onRead={go} onClose={() => onStretch(null)} />
         )}

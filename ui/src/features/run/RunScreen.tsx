@@ -8,7 +8,16 @@ import { useActions } from "../../kit/actions";
 import { Failure, Loading } from "../../kit/Notice";
 import { ENDINGS } from "../../viewer/format";
 import { Outline } from "../../viewer/Outline";
-import { END, isPath, isStep, nearestSection, parentOf, placeKey, TASK } from "../../viewer/paths";
+import {
+  END,
+  isPath,
+  isStep,
+  lastNumber,
+  nearestSection,
+  parentOf,
+  placeKey,
+  TASK,
+} from "../../viewer/paths";
 import type { Stretch } from "../../viewer/reading/words";
 import type { Range } from "../../viewer/text/paint";
 import { ReadingContext } from "../../viewer/text/reading";
@@ -25,6 +34,7 @@ import { RunHeader } from "./RunHeader";
 import { Transcript } from "./Transcript";
 import { useFind } from "./useFind";
 import { usePosition } from "./usePosition";
+import { WhoAskedWhom } from "./WhoAskedWhom";
 
 export function RunScreen(): ReactNode {
   const { id = "" } = useParams();
@@ -74,7 +84,7 @@ function Run({ id, view, review, mode, onLeave }: Props & { view: RunView; revie
   const [showsThinking, showThinking] = useState(false);
 
   const sections = useMemo(() => [TASK, ...view.outline.map(({ path }) => path), END], [view.outline]);
-  const current = nearestSection(sections, position.at);
+  const current = nearestSection(sections, position.section ?? position.at);
   const step = !isPath(current) ? null : isStep(current) ? current : parentOf(current);
   const isBlind = mode === "blind";
   const bisection = useBisection(view, isBlind)?.bisection;
@@ -86,9 +96,16 @@ function Run({ id, view, review, mode, onLeave }: Props & { view: RunView; revie
     : `Ending: ${ENDINGS[view.summary.ending].toLowerCase()}`;
   const sighting = view.expected_first_seen;
   const move = (by: number) => (): void => go(sections[sections.indexOf(current) + by] ?? current);
+  const moveAmongCalls = (by: number) => (): void => {
+    const call = isPath(position.at) && !isStep(position.at) ? lastNumber(position.at) + by : 1;
+    const count = view.outline.find(({ path }) => path === step)?.call_count ?? 0;
+    if (call >= 1 && call <= count) go(`${step}.${call}`);
+  };
   useActions([
     { keys: ["J"], repeats: true, run: move(1) },
     { keys: ["K"], repeats: true, run: move(-1) },
+    { keys: ["Shift J"], repeats: true, run: moveAmongCalls(1) },
+    { keys: ["Shift K"], repeats: true, run: moveAmongCalls(-1) },
     { title: "Go to the task", keys: ["Home"], run: () => go(TASK) },
     { title: "Go to the ending", keys: ["End"], run: () => go(END) },
     { title: "Find in this run", keys: ["F", "Mod F"], run: () => find.open("run") },
@@ -136,6 +153,7 @@ function Run({ id, view, review, mode, onLeave }: Props & { view: RunView; revie
         view={view}
         review={review}
         mode={mode}
+        tree={<WhoAskedWhom id={id} review={review} isBlind={isBlind} at={position.at} go={go} />}
         at={position.at}
         go={go}
         onFind={() => find.open("run")}

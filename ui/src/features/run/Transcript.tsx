@@ -4,11 +4,13 @@ import type { OutlineRow, RunReview, RunView } from "../../api/bindings";
 import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
 import { Failure, Loading } from "../../kit/Notice";
+import { CallsContext, codesByCall } from "../../viewer/calls/context";
 import { Ending, Task } from "../../viewer/Ends";
 import { duration, joined, usage } from "../../viewer/format";
 import { END, isStep, parentOf, TASK } from "../../viewer/paths";
 import { Step } from "../../viewer/Step";
 import { DecisiveTag, FlagTag, LabelTags, OutcomeIcon } from "../../viewer/tags";
+import { NestedFacts } from "../../viewer/tree/NestedFacts";
 import { WatchedEnd } from "../import/Watches";
 import { useMayGrow } from "../import/watching";
 import { flagTip } from "../label/review";
@@ -19,6 +21,7 @@ import { useLastForkStep } from "../rerun/useLastForkStep";
 import { blindSteps } from "./blind";
 import type { Original } from "./OriginalDialog";
 import { STRETCH, stepsAmong } from "./stretch";
+import { useCallTree } from "./useCallTree";
 import type { Go, Position } from "./usePosition";
 import { useScrolling } from "./useScrolling";
 
@@ -72,11 +75,25 @@ export function Transcript({
     placeholderData: keepPreviousData,
     select: isBlind ? blindSteps : undefined,
   });
+  const { nodes, isLoading } = useCallTree(
+    id,
+    isBlind,
+    rows.some((row) => !row.is_step),
+  );
+  const flags = useMemo(() => openFlags(review.flags), [review.flags]);
+  const calls = useMemo(
+    () => ({
+      pick: (call: string) => go(call, false, parentOf(call)),
+      labels: codesByCall(view.labels),
+      flags: codesByCall(flags),
+    }),
+    [go, view.labels, flags],
+  );
   const scrolling = useScrolling({
     position,
     current,
     go,
-    isReady: !!steps && !isPlaceholderData,
+    isReady: !!steps && !isPlaceholderData && !isLoading,
     followsEnd: view.live || (mayGrow && current === END),
   });
   if (!steps) return error ? <Failure title="The steps could not be read" error={error} /> : <Loading />;
@@ -110,23 +127,24 @@ export function Transcript({
       {action.kind !== "talk" && <OutcomeIcon outcome={action.outcome} />}
       <DecisiveTag pins={pinsOf(review).filter(standsAt(path))} />
       <LabelTags labels={view.labels.filter(standsAt(path))} />
-      {openFlags(review.flags)
-        .filter(standsAt(path))
-        .map((flag, index) => (
-          <FlagTag key={index} code={flag.code} hint={flagTip(flag)} />
-        ))}
+      {flags.filter(standsAt(path)).map((flag, index) => (
+        <FlagTag key={index} code={flag.code} hint={flagTip(flag)} />
+      ))}
     </>
   );
   const body = (row: OutlineRow): ReactNode => {
     const { path } = row;
     if (!row.is_step) {
       return (
-        <div className="section-head">
-          {heading(row)}
-          <button className="quiet link push" onClick={() => go(parentOf(path))}>
-            Started by step {parentOf(path)}
-          </button>
-        </div>
+        <>
+          <div className="section-head">
+            {heading(row)}
+            <button className="quiet link push" onClick={() => go(parentOf(path))}>
+              Started by step {parentOf(path)}
+            </button>
+          </div>
+          <NestedFacts node={nodes?.find((node) => node.path === path)} flags={flags} />
+        </>
       );
     }
     const step = steps.find((step) => step.path === path);
@@ -177,7 +195,9 @@ export function Transcript({
         ) : (
           section(TASK, 0, <Task view={view} onSearchContext={onSearchContext} />)
         )}
-        {rows.map((row) => section(row.path, row.level, body(row)))}
+        <CallsContext value={calls}>
+          {rows.map((row) => section(row.path, row.level, body(row)))}
+        </CallsContext>
         {after ? (
           <button className="button stretch" onClick={() => go(after.path)}>
             Later steps, from {after.path}

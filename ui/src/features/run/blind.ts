@@ -1,6 +1,6 @@
 /** A run with all taken out that could sway a blind reviewer, so that no component can show it by mistake. */
 
-import type { OutlineRow, RunReview, RunView, StepView } from "../../api/bindings";
+import type { CallNode, OutlineRow, RunReview, RunView, StepView } from "../../api/bindings";
 
 /** To call a helper starved is a flag in all but name. */
 function blindRow(row: OutlineRow): OutlineRow {
@@ -51,6 +51,14 @@ export function blindView(view: RunView, author: string): RunView {
 export function blindReview({ author, marks }: RunReview): RunReview {
   return { author, flags: [], marks: marks.filter((mark) => mark.author === author) };
 }
+
+/** A price would tell the model. */
+export const blindTree = (nodes: CallNode[]): CallNode[] =>
+  nodes.map(({ kind, cost, ...node }) => ({
+    ...node,
+    cost: { ...cost, dollars: null },
+    kind: kind.is === "run" ? { ...kind, model: null, outcome: "ok" } : kind,
+  }));
 
 export const blindSteps = (steps: StepView[]): StepView[] =>
   steps.map((step) => ({

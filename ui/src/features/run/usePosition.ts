@@ -9,9 +9,11 @@ export interface Position {
   at: string;
   focus: Span | null;
   scrolls: boolean;
+  /** The section that the reader is in, if not that of `at`: a nested run's row stands in its step. */
+  section?: string;
 }
 
-export type Go = (to: string | Span, scrolls?: boolean) => void;
+export type Go = (to: string | Span, scrolls?: boolean, section?: string) => void;
 
 /** WebKit refuses more than a few history writes a second, which a held key would exceed. */
 const WRITE_MILLISECONDS = 150;
@@ -33,10 +35,10 @@ export function usePosition(): [Position, Go] {
   const timer = useRef<number>(undefined);
   useEffect(() => () => clearTimeout(timer.current), []);
   const go = useCallback<Go>(
-    (to, scrolls = true) => {
+    (to, scrolls = true, section) => {
       setPosition(
         typeof to === "string"
-          ? { at: to, focus: null, scrolls }
+          ? { at: to, focus: null, scrolls, section }
           : { at: sectionOf(to.place), focus: { ...to }, scrolls },
       );
       clearTimeout(timer.current);

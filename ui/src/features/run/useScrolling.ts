@@ -30,7 +30,8 @@ export function useScrolling({ position, current, go, isReady, followsEnd }: Opt
       find(".section[aria-current=true] .call.current") ?? find(".section[aria-current=true]")
     )?.scrollIntoView({ block: "start" });
     // The arrow and page keys scroll whatever has the focus.
-    if (!document.activeElement?.closest("input, [role=dialog]")) ref.current?.focus({ preventScroll: true });
+    if (!document.activeElement?.closest("input, [role=dialog], [role=tree]"))
+      ref.current?.focus({ preventScroll: true });
   }, [position, isReady]);
 
   useEffect(() => {

@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { commands, type Hiding, type PageSubject } from "../../api/bindings";
 import { saveFile } from "../../platform/files";
@@ -17,9 +17,9 @@ const CONTENTS: Record<PageSubject["kind"], { holds: string; leavesOut: string }
     holds: "The slides, as an audience sees them.",
     leavesOut: "Speaker notes, hidden slides and the rest of the logs.",
   },
-  runs: { holds: "Every step of the run, with long texts cut to their openings.", leavesOut: OF_RUNS },
+  runs: { holds: "Every step of the run.", leavesOut: OF_RUNS },
   diff: {
-    holds: "The diff and every step of both runs, with long texts cut to their openings.",
+    holds: "The diff and every step of both runs.",
     leavesOut: OF_RUNS,
   },
 };
@@ -33,7 +33,9 @@ interface Props {
   onClose: () => void;
 }
 
-export function ExportDialog({ subject, name, hiding, onHiding, onClose }: Props): ReactNode {
+export function ExportDialog({ subject: given, name, hiding, onHiding, onClose }: Props): ReactNode {
+  const [isWhole, setWhole] = useState(false);
+  const subject: PageSubject = given.kind === "story" ? given : { ...given, whole_texts: isWhole };
   const { holds, leavesOut } = CONTENTS[subject.kind];
   const review = useQuery(reviewQuery(subject, hiding));
   const blanks = review.data?.blanks;
@@ -60,6 +62,23 @@ export function ExportDialog({ subject, name, hiding, onHiding, onClose }: Props
       <dl className="export-contents">
         <dt>Holds</dt>
         <dd>{holds}</dd>
+        {subject.kind !== "story" && (
+          <>
+            <dt>Long texts</dt>
+            <dd>
+              <label className="choice">
+                <input type="checkbox" checked={isWhole} onChange={() => setWhole(!isWhole)} />
+                Hold them whole, the context too, up to 20 MB
+              </label>
+              <p className="small muted" role="status">
+                {review.data &&
+                  (review.data.cut_texts > 0
+                    ? `The page cuts ${counted(review.data.cut_texts, "text")} short, and says where.`
+                    : "No text is cut.")}
+              </p>
+            </dd>
+          </>
+        )}
         <dt>Leaves out</dt>
         <dd>{leavesOut}</dd>
       </dl>

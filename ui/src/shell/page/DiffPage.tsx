@@ -1,21 +1,27 @@
-import { Fragment, type ReactNode, useRef, useState } from "react";
+import { Fragment, type ReactNode, useMemo, useRef } from "react";
 import type { DiffRow, DiffView, PageRun } from "../../api/bindings";
 import { DiffHeads, DiffSettings } from "../../viewer/DiffHeads";
 import { Pairing, type Side, StepCell } from "../../viewer/DiffRow";
 import { isWithin } from "../../viewer/paths";
 import { DiffReadings } from "../../viewer/reading/DiffReadings";
 import { depthColour } from "../../viewer/tags";
+import { ReadingContext } from "../../viewer/text/reading";
 import { runLink } from "./links";
+import { useKept, useKeptScroll } from "./place";
 import { reveal, Sections } from "./Sections";
+import { textsOf } from "./texts";
+import { useReading } from "./useReading";
 
 interface Props {
   view: DiffView;
   runs: PageRun[];
+  texts: string[];
 }
 
 const ignore = (): void => undefined;
 
-export function DiffPage({ view, runs }: Props): ReactNode {
+export function DiffPage({ view, runs, texts }: Props): ReactNode {
+  useKeptScroll();
   const { title, summary, caveats, rows, parting_row: partingRow } = view.diff;
   return (
     <div className="page-diff" style={{ "--side-a": depthColour(view.a), "--side-b": depthColour(view.b) }}>
@@ -43,7 +49,14 @@ export function DiffPage({ view, runs }: Props): ReactNode {
       {rows.map((row, index) => (
         <Fragment key={index}>
           {index === partingRow && <div className="parting">The runs part here</div>}
-          <Row view={view} runs={runs} row={row} isLeadIn={partingRow !== null && index < partingRow} />
+          <Row
+            view={view}
+            runs={runs}
+            texts={texts}
+            row={row}
+            index={index}
+            isLeadIn={partingRow !== null && index < partingRow}
+          />
         </Fragment>
       ))}
       {rows.length > 0 && (
@@ -56,8 +69,15 @@ export function DiffPage({ view, runs }: Props): ReactNode {
 }
 
 /** It opens on its steps in full, with their nested runs. */
-function Row({ view, runs, row, isLeadIn }: Props & { row: DiffRow; isLeadIn: boolean }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
+function Row({
+  view,
+  runs,
+  texts,
+  row,
+  index,
+  isLeadIn,
+}: Props & { row: DiffRow; index: number; isLeadIn: boolean }): ReactNode {
+  const [isOpen, setOpen] = useKept(`row ${index}`, false);
   const cell = (side: Side): ReactNode => (
     <StepCell
       side={side}
@@ -72,7 +92,11 @@ function Row({ view, runs, row, isLeadIn }: Props & { row: DiffRow; isLeadIn: bo
   );
   const steps = (side: Side): ReactNode => {
     const run = runs.find((run) => run.view.summary.id === view[side].id);
-    return run && row[side].length > 0 ? <Steps run={run} side={side} numbers={row[side]} /> : <div />;
+    return run && row[side].length > 0 ? (
+      <Steps run={run} texts={texts} side={side} numbers={row[side]} />
+    ) : (
+      <div />
+    );
   };
   return (
     <>
@@ -82,12 +106,22 @@ function Row({ view, runs, row, isLeadIn }: Props & { row: DiffRow; isLeadIn: bo
   );
 }
 
-function Steps({ run, side, numbers }: { run: PageRun; side: Side; numbers: number[] }): ReactNode {
+interface StepsProps {
+  run: PageRun;
+  texts: string[];
+  side: Side;
+  numbers: number[];
+}
+
+function Steps({ run, texts, side, numbers }: StepsProps): ReactNode {
+  const reading = useReading(useMemo(() => textsOf(run, texts), [run, texts]));
   const sheet = useRef<HTMLDivElement>(null);
   const rows = run.view.outline.filter(({ path }) => numbers.some((it) => isWithin(path, String(it))));
   return (
     <div ref={sheet} className="page-sheet" data-side={side}>
-      <Sections run={run} rows={rows} at="" onOpen={(path) => reveal(sheet.current, path)} />
+      <ReadingContext value={reading}>
+        <Sections run={run} rows={rows} at="" onOpen={(path) => reveal(sheet.current, path)} />
+      </ReadingContext>
     </div>
   );
 }

@@ -2,7 +2,7 @@ import { ChevronLeft } from "lucide-react";
 import { type ReactNode, useSyncExternalStore } from "react";
 import type { PageData } from "../../api/bindings";
 import { DiffPage } from "./DiffPage";
-import { runLink } from "./links";
+import { readLink, runLink } from "./links";
 import { RunList } from "./RunList";
 import { RunPage } from "./RunPage";
 import { StoryPage } from "./StoryPage";
@@ -12,10 +12,12 @@ function onHashChange(notify: () => void): () => void {
   return () => removeEventListener("hashchange", notify);
 }
 
-export function Page({ data: { title, story, diff, runs } }: { data: PageData }): ReactNode {
+export function Page({ data }: { data: PageData }): ReactNode {
   const hash = useSyncExternalStore(onHashChange, () => location.hash);
+  const { story, diff, runs } = data;
+  const { link, words } = readLink(hash);
   if (story) return <StoryPage story={story} />;
-  const run = runs.length === 1 ? runs[0] : runs.find(({ view }) => runLink(view.summary) === hash);
+  const run = runs.length === 1 ? runs[0] : runs.find(({ view }) => runLink(view.summary) === link);
   return (
     <main className="page">
       {run && runs.length > 1 && (
@@ -25,11 +27,11 @@ export function Page({ data: { title, story, diff, runs } }: { data: PageData })
         </a>
       )}
       {run ? (
-        <RunPage key={hash} run={run} />
+        <RunPage key={hash} run={run} texts={data.texts} words={words} />
       ) : diff ? (
-        <DiffPage view={diff} runs={runs} />
+        <DiffPage view={diff} runs={runs} texts={data.texts} />
       ) : (
-        <RunList title={title} runs={runs.map(({ view }) => view.summary)} />
+        <RunList data={data} />
       )}
     </main>
   );

@@ -1,24 +1,55 @@
-import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { type ReactNode, useCallback, useMemo, useRef } from "react";
+import { flushSync } from "react-dom";
 import type { PageRun } from "../../api/bindings";
+import { CallsContext, NO_CODES } from "../../viewer/calls/context";
 import { CauseLine } from "../../viewer/CauseLine";
 import { Ending, Task } from "../../viewer/Ends";
 import { runName } from "../../viewer/format";
-import { END, nearestSection, sectionOf, TASK } from "../../viewer/paths";
+import { END, sectionOf, TASK } from "../../viewer/paths";
 import { Trail } from "../../viewer/reading/Trail";
 import { RunFacts } from "../../viewer/RunFacts";
 import { RunPanels } from "../../viewer/RunPanels";
 import { RunTags, Verdict } from "../../viewer/tags";
+import { ReadingContext } from "../../viewer/text/reading";
+import { CallTree } from "../../viewer/tree/CallTree";
+import { FindBar } from "./FindBar";
+import { useKept, useKeptScroll } from "./place";
 import { reveal, Sections } from "./Sections";
+import { textsOf } from "./texts";
+import { useFind } from "./useFind";
+import { useReading } from "./useReading";
 
-export function RunPage({ run }: { run: PageRun }): ReactNode {
+interface Props {
+  run: PageRun;
+  /** The page's long texts. */
+  texts: string[];
+  /** What to find at first. */
+  words: string;
+}
+
+const NO_FLAGS: never[] = [];
+
+export function RunPage({ run, texts: longTexts, words }: Props): ReactNode {
   const { view } = run;
   const sheet = useRef<HTMLDivElement>(null);
-  const [at, setAt] = useState(TASK);
-  useLayoutEffect(() => void scrollTo(0, 0), []);
-  function go(path: string): void {
-    setAt(path);
-    reveal(sheet.current, nearestSection([END, ...view.outline.map((row) => row.path)], path));
-  }
+  const [at, setAt] = useKept("at", TASK);
+  const texts = useMemo(() => textsOf(run, longTexts), [run, longTexts]);
+  const cutTexts = useMemo(
+    () => [...texts.values()].filter((it) => it.text.length < it.total).length,
+    [texts],
+  );
+  const find = useFind(texts, words);
+  const reading = useReading(texts, find.matches, find.focus);
+  const calls = useMemo(() => ({ pick: setAt, ...NO_CODES }), [setAt]);
+  useKeptScroll();
+  const go = useCallback(
+    (path: string) => {
+      // A call's row may be folded away until it is the current one.
+      flushSync(() => setAt(path));
+      reveal(sheet.current, path);
+    },
+    [setAt],
+  );
   return (
     <>
       <header className="page-head">
@@ -35,17 +66,27 @@ export function RunPage({ run }: { run: PageRun }): ReactNode {
         />
         <Trail parts={view.trail} onOpen={go} />
         <RunFacts view={view} />
-        <RunPanels view={view} current={at} onOpen={go} />
+        <RunPanels
+          view={view}
+          current={at}
+          onOpen={go}
+          tree={<CallTree nodes={run.tree} flags={NO_FLAGS} current={at} onOpen={go} />}
+        />
       </header>
-      <div ref={sheet} className="page-sheet">
-        <section className="section" data-section={TASK}>
-          <Task view={view} />
-        </section>
-        <Sections run={run} rows={view.outline} at={at} onOpen={go} />
-        <section className="section" data-section={END}>
-          <Ending view={view} onOpen={({ place }) => go(sectionOf(place))} />
-        </section>
-      </div>
+      <FindBar find={find} cutTexts={cutTexts} />
+      <ReadingContext value={reading}>
+        <div ref={sheet} className="page-sheet">
+          <section className="section" data-section={TASK}>
+            <Task view={view} />
+          </section>
+          <CallsContext value={calls}>
+            <Sections run={run} rows={view.outline} at={at} onOpen={go} />
+          </CallsContext>
+          <section className="section" data-section={END}>
+            <Ending view={view} onOpen={({ place }) => go(sectionOf(place))} />
+          </section>
+        </div>
+      </ReadingContext>
     </>
   );
 }

@@ -4,6 +4,7 @@ import { duration, joined, usage } from "../../viewer/format";
 import { parentOf } from "../../viewer/paths";
 import { Step } from "../../viewer/Step";
 import { OutcomeIcon } from "../../viewer/tags";
+import { NestedFacts } from "../../viewer/tree/NestedFacts";
 
 interface Props {
   run: PageRun;
@@ -16,6 +17,7 @@ interface Props {
 /** The steps and nested runs that `rows` name. */
 export function Sections({ run, rows, at, onOpen }: Props): ReactNode {
   const steps = new Map(run.steps.map((step) => [step.path, step]));
+  const nodes = new Map(run.tree.map((node) => [node.path, node]));
   return rows.map(({ path, level, action, seconds }) => {
     const step = steps.get(path);
     return (
@@ -34,6 +36,7 @@ export function Sections({ run, rows, at, onOpen }: Props): ReactNode {
             {joined(step?.usage && usage(step.usage), seconds !== null && duration(seconds))}
           </span>
         </div>
+        {!step && <NestedFacts node={nodes.get(path)} flags={[]} />}
         {step && (
           <Step
             step={step}
@@ -47,6 +50,9 @@ export function Sections({ run, rows, at, onOpen }: Props): ReactNode {
   });
 }
 
-export function reveal(within: Element | null, section: string): void {
-  within?.querySelector(`[data-section="${section}"]`)?.scrollIntoView();
+/** Scrolls to a section, or else to a plain call. */
+export function reveal(within: Element | null, path: string): void {
+  const find = (name: string): Element | null | undefined =>
+    within?.querySelector(`[data-${name}="${path}"]`);
+  (find("section") ?? find("call"))?.scrollIntoView();
 }

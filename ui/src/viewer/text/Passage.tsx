@@ -25,7 +25,7 @@ interface Shown {
 
 /** One text of a run: a preview that grows on demand, and moves to wherever the focus is. */
 export function Passage({ slice, syntax = "plain", lines = 14, cut = null }: Props): ReactNode {
-  const { loadText, marks } = useContext(ReadingContext);
+  const { loadText, heldLength, marks } = useContext(ReadingContext);
   const key = placeKey(slice.place);
   const focus = useFocusIn((place) => placeKey(place) === key);
   const element = useRef<HTMLDivElement>(null);
@@ -90,8 +90,7 @@ export function Passage({ slice, syntax = "plain", lines = 14, cut = null }: Pro
     return paint(text, [...styled, ...cuts, ...(own ?? []), ...focused], start);
   }, [text, styled, cut, own, focus, start]);
 
-  // An exported page holds only the slice.
-  const held = loadText ? slice.total : slice.start + slice.text.length;
+  const held = heldLength?.(slice.place) ?? (loadText ? slice.total : slice.start + slice.text.length);
   const rest = held - end;
   const cutAt = cut?.ranges[0]?.start ?? held;
   const showCut = (): void => {

@@ -1,6 +1,7 @@
 //! Captions, timelines, first mentions, diffs and flags, on made-up runs and on real logs.
 
 mod build;
+mod call_table;
 mod captions;
 mod code;
 mod corpus;

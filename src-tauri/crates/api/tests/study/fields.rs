@@ -216,8 +216,9 @@ fn exports_have_a_column_for_each_field_and_pages_have_none() {
 
     bench.add_file("clash.csv", "id,prediction,score,flags\n9,e,1,mine\n");
     assert!(export(ExportFormat::Jsonl).contains(r#""field.flags":"mine""#));
-    let pair = PageSubject::Diff { a: bench.only("sample:1").id, b: bench.only("sample:2").id };
-    for subject in [PageSubject::Runs { query }, pair] {
+    let pair =
+        PageSubject::Diff { a: bench.only("sample:1").id, b: bench.only("sample:2").id, whole_texts: false };
+    for subject in [PageSubject::Runs { query, whole_texts: false }, pair] {
         bench.app.publish.export_page(&subject, None, "__FATHOM_DATA__", &path).unwrap();
         let page = fs::read_to_string(&path).unwrap();
         assert!(page.contains("\"answer\":\"b\"") && !page.contains("tide"), "{page}");

@@ -98,3 +98,31 @@ fn a_mean_is_no_lower_bound_because_some_runs_have_no_tokens() {
         assert!(!std::fs::read_to_string(bench.path("figure.svg")).unwrap().contains('≥'));
     }
 }
+
+#[test]
+fn the_tree_gives_each_run_and_step_what_was_spent_under_it() {
+    let mut asking = cell("llm_query('hi')", "");
+    asking["result"]["rlm_calls"] = json!([
+        {"prompt": "hi", "response": "ho", "usage_summary": summary(200, 1)},
+        {"prompt": "hi", "response": "Error: timed out"},
+    ]);
+    let mut nesting = nesting_cell(&Log::new(2, 1, "bay", "Lark").steps([asking]));
+    nesting["result"]["rlm_calls"].as_array_mut().unwrap().remove(0);
+    nesting["result"]["rlm_calls"][0]["usage_summary"] = summary(300, 4);
+    let unmeasured = nesting_cell(&Log::new(2, 2, "cove", "Tern"));
+    let bench =
+        Bench::with(&[("log.jsonl", Log::new(2, 0, "sea", "Wren").steps([nesting, unmeasured]).text())]);
+    bench.set_price(price("2026-01-01", 1e6)).unwrap();
+    let tree = bench.call_tree(&bench.load(&bench.only("").id).unwrap()).unwrap();
+    let nodes =
+        tree.iter().map(|it| (it.path.to_string(), it.indent, it.cost.dollars, it.cost.cost_is_partial));
+    let expected = [
+        ("", 0, Some(300.0), true),
+        ("1.1", 1, Some(300.0), false),
+        ("1.1.1", 2, Some(200.0), true),
+        ("2", 1, None, false),
+        ("2.2", 2, None, false),
+    ];
+    assert_eq!(Vec::from_iter(nodes), expected.map(|(path, a, b, c)| (path.to_owned(), a, b, c)));
+    assert_eq!([&tree[0].returned, &tree[1].returned, &tree[2].returned], ["Wren", "Lark", "ho ×1"]);
+}

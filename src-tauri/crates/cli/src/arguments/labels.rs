@@ -219,6 +219,9 @@ pub struct Export {
     /// The most examples of each code in the gallery
     #[arg(long, value_name = "N")]
     pub examples: Option<u32>,
+    /// Hold long texts whole, up to 20 MB in all, and not only their openings
+    #[arg(long, help_heading = "For html")]
+    pub whole_texts: bool,
     #[command(flatten, next_help_heading = "For html")]
     pub blanking: super::Blanking,
 }

@@ -237,11 +237,11 @@ pub struct Reading {
 #[derive(Args)]
 pub struct Show {
     pub run: String,
-    /// Print this step in full, such as 3 or 3.2.1
+    /// Print this step or sub-call, such as 3, 3.2 or 3.2.1. Many sub-calls are printed as a table
     #[arg(long, value_name = "S", conflicts_with = "json")]
     pub step: Option<StepPath>,
-    /// Print every step in full
-    #[arg(long, conflicts_with = "step")]
+    /// Print every step and every sub-call in full; with --step, those of that step
+    #[arg(long)]
     pub full: bool,
     /// With --step, print its prompt instead: what changed since the step before, or all of it
     #[arg(long, value_name = "PART", requires = "step", num_args = 0..=1, default_missing_value = "changes")]

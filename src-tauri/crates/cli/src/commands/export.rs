@@ -15,13 +15,16 @@ pub(super) fn run(shell: &Shell, export: &Export, host: &Host) -> Result {
     if !matches!(export.format, Format::Html) && (*dry_run || !hide.is_empty() || !restore.is_empty()) {
         return Err(Failure::Usage("--hide, --restore and --dry-run are for html.".into()));
     }
+    if !matches!(export.format, Format::Html) && export.whole_texts {
+        return Err(Failure::Usage("--whole-texts is for html. The other formats cut no text.".into()));
+    }
     let format = match export.format {
         Format::Csv => ExportFormat::Csv,
         Format::Jsonl => ExportFormat::Jsonl,
         Format::Markdown => ExportFormat::Markdown,
         Format::Latex => ExportFormat::Latex,
         Format::Html => {
-            let subject = PageSubject::Runs { query: export.query.text() };
+            let subject = PageSubject::Runs { query: export.query.text(), whole_texts: export.whole_texts };
             return page::export(shell, &subject, Hiding::default(), &export.blanking, host, &export.output);
         }
     };

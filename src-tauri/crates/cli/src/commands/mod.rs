@@ -1,6 +1,7 @@
 //! One module for each command.
 
 mod ask;
+mod call_table;
 mod code;
 mod compare;
 mod completions;

@@ -38,9 +38,17 @@ pub(super) fn export(
         let written = (!blanking.dry_run).then_some(title);
         return Ok(shell
             .terminal
-            .json(&json!({ "file": file, "written": written, "blanks": review.blanks }))?);
+            .json(&json!({ "file": file, "written": written, "blanks": review.blanks, "cut_texts": review.cut_texts }))?);
     }
     list(shell, &review.blanks, if blanking.dry_run { usize::MAX } else { MOST_LISTED })?;
+    if review.cut_texts > 0 {
+        let advice = match subject {
+            PageSubject::Runs { whole_texts: false, .. } => "Add --whole-texts to keep them.",
+            _ => "A page has room for 20 MB of them, so export fewer runs to keep more.",
+        };
+        let cut = counted(review.cut_texts as usize, "long text");
+        shell.terminal.line(&format!("The page cuts {cut} short. {advice}"))?;
+    }
     Ok(shell.terminal.line(&match blanking.dry_run {
         true => "Nothing was written.".into(),
         false => format!("Wrote {title} to {file}."),

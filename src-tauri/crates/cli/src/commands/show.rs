@@ -6,11 +6,11 @@ use fathom_api::analysis::action::Actions;
 use fathom_api::analysis::outline::OutlineRow;
 use fathom_api::trace::text::{counted, one_line};
 use fathom_api::trace::{QuestionSource, Run, RunSummary, ScoreBasis, Span, StepPath, SubCall};
-use fathom_api::{NamedSetting, RunCause, RunReview, RunSpending, RunView};
+use fathom_api::{LoadedRun, NamedSetting, RunCause, RunReview, RunSpending, RunView};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Shell, flag, label, prompt, reading, transcript};
+use super::{Shell, call_table, flag, label, prompt, reading, transcript};
 use crate::arguments::Show;
 use crate::table::Cell;
 use crate::terminal::Tone;
@@ -34,10 +34,6 @@ pub(super) fn run(shell: &Shell, show: &Show) -> Result {
     let loaded = shell.study.load(&show.run)?;
     let run = &loaded.run;
     if let Some(path) = &show.step {
-        let steps: Vec<_> = run.walk().into_iter().filter(|(at, _)| at == path).collect();
-        if steps.is_empty() {
-            return Err(Failure::Failed(format!("Run {} has no step {path}.", loaded.summary.id)));
-        }
         if let Some(part) = show.prompt {
             return Ok(prompt::print(
                 shell.terminal,
@@ -46,7 +42,7 @@ pub(super) fn run(shell: &Shell, show: &Show) -> Result {
                 part,
             )?);
         }
-        return Ok(transcript::print(shell.terminal, run, &steps)?);
+        return print_part(shell, &loaded, path, show.full);
     }
     let (view, review) = (shell.study.view(&show.run)?, shell.study.review_of(&show.run)?);
     if shell.json {
@@ -73,9 +69,29 @@ pub(super) fn run(shell: &Shell, show: &Show) -> Result {
         shell.terminal.line("")?;
     }
     if show.full {
-        return Ok(transcript::print(shell.terminal, run, &run.walk())?);
+        return Ok(transcript::print(shell.terminal, run, &run.walk(), &[])?);
     }
     print_outline(shell, &view)
+}
+
+/// A step, or a sub-call.
+fn print_part(shell: &Shell, loaded: &LoadedRun, path: &StepPath, in_full: bool) -> Result {
+    let (run, id) = (&*loaded.run, &loaded.summary.id);
+    let missing = || Failure::Failed(format!("Run {id} has no step {path}."));
+    if !path.is_step() {
+        return Ok(transcript::print_call(shell.terminal, run.call(path).ok_or_else(missing)?, path)?);
+    }
+    let step = run.step(path).ok_or_else(missing)?;
+    let mut tabled =
+        Vec::from_iter(loaded.step_views(std::slice::from_ref(path))?.into_iter().flat_map(|it| it.cells));
+    tabled.retain(|cell| !in_full && cell.calls.len() > call_table::MOST_WHOLE);
+    transcript::print(shell.terminal, run, &[(path.clone(), step)], &tabled)?;
+    if let Some(cell) = tabled.first() {
+        let advice =
+            format!("Read a sub-call: fathom show {id} --step {}, or add --full", cell.calls[0].path);
+        shell.terminal.styled(&[(Tone::Faint, &advice)])?;
+    }
+    Ok(())
 }
 
 fn steps(run: &Run, prefix: &StepPath) -> Vec<Value> {

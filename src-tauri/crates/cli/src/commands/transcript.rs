@@ -2,14 +2,16 @@
 
 use std::io;
 
+use fathom_api::CellView;
 use fathom_api::analysis::action::{Actions, starvation};
 use fathom_api::analysis::shown::{CUT_BEFORE_LOGGING, prompt_loss, unshown_output};
 use fathom_api::analysis::words::whole_percent;
 use fathom_api::trace::text::{clip, counted};
 use fathom_api::trace::{
-    Confidence, ConfidenceBasis, Field, Passage, Run, Step, StepPath, Unshown, UnshownParts,
+    Confidence, ConfidenceBasis, Field, Passage, Run, Step, StepPath, SubCall, Unshown, UnshownParts,
 };
 
+use super::call_table;
 use crate::terminal::Tone;
 use crate::{Terminal, describe};
 
@@ -17,9 +19,15 @@ use crate::{Terminal, describe};
 const VARIABLE_CHARS: usize = 400;
 const BAR: &str = "  │ ";
 
-pub(super) fn print(terminal: &Terminal, root: &Run, steps: &[(StepPath, &Step)]) -> io::Result<()> {
+/// The sub-calls of the `tabled` cells are printed as tables.
+pub(super) fn print(
+    terminal: &Terminal,
+    root: &Run,
+    steps: &[(StepPath, &Step)],
+    tabled: &[CellView],
+) -> io::Result<()> {
     let actions = Actions::default();
-    for (path, step) in steps {
+    steps.iter().try_for_each(|(path, step)| {
         let run = path.parent().and_then(|call| root.nested(&call)).unwrap_or(root);
         let time =
             step.seconds.map(|seconds| format!("  {}", describe::seconds(seconds))).unwrap_or_default();
@@ -27,45 +35,77 @@ pub(super) fn print(terminal: &Terminal, root: &Run, steps: &[(StepPath, &Step)]
             (Tone::Strong, &format!("Step {path}: {}", actions.of(run, step).caption)),
             (Tone::Faint, &time),
         ])?;
-        if let Some(loss) = prompt_loss(step, path) {
-            terminal.styled(&[(Tone::Marked, &format!("  {loss}"))])?;
-        }
-        for passage in step.passages(path) {
-            let (heading, tone) = heading(run, step, path, &passage);
-            if let Some(parts) = root.unshown_parts(&passage.place) {
-                unshown_block(terminal, &heading, tone, passage.text, &parts)?;
-                continue;
+        print_body(terminal, root, run, step, path, tabled)
+    })
+}
+
+fn print_body(
+    terminal: &Terminal,
+    root: &Run,
+    run: &Run,
+    step: &Step,
+    path: &StepPath,
+    tabled: &[CellView],
+) -> io::Result<()> {
+    if let Some(loss) = prompt_loss(step, path) {
+        terminal.styled(&[(Tone::Marked, &format!("  {loss}"))])?;
+    }
+    let table_of = |call: usize| {
+        let holds = |cell: &CellView| {
+            (&cell.calls[0].path..=&cell.calls[cell.calls.len() - 1].path).contains(&&path.child(call))
+        };
+        tabled.iter().position(holds)
+    };
+    let mut last_table = None;
+    for passage in step.passages(path) {
+        let is_call = matches!(passage.place.field, Field::CallPrompt | Field::CallReply);
+        if let Some(table) = table_of(passage.place.index as usize).filter(|_| is_call) {
+            if last_table.replace(table) != Some(table) {
+                call_table::print(terminal, &tabled[table].call_table, &tabled[table].calls)?;
             }
-            let limit = if passage.place.field == Field::Variable { VARIABLE_CHARS } else { usize::MAX };
-            block(terminal, &heading, tone, &clip(passage.text, limit))?;
-            let cell =
-                step.cells.get(passage.place.index as usize).filter(|_| passage.place.field.is_output());
-            if cell.is_some_and(|cell| cell.cut_marker(passage.text).is_some()) {
-                terminal.styled(&[(Tone::Marked, &format!("  {CUT_BEFORE_LOGGING}"))])?;
-            }
+            continue;
         }
-        for (index, call) in step.calls().enumerate() {
-            if let Some(error) = call.error.as_ref().filter(|error| **error != call.response) {
-                block(terminal, &format!("Sub-call {} failed", path.child(index)), Tone::Bad, error)?;
-            }
-            if let Some(stop) = call.stop {
-                terminal.styled(&[(
-                    Tone::Marked,
-                    &format!("  Sub-call {}: {}", path.child(index), stop.sentence()),
-                )])?;
-            }
+        let (heading, tone) = heading(run, step, path, &passage);
+        if let Some(parts) = root.unshown_parts(&passage.place) {
+            unshown_block(terminal, &heading, tone, passage.text, &parts)?;
+            continue;
         }
-        if let Some(Confidence { value, basis }) = step.confidence {
-            let basis = match basis {
-                ConfidenceBasis::SelfReported => "by the model’s own report",
-                ConfidenceBasis::Voted => "by a vote among samples",
-            };
-            terminal.styled(&[(Tone::Faint, &format!("  Confidence {}, {basis}", whole_percent(value)))])?;
+        let limit = if passage.place.field == Field::Variable { VARIABLE_CHARS } else { usize::MAX };
+        block(terminal, &heading, tone, &clip(passage.text, limit))?;
+        let cell = step.cells.get(passage.place.index as usize).filter(|_| passage.place.field.is_output());
+        if cell.is_some_and(|cell| cell.cut_marker(passage.text).is_some()) {
+            terminal.styled(&[(Tone::Marked, &format!("  {CUT_BEFORE_LOGGING}"))])?;
         }
-        if let Some(answer) = step.answer.as_ref().filter(|_| !step.answer_is_message()) {
-            block(terminal, "Handed in", Tone::Strong, answer)?;
-        }
-        terminal.line("")?;
+    }
+    for (index, call) in step.calls().enumerate().filter(|(index, _)| table_of(*index).is_none()) {
+        print_trouble(terminal, call, &path.child(index))?;
+    }
+    if let Some(Confidence { value, basis }) = step.confidence {
+        let basis = match basis {
+            ConfidenceBasis::SelfReported => "by the model’s own report",
+            ConfidenceBasis::Voted => "by a vote among samples",
+        };
+        terminal.styled(&[(Tone::Faint, &format!("  Confidence {}, {basis}", whole_percent(value)))])?;
+    }
+    if let Some(answer) = step.answer.as_ref().filter(|_| !step.answer_is_message()) {
+        block(terminal, "Handed in", Tone::Strong, answer)?;
+    }
+    terminal.line("")
+}
+
+pub(super) fn print_call(terminal: &Terminal, call: &SubCall, path: &StepPath) -> io::Result<()> {
+    let size = counted(call.prompt.chars().count(), "character");
+    block(terminal, &format!("Sub-call {path} was sent {size}"), Tone::Plain, &call.prompt)?;
+    block(terminal, &format!("Sub-call {path} replied"), Tone::Plain, &call.response)?;
+    print_trouble(terminal, call, path)
+}
+
+fn print_trouble(terminal: &Terminal, call: &SubCall, path: &StepPath) -> io::Result<()> {
+    if let Some(error) = call.error.as_ref().filter(|error| **error != call.response) {
+        block(terminal, &format!("Sub-call {path} failed"), Tone::Bad, error)?;
+    }
+    if let Some(stop) = call.stop {
+        terminal.styled(&[(Tone::Marked, &format!("  Sub-call {path}: {}", stop.sentence()))])?;
     }
     Ok(())
 }

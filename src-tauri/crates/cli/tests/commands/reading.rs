@@ -132,3 +132,45 @@ fn a_cut_output_and_a_dropped_question_are_plain_to_see() {
     assert_eq!(steps[0]["cells"][0]["cut"]["stdout"][0]["start"], 37);
     assert_eq!(steps[1]["prompt_loss"]["question"], true);
 }
+
+#[test]
+fn many_helpers_are_printed_as_a_table_and_any_one_in_full() {
+    let call = |at| {
+        let prompt = format!("Which ship is on this page?\nPage {at}x\nName only.");
+        serde_json::json!({"prompt": prompt, "response": if at == 7 { "Wren" } else { "NONE" }})
+    };
+    let calls = format!(r#""rlm_calls":{}"#, serde_json::Value::from_iter((1..=30).map(call)));
+    let shell = Shell::new();
+    shell.json(&["import", &shell.file("a.jsonl", &log_of("Done").replace(r#""rlm_calls":[]"#, &calls))]);
+    let run = shell.id("");
+    let step = shell.text(&["show", &run, "--step", "1"]);
+    assert_eq!(step.matches("Which ship").count(), 1, "{step}");
+    assert!(step.contains("Page [their part]") && step.contains("29  NONE"), "{step}");
+    let row = step.lines().find(|line| line.starts_with("1.7 ")).unwrap();
+    assert_eq!(Vec::from_iter(row.split_whitespace()), ["1.7", "7x", "Wren", "odd"]);
+    assert!(shell.text(&["show", &run, "--step", "1.7"]).contains("│ Page 7x\n  │ Name only."));
+    assert_eq!(shell.text(&["show", &run, "--step", "1", "--full"]).matches("Which ship").count(), 30);
+}
+
+#[test]
+fn a_page_holds_whole_texts_when_asked_and_each_only_once() {
+    let shell = Shell::new();
+    let text = format!("{}the far end DB_PASSWORD=Hunter2024!x", "ferry ".repeat(2000));
+    shell.json(&[
+        "import",
+        &shell.file(
+            "a.jsonl",
+            &log_of("Done")
+                .replace(r#""stdout":"Done""#, &format!(r#""stdout":"{text}""#))
+                .replace(r#""stderr":"Done""#, &format!(r#""stderr":"{text}""#)),
+        ),
+    ]);
+    let file = shell.file("page.html", "");
+    for (flags, cut, copies) in [(&[][..], 1, 0), (&["--whole-texts"][..], 0, 1)] {
+        let review = shell.json(&[&["export", "html", "-o", &file], flags].concat());
+        let page = std::fs::read_to_string(&file).unwrap();
+        assert_eq!((review["cut_texts"].as_u64(), page.matches("the far end").count()), (Some(cut), copies));
+        assert_eq!(review["blanks"].as_array().unwrap().len(), copies);
+        assert!(!page.contains("Hunter2024"));
+    }
+}

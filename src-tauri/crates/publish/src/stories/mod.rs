@@ -4,6 +4,7 @@ mod demo;
 mod draft;
 mod gather;
 mod page;
+mod page_texts;
 
 use std::collections::BTreeSet;
 

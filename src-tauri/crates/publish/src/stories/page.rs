@@ -4,11 +4,11 @@ use std::path::Path;
 
 use fathom_redact::{Blank, Hiding, Secrets, Tally};
 use fathom_story::SlideBody;
-use fathom_study::view::{opening, step_view};
 use fathom_study::{Error, ErrorCode, LoadedRun, Page, Result, RunCause, Sort};
 use fathom_trace::settings;
 use fathom_trace::text::counted;
 
+use super::page_texts::{PageTexts, TextLengths, opening_bytes};
 use super::{blanked, shown_part};
 use crate::{PageData, PageReview, PageRun, PageSubject, Publisher};
 
@@ -28,7 +28,7 @@ const SHOWN_SETTINGS: [&str; 6] = [
 impl Publisher {
     /// What the page would leave blank. With no `hiding`, a story has its own.
     pub fn review_page(&self, subject: &PageSubject, hiding: Option<&Hiding>) -> Result<PageReview> {
-        self.page(subject, hiding).map(|(data, blanks)| PageReview { title: data.title, blanks })
+        self.page(subject, hiding).map(|(data, blanks)| review(data, blanks))
     }
 
     /// `template` is the built page, which the shells hand over.
@@ -49,14 +49,14 @@ impl Publisher {
         // Without `<`, no text can close the script element that holds it.
         let json = serde_json::to_string(&data).map_err(std::io::Error::from)?.replace('<', "\\u003c");
         self.write_bytes(path, format!("{head}{json}{tail}").as_bytes())?;
-        Ok(PageReview { title: data.title, blanks })
+        Ok(review(data, blanks))
     }
 
     fn page(&self, subject: &PageSubject, hiding: Option<&Hiding>) -> Result<(PageData, Vec<Blank>)> {
-        let (ids, is_diff) = match subject {
+        let (ids, is_diff, whole_texts) = match subject {
             PageSubject::Story { id } => return self.story_page(id, hiding),
-            PageSubject::Diff { a, b } => (vec![a.clone(), b.clone()], true),
-            PageSubject::Runs { query } => {
+            PageSubject::Diff { a, b, whole_texts } => (vec![a.clone(), b.clone()], true, whole_texts),
+            PageSubject::Runs { query, whole_texts } => {
                 let page = self.study.runs(query, Sort::default(), Page { offset: 0, limit: MOST_RUNS })?;
                 if page.runs.is_empty() || page.total > MOST_RUNS.into() {
                     let matched = counted(page.total as usize, "run");
@@ -65,10 +65,10 @@ impl Publisher {
                     )));
                 }
                 let is_pair = matches!(&page.runs[..], [a, b] if a.sample_key == b.sample_key);
-                (page.runs.into_iter().map(|run| run.id).collect(), is_pair)
+                (page.runs.into_iter().map(|run| run.id).collect(), is_pair, whole_texts)
             }
         };
-        self.runs_page(&ids, is_diff, hiding.unwrap_or(&Hiding::default()))
+        self.runs_page(&ids, is_diff, *whole_texts, hiding.unwrap_or(&Hiding::default()))
     }
 
     fn story_page(&self, id: &str, hiding: Option<&Hiding>) -> Result<(PageData, Vec<Blank>)> {
@@ -84,25 +84,32 @@ impl Publisher {
                 *figure = None;
             }
         }
-        Ok((
-            PageData { title: story.title.clone(), story: Some(story), diff: None, runs: Vec::new() },
-            blanks,
-        ))
+        Ok((PageData { title: story.title.clone(), story: Some(story), ..PageData::default() }, blanks))
     }
 
     /// Each run is blanked whole, and the page is made from those alone. They are read twice, so as not to hold them all.
-    fn runs_page(&self, ids: &[String], is_diff: bool, hiding: &Hiding) -> Result<(PageData, Vec<Blank>)> {
-        let mut secrets = Secrets::default();
+    fn runs_page(
+        &self,
+        ids: &[String],
+        is_diff: bool,
+        whole_texts: bool,
+        hiding: &Hiding,
+    ) -> Result<(PageData, Vec<Blank>)> {
+        let (mut secrets, mut lengths) = (Secrets::default(), whole_texts.then(TextLengths::default));
         for id in ids {
-            secrets.extend(self.study.secrets_in(&*self.study.load(id)?));
+            let loaded = self.study.load(id)?;
+            secrets.extend(self.study.secrets_in(&loaded));
+            lengths.iter_mut().for_each(|lengths| lengths.add(&loaded.run));
         }
+        let (limit, mut texts) = (lengths.map_or(0, TextLengths::limit), PageTexts::default());
         let redactor = self.redactor(secrets, hiding)?;
         let (mut tally, mut runs, mut sides) = (Tally::new(&redactor), Vec::new(), Vec::new());
         for id in ids {
             let loaded = self.study.load(id)?;
-            count_blanks(&loaded, &mut tally);
+            count_blanks(&loaded, limit, &mut tally);
             let public = loaded.blanked(&redactor).public();
-            let steps = public.run.walk().into_iter().map(|(path, step)| step_view(&public.run, step, &path));
+            let steps =
+                public.step_views(&Vec::from_iter(public.run.walk().into_iter().map(|(path, _)| path)))?;
             let mut view = public.view();
             view.settings.retain(|setting| SHOWN_SETTINGS.contains(&setting.name.as_str()));
             // Its author's name and its quote stay behind, as labels do.
@@ -113,7 +120,12 @@ impl Publisher {
                 ..it
             });
             redactor.blank_quotes(&mut view.cause);
-            runs.push(PageRun { steps: steps.collect(), view });
+            runs.push(PageRun {
+                view,
+                steps,
+                tree: self.study.call_tree(&public)?,
+                held: texts.add(&public.run, limit),
+            });
             sides.extend(is_diff.then_some(public));
         }
         let diff = match &sides[..] {
@@ -133,14 +145,19 @@ impl Publisher {
             },
             _ => counted(runs.len(), "run"),
         };
-        Ok((PageData { title, story: None, diff, runs }, tally.blanks()))
+        let (cut_texts, texts) = (texts.cut_count, texts.texts);
+        Ok((PageData { title, story: None, diff, runs, texts, cut_texts }, tally.blanks()))
     }
 }
 
-/// In as much of each text as the page shows.
-fn count_blanks(LoadedRun { summary, run, .. }: &LoadedRun, tally: &mut Tally) {
+fn review(data: PageData, blanks: Vec<Blank>) -> PageReview {
+    PageReview { title: data.title, blanks, cut_texts: data.cut_texts }
+}
+
+/// In as much of each text as the page holds: its opening, or `limit` bytes.
+fn count_blanks(LoadedRun { summary, run, .. }: &LoadedRun, limit: usize, tally: &mut Tally) {
     for passage in run.passages() {
-        tally.count_whole(passage.text, opening(passage.place, passage.text).text.len());
+        tally.count_whole(passage.text, opening_bytes(&passage).max(limit));
     }
     let steps = run.walk().into_iter().map(|(_, step)| step);
     let of_steps =

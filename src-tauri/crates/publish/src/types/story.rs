@@ -2,8 +2,8 @@
 
 use fathom_redact::Blank;
 use fathom_story::Story;
-use fathom_study::{DiffView, RunView, StepView};
-use fathom_trace::{Span, StepPath};
+use fathom_study::{CallNode, DiffView, RunView, StepView};
+use fathom_trace::{Place, Span, StepPath};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -79,10 +79,15 @@ pub enum PageSubject {
     Diff {
         a: String,
         b: String,
+        #[serde(default)]
+        whole_texts: bool,
     },
     /// One run or several; two of one sample come with their diff.
     Runs {
         query: String,
+        /// Long texts are held whole, as far as they fit, and not only their openings.
+        #[serde(default)]
+        whole_texts: bool,
     },
 }
 
@@ -90,16 +95,22 @@ pub enum PageSubject {
 pub struct PageReview {
     pub title: String,
     pub blanks: Vec<Blank>,
+    /// How many long texts lack their ends.
+    pub cut_texts: u32,
 }
 
 /// All that an HTML file holds.
-#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Type)]
 pub struct PageData {
     pub title: String,
     pub story: Option<Story>,
     pub diff: Option<DiffView>,
     /// With a diff, its two runs in order.
     pub runs: Vec<PageRun>,
+    /// Long texts, from their start.
+    pub texts: Vec<String>,
+    /// How many long texts lack their ends.
+    pub cut_texts: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -107,4 +118,14 @@ pub struct PageRun {
     pub view: RunView,
     /// Every step, nested ones too, with each long text cut to its opening.
     pub steps: Vec<StepView>,
+    pub tree: Vec<CallNode>,
+    pub held: Vec<HeldText>,
+}
+
+/// A text of which the page holds more than the opening.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct HeldText {
+    pub place: Place,
+    /// Its place among the page's texts.
+    pub text: u32,
 }

@@ -1,5 +1,6 @@
 //! This crate's requests and responses. The UI's TypeScript types are generated from them.
 
+mod calls;
 mod failure;
 mod field;
 mod label;
@@ -12,6 +13,7 @@ mod score;
 mod spending;
 mod status;
 
+pub use calls::*;
 pub use failure::*;
 pub use field::*;
 pub use label::*;

@@ -3,19 +3,20 @@
 use std::collections::BTreeMap;
 
 use fathom_analysis::action::Action;
+use fathom_analysis::call_table::CallTable;
 use fathom_analysis::diff::Diff;
 use fathom_analysis::outline::OutlineRow;
 use fathom_analysis::prompt_changes::PromptChanges;
 use fathom_analysis::reading_map::{ReadingView, TrailPart};
 use fathom_analysis::timeline::Timeline;
 use fathom_trace::{
-    Basis, Confidence, Ending, JoinBasis, Label, Message, Occurrence, PairBasis, Place, QuestionSource,
-    RunSummary, Span, StepPath, Stop, Unshown, Usage, Voice,
+    Basis, Confidence, JoinBasis, Label, Message, Occurrence, PairBasis, Place, QuestionSource, RunSummary,
+    Span, StepPath, Stop, Unshown, Usage, Voice,
 };
 use serde::Serialize;
 use specta::Type;
 
-use crate::RunCause;
+use crate::{CallView, RunCause};
 
 /// A window on one text. `Study::text` gives any other.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
@@ -130,6 +131,7 @@ pub struct CellView {
     /// Its standard error tells of a failure, and is not just a warning or noise.
     pub has_failed: bool,
     pub calls: Vec<CallView>,
+    pub call_table: CallTable,
     pub stdout: Option<TextSlice>,
     pub stderr: Option<TextSlice>,
     pub stdout_cut: Option<OutputCut>,
@@ -158,27 +160,6 @@ pub struct VariableView {
     pub name: String,
     pub is_new: bool,
     pub value: Option<TextSlice>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Type)]
-pub struct CallView {
-    /// `3.2`
-    pub path: StepPath,
-    pub level: u32,
-    pub model: Option<String>,
-    pub prompt: Option<TextSlice>,
-    pub reply: Option<TextSlice>,
-    pub error: Option<String>,
-    /// Why the reply, or the last one of its nested run, ended early.
-    pub stop: Option<Stop>,
-    pub seconds: Option<f64>,
-    pub usage: Option<Usage>,
-    /// One of this many calls that were logged with one call's tokens and an equal share of the time.
-    pub batch_of: Option<u32>,
-    /// Why it looks as if the helper was not sent its data.
-    pub starved: Option<String>,
-    pub nested_step_count: Option<u32>,
-    pub nested_ending: Option<Ending>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]

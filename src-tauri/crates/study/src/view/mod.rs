@@ -1,9 +1,11 @@
 //! What the window shows of one run.
 
+mod calls;
 mod cuts;
 mod ending;
 mod steps;
 mod texts;
+mod tree;
 
 use fathom_analysis::{first_mention, outline, reading_map, timeline};
 use fathom_store::Texts;
@@ -11,7 +13,6 @@ use fathom_trace::{Field, Place, RunSummary};
 
 use crate::{LoadedRun, NamedSetting, Result, RunView, Study};
 
-pub use steps::step_view;
 pub use texts::opening;
 
 const MAX_SIBLINGS: u32 = 50;

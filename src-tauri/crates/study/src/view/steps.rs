@@ -2,27 +2,42 @@
 
 use std::collections::HashMap;
 
-use fathom_analysis::action::{action, cell_failure, starvation};
+use fathom_analysis::action::{Actions, cell_failure};
+use fathom_analysis::call_table::call_table;
 use fathom_analysis::shown::prompt_loss;
 use fathom_trace::text::clip;
 use fathom_trace::{Field, Run, Step, StepPath};
 
+use super::calls::{CallInputs, call_view};
 use super::cuts::output_cut;
 use super::texts::{missing_step, opening};
-use crate::{CallView, CellView, Result, StepView, Study, VariableView};
+use crate::{CellView, LoadedRun, Result, StepView, Study, VariableView};
 
 impl Study {
     pub fn steps(&self, id: &str, paths: &[StepPath]) -> Result<Vec<StepView>> {
-        let run = &self.load(id)?.run;
+        self.load(id)?.step_views(paths)
+    }
+}
+
+impl LoadedRun {
+    pub fn step_views(&self, paths: &[StepPath]) -> Result<Vec<StepView>> {
+        let inputs = self.reading_map().map(CallInputs::of).unwrap_or_default();
+        let actions = Actions::default();
         let view = |path: &StepPath| {
-            let step = run.step(path).filter(|_| path.is_step()).ok_or_else(|| missing_step(path))?;
-            Ok(step_view(run, step, path))
+            let step = self.run.step(path).filter(|_| path.is_step()).ok_or_else(|| missing_step(path))?;
+            Ok(step_view(&self.run, step, path, &actions, &inputs))
         };
         paths.iter().map(view).collect()
     }
 }
 
-pub fn step_view(root: &Run, step: &Step, path: &StepPath) -> StepView {
+fn step_view<'a>(
+    root: &'a Run,
+    step: &'a Step,
+    path: &StepPath,
+    actions: &Actions<'a>,
+    inputs: &CallInputs,
+) -> StepView {
     let run = path.parent().and_then(|parent| root.nested(&parent)).unwrap_or(root);
     let passages = step.passages(path).into_iter();
     let passages: HashMap<_, _> =
@@ -30,21 +45,9 @@ pub fn step_view(root: &Run, step: &Step, path: &StepPath) -> StepView {
     let text = |field, index| passages.get(&(field, index)).map(|it| opening(it.place.clone(), it.text));
     let (mut call_numbers, mut variable_numbers) = (0.., 0..);
     let cells = step.cells.iter().enumerate().map(|(index, cell)| {
-        let calls = cell.calls.iter().zip(&mut call_numbers).map(|(call, number)| CallView {
-            path: path.child(number),
-            level: path.level() as u32 + 1,
-            model: call.model.clone(),
-            prompt: text(Field::CallPrompt, number),
-            reply: text(Field::CallReply, number),
-            error: call.error.as_deref().map(|error| clip(error, 2000)),
-            stop: call.last_stop(),
-            seconds: call.seconds,
-            usage: call.usage.or_else(|| call.nested.as_ref()?.tokens().usage),
-            batch_of: call.batch_of,
-            starved: starvation(run, call),
-            nested_step_count: call.nested.as_ref().map(|nested| nested.steps.len() as u32),
-            nested_ending: call.nested.as_ref().map(|nested| nested.ending),
-        });
+        let (call_table, rows) = call_table(&Vec::from_iter(&cell.calls));
+        let calls = cell.calls.iter().zip(rows).zip(&mut call_numbers);
+        let calls = calls.map(|((call, row), number)| call_view(run, call, path.child(number), row, inputs));
         let variables =
             cell.changed.iter().zip(&mut variable_numbers).map(|(variable, number)| VariableView {
                 name: variable.name.clone(),
@@ -58,6 +61,7 @@ pub fn step_view(root: &Run, step: &Step, path: &StepPath) -> StepView {
             output_is_missing: cell.output_is_missing,
             has_failed: cell_failure(cell).is_some(),
             calls: calls.collect(),
+            call_table,
             stdout: text(Field::Stdout, index),
             stderr: text(Field::Stderr, index),
             stdout_cut: passages.get(&(Field::Stdout, index)).and_then(|it| output_cut(root, cell, it)),
@@ -69,7 +73,7 @@ pub fn step_view(root: &Run, step: &Step, path: &StepPath) -> StepView {
     StepView {
         path: path.clone(),
         level: path.level() as u32,
-        action: action(run, step),
+        action: actions.of(run, step),
         seconds: step.seconds,
         timestamp: step.timestamp.clone(),
         usage: step.usage,

@@ -74,10 +74,13 @@ fn an_audience_gets_nothing_that_was_hidden_or_is_private() {
 #[test]
 fn a_page_of_runs_holds_nothing_private() {
     let (bench, [a, b]) = private_pair();
-    for subject in [PageSubject::Diff { a, b }, PageSubject::Runs { query: "depth:2".into() }] {
+    for subject in [
+        PageSubject::Diff { a, b, whole_texts: false },
+        PageSubject::Runs { query: "depth:2".into(), whole_texts: false },
+    ] {
         assert_lacks(&bench, &page(&bench, subject), &[]);
     }
-    let nothing = PageSubject::Runs { query: "depth:9".into() };
+    let nothing = PageSubject::Runs { query: "depth:9".into(), whole_texts: false };
     assert!(
         bench.app.publish.export_page(&nothing, None, "__FATHOM_DATA__", &bench.path("none.html")).is_err()
     );
@@ -86,7 +89,7 @@ fn a_page_of_runs_holds_nothing_private() {
 #[test]
 fn a_typed_key_is_blanked_whatever_its_form() {
     let (bench, _) = private_pair();
-    let (key, runs) = ("Name the ship", || PageSubject::Runs { query: "depth:2".into() });
+    let (key, runs) = ("Name the ship", || PageSubject::Runs { query: "depth:2".into(), whole_texts: false });
     assert!(page(&bench, runs()).contains(key));
     bench.app.lab.set_key(&Address { provider: Some("mistral".into()), base_url: None }, key, false).unwrap();
     assert_lacks(&bench, &page(&bench, runs()), &[key]);

@@ -85,7 +85,7 @@ proptest! {
         bench.app.publish.export(&request, &gallery).unwrap();
         let mut exports = vec![
             page(&bench, story.clone()),
-            page(&bench, PageSubject::Runs { query: String::new() }),
+            page(&bench, PageSubject::Runs { query: String::new(), whole_texts: true }),
             std::fs::read_to_string(gallery).unwrap(),
         ];
         bench.app.ingest.remove_sources(&[bench.path("depth2")], true).unwrap();
