@@ -72,6 +72,12 @@ impl ReadingMap {
         let asked = self.question.iter().flat_map(|it| &it.places);
         let places = |value: &String| {
             let is_telling = value.len() >= if value.contains(char::is_alphabetic) { 3 } else { 4 };
+            // A label that the task offers is in the input by chance.
+            let mut task =
+                [&run.sample.question, &run.first_prompt, &run.system_prompt].into_iter().flatten();
+            if task.any(|text| whole_words(text, value).next().is_some() && !text.contains(input.text)) {
+                return None;
+            }
             let found = Vec::from_iter(whole_words(input.text, value).take(MOST_PLACES + 1));
             let is_option =
                 |at: &Range<usize>| asked.clone().any(|it| it.contains(&input.of_bytes(at.clone()).start));

@@ -215,6 +215,7 @@ impl<'a> Carriers<'a> {
             (_, Some(replaced)) => vec![say(", but "), step(replaced), say(" replaced it")],
             _ if run.answer.is_none() => vec![say(", but the log holds no answer")],
             _ if last + 1 >= end => vec![say(", but "), step(end), say(" handed in something else")],
+            _ if first == last && self.replies.is_empty() => vec![say(", but no later step states it")],
             _ => vec![say(", but is not stated again after "), step(last)],
         };
         let joint = if is_right == Some(true) && !fate.is_empty() { "," } else { " and" };

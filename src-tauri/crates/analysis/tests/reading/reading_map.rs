@@ -189,6 +189,9 @@ fn the_trail_says_who_was_shown_the_evidence_and_where_the_answer_was_dropped() 
         "The text of the expected answer, at character 3,023, was printed at step 1 but cut, and was never shown to any model."
     );
 
+    let offered = Run { first_prompt: Some("Is it code_4417 or none?".into()), ..never };
+    assert_eq!(told(&offered, &[]), "");
+
     let steps =
         vec![print_all(), print_all(), print_all(), code("print(context[-44:])", fact), answer("none")];
     assert_eq!(
