@@ -22,6 +22,7 @@ const PICTURES = {
   diff: async () =>
     open(`/compare/${await id("lease_depth1")}/${await id("lease_depth2")}`, ".diff-cell", "Nested run"),
   run: async () => open(`/runs/${await id("refunds_depth2")}?at=3.1.2`, "[data-section='3.1.2'] .printed"),
+  reading: async () => open(`/runs/${await id("diary_depth1")}?at=3`, ".map-block"),
   async review() {
     await open("/review?q=depth:2+score:<1", ".new-queue", "match");
     await app.click(".new-queue .primary");

@@ -85,7 +85,7 @@ fn unheaded(input: &str) -> Option<Range<usize>> {
             && asks.is_match(text)
             && is_rare(input, &text[..text.floor_char_boundary(SHORTEST)], bytes.start)
     };
-    last.into_iter().chain([lead..paragraph_end(input, lead)]).find(is_task)
+    last.into_iter().chain(Some(lead..paragraph_end(input, lead))).find(is_task)
 }
 
 /// Words that open a task at `at` do not open the records around it too.

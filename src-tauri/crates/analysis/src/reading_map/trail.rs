@@ -208,7 +208,7 @@ impl<'a> Carriers<'a> {
             Vec::from_iter(self.variables.iter().take(2).map(|name| format!("“{}”", one_line(name, 30))));
         let held = (!names.is_empty()).then(|| format!("was held in {}", listed(&names, " and ")));
         let end = run.steps.len() - 1;
-        let is_in_answer = || Some(Seeker::new(run)?.find(Field::Answer, run.answer.as_deref()?)?);
+        let is_in_answer = || Seeker::new(run)?.find(Field::Answer, run.answer.as_deref()?);
         let fate = match (is_right, self.replaced_at) {
             (Some(true), _) if run.answer.is_some() => vec![say(", and was handed in at "), step(end)],
             _ if is_right == Some(true) || is_in_answer().is_some() => Vec::new(),
