@@ -1301,6 +1301,37 @@ export type Dispute = {
 	ruling: boolean | null,
 };
 
+export type DocumentMap = {
+	/**  "25,105 characters" */
+	length: string,
+	/**  The main model's, and then that of all its helpers. */
+	rows: DocumentRow[],
+	marks: DocumentMark[],
+};
+
+export type DocumentMark = {
+	/**  "The question" */
+	text: string,
+	places: number[],
+	/**  It was shown to no model. */
+	is_missed: boolean,
+};
+
+export type DocumentPart = {
+	start: number,
+	end: number,
+	kind: PartKind,
+	/**  When it was shown, on its track's clock; null if that is not known. */
+	seconds: number | null,
+};
+
+export type DocumentRow = {
+	name: string,
+	/**  "Shown 80%" */
+	share: string,
+	parts: DocumentPart[],
+};
+
 export type Drawing = {
 	svg: string,
 	width: number,
@@ -2399,6 +2430,12 @@ export type PairPage = {
 	pairs: Pair[],
 };
 
+export type PartKind = "shown" | 
+/**  Printed, and cut by the harness. */
+"cut" | 
+/**  Sent in a call that failed. */
+"failed";
+
 /**  One text in a run. */
 export type Place = {
 	/**  None for the root run's question, context, system prompt, answer and expected answer. */
@@ -2535,6 +2572,13 @@ export type RawRecord = {
 	text: string,
 	start: number,
 	total: number,
+};
+
+export type ReadingPanel = {
+	attempt: Attempt,
+	map: DocumentMap,
+	/**  Who was shown the marked passages. */
+	remark: string,
 };
 
 /**  Offsets count characters. */
@@ -3148,7 +3192,9 @@ export type SlideBody = { kind: "words" } |
 /**  What each run did, as a row of a few boxes. */
 { kind: "course"; lanes: CourseLane[] } | 
 /**  Who asked whom. */
-{ kind: "helpers"; trees: HelperTree[] } | { kind: "endings"; endings: RunEnding[] } | 
+{ kind: "helpers"; trees: HelperTree[] } | 
+/**  What each model was shown of the document. */
+{ kind: "reading"; panels: ReadingPanel[] } | { kind: "endings"; endings: RunEnding[] } | 
 /**  How typical it is. */
 { kind: "tally"; rows: TallyRow[] } | { kind: "figure"; 
 /**  Opaque to the window, which passes it back untouched. */
@@ -3381,6 +3427,8 @@ export type Story = {
 };
 
 export type StorySubject = { kind: "run"; run: string } | { kind: "pair"; a: string; b: string } | 
+/**  All the runs that match. */
+{ kind: "experiment"; query: string } | 
 /**  The finding at `place`, from 0, among those of `query`. */
 { kind: "finding"; query: string; place: number };
 
@@ -3624,6 +3672,8 @@ export type Track = {
 	seconds: number,
 	/**  By start. */
 	moments: Moment[],
+	/**  It fills in as the clock runs. */
+	map?: DocumentMap | null,
 	/**  What the clock and the token counter leave out or estimate. */
 	small_print: string,
 };

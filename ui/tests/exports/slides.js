@@ -45,6 +45,29 @@ export function everyKind(length) {
     is_troubled: level === 1 && lane === 1,
     tokens: level === 0 ? 1200 : null,
   });
+  const part = (start, end, kind, seconds) => ({ start, end, kind, seconds });
+  const map = () => ({
+    length: "104,000 characters",
+    rows: [
+      {
+        name: words("Main model"),
+        share: "Shown 19%",
+        parts: [part(0, 0.19, "shown", 20), part(0.19, 1, "cut", 20)],
+      },
+      {
+        name: "12 helpers",
+        share: words("Shown 74%"),
+        parts: several(0, 12, 12, (at) =>
+          part(at * 0.0675, (at + 1) * 0.0675, at === 7 ? "failed" : "shown", 30),
+        ),
+      },
+    ],
+    marks: several(0, 2, 2, (at) => ({
+      text: words(["The question", "The right answer"][at]),
+      places: [[0, 0.999][at]],
+      is_missed: at === 1,
+    })),
+  });
   const bodies = {
     words: {},
     quotes: {
@@ -81,6 +104,9 @@ export function everyKind(length) {
         ),
         remark: words("No helper asked a helper of its own."),
       })),
+    },
+    reading: {
+      panels: sides((attempt) => ({ attempt, map: map(), remark: words("The passage reached no model.") })),
     },
     endings: {
       endings: sides((attempt) => ({
@@ -125,6 +151,7 @@ export function everyKind(length) {
           ...several(0, side, side, () => moment(2, 0, 2, 40, 20, "Reads one page")),
           moment(0, 0, null, 80, 20 + 100 * side, "Hands in its answer"),
         ],
+        map: map(),
         small_print: words("The helpers' tokens were not logged."),
       })),
     },

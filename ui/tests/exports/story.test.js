@@ -139,8 +139,11 @@ test("a replay plays, pauses, scrubs and steps, and leaves the arrows to the pla
     await page.getByRole("slider").fill("25");
     assert.deepEqual(await times(page), ["10 s", "10 s"]);
     assert.equal(await page.locator(".player .slide-verdict").count(), 0);
+    const parts = page.locator(".player .replay section:first-child .slide-map-bar i");
+    assert.equal(await parts.count(), 0);
     await page.keyboard.press(".");
     assert.deepEqual(await times(page), ["20 s", "20 s"]);
+    assert.equal(await parts.count(), 2);
     await page.keyboard.press(",");
     assert.deepEqual(await times(page), ["0 s", "0 s"]);
     await page.keyboard.press("ArrowRight");

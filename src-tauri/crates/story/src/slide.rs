@@ -7,6 +7,8 @@ use fathom_trace::{Span, StepPath};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
+use crate::{DocumentMap, ReadingPanel};
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct Story {
     pub title: String,
@@ -52,6 +54,10 @@ pub enum SlideBody {
     /// Who asked whom.
     Helpers {
         trees: Vec<HelperTree>,
+    },
+    /// What each model was shown of the document.
+    Reading {
+        panels: Vec<ReadingPanel>,
     },
     Endings {
         endings: Vec<RunEnding>,
@@ -212,6 +218,9 @@ pub struct Track {
     pub seconds: f64,
     /// By start.
     pub moments: Vec<Moment>,
+    /// It fills in as the clock runs.
+    #[serde(default)]
+    pub map: Option<DocumentMap>,
     /// What the clock and the token counter leave out or estimate.
     pub small_print: String,
 }

@@ -14,10 +14,14 @@ texts! {
     Beat { text, turns } except { is_key, source };
     HelperTree { attempt, root, remark };
     Helper { name, detail, helpers } except { presence, source };
+    ReadingPanel { attempt, map, remark };
+    DocumentMap { length, rows, marks };
+    DocumentRow { name, share } except { parts };
+    DocumentMark { text } except { places, is_missed };
     RunEnding { attempt, remark, answer, facts };
     TallyRow { text } except { count, of, colour, is_key };
     GalleryCard { title, detail, quote };
-    Track { attempt, moments, small_print } except { seconds };
+    Track { attempt, moments, map, small_print } except { seconds };
     Moment { text } except { level, lane, parent, start, seconds, is_troubled, tokens, source };
 }
 
@@ -28,6 +32,7 @@ impl Texts for SlideBody {
             Self::Quotes { panels } => panels.visit_texts(visit),
             Self::Course { lanes } => lanes.visit_texts(visit),
             Self::Helpers { trees } => trees.visit_texts(visit),
+            Self::Reading { panels } => panels.visit_texts(visit),
             Self::Endings { endings } => endings.visit_texts(visit),
             Self::Tally { rows } => rows.visit_texts(visit),
             // They are drawn again from the figure.
@@ -47,7 +52,10 @@ impl Story {
         let mut all = Vec::new();
         for slide in &mut self.slides {
             match &mut slide.body {
-                SlideBody::Words | SlideBody::Tally { .. } | SlideBody::Figure { .. } => {}
+                SlideBody::Words
+                | SlideBody::Reading { .. }
+                | SlideBody::Tally { .. }
+                | SlideBody::Figure { .. } => {}
                 SlideBody::Quotes { panels } => {
                     all.extend(panels.iter_mut().flat_map(|it| &mut it.quotes).map(|it| &mut it.source));
                 }

@@ -14,6 +14,7 @@ import {
   repeatsRoute,
   scoresRoute,
 } from "../routes";
+import { TellExperiment } from "../stories/TellExperiment";
 import { ConditionsDialog } from "./ConditionsDialog";
 
 export function OverviewLayout(): ReactNode {
@@ -65,6 +66,7 @@ export function OverviewLayout(): ReactNode {
           <button className="button conditions-button" title="C" onClick={() => showConditions(true)}>
             <SlidersHorizontal /> Conditions
           </button>
+          {!!overview?.runs && <TellExperiment query={query} />}
         </div>
       </div>
       <div className="screen overview-outlet">

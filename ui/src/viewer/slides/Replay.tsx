@@ -3,6 +3,7 @@ import { memo, type ReactNode, useEffect, useEffectEvent } from "react";
 import type { Moment, Track } from "../../api/bindings";
 import { clockTime, happeningAt, lengthOf, speedFor, speedName, stopsOf, tokensAt } from "./clock";
 import { AttemptHead, coloured, SourceButton } from "./parts";
+import { MapChart, MapKey } from "./Reading";
 import { TrackChart } from "./TrackChart";
 import { type Playback, usePlayback } from "./usePlayback";
 import { Words } from "./Words";
@@ -26,6 +27,7 @@ export function Replay({ tracks, live = false, mode = "playing" }: Props): React
   const levels = moments.reduce((most, it) => Math.max(most, it.level + 1), 1);
   const playback = usePlayback(length, speedFor(length), mode === "playing" && !live);
   const { time } = playback;
+  const maps = tracks.flatMap(({ map }) => map ?? []);
   return (
     <div className="replay">
       <div className="slide-columns is-level">
@@ -44,6 +46,14 @@ export function Replay({ tracks, live = false, mode = "playing" }: Props): React
                 <SourceButton source={(helpers[0] ?? turn)?.source ?? null} />
               </div>
               <TrackChart moments={track.moments} levels={levels} length={length} time={time} />
+              <div className="replay-map">
+                {track.map && (
+                  <>
+                    <p className="slide-caption">What they have been shown of the document</p>
+                    <MapChart map={track.map} time={time < end ? time : Infinity} />
+                  </>
+                )}
+              </div>
               <dl className="slide-facts">
                 <div>
                   <dt className="slide-caption">Time</dt>
@@ -64,6 +74,7 @@ export function Replay({ tracks, live = false, mode = "playing" }: Props): React
         {moments.some((it) => it.is_troubled) && (
           <p className="slide-caption replay-key">Something went wrong</p>
         )}
+        {maps.length > 0 && <MapKey maps={maps} />}
       </div>
     </div>
   );

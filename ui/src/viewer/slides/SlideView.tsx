@@ -5,6 +5,7 @@ import { Course, Endings, Gallery, Quotes, Tally } from "./bodies";
 import { SlideContext, type SlideActions } from "./context";
 import { Drawings } from "./Drawings";
 import { Helpers } from "./Helpers";
+import { Reading } from "./Reading";
 import { replaced } from "./replaced";
 import { Replay, type ReplayMode } from "./Replay";
 import { useFit } from "./useFit";
@@ -56,6 +57,8 @@ function Body({ body, replayMode }: { body: SlideBody; replayMode: ReplayMode })
       return <Course lanes={body.lanes} />;
     case "helpers":
       return <Helpers trees={body.trees} />;
+    case "reading":
+      return <Reading panels={body.panels} />;
     case "endings":
       return <Endings endings={body.endings} />;
     case "tally":

@@ -1,7 +1,7 @@
 //! The queries by which a command chooses its runs.
 
 use super::labels::{Flag, Label};
-use super::{Command, Sweep};
+use super::{Command, Story, Sweep};
 
 impl Command {
     pub fn queries(&self) -> Vec<String> {
@@ -9,6 +9,7 @@ impl Command {
             Self::Compare { query_a, query_b } => return vec![query_a.clone(), query_b.clone()],
             Self::Ask(ask) => return vec![ask.query.clone().unwrap_or_default()],
             Self::Sweep(Sweep::Start(it)) if !it.query.is_empty() => return vec![it.query.join(" ")],
+            Self::Story(Story::Draft { experiment: Some(query), .. }) => return vec![query.clone()],
             Self::Runs(query)
             | Self::Fields(query)
             | Self::Findings(query)

@@ -24,13 +24,16 @@ pub struct Blanking {
 
 #[derive(Subcommand)]
 pub enum Story {
-    /// Draft and save a story of one run, two runs, or a finding
+    /// Draft and save a story of one run, two runs, a finding, or the whole experiment
     Draft {
-        #[arg(value_name = "RUN", num_args = 1..=2, required_unless_present = "finding")]
+        #[arg(value_name = "RUN", num_args = 1..=2, required_unless_present_any = ["finding", "experiment"])]
         runs: Vec<String>,
         /// Its place in `fathom findings`, from 1
         #[arg(long, value_name = "N", conflicts_with = "runs", value_parser = clap::value_parser!(u32).range(1..))]
         finding: Option<u32>,
+        /// The whole experiment, or the runs that a query matches
+        #[arg(long, value_name = "QUERY", num_args = 0..=1, default_missing_value = "", conflicts_with_all = ["runs", "finding"])]
+        experiment: Option<String>,
     },
     /// List the stories
     List,

@@ -15,10 +15,11 @@ use crate::{Host, Result};
 pub(super) fn run(shell: &Shell, command: &Story, host: &Host) -> Result {
     let publish = &shell.publish;
     match command {
-        Story::Draft { runs, finding } => {
-            let subject = match &runs[..] {
-                [run] => StorySubject::Run { run: run.clone() },
-                [a, b] => StorySubject::Pair { a: a.clone(), b: b.clone() },
+        Story::Draft { runs, finding, experiment } => {
+            let subject = match (&runs[..], experiment) {
+                ([run], _) => StorySubject::Run { run: run.clone() },
+                ([a, b], _) => StorySubject::Pair { a: a.clone(), b: b.clone() },
+                (_, Some(query)) => StorySubject::Experiment { query: query.clone() },
                 _ => StorySubject::Finding { query: String::new(), place: finding.unwrap_or(1) - 1 },
             };
             show(shell, publish.add_story(publish.draft_story(&subject)?)?)
@@ -145,6 +146,10 @@ fn lines(body: &SlideBody) -> Vec<String> {
         SlideBody::Helpers { trees } => trees.iter().for_each(|it| {
             lines.push(format!("{} {}", name(&it.attempt), it.remark));
             branch(&it.root, 1, &mut lines);
+        }),
+        SlideBody::Reading { panels } => panels.iter().for_each(|it| {
+            lines.push(format!("{} {}", name(&it.attempt), it.remark));
+            lines.extend(it.map.rows.iter().map(|row| format!("  {}: {}", row.name, row.share)));
         }),
         SlideBody::Endings { endings } => endings.iter().for_each(|it| {
             lines.push(format!("{} {}", name(&it.attempt), it.remark));

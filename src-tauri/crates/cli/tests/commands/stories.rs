@@ -23,12 +23,15 @@ fn a_story_is_drafted_hidden_exported_removed_and_restored() {
     shell.text(&["story", "restore", id]);
     assert_eq!(shell.count(&["story", "list"]), 1);
 
+    assert!(shell.text(&["story", "draft", "--experiment"]).contains("1 attempt at 1 question"));
+
     shell.text(&["export", "html", "-o", &file]);
     assert!(fs::read_to_string(&file).unwrap().contains("Kittiwake"));
     for (words, code) in [
         (&["story", "draft", &run, &run][..], 1),
         (&["story", "draft", "--finding", "1"], 1),
         (&["story", "show", "nothing"], 1),
+        (&["story", "draft", "--experiment", "depth:9"], 1),
         (&["story", "draft"], 2),
         (&["story", "hide", id, " "], 2),
     ] {

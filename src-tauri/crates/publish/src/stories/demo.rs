@@ -30,8 +30,7 @@ impl Publisher {
                 Change any words, or open a quote to see the step that it comes from."
                 .into();
         }
-        let is_evidence = |slide: &&mut Slide| slide.kicker == "Where they differ";
-        if let Some(evidence) = story.slides.iter_mut().find(is_evidence) {
+        if let Some(evidence) = story.slides.iter_mut().find(|slide| slide.kicker.starts_with("Why")) {
             evidence.heading =
                 "The second attempt asked a helper to read the lease, and never sent it.".into();
         }
@@ -45,7 +44,11 @@ impl Publisher {
         let gallery = SlideRequest::Gallery { query: format!("{RUNS} depth:2"), code: None };
         // There is none if the user has retired the codes.
         story.slides.extend(self.make_slide(&gallery).ok());
-        for slide in story.slides.iter_mut().filter(|slide| slide.heading.contains("reviewer")) {
+        for slide in story
+            .slides
+            .iter_mut()
+            .filter(|slide| (slide.heading.clone() + &slide.kicker).to_lowercase().contains("reviewer"))
+        {
             slide.small_print += " In this demo, the reviewers are scripts too.";
         }
         story.slides.push(Slide {

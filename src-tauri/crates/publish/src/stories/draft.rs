@@ -21,6 +21,7 @@ impl Publisher {
                 }
                 draft::of_pair([&a, &b], &self.pair_input(&a.summary.id, &b.summary.id)?)
             }
+            StorySubject::Experiment { query } => draft::of_experiment(&self.experiment_input(query)?),
             StorySubject::Finding { query, place } => draft::of_finding(&self.finding_input(query, *place)?),
         })
     }

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use fathom_analysis::detect::DETECTORS;
 use fathom_analysis::experiment::{Experiment, Lost, Shift};
-use fathom_story::draft::{FindingInput, PairInput, Peers, RunInput, Share, Suggestion};
-use fathom_study::{Error, FullComparison, Result};
+use fathom_story::draft::{Cause, FindingInput, PairInput, Peers, RunInput, Share};
+use fathom_study::labels::starting_codebook;
+use fathom_study::{Error, FlagView, FullComparison, LoadedRun, Result};
 use fathom_trace::text::counted;
-use fathom_trace::{Remark, ScoreBasis, Trial};
+use fathom_trace::{CauseBasis, Code, Label, Remark, ScoreBasis, Trial};
 
 use crate::{FigureKind, Publisher};
 
@@ -17,6 +18,12 @@ fn condition_of(experiment: &Experiment, run: &str) -> Option<usize> {
 
 fn count(trials: &[&Trial], holds: impl Fn(&Trial) -> bool) -> u32 {
     trials.iter().filter(|trial| holds(trial)).count() as u32
+}
+
+/// The name by which a draft looks up a code's lay words. Those do not hold once the user has retitled it.
+pub(super) fn told_as<'a>(code: &'a str, title: &str) -> &'a str {
+    let is_retitled = starting_codebook().iter().any(|it| it.name == code && it.title != title);
+    if is_retitled { "" } else { code }
 }
 
 impl Publisher {
@@ -39,17 +46,15 @@ impl Publisher {
             .iter()
             .filter(|it| !it.is_judged)
             .filter(|it| detectors().any(|name| name == it.detector) && !rejected.contains(&it.detector));
-        let flags = flags.cloned().map(|it| Suggestion {
-            detector: it.detector,
-            step: it.step,
-            span: it.span,
-            evidence: it.evidence,
-        });
+        let flags = Vec::from_iter(flags);
         let is_overruled = |code: &str| {
             marks.iter().any(|it| matches!(&it.remark, Remark::Ruling { code: ruled, applies: false } if codes.current(ruled) == code))
         };
         let labels =
             self.study.labels_of(&loaded)?.into_iter().filter(|it| !it.detached && !is_overruled(&it.code));
+        let labels =
+            Vec::from_iter(labels.filter_map(|it| Some((codes.0[codes.row(&it.code)?].code.clone(), it))));
+        let causes = self.causes(&loaded, &flags, &labels)?;
         let pins = marks.iter().filter_map(|mark| match &mark.remark {
             Remark::DecisiveStep { step, tested } => Some((mark.author == review.author, step, *tested)),
             _ => None,
@@ -64,8 +69,11 @@ impl Publisher {
             is_live: loaded.number.is_none(),
             colour: colour(&loaded.summary.id).or_else(beside_parent).unwrap_or_default(),
             spending: self.study.spent(&loaded)?,
-            flags: flags.collect(),
-            labels: labels.filter_map(|it| Some((codes.0[codes.row(&it.code)?].code.clone(), it))).collect(),
+            flags: flags.iter().map(|it| it.detector.clone()).collect(),
+            causes,
+            reading: loaded.reading_map().cloned(),
+            evidence: loaded.evidence.clone(),
+            labels,
             decisive_step: pin.map(|(_, step, _)| step.clone()),
             step_test: pin.and_then(|(.., tested)| tested),
             is_score_disputed: marks.iter().any(|mark| matches!(mark.remark, Remark::ScoreIsWrong { .. })),
@@ -74,25 +82,57 @@ impl Publisher {
         })
     }
 
+    /// Its likeliest cause, and then those of the rules' `flags` that are ranked as causes.
+    fn causes(&self, run: &LoadedRun, flags: &[&FlagView], labels: &[(Code, Label)]) -> Result<Vec<Cause>> {
+        let (likeliest, codes) = (self.study.cause(run)?, self.study.codes()?);
+        if likeliest.is_none() && run.summary.score.is_some() {
+            return Ok(Vec::new());
+        }
+        let mut others =
+            Vec::from_iter(flags.iter().filter(|flag| {
+                flag.rank.is_some() && likeliest.as_ref().is_none_or(|it| it.code != flag.code)
+            }));
+        others.sort_by_key(|flag| flag.rank);
+        let others = others.into_iter().filter_map(|flag| {
+            let code = &codes.0[codes.row(&flag.code)?].code;
+            Some(Cause {
+                step: flag.step.clone(),
+                span: flag.span.clone(),
+                evidence: Some(flag.evidence.clone()),
+                ..Cause::of_code(&flag.detector, &code.title, &code.definition)
+            })
+        });
+        let others = Vec::from_iter(others);
+        let likeliest = likeliest.map(|it| {
+            let label = labels
+                .iter()
+                .map(|(_, label)| label)
+                .find(|label| (&label.code, &label.author) == (&it.code, &it.by));
+            let name = if it.basis == CauseBasis::Rule { &it.by } else { told_as(&it.code, &it.title) };
+            Cause {
+                basis: it.basis,
+                step: it.step.clone(),
+                span: it.span.clone(),
+                evidence: it.evidence.clone(),
+                note: label.and_then(|label| label.note.clone()),
+                ..Cause::of_code(name, &it.title, &it.definition)
+            }
+        });
+        Ok(likeliest.into_iter().chain(others).collect())
+    }
+
     pub(super) fn input_with_peers(&self, id: &str) -> Result<RunInput> {
         let (mut input, experiment) = (self.input(id)?, &*self.study.whole_experiment()?);
         let Some(at) = condition_of(experiment, &input.summary.id) else { return Ok(input) };
         let trials = Vec::from_iter(experiment.trials.iter().filter(|it| experiment.condition_of(it) == at));
-        let is_checked = |it: &Trial| it.has_steps || input.run.steps.is_empty();
-        let (codes, mut peers) = (self.study.codes()?, Peers::default());
-        // A story tells facts of the log, which a judge's flags are not.
-        let by_rules =
-            self.study.store().read(|reader| reader.flags(None))?.into_iter().filter(|it| !it.is_judged);
-        let by_rules: HashSet<_> = by_rules.map(|it| (it.run, it.code)).collect();
-        for flag in &input.flags {
-            let code = codes.current(&flag.detector);
-            let [standing] = self.study.select([&format!("flag:{code} {}", experiment.query_for(&[at]))])?;
-            let is_flagged =
-                |it: &Trial| standing.contains(it) && by_rules.contains(&(it.number, code.into()));
-            peers
-                .flagged
-                .insert(flag.detector.clone(), count(&trials, |it| is_checked(it) && is_flagged(it)));
-        }
+        let same_cause = match &input.summary.cause {
+            Some(code) => {
+                let [alike] =
+                    self.study.select([&format!("cause:{code} {}", experiment.query_for(&[at]))])?;
+                count(&trials, |it| alike.contains(it))
+            }
+            None => 0,
+        };
         input.peers = Peers {
             title: experiment.conditions[at].title.clone(),
             scored: count(&trials, |it| it.score.is_some()),
@@ -100,8 +140,7 @@ impl Publisher {
             own_scored: count(&trials, Trial::is_own_score),
             verdicts: count(&trials, |it| it.scoring.basis == Some(ScoreBasis::Verdict)),
             lost: Lost::among(&trials),
-            checked: count(&trials, is_checked),
-            ..peers
+            same_cause,
         };
         Ok(input)
     }

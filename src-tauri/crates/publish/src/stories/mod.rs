@@ -2,6 +2,7 @@
 
 mod demo;
 mod draft;
+mod experiment;
 mod gather;
 mod page;
 mod page_texts;

@@ -37,6 +37,10 @@ pub enum StorySubject {
         a: String,
         b: String,
     },
+    /// All the runs that match.
+    Experiment {
+        query: String,
+    },
     /// The finding at `place`, from 0, among those of `query`.
     Finding {
         query: String,

@@ -1,6 +1,6 @@
 //! One run's side of a slide of evidence.
 
-use fathom_analysis::action::{ActionKind, Outcome, action, starved};
+use fathom_analysis::action::{ActionKind, Actions, Outcome, starved};
 use fathom_analysis::words::{capitalised, lowered};
 use fathom_trace::{Field, Place, StepPath};
 
@@ -29,24 +29,30 @@ pub(super) fn column(
 pub(super) fn step_column(attempt: &StoryRun, path: StepPath) -> Column {
     let (at, run, step) = attempt.step_at(&path)?;
     let who = if at.level() == 0 { "" } else { ", a helper" };
-    let remark =
-        format!("{}{who}: {}.", capitalised(&attempt.when(&path)), lowered(&lay_caption(attempt, run, step)));
+    let remark = format!(
+        "{}{who}: {}.",
+        capitalised(&attempt.when(&path)),
+        lowered(&lay_caption(attempt, &Actions::default(), run, step))
+    );
     column(attempt, Some(path.clone()), attempt.shown_at(&path), remark)
 }
 
 /// What the run that got it right did in its place.
 pub(super) fn counterpart(attempt: &StoryRun, detector: &str) -> Column {
     let first = |holds: &dyn Fn(ActionKind) -> bool| {
-        let mut actions = attempt.run.steps.iter().map(|step| action(&attempt.run, step));
+        let all = Actions::default();
+        let mut actions = attempt.run.steps.iter().map(|step| all.of(&attempt.run, step));
         let index = actions.position(|it| it.outcome == Outcome::Ok && holds(it.kind))?;
         step_column(attempt, StepPath::default().child(index))
     };
     let answer = || Vec::from_iter(attempt.quote(Place::of_run(Field::Answer)));
     let shown = match detector {
-        "starved-helper" | "failed-call" => request(attempt),
-        "never-read" | "silent-repl" => first(&|kind| kind == ActionKind::Read).or_else(|| request(attempt)),
-        "stall" | "error-loop" => first(&|kind| kind != ActionKind::Talk),
-        "lost-answer" => early_answer(attempt).and_then(|found| {
+        "starved-helper" => request(attempt),
+        "never-read" | "silent-repl" | "barely-read" => {
+            first(&|kind| kind == ActionKind::Read).or_else(|| request(attempt))
+        }
+        "stall" | "error-loop" | "repeat-loop" => first(&|kind| kind != ActionKind::Talk),
+        "lost-answer" | "second-guessing" | "out-of-steps" => early_answer(attempt).and_then(|found| {
             let end = attempt.when(&StepPath::default().child(attempt.run.steps.len() - 1));
             let remark = format!("It {} {}, and answered {end}.", found.how, attempt.when(&found.step));
             let answer = answer().into_iter().map(|it| it.captioned("Its answer in the end"));

@@ -140,7 +140,7 @@ fn how(attempt: &StoryRun) -> String {
 }
 
 fn is_outage(attempt: &StoryRun) -> bool {
-    attempt.flags.iter().any(|flag| flag.detector == "provider-error")
+    attempt.flags.iter().any(|flag| flag == "provider-error")
 }
 
 /// What there is to see in the answer.
@@ -160,7 +160,7 @@ fn what(attempt: &StoryRun) -> Option<String> {
             },
         );
     let is_inside = attempt.fell_short() && stated_at(&attempt.run, &Place::of_run(Field::Answer)).is_some();
-    let is_lucky = attempt.flags.iter().any(|flag| flag.detector == "lucky-pass");
+    let is_lucky = attempt.flags.iter().any(|flag| flag == "lucky-pass");
     let partly = attempt.summary.score.filter(|_| attempt.card.verdict == StoryVerdict::Partly);
     Some(sentences([
         answer.trim().is_empty().then(|| "The answer is empty.".into()),

@@ -2,15 +2,14 @@
 
 use fathom_analysis::diff::Diff;
 use fathom_trace::StepPath;
-use fathom_trace::text::counted;
 
-use super::column::{Column, column, counterpart, step_column};
+use super::column::{Column, column, step_column};
 use super::early_answer::early_answer;
 use super::judged::{labelled, pinned};
 use super::story_run::{StoryRun, scripted};
-use super::trouble::{Trouble, troubles};
+use super::why;
 use super::words::sentences;
-use crate::{Quote, Slide, SlideBody};
+use crate::{Slide, SlideBody};
 
 const NOT_A_CAUSE: &str = "The log shows what happened, not that this decided the result.";
 
@@ -18,31 +17,21 @@ pub(super) struct Scene {
     pub slide: Slide,
     /// For each run, the step that it shows.
     pub steps: Vec<Option<StepPath>>,
-    /// Whose trouble it tells of, and its detector.
-    pub about: Option<(usize, &'static str)>,
+    /// The runs whose likeliest cause it tells.
+    pub causes_of: Vec<usize>,
 }
 
 /// The weightiest first.
 pub(super) fn scenes(attempts: &[StoryRun], diff: Option<&Diff>) -> Vec<Scene> {
-    let mut scenes = Vec::from_iter(pinned(attempts, diff));
-    let all = Vec::from_iter(attempts.iter().map(troubles));
-    let faulty = Vec::from_iter((0..attempts.len()).filter(|side| !attempts[*side].is_right()));
-    if let [side] = faulty[..] {
-        let twin = |it: &Trouble| all.get(1 - side)?.iter().find(|other| other.detector == it.detector);
-        // What the run that got it right did as much of does not set the two apart.
-        let telling =
-            all[side].iter().filter(|it| twin(it).is_none_or(|twin| it.turns == 0 || twin.turns < it.turns));
-        scenes.extend(telling.take(2 - scenes.len()).map(|it| contrast(attempts, side, it, twin(it))));
-    } else {
-        let firsts = Vec::from_iter(faulty.iter().filter_map(|side| Some((*side, all[*side].first()?))));
-        let is_shared = |a: &(usize, &Trouble), b: &(usize, &Trouble)| {
-            a.1.claim == b.1.claim && a.1.claim.starts_with(' ')
-        };
-        scenes.extend(firsts.chunk_by(is_shared).map(|told| of_troubles(attempts, told, None)));
-    }
-    if scenes.is_empty() {
-        scenes.extend(diff.and_then(|diff| parting(attempts, diff)).or_else(|| discovery(attempts)));
-        scenes.extend(conclusions(attempts));
+    let mut scenes = why::scenes(attempts);
+    scenes.extend(pinned(attempts, diff));
+    if scenes.iter().flat_map(|scene| &scene.steps).all(Option::is_none) {
+        let scene = diff.and_then(|diff| parting(attempts, diff)).or_else(|| discovery(attempts));
+        // Where a run fell short, a mere difference is not its key turn.
+        let is_key = !attempts.iter().any(StoryRun::fell_short);
+        scenes.extend(
+            scene.map(|it| if is_key { it } else { Scene { steps: vec![None; attempts.len()], ..it } }),
+        );
     }
     scenes.extend(labelled(attempts));
     scenes
@@ -55,69 +44,16 @@ pub(super) fn scene(
     notes: String,
 ) -> Scene {
     let (steps, panels): (Vec<_>, Vec<_>) = columns.into_iter().map(Option::unzip).unzip();
+    let panels = Vec::from_iter(panels.into_iter().flatten());
     let slide = Slide {
         kicker: kicker.into(),
         heading: heading.into(),
-        body: SlideBody::Quotes { panels: panels.into_iter().flatten().collect() },
+        body: if panels.is_empty() { SlideBody::Words } else { SlideBody::Quotes { panels } },
         small_print: sentences([Some(caveat.into()), scripted(attempts)]),
         notes,
         ..Slide::default()
     };
-    Scene { slide, steps: steps.into_iter().map(Option::flatten).collect(), about: None }
-}
-
-/// A trouble beside what the run that got it right did, which may have had its `twin`.
-fn contrast(attempts: &[StoryRun], side: usize, trouble: &Trouble, twin: Option<&Trouble>) -> Scene {
-    let mut beside = attempts.get(1 - side).and_then(|other| counterpart(other, trouble.detector));
-    if let Some(((_, panel), twin)) = beside.as_mut().zip(twin) {
-        panel.remark += &match twin.turns {
-            0 => " It too shows this trouble, elsewhere.".to_owned(),
-            turns => format!(" It too had this trouble, for {}.", counted(turns, "turn")),
-        };
-    }
-    of_troubles(attempts, &[(side, trouble)], beside)
-}
-
-/// One run's trouble, or the same one in both.
-fn of_troubles(attempts: &[StoryRun], told: &[(usize, &Trouble)], beside: Column) -> Scene {
-    let ((side, first), kicker) =
-        (told[0], if beside.is_some() { "Where they differ" } else { "A closer look" });
-    let (mut columns, mut notes) = (vec![beside; attempts.len()], Vec::new());
-    for (side, it) in told {
-        let attempt = &attempts[*side];
-        columns[*side] = column(attempt, it.step.clone(), it.quotes.clone(), it.remark.clone());
-        notes.push(it.step.as_ref().map(|step| format!("See step {step} of run {}.", attempt.summary.id)));
-        let flag = attempt.flags.iter().find(|flag| flag.detector == it.detector);
-        notes.push(flag.map(|flag| format!("Flagged {}: {}", flag.detector, flag.evidence)));
-    }
-    let who = if told.len() > 1 { "Each attempt".to_owned() } else { attempts[side].subject() };
-    let check = first.is_suggestion.then(|| "An automatic check pointed this out.".to_owned());
-    let caveat = sentences([check, attempts[side].is_logged().then(|| NOT_A_CAUSE.into())]);
-    let scene =
-        scene(attempts, [kicker, &format!("{who}{}.", first.claim), &caveat], columns, sentences(notes));
-    Scene { about: Some((side, first.detector)), ..scene }
-}
-
-/// Where no trouble shows and an answer is still wrong, the model's own last words are all there is to go on.
-fn conclusions(attempts: &[StoryRun]) -> Option<Scene> {
-    let heading = match attempts {
-        _ if !attempts.iter().any(|it| it.fell_short() && it.is_logged() && it.run.answer.is_some()) => {
-            return None;
-        }
-        [a, b] if a.run.answer != b.run.answer && b.run.answer.is_some() && a.run.answer.is_some() => {
-            "They come to different answers."
-        }
-        _ => "This is how the work ends.",
-    };
-    let shown = |attempt: &StoryRun| {
-        attempt.last_words().and_then(|(step, quote)| column(attempt, Some(step), vec![quote], String::new()))
-    };
-    let columns = Vec::from_iter(attempts.iter().map(shown));
-    // Code without a comment gives no reasons.
-    let has_words = |it: &Quote| !it.is_code || it.segments.iter().any(|part| part.text.contains('#'));
-    columns.iter().flatten().find(|(_, panel)| panel.quotes.iter().any(has_words))?;
-    let notes = "No trouble that a draft can name was found, so read the steps.".into();
-    Some(scene(attempts, ["In the model’s own words", heading, ""], columns, notes))
+    Scene { slide, steps: steps.into_iter().map(Option::flatten).collect(), causes_of: Vec::new() }
 }
 
 fn parting(attempts: &[StoryRun], diff: &Diff) -> Option<Scene> {

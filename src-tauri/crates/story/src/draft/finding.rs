@@ -12,20 +12,13 @@ use crate::{Slide, SlideBody, Story, TallyRow};
 
 const MOST_ROWS: usize = 6;
 
+pub(super) const CHANCE: &str = "Could it be chance?";
+pub(super) const SCRIPTED: &str = "It includes replies that came from a script, not from a real model.";
+
 pub fn of_finding(it: &FindingInput) -> Story {
-    let (heading, text) = claim(it);
-    let title = heading.trim_end_matches('.').to_owned();
+    let mut slides = vec![opening(it)];
+    let title = slides[0].heading.trim_end_matches('.').to_owned();
     let attempts = StoryRun::all(&it.examples);
-    let small_print = super::story_run::scripted(&attempts)
-        .map(|_| "It includes replies that came from a script, not from a real model.".to_owned());
-    let mut slides = vec![Slide {
-        kicker: "Before trusting the numbers".into(),
-        heading,
-        text,
-        small_print: sentences(it.scoring.iter().cloned().map(Some).chain([small_print])),
-        notes: it.finding.summary.clone(),
-        ..Slide::default()
-    }];
     slides.extend(shares(it).or_else(|| comparison(it)));
     slides.extend(it.figure.clone().map(|(figure, scoring)| Slide {
         kicker: "The numbers".into(),
@@ -34,6 +27,26 @@ pub fn of_finding(it: &FindingInput) -> Story {
     }));
     slides.extend(example(&it.finding.kind, &attempts));
     Story { title, slides, ..Story::default() }
+}
+
+pub(super) fn opening(it: &FindingInput) -> Slide {
+    let (heading, text) = claim(it);
+    let scripted = super::story_run::scripted(&StoryRun::all(&it.examples)).map(|_| SCRIPTED.to_owned());
+    Slide {
+        kicker: "Before trusting the numbers".into(),
+        heading,
+        text,
+        small_print: sentences(it.scoring.iter().cloned().map(Some).chain([scripted])),
+        notes: it.finding.summary.clone(),
+        ..Slide::default()
+    }
+}
+
+/// A finding that compares conditions, on one slide.
+pub(super) fn of_chance(it: &FindingInput) -> Slide {
+    let claim = opening(it);
+    let Slide { body, small_print, .. } = comparison(it).unwrap_or_else(|| claim.clone());
+    Slide { kicker: CHANCE.into(), body, small_print, ..claim }
 }
 
 impl Slide {

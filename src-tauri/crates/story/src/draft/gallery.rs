@@ -5,7 +5,8 @@ use fathom_trace::{Code, Field, Label, Place};
 
 use super::RunInput;
 use super::judged::A_JUDGEMENT;
-use super::words::{duration, lay, sentences};
+use super::lay_cause::lay_code;
+use super::words::{duration, sentences};
 use crate::{GalleryCard, Quote, Slide, SlideBody};
 
 pub const MOST_CARDS: usize = 6;
@@ -35,7 +36,7 @@ pub fn gallery(labelled: impl Iterator<Item = (RunInput, Code, Label)>, total: u
             run.scripted.then(|| "scripted".to_owned()),
         ];
         let detail = Vec::from_iter(detail.into_iter().flatten()).join(" · ");
-        GalleryCard { title: lay(&code.title), detail, quote: quote.clone() }
+        GalleryCard { title: lay_code(code)[0].clone(), detail, quote: quote.clone() }
     });
     let attempts = counted(shown.len(), "attempt");
     let part =
@@ -43,10 +44,10 @@ pub fn gallery(labelled: impl Iterator<Item = (RunInput, Code, Label)>, total: u
     Some(Slide {
         kicker: "Examples".into(),
         heading: match only {
-            Some(code) => format!("Reviewers labelled {attempts} here “{}”.", lay(&code.title)),
+            Some(code) => format!("Reviewers labelled {attempts} here “{}”.", lay_code(code)[0]),
             None => format!("What reviewers saw in {attempts}."),
         },
-        text: only.map(|code| lay(&code.definition)).unwrap_or_default(),
+        text: only.map(|code| lay_code(code)[1].clone()).unwrap_or_default(),
         body: SlideBody::Gallery { cards: cards.collect() },
         small_print: sentences([part, Some(A_JUDGEMENT.into())]),
         notes: sentences(

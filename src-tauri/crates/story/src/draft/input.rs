@@ -1,6 +1,5 @@
 //! What a study gathers for a draft.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use fathom_analysis::action::Outcome;
@@ -8,8 +7,9 @@ use fathom_analysis::cost::Spending;
 use fathom_analysis::diff::Diff;
 use fathom_analysis::experiment::{Comparison, Lost, SamplePair};
 use fathom_analysis::findings::Finding;
+use fathom_analysis::reading_map::ReadingMap;
 use fathom_report::Figure;
-use fathom_trace::{Code, Label, PairBasis, Run, RunSummary, Span, StepPath};
+use fathom_trace::{CauseBasis, Code, EvidencePassage, Label, PairBasis, Run, RunSummary, Span, StepPath};
 
 /// One run, and all that has been said of it.
 #[derive(Debug, Clone, Default)]
@@ -20,8 +20,13 @@ pub struct RunInput {
     pub is_live: bool,
     pub colour: u32,
     pub spending: Spending,
-    /// Those of Fathom's own detectors that no one has rejected.
-    pub flags: Vec<Suggestion>,
+    /// Those of Fathom's own detectors that flag it, and that no one has rejected.
+    pub flags: Vec<String>,
+    /// The likeliest first.
+    pub causes: Vec<Cause>,
+    pub reading: Option<ReadingMap>,
+    /// The passages of its input that users have marked.
+    pub evidence: Vec<EvidencePassage>,
     /// The detectors whose codes someone has said do not apply.
     pub rejected: Vec<String>,
     pub labels: Vec<(Code, Label)>,
@@ -43,12 +48,36 @@ impl RunInput {
     }
 }
 
+/// A label or a flag that may explain why a run fell short.
 #[derive(Debug, Clone)]
-pub struct Suggestion {
-    pub detector: String,
+pub struct Cause {
+    /// The detector that found it, or else its code. Empty for a starting code that the user has given a new meaning.
+    pub name: String,
+    pub title: String,
+    pub definition: String,
+    pub basis: CauseBasis,
     pub step: Option<StepPath>,
     pub span: Option<Span>,
-    pub evidence: String,
+    /// A flag's sentence.
+    pub evidence: Option<String>,
+    /// A label's.
+    pub note: Option<String>,
+}
+
+impl Cause {
+    pub fn of_code(name: &str, title: &str, definition: &str) -> Self {
+        let [name, title, definition] = [name, title, definition].map(String::from);
+        Self {
+            name,
+            title,
+            definition,
+            basis: CauseBasis::Rule,
+            step: None,
+            span: None,
+            evidence: None,
+            note: None,
+        }
+    }
 }
 
 /// The runs of its condition, itself included.
@@ -61,9 +90,8 @@ pub struct Peers {
     pub own_scored: u32,
     pub verdicts: u32,
     pub lost: Lost,
-    /// Those that have logged steps if this run has, or else all, and how many of them each of its detectors flags.
-    pub checked: u32,
-    pub flagged: BTreeMap<String, u32>,
+    /// Those that have the same likeliest cause as this run.
+    pub same_cause: u32,
 }
 
 #[derive(Debug, Clone)]
@@ -102,4 +130,48 @@ pub struct Share {
     pub logged: u32,
     /// Those whose logs show how deep they went.
     pub showing_depth: u32,
+}
+
+#[derive(Debug, Clone)]
+pub struct ExperimentInput {
+    pub query: String,
+    pub leaves_out_reruns: bool,
+    pub runs: u32,
+    pub samples: u32,
+    pub conditions: u32,
+    /// The settings that vary among them.
+    pub factors: Vec<String>,
+    pub mixes_datasets: bool,
+    pub has_steps: bool,
+    pub is_scripted: bool,
+    /// Any run, for its question.
+    pub example: Option<RunInput>,
+    pub score_figure: Figure,
+    /// Which of its scores are not the logged ones.
+    pub scoring: Vec<String>,
+    /// The findings that say whether a gap could be chance, and those that cast doubt on the scores.
+    pub comparisons: Vec<FindingInput>,
+    pub cautions: Vec<FindingInput>,
+    pub failures: FailuresInput,
+}
+
+/// Counts of runs.
+#[derive(Debug, Clone)]
+pub struct FailuresInput {
+    pub scored: u32,
+    pub wrong: u32,
+    pub confirmed: u32,
+    pub unexplained: u32,
+    /// Those of the unexplained that have no steps logged.
+    pub without_steps: u32,
+    /// The commonest first.
+    pub causes: Vec<CauseCount>,
+    pub figure: Option<Figure>,
+}
+
+#[derive(Debug, Clone)]
+pub struct CauseCount {
+    pub cause: Cause,
+    pub count: u32,
+    pub example: Option<RunInput>,
 }

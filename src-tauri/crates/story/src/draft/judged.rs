@@ -1,12 +1,13 @@
 //! The slides of what reviewers have said: a decisive step, and labels.
 
 use fathom_analysis::diff::Diff;
-use fathom_trace::StepPath;
+use fathom_trace::{Code, StepPath};
 
 use super::column::{column, step_column};
 use super::evidence::{Scene, scene};
+use super::lay_cause::lay_code;
 use super::story_run::StoryRun;
-use super::words::{lay, sentences};
+use super::words::sentences;
 
 pub(super) const A_JUDGEMENT: &str = "A label is a reviewer’s judgement, not a measurement.";
 
@@ -60,19 +61,21 @@ pub(super) fn pinned(attempts: &[StoryRun], diff: Option<&Diff>) -> Option<Scene
 }
 
 pub(super) fn labelled(attempts: &[StoryRun]) -> Option<Scene> {
-    let chosen = attempts
-        .iter()
-        .map(|it| it.labels.iter().min_by_key(|(_, label)| (!label.is_example, label.span.is_none())));
+    let chosen = attempts.iter().map(|it| {
+        let is_told = |code: &Code| it.causes.iter().take(2).any(|cause| cause.title == code.title);
+        let labels = it.labels.iter().filter(|(code, _)| !is_told(code));
+        labels.min_by_key(|(_, label)| (!label.is_example, label.span.is_none()))
+    });
     let chosen = Vec::from_iter(attempts.iter().zip(chosen));
     let told = Vec::from_iter(chosen.iter().filter_map(|(attempt, label)| Some((attempt, (*label)?))));
     let heading = match told[..] {
         [] => return None,
-        [(attempt, (code, _))] => format!("A reviewer labelled {} “{}”.", attempt.noun, lay(&code.title)),
+        [(attempt, (code, _))] => format!("A reviewer labelled {} “{}”.", attempt.noun, lay_code(code)[0]),
         _ => "A reviewer labelled both attempts.".to_owned(),
     };
     let columns = chosen.iter().map(|(attempt, label)| {
         let (code, label) = (*label)?;
-        let remark = format!("{}: {}", lay(&code.title), lay(&code.definition));
+        let remark = lay_code(code).join(": ");
         column(
             attempt,
             label.step.clone(),

@@ -1,7 +1,7 @@
 //! An action in lay words, and the lines that show it.
 
 use fathom_analysis::action::{
-    Action, ActionKind, Activity, Caption, Delivery, Extent, Outcome, Reading, SearchTarget, action,
+    Action, ActionKind, Actions, Activity, Caption, Delivery, Extent, Outcome, Reading, SearchTarget,
     call_failed, failure, starved,
 };
 use fathom_trace::text::{counted, one_line};
@@ -12,11 +12,11 @@ use super::quote::place;
 use crate::Quote;
 
 /// Calls in a loop share a template, so the first few speak for the rest.
-pub(super) const CALLS_CHECKED: usize = 24;
+const CALLS_CHECKED: usize = 24;
 
 /// "Reads the document". `run` is the run, root or nested, that holds the step.
-pub(super) fn lay_caption(of: &RunInput, run: &Run, step: &Step) -> String {
-    let Action { kind, outcome, caption: Caption { activity, .. } } = action(run, step);
+pub(super) fn lay_caption<'a>(of: &RunInput, actions: &Actions<'a>, run: &'a Run, step: &'a Step) -> String {
+    let Action { kind, outcome, caption: Caption { activity, .. } } = actions.of(run, step);
     let calls = step.calls().count();
     let asks = format!("Asks {}", if calls == 1 { "a helper".to_owned() } else { counted(calls, "helper") });
     if step.calls_are_guessed && step.answer.is_none() {

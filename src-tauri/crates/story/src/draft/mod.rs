@@ -4,20 +4,24 @@ mod column;
 mod early_answer;
 mod endings;
 mod evidence;
+mod experiment;
+mod failures;
 mod finding;
 mod gallery;
 mod helpers;
 mod input;
 mod judged;
 mod lay_caption;
+mod lay_cause;
 mod question;
 mod quote;
+mod reading;
 mod replay;
 mod step;
 mod story_run;
 mod tally;
-mod trouble;
 mod turn_by_turn;
+mod why;
 mod words;
 
 use fathom_analysis::diff::Diff;
@@ -25,9 +29,12 @@ use fathom_trace::PairBasis;
 use fathom_trace::text::one_line;
 
 use crate::Story;
+pub use experiment::of_experiment;
 pub use finding::of_finding;
 pub use gallery::{MOST_CARDS, gallery};
-pub use input::{FindingInput, PairInput, Peers, RunInput, Share, Suggestion};
+pub use input::{
+    Cause, CauseCount, ExperimentInput, FailuresInput, FindingInput, PairInput, Peers, RunInput, Share,
+};
 pub use replay::replay;
 pub use step::{of_selection, of_step};
 use story_run::StoryRun;
@@ -48,9 +55,10 @@ fn tell(attempts: &[StoryRun], pair: Option<&PairInput>) -> Story {
     let mut slides = vec![opening];
     slides.extend(turn_by_turn::slide(attempts, &scenes, diff));
     slides.extend(scenes.iter().map(|scene| scene.slide.clone()));
+    slides.extend(reading::slide(attempts));
     slides.extend(helpers::slide(attempts));
     slides.push(endings::slide(attempts));
-    slides.extend(tally::slide(attempts, pair, &scenes));
+    slides.extend(tally::slide(attempts, pair));
     slides.extend(replay::slide(attempts).filter(|_| attempts.iter().all(replay::is_worth_playing)));
     Story { title, slides, ..Story::default() }
 }

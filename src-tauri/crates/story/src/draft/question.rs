@@ -132,7 +132,7 @@ fn whereabouts(attempts: &[StoryRun]) -> Option<&'static str> {
 }
 
 /// In a long template, what is asked often ends at the last question mark.
-fn question(attempt: &StoryRun) -> Option<Vec<Quote>> {
+pub(super) fn question(attempt: &StoryRun) -> Option<Vec<Quote>> {
     let (place, text) = (Place::of_run(Field::Question), attempt.run.sample.question.as_deref()?);
     if attempt.run.sample.question_source == Some(QuestionSource::Input) {
         return ends(attempt, place);
@@ -164,7 +164,7 @@ fn ends(attempt: &StoryRun, place: Place) -> Option<Vec<Quote>> {
     })
 }
 
-fn expected(attempt: &StoryRun) -> Option<Quote> {
+pub(super) fn expected(attempt: &StoryRun) -> Option<Quote> {
     let (place, expected) = (Place::of_run(Field::Expected), attempt.run.sample.expected.as_ref()?);
     let mut quote = attempt.quote_marking(place.clone(), Some(0..expected.text.len()))?;
     match &expected.values[..] {

@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use fathom_analysis::action::Outcome;
+use fathom_analysis::action::{Actions, Outcome};
 use fathom_analysis::timeline::{Bar, timeline};
 use fathom_analysis::words::grouped;
 use fathom_trace::{Run, StepPath, TokenBasis, Usage};
 
-use super::RunInput;
 use super::lay_caption::lay_caption;
 use super::story_run::{StoryRun, scripted};
 use super::words::{TOKENS, duration, sentences};
+use super::{RunInput, reading};
 use crate::{Moment, Slide, SlideBody, Track};
 
 const MOST_MOMENTS: usize = 300;
@@ -51,15 +51,25 @@ fn track(attempt: &StoryRun) -> Track {
     let Some(mut timeline) = timeline(&attempt.run) else {
         let small_print =
             if attempt.is_live { "No turn has ended yet." } else { "Its times were not recorded." };
-        return Track { attempt: card, seconds: 0.0, moments: Vec::new(), small_print: small_print.into() };
+        return Track {
+            attempt: card,
+            seconds: 0.0,
+            moments: Vec::new(),
+            map: None,
+            small_print: small_print.into(),
+        };
     };
+    let map = attempt.reading.as_ref().filter(|map| reading::is_telling(map));
+    let is_map_estimated = map.is_some_and(|map| map.is_estimate);
+    let map = map.map(|map| reading::draw(attempt, map, &timeline.bars));
     let all = timeline.bars.len();
     // Upper levels are kept first, so that no helper loses the turn that asked for it.
     timeline.bars.sort_by_key(|bar| bar.level);
     timeline.bars.truncate(MOST_MOMENTS);
     timeline.bars.sort_by(|a, b| a.start.total_cmp(&b.start));
     let places: HashMap<_, _> = timeline.bars.iter().map(|bar| &bar.path).zip(0..).collect();
-    let mut moments = Vec::from_iter(timeline.bars.iter().map(|bar| moment(attempt, bar, &places)));
+    let actions = Actions::default();
+    let mut moments = Vec::from_iter(timeline.bars.iter().map(|bar| moment(attempt, &actions, bar, &places)));
     let undated = add_undated_tokens(attempt, &mut moments);
     let tokens = match attempt.spending.token_basis {
         TokenBasis::Unknown => Some("The log gives no count of tokens that can be added up."),
@@ -76,10 +86,11 @@ fn track(attempt: &StoryRun) -> Track {
         (seconds > timeline.seconds * 1.1 + 1.0)
             .then(|| "Not all of its time belongs to a recorded turn.".into()),
         timeline.has_estimates.then(|| "Some start times are estimated.".into()),
+        is_map_estimated.then(|| "What was shown of the document is an estimate.".into()),
         undated.then(|| "Tokens that belong to no turn shown are counted at the end.".into()),
         tokens.map(Into::into),
     ]);
-    Track { attempt: card, seconds, moments, small_print }
+    Track { attempt: card, seconds, moments, map, small_print }
 }
 
 /// Makes the counter end on the total that the other slides give. False if it already did.
@@ -92,7 +103,12 @@ fn add_undated_tokens(attempt: &StoryRun, moments: &mut [Moment]) -> bool {
     last.map(|last| last.tokens = Some(last.tokens.unwrap_or_default() + rest)).is_some()
 }
 
-fn moment(attempt: &StoryRun, bar: &Bar, places: &HashMap<&StepPath, u32>) -> Moment {
+fn moment<'a>(
+    attempt: &'a StoryRun,
+    actions: &Actions<'a>,
+    bar: &Bar,
+    places: &HashMap<&StepPath, u32>,
+) -> Moment {
     let (step, outcome) = (attempt.step_at(&bar.path), attempt.upheld(bar.outcome));
     let (text, usage, asker) = match (attempt.run.call(&bar.path).filter(|_| !bar.path.is_step()), &step) {
         (Some(call), _) => {
@@ -108,7 +124,7 @@ fn moment(attempt: &StoryRun, bar: &Bar, places: &HashMap<&StepPath, u32>) -> Mo
         (None, Some((path, run, step))) => {
             let is_last = path.level() > 0 && path.last_index() == run.steps.len().checked_sub(1);
             let usage = step.usage.or_else(|| is_last.then(|| unsplit(run))?);
-            (lay_caption(attempt, run, step), usage, path.parent().and_then(|call| call.parent()))
+            (lay_caption(attempt, actions, run, step), usage, path.parent().and_then(|call| call.parent()))
         }
         (None, None) => Default::default(),
     };

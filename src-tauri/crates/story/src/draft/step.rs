@@ -1,6 +1,6 @@
 //! A slide of one step, or of a selection.
 
-use fathom_analysis::action::action;
+use fathom_analysis::action::Actions;
 use fathom_analysis::words::{capitalised, lowered};
 use fathom_trace::{Span, StepPath};
 
@@ -12,12 +12,13 @@ use crate::{Quote, QuotePanel, Slide, SlideBody};
 /// None if the run has no such step or sub-call.
 pub fn of_step(run: &RunInput, at: &StepPath) -> Option<Slide> {
     let (path, own_run, step) = run.step_at(at)?;
+    let actions = Actions::default();
     let who = if path.level() == 0 { "The model" } else { "A helper" };
     let heading = match step.forced {
         true => format!("{who} is out of turns, and is made to answer."),
-        false => format!("{who} {}.", lowered(&lay_caption(run, own_run, step))),
+        false => format!("{who} {}.", lowered(&lay_caption(run, &actions, own_run, step))),
     };
-    let notes = format!("Step {path} of run {}: {}.", run.summary.id, action(own_run, step).caption);
+    let notes = format!("Step {path} of run {}: {}.", run.summary.id, actions.of(own_run, step).caption);
     Some(slide(run, Some(at), heading, run.shown_at(at), notes))
 }
 

@@ -6,20 +6,19 @@ use fathom_analysis::words::percent;
 use fathom_trace::text::counted;
 
 use super::PairInput;
-use super::evidence::Scene;
 use super::story_run::{StoryRun, scripted};
 use super::words::{self, sentences};
 use crate::{Slide, SlideBody, TallyRow};
 
 const KICKER: &str = "How typical is this?";
 
-pub(super) fn slide(attempts: &[StoryRun], pair: Option<&PairInput>, scenes: &[Scene]) -> Option<Slide> {
+pub(super) fn slide(attempts: &[StoryRun], pair: Option<&PairInput>) -> Option<Slide> {
     let compared = pair.and_then(|pair| Some((pair.comparison.as_ref()?, pair.own_sample.as_ref())));
     let mut slide = match compared.filter(|(comparison, _)| comparison.scored_pairs() > 1) {
         Some((comparison, own)) => of_comparison(comparison, [0, 1].map(|side| setup(&attempts[side])), own),
         None => of_peers(attempts, compared.map(|(comparison, _)| comparison))?,
     };
-    slide.text = sentences([Some(slide.text), alike(attempts, scenes)]);
+    slide.text = sentences([Some(slide.text), attempts.iter().find_map(alike)]);
     slide.small_print = sentences([Some(slide.small_print), scripted(attempts)]);
     Some(slide)
 }
@@ -207,25 +206,16 @@ fn of_peers(attempts: &[StoryRun], comparison: Option<&Comparison>) -> Option<Sl
     })
 }
 
-/// How many others show the story's main trouble.
-fn alike(attempts: &[StoryRun], scenes: &[Scene]) -> Option<String> {
-    let (side, detector) = scenes.iter().find_map(|scene| scene.about)?;
-    let (attempt, peers) = (&attempts[side], &attempts[side].peers);
-    let sign = match detector {
-        "starved-helper" => "a helper left without its text",
-        "lost-answer" => "a right answer that was lost",
-        "never-read" => "no sign of reading",
-        "stall" => "a stretch of only talking",
-        "silent-repl" => "commands that show nothing",
-        "cut-off" => "an answer that looks cut off",
-        "provider-error" => "an error from the service",
-        "hallucination" => "an answer that is not from the document",
-        _ => return None,
-    };
-    let count = peers.flagged.get(detector).filter(|_| peers.checked > 1)?;
-    let kind = if attempt.is_logged() { "logged attempts" } else { "attempts" };
-    Some(format!(
-        "An automatic check finds {sign} in {count} of the {} {kind} with the same settings as {}.",
-        peers.checked, attempt.noun
-    ))
+/// How many others fell short for the same reason.
+fn alike(attempt: &StoryRun) -> Option<String> {
+    let (cause, peers) = (attempt.causes.first()?, &attempt.peers);
+    let wrong = peers.scored - peers.right;
+    (attempt.fell_short() && wrong > 1 && peers.same_cause > 0).then(|| {
+        format!(
+            "“{}” is the likeliest cause in {} of the {wrong} attempts that fell short with the same settings as {}.",
+            cause.lay_title(),
+            peers.same_cause,
+            attempt.noun
+        )
+    })
 }

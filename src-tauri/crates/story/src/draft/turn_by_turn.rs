@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use fathom_analysis::action::{Outcome, action};
+use fathom_analysis::action::{Actions, Outcome, outcome};
 use fathom_analysis::diff::Diff;
 use fathom_analysis::words::lowered;
-use fathom_trace::StepPath;
 use fathom_trace::text::counted;
+use fathom_trace::{CauseBasis, StepPath};
 
+use super::Cause;
 use super::early_answer::early_answer;
 use super::evidence::Scene;
 use super::lay_caption::lay_caption;
@@ -37,10 +38,13 @@ pub(super) fn slide(attempts: &[StoryRun], scenes: &[Scene], diff: Option<&Diff>
     }
     let lanes =
         attempts.iter().enumerate().filter(|(_, attempt)| attempt.is_logged()).map(|(side, attempt)| {
-            let key = scenes.iter().find_map(|scene| scene.steps[side].as_ref()?.numbers().first());
+            let key =
+                scenes.iter().find_map(|scene| Some((scene, scene.steps[side].as_ref()?.numbers().first()?)));
+            let cause =
+                key.and_then(|(scene, _)| attempt.causes.first().filter(|_| scene.causes_of.contains(&side)));
             CourseLane {
                 attempt: attempt.card.clone(),
-                beats: beats(attempt, key.map(|turn| *turn as usize - 1)),
+                beats: beats(attempt, key.map(|(_, turn)| *turn as usize - 1), cause),
             }
         });
     let unlogged = those(attempts, |attempt| !attempt.is_logged());
@@ -64,7 +68,7 @@ fn heading(attempts: &[StoryRun], scenes: &[Scene]) -> String {
     };
     let logged = Vec::from_iter(attempts.iter().filter(|attempt| attempt.is_logged()));
     let [a, b] = logged[..] else { return format!("{} {}.", logged[0].subject(), length(logged[0])) };
-    if let Some((side, "lost-answer")) = scenes.first().and_then(|scene| scene.about) {
+    if let Some(&[side]) = scenes.first().map(|scene| &scene.causes_of[..]) {
         let (loser, other) = (&attempts[side], &attempts[1 - side]);
         let is_late = early_answer(loser)
             .is_some_and(|it| it.is_stored && it.step.numbers()[0] as usize == loser.turns());
@@ -72,7 +76,7 @@ fn heading(attempts: &[StoryRun], scenes: &[Scene]) -> String {
             return "Both found the answer. Only one had a turn left to hand it in.".into();
         }
     }
-    let [first_a, first_b] = [a, b].map(|it| lay_caption(it, &it.run, &it.run.steps[0]));
+    let [first_a, first_b] = [a, b].map(|it| lay_caption(it, &Actions::default(), &it.run, &it.run.steps[0]));
     let start = if first_a == first_b { "They start alike. " } else { "" };
     match (length(a), length(b)) {
         (a, b) if a == b => format!("{start}Each {a}."),
@@ -80,21 +84,30 @@ fn heading(attempts: &[StoryRun], scenes: &[Scene]) -> String {
     }
 }
 
-fn beats(attempt: &StoryRun, key: Option<usize>) -> Vec<Beat> {
+/// `cause` is what the `key` turn is marked for, if it is that.
+fn beats(attempt: &StoryRun, key: Option<usize>, cause: Option<&Cause>) -> Vec<Beat> {
     let found = early_answer(attempt).map(|it| (it.step.numbers()[0] as usize - 1, it.is_stored));
+    let actions = Actions::default();
     let mut stretches: Vec<Stretch> = Vec::new();
     for (turn, step) in attempt.run.steps.iter().enumerate() {
         let is_key = key == Some(turn);
         let words = match (
-            lay_caption(attempt, &attempt.run, step),
+            lay_caption(attempt, &actions, &attempt.run, step),
             found.filter(|(at, _)| *at == turn && step.answer.is_none()),
         ) {
             (_, Some((_, true))) if step.calls().next().is_none() => "Notes down the right answer".to_owned(),
             (words, Some(_)) if is_key => format!("{words}; the right answer comes up"),
             (words, _) => words,
         };
+        let words = match cause.filter(|_| is_key) {
+            Some(cause) => {
+                let what = if cause.basis == CauseBasis::Label { "The cause" } else { "Likeliest cause" };
+                format!("{words}. {what}: “{}”", cause.lay_title())
+            }
+            None => words,
+        };
         let asks_helpers = step.calls().next().is_some() && !step.calls_are_guessed && !step.forced;
-        let leaves_out_text = attempt.upheld(action(&attempt.run, step).outcome) == Outcome::Starved;
+        let leaves_out_text = attempt.upheld(outcome(&attempt.run, step)) == Outcome::Starved;
         let caption = TurnCaption { words, asks_helpers, leaves_out_text };
         match stretches.last_mut().filter(|last| last.captions[0] == caption) {
             Some(last) => (last.turns.end, last.is_key) = (turn + 1, last.is_key || is_key),

@@ -5,17 +5,16 @@ use fathom_api::{NewLabel, SlideRequest};
 use super::*;
 use crate::support::{corpus, nesting_cell};
 
-const NOT_GIVEN: &str = "The second attempt’s helper was not given the document.";
+const NOT_GIVEN: &str = "The second attempt asked a helper without sending it what it needed.";
 const NEVER_USED: &str = "In the second attempt, the extra depth was never used.";
 const FOUND: &str = "Both found the answer. Only one had a turn left to hand it in.";
-const LOST: &str = "The second attempt noted down the right answer on its last turn, then ran out of turns.";
 
 #[test]
 #[ignore = "needs ../shared/corpus"]
 fn real_pairs_are_told_with_no_help_from_the_user() {
     let bench = Bench::new();
     bench.add(&[corpus("rlm-pairs")]);
-    for (sample, headings) in [("s13", [NOT_GIVEN, NEVER_USED]), ("s7", [FOUND, LOST])] {
+    for (sample, headings) in [("s13", &[NOT_GIVEN, NEVER_USED][..]), ("s7", &[FOUND])] {
         let ids =
             ["base_depth1", "exp2_depth2"].map(|name| bench.only(&format!("source:{sample}_{name}")).id);
         headings.iter().for_each(|heading| assert_says(&draft(&bench, &ids), heading));
@@ -46,12 +45,12 @@ fn an_answer_found_on_the_last_turn_is_told_as_lost() {
     let (bench, ids) = pair_of([fed().text(), lines(records)], [ANSWER, "FINAL_VAR('ship')"]);
     let story = draft(&bench, &ids);
     assert_says(&story, FOUND);
-    assert_says(&story, LOST);
+    assert!(text_of(slide(&story, "The likeliest cause")).contains(ANSWER));
     assert!(story.slides[0].small_print.contains("also differ in the limit on turns"));
 }
 
 #[test]
-fn a_rejected_flag_is_not_used_and_a_pinned_step_comes_first() {
+fn a_rejected_flag_is_not_used_and_a_pinned_step_is_told() {
     let (bench, ids) = starved_pair();
     bench
         .app
@@ -59,10 +58,10 @@ fn a_rejected_flag_is_not_used_and_a_pinned_step_comes_first() {
         .mark(&ids[1], Remark::DecisiveStep { step: "2".parse().unwrap(), tested: None }, true, None)
         .unwrap();
     let story = draft(&bench, &ids);
-    assert_eq!(story.slides[2].heading, "A reviewer puts the turning point of the second attempt on turn 2.");
+    assert_says(&story, "A reviewer puts the turning point of the second attempt on turn 2.");
     bench.reject_flag(&ids[1], "starved-helper", None).unwrap();
     let shown = text_of(&draft(&bench, &ids).slides);
-    for claim in ["not given", "leaving out", "Not sent", "without the text", r#""is_troubled":true"#] {
+    for claim in ["without sending", "leaving out", "Not sent", "without the text", r#""is_troubled":true"#] {
         assert!(!shown.contains(claim), "{claim}");
     }
 }

@@ -1,5 +1,4 @@
 use fathom_api::redact::HIDDEN;
-use fathom_api::story::Slide;
 use fathom_api::{
     Address, ExportContent, ExportFormat, ExportRequest, FigureKind, NewLabel, PageSubject, SlideRequest,
 };

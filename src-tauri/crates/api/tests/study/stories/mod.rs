@@ -1,13 +1,16 @@
 //! Stories: their drafts, keeping them, and what is kept out of them.
 
 mod drafting;
+mod experiments;
 mod hiding;
 mod keeping;
+mod reading;
 mod secrets;
 mod truth;
+mod why;
 
 use fathom_api::StorySubject;
-use fathom_api::story::Story;
+use fathom_api::story::{Slide, Story};
 use serde_json::{Value, json};
 
 use crate::support::{Bench, Log, cell, lines, row};
@@ -51,6 +54,16 @@ fn starved_pair() -> (Bench, [String; 2]) {
 
 fn draft(bench: &Bench, [a, b]: &[String; 2]) -> Story {
     bench.app.publish.draft_story(&StorySubject::Pair { a: a.clone(), b: b.clone() }).unwrap()
+}
+
+fn draft_alone(bench: &Bench, run: &str) -> Story {
+    bench.app.publish.draft_story(&StorySubject::Run { run: run.into() }).unwrap()
+}
+
+#[track_caller]
+fn slide<'a>(story: &'a Story, kicker: &str) -> &'a Slide {
+    let found = story.slides.iter().find(|slide| slide.kicker.starts_with(kicker));
+    found.unwrap_or_else(|| panic!("{:#?}", Vec::from_iter(story.slides.iter().map(|it| &it.kicker))))
 }
 
 #[track_caller]

@@ -64,9 +64,11 @@ fn check_all(bench: &Bench) {
     });
     let findings = (0..bench.findings("").unwrap().len() as u32)
         .map(|place| StorySubject::Finding { query: String::new(), place });
-    for subject in alone.chain(pairs).chain(findings) {
+    for subject in
+        alone.chain(pairs).chain(findings).chain([StorySubject::Experiment { query: String::new() }])
+    {
         let story = bench.app.publish.draft_story(&subject).unwrap();
-        assert!((2..=10).contains(&story.slides.len()), "{subject:?}");
+        assert!((2..=12).contains(&story.slides.len()), "{subject:?}");
         check(bench, &json!(story.slides));
         for slide in &story.slides {
             if let fathom_api::story::SlideBody::Course { lanes } = &slide.body {
