@@ -1,6 +1,6 @@
 //! The story of a whole experiment: its question, its result, and whether that could be chance.
 
-use fathom_analysis::words::{percent, whole_percent};
+use fathom_analysis::words::{percent, some_of, whole_percent};
 use fathom_report::{Chart, Range};
 use fathom_trace::text::{counted, one_line};
 
@@ -125,7 +125,7 @@ fn result(it: &ExperimentInput, scores: &[Score]) -> Slide {
             let named = |score: &str| {
                 let names =
                     scores.iter().filter(|it| percent(it.mean) == score).map(|it| format!("“{}”", it.name));
-                fathom_analysis::words::some_of(&Vec::from_iter(names), 1)
+                some_of(&Vec::from_iter(names), 1)
             };
             let ends = (high != low).then(|| {
                 format!("The highest was with {}, and the lowest with {}.", named(&high), named(&low))

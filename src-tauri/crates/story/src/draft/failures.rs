@@ -78,7 +78,7 @@ fn in_lay_words(mut figure: Figure, causes: &[CauseCount]) -> Figure {
 
 fn example(count: &CauseCount, wrong: u32) -> Option<Slide> {
     let mut attempt = StoryRun::alone(count.example.as_ref()?);
-    attempt.noun = "one attempt";
+    attempt.noun = "this attempt";
     if let Some(sample) = &attempt.summary.sample {
         attempt.card.name =
             attempt.card.name.replacen("The attempt", &format!("Question {}", one_line(sample, 40)), 1);

@@ -1,7 +1,9 @@
 //! The opening slide: what was asked, and what the right answer is.
 
+use std::ops::Range;
+
 use fathom_trace::text::counted;
-use fathom_trace::{Field, PairBasis, Place, QuestionSource, settings};
+use fathom_trace::{Field, PairBasis, Place, QuestionSource, Span, settings};
 
 use super::PairInput;
 use super::story_run::{StoryRun, doubts};
@@ -158,10 +160,19 @@ fn document(attempt: &StoryRun) -> Option<Vec<Quote>> {
 
 fn ends(attempt: &StoryRun, place: Place) -> Option<Vec<Quote>> {
     let (start, end) = (attempt.quote_marking(place.clone(), None)?, attempt.quote_up_to(place, usize::MAX)?);
-    Some(match start == end {
-        true => vec![start.captioned("The document")],
-        false => vec![start.captioned("How the document begins"), end.captioned("How it ends")],
-    })
+    if start == end {
+        return Some(vec![start.captioned("The document")]);
+    }
+    let second = in_document(attempt).unwrap_or_else(|| end.captioned("How it ends"));
+    Some(vec![start.captioned("How the document begins"), second])
+}
+
+/// The question, where the reading map finds it.
+fn in_document(attempt: &StoryRun) -> Option<Quote> {
+    let question = attempt.reading.as_ref()?.question.as_ref()?;
+    let Range { start, end } = *question.places.first()?;
+    let quote = attempt.quote_span(&Span { place: Place::of_run(Field::Context), start, end })?;
+    Some(quote.captioned(if question.is_guess { "What looks like its question" } else { "Its question" }))
 }
 
 pub(super) fn expected(attempt: &StoryRun) -> Option<Quote> {

@@ -82,8 +82,10 @@ impl RunInput {
         }
         let last_step = self.run.steps.len().checked_sub(1).map(|index| StepPath::default().child(index));
         let step = place.step.clone().or(last_step.filter(|_| place.field == Field::Answer));
+        let is_unshown =
+            self.run.unshown_at(&place, if marked.is_empty() { &shown } else { &marked }).is_some();
         Some(Quote {
-            caption: caption(&place).to_owned(),
+            caption: if is_unshown { "A result that no model was shown" } else { caption(&place) }.to_owned(),
             segments,
             is_code: matches!(place.field, Field::Code | Field::Stderr),
             source: Some(Source {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fathom_analysis::reading_map::{Block, BlockKind, Landmark, LandmarkKind, ReadingMap, Stretch};
 use fathom_analysis::timeline::Bar;
-use fathom_analysis::words::{capitalised, percent, whole_percent};
+use fathom_analysis::words::{capitalised, lowered, percent, whole_percent};
 use fathom_trace::StepPath;
 use fathom_trace::text::counted;
 
@@ -14,6 +14,8 @@ use crate::{DocumentMap, DocumentMark, DocumentPart, DocumentRow, PartKind, Read
 
 /// A share from this one up is the whole, less a few line breaks.
 const ALL: f64 = 0.995;
+/// Less than this of a passage is a stray word of it.
+const SOME: f64 = 0.05;
 /// More marks than this would hide the map.
 const MOST_PLACES: usize = 8;
 
@@ -56,7 +58,7 @@ fn heading(attempts: &[StoryRun], mapped: &[(&StoryRun, &ReadingMap)]) -> String
         let is_shared = attempts.iter().all(|other| missed(other).as_ref() == Some(&sentence));
         Some(match is_shared {
             true => sentence,
-            false => format!("In {}, {}", attempt.noun, fathom_analysis::words::lowered(&sentence)),
+            false => format!("In {}, {}", attempt.noun, lowered(&sentence)),
         })
     };
     let extent = |map: &ReadingMap| match map.seen_share {
@@ -118,19 +120,34 @@ pub(super) fn missed(attempt: &StoryRun) -> Option<String> {
     let map = attempt.reading.as_ref()?;
     let landmark = landmarks(attempt).into_iter().find(|it| !it.is_shown() && can_deny(map, it))?;
     let hedge = if map.is_estimate || landmark.is_guess { " probably" } else { "" };
-    Some(format!("{} was{hedge} not shown to any model.", name(map, &landmark)))
+    let name = name(map, &landmark);
+    let subject =
+        if landmark.root_share >= SOME { format!("Most of {}", name.to_lowercase()) } else { name.into() };
+    Some(format!("{subject} was{hedge} not shown to any model."))
 }
 
 fn exposure(attempt: &StoryRun, map: &ReadingMap, landmark: &Landmark) -> String {
     let (name, helpers) = (name(map, landmark), counted(landmark.helpers.len(), "helper"));
-    let seen = match &landmark.root_step {
-        Some(step) if step.is_empty() => return format!("{name} was shown to the main model at the start."),
-        Some(step) => return format!("{name} was shown to the main model {}.", attempt.when(step)),
-        None if !can_deny(map, landmark) && landmark.helpers.is_empty() => {
-            format!("The log does not show {} reaching a model.", name.to_lowercase())
+    let holds_it =
+        |it: &Stretch| landmark.places.iter().any(|place| it.start < place.end && place.start < it.end);
+    // A short passage's words can also reach the main model in a helper's reply.
+    let is_passed_on = !landmark.helpers.is_empty() && !map.root.iter().any(holds_it);
+    let part = (landmark.root_share >= SOME).then(|| whole_percent(landmark.root_share));
+    let seen = match (&landmark.root_step, part) {
+        (Some(step), _) if step.is_empty() => {
+            return format!("{name} was shown to the main model at the start.");
         }
-        None if landmark.helpers.is_empty() => format!("{name} reached no model."),
-        None => format!("{name} was shown to {helpers}."),
+        (Some(_), _) if is_passed_on => return format!("{name} was shown to {helpers}."),
+        (Some(step), _) => return format!("{name} was shown to the main model {}.", attempt.when(step)),
+        (None, Some(part)) if landmark.helpers.is_empty() => {
+            format!("Only {part} of {} was shown to the main model.", name.to_lowercase())
+        }
+        (None, Some(part)) => {
+            format!("{name} was shown to {helpers}, and only {part} of it to the main model.")
+        }
+        _ if !landmark.helpers.is_empty() => format!("{name} was shown to {helpers}."),
+        _ if can_deny(map, landmark) => format!("{name} reached no model."),
+        _ => format!("The log does not show {} reaching a model.", name.to_lowercase()),
     };
     let cut = landmark.cut_steps.first().map(|step| {
         format!(

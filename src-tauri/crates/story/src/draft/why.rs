@@ -22,7 +22,17 @@ pub(super) fn scenes(attempts: &[StoryRun]) -> Vec<Scene> {
     let mut scenes = Vec::from_iter(told.chunk_by(is_shared).map(|told| of_causes(attempts, told, true)));
     scenes.extend(unexplained(attempts));
     if let [(side, attempt)] = Vec::from_iter(faulty)[..] {
-        scenes.extend(attempt.causes.get(1).map(|next| of_causes(attempts, &[(side, next)], false)));
+        let place = |cause: &Cause| cause.span.as_ref().map(|span| span.place.clone());
+        // The same evidence would only tell the same thing again.
+        let is_new = |next: &&Cause| place(next).is_none() || place(next) != place(&attempt.causes[0]);
+        scenes.extend(
+            attempt
+                .causes
+                .iter()
+                .skip(1)
+                .find(is_new)
+                .map(|next| of_causes(attempts, &[(side, next)], false)),
+        );
     }
     scenes
 }
@@ -38,7 +48,7 @@ fn of_causes(attempts: &[StoryRun], told: &[(usize, &Cause)], is_likeliest: bool
     let kicker = match (is_likeliest, attempt.fell_short(), is_confirmed) {
         (true, true, true) => "Why it went wrong, as a reviewer confirms",
         (true, true, false) => "The likeliest cause: a suggestion, not yet confirmed",
-        (true, false, _) => "A closer look",
+        (true, false, _) => "What may have gone wrong: a suggestion",
         (false, ..) => "What else may have mattered",
     };
     let who = if told.len() > 1 { "Each attempt".to_owned() } else { attempt.subject() };
@@ -47,7 +57,10 @@ fn of_causes(attempts: &[StoryRun], told: &[(usize, &Cause)], is_likeliest: bool
         let evidence = cause.evidence.as_deref().unwrap_or_default();
         Some(format!("Run {}{step}: {}. {evidence}", attempts[*side].summary.id, cause.title))
     });
-    let words = [kicker, &format!("{who} {}.", cause.claim()), caveat(cause.basis)];
+    let unscored = (!attempt.fell_short())
+        .then(|| "It has no score, so its answer may have been right all the same.".into());
+    let small_print = sentences([Some(caveat(cause.basis).into()), unscored]);
+    let words = [kicker, &format!("{who} {}.", cause.claim()), &small_print];
     let mut scene = scene(attempts, words, columns, sentences(notes));
     scene.slide.text = cause.meaning();
     if is_likeliest {
@@ -76,13 +89,16 @@ fn evidence(attempt: &StoryRun, cause: &Cause) -> Column {
     let note = cause.note.as_deref().filter(|_| cause.is_users_own());
     let note = note.map(|note| format!("The reviewer’s note: “{}”", one_line(note, MOST_NOTE_CHARS)));
     let mut remark = sentences([cause.evidence.as_deref().map(lay), note]);
-    if let Some(step) = cause.step.as_ref().filter(|_| !remark.to_lowercase().contains("turn")) {
+    // What is said of the answer or the document is true of the whole run, and has no date.
+    let is_dated = cause.span.as_ref().map_or(cause.evidence.is_none(), |span| span.place.step.is_some());
+    if let Some(step) = cause.step.as_ref().filter(|_| is_dated && !remark.to_lowercase().contains("turn")) {
         remark = sentences([Some(remark), Some(format!("That was {}.", attempt.when(step)))]);
     }
     column(attempt, cause.step.clone(), quotes(attempt, cause), capitalised(&remark))
 }
 
-/// What the cause points at, with what a reader needs beside it: a request's reply, or a command's result.
+/// What the cause points at, with what a reader needs beside it: a request's reply, a command's result,
+/// or the words that go with a note.
 fn quotes(attempt: &StoryRun, cause: &Cause) -> Vec<Quote> {
     let answer = Place::of_run(Field::Answer);
     let marked = cause.span.as_ref().and_then(|span| Some((&span.place, attempt.quote_span(span)?)));
@@ -97,6 +113,9 @@ fn quotes(attempt: &StoryRun, cause: &Cause) -> Vec<Quote> {
             Field::CallReply => [beside(place, Field::CallPrompt), Some(quote)],
             Field::Code => {
                 [Some(quote), beside(place, Field::Stderr).or_else(|| beside(place, Field::Stdout))]
+            }
+            Field::Variable => {
+                [attempt.quote(Place { field: Field::Message, index: 0, ..place.clone() }), Some(quote)]
             }
             _ => [Some(quote), None],
         },

@@ -7,6 +7,7 @@ use crate::support::{corpus, nesting_cell};
 
 const NOT_GIVEN: &str = "The second attempt asked a helper without sending it what it needed.";
 const NEVER_USED: &str = "In the second attempt, the extra depth was never used.";
+const NO_PLAIN_ANSWER: &str = "The second attempt handed in something other than a plain answer.";
 const FOUND: &str = "Both found the answer. Only one had a turn left to hand it in.";
 
 #[test]
@@ -14,7 +15,7 @@ const FOUND: &str = "Both found the answer. Only one had a turn left to hand it 
 fn real_pairs_are_told_with_no_help_from_the_user() {
     let bench = Bench::new();
     bench.add(&[corpus("rlm-pairs")]);
-    for (sample, headings) in [("s13", &[NOT_GIVEN, NEVER_USED][..]), ("s7", &[FOUND])] {
+    for (sample, headings) in [("s13", [NO_PLAIN_ANSWER, NEVER_USED]), ("s7", [FOUND, NO_PLAIN_ANSWER])] {
         let ids =
             ["base_depth1", "exp2_depth2"].map(|name| bench.only(&format!("source:{sample}_{name}")).id);
         headings.iter().for_each(|heading| assert_says(&draft(&bench, &ids), heading));
@@ -28,9 +29,7 @@ fn a_helper_without_the_document_is_shown_beside_one_with_it() {
     assert_says(&story, NOT_GIVEN);
     assert_says(&story, NEVER_USED);
     let shown = text_of(&story);
-    assert!(
-        shown.contains(r#"{"text":"{context}","marked":true}"#) && shown.contains("holds the whole document")
-    );
+    assert!(shown.contains(r#"{context}","marked":true}"#) && shown.contains("holds the whole document"));
     assert!(shown.contains(r#""presence":"unused""#) && shown.contains(r#"["Cost","Not recorded"]"#));
 }
 

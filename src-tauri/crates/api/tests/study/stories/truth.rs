@@ -64,9 +64,7 @@ fn check_all(bench: &Bench) {
     });
     let findings = (0..bench.findings("").unwrap().len() as u32)
         .map(|place| StorySubject::Finding { query: String::new(), place });
-    for subject in
-        alone.chain(pairs).chain(findings).chain([StorySubject::Experiment { query: String::new() }])
-    {
+    for subject in alone.chain(pairs).chain(findings) {
         let story = bench.app.publish.draft_story(&subject).unwrap();
         assert!((2..=12).contains(&story.slides.len()), "{subject:?}");
         check(bench, &json!(story.slides));
@@ -85,6 +83,8 @@ fn real_drafts_are_in_plain_words_and_quote_truly() {
         let bench = Bench::new();
         bench.add(&[corpus(part)]);
         check_all(&bench);
+        let whole = bench.app.publish.draft_story(&StorySubject::Experiment { query: String::new() });
+        check(&bench, &json!(whole.unwrap().slides));
     }
 }
 

@@ -32,7 +32,7 @@ fn the_key_beat_is_the_cause_and_not_an_earlier_slip() {
         assert_eq!(key.turns, "Turn 4");
         assert!(key.text.ends_with("Likeliest cause: “Helper lacked what it needed”"), "{}", key.text);
         assert_eq!(story.slides[2].kicker, "The likeliest cause: a suggestion, not yet confirmed");
-        assert!(text_of(&story.slides[2]).contains(r#"{"text":"{context}","marked":true}"#));
+        assert!(text_of(&story.slides[2]).contains(r#"{context}","marked":true}"#));
     }
 }
 
