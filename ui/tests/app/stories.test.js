@@ -210,4 +210,10 @@ test("stories", async (t) => {
     await app.click("a", "Read the diff");
     await app.see(".run-head[data-side=b] .evidence", "90 days");
   });
+
+  await t.test("one click on the overview drafts the story of the experiment", async () => {
+    await app.click(".tabs a", "Overview");
+    await app.click(".title-row button", "Tell the story");
+    await seeSlide("Slide 1: Does changing the depth");
+  });
 });

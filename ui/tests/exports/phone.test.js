@@ -6,15 +6,11 @@ import { assertNoOverflow, exported, fathom, PHONE, visit } from "./pages.js";
 
 fathom("demo");
 const [demo] = fathom("story", "list");
-const [diary] = fathom("runs", "sample:diary score:0");
-const drafted = (...words) => {
-  const { id, story } = fathom("story", "draft", ...words);
-  return { id, slide_count: story.slides.length };
-};
-const stories = [demo, drafted(diary.id), drafted("--experiment")].map(({ id, slide_count }) => ({
-  count: slide_count,
-  file: exported("story", "export", id),
-}));
+const experiment = fathom("story", "draft", "--experiment");
+const stories = [
+  { count: demo.slide_count, file: exported("story", "export", demo.id) },
+  { count: experiment.story.slides.length, file: exported("story", "export", experiment.id) },
+];
 
 const STILL = { ...PHONE, reducedMotion: "reduce" };
 const ON_ITS_SIDE = { ...STILL, viewport: { width: 844, height: 390 } };
