@@ -1,11 +1,12 @@
 //! What a step does, as data. It is put into words here, and only when it is shown.
 
 use std::fmt::{self, Display};
-use std::ops::Range;
 
-use fathom_trace::text::{counted, grouped};
+use fathom_trace::text::counted;
 use fathom_trace::{Stop, Voice};
 use serde::{Serialize, Serializer};
+
+use super::Reading;
 
 /// Shown and serialised as plain words: "Planner · Asks 4 helpers (replayed)".
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -117,48 +118,6 @@ pub enum SearchTarget {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Reading {
-    pub extent: Extent,
-    pub delivery: Delivery,
-}
-
-/// How much of the context.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Extent {
-    Whole,
-    Excerpts { excerpts: Vec<Excerpt>, has_more: bool },
-    Part,
-    Unknown,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Excerpt {
-    /// Counted from 0, without its end.
-    Range(Unit, Range<usize>),
-    Last(Unit, usize),
-    /// Of a context that is a dict.
-    Field(String),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Unit {
-    Character,
-    Line,
-    Item,
-}
-
-/// What became of a step's output. Only what is shown to the model counts as read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Delivery {
-    Shown,
-    /// The harness left some of it out of the next prompt.
-    Cut,
-    /// No turn follows, or the output is not logged.
-    Printed,
-    NotPrinted,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SubCalls {
     pub plain: usize,
     pub nested: usize,
@@ -218,7 +177,7 @@ impl Display for Caption {
     }
 }
 
-const PRINTS_NOTHING: &str = ", but prints nothing";
+pub(super) const PRINTS_NOTHING: &str = ", but prints nothing";
 
 impl Activity {
     /// Whether it looks at text, where other code works something out.
@@ -301,7 +260,7 @@ impl Activity {
     }
 }
 
-fn and_more(has_more: bool) -> &'static str {
+pub(super) fn and_more(has_more: bool) -> &'static str {
     if has_more { " and more" } else { "" }
 }
 
@@ -318,61 +277,6 @@ impl SearchTarget {
                     and_more(*has_more)
                 )
             }
-        }
-    }
-}
-
-impl Reading {
-    fn words(&self) -> String {
-        let what = match &self.extent {
-            Extent::Unknown if self.delivery != Delivery::NotPrinted => "from the context".to_owned(),
-            Extent::Whole | Extent::Unknown => "the context".to_owned(),
-            Extent::Part => "part of the context".to_owned(),
-            Extent::Excerpts { excerpts, has_more } => match (&excerpts[..], has_more) {
-                ([only], _) => only.words() + and_more(*has_more),
-                (
-                    [first @ Excerpt::Range(Unit::Character, _), Excerpt::Range(Unit::Character, second)],
-                    false,
-                ) => {
-                    format!("{} and {} to {}", first.words(), grouped(second.start), grouped(second.end))
-                }
-                ([first, second], false) => format!("{} and {}", first.words(), second.words()),
-                (_, false) => format!("{} of the context", counted(excerpts.len(), "part")),
-                (_, true) => "several parts of the context".to_owned(),
-            },
-        };
-        match self.delivery {
-            Delivery::Shown => format!("Reads {what}"),
-            Delivery::Cut | Delivery::Printed => format!("Prints {what}"),
-            Delivery::NotPrinted => format!("Looks at {what}{PRINTS_NOTHING}"),
-        }
-    }
-}
-
-impl Excerpt {
-    /// Characters are given as offsets, as in the code and on the reading map. Lines and items are counted from 1.
-    fn words(&self) -> String {
-        match self {
-            Self::Range(Unit::Character, at) => {
-                format!("characters {} to {}", grouped(at.start), grouped(at.end))
-            }
-            Self::Range(unit, at) if at.len() == 1 => format!("{} {}", unit.noun(), grouped(at.end)),
-            Self::Range(unit, at) => {
-                format!("{}s {} to {}", unit.noun(), grouped(at.start + 1), grouped(at.end))
-            }
-            Self::Last(unit, 1) => format!("the last {}", unit.noun()),
-            Self::Last(unit, count) => format!("the last {}", counted(*count, unit.noun())),
-            Self::Field(name) => format!("the context’s “{name}”"),
-        }
-    }
-}
-
-impl Unit {
-    fn noun(self) -> &'static str {
-        match self {
-            Self::Character => "character",
-            Self::Line => "line",
-            Self::Item => "item",
         }
     }
 }

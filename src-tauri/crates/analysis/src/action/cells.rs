@@ -1,26 +1,24 @@
 //! What the cells of a step that made no sub-call are for. The first rule that fits gives the caption.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use fathom_trace::text::one_line;
 use fathom_trace::{Cell, Harness, Run, Step, Variable, asks_a_model, submitting_line};
-use serde::de::IgnoredAny;
 
 use super::{
-    Action, ActionKind, Activity, Delivery, Extent, Outcome, Reading, SearchTarget, ToolCalls, comment,
-    failure, reading,
+    Action, ActionKind, Activity, Delivery, Extent, Outcome, Reading, ToolCalls, comment, failure, reading,
 };
 use crate::code::{
-    Assignment, Call, CallKind, CellCode, Content, Scan, ScanKind, Site, Split, Value, has_words,
+    Assignment, Call, CallKind, CellCode, Content, Part, Scan, ScanKind, Value, is_context_name,
 };
 use crate::python::{exception_name, pattern};
 use crate::reply;
 
 const QUOTE_LENGTH: usize = 32;
-/// Fewer conditions on lists of words are a search, and not a way to classify.
-const FEWEST_KEYWORD_TESTS: usize = 3;
 /// In code that works out more variables than this, a search is only one of the means.
 const MOST_RESULTS_OF_A_SEARCH: usize = 6;
+/// A step that splits the context and then prints more of it than this, in bytes, is mainly reading.
+const LONGEST_PEEK: usize = 500;
 
 pub(super) struct Cells<'a> {
     pub run: &'a Run,
@@ -80,6 +78,7 @@ impl<'a> Cells<'a> {
     fn failing(&self, error: &str) -> Activity {
         let undefined =
             pattern!(r"^(?:NameError: name '|ReferenceError: )(\w+)'? is not defined").captures(error);
+        let module = pattern!(r"^[a-z_.]+\.([A-Z])");
         let prints_context = self.printed().any(Value::is_context_text);
         match undefined {
             Some(name) if self.tool_calls().any(|call| call.name == name[1]) => {
@@ -92,7 +91,7 @@ impl<'a> Cells<'a> {
             {
                 Activity::TriesToRead
             }
-            _ => Activity::Fails(exception_name(error).map(|name| quoted(&name))),
+            _ => Activity::Fails(exception_name(error).map(|name| quoted(&module.replace(&name, "$1")))),
         }
     }
 
@@ -103,19 +102,21 @@ impl<'a> Cells<'a> {
             Some(Activity::Reads(reading))
         };
         let is_named = |reading: &Reading| !matches!(reading.extent, Extent::Part | Extent::Unknown);
+        let is_a_peek = self.printed_bytes() <= LONGEST_PEEK;
         let is_small = self.results().len() <= MOST_RESULTS_OF_A_SEARCH;
         read_if(&|_, bytes| bytes > 0 && 2 * bytes >= self.printed_bytes())
             .or_else(|| self.tools())
             .or_else(|| self.classifying())
             .or_else(|| self.search().filter(|_| is_small))
             .or_else(|| read_if(&|reading, _| is_named(reading) && self.only_views()))
-            .or_else(|| self.split())
+            .or_else(|| self.split().filter(|_| self.only_views() && (reading.is_none() || is_a_peek)))
             .or_else(|| read_if(&|_, _| self.only_views()))
             .or_else(|| self.storing())
             .or_else(|| self.showing())
             .or_else(|| comment::opening(self.code).map(Activity::Comment))
             .or_else(|| self.search())
             .or_else(|| self.own_function())
+            .or_else(|| self.parsing())
             .or_else(|| self.computing())
             .or_else(|| read_if(&|_, _| true))
             .unwrap_or_else(|| self.anything())
@@ -135,69 +136,6 @@ impl<'a> Cells<'a> {
         let argument = sure.first()?.arguments.iter().find_map(Value::text).filter(|_| count == Some(1));
         let argument = argument.map(quoted).filter(|text| !text.is_empty());
         Some(Activity::CallsTools(ToolCalls { names, count, argument, failed: 0, got_nothing: false }))
-    }
-
-    fn classifying(&self) -> Option<Activity> {
-        let tests = self.code.iter().flat_map(|cell| &cell.keyword_tests).filter(|test| test.words.len() > 1);
-        let has_run =
-            self.scans().any(|scan| scan.site.in_loop && matches!(scan.kind, ScanKind::Search { .. }));
-        (tests.count() >= FEWEST_KEYWORD_TESTS && has_run).then_some(Activity::TestsKeywords)
-    }
-
-    /// Only if what the step shows comes of the search.
-    fn search(&self) -> Option<Activity> {
-        let searches = self.scans().filter_map(|scan| {
-            let ScanKind::Search { terms, is_pattern } = &scan.kind else { return None };
-            // A test for a separator is part of parsing.
-            let is_worded = terms.is_empty() || *is_pattern || terms.iter().any(|term| has_words(term));
-            (is_worded && (*is_pattern || scan.over.is_context_text())).then_some((scan, terms, *is_pattern))
-        });
-        let searches: Vec<_> = searches.collect();
-        let (first, terms, is_pattern) = searches.iter().find(|(scan, ..)| !scan.site.in_branch)?;
-        if self.printed().next().is_some() && !self.printed().any(|value| value.origin.search) {
-            return None;
-        }
-        let target = match terms.iter().find(|term| !term.trim().is_empty()) {
-            Some(term) => {
-                let has_more = searches.iter().flat_map(|(_, terms, _)| *terms).any(|other| other != term);
-                let plain = if *is_pattern { term.replace(r"\b", "") } else { term.clone() };
-                let is_pattern = *is_pattern && plain.contains(|c| r"\[(|*+?^$".contains(c));
-                SearchTarget::Term {
-                    term: quoted(if is_pattern { term } else { &plain }),
-                    is_pattern,
-                    has_more,
-                }
-            }
-            None if first.over.is_context_text() => SearchTarget::Context,
-            None => SearchTarget::Pattern,
-        };
-        Some(Activity::Searches { target, is_silent: self.is_silent() })
-    }
-
-    fn split(&self) -> Option<Activity> {
-        let (cell, scan, by) = self.code.iter().filter(|_| self.only_views()).find_map(|cell| {
-            let mut whole =
-                cell.scans.iter().filter(|scan| scan.over.origin.whole_context && !scan.site.in_branch);
-            whole.find_map(|scan| Some((cell, scan, scan.split_of_context()?)))
-        })?;
-        let loops =
-            |site: &Site| cell.scans.iter().any(|it| it.kind == ScanKind::Loop && site.contains(&it.site));
-        let holder = cell.assignments.iter().find(|set| match set.value.content {
-            Content::Pieces(_) => set.site.contains(&scan.site),
-            Content::Context(_) if set.is_update => scan.site.in_loop && set.site.in_loop,
-            Content::Context(_) => {
-                set.site.contains(&scan.site) && !set.site.in_loop && (scan.site.in_loop || loops(&set.site))
-            }
-            _ => false,
-        })?;
-        let size = self.run.sample.context.as_ref().map_or(0, |context| context.text.len());
-        let is_remade = self
-            .assignments()
-            .any(|set| set.name == holder.name && set.site.bytes.start > holder.site.bytes.start);
-        // A list that is much smaller than the context holds only some of the parts.
-        let logged = self.changed().find(|it| it.name == holder.name && it.value.len() >= size - size / 5);
-        let parts = logged.filter(|_| !is_remade).and_then(|variable| item_count(&variable.value));
-        Some(Activity::Splits { into_lines: by == Split::Lines, parts })
     }
 
     /// One value put in one variable, and perhaps printed.
@@ -230,7 +168,7 @@ impl<'a> Cells<'a> {
             self.shown().filter(|value| value.text().is_none() || value.variable.is_some()).collect();
         let is_measure = |value: &&Value| {
             matches!(value.content, Content::Size(_) | Content::Type)
-                && value.variable.as_deref().is_some_and(crate::code::is_context_name)
+                && value.variable.as_deref().is_some_and(is_context_name)
         };
         let measures =
             self.assignments().map(|set| &set.value).chain(shown.iter().copied()).any(|it| is_measure(&it));
@@ -263,7 +201,7 @@ impl<'a> Cells<'a> {
         prints.any(|print| [')', ',', '}'].iter().any(|end| print.contains(&format!("{name}{end}"))))
     }
 
-    /// The one that the step's last statement to call any calls.
+    /// The last of its own functions that it calls, which tends to call the others.
     fn own_function(&self) -> Option<Activity> {
         let defined = distinct(self.code.iter().flat_map(|cell| &cell.definitions));
         let called = self.calls().filter(|call| call.kind == CallKind::Own && !call.site.in_branch).last();
@@ -282,39 +220,43 @@ impl<'a> Cells<'a> {
     /// A cell tends to end by showing what it was for.
     fn computing(&self) -> Option<Activity> {
         let is_kept =
-            |set: &&Assignment| (set.is_update || set.site.is_certain()) && !is_scratch(self, &set.name);
+            |set: &&Assignment| (set.is_update || set.site.is_certain()) && !self.is_scratch(&set.name);
         let kept: Vec<_> = self.results().into_iter().filter(is_kept).map(|set| set.name.as_str()).collect();
-        let shown =
-            self.shown().filter_map(|value| value.variable.as_deref()).filter(|name| kept.contains(name));
-        let last =
-            || kept.last().copied().filter(|_| self.printed_bytes() == 0 || self.changed().next().is_some());
-        let name = shown.last().or_else(last)?;
-        (!self.parses(name)).then(|| Activity::Computes(quoted(name)))
+        let name = match self.shown().filter_map(|value| value.variable.as_deref()).last() {
+            Some(shown) => kept.iter().find(|name| **name == shown),
+            None => kept.last(),
+        };
+        Some(Activity::Computes(quoted(name?)))
     }
 
-    /// Whether the variable is simply the context, parsed.
-    fn parses(&self, name: &str) -> bool {
-        self.code.iter().any(|cell| {
-            let mut sets = cell.assignments.iter().filter(|set| set.name == name);
-            sets.any(|set| cell.scans.iter().any(|scan| is_parse(scan) && set.site.contains(&scan.site)))
-        })
+    /// A variable that each round of a loop makes anew says nothing of the step.
+    fn is_scratch(&self, name: &str) -> bool {
+        self.assignments().any(|set| set.name == name && !set.is_update && set.site.in_loop)
+    }
+
+    fn parsing(&self) -> Option<Activity> {
+        let is_parse = |scan: &Scan| scan.kind == ScanKind::Parse && scan.over.part() == Some(&Part::Whole);
+        let parses = self.scans().any(|scan| is_parse(scan) && !scan.site.in_branch);
+        parses.then(|| Activity::ParsesContext { prints: self.prints_data() })
+    }
+
+    fn prints_data(&self) -> bool {
+        self.printed_bytes() > 0 && self.printed().any(|value| value.origin.context)
     }
 
     fn anything(&self) -> Activity {
-        let prints_data = self.printed_bytes() > 0 && self.printed().any(|value| value.origin.context);
         let names = distinct(self.printed().filter_map(|value| value.variable.as_deref()));
-        let parses = self.scans().any(|scan| is_parse(scan) && !scan.site.in_branch);
+        let is_in_no_loop =
+            self.code.iter().flat_map(|cell| &cell.prints).all(|print| print.site.is_certain());
         if self.code.iter().all(|cell| cell.is_empty) {
             Activity::RunsEmptyCell
-        } else if parses {
-            Activity::ParsesContext { prints: prints_data }
         } else if let Some(comment) = comment::any(self.code) {
             Activity::Comment(comment)
         } else if let ([name], 1..) = (&names[..], self.printed_bytes())
-            && !is_scratch(self, name)
+            && is_in_no_loop
         {
             Activity::PrintsFrom(quoted(name))
-        } else if prints_data {
+        } else if self.prints_data() {
             Activity::PrintsData
         } else if self.is_silent() {
             Activity::PrintsNothing
@@ -344,19 +286,19 @@ impl<'a> Cells<'a> {
         results
     }
 
-    fn assignments(&self) -> impl Iterator<Item = &'a Assignment> + use<'a> {
+    pub fn assignments(&self) -> impl Iterator<Item = &'a Assignment> + use<'a> {
         self.code.iter().flat_map(|cell| &cell.assignments)
     }
 
-    fn calls(&self) -> impl Iterator<Item = &'a Call> + use<'a> {
+    pub fn calls(&self) -> impl Iterator<Item = &'a Call> + use<'a> {
         self.code.iter().flat_map(|cell| &cell.calls)
     }
 
-    fn scans(&self) -> impl Iterator<Item = &'a Scan> + use<'a> {
+    pub fn scans(&self) -> impl Iterator<Item = &'a Scan> + use<'a> {
         self.code.iter().flat_map(|cell| &cell.scans)
     }
 
-    fn printed(&self) -> impl Iterator<Item = &'a Value> + use<'a> {
+    pub fn printed(&self) -> impl Iterator<Item = &'a Value> + use<'a> {
         self.code.iter().flat_map(|cell| &cell.prints).flat_map(|print| &print.values)
     }
 
@@ -386,22 +328,12 @@ impl<'a> Cells<'a> {
         }
     }
 
-    fn changed(&self) -> impl Iterator<Item = &'a Variable> + use<'a> {
+    pub fn changed(&self) -> impl Iterator<Item = &'a Variable> + use<'a> {
         self.step.cells.iter().flat_map(|cell| &cell.changed)
     }
 }
 
-/// A variable that each round of a loop makes anew, or a loop's own, says nothing of the step.
-fn is_scratch(cells: &Cells, name: &str) -> bool {
-    name.chars().count() < 3
-        || cells.assignments().any(|set| set.name == name && !set.is_update && set.site.in_loop)
-}
-
-fn is_parse(scan: &Scan) -> bool {
-    scan.kind == ScanKind::Parse && scan.over.part() == Some(&crate::code::Part::Whole)
-}
-
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     one_line(text, QUOTE_LENGTH)
 }
 
@@ -409,12 +341,4 @@ fn quoted(text: &str) -> String {
 pub(super) fn distinct<T: Ord + Clone>(items: impl Iterator<Item = T>) -> Vec<T> {
     let mut seen = BTreeSet::new();
     items.filter(|item| seen.insert(item.clone())).collect()
-}
-
-pub(super) fn item_count(json: &str) -> Option<usize> {
-    match json.as_bytes().first()? {
-        b'[' => serde_json::from_str::<Vec<IgnoredAny>>(json).ok().map(|items| items.len()),
-        b'{' => serde_json::from_str::<HashMap<String, IgnoredAny>>(json).ok().map(|items| items.len()),
-        _ => None,
-    }
 }

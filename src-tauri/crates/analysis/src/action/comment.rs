@@ -6,7 +6,9 @@ use crate::code::{CellCode, Comment};
 use crate::python::pattern;
 
 const QUOTE_LENGTH: usize = 72;
-const FEWEST_WORDS: usize = 3;
+const FEWEST_WORDS: usize = 2;
+/// "Perfect match!" is a remark, and "Check case 2" a purpose.
+const FEWEST_TOKENS: usize = 3;
 
 /// From the comments before the step's first statement.
 pub(super) fn opening(code: &[CellCode]) -> Option<String> {
@@ -27,7 +29,7 @@ fn purpose<'a>(comments: impl Iterator<Item = &'a Comment>) -> Option<String> {
     ));
     let sentences: Vec<_> =
         comments.flat_map(|comment| sentences(&comment.text)).filter(|it| is_prose(it)).collect();
-    let only_muses = pattern!(r"(?i-u)\b(?:re-?)?(?:think|consider|step back)\b");
+    let only_muses = pattern!(r"(?i-u)\b(?:re-?)?(?:think|consider|step back)\b|^let(?: me|'s) [a-z]+[.:]?$");
     let announcement = sentences.iter().find(|it| announces.is_match(it) && !only_muses.is_match(it));
     Some(one_line(announcement.or(sentences.first())?.trim_end_matches(['.', ':']), QUOTE_LENGTH))
 }
@@ -59,6 +61,7 @@ fn is_prose(sentence: &str) -> bool {
     let words = sentence.split_whitespace().filter(is_word).filter(has_letters).count();
     // Some scripts put no space between words.
     let is_unspaced =
-        sentence.chars().filter(|c| c.is_alphabetic() && c.len_utf8() > 2).count() >= 2 * FEWEST_WORDS;
-    is_unspaced || (words >= FEWEST_WORDS && 2 * words >= sentence.split_whitespace().count())
+        sentence.chars().filter(|c| c.is_alphabetic() && c.len_utf8() > 2).count() >= 2 * FEWEST_TOKENS;
+    let tokens = sentence.split_whitespace().count();
+    is_unspaced || (words >= FEWEST_WORDS && tokens >= FEWEST_TOKENS && 2 * words >= tokens)
 }

@@ -4,7 +4,10 @@ mod ask;
 mod caption;
 mod cells;
 mod comment;
+mod extent;
 mod reading;
+mod search;
+mod split;
 mod starved;
 mod tool;
 
@@ -22,11 +25,9 @@ use crate::python::{background, exception, pattern};
 use crate::reply;
 pub(crate) use ask::first_starved;
 pub use ask::{call_failed, call_outcome};
-pub use caption::{
-    Activity, Caption, Delivery, Excerpt, Extent, Reading, SearchTarget, SubCallProblem, SubCalls, ToolCalls,
-    Unit,
-};
+pub use caption::{Activity, Caption, SearchTarget, SubCallProblem, SubCalls, ToolCalls};
 use cells::Cells;
+pub use extent::{Delivery, Excerpt, Extent, Reading, Unit};
 pub(crate) use starved::may_be_starved;
 pub use starved::{Starved, starved};
 

@@ -6,7 +6,8 @@ use fathom_trace::text::one_line;
 use fathom_trace::{Context, Harness};
 use memchr::memmem;
 
-use super::cells::{Cells, item_count};
+use super::cells::Cells;
+use super::split::item_count;
 use super::{Delivery, Excerpt, Extent, Reading, Unit};
 use crate::code::{Part, Span};
 
@@ -88,6 +89,11 @@ fn check(cells: &Cells, part: &Part, is_sure: bool, delivery: Delivery) -> Optio
             // Other harnesses may log only the start of an output.
             _ => unchecked(None).filter(|_| printed == 0 || cells.run.harness == Harness::Reference),
         },
+        (None, Part::Lines(span)) => {
+            let (count, range) = within_unknown(*span, None)?;
+            let lines: usize = cells.step.cells.iter().map(|cell| cell.stdout.lines().count()).sum();
+            unchecked(excerpt(Unit::Line, *span, count)?).filter(|_| lines >= range.len())
+        }
         (None, Part::Characters(span)) => {
             let (size, range) = within_unknown(*span, sample.context_chars())?;
             let is_there = range.len() >= SHORTEST_UNCHECKED_SLICE && (printed == 0 || has_room(range.len()));

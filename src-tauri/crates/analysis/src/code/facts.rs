@@ -72,7 +72,7 @@ pub struct Comment {
     /// Its lines, without their `#` or `//`.
     pub text: String,
     pub bytes: Range<usize>,
-    /// It stands before the cell's first statement or on its line. Imports do not count.
+    /// It stands before the cell's first statement or on its line. Imports and a line or two of set-up do not count.
     pub is_opening: bool,
 }
 

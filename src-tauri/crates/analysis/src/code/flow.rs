@@ -1,6 +1,6 @@
 //! Goes once through each cell's tree, following values through variables, branches and loops.
 
-use std::mem::{replace, take};
+use std::mem::take;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -10,12 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::parse::Program;
 use super::slices::Input;
-use super::syntax::{Body, Function, Kind, Loop, Node, Write};
+use super::syntax::{Function, Kind, Node, Write};
 use super::variables::Variables;
-use super::{
-    Assignment, CallKind, CellCode, Content, HandIn, KeywordTest, Origin, Part, Print, ScanKind, Site, Value,
-    names,
-};
+use super::{Assignment, CallKind, CellCode, Content, HandIn, Origin, Part, Print, Site, Value, names};
 
 /// A call goes on into its function's tree, so the depth of one tree does not bound the stack.
 const DEEPEST: usize = 96;
@@ -221,7 +218,7 @@ impl<'a> Flow<'a> {
             }
             // A rule of dashes.
             ("*", None, Some(_)) if left.text().is_some() => Value::gathering(&operands),
-            ("+" | "%", ..) if operands.iter().any(is_string) => joined(&operands),
+            ("+" | "%", ..) if operands.iter().any(Value::is_string) => joined(&operands),
             _ => self.worked_out(&operands),
         }
     }
@@ -265,11 +262,11 @@ impl<'a> Flow<'a> {
             _ => {
                 let Some(name) = target.root_name() else { return };
                 let before = self.value(target);
-                let is_empty = matches!(&before.content, Content::Texts(texts) if texts.is_empty());
+
                 let mut after = self.worked_out([&before, &value]);
                 if value.is_context_text()
                     && target.name().is_some()
-                    && (is_empty || before.is_context_text())
+                    && (before.is_empty_list() || before.is_context_text())
                 {
                     after.content = Content::Context(Part::Unknown);
                 }
@@ -292,138 +289,6 @@ impl<'a> Flow<'a> {
         self.variables.write(name, value, how);
     }
 
-    fn branches(&mut self, branches: &[(Option<Node<'a>>, Node<'a>)]) -> Value {
-        let (outside, mut result) = (self.place.clone(), None::<Value>);
-        for (condition, body) in branches {
-            if let Some(condition) = condition {
-                let origin = self.condition(condition).origin;
-                self.place.control |= Origin { counter: false, ..origin };
-            }
-            self.place.in_branch = true;
-            let mark = self.variables.mark();
-            let mut value = self.value(body);
-            self.variables.doubt(mark);
-            value.origin |= self.place.control;
-            result = Some(result.iter().fold(value, Value::or));
-        }
-        self.place = outside;
-        result.unwrap_or_default()
-    }
-
-    fn condition(&mut self, condition: &Node<'a>) -> Value {
-        let outer = self.cell.tested.replace(Vec::new());
-        let value = self.value(condition);
-        let words = replace(&mut self.cell.tested, outer).unwrap_or_default();
-        if !words.is_empty() && self.place.caller.is_none() {
-            let site = self.site(condition);
-            self.cell.facts.keyword_tests.push(KeywordTest { words, site });
-        }
-        value
-    }
-
-    fn repeat(&mut self, node: &Node, Loop { target, over, body }: &Loop<'a>) -> Value {
-        let Some(target) = target else {
-            self.forget(body);
-            let condition = self.value(over);
-            return self.looping(node, &condition, body, |flow| flow.value(&body.node));
-        };
-        let counted = match (&over.kind, &target.kind) {
-            (Kind::Call { function, arguments }, Kind::List(targets))
-                if function.name() == Some("enumerate") =>
-            {
-                arguments.first().zip(<&[Node; 2]>::try_from(&targets[..]).ok())
-            }
-            _ => None,
-        };
-        let over = self.value(counted.map_or(over, |(items, _)| items));
-        self.forget(body);
-        self.looping(node, &over, body, |flow| {
-            if let Some((_, [counter, _])) = counted {
-                flow.store(None, counter, Value::counter(), Write::Bind);
-            }
-            flow.store(
-                None,
-                counted.map_or(target, |(_, [_, item])| item),
-                over.clone().element(),
-                Write::Bind,
-            );
-            flow.value(&body.node)
-        })
-    }
-
-    /// In a later round, what the body writes no longer holds what it did before the loop.
-    pub fn forget(&mut self, body: &Body<'a>) {
-        for name in &body.written {
-            let Some(value) = self.variables.get(name).cloned() else { continue };
-            if !matches!(&value.content, Content::Texts(texts) if texts.is_empty()) {
-                let origin =
-                    Origin { counter: value.origin.counter || value.number().is_some(), ..value.origin };
-                self.variables.write(name, Value { origin, ..value.blurred() }, Write::Replace);
-            }
-        }
-    }
-
-    /// Reads `round` as the body of a loop, and returns the list of its values.
-    pub fn looping(
-        &mut self,
-        node: &Node,
-        over: &Value,
-        body: &Body,
-        round: impl FnOnce(&mut Self) -> Value,
-    ) -> Value {
-        if over.origin.is_data() {
-            self.scan(node, ScanKind::Loop, over);
-        }
-        let (outside, mark) = (self.place.clone(), self.variables.mark());
-        self.place.in_loop = true;
-        self.place.control |= Origin { counter: false, ..over.origin };
-        let jumps = body.has_jump.then_some(self.cell.facts.prints.len());
-        let item = round(self);
-        // A jump may skip some of what the rounds would print.
-        let skipped = jumps.and_then(|first| self.cell.facts.prints.get_mut(first..)).unwrap_or_default();
-        skipped.iter_mut().for_each(|print| print.site.in_branch = true);
-        self.variables.doubt(mark);
-        self.place = outside;
-        self.worked_out([over, &item]).holding(item.blurred().content)
-    }
-
-    pub fn scoped(&mut self, read: impl FnOnce(&mut Self) -> Value) -> Value {
-        let mark = self.variables.mark();
-        let value = read(self);
-        self.variables.undo(mark, |how| how == Write::Bind);
-        value
-    }
-
-    /// Nothing runs yet, so only what is a fact of the text is kept.
-    fn define(&mut self, function: &Function<'a>) -> Value {
-        if self.place.caller.is_some() {
-            return Value::default();
-        }
-        let (outside, mark) = (self.place.clone(), self.variables.mark());
-        let facts = take(&mut self.cell.facts);
-        self.place = Place { in_definition: true, in_branch: true, ..Place::default() };
-        self.enter(function, &[]);
-        self.variables.undo(mark, |_| true);
-        self.place = outside;
-        let inside = replace(&mut self.cell.facts, facts);
-        let facts = &mut self.cell.facts;
-        facts.keyword_tests.extend(inside.keyword_tests);
-        facts.imports.extend(inside.imports);
-        facts.is_partly_read |= inside.is_partly_read;
-        Value::default()
-    }
-
-    fn give_back(&mut self, node: &Node, results: &[Node<'a>]) -> Value {
-        let mut value = self.values(results).pop().unwrap_or_default();
-        value.origin |= self.place.control;
-        if self.place.in_function {
-            self.cell.returned = Some(self.cell.returned.iter().fold(value, Value::or));
-        } else if !results.is_empty() {
-            self.hand_in(node, value);
-        }
-        Value::default()
-    }
-
     pub fn hand_in(&mut self, node: &Node, value: Value) {
         self.cell.facts.hand_in = Some(HandIn { value, site: self.site(node) });
     }
@@ -434,16 +299,6 @@ impl<'a> Flow<'a> {
         self.imports_all |= names.is_empty();
         Value::default()
     }
-}
-
-impl Value {
-    pub(super) fn counter() -> Self {
-        Self { origin: Origin { counter: true, ..Origin::default() }, ..Self::default() }
-    }
-}
-
-pub(super) fn is_string(value: &Value) -> bool {
-    matches!(value.content, Content::Text(_) | Content::Context(_))
 }
 
 fn joined(parts: &[Value]) -> Value {

@@ -5,9 +5,11 @@
 
 mod calls;
 mod comments;
+mod control;
 mod facts;
 mod flow;
 mod javascript;
+mod library;
 mod names;
 mod parse;
 mod python;
@@ -20,12 +22,12 @@ use fathom_trace::{Cell, Run, Step};
 use rustc_hash::FxHashMap;
 
 use crate::python::{exception, exception_name};
-pub(crate) use calls::has_words;
 pub use facts::{
     Assignment, Call, CallKind, CellCode, Comment, HandIn, KeywordTest, Language, Print, Scan, ScanKind,
     Site, Slice,
 };
 use flow::Flow;
+pub(crate) use library::has_words;
 pub use names::is_context_name;
 pub(crate) use names::is_usual_function;
 use parse::Parser;

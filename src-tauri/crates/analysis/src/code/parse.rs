@@ -12,6 +12,7 @@ const MOST_BYTES_OF_A_CELL: usize = 100_000;
 const MOST_BYTES_OF_A_RUN: usize = 4_000_000;
 /// tree-sitter reports once in a hundred operations. Counting those, and not time, gives every machine one result.
 const MOST_PROGRESS_REPORTS: usize = 3_000;
+const MOST_SET_UP_LINES: usize = 2;
 
 /// The default is a cell that was not parsed.
 #[derive(Default)]
@@ -49,13 +50,16 @@ impl Parser {
         };
         let (root, is_cut) = (tree.root_node(), source.len() < code.len());
         let statements = builder.nodes(root);
-        let first = statements.iter().find(|statement| !matches!(statement.kind, Kind::Import { .. }));
+        let mut own =
+            statements.iter().filter(|statement| !matches!(statement.kind, Kind::Import { .. })).enumerate();
+        let first =
+            own.find(|(index, statement)| *index == MOST_SET_UP_LINES || !is_set_up(source, statement));
         let facts = CellCode {
             language: self.language,
             has_syntax_error: root.has_error() && !is_cut,
             is_partly_read: is_cut || builder.is_too_deep,
             is_empty: statements.is_empty() && !root.has_error() && !is_cut,
-            comments: comments::find(source, root, self.language, first.map(|first| first.bytes.start)),
+            comments: comments::find(source, root, self.language, first.map(|(_, first)| first.bytes.start)),
             strings: builder.strings.into_iter().map(str::to_owned).collect(),
             ..CellCode::default()
         };
@@ -93,6 +97,15 @@ impl Parser {
         let mut text_from = |at: usize, _| source.as_bytes().get(at..).unwrap_or_default();
         self.parser.parse_with_options(&mut text_from, None, Some(options))
     }
+}
+
+/// A line such as `task = json.loads(context)`, which a model may put before it says what the cell is for.
+fn is_set_up(source: &str, statement: &Node) -> bool {
+    let assigns = match &statement.kind {
+        Kind::Block(parts) => matches!(parts[..], [Node { kind: Kind::Assign { .. }, .. }]),
+        kind => matches!(kind, Kind::Assign { .. }),
+    };
+    assigns && source.get(statement.bytes.clone()).is_some_and(|line| !line.contains('\n'))
 }
 
 fn looks_like(language: Language, source: &str) -> bool {

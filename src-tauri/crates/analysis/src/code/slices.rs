@@ -71,12 +71,16 @@ impl<'a> Flow<'a> {
     }
 
     pub(super) fn indexed(&mut self, node: &Node, of: Value, index: &Value) -> Value {
-        let one =
-            index.number().map(|start| Span { start, end: start.checked_add(1).filter(|end| *end != 0) });
+        let span = match index.content {
+            Content::Numbers(span) => Some(span),
+            _ => {
+                index.number().map(|start| Span { start, end: start.checked_add(1).filter(|end| *end != 0) })
+            }
+        };
         let part = match (&of.content, &index.content, self.input) {
             (Content::Context(Part::Whole), Content::Text(key), _) => Some(Part::Field(key.clone())),
-            (Content::Context(Part::Whole), _, Input::List) => one.map(Part::Items),
-            (Content::Pieces(Split::Lines), ..) => one.map(Part::Lines),
+            (Content::Context(Part::Whole), _, Input::List) => span.map(Part::Items),
+            (Content::Pieces(Split::Lines), ..) => span.map(Part::Lines),
             _ => None,
         };
         self.taken(node, of, part, index.origin)

@@ -19,6 +19,8 @@ pub enum Content {
     #[default]
     Unknown,
     Number(i64),
+    /// Each whole number of a span in turn, as `range(3, 8)` gives.
+    Numbers(Span),
     /// A string that is written out in the code, with its escapes as written.
     Text(Arc<str>),
     /// A list, tuple or set of such strings, or a dict of such lists.
@@ -175,6 +177,18 @@ impl Value {
         matches!(self.content, Content::Context(_) | Content::Pieces(_))
     }
 
+    pub(super) fn counter() -> Self {
+        Self { origin: Origin { counter: true, ..Origin::default() }, ..Self::default() }
+    }
+
+    pub(super) fn is_string(&self) -> bool {
+        matches!(self.content, Content::Text(_) | Content::Context(_))
+    }
+
+    pub(super) fn is_empty_list(&self) -> bool {
+        matches!(&self.content, Content::Texts(texts) if texts.is_empty())
+    }
+
     pub(super) fn holding(self, content: Content) -> Self {
         Self { content, ..self }
     }
@@ -190,7 +204,7 @@ impl Value {
         match self.content.clone() {
             Content::Texts(texts) | Content::OneOf(texts) => self.holding(Content::OneOf(texts)),
             Content::Pieces(Split::Lines) => self.holding(Content::Context(Part::Lines(Span::ALL))),
-            Content::Context(Part::Lines(_) | Part::Items(_)) => self,
+            Content::Context(Part::Lines(_) | Part::Items(_)) | Content::Numbers(_) => self,
             _ => self.blurred(),
         }
     }

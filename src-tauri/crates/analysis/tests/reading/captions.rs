@@ -83,6 +83,7 @@ fn the_stretch_that_is_read_is_named_through_any_alias() {
         code("print(doc[len(doc) // 2:len(doc) * 2])", &text[600..]),
         code("print(doc[:40] + '…' + doc[100:140])", &format!("{}…{}", &text[..40], &text[100..140])),
         code("rows = doc.split('\\n')\nfor row in rows[2:5]:\n    print(row)", &text[40..100]),
+        code("for i in range(58, 60):\n    print(i, rows[i])", &text[1160..]),
         code("print('\\n'.join(rows[:100]))", &text),
         code("const head = doc.slice(100, 400);\nconsole.log(head.slice(0, 100));", &text[100..200]),
     ];
@@ -92,6 +93,7 @@ fn the_stretch_that_is_read_is_named_through_any_alias() {
         "Reads characters 600 to 1,200",
         "Reads characters 0 to 40 and 100 to 140",
         "Reads lines 3 to 5",
+        "Reads lines 59 to 60",
         "Reads the context",
         "Reads characters 100 to 200",
     ];
@@ -152,6 +154,7 @@ fn a_caption_names_the_main_work_and_not_an_incidental_line() {
             "AttributeError: 'str' object has no attribute 'keys'",
         ),
         code("for row in context.splitlines():\n    if 'Day 02' in row:\n        print(row)", &text[20..40]),
+        code("body = context[context.find('Day 09'):]\nprint(body.count('Day 1'))", "10"),
         code("print(re.findall(r'(\\d+) ferries', context)[:2])", "['007', '014']"),
         code("parts = [context[i:i + 400] for i in range(0, len(context), 400)]\nprint(len(parts))", "3"),
     ];
@@ -160,6 +163,7 @@ fn a_caption_names_the_main_work_and_not_an_incidental_line() {
         "Reads characters 0 to 600",
         "Runs code that fails with AttributeError",
         "Searches for “Day 02”",
+        "Searches for “Day 1” and more",
         "Searches for the pattern “(\\d+) ferries”",
         "Splits the context into parts",
     ];
