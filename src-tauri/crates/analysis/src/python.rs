@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use regex::{Captures, Regex};
+use regex::Regex;
 
 /// A pattern that is compiled on first use.
 macro_rules! pattern {
@@ -14,79 +14,8 @@ macro_rules! pattern {
 }
 pub(crate) use pattern;
 
-fn comment_or_string() -> &'static Regex {
-    pattern!(concat!(
-        r"#[^\n]*|((?-u:\b)[rbfuRBFU]{1,2})?(",
-        r#""""(?s:\\.|.)*?"""|"#,
-        r"'''(?s:\\.|.)*?'''|",
-        r#""(?:\\(?s:.)|[^"\\\n])*"|"#,
-        r"'(?:\\(?s:.)|[^'\\\n])*')",
-    ))
-}
-
-/// Code in which no pattern can match inside a comment or a string.
-pub(crate) struct Python {
-    /// Comments are gone, and string `n` stands as `"n"`, followed by its `{fields}` if it is an f-string.
-    pub bare: String,
-}
-
-impl Python {
-    pub fn read<'a>(cells: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut strings = Vec::new();
-        let mut bare = String::new();
-        for cell in cells {
-            bare += &comment_or_string().replace_all(cell, |found: &Captures| stand_in(found, &mut strings));
-            bare.push('\n');
-        }
-        Self { bare }
-    }
-
-    pub fn lines(&self) -> impl Iterator<Item = &str> {
-        self.bare.lines().map(str::trim_end).filter(|line| !line.is_empty())
-    }
-
-    /// The last statement, with the lines that its brackets join. None if it stands inside a block.
-    pub fn last_statement(&self) -> Option<&str> {
-        let code = self.bare.trim_end();
-        let mut depth = 0;
-        let start = code.rfind(|c| {
-            depth += i64::from(matches!(c, ')' | ']' | '}')) - i64::from(matches!(c, '(' | '[' | '{'));
-            c == '\n' && depth <= 0
-        });
-        let statement = &code[start.map_or(0, |newline| newline + 1)..];
-        statement.starts_with(|c: char| !c.is_whitespace()).then_some(statement)
-    }
-
-    /// Models write JavaScript for some harnesses.
-    pub fn is_another_language(&self) -> bool {
-        pattern!(r"(?m)^\s*(?:const|let|var|function) [\w{\[]|console\.log\(").is_match(&self.bare)
-    }
-
-    /// The functions and methods that it calls.
-    pub fn called(&self) -> impl Iterator<Item = &str> {
-        let calls = pattern!(r"[A-Za-z_][A-Za-z0-9_]*\(").find_iter(&self.bare);
-        calls.map(|call| call.as_str().trim_end_matches('('))
-    }
-
-    /// Each `name = value` line.
-    pub fn assignments(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.lines().filter_map(assignment)
-    }
-}
-
-pub(crate) fn assignment(line: &str) -> Option<(&str, &str)> {
-    let (name, value) = line.split_once('=')?;
-    (is_name(name.trim()) && !value.starts_with('=')).then(|| (name.trim(), value.trim()))
-}
-
 pub(crate) fn is_name(text: &str) -> bool {
     text.starts_with(|c: char| c.is_alphabetic() || c == '_') && text.chars().all(is_word_character)
-}
-
-/// `context`, `context_0`, and forks' names such as `completion_context` and `session_context_0`.
-pub(crate) fn is_context_name(name: &str) -> bool {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('_');
-    stem.eq_ignore_ascii_case("context") || stem.ends_with("_context")
 }
 
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -95,19 +24,6 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
 
 fn is_word_character(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
-}
-
-fn stand_in(found: &Captures, strings: &mut Vec<String>) -> String {
-    let Some(quoted) = found.get(2).map(|string| string.as_str()) else { return String::new() };
-    let is_triple = quoted.len() >= 6 && (quoted.starts_with("\"\"\"") || quoted.starts_with("'''"));
-    let quotes = if is_triple { 3 } else { 1 };
-    let text = &quoted[quotes..quoted.len() - quotes];
-    let mut stand_in = format!("\"{}\"", strings.len());
-    if found.get(1).is_some_and(|prefix| prefix.as_str().contains(['f', 'F'])) {
-        stand_in.extend(pattern!(r#"\{[^{}"'\n]+\}"#).find_iter(text).map(|field| field.as_str()));
-    }
-    strings.push(text.to_owned());
-    stand_in
 }
 
 /// The line of standard error that names an exception. Warnings, progress bars and [`background`] reports are not failures.

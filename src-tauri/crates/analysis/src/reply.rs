@@ -2,7 +2,8 @@
 
 use fathom_trace::{Ending, Harness, Run, Step};
 
-use crate::python::{assignment, is_name, pattern};
+use crate::code::CellCode;
+use crate::python::{is_name, pattern};
 
 /// A longer text has gone on to do what it announced.
 const LONGEST_PLAN: usize = 1000;
@@ -58,11 +59,13 @@ fn names_a_variable(run: &Run, answer: &str) -> bool {
     run.steps.iter().flat_map(|step| &step.cells).any(|cell| {
         match cell.changed.iter().find(|set| set.name == answer) {
             Some(variable) => variable.value != answer,
-            None => cell
-                .code
-                .lines()
-                .filter_map(assignment)
-                .any(|(name, value)| name == answer && !value.contains(answer)),
+            None => {
+                cell.code.contains(answer)
+                    && CellCode::of(cell)
+                        .assignments
+                        .iter()
+                        .any(|set| set.name == answer && set.value.text() != Some(answer))
+            }
         }
     })
 }

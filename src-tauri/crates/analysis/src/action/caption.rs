@@ -139,7 +139,7 @@ pub enum SubCallProblem {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ToolCalls {
-    /// Each once, in their order.
+    /// At least one. Each once, in their order.
     pub names: Vec<String>,
     /// None if a loop or a condition decides it.
     pub count: Option<usize>,

@@ -318,13 +318,18 @@ impl<'a> Cells<'a> {
 
     /// How much of the output reached the model.
     pub fn delivery(&self) -> Delivery {
-        let is_cut =
-            self.step.cells.iter().filter_map(|cell| cell.cut.as_ref()).any(|cut| !cut.stdout.is_empty());
-        match () {
-            () if self.is_silent() => Delivery::NotPrinted,
-            () if !self.run.reads_output_of(self.index) || self.printed_bytes() == 0 => Delivery::Printed,
-            () if is_cut => Delivery::Cut,
-            () => Delivery::Shown,
+        let is_cut = self.step.cells.iter().any(|cell| {
+            cell.cut.as_ref().is_some_and(|cut| !cut.stdout.is_empty())
+                || cell.cut_marker(&cell.stdout).is_some()
+        });
+        if self.is_silent() {
+            Delivery::NotPrinted
+        } else if is_cut {
+            Delivery::Cut
+        } else if self.printed_bytes() > 0 && self.run.reads_output_of(self.index) {
+            Delivery::Shown
+        } else {
+            Delivery::Printed
         }
     }
 

@@ -41,7 +41,7 @@ pub enum Unit {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Delivery {
     Shown,
-    /// The harness left some of it out of the next prompt.
+    /// The harness left some of it out of the next prompt, or out of the log too.
     Cut,
     /// No turn follows, or the output is not logged.
     Printed,

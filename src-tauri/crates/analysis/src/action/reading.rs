@@ -74,8 +74,12 @@ fn check(cells: &Cells, part: &Part, is_sure: bool, delivery: Delivery) -> Optio
             }
             let [head, tail] =
                 ends(text)?.map(|end| cells.step.cells.iter().any(|cell| holds(&cell.stdout, end)));
-            let is_there = head && (tail || delivery == Delivery::Cut) && has_room(text.trim().len());
-            is_there.then_some(Found { excerpt, bytes: text.len() })
+            let is_there = if delivery == Delivery::Cut {
+                head || tail
+            } else {
+                head && tail && has_room(text.trim().len())
+            };
+            is_there.then_some(Found { excerpt, bytes: text.len().min(printed) })
         }
         (Some(context), Part::Whole) => {
             unchecked(None).filter(|_| printed == 0 || has_room(context.text.len()))

@@ -176,6 +176,17 @@ impl CellCode {
         self.calls.iter().filter(move |call| call.kind == kind)
     }
 
+    /// Whether it does anything with the context's text, or with what was made from that.
+    pub fn uses_context(&self) -> bool {
+        let shown = self.prints.iter().chain(&self.last_expression).flat_map(|print| &print.values);
+        let calls = self.calls.iter().filter(|call| !matches!(&*call.name, "len" | "type" | "isinstance"));
+        let kept =
+            self.assignments.iter().map(|set| &set.value).chain(self.hand_in.iter().map(|it| &it.value));
+        let scanned = self.scans.iter().map(|scan| &scan.over);
+        let mut values = shown.chain(calls.flat_map(|call| &call.arguments)).chain(kept).chain(scanned);
+        !self.slices.is_empty() || values.any(|value| value.origin.context)
+    }
+
     /// Whether it searches, splits, loops over or parses all of the context, or data made from all of it.
     pub fn scans_whole_context(&self) -> bool {
         self.scans.iter().any(|scan| scan.over.origin.whole_context)

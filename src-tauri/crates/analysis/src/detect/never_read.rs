@@ -8,7 +8,8 @@ use fathom_trace::{Cell, Step};
 use super::lookup::has_word;
 use super::{Detection, Detector, Role, Subject};
 use crate::action::failure;
-use crate::python::{Python, exception, is_context_name, pattern, words};
+use crate::code::CellCode;
+use crate::python::exception;
 use crate::reply;
 
 pub(super) const DETECTOR: Detector = Detector {
@@ -64,25 +65,25 @@ fn needs_no_reading(subject: &Subject) -> bool {
 
 /// Follows the context through variables. A count or a match is knowledge of the input, though it shares no text.
 fn context_flows_out(subject: &Subject) -> bool {
-    let mut derived: HashSet<String> = HashSet::new();
-    for step in &subject.run.steps {
-        for cell in &step.cells {
-            let code = Python::read([&*cell.code]);
-            let unmeasured =
-                pattern!(r"(?:len|type|isinstance)\(context(?:_[0-9]+)?[,)]").replace_all(&code.bare, "");
-            if !words(&unmeasured).any(|name| is_context_name(name) || derived.contains(name)) {
-                continue;
-            }
-            // What the answering step prints comes too late to be seen.
-            let is_seen = step.answer.is_none() && !cell.stdout.trim().is_empty();
-            let has_worked = exception(&cell.stderr).is_none();
-            let hands_in = has_worked && pattern!(r"answer\[|FINAL_VAR\(|SUBMIT\(").is_match(&code.bare);
-            if is_seen || hands_in || yields_the_answer(subject, cell) || !cell.calls.is_empty() {
-                return true;
-            }
-            if has_worked {
-                derived.extend(names_set(cell, &code).map(str::to_owned));
-            }
+    let mut derived: HashSet<&str> = HashSet::new();
+    for (step, index, code) in subject.code().cells() {
+        let step = &subject.run.steps[step];
+        let cell = &step.cells[index];
+        if !code.uses_context()
+            && !code.is_partly_read
+            && !code.reads.iter().any(|name| derived.contains(&**name))
+        {
+            continue;
+        }
+        // What the answering step prints comes too late to be seen.
+        let is_seen = step.answer.is_none() && !cell.stdout.trim().is_empty();
+        let has_worked = exception(&cell.stderr).is_none();
+        let hands_in = has_worked && code.hand_in.is_some();
+        if is_seen || hands_in || yields_the_answer(subject, cell) || !cell.calls.is_empty() {
+            return true;
+        }
+        if has_worked {
+            derived.extend(names_set(cell, code));
         }
     }
     reply::handed_in_name(subject.run).is_some_and(|name| derived.contains(name))
@@ -100,10 +101,9 @@ fn yields_the_answer(subject: &Subject, cell: &Cell) -> bool {
     subject.answer().is_some_and(|answer| is_worked_out && !has_word(&cell.code, answer) && is_result(answer))
 }
 
-fn names_set<'a>(cell: &'a Cell, code: &'a Python) -> impl Iterator<Item = &'a str> {
-    let logged = cell.changed.iter().map(|variable| variable.name.as_str());
-    let functions = code.lines().filter_map(|line| words(line.strip_prefix("def ")?).next());
-    logged.chain(code.assignments().map(|(name, _)| name)).chain(functions)
+fn names_set<'a>(cell: &'a Cell, code: &'a CellCode) -> impl Iterator<Item = &'a str> {
+    let logged = cell.changed.iter().map(|variable| &variable.name);
+    logged.chain(code.assignments.iter().map(|set| &set.name)).chain(&code.definitions).map(String::as_str)
 }
 
 /// Code can reach the input by another road, such as a file. With no context to compare, any output may be it.

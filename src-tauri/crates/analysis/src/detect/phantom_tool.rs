@@ -6,7 +6,8 @@ use fathom_trace::Field;
 
 use super::lookup::{has_word, lists, quoted};
 use super::{Detection, Detector, Role, Subject};
-use crate::python::{Python, exception, is_context_name, pattern};
+use crate::code::{Assignment, is_context_name};
+use crate::python::{exception, pattern, words};
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "phantom-tool",
@@ -28,9 +29,14 @@ fn find(subject: &Subject) -> Option<Detection> {
         let error = exception(&cell.stderr)?;
         let name =
             pattern!(r"NameError\S*: .*?name '([^']+)' is not defined").captures(error)?.get(1)?.as_str();
-        let code = Python::read([&*cell.code]);
-        let is_called = code.called().any(|called| called == name);
-        let is_run = is_called || code.lines().any(|line| line == name);
+        let code = &subject.code().step(step)[index];
+        let is_called = code.calls.iter().any(|call| call.name == name);
+        let is_run = is_called
+            || code
+                .without_comments(&cell.code)
+                .iter()
+                .flat_map(|it| it.lines())
+                .any(|line| line.trim_end() == name);
         (is_run && !is_of_the_repl(name) && tried.insert((name, is_called)))
             .then_some((step, index, error, name, is_called))
     });
@@ -65,11 +71,15 @@ fn is_offered(subject: &Subject, name: &str, is_called: bool) -> bool {
 
 /// A definition is lost when its cell fails, and the NameError then follows from that.
 fn is_own(subject: &Subject, name: &str) -> bool {
-    subject.cells().filter(|cell| cell.code.contains(name)).any(|cell| {
-        let code = Python::read([&*cell.code]);
+    subject.code().cells().any(|(step, index, code)| {
+        let source = &subject.run.steps[step].cells[index].code;
         let defines =
             |line: &str| pattern!(r"^\s*(?:def|class|import|from) ").is_match(line) && has_word(line, name);
-        code.lines().any(defines)
-            || code.assignments().any(|(set, value)| set == name && !has_word(value, name))
+        // In `tool = tool()`, it is used before it is set.
+        let is_only_set = |set: &Assignment| {
+            let statement = source.get(set.site.bytes.clone()).unwrap_or_default();
+            set.name == name && words(statement).filter(|word| *word == name).count() == 1
+        };
+        source.contains(name) && (source.lines().any(defines) || code.assignments.iter().any(is_only_set))
     })
 }

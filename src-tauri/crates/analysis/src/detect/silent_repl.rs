@@ -5,7 +5,8 @@ use fathom_trace::{Cell, Field, Step};
 
 use super::{Detection, Detector, Role, Subject};
 use crate::action::failure;
-use crate::python::{Python, pattern};
+use crate::code::{CellCode, Language};
+use crate::python::pattern;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "silent-repl",
@@ -18,8 +19,10 @@ const FEWEST_STEPS: usize = 3;
 
 fn find(subject: &Subject) -> Option<Detection> {
     let steps = &subject.run.steps;
-    let silent: Vec<_> =
-        steps.iter().enumerate().filter_map(|(index, step)| Some((index, silent_cell(step)?))).collect();
+    let silent = steps.iter().enumerate().filter(|(_, step)| is_silent(step));
+    let silent: Vec<_> = silent
+        .filter_map(|(index, step)| Some((index, bare_ending(step, subject.code().step(index))?)))
+        .collect();
     if silent.len() < FEWEST_STEPS {
         return None;
     }
@@ -41,53 +44,15 @@ fn last_line(cell: &Cell) -> Option<&str> {
     cell.code.lines().map(str::trim).rfind(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
-/// The cell's index, and its last line.
-fn silent_cell(step: &Step) -> Option<(usize, &str)> {
+fn is_silent(step: &Step) -> bool {
     let may_have_printed =
         step.cells.iter().any(|cell| cell.output_is_missing || !cell.stdout.trim().is_empty());
-    if may_have_printed || step.answer.is_some() || failure(step).is_some() {
-        return None;
-    }
-    let index = step.cells.iter().position(|cell| {
-        let code = Python::read([&*cell.code]);
-        cell.tool.is_none()
-            && !code.is_another_language()
-            && code.last_statement().is_some_and(is_for_its_value)
-    })?;
+    !may_have_printed && !step.cells.is_empty() && step.answer.is_none() && failure(step).is_none()
+}
+
+/// The index of a cell that ends on a bare expression, and its last line.
+fn bare_ending<'a>(step: &'a Step, code: &[CellCode]) -> Option<(usize, &'a str)> {
+    let index =
+        code.iter().position(|cell| cell.language == Language::Python && cell.last_expression.is_some())?;
     Some((index, last_line(&step.cells[index])?))
-}
-
-fn is_for_its_value(statement: &str) -> bool {
-    let keyword = pattern!(concat!(
-        r"^(?:import|from|def|class|if|elif|else|for|while|try|except|finally|with|",
-        r"del|assert|raise|return|pass|global)(?-u:\b)"
-    ));
-    !keyword.is_match(statement) && !assigns(statement) && !is_for_its_effect(statement)
-}
-
-/// An `=` outside all brackets that is not part of a comparison.
-fn assigns(statement: &str) -> bool {
-    let mut depth = 0;
-    let outside: String = statement
-        .chars()
-        .filter(|c| {
-            depth += i64::from(matches!(c, '(' | '[' | '{')) - i64::from(matches!(c, ')' | ']' | '}'));
-            depth <= 0
-        })
-        .collect();
-    pattern!(r"[^=!<>]=[^=]").is_match(&outside)
-}
-
-/// A call that prints, hands in or changes something. A function of the model's own may do any of these.
-fn is_for_its_effect(statement: &str) -> bool {
-    let changes = pattern!(concat!(
-        r"\.(?:append|extend|insert|add|update|setdefault|remove|discard|pop|clear|sort|reverse|shuffle|",
-        r"write|dump|close|seed|sleep|pprint)\("
-    ));
-    let only_returns = pattern!(concat!(
-        r"^(?:len|type|isinstance|dir|vars|locals|globals|repr|str|int|float|list|dict|set|tuple|",
-        r"sorted|sum|min|max|any|all|round|Counter|SHOW_VARS|[lr]lm_query(?:_batched)?)\("
-    ));
-    let calls_by_name = pattern!(r"^[A-Za-z_][A-Za-z0-9_]*\(").is_match(statement);
-    changes.is_match(statement) || (calls_by_name && !only_returns.is_match(statement))
 }

@@ -104,7 +104,7 @@ fn the_stretch_that_is_read_is_named_through_any_alias() {
 fn a_stretch_is_named_only_if_the_output_bears_it_out() {
     let text = ledger();
     let steps = vec![
-        code("print(context[:900])", &format!("{}... (truncated)", &text[..300])),
+        code("print(context[:900])", &text[..300]),
         code(
             "if len(context) > 5000:\n    print(context[:500])\nelse:\n    print(context[-60:])",
             &text[1140..],
@@ -133,6 +133,10 @@ fn output_that_the_model_never_got_is_printed_and_not_read() {
     let stdout = Vec::from_iter(Some(40..CONTEXT.len()));
     cut.cells[0].cut = Some(Cut { stdout, ..Cut::default() });
     assert_eq!(caption(cut), "Prints the context");
+    assert_eq!(
+        caption(code("print(context)", "Harbour log. The ferry left [140 chars omitted]")),
+        "Prints the context"
+    );
     let unfinished = run(1, vec![read()]);
     assert_eq!(action(&unfinished, &unfinished.steps[0]).caption.to_string(), "Prints the context");
 }

@@ -22,9 +22,7 @@ pub(super) fn lay_caption<'a>(of: &RunInput, actions: &Actions<'a>, run: &'a Run
     if step.calls_are_guessed && step.answer.is_none() {
         return "Probably asks helpers".to_owned();
     }
-    let called =
-        if let Activity::CallsTools(calls) = &activity { calls.names.first().cloned() } else { None };
-    let tool = step.cells.iter().find_map(|cell| cell.tool.as_deref()).or(called.as_deref());
+    let tool = step.cells.iter().find_map(|cell| cell.tool.as_deref());
     let words = match (kind, of.upheld(outcome)) {
         (_, Outcome::Forced) => "Out of turns: made to answer",
         (_, Outcome::Starved) if calls == 1 => "Asks a helper, leaving out the text",
@@ -54,10 +52,6 @@ pub(super) fn lay_caption<'a>(of: &RunInput, actions: &Actions<'a>, run: &'a Run
         // A command that was cut short may be missing from such a log.
         (ActionKind::Talk, _) if run.harness == Harness::OtherRepl => "Runs no command",
         (ActionKind::Talk, _) => "Only talks",
-        // Code that prints nothing may still have got a result from its tool.
-        (_, Outcome::Empty) if step.cells.iter().all(|cell| cell.tool.is_none()) && called.is_some() => {
-            &using(tool.unwrap_or_default(), Outcome::Ok)
-        }
         (_, outcome) if tool.is_some() => &using(tool.unwrap_or_default(), outcome),
         (_, Outcome::Error) => "Runs a command that fails",
         (_, Outcome::Empty) if matches!(activity, Activity::Reads(_)) => "Tries to read, but sees nothing",
@@ -66,6 +60,7 @@ pub(super) fn lay_caption<'a>(of: &RunInput, actions: &Actions<'a>, run: &'a Run
             Activity::Searches { target: SearchTarget::Context, .. } => "Searches the document",
             Activity::Searches { .. } => "Runs a search",
             Activity::Logged(_) if step.voice == Voice::Fathom => "Runs a search",
+            Activity::CallsTools(calls) => &using(&calls.names[0], Outcome::Ok),
             Activity::TestsKeywords => "Checks the text against its own lists of words",
             Activity::Splits { parts: Some(parts), .. } => {
                 &format!("Splits the document into {}", counted(parts, "part"))
