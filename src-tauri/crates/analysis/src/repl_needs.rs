@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use fathom_trace::{Cell, Run};
 
 use crate::code::{Call, CallKind, CellCode, RunCode, Value, is_usual_function};
-use crate::python::pattern;
+use crate::text::pattern;
 
 fn cells(run: &Run) -> impl Iterator<Item = &Cell> {
     run.walk().into_iter().flat_map(|(_, step)| &step.cells).filter(|cell| cell.tool.is_none())

@@ -3,7 +3,7 @@
 use fathom_trace::{Ending, Harness, Run, Step};
 
 use crate::code::CellCode;
-use crate::python::{is_name, pattern};
+use crate::text::{is_name, pattern};
 
 /// A longer text has gone on to do what it announced.
 const LONGEST_PLAN: usize = 1000;

@@ -11,8 +11,9 @@ use super::{
 use crate::code::{
     Assignment, Call, CallKind, CellCode, Content, Part, Scan, ScanKind, Value, is_context_name,
 };
-use crate::python::{exception_name, pattern};
 use crate::reply;
+use crate::text::pattern;
+use crate::traceback::exception_name;
 
 const QUOTE_LENGTH: usize = 32;
 /// In code that works out more variables than this, a search is only one of the means.

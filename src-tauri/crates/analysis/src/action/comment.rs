@@ -3,7 +3,7 @@
 use fathom_trace::text::one_line;
 
 use crate::code::{CellCode, Comment};
-use crate::python::pattern;
+use crate::text::pattern;
 
 const QUOTE_LENGTH: usize = 72;
 const FEWEST_WORDS: usize = 2;

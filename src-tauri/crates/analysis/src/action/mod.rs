@@ -21,8 +21,9 @@ use serde::Serialize;
 use specta::Type;
 
 use crate::code::{CellCode, CodeReader};
-use crate::python::{background, exception, pattern};
 use crate::reply;
+use crate::text::pattern;
+use crate::traceback::{background, exception};
 pub(crate) use ask::first_starved;
 pub use ask::{call_failed, call_outcome};
 pub use caption::{Activity, Caption, SearchTarget, SubCallProblem, SubCalls, ToolCalls};

@@ -8,7 +8,7 @@ use memchr::memmem;
 use regex::Regex;
 
 use crate::code::{CellCode, is_context_name};
-use crate::python::pattern;
+use crate::text::pattern;
 
 /// A longer prompt may well hold its data, whatever else it holds.
 const LONGEST_TEMPLATE: usize = 4000;

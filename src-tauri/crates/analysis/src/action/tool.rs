@@ -5,7 +5,7 @@ use fathom_trace::{Cell, Step};
 
 use super::cells::distinct;
 use super::{Action, ActionKind, Activity, Outcome, ToolCalls};
-use crate::python::pattern;
+use crate::text::pattern;
 use crate::words::whole_percent;
 
 const QUOTE_LENGTH: usize = 40;
@@ -43,10 +43,13 @@ impl ToolCalls {
     }
 }
 
-/// The call's first argument that is a text. The readers write a call as `name(key="value")`.
+/// The call's first argument that is a text. The readers write a call as `name(key="value")`, with
+/// triple quotes around a text of several lines.
 fn subject(cell: &Cell) -> Option<String> {
-    let first = pattern!(r#"^(?:[^"]|"(?:\\.|[^"\\])*")*?="((?:\\.|[^"\\])*)""#).captures(&cell.code)?;
-    Some(one_line(&first[1].replace("\\\"", "\""), QUOTE_LENGTH)).filter(|text| !text.is_empty())
+    let first = pattern!(r#"^(?:[^"]|"(?:\\.|[^"\\])*")*?="(?:""((?s:.*?))""|((?:\\.|[^"\\])*))""#)
+        .captures(&cell.code)?;
+    Some(one_line(&first.get(1).or(first.get(2))?.as_str().replace("\\\"", "\""), QUOTE_LENGTH))
+        .filter(|text| !text.is_empty())
 }
 
 /// A turn with words and nothing else, which in a conversation is no fault.

@@ -21,7 +21,7 @@ mod variables;
 use fathom_trace::{Cell, Run, Step};
 use rustc_hash::FxHashMap;
 
-use crate::python::{exception, exception_name};
+use crate::traceback::{exception, exception_name};
 pub use facts::{
     Assignment, Call, CallKind, CellCode, Comment, HandIn, KeywordTest, Language, Print, Scan, ScanKind,
     Site, Slice,

@@ -6,7 +6,7 @@ use tree_sitter::{ParseOptions, ParseState, Tree};
 
 use super::syntax::{Builder, Kind, Node};
 use super::{CellCode, Language, comments, javascript, python};
-use crate::python::pattern;
+use crate::text::pattern;
 
 const MOST_BYTES_OF_A_CELL: usize = 100_000;
 const MOST_BYTES_OF_A_RUN: usize = 4_000_000;

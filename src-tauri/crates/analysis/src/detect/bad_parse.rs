@@ -7,8 +7,8 @@ use fathom_trace::{Field, Variable};
 
 use super::lookup::{has_word, line_at, quoted};
 use super::{Detection, Detector, Role, Subject, denial, empty_result};
-use crate::python::{pattern, words};
 use crate::score::is_empty_collection;
+use crate::text::{pattern, words};
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "bad-parse",

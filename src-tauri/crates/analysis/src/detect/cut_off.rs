@@ -6,7 +6,7 @@ use fathom_trace::{Ending, Stop};
 use super::lookup::{quoted, tail};
 use super::stops::{self, END_QUOTED};
 use super::{Detection, Detector, Role, Subject};
-use crate::python::pattern;
+use crate::text::pattern;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "cut-off",

@@ -4,7 +4,7 @@ use fathom_trace::{Ending, Field, settings};
 
 use super::lookup::{line_at, quoted};
 use super::{Detection, Detector, Role, Subject};
-use crate::python::pattern;
+use crate::text::pattern;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "deadline-guess",

@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::lookup::{has_word, head, line_at, lists, quoted, tail, whole_words};
 use super::{Detection, Detector, Role, Subject};
-use crate::python::pattern;
+use crate::text::pattern;
 
 pub(super) const GAVE_UP: Detector = Detector {
     code: "gave-up",

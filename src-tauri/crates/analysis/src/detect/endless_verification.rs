@@ -7,7 +7,7 @@ use fathom_trace::{Field, Step, settings};
 
 use super::lookup::{head, line_at, quoted, whole_words};
 use super::{Detection, Detector, Role, Subject, format_collapse};
-use crate::python::pattern;
+use crate::text::pattern;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "endless-verification",

@@ -6,8 +6,8 @@ use fathom_trace::Field;
 
 use super::lookup::{has_word, line_at, quoted, whole_words};
 use super::{Detection, Detector, Role, Subject};
-use crate::python::pattern;
 use crate::score::items_given;
+use crate::text::pattern;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "example-as-task",

@@ -5,8 +5,8 @@ use fathom_trace::{Ending, Harness};
 
 use super::lookup::{line_at, lists, quoted};
 use super::{Detection, Detector, Role, Subject};
-use crate::python::{is_name, pattern};
 use crate::reply::{self, Shape};
+use crate::text::{is_name, pattern};
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "format-collapse",

@@ -8,7 +8,7 @@ use regex::RegexBuilder;
 
 use super::lookup::{has_word, line_at, quoted};
 use super::{Detection, Detector, Role, Subject, denial, format_collapse};
-use crate::python::{pattern, words};
+use crate::text::{pattern, words};
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "hallucination",

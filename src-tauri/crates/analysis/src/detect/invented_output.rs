@@ -4,7 +4,7 @@ use fathom_trace::Field;
 
 use super::lookup::{line_at, quoted};
 use super::{Detection, Detector, Role, Subject};
-use crate::python::{pattern, words};
+use crate::text::{pattern, words};
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "invented-output",

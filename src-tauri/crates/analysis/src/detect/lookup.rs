@@ -6,7 +6,7 @@ use fathom_trace::text::one_line;
 use memchr::memmem;
 
 use crate::first_mention::{continues, line_around};
-use crate::python::pattern;
+use crate::text::pattern;
 
 /// A word that is an option is listed early. Later matches are the input using it.
 const MATCHES_TRIED: usize = 200;

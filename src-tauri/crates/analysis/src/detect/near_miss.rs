@@ -5,8 +5,8 @@ use fathom_trace::text::{counted, grouped};
 
 use super::lookup::quoted;
 use super::{Detection, Detector, Role, Subject};
-use crate::python::pattern;
 use crate::score::{Scorer, overlap};
+use crate::text::pattern;
 use crate::words::percent;
 
 pub(super) const DETECTOR: Detector = Detector {

@@ -9,8 +9,8 @@ use super::lookup::has_word;
 use super::{Detection, Detector, Role, Subject};
 use crate::action::failure;
 use crate::code::CellCode;
-use crate::python::exception;
 use crate::reply;
+use crate::traceback::exception;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "never-read",

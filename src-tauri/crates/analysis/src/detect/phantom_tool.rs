@@ -7,7 +7,8 @@ use fathom_trace::Field;
 use super::lookup::{has_word, lists, quoted};
 use super::{Detection, Detector, Role, Subject};
 use crate::code::{Assignment, is_context_name};
-use crate::python::{exception, pattern, words};
+use crate::text::{pattern, words};
+use crate::traceback::exception;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "phantom-tool",

@@ -5,8 +5,8 @@ use fathom_trace::{Field, Step};
 
 use super::lookup::quoted;
 use super::{Detection, Detector, Role, Subject, format_collapse};
-use crate::python::pattern;
 use crate::score::{is_empty_collection, is_expected_value};
+use crate::text::pattern;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "second-guessing",

@@ -6,7 +6,7 @@ use fathom_trace::{Cell, Field, Step};
 use super::{Detection, Detector, Role, Subject};
 use crate::action::failure;
 use crate::code::{CellCode, Language};
-use crate::python::pattern;
+use crate::text::pattern;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "silent-repl",

@@ -8,7 +8,7 @@ use fathom_trace::{Field, SubCall};
 use super::lookup::{head, line_at, tail};
 use super::{Detection, Detector, Role, Subject};
 use crate::action::{may_be_starved, starved};
-use crate::python::pattern;
+use crate::text::pattern;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "starved-helper",

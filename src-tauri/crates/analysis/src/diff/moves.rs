@@ -6,7 +6,7 @@ use std::ops::Range;
 use fathom_trace::{Harness, Key, Run, Step, normalise_answer};
 
 use crate::action::{Action, ActionKind, Actions, Activity, Outcome};
-use crate::python::words;
+use crate::text::words;
 
 /// Enough of a step's code to tell what it resembles.
 const MOST_TOKENS: usize = 1000;

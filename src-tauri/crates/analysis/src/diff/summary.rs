@@ -8,8 +8,8 @@ use super::names::{Name, gives_expected};
 use super::rows::Side;
 use super::story::{ending, fits_a_quote, mishaps, quoted};
 use crate::action::Outcome;
-use crate::python::pattern;
 use crate::reply;
+use crate::text::pattern;
 use crate::words::{listed, lowered};
 
 pub(super) fn sentence(sides: [&Side; 2], names: &[Name; 2], parting: Option<usize>) -> String {

@@ -8,8 +8,8 @@ use fathom_trace::{Trial, settings};
 use super::{Finding, Survey, WRONG_NUMBER};
 use crate::detect::says_nothing_was_found;
 use crate::experiment::by_sample;
-use crate::python::pattern;
 use crate::score::is_filler;
+use crate::text::pattern;
 use crate::words::grouped;
 
 /// How many samples of a condition are searched for a subject, before all its answers are read.

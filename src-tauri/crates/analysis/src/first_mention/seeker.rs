@@ -8,8 +8,8 @@ use fathom_trace::{Expected, Field, Run, Variable, normalise_answer};
 use memchr::memmem;
 use regex::{Regex, RegexBuilder};
 
-use crate::python::pattern;
 use crate::reply;
+use crate::text::pattern;
 
 /// Longer output is data being moved about, not a finding.
 const LONGEST_FINDING: usize = 4000;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fathom_trace::{QuestionSource, Run};
 use memchr::memmem;
 
-use crate::python::pattern;
+use crate::text::pattern;
 
 /// A task is set this near to an end of its input.
 const END_BYTES: usize = 4000;

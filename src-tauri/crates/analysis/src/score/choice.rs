@@ -4,7 +4,7 @@ use fathom_trace::Expected;
 
 use super::Grade;
 use super::text::{boxed, is_exact, stated_answers, without_text_commands};
-use crate::python::pattern;
+use crate::text::pattern;
 
 pub(super) fn grade(answer: &str, expected: &Expected) -> Grade {
     let letter = picked(answer);

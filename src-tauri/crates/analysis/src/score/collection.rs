@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::Grade;
 use super::text::{boxed, plain, without_text_commands};
-use crate::python::pattern;
+use crate::text::pattern;
 
 pub(super) type Pair = (String, String);
 

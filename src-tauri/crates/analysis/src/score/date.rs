@@ -1,6 +1,6 @@
 //! Calendar dates, in the spellings that answers use.
 
-use crate::python::pattern;
+use crate::text::pattern;
 
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];

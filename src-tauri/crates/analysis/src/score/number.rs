@@ -1,6 +1,6 @@
 //! Numbers as people and LaTeX write them. Digits are kept as text, so that no integer is too big to compare.
 
-use crate::python::pattern;
+use crate::text::pattern;
 
 /// A number with a fractional part is rounded to this many digits, which hides the noise of binary floats.
 const SIGNIFICANT_DIGITS: usize = 13;

@@ -7,7 +7,7 @@ use super::Grade;
 use super::number::Number;
 use super::text::{boxed, number_of_word, stated_answers, without_text_commands};
 use crate::detect::says_nothing_was_found;
-use crate::python::pattern;
+use crate::text::pattern;
 
 /// What an answer gives: a number, or else a formula that can only be compared as text.
 struct Value {

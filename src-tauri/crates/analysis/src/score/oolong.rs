@@ -6,7 +6,7 @@ use fathom_trace::Expected;
 
 use super::date::iso_date;
 use super::{Grade, Task};
-use crate::python::pattern;
+use crate::text::pattern;
 
 pub(super) const COMPARISONS: [&str; 3] = ["more common", "less common", "same frequency"];
 

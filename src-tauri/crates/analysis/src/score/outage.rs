@@ -2,7 +2,7 @@
 
 use fathom_trace::{Ending, Facts, Loss};
 
-use crate::python::pattern;
+use crate::text::pattern;
 
 /// An error says what it is this early. Later text may be a quoted prompt.
 const OPENING_BYTES: usize = 500;

@@ -8,7 +8,7 @@ use super::collection::{bracketed, grids, only_pairs};
 use super::numeric::is_numeric;
 use super::oolong::COMPARISONS;
 use super::text::{folded, has_phrase, is_prose};
-use crate::python::pattern;
+use crate::text::pattern;
 
 /// A longer list is no list of spellings.
 const MOST_ALTERNATIVES: usize = 50;

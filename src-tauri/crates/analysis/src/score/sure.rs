@@ -11,7 +11,7 @@ use super::text::{
 };
 use super::{Scorer, Task, choice, numeric, terms};
 use crate::detect::says_nothing_was_found;
-use crate::python::pattern;
+use crate::text::pattern;
 
 /// Words that begin with this many of the same letters may be forms of one word.
 const STEM: usize = 5;

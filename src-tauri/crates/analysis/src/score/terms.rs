@@ -7,7 +7,7 @@ use fathom_trace::Expected;
 use super::Grade;
 use super::collection::bracketed;
 use super::text::{folded, has_phrase, is_exact, is_in_word};
-use crate::python::pattern;
+use crate::text::pattern;
 
 /// Negations are absent on purpose: they carry meaning.
 const FILLER: &str = "a an and are as at be been but by did do does for from had has have he her his i in into is it \

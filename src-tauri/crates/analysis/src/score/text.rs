@@ -2,7 +2,7 @@
 
 use fathom_trace::Expected;
 
-use crate::python::pattern;
+use crate::text::pattern;
 
 const SENTENCE_WORDS: usize = 6;
 

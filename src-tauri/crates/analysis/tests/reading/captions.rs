@@ -192,6 +192,13 @@ fn the_tasks_own_tools_are_named() {
 }
 
 #[test]
+fn a_tool_call_is_quoted_by_its_first_text() {
+    let mut step = code("shell(\n    limit=3,\n    command=\"\"\"cat \"a\"\nls\"\"\",\n)", "ok");
+    step.cells[0].tool = Some("shell".into());
+    assert_eq!(caption(step), "Calls shell: “cat \"a\" ls”");
+}
+
+#[test]
 fn other_code_is_described_in_the_models_own_marked_words() {
     let source = "// Hmm. Let me think again. Let me compare the two\n// grids row by row.\nlet same = 0;\n\
         for (const row of grids) same += row.length;\nconsole.log(same);";

@@ -257,6 +257,14 @@ fn real_deep_runs_are_told_whole() {
 }
 
 #[test]
+fn a_caption_names_a_steps_main_work() {
+    let outline = view(&opened("caption-names-incidental-line"), "").outline;
+    let captions = Vec::from_iter(outline.iter().take(3).map(|row| row.action.caption.to_string()));
+    let reads = "Reads characters 0 to 600";
+    assert_eq!(captions, [reads, reads, "Runs code that fails with AttributeError"]);
+}
+
+#[test]
 fn an_error_that_is_an_object_is_a_steps_failure() {
     let error = json!({"type": "KeyError", "message": "'a'", "traceback": "Traceback (most recent call last):\nKeyError: 'a'"});
     let step = |code, error: &Value| json!({"thought": "So.", "code": code, "result": {"stdout": "", "error": error}});

@@ -86,6 +86,16 @@ fn a_page_of_runs_holds_nothing_private() {
 }
 
 #[test]
+fn a_caption_that_quotes_a_comment_is_blanked_too() {
+    let code = format!("# Check the key {} again\nprint(chr(65))", PRIVATE[1]);
+    let log = Log::new(1, 0, "Harbour log.", ANSWER).steps([crate::support::cell(&code, "A")]);
+    let exported =
+        page(&Bench::with(&[("log.jsonl", log.text())]), PageSubject::Runs { query: String::new() });
+    assert!(exported.contains(&format!("Its comment: “Check the key {HIDDEN} again”")), "{exported}");
+    assert!(!exported.contains("sk-test"));
+}
+
+#[test]
 fn a_typed_key_is_blanked_whatever_its_form() {
     let (bench, _) = private_pair();
     let (key, runs) = ("Name the ship", || PageSubject::Runs { query: "depth:2".into(), whole_texts: false });
