@@ -65,7 +65,11 @@ fn attempt(run: &Run, step: &Step) -> Option<Action> {
 
 impl<'a> Cells<'a> {
     pub fn action(&self) -> Action {
-        attempt(self.run, self.step).unwrap_or_else(|| {
+        // A model call may stand in a string, or in a function that is never called.
+        let may_ask = self.calls().any(|call| call.kind == CallKind::Model)
+            || self.code.iter().any(|cell| cell.has_syntax_error || cell.is_partly_read);
+        let attempt = attempt(self.run, self.step).filter(|it| it.kind != ActionKind::Ask || may_ask);
+        attempt.unwrap_or_else(|| {
             let activity = failure(self.step).map_or_else(|| self.main_work(), |error| self.failing(error));
             // A search that fails is lined up with one that works.
             let reads =
@@ -147,10 +151,9 @@ impl<'a> Cells<'a> {
         } else if set.name == "answer" && self.code.iter().any(|cell| cell.hand_in.is_some()) {
             return Some(Activity::StoresAnswer);
         }
-        let is_all = self.calls().all(|call| matches!(&*call.name, "print" | "log"));
         let literal =
             set.value.text().map(str::to_owned).or(set.value.number().map(|number| number.to_string()));
-        let literal = literal.filter(|_| is_all && set.value.made_in.is_none())?;
+        let literal = literal.filter(|_| self.only_calls_print() && set.value.made_in.is_none())?;
         let is_handed_in = match self.run.answer.as_deref().map(str::trim) {
             Some(answer) if reply::is_wrapped(answer) => reply::handed_in_name(self.run) == Some(&set.name),
             answer => answer == Some(literal.trim()),
@@ -183,17 +186,24 @@ impl<'a> Cells<'a> {
         } else if self.calls().any(|call| call.name == "SHOW_VARS") && shown.len() <= 1 {
             return Some(Activity::ListsVariables { is_silent });
         }
-        let only_prints = self.calls().all(|call| matches!(&*call.name, "print" | "log"));
-        let is_plain = self.code.iter().flat_map(|cell| &cell.prints).all(|print| print.site.is_certain());
         let reads = BTreeSet::from_iter(self.code.iter().flat_map(|cell| &cell.reads));
         match Vec::from_iter(reads)[..] {
-            _ if !only_prints || !is_plain || self.printed_bytes() == 0 => None,
+            _ if !self.only_calls_print() || !self.prints_for_certain() || self.printed_bytes() == 0 => None,
             [] => shown.iter().all(|value| value.made_in.is_none()).then_some(Activity::PrintsOwnWords),
             [name] if self.prints_whole(name) => Some(Activity::PrintsVariable(quoted(name))),
             _ => None,
         }
     }
 
+    fn only_calls_print(&self) -> bool {
+        self.calls().all(|call| matches!(&*call.name, "print" | "log"))
+    }
+
+    fn prints_for_certain(&self) -> bool {
+        self.code.iter().flat_map(|cell| &cell.prints).all(|print| print.site.is_certain())
+    }
+
+    /// A value's facts do not tell `x` from `x[0]`, so this looks at the code.
     fn prints_whole(&self, name: &str) -> bool {
         let cells = self.code.iter().zip(&self.step.cells);
         let mut prints = cells.flat_map(|(code, cell)| {
@@ -247,14 +257,12 @@ impl<'a> Cells<'a> {
 
     fn anything(&self) -> Activity {
         let names = distinct(self.printed().filter_map(|value| value.variable.as_deref()));
-        let is_in_no_loop =
-            self.code.iter().flat_map(|cell| &cell.prints).all(|print| print.site.is_certain());
         if self.code.iter().all(|cell| cell.is_empty) {
             Activity::RunsEmptyCell
         } else if let Some(comment) = comment::any(self.code) {
             Activity::Comment(comment)
         } else if let ([name], 1..) = (&names[..], self.printed_bytes())
-            && is_in_no_loop
+            && self.prints_for_certain()
         {
             Activity::PrintsFrom(quoted(name))
         } else if self.prints_data() {

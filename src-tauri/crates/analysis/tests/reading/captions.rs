@@ -71,6 +71,8 @@ fn each_kind_of_step_is_named_for_what_it_did() {
 #[test]
 fn words_in_comments_and_strings_are_not_actions() {
     assert_eq!(caption(code("# llm_query(context)\nprint('context')", "context")), "Prints its own words");
+    let quoting = failing("hint = 'use llm_query(p)'\n1 / 0", "ZeroDivisionError: division by zero");
+    assert_eq!(caption(quoting), "Runs code that fails with ZeroDivisionError");
     assert_eq!(caption(code("print(chr(65))", "A")), "Runs code");
 }
 
