@@ -4,21 +4,21 @@ use fathom_trace::text::{counted, grouped};
 
 use super::lookup::quoted;
 use super::{Detection, Detector, Role, Subject, never_read};
-use crate::action::cell_failure;
+use crate::code::{CallKind, Value};
 use crate::reading_map::ReadingMap;
 use crate::words::whole_percent;
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "barely-read",
     role: Role::Work,
-    rule: "It is not right, and models were shown under a third of the input while no code went through the whole, \
+    rule: "It is not right, and models were shown under a third of the input and no result of code over the whole, \
         or no model was shown the one passage that holds the expected answer.",
     find,
 };
 
 const LARGEST_SHARE: f64 = 1.0 / 3.0;
 
-fn find(subject: &Subject) -> Option<Detection> {
+pub(super) fn find(subject: &Subject) -> Option<Detection> {
     subject.answer().filter(|_| !subject.is_right())?;
     let map = subject.reading()?;
     let share = map.seen_share?;
@@ -31,14 +31,22 @@ fn small_part(subject: &Subject, map: &ReadingMap, share: f64) -> Option<Detecti
         return None;
     }
     let code = subject.code();
-    let has_worked = |step: usize, cell: usize| cell_failure(&subject.run.steps[step].cells[cell]).is_none();
-    let scans = code.cells().any(|(step, cell, code)| code.scans_whole_context() && has_worked(step, cell));
+    let is_over_the_whole =
+        |value: &Value| value.origin.whole_context && !value.is_context_text() || value.origin.search;
+    // A search whose result nobody is shown has read nothing.
+    let shows_a_result = code.cells().any(|(step, cell, code)| {
+        let (printed, sent) = (code.prints.iter().flat_map(|it| &it.values), code.calls_of(CallKind::Model));
+        let is_printed = !subject.run.steps[step].cells[cell].stdout.trim().is_empty();
+        printed.filter(|_| is_printed).chain(sent.flat_map(|it| &it.arguments)).any(is_over_the_whole)
+    });
+    let scans =
+        code.scans_whole_context() && (shows_a_result || subject.handed_in().is_some_and(is_over_the_whole));
     // A tool may read the input in ways that its code does not show.
     if scans || code.is_partly_read() || subject.cells().any(|cell| cell.tool.is_some()) {
         return None;
     }
     Some(subject.at_end(format!(
-        "Models were shown {} of the input’s {}, and no code went through the whole.",
+        "Models were shown {} of the input’s {}, and nothing that code found in the rest.",
         whole_percent(share),
         counted(map.characters as usize, "character")
     )))

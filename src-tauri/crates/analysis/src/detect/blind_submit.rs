@@ -9,8 +9,8 @@ use crate::action::failure;
 pub(super) const DETECTOR: Detector = Detector {
     code: "blind-submit",
     role: Role::Ending,
-    rule: "The step that answers also goes through the input to make the answer, \
-        or asks helpers and writes its answer before they reply.",
+    rule: "It is not right and the step that answers also goes through the input to make the answer, \
+        or that step asks helpers and writes its answer before they reply.",
     find,
 };
 
@@ -26,23 +26,23 @@ fn find(subject: &Subject) -> Option<Detection> {
         let prose = step.prose().pop()?;
         let is_written_out = prose.contains(subject.answer()?);
         let evidence = format!(
-            "Step {path} writes its answer before the {} that it asks can reply.",
+            "Step {path} writes its answer before it has seen the reply of the {} that it asks.",
             counted(calls, "helper")
         );
         return is_written_out
             .then(|| subject.in_step(last, (Field::Message, step.cells.len()), prose, evidence));
     };
-    let mut cells = subject.code().step(last).iter().enumerate();
-    let (index, scan) = cells.find_map(|(index, code)| {
-        Some((index, code.scans.iter().find(|scan| scan.over.part().is_some() || scan.over.origin.search)?))
-    })?;
-    if value.made_in != Some(last) {
+    // Sound code needs no second look.
+    if subject.is_right() || value.made_in != Some(last) {
         return None;
     }
+    let mut cells = subject.code().step(last).iter().enumerate();
+    let (index, scan) = cells.find_map(|(index, code)| {
+        Some((index, code.scans.iter().find(|scan| scan.over.is_context_text())?))
+    })?;
     let evidence = format!(
         "Step {path} works the answer out from the input and hands it in, with no look at the result."
     );
     let code = step.cells[index].code.get(scan.site.bytes.clone())?;
-    // Sound code needs no second look.
     Some(subject.in_step(last, (Field::Code, index), code, evidence).cause_if(failure(step).is_some()))
 }

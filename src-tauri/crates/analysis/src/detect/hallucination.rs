@@ -12,7 +12,7 @@ use crate::text::{pattern, words};
 
 pub(super) const DETECTOR: Detector = Detector {
     code: "hallucination",
-    role: Role::HandIn,
+    role: Role::Work,
     rule: "The expected answer stands in the context, or the answer cites the text, \
         yet most of the answer’s numbers, or all words of a short answer, are nowhere in the context.",
     find,

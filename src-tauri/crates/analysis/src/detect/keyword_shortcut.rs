@@ -29,30 +29,33 @@ fn find(subject: &Subject) -> Option<Detection> {
     }
     let asks = |index: usize| steps[index].calls().next().is_some() || subject.asks_a_model(index);
     let first_unaided = (0..steps.len()).rfind(|index| asks(*index)).map_or(0, |last| last + 1);
-    subject.code().cells().find_map(|(step, index, code)| {
-        let cell = &steps[step].cells[index];
-        let lists = keyword_lists(code).filter(|_| step >= first_unaided && cell_failure(cell).is_none())?;
-        let words = Vec::from_iter(lists.iter().flat_map(|list| &list.words));
-        let examples = Vec::from_iter(words.iter().take(3).map(|word| quoted(word)));
-        let evidence = format!(
-            "Step {} sorts text by {} that it wrote out, such as {}, and no helper is asked from then on.",
-            subject.step(step),
-            counted(words.len(), "keyword"),
-            listed(&examples, " and ")
-        );
-        Some(subject.in_step(
-            step,
-            (Field::Code, index),
-            cell.code.get(lists[0].site.bytes.clone())?,
-            evidence,
-        ))
-    })
+    let sorting = subject.code().cells().filter_map(|(step, index, code)| {
+        let has_run = step >= first_unaided && cell_failure(&steps[step].cells[index]).is_none();
+        Some((step, index, keyword_lists(code).filter(|_| has_run)?))
+    });
+    // The first that is about as long as the longest: a short one may only be a look for the labels.
+    let sorting = Vec::from_iter(sorting);
+    let most = sorting.iter().map(|(.., lists)| words(lists).count()).max()?;
+    let (step, index, lists) = sorting.into_iter().find(|(.., lists)| 2 * words(lists).count() >= most)?;
+    let examples = Vec::from_iter(words(&lists).take(3).map(quoted));
+    let evidence = format!(
+        "Step {} sorts text by {} that it wrote out, such as {}, and no helper is asked from then on.",
+        subject.step(step),
+        counted(words(&lists).count(), "keyword"),
+        listed(&examples, " and ")
+    );
+    let test = steps[step].cells[index].code.get(lists[0].site.bytes.clone())?;
+    Some(subject.in_step(step, (Field::Code, index), test, evidence))
+}
+
+fn words<'a>(lists: &'a [&KeywordTest]) -> impl Iterator<Item = &'a str> {
+    lists.iter().flat_map(|list| &list.words).map(String::as_str)
 }
 
 /// None if they are too few, or only tidy up what helpers replied.
 fn keyword_lists(code: &CellCode) -> Option<Vec<&KeywordTest>> {
     let lists = Vec::from_iter(code.keyword_tests.iter().filter(|test| test.words.len() > 1));
-    let words: usize = lists.iter().map(|list| list.words.len()).sum();
+    let words = words(&lists).count();
     let are_many = (lists.len() >= FEWEST_LISTS && words >= FEWEST_WORDS) || words >= WORDS_OF_A_TABLE;
     (are_many && !code.assignments.iter().any(|set| set.value.origin.helper)).then_some(lists)
 }

@@ -41,20 +41,22 @@ fn find(subject: &Subject) -> Option<Detection> {
         (is_run && !is_of_the_repl(name) && tried.insert((name, is_called)))
             .then_some((step, index, error, name, is_called))
     });
+    // An error on the right tool may turn it away from the right answer.
+    let is_expected = |name| subject.run.sample.expected.as_ref().is_some_and(|it| it.is_exactly(name));
+    let mut attempts = Vec::from_iter(attempts.take(NAMES_LOOKED_UP));
+    attempts.sort_by_key(|(.., name, _)| !is_expected(*name));
     let (step, index, error, name, _) = attempts
-        .take(NAMES_LOOKED_UP)
+        .into_iter()
         .find(|(.., name, is_called)| is_offered(subject, name, *is_called) && !is_own(subject, name))?;
     let evidence = format!(
         "Step {} runs {}, a name from the task’s text, as Python, and gets a NameError.",
         subject.step(step),
         quoted(name)
     );
-    // The error turned it away from the right answer.
-    let was_expected = subject.run.sample.expected.as_ref().is_some_and(|expected| expected.is_exactly(name));
     Some(
         subject
             .in_step(step, (Field::Stderr, index), error, evidence)
-            .cause_if(was_expected && subject.is_wrong()),
+            .cause_if(is_expected(name) && subject.is_wrong()),
     )
 }
 

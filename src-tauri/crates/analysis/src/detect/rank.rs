@@ -15,7 +15,7 @@ pub(super) enum Role {
     Replaced,
     /// The work could not have given the answer.
     Work,
-    /// What it handed in was no answer, or had no source.
+    /// What it handed in was no answer, or not quite the right one.
     HandIn,
     /// The right answer was there to be taken.
     Overlooked,

@@ -1,6 +1,7 @@
 //! Helpers that had nothing to work on, or did not know what was asked.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use fathom_trace::text::{counted, grouped};
 use fathom_trace::{Field, SubCall};
@@ -28,7 +29,7 @@ const REQUEST_BYTES: usize = 400;
 /// So much of an option shows that it was sent.
 const OPTION_BYTES: usize = 24;
 
-fn find(subject: &Subject) -> Option<Detection> {
+pub(super) fn find(subject: &Subject) -> Option<Detection> {
     let detection = from_step(subject, 0)?;
     // It recovered if its last helpers had what they needed, or if it went on to read for itself.
     let last = subject.run.steps.iter().rposition(|step| step.calls().next().is_some())?;
@@ -49,7 +50,7 @@ fn calls<'a>(subject: &Subject<'a>, first: usize) -> impl Iterator<Item = (usize
 
 /// The helper is told to choose, but the options stand in a part of the input that it was not sent.
 fn without_options(subject: &Subject, first: usize) -> Option<Detection> {
-    let question = subject.reading()?.question.as_ref()?;
+    let (question, context) = (subject.reading()?.question.as_ref()?, subject.context()?);
     let chooses = pattern!(
         r"(?i)(?-u:\b)(?:which (?:option|choice)|(?:single|one|only the) letter|A, B, C,? or D)(?-u:\b)"
     );
@@ -57,7 +58,9 @@ fn without_options(subject: &Subject, first: usize) -> Option<Detection> {
         let end = call.prompt.len() - tail(&call.prompt, REQUEST_BYTES).len();
         let found =
             chooses.find(head(&call.prompt, REQUEST_BYTES)).or_else(|| chooses.find_at(&call.prompt, end));
-        found.map(|found| found.range())
+        // The input's own instructions are no request of the model's.
+        let is_own = |at: &Range<usize>| !context.contains(line_at(&call.prompt, at.clone()));
+        found.map(|found| found.range()).filter(is_own)
     };
     let asked = Vec::from_iter(calls(subject, first).filter_map(|call| Some((call, request(call.2)?))));
     asked.first()?;
@@ -66,18 +69,18 @@ fn without_options(subject: &Subject, first: usize) -> Option<Detection> {
     let options = Vec::from_iter(
         option.captures_iter(text).filter_map(|it| Some(head(it.get(1)?.as_str(), OPTION_BYTES))),
     );
+    let own_list = pattern!(r"(?-u:\b)A[.):] [^\n]+\s\W{0,3}B[.):] [^\n]+\s\W{0,3}C[.):] ");
     let lacks_them = |call: &SubCall| {
         let ends = [head(&call.prompt, 4 * REQUEST_BYTES), tail(&call.prompt, 4 * REQUEST_BYTES)];
-        !options.iter().any(|it| call.prompt.contains(it))
-            && ends.iter().all(|it| option.find_iter(it).nth(1).is_none())
+        !options.iter().any(|it| call.prompt.contains(it)) && !ends.iter().any(|it| own_list.is_match(it))
     };
     let starved =
         Vec::from_iter(asked.iter().filter(|((.., call), _)| options.len() > 1 && lacks_them(call)));
     let ((step, index, call), request) = starved.first().filter(|_| 2 * starved.len() >= asked.len())?;
     let evidence = format!(
-        "Of {} asked to choose among the question’s options, {} not sent those options.",
-        counted(asked.len(), "helper"),
-        if starved.len() == 1 { "1 was".to_owned() } else { format!("{} were", grouped(starved.len())) }
+        "{} of the {} told to choose among the question’s options lacked those options.",
+        grouped(starved.len()),
+        counted(asked.len(), "helper")
     );
     Some(subject.in_step(
         *step,

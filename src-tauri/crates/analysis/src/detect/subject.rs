@@ -10,7 +10,7 @@ use super::{Detection, Known};
 use crate::code::{CallKind, RunCode, Value};
 use crate::reading_map::ReadingMap;
 use crate::reply;
-use crate::score::{Scorer, Task};
+use crate::score::{Scorer, Task, is_far_too_short};
 use crate::words::percent;
 
 pub(super) struct Subject<'a> {
@@ -175,6 +175,9 @@ impl<'a> Subject<'a> {
         let sample = &self.run.sample;
         let own = || {
             let (answer, expected) = (reply::unpaired(self.scored_answer()?), sample.expected.as_ref()?);
+            if self.run.score.is_some() && is_far_too_short(answer, expected) {
+                return None;
+            }
             let scorer = Scorer::suited(sample.dataset.as_deref().as_slice(), expected)?;
             let task = Task { question: sample.question.as_deref(), answer_type: None };
             match self.run.score {

@@ -4,7 +4,7 @@ use fathom_trace::Field;
 use fathom_trace::text::grouped;
 
 use super::lookup::quoted;
-use super::{Detection, Detector, Role, Subject};
+use super::{Detection, Detector, Role, Subject, never_read};
 use crate::words::whole_percent;
 
 pub(super) const DETECTOR: Detector = Detector {
@@ -43,7 +43,9 @@ fn never_shown(subject: &Subject, answer: &str) -> Option<Detection> {
     };
     let at = grouped(place.start as usize);
     let evidence = format!("{name}, {}, stands at character {at} of the input, but {fate}.", quoted(words));
-    Some(subject.at_end(evidence).quoting_context(words))
+    let detection = subject.at_end(evidence).quoting_context(words);
+    // Where it read nothing at all, whatever kept it from reading says more.
+    Some(if never_read::find(subject).is_some() { detection.in_role(Role::Work) } else { detection })
 }
 
 /// Whatever used up the steps came first, so this ranks with the rest of the work.

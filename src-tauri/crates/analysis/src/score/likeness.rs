@@ -14,8 +14,16 @@ pub(crate) struct Overlap {
     pub noun: &'static str,
 }
 
-/// None unless the expected answer is a collection, or for grids of other sizes.
+/// An expected list may be megabytes long, and is not worth parsing for an answer that cannot hold half of it.
+pub(crate) fn is_far_too_short(answer: &str, expected: &Expected) -> bool {
+    expected.text.len() > 1000 && 4 * answer.len() < expected.text.len()
+}
+
+/// None unless the expected answer is a collection, and the answer is of about its size.
 pub(crate) fn overlap(answer: &str, expected: &Expected) -> Option<Overlap> {
+    if is_far_too_short(answer, expected) {
+        return None;
+    }
     if let Some(wanted) = grids(&expected.text) {
         let given = grids_given(answer)?;
         let [given, wanted] = [&given, &wanted].map(|all| Vec::from_iter(all.iter().flatten()));
@@ -43,7 +51,9 @@ pub(crate) fn is_expected_value(value: &str, expected: &Expected) -> bool {
         return is_empty_collection(&expected.text) && is_empty_collection(value);
     }
     let is_collection = value.starts_with(['[', '{']) && value.ends_with([']', '}']);
-    let is_the_one_value = (expected.values.len() == 1 || expected.is_any_of()) && expected.is_exactly(value);
+    let is_the_one_value = (expected.values.len() == 1 || expected.is_any_of())
+        && !is_far_too_short(value, expected)
+        && expected.is_exactly(value);
     is_the_one_value || (is_collection && overlap(value, expected).is_some_and(|it| it.equal == it.total))
 }
 

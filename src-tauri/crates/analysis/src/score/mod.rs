@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 
 pub(crate) use likeness::{
-    gives_empty_collection, is_empty_collection, is_expected_value, items_given, overlap,
+    gives_empty_collection, is_empty_collection, is_expected_value, is_far_too_short, items_given, overlap,
 };
 pub use outage::{is_outage, is_outage_error, loss};
 pub use sure::is_empty;

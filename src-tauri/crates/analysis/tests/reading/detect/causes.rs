@@ -116,8 +116,10 @@ fn a_last_prompt_without_the_question_ranks_after_what_used_up_the_steps() {
 #[test]
 fn a_small_share_is_too_little_unless_code_went_through_the_whole() {
     let end = || code("print(context[-70:])", &STOPS[STOPS.len() - 70..]);
-    found(&on_stops(vec![end(), answer("[ash]")]), "barely-read", "2", "no code went through the whole");
-    silent(&on_stops(vec![end(), code(SPLIT, ""), answer("[ash]")]), "barely-read");
+    found(&on_stops(vec![end(), answer("[ash]")]), "barely-read", "2", "nothing that code found in the rest");
+    found(&on_stops(vec![end(), code(SPLIT, ""), answer("[ash]")]), "barely-read", "3", "were shown");
+    let counting = code(&format!("{SPLIT}\nprint(len(links))"), "16");
+    silent(&on_stops(vec![end(), counting, answer("[ash]")]), "barely-read");
     silent(&on_stops(vec![end(), answer("[elm, fir]")]), "barely-read");
 
     let most = code("print(context[80:])", &CONTEXT[80..]);
@@ -213,7 +215,7 @@ fn a_helper_that_must_choose_needs_the_options() {
         let calls = parts.map(|part| call(&format!("Which option holds? Excerpt:\n{part}"), "B"));
         over(&input, vec![calling("rs = llm_query_batched(ps)", calls.into()), answer("B")], "A")
     };
-    found(&asking([&input[..150], &input[150..]]), "starved-helper", "1", "1 was not sent those options");
+    found(&asking([&input[..150], &input[150..]]), "starved-helper", "1", "1 of the 2 helpers");
     silent(&asking([&input, &input]), "starved-helper");
 }
 
