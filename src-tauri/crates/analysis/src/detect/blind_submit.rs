@@ -9,8 +9,8 @@ use crate::action::failure;
 pub(super) const DETECTOR: Detector = Detector {
     code: "blind-submit",
     role: Role::Ending,
-    rule: "It is not right and the step that answers also goes through the input to make the answer, \
-        or that step asks helpers and writes its answer before they reply.",
+    rule: "The step that answers also goes through the input to make the answer, \
+        or asks helpers and writes its answer before they reply.",
     find,
 };
 
@@ -32,8 +32,7 @@ fn find(subject: &Subject) -> Option<Detection> {
         return is_written_out
             .then(|| subject.in_step(last, (Field::Message, step.cells.len()), prose, evidence));
     };
-    // Sound code needs no second look.
-    if subject.is_right() || value.made_in != Some(last) {
+    if value.made_in != Some(last) {
         return None;
     }
     let mut cells = subject.code().step(last).iter().enumerate();
@@ -44,5 +43,6 @@ fn find(subject: &Subject) -> Option<Detection> {
         "Step {path} works the answer out from the input and hands it in, with no look at the result."
     );
     let code = step.cells[index].code.get(scan.site.bytes.clone())?;
+    // Sound code needs no second look.
     Some(subject.in_step(last, (Field::Code, index), code, evidence).cause_if(failure(step).is_some()))
 }

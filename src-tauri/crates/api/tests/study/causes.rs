@@ -3,9 +3,13 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use fathom_api::analysis::detect::{Flag, Known, detect};
+use fathom_api::analysis::detect::measured::{HELD_OUT, HELD_OUT_RUNS, Measured};
+use fathom_api::analysis::detect::{DETECTORS, Flag, Known, detect};
 
 use crate::support::{Bench, corpus};
+
+/// The labels in `labels/` do not use these codes.
+const NOT_LOOKED_FOR: [&str; 2] = ["context-growth", "trusted-helper"];
 
 /// A run with its label and its flags.
 struct Labelled {
@@ -66,4 +70,41 @@ fn assert_reaches(runs: &[Labelled], least_flagged: usize, least_causes: usize) 
 fn the_runs_that_the_rules_were_written_from_get_their_causes() {
     let table = fs::read_to_string(corpus("../experiments/CAUSES.tsv")).unwrap();
     assert_reaches(&labelled(&table), 75, 85);
+    assert_reaches(&labelled(include_str!("labels/development.tsv")), 60, 85);
+}
+
+#[test]
+#[ignore = "needs ../shared/experiments"]
+fn held_out_runs_get_their_causes_and_the_stated_figures() {
+    let runs = labelled(include_str!("labels/held-out.tsv"));
+    let measured = DETECTORS.iter().filter(|it| !NOT_LOOKED_FOR.contains(&it.code)).map(|detector| {
+        let code = detector.code;
+        let flagged = runs.iter().filter(|run| run.flags.iter().any(|flag| flag.code == code));
+        let is_labelled = |run: &&Labelled| run.codes.iter().any(|label| label == code);
+        let (labelled, both) =
+            (runs.iter().filter(is_labelled).count(), flagged.clone().filter(is_labelled).count());
+        Measured { code, flagged: flagged.count(), labelled, both }
+    });
+    let measured = Vec::from_iter(measured.filter(|it| it.flagged + it.labelled > 0));
+    assert_reaches(&runs, 60, 80);
+    assert_eq!((runs.len(), &measured[..]), (HELD_OUT_RUNS, HELD_OUT), "update detect/measured.rs");
+}
+
+#[test]
+fn the_reference_states_the_figures_of_every_detector() {
+    let reference = include_str!("../../../../../docs/reference/detectors.md");
+    let (_, figures) = reference.split_once("### On runs that they were not written from").unwrap();
+    let (figures, _) = figures.split_once("\n### ").unwrap();
+    let (table, unmeasured) = figures.split_once("There are no such figures").unwrap();
+    for code in DETECTORS.iter().map(|detector| detector.code) {
+        match HELD_OUT.iter().find(|it| it.code == code) {
+            Some(Measured { flagged, labelled, both, .. }) => {
+                assert!(
+                    table.contains(&format!("| `{code}` | {both} of {flagged} | {both} of {labelled} |")),
+                    "{code}"
+                );
+            }
+            None => assert!(unmeasured.contains(&format!("`{code}`")), "{code}"),
+        }
+    }
 }

@@ -160,3 +160,10 @@ fn flags_agree_with_the_model_labelled_runs() {
         [0, 1, 2].map(|column| counts.values().map(|row| row[column]).sum::<u32>());
     assert!(labelled > 0 && 10 * both >= 9 * flagged.max(labelled), "{counts:?}");
 }
+
+#[test]
+fn a_built_in_flag_says_how_far_its_rule_can_be_trusted() {
+    let row = json!({"id": 1, "predicted": "FINAL_VAR(x)", "ground_truth": "Wren", "correct": false});
+    let flag = Bench::with(&[("rows.jsonl", lines([row]))]).flags("").unwrap().remove(0);
+    assert!(flag.reliability.unwrap().contains("runs that it was not written from"));
+}
