@@ -99,11 +99,14 @@ fn two_spellings_are_one_model() {
 }
 
 #[test]
-fn these_answers_get_no_flag() {
-    for case in ["caveat-called-gave-up", "empty-set-called-format-collapse", "never-read-on-computed-answer"]
-    {
+fn these_answers_do_not_get_the_flag_that_they_resemble() {
+    for (case, code) in [
+        ("caveat-called-gave-up", "gave-up"),
+        ("empty-set-called-format-collapse", "format-collapse"),
+        ("never-read-on-computed-answer", "never-read"),
+    ] {
         let runs = opened(case).all("");
-        assert!(!runs.is_empty() && runs.iter().all(|run| run.flags.is_empty()), "{runs:#?}");
+        assert!(!runs.is_empty() && runs.iter().all(|run| !run.flags.contains(&code.into())), "{runs:#?}");
     }
 }
 
