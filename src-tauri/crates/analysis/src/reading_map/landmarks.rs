@@ -145,7 +145,9 @@ impl ReadingMap {
 /// `place` as a stretch of each shown text that holds any of `words`, and then of each cut one.
 fn holding(run: &Run, words: &[&str], place: &Range<u32>) -> [Vec<Stretch>; 2] {
     let mut texts = Vec::from_iter(sent::batches(run).into_iter().flat_map(|batch| batch.texts));
-    let spaced = regex::Regex::new(&Vec::from_iter(words.iter().map(|it| in_any_spacing(it))).join("|"));
+    // `repr` prints a line break as an escape.
+    let spaced = words.iter().map(|it| in_any_spacing(it).replace(r"\s+", r"(?:\s|\\[nrt])+"));
+    let spaced = regex::Regex::new(&Vec::from_iter(spaced).join("|"));
     texts.retain(|sent| spaced.as_ref().is_ok_and(|words| words.is_match(sent.text)));
     [Fate::Shown, Fate::Cut].map(|fate| {
         let texts = texts.iter().filter(|sent| sent.fate == fate);

@@ -100,6 +100,9 @@ fn the_question_must_have_been_shown_and_not_only_printed() {
     );
 
     silent(&on_stops(vec![read_stops(), answer("[ash]")]), "task-not-read");
+    let short = format!("{CONTEXT}\n\nQuestion:\nWhich berth has a locker?");
+    let escaped = code("print(repr(context))", &format!("{short:?}"));
+    silent(&over(&short, vec![escaped, answer("two")], "four"), "task-not-read");
     silent(&Run { first_prompt: None, ..unread }, "task-not-read");
     let delegated = calling("r = llm_query(context)", vec![call(STOPS, "[ash]")]);
     silent(&on_stops(vec![delegated, answer("[ash]")]), "task-not-read");
