@@ -45,10 +45,14 @@ export function CodeKeys({ labelling: { target, codes, apply }, scope, showsDefi
         ))}
         {unkeyed.length > 0 && (
           <button className="starts-group" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
-            <kbd aria-hidden>{showsAll ? "−" : "…"}</kbd> {showsAll ? "Fewer codes" : `${unkeyed.length} more`}
+            <kbd aria-hidden>{showsAll ? "−" : "…"}</kbd>{" "}
+            {showsAll ? "Fewer codes" : `${unkeyed.length} more`}
           </button>
         )}
-        <button className={clsx(unkeyed.length === 0 && "starts-group")} onClick={() => createCodeFor(target)}>
+        <button
+          className={clsx(unkeyed.length === 0 && "starts-group")}
+          onClick={() => createCodeFor(target)}
+        >
           <kbd>+</kbd> New code…
         </button>
       </div>
