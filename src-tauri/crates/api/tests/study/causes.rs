@@ -5,6 +5,7 @@ use std::fs;
 
 use fathom_api::analysis::detect::measured::{HELD_OUT, HELD_OUT_RUNS, Measured};
 use fathom_api::analysis::detect::{DETECTORS, Flag, Known, detect};
+use fathom_api::trace::Loss;
 
 use crate::support::{Bench, corpus};
 
@@ -39,10 +40,12 @@ fn labelled(table: &str) -> Vec<Labelled> {
         for row in rows.iter().filter(|row| row[0].starts_with(folder)) {
             let run =
                 all.iter().find(|run| run.source.ends_with(row[0]) && run.position.to_string() == row[1]);
+            let run = &bench.load(&run.expect(row[0]).id).unwrap().run;
+            let known = Known { is_outage: run.lost == Some(Loss::Outage), ..Known::default() };
             let run = Labelled {
                 is_wrong: !row[4].starts_with("Right") && !row[4].starts_with("No failure"),
                 codes: row[2].split_terminator(',').map(String::from).collect(),
-                flags: detect(&bench.load(&run.expect(row[0]).id).unwrap().run, &Known::default()),
+                flags: detect(run, &known),
             };
             println!("{} {}: {:?}, labelled {:?}", row[0], row[1], run.cause().map(|it| it.code), run.codes);
             runs.push(run);
