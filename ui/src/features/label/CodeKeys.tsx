@@ -25,7 +25,7 @@ export function CodeKeys({ labelling: { target, codes, apply }, scope, showsDefi
       </div>
       {/* A press must not clear the selection that it is about to label. */}
       <div
-        className={clsx("codes", showsDefinitions && "defined")}
+        className={clsx("codes", showsDefinitions && "defined", showsAll && "all")}
         onMouseDown={(event) => event.preventDefault()}
       >
         {shown.map((code, index) => (
