@@ -1454,6 +1454,8 @@ export type FailureRow = {
 export type Failures = {
 	scored: number,
 	wrong: number,
+	/**  The wrong runs that have some credit. */
+	partly_right: number,
 	/**  The wrong runs whose cause is a label. */
 	confirmed: number,
 	/**  The unexplained runs that have no logged steps. */

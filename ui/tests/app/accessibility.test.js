@@ -63,7 +63,7 @@ test("axe finds no fault against WCAG 2.1 AA, in either theme", async (t) => {
     "/runs?q=days": ".list-row.hit mark",
     [`/runs/${b}`]: ".printed",
     "/compare": ".list-row [role=gridcell]",
-    "/compare?a=depth:1&b=depth:2": ".reasons dt",
+    "/compare?a=depth:1&b=depth:2": ".screen:has(.reasons dt) .list-row [role=gridcell]",
     [`/compare/${a}/${b}`]: ".diff-cell",
     [`/replay/${a}/${b}`]: ".replay-controls",
     "/review/codebook": "main h1, main h2",

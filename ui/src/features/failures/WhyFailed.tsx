@@ -4,7 +4,7 @@ import { create } from "zustand";
 import type { Failures } from "../../api/bindings";
 import { messageOf } from "../../api/errors";
 import { read, refetchFailed } from "../../api/queries";
-import { counted, whole } from "../../viewer/format";
+import { counted, joined, whole } from "../../viewer/format";
 import { SaveMenu } from "../figures/SaveMenu";
 import { FailureTable } from "./FailureTable";
 
@@ -42,7 +42,12 @@ function Causes({ query, failures }: { query: string; failures: Failures }): Rea
     <>
       <div className="row why-head">
         <h2 className="grow">{title}</h2>
-        <span className="small muted why-basis">{failures.basis}</span>
+        <span className="small muted why-basis">
+          {joined(
+            failures.partly_right > 0 && `${whole(failures.partly_right)} partly right`,
+            failures.basis,
+          )}
+        </span>
         {hasRows && splits.length > 1 && (
           <select
             aria-label="Divide the counts"

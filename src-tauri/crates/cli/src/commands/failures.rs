@@ -10,7 +10,7 @@ use super::Shell;
 use crate::table::Column::{Name, Number, Text};
 use crate::table::{self, Cell};
 use crate::terminal::Tone;
-use crate::{Result, Terminal};
+use crate::{Result, Terminal, describe};
 
 const MOST_COLUMNS: usize = 8;
 
@@ -70,7 +70,10 @@ pub(super) fn differing_json(habits: &HabitComparison, [first, second]: [&str; 2
 }
 
 pub(super) fn print_causes(terminal: &Terminal, title: &str, failures: &Failures) -> Result {
-    terminal.styled(&[(Tone::Strong, title), (Tone::Faint, format!("  {}", failures.basis).trim_end())])?;
+    let partly = (failures.partly_right > 0)
+        .then(|| format!("{} partly right", grouped(failures.partly_right as usize)));
+    let aside = format!("  {}", describe::dotted([partly, Some(failures.basis.clone())]));
+    terminal.styled(&[(Tone::Strong, title), (Tone::Faint, aside.trim_end())])?;
     let rows = failures.causes.iter().chain([&failures.unexplained]).filter(|row| row.count > 0);
     print_rows(terminal, "Likeliest cause", failures, rows)
 }

@@ -80,6 +80,9 @@ fn notes(failures: &Failures) -> Vec<String> {
     let without_steps = grouped(failures.without_steps as usize);
     let notes = [
         Some("Each wrong run counts once, under its likeliest cause.".into()),
+        (failures.partly_right > 0).then(|| {
+            format!("Partly right, and counted as wrong: {}.", grouped(failures.partly_right as usize))
+        }),
         (!failures.basis.is_empty()).then(|| format!("{}.", failures.basis)),
         (failures.without_steps > 0)
             .then(|| format!("No steps were logged for {without_steps} of the unexplained.")),

@@ -5,8 +5,8 @@ use std::path::Path;
 use fathom_redact::{Blank, Hiding, Secrets, Tally};
 use fathom_story::SlideBody;
 use fathom_study::{Error, ErrorCode, LoadedRun, Page, Result, RunCause, Sort};
-use fathom_trace::settings;
 use fathom_trace::text::counted;
+use fathom_trace::{CauseBasis, settings};
 
 use super::page_texts::{PageTexts, TextLengths, opening_bytes};
 use super::{blanked, shown_part};
@@ -112,11 +112,12 @@ impl Publisher {
                 public.step_views(&Vec::from_iter(public.run.walk().into_iter().map(|(path, _)| path)))?;
             let mut view = public.view();
             view.settings.retain(|setting| SHOWN_SETTINGS.contains(&setting.name.as_str()));
-            // Its author's name and its quote stay behind, as labels do.
+            // Its author's name, its quote and the words of a saved query stay behind, as labels do.
             view.cause = self.study.cause(&loaded)?.map(|it| RunCause {
                 by: String::new(),
                 quote: None,
                 span: None,
+                evidence: it.evidence.clone().filter(|_| it.basis != CauseBasis::Query),
                 ..it
             });
             redactor.blank_quotes(&mut view.cause);

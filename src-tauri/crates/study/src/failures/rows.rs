@@ -63,6 +63,7 @@ impl<'a> Tally<'a> {
         Failures {
             scored: self.trials.iter().filter(|it| self.causes.scored.contains(it.number)).count() as u32,
             wrong: wrong.len() as u32,
+            partly_right: wrong.iter().filter(|it| it.score.is_some_and(|score| score > 0.0)).count() as u32,
             confirmed,
             without_steps: without_steps as u32,
             basis: basis(&explained.map(|(_, cause)| cause.basis).collect(), confirmed),

@@ -30,6 +30,8 @@ fathom_redact::texts! {
 pub struct Failures {
     pub scored: u32,
     pub wrong: u32,
+    /// The wrong runs that have some credit.
+    pub partly_right: u32,
     /// The wrong runs whose cause is a label.
     pub confirmed: u32,
     /// The unexplained runs that have no logged steps.
