@@ -33,8 +33,9 @@ impl Study {
                 let Some(label) = self.labels_of(loaded)?.into_iter().find(|it| it.id == id) else {
                     return Ok(None);
                 };
-                // A label that was accepted from a flag keeps that flag's evidence.
-                let found = flags.map(|flag| self.evidence_of(&flag)).collect::<Result<Vec<_>>>()?;
+                // A label that was accepted from a rule's or a judge's flag keeps that flag's sentence.
+                let stated = flags.filter(|flag| flag.evidence.is_some());
+                let found = stated.map(|flag| self.evidence_of(&flag)).collect::<Result<Vec<_>>>()?;
                 let evidence = found.into_iter().find(|it| it.step == label.step).map(|it| it.sentence);
                 (label.author, label.step, label.quote, label.span, evidence)
             }
