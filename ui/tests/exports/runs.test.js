@@ -58,6 +58,7 @@ test("a page of whole texts is searched to their ends, and keeps its place on Ba
     await page.getByText("1 of 3 runs").waitFor();
     await page.getByRole("link", { name: "Sample lease, depth 2" }).click();
     await page.locator(".focus").waitFor();
+    await page.getByRole("button", { name: "Who asked whom" }).click();
     await page.getByRole("treeitem", { name: "Run 2.1" }).click();
     await page.locator("[data-section='2.1'][aria-current=true]").getByText("Was asked").waitFor();
 

@@ -5,7 +5,7 @@ import type { CallView } from "../../api/bindings";
 import { duration } from "../format";
 import { CallDetail } from "./CallDetail";
 import { CallTags } from "./context";
-import { inputOf, promptName, troublesOf } from "./rows";
+import { inputOf, troublesOf } from "./rows";
 
 /** The columns that some call of the table has something for. */
 export interface Columns {
@@ -45,7 +45,7 @@ export const CallRow = memo(function CallRow(props: Props): ReactNode {
           </span>
         )}
         <span className="call-part" role="cell">
-          {columns.prompt && row.prompt !== null && <span className="tag">{promptName(row.prompt)}</span>}
+          {columns.prompt && row.prompt !== null && <span className="tag">P{row.prompt + 1}</span>}
           {call.has_question && <span className="tag has-question">Question</span>}
           <span className="clip" title={parts.join("\n")}>
             {parts.map((part, index) => (

@@ -6,7 +6,7 @@ import type { CallTable, SharedPrompt } from "../../api/bindings";
 import { counted, whole } from "../format";
 import { Turn } from "../Turn";
 import type { Filter } from "./filters";
-import { leadOf, promptName } from "./rows";
+import { leadOf } from "./rows";
 
 interface Props {
   table: CallTable;
@@ -46,7 +46,7 @@ export function Summary({ table, total, filters, prompt, filter, onPrompt, onFil
                 aria-pressed={index === prompt}
                 onClick={() => onPrompt(index === prompt ? null : index)}
               >
-                Prompt {promptName(index)}
+                Prompt {index + 1}
               </button>
             )}
           </Shared>

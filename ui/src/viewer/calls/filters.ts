@@ -32,7 +32,7 @@ export function filtersOf(
     })),
     filter(
       "remark",
-      table.replies.length > 0 ? "Other" : "Each in its own words",
+      table.replies.length > 0 ? "Other" : "Free text",
       ({ row }) => row.reply_group === null && row.reply !== "",
     ),
     ...[...troubles].map(([name, tone]) =>

@@ -41,8 +41,6 @@ export function leadOf({ replies }: CallTable): string {
   return replies.length > 1 && replies.every(({ text }) => text.startsWith(lead)) ? lead : "";
 }
 
-export const promptName = (index: number): string => String.fromCharCode(65 + index);
-
 const FIRST_ROWS = 10;
 /** Rows further down that are shown because they stand out. */
 const MOST_STANDOUTS = 10;

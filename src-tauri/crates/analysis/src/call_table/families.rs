@@ -1,7 +1,6 @@
 //! Which prompts were made from one template.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -21,14 +20,16 @@ type Family<'a> = (Vec<usize>, Template<'a>);
 
 /// In the order of their first prompts. A prompt that is like no other is in none.
 pub(super) fn families<'a>(prompts: &[&'a str]) -> Vec<Family<'a>> {
-    let mut groups = alike(prompts);
-    groups.sort_by_key(|group| (Reverse(group.len()), group[0]));
+    let phrases = Vec::from_iter(prompts.iter().copied().map(phrases));
     let (mut families, mut rest) = (Vec::new(), Vec::new());
-    for group in groups {
-        match (families.len() + 1 < MOST_FAMILIES).then(|| family(prompts, &group)).flatten() {
-            Some(family) => families.push(family),
-            None => rest.extend(group),
+    for mut group in alike(&phrases, &Vec::from_iter(0..prompts.len()), usize::MAX) {
+        if families.len() + 1 < MOST_FAMILIES
+            && let Some(family) = best_family(prompts, &phrases, &group)
+        {
+            group.retain(|index| family.0.binary_search(index).is_err());
+            families.push(family);
         }
+        rest.extend(group);
     }
     // These may yet share an instruction that stands in their middle.
     rest.sort_unstable();
@@ -37,37 +38,56 @@ pub(super) fn families<'a>(prompts: &[&'a str]) -> Vec<Family<'a>> {
     families
 }
 
+/// One stray prompt can spoil the template of many, so most of a group is tried without the rest.
+fn best_family<'a>(prompts: &[&'a str], phrases: &[Vec<u64>], group: &[usize]) -> Option<Family<'a>> {
+    let most = alike(phrases, group, group.len() - 1).into_iter().next();
+    let most = most.filter(|most| most.len() * 2 > group.len()).and_then(|most| family(prompts, &most));
+    let clarity = |(_, template): &Family| bytes_saved(template) / template.parts[0].len().max(1);
+    match (family(prompts, group), most) {
+        (Some(all), Some(most)) if clarity(&most) * 2 > clarity(&all) * 3 => Some(most),
+        (all, most) => all.or(most),
+    }
+}
+
 fn family<'a>(prompts: &[&'a str], members: &[usize]) -> Option<Family<'a>> {
-    let repeats = members.len().checked_sub(1).filter(|repeats| *repeats > 0)?;
+    if members.len() < 2 {
+        return None;
+    }
     let template = Template::of(&Vec::from_iter(members.iter().map(|index| prompts[*index])));
-    let shared: usize = template.shared.iter().map(|text| text.trim().len()).sum();
     let has_words = template.shared.iter().any(|text| text.contains(char::is_alphanumeric));
-    (has_words && shared * repeats >= LEAST_BYTES_SAVED).then(|| (members.to_vec(), template))
+    (has_words && bytes_saved(&template) >= LEAST_BYTES_SAVED).then(|| (members.to_vec(), template))
+}
+
+fn bytes_saved(template: &Template) -> usize {
+    template.shared.iter().map(|text| text.trim().len()).sum::<usize>() * (template.parts.len() - 1)
 }
 
 /// Each phrase is held by a set of prompts. A prompt joins the set that is largest and shares most phrases with it.
-fn alike(prompts: &[&str]) -> Vec<Vec<usize>> {
-    let phrases = Vec::from_iter(prompts.iter().copied().map(phrases));
+/// Sets of over `most_holders` do not count. The largest group comes first.
+fn alike(phrases: &[Vec<u64>], members: &[usize], most_holders: usize) -> Vec<Vec<usize>> {
     // A set is known by its size and a hash of its members.
     let mut holders = FxHashMap::<u64, (usize, u64)>::default();
-    for (index, own) in phrases.iter().enumerate() {
-        for phrase in own {
+    for index in members {
+        for phrase in &phrases[*index] {
             let set = holders.entry(*phrase).or_default();
             *set = (set.0 + 1, FxBuildHasher.hash_one((set.1, index + 1)));
         }
     }
-    let mut groups = BTreeMap::<(usize, u64), Vec<usize>>::new();
-    for (index, own) in phrases.iter().enumerate() {
+    let mut groups = FxHashMap::<(usize, u64), Vec<usize>>::default();
+    for index in members {
         let mut counts = FxHashMap::<(usize, u64), usize>::default();
-        own.iter().for_each(|phrase| *counts.entry(holders[phrase]).or_default() += 1);
+        let sets = phrases[*index].iter().map(|phrase| holders[phrase]).filter(|set| set.0 <= most_holders);
+        sets.for_each(|set| *counts.entry(set).or_default() += 1);
         let weight = |(set, count): &((usize, u64), usize)| {
             ((set.0 - 1).pow(2) * MOST_PHRASES_COUNTED.min(*count), *set)
         };
         if let Some((set, _)) = counts.into_iter().max_by_key(weight) {
-            groups.entry(set).or_default().push(index);
+            groups.entry(set).or_default().push(*index);
         }
     }
-    groups.into_values().collect()
+    let mut groups = Vec::from_iter(groups.into_values());
+    groups.sort_by_key(|group| (Reverse(group.len()), group[0]));
+    groups
 }
 
 /// The hash of every three words in a row at either end, each once. The first word counts by itself too.

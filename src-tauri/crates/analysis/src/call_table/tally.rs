@@ -76,7 +76,10 @@ impl Tally {
         same.sort_by_key(|members| (Reverse(members.len()), members[0]));
         let label = |members: &[usize]| labels[members[0]].unwrap_or_default();
         let has_room = same.len() <= MOST_GROUPS;
-        same.retain(|members| members.len() > 1 || (has_room && is_short(label(members))));
+        same.retain(|members| match is_short(label(members)) {
+            true => members.len() > 1 || has_room,
+            false => members.len() > 1 && members.len() * 10 >= total,
+        });
         same.truncate(MOST_GROUPS);
 
         let (mut groups, mut group_of) = (Vec::new(), vec![None; labels.len()]);

@@ -81,6 +81,14 @@ fn prompts_of_several_kinds_are_kept_apart() {
 }
 
 #[test]
+fn a_last_call_that_repeats_much_of_the_others_does_not_spoil_their_prompt() {
+    let task = "say which of the four ships named in the harbour master's report was the last to leave";
+    let readers = (0..6).map(|at| format!("Read this and {task}:\n{}\nGive one name.", prose(at, 300)));
+    let (shared, rows) = sent(readers.chain([format!("From the six notes, {task}. No reasons.")]));
+    assert_eq!((shared, rows[6].prompt), (vec![format!("Read this and {task}: […] Give one name.")], None));
+}
+
+#[test]
 fn replies_are_tallied_by_what_they_say() {
     let mut replies =
         vec!["NONE", "None.", "**none**", "<think>Hm.</think> NONE", "", "Error: rate limit", "-3", "3"];

@@ -32,7 +32,7 @@ pub(super) fn print(terminal: &Terminal, table: &CallTable, calls: &[CallView]) 
     let rest = [
         (
             count(|call| call.row.reply_group.is_none() && !call.row.reply.is_empty()),
-            if table.replies.is_empty() { "(all different)" } else { "(other)" },
+            if table.replies.is_empty() { "(free text)" } else { "(other)" },
         ),
         (count(|call| call.error.is_none() && call.row.reply.is_empty()), "(empty)"),
         (count(|call| call.error.is_some()), "(failed)"),
@@ -59,9 +59,9 @@ pub(super) fn print(terminal: &Terminal, table: &CallTable, calls: &[CallView]) 
     table::list(terminal, columns, &["Time", "Characters"], &rows)
 }
 
-/// A letter, if there are several.
-fn prompt_name(table: &CallTable, index: u32) -> Option<char> {
-    char::from_u32(u32::from('A') + index).filter(|_| table.prompts.len() > 1)
+/// Its number, if there are several.
+fn prompt_name(table: &CallTable, index: u32) -> Option<u32> {
+    (table.prompts.len() > 1).then_some(index + 1)
 }
 
 fn row(table: &CallTable, call: &CallView) -> [Cell; 7] {

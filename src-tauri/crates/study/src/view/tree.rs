@@ -152,7 +152,7 @@ fn returned(table: &CallTable, rows: &[CallRow]) -> String {
     let rest = match rows.iter().filter(|row| row.reply_group.is_none() && !row.reply.is_empty()).count() {
         0 => None,
         count if table.replies.is_empty() && count > 1 => {
-            Some(format!("{} different replies", grouped(count)))
+            Some(format!("{} replies in free text", grouped(count)))
         }
         _ if table.replies.is_empty() => rows.iter().map(|row| row.reply.clone()).max(),
         count => Some(counted(count, "other")),
