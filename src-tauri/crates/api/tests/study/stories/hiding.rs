@@ -89,8 +89,10 @@ fn a_page_of_runs_holds_nothing_private() {
 fn a_caption_that_quotes_a_comment_is_blanked_too() {
     let code = format!("# Check the key {} again\nprint(chr(65))", PRIVATE[1]);
     let log = Log::new(1, 0, "Harbour log.", ANSWER).steps([crate::support::cell(&code, "A")]);
-    let exported =
-        page(&Bench::with(&[("log.jsonl", log.text())]), PageSubject::Runs { query: String::new() });
+    let exported = page(
+        &Bench::with(&[("log.jsonl", log.text())]),
+        PageSubject::Runs { query: String::new(), whole_texts: false },
+    );
     assert!(exported.contains(&format!("Its comment: “Check the key {HIDDEN} again”")), "{exported}");
     assert!(!exported.contains("sk-test"));
 }
