@@ -37,7 +37,8 @@ pub fn of_experiment(it: &ExperimentInput) -> Story {
 fn scores(it: &ExperimentInput) -> Vec<Score> {
     let Chart::Bars { groups, series, bars, .. } = &it.score_figure.chart else { return Vec::new() };
     let mut scores = Vec::from_iter(bars.iter().filter_map(|bar| {
-        let group = groups.get(bar.group).filter(|_| groups.len() > 1).into_iter().flatten();
+        let group = groups.get(bar.group).into_iter().flatten();
+        let group = group.filter(|name| !groups.iter().all(|other| other.contains(name)));
         let names = series.get(bar.series).map(|it| &it.name).into_iter().chain(group);
         let names = Vec::from_iter(names.filter(|name| !name.is_empty()).map(String::as_str));
         Some(Score { name: one_line(&names.join(", "), 80), mean: bar.value?, interval: bar.interval })
@@ -50,7 +51,7 @@ fn opening(it: &ExperimentInput) -> Slide {
     let varied = words::settings(it.factors.iter().map(String::as_str));
     let heading = match varied {
         _ if it.conditions < 2 => "How well does an AI model do on these questions?".to_owned(),
-        Some(varied) if it.factors.len() <= 2 => {
+        Some(varied) if it.factors.len() <= 2 && !varied.contains(words::TECHNICAL) => {
             format!("Does changing {varied} change how well an AI model does?")
         }
         _ => format!("Which of {} ways of working does best?", it.conditions),

@@ -102,7 +102,9 @@ fn claim(it: &FindingInput) -> (String, String) {
         }
         "not-significant" => {
             let subject = words::settings(it.finding.settings.iter().map(String::as_str));
-            let subject = subject.filter(|_| it.finding.settings.len() == 1).unwrap_or("the settings".into());
+            let subject = subject
+                .filter(|name| it.finding.settings.len() == 1 && name != words::TECHNICAL)
+                .unwrap_or("the settings".into());
             let heading = match &it.comparison {
                 Some((_, compared)) if it.finding.comparisons.len() == 1 => {
                     let [a, b] = names(compared);

@@ -8,6 +8,9 @@ use regex::{Captures, Regex};
 
 pub(super) const TOKENS: &str = "Tokens are the small pieces of text that a model is billed by.";
 
+/// Stands for any setting that has no lay name.
+pub(super) const TECHNICAL: &str = "technical settings";
+
 pub(super) fn sentences(parts: impl IntoIterator<Item = Option<String>>) -> String {
     Vec::from_iter(parts.into_iter().flatten().filter(|part| !part.is_empty())).join(" ")
 }
@@ -89,7 +92,7 @@ pub(super) fn setting(name: &str) -> String {
         SUB_MODEL => "the helpers’ model".into(),
         DATASET => "the set of questions".into(),
         MODEL | METHOD | DEPTH | REASONING_EFFORT => format!("the {}", name.replace('_', " ")),
-        _ => "technical settings".into(),
+        _ => TECHNICAL.into(),
     }
 }
 
