@@ -16,7 +16,7 @@ const across = (share: number): string => `${100 * share}%`;
 
 export function Reading({ panels }: { panels: ReadingPanel[] }): ReactNode {
   return (
-    <div className="slide-reading">
+    <div className="slide-reading" style={coloured(panels.length === 1 ? panels[0]?.attempt.colour : null)}>
       {panels.map((panel, index) => (
         <section key={index} style={coloured(panel.attempt.colour)}>
           <AttemptHead attempt={panel.attempt} hasVerdict />
