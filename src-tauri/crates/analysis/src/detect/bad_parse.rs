@@ -66,7 +66,7 @@ fn empty_variable(subject: &Subject) -> Option<Detection> {
 
 /// Where variables are not logged, the last scan of the input may print that it found nothing.
 fn empty_output(subject: &Subject) -> Option<Detection> {
-    let (step, index, _) = subject.code().cells().filter(|(.., code)| code.scans_whole_context()).last()?;
+    let (step, index, _) = subject.code().cells().rfind(|(.., code)| code.scans_whole_context())?;
     let output = &subject.run.steps[step].cells[index].stdout;
     let nothing =
         pattern!(r"(?im)(?:found|parsed|extracted|matched):? 0(?-u:\b)|(?:^|: )(?:0|\[\]|\{\}|set\(\))\r?$");
