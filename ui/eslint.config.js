@@ -18,7 +18,8 @@ const tauriFrom = (layer) =>
     : [{ regex: "^@tauri-apps/", message: "This also runs in a browser. Use api/ or platform/." }];
 
 const onlyProps = {
-  regex: "^(\\.\\./)+((api|platform|features)/|kit/(?!(Segmented|useWidth)$))|^@tauri-apps/|^@tanstack/|^react-router",
+  regex:
+    "^(\\.\\./)+((api|platform|features)/|kit/(?!(Segmented|useWidth)$))|^@tauri-apps/|^@tanstack/|^react-router",
   allowTypeImports: true,
   message: "This is part of exported pages, which have no backend. Take props.",
 };
