@@ -51,7 +51,7 @@ fn printed(text: &str, style: usize) -> String {
 
 fn with_cut(mut step: Step, shown_bytes: usize) -> Step {
     let cell = &mut step.cells[0];
-    cell.cut = Some(Cut { stdout: Vec::from([shown_bytes..cell.stdout.len()]), ..Cut::default() });
+    cell.cut = Some(Cut { stdout: Vec::from_iter(Some(shown_bytes..cell.stdout.len())), ..Cut::default() });
     step
 }
 

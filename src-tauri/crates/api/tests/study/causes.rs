@@ -29,15 +29,19 @@ impl Labelled {
     }
 }
 
-/// The runs of a table of labels. Each experiment is imported apart, as its owner would.
-fn labelled(table: &str) -> Vec<Labelled> {
-    let rows = Vec::from_iter(table.lines().skip(1).map(|line| Vec::from_iter(line.split('\t'))));
-    let mut runs = Vec::new();
-    for folder in BTreeSet::from_iter(rows.iter().filter_map(|row| row[0].split('/').next())) {
+/// The runs of each table of labels. Each experiment is imported once and apart, as its owner would.
+fn labelled(tables: [&str; 3]) -> [Vec<Labelled>; 3] {
+    let lines = tables
+        .iter()
+        .enumerate()
+        .flat_map(|(table, text)| text.lines().skip(1).map(move |line| (table, line)));
+    let rows = Vec::from_iter(lines.map(|(table, line)| (table, Vec::from_iter(line.split('\t')))));
+    let mut runs: [Vec<_>; 3] = Default::default();
+    for folder in BTreeSet::from_iter(rows.iter().filter_map(|(_, row)| row[0].split('/').next())) {
         let bench = Bench::new();
         bench.add(&[corpus("../experiments").join(folder)]);
         let all = bench.all("");
-        for row in rows.iter().filter(|row| row[0].starts_with(folder)) {
+        for (table, row) in rows.iter().filter(|(_, row)| row[0].starts_with(folder)) {
             let run =
                 all.iter().find(|run| run.source.ends_with(row[0]) && run.position.to_string() == row[1]);
             let run = &bench.load(&run.expect(row[0]).id).unwrap().run;
@@ -48,7 +52,7 @@ fn labelled(table: &str) -> Vec<Labelled> {
                 flags: detect(run, &known),
             };
             println!("{} {}: {:?}, labelled {:?}", row[0], row[1], run.cause().map(|it| it.code), run.codes);
-            runs.push(run);
+            runs[*table].push(run);
         }
     }
     runs
@@ -70,16 +74,12 @@ fn assert_reaches(runs: &[Labelled], least_flagged: usize, least_causes: usize) 
 
 #[test]
 #[ignore = "needs ../shared/experiments"]
-fn the_runs_that_the_rules_were_written_from_get_their_causes() {
+fn labelled_runs_get_their_causes_and_held_out_ones_the_stated_figures() {
     let table = fs::read_to_string(corpus("../experiments/CAUSES.tsv")).unwrap();
-    assert_reaches(&labelled(&table), 75, 85);
-    assert_reaches(&labelled(include_str!("labels/development.tsv")), 60, 85);
-}
-
-#[test]
-#[ignore = "needs ../shared/experiments"]
-fn held_out_runs_get_their_causes_and_the_stated_figures() {
-    let runs = labelled(include_str!("labels/held-out.tsv"));
+    let [first, development, runs] =
+        labelled([&table, include_str!("labels/development.tsv"), include_str!("labels/held-out.tsv")]);
+    assert_reaches(&first, 75, 85);
+    assert_reaches(&development, 60, 85);
     let measured = DETECTORS.iter().filter(|it| !NOT_LOOKED_FOR.contains(&it.code)).map(|detector| {
         let code = detector.code;
         let flagged = runs.iter().filter(|run| run.flags.iter().any(|flag| flag.code == code));

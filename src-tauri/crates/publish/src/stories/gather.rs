@@ -104,17 +104,12 @@ impl Publisher {
         });
         let others = Vec::from_iter(others);
         let likeliest = likeliest.map(|it| {
-            let label = labels
-                .iter()
-                .map(|(_, label)| label)
-                .find(|label| (&label.code, &label.author) == (&it.code, &it.by));
             let name = if it.basis == CauseBasis::Rule { &it.by } else { told_as(&it.code, &it.title) };
             Cause {
                 basis: it.basis,
                 step: it.step.clone(),
                 span: it.span.clone(),
                 evidence: it.evidence.clone(),
-                note: label.and_then(|label| label.note.clone()),
                 ..Cause::of_code(name, &it.title, &it.definition)
             }
         });

@@ -60,23 +60,12 @@ pub struct Cause {
     pub span: Option<Span>,
     /// A flag's sentence.
     pub evidence: Option<String>,
-    /// A label's.
-    pub note: Option<String>,
 }
 
 impl Cause {
     pub fn of_code(name: &str, title: &str, definition: &str) -> Self {
         let [name, title, definition] = [name, title, definition].map(String::from);
-        Self {
-            name,
-            title,
-            definition,
-            basis: CauseBasis::Rule,
-            step: None,
-            span: None,
-            evidence: None,
-            note: None,
-        }
+        Self { name, title, definition, basis: CauseBasis::Rule, step: None, span: None, evidence: None }
     }
 }
 

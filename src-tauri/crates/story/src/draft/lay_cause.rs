@@ -207,11 +207,6 @@ impl Cause {
         WORDS.iter().find(|[code, ..]| *code == self.name)
     }
 
-    /// A code of the user's own is told in the user's words.
-    pub(super) fn is_users_own(&self) -> bool {
-        self.words().is_none()
-    }
-
     pub(super) fn lay_title(&self) -> String {
         self.words().map_or_else(|| self.title.clone(), |[_, title, ..]| (*title).to_owned())
     }

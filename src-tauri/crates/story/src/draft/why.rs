@@ -1,7 +1,6 @@
 //! The slides that say why a run fell short, or that no cause was found.
 
 use fathom_analysis::words::capitalised;
-use fathom_trace::text::one_line;
 use fathom_trace::{CauseBasis, Field, Place};
 
 use super::column::{Column, column, counterpart};
@@ -10,8 +9,6 @@ use super::story_run::StoryRun;
 use super::words::{lay, sentences};
 use super::{Cause, reading};
 use crate::{Quote, QuotePanel, SlideBody};
-
-const MOST_NOTE_CHARS: usize = 400;
 
 /// Each run's likeliest cause, and then the next likeliest of a run that alone fell short.
 pub(super) fn scenes(attempts: &[StoryRun]) -> Vec<Scene> {
@@ -86,13 +83,14 @@ fn caveat(basis: CauseBasis) -> &'static str {
 }
 
 fn evidence(attempt: &StoryRun, cause: &Cause) -> Column {
-    let note = cause.note.as_deref().filter(|_| cause.is_users_own());
-    let note = note.map(|note| format!("The reviewer’s note: “{}”", one_line(note, MOST_NOTE_CHARS)));
-    let mut remark = sentences([cause.evidence.as_deref().map(lay), note]);
+    let mut remark = cause.evidence.as_deref().map(lay).unwrap_or_default();
     // What is said of the answer or the document is true of the whole run, and has no date.
     let is_dated = cause.span.as_ref().map_or(cause.evidence.is_none(), |span| span.place.step.is_some());
     if let Some(step) = cause.step.as_ref().filter(|_| is_dated && !remark.to_lowercase().contains("turn")) {
-        remark = sentences([Some(remark), Some(format!("That was {}.", attempt.when(step)))]);
+        remark = sentences([
+            Some(remark).filter(|it| !it.is_empty()),
+            Some(format!("That was {}.", attempt.when(step))),
+        ]);
     }
     column(attempt, cause.step.clone(), quotes(attempt, cause), capitalised(&remark))
 }

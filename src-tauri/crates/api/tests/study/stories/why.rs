@@ -62,6 +62,8 @@ fn a_users_own_code_outranks_a_flag_and_is_told_in_their_words() {
     assert_eq!(key_beats(&story)[0].turns, "Turn 3");
     let why = slide(&story, "Why it went wrong, as a reviewer confirms");
     assert_eq!([&why.heading, &why.text], ["The attempt is a case of “Wrong day”.", "It mixes up two days."]);
-    assert!(text_of(why).contains("It took Monday for Tuesday.") && !text_of(why).contains("suggest"));
+    assert!(
+        !serde_json::json!(story).to_string().contains("It took Monday") && !text_of(why).contains("suggest")
+    );
     assert!(slide(&story, "What else").small_print.contains("a suggestion"));
 }
