@@ -8,7 +8,7 @@ use fathom_story::draft::{Cause, FindingInput, PairInput, Peers, RunInput, Share
 use fathom_study::labels::starting_codebook;
 use fathom_study::{Error, FlagView, FullComparison, LoadedRun, Result};
 use fathom_trace::text::counted;
-use fathom_trace::{CauseBasis, Code, Label, Remark, ScoreBasis, Trial};
+use fathom_trace::{CauseBasis, Remark, ScoreBasis, Trial};
 
 use crate::{FigureKind, Publisher};
 
@@ -54,7 +54,7 @@ impl Publisher {
             self.study.labels_of(&loaded)?.into_iter().filter(|it| !it.detached && !is_overruled(&it.code));
         let labels =
             Vec::from_iter(labels.filter_map(|it| Some((codes.0[codes.row(&it.code)?].code.clone(), it))));
-        let causes = self.causes(&loaded, &flags, &labels)?;
+        let causes = self.causes(&loaded, &flags)?;
         let pins = marks.iter().filter_map(|mark| match &mark.remark {
             Remark::DecisiveStep { step, tested } => Some((mark.author == review.author, step, *tested)),
             _ => None,
@@ -83,7 +83,7 @@ impl Publisher {
     }
 
     /// Its likeliest cause, and then those of the rules' `flags` that are ranked as causes.
-    fn causes(&self, run: &LoadedRun, flags: &[&FlagView], labels: &[(Code, Label)]) -> Result<Vec<Cause>> {
+    fn causes(&self, run: &LoadedRun, flags: &[&FlagView]) -> Result<Vec<Cause>> {
         let (likeliest, codes) = (self.study.cause(run)?, self.study.codes()?);
         if likeliest.is_none() && run.summary.score.is_some() {
             return Ok(Vec::new());
