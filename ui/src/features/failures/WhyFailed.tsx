@@ -50,6 +50,7 @@ function Causes({ query, failures }: { query: string; failures: Failures }): Rea
         </span>
         {hasRows && splits.length > 1 && (
           <select
+            className="input"
             aria-label="Divide the counts"
             value={splits[split]?.title}
             onChange={({ target }) => useSplit.setState(target.value)}

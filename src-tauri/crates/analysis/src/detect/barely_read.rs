@@ -46,7 +46,7 @@ fn small_part(subject: &Subject, map: &ReadingMap, share: f64) -> Option<Detecti
         return None;
     }
     Some(subject.at_end(format!(
-        "Models were shown {} of the input’s {}, and nothing that code found in the rest.",
+        "Models were shown {} of the input’s {}, and no result of a search through the rest.",
         whole_percent(share),
         counted(map.characters as usize, "character")
     )))

@@ -7,7 +7,7 @@ use specta::Type;
 
 use super::{Landmark, LandmarkKind, ReadingMap};
 use crate::first_mention::Seeker;
-use crate::words::{capitalised, listed, some_of};
+use crate::words::{capitalised, listed, some_of, whole_percent};
 
 /// A piece of a sentence, which may name a step or a sub-call.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
@@ -121,17 +121,21 @@ pub(super) fn exposure(map: &ReadingMap, run: &Run, landmark: &Landmark) -> Clau
             parts.extend(helpers.into_iter().flat_map(|it| [say(joint), it]));
         }
         (None, Some(helpers)) => {
-            parts.extend([
-                say("went to "),
-                helpers,
-                say(if is_sure { ", but never to the main model" } else { "" }),
-            ]);
+            let but = match landmark.root_share {
+                _ if !is_sure => String::new(),
+                0.0 => ", but never to the main model".into(),
+                share => format!(", but only {} of it to the main model", whole_percent(share)),
+            };
+            parts.extend([say("went to "), helpers, say(but)]);
         }
         (None, None) if !is_sure => parts.push(say("is in no output or sub-call that a model was shown")),
-        (None, None) if map.seen_share.is_none() => parts.push(say("was never shown to the main model")),
         (None, None) if landmark.root_share > 0.0 => {
-            parts.push(say("was shown to no model, but for a small part"))
+            parts.push(say(format!(
+                "was mostly unseen: the main model was shown {} of it",
+                whole_percent(landmark.root_share)
+            )));
         }
+        (None, None) if map.seen_share.is_none() => parts.push(say("was never shown to the main model")),
         (None, None) => parts.push(say("was never shown to any model")),
     }
     parts

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fathom_analysis::first_mention::stated_at;
 use fathom_trace::text::{Segment, byte_offset};
-use fathom_trace::{Field, Place, Span, StepPath};
+use fathom_trace::{Field, Place, Span, StepPath, Unshown};
 
 use super::RunInput;
 use crate::{Quote, Source};
@@ -82,10 +82,14 @@ impl RunInput {
         }
         let last_step = self.run.steps.len().checked_sub(1).map(|index| StepPath::default().child(index));
         let step = place.step.clone().or(last_step.filter(|_| place.field == Field::Answer));
-        let is_unshown =
-            self.run.unshown_at(&place, if marked.is_empty() { &shown } else { &marked }).is_some();
+        let caption = match self.run.unshown_at(&place, if marked.is_empty() { &shown } else { &marked }) {
+            Some(Unshown::RunEnded) => "A last result, which came too late for the model to read",
+            Some(Unshown::Cut) => "A result that was cut off before the model saw it",
+            Some(Unshown::EstimatedCut) => "A result that was probably cut off before the model saw it",
+            None => caption(&place),
+        };
         Some(Quote {
-            caption: if is_unshown { "A result that no model was shown" } else { caption(&place) }.to_owned(),
+            caption: caption.to_owned(),
             segments,
             is_code: matches!(place.field, Field::Code | Field::Stderr),
             source: Some(Source {

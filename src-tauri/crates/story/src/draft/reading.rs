@@ -36,7 +36,7 @@ pub(super) fn slide(attempts: &[StoryRun]) -> Option<Slide> {
         text: "A model sees only the parts of the document that it asks for, and a helper only what it is sent. Each bar is the whole document, from its start to its end.".into(),
         body: SlideBody::Reading { panels: mapped.iter().map(panel).collect() },
         small_print: sentences([
-            Some("A command can search or count text that is not shown to a model, so a gap is not in itself a mistake.".into()),
+            Some("A command can search or count text that is not shown to a model, so a gap matters only where no command has looked.".into()),
             of(|map| map.is_estimate).map(|who| format!("The map of {who} is an estimate.")),
             of(|map| map.seen_share.is_none()).map(|who| format!("The log of {who} lacks requests to helpers, which may have been shown more.")),
             is_guessed.then(|| "The question’s place is a guess.".into()),

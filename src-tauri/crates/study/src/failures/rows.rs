@@ -7,6 +7,7 @@ use fathom_analysis::experiment::{Experiment, Part, Partition, Trials};
 use fathom_analysis::stats::median;
 use fathom_analysis::words::{grouped, listed};
 use fathom_store::{Causes, RunCode};
+use fathom_trace::text::counted;
 use fathom_trace::{CauseBasis, Trial};
 
 use crate::experiment::{query_for_runs, within};
@@ -99,7 +100,7 @@ impl<'a> Tally<'a> {
         rows
     }
 
-    /// "In 3 wrong and 2 right runs"
+    /// "In 3 wrong runs and 1 right run"
     fn outcomes(&self, members: &Members) -> String {
         let count =
             |runs: &fathom_store::RunSet| members.iter().filter(|(it, _)| runs.contains(it.number)).count();
@@ -108,12 +109,8 @@ impl<'a> Tally<'a> {
         let told = counts
             .iter()
             .filter(|(count, _)| *count > 0)
-            .map(|(count, kind)| format!("{} {kind}", grouped(*count)));
-        format!(
-            "In {} {}",
-            listed(&Vec::from_iter(told), " and "),
-            if members.len() == 1 { "run" } else { "runs" }
-        )
+            .map(|(count, kind)| counted(*count, &format!("{kind} run")));
+        format!("In {}", listed(&Vec::from_iter(told), " and "))
     }
 
     fn row(

@@ -119,7 +119,12 @@ fn a_last_prompt_without_the_question_ranks_after_what_used_up_the_steps() {
 #[test]
 fn a_small_share_is_too_little_unless_code_went_through_the_whole() {
     let end = || code("print(context[-70:])", &STOPS[STOPS.len() - 70..]);
-    found(&on_stops(vec![end(), answer("[ash]")]), "barely-read", "2", "nothing that code found in the rest");
+    found(
+        &on_stops(vec![end(), answer("[ash]")]),
+        "barely-read",
+        "2",
+        "no result of a search through the rest",
+    );
     found(&on_stops(vec![end(), code(SPLIT, ""), answer("[ash]")]), "barely-read", "3", "were shown");
     let counting = code(&format!("{SPLIT}\nprint(len(links))"), "16");
     silent(&on_stops(vec![end(), counting, answer("[ash]")]), "barely-read");
