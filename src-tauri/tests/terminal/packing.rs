@@ -33,7 +33,8 @@ fn a_damaged_pack_leaves_no_study_behind() {
     sender.json(&["pack", "-o", &file]);
     let whole = fs::read(&file).unwrap();
     let mut spoiled = whole.clone();
-    spoiled[whole.len() / 2] ^= 1;
+    // One bit alone may lie in a part of a header that nothing reads.
+    spoiled[whole.len() / 2..][..256].iter_mut().for_each(|byte| *byte ^= 1);
     for bytes in [&whole[..whole.len() / 2], &spoiled, b"id,answer"] {
         fs::write(&file, bytes).unwrap();
         assert!(colleague.refusal(&["unpack", &file]).contains("cannot be unpacked"));

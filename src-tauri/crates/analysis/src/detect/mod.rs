@@ -116,7 +116,8 @@ pub const DETECTORS: &[Detector] = &[
 ];
 
 /// These blame the model for its answer, which is unfair if a reply behind it was stopped short.
-const OF_A_WHOLE_ANSWER: [&str; 6] = [
+const OF_A_WHOLE_ANSWER: [&str; 7] = [
+    trusted_helper::DETECTOR.code,
     empty_result::DETECTOR.code,
     barely_read::DETECTOR.code,
     hallucination::DETECTOR.code,

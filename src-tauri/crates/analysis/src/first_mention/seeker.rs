@@ -161,7 +161,8 @@ impl<'a> Seeker<'a> {
             || (self.is_distinctive()
                 && !cannot_check_echo
                 && (self.values.len() > 1 || !is_listed(before, after)));
-        is_claimed && (field == Field::Answer || !self.is_echo(text, at))
+        let is_denied = pattern!(r#"(?i)(?: not|n['’]t) [*`"']*$"#).is_match(before);
+        is_claimed && !is_denied && (field == Field::Answer || !self.is_echo(text, at))
     }
 
     fn is_echo(&self, text: &str, at: &Range<usize>) -> bool {
@@ -243,7 +244,7 @@ fn is_called_the_answer(before: &str, after: &str) -> bool {
 }
 
 /// One of several options: in a row of commas, beside an "or", or as an item of a list.
-fn is_listed(before: &str, after: &str) -> bool {
+pub(crate) fn is_listed(before: &str, after: &str) -> bool {
     let is_item = pattern!(r#"^\s*(?:[-*•]|[0-9]+[.)])\s+[*`"']*$"#).is_match(before);
     let follows_option =
         pattern!(r#"(?:[`"'],|_[A-Za-z0-9]+,|[0-9],|(?-u:\b)or|\||e\.g\.,?)\s*[*`"']*$"#).is_match(before);

@@ -1,6 +1,6 @@
 //! Text with all left out that printing may change, so that a list of lines or a `repr` still matches its source.
 //!
-//! White space, quotes, brackets, commas, colons and backslashes go, and escapes such as `\u00e9` are read. Any number
+//! The case of ASCII letters, white space, quotes, brackets, commas, colons and backslashes go, and escapes such as `\u00e9` are read. Any number
 //! of backslashes opens an escape, so text folds the same however often it was escaped.
 
 use std::ops::Range;
@@ -67,13 +67,13 @@ fn fold_one(source: &[u8], at: usize, folded: &mut Vec<u8>) -> usize {
     let byte = source[at];
     if byte != b'\\' {
         if !is_left_out(byte) {
-            folded.push(byte);
+            folded.push(byte.to_ascii_lowercase());
         }
         return at + 1;
     }
     let (escaped, next) = escape(source, at);
     if let Some(escaped) = escaped.filter(|it| !it.is_ascii() || !is_left_out(*it as u8)) {
-        folded.extend(escaped.encode_utf8(&mut [0; 4]).bytes());
+        folded.extend(escaped.to_ascii_lowercase().encode_utf8(&mut [0; 4]).bytes());
     }
     next
 }

@@ -9,11 +9,12 @@ use memchr::memmem;
 use serde::Serialize;
 use specta::Type;
 
+use super::fold::Folded;
 use super::input::Characters;
 use super::ranges::RangeSet;
 use super::sent::{self, Fate};
 use super::{ReadingMap, Stretch, question};
-use crate::first_mention::continues;
+use crate::first_mention::{continues, is_listed, line_around};
 
 /// Words that stand in more places than this mark none of them.
 const MOST_PLACES: usize = 5;
@@ -46,6 +47,8 @@ pub struct Landmark {
     pub helpers: Vec<StepPath>,
     /// The root steps that printed it in a part that was cut, before the root was shown it.
     pub cut_steps: Vec<StepPath>,
+    /// The first call that was sent it and failed.
+    pub failed_call: Option<StepPath>,
 }
 
 impl Landmark {
@@ -79,8 +82,10 @@ impl ReadingMap {
                 return None;
             }
             let found = Vec::from_iter(whole_words(input.text, value).take(MOST_PLACES + 1));
-            let is_option =
-                |at: &Range<usize>| asked.clone().any(|it| it.contains(&input.of_bytes(at.clone()).start));
+            let is_option = |at: &Range<usize>| {
+                let (before, after) = line_around(input.text, at);
+                is_listed(before, after) || asked.clone().any(|it| it.contains(&input.of_bytes(at.clone()).start))
+            };
             (is_telling && (1..=MOST_PLACES).contains(&found.len()) && !found.iter().any(is_option))
                 .then_some(found)
         };
@@ -110,9 +115,9 @@ impl ReadingMap {
         let places = Vec::from_iter(bytes.iter().map(|it| input.of_bytes(it.clone())));
         let share = |set: &RangeSet| places.iter().map(|it| set.share_of(it.clone())).fold(0.0, f64::max);
         let words = Vec::from_iter(bytes.iter().map(|it| &input.text[it.clone()]));
-        let [shown, cut] = match words.iter().all(|it| it.len() <= SHORT_BYTES) {
+        let [shown, cut, failed] = match words.iter().all(|it| it.len() <= SHORT_BYTES) {
             true => holding(run, &words, &places[0]),
-            false => [[&self.root[..], &self.helpers].concat(), self.cut.clone()],
+            false => [[&self.root[..], &self.helpers].concat(), self.cut.clone(), self.failed.clone()],
         };
         let touches = |it: &&Stretch| places.iter().any(|place| it.start < place.end && place.start < it.end);
         let (mut readers, mut firsts) = (BTreeMap::<StepPath, RangeSet>::new(), BTreeMap::new());
@@ -137,19 +142,22 @@ impl ReadingMap {
             root_step,
             helpers: firsts.into_keys().collect(),
             cut_steps: printed.into_keys().cloned().collect(),
+            failed_call: failed.iter().find(touches).map(|it| it.path.clone()),
             places,
         }
     }
 }
 
-/// `place` as a stretch of each shown text that holds any of `words`, and then of each cut one.
-fn holding(run: &Run, words: &[&str], place: &Range<u32>) -> [Vec<Stretch>; 2] {
+/// `place` as a stretch of each text that holds any of `words`: the shown ones, the cut ones, and those of failed calls.
+fn holding(run: &Run, words: &[&str], place: &Range<u32>) -> [Vec<Stretch>; 3] {
+    let mut words = Vec::from_iter(words.iter().map(|it| Folded::new(it).bytes).filter(|it| !it.is_empty()));
+    words.dedup();
     let mut texts = Vec::from_iter(sent::batches(run).into_iter().flat_map(|batch| batch.texts));
-    // `repr` prints a line break as an escape.
-    let spaced = words.iter().map(|it| in_any_spacing(it).replace(r"\s+", r"(?:\s|\\[nrt])+"));
-    let spaced = regex::Regex::new(&Vec::from_iter(spaced).join("|"));
-    texts.retain(|sent| spaced.as_ref().is_ok_and(|words| words.is_match(sent.text)));
-    [Fate::Shown, Fate::Cut].map(|fate| {
+    texts.retain(|sent| {
+        let text = Folded::new(sent.text).bytes;
+        words.iter().any(|it| memmem::find(&text, it).is_some())
+    });
+    [Fate::Shown, Fate::Cut, Fate::Failed].map(|fate| {
         let texts = texts.iter().filter(|sent| sent.fate == fate);
         texts.map(|sent| Stretch::new(place.clone(), &sent.path)).collect()
     })

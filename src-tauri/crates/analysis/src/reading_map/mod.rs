@@ -47,8 +47,10 @@ pub struct ReadingMap {
     pub root_share: f64,
     /// Shown to any model. None if the log lacks sub-calls.
     pub seen_share: Option<f64>,
-    /// Some of it rests on a harness's known limit, or on text that the input repeats. `caveats` says which.
+    /// Some of it rests on an estimate, for a reason in `caveats`.
     pub is_estimate: bool,
+    /// Characters of output that a model read and that match no stretch. They may be the input in another form.
+    pub unmatched_output: usize,
     /// The log shows what the root was first asked, so what that lacks was not given.
     pub knows_first_prompt: bool,
     /// None if it is not in the input.
@@ -133,6 +135,10 @@ impl ReadingMap {
                 ambiguous.share_of(whole) > 0.01,
                 "The input repeats itself, so the places of some stretches are estimates.",
             ),
+            (
+                map.may_have_shown_more(),
+                "Much output matches no stretch. If that is the input in another form, more was shown than is drawn.",
+            ),
         ];
         map.caveats.extend(estimates.into_iter().filter_map(|(holds, caveat)| holds.then_some(caveat)));
         map.is_estimate = !map.caveats.is_empty();
@@ -172,6 +178,10 @@ impl ReadingMap {
                     Fate::Failed => &mut self.failed,
                     Fate::Given => &mut self.given,
                 };
+                if sent.fate == Fate::Shown && sent.path.is_step() {
+                    let matched = found.iter().map(|it| it.characters.len()).sum();
+                    self.unmatched_output += sent.text.chars().count().saturating_sub(matched);
+                }
                 for found in found {
                     if found.is_ambiguous {
                         ambiguous.insert(found.characters.clone());
@@ -181,6 +191,12 @@ impl ReadingMap {
             }
         }
         ambiguous
+    }
+
+    /// Output that matches no stretch is long enough to be much of what seems unseen.
+    pub fn may_have_shown_more(&self) -> bool {
+        let unseen: usize = self.unseen().iter().map(Range::len).sum();
+        unseen * 2 > self.characters as usize && self.unmatched_output * 3 > self.characters as usize
     }
 
     /// The characters that a sub-call was sent, in the order of its prompt.

@@ -92,6 +92,9 @@ pub(super) fn exposure(map: &ReadingMap, run: &Run, landmark: &Landmark) -> Clau
         let steps = TrailPart { text: step_numbers(&landmark.cut_steps), path: Some(first.clone()) };
         parts.extend([say("was printed at "), steps, say(" but cut, and ")]);
     }
+    if let Some(call) = landmark.failed_call.as_ref().filter(|_| !landmark.is_shown()) {
+        parts.extend([say("was sent to "), link(call), say(", whose call failed, and ")]);
+    }
     let calls = run.sub_call_count();
     let helpers = match &landmark.helpers[..] {
         [] => None,

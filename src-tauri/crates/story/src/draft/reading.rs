@@ -14,6 +14,8 @@ use crate::{DocumentMap, DocumentMark, DocumentPart, DocumentRow, PartKind, Read
 
 /// A share from this one up is the whole, less a few line breaks.
 const ALL: f64 = 0.995;
+/// Less than this of a passage may lack what matters.
+const MOST: f64 = 0.9;
 /// Less than this of a passage is a stray word of it.
 const SOME: f64 = 0.05;
 /// More marks than this would hide the map.
@@ -84,6 +86,7 @@ fn heading(attempts: &[StoryRun], mapped: &[(&StoryRun, &ReadingMap)]) -> String
 fn in_words(map: &ReadingMap, share: f64) -> String {
     let about = if map.is_estimate { "about " } else { "" };
     match share {
+        0.0 if map.is_estimate => "perhaps none".into(),
         0.0 => "none".into(),
         ALL.. => format!("{about}all"),
         ..0.1 => format!("{about}{}", percent(share)),
@@ -138,6 +141,9 @@ fn exposure(attempt: &StoryRun, map: &ReadingMap, landmark: &Landmark) -> String
             return format!("{name} was shown to the main model at the start.");
         }
         (Some(_), _) if is_passed_on => return format!("{name} was shown to {helpers}."),
+        (Some(step), Some(part)) if landmark.root_share < MOST => {
+            return format!("Only {part} of {} was shown to the main model, {}.", name.to_lowercase(), attempt.when(step));
+        }
         (Some(step), _) => return format!("{name} was shown to the main model {}.", attempt.when(step)),
         (None, Some(part)) if landmark.helpers.is_empty() => {
             format!("Only {part} of {} was shown to the main model.", name.to_lowercase())
@@ -155,7 +161,8 @@ fn exposure(attempt: &StoryRun, map: &ReadingMap, landmark: &Landmark) -> String
             attempt.when(step)
         )
     });
-    sentences([Some(seen), cut])
+    let failed = landmark.failed_call.as_ref().map(|_| "It was sent to a helper, but that request failed.".into());
+    sentences([Some(seen), cut, failed])
 }
 
 /// With a replay's `bars`, each part also has the time at which it was shown.
