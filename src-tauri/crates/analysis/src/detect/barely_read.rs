@@ -27,7 +27,10 @@ pub(super) fn find(subject: &Subject) -> Option<Detection> {
 }
 
 fn small_part(subject: &Subject, map: &ReadingMap, share: f64) -> Option<Detection> {
-    if share >= LARGEST_SHARE || !map.failed.is_empty() || (map.may_have_shown_more() && subject.code().scans_whole_context()) {
+    if share >= LARGEST_SHARE
+        || !map.failed.is_empty()
+        || (map.may_have_shown_more() && subject.code().scans_whole_context())
+    {
         return None;
     }
     let code = subject.code();
@@ -53,7 +56,11 @@ fn small_part(subject: &Subject, map: &ReadingMap, share: f64) -> Option<Detecti
 }
 
 fn missed_passage(subject: &Subject, map: &ReadingMap, share: f64) -> Option<Detection> {
-    let passage = map.expected.iter().find(|passage| !passage.is_shown() && passage.failed_call.is_none()).filter(|_| subject.is_wrong())?;
+    let passage = map
+        .expected
+        .iter()
+        .find(|passage| !passage.is_shown() && passage.failed_call.is_none())
+        .filter(|_| subject.is_wrong())?;
     let place = passage.places.first()?;
     let words = subject.context_at(place)?;
     // An option of the question is in the input by chance, and code needs no model to see what it works on.

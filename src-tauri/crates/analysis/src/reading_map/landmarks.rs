@@ -84,7 +84,8 @@ impl ReadingMap {
             let found = Vec::from_iter(whole_words(input.text, value).take(MOST_PLACES + 1));
             let is_option = |at: &Range<usize>| {
                 let (before, after) = line_around(input.text, at);
-                is_listed(before, after) || asked.clone().any(|it| it.contains(&input.of_bytes(at.clone()).start))
+                is_listed(before, after)
+                    || asked.clone().any(|it| it.contains(&input.of_bytes(at.clone()).start))
             };
             (is_telling && (1..=MOST_PLACES).contains(&found.len()) && !found.iter().any(is_option))
                 .then_some(found)

@@ -241,13 +241,16 @@ fn an_escaped_word_is_shown_a_failed_call_is_named_and_a_menu_or_a_denial_is_no_
         told(&expecting(over(&format!("{filler}\n{passage}\n"), vec![step, answer("none")]), expected), &[])
     };
     let escaped = code("print(json.dumps(hit))", &printed("蓝色的门", 2));
-    assert!(trail_of("钥匙在 蓝色的门 后面", "蓝色的门", escaped).contains("reached the main model at step 2"));
+    assert!(
+        trail_of("钥匙在 蓝色的门 后面", "蓝色的门", escaped).contains("reached the main model at step 2")
+    );
 
     let fact = "The locker opens with code_4417 after dark.";
     let failed = SubCall { error: Some("429".into()), ..call(fact, "") };
     let unseen = trail_of(fact, "code_4417", calling("ask(part)", vec![failed]));
     assert!(unseen.contains("was sent to helper 1.1, whose call failed, and was never shown"), "{unseen}");
-    let denied = trail_of(fact, "code_4417", calling("ask(part)", vec![call(fact, "It is not code_4417, I think.")]));
+    let denied =
+        trail_of(fact, "code_4417", calling("ask(part)", vec![call(fact, "It is not code_4417, I think.")]));
     assert!(!denied.contains("came back"), "{denied}");
     assert_eq!(trail_of("Tools: get_user, book_seat, send_mail", "book_seat", code("pass", "")), "");
 }
@@ -256,7 +259,10 @@ fn an_escaped_word_is_shown_a_failed_call_is_named_and_a_menu_or_a_denial_is_no_
 fn rows_that_are_printed_in_another_form_are_not_called_unread() {
     let rows = |form: fn(u32) -> String| String::from_iter((0..200).map(form));
     let input = rows(|id| format!("id={id};age={}\n", id * 7 % 90));
-    let step = code("for row in context.splitlines():\n    print(*parse(row))", &rows(|id| format!("{id} is {}\n", id * 7 % 90)));
+    let step = code(
+        "for row in context.splitlines():\n    print(*parse(row))",
+        &rows(|id| format!("{id} is {}\n", id * 7 % 90)),
+    );
     let run = crate::build::scored(over(&input, vec![step, answer("3")]), "5");
     assert!(ReadingMap::of(&run).unwrap().caveats[0].contains("another form"));
     let flags = fathom_analysis::detect::detect(&run, &Default::default());

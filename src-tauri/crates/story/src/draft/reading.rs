@@ -142,7 +142,11 @@ fn exposure(attempt: &StoryRun, map: &ReadingMap, landmark: &Landmark) -> String
         }
         (Some(_), _) if is_passed_on => return format!("{name} was shown to {helpers}."),
         (Some(step), Some(part)) if landmark.root_share < MOST => {
-            return format!("Only {part} of {} was shown to the main model, {}.", name.to_lowercase(), attempt.when(step));
+            return format!(
+                "Only {part} of {} was shown to the main model, {}.",
+                name.to_lowercase(),
+                attempt.when(step)
+            );
         }
         (Some(step), _) => return format!("{name} was shown to the main model {}.", attempt.when(step)),
         (None, Some(part)) if landmark.helpers.is_empty() => {
@@ -161,7 +165,8 @@ fn exposure(attempt: &StoryRun, map: &ReadingMap, landmark: &Landmark) -> String
             attempt.when(step)
         )
     });
-    let failed = landmark.failed_call.as_ref().map(|_| "It was sent to a helper, but that request failed.".into());
+    let failed =
+        landmark.failed_call.as_ref().map(|_| "It was sent to a helper, but that request failed.".into());
     sentences([Some(seen), cut, failed])
 }
 
