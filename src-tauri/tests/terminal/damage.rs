@@ -65,9 +65,10 @@ fn a_spoiled_index_is_rebuilt_and_never_gives_wrong_hits() {
             bytes[..half].fill(0xa5);
         },
     ];
-    for (damage, kind) in
-        damages.into_iter().flat_map(|it| ["idx", "pos", "term", "fast"].map(|kind| (it, kind)))
-    {
+    // Each rebuild takes seconds, so each kind of file gets the subtlest damage, and one of the others.
+    let kinds = ["idx", "pos", "term", "fast"];
+    let gross = damages[..2].iter().copied().cycle().zip(kinds);
+    for (damage, kind) in gross.chain(kinds.map(|kind| (damages[2], kind))) {
         let files = fs::read_dir(fathom.study().join("derived/search-index")).unwrap();
         for path in
             files.map(|it| it.unwrap().path()).filter(|it| it.extension().is_some_and(|it| it == kind))

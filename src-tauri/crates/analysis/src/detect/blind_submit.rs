@@ -1,7 +1,7 @@
 //! Answers handed in by the very turn that did the work, so that the model never saw how it came out.
 
-use fathom_trace::Field;
 use fathom_trace::text::counted;
+use fathom_trace::{Field, Voice};
 
 use super::{Detection, Detector, Role, Subject};
 use crate::action::failure;
@@ -17,7 +17,8 @@ pub(super) const DETECTOR: Detector = Detector {
 fn find(subject: &Subject) -> Option<Detection> {
     let last = subject.run.steps.len().checked_sub(1).filter(|_| subject.answer().is_some())?;
     let step = &subject.run.steps[last];
-    if step.cells.is_empty() || step.forced || !subject.run.last_step_submits() {
+    if step.cells.is_empty() || step.voice == Voice::Fathom || step.forced || !subject.run.last_step_submits()
+    {
         return None;
     }
     let path = subject.step(last);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use fathom_trace::text::counted;
-use fathom_trace::{Field, Step};
+use fathom_trace::{Field, Step, Voice};
 
 use super::{Detection, Detector, Role, Subject};
 
@@ -24,7 +24,8 @@ fn find(subject: &Subject) -> Option<Detection> {
         // Silence and errors have codes of their own.
         let output =
             Vec::from_iter(step.cells.iter().map(|cell| cell.stdout.trim()).filter(|it| !it.is_empty()));
-        if !output.is_empty() {
+        // A strategy's own steps only report on its calls.
+        if !output.is_empty() && step.voice != Voice::Fathom {
             let is_long = output.iter().any(|it| it.len() >= SHORTEST_TELLING);
             repeats
                 .entry((output, if is_long { Vec::new() } else { statements(step) }))

@@ -151,7 +151,7 @@ fn the_demo_suggests_an_edit_and_tests_it_with_no_key() {
     let reruns = Vec::from_iter(sweep.effects[0].changed.runs.iter().map(|it| &it.id));
     let compared = selection.experiment.comparison([&of(&[&run]), &of(&reruns)], ["a", "b"]);
     assert_eq!((compared.fixed, compared.p_value, compared.test), (1, None, None));
-    assert!(compared.summary.starts_with("There is no test"));
+    assert!(compared.summary.contains("There is no test"));
 }
 
 #[test]

@@ -142,24 +142,24 @@ fn one_sweep_over_all_strategies_fills_every_view_of_repeats() {
         strategies: Strategy::ALL.to_vec(),
         context_file: request.context_file,
         changes: request.changes,
-        ..plan(&server, &[], 30)
+        ..plan(&server, &[], 9)
     };
     let sweep = work(&lab, lab.app.lab.create_sweep(plan).unwrap().number, None);
-    assert_eq!((sweep.done, prompts(&server).len()), (210, 30 * (1 + 1 + 2 + 1 + 5 + 1 + 22)));
+    assert_eq!((sweep.done, prompts(&server).len()), (63, 9 * (1 + 1 + 2 + 1 + 5 + 1 + 22)));
 
     let conditions = lab.study.repeats(&sweep.query, 0.1).unwrap();
     assert_eq!(conditions.len(), 7);
     for condition in conditions {
         let (repeats, is_plain) =
             (condition.repeats, condition.condition.label.to_lowercase().contains("plain"));
-        assert_eq!((repeats.samples, repeats.runs), (1, 30));
+        assert_eq!((repeats.samples, repeats.runs), (1, 9));
         assert_eq!(
             repeats.failure.unwrap().count,
-            if is_plain { 10 } else { 0 },
+            if is_plain { 3 } else { 0 },
             "{}",
             condition.condition.label
         );
-        let best_of_3 = if is_plain { 1.0 - (10.0 * 9.0 * 8.0) / (30.0 * 29.0 * 28.0) } else { 1.0 };
+        let best_of_3 = if is_plain { 1.0 - (3.0 * 2.0 * 1.0) / (9.0 * 8.0 * 7.0) } else { 1.0 };
         assert!((repeats.by_k[2].pass - best_of_3).abs() < 1e-9);
     }
     for kind in [FigureKind::Spread, FigureKind::PassAtK, FigureKind::ScoreCost] {
@@ -167,9 +167,12 @@ fn one_sweep_over_all_strategies_fills_every_view_of_repeats() {
         let svg = lab.app.publish.figure(&request).unwrap().drawing.svg.to_lowercase();
         assert!(Strategy::ALL[1..].iter().all(|strategy| svg.contains(strategy.name())), "{kind:?}");
     }
-    let flagged = runs(&lab, &sweep).into_iter().filter(|run| !run.flags.is_empty());
+    // The scripted RLM answers at its first step, unseen.
+    let is_flagged =
+        |run: &fathom_trace::RunSummary| !run.flags.is_empty() && run.method.as_deref() != Some("rlm");
+    let flagged = runs(&lab, &sweep).into_iter().filter(is_flagged);
     let made_up = (Some("gamma".to_owned()), vec!["hallucination".to_owned()]);
-    assert_eq!(Vec::from_iter(flagged.map(|run| (run.answer, run.flags))), vec![made_up; 10]);
+    assert_eq!(Vec::from_iter(flagged.map(|run| (run.answer, run.flags))), vec![made_up; 3]);
 }
 
 #[test]

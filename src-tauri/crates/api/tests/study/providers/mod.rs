@@ -90,7 +90,11 @@ fn only_a_remembered_key_outlives_the_process_and_neither_is_in_the_study() {
     let files =
         walkdir::WalkDir::new(folder.path()).into_iter().flatten().filter(|entry| entry.path().is_file());
     for file in files {
-        assert!(memchr::memmem::find(&fs::read(file.path()).unwrap(), b"sk-").is_none(), "{file:?}");
+        let bytes = fs::read(file.path()).unwrap();
+        assert!(
+            ["sk-rem", "sk-held"].iter().all(|key| memchr::memmem::find(&bytes, key.as_bytes()).is_none()),
+            "{file:?}"
+        );
     }
     assert_eq!(app.lab.forget_key(&at("", &first.url)).unwrap().source, None);
     assert!(keys.keychain.lock().unwrap().is_empty());

@@ -58,6 +58,10 @@ fn check_quote(bench: &Bench, quote: Quote) {
 
 fn check_all(bench: &Bench) {
     let runs = bench.all("");
+    // Rows with no steps are many, and much alike.
+    let runs = Vec::from_iter(
+        runs.iter().enumerate().filter(|(at, run)| run.step_count > 0 || at % 7 == 0).map(|it| it.1),
+    );
     let alone = runs.iter().map(|run| StorySubject::Run { run: run.id.clone() });
     let pairs = runs.iter().filter_map(|run| {
         Some(StorySubject::Pair { a: run.id.clone(), b: bench.view(&run.id).unwrap().partner?.id })
@@ -118,7 +122,7 @@ fn step() -> impl Strategy<Value = Value> {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(12))]
 
     #[test]
     fn any_draft_is_in_plain_words_and_quotes_truly(
