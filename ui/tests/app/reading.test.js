@@ -23,7 +23,7 @@ test("the reading map of a run whose key passage was never shown", async (t) => 
     await app.click(".map-mark[data-kind=expected]");
     await app.see(".stretch-preview [data-place]");
     const words = await app.run(() => document.querySelector(".stretch-preview .text").textContent);
-    await app.select(".stretch-preview .text", words);
+    await app.select(".stretch-preview", words);
     await app.click(".stretch-preview button", "Mark as the evidence");
     await app.see(".trail", "The evidence");
     await app.go(`/compare/${wrong}/${right}`);

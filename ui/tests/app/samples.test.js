@@ -13,7 +13,7 @@ test("the whole job on the sample traces", async (t) => {
 
   await t.test("an empty study offers the samples", async () => {
     await app.click(".welcome button", "sample traces");
-    await app.see("h1", "72 runs");
+    await app.see("h1", "81 runs");
     await app.see(".matrix-cell");
     await app.click(".tabs a", "Runs");
     await app.see(".list-row .tag", "Scripted");
@@ -25,7 +25,7 @@ test("the whole job on the sample traces", async (t) => {
     await app.click("[role=columnheader] button", "Score");
     await app.see(".list-row[aria-rowindex='1']", "Right");
     await app.chord(Key.CONTROL, "3");
-    await app.see("h1", "Of 24 pairs, 10 broke and 4 were fixed");
+    await app.see("h1", "Of 27 pairs, 10 broke and 5 were fixed");
     await app.click(".list-row", "lease");
     await app.see("h1", "right at depth 1, wrong at depth 2");
     await app.click(".diff-cell", "Nested run 2.1");
@@ -116,10 +116,10 @@ test("the whole job on the sample traces", async (t) => {
         assert.ok(!readFileSync(join(file.parentPath, file.name)).includes(API_KEY), file.name);
     }
     await app.start();
-    await app.see("h1", "74 runs");
+    await app.see("h1", "83 runs");
     await app.click(".tabs a", "Runs");
     await app.search("label:hallucination sample:lease");
-    await app.see("h1", "1 of 74 runs");
+    await app.see("h1", "1 of 83 runs");
     await app.click(".list-row", "lease");
     await app.see(".labels li", "A guess, 答案错误");
     await app.click(".labels li .link", "step 2.1.3");

@@ -118,10 +118,10 @@ test("stories", async (t) => {
     await app.see(".blanks li", "DB_PASSWORD=Su…4!2 places");
     await app.click('.blanks [aria-label="Restore /srv/ada/lease.txt"]');
     await app.see(".blanks [data-restored]");
-    await app.fill(".dialog input", `Zorblatt${Key.ENTER}`);
+    await app.fill(".dialog input.input", `Zorblatt${Key.ENTER}`);
     await app.see(".blanks li", "ZorblattNo match");
     // Typed, with no Enter.
-    await app.fill(".dialog input", "zorblat");
+    await app.fill(".dialog input.input", "zorblat");
     await app.click(".dialog button", "Save…");
     await app.see(".toast", `Saved ${await app.saveFile("Export", file)}`);
     const page = readFileSync(file, "utf8");
