@@ -1,7 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useRef } from "react";
 import type { Block, Lane, ReadingView } from "../../api/bindings";
 import { useWidth } from "../../kit/useWidth";
-import { isWithin } from "../paths";
 import { labelSides } from "./labels";
 import { rangeOf, type Stretch, stretchAt, stretchOf } from "./words";
 
@@ -31,7 +30,7 @@ export function ReadingStrip({ reading, current = "", opened, onOpen }: Props): 
   const block = (it: Block, index: number): ReactNode => {
     const stretch = stretchOf(it);
     const isOpen = opened?.start === it.start && opened.sentence === stretch.sentence;
-    const isCurrent = opened ? isOpen : it.path !== null && isWithin(it.path, current);
+    const isCurrent = opened ? isOpen : it.path === current;
     return (
       <button
         key={it.start}
