@@ -99,6 +99,12 @@ impl ReadingMap {
         groups.map(|places| self.landmark(run, input, LandmarkKind::Expected, places)).collect()
     }
 
+    /// Its words reached the root only in a helper's reply, as those of a short passage can.
+    pub fn is_passed_on(&self, landmark: &Landmark) -> bool {
+        let holds_it = |it: &Stretch| landmark.places.iter().any(|place| it.touches(place));
+        !landmark.helpers.is_empty() && !self.root.iter().any(holds_it)
+    }
+
     /// None if the passage is not in this run's input.
     pub fn evidence(&self, run: &Run, passage: &EvidencePassage) -> Option<Landmark> {
         let input = Characters::new(&run.sample.context.as_ref()?.text);
@@ -120,7 +126,7 @@ impl ReadingMap {
             true => holding(run, &words, &places[0]),
             false => [[&self.root[..], &self.helpers].concat(), self.cut.clone(), self.failed.clone()],
         };
-        let touches = |it: &&Stretch| places.iter().any(|place| it.start < place.end && place.start < it.end);
+        let touches = |it: &&Stretch| places.iter().any(|place| it.touches(place));
         let (mut readers, mut firsts) = (BTreeMap::<StepPath, RangeSet>::new(), BTreeMap::new());
         for stretch in shown.iter().filter(touches) {
             let seen = readers.entry(stretch.reader()).or_default();

@@ -78,6 +78,10 @@ impl Stretch {
         self.start..self.end
     }
 
+    fn touches(&self, place: &Range<u32>) -> bool {
+        self.start < place.end && place.start < self.end
+    }
+
     pub fn level(&self) -> usize {
         self.path.level()
     }

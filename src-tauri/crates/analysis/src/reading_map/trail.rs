@@ -111,6 +111,9 @@ pub(super) fn exposure(map: &ReadingMap, run: &Run, landmark: &Landmark) -> Clau
     let is_sure = map.knows_first_prompt || landmark.kind != LandmarkKind::Question;
     let partly = if landmark.root_share < 0.9 { "partly " } else { "" };
     match (&landmark.root_step, helpers) {
+        (Some(step), Some(helpers)) if !step.is_empty() && map.is_passed_on(landmark) => {
+            parts.extend([say("went to "), helpers]);
+        }
         (Some(step), helpers) => {
             match step.last_index() {
                 None => parts.push(say(format!("was {partly}in the main model's first prompt"))),

@@ -249,6 +249,11 @@ fn an_escaped_word_is_shown_a_failed_call_is_named_and_a_menu_or_a_denial_is_no_
     let failed = SubCall { error: Some("429".into()), ..call(fact, "") };
     let unseen = trail_of(fact, "code_4417", calling("ask(part)", vec![failed]));
     assert!(unseen.contains("was sent to helper 1.1, whose call failed, and was never shown"), "{unseen}");
+    let mut asks = calling("print(ask(part))", vec![call(fact, "code_4417")]);
+    asks.cells[0].stdout = "code_4417".into();
+    assert!(
+        trail_of(fact, "code_4417", asks).contains(", went to helper 1.1; the expected answer came back")
+    );
     let denied =
         trail_of(fact, "code_4417", calling("ask(part)", vec![call(fact, "It is not code_4417, I think.")]));
     assert!(!denied.contains("came back"), "{denied}");

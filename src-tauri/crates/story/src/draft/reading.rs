@@ -131,16 +131,12 @@ pub(super) fn missed(attempt: &StoryRun) -> Option<String> {
 
 fn exposure(attempt: &StoryRun, map: &ReadingMap, landmark: &Landmark) -> String {
     let (name, helpers) = (name(map, landmark), counted(landmark.helpers.len(), "helper"));
-    let holds_it =
-        |it: &Stretch| landmark.places.iter().any(|place| it.start < place.end && place.start < it.end);
-    // A short passage's words can also reach the main model in a helper's reply.
-    let is_passed_on = !landmark.helpers.is_empty() && !map.root.iter().any(holds_it);
     let part = (landmark.root_share >= SOME).then(|| whole_percent(landmark.root_share));
     let seen = match (&landmark.root_step, part) {
         (Some(step), _) if step.is_empty() => {
             return format!("{name} was shown to the main model at the start.");
         }
-        (Some(_), _) if is_passed_on => return format!("{name} was shown to {helpers}."),
+        (Some(_), _) if map.is_passed_on(landmark) => return format!("{name} was shown to {helpers}."),
         (Some(step), Some(part)) if landmark.root_share < MOST => {
             return format!(
                 "Only {part} of {} was shown to the main model, {}.",

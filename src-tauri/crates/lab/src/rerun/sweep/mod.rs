@@ -207,9 +207,14 @@ impl Lab {
 
     fn made(&self, number: u32, trials: &[&Trial]) -> Result<Vec<Made>> {
         let scores: HashMap<_, _> = trials.iter().map(|it| (&it.id, it.score)).collect();
+        // A run is listed under a new id once another hashes alike, as forks that begin together may.
+        let by_former_id = |id: &str| {
+            let number = self.study.number_of(id).ok()?;
+            trials.iter().find(|it| it.number == number)?.score
+        };
         let slots = self.study.store().read(|reader| reader.sweep_runs::<Slot>(number))?;
         let made = |(slot, run): (Slot, Option<String>)| Made {
-            score: run.as_ref().and_then(|id| *scores.get(id)?),
+            score: run.as_ref().and_then(|id| scores.get(id).copied().unwrap_or_else(|| by_former_id(id))),
             slot,
             run,
         };
