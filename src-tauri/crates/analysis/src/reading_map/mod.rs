@@ -203,12 +203,6 @@ impl ReadingMap {
         unseen * 2 > self.characters as usize && self.unmatched_output * 3 > self.characters as usize
     }
 
-    /// The characters that a sub-call was sent, in the order of its prompt.
-    pub fn of_call(&self, call: &StepPath) -> Vec<Range<u32>> {
-        let sent = [&self.helpers, &self.failed, &self.given].into_iter().flatten();
-        sent.filter(|it| it.path == *call).map(Stretch::range).collect()
-    }
-
     /// The stretches that no logged model was shown.
     pub fn unseen(&self) -> Vec<Range<u32>> {
         self.seen.missing(0..self.characters)

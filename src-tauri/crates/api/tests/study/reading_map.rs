@@ -2,7 +2,7 @@
 
 use fathom_api::analysis::reading_map::LandmarkKind;
 use fathom_api::trace::EvidencePassage;
-use fathom_api::{Page, Publisher, Sort, SortKey};
+use fathom_api::{Page, PageSubject, Publisher, Sort, SortKey};
 
 use crate::support::{Bench, Log, cell};
 
@@ -59,6 +59,13 @@ fn evidence_is_marked_for_every_run_of_the_sample_and_taken_back_from_any() {
     assert!(bench.diff(&wrong, &right).unwrap().reading_b.unwrap().marks[0].is_shown);
     assert!(bench.load(&other).unwrap().evidence.is_empty());
     assert!(bench.all("is:reviewed").is_empty());
+    let (subject, file) = (
+        PageSubject::Diff { a: wrong.clone(), b: right.clone(), whole_texts: false },
+        bench.path("page.html"),
+    );
+    bench.app.publish.export_page(&subject, None, "__FATHOM_DATA__", &file).unwrap();
+    let page = std::fs::read_to_string(file).unwrap();
+    assert!(page.contains(r#""title":"Evidence""#) && !page.contains(r#""quote":"The Heron"#));
 
     assert!(bench.mark_evidence(&wrong, passage(FACT), false, Some("someone else")).is_err());
     bench.mark_evidence(&wrong, passage(FACT), false, None).unwrap();

@@ -121,6 +121,8 @@ impl Publisher {
                 ..it
             });
             redactor.blank_quotes(&mut view.cause);
+            // Marked evidence may lie in a part of the input that the page leaves out.
+            view.reading.iter_mut().flat_map(|it| &mut it.marks).for_each(|mark| mark.quote = None);
             runs.push(PageRun {
                 view,
                 steps,
@@ -134,6 +136,7 @@ impl Publisher {
                 let mut view = a.diff(b, self.study.pairing(a, b)?);
                 view.diff.settings.retain(|setting| SHOWN_SETTINGS.contains(&setting.name.as_str()));
                 [view.cause_a, view.cause_b] = [0, 1].map(|side| runs[side].view.cause.clone());
+                [view.reading_a, view.reading_b] = [0, 1].map(|side| runs[side].view.reading.clone());
                 Some(view)
             }
             _ => None,
