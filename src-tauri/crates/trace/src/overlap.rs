@@ -33,16 +33,29 @@ pub fn find_end(text: &str, whole: &str) -> Option<Range<usize>> {
     Some(end - shared_end(&text[..end], whole)..end)
 }
 
+/// Bytes are compared this many at a time.
+const BLOCK: usize = 64;
+
+/// How many bytes the two begin with alike.
+pub fn shared_prefix(a: &[u8], b: &[u8]) -> usize {
+    let blocks = a.chunks_exact(BLOCK).zip(b.chunks_exact(BLOCK)).take_while(|(a, b)| a == b).count() * BLOCK;
+    blocks + a[blocks..].iter().zip(&b[blocks..]).take_while(|(a, b)| a == b).count()
+}
+
+/// How many they end with alike.
+pub fn shared_suffix(a: &[u8], b: &[u8]) -> usize {
+    let blocks =
+        a.rchunks_exact(BLOCK).zip(b.rchunks_exact(BLOCK)).take_while(|(a, b)| a == b).count() * BLOCK;
+    let [a, b] = [a, b].map(|bytes| bytes.iter().rev().skip(blocks));
+    blocks + a.zip(b).take_while(|(a, b)| a == b).count()
+}
+
 fn shared_start(a: &str, b: &str) -> usize {
-    let blocks = a.as_bytes().chunks_exact(64).zip(b.as_bytes().chunks_exact(64));
-    let skipped = 64 * blocks.take_while(|(a, b)| a == b).count();
-    let bytes = a.as_bytes()[skipped..].iter().zip(&b.as_bytes()[skipped..]);
-    a.floor_char_boundary(skipped + bytes.take_while(|(a, b)| a == b).count())
+    a.floor_char_boundary(shared_prefix(a.as_bytes(), b.as_bytes()))
 }
 
 fn shared_end(a: &str, b: &str) -> usize {
-    let shared = a.bytes().rev().zip(b.bytes().rev()).take_while(|(a, b)| a == b).count();
-    a.len() - a.ceil_char_boundary(a.len() - shared)
+    a.len() - a.ceil_char_boundary(a.len() - shared_suffix(a.as_bytes(), b.as_bytes()))
 }
 
 /// For each of a turn's outputs, in the order printed, the byte ranges that `feedback` leaves out.

@@ -6,8 +6,9 @@ use fathom_trace::Expected;
 use fathom_trace::text::counted;
 use regex::Regex;
 
-use super::lookup::{has_word, head, line_at, lists, quoted, tail, whole_words};
+use super::lookup::{has_word, head, line_at, lists, quoted, tail};
 use super::{Detection, Detector, Role, Subject};
+use crate::first_mention::whole_words;
 use crate::text::pattern;
 
 pub(super) const GAVE_UP: Detector = Detector {

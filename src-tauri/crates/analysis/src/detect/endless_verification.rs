@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use fathom_trace::text::counted;
 use fathom_trace::{Field, Step, settings};
 
-use super::lookup::{head, line_at, quoted, whole_words};
+use super::lookup::{head, line_at, quoted};
 use super::{Detection, Detector, Role, Subject, format_collapse};
+use crate::first_mention::whole_words;
 use crate::text::pattern;
 
 pub(super) const DETECTOR: Detector = Detector {

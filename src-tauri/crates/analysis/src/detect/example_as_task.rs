@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use fathom_trace::Field;
 
-use super::lookup::{has_word, line_at, quoted, whole_words};
+use super::lookup::{has_word, line_at, quoted};
 use super::{Detection, Detector, Role, Subject};
+use crate::first_mention::whole_words;
 use crate::score::items_given;
 use crate::text::pattern;
 

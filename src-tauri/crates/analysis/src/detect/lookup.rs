@@ -3,20 +3,12 @@
 use std::ops::Range;
 
 use fathom_trace::text::one_line;
-use memchr::memmem;
 
-use crate::first_mention::{continues, line_around};
+use crate::first_mention::{line_around, whole_words};
 use crate::text::pattern;
 
 /// A word that is an option is listed early. Later matches are the input using it.
 const MATCHES_TRIED: usize = 200;
-
-/// Where `word` stands in `text`, other than as part of a longer word or number.
-pub(super) fn whole_words<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = Range<usize>> + 't {
-    let starts = memmem::find_iter(text.as_bytes(), word.as_bytes()).take_while(|_| !word.is_empty());
-    let matches = starts.map(|start| start..start + word.len());
-    matches.filter(|at| !continues(text[..at.start].chars().rev()) && !continues(text[at.end..].chars()))
-}
 
 pub(super) fn has_word(text: &str, word: &str) -> bool {
     whole_words(text, word).next().is_some()

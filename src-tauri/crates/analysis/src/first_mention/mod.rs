@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use fathom_trace::{Field, Occurrence, Passage, Place, Run, Span, Step, StepPath, Variable};
 
-pub(crate) use seeker::{Seeker, continues, is_listed, line_around};
+pub(crate) use seeker::{Seeker, is_listed, line_around, whole_words};
 
 /// The first place that the run itself produced the expected answer; the context and echoes of it do not count, nor does
 /// output that was cut.

@@ -216,6 +216,13 @@ fn whole_tokens<'t>(value: &'t Sought, text: &'t str) -> impl Iterator<Item = Ra
     matches.filter(is_whole).take(MATCHES_PER_TEXT)
 }
 
+/// Where `word` stands in `text`, other than as part of a longer word or number.
+pub(crate) fn whole_words<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = Range<usize>> + 't {
+    let starts = memmem::find_iter(text.as_bytes(), word.as_bytes()).take_while(|_| !word.is_empty());
+    let matches = starts.map(|start| start..start + word.len());
+    matches.filter(|at| !continues(text[..at.start].chars().rev()) && !continues(text[at.end..].chars()))
+}
+
 /// Whether a word or number goes on in these characters. Chinese and Japanese put no spaces between words.
 pub(crate) fn continues(mut outwards: impl Iterator<Item = char>) -> bool {
     match outwards.next() {

@@ -14,7 +14,7 @@ use super::input::Characters;
 use super::ranges::RangeSet;
 use super::sent::{self, Fate};
 use super::{ReadingMap, Stretch, question};
-use crate::first_mention::{continues, is_listed, line_around};
+use crate::first_mention::{is_listed, line_around, whole_words};
 
 /// Words that stand in more places than this mark none of them.
 const MOST_PLACES: usize = 5;
@@ -105,6 +105,13 @@ impl ReadingMap {
         !landmark.helpers.is_empty() && !self.root.iter().any(holds_it)
     }
 
+    /// The least seen of the marked passages, or else of those with the expected answer. One that was missed says the most.
+    pub fn least_seen_passage(&self, run: &Run, evidence: &[EvidencePassage]) -> Option<Landmark> {
+        let marked = Vec::from_iter(evidence.iter().filter_map(|passage| self.evidence(run, passage)));
+        let passages = if marked.is_empty() { &self.expected } else { &marked };
+        passages.iter().min_by_key(|it| (it.is_shown(), it.root_step.is_some())).cloned()
+    }
+
     /// None if the passage is not in this run's input.
     pub fn evidence(&self, run: &Run, passage: &EvidencePassage) -> Option<Landmark> {
         let input = Characters::new(&run.sample.context.as_ref()?.text);
@@ -167,13 +174,6 @@ fn holding(run: &Run, words: &[&str], place: &Range<u32>) -> [Vec<Stretch>; 3] {
     [Fate::Shown, Fate::Cut, Fate::Failed].map(|fate| {
         let texts = texts.iter().filter(|sent| sent.fate == fate);
         texts.map(|sent| Stretch::new(place.clone(), &sent.path)).collect()
-    })
-}
-
-fn whole_words<'a>(text: &'a str, words: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-    let found = memmem::find_iter(text.as_bytes(), words).map(|start| start..start + words.len());
-    found.filter(|at| {
-        !at.is_empty() && !continues(text[..at.start].chars().rev()) && !continues(text[at.end..].chars())
     })
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use fathom_trace::overlap::{shared_prefix, shared_suffix};
+
 const ANCHOR: usize = 12;
 /// Every fourth anchor of the long text is indexed, so any match of 15 bytes holds one.
 const STRIDE: usize = 4;
@@ -160,18 +162,4 @@ fn bucket(text: &[u8], at: usize, shift: u32) -> usize {
     let word = |at: usize| text[at..].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes));
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
     ((word(at).wrapping_mul(ODD).rotate_left(29) ^ word(at + ANCHOR - 8)).wrapping_mul(ODD) >> shift) as usize
-}
-
-const BLOCK: usize = 64;
-
-fn shared_prefix(a: &[u8], b: &[u8]) -> usize {
-    let blocks = a.chunks_exact(BLOCK).zip(b.chunks_exact(BLOCK)).take_while(|(a, b)| a == b).count() * BLOCK;
-    blocks + a[blocks..].iter().zip(&b[blocks..]).take_while(|(a, b)| a == b).count()
-}
-
-fn shared_suffix(a: &[u8], b: &[u8]) -> usize {
-    let blocks =
-        a.rchunks_exact(BLOCK).zip(b.rchunks_exact(BLOCK)).take_while(|(a, b)| a == b).count() * BLOCK;
-    let [a, b] = [a, b].map(|bytes| bytes.iter().rev().skip(blocks));
-    blocks + a.zip(b).take_while(|(a, b)| a == b).count()
 }

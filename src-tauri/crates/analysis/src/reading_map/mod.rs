@@ -203,6 +203,11 @@ impl ReadingMap {
         unseen * 2 > self.characters as usize && self.unmatched_output * 3 > self.characters as usize
     }
 
+    /// From 0 to 1: how much any helper was shown.
+    pub fn helper_share(&self) -> f64 {
+        RangeSet::from_iter(self.helpers.iter().map(Stretch::range)).share_of(0..self.characters)
+    }
+
     /// The stretches that no logged model was shown.
     pub fn unseen(&self) -> Vec<Range<u32>> {
         self.seen.missing(0..self.characters)

@@ -39,10 +39,7 @@ pub fn trail(
     let mut clauses = Vec::new();
     if let Some(map) = map {
         let question = map.question.iter().filter(|it| is_question_missed(map, run, it));
-        let marked = Vec::from_iter(evidence.iter().filter_map(|passage| map.evidence(run, passage)));
-        let least_seen = if marked.is_empty() { &map.expected } else { &marked };
-        let least_seen = least_seen.iter().min_by_key(|it| (it.is_shown(), it.root_step.is_some()));
-        for landmark in question.chain(least_seen) {
+        for landmark in question.chain(&map.least_seen_passage(run, evidence)) {
             clauses.push(
                 [vec![say(format!("{} ", landmark_name(run, landmark)))], exposure(map, run, landmark)]
                     .concat(),

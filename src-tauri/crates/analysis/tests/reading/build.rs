@@ -113,3 +113,8 @@ pub fn bracketed(segments: &[Segment]) -> String {
 pub fn shown(evidence: &[Evidence]) -> Vec<String> {
     evidence.iter().map(|evidence| bracketed(&evidence.segments)).collect()
 }
+
+pub fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases: 400, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}

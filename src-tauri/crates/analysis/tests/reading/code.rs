@@ -4,7 +4,6 @@ use fathom_analysis::code::{
 use fathom_analysis::outline::outline;
 use fathom_trace::Context;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::build::*;
 
@@ -171,12 +170,7 @@ const TOKENS: &str = "(context|x|print|f|\\.split|\\.slice|len| for | in | if |d
     -9223372036854775807|//|/\\*|[-+*=:,;()\\[\\]{}'\"`#0-9\n 天😀\\\\]){0,40}";
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 400,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn any_text_has_a_caption_and_sites_within_it(first in TOKENS, second in TOKENS) {

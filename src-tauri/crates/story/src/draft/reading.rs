@@ -1,8 +1,6 @@
 //! What each model was shown of the document.
 
-use std::ops::Range;
-
-use fathom_analysis::reading_map::{Block, BlockKind, Landmark, LandmarkKind, ReadingMap, Stretch};
+use fathom_analysis::reading_map::{Block, BlockKind, Landmark, LandmarkKind, ReadingMap};
 use fathom_analysis::timeline::Bar;
 use fathom_analysis::words::{capitalised, lowered, percent, whole_percent};
 use fathom_trace::StepPath;
@@ -97,11 +95,7 @@ fn in_words(map: &ReadingMap, share: f64) -> String {
 /// The question, then the passages that a reviewer marked, or else the one with the right answer.
 fn landmarks(attempt: &StoryRun) -> Vec<Landmark> {
     let Some(map) = &attempt.reading else { return Vec::new() };
-    let marked = Vec::from_iter(attempt.evidence.iter().filter_map(|it| map.evidence(&attempt.run, it)));
-    let passages = if marked.is_empty() { &map.expected } else { &marked };
-    // Of several, one that was missed says the most.
-    let passage = passages.iter().min_by_key(|it| (it.is_shown(), it.root_step.is_some()));
-    map.question.iter().chain(passage).cloned().collect()
+    map.question.iter().cloned().chain(map.least_seen_passage(&attempt.run, &attempt.evidence)).collect()
 }
 
 fn name(map: &ReadingMap, landmark: &Landmark) -> &'static str {
@@ -189,8 +183,7 @@ pub(super) fn draw(attempt: &StoryRun, map: &ReadingMap, bars: &[Bar]) -> Docume
     };
     let mut rows = vec![row("Main model".into(), false, map.root_share)];
     if let calls @ 1.. = attempt.run.sub_call_count() {
-        let share = f64::from(covered(&map.helpers)) / f64::from(map.characters);
-        rows.push(row(counted(calls, "helper"), true, share));
+        rows.push(row(counted(calls, "helper"), true, map.helper_share()));
     }
     let mark = |landmark: Landmark| DocumentMark {
         text: match landmark.kind {
@@ -214,14 +207,4 @@ fn shown_at(path: &StepPath, bars: &[Bar]) -> Option<f64> {
         Some(bar) => Some(bar.start),
         None => shown_at(&path.parent().filter(|parent| !parent.is_empty())?, bars),
     }
-}
-
-/// How many characters lie in any of them.
-fn covered(stretches: &[Stretch]) -> u32 {
-    let mut ranges = Vec::from_iter(stretches.iter().map(Stretch::range));
-    ranges.sort_by_key(|it| it.start);
-    let add = |(total, end): (u32, u32), it: &Range<u32>| {
-        (total + it.end.saturating_sub(it.start.max(end)), end.max(it.end))
-    };
-    ranges.iter().fold((0, 0), add).0
 }

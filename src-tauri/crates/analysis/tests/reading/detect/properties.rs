@@ -3,7 +3,6 @@ use std::time::{Duration, Instant};
 
 use fathom_trace::{Context, Step};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 
@@ -45,12 +44,7 @@ fn ending(step: impl Strategy<Value = Step>) -> impl Strategy<Value = Vec<Step>>
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 400,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn every_flag_points_at_its_evidence_and_is_raised_once(
