@@ -19,7 +19,7 @@ use crate::{
 /// The format of the edits and the sources.
 pub const FORMAT_VERSION: i64 = edits::MIGRATIONS.len() as i64;
 /// Raise it when a reader, a join, the index or the derived schema changes. Studies then rebuild themselves.
-const DERIVED_VERSION: i64 = 14;
+const DERIVED_VERSION: i64 = 15;
 
 pub struct Store {
     folder: PathBuf,

@@ -31,7 +31,7 @@ pub use sweeps::{StoredSweep, WaitingRun};
 pub use verdicts::{JudgeFlag, StoredVerdict};
 
 /// Each leads from one format to the next. A new study goes through them all.
-pub(crate) const MIGRATIONS: [&str; 7] = [
+pub(crate) const MIGRATIONS: [&str; 8] = [
     include_str!("../schema/edits-1.sql"),
     include_str!("../schema/edits-2.sql"),
     include_str!("../schema/edits-3.sql"),
@@ -39,6 +39,7 @@ pub(crate) const MIGRATIONS: [&str; 7] = [
     include_str!("../schema/edits-5.sql"),
     include_str!("../schema/edits-6.sql"),
     include_str!("../schema/edits-7.sql"),
+    include_str!("../schema/edits-8.sql"),
 ];
 
 pub struct Edits {
