@@ -78,7 +78,7 @@ struct Versions {
 }
 
 impl Versions {
-    /// The edits' tables are hashed only if something was written to them since `earlier`.
+    /// The versions of the edits' tables are read only if something was written to them since `earlier`.
     fn of(app: Result<&App>, earlier: &Self) -> Result<Self> {
         let app = app?;
         let (store, mut parts) = (app.study.store(), earlier.parts.clone());
@@ -87,7 +87,7 @@ impl Versions {
             let edits = Some(reader.edits_version()?);
             if edits != earlier.edits {
                 parts.extend(
-                    reader.edit_table_hashes()?.into_iter().map(|(table, hash)| (table, hash.to_string())),
+                    reader.edit_table_versions()?.into_iter().map(|(table, it)| (table, it.to_string())),
                 );
             }
             parts.insert(RUNS.into(), reader.runs_version()?);

@@ -24,7 +24,7 @@ mod work_folder;
 mod write;
 
 pub use edits::{
-    Anchor, CodebookUndo, CodebookWrite, Edits, JudgeFlag, PinnedId, RememberedId, StoredCode,
+    Anchor, CodeLists, CodebookUndo, CodebookWrite, Edits, JudgeFlag, PinnedId, RememberedId, StoredCode,
     StoredCorrection, StoredLabel, StoredQueue, StoredStory, StoredSweep, StoredVerdict, WaitingRun,
 };
 pub use entries::{File, Location};

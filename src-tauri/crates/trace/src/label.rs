@@ -39,14 +39,53 @@ pub struct Label {
     pub created: String,
     /// It is pinned to its code as an example.
     pub is_example: bool,
+    pub origin: LabelOrigin,
+    /// The id of the note that it was made from.
+    pub from_note: Option<String>,
+}
+
+/// How a verdict on a code came about. All but a review speak of that code alone, on a run that was picked for it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum LabelOrigin {
+    /// The author read the run.
+    #[default]
+    Review,
+    /// A note was put under the code.
+    Note,
+    /// Fathom suggested the run, as it is like the code's examples.
+    Suggestion,
+    /// It was a field of the user's files.
+    Field,
+}
+
+impl LabelOrigin {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Review => "review",
+            Self::Note => "note",
+            Self::Suggestion => "suggestion",
+            Self::Field => "field",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Review, Self::Note, Self::Suggestion, Self::Field].into_iter().find(|it| it.name() == name)
+    }
 }
 
 /// What an author says of a run, short of a label.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Remark {
-    /// They read it, so a code that they did not apply is absent.
+    /// They read it, so a code that was in the codebook and that they did not apply is absent.
     Reviewed,
+    /// Their "no" for one code. A label of their own outweighs it.
+    Absent {
+        code: String,
+        #[serde(default)]
+        origin: LabelOrigin,
+    },
     ScoreIsWrong {
         /// Their verdict: the opposite of the score that they saw. The study fills it in.
         #[serde(default)]
@@ -93,11 +132,18 @@ pub struct StepTest {
 impl Remark {
     pub fn code(&self) -> Option<&str> {
         match self {
-            Self::FlagRejected { code } | Self::Ruling { code, .. } => Some(code),
+            Self::Absent { code, .. } | Self::FlagRejected { code } | Self::Ruling { code, .. } => Some(code),
             Self::Reviewed
             | Self::ScoreIsWrong { .. }
             | Self::DecisiveStep { .. }
             | Self::Evidence { .. } => None,
+        }
+    }
+
+    pub fn code_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Self::Absent { code, .. } | Self::FlagRejected { code } | Self::Ruling { code, .. } => Some(code),
+            _ => None,
         }
     }
 }
@@ -111,6 +157,9 @@ pub struct Mark {
     pub removed: bool,
     /// RFC 3339, in UTC.
     pub changed: String,
+    /// For a review or a "no", the id of the list of codes that it speaks of.
+    #[serde(default)]
+    pub codebook: Option<String>,
 }
 
 /// With a code, it is a detector: the runs that match are flagged.

@@ -46,7 +46,7 @@ pub use habit::{Habit, Habits};
 pub use harness::{Harness, Protocol};
 pub use hash::{Key, short_id};
 pub use label::{
-    Code, EvidencePassage, Label, Mark, Remark, ReplacedKind, ReplacedText, SavedQuery, StepTest,
+    Code, EvidencePassage, Label, LabelOrigin, Mark, Remark, ReplacedKind, ReplacedText, SavedQuery, StepTest,
 };
 pub use ledger::{Ledger, Spend};
 pub use loss::{FALLBACK_OUTPUT_TOKENS, Loss, Obstacles};

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use specta::Type;
 
-use super::{Coded, Since};
+use super::Coded;
 use crate::stats;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -29,9 +29,10 @@ pub struct AuthorPair {
     pub kappa: Option<f64>,
 }
 
-pub fn agreement(runs: &[&Coded], code: Since, authors: &[String]) -> CodeAgreement {
-    let verdicts =
-        |run: &&Coded| authors.iter().map(|author| run.readings.get(author)?.verdict(code)).collect();
+pub fn agreement(runs: &[&Coded], code: &str, authors: &[String]) -> CodeAgreement {
+    let verdicts = |run: &&Coded| {
+        authors.iter().map(|author| run.readings.get(author)?.reviewed_verdict(code)).collect()
+    };
     let rated: Vec<Vec<_>> = runs.iter().filter(|run| run.readings.len() > 1).map(verdicts).collect();
     let units = rated.iter().map(|run| Vec::from_iter(run.iter().flatten().copied()));
     let units: Vec<_> = units.filter(|unit| unit.len() > 1).collect();
@@ -47,7 +48,7 @@ pub fn agreement(runs: &[&Coded], code: Since, authors: &[String]) -> CodeAgreem
     });
     let applied = || units.iter().filter(|unit| unit.contains(&true));
     CodeAgreement {
-        code: code.code.into(),
+        code: code.into(),
         runs: units.len() as u32,
         applied: applied().count() as u32,
         disagreements: applied().filter(|unit| unit.contains(&false)).count() as u32,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use specta::Type;
 
-use super::{Coded, Since};
+use super::Coded;
 use crate::stats::{self, Share};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Type)]
@@ -25,30 +25,32 @@ pub struct Together {
     pub by_chance: f64,
 }
 
-pub fn count(runs: &[&Coded], code: Since, author: Option<&str>) -> CodeCount {
-    let verdicts: Vec<_> = runs.iter().filter_map(|run| run.verdict(code, author)).collect();
+pub fn count(runs: &[&Coded], code: &str, author: Option<&str>) -> CodeCount {
+    let verdicts: Vec<_> = runs.iter().filter_map(|run| run.reviewed_verdict(code, author)).collect();
     CodeCount {
         labelled: stats::share(
             verdicts.iter().filter(|applies| **applies).count() as u32,
             verdicts.len() as u32,
         ),
-        flagged: runs.iter().filter(|run| run.is_flagged(code.code)).count() as u32,
+        flagged: runs.iter().filter(|run| run.is_flagged(code)).count() as u32,
     }
 }
 
 /// The pairs that occur together at all, the most frequent first.
-pub fn together(runs: &[&Coded], codes: &[Since], author: Option<&str>) -> Vec<Together> {
+pub fn together(runs: &[&Coded], codes: &[&str], author: Option<&str>) -> Vec<Together> {
     let read: Vec<_> = runs.iter().filter(|run| !run.readings.is_empty()).collect();
-    let verdicts: Vec<Vec<_>> =
-        codes.iter().map(|code| read.iter().map(|run| run.verdict(*code, author)).collect()).collect();
+    let verdicts: Vec<Vec<_>> = codes
+        .iter()
+        .map(|code| read.iter().map(|run| run.reviewed_verdict(code, author)).collect())
+        .collect();
     let pairs = (0..codes.len()).flat_map(|b| (0..b).map(move |a| (a, b))).filter_map(|(a, b)| {
         let judged: Vec<_> = verdicts[a].iter().zip(&verdicts[b]).filter_map(|(a, b)| a.zip(*b)).collect();
         let with = |holds: fn(&&(bool, bool)) -> bool| judged.iter().filter(holds).count() as u32;
         let (both, with_a, with_b) = (with(|it| it.0 && it.1), with(|it| it.0), with(|it| it.1));
         let by_chance = f64::from(with_a) * f64::from(with_b) / judged.len() as f64;
         (both > 0).then(|| Together {
-            a: codes[a].code.into(),
-            b: codes[b].code.into(),
+            a: codes[a].into(),
+            b: codes[b].into(),
             both,
             with_a,
             with_b,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use specta::Type;
 
-use super::{Coded, Since};
+use super::Coded;
 use crate::stats::{self, Share};
 
 /// Counts the runs that were reviewed for its code, and those whose flag was rejected.
@@ -19,10 +19,10 @@ pub struct Accuracy {
     pub recall: Option<Share>,
 }
 
-pub fn accuracy(runs: &[&Coded], detector: &str, code: Since, author: Option<&str>) -> Accuracy {
+pub fn accuracy(runs: &[&Coded], detector: &str, code: &str, author: Option<&str>) -> Accuracy {
     let (mut table, mut flagged) = ([[0; 2]; 2], 0);
     for run in runs {
-        let is_flagged = run.flags.iter().any(|(named, by)| named == code.code && by == detector);
+        let is_flagged = run.flags.iter().any(|(named, by)| named == code && by == detector);
         flagged += u32::from(is_flagged);
         if let Some(applies) = run.reference(code, author) {
             table[usize::from(is_flagged)][usize::from(applies)] += 1;

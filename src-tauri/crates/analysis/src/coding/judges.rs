@@ -1,6 +1,6 @@
 //! A model's suggestions against people's labels.
 
-use super::{Accuracy, Coded, Since};
+use super::{Accuracy, Coded};
 
 /// What one model made of one run and code.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,15 +32,15 @@ impl Coded {
 }
 
 /// A run that the model never read for the code is no miss.
-pub fn judge_measure(runs: &[&Coded], model: &str, code: Since, author: Option<&str>) -> JudgeMeasure {
+pub fn judge_measure(runs: &[&Coded], model: &str, code: &str, author: Option<&str>) -> JudgeMeasure {
     let (mut cases, mut after_suggestion, mut knows_misses) = (Vec::new(), 0, true);
-    let key = (code.code.to_owned(), model.to_owned());
+    let key = (code.to_owned(), model.to_owned());
     for run in runs {
         let opinion = run.opinions.get(&key).filter(|it| **it != Opinion::WasExample);
         let Some((opinion, applies)) = opinion.zip(run.reference(code, author)) else { continue };
         let is_suggested = *opinion != Opinion::Absent;
         knows_misses &= *opinion != Opinion::FlagAlone;
-        after_suggestion += u32::from(is_suggested && applies && run.followed(model, code.code, author));
+        after_suggestion += u32::from(is_suggested && applies && run.followed(model, code, author));
         cases.push((is_suggested, applies));
     }
     let accuracy = Accuracy::of(&cases);

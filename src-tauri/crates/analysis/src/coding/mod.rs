@@ -1,4 +1,5 @@
-//! What labels add up to. A run that nobody reviewed is no negative, and flags are never added to labels.
+//! What labels add up to. A run is a "no" only for the codes that somebody looked for in it, and flags are never
+//! added to labels.
 
 mod agreement;
 mod counts;
@@ -6,6 +7,7 @@ mod detectors;
 mod judges;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 pub use agreement::{AuthorPair, CodeAgreement, agreement};
 pub use counts::{CodeCount, Together, count, together};
@@ -27,28 +29,30 @@ pub struct Coded {
 /// One author's view of a run.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Reading {
-    /// When they last labelled it or marked it as reviewed; None if they have done neither.
-    pub reviewed: Option<String>,
+    /// They labelled it while reading it, or marked it as reviewed.
+    pub is_reviewed: bool,
+    /// The codes that they applied, by any means.
     pub codes: BTreeSet<String>,
+    /// The codes that their reviews looked for, which many runs share.
+    pub looked_for: Arc<BTreeSet<String>>,
+    /// Further codes, which they applied or said no to on reading the run.
+    pub also_looked_for: BTreeSet<String>,
+    /// The codes that they said no to, by any means.
+    pub denied: Arc<BTreeSet<String>>,
     pub rejected: BTreeSet<String>,
     /// Each code that they first applied after a model had suggested it, with that model.
     pub after_suggestion: BTreeSet<(String, String)>,
 }
 
-/// A code, and since when it could be applied.
-#[derive(Debug, Clone, Copy)]
-pub struct Since<'a> {
-    pub code: &'a str,
-    pub created: &'a str,
-}
-
 impl Reading {
-    /// A review says nothing of a code that was made after it.
-    pub fn verdict(&self, it: Since) -> Option<bool> {
-        // Times are compared to the second, however finely each was written.
-        let could_apply = self.reviewed.as_ref().is_some_and(|time| time.get(..19) >= it.created.get(..19));
-        let applies = self.codes.contains(it.code);
-        (applies || could_apply).then_some(applies)
+    pub fn verdict(&self, code: &str) -> Option<bool> {
+        let applies = self.codes.contains(code);
+        (applies || self.looked_for.contains(code) || self.denied.contains(code)).then_some(applies)
+    }
+
+    /// A note, a suggestion or a field picks a run because of its verdict, so only a review can measure a rate.
+    pub fn reviewed_verdict(&self, code: &str) -> Option<bool> {
+        self.verdict(code).filter(|_| self.looked_for.contains(code) || self.also_looked_for.contains(code))
     }
 }
 
@@ -61,18 +65,31 @@ impl Coded {
     }
 
     pub fn is_reviewed(&self, author: Option<&str>) -> bool {
-        self.readings_by(author).any(|reading| reading.reviewed.is_some())
+        self.readings_by(author).any(|reading| reading.is_reviewed)
     }
 
     /// Of all authors together, a ruling decides, and otherwise any one label.
-    pub fn verdict(&self, it: Since, author: Option<&str>) -> Option<bool> {
-        let ruling = self.rulings.get(it.code).copied().filter(|_| author.is_none());
-        ruling.or_else(|| self.readings_by(author).filter_map(|reading| reading.verdict(it)).max())
+    pub fn verdict(&self, code: &str, author: Option<&str>) -> Option<bool> {
+        let ruling = self.rulings.get(code).copied().filter(|_| author.is_none());
+        ruling.or_else(|| self.readings_by(author).filter_map(|reading| reading.verdict(code)).max())
     }
 
-    /// What a flag is measured against: the verdict, or with none the flag's rejection.
-    pub fn reference(&self, it: Since, author: Option<&str>) -> Option<bool> {
-        self.verdict(it, author).or(self.is_rejected(it.code, author).then_some(false))
+    /// The verdict, if somebody reviewed the run for the code or ruled on it.
+    pub fn reviewed_verdict(&self, code: &str, author: Option<&str>) -> Option<bool> {
+        let is_ruled = author.is_none() && self.rulings.contains_key(code);
+        let is_reviewed = is_ruled || self.readings_by(author).any(|it| it.reviewed_verdict(code).is_some());
+        self.verdict(code, author).filter(|_| is_reviewed)
+    }
+
+    /// It was reviewed without this code, and has had no verdict on it since.
+    pub fn needs_recheck(&self, code: &str, author: Option<&str>) -> bool {
+        self.is_reviewed(author) && self.verdict(code, author).is_none()
+    }
+
+    /// What a flag is measured against: a review's verdict, or with none the flag's rejection.
+    pub fn reference(&self, code: &str, author: Option<&str>) -> Option<bool> {
+        let rejection = || self.is_rejected(code, author).then(|| self.verdict(code, author) == Some(true));
+        self.reviewed_verdict(code, author).or_else(rejection)
     }
 
     /// A flag that somebody has rejected no longer counts.

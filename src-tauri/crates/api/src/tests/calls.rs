@@ -48,7 +48,7 @@ fn an_edit_announces_only_its_own_topics_and_a_read_none() {
 fn every_table_of_the_edits_has_a_topic() {
     let window = Window::new();
     let open = window.session.current();
-    for (table, _) in open.app().unwrap().study.store().read(|reader| reader.edit_table_hashes()).unwrap() {
+    for (table, _) in open.app().unwrap().study.store().read(|reader| reader.edit_table_versions()).unwrap() {
         assert!(crate::Topic::of(&table).len() <= 2, "{table} needs a line in Topic::of");
     }
 }

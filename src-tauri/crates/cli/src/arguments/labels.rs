@@ -89,7 +89,7 @@ pub enum Label {
 #[command(group(ArgGroup::new("remark").required(true).multiple(true)))]
 pub struct Mark {
     pub run: String,
-    /// You read it, so a code that you did not apply is absent
+    /// You read it, so a code of today's codebook that you did not apply is absent
     #[arg(long, group = "remark")]
     pub reviewed: bool,
     /// The step that decided the outcome
@@ -101,7 +101,7 @@ pub struct Mark {
     /// Rule that this code applies
     #[arg(long, value_name = "CODE", group = "remark")]
     pub applies: Option<String>,
-    /// Rule that this code does not apply
+    /// This code does not apply; against a label, that is a ruling
     #[arg(long, value_name = "CODE", group = "remark")]
     pub absent: Option<String>,
     /// Take the mark back

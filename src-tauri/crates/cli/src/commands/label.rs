@@ -1,7 +1,7 @@
 //! `fathom label`
 
 use fathom_api::trace::text::{counted, one_line};
-use fathom_api::trace::{Label, Remark, ReplacedKind, ReplacedText};
+use fathom_api::trace::{Label, LabelOrigin, Remark, ReplacedKind, ReplacedText};
 use fathom_api::{ExportContent, NewLabel};
 
 use super::{Shell, counts, export};
@@ -17,9 +17,9 @@ pub(super) fn run(shell: &Shell, command: &arguments::Label) -> Result {
                 code: code.clone(),
                 step: step.clone(),
                 quote: quote.clone(),
-                span: None,
                 note: note.clone(),
                 author: author.clone(),
+                ..NewLabel::default()
             };
             report(shell, "Added", &shell.study.add_label(label)?)
         }
@@ -61,13 +61,12 @@ pub(super) fn run(shell: &Shell, command: &arguments::Label) -> Result {
 }
 
 fn mark(shell: &Shell, given: &arguments::Mark) -> Result {
-    let ruling = |code: &Option<String>, applies| code.clone().map(|code| Remark::Ruling { code, applies });
     let remarks = [
         given.reviewed.then_some(Remark::Reviewed),
         given.decisive_step.clone().map(|step| Remark::DecisiveStep { step, tested: None }),
         given.wrong_score.then_some(Remark::ScoreIsWrong { is_right: None }),
-        ruling(&given.applies, true),
-        ruling(&given.absent, false),
+        given.applies.clone().map(|code| Remark::Ruling { code, applies: true }),
+        given.absent.as_ref().map(|code| shell.study.absence(&given.run, code)).transpose()?,
     ];
     let marks = remarks
         .into_iter()
@@ -150,6 +149,7 @@ fn print_one(shell: &Shell, label: &Label) -> Result {
         label.step.as_ref().map(|step| format!("step {step}")),
         label.detached.then(|| "detached".to_owned()),
         label.is_example.then(|| "example".to_owned()),
+        (label.origin != LabelOrigin::Review).then(|| format!("from a {}", label.origin.name())),
         Some(format!("by {}", label.author)),
         Some(format!("label {}", label.id)),
     ]);

@@ -122,9 +122,9 @@ impl Ingest {
                     code: code.into(),
                     step: step.parse().ok(),
                     quote: Some(quote.into()),
-                    span: None,
                     note: Some((*note).into()),
                     author: Some((*author).into()),
+                    ..NewLabel::default()
                 })?;
                 if is_example && place == 0 {
                     self.study.set_label_example(&label.id, true)?;

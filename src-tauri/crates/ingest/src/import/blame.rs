@@ -4,7 +4,7 @@ use fathom_formats::Blame;
 use fathom_store::{CodebookWrite, StoredLabel};
 use fathom_study::labels::{Codes, now};
 use fathom_study::{CodeDraft, Result};
-use fathom_trace::{Mark, Remark, short_id};
+use fathom_trace::{LabelOrigin, Mark, Remark, short_id};
 
 use crate::Ingest;
 
@@ -27,19 +27,19 @@ impl Ingest {
                 remark: Remark::DecisiveStep { step, tested: None },
                 removed: false,
                 changed: changed.clone(),
+                codebook: None,
             }));
             write.labels.push(StoredLabel {
                 id,
                 run,
                 code: CODE.into(),
                 step: step.map(|step| step.to_string()),
-                anchor: None,
                 note: Some(note),
                 author,
                 created: now(),
                 changed,
-                is_example: false,
-                removed: false,
+                origin: LabelOrigin::Field,
+                ..StoredLabel::default()
             });
         }
         if write.labels.is_empty() {

@@ -1,6 +1,6 @@
 //! The judge against the runs that people have reviewed.
 
-use fathom_analysis::coding::{Accuracy, Coded, Since};
+use fathom_analysis::coding::{Accuracy, Coded};
 use fathom_analysis::stats::cohens_kappa;
 use fathom_study::experiment::Selection;
 use fathom_study::review::Coding;
@@ -20,7 +20,7 @@ pub struct Reviews<'a> {
     judge: &'a Judge,
     selection: &'a Selection,
     author: Option<&'a str>,
-    codes: Vec<Since<'a>>,
+    codes: Vec<&'a str>,
     runs: Vec<(&'a Trial, &'a Coded)>,
     /// Runs that are left out because the judge is shown an example from them.
     pub examples: usize,
@@ -34,14 +34,14 @@ impl<'a> Reviews<'a> {
         coding: &'a Coding,
         author: Option<&'a str>,
     ) -> Self {
-        let mut codes = coding.codes.since();
-        codes.retain(|it| judge.rubric.codes.iter().any(|code| code == it.code));
+        let mut codes = coding.codes.names();
+        codes.retain(|it| judge.rubric.codes.iter().any(|code| code == it));
         // The demo's reviews measure a judge only for the demo.
         let trials = &selection.experiment.trials;
         let is_demo = trials.iter().any(|it| it.is_demo) && selection.trials().iter().all(|it| it.is_demo);
         let all = Vec::from_iter(trials.iter().filter(|it| it.is_demo == is_demo));
         let reviewed = all.iter().copied().zip(coding.of(&all)).filter(|(_, coded)| {
-            coded.is_reviewed(author) && codes.iter().any(|code| coded.reference(*code, author).is_some())
+            coded.is_reviewed(author) && codes.iter().any(|code| coded.reference(code, author).is_some())
         });
         let (examples, mut runs): (Vec<_>, Vec<_>) =
             reviewed.partition(|(run, _)| judge.rubric.example_runs.contains(&run.id));
@@ -67,19 +67,19 @@ impl<'a> Reviews<'a> {
         for code in &self.codes {
             let (mut cases, mut followed) = (Vec::new(), 0);
             for Tried { run, coded, verdict } in &read {
-                let Some(applies) = coded.reference(*code, self.author) else { continue };
-                let suggestion = verdict.suggestions.iter().find(|it| it.verified && it.code == code.code);
+                let Some(applies) = coded.reference(code, self.author) else { continue };
+                let suggestion = verdict.suggestions.iter().find(|it| it.verified && it.code == *code);
                 cases.push((suggestion.is_some(), applies));
-                let has_followed = coded.followed(&self.judge.model, code.code, self.author);
+                let has_followed = coded.followed(&self.judge.model, code, self.author);
                 followed += u32::from(suggestion.is_some() && applies && has_followed);
                 if suggestion.is_some() != applies {
                     let Subject { id, title, .. } = Subject::of(&self.selection.experiment, run);
-                    let (code, suggestion) = (code.code.into(), suggestion.cloned());
+                    let (code, suggestion) = ((*code).into(), suggestion.cloned());
                     disagreements.push(JudgeDisagreement { run: id, title, code, suggestion });
                 }
             }
             if cases.iter().any(|case| *case != (false, false)) {
-                codes.push(measured(Some(code.code), &cases, followed));
+                codes.push(measured(Some(code), &cases, followed));
             }
             all_cases.extend(cases);
         }

@@ -32,9 +32,9 @@ impl Publisher {
         let all = self.study.whole_experiment()?;
         let marks = Vec::from_iter(review.marks.iter().filter(|mark| !mark.removed));
         let dismissed = Vec::from_iter(marks.iter().filter_map(|mark| match &mark.remark {
-            Remark::FlagRejected { code } | Remark::Ruling { code, applies: false } => {
-                Some(codes.current(code))
-            }
+            Remark::FlagRejected { code }
+            | Remark::Absent { code, .. }
+            | Remark::Ruling { code, applies: false } => Some(codes.current(code)),
             _ => None,
         }));
         // A draft knows the detectors by their first names, whatever their codes are called now.

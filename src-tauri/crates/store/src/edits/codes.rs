@@ -1,5 +1,7 @@
 //! The codebook, the changes to it that can be undone, and saved queries.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use fathom_trace::{Code, Mark, ReplacedText, SavedQuery};
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
@@ -18,7 +20,13 @@ pub struct StoredCode {
     /// Empty for a starting code.
     pub created: String,
     pub changed: String,
+    /// The codes that it was renamed from or split off. A review for one of them was a review for this.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ancestors: Vec<String>,
 }
+
+/// The names of the codes that reviews looked for, by the ids that labels and marks have as their `codebook`.
+pub type CodeLists = BTreeMap<String, BTreeSet<String>>;
 
 impl StoredCode {
     pub fn stands(&self) -> bool {
@@ -47,6 +55,7 @@ pub struct CodebookWrite {
     pub deleted: Vec<String>,
     pub labels: Vec<StoredLabel>,
     pub marks: Vec<Mark>,
+    pub code_lists: CodeLists,
     pub saved_queries: Vec<SavedQuery>,
     pub replaced: Vec<ReplacedText>,
     /// How to take it back.
@@ -70,7 +79,7 @@ impl Edits {
     /// moves. They are dated now, as no earlier review can have looked for them.
     pub(crate) fn add_missing(&self, starting: &[Code]) -> Result<()> {
         let sql = "INSERT INTO code SELECT ?1, ?2, ?3, ?4, NULL, ?1, coalesce(max(position), 0) + 1, ?5, 0,
-            strftime('%Y-%m-%dT%H:%M:%fZ'), '' FROM code WHERE true ON CONFLICT DO NOTHING";
+            strftime('%Y-%m-%dT%H:%M:%fZ'), '', '[]' FROM code WHERE true ON CONFLICT DO NOTHING";
         self.changing(|db| {
             starting.iter().try_for_each(|Code { name, title, definition, group, colour, .. }| {
                 db::run(db, sql, (name, title, definition, group, colour)).map(drop)
@@ -112,6 +121,13 @@ impl Reader {
         codes(&self.db)
     }
 
+    pub fn code_lists(&self) -> Result<CodeLists> {
+        let lists = db::rows(&self.db, "SELECT id, names FROM code_list", [], |row| {
+            Ok((row.get(0)?, serde_json::from_str(db::text(row, 1)?)?))
+        })?;
+        Ok(lists.into_iter().collect())
+    }
+
     pub fn saved_queries(&self) -> Result<Vec<SavedQuery>> {
         db::rows(&self.db, "SELECT name, query, code FROM saved_query ORDER BY name", [], |row| {
             let (name, query, code) = row.try_into()?;
@@ -125,20 +141,26 @@ fn codes(db: &Connection) -> Result<Vec<StoredCode>> {
         let (name, title, definition, group, key, current, position, colour, retired, created, changed) =
             row.try_into()?;
         let code = Code { name, title, definition, group, key, colour, retired };
-        Ok(StoredCode { code, current, position, created, changed })
+        let ancestors = serde_json::from_str(db::text(row, 11)?)?;
+        Ok(StoredCode { code, current, position, created, changed, ancestors })
     })
 }
 
 pub(super) fn put_code(db: &Connection, stored: &StoredCode) -> Result<()> {
-    let StoredCode { code, current, position, created, changed } = stored;
+    let StoredCode { code, current, position, created, changed, ancestors } = stored;
+    let ancestors = serde_json::to_string(ancestors)?;
     let Code { name, title, definition, group, key, colour, retired } = code;
-    let sql = "INSERT INTO code VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) ON CONFLICT DO UPDATE
-        SET (title, definition, heading, key, current, position, colour, retired, created, changed)
-        = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)";
+    let sql =
+        "INSERT INTO code VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12) ON CONFLICT DO UPDATE
+        SET (title, definition, heading, key, current, position, colour, retired, created, changed, ancestors)
+        = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)";
     db::run(
         db,
         sql,
-        (name, title, definition, group, key, current, position, colour, retired, created, changed),
+        (
+            name, title, definition, group, key, current, position, colour, retired, created, changed,
+            ancestors,
+        ),
     )
     .map(drop)
 }
@@ -151,6 +173,9 @@ fn save_query(db: &Connection, saved: &SavedQuery) -> Result<()> {
 fn write(db: &Connection, planned: &CodebookWrite) -> Result<()> {
     planned.codes.iter().try_for_each(|code| put_code(db, code))?;
     labels::put(db, &planned.labels, &planned.marks)?;
+    for (id, names) in &planned.code_lists {
+        db::run(db, "INSERT OR IGNORE INTO code_list VALUES (?, ?)", (id, serde_json::to_string(names)?))?;
+    }
     planned.saved_queries.iter().try_for_each(|saved| save_query(db, saved))?;
     planned.replaced.iter().try_for_each(|text| replaced::put(db, text))?;
     for name in &planned.deleted {

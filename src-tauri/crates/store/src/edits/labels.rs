@@ -1,13 +1,13 @@
 //! Labels, and the marks that go with reviewing.
 
-use fathom_trace::Mark;
-use rusqlite::{Connection, Row};
+use fathom_trace::{LabelOrigin, Mark};
+use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
 
 use crate::{Edits, Result, db};
 
 /// This is also a label's form in a file for a colleague.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StoredLabel {
     pub id: String,
     pub run: String,
@@ -22,6 +22,11 @@ pub struct StoredLabel {
     pub is_example: bool,
     /// It is kept, so that removing can be undone and a colleague's copy learns of it.
     pub removed: bool,
+    #[serde(default)]
+    pub origin: LabelOrigin,
+    pub from_note: Option<String>,
+    /// For a review, the id of the list of codes that were in use. One from before format 8 has none.
+    pub codebook: Option<String>,
 }
 
 /// A quote, with what it takes to find it again. It holds no offsets, as a later reader may cut a text otherwise.
@@ -59,13 +64,14 @@ impl Edits {
 
 pub(super) fn put(db: &Connection, labels: &[StoredLabel], marks: &[Mark]) -> Result<()> {
     // A quote never changes, but a label that came in a pack may have lacked it.
-    let sql = "INSERT INTO label VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)
+    let sql = "INSERT INTO label
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18)
         ON CONFLICT DO UPDATE SET code = ?3, note = ?10, removed = ?13, is_example = ?14, changed = ?15,
             field = coalesce(field, ?5), quote = coalesce(quote, ?6), before = coalesce(before, ?7),
             after = coalesce(after, ?8), occurrence = coalesce(occurrence, ?9)";
     for label in labels {
         let anchor = label.anchor.as_ref();
-        let values = (
+        let values = params![
             &label.id,
             &label.run,
             &label.code,
@@ -81,12 +87,17 @@ pub(super) fn put(db: &Connection, labels: &[StoredLabel], marks: &[Mark]) -> Re
             label.removed,
             label.is_example,
             &label.changed,
-        );
+            label.origin.name(),
+            &label.from_note,
+            &label.codebook,
+        ];
         db::run(db, sql, values)?;
     }
-    let sql = "REPLACE INTO mark VALUES (?1, ?2, ?3 ->> 'kind', coalesce(?3 ->> 'code', ''), ?3, ?4, ?5)";
-    for Mark { run, author, remark, removed, changed } in marks {
-        db::run(db, sql, (run, author, serde_json::to_string(remark)?, removed, changed))?;
+    // A review with another codebook stands beside the earlier one.
+    let sql =
+        "REPLACE INTO mark VALUES (?1, ?2, ?3 ->> 'kind', coalesce(?3 ->> 'code', ?6, ''), ?3, ?4, ?5, ?6)";
+    for Mark { run, author, remark, removed, changed, codebook } in marks {
+        db::run(db, sql, (run, author, serde_json::to_string(remark)?, removed, changed, codebook))?;
     }
     Ok(())
 }
@@ -98,6 +109,7 @@ pub(crate) fn read_mark(row: &Row) -> Result<Mark> {
         remark: serde_json::from_str(&row.get::<_, String>("remark")?)?,
         removed: row.get("removed")?,
         changed: row.get("changed")?,
+        codebook: row.get("codebook")?,
     })
 }
 
@@ -123,5 +135,8 @@ pub(crate) fn read_label(row: &Row) -> Result<StoredLabel> {
         changed: row.get("changed")?,
         is_example: row.get("is_example")?,
         removed: row.get("removed")?,
+        origin: LabelOrigin::named(&row.get::<_, String>("origin")?).unwrap_or_default(),
+        from_note: row.get("from_note")?,
+        codebook: row.get("codebook")?,
     })
 }

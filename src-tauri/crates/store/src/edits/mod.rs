@@ -19,7 +19,7 @@ use rusqlite::{Connection, Params, Transaction, TransactionBehavior};
 use crate::files::{EDITS, Files};
 use crate::safety::tally::{Expected, Tally};
 use crate::{Database, Error, FORMAT_VERSION, Result, db};
-pub use codes::{CodebookUndo, CodebookWrite, StoredCode};
+pub use codes::{CodeLists, CodebookUndo, CodebookWrite, StoredCode};
 pub use corrections::StoredCorrection;
 pub(crate) use files::NAMED_IN_EDITS;
 pub use files::{PinnedId, RememberedId};
@@ -60,10 +60,14 @@ impl Edits {
             db.backup(rusqlite::MAIN_DB, backup, None::<fn(rusqlite::backup::Progress)>)?;
         }
         db::create(&db, &MIGRATIONS[found..].join("\n"), MIGRATIONS.len() as i64, || {
+            crate::read::edit_tables::keep_table_versions(&db)?;
             (1..).zip(codebook).filter(|_| found == 0).try_for_each(|(position, code)| {
                 let (code, current) = (code.clone(), code.name.clone());
                 let [created, changed] = Default::default();
-                codes::put_code(&db, &StoredCode { code, current, position, created, changed })
+                codes::put_code(
+                    &db,
+                    &StoredCode { code, current, position, created, changed, ancestors: Vec::new() },
+                )
             })
         })
     }

@@ -33,9 +33,9 @@ pub const UNREJECTED: &str = "NOT EXISTS (SELECT 1 FROM member CROSS JOIN name O
 /// Marks that stand, with `member.run` as their run's number.
 pub const MARKS: &str =
     "mark JOIN name ON name.id = mark.run AND NOT mark.removed JOIN member ON member.entry = name.entry";
-/// Run numbers and authors. To label a run is to have reviewed it.
+/// Run numbers and authors. To label a run while reading it is to have reviewed it.
 pub const REVIEWS: &str =
-    "SELECT member.run, author FROM (SELECT run AS id, author FROM label WHERE NOT removed
+    "SELECT member.run, author FROM (SELECT run AS id, author FROM label WHERE origin = 'review' AND NOT removed
     UNION SELECT run, author FROM mark WHERE kind = 'reviewed' AND NOT removed)
     CROSS JOIN name USING (id) CROSS JOIN member USING (entry)";
 /// The position in `Change::NAMED` for the runs `a` and `b`.

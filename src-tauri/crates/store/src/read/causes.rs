@@ -129,15 +129,13 @@ impl Reader {
     fn remarks(&self, run: Option<i64>) -> Result<FxHashMap<i64, Vec<Remark>>> {
         let sql = format!(
             "SELECT member.run, remark, code.current FROM {MARKS} LEFT JOIN code ON code.name = mark.code
-            WHERE {} AND kind IN ('flag_rejected', 'ruling', 'decisive_step')",
+            WHERE {} AND kind IN ('flag_rejected', 'absent', 'ruling', 'decisive_step')",
             scope("member.run", run)
         );
         let mut remarks: FxHashMap<i64, Vec<Remark>> = FxHashMap::default();
         db::rows(&self.db, &sql, [run], |row| {
-            let mut remark = serde_json::from_str(db::text(row, 1)?)?;
-            if let (Remark::FlagRejected { code } | Remark::Ruling { code, .. }, Some(current)) =
-                (&mut remark, row.get(2)?)
-            {
+            let mut remark: Remark = serde_json::from_str(db::text(row, 1)?)?;
+            if let (Some(code), Some(current)) = (remark.code_mut(), row.get(2)?) {
                 *code = current;
             }
             remarks.entry(row.get(0)?).or_default().push(remark);
@@ -162,8 +160,7 @@ fn choose(candidates: &mut [Candidate], remarks: &[Remark], is_wrong: bool) -> R
     };
     let is_label = |it: &Candidate| it.code.basis == CauseBasis::Label;
     let is_rejected = |it: &Candidate| {
-        let rejects =
-            |remark: &Remark| matches!(remark, Remark::FlagRejected { code } if *code == it.code.code);
+        let rejects = |remark: &Remark| matches!(remark, Remark::FlagRejected { code } | Remark::Absent { code, .. } if *code == it.code.code);
         !is_label(it) && remarks.iter().any(rejects)
     };
     let may_be_cause = |it: &Candidate| {

@@ -1,39 +1,40 @@
 //! Telling which tables of the edits have changed.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use rusqlite::Connection;
 
-use rusqlite::types::ValueRef;
-
+use crate::safety::check::tables;
 use crate::{Reader, Result, db};
 
-/// Bookkeeping, and tables that change only together with another. Some of them can be very long.
-const PASSED_OVER: [&str; 7] =
-    ["sqlite_sequence", "state", "history", "pinned_id", "remembered_id", "mapping_file", "queue_run"];
+/// Bookkeeping, and tables that change only together with another.
+const PASSED_OVER: [&str; 8] = [
+    "state",
+    "history",
+    "table_version",
+    "pinned_id",
+    "remembered_id",
+    "mapping_file",
+    "queue_run",
+    "code_list",
+];
+
+/// Gives each table of the edits a version, and the triggers that keep it.
+pub(crate) fn keep_table_versions(edits: &Connection) -> Result<()> {
+    for table in tables(edits)?.into_iter().filter(|table| !PASSED_OVER.contains(&table.as_str())) {
+        db::run(edits, "INSERT OR IGNORE INTO table_version VALUES (?, random())", [&table])?;
+        let (name, text) = (table.replace('"', "\"\""), table.replace('\'', "''"));
+        for write in ["insert", "update", "delete"] {
+            edits.execute_batch(&format!(
+                r#"CREATE TRIGGER IF NOT EXISTS "{name}_{write}" AFTER {write} ON "{name}"
+                BEGIN UPDATE table_version SET token = random() WHERE name = '{text}'; END"#
+            ))?;
+        }
+    }
+    Ok(())
+}
 
 impl Reader {
-    /// Each table's name, with a hash of its rows. It reads them all, so ask only when the edits' version has changed.
-    pub fn edit_table_hashes(&self) -> Result<Vec<(String, u64)>> {
-        let tables =
-            db::column::<String>(&self.db, "SELECT name FROM edits.sqlite_schema WHERE type = 'table'", [])?;
-        let tables = tables.into_iter().filter(|table| !PASSED_OVER.contains(&table.as_str()));
-        tables.map(|table| self.hash_of_table(&table).map(|hash| (table, hash))).collect()
-    }
-
-    fn hash_of_table(&self, table: &str) -> Result<u64> {
-        let mut statement =
-            self.db.prepare(&format!("SELECT * FROM edits.\"{}\"", table.replace('"', "\"\"")))?;
-        let (columns, mut hasher) = (statement.column_count(), DefaultHasher::new());
-        let mut rows = statement.query([])?;
-        while let Some(row) = rows.next()? {
-            for column in 0..columns {
-                match row.get_ref(column)? {
-                    ValueRef::Null => 0u8.hash(&mut hasher),
-                    ValueRef::Integer(number) => (1u8, number).hash(&mut hasher),
-                    ValueRef::Real(number) => (2u8, number.to_bits()).hash(&mut hasher),
-                    ValueRef::Text(bytes) | ValueRef::Blob(bytes) => (3u8, bytes).hash(&mut hasher),
-                }
-            }
-        }
-        Ok(hasher.finish())
+    /// Each table's name, with a number that differs after any write to it.
+    pub fn edit_table_versions(&self) -> Result<Vec<(String, i64)>> {
+        db::rows(&self.db, "SELECT name, token FROM table_version", [], |row| Ok(row.try_into()?))
     }
 }

@@ -2,7 +2,7 @@
 
 mod causes;
 mod demo;
-mod edit_tables;
+pub(crate) mod edit_tables;
 mod fields;
 mod files;
 mod flags;

@@ -13,3 +13,18 @@ CREATE TABLE note (
     removed INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX note_by_run ON note (run);
+
+-- The names of the codes that a review looked for, as JSON. The id is their hash.
+CREATE TABLE code_list (id TEXT PRIMARY KEY, names TEXT NOT NULL) STRICT;
+
+-- `codebook` is the id of a code_list. Where a review has none, its time says which codes there were.
+ALTER TABLE label ADD COLUMN origin TEXT NOT NULL DEFAULT 'review';
+ALTER TABLE label ADD COLUMN from_note TEXT;
+ALTER TABLE label ADD COLUMN codebook TEXT;
+ALTER TABLE mark ADD COLUMN codebook TEXT;
+
+-- JSON: the codes that it was renamed from or split off.
+ALTER TABLE code ADD COLUMN ancestors TEXT NOT NULL DEFAULT '[]';
+
+-- Triggers draw a table's token anew whenever one of its rows is written.
+CREATE TABLE table_version (name TEXT PRIMARY KEY, token INTEGER NOT NULL) STRICT;

@@ -155,6 +155,7 @@ fn apply(
             let parent = codes.0[codes.find(code)?].clone();
             // Whoever reviewed a run for the whole has reviewed it for the part.
             row = codes.add(draft, &parent.created)?;
+            codes.0[row].ancestors = [parent.ancestors, vec![parent.code.name]].concat();
             if draft.group.is_none() {
                 codes.0[row].code.group = parent.code.group;
             }

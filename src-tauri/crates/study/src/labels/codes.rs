@@ -1,6 +1,5 @@
 //! The codebook in memory, with its former names.
 
-use fathom_analysis::coding::Since;
 use fathom_analysis::words::capitalised;
 use fathom_store::StoredCode;
 use fathom_trace::Code;
@@ -42,8 +41,9 @@ impl Codes {
         self.0.iter().filter(|code| code.stands())
     }
 
-    pub fn since(&self) -> Vec<Since<'_>> {
-        self.standing().map(|it| Since { code: &it.code.name, created: &it.created }).collect()
+    /// Those of the standing codes.
+    pub fn names(&self) -> Vec<&str> {
+        self.standing().map(|it| it.code.name.as_str()).collect()
     }
 
     pub fn row(&self, name: &str) -> Option<usize> {
@@ -99,6 +99,7 @@ impl Codes {
             position,
             created: now.into(),
             changed: String::new(),
+            ancestors: Vec::new(),
         });
         self.describe(self.0.len() - 1, draft)?;
         Ok(self.0.len() - 1)
@@ -111,6 +112,9 @@ impl Codes {
         let name = if own_row.is_some() { code_name(typed) } else { self.unused(typed)? };
         if code_name(&renamed.code.title) == former && name != former {
             renamed.code.title = title_of(typed);
+        }
+        if name != former && !renamed.ancestors.contains(&former) {
+            renamed.ancestors.push(former);
         }
         (renamed.code.name, renamed.current) = (name.clone(), name);
         let target = own_row.unwrap_or(self.0.len());

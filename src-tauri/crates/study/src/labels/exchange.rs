@@ -1,18 +1,19 @@
 //! The file in which labels and a codebook go to a colleague, and reading exported labels back.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io::Read;
 use std::path::Path;
 
 use fathom_report::unguarded;
-use fathom_store::{Anchor, StoredCode, StoredLabel};
-use fathom_trace::{Mark, SavedQuery, StepPath, short_id};
+use fathom_store::{Anchor, CodeLists, StoredCode, StoredLabel};
+use fathom_trace::{LabelOrigin, Mark, SavedQuery, StepPath, short_id};
 use serde::{Deserialize, Serialize};
 
 use super::now;
 use crate::{Error, FileAccess, Result, Study};
 
-const VERSION: u32 = 1;
+/// Version 1 had no origins, so a program that knows only that one would take every label for a review.
+const VERSION: u32 = 2;
 const MAX_BYTES: u64 = 256 << 20;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -23,6 +24,8 @@ pub struct Exchange {
     pub saved_queries: Vec<SavedQuery>,
     pub labels: Vec<StoredLabel>,
     pub marks: Vec<Mark>,
+    #[serde(default)]
+    pub code_lists: CodeLists,
     /// A run's other ids. A colleague may have imported only the CSV, or only the log.
     pub aliases: BTreeMap<String, Vec<String>>,
 }
@@ -54,8 +57,13 @@ impl Study {
         let named: HashSet<_> =
             labels.iter().map(|it| &it.run).chain(marks.iter().map(|it| &it.run)).collect();
         aliases.retain(|run, ids| ids.len() > 1 && named.contains(run));
-        let saved_queries = self.store.read(|reader| reader.own_detectors())?;
-        Ok(Exchange { fathom_labels: VERSION, codes: edits.codes()?, saved_queries, labels, marks, aliases })
+        let (saved_queries, mut code_lists) =
+            self.store.read(|reader| Ok((reader.own_detectors()?, reader.code_lists()?)))?;
+        let used = labels.iter().map(|it| &it.codebook).chain(marks.iter().map(|it| &it.codebook));
+        let used: HashSet<_> = used.flatten().collect();
+        code_lists.retain(|id, _| used.contains(id));
+        let codes = edits.codes()?;
+        Ok(Exchange { fathom_labels: VERSION, codes, saved_queries, labels, marks, code_lists, aliases })
     }
 }
 
@@ -81,7 +89,10 @@ impl Exchange {
             let objects = objects
                 .collect::<std::result::Result<Vec<_>, _>>()
                 .map_err(|it| format!("its JSON is broken ({it})"))?;
-            match objects[0].get("fathom_labels").map(|version| version.as_u64() == Some(VERSION.into())) {
+            match objects[0]
+                .get("fathom_labels")
+                .map(|version| version.as_u64().is_some_and(|it| (1..=VERSION.into()).contains(&it)))
+            {
                 Some(true) => return serde_json::from_str(text).map_err(|error| error.to_string()),
                 Some(false) => return Err("a newer Fathom wrote it. Update Fathom to read it".into()),
                 None => {}
@@ -106,9 +117,25 @@ impl Exchange {
             if let Some(Err(why)) = row.get("step").map(|step| step.parse::<StepPath>()) {
                 return Err(format!("in its record {number}, {why}"));
             }
+            if row.get("origin").is_some_and(|it| LabelOrigin::named(it.trim()).is_none()) {
+                return Err(format!(
+                    "the origin in its record {number} is not review, note, suggestion or field"
+                ));
+            }
             label_of(row, author).ok_or(format!("its record {number} has no run or no code"))
         });
-        Ok(Self { labels: labels.collect::<std::result::Result<_, _>>()?, ..Self::default() })
+        let (mut labels, mut code_lists) =
+            (labels.collect::<std::result::Result<Vec<_>, _>>()?, CodeLists::new());
+        // A table shows no more of its authors' codebook than the codes that it uses.
+        let id = super::looked_for::add_list(
+            &mut code_lists,
+            BTreeSet::from_iter(labels.iter().map(|it| it.code.clone())),
+        );
+        labels
+            .iter_mut()
+            .filter(|it| it.origin == LabelOrigin::Review)
+            .for_each(|it| it.codebook = Some(id.clone()));
+        Ok(Self { labels, code_lists, ..Self::default() })
     }
 }
 
@@ -136,6 +163,8 @@ fn label_of(row: &BTreeMap<String, String>, author: &str) -> Option<StoredLabel>
         created: time("created").unwrap_or_else(now),
         changed: time("changed").unwrap_or_default(),
         is_example: word("is_example").is_some_and(|truth| truth.eq_ignore_ascii_case("true")),
-        removed: false,
+        origin: word("origin").and_then(|it| LabelOrigin::named(&it)).unwrap_or_default(),
+        from_note: word("from_note"),
+        ..StoredLabel::default()
     })
 }

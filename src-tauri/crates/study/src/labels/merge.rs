@@ -46,6 +46,7 @@ impl Study {
                 labels,
                 marks,
                 replaced,
+                code_lists: theirs.code_lists,
                 saved_queries: theirs.saved_queries,
                 ..codebook::write(&before, after, undo)
             })
@@ -134,6 +135,7 @@ fn merged_labels(
             quote,
             it.note.clone(),
             it.author.clone(),
+            (it.origin, it.from_note.clone()),
         )
     };
     let mut said: HashSet<_> = own.iter().filter(|it| !it.removed).map(content).collect();
@@ -186,7 +188,7 @@ fn merged_marks(own: &[Mark], mut theirs: Vec<Mark>, lost: &mut Vec<ReplacedText
             it.run.clone(),
             it.author.clone(),
             std::mem::discriminant(&it.remark),
-            it.remark.code().map(str::to_owned),
+            it.remark.code().or(it.codebook.as_deref()).map(str::to_owned),
         )
     };
     let own: HashMap<_, _> = own.iter().map(|it| (key(it), it)).collect();
@@ -209,6 +211,7 @@ fn describe_mark(Mark { remark, author, .. }: &Mark) -> Option<String> {
         Remark::Ruling { code, applies: false } => Some(format!("Ruled that {code} is absent · {author}")),
         Remark::Evidence { .. }
         | Remark::Reviewed
+        | Remark::Absent { .. }
         | Remark::ScoreIsWrong { .. }
         | Remark::FlagRejected { .. } => None,
     }

@@ -4,15 +4,16 @@ pub(crate) mod anchor;
 mod codebook;
 mod codes;
 mod exchange;
+pub(crate) mod looked_for;
 mod marks;
 mod merge;
 mod replaced;
 mod starting;
 
 use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
-use fathom_store::{Anchor, Query, StoredLabel};
+use fathom_store::{Anchor, CodeLists, CodebookWrite, Query, StoredLabel};
 use fathom_trace::text::one_line;
-use fathom_trace::{Label, Run, StepPath, short_id};
+use fathom_trace::{Label, LabelOrigin, Run, StepPath, short_id};
 
 use crate::{Error, ErrorCode, LoadedRun, NewLabel, Result, Study};
 use anchor::Placed;
@@ -62,7 +63,7 @@ impl Study {
             loaded.number.ok_or_else(|| Error::bad_input("A re-run can be labelled once it has ended."))?;
         let codes = self.codes()?;
         let (code, (step, anchor)) = (codes.in_use(&new.code)?.name.clone(), target(&loaded.run, &new)?);
-        let now = Utc::now();
+        let (now, mut code_lists) = (Utc::now(), CodeLists::new());
         let label = StoredLabel {
             id: short_id(&[
                 &loaded.summary.id,
@@ -79,15 +80,20 @@ impl Study {
             changed: self::now(),
             is_example: false,
             removed: false,
+            origin: new.origin,
+            from_note: new.from_note,
+            codebook: (new.origin == LabelOrigin::Review).then(|| codes.record_in_use(&mut code_lists)),
         };
         let says_the_same = |other: &StoredLabel| {
             (codes.current(&other.code), &other.step, &other.anchor)
                 == (&label.code, &label.step, &label.anchor)
                 && (&other.note, &other.author) == (&label.note, &label.author)
+                && (other.origin, &other.from_note) == (label.origin, &label.from_note)
         };
         let known = self.store.read(|reader| reader.labels_of(number))?.into_iter().find(says_the_same);
         if known.is_none() {
-            self.store.edits()?.put(std::slice::from_ref(&label), &[])?;
+            let write = CodebookWrite { labels: vec![label.clone()], code_lists, ..CodebookWrite::default() };
+            self.store.edits()?.change_codebook(|| Ok::<_, Error>(write))?;
         }
         Ok(placed(known.unwrap_or(label), Some(&loaded), &codes))
     }
@@ -224,5 +230,7 @@ fn placed(label: StoredLabel, loaded: Option<&LoadedRun>, codes: &Codes) -> Labe
         author: label.author,
         created: label.created,
         is_example: label.is_example,
+        origin: label.origin,
+        from_note: label.from_note,
     }
 }

@@ -2,16 +2,17 @@
 
 mod opinions;
 mod queue;
+mod readings;
 mod results;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use fathom_analysis::coding::Coded;
-use fathom_store::Judgements;
+use fathom_store::Reader;
 use fathom_trace::{Remark, Trial};
 
 use crate::labels::Codes;
-use crate::{Result, Study};
+use crate::{Result, Study, Verdicts};
 
 /// All that people and detectors have said, by run number.
 pub struct Coding {
@@ -23,6 +24,24 @@ pub struct Coding {
 }
 
 impl Coding {
+    /// What people have said, and with `with_flags` what detectors and judges have.
+    fn read(reader: &Reader, with_flags: bool) -> fathom_store::Result<Self> {
+        let (codes, judgements) = (Codes(reader.codes()?), reader.judgements()?);
+        let mut runs = readings::of_runs(&judgements, &codes, &reader.code_lists()?);
+        if with_flags {
+            let flags = reader.flags(None)?;
+            opinions::add(&mut runs, &reader.verdicts_on_reviewed()?, &flags, &judgements.labels, &codes);
+            for flag in flags {
+                let by = if flag.is_judged { as_judge(&flag.detector) } else { flag.detector };
+                runs.entry(flag.run).or_default().flags.insert((flag.code, by));
+            }
+        }
+        let doubts =
+            judgements.marks.into_iter().filter(|(_, it)| matches!(it.remark, Remark::ScoreIsWrong { .. }));
+        let misscored = doubts.map(|(run, mark)| (run, mark.author)).collect();
+        Ok(Self { codes, runs, misscored, untouched: Coded::default() })
+    }
+
     pub fn of<'a>(&'a self, trials: &[&Trial]) -> Vec<&'a Coded> {
         trials.iter().map(|trial| self.runs.get(&trial.number).unwrap_or(&self.untouched)).collect()
     }
@@ -39,40 +58,17 @@ fn authors(runs: &[&Coded]) -> Vec<String> {
 
 impl Study {
     pub fn coding(&self) -> Result<Coding> {
-        let (codes, Judgements { labels, marks }, flags, verdicts) = self.store.read(|reader| {
-            Ok((
-                Codes(reader.codes()?),
-                reader.judgements()?,
-                reader.flags(None)?,
-                reader.verdicts_on_reviewed()?,
-            ))
-        })?;
-        let (mut runs, mut misscored) = (HashMap::<i64, Coded>::new(), HashSet::new());
-        opinions::add(&mut runs, &verdicts, &flags, &labels, &codes);
-        for flag in flags {
-            let by = if flag.is_judged { as_judge(&flag.detector) } else { flag.detector };
-            runs.entry(flag.run).or_default().flags.insert((flag.code, by));
-        }
-        for (run, label) in labels {
-            let reading = runs.entry(run).or_default().readings.entry(label.author).or_default();
-            reading.codes.insert(codes.current(&label.code).to_owned());
-            reading.reviewed = reading.reviewed.take().max(Some(label.created));
-        }
-        for (number, mark) in marks {
-            let run = runs.entry(number).or_default();
-            match codes.renamed(mark.remark) {
-                Remark::Reviewed => {
-                    let reading = run.readings.entry(mark.author).or_default();
-                    reading.reviewed = reading.reviewed.take().max(Some(mark.changed));
-                }
-                Remark::FlagRejected { code } => {
-                    _ = run.readings.entry(mark.author).or_default().rejected.insert(code)
-                }
-                Remark::Ruling { code, applies } => _ = run.rulings.insert(code, applies),
-                Remark::ScoreIsWrong { .. } => _ = misscored.insert((number, mark.author)),
-                Remark::DecisiveStep { .. } | Remark::Evidence { .. } => {}
-            }
-        }
-        Ok(Coding { codes, runs, misscored, untouched: Coded::default() })
+        Ok(self.store.read(|reader| Coding::read(reader, true))?)
+    }
+
+    /// Everyone's together, however they came about.
+    pub fn verdicts(&self, code: &str) -> Result<Verdicts> {
+        let Coding { codes, runs, .. } = self.store.read(|reader| Coding::read(reader, false))?;
+        let code = &codes.0[codes.find(code)?].current;
+        let [yes, no] = [true, false].map(|applies| {
+            let with_it = runs.iter().filter(|(_, run)| run.verdict(code, None) == Some(applies));
+            Vec::from_iter(BTreeSet::from_iter(with_it.map(|(number, _)| *number)))
+        });
+        Ok(Verdicts { yes, no })
     }
 }

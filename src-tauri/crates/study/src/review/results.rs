@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use fathom_analysis::coding::{self, Coded, JudgeMeasure, Opinion, Since};
+use fathom_analysis::coding::{self, Coded, JudgeMeasure, Opinion};
 use fathom_analysis::words::grouped;
 use fathom_store::Texts;
 use fathom_trace::Trial;
@@ -23,7 +23,7 @@ impl Study {
         let ([selection], coding, saved) = (self.select([query])?, self.coding()?, self.saved_queries()?);
         let experiment = &selection.experiment;
         let trials = experiment.without_reruns(&selection.trials());
-        let (runs, since) = (coding.of(&trials), coding.codes.since());
+        let (runs, names) = (coding.of(&trials), coding.codes.names());
         let reviewed = |runs: &[&Coded]| runs.iter().filter(|run| run.is_reviewed(author)).count() as u32;
         let has_dropped_reruns = trials.len() < selection.trials().len();
         let scope = if has_dropped_reruns { within(query, "-is:rerun") } else { query.into() };
@@ -38,23 +38,23 @@ impl Study {
             runs: runs.len() as u32,
             reviewed: reviewed(runs),
         });
-        let codes = coding.codes.standing().zip(&since).map(|(stored, code)| CodeResult {
+        let codes = coding.codes.standing().zip(&names).map(|(stored, code)| CodeResult {
             code: stored.code.clone(),
-            total: coding::count(&runs, *code, author),
-            by_condition: columns.iter().map(|(_, runs, ..)| coding::count(runs, *code, author)).collect(),
-            query: labelled_query(&scope, &trials, &runs, *code, author),
+            total: coding::count(&runs, code, author),
+            by_condition: columns.iter().map(|(_, runs, ..)| coding::count(runs, code, author)).collect(),
+            query: labelled_query(&scope, &trials, &runs, code, author),
             queries: columns
                 .iter()
-                .map(|(_, runs, trials, scope)| labelled_query(scope, trials, runs, *code, author))
+                .map(|(_, runs, trials, scope)| labelled_query(scope, trials, runs, code, author))
                 .collect(),
         });
         let is_used = |it: &CodeResult| it.total.labelled.is_some_and(|share| share.count > 0);
-        let in_use = coding.codes.standing().zip(&since).filter(|(stored, _)| !stored.code.retired);
+        let in_use = coding.codes.standing().zip(&names).filter(|(stored, _)| !stored.code.retired);
         let detectors = in_use.flat_map(|(_, code)| {
-            coding.codes.detectors(code.code, &saved).into_iter().map(|detector| DetectorResult {
-                accuracy: coding::accuracy(&runs, &detector.name, *code, author),
+            coding.codes.detectors(code, &saved).into_iter().map(|detector| DetectorResult {
+                accuracy: coding::accuracy(&runs, &detector.name, code, author),
                 detector: detector.name,
-                code: code.code.into(),
+                code: (*code).into(),
                 is_own: detector.is_own,
             })
         });
@@ -69,12 +69,12 @@ impl Study {
             misscored: trials.iter().filter(|trial| misscored.contains(&trial.number)).count() as u32,
             conditions: conditions.collect(),
             codes: codes.filter(|it| !it.code.retired || is_used(it)).collect(),
-            together: coding::together(&runs, &since, author),
+            together: coding::together(&runs, &names, author),
             detectors: detectors.collect(),
-            judges: judges(&runs, &since, author),
+            judges: judges(&runs, &names, author),
             notes: Vec::new(),
         };
-        results.notes = notes(&results, &runs, &since);
+        results.notes = notes(&results, &runs, &names);
         results.notes.extend(experiment.losses(&trials));
         results.notes.extend(trials.iter().any(|trial| trial.is_demo).then(|| crate::demo::NOTE.into()));
         Ok(results)
@@ -84,7 +84,7 @@ impl Study {
     pub fn agreement(&self, query: &str, named: &[String]) -> Result<Agreement> {
         let ([selection], coding) = (self.select([query])?, self.coding()?);
         let trials = selection.trials();
-        let (runs, since) = (coding.of(&trials), coding.codes.since());
+        let (runs, names) = (coding.of(&trials), coding.codes.names());
         let mut authors = authors(&runs);
         if let Some(stranger) = named.iter().find(|name| !authors.contains(name)) {
             return Err(Error::not_found(format!(
@@ -98,14 +98,17 @@ impl Study {
             .zip(&runs)
             .filter(|(_, run)| authors.iter().filter(|it| run.is_reviewed(Some(it))).count() > 1);
         let (shared, mut disputes) = (Vec::from_iter(shared), Vec::new());
-        for ((trial, run), code) in shared.iter().flat_map(|run| since.iter().map(move |code| (run, code))) {
+        for ((trial, run), code) in shared.iter().flat_map(|run| names.iter().map(move |code| (run, code))) {
             let sides = [true, false].map(|applies| {
                 Vec::from_iter(
-                    authors.iter().filter(|it| run.verdict(*code, Some(it)) == Some(applies)).cloned(),
+                    authors
+                        .iter()
+                        .filter(|it| run.reviewed_verdict(code, Some(it)) == Some(applies))
+                        .cloned(),
                 )
             });
             if sides.iter().all(|side| !side.is_empty()) {
-                disputes.push((run.rulings.get(code.code).copied(), trial.number, code.code, sides));
+                disputes.push((run.rulings.get(*code).copied(), trial.number, *code, sides));
             }
         }
         disputes.sort_by_key(|(ruling, ..)| ruling.is_some());
@@ -124,16 +127,16 @@ impl Study {
             );
             listed.collect()
         })?;
-        let codes = since
+        let codes = names
             .iter()
-            .map(|code| coding::agreement(&runs, *code, &authors))
+            .map(|code| coding::agreement(&runs, code, &authors))
             .filter(|it| it.runs > 0)
             .collect();
         Ok(Agreement { shared_runs: shared.len() as u32, authors, codes, unsettled, disagreements })
     }
 }
 
-fn judges(runs: &[&Coded], since: &[Since], author: Option<&str>) -> Vec<JudgeResult> {
+fn judges(runs: &[&Coded], names: &[&str], author: Option<&str>) -> Vec<JudgeResult> {
     let opinions = || runs.iter().flat_map(|run| &run.opinions);
     let models = BTreeSet::from_iter(opinions().map(|((_, model), _)| model));
     let is_suggestion = |opinion: &Opinion| matches!(opinion, Opinion::Applies | Opinion::FlagAlone);
@@ -141,11 +144,11 @@ fn judges(runs: &[&Coded], since: &[Since], author: Option<&str>) -> Vec<JudgeRe
         opinions().filter(|(_, it)| is_suggestion(it)).map(|((code, model), _)| (code.as_str(), model)),
     );
     let mut results = Vec::new();
-    for (model, code) in models.into_iter().flat_map(|model| since.iter().map(move |code| (model, code))) {
+    for (model, code) in models.into_iter().flat_map(|model| names.iter().map(move |code| (model, code))) {
         let JudgeMeasure { runs, accuracy, after_suggestion } =
-            coding::judge_measure(runs, model, *code, author);
-        if accuracy.false_negatives > 0 || suggested.contains(&(code.code, model)) {
-            let (model, code) = (model.clone(), code.code.into());
+            coding::judge_measure(runs, model, code, author);
+        if accuracy.false_negatives > 0 || suggested.contains(&(*code, model)) {
+            let (model, code) = (model.clone(), (*code).into());
             results.push(JudgeResult { model, code, runs, accuracy, after_suggestion });
         }
     }
@@ -157,12 +160,12 @@ fn labelled_query(
     scope: &str,
     trials: &[&Trial],
     runs: &[&Coded],
-    code: Since,
+    code: &str,
     author: Option<&str>,
 ) -> String {
     let (mut applying, mut left_out, mut all_have_label) = (Vec::new(), Vec::new(), true);
     for (trial, run) in trials.iter().zip(runs) {
-        let has_label = run.readings.values().any(|reading| reading.codes.contains(code.code));
+        let has_label = run.readings.values().any(|reading| reading.codes.contains(code));
         if run.verdict(code, author) == Some(true) {
             applying.push(&trial.id);
             all_have_label &= has_label;
@@ -170,7 +173,7 @@ fn labelled_query(
             left_out.push(&trial.id);
         }
     }
-    let labelled = within(scope, &format!("label:{}", code.code));
+    let labelled = within(scope, &format!("label:{}", code));
     match left_out.len() {
         0 if all_have_label => labelled,
         few if all_have_label && few <= applying.len() => format!("{labelled} -{}", query_for_runs(left_out)),
@@ -178,7 +181,7 @@ fn labelled_query(
     }
 }
 
-fn notes(results: &LabelResults, runs: &[&Coded], since: &[Since]) -> Vec<String> {
+fn notes(results: &LabelResults, runs: &[&Coded], names: &[&str]) -> Vec<String> {
     let author = results.author.as_deref();
     let flagged_share = |reviewed: bool| {
         let runs = runs.iter().filter(|run| run.is_reviewed(author) == reviewed);
@@ -186,14 +189,13 @@ fn notes(results: &LabelResults, runs: &[&Coded], since: &[Since]) -> Vec<String
     };
     let leans_to_flags =
         flagged_share(true).zip(flagged_share(false)).is_some_and(|(read, rest)| read > rest + 0.25);
-    let is_late = |code: &&Since| {
-        runs.iter().any(|run| run.is_reviewed(author) && run.verdict(**code, author).is_none())
-    };
+    let is_late =
+        |code: &&&str| runs.iter().any(|run| run.is_reviewed(author) && run.verdict(code, author).is_none());
     let (reviewed, all) = (grouped(results.reviewed as usize), counted(results.runs as usize, "run"));
     let notes = [
         Some(format!("Shares are of the runs reviewed ({reviewed} of {all}), with 95% Wilson intervals.")),
         leans_to_flags.then(|| "The reviewed runs are flagged far more often than the rest, so these shares and the detectors' recall are probably too high.".into()),
-        since.iter().any(|code| is_late(&code)).then(|| "A run that was reviewed before a code was made does not count for that code.".into()),
+        names.iter().any(|code| is_late(&code)).then(|| "A run that was reviewed before a code was made does not count for that code.".into()),
         (author.is_none() && results.authors.len() > 1).then(|| "A code counts if any author applied it, unless a ruling says otherwise.".into()),
         (results.misscored > 0).then(|| format!("The score was marked as wrong in {}.", counted(results.misscored as usize, "run"))),
     ];

@@ -1,6 +1,6 @@
 //! Labels, flags and the codebook.
 
-use fathom_trace::{Code, Label, Mark, Span, StepPath};
+use fathom_trace::{Code, Label, LabelOrigin, Mark, Span, StepPath};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -16,6 +16,11 @@ pub struct NewLabel {
     pub note: Option<String>,
     /// The user if null.
     pub author: Option<String>,
+    #[serde(default)]
+    pub origin: LabelOrigin,
+    /// The id of the note that it is made from.
+    #[serde(default)]
+    pub from_note: Option<String>,
 }
 
 /// A detector's suggestion of a code. It is no label until someone accepts it.

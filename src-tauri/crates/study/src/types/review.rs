@@ -134,3 +134,10 @@ pub struct Dispute {
     /// Whether the code applies, once someone has settled it.
     pub ruling: Option<bool>,
 }
+
+/// The runs with a verdict on one code, by their numbers, in ascending order.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Verdicts {
+    pub yes: Vec<i64>,
+    pub no: Vec<i64>,
+}

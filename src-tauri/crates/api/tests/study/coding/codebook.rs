@@ -131,5 +131,5 @@ fn an_older_study_gains_new_codes_and_keeps_the_users_names_and_keys() {
     expected[gained..].rotate_left(1);
     assert_eq!(bench.codebook().unwrap(), expected);
     let codes = bench.codes().unwrap();
-    assert!(codes.since().iter().all(|it| it.created.is_empty() != (it.code == "empty-result")));
+    assert!(codes.standing().all(|it| it.created.is_empty() != (it.code.name == "empty-result")));
 }

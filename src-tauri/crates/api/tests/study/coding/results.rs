@@ -1,4 +1,3 @@
-use fathom_api::analysis::coding::{Coded, Reading, Since};
 use fathom_api::trace::Remark;
 use fathom_api::{Page, Sort};
 
@@ -64,17 +63,6 @@ fn a_rejected_flag_counts_against_its_detector_and_reviews_nothing_else() {
     bench.reject_flag(&bench.run_of(0), "format-collapse", Some("x")).unwrap();
     let results = bench.label_results("", Some("x")).unwrap();
     assert_eq!((results.reviewed, results.detectors[1].accuracy.false_positives), (0, 1));
-}
-
-#[test]
-fn a_review_says_nothing_of_a_code_made_after_it() {
-    let reading = Reading { reviewed: Some("2026-03-01T10:00:00.500Z".into()), ..Reading::default() };
-    let run = Coded { readings: [("x".into(), reading)].into(), ..Coded::default() };
-    let verdict = |created| run.verdict(Since { code: "new", created }, None);
-    assert_eq!(
-        ["", "2026-03-01T10:00:00.900Z", "2026-03-01T10:00:01Z"].map(verdict),
-        [Some(false), Some(false), None]
-    );
 }
 
 #[test]
