@@ -1,10 +1,11 @@
 """Invented logs in the shape of real ones. The same seed gives the same bytes."""
 
 import csv
+import gzip
 import itertools
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -85,7 +86,7 @@ def steps(author: Author, question: str, context: str, answer: str, count: int, 
         history += [{"role": "assistant", "content": response}, {"role": "user", "content": f"Output:\n{output}"}]
 
 
-def lines(records: Iterator[Json] | list[Json]) -> str:
+def lines(records: Iterable[Json]) -> str:
     return "".join(json.dumps(record) + "\n" for record in records)
 
 
@@ -123,15 +124,6 @@ def write_folder(folder: Path, size: int) -> None:
         table.writerows(rows)
 
 
-def write_one_file(folder: Path, size: int) -> None:
-    folder.mkdir(parents=True)
-    with (folder / "all.jsonl").open("w") as file:
-        for _, log in full_runs(2):
-            file.write(log)
-            if file.tell() >= size:
-                return
-
-
 def write_short_runs(folder: Path, count: int) -> None:
     """Runs of three steps, by two models at two depths, a thousand to a file."""
     folder.mkdir(parents=True)
@@ -147,14 +139,14 @@ def write_short_runs(folder: Path, count: int) -> None:
                 file.write(lines([{**heading(depth, model), "fathom": {"sample": facts}}]) + lines(log))
 
 
-def write_rows(folder: Path, count: int) -> None:
+def write_table(folder: Path, conditions: Sequence[tuple[str, int]], samples: int) -> None:
+    """Result rows with no logs. A condition is a model and a depth."""
     folder.mkdir(parents=True)
     author = Author(4)
-    conditions = list(itertools.product(MODELS, range(5)))
     with (folder / "results.csv").open("w", newline="") as file:
         table = csv.writer(file)
         table.writerow(["id", "model", "depth", "answer", "expected", "score", "input_tokens", "output_tokens"])
-        for sample in range(count // len(conditions)):
+        for sample in range(samples):
             expected, *others = author.pick(len(conditions) + 1)
             for (model, depth), other in zip(conditions, others):
                 answer = expected if author.dice.random() < 0.7 else other
@@ -162,16 +154,73 @@ def write_rows(folder: Path, count: int) -> None:
                 table.writerow([sample, model, depth, answer, expected, int(answer == expected), *tokens])
 
 
-def write_giants(folder: Path) -> None:
-    """A run of 5,000 steps with a sub-call in each, and one whose second step prints 20 MB."""
+def write_rows(folder: Path, count: int) -> None:
+    write_table(folder, list(itertools.product(MODELS, range(5))), count // 10)
+
+
+def write_conditions(folder: Path, count: int) -> None:
+    write_table(folder, [(f"heron-{number // 2}", 1 + number % 2) for number in range(count)], 20)
+
+
+def step(number: int, output: str, context: str = "", calls: Sequence[Json] = (), answer: str | None = None) -> Json:
+    """A step that does not repeat the history, so that a log's size is that of its outputs, context and calls."""
+    code = f"print(llm_query(parts[{number}]))"
+    variables = {"context": context} if context else {}
+    result = {"stdout": output, "stderr": "", "locals": variables, "rlm_calls": calls}
+    return {
+        "type": "iteration",
+        "iteration": number,
+        "timestamp": (START + timedelta(seconds=number)).isoformat(),
+        "prompt": [{"role": "system", "content": "Work in the REPL."}, {"role": "user", "content": "Who has the ledger?"}],
+        "response": f"```repl\n{code}\n```",
+        "code_blocks": [{"code": code, "result": result}],
+        "final_answer": answer,
+    }
+
+
+def write_log(folder: Path, log: Iterable[Json], name: str = "log.jsonl", about: Json | None = None) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / name).open("w") as file:
+        file.writelines(lines([record]) for record in itertools.chain([heading(1) | (about or {})], log))
+
+
+def write_context(folder: Path, size: int, count: int) -> None:
+    """A run of `count` steps, each of which repeats a context of `size` bytes."""
+    author = Author(6)
+    context = author.prose(size)
+    write_log(folder, (step(number, author.prose(300), context) for number in range(1, count + 1)))
+
+
+def write_sub_calls(folder: Path, count: int) -> None:
+    author = Author(7)
+    calls = [call(author, author.prose(400)) for _ in range(count)]
+    write_log(folder, [step(1, "Asked.", calls=calls), step(2, "Read.", answer="Nobody")])
+
+
+def write_unfinished(folder: Path, count: int) -> None:
+    """A run that has printed 10 kB in each of `count` steps so far."""
+    author = Author(8)
+    write_log(folder, (step(number, author.prose(10_000)) for number in range(1, count + 1)))
+
+
+def write_sample(folder: Path, _: int) -> None:
+    """A run whose log has all that a re-run needs."""
+    sample = {"id": "s0", "question": "Who has the ledger?", "context": "Ilse has the ledger.", "expected": "Ilse"}
+    write_log(folder, [step(1, "Ilse", sample["context"], answer="Ilse")], about={"fathom": {"sample": sample}})
+
+
+def write_gzip(folder: Path, size: int, count: int) -> None:
+    """A small file that expands to `size` bytes, which `count` steps print between them."""
     folder.mkdir(parents=True)
+    output = "ab " * (size // count // 3)
+    with gzip.open(folder / "log.jsonl.gz", "wt") as file:
+        file.write(lines([heading(1)]))
+        file.writelines(lines([step(number, output)]) for number in range(1, count + 1))
+
+
+def write_giants(folder: Path, count: int) -> None:
+    """A run of `count` steps with a sub-call in each, and one whose second step prints 4 kB for each of those."""
     author = Author(5)
-
-    def step(number: int, output: str) -> Json:
-        code = f"print(llm_query(parts[{number}]))"
-        result = {"stdout": output, "stderr": "", "rlm_calls": [call(author, author.prose(300))]}
-        response = f"{author.prose(100)}\n```repl\n{code}\n```"
-        return {"type": "iteration", "iteration": number, "response": response, "code_blocks": [{"code": code, "result": result}]}
-
-    (folder / "long.jsonl").write_text(lines([heading(1), *(step(n, author.prose(200)) for n in range(1, 5001))]))
-    (folder / "loud.jsonl").write_text(lines([heading(1), step(1, "Ready."), step(2, author.prose(21_000_000))]))
+    long = (step(n, author.prose(200), calls=[call(author, author.prose(300))]) for n in range(1, count + 1))
+    write_log(folder, long, "long.jsonl")
+    write_log(folder, [step(1, "Ready."), step(2, author.prose(4000 * count))], "loud.jsonl")

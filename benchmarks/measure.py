@@ -1,135 +1,86 @@
-"""Measures the terminal binary beside a baseline script, and leaves studies for the window's benchmark.
+"""Measures Fathom, and prints the tables of docs/reference/performance.md. Linux only; it writes about 10 GB."""
 
-Usage: measure.py FATHOM FOLDER [BASELINE.PY [CORPUS]]
-"""
-
+import argparse
 import os
-import shutil
-import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import logs
+import growing
+import importing
+import window
+from bench import ROOT, Bench
+from tables import Row, markdown
 
-MB = 10**6
-SMALL, LARGE = 200 * MB, 2000 * MB
-COMMON_WORD = "ledger"
-Command = list[str | Path]
-
-
-@dataclass
-class Cost:
-    seconds: float
-    peak_mb: float
-
-
-def run(command: Command) -> Cost:
-    began = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"This failed: {' '.join(map(str, command))}")
-    return Cost(time.perf_counter() - began, usage.ru_maxrss * 1024 / MB)
-
-
-def typical(command: Command, tries: int, clear: Path | None = None) -> Cost:
-    """The median time and the highest peak. `clear` is emptied before each try."""
-    costs = []
-    for _ in range(tries):
-        if clear:
-            shutil.rmtree(clear, ignore_errors=True)
-            clear.mkdir(parents=True)
-            os.sync()
-        costs.append(run(command))
-    return Cost(statistics.median(cost.seconds for cost in costs), max(cost.peak_mb for cost in costs))
+CASES: dict[str, Callable[[Bench], Iterator[Row]]] = {
+    "real-logs": importing.real_logs,
+    "made-up-logs": importing.made_up_logs,
+    "one-file": importing.one_file,
+    "short-runs": importing.short_runs,
+    "rows": importing.rows,
+    "giants": importing.giants,
+    "gzip": importing.compressed,
+    "context": growing.context,
+    "watching": growing.watching,
+    "sub-calls": growing.sub_calls,
+    "conditions": growing.conditions,
+    "streaming": growing.streaming,
+    "labels": growing.labels,
+    "window": window.moves,
+    "window-rows": window.overview,
+    "window-giants": window.giants,
+    "window-watching": window.watching,
+}
+TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
 
 
-def size(folder: Path) -> int:
-    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+def arguments() -> argparse.Namespace:
+    cases = "\n".join(f"  {name:<17}{case.__doc__}" for name, case in CASES.items())
+    parser = argparse.ArgumentParser(
+        "scripts/benchmark", description=__doc__, epilog=f"cases:\n{cases}", formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("cases", nargs="*", metavar="CASE", help="all of them by default")
+    parser.add_argument("--scale", type=float, default=1, help="of the inputs; 0.01 makes a quick trial")
+    parser.add_argument("--binaries", type=Path, help="a folder with fathom and fathom-desktop, to use in place of a build")
+    parser.add_argument("--folder", type=Path, default=TARGET / "benchmark", help="for the inputs, which are kept, and the studies")
+    parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared", help="the folder with baseline.py and real logs")
+    given = parser.parse_args()
+    if unknown := [name for name in given.cases if name not in CASES]:
+        parser.error(f"there is no case {unknown[0]}; --help lists them")
+    if given.scale <= 0:
+        parser.error("--scale must be above 0")
+    return given
 
 
-def row(name: str, seconds: float, baseline: Cost | None = None, more: str = "") -> None:
-    beside = f"baseline {baseline.seconds:.3f} s, {baseline.seconds / seconds:.1f} times as fast" if baseline else ""
-    print(f"{name:<44}{seconds:>8.3f} s  {'; '.join(filter(None, [beside, more]))}", flush=True)
+def built() -> Path:
+    for command in (["scripts/setup", "--tests"], ["cargo", "build", "--release", "--locked"]):
+        subprocess.run(command, cwd=ROOT, stdout=sys.stderr, check=True)
+    return TARGET / "release"
 
 
-@dataclass
-class Bench:
-    fathom: Path
-    folder: Path
-    baseline: Path | None
-
-    def made(self, name: str, write: Callable[[Path], None]) -> Path:
-        """Logs are kept between benchmarks, as they take minutes to write."""
-        folder, unfinished = self.folder / "logs" / name, self.folder / "logs" / "unfinished"
-        if not folder.exists():
-            shutil.rmtree(unfinished, ignore_errors=True)
-            write(unfinished)
-            unfinished.rename(folder)
-        return folder
-
-    def command(self, source: Path, *words: str | Path) -> Command:
-        return [self.fathom, "--study", self.folder / "studies" / source.name, *words]
-
-    def database(self, source: Path) -> Path:
-        return self.folder / "baseline" / source.name / "logs.sqlite"
-
-    def importing(self, name: str, source: Path, tries: int, has_baseline: bool = True) -> Cost:
-        study, database = self.folder / "studies" / source.name, self.database(source)
-        cost, other = typical(self.command(source, "import", source), tries, study), None
-        if self.baseline and has_baseline:
-            other = typical([sys.executable, self.baseline, "import", source, database], tries, database.parent)
-        share = f"study {size(study) / size(source):.1%} of {size(source) / MB:.0f} MB"
-        row(f"Import, {name}", cost.seconds, other, f"{share}; peak {cost.peak_mb:.0f} MB")
-        return cost
-
-    def importing_again(self, source: Path, first: Cost) -> None:
-        again = typical(self.command(source, "import", source), 5).seconds
-        row("  unchanged, again", again, more=f"1/{first.seconds / again:.0f} of the first time")
-
-    def searching(self, source: Path) -> None:
-        cost, other = typical(self.command(source, "search", COMMON_WORD, "--limit", "20"), 9), None
-        if self.baseline:
-            other = typical([sys.executable, self.baseline, "search", self.database(source), COMMON_WORD], 9)
-        row("  search for a common word, 20 snippets", cost.seconds, other)
-
-    def real_logs(self, corpus: Path) -> Path:
-        """The files that the baseline can read."""
-
-        def gather(folder: Path) -> None:
-            for part in ("labelled", "rlm-logger", "rlm-pairs"):
-                for path in (corpus / part).rglob("*.jsonl"):
-                    copy = folder / path.relative_to(corpus)
-                    copy.parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copy(path, copy)
-
-        return self.made("real", gather)
-
-
-def main(fathom: Path, folder: Path, baseline: Path | None = None, corpus: Path | None = None) -> None:
-    bench = Bench(fathom, folder, baseline)
-    small, large = (bench.made(f"{n // MB}-mb", lambda to: logs.write_folder(to, n)) for n in (SMALL, LARGE))
-    first_small = bench.importing("a log a run", small, 5)
-    bench.importing_again(small, first_small)
-    first_large = bench.importing("ten times as much", large, 3)
-    row("  against a tenth of it", first_large.seconds, more=f"{first_large.seconds / first_small.seconds:.1f} times")
-    bench.importing_again(large, first_large)
-    bench.searching(large)
-    bench.importing("one file", bench.made("one-file", lambda to: logs.write_one_file(to, LARGE)), 1, False)
-    if corpus:
-        bench.importing("real logs", bench.real_logs(corpus), 9)
-    for count in (1000, 100_000):
-        source = bench.made(f"{count}-runs", lambda to: logs.write_short_runs(to, count))
-        bench.importing(f"{count:,} short runs", source, 1)
-    bench.importing("a million result rows", bench.made("rows", lambda to: logs.write_rows(to, 10**6)), 1, False)
-    bench.importing("5,000 steps, and 20 MB of output", bench.made("giants", logs.write_giants), 1, False)
+def main() -> None:
+    given = arguments()
+    os.environ["FATHOM_KEYCHAIN"] = "off"
+    bench = Bench((given.binaries or built()).resolve(), given.folder.resolve(), given.shared.resolve(), given.scale)
+    rows, failed = [], []
+    try:
+        for name in given.cases or CASES:
+            began = time.monotonic()
+            try:
+                for row in CASES[name](bench):
+                    rows.append(row)
+                    print(row, file=sys.stderr)
+            except Exception as error:
+                failed.append(name)
+                print(f"{name} failed: {type(error).__name__}: {error}", file=sys.stderr)
+            print(f"{name} took {time.monotonic() - began:.0f} s\n", file=sys.stderr)
+    finally:
+        print(markdown(rows))
+    if failed:
+        sys.exit(f"These cases failed: {', '.join(failed)}")
 
 
 if __name__ == "__main__":
-    if not 3 <= len(sys.argv) <= 5:
-        sys.exit(__doc__)
-    main(*(Path(argument).resolve() for argument in sys.argv[1:]))
+    main()

@@ -1,141 +1,98 @@
-/** Times the real window on the studies that `scripts/benchmark` made. Usage: benchmark.js BINARIES STUDIES */
+/**
+ * Times one scene in the real window for `scripts/benchmark`, and prints its seconds as JSON.
+ * Usage: benchmark.js BINARIES STUDY SCENE TRIES
+ */
 
-import { appendFileSync, mkdirSync, rmSync } from "node:fs";
+import { appendFileSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { run, step, writeLines } from "../support/logs.js";
 import { Window } from "../support/window.js";
+import * as inPage from "./timing.js";
 
-const [binaries, studies] = process.argv.slice(2).map((path) => resolve(path));
-const TRIES = 40;
+const [binaries, study, scene, tries] = process.argv.slice(2);
 const SORTS = ["model", "depth", "score", "steps", "seconds", "ending", "answer", "dataset"];
-
-/** From a change of route or a key to the frame in which `selector` matches something new. It runs in the page. */
-async function timed({ route, key }, selector) {
-  const old = new Map([...document.querySelectorAll(selector)].map((it) => [it, it.textContent]));
-  const began = performance.now();
-  if (route) location.hash = route;
-  else document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
-  const isDrawn = () => [...document.querySelectorAll(selector)].some((it) => old.get(it) !== it.textContent);
-  await new Promise((done) => {
-    const observer = new MutationObserver(() => isDrawn() && done(observer.disconnect()));
-    observer.observe(document.body, { subtree: true, childList: true, characterData: true });
-  });
-  await new Promise(requestAnimationFrame);
-  return performance.now() - began;
-}
-
-/** The longest frame while the element scrolls a screen at a time. It runs in the page. */
-async function slowestFrame(selector) {
-  const element = document.querySelector(selector);
-  let [last, slowest] = [await new Promise(requestAnimationFrame), 0];
-  for (let screen = 0; screen < 60; screen++) {
-    element.scrollTop += 200;
-    const now = await new Promise(requestAnimationFrame);
-    [last, slowest] = [now, Math.max(slowest, now - last)];
-  }
-  return slowest;
-}
-
-async function inWindow(study, measure) {
-  const app = Object.assign(new Window(), { binaries, study: join(studies, study) });
-  try {
-    await measure(app);
-  } finally {
-    await app.discard();
-  }
-}
-
-async function percentiles(app, actions, selector) {
-  const times = [];
-  for (const action of actions) {
-    times.push(await app.run(timed, action, selector));
-    // A person looks before the next move, and what the last one began in the background ends.
-    await sleep(300);
-  }
-  times.sort((a, b) => a - b);
-  return [0.5, 0.95].map((share) => times[Math.ceil(times.length * share) - 1].toFixed(0)).join(" / ");
-}
-
-const each = (make) => Array.from({ length: TRIES }, (_, number) => make(number));
 const ROW = ".list-row [role=gridcell]";
+/** A person looks before the next move, and what the last one began in the background ends. */
+const PAUSE_MILLISECONDS = 150;
 
-for (const count of [1000, 100_000]) {
-  await inWindow(`${count}-runs`, async (app) => {
-    const pairs = (await app.fathom("pairs", "dataset:set-1", "model:heron")).pairs.slice(0, TRIES);
-    const id = (run) => run.id ?? run;
-    await app.start();
-    await app.see(".figure svg");
-    const overview = await app.run(() => performance.now().toFixed(0));
-    await app.go("/runs");
-    await app.see(ROW);
-    const tables = (filters) =>
-      each((n) => {
-        const query = `${filters[n % filters.length]} seconds:>${4 + n / 10}`;
-        return { route: `/runs?tab=table&q=${encodeURIComponent(query)}` };
-      });
-    const sorts = each(
-      (n) =>
-        `/runs?sort=${SORTS[n % SORTS.length]}${n & 8 ? "&descending=yes" : ""}&q=steps:<${9 + (n >> 4)}`,
-    );
-    const results = {
-      overview,
-      filter: await percentiles(app, tables(["depth:2", "score:<1", "model:wren"]), ROW),
-      word: await percentiles(app, tables(["ledger"]), ROW),
-      sort: await percentiles(
-        app,
-        sorts.map((route) => ({ route })),
-        ROW,
-      ),
-      open: await percentiles(
-        app,
-        pairs.map(({ a }) => ({ route: `/runs/${id(a)}` })),
-        ".transcript .printed",
-      ),
-      diff: await percentiles(
-        app,
-        pairs.map(({ a, b }) => ({ route: `/compare/${id(a)}/${id(b)}` })),
-        ".diff-cell",
-      ),
-    };
-    await app.go("/review?q=score:<1");
-    await app.see(".new-queue", "match");
-    await app.click(".new-queue .primary");
-    await app.see(".queue .printed");
-    results.next = await percentiles(
-      app,
-      each(() => ({ key: "]" })),
-      ".queue .printed",
-    );
-    console.log(`${count} runs, milliseconds at the median / 95th percentile:`, results);
-  });
+const each = (make) => Array.from({ length: Number(tries) }, (_, number) => make(number));
+const sinceStart = (app) => app.run(() => performance.now() / 1000);
+
+async function timeEach(app, moves, selector, after = () => {}) {
+  const times = [];
+  for (const move of moves) {
+    times.push(await app.run(inPage.timed, move, selector));
+    await sleep(PAUSE_MILLISECONDS);
+    await after();
+  }
+  return times;
 }
 
-await inWindow("rows", async (app) => {
+/** No two tries have the same query, so that no answer is already in a cache. */
+const filtered = (filters) =>
+  each((n) => {
+    const query = `${filters[n % filters.length]} seconds:>${4 + n / 10}`;
+    return { route: `/runs?tab=table&q=${encodeURIComponent(query)}` };
+  });
+
+const sorted = each((n) => ({
+  route: `/runs?sort=${SORTS[n % SORTS.length]}${n & 8 ? "&descending=yes" : ""}&q=steps:<${9 + (n >> 4)}`,
+}));
+
+async function moves(app) {
+  const { pairs } = await app.fathom("pairs", "dataset:set-1", "model:heron");
+  await app.start();
+  await app.see(".figure svg");
+  const start = await sinceStart(app);
+  await app.go("/runs");
+  await app.see(ROW);
+  const [times, tables] = [{}, []];
+  const keepTable = async () => tables.push(await app.run(inPage.tableOnScreen));
+  times["Filter"] = await timeEach(app, filtered(["depth:2", "score:<1", "model:wren"]), ROW, keepTable);
+  times["Filter by a word that nearly every run holds"] = await timeEach(app, filtered(["ledger"]), ROW);
+  times["Sort"] = await timeEach(app, sorted, ROW);
+  const opened = each((n) => ({ route: `/runs/${pairs[n].a.id}` }));
+  times["Open a run"] = await timeEach(app, opened, ".transcript .printed");
+  const diffed = each((n) => ({ route: `/compare/${pairs[n].a.id}/${pairs[n].b.id}` }));
+  times["Diff"] = await timeEach(app, diffed, ".diff-cell");
+  await app.go("/review?q=score:<1");
+  await app.see(".new-queue", "match");
+  await app.click(".new-queue .primary");
+  await app.see(".queue .printed");
+  const onwards = each(() => ({ key: "]" }));
+  times["Next in a queue"] = await timeEach(app, onwards, ".queue .printed");
+  await app.run(inPage.becomeBare, tables);
+  const redrawn = each((table) => ({ table }));
+  times["A bare page redraws the table"] = await timeEach(app, redrawn, "td");
+  return { start, moves: times };
+}
+
+const openAndScroll = async (app, route, selector, scroller) => ({
+  open: await app.run(inPage.timed, { route }, selector),
+  frame: await app.run(inPage.slowestFrame, scroller),
+});
+
+async function overview(app) {
   await app.start();
   await app.see(".figure svg");
   await app.seeNo(".loading");
-  const overview = await app.run(() => performance.now());
-  const table = await app.run(timed, { route: "/runs" }, ROW);
-  const frame = await app.run(slowestFrame, ".list [data-virtuoso-scroller]");
-  console.log("A million rows, in milliseconds:", { overview, table, frame });
-});
+  const start = await sinceStart(app);
+  return { start, table: await openAndScroll(app, "/runs", ROW, ".list [data-virtuoso-scroller]") };
+}
 
-await inWindow("giants", async (app) => {
+async function giants(app) {
   await app.start();
   await app.see("main h1");
+  const times = {};
   for (const name of ["long", "loud"]) {
     const [{ id }] = await app.fathom("runs", `source:${name}.jsonl`);
-    const open = await app.run(timed, { route: `/runs/${id}` }, ".transcript .printed");
-    console.log(`${name}.jsonl, in milliseconds:`, {
-      open,
-      frame: await app.run(slowestFrame, ".transcript"),
-    });
+    times[name] = await openAndScroll(app, `/runs/${id}`, ".transcript .printed", ".transcript");
   }
-});
+  return times;
+}
 
-rmSync(join(studies, "watching"), { recursive: true, force: true });
-await inWindow("watching", async (app) => {
+async function watching(app) {
   const steps = each((number) => step({ code: "look()", stdout: `Sighting ${number}` })).slice(0, 21);
   const { run_metadata: metadata, iterations } = run({ steps });
   const [folder, delays] = [join(app.folder, "live"), []];
@@ -151,9 +108,14 @@ await inWindow("watching", async (app) => {
     const began = performance.now();
     appendFileSync(log, `${JSON.stringify({ iteration, ...rest })}\n`);
     await app.see(`.outline-row[title^='${iteration} ']`);
-    delays.push(Math.round(performance.now() - began));
+    delays.push((performance.now() - began) / 1000);
   }
-  console.log("From a line in a watched log to the screen, in milliseconds:", {
-    longest: Math.max(...delays),
-  });
-});
+  return delays;
+}
+
+const app = Object.assign(new Window(), { binaries: resolve(binaries), study: resolve(study) });
+try {
+  console.log(JSON.stringify(await { moves, overview, giants, watching }[scene](app)));
+} finally {
+  await app.discard();
+}
