@@ -86,6 +86,7 @@ export const queueRoute = (queue: number, position: number): string =>
 export const queueEndRoute = (queue: number): string => `/review/queue/${queue}/end`;
 export const isQueueRoute = (path: string): boolean => path.startsWith("/review/queue/");
 
+export const notesRoute = (query = ""): string => address("/review/notes", { q: query });
 export const codebookRoute = (code = ""): string => address("/review/codebook", { code });
 export const countsRoute = (query = ""): string => address("/review/counts", { q: query });
 export const judgeRoute = (query = ""): string => address("/review/judge", { q: query });

@@ -23,7 +23,7 @@ import { ImportMenu, ImportStatus } from "../features/import/Import";
 import { WatchStatus } from "../features/import/Watches";
 import { Welcome } from "../features/import/Welcome";
 import { NewCodeDialog } from "../features/label/NewCodeDialog";
-import { NoteDialog } from "../features/label/NoteDialog";
+import { NoteDialog } from "../features/notes/NoteDialog";
 import { RecoveryScreen } from "../features/recovery/RecoveryScreen";
 import { StudyState } from "../features/recovery/StudyState";
 import { RerunInSight } from "../features/rerun/Live";

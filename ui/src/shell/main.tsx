@@ -30,6 +30,7 @@ import { ImportScreen } from "../features/import/ImportScreen";
 import { SourcesScreen } from "../features/import/SourcesScreen";
 import { resumeWatching } from "../features/import/watching";
 import { JudgeScreen } from "../features/judge/JudgeScreen";
+import { BoardScreen } from "../features/notes/BoardScreen";
 import { FiguresView } from "../features/overview/FiguresView";
 import { MatrixView } from "../features/overview/MatrixView";
 import { OverviewLayout } from "../features/overview/OverviewLayout";
@@ -65,6 +66,7 @@ const overviewViews = [
 ];
 const reviewViews = [
   { index: true, element: <QueuesScreen /> },
+  { path: "notes", element: <BoardScreen /> },
   { path: "codebook", element: <CodebookScreen /> },
   { path: "counts", element: <CountsScreen /> },
   { path: "agreement", element: <AgreementScreen /> },

@@ -12,6 +12,7 @@ pub mod findings;
 pub mod first_mention;
 pub mod habits;
 pub mod link;
+pub mod notes;
 pub mod outline;
 pub mod prompt_changes;
 pub mod reading_map;

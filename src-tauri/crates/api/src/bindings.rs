@@ -14,7 +14,7 @@ use crate::{Access, COMMANDS, Command, Error, Event, PageData};
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../ui/src/api/bindings.ts");
 const HEADER: &str = "// Generated from src-tauri/crates/api/src/table.rs. Do not edit.";
 
-/// Words are also looked for in labels' notes, so a query is free of labels only if it is made of other filters.
+/// Words are also looked for in notes, so a query is free of labels only if it is made of other filters.
 const TOPICS_READ: &str = r#"const FILTERS_WITHOUT_LABELS = /(^|\s)-?(?!-|(label|flag|cause|judge|author|is):)[\w.@-]+:("[^"]*"|\S+)/gi;
 
 /** The topics on which the answer to one call depends. `args` are the call's arguments, in order. */

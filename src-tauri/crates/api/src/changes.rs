@@ -19,7 +19,7 @@ pub enum Topic {
     Runs,
     /// Conditions, baselines and prices.
     Preferences,
-    /// Labels, marks and judges' verdicts.
+    /// Labels, marks, notes and judges' verdicts.
     Labels,
     Codebook,
     /// Review queues and saved queries.
@@ -43,7 +43,9 @@ impl Topic {
     /// `part` is a table of the edits, or one of the other names in [`Versions::parts`].
     pub(crate) fn of(part: &str) -> &'static [Self] {
         match part {
-            "label" | "mark" | "verdict" | "judge_flag" | "replaced_text" => &[Self::Labels],
+            "label" | "mark" | "note" | "note_group" | "verdict" | "judge_flag" | "replaced_text" => {
+                &[Self::Labels]
+            }
             "code" | "codebook_undo" => &[Self::Codebook],
             "queue" | "saved_query" => &[Self::Queues],
             "story" => &[Self::Stories],

@@ -25,7 +25,7 @@ use crate::redact::Hiding;
 use crate::story::{Slide, Story};
 use crate::studies::RecentStudy;
 use crate::trace::{
-    Code, EvidencePassage, Field, Label, Mark, Place, Price, Problem, Remark, ReplacedText, RunSummary,
+    Code, EvidencePassage, Field, Label, Mark, Note, Place, Price, Problem, Remark, ReplacedText, RunSummary,
     SavedQuery, StepPath,
 };
 use crate::*;
@@ -246,6 +246,31 @@ commands! {
         = |study| study.replaced_texts();
     Edit dismiss_replaced_text(id: String, dismissed: bool) -> ()
         = |study| study.dismiss_replaced_text(&id, dismissed);
+
+    // Notes
+
+    Read notes(query: String) -> Vec<Note>, reads [Runs, Preferences, Labels, Codebook]
+        = |study| study.notes(&query, None);
+    Edit add_note(note: NewNote) -> Note
+        = |study| study.add_note(note);
+    Edit set_note_text(note: String, text: String) -> Note
+        = |study| study.set_note_text(&note, &text);
+    Edit set_note_removed(note: String, removed: bool) -> Note
+        = |study| study.set_note_removed(&note, removed);
+    Read board(query: String, author: Option<String>) -> Board, reads [Runs, Preferences, Labels, Codebook]
+        = |study| study.board(&query, author.as_deref());
+    Edit sort_notes(sorting: NoteSorting) -> NotesSorted
+        = |study| study.sort_notes(&sorting);
+    Edit remove_model_notes(model: String) -> Vec<String>
+        = |study| study.remove_model_notes(&model);
+    Edit dismiss_proposed_groups() -> ()
+        = |study| study.set_proposed_groups(&[]);
+    Read note_plan(request: JudgeRequest) -> JudgePlan, reads [Runs, Preferences, Labels, Codebook, Keys]
+        = |lab| lab.note_plan(&request);
+    Spend draft_notes(request: JudgeRequest) -> JudgeReport, job JudgeProgress
+        = |lab, job| lab.draft_notes(&request, &|now| job.report(now), &job.cancel);
+    Spend propose_groups(request: JudgeRequest) -> GroupsProposed, job JudgeProgress
+        = |lab, job| lab.propose_groups(&request, &job.cancel);
 
     // Review
 

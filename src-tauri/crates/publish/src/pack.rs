@@ -52,7 +52,7 @@ impl Publisher {
     }
 
     fn shown(&self) -> Result<Shown> {
-        let mut quotes = Vec::new();
+        let mut quotes = self.study.notes_with_attached_quotes()?;
         for label in self
             .study
             .store()
@@ -107,7 +107,7 @@ fn set_aside(path: &Path) -> io::Result<PathBuf> {
 fn remarks(LeftOut { quotes, stories }: LeftOut, earlier: Option<PathBuf>) -> Vec<String> {
     let remarks = [
         (quotes > 0).then(|| {
-            format!("Left out the quote of {}, as it is in no source of the study.", counted(quotes, "label"))
+            format!("Left out {} that no source of the study holds any more.", counted(quotes, "quote"))
         }),
         (stories > 0)
             .then(|| format!("Left out {} with quotes of removed sources.", recovery::stories(stories))),

@@ -24,8 +24,9 @@ mod work_folder;
 mod write;
 
 pub use edits::{
-    Anchor, CodeLists, CodebookUndo, CodebookWrite, Edits, JudgeFlag, PinnedId, RememberedId, StoredCode,
-    StoredCorrection, StoredLabel, StoredQueue, StoredStory, StoredSweep, StoredVerdict, WaitingRun,
+    Anchor, CodeLists, CodebookUndo, CodebookWrite, Edits, JudgeFlag, PinnedId, ProposedGroup, RememberedId,
+    StoredCode, StoredCorrection, StoredLabel, StoredNote, StoredQueue, StoredStory, StoredSweep,
+    StoredVerdict, WaitingRun,
 };
 pub use entries::{File, Location};
 pub use error::{Error, Result};

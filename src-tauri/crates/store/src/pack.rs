@@ -16,7 +16,7 @@ pub const PACKED_FILES: [&str; 2] = [SOURCES, EDITS];
 /// What only the study above the store can tell of what it shows.
 #[derive(Debug, Default, serde::Serialize)]
 pub struct Shown {
-    /// The ids of the labels whose quotes are found in a run.
+    /// The ids of the labels and notes whose quotes are found in a run.
     pub quotes: Vec<String>,
     /// The ids of the replaced texts that are listed.
     pub replaced_texts: Vec<String>,
@@ -48,6 +48,11 @@ const NOT_SHOWN: &str = "
     -- Of a removed label, a colleague needs to learn only that it is gone.
     UPDATE label SET (note, field, quote, before, after, occurrence) = (NULL, NULL, NULL, NULL, NULL, NULL)
         WHERE removed;
+    UPDATE note SET text = '', anchor = NULL WHERE removed;
+    -- A model's words may repeat those of the run, or of the notes, that it was shown.
+    DELETE FROM note WHERE is_by_model AND ('runs', run) NOT IN shown;
+    DELETE FROM note_group WHERE EXISTS (SELECT 1 FROM json_each(notes) WHERE value NOT IN
+        (SELECT id FROM note WHERE NOT removed UNION SELECT id FROM label WHERE NOT removed));
     UPDATE code SET definition = '' WHERE current != name;
     DELETE FROM mark WHERE kind = 'evidence' AND (removed OR ('runs', run) NOT IN shown);
     DELETE FROM verdict WHERE ('runs', run) NOT IN shown;
@@ -59,9 +64,11 @@ const NOT_SHOWN: &str = "
     DELETE FROM mapping_file WHERE NOT EXISTS (SELECT 1 FROM shown WHERE kind = 'paths'
         AND instr(value, rtrim(path, replace(replace(path, '/', ''), char(92), ''))) = 1);";
 
-const QUOTES_NOT_SHOWN: &str =
+const QUOTES_NOT_SHOWN: [&str; 2] = [
     "UPDATE label SET (field, quote, before, after, occurrence) = (NULL, NULL, NULL, NULL, NULL)
-    WHERE quote NOT NULL AND ('quotes', id) NOT IN shown";
+    WHERE quote NOT NULL AND ('quotes', id) NOT IN shown",
+    "UPDATE note SET anchor = NULL WHERE anchor NOT NULL AND ('quotes', id) NOT IN shown",
+];
 
 /// Any slide of a story may repeat words of its runs, so it goes whole.
 const STORIES_NOT_SHOWN: &str = "DELETE FROM story WHERE EXISTS (SELECT 1 FROM json_tree(story.story) AS part
@@ -109,8 +116,8 @@ impl Store {
         let [runs, paths] = self.read(Reader::runs_and_paths)?;
         db::run(&edits, sql, [serde_json::to_string(shown)?, runs, paths])?;
         edits.execute_batch(NOT_SHOWN)?;
-        let (quotes, stories) =
-            (db::run(&edits, QUOTES_NOT_SHOWN, [])?, db::run(&edits, STORIES_NOT_SHOWN, [])?);
+        let quotes = QUOTES_NOT_SHOWN.iter().map(|sql| db::run(&edits, sql, [])).sum::<Result<_>>()?;
+        let stories = db::run(&edits, STORIES_NOT_SHOWN, [])?;
         edits.execute_batch("VACUUM")?;
         let edition = Edition {
             edits: Tally::of(&edits, Database::Edits)?,

@@ -15,6 +15,7 @@ pub mod labels;
 mod list;
 pub mod load;
 mod name;
+mod notes;
 mod overview;
 pub mod pack_file;
 pub mod quote;

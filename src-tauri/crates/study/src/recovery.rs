@@ -66,6 +66,10 @@ fn repair(folder: &Path, from: Option<&Path>, go_ahead: bool) -> Result<Vec<Repa
 
 fn edits_remedy(it: &EditsRemedy) -> String {
     let mut contents = counted(it.labels as usize, "label");
+    if it.notes > 0 {
+        let link = if it.stories > 0 { "," } else { " and" };
+        contents += &format!("{link} {}", counted(it.notes as usize, "note"));
+    }
     if it.stories > 0 {
         contents += &format!(" and {}", stories(it.stories as usize));
     }

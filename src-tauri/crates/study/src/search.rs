@@ -90,6 +90,10 @@ impl Study {
                     hits.extend(labels.map(|label| {
                         hit("note", label.step, around_first(&label.note.unwrap_or_default()), label.span)
                     }));
+                    let notes = self.notes_of(loaded)?.into_iter().filter(|it| it.note.id == *id);
+                    hits.extend(
+                        notes.map(|it| hit("note", it.note.step, around_first(&it.note.text), it.span)),
+                    );
                 }
                 HitPlace::OwnField(name) => {
                     let Some(value) = loaded.summary.fields.get(name) else { continue };

@@ -175,7 +175,7 @@ pub struct SavedQuery {
 pub struct ReplacedText {
     pub id: String,
     pub kind: ReplacedKind,
-    /// A label's id, a code's name or a run's id, as `kind` says.
+    /// A label's or a note's id, a code's name or a run's id, as `kind` says.
     pub subject: String,
     pub text: String,
 }

@@ -14,6 +14,7 @@ mod label;
 mod ledger;
 mod loss;
 mod mapping;
+mod note;
 pub mod overlap;
 mod own_server;
 mod passage;
@@ -51,6 +52,7 @@ pub use label::{
 pub use ledger::{Ledger, Spend};
 pub use loss::{FALLBACK_OUTPUT_TOKENS, Loss, Obstacles};
 pub use mapping::{Content, Doubt, MappedTable, Mapping, Paths, Reading, Role};
+pub use note::Note;
 pub use own_server::{is_own_server, names_own_server};
 pub use passage::Passage;
 pub use place::{Field, Place, Span, StepPath};

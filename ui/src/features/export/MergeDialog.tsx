@@ -11,14 +11,22 @@ export function MergeDialog(): ReactNode {
   if (!report) return null;
   const close = (): void => useMerged.setState({ report: null });
   const putBack = (): Promise<void> =>
-    Promise.all(report.labels_removed.map((id) => commands.restoreLabel(id)))
+    Promise.all([
+      ...report.labels_removed.map((id) => commands.restoreLabel(id)),
+      ...report.notes_removed.map((id) => commands.setNoteRemoved(id, false)),
+    ])
       .then(sync)
       .then(close, complain);
+  const removed = Object.entries({ label: report.labels_removed, note: report.notes_removed })
+    .filter(([, ids]) => ids.length > 0)
+    .map(([noun, ids]) => counted(ids.length, noun));
   const facts = Object.entries({
     Authors: report.authors.join(", "),
     "New labels": report.labels_added,
     "Changed labels": report.labels_changed,
     "Labels already here": report.labels_known,
+    "New notes": report.notes_added,
+    "Changed notes": report.notes_changed,
     "Replaced versions kept": report.texts_kept,
     "New marks and rulings": report.marks_added,
     "New codes": report.codes_added.join(", "),
@@ -43,9 +51,9 @@ export function MergeDialog(): ReactNode {
         )}
       </div>
       <div className="dialog-foot">
-        {report.labels_removed.length > 0 && (
+        {removed.length > 0 && (
           <button className="button" onClick={putBack}>
-            Put back {counted(report.labels_removed.length, "label")}
+            Put back {removed.join(" and ")}
           </button>
         )}
         <button className="button primary" data-autofocus onClick={close}>

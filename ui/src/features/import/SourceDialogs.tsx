@@ -18,8 +18,8 @@ export interface Asked {
 }
 
 export function RemoveDialog({ asked, onClose }: { asked: Asked; onClose: () => void }): ReactNode {
-  const { runs, labels, marks, only_copies: onlyCopies } = asked.removal;
-  const carried = [labels > 0 && counted(labels, "label"), marks > 0 && counted(marks, "review mark")]
+  const { runs, labels, marks, notes, only_copies: onlyCopies } = asked.removal;
+  const carried = [labels > 0 && counted(labels, "label"), marks > 0 && counted(marks, "review mark"), notes > 0 && counted(notes, "note")]
     .filter(Boolean)
     .join(" and ");
   const watches = useWatches();
@@ -51,7 +51,7 @@ export function RemoveDialog({ asked, onClose }: { asked: Asked; onClose: () => 
       )}
       {carried && (
         <p className="callout">
-          Its runs carry {carried}. Labels and marks are kept, and come back when you import it again.
+          Its runs carry {carried}. Labels, marks and notes are kept, and come back when you import it again.
         </p>
       )}
     </FormDialog>

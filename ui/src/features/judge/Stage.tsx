@@ -62,7 +62,7 @@ export function Stage({ purpose, title, subtitle, ahead, action, onRetry, childr
   );
 }
 
-function Cost({ work }: { work: JudgeWork }): ReactNode {
+export function Cost({ work }: { work: JudgeWork }): ReactNode {
   const { runs, calls, likely_tokens, likely_dollars, measured_calls } = work;
   if (calls === 0) return <p className="judge-cost">Every reply is saved, so this costs nothing.</p>;
   return (

@@ -32,7 +32,7 @@ export function LabelList({
             >
               <Star />
             </button>
-            <button className="icon-button" title="Edit the note (N)" onClick={() => editNote(label)}>
+            <button className="icon-button" title="Edit the note (Shift N)" onClick={() => editNote(label)}>
               <Pencil />
             </button>
             <button className="icon-button" title="Remove the label" onClick={() => removeLabel(label)}>

@@ -68,6 +68,8 @@ export function confirm(edit: Edit, onNote?: () => void): Promise<void> {
 /** The ids of the labels added since the window opened, newest first. */
 export const addedLabels = (): string[] => history.flatMap(({ added }) => added ?? []).reverse();
 
+export const lastEdit = (): Edit | undefined => history.at(-1);
+
 export function undo(): void {
   holdKeysFor(
     inTurn(async () => {

@@ -6,7 +6,9 @@ import { type Code, commands, type Label, type Span } from "../../api/bindings";
 import { cache, read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
 import { holdKeysFor } from "../../kit/typeahead";
-import { addedLabels, confirm, inTurn, say, undo, syncEdits } from "./edits";
+import { pathName } from "../../viewer/paths";
+import { openDraft, writeNote } from "../notes/noting";
+import { addedLabels, confirm, inTurn, lastEdit, say, undo, syncEdits } from "./edits";
 
 export interface Target {
   run: string;
@@ -22,9 +24,15 @@ export interface Labelling {
   apply: (code: Code) => void;
 }
 
-export const useNote = create<{ label: Label | null }>(() => ({ label: null }));
-
-export const editNote = (label: Label): void => useNote.setState({ label });
+export function editNote({ id, run, code, step, quote, note }: Label): void {
+  const save = (text: string) => commands.setLabelNote(id, text || null).then(() => syncEdits(run));
+  openDraft({
+    title: `Note on ${code}, ${step ? pathName(step) : "whole run"}`,
+    quote,
+    text: note ?? "",
+    save,
+  });
+}
 
 export const useNewCode = create<{ target: Target | null }>(() => ({ target: null }));
 
@@ -78,11 +86,6 @@ export function removeLabel({ id, run, code }: Label): void {
   });
 }
 
-export async function saveNote({ id, run }: Label, note: string): Promise<void> {
-  await commands.setLabelNote(id, note.trim() || null);
-  await syncEdits(run);
-}
-
 async function flipExample({ id, run, code, is_example: was }: Label): Promise<void> {
   await commands.setLabelExample(id, !was);
   const summary = `${was ? "Unpinned" : "Pinned"} as an example of ${code}`;
@@ -101,6 +104,17 @@ function withLastLabel(run: string, act: (label: Label) => unknown): Promise<unk
 /** What is typed before the dialog opens is the note, and must not apply codes. */
 const noteLast = (run: string): void => holdKeysFor(withLastLabel(run, editNote));
 
+/** Straight after a label, the note is that label's, as its confirmation offers. */
+function note(target: Target): void {
+  holdKeysFor(
+    inTurn(async () => {
+      const label = (await ownLabels(target.run)).find(({ id }) => id === lastEdit()?.added);
+      if (label && !label.note && !target.span && label.step === target.step) editNote(label);
+      else writeNote(target);
+    }),
+  );
+}
+
 /** Binds the codebook's keys to `target`. */
 export function useLabelling(target: Target, isEnabled = true): Labelling {
   const { data: codes = [] } = useQuery(read("codebook"));
@@ -114,7 +128,8 @@ export function useLabelling(target: Target, isEnabled = true): Labelling {
             run: () => apply(code),
           })),
           { title: "Label with a new code…", keys: ["+"], run: () => createCodeFor(target) },
-          { title: "Write a note on the last label", keys: ["N"], run: () => noteLast(target.run) },
+          { title: "Write a note", keys: ["N"], run: () => note(target) },
+          { title: "Write a note on the last label", keys: ["Shift N"], run: () => noteLast(target.run) },
           {
             title: "Pin the last label as its code's example, or unpin it",
             keys: ["Shift E"],

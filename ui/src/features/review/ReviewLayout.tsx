@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { NavLink, Outlet, useNavigate, useSearchParams } from "react-router";
 import { useActions } from "../../kit/actions";
-import { agreementRoute, codebookRoute, countsRoute, judgeRoute, reviewRoute } from "../routes";
+import { agreementRoute, codebookRoute, countsRoute, judgeRoute, notesRoute, reviewRoute } from "../routes";
 import { Author } from "./Author";
 
 export function ReviewLayout(): ReactNode {
@@ -9,6 +9,7 @@ export function ReviewLayout(): ReactNode {
   const query = useSearchParams()[0].get("q") ?? "";
   const sections = Object.entries({
     Queues: reviewRoute(query),
+    Notes: notesRoute(query),
     Codebook: codebookRoute(),
     Counts: countsRoute(query),
     Agreement: agreementRoute(query),

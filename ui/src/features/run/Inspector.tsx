@@ -15,6 +15,8 @@ import { LabelList } from "../label/LabelList";
 import { MarkList } from "../label/MarkList";
 import { Replaced } from "../label/Replaced";
 import { useFlags } from "../label/useFlags";
+import { NoteList } from "../notes/NoteList";
+import { writeNote } from "../notes/noting";
 import { Dispute } from "../scores/OwnScore";
 import { Details } from "./Details";
 import type { Mode } from "./mode";
@@ -135,6 +137,7 @@ export function Inspector({ view, review, mode, path, go }: Props): ReactNode {
         <>
           <FlagPanel flags={flags} />
           <LabelList labels={view.labels} onOpen={go} />
+          <NoteList notes={view.notes} author={review.author} onOpen={go} onWrite={() => writeNote(target)} />
           <MarkList review={review} labellers={view.labels.map(({ author }) => author)} onOpen={go} />
           <Replaced kind="mark" subject={view.summary.id} />
           <CodeKeys labelling={labelling} scope={scope} showsDefinitions={showsDefinitions} />

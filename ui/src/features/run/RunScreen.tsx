@@ -71,7 +71,7 @@ function marksOf(view: RunView, review: RunReview, found: Span[]): Map<string, R
   };
   add(view.expected_first_seen, "sighting");
   openFlags(review.flags).forEach(({ span }) => add(span, "flagged"));
-  view.labels.forEach(({ span }) => add(span, "labelled"));
+  [...view.labels, ...view.notes].forEach(({ span }) => add(span, "labelled"));
   found.forEach((span) => add(span, "found"));
   return marks;
 }

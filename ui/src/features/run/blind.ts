@@ -45,6 +45,7 @@ export function blindView(view: RunView, author: string): RunView {
     siblings: [],
     cause: null,
     labels: view.labels.filter((label) => label.author === author),
+    notes: view.notes.filter((note) => note.author === author),
   };
 }
 

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use fathom_api::engine::{Budget, tokens};
 use fathom_api::trace::{Cancel, Field, Price, Remark};
 use fathom_api::{
-    Address, CodeDraft, CodebookChange, FlagState, FlagView, JudgeReport, JudgeRequest, ModelChoice, NewLabel,
+    Address, CodeDraft, CodebookChange, FlagState, FlagView, JudgeReport, JudgeRequest, ModelChoice,
+    NewLabel, NewNote,
 };
 use serde_json::json;
 
@@ -335,4 +336,49 @@ fn the_demo_neither_teaches_nor_measures_a_judge_of_the_users_runs() {
     let of_demo = JudgeRequest { query: "is:demo".into(), ..asking(&server) };
     assert_eq!(bench.app.lab.judge_plan(&of_demo).unwrap().trial_work.runs, 10);
     assert_eq!(bench.app.lab.judge_plan(&asking(&server)).unwrap().trial_work.runs, 1);
+}
+
+#[test]
+fn a_models_note_stands_under_its_name_only_with_a_true_quote() {
+    let bench = rows(30);
+    let server = by_sample(|sample| {
+        let quote = if sample == 1 { "words that it never wrote".into() } else { answer(sample) };
+        let notes =
+            Vec::from_iter((sample < 3).then(|| json!({"note": "It guesses a bird.", "quote": quote})));
+        Reply::says(&json!({ "notes": notes }).to_string())
+    });
+    let draft = || bench.app.lab.draft_notes(&asking(&server), &|_| {}, &Cancel::default()).unwrap().progress;
+    let progress = draft();
+    assert_eq!((progress.done, progress.verified, progress.unverified), (30, 2, 1));
+    let notes = bench.notes("", None).unwrap();
+    assert_eq!(Vec::from_iter(notes.iter().map(|it| it.quote.clone().unwrap())), [answer(0), answer(2)]);
+    assert!(notes.iter().all(|it| it.is_by_model && it.author == "owl-1"));
+    assert!(bench.judge_flags().is_empty() && bench.all("is:reviewed").is_empty());
+    assert!(bench.set_note_text(&notes[0].id, "My words").is_err());
+
+    bench.set_note_removed(&notes[0].id, true).unwrap();
+    assert_eq!((draft().cached, bench.notes("", None).unwrap().len()), (30, 1));
+    assert_eq!(bench.remove_model_notes("owl-1").unwrap(), [notes[1].id.as_str()]);
+}
+
+#[test]
+fn a_models_groups_hold_only_real_notes_and_it_is_sent_no_secret() {
+    const KEY: &str = "sk-proj-Zq7Xw2Lk9Vb4Nm6Rt1Yc8Hd3Fg5Js0PaEuIo";
+    let bench = rows(3);
+    let ids = ["Guesses".into(), format!("Prints api_key={KEY}"), "Makes it up".into()].map(|text| {
+        bench.add_note(NewNote { run: bench.only("sample:0").id, text, ..NewNote::default() }).unwrap().id
+    });
+    let server = Server::new(|_, request| {
+        assert!(said(request, 1).starts_with("1. Guesses\n2. Prints") && !said(request, 1).contains(KEY));
+        let groups = json!([
+            {"name": "Guessing", "definition": "No evidence.", "notes": [1, "3", 3, 4, 0]},
+            {"name": "Invented", "notes": [2, 99]},
+        ]);
+        Reply::says(&json!({ "groups": groups }).to_string())
+    });
+    assert_eq!(bench.app.lab.propose_groups(&asking(&server), &Cancel::default()).unwrap().notes_sent, 3);
+    let [group] = bench.board("", None).unwrap().groups.try_into().unwrap();
+    assert_eq!((group.title.as_str(), group.model.as_deref()), ("Guessing", Some("owl-1")));
+    assert_eq!(group.notes, [ids[0].as_str(), &ids[2]]);
+    assert!(bench.labels("").unwrap().is_empty());
 }

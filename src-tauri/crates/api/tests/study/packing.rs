@@ -6,7 +6,7 @@ use std::path::Path;
 
 use fathom_api::trace::Amendment;
 use fathom_api::{
-    App, CodeDraft, CodebookChange, ExportFormat, ExportRequest, NewCorrection, NewLabel, Publisher,
+    App, CodeDraft, CodebookChange, ExportFormat, ExportRequest, NewCorrection, NewLabel, NewNote, Publisher,
     StorySubject,
 };
 use rusqlite::Connection;
@@ -65,6 +65,15 @@ fn nothing_deleted_or_removed_is_in_the_bytes_and_the_study_keeps_it_all() {
     merge(&colleague.app, &bench.app, &bench.path("labels.json"));
     bench.remove_label(&removed).unwrap();
     label(&bench, "Lark", Some("GONE-quote"), "SHOWN-own-words");
+    let note = |query, quote: Option<&str>, text: &str| NewNote {
+        run: bench.only(query).id,
+        text: text.into(),
+        quote: quote.map(Into::into),
+        ..NewNote::default()
+    };
+    bench.add_note(note("Lark", Some("GONE-quote"), "SHOWN-jotting")).unwrap();
+    bench.add_model_note(note("Lark", Some("GONE-quote"), "GONE-words-of-a-model")).unwrap();
+    bench.set_note_removed(&bench.add_note(note("Wren", None, "GONE-jotting")).unwrap().id, true).unwrap();
     story(&bench, "Wren", "SHOWN-story");
     story(&bench, "Lark", "GONE-story-of-a-removed-run");
     bench.app.publish.set_story_removed(&story(&bench, "Wren", "GONE-story"), true).unwrap();
@@ -89,14 +98,14 @@ fn nothing_deleted_or_removed_is_in_the_bytes_and_the_study_keeps_it_all() {
 
     let (pack, folder) = (bench.path("study.fathom"), bench.path("unpacked"));
     let remarks = bench.app.publish.pack(&pack).unwrap().remarks.join(" ");
-    assert!(remarks.contains("1 label") && remarks.contains("1 story"), "{remarks}");
+    assert!(remarks.contains("2 quotes") && remarks.contains("1 story"), "{remarks}");
     Publisher::unpack(&pack, &folder).unwrap();
     let bytes = all_bytes(&pack, &folder);
     let leaks = Vec::from_iter(
         bytes.match_indices("GONE").map(|(at, _)| String::from_iter(bytes[at..].chars().take(30))),
     );
     assert!(leaks.is_empty(), "{leaks:?}");
-    for shown in ["quote", "note", "own-words", "story", "definition", "verdict", "flag"] {
+    for shown in ["quote", "note", "own-words", "jotting", "story", "definition", "verdict", "flag"] {
         assert!(bytes.contains(&format!("SHOWN-{shown}")), "{shown}");
     }
     assert_eq!((bench.labels("").unwrap(), bench.app.publish.stories().unwrap()), own);

@@ -30,6 +30,19 @@ pub struct Judge {
     /// Measure against this author's reviews [default: everyone's]
     #[arg(long, value_name = "NAME")]
     pub author: Option<String>,
+    #[command(flatten)]
+    pub calls: ModelCalls,
+    /// List the models that have flags
+    #[arg(long, conflicts_with_all = ["model", "query", "withdraw"])]
+    pub list: bool,
+    /// Remove all of a model's flags. Labels that came of them stay
+    #[arg(long, value_name = "MODEL", conflicts_with_all = ["model", "query"])]
+    pub withdraw: Option<String>,
+}
+
+/// How a model that reads runs is called.
+#[derive(Args)]
+pub struct ModelCalls {
     /// Ask again where the saved reply could not be read
     #[arg(long)]
     pub retry: bool,
@@ -51,10 +64,4 @@ pub struct Judge {
     /// Requests at a time
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=64))]
     pub concurrency: u32,
-    /// List the models that have flags
-    #[arg(long, conflicts_with_all = ["model", "query", "withdraw"])]
-    pub list: bool,
-    /// Remove all of a model's flags. Labels that came of them stay
-    #[arg(long, value_name = "MODEL", conflicts_with_all = ["model", "query"])]
-    pub withdraw: Option<String>,
 }

@@ -4,6 +4,7 @@ mod ask;
 mod experiment;
 pub mod judge;
 mod labels;
+mod notes;
 mod order;
 pub mod provider;
 mod queries;
@@ -20,6 +21,7 @@ use fathom_api::trace::StepPath;
 pub use ask::Ask;
 pub use experiment::{Conditions, Correct, Figure, Prices, Scores};
 pub use labels::{Code, CodeDetails, Content, Decision, Export, Flag, Format, Label, Mark};
+pub use notes::{Note, NoteModel};
 pub use rerun::{Bisect, ConfidenceBy, Lab, Rerun, Sweep, SweepStart};
 pub use sources::{Questions, Sources};
 pub use story::{Blanking, Story};
@@ -135,6 +137,9 @@ pub enum Command {
         #[command(subcommand)]
         change: Option<Prices>,
     },
+    /// Write notes on runs, with no code, and turn them into codes
+    #[command(subcommand)]
+    Note(Note),
     /// Mark runs with failure codes
     #[command(subcommand)]
     Label(Label),

@@ -1,7 +1,7 @@
 //! The queries by which a command chooses its runs.
 
 use super::labels::{Flag, Label};
-use super::{Command, Story, Sweep};
+use super::{Command, Note, Story, Sweep};
 
 impl Command {
     pub fn queries(&self) -> Vec<String> {
@@ -18,6 +18,7 @@ impl Command {
             | Self::Pairs { query, .. }
             | Self::Repeats { query, .. }
             | Self::Flag(Flag::List(query))
+            | Self::Note(Note::List { query, .. } | Note::Groups { query, .. })
             | Self::Label(
                 Label::List(query)
                 | Label::Counts { query, .. }
@@ -27,6 +28,7 @@ impl Command {
             Self::Conditions(it) => &it.query,
             Self::Figure(it) => &it.query,
             Self::Scores(it) => &it.query,
+            Self::Note(Note::Draft { by, .. } | Note::Propose(by)) => &by.query,
             Self::Judge(it) => &it.query,
             Self::Export(it) => &it.query,
             _ => return Vec::new(),

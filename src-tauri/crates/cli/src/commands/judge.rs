@@ -4,13 +4,13 @@ use fathom_api::analysis::words::grouped;
 use fathom_api::engine::{Budget, Spent};
 use fathom_api::trace::text::{counted, dollars, one_line};
 use fathom_api::{
-    JudgeAccuracy, JudgePlan, JudgeProgress, JudgeReport, JudgeRequest, JudgeTrial, JudgeWork, JudgedRun,
-    ModelChoice,
+    Address, JudgeAccuracy, JudgePlan, JudgeProgress, JudgeReport, JudgeRequest, JudgeTrial, JudgeWork,
+    JudgedRun, ModelChoice,
 };
 
 use super::Shell;
 use super::counts::{AFTER_SUGGESTION, after_suggestion, share};
-use crate::arguments::judge::Judge;
+use crate::arguments::judge::{Judge, ModelCalls};
 use crate::table::Column::{Name, Number};
 use crate::table::{self, Cell};
 use crate::terminal::Tone;
@@ -26,7 +26,13 @@ pub(super) fn run(shell: &Shell, arguments: &Judge, host: &Host) -> Result {
         let sentence = format!("Withdrew {} by {model}.", counted(flags as usize, "flag"));
         return shell.tell(&serde_json::json!({ "model": model, "flags": flags }), &sentence);
     }
-    let request = request(arguments);
+    let model = arguments.model.clone().unwrap_or_default();
+    let request = JudgeRequest {
+        codes: arguments.code.clone(),
+        author: arguments.author.clone(),
+        trial_size: arguments.trial_size,
+        ..request(arguments.query.text(), arguments.at.address(), model, &arguments.calls)
+    };
     let plan = lab.judge_plan(&request)?;
     if arguments.plan {
         return if shell.json { Ok(terminal.json(&plan)?) } else { print_plan(terminal, &plan) };
@@ -64,29 +70,23 @@ pub(super) fn run(shell: &Shell, arguments: &Judge, host: &Host) -> Result {
     }
 }
 
-fn request(arguments: &Judge) -> JudgeRequest {
+pub(super) fn request(query: String, address: Address, model: String, calls: &ModelCalls) -> JudgeRequest {
     let defaults = Budget::default();
     JudgeRequest {
-        query: arguments.query.text(),
-        model: ModelChoice {
-            address: arguments.at.address(),
-            model: arguments.model.clone().unwrap_or_default(),
-            api_key: None,
-        },
-        codes: arguments.code.clone(),
-        author: arguments.author.clone(),
-        window: arguments.window,
-        temperature: arguments.temperature,
-        trial_size: arguments.trial_size,
-        retry: arguments.retry,
+        query,
+        model: ModelChoice { address, model, api_key: None },
+        window: calls.window,
+        temperature: calls.temperature,
+        retry: calls.retry,
         budget: Some(Budget {
-            dollars: arguments.max_dollars.unwrap_or(defaults.dollars),
-            dollars_are_given: arguments.max_dollars.is_some(),
-            tokens: arguments.max_tokens.unwrap_or(defaults.tokens),
-            seconds: arguments.max_seconds.unwrap_or(defaults.seconds),
-            concurrency: arguments.concurrency,
+            dollars: calls.max_dollars.unwrap_or(defaults.dollars),
+            dollars_are_given: calls.max_dollars.is_some(),
+            tokens: calls.max_tokens.unwrap_or(defaults.tokens),
+            seconds: calls.max_seconds.unwrap_or(defaults.seconds),
+            concurrency: calls.concurrency,
             ..defaults
         }),
+        ..JudgeRequest::default()
     }
 }
 
@@ -104,7 +104,7 @@ fn list(shell: &Shell, query: &str) -> Result {
     )?)
 }
 
-fn work(it: &JudgeWork) -> String {
+pub(super) fn work(it: &JudgeWork) -> String {
     let runs = counted(it.runs as usize, "run");
     if it.calls == 0 {
         return format!("{runs}, and no call to make.");
@@ -200,7 +200,7 @@ fn print_report(terminal: &Terminal, report: &JudgeReport, is_trial: bool) -> Re
     Ok(hints.iter().flatten().try_for_each(|hint| terminal.styled(&[(Tone::Faint, hint)]))?)
 }
 
-fn print_run(terminal: &Terminal, run: &JudgedRun) -> Result {
+pub(super) fn print_run(terminal: &Terminal, run: &JudgedRun) -> Result {
     terminal.styled(&[(Tone::Strong, &format!("Run {}  ", run.run)), (Tone::Faint, &run.title)])?;
     if let Some(error) = &run.error {
         terminal.styled(&[(Tone::Bad, &format!("  {}", one_line(error, 400)))])?;
@@ -209,7 +209,8 @@ fn print_run(terminal: &Terminal, run: &JudgedRun) -> Result {
         let problem = it.problem.as_ref().map(|problem| format!("unverified: {problem}"));
         let details = describe::dotted([it.step.as_ref().map(|step| format!("step {step}")), problem]);
         let tone = if it.verified { Tone::Marked } else { Tone::Faint };
-        terminal.styled(&[(tone, &format!("  {}  ", it.code)), (Tone::Faint, &details)])?;
+        let code = if it.code.is_empty() { "note" } else { &it.code };
+        terminal.styled(&[(tone, &format!("  {code}  ")), (Tone::Faint, &details)])?;
         let quote = it.quote.as_ref().map(|quote| format!("“{}”", one_line(quote, 200)));
         for line in quote.iter().chain([&it.reason]).filter(|line| !line.is_empty()) {
             terminal.line(&format!("    {line}"))?;
@@ -218,7 +219,7 @@ fn print_run(terminal: &Terminal, run: &JudgedRun) -> Result {
     Ok(terminal.line("")?)
 }
 
-fn spending(spent: &Spent) -> String {
+pub(super) fn spending(spent: &Spent) -> String {
     let about = |is_estimated| if is_estimated { "about " } else { "" };
     let tokens = format!("{}{}", about(spent.tokens_are_estimated), counted(spent.tokens as usize, "token"));
     let cost = spent.dollars.map(|sum| format!("{}{}", about(spent.dollars_are_estimated), dollars(sum)));

@@ -46,6 +46,7 @@ pub(super) fn run(shell: &Shell, command: &arguments::Label) -> Result {
             let report = shell.ingest.merge_labels(file)?;
             let advice = [
                 (!report.labels_removed.is_empty(), "\nTo put a label back: fathom label restore ID"),
+                (!report.notes_removed.is_empty(), "\nTo put a note back: fathom note restore ID"),
                 (report.texts_kept > 0, "\nTo see what was replaced: fathom label replaced"),
             ];
             let advice =
@@ -123,7 +124,7 @@ fn list_replaced(shell: &Shell) -> Result {
     }
     for ReplacedText { id, kind, subject, text } in &replaced {
         let heading = match kind {
-            ReplacedKind::Note => format!("Note of label {subject}  "),
+            ReplacedKind::Note => format!("Note {subject}  "),
             ReplacedKind::Definition => format!("Definition of {subject}  "),
             ReplacedKind::Mark => format!("Mark on run {subject}  "),
         };

@@ -21,6 +21,7 @@ mod import_summary;
 mod judge;
 mod lab;
 mod label;
+mod note;
 mod open;
 mod pack;
 mod page;
@@ -101,6 +102,7 @@ pub(crate) fn run(
         Command::Scores(scores) => scores::run(&shell()?, scores),
         Command::Correct(correct) => correct::run(&shell()?, correct),
         Command::Prices { change } => prices::run(&shell()?, change.as_ref()),
+        Command::Note(note) => note::run(&shell()?, note, host),
         Command::Label(label) => label::run(&shell()?, label),
         Command::Code(code) => code::run(&shell()?, code),
         Command::Flag(flag) => flag::run(&shell()?, flag),

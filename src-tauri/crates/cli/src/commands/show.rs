@@ -10,7 +10,7 @@ use fathom_api::{LoadedRun, NamedSetting, RunCause, RunReview, RunSpending, RunV
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Shell, call_table, flag, label, prompt, reading, transcript};
+use super::{Shell, call_table, flag, label, note, prompt, reading, transcript};
 use crate::arguments::Show;
 use crate::table::Cell;
 use crate::terminal::Tone;
@@ -60,7 +60,12 @@ pub(super) fn run(shell: &Shell, show: &Show) -> Result {
     }
     print_facts(shell, &loaded.summary, &view, show.full || run.steps.is_empty())?;
     reading::sentence(&view.trail).iter().try_for_each(|trail| shell.terminal.line(&format!("\n{trail}")))?;
-    label::print(shell, &view.labels, &shell.study.replaced_texts()?)?;
+    let replaced = shell.study.replaced_texts()?;
+    label::print(shell, &view.labels, &replaced)?;
+    if !view.notes.is_empty() {
+        shell.terminal.styled(&[(Tone::Faint, "Notes")])?;
+    }
+    view.notes.iter().try_for_each(|it| note::print(shell, &it.note, &replaced))?;
     if !review.flags.is_empty() {
         shell.terminal.styled(&[(Tone::Faint, "Flags")])?;
     }

@@ -142,8 +142,8 @@ fn remove(shell: &Shell, paths: &[PathBuf], yes: bool) -> Result {
         counted(removal.files.len(), "file"),
         counted(removal.runs as usize, "run")
     );
-    if removal.labels + removal.marks > 0 {
-        sentence += " Your labels and marks are kept, and come back when you import the files again.";
+    if removal.labels + removal.marks + removal.notes > 0 {
+        sentence += " Your labels, marks and notes are kept, and come back when you import the files again.";
     }
     shell.tell(&removal, &sentence)
 }

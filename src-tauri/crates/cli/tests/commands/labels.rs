@@ -87,3 +87,21 @@ fn two_authors_exchange_labels_and_see_where_they_differ() {
     assert_eq!((&agreement["authors"], &agreement["unsettled"]), (&json!(["x", "y"]), &json!(1)));
     assert!(own.text(&["label", "agreement"]).contains("absent"));
 }
+
+#[test]
+fn a_note_is_added_listed_shown_and_sorted_into_a_code() {
+    let shell = Shell::new();
+    shell.json(&["import", &shell.file("a.jsonl", &log_of("it fell by -5 points"))]);
+    let (run, text) = (shell.id(""), "-5 is the wrong sign\n答案");
+    let note = shell.json(&["note", "add", &run, text, "--quote", "-5 points", "--author", "t"]);
+    let fields = ["run", "text", "step", "quote", "author"].map(|field| note[field].clone());
+    assert_eq!(json!(fields), json!([run, text, "1", "-5 points", "t"]));
+    assert_eq!(shell.json(&["note", "list", "-depth:2"]), json!([note]));
+    assert!(shell.text(&["show", &run]).contains("-5 is the wrong sign"));
+    assert_eq!(shell.count(&["label", "list"]), 0);
+
+    let other = shell.json(&["note", "add", &run, "Drops the signs"]);
+    assert_eq!(shell.json(&["note", "groups"])[0]["notes"], json!([note["id"], other["id"]]));
+    shell.text(&["note", "sort", "Wrong sign", note["id"].as_str().unwrap()]);
+    assert_eq!(shell.id("label:wrong-sign"), run);
+}

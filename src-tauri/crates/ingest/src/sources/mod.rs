@@ -167,10 +167,10 @@ impl Ingest {
             .read(|reader| Ok((reader.runs_only_in(&numbers)?, reader.judges_of(&numbers)?)))?;
         let by_people =
             |authors: Vec<String>| authors.iter().filter(|it| !AUTHORS.contains(&it.as_str())).count();
-        let [labels, marks] = judges.map(|authors| by_people(authors) as u32);
+        let [labels, marks, notes] = judges.map(|authors| by_people(authors) as u32);
         let only_copies = self.only_copies(&files)?;
         let files = BTreeSet::from_iter(files.into_iter().map(|file| file.path)).into_iter().collect();
-        Ok(Removal { files, runs, labels, marks, only_copies })
+        Ok(Removal { files, runs, labels, marks, notes, only_copies })
     }
 
     /// Takes the sources at or under `paths` out of the study. The user's own files are not touched. Without
@@ -178,7 +178,7 @@ impl Ingest {
     pub fn remove_sources(&self, paths: &[PathBuf], has_consent: bool) -> Result<Removal> {
         self.study.store().check_writable()?;
         let removal = self.removal(paths)?;
-        let carried = [(removal.labels, "label"), (removal.marks, "review mark")];
+        let carried = [(removal.labels, "label"), (removal.marks, "review mark"), (removal.notes, "note")];
         let carried = carried
             .iter()
             .filter(|(count, _)| *count > 0)

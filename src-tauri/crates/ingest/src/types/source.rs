@@ -57,9 +57,10 @@ pub struct Removal {
     pub files: Vec<String>,
     /// The runs that no other source tells of.
     pub runs: u32,
-    /// On any of their runs. Both are kept, and come back with the files.
+    /// On any of their runs. All are kept, and come back with the files.
     pub labels: u32,
     pub marks: u32,
+    pub notes: u32,
     /// Those of `files` that may not be on disk any more as the study has them.
     pub only_copies: Vec<String>,
 }

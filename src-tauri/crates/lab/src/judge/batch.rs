@@ -10,7 +10,7 @@ use fathom_study::verdict::Verdict;
 use fathom_study::{JudgeSuggestion, Result};
 
 use super::setup::{Judge, UNANSWERED, state_of};
-use super::{Subject, reply};
+use super::{Subject, notes, reply};
 use crate::{JudgeProgress, JudgedRun, Lab};
 
 const MOST_ERRORS_IN_A_ROW: u32 = 5;
@@ -21,6 +21,7 @@ pub enum Purpose {
     /// Measures the judge, and raises no flags.
     Trial,
     Flags,
+    Notes,
 }
 
 pub struct Batch<'a> {
@@ -96,7 +97,7 @@ impl Batch<'_> {
                 verdict.asked.get_or_insert_with(|| self.judge.asked(&subject.id, None));
                 self.save(subject, saved.state.clone(), &verdict, in_trial)?;
             }
-            self.raise_flags(subject, &saved.verdict)?;
+            self.keep(subject, &saved.verdict)?;
             return Ok(JudgeAttempt::Cached(saved.verdict.clone()));
         }
         let loaded = match self.lab.study.load(&subject.id) {
@@ -116,7 +117,10 @@ impl Batch<'_> {
                 return Ok(outcome);
             }
         };
-        let read = reply::read(&reply, &loaded.run, &self.judge.rubric.codes);
+        let read = match self.purpose {
+            Purpose::Notes => notes::read(&reply, &loaded.run),
+            Purpose::Trial | Purpose::Flags => reply::read(&reply, &loaded.run, &self.judge.rubric.codes),
+        };
         let verdict = Verdict {
             error: read.as_ref().err().cloned(),
             suggestions: read.unwrap_or_default(),
@@ -127,7 +131,7 @@ impl Batch<'_> {
             asked: Some(self.judge.asked(&subject.id, Some(fathom_study::labels::now()))),
         };
         self.save(subject, state_of(loaded.summary.clone()), &verdict, in_trial)?;
-        self.raise_flags(subject, &verdict)?;
+        self.keep(subject, &verdict)?;
         Ok(JudgeAttempt::Replied(verdict))
     }
 
@@ -138,10 +142,15 @@ impl Batch<'_> {
     }
 
     /// A reply that could not be read leaves the model's earlier flags as they are.
-    fn raise_flags(&self, subject: &Subject, verdict: &Verdict) -> Result<()> {
-        if self.purpose == Purpose::Trial || verdict.error.is_some() {
-            return Ok(());
+    fn keep(&self, subject: &Subject, verdict: &Verdict) -> Result<()> {
+        match self.purpose {
+            Purpose::Flags if verdict.error.is_none() => self.raise_flags(subject, verdict),
+            Purpose::Notes => self.lab.keep_notes(&self.judge.model, &subject.id, verdict),
+            Purpose::Trial | Purpose::Flags => Ok(()),
         }
+    }
+
+    fn raise_flags(&self, subject: &Subject, verdict: &Verdict) -> Result<()> {
         let flag = |it: &JudgeSuggestion| JudgeFlag {
             code: it.code.clone(),
             step: it.step.as_ref().map(ToString::to_string),
@@ -156,15 +165,22 @@ impl Batch<'_> {
     }
 }
 
+pub fn reason(refusal: Refusal) -> String {
+    match refusal {
+        Refusal::OutOfMoney(reason)
+        | Refusal::OutOfTokens(reason)
+        | Refusal::OverBudget(reason)
+        | Refusal::Unpriced(reason) => reason,
+        Refusal::Cancelled => "It was cancelled.".into(),
+        Refusal::Failed(error) => error.message,
+    }
+}
+
 impl From<Refusal> for JudgeAttempt {
     fn from(refusal: Refusal) -> Self {
         match refusal {
-            Refusal::OutOfMoney(reason)
-            | Refusal::OutOfTokens(reason)
-            | Refusal::OverBudget(reason)
-            | Refusal::Unpriced(reason) => Self::Stopped(reason),
-            Refusal::Cancelled => Self::Stopped("It was cancelled.".into()),
             Refusal::Failed(error) => Self::ProviderFailed(error.message),
+            refusal => Self::Stopped(reason(refusal)),
         }
     }
 }

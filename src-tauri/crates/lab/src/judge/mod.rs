@@ -1,7 +1,10 @@
 //! A model suggests codes for runs. It only ever writes flags under its own name, and is measured before a large batch.
+//! The same batch, with another task, has it write notes.
 
 mod batch;
 mod cost;
+mod groups;
+mod notes;
 mod reply;
 mod rubric;
 mod setup;
@@ -51,7 +54,7 @@ struct Planned {
 
 impl Lab {
     pub fn judge_plan(&self, request: &JudgeRequest) -> Result<JudgePlan> {
-        Ok(self.planned_batch(&self.set_up_judge(request)?, request)?.plan)
+        Ok(self.planned_batch(&self.set_up_judge(request, self.rubric(&request.codes)?)?, request)?.plan)
     }
 
     /// Tries the judge on reviewed runs. It raises no flags, and a later batch reuses its verdicts.
@@ -97,11 +100,12 @@ impl Lab {
         cancel: &Cancel,
     ) -> Result<JudgeReport> {
         self.study.store().check_writable()?;
-        let mut judge = self.set_up_judge(request)?;
+        let rubric = if purpose == Purpose::Notes { notes::rubric() } else { self.rubric(&request.codes)? };
+        let mut judge = self.set_up_judge(request, rubric)?;
         let Planned { plan, batch, trial } = self.planned_batch(&judge, request)?;
         let (subjects, obstacle) = match purpose {
             Purpose::Trial => (trial, plan.trial_obstacle),
-            Purpose::Flags => (batch, plan.obstacle),
+            Purpose::Flags | Purpose::Notes => (batch, plan.obstacle),
         };
         if let Some(obstacle) = obstacle {
             return Err(Error::bad_input(obstacle));
@@ -128,7 +132,8 @@ impl Lab {
         let obstacle = if batch.is_empty() {
             Some("No run matches, so there is nothing to judge.".into())
         } else {
-            (work.calls > MOST_CALLS_UNTRIED && measured < LEAST_TRIAL_RUNS)
+            // A note has no right answer to be measured against.
+            (!judge.rubric.codes.is_empty() && work.calls > MOST_CALLS_UNTRIED && measured < LEAST_TRIAL_RUNS)
                 .then(|| untried(work.calls, measured))
         };
         let plan = JudgePlan {

@@ -14,14 +14,7 @@ const MOST_SUGGESTIONS: usize = 100;
 
 /// One suggestion for each code. An error says why the reply is of no use.
 pub fn read(reply: &Completion, run: &Run, codes: &[String]) -> Result<Vec<JudgeSuggestion>, String> {
-    let whole = reply.text.trim();
-    // A draft among the thoughts is no reply, but a tag inside the JSON is part of a quote.
-    let text = if whole.starts_with(['{', '[', '`']) { whole } else { &thinking::split(whole).1 };
-    let items = listed(text).ok_or_else(|| match reply.stop() {
-        Some(stop) => stop.sentence().into(),
-        _ if text.is_empty() => "The reply was empty.".into(),
-        _ => format!("The reply is not the JSON that was asked for: “{}”", one_line(text, 160)),
-    })?;
+    let items = items(reply, "codes")?;
     let mut suggestions = Vec::<JudgeSuggestion>::new();
     for suggestion in items.iter().take(MOST_SUGGESTIONS).map(|item| checked(item, run, codes)) {
         match suggestions.iter_mut().find(|earlier| earlier.code == suggestion.code) {
@@ -33,18 +26,30 @@ pub fn read(reply: &Completion, run: &Run, codes: &[String]) -> Result<Vec<Judge
     Ok(suggestions)
 }
 
-/// The list in the last object that has `codes`, amid any prose or fences; or else a reply that is only a list.
-fn listed(text: &str) -> Option<Vec<Value>> {
+/// The list that the reply has under `key`. An error says why it has none.
+pub fn items(reply: &Completion, key: &str) -> Result<Vec<Value>, String> {
+    let whole = reply.text.trim();
+    // A draft among the thoughts is no reply, but a tag inside the JSON is part of a quote.
+    let text = if whole.starts_with(['{', '[', '`']) { whole } else { &thinking::split(whole).1 };
+    listed(text, key).ok_or_else(|| match reply.stop() {
+        Some(stop) => stop.sentence().into(),
+        _ if text.is_empty() => "The reply was empty.".into(),
+        _ => format!("The reply is not the JSON that was asked for: “{}”", one_line(text, 160)),
+    })
+}
+
+/// The list in the last object that has `key`, amid any prose or fences; or else a reply that is only a list.
+fn listed(text: &str, key: &str) -> Option<Vec<Value>> {
     let (mut rest, mut found) = (text, None);
     while let Some(start) = rest.find('{') {
         let mut values = Deserializer::from_str(&rest[start..]).into_iter::<Value>();
         let length = match values.next() {
             Some(Ok(value)) => {
-                found = value["codes"].as_array().cloned().or(found);
+                found = value[key].as_array().cloned().or(found);
                 values.byte_offset()
             }
             // A whole object before or inside a broken list was not the model's answer.
-            _ if rest[start + 1..].trim_start().starts_with("\"codes\"") => return None,
+            _ if rest[start + 1..].trim_start().starts_with(&format!("\"{key}\"")) => return None,
             _ => 1,
         };
         rest = &rest[start + length..];
@@ -52,24 +57,44 @@ fn listed(text: &str) -> Option<Vec<Value>> {
     found.or_else(|| serde_json::from_str(text.trim_matches('`').trim_start_matches("json")).ok())
 }
 
-fn checked(item: &Value, run: &Run, codes: &[String]) -> JudgeSuggestion {
-    let field = |name: &str| match &item[name] {
+/// A text or a number that is not blank.
+pub fn field(item: &Value, name: &str) -> Option<String> {
+    match &item[name] {
         Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),
         Value::Number(number) => Some(number.to_string()),
         _ => None,
+    }
+}
+
+fn checked(item: &Value, run: &Run, codes: &[String]) -> JudgeSuggestion {
+    let code =
+        clip(&code_name(&field(item, "code").or(item.as_str().map(Into::into)).unwrap_or_default()), 60);
+    let objection = match code.as_str() {
+        "" => Some("It names no code."),
+        _ => (!codes.contains(&code)).then_some("That is not one of the codes that were asked about."),
     };
-    let code = clip(&code_name(&field("code").or(item.as_str().map(Into::into)).unwrap_or_default()), 60);
-    let step = field("step").and_then(|step| step.to_lowercase().trim_start_matches("step").parse().ok());
-    let quote = field("quote");
-    let found = match &quote {
-        _ if code.is_empty() => Err("It names no code.".into()),
-        _ if !codes.contains(&code) => Err("That is not one of the codes that were asked about.".into()),
-        Some(quote) if quote.chars().count() > MOST_QUOTE_CHARS => {
+    with_checked_quote(item, run, code, "reason", objection)
+}
+
+/// `words` names the field that has the model's own words. With an `objection`, it is unverified whatever it quotes.
+pub fn with_checked_quote(
+    item: &Value,
+    run: &Run,
+    code: String,
+    words: &str,
+    objection: Option<&str>,
+) -> JudgeSuggestion {
+    let step =
+        field(item, "step").and_then(|step| step.to_lowercase().trim_start_matches("step").parse().ok());
+    let quote = field(item, "quote");
+    let found = match (objection, &quote) {
+        (Some(objection), _) => Err(objection.into()),
+        (_, Some(quote)) if quote.chars().count() > MOST_QUOTE_CHARS => {
             Err("The quote is too long to point at anything.".into())
         }
-        quote => quote::check(run, step.as_ref(), quote.as_deref().unwrap_or_default()),
+        (_, quote) => quote::check(run, step.as_ref(), quote.as_deref().unwrap_or_default()),
     };
-    let reason = one_line(&field("reason").unwrap_or_default(), MOST_REASON_CHARS);
+    let reason = one_line(&field(item, words).unwrap_or_default(), MOST_REASON_CHARS);
     match found {
         Ok(QuoteMatch { step, quote, span }) => {
             JudgeSuggestion { code, step, quote: Some(quote), span, reason, verified: true, problem: None }

@@ -34,7 +34,8 @@ pub struct Judge {
     pub window: Window,
     pub tuning: Tuning,
     pub budget: Budget,
-    room: u64,
+    /// The tokens that are left beside the rubric.
+    pub room: u64,
     retries: bool,
     /// By run number. Those of runs that have changed since are left out.
     pub saved: HashMap<i64, Saved>,
@@ -68,7 +69,7 @@ impl Judge {
 
     /// The messages, and whether the run had to be shortened.
     pub fn prompt(&self, loaded: &SendableRun) -> ([Message; 2], bool) {
-        let transcript = transcript::of(&loaded.run, self.room);
+        let transcript = transcript::of(&loaded.run, &self.rubric.question, self.room);
         ([message("system", &self.rubric.text), message("user", transcript.text)], transcript.shortened)
     }
 }
@@ -81,14 +82,14 @@ pub fn state_of(run: RunSummary) -> String {
 }
 
 impl Lab {
-    pub(super) fn set_up_judge(&self, request: &JudgeRequest) -> Result<Judge> {
-        let (choice, rubric) = (&request.model, self.rubric(&request.codes)?);
+    pub(super) fn set_up_judge(&self, request: &JudgeRequest, rubric: Rubric) -> Result<Judge> {
+        let choice = &request.model;
         let model = choice.model.trim().to_owned();
         let host = locate(&choice.address)?.host().to_owned();
         let budget =
             request.budget.unwrap_or(Budget { concurrency: DEFAULT_CONCURRENCY, ..Budget::default() });
         let objections = [
-            (model.is_empty(), "Name the model that is to judge."),
+            (model.is_empty(), "Name the model that is to read the runs."),
             (request.window > Some(MOST_WINDOW), "The window may have up to 10,000,000 tokens."),
             (request.trial_size == Some(0), "A trial needs at least one run."),
             (
@@ -104,9 +105,12 @@ impl Lab {
         let prompt_room =
             if given.is_some() { window.room() } else { window.room().min(MOST_TOKENS_UNASKED) };
         if prompt_room < rubric_tokens + LEAST_ROOM_FOR_A_RUN {
+            let (what, advice) = match rubric.codes.is_empty() {
+                true => ("instructions", ""),
+                false => ("codes and examples", "fewer codes, or "),
+            };
             return Err(Error::bad_input(format!(
-                "The codes and examples take about {}, which leaves no room for a run in {}. \
-                 Choose fewer codes, or a larger window.",
+                "The {what} take about {}, which leaves no room for a run in {}. Choose {advice}a larger window.",
                 counted(rubric_tokens as usize, "token"),
                 window.in_words(),
             )));

@@ -4,14 +4,12 @@ use fathom_engine::tokens;
 use fathom_trace::text::one_line;
 use fathom_trace::{Field, Passage, Place, Run, short_id};
 
-use super::rubric::REPLY_FORM;
-
 const GAP: &str = "[…]";
 /// Rather than cut every text to less than this, steps in the middle are left out.
 const LEAST_TOKENS_OF_A_TEXT: u64 = 60;
 /// For a gap mark and line breaks.
 const TOKENS_AROUND_A_TEXT: u64 = 8;
-const TOKENS_OF_THE_FENCES: u64 = 120;
+const TOKENS_OF_THE_FENCES: u64 = 105;
 
 pub struct Transcript {
     pub text: String,
@@ -42,10 +40,11 @@ impl Part<'_> {
     }
 }
 
-pub fn of(run: &Run, room: u64) -> Transcript {
+/// `question` follows the log.
+pub fn of(run: &Run, question: &str, room: u64) -> Transcript {
     let outcome = outcome(run);
     let room =
-        room.saturating_sub(tokens::cautious(&outcome) + tokens::cautious(REPLY_FORM) + TOKENS_OF_THE_FENCES);
+        room.saturating_sub(tokens::cautious(&outcome) + tokens::cautious(question) + TOKENS_OF_THE_FENCES);
     let parts = Vec::from_iter(run.passages().into_iter().filter_map(|passage| part(run, passage, room)));
     let (first, last) = ends_that_fit(&parts, room);
     let kept = || first.iter().chain(last);
@@ -63,7 +62,7 @@ pub fn of(run: &Run, room: u64) -> Transcript {
     // No text can hold its own hash, so none can pass for the end of the log.
     let fence = format!("log-{}", short_id(&[&log]));
     Transcript {
-        text: format!("<{fence}>\n{log}\n</{fence}>\n\nWhich codes apply to this log? {REPLY_FORM}"),
+        text: format!("<{fence}>\n{log}\n</{fence}>\n\n{question}"),
         shortened: left_out > 0 || kept().any(|it| it.tokens > cap),
     }
 }
@@ -155,12 +154,13 @@ mod tests {
     #[test]
     fn only_the_longest_texts_are_cut_and_they_keep_both_ends() {
         let long = format!("Traceback {} KeyError", "é1 ".repeat(9000));
-        let Transcript { text, shortened } = of(&run_of([long, "a short one".into(), String::new()]), 1500);
+        let Transcript { text, shortened } =
+            of(&run_of([long, "a short one".into(), String::new()]), "Why?", 1500);
         assert!(shortened);
         for kept in ["Traceback", GAP, "KeyError", "a short one", "[step 3: code, which printed nothing]"] {
             assert!(text.contains(kept), "{kept}");
         }
-        assert!(!of(&run_of(["word ".repeat(200)]), 1500).shortened);
+        assert!(!of(&run_of(["word ".repeat(200)]), "Why?", 1500).shortened);
     }
 
     proptest! {
@@ -171,7 +171,7 @@ mod tests {
             outputs in prop::collection::vec(("[a-z0-9 天😀]{1,6}", 0..400usize), 0..80),
             room in 800..6000u64,
         ) {
-            let text = of(&run_of(outputs.into_iter().map(|(text, times)| text.repeat(times))), room).text;
+            let text = of(&run_of(outputs.into_iter().map(|(text, times)| text.repeat(times))), "Why?", room).text;
             prop_assert!(tokens::cautious(&text) <= room);
             prop_assert!(text.contains("Which ship?") && text.contains("The Wren"));
         }

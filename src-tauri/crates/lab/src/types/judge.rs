@@ -141,3 +141,13 @@ pub struct JudgeSummary {
     pub flags: u32,
     pub runs: u32,
 }
+
+/// What came of asking a model to group notes. The groups themselves are on the board.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct GroupsProposed {
+    pub groups: u32,
+    pub notes_sent: u32,
+    /// The latest, for which one call had no room.
+    pub notes_left_out: u32,
+    pub spent: Spent,
+}

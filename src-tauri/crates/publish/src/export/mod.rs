@@ -55,7 +55,13 @@ impl Publisher {
                 serde_json::to_writer_pretty(&mut *out, &file).map_err(io::Error::from)?;
                 writeln!(out)?;
                 let labels = file.labels.iter().filter(|label| !label.removed).count();
-                Ok(format!("the codebook and {}", fathom_trace::text::counted(labels, "label")))
+                let labels = fathom_trace::text::counted(labels, "label");
+                Ok(match file.notes.iter().filter(|note| !note.removed).count() {
+                    0 => format!("the codebook and {labels}"),
+                    notes => {
+                        format!("the codebook, {labels} and {}", fathom_trace::text::counted(notes, "note"))
+                    }
+                })
             }
             (Csv | Jsonl, _) => Err(Error::bad_input("CSV and JSONL hold runs, steps, calls or labels.")),
             (Markdown | Latex, _) => {

@@ -6,8 +6,8 @@ use fathom_trace::{Code, Mark, ReplacedText, SavedQuery};
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
-use super::{labels, replaced};
-use crate::{Edits, Reader, Result, StoredLabel, db};
+use super::{labels, notes, replaced};
+use crate::{Edits, Reader, Result, StoredLabel, StoredNote, db};
 
 /// This is also a code's form in a file for a colleague.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +56,7 @@ pub struct CodebookWrite {
     pub labels: Vec<StoredLabel>,
     pub marks: Vec<Mark>,
     pub code_lists: CodeLists,
+    pub notes: Vec<StoredNote>,
     pub saved_queries: Vec<SavedQuery>,
     pub replaced: Vec<ReplacedText>,
     /// How to take it back.
@@ -176,6 +177,7 @@ fn write(db: &Connection, planned: &CodebookWrite) -> Result<()> {
     for (id, names) in &planned.code_lists {
         db::run(db, "INSERT OR IGNORE INTO code_list VALUES (?, ?)", (id, serde_json::to_string(names)?))?;
     }
+    notes::put(db, &planned.notes)?;
     planned.saved_queries.iter().try_for_each(|saved| save_query(db, saved))?;
     planned.replaced.iter().try_for_each(|text| replaced::put(db, text))?;
     for name in &planned.deleted {

@@ -109,7 +109,8 @@ fn read_remembered_id(row: &rusqlite::Row) -> Result<RememberedId> {
 }
 
 /// The ids that the user's edits name.
-pub(crate) const NAMED_IN_EDITS: &str = "SELECT run FROM label UNION SELECT run FROM mark
+pub(crate) const NAMED_IN_EDITS: &str =
+    "SELECT run FROM label UNION SELECT run FROM mark UNION SELECT run FROM note
     UNION SELECT value FROM correction, json_each(runs) UNION SELECT run FROM queue_run";
 
 impl Reader {

@@ -50,6 +50,8 @@ pub enum Filter {
     /// None for anyone.
     Reviewer(Option<String>),
     Misscored,
+    /// It has a note, be it a label's.
+    Noted,
     /// Ids, or their beginnings.
     Runs(Vec<String>),
     /// As typed, until it is replaced by the runs that it names.
@@ -164,6 +166,7 @@ impl Filter {
                         Self::Between("abs(logged_score - own_score)", Excluded(SCORE_ROUNDING), Unbounded),
                     ),
                     ("reviewed", Self::Reviewer(None)),
+                    ("noted", Self::Noted),
                     ("misscored", Self::Misscored),
                     ("replaced", Self::Replaced),
                     ("demo", Self::Demo),

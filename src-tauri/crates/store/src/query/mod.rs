@@ -18,7 +18,7 @@ pub use filter::Change;
 use filter::Filter;
 pub use run_set::RunSet;
 pub(crate) use sql::{
-    CHANGE, Condition, DEMO, FLAGS, LABELS, MARKS, OF_THE_EXPERIMENT, REPLACED, REVIEWS, UNREJECTED,
+    CHANGE, Condition, DEMO, FLAGS, LABELS, MARKS, NOTES, OF_THE_EXPERIMENT, REPLACED, REVIEWS, UNREJECTED,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -185,6 +185,7 @@ impl Query {
                         | Filter::Judge(_)
                         | Filter::Reviewer(_)
                         | Filter::Misscored
+                        | Filter::Noted
                 )
             )
         };

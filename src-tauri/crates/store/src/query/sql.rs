@@ -18,6 +18,9 @@ pub const DEMO: &str = "(SELECT number FROM run WHERE is_demo)";
 /// Labels that stand, with `member.run` as their run's number.
 pub const LABELS: &str =
     "label JOIN name ON name.id = label.run AND NOT label.removed JOIN member ON member.entry = name.entry";
+/// Notes that stand, with `member.run` as their run's number.
+pub const NOTES: &str =
+    "note JOIN name ON name.id = note.run AND NOT note.removed JOIN member ON member.entry = name.entry";
 /// The flags of detectors and of judges, with `code.current` as their code, unless that is retired.
 pub const FLAGS: &str = "(
         SELECT run, code, saved, rank, evidence, NULL AS judge, NULL AS step, NULL AS quote, NULL AS reason,
@@ -214,6 +217,10 @@ impl Condition {
                     "run.number IN (SELECT run FROM ({REVIEWS}) WHERE {author} IS NULL OR has(author, {author}))"
                 )
             }
+            Filter::Noted => format!(
+                "run.number IN (SELECT member.run FROM {NOTES}
+                UNION ALL SELECT member.run FROM {LABELS} WHERE label.note IS NOT NULL)"
+            ),
             Filter::Misscored => {
                 format!("run.number IN (SELECT member.run FROM {MARKS} WHERE kind = 'score_is_wrong')")
             }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::fields::FieldMatches;
 use crate::index::{self, Matches};
-use crate::query::{LABELS, RunSet};
+use crate::query::{LABELS, NOTES, RunSet};
 use crate::{Page, Phrase, Query, Reader, Result, Sort, db};
 
 /// A run's columns that hold text keys, in reading order.
@@ -20,7 +20,7 @@ pub enum HitPlace {
     Run,
     /// For a step's text, `position` is its place in `Run::step_passages`.
     Text { field: Field, position: u32 },
-    /// The note of the label with this id.
+    /// The note with this id, or that of the label with this id.
     Note(String),
     /// The user's own field of this name.
     OwnField(String),
@@ -36,7 +36,7 @@ pub(super) struct Shelved {
 /// Where one phrase stands.
 pub(crate) struct Occurrences {
     texts: Matches,
-    /// For each run, the ids of the labels whose notes hold it.
+    /// For each run, the ids of the notes that hold it, or of their labels.
     notes: FxHashMap<i64, Vec<String>>,
     own_fields: FieldMatches,
 }
@@ -100,7 +100,10 @@ impl Reader {
 
     /// In the kinds of text that `query` searches.
     pub(crate) fn occurrences(&self, phrase: &Phrase, query: &Query) -> Result<Occurrences> {
-        let sql = format!("SELECT member.run, label.id, note FROM {LABELS} WHERE ? AND note IS NOT NULL");
+        let sql = format!(
+            "SELECT member.run, label.id, label.note FROM {LABELS} WHERE ?1 AND label.note IS NOT NULL
+            UNION ALL SELECT member.run, note.id, note.text FROM {NOTES} WHERE ?1"
+        );
         let mut notes: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (run, label, note) in
             db::rows(&self.db, &sql, [query.in_notes], |row| Ok(<(_, _, String)>::try_from(row)?))?

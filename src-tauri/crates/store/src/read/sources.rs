@@ -1,7 +1,7 @@
 //! Sources as the user sees them: a path, with every version that was seen at it.
 
 use crate::edits::NAMED_IN_EDITS;
-use crate::query::{LABELS, MARKS, REPLACED};
+use crate::query::{LABELS, MARKS, NOTES, REPLACED};
 use crate::{File, Reader, Result, RunSet, db, entries};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -85,13 +85,13 @@ impl Reader {
         db::value(&self.db, &sql, (db::list(files.iter().copied()),))
     }
 
-    /// The author of each label, and of each mark, on the runs of `files`.
-    pub fn judges_of(&self, files: &[i64]) -> Result<[Vec<String>; 2]> {
+    /// The author of each label, of each mark and of each note on the runs of `files`.
+    pub fn judges_of(&self, files: &[i64]) -> Result<[Vec<String>; 3]> {
         let authors = |table| {
             let sql = format!("SELECT author FROM {table} WHERE member.run IN ({RUNS_OF_FILES})");
             db::column(&self.db, &sql, (db::list(files.iter().copied()),))
         };
-        Ok([authors(LABELS)?, authors(MARKS)?])
+        Ok([authors(LABELS)?, authors(MARKS)?, authors(NOTES)?])
     }
 
     /// Whether an edit names a record of `version` that `latest` does not hold as fully.

@@ -19,6 +19,7 @@ use crate::{Database, Edits, FORMAT_VERSION, Result, db};
 pub struct EditsRemedy {
     pub origin: Origin,
     pub labels: u32,
+    pub notes: u32,
     pub stories: u32,
     /// How many saved changes came after it. None if that is unknown.
     pub later_changes: Option<u64>,
@@ -76,6 +77,7 @@ pub fn draft(
     Ok(EditsRemedy {
         origin,
         labels: count("label")?,
+        notes: count("note")?,
         stories: count("story")?,
         later_changes,
         damaged_backups,

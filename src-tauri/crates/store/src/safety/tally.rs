@@ -48,10 +48,12 @@ impl Note {
 impl Tally {
     pub fn of(db: &Connection, database: Database) -> Result<Self> {
         let tables: &[_] = match database {
-            Database::Edits => &["code", "label", "mark", "correction", "story", "verdict"],
+            Database::Edits => &["code", "label", "mark", "correction", "story", "verdict", "note"],
             Database::Sources => &["sighting", "source", "frame"],
         };
-        let counts = Vec::from_iter(tables.iter().map(|table| format!("(SELECT count(*) FROM {table})")));
+        // A database of an earlier format is checked before it is brought up to date.
+        let tables = tables.iter().filter(|table| db.table_exists(None, **table).unwrap_or(true));
+        let counts = Vec::from_iter(tables.map(|table| format!("(SELECT count(*) FROM {table})")));
         let sql = format!(
             "SELECT id, changes, token, {} FROM state JOIN history USING (changes)",
             counts.join(" + ")

@@ -14,6 +14,9 @@ CREATE TABLE note (
 ) STRICT;
 CREATE INDEX note_by_run ON note (run);
 
+-- What a model last proposed, kept because it was paid for. `notes` is a JSON list of ids.
+CREATE TABLE note_group (model TEXT NOT NULL, title TEXT NOT NULL, definition TEXT NOT NULL, notes TEXT NOT NULL) STRICT;
+
 -- The names of the codes that a review looked for, as JSON. The id is their hash.
 CREATE TABLE code_list (id TEXT PRIMARY KEY, names TEXT NOT NULL) STRICT;
 

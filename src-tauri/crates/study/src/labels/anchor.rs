@@ -3,10 +3,14 @@
 use std::ops::Range;
 
 use fathom_store::Anchor;
-use fathom_trace::text::byte_offset;
+use fathom_trace::text::{byte_offset, one_line};
 use fathom_trace::{Field, Place, Run, Span, StepPath};
 
+use super::{filled, has_step};
+use crate::{Error, Result};
+
 const SURROUNDING_BYTES: usize = 32;
+const MAX_QUOTE_CHARS: usize = 20_000;
 
 /// A text that may be quoted.
 pub struct Quotable<'a> {
@@ -94,6 +98,34 @@ pub fn of_quote(run: &Run, within: Option<&StepPath>, quote: &str) -> Option<(Op
     })?;
     let step = within.or(quoted.place.step.as_ref());
     Some((step.cloned(), anchor(run, step, quoted, range)))
+}
+
+/// The step and quote that a new label or note is about. A `span` stands in for both.
+pub fn target(
+    run: &Run,
+    step: Option<&StepPath>,
+    quote: Option<&str>,
+    span: Option<&Span>,
+) -> Result<(Option<StepPath>, Option<Anchor>)> {
+    let too_long = || Error::bad_input(format!("A quote may have up to {MAX_QUOTE_CHARS} characters."));
+    if let Some(span) = span {
+        let anchor =
+            of_span(run, span).ok_or_else(|| Error::bad_input("The selection holds no text of this run."))?;
+        let fits = anchor.quote.chars().count() <= MAX_QUOTE_CHARS;
+        return if fits { Ok((span.place.step.clone(), Some(anchor))) } else { Err(too_long()) };
+    }
+    if let Some(step) = step.filter(|step| !has_step(run, step)) {
+        return Err(Error::not_found(format!("This run has no step {step}.")));
+    }
+    let Some(quote) = filled(quote) else { return Ok((step.cloned(), None)) };
+    if quote.chars().count() > MAX_QUOTE_CHARS {
+        return Err(too_long());
+    }
+    let (step, anchor) = of_quote(run, step, quote).ok_or_else(|| {
+        let place = step.map_or("this run".into(), |step| format!("step {step}"));
+        Error::bad_input(format!("“{}” does not occur in {place}.", one_line(quote, 60)))
+    })?;
+    Ok((step, Some(anchor)))
 }
 
 pub enum Placed {

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use fathom_report::unguarded;
-use fathom_store::{Anchor, CodeLists, StoredCode, StoredLabel};
+use fathom_store::{Anchor, CodeLists, StoredCode, StoredLabel, StoredNote};
 use fathom_trace::{LabelOrigin, Mark, SavedQuery, StepPath, short_id};
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +26,8 @@ pub struct Exchange {
     pub marks: Vec<Mark>,
     #[serde(default)]
     pub code_lists: CodeLists,
+    #[serde(default)]
+    pub notes: Vec<StoredNote>,
     /// A run's other ids. A colleague may have imported only the CSV, or only the log.
     pub aliases: BTreeMap<String, Vec<String>>,
 }
@@ -37,6 +39,8 @@ impl Study {
         let chosen: HashSet<_> = selection.trials().iter().map(|trial| trial.id.as_str()).collect();
         let (mut labels, mut marks) = (edits.all_labels()?, edits.all_marks()?);
         let runs = labels.iter().map(|label| &label.run).chain(marks.iter().map(|mark| &mark.run));
+        let mut notes = edits.all_notes()?;
+        let runs = runs.chain(notes.iter().map(|note| &note.run));
         let mut aliases: BTreeMap<_, _> =
             self.store.read(|reader| runs.map(|run| Ok((run.clone(), reader.aliases(run)?))).collect())?;
         let left_out = self.left_out()?;
@@ -49,13 +53,15 @@ impl Study {
             is_wanted(&it.run, &it.author) && (!only_codebook || (it.is_example && !it.removed))
         });
         marks.retain(|it| is_wanted(&it.run, &it.author) && !only_codebook);
-        // Of a removed label, a colleague needs to learn only that it is gone.
+        notes.retain(|it| is_wanted(&it.run, &it.author) && !only_codebook);
+        // Of a removed label or note, a colleague needs to learn only that it is gone.
         labels
             .iter_mut()
             .filter(|label| label.removed)
             .for_each(|label| (label.note, label.anchor) = (None, None));
-        let named: HashSet<_> =
-            labels.iter().map(|it| &it.run).chain(marks.iter().map(|it| &it.run)).collect();
+        notes.iter_mut().filter(|it| it.removed).for_each(|it| (it.text, it.anchor) = (String::new(), None));
+        let named = labels.iter().map(|it| &it.run).chain(marks.iter().map(|it| &it.run));
+        let named: HashSet<_> = named.chain(notes.iter().map(|it| &it.run)).collect();
         aliases.retain(|run, ids| ids.len() > 1 && named.contains(run));
         let (saved_queries, mut code_lists) =
             self.store.read(|reader| Ok((reader.own_detectors()?, reader.code_lists()?)))?;
@@ -63,7 +69,16 @@ impl Study {
         let used: HashSet<_> = used.flatten().collect();
         code_lists.retain(|id, _| used.contains(id));
         let codes = edits.codes()?;
-        Ok(Exchange { fathom_labels: VERSION, codes, saved_queries, labels, marks, code_lists, aliases })
+        Ok(Exchange {
+            fathom_labels: VERSION,
+            codes,
+            saved_queries,
+            labels,
+            marks,
+            code_lists,
+            notes,
+            aliases,
+        })
     }
 }
 

@@ -13,6 +13,7 @@ use super::codes::checked_name;
 use super::exchange::Exchange;
 use super::replaced::replaced;
 use super::{Codes, codebook};
+use crate::notes::merge::merged_notes;
 use crate::{Error, MergeReport, Result, Study};
 
 impl Study {
@@ -23,6 +24,7 @@ impl Study {
             MergeReport { labels_waiting: self.use_own_ids(&mut theirs)?, ..MergeReport::default() };
         let authors =
             theirs.labels.iter().map(|it| &it.author).chain(theirs.marks.iter().map(|it| &it.author));
+        let authors = authors.chain(theirs.notes.iter().map(|it| &it.author));
         report.authors = authors.cloned().collect::<BTreeSet<_>>().into_iter().collect();
         let (edits, saved) = (self.store.edits()?, self.saved_queries()?);
         theirs.saved_queries.retain(|it| saved.iter().all(|own| own.name != it.name));
@@ -33,6 +35,7 @@ impl Study {
             let labels =
                 merged_labels(edits.all_labels()?, theirs.labels, &after, &mut replaced, &mut report)?;
             let marks = merged_marks(&edits.all_marks()?, theirs.marks, &mut replaced);
+            let notes = merged_notes(edits.all_notes()?, theirs.notes, &mut replaced, &mut report)?;
             let mut kept = HashSet::<_>::from_iter(edits.replaced_texts()?.into_iter().map(|(it, _)| it.id));
             replaced.retain(|it| kept.insert(it.id.clone()));
             report.texts_kept = replaced.len() as u32;
@@ -45,6 +48,7 @@ impl Study {
             Ok(CodebookWrite {
                 labels,
                 marks,
+                notes,
                 replaced,
                 code_lists: theirs.code_lists,
                 saved_queries: theirs.saved_queries,
@@ -59,7 +63,9 @@ impl Study {
         Ok(self.store.read(|reader| {
             let mut waiting = 0;
             let labelled = theirs.labels.iter_mut().map(|it| (&mut it.run, !it.removed));
-            for (run, counts) in labelled.chain(theirs.marks.iter_mut().map(|it| (&mut it.run, false))) {
+            let others = theirs.marks.iter_mut().map(|it| &mut it.run);
+            let others = others.chain(theirs.notes.iter_mut().map(|it| &mut it.run));
+            for (run, counts) in labelled.chain(others.map(|run| (run, false))) {
                 let mut known = None;
                 for id in [&*run].into_iter().chain(theirs.aliases.get(run).into_iter().flatten()) {
                     if known.is_none() && !reader.aliases(id)?.is_empty() {
@@ -225,6 +231,9 @@ fn summary(it: &MergeReport) -> String {
     let sentences = [
         Some(format!("Added {}{by}.", count(it.labels_added, "label"))),
         (it.marks_added > 0).then(|| format!("Added {}.", count(it.marks_added, "review mark"))),
+        (it.notes_added > 0).then(|| format!("Added {}.", count(it.notes_added, "note"))),
+        (it.notes_changed > 0).then(|| format!("Updated {}.", count(it.notes_changed, "note"))),
+        names(&it.notes_removed, "Notes that the file removed"),
         (it.labels_changed > 0).then(|| format!("Updated {}.", count(it.labels_changed, "label"))),
         names(&it.labels_removed, "Labels that the file took off"),
         (it.texts_kept > 0)

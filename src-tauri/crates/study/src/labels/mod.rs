@@ -7,11 +7,11 @@ mod exchange;
 pub(crate) mod looked_for;
 mod marks;
 mod merge;
-mod replaced;
+pub(crate) mod replaced;
 mod starting;
 
 use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
-use fathom_store::{Anchor, CodeLists, CodebookWrite, Query, StoredLabel};
+use fathom_store::{CodeLists, CodebookWrite, Query, StoredLabel};
 use fathom_trace::text::one_line;
 use fathom_trace::{Label, LabelOrigin, Run, StepPath, short_id};
 
@@ -21,8 +21,6 @@ pub use codes::{Codes, code_name};
 pub use exchange::Exchange;
 pub use starting::starting_codebook;
 
-const MAX_QUOTE_CHARS: usize = 20_000;
-
 const MAX_AUTHOR_CHARS: usize = 80;
 
 /// To the millisecond, as the later of two changes wins when studies are merged.
@@ -31,7 +29,7 @@ pub fn now() -> String {
 }
 
 /// The time of a change to what was last changed at `earlier`, perhaps on a machine whose clock is ahead.
-fn after(earlier: &str) -> String {
+pub(crate) fn after(earlier: &str) -> String {
     let next = DateTime::parse_from_rfc3339(earlier).map(|it| it.to_utc() + TimeDelta::milliseconds(1));
     now().max(next.map(|it| it.to_rfc3339_opts(SecondsFormat::Millis, true)).unwrap_or_default())
 }
@@ -62,7 +60,9 @@ impl Study {
         let number =
             loaded.number.ok_or_else(|| Error::bad_input("A re-run can be labelled once it has ended."))?;
         let codes = self.codes()?;
-        let (code, (step, anchor)) = (codes.in_use(&new.code)?.name.clone(), target(&loaded.run, &new)?);
+        let code = codes.in_use(&new.code)?.name.clone();
+        let (step, anchor) =
+            anchor::target(&loaded.run, new.step.as_ref(), new.quote.as_deref(), new.span.as_ref())?;
         let (now, mut code_lists) = (Utc::now(), CodeLists::new());
         let label = StoredLabel {
             id: short_id(&[
@@ -183,29 +183,6 @@ impl Study {
 
 fn missing_label(id: &str) -> Error {
     Error::not_found(format!("No label in this study has the id “{}”.", one_line(id, 40)))
-}
-
-/// The step and quote that a new label is about.
-fn target(run: &Run, new: &NewLabel) -> Result<(Option<StepPath>, Option<Anchor>)> {
-    let too_long = || Error::bad_input(format!("A quote may have up to {MAX_QUOTE_CHARS} characters."));
-    if let Some(span) = &new.span {
-        let anchor = anchor::of_span(run, span)
-            .ok_or_else(|| Error::bad_input("The selection holds no text of this run."))?;
-        let fits = anchor.quote.chars().count() <= MAX_QUOTE_CHARS;
-        return if fits { Ok((span.place.step.clone(), Some(anchor))) } else { Err(too_long()) };
-    }
-    if let Some(step) = new.step.as_ref().filter(|step| !has_step(run, step)) {
-        return Err(Error::not_found(format!("This run has no step {step}.")));
-    }
-    let Some(quote) = filled(new.quote.as_deref()) else { return Ok((new.step.clone(), None)) };
-    if quote.chars().count() > MAX_QUOTE_CHARS {
-        return Err(too_long());
-    }
-    let (step, anchor) = anchor::of_quote(run, new.step.as_ref(), quote).ok_or_else(|| {
-        let place = new.step.as_ref().map_or("this run".into(), |step| format!("step {step}"));
-        Error::bad_input(format!("“{}” does not occur in {place}.", one_line(quote, 60)))
-    })?;
-    Ok((step, Some(anchor)))
 }
 
 /// `path` may name a step or a sub-call.

@@ -6,7 +6,7 @@ use fathom_trace::{ReplacedKind, ReplacedText, short_id};
 use crate::{Error, Result, Study};
 
 /// Its id comes of what it says, so that no merge adds it twice.
-pub(super) fn replaced(kind: ReplacedKind, subject: &str, text: &str) -> ReplacedText {
+pub(crate) fn replaced(kind: ReplacedKind, subject: &str, text: &str) -> ReplacedText {
     let id = short_id(&[&format!("{kind:?}"), subject, text]);
     ReplacedText { id, kind, subject: subject.into(), text: text.into() }
 }
@@ -17,10 +17,13 @@ impl Study {
         let (edits, codes, mut shown) = (self.store.edits()?, self.codes()?, Vec::new());
         for (it, _) in edits.replaced_texts()?.into_iter().filter(|(_, dismissed)| !dismissed) {
             let subject = match it.kind {
-                ReplacedKind::Note => edits
-                    .label(&it.subject)?
-                    .filter(|label| !label.removed && label.note.as_ref() != Some(&it.text))
-                    .map(|label| label.id),
+                ReplacedKind::Note => {
+                    let of_label = edits.label(&it.subject)?.map(|label| (label.removed, label.note));
+                    let of_note = edits.note(&it.subject)?.map(|note| (note.removed, Some(note.text)));
+                    let differs =
+                        |(removed, text): (bool, Option<String>)| !removed && text.as_ref() != Some(&it.text);
+                    of_label.or(of_note).is_some_and(differs).then(|| it.subject.clone())
+                }
                 ReplacedKind::Definition => codes
                     .row(codes.current(&it.subject))
                     .map(|row| &codes.0[row].code)

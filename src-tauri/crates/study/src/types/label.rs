@@ -144,6 +144,10 @@ pub struct MergeReport {
     /// Labels on runs that are not in the study. They are kept, and appear when their runs are imported.
     pub labels_waiting: u32,
     pub marks_added: u32,
+    pub notes_added: u32,
+    pub notes_changed: u32,
+    /// Notes that the file removed. Each can be restored.
+    pub notes_removed: Vec<String>,
     pub codes_added: Vec<String>,
     /// Changed later in the file than here.
     pub codes_changed: Vec<String>,

@@ -70,6 +70,7 @@ pub struct RunView {
     /// Other runs of the sample, re-runs included; at most 50.
     pub siblings: Vec<RunSummary>,
     pub labels: Vec<Label>,
+    pub notes: Vec<crate::PlacedNote>,
     pub cause: Option<RunCause>,
     /// It is being re-run now, and is not in the study yet.
     pub live: bool,

@@ -38,6 +38,7 @@ impl Study {
             partner,
             siblings,
             labels: self.labels_of(loaded)?,
+            notes: self.notes_of(loaded)?,
             cause: self.cause(loaded)?,
             ..loaded.view()
         })
@@ -56,7 +57,7 @@ impl Study {
 }
 
 impl LoadedRun {
-    /// Of this run alone: with no other run, and no label or cause.
+    /// Of this run alone: with no other run, and no label, note or cause.
     pub fn view(&self) -> RunView {
         let run = &*self.run;
         let own =
@@ -97,6 +98,7 @@ impl LoadedRun {
             partner: None,
             siblings: Vec::new(),
             labels: Vec::new(),
+            notes: Vec::new(),
             cause: None,
             live: self.number.is_none(),
         }

@@ -5,6 +5,7 @@ mod codebook;
 mod exchange;
 mod export;
 mod flags;
+mod notes;
 mod queue;
 mod results;
 

@@ -1,40 +1,38 @@
 import { type ReactNode, useState } from "react";
-import type { Label } from "../../api/bindings";
-import { report } from "../../api/errors";
 import { Dialog } from "../../kit/Dialog";
+import { Problem } from "../../kit/Notice";
 import { holdKeysFor } from "../../kit/typeahead";
-import { pathName } from "../../viewer/paths";
-import { saveNote, useNote } from "./labelling";
+import { type Draft, useDraft } from "./noting";
 
 export function NoteDialog(): ReactNode {
-  const { label } = useNote();
-  return label && <Note label={label} />;
+  const { draft } = useDraft();
+  return draft && <NoteForm draft={draft} />;
 }
 
-function Note({ label }: { label: Label }): ReactNode {
-  const [note, setNote] = useState(label.note ?? "");
-  const close = (): void => useNote.setState({ label: null });
-  const save = (): void => holdKeysFor(saveNote(label, note).then(close, report));
+function NoteForm({ draft }: { draft: Draft }): ReactNode {
+  const [text, setText] = useState(draft.text);
+  const [error, setError] = useState<unknown>(null);
+  const close = (): void => useDraft.setState({ draft: null });
+  const save = (): void => holdKeysFor(draft.save(text.trim()).then(close, setError));
   return (
-    <Dialog
-      title={`Note on ${label.code}, ${label.step ? pathName(label.step) : "whole run"}`}
-      onClose={close}
-    >
-      {label.quote && <blockquote className="quote">{label.quote}</blockquote>}
+    <Dialog title={draft.title} onClose={close}>
+      {draft.quote && <blockquote className="quote">{draft.quote}</blockquote>}
       <textarea
         className="input"
         aria-label="Note"
         placeholder="What went wrong here?"
         rows={4}
         data-autofocus
-        value={note}
-        onChange={(event) => setNote(event.target.value)}
+        value={text}
+        onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
+        onChange={(event) => setText(event.target.value)}
         onKeyDown={(event) => {
           if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
           event.preventDefault();
           save();
         }}
       />
+      {error !== null && <Problem error={error} />}
       <div className="dialog-foot">
         <span className="small muted grow">
           <kbd>Shift Enter</kbd> for a new line

@@ -1,0 +1,79 @@
+import { useDraggable } from "@dnd-kit/core";
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import type { NoteCard } from "../../api/bindings";
+import { joined } from "../../viewer/format";
+import { LabelTag } from "../../viewer/tags";
+import { Segments } from "../../viewer/text/Segments";
+import { runRoute } from "../routes";
+import type { Pile } from "./columns";
+import { ModelTag, placeName } from "./NoteList";
+
+interface Props {
+  card: NoteCard;
+  pile: Pile;
+  isCurrent: boolean;
+  isSelected: boolean;
+  showsAuthor: boolean;
+  onFocus: () => void;
+  onToggle: () => void;
+}
+
+export function Card({
+  card,
+  pile,
+  isCurrent,
+  isSelected,
+  showsAuthor,
+  onFocus,
+  onToggle,
+}: Props): ReactNode {
+  const { setNodeRef, listeners, isDragging } = useDraggable({
+    id: `${pile.key} ${card.id}`,
+    data: { card, pile },
+  });
+  const others = card.codes.filter(({ code }) => pile.is !== "code" || code !== pile.code.name);
+  return (
+    <li
+      ref={setNodeRef}
+      className={clsx("note-card", isSelected && "selected", isDragging && "dragged")}
+      aria-current={isCurrent}
+      tabIndex={isCurrent ? 0 : -1}
+      {...listeners}
+      onFocus={onFocus}
+      onKeyDown={(event) => {
+        if (event.key !== " " || event.target !== event.currentTarget) return;
+        event.preventDefault();
+        onToggle();
+      }}
+    >
+      <p className="text" title={card.quote ? `“${card.quote}”` : undefined}>
+        {card.marked.length > 0 ? <Segments segments={card.marked} /> : card.text}
+      </p>
+      <label className="choice">
+        <input type="checkbox" aria-label="Select" tabIndex={-1} checked={isSelected} onChange={onToggle} />
+      </label>
+      <div className="about small muted">
+        <Link
+          className="clip"
+          tabIndex={-1}
+          draggable={false}
+          title="Open the run"
+          to={runRoute(card.run, card.step)}
+        >
+          {joined(
+            card.sample ?? card.run,
+            placeName(card),
+            card.condition,
+            showsAuthor && !card.is_by_model && card.author,
+          )}
+        </Link>
+        {card.is_by_model && <ModelTag model={card.author} />}
+        {others.map(({ code }) => (
+          <LabelTag key={code} code={code} hasTitle />
+        ))}
+      </div>
+    </li>
+  );
+}
