@@ -4,7 +4,8 @@ use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
 use std::rc::Rc;
 
-use crate::limits::{EXPANDS_TOO_FAR, most_unpacked};
+use crate::container::is_document;
+use crate::limits::{EXPANDS_TOO_FAR, TOO_MANY_LINES, most_unpacked, most_unpacked_lines};
 
 /// As `zstd --long=31` writes, on a machine that can address it.
 const LARGEST_WINDOW_BITS: u32 = if usize::BITS > 32 { 31 } else { 30 };
@@ -37,7 +38,12 @@ pub fn unpacked<'a>(file: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
     } else {
         return Ok(Box::new(file));
     };
-    Ok(Box::new(Limited { decoder, packed_bytes, bytes: 0 }))
+    Ok(Box::new(Limited::new(decoder, packed_bytes)))
+}
+
+/// What `decoder` unpacks from so many bytes, under the limits of [`unpacked`].
+pub fn limited(decoder: impl Read, packed_bytes: u64) -> impl Read {
+    Limited::new(decoder, Rc::new(Cell::new(packed_bytes)))
 }
 
 /// Fails if the file is compressed and expands past the limit. Damage is left for its reader to report.
@@ -67,13 +73,37 @@ struct Limited<R> {
     decoder: R,
     packed_bytes: Rc<Cell<u64>>,
     bytes: u64,
+    lines: u64,
+    /// Enough to tell an indented document, whose lines are not records.
+    start: Vec<u8>,
+}
+
+impl<R> Limited<R> {
+    const START_BYTES: usize = 256;
+
+    fn new(decoder: R, packed_bytes: Rc<Cell<u64>>) -> Self {
+        Self { decoder, packed_bytes, bytes: 0, lines: 0, start: Vec::new() }
+    }
+
+    fn limit_passed(&self) -> Option<&'static str> {
+        let packed_bytes = self.packed_bytes.get();
+        let is_indented = || is_document(String::from_utf8_lossy(&self.start).trim_start_matches('\u{feff}'));
+        if self.bytes > most_unpacked(packed_bytes) {
+            return Some(EXPANDS_TOO_FAR);
+        }
+        (self.lines > most_unpacked_lines(packed_bytes) && !is_indented()).then_some(TOO_MANY_LINES)
+    }
 }
 
 impl<R: Read> Read for Limited<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.bytes > most_unpacked(self.packed_bytes.get()) {
-            return Err(io::Error::new(io::ErrorKind::FileTooLarge, EXPANDS_TOO_FAR));
+        if let Some(limit) = self.limit_passed() {
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, limit));
         }
-        self.decoder.read(buffer).inspect(|length| self.bytes += *length as u64)
+        let length = self.decoder.read(buffer)?;
+        self.bytes += length as u64;
+        self.lines += memchr::memchr_iter(b'\n', &buffer[..length]).count() as u64;
+        self.start.extend_from_slice(&buffer[..length.min(Self::START_BYTES - self.start.len())]);
+        Ok(length)
     }
 }

@@ -27,6 +27,7 @@ mod repeats;
 mod rlm;
 mod rlmflow;
 mod row;
+mod size;
 mod table;
 mod unknown;
 mod words;
@@ -36,7 +37,7 @@ use std::ops::ControlFlow;
 
 use fathom_trace::{EntryKind, Mapping, Run};
 
-pub use compressed::{check_expansion, is_compressed, unpacked};
+pub use compressed::{check_expansion, is_compressed, limited, unpacked};
 pub use container::{Joiner, read_table};
 pub use dspy::estimate_cuts;
 pub use facts::{Describer, transcript_key};
@@ -73,10 +74,15 @@ pub fn recognise(text: impl BufRead) -> Result<Format, Error> {
 
 /// Every record in `text`, by its known format or else by the mapping that it alone suggests.
 pub fn read_records(text: &[u8]) -> Vec<Record> {
+    stream_records(|| text)
+}
+
+/// The same for a text that `open` gives as often as it is needed.
+pub fn stream_records<R: BufRead>(open: impl Fn() -> R) -> Vec<Record> {
     let mut records = Collect(Vec::new());
-    let format = read(text, &mut records).or_else(|_| {
-        let reading = infer(&[Sample::of("", text)?], &Mapping::default());
-        read_mapped(text, "", &reading, &mut records)
+    let format = read(open(), &mut records).or_else(|_| {
+        let reading = infer(&[Sample::of("", open())?], &Mapping::default());
+        read_mapped(open(), "", &reading, &mut records)
     });
     format.map(|_| records.0).unwrap_or_default()
 }

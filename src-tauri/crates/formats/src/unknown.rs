@@ -58,7 +58,7 @@ impl UnknownParts {
         if sought.is_empty() {
             return Ok(());
         }
-        let (mut text, mut sink) = (open(), Locating { sink, file: None });
+        let (mut text, mut sink) = (open(), Locating::new(sink));
         let (mut bytes, mut start, mut line) = (Vec::new(), 0, 0);
         while !sought.is_empty() {
             bytes.clear();

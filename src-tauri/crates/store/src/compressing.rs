@@ -53,10 +53,15 @@ impl Packer {
     }
 }
 
-fn start(window_bits: u32) -> io::Result<Worker> {
+pub fn compressor(window_bits: u32) -> io::Result<Compressor<'static>> {
     let mut compressor = Compressor::new(3)?;
     compressor.set_parameter(CParameter::WindowLog(window_bits))?;
     compressor.set_parameter(CParameter::ChecksumFlag(true))?;
+    Ok(compressor)
+}
+
+fn start(window_bits: u32) -> io::Result<Worker> {
+    let mut compressor = compressor(window_bits)?;
     let ((frames, waiting), (done, packed)) = (channel::<Packed>(), channel());
     thread::Builder::new().spawn(move || {
         waiting

@@ -90,6 +90,10 @@ pub fn list(numbers: impl IntoIterator<Item = i64>) -> Array {
     Rc::new(numbers.into_iter().map(Value::Integer).collect())
 }
 
+pub fn texts(texts: &[String]) -> Array {
+    Rc::new(texts.iter().cloned().map(Value::Text).collect())
+}
+
 pub fn text<'a>(row: &'a Row, column: usize) -> Result<&'a str> {
     Ok(row.get_ref(column)?.as_str().map_err(rusqlite::Error::from)?)
 }

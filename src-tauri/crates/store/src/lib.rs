@@ -36,6 +36,7 @@ pub use index::{IndexedText, Phrase, TextPart};
 pub use memo::Memo;
 pub use pack::{Edition, LeftOut, PACKED_FILES, Shown};
 pub use query::{Change, Named, Query, RunSet};
+pub use read::StoredRecord;
 pub use read::{
     Causes, CodeSource, Details, FieldFacts, FileJoins, FlagEvidence, HitPlace, Judgements, Page, PairCounts,
     Reader, RunCode, Sort, SortKey, SourceFacts, StoredFlag, StoredRun, Texts,

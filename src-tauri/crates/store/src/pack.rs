@@ -8,6 +8,7 @@ use rusqlite::Connection;
 use crate::files::{EDITS, Files, LAST_SAVED, RUNS, SOURCES};
 use crate::safety::backups;
 use crate::safety::tally::Tally;
+use crate::sources::{RecentFrames, delete_unseen};
 use crate::{Database, Error, FORMAT_VERSION, Reader, Result, Store, db};
 
 /// Everything else is derived from these.
@@ -98,18 +99,15 @@ impl Store {
         // Edits go last, so that none is older than the runs.
         let (sources, edits) = (copy(SOURCES)?, copy(EDITS)?);
         sources.execute_batch(
-            "PRAGMA secure_delete = ON;
-            DELETE FROM source_frame WHERE source NOT IN (SELECT source FROM sighting);
-            DELETE FROM source WHERE number NOT IN (SELECT source FROM sighting);
+            "PRAGMA secure_delete = ON; BEGIN;
+            DELETE FROM released;
             DELETE FROM to_import;
             UPDATE sighting SET stamp = NULL;",
         )?;
+        let all = db::column(&sources, "SELECT number FROM source", [])?;
+        let had_unseen = delete_unseen(&sources, &RecentFrames::default(), all)?;
         // A vacuum leaves no trace of a deleted row.
-        if db::run(&sources, "DELETE FROM frame WHERE number NOT IN (SELECT frame FROM source_frame)", [])?
-            > 0
-        {
-            sources.execute_batch("VACUUM")?;
-        }
+        sources.execute_batch(if had_unseen { "COMMIT; VACUUM" } else { "COMMIT" })?;
         edits.execute_batch("CREATE TEMP TABLE shown (kind TEXT, value TEXT, PRIMARY KEY (kind, value))")?;
         let sql = "INSERT OR IGNORE INTO shown SELECT list.key, item.value
             FROM json_each(json_set(?, '$.runs', json(?), '$.paths', json(?))) AS list, json_each(list.value) AS item";

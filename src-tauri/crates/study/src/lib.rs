@@ -20,6 +20,7 @@ mod overview;
 pub mod pack_file;
 pub mod quote;
 mod reading;
+mod record;
 pub mod recovery;
 pub mod review;
 pub mod scoring;

@@ -8,14 +8,15 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use fathom_analysis::reading_map::ReadingMap;
 use fathom_formats::{Record, Sink};
-use fathom_store::{Reader, StoredRun};
+use fathom_store::{Reader, StoredRecord, StoredRun};
 use fathom_trace::text::one_line;
 use fathom_trace::{
-    Entry, EntryKind, EvidencePassage, Expected, PairBasis, QuestionSource, Run, RunSummary, ScoreBasis,
-    settings,
+    Entry, EntryKind, EvidencePassage, Expected, PairBasis, QuestionSource, Reading, Run, RunSummary,
+    ScoreBasis, settings,
 };
 use lru::LruCache;
 
+use crate::record::RunRecord;
 use crate::{Error, ErrorCode, Origin, Result, Study};
 
 const CACHED_RUNS: NonZeroUsize = NonZeroUsize::new(24).unwrap();
@@ -106,15 +107,13 @@ impl Study {
         };
     }
 
-    /// The bytes that a run's step records are ranges of.
-    pub(crate) fn record_of(&self, loaded: &LoadedRun) -> Result<Vec<u8>> {
-        match loaded.number {
-            Some(number) => Ok(self.store.read(|reader| reader.record(number))?),
-            None => Ok(locked(&self.runs.live)
-                .get(&loaded.summary.id)
-                .map(|log| log.bytes.to_vec())
-                .unwrap_or_default()),
-        }
+    /// Lends `read` the text that a run's step records are ranges of.
+    pub(crate) fn with_record<T>(&self, loaded: &LoadedRun, read: impl FnOnce(RunRecord) -> T) -> Result<T> {
+        let Some(number) = loaded.number else {
+            let log = locked(&self.runs.live).get(&loaded.summary.id).map(|log| log.bytes.clone());
+            return Ok(read(RunRecord::Live(log.as_deref().unwrap_or_default())));
+        };
+        Ok(self.store.read(|reader| reader.with_record(number, |record| read(RunRecord::Stored(record))))?)
     }
 
     pub fn number_of(&self, id: &str) -> Result<i64> {
@@ -163,31 +162,36 @@ fn named(reader: &Reader, id: &str) -> fathom_store::Result<Result<i64>> {
 }
 
 pub fn reread(reader: &Reader, entry: &Entry) -> fathom_store::Result<Option<Run>> {
-    let bytes = reader.record(entry.number)?;
-    if let Some(reading) = entry.facts.shape.map(|shape| reader.reading(shape)).transpose()?.flatten() {
-        let mut runs: Vec<_> = fathom_formats::reread_mapped(&bytes, &entry.path, &reading)
+    let reading = entry.facts.shape.map(|shape| reader.reading(shape)).transpose()?.flatten();
+    reader.with_record(entry.number, |record| run_in(record, entry, reading.as_ref()))
+}
+
+fn run_in(record: &StoredRecord, entry: &Entry, reading: Option<&Reading>) -> Option<Run> {
+    let text = || record.text(0..u64::MAX);
+    if let Some(reading) = reading {
+        let mut runs: Vec<_> = fathom_formats::reread_mapped(text(), &entry.path, reading)
             .into_iter()
             .map(|it| it.run)
             .collect();
         // One record may hold several arms, or several runs' events.
         let is_own = |run: &Run| Some(fathom_formats::transcript_key(run)) == entry.facts.transcript;
         let own = runs.iter().position(|run| runs.len() > 1 && is_own(run)).unwrap_or(0);
-        return Ok((own < runs.len()).then(|| runs.swap_remove(own)));
+        return (own < runs.len()).then(|| runs.swap_remove(own));
     }
-    let records = fathom_formats::read_records(&bytes);
+    let records = fathom_formats::stream_records(text);
     // Where runs are interleaved, the bytes of one also hold parts of others.
     let own = records.iter().position(|record| record.own_id() == entry.id);
     if own.is_none() && entry.kind == EntryKind::Log {
         // A damaged record may be recognised only after those before it. A failure leaves nothing found.
         let mut seeker = Seeker { id: &entry.id, found: None };
-        let _ = fathom_formats::read(reader.text_around(entry.number)?, &mut seeker);
+        let _ = fathom_formats::read(record.file_text(), &mut seeker);
         if let Some(mut run) = seeker.found {
             // They count from the start of the file, and not of the record.
             run.steps.iter_mut().for_each(|step| step.record = None);
-            return Ok(Some(run));
+            return Some(run);
         }
     }
-    Ok(records.into_iter().nth(own.unwrap_or(0)).map(|record| record.run))
+    records.into_iter().nth(own.unwrap_or(0)).map(|record| record.run)
 }
 
 struct Seeker<'a> {

@@ -3,8 +3,9 @@
 use chrono::NaiveDate;
 use fathom_analysis::cost::{CostTotal, Prices, Spending};
 use fathom_trace::text::one_line;
-use fathom_trace::{Ledger, Price, StepPath};
+use fathom_trace::{Ledger, Price, Step, StepPath};
 
+use crate::record::RunRecord;
 use crate::{Error, LoadedRun, Result, RunSpending, StepInput, Study};
 
 /// The usual rule of thumb for English text and code.
@@ -33,12 +34,8 @@ impl Study {
     }
 
     pub fn step_inputs(&self, loaded: &LoadedRun) -> Result<Vec<StepInput>> {
-        let record = if loaded.run.steps.is_empty() { Vec::new() } else { self.record_of(loaded)? };
-        let inputs = loaded.run.steps.iter().enumerate().map(|(index, step)| {
-            let bytes = step.record.as_ref().and_then(|at| record.get(at.start as usize..at.end as usize));
-            let path = StepPath::default().child(index);
-            let history = bytes
-                .and_then(|bytes| fathom_formats::prompt_history(&String::from_utf8_lossy(bytes), &path));
+        let input = |record: RunRecord, (index, step): (usize, &Step)| {
+            let history = record.prompt(&loaded.run, &StepPath::default().child(index));
             let sizes =
                 history.iter().flat_map(|it| &it.messages).map(|it| it.content.chars().count() as u64);
             let history_chars = sizes.reduce(|sum, size| sum + size);
@@ -50,8 +47,13 @@ impl Study {
                 output_tokens: step.usage.map(|usage| usage.output),
                 history_chars,
             }
-        });
-        Ok(inputs.collect())
+        };
+        if loaded.run.steps.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.with_record(loaded, |record| {
+            loaded.run.steps.iter().enumerate().map(|step| input(record, step)).collect()
+        })
     }
 
     pub fn price_table(&self) -> Result<Prices> {

@@ -121,6 +121,15 @@ impl Batch {
         });
     }
 
+    /// A hash of all that claims on or by these logs are made from, with their numbers counted from `first`.
+    pub fn into_evidence_of_logs(mut self, first: i64) -> Key {
+        for brief in &mut self.briefs {
+            // Only copies of tables are told by their times and tokens.
+            (brief.number, brief.seconds, brief.tokens) = (brief.number - first, None, None);
+        }
+        key((self.files, self.conditions, self.briefs))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.briefs.is_empty()
     }

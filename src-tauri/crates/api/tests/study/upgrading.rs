@@ -25,7 +25,11 @@ fn a_study_in_format_1_keeps_its_labels_and_a_backup() {
     Connection::open(folder.join("edits.sqlite")).unwrap().execute_batch(&old).unwrap();
     Connection::open(folder.join("sources.sqlite"))
         .unwrap()
-        .execute_batch("DROP TABLE state; DROP TABLE history; DROP TABLE to_import; PRAGMA user_version = 1")
+        .execute_batch("DROP TABLE state; DROP TABLE history; DROP TABLE to_import; DROP TABLE chunk;
+            DROP TRIGGER release_removed; DROP TRIGGER release_outgrown; DROP TABLE released;
+            DROP INDEX source_frame_by_frame; DROP INDEX sighting_by_source; ALTER TABLE source DROP COLUMN blocks;
+            ALTER TABLE source_frame DROP COLUMN frame_start; ALTER TABLE source_frame DROP COLUMN bytes;
+            PRAGMA user_version = 1")
         .unwrap();
     fs::remove_dir_all(folder.join("derived")).unwrap();
 

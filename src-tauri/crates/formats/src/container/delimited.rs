@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Read, Take};
 use std::ops::ControlFlow::{self, Continue};
 use std::rc::Rc;
 
@@ -10,6 +10,7 @@ use csv::{ByteRecord, ReaderBuilder};
 
 use super::{Dispatch, Layout};
 use crate::item::{Item, Origin};
+use crate::limits::{MAX_TEXT_BYTES, ROW_TOO_LONG};
 use crate::record::Error;
 use crate::row::Row;
 
@@ -61,13 +62,17 @@ impl Dialect {
         Self { separator, is_padded, headings_start, headings_line }
     }
 
-    fn reader<'a>(&self, text: impl BufRead + 'a) -> csv::Reader<Box<dyn Read + 'a>> {
+    fn reader<'a>(&self, text: impl BufRead + 'a) -> csv::Reader<Take<Box<dyn Read + 'a>>> {
         let separator = self.separator;
         let text: Box<dyn Read> = match self.is_padded {
             true => Box::new(Unpadded { text, separator, is_quoted: false, owes_separator: false }),
             false => Box::new(text),
         };
-        ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text)
+        ReaderBuilder::new()
+            .delimiter(separator)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(text.take(u64::MAX))
     }
 
     fn cells(&self, record: &ByteRecord) -> Vec<String> {
@@ -166,6 +171,7 @@ pub fn read(
     let mut record = ByteRecord::new();
     let mut next = |record: &mut ByteRecord| {
         let start = reader.position().clone();
+        reader.get_mut().set_limit(MAX_TEXT_BYTES as u64 + 1);
         let found = reader.read_byte_record(record).map_err(io::Error::from)?;
         let range = dialect.headings_start + start.byte()..dialect.headings_start + reader.position().byte();
         // The count after a row is exact; the one before it lags behind blank lines and CRLF.
@@ -177,6 +183,9 @@ pub fn read(
     let headings: Rc<[String]> = dialect.cells(&record).into();
     let named = headings.iter().rposition(|heading| !heading.trim().is_empty()).map_or(0, |last| last + 1);
     while let Some((range, line)) = next(&mut record)? {
+        if range.end - range.start > MAX_TEXT_BYTES as u64 {
+            return Ok(dispatch.lost(line, ROW_TOO_LONG.into()));
+        }
         dispatch.decode(record.as_slice(), line);
         let values = dialect.cells(&record);
         let filled = values.iter().rposition(|value| !value.trim().is_empty()).map_or(0, |last| last + 1);

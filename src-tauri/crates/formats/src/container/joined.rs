@@ -6,10 +6,10 @@ use std::ops::ControlFlow;
 
 use serde_json::json;
 
+use super::bounded;
 use crate::json::{Object, with_json};
-use crate::limits::{MAX_VALUE_BYTES, TOO_LONG};
-use crate::open_text;
 use crate::record::{Record, Sink};
+use crate::{open_text, size};
 
 const MARKER: &str = "fathom_file";
 
@@ -57,9 +57,8 @@ impl<W: Write> Joiner<W> {
 
 fn whole(file: impl Read) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
-    if open_text(file)?.take(MAX_VALUE_BYTES).read_to_end(&mut text)? as u64 == MAX_VALUE_BYTES {
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, TOO_LONG));
-    }
+    bounded::read_all(&mut open_text(file)?, &mut text)?
+        .map_err(|limit| io::Error::new(io::ErrorKind::FileTooLarge, limit))?;
     Ok(text)
 }
 
@@ -84,9 +83,15 @@ pub struct Locating<'s> {
     pub sink: &'s mut dyn Sink,
     /// The current file, and the line that named it.
     pub file: Option<(String, u64)>,
+    /// The last that was read.
+    pub line: u64,
 }
 
-impl Locating<'_> {
+impl<'s> Locating<'s> {
+    pub fn new(sink: &'s mut dyn Sink) -> Self {
+        Self { sink, file: None, line: 1 }
+    }
+
     /// Notes the file that a line names, if it is one that does.
     pub fn follow(&mut self, bytes: &[u8], line: u64) {
         if bytes.get(2..).is_some_and(|rest| rest.starts_with(MARKER.as_bytes())) {
@@ -97,7 +102,10 @@ impl Locating<'_> {
 }
 
 impl Sink for Locating<'_> {
-    fn record(&mut self, record: Record) -> ControlFlow<()> {
+    fn record(&mut self, mut record: Record) -> ControlFlow<()> {
+        if let Some(message) = size::cut_to_limit(&mut record.run) {
+            self.problem(self.line, message);
+        }
         self.sink.record(record)
     }
 

@@ -1,5 +1,6 @@
 //! Splits a file into items (JSON objects or table rows) and hands them to the reader of their format.
 
+mod bounded;
 mod delimited;
 mod joined;
 mod objects;
@@ -16,6 +17,7 @@ use crate::row::Row;
 pub use delimited::read_table;
 pub use joined::Joiner;
 pub use joined::Locating;
+pub use objects::is_document;
 
 /// How much of a file decides its layout.
 const PEEK_BYTES: u64 = 1 << 16;
@@ -86,7 +88,7 @@ pub fn read(
     }
     let (peek, _) = encoding_rs::UTF_8.decode_without_bom_handling(&start);
     let text = start.as_slice().chain(text.take(rest));
-    let sink = Locating { sink, file: None };
+    let sink = Locating::new(sink);
     let mut dispatch =
         Dispatch { layout, sink, reader: None, only_recognise, early: Vec::new(), first_fields: None };
     let flow = if let Some(head) = spans::opening(&start) {
@@ -122,6 +124,7 @@ struct Dispatch<'s> {
 
 impl Dispatch<'_> {
     fn item(&mut self, item: &Item) -> ControlFlow<()> {
+        self.sink.line = item.line;
         if let Some((reader, name)) = self.reader.as_mut().zip(item.object().and_then(joined::file_named_by))
         {
             reader.begin_file(&name);

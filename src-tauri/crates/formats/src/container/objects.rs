@@ -1,17 +1,16 @@
 //! JSON files: one value a line, or a whole document. A list of records may stand bare or under a header.
 
 use std::cell::OnceCell;
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 use std::ops::ControlFlow::{self, Continue};
 use std::sync::LazyLock;
 
 use fathom_trace::text::pattern;
 use regex::Regex;
 
-use super::{Dispatch, resume};
+use super::{Dispatch, bounded, resume};
 use crate::item::{Header, Item, Origin};
 use crate::json::{Json, Object, without_non_finite};
-use crate::limits::{MAX_VALUE_BYTES, TOO_LONG};
 use crate::record::Error;
 use crate::repeats::Repeats;
 
@@ -29,14 +28,16 @@ pub fn read_lines(mut text: impl BufRead, dispatch: &mut Dispatch) -> Result<Con
     let (mut bytes, mut offset, mut repeats) = (Vec::new(), 0, Repeats::default());
     for line in 1.. {
         bytes.clear();
-        let length = text.by_ref().take(MAX_VALUE_BYTES).read_until(b'\n', &mut bytes)? as u64;
-        let flow = match length {
-            0 => break,
-            MAX_VALUE_BYTES => {
-                offset += text.skip_until(b'\n')? as u64;
-                dispatch.lost(line, TOO_LONG.into())
+        let (bounded, mut length) = (bounded::read_line(&mut text, &mut bytes)?, bytes.len() as u64);
+        let flow = match bounded {
+            Ok(()) if length == 0 => break,
+            Ok(()) => read_values(&bytes, offset, line, Some(&mut repeats), dispatch),
+            Err(limit) => {
+                if !std::mem::take(&mut bytes).ends_with(b"\n") {
+                    length += text.skip_until(b'\n')? as u64;
+                }
+                dispatch.lost(line, limit.into())
             }
-            _ => read_values(&bytes, offset, line, Some(&mut repeats), dispatch),
         };
         if flow.is_break() {
             return Ok(flow);
@@ -50,13 +51,12 @@ pub fn read_document(text: impl BufRead, dispatch: &mut Dispatch) -> Result<Cont
     Ok(read_values(&whole_document(text)?, 0, 1, None, dispatch))
 }
 
-pub fn whole_document(text: impl BufRead) -> Result<Vec<u8>, Error> {
+pub fn whole_document(mut text: impl BufRead) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
-    match text.take(MAX_VALUE_BYTES).read_to_end(&mut bytes) {
+    match bounded::read_all(&mut text, &mut bytes) {
         // A cut-off archive still gives the records before the cut.
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {}
-        Ok(length) if length as u64 == MAX_VALUE_BYTES => return Err(Error::Unrecognised(TOO_LONG.into())),
-        result => drop(result?),
+        result => result?.map_err(|limit| Error::Unrecognised(limit.into()))?,
     }
     Ok(bytes)
 }

@@ -73,8 +73,8 @@ fn stands_alone(mapping: &Mapping) -> bool {
 }
 
 /// The records in one entry's head and body.
-pub fn reread_mapped(bytes: &[u8], path: &str, reading: &Reading) -> Vec<Record> {
+pub fn reread_mapped(text: impl BufRead, path: &str, reading: &Reading) -> Vec<Record> {
     let (mut records, is_one_record) = (Collect(Vec::new()), stands_alone(&reading.mapping));
-    let read = container::read(bytes, &ByMapping { reading, path, is_one_record }, &mut records, false);
+    let read = container::read(text, &ByMapping { reading, path, is_one_record }, &mut records, false);
     read.map(|_| records.0).unwrap_or_default()
 }

@@ -10,7 +10,9 @@ use super::builder::RunBuilder;
 use super::{metadata, prompt, variables};
 use crate::item::Item;
 use crate::json::{Json, Object, without_non_finite};
+use crate::limits::MAX_RUN_BYTES;
 use crate::record::{Format, Reader, Record, Sink};
+use crate::size;
 
 pub fn recognise(item: &Item) -> Option<Box<dyn Reader>> {
     let object = item.object()?;
@@ -45,6 +47,8 @@ struct OpenRun {
     record: Record,
     last_number: Option<u64>,
     lost_line: bool,
+    /// Of its steps so far.
+    bytes: usize,
 }
 
 impl Logger {
@@ -57,6 +61,7 @@ impl Logger {
                 record,
                 last_number: None,
                 lost_line: false,
+                bytes: 0,
             }
         });
         open.record.body.end = item.range.end;
@@ -111,8 +116,11 @@ impl Reader for Logger {
                 }
                 let open = self.open(item);
                 open.last_number = object.count("iteration");
-                for problem in open.builder.step(object, Some(item.range.clone())) {
-                    sink.problem(item.line, problem);
+                if open.bytes <= MAX_RUN_BYTES {
+                    for problem in open.builder.step(object, Some(item.range.clone())) {
+                        sink.problem(item.line, problem);
+                    }
+                    open.bytes += open.builder.run().steps.last().map_or(0, size::of_step);
                 }
             }
             "ending" => {

@@ -109,9 +109,9 @@ impl Archive {
     /// Never longer than the archive declares, which is what the limit was checked against.
     fn entry(&mut self, index: usize) -> io::Result<impl Read + '_> {
         let entry = self.zip.by_index(index)?;
-        let size = entry.size();
+        let (size, packed_bytes) = (entry.size(), entry.compressed_size());
         // One more byte, so that the checksum is reached.
-        Ok(entry.take(size.saturating_add(1)))
+        Ok(fathom_formats::limited(entry.take(size.saturating_add(1)), packed_bytes))
     }
 
     /// The header and samples as one text, if this is an Inspect log.

@@ -4,15 +4,41 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use fathom_analysis::link::link_keys;
-use fathom_store::{File, SourceFile, Writer};
+use fathom_store::{File, SourceFile, Sources, Store, Writer};
 use fathom_study::Result;
 use fathom_trace::{EntryKind, Key};
+
+use super::kept_claims::KeptClaims;
+use super::shapes::Shapes;
+
+/// The files that were derived and the source files, at every path where the two may differ or bear on each other.
+pub fn to_compare(
+    sources: &Sources,
+    shapes: &Shapes,
+    is_behind: bool,
+    store: &Store,
+) -> Result<(Vec<File>, Vec<SourceFile>)> {
+    if !is_behind && shapes.values().all(Option::is_none) {
+        let paths = sources.touched_paths();
+        let (files, source_files) =
+            (store.read(|reader| reader.files_at(&paths))?, sources.source_files_at(&paths)?);
+        // A file in no known format has a say in how all the others of its shape are read.
+        let changes = Changes::between(&files, source_files.clone());
+        if changes.stale.iter().all(|file| file.shape.is_none())
+            && changes.unread.iter().all(|source_file| shapes.contains_key(&source_file.number))
+        {
+            return Ok((files, source_files));
+        }
+    }
+    Ok((store.read(|reader| reader.files())?, sources.source_files()?))
+}
 
 pub struct Changes<'a> {
     /// Removed, grown, or to be read in another way.
     pub stale: Vec<&'a File>,
     /// Oldest first.
     pub unread: Vec<SourceFile>,
+    /// Unchanged.
     pub current: Vec<(&'a File, SourceFile)>,
 }
 
@@ -59,6 +85,8 @@ pub struct Affected {
     /// Folders that have lost a log.
     pub folders: BTreeSet<PathBuf>,
     pub has_lost_a_table: bool,
+    /// If there are any, no claim has to be made afresh.
+    pub kept_claims: Option<KeptClaims>,
 }
 
 pub fn remove(files: &[&File], writer: &Writer) -> Result<Affected> {

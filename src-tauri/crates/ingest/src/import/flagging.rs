@@ -26,7 +26,7 @@ impl Ingest {
         if !self.study.store().read(|reader| reader.flags_are_behind())? {
             return Ok(());
         }
-        let (writer, jobs) = (self.study.store().writer(lock)?, self.study.store().read(jobs)?);
+        let (mut writer, jobs) = (self.study.store().writer(lock)?, self.study.store().read(jobs)?);
         writer.set_symptoms(symptoms())?;
         let threads = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         for (round, batches) in jobs.chunks(BATCH * threads).enumerate() {
@@ -40,6 +40,11 @@ impl Ingest {
             }
         }
         let detectors = self.study.store().read(|reader| reader.own_detectors())?;
+        if !detectors.is_empty() && !jobs.is_empty() {
+            // Their queries may ask how much a run was shown, which was found just now.
+            writer.commit()?;
+            writer = self.study.store().writer(lock)?;
+        }
         let mut runs = Vec::new();
         for detector in &detectors {
             // A query may name a condition that is gone. It then matches nothing.

@@ -29,7 +29,11 @@ pub fn link(
     progress: &Progress,
 ) -> Result<()> {
     let mut linker = Linker { writer, progress, new, touched: affected.entries, withdrawn: BTreeSet::new() };
-    let (files, corrections, pinned) = (writer.files()?, &edits.corrections()?, edits.pinned_ids()?);
+    let (corrections, pinned) = (&edits.corrections()?, edits.pinned_ids()?);
+    let (files, kept_claims) = match affected.kept_claims {
+        Some(kept) => (kept.files, Some(kept.claims)),
+        None => (writer.files()?, None),
+    };
     writer.pass_on_names(affected.id_successors.into_iter())?;
     for file in files.iter().filter(|file| new.contains(&file.number) && file.kind != Some(EntryKind::Sample))
     {
@@ -39,11 +43,15 @@ pub fn link(
         progress.report(ImportPhase::Joining, None, 0, 0)?;
     }
     linker.touched.extend(versions::restore_ids(&files, new, edits, writer)?);
-    // The demo's files are no evidence about the user's.
-    let (demo, own): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| file.is_demo);
-    for files in [own, demo] {
-        linker.renew_claims(&files, &affected.folders)?;
-        linker.claim_copies(&files, affected.has_lost_a_table)?;
+    if let Some(claims) = kept_claims {
+        linker.add(&claims)?;
+    } else {
+        // The demo's files are no evidence about the user's.
+        let (demo, own): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| file.is_demo);
+        for files in [own, demo] {
+            linker.renew_claims(&files, &affected.folders)?;
+            linker.claim_copies(&files, affected.has_lost_a_table)?;
+        }
     }
     let applied =
         writer.replace_revision(corrections.iter().map(|it| it.revision).max().unwrap_or_default())?;
@@ -101,6 +109,10 @@ impl Linker<'_> {
     /// Compares tables, datasets and folders of logs, two at a time, wherever one of the two is new.
     fn renew_claims(&mut self, files: &[File], thinned: &BTreeSet<PathBuf>) -> Result<()> {
         let of_kind = |kind| files.iter().filter(move |file| file.kind == Some(kind));
+        // Logs make no claims on each other. Those of a table or a dataset that is gone went with it.
+        if files.iter().all(|file| file.kind == Some(EntryKind::Log)) {
+            return Ok(());
+        }
         let [any_new_table, any_new_dataset] =
             [EntryKind::Row, EntryKind::Sample].map(|kind| of_kind(kind).any(|file| self.is_new(file)));
         let mut datasets = Vec::new();

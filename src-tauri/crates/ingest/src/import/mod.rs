@@ -11,6 +11,7 @@ mod copies;
 mod copy;
 mod derive;
 mod flagging;
+mod kept_claims;
 mod kinds;
 mod link;
 mod overrides;
@@ -29,7 +30,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use fathom_store::{File, Sources, WriteLock};
+use fathom_store::{Sources, WriteLock};
 use fathom_study::{Error, ErrorCode, Result};
 use fathom_trace::Cancel;
 
@@ -133,18 +134,21 @@ impl Ingest {
         lock: &WriteLock,
         progress: &Progress,
     ) -> Result<ImportReport> {
-        let (files, [runs_before, ..]) =
-            self.study.store().read(|reader| Ok((reader.files()?, reader.counts()?)))?;
+        let (in_use, runs_before) = self.study.store().read(|reader| {
+            // Otherwise the runs lie only in sources that a file has.
+            let files = if reader.is_behind()? { reader.files()? } else { Vec::new() };
+            Ok((files, reader.run_count()?))
+        })?;
         let sources = self.study.store().sources(lock)?;
-        sources.sweep(files.iter().map(|file| file.source))?;
+        sources.sweep(in_use.iter().map(|file| file.source))?;
         prepare(&sources)?;
         let mut copied = copy::copy(paths, self, &sources, progress)?;
-        versions::merge_outgrown(&mut copied.source_files, &files, &sources, self.study.store())?;
+        versions::merge_outgrown(&mut copied.source_files, &sources, self.study.store())?;
         // A source file may have another number by now.
         let shapes = copied.source_files.iter().zip(&copied.shapes);
         let shapes = shapes.filter_map(|(source_file, shape)| Some((*source_file, shape.clone()?))).collect();
         let mut scratch = Scratch::within(self.study.folder());
-        let read = self.derive_and_commit(sources, &files, shapes, &mut scratch, lock, progress)?;
+        let read = self.derive_and_commit(sources, shapes, &mut scratch, lock, progress)?;
         self.flag_runs(&scratch, lock, progress)?;
         Ok(self.study.store().read(|reader| report::report(reader, copied, &read, runs_before))?)
     }
@@ -153,19 +157,19 @@ impl Ingest {
     fn derive_and_commit(
         &self,
         sources: Sources,
-        files: &[File],
         mut shapes: Shapes,
         scratch: &mut Scratch,
         lock: &WriteLock,
         progress: &Progress,
     ) -> Result<HashSet<i64>> {
-        let mut changes = Changes::between(files, sources.source_files()?);
-        if changes.is_empty() && !self.study.store().read(|reader| reader.is_behind())? {
+        let (is_behind, mappings) = self.study.store().read(|it| Ok((it.is_behind()?, it.mappings()?)))?;
+        let (files, source_files) = changes::to_compare(&sources, &shapes, is_behind, self.study.store())?;
+        let mut changes = Changes::between(&files, source_files);
+        if changes.is_empty() && !is_behind {
             sources.commit()?;
             return Ok(HashSet::new());
         }
         let (writer, edits) = (self.study.store().writer(lock)?, self.study.store().edits()?);
-        let mappings = self.study.store().read(|reader| reader.mappings())?;
         shapes::renew(&mut changes, &mut shapes, &mappings, (&sources, &writer), progress)?;
         let to_pin = if changes.stale.is_empty() {
             Vec::new()
@@ -175,14 +179,16 @@ impl Ingest {
         if !to_pin.is_empty() {
             edits.pin_ids(&to_pin)?;
         }
+        let earlier_logs = kept_claims::earlier_logs(&changes, &writer)?;
         let mut affected = changes::remove(&changes.stale, &writer)?;
         let blames = derive::derive(&changes.unread, &shapes, &sources, &writer, scratch, progress)?;
         affected.entries.extend(versions::renew_fates(&changes, &writer)?);
+        affected.kept_claims = earlier_logs.map_or(Ok(None), |logs| kept_claims::kept(logs, &writer))?;
         let read = changes.unread.iter().map(|source_file| source_file.number).collect();
         link::link(&read, affected, &edits, &writer, progress)?;
         self.keep_blames(blames)?;
         // Sources first: after a crash between the two, `catch_up` reads them again.
-        sources.commit()?;
+        writer.note_sources(sources.commit()?)?;
         writer.commit()?;
         Ok(read)
     }

@@ -18,7 +18,7 @@ pub fn report(
     runs_before: u64,
 ) -> Result<ImportReport> {
     let mut report = ImportReport {
-        runs_added: reader.counts()?[0].saturating_sub(runs_before),
+        runs_added: reader.run_count()?.saturating_sub(runs_before),
         ..ImportReport::default()
     };
     let mut kinds: BTreeMap<_, (Vec<String>, u64, FileJoins)> = BTreeMap::new();

@@ -50,8 +50,8 @@ pub fn restore_ids(files: &[File], new: &HashSet<i64>, edits: &Edits, writer: &W
 }
 
 /// If a file goes back to an earlier content, that version becomes the latest.
-fn bring_back(copied: &mut [i64], sources: &Sources) -> Result<()> {
-    let source_files = sources.source_files()?;
+fn bring_back(copied: &mut [i64], paths: &[String], sources: &Sources) -> Result<()> {
+    let source_files = sources.source_files_at(paths)?;
     let latest: HashMap<_, _> = source_files.iter().map(|it| (&it.path, it.number)).collect();
     let latest: HashSet<_> = latest.into_values().collect();
     let mut moved = HashMap::new();
@@ -62,11 +62,13 @@ fn bring_back(copied: &mut [i64], sources: &Sources) -> Result<()> {
     Ok(())
 }
 
-/// Each of `copied` becomes the number of the source file that stands for it. `files` were in the study before.
-pub fn merge_outgrown(copied: &mut [i64], files: &[File], sources: &Sources, store: &Store) -> Result<()> {
-    bring_back(copied, sources)?;
-    let (known, source_files): (HashSet<_>, _) =
-        (files.iter().map(|file| file.number).collect(), sources.source_files()?);
+/// Each of `copied` becomes the number of the source file that stands for it.
+pub fn merge_outgrown(copied: &mut [i64], sources: &Sources, store: &Store) -> Result<()> {
+    let paths = sources.touched_paths();
+    bring_back(copied, &paths, sources)?;
+    let (files, source_files) =
+        (store.read(|reader| reader.files_at(&paths))?, sources.source_files_at(&paths)?);
+    let known: HashSet<_> = files.iter().map(|file| file.number).collect();
     let mut by_path: HashMap<&str, Vec<&SourceFile>> = HashMap::new();
     source_files
         .iter()
@@ -83,12 +85,16 @@ pub fn merge_outgrown(copied: &mut [i64], files: &[File], sources: &Sources, sto
         let reading = reading.as_ref();
         let (mut outgrown, mut latest_records) = (Vec::new(), None);
         for version in earlier.iter().rev() {
-            let is_carried_on = begins_with(sources.text(latest.source), sources.text(version.source))? || {
-                let latest_records =
-                    latest_records.get_or_insert_with(|| Records::of(latest, reading, sources));
-                latest_records
-                    .include(&Records::of(version, reading, sources), &store.read(|it| it.ids_in_edits())?)
-            };
+            let is_carried_on = sources.has_grown(version, latest)
+                || begins_with(sources.text(latest.source), sources.text(version.source))?
+                || {
+                    let latest_records =
+                        latest_records.get_or_insert_with(|| Records::of(latest, reading, sources));
+                    latest_records.include(
+                        &Records::of(version, reading, sources),
+                        &store.read(|it| it.ids_in_edits())?,
+                    )
+                };
             if !is_carried_on {
                 break;
             }

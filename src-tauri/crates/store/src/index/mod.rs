@@ -2,6 +2,7 @@
 //! answer and so on. Runs name their text keys, so a text that many share is indexed once, and never changes.
 
 mod directory;
+mod long_texts;
 mod parts;
 mod phrase;
 mod queue;
@@ -21,6 +22,7 @@ use tantivy::schema::{self, FAST, INDEXED, IndexRecordOption, Schema, TextFieldI
 use tantivy::{Index, ReloadPolicy, Searcher, Term, doc};
 
 use crate::Result;
+pub use long_texts::parts_of;
 pub use parts::{IndexedText, TextPart};
 pub use phrase::Phrase;
 use queue::{Queue, Queued};

@@ -19,7 +19,7 @@ pub enum TextPart {
 /// One document of the index.
 pub struct IndexedText<'a> {
     /// Among its text key's texts.
-    position: usize,
+    pub(super) position: usize,
     pub(crate) field: Field,
     part: TextPart,
     pub(crate) text: &'a str,

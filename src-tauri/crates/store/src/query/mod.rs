@@ -18,7 +18,8 @@ pub use filter::Change;
 use filter::Filter;
 pub use run_set::RunSet;
 pub(crate) use sql::{
-    CHANGE, Condition, DEMO, FLAGS, LABELS, MARKS, NOTES, OF_THE_EXPERIMENT, REPLACED, REVIEWS, UNREJECTED,
+    CHANGE, Condition, DEMO, FLAGS, INVESTIGATIONS, LABELS, MARKS, NOTES, OF_THE_EXPERIMENT, REPLACED,
+    REVIEWS, UNREJECTED,
 };
 
 #[derive(Debug, Clone, PartialEq)]

@@ -12,7 +12,7 @@ use crate::{Reader, Result, db};
 /// False of an investigation and of a replaced run. It reads two small indexes, and not every row.
 pub const OF_THE_EXPERIMENT: &str = "run.number NOT IN (SELECT number FROM run WHERE method = 'fathom-ask'
     UNION ALL SELECT number FROM run WHERE is_replaced)";
-const INVESTIGATIONS: &str = "(SELECT number FROM run WHERE method = 'fathom-ask')";
+pub const INVESTIGATIONS: &str = "(SELECT number FROM run WHERE method = 'fathom-ask')";
 pub const REPLACED: &str = "(SELECT number FROM run WHERE is_replaced)";
 pub const DEMO: &str = "(SELECT number FROM run WHERE is_demo)";
 /// Labels that stand, with `member.run` as their run's number.

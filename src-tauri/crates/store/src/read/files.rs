@@ -1,11 +1,11 @@
 //! Imported files: what became of their records, and their bytes.
 
 use std::io::BufRead;
-use std::ops::Range;
 
 use fathom_trace::{Key, Reading};
 
-use crate::{File, Location, Reader, Result, db, entries, sources};
+use crate::query::{INVESTIGATIONS, REPLACED};
+use crate::{File, Reader, Result, db, entries};
 
 /// Counts of one file's entries.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -27,12 +27,28 @@ impl Reader {
         entries::files(&self.db, "true", [])
     }
 
+    /// Those of [`Self::files`] that are at any of `paths`.
+    pub fn files_at(&self, paths: &[String]) -> Result<Vec<File>> {
+        entries::files(&self.db, "path IN rarray(?)", (db::texts(paths),))
+    }
+
+    /// Without investigations and replaced runs.
+    pub fn run_count(&self) -> Result<u64> {
+        let sql = format!(
+            "SELECT (SELECT count(*) FROM run) - count(*) FROM (SELECT * FROM {INVESTIGATIONS} UNION SELECT * FROM {REPLACED})"
+        );
+        db::value::<i64>(&self.db, &sql, []).map(|count| count as u64)
+    }
+
     /// Some sources, mappings or corrections have not been taken in, as after a crash or while rebuilding.
     pub fn is_behind(&self) -> Result<bool> {
-        let sql = "SELECT (SELECT count(*) FROM sighting) != (SELECT count(*) FROM file)
-            OR EXISTS (SELECT 1 FROM sighting JOIN source ON source.number = sighting.source
-                LEFT JOIN file ON file.number = sighting.number
-                WHERE (file.path, file.source, unhex(file.hash)) IS NOT (sighting.path, source.number, source.hash))
+        let sql = "SELECT CASE
+                WHEN (SELECT sources FROM main.state) = (SELECT token FROM sources.history ORDER BY changes DESC) THEN false
+                ELSE (SELECT count(*) FROM sighting) != (SELECT count(*) FROM file)
+                    OR EXISTS (SELECT 1 FROM sighting JOIN source ON source.number = sighting.source
+                        LEFT JOIN file ON file.number = sighting.number
+                        WHERE (file.path, file.source, unhex(file.hash)) IS NOT (sighting.path, source.number, source.hash))
+            END
             OR (SELECT revision FROM main.state) < (SELECT revision FROM edits.state)
             OR (SELECT mappings FROM main.state) != ?";
         db::value(&self.db, sql, [serde_json::to_string(&self.mappings()?)?])
@@ -84,7 +100,7 @@ impl Reader {
     }
 
     pub fn text_of_source(&self, source: i64) -> impl BufRead + '_ {
-        sources::text(&self.db, source)
+        self.frames.text(&self.db, source, 0..u64::MAX)
     }
 
     /// Lines and messages.
@@ -116,25 +132,5 @@ impl Reader {
         let sql = "SELECT run FROM file CROSS JOIN member ON entry BETWEEN first AND last
             WHERE path = ? GROUP BY run ORDER BY min(entry)";
         db::column(&self.db, sql, [path])
-    }
-
-    /// The whole text of an entry's file.
-    pub fn text_around(&self, entry: i64) -> Result<impl BufRead + '_> {
-        let sql = "SELECT source FROM entry JOIN file ON file.number = file WHERE entry.number = ?";
-        Ok(sources::text(&self.db, db::value(&self.db, sql, [entry])?))
-    }
-
-    /// An entry's head, a line break and its body, which read as its record again.
-    pub fn record(&self, entry: i64) -> Result<Vec<u8>> {
-        let sql = "SELECT source, head_start, head_end, body_start, body_end
-            FROM entry JOIN file ON file.number = file WHERE entry.number = ?";
-        let (source, a, b, c, d): (i64, i64, i64, i64, i64) =
-            self.db.prepare_cached(sql)?.query_row([entry], |row| row.try_into())?;
-        let at = Location { head: a as u64..b as u64, body: c as u64..d as u64 };
-        let read = |range: Range<u64>| self.frames.read(&self.db, source, range);
-        let mut bytes = read(at.head)?;
-        bytes.extend((!bytes.is_empty() && !bytes.ends_with(b"\n")).then_some(b'\n'));
-        bytes.append(&mut read(at.body)?);
-        Ok(bytes)
     }
 }

@@ -121,7 +121,7 @@ impl Reader {
             let own_fields =
                 query.in_own_fields.then(|| self.fields_with(phrase)).transpose()?.unwrap_or_default();
             let texts = searching.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-            Ok(Occurrences { texts, notes, own_fields })
+            Ok(Occurrences { texts: texts.join_parts(&self.text_parts()?), notes, own_fields })
         })
     }
 

@@ -143,7 +143,8 @@ pub fn is_sound(db: &Connection, database: Database, depth: Depth) -> Result<boo
         (Database::Edits, Depth::Quick) => vec!["quick_check(1)".to_owned()],
         (Database::Sources, Depth::Quick) => {
             // Frames can take minutes to read. Each has a checksum, which is checked whenever it is used.
-            let small = tables(db)?.into_iter().filter(|table| table != "frame");
+            // A chunk is compared with its frame before it is used.
+            let small = tables(db)?.into_iter().filter(|table| table != "frame" && table != "chunk");
             small.map(|table| format!("quick_check(\"{table}\")")).collect()
         }
     };
@@ -157,7 +158,10 @@ pub fn is_sound(db: &Connection, database: Database, depth: Depth) -> Result<boo
             db::value(db, &sql, [])
         }),
         Database::Sources if depth == Depth::Full => {
-            all(db::column(db, "SELECT number FROM frame", [])?, |it| sources::frame(db, it).map(|_| true))
+            let hashes = db::rows(db, "SELECT number, hex(hash) FROM source", [], |row| Ok(row.try_into()?))?;
+            all(hashes, |(source, hash): (i64, String)| {
+                sources::add_up_to(db, &sources::extents(db, source)?, &hash)
+            })
         }
         Database::Sources => Ok(true),
     }

@@ -3,7 +3,7 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::io::{self, Seek, Write};
+use std::io::Seek;
 use std::path::Path;
 
 use rusqlite::Connection;
@@ -11,7 +11,8 @@ use rusqlite::Connection;
 use super::Fault;
 use super::restore::{open_damaged, readable_rows};
 use crate::files::{Files, RUNS, SOURCES};
-use crate::{Result, Sources, WorkFolder, db, sources};
+use crate::sources::{Extent, FRAME_BYTES};
+use crate::{Result, Sources, WorkFolder, sources};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct SourcesRemedy {
@@ -43,11 +44,11 @@ pub fn draft(files: &Files, fault: Option<Fault>, work: Option<&WorkFolder>) -> 
     let (draft, remains) = (work.map(begin).transpose()?, damaged.as_ref().map(Remains::of));
     let (mut remedy, mut saved) = (SourcesRemedy::default(), HashSet::new());
     for version in &known {
-        match remains.as_ref().and_then(|remains| Some((remains, remains.frames_of(version)?))) {
-            Some((remains, frames)) => {
+        match remains.as_ref().and_then(|remains| Some((remains, remains.extents_of(version)?))) {
+            Some((remains, extents)) => {
                 saved.insert(&version.path);
                 if let Some((draft, work)) = draft.as_ref().zip(work) {
-                    remains.copy(version, &frames, draft, work)?;
+                    remains.copy(version, &extents, draft, work)?;
                 }
             }
             None if *latest[&version.path] == version.hash && is_on_disk(&version.path) => {
@@ -99,12 +100,10 @@ impl<'a> Remains<'a> {
     }
 
     /// None unless they add up to the very text.
-    fn frames_of(&self, version: &Known) -> Option<Vec<i64>> {
-        let is_whole = |frames: &Vec<i64>| {
-            self.write(frames, &mut io::sink()).is_ok_and(|hash| hash.eq_ignore_ascii_case(&version.hash))
-        };
-        let sql = "SELECT frame FROM source_frame WHERE source = ? ORDER BY start";
-        db::column(self.db, sql, [version.source]).ok().filter(is_whole).or_else(|| {
+    fn extents_of(&self, version: &Known) -> Option<Vec<Extent>> {
+        let is_whole =
+            |extents: &Vec<Extent>| sources::add_up_to(self.db, extents, &version.hash).unwrap_or(false);
+        sources::extents(self.db, version.source).ok().filter(is_whole).or_else(|| {
             let lone = self.lone_frames.get_or_init(|| {
                 let keyed = |row: &rusqlite::Row| {
                     Ok((blake3::hash(&row.get::<_, [u8; 32]>(0)?).to_hex().to_uppercase(), row.get(1)?))
@@ -112,24 +111,13 @@ impl<'a> Remains<'a> {
                 let ways = ["", "NOT INDEXED"].map(|way| format!("SELECT hash, number FROM frame {way}"));
                 ways.iter().flat_map(|sql| readable_rows(self.db, sql, keyed)).collect()
             });
-            Some(vec![*lone.get(&version.hash)?]).filter(is_whole)
+            Some(vec![Extent::whole(*lone.get(&version.hash)?, FRAME_BYTES)]).filter(is_whole)
         })
     }
 
-    /// Gives the hash of what it wrote, as a source's is made.
-    fn write(&self, frames: &[i64], out: &mut dyn Write) -> Result<String> {
-        let mut hasher = blake3::Hasher::new();
-        for number in frames {
-            let frame = sources::frame(self.db, *number)?;
-            hasher.update(blake3::hash(&frame).as_bytes());
-            out.write_all(&frame)?;
-        }
-        Ok(hasher.finalize().to_hex().to_string())
-    }
-
-    fn copy(&self, version: &Known, frames: &[i64], draft: &Sources, work: &WorkFolder) -> Result<()> {
+    fn copy(&self, version: &Known, extents: &[Extent], draft: &Sources, work: &WorkFolder) -> Result<()> {
         let mut text = tempfile::tempfile_in(work.path())?;
-        self.write(frames, &mut text)?;
+        sources::write_out(self.db, extents, &mut text)?;
         text.rewind()?;
         let sql = "SELECT stamp, fault, hash FROM sighting LEFT JOIN first_hash ON sighting = number
             WHERE number = ? AND path = ?";

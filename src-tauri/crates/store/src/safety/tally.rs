@@ -19,7 +19,7 @@ pub struct Tally {
     pub id: String,
     pub changes: i64,
     /// That of the latest change.
-    token: i64,
+    pub token: i64,
     /// In its main tables.
     pub rows: i64,
 }

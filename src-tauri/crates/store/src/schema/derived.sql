@@ -10,6 +10,9 @@ CREATE TABLE state (
 ) STRICT;
 INSERT INTO state VALUES (hex(randomblob(8)), 0, 0, '[]', '[]');
 
+-- The token of the change to the sources that the files were last brought in step with.
+ALTER TABLE state ADD COLUMN sources INTEGER;
+
 -- A source file that has been read, under the same number. Its entries are numbered from first to last.
 CREATE TABLE file (
     number INTEGER PRIMARY KEY,
@@ -88,6 +91,11 @@ CREATE TABLE text (key INTEGER PRIMARY KEY, text TEXT NOT NULL) STRICT;
 
 -- The texts that the search index holds.
 CREATE TABLE text_key (key INTEGER PRIMARY KEY) STRICT;
+
+-- A long transcript is indexed under the keys of its parts, so that a run which grows keeps all but its last.
+CREATE TABLE text_part (text_key INTEGER, place INTEGER, part INTEGER NOT NULL, PRIMARY KEY (text_key, place))
+    STRICT, WITHOUT ROWID;
+CREATE INDEX text_part_by_part ON text_part (part);
 
 -- The files that have each text. It leaves the index with the last of them.
 CREATE TABLE file_text (file INTEGER, text_key INTEGER, PRIMARY KEY (file, text_key)) STRICT, WITHOUT ROWID;

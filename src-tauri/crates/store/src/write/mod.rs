@@ -3,6 +3,7 @@
 mod fields;
 mod flags;
 mod links;
+mod parts;
 mod removing;
 mod runs;
 mod versions;
@@ -47,6 +48,11 @@ impl Writer {
         self.index.commit(&Self::state(&self.db)?)?;
         self.db.execute_batch("COMMIT")?;
         self.index.close()
+    }
+
+    /// Notes that the files are in step with the sources, given what [`crate::Sources::commit`] gave.
+    pub fn note_sources(&self, token: i64) -> Result<()> {
+        db::run(&self.db, "UPDATE state SET sources = ?", [token]).map(drop)
     }
 
     /// Notes that the files will have been read by `mappings`, and gives those that were noted before.
@@ -132,7 +138,7 @@ impl Writer {
         {
             db::run(&self.db, "INSERT OR IGNORE INTO text VALUES (?, ?)", (text_key.0, text))?;
         }
-        self.index.add(text_key, &texts)
+        self.index_in_parts(text_key, &texts)
     }
 
     /// A question or an expected answer.

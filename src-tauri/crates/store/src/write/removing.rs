@@ -64,6 +64,7 @@ impl Writer {
             RETURNING key";
         let unused: Vec<i64> = db::column(&self.db, sql, (db::list(self.released.take()),))?;
         unused.iter().for_each(|text_key| self.index.remove(*text_key));
+        self.drop_parts(&unused)?;
         db::run(&self.db, "DELETE FROM text WHERE key IN rarray(?)", (db::list(unused),)).map(drop)
     }
 }

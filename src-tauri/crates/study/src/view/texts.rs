@@ -1,14 +1,12 @@
 //! A run's long texts on demand, and finding words in them.
 
-use std::ops::Range;
-
 use fathom_analysis::prompt_changes::prompt_changes;
 use fathom_analysis::shown::{first_shown, prompt_loss};
-use fathom_formats::{PromptHistory, prompt_history};
 use fathom_trace::text::{byte_offset, utf16_len};
-use fathom_trace::{Field, Message, Occurrence, Place, Run, Span, StepPath};
+use fathom_trace::{Field, Message, Occurrence, Place, Span, StepPath};
 use regex::RegexBuilder;
 
+use crate::record::root_record;
 use crate::{Error, FindResults, FullPrompt, LoadedRun, RawRecord, Result, Study, TextSlice};
 
 const MAX_MATCHES: usize = 5000;
@@ -23,24 +21,28 @@ impl Study {
 
     /// For the run nested at each path, or the root: its steps' prompts, up to the first that the log lacks.
     pub fn logged_prompts(&self, loaded: &LoadedRun, runs: &[StepPath]) -> Result<Vec<Vec<Vec<Message>>>> {
-        let record = self.record_of(loaded)?;
-        let prompt = |step: StepPath| Some(logged_prompt(&loaded.run, &record, &step)?.messages);
-        let prompts = |run: &StepPath| {
-            let steps = loaded.run.nested(run).map_or(0, |run| run.steps.len());
-            (0..steps).map_while(|index| prompt(run.child(index))).collect()
-        };
-        Ok(runs.iter().map(prompts).collect())
+        self.with_record(loaded, |record| {
+            let prompt = |step: StepPath| Some(record.prompt(&loaded.run, &step)?.messages);
+            let prompts = |run: &StepPath| {
+                let steps = loaded.run.nested(run).map_or(0, |run| run.steps.len());
+                (0..steps).map_while(|index| prompt(run.child(index))).collect()
+            };
+            runs.iter().map(prompts).collect()
+        })
     }
 
     /// The messages that the model was sent at a step.
     pub fn full_prompt(&self, id: &str, step: &StepPath) -> Result<FullPrompt> {
         let loaded = self.load(id)?;
-        root_record(&loaded.run, step)?;
-        let record = self.record_of(&loaded)?;
-        let history = logged_prompt(&loaded.run, &record, step)
-            .ok_or_else(|| Error::not_found(format!("The log holds no prompt for step {step}.")))?;
-        let changes = step.parent().zip(step.last_index()).and_then(|(run, index)| {
-            let earlier = logged_prompt(&loaded.run, &record, &run.child(index.checked_sub(1)?))?;
+        root_record(&loaded.run, step).ok_or_else(|| missing_step(step))?;
+        let before = step.parent().zip(step.last_index().and_then(|index| index.checked_sub(1)));
+        let (history, earlier) = self.with_record(&loaded, |record| {
+            let prompt = |step: &StepPath| record.prompt(&loaded.run, step);
+            (prompt(step), before.and_then(|(run, index)| prompt(&run.child(index))))
+        })?;
+        let history =
+            history.ok_or_else(|| Error::not_found(format!("The log holds no prompt for step {step}.")))?;
+        let changes = step.parent().zip(earlier).and_then(|(run, earlier)| {
             let question = loaded.run.nested(&run)?.sample.question.as_deref();
             Some(prompt_changes(&earlier.messages, &history.messages, question))
         });
@@ -56,16 +58,20 @@ impl Study {
     /// The record of the root step that holds `step`, or with no step the whole run's.
     pub fn raw_record(&self, id: &str, step: Option<&StepPath>, start: u32, len: u32) -> Result<RawRecord> {
         let loaded = self.load(id)?;
-        let record = self.record_of(&loaded)?;
-        let range = step.map_or(Ok(0..record.len()), |step| root_record(&loaded.run, step))?;
-        let text = String::from_utf8_lossy(record.get(range).unwrap_or_default());
-        let (start, shown) = window(&text, start, len);
-        Ok(RawRecord {
-            path: loaded.summary.source.clone(),
-            text: shown.into(),
-            start,
-            total: utf16_len(&text),
-        })
+        let of_step = |step| root_record(&loaded.run, step).ok_or_else(|| missing_step(step));
+        let range = step.map_or(Ok(0..u64::MAX), of_step)?;
+        let mut raw =
+            RawRecord { path: loaded.summary.source.clone(), text: String::new(), start: 0, total: 0 };
+        let mut wanted = len;
+        let add_line = |line: &str| {
+            let (skipped, shown) = window(line, start.saturating_sub(raw.total), wanted);
+            raw.start += skipped;
+            raw.total = raw.total.saturating_add(utf16_len(line));
+            raw.text.push_str(shown);
+            wanted = wanted.saturating_sub(utf16_len(shown));
+        };
+        self.with_record(&loaded, |record| record.each_line(range, add_line))?;
+        Ok(raw)
     }
 
     /// Every place that holds `needle`, in any case. The system prompt is searched only if it is asked for.
@@ -104,18 +110,6 @@ impl Study {
 
 pub(crate) fn missing_step(path: &StepPath) -> Error {
     Error::not_found(format!("This run has no step {path}."))
-}
-
-/// `record` is the whole run's.
-fn logged_prompt(run: &Run, record: &[u8], step: &StepPath) -> Option<PromptHistory> {
-    let text = String::from_utf8_lossy(record.get(root_record(run, step).ok()?)?);
-    prompt_history(&text, step).filter(|history| !history.messages.is_empty())
-}
-
-fn root_record(run: &Run, path: &StepPath) -> Result<Range<usize>> {
-    let step = path.numbers().first().and_then(|number| run.steps.get(*number as usize - 1));
-    let range = step.and_then(|step| step.record.clone()).ok_or_else(|| missing_step(path))?;
-    Ok(range.start as usize..range.end as usize)
 }
 
 /// As much of a text as is sent unasked. A step may have hundreds of calls and variables, so theirs are short.

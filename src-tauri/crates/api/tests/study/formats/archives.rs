@@ -135,8 +135,9 @@ fn the_limit_is_for_a_whole_archive_however_it_is_divided() {
         encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap()
     };
     // Each member is far below the limit.
-    let member = [gzip(log().as_bytes()), gzip(&[b' '; 1 << 20]).repeat(20)].concat();
-    let members = |count| deflated((0..count).map(|number| (format!("{number}.jsonl.gz"), &member)));
+    let blanks = zstd::encode_all(&[b' '; 1 << 20][..], 1).unwrap();
+    let member = [zstd::encode_all(log().as_bytes(), 1).unwrap(), blanks.repeat(20)].concat();
+    let members = |count| deflated((0..count).map(|number| (format!("{number}.jsonl.zst"), &member)));
     let nested = deflated((0..50).map(|number| (format!("{number}.zip"), members(2))));
     for archive in [members(100), nested] {
         let report = Bench::new().add_file("logs.zip", archive);
@@ -145,16 +146,6 @@ fn the_limit_is_for_a_whole_archive_however_it_is_divided() {
     }
     let small = deflated([("inner.zip", deflated([("log.gz", gzip(log().as_bytes()))]))]);
     assert_eq!(Bench::new().add_file("logs.zip", small).runs_added, 1);
-}
-
-#[test]
-fn a_line_or_a_document_over_the_limit_is_refused_by_name() {
-    use std::io::{BufReader, Read, repeat};
-    for opening in ["{\"type\": \"", "[{\"type\": \""] {
-        let endless =
-            BufReader::with_capacity(1 << 20, opening.as_bytes().chain(repeat(b'a').take((1 << 30) + 9)));
-        assert!(fathom_formats::recognise(endless).unwrap_err().to_string().contains("limit of 1 GiB"));
-    }
 }
 
 #[cfg(unix)]

@@ -5,6 +5,7 @@ mod conversations;
 mod damage;
 mod frameworks;
 mod fuzzing;
+mod limits;
 mod versions;
 
 use std::fs;

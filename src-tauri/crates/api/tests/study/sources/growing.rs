@@ -17,7 +17,7 @@ fn a_log_that_grows_is_stored_once_and_its_label_stays_put() {
         assert_eq!(bench.add_file("log.jsonl", text).problems, []);
     }
     // The text before the last stays until the next import, as someone may be reading it.
-    assert_eq!(["sighting", "source", "frame"].map(|table| bench.stored(table)), [1, 2, 2]);
+    assert_eq!(["sighting", "source", "frame"].map(|table| bench.stored(table)), [1, 2, 1]);
     for _ in 0..2 {
         assert_eq!((bench.only("").step_count, bench.source("log.jsonl").problems), (6, 0));
         assert_eq!(bench.labels("").unwrap(), std::slice::from_ref(&label));

@@ -4,6 +4,7 @@ mod growing;
 mod managing;
 mod mapping;
 mod own_log;
+mod rebuilding;
 mod rewriting;
 mod spreadsheets;
 mod watching;
