@@ -3117,6 +3117,8 @@ export type Sending = {
 
 export type Setbacks = {
 	pairs: number,
+	/**  Why `pairs` is more than the comparison's count of those that broke or were fixed, if it is. */
+	note: string | null,
 	failures: Failures,
 };
 

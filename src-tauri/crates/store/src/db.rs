@@ -98,6 +98,11 @@ pub fn text<'a>(row: &'a Row, column: usize) -> Result<&'a str> {
     Ok(row.get_ref(column)?.as_str().map_err(rusqlite::Error::from)?)
 }
 
+pub fn unpack_or_null<T: serde::de::DeserializeOwned>(row: &Row, column: usize) -> Result<Option<T>> {
+    let packed = row.get_ref(column)?.as_blob_or_null().map_err(rusqlite::Error::from)?;
+    Ok(packed.map(postcard::from_bytes).transpose()?)
+}
+
 pub fn unpack<T: serde::de::DeserializeOwned>(row: &Row, column: impl RowIndex) -> Result<T> {
     Ok(postcard::from_bytes(row.get_ref(column)?.as_blob().map_err(rusqlite::Error::from)?)?)
 }

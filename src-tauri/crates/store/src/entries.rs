@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use fathom_trace::{Entry, EntryKind, Facts, Key, Reading};
 use rusqlite::{Connection, Params, Row};
 
-use crate::{Result, SourceFile, db, fields};
+use crate::{Result, SourceFile, blocks, db, fields};
 
 const KINDS: [EntryKind; 3] = [EntryKind::Log, EntryKind::Row, EntryKind::Sample];
 
@@ -69,36 +69,41 @@ pub fn reading(db: &Connection, shape: Key) -> Result<Option<Reading>> {
     Ok(found.map(|json| serde_json::from_str(&json)).transpose()?)
 }
 
-/// Visits, by number, the entries that meet `condition`.
+/// Visits those of `numbers`, which must ascend, that are entries.
 pub fn each(
     db: &Connection,
-    condition: &str,
-    params: impl Params,
+    numbers: impl IntoIterator<Item = i64>,
     mut visit: impl FnMut(Entry) -> Result<()>,
 ) -> Result<()> {
-    let sql = format!(
-        "SELECT entry.number, id, path, content, entry.number - first, kind, facts, list, texts
-        FROM entry JOIN file ON file.number = file LEFT JOIN own_fields ON own_fields.entry = entry.number
-            LEFT JOIN field_names ON field_names.number = names
-        WHERE {condition} ORDER BY entry.number"
-    );
-    db::rows(db, &sql, params, |row| {
-        visit(Entry {
-            number: row.get(0)?,
-            id: row.get(1)?,
-            path: row.get(2)?,
-            file_content: Key(row.get(3)?),
-            position: row.get(4)?,
-            kind: kind(row)?.unwrap_or(EntryKind::Row),
-            facts: Facts { fields: fields::read(row, 7)?, ..db::unpack(row, 6)? },
-        })
+    // The last file and list of names, which the next entry likely has too.
+    let (mut file, mut names) = ((0, String::new(), Key(0), 0, EntryKind::Row), (0, Vec::new()));
+    blocks::each(db, numbers, |packed| {
+        if file.0 != packed.file {
+            let sql = "SELECT path, content, first, kind FROM file WHERE number = ?";
+            let read = |row: &Row| {
+                let kind = kind(row)?.unwrap_or(EntryKind::Row);
+                Ok((packed.file, row.get(0)?, Key(row.get(1)?), row.get::<_, i64>(2)?, kind))
+            };
+            let Some(found) = db::rows(db, sql, [packed.file], read)?.pop() else { return Ok(()) };
+            file = found;
+        }
+        if names.0 != packed.fields.0 {
+            names = (packed.fields.0, fields::list(db, packed.fields.0)?);
+        }
+        let (_, path, file_content, first, kind) = file.clone();
+        let mut facts: Facts = postcard::from_bytes(packed.facts)?;
+        facts.fields = fields::named(&names.1, packed.fields.1);
+        let (number, position) = (packed.number, (packed.number - first) as u32);
+        visit(Entry { number, id: packed.id.hex(), path, file_content, position, kind, facts })
     })
-    .map(drop)
 }
 
+/// By number.
 pub fn numbered(db: &Connection, numbers: &[i64]) -> Result<Vec<Entry>> {
-    let mut entries = Vec::with_capacity(numbers.len());
-    each(db, "entry.number IN rarray(?)", (db::list(numbers.iter().copied()),), |entry| {
+    let (mut numbers, mut entries) = (numbers.to_vec(), Vec::with_capacity(numbers.len()));
+    numbers.sort_unstable();
+    numbers.dedup();
+    each(db, numbers, |entry| {
         entries.push(entry);
         Ok(())
     })?;

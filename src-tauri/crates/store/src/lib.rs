@@ -4,6 +4,8 @@
 //! cannot touch what is precious. Each operation opens its own connection, which lets any number of threads and
 //! processes share a study.
 
+mod bits;
+mod blocks;
 mod compressing;
 mod db;
 mod edits;
@@ -38,10 +40,10 @@ pub use pack::{Edition, LeftOut, PACKED_FILES, Shown};
 pub use query::{Change, Named, Query, RunSet};
 pub use read::StoredRecord;
 pub use read::{
-    Causes, CodeSource, Details, FieldFacts, FileJoins, FlagEvidence, HitPlace, Judgements, Page, PairCounts,
-    Reader, RunCode, Sort, SortKey, SourceFacts, StoredFlag, StoredRun, Texts,
+    Causes, ChangedCondition, CodeSource, Details, FieldFacts, FileJoins, FlagEvidence, HitPlace, Judgements,
+    Page, PairCounts, Reader, RunCode, Sort, SortKey, SourceFacts, StoredFlag, StoredRun, Texts,
 };
 pub use safety::{Damage, EditsRemedy, Fault, Origin, Remedy, Repair, SourcesRemedy};
 pub use sources::{SourceFile, Sources};
 pub use work_folder::WorkFolder;
-pub use write::{Detected, Writer};
+pub use write::{Detected, KeptCondition, Writer};

@@ -69,11 +69,10 @@ impl Experiments {
         let own = self.main.conditions_named(typed).filter(|_| !with_demo);
         own.map(|named| (&self.main, named)).or_else(|| {
             let named = self.whole().conditions_named(typed)?;
+            let ids = BTreeSet::from_iter(typed.split(',').map(|id| id.trim().to_lowercase()));
             let is_by_id = |at: &usize| {
                 let condition = &self.whole().conditions[*at];
-                typed
-                    .split(',')
-                    .any(|id| [&condition.id, &condition.short_id].contains(&&id.trim().to_lowercase()))
+                ids.contains(&condition.id) || ids.contains(&condition.short_id)
             };
             (with_demo || named.iter().all(is_by_id)).then(|| (self.whole(), named))
         })

@@ -181,6 +181,8 @@ pub struct Assessment {
     pub chosen: Option<ChosenScore>,
     /// Whether a reviewer holds it to be right, where the user lets verdicts count.
     pub verdict: Option<bool>,
+    /// It is a bare result row, and no detector flags it unless its condition has an output cap.
+    pub has_nothing_to_flag: bool,
 }
 
 /// What the user chose to count in place of the logged score.

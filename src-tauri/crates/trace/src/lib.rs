@@ -2,6 +2,7 @@
 
 mod answer;
 mod cancel;
+mod compact_ledger;
 mod correction;
 mod cut;
 mod ending;
@@ -35,6 +36,7 @@ mod trial;
 
 pub use answer::{Expected, answers_agree, is_parsed_from, normalise_answer};
 pub use cancel::Cancel;
+pub use compact_ledger::CompactLedger;
 pub use correction::{Amendment, Correction, Override};
 pub use cut::{Cut, Occurrence, PromptLoss, Unshown, UnshownParts};
 pub use ending::{Ending, names_the_step_cap};

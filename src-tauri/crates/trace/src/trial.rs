@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Ending, Key, Ledger, Loss, Price, ScoreBasis, Settings, Signs};
+use crate::{CompactLedger, Ending, Key, Loss, Price, ScoreBasis, Settings, Signs};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Trial {
@@ -16,7 +16,7 @@ pub struct Trial {
     pub setup: usize,
     /// Numbers the samples, in the order of their ids.
     pub sample: usize,
-    pub sample_id: Option<String>,
+    pub sample_id: Option<Arc<str>>,
     /// Equal for runs that are surely of one sample.
     pub sure_key: Key,
     pub score: Option<f64>,
@@ -31,12 +31,17 @@ pub struct Trial {
     pub deepest_level: Option<u32>,
     pub recursed: bool,
     pub seconds: Option<f64>,
-    pub ledger: Ledger,
+    pub ledger: CompactLedger,
     /// The day that it began, as `2026-05-13`.
-    pub day: Option<String>,
+    pub day: Option<Arc<str>>,
 }
 
 impl Trial {
+    /// The sample's id as written.
+    pub fn sample_name(&self) -> Option<String> {
+        self.sample_id.as_deref().map(str::to_owned)
+    }
+
     /// Fathom made the score.
     pub fn is_own_score(&self) -> bool {
         self.score.is_some() && self.scoring.basis == Some(ScoreBasis::Fathom)

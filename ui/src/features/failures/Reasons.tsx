@@ -15,7 +15,6 @@ export function Reasons({ a, b, comparison }: { a: string; b: string; comparison
   const { data: reasons } = useQuery(read("comparisonReasons", a, b));
   if (!reasons) return null;
   const { broke, fixed, habits } = reasons;
-  // With repeats, a side can do worse on a sample that does not break.
   const unit =
     comparison.scored_samples < comparison.broke + comparison.fixed + comparison.same ? "pair" : "sample";
   const worse = (side: string, pairs: number): string => `Why ${side} did worse on ${counted(pairs, unit)}`;
@@ -29,7 +28,7 @@ export function Reasons({ a, b, comparison }: { a: string; b: string; comparison
   );
 }
 
-function Causes({ title, pairs, failures }: { title: string } & Setbacks): ReactNode {
+function Causes({ title, pairs, note, failures }: { title: string } & Setbacks): ReactNode {
   const { wrong, causes, unexplained, without_steps, basis } = failures;
   if (wrong === 0) return null;
   return (
@@ -47,7 +46,9 @@ function Causes({ title, pairs, failures }: { title: string } & Setbacks): React
               </span>
             ),
         )}
-        <span className="small muted">{joined(wrong !== pairs && counted(wrong, "wrong run"), basis)}</span>
+        <span className="small muted">
+          {joined(note, wrong !== pairs && counted(wrong, "wrong run"), basis)}
+        </span>
       </dd>
     </>
   );

@@ -2,10 +2,11 @@
 
 mod prices;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use fathom_trace::text::counted;
-use fathom_trace::{Ledger, Price, Spend, TokenBasis, Usage, names_own_server};
+use fathom_trace::{CompactLedger, Ledger, Price, Spend, TokenBasis, Usage, names_own_server};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use specta::Type;
@@ -92,10 +93,33 @@ impl<'a> CostTotal<'a> {
 
     /// Gives this run's cost.
     pub fn add(&mut self, ledger: &'a Ledger, model: Option<&'a str>, day: Option<&'a str>) -> Option<f64> {
+        self.add_by(ledger, |line| ledger.lines[line].model.as_deref().or(model), day)
+    }
+
+    /// The same, of a trial's ledger.
+    pub fn add_compact(
+        &mut self,
+        ledger: &'a CompactLedger,
+        model: Option<&'a str>,
+        day: Option<&'a str>,
+    ) -> Option<f64> {
+        match ledger.whole() {
+            Cow::Borrowed(whole) => self.add(whole, model, day),
+            // A short one names no model.
+            Cow::Owned(whole) => self.add_by(&whole, |_| model, day),
+        }
+    }
+
+    fn add_by(
+        &mut self,
+        ledger: &Ledger,
+        model_of: impl Fn(usize) -> Option<&'a str>,
+        day: Option<&'a str>,
+    ) -> Option<f64> {
         let (mut dollars, mut is_partial) = (None, ledger.total().basis() != TokenBasis::Measured);
-        for line in &ledger.lines {
+        for (at, line) in ledger.lines.iter().enumerate() {
             let priced = line.charge.dollars.or_else(|| {
-                let model = line.model.as_deref().or(model).filter(|_| ledger.stated_dollars.is_none())?;
+                let model = model_of(at).filter(|_| ledger.stated_dollars.is_none())?;
                 self.price(line, model, ledger.own_models.iter().any(|own| own == model), day)
             });
             is_partial |= priced.is_none();

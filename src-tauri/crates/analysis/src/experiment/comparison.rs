@@ -244,7 +244,7 @@ impl Experiment {
         let ids = |side: &Trials| side.iter().map(|trial| trial.id.clone()).collect();
         let is_sure = only(a.iter().chain(b).map(|trial| trial.sure_key)).is_some();
         Some(SamplePair {
-            sample: a.iter().chain(b).find_map(|trial| trial.sample_id.clone()),
+            sample: a.iter().chain(b).find_map(|trial| trial.sample_name()),
             condition: self.conditions[self.condition_of(b[0])].title.clone(),
             a: ids(a),
             b: ids(b),

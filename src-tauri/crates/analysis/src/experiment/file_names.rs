@@ -47,9 +47,10 @@ fn add_telling<'a>(paths: &[&[Part<'a>]], telling: &mut BTreeMap<&'a str, bool>)
     for path in paths {
         alike.entry(words(path.first())).or_default().push(path.get(1..).unwrap_or_default());
     }
+    let mut common = alike.keys().next().cloned().unwrap_or_default();
+    common.retain(|word| alike.keys().all(|words| words.contains(word)));
     for part in paths.iter().filter_map(|path| path.first()) {
-        for (_, word) in part.words.iter().filter(|(_, word)| !alike.keys().all(|words| words.contains(word)))
-        {
+        for (_, word) in part.words.iter().filter(|(_, word)| !common.contains(word)) {
             telling.entry(word).or_insert(part.is_file);
         }
     }

@@ -8,6 +8,7 @@ use fathom_trace::settings::{
     TEMPERATURE, TOP_P, TUNING,
 };
 use fathom_trace::{Basis, Key, Preferences, Settings, Setup, Trial};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use specta::Type;
 
@@ -95,18 +96,24 @@ pub(super) fn completed(setups: &[Setup], meetings: &Meetings) -> Vec<Values> {
         }
     }
     // Where only logs state the method and depth, a row whose log is missing is of the batch that they all name.
+    let (mut batches, mut logs): (HashMap<_, Vec<_>>, HashMap<_, HashSet<_>>) = Default::default();
+    agreed.keys().for_each(|batch| batches.entry((batch.0, batch.1[..2].to_vec())).or_default().push(batch));
+    for (at, setup) in setups.iter().enumerate() {
+        if setup.settings.get(METHOD).is_some_and(|it| it.basis == Basis::Log) {
+            logs.entry(setup.table).or_default().insert(at);
+        }
+    }
+    let mut beside_a_log = HashSet::new();
+    for meeting in meetings {
+        let is_logged = |at: &&usize| logs.get(&setups[**at].table).is_some_and(|logs| logs.contains(at));
+        let tables = HashSet::<_>::from_iter(meeting.iter().filter(is_logged).map(|at| setups[*at].table));
+        beside_a_log.extend(meeting.iter().copied().filter(|at| tables.contains(&setups[*at].table)));
+    }
     let logged_batch = |at: usize, (table, own): &(Key, [Option<String>; 4])| {
         let [_, _, None, None] = own else { return None };
-        let is_beside = |other: &usize| *other != at && setups[*other].table == Some(*table);
-        let is_logged =
-            |other: &usize| setups[*other].settings.get(METHOD).is_some_and(|it| it.basis == Basis::Log);
-        let mut others =
-            agreed.keys().filter(|(it, names)| it == table && names[..2] == own[..2] && names != own);
+        let mut others = batches[&(*table, own[..2].to_vec())].iter().filter(|(_, names)| names != own);
         let only = others.next().filter(|_| others.next().is_none())?;
-        let logs = Vec::from_iter((0..setups.len()).filter(is_beside).filter(is_logged));
-        let meets =
-            |meeting: &Vec<usize>| meeting.contains(&at) && meeting.iter().any(|it| logs.contains(it));
-        (!logs.is_empty() && !meetings.iter().any(meets)).then(|| only.clone())
+        (logs.contains_key(&Some(*table)) && !beside_a_log.contains(&at)).then(|| (*only).clone())
     };
     let complete = |(at, setup): (usize, &Setup)| {
         let own_batch = batch(setup).map(|own| logged_batch(at, &own).unwrap_or(own));
@@ -165,11 +172,15 @@ fn agreed_by_siblings(setups: &[Setup]) -> HashMap<(Key, &str), &str> {
 
 pub(super) fn meetings(trials: &[Trial]) -> Meetings {
     let mut meetings = Meetings::new();
+    let mut setups = Vec::new();
     for sample in trials.chunk_by(|a, b| a.sample == b.sample) {
-        let mut setups: Vec<_> = sample.iter().map(|trial| trial.setup).collect();
+        setups.clear();
+        setups.extend(sample.iter().map(|trial| trial.setup));
         setups.sort_unstable();
         setups.dedup();
-        meetings.insert(setups);
+        if !meetings.contains(&setups) {
+            meetings.insert(setups.clone());
+        }
     }
     meetings
 }
@@ -177,7 +188,7 @@ pub(super) fn meetings(trials: &[Trial]) -> Meetings {
 /// Setups of one shape that may have run the same samples, though nothing shows it: those with the same ids, and
 /// those with none. The second set adds those that have only questions, which each arm may word in its own way.
 fn possible_meetings(setups: &[Setup], trials: &[Trial], meetings: &Meetings) -> [Meetings; 2] {
-    let mut by_id: HashMap<(Key, Option<&str>), Vec<usize>> = HashMap::new();
+    let mut by_id: FxHashMap<(Key, Option<&str>), Vec<usize>> = FxHashMap::default();
     let is_listed = |setup: &Setup| setup.file_names[0].as_ref().is_some_and(|name| !name.holds_one_run);
     for trial in trials.iter().filter(|trial| setups.len() > 1 && is_listed(&setups[trial.setup])) {
         let Some(shape) = setups[trial.setup].shape else { continue };

@@ -23,7 +23,8 @@ mod totals;
 mod unstated;
 mod verdict;
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use fathom_trace::{Basis, Preferences, Settings, Setup, Trial};
 
@@ -40,6 +41,7 @@ pub use keys::ConditionKey;
 pub use lost::Lost;
 pub(crate) use naming::side_names;
 pub use partitions::{Part, Partition};
+pub use scales::settle_condition;
 pub use totals::Totals;
 pub(crate) use totals::independent;
 
@@ -48,6 +50,9 @@ pub const ALPHA: f64 = 0.05;
 
 /// Some of an experiment's trials, with each sample's standing together.
 pub type Trials<'a> = [&'a Trial];
+
+/// The conditions that each name means.
+type Index<'a> = HashMap<Cow<'a, str>, Vec<usize>>;
 
 #[derive(Clone)]
 pub struct Experiment {
@@ -97,9 +102,13 @@ impl Experiment {
         self.condition_of_setup[trial.setup]
     }
 
+    pub fn setup_of(&self, trial: &Trial) -> &Setup {
+        &self.setups[trial.setup]
+    }
+
     /// What its own files, or the user, say.
     pub fn settings_of(&self, trial: &Trial) -> &Settings {
-        &self.setups[trial.setup].settings
+        &self.setup_of(trial).settings
     }
 
     pub fn by_condition<'a>(&self, trials: &Trials<'a>) -> BTreeMap<usize, Vec<&'a Trial>> {
@@ -110,15 +119,17 @@ impl Experiment {
 
     /// The condition with this id, or else all with this name, or else those of a list with commas.
     pub fn conditions_named(&self, typed: &str) -> Option<Vec<usize>> {
-        let all = |holds: &dyn Fn(&Condition) -> bool| {
-            let found = (0..self.conditions.len()).filter(|at| holds(&self.conditions[*at]));
-            Some(found.collect::<Vec<_>>()).filter(|found| !found.is_empty())
-        };
+        let (mut by_id, mut by_label, mut by_any_id): (Index, Index, Index) = Default::default();
+        for (at, condition) in self.conditions.iter().enumerate() {
+            by_id.entry(Cow::from(&condition.id)).or_default().push(at);
+            by_label.entry(Cow::from(condition.label.to_lowercase())).or_default().push(at);
+            for id in BTreeSet::from([&condition.id, &condition.short_id]) {
+                by_any_id.entry(Cow::from(id)).or_default().push(at);
+            }
+        }
         let named = |typed: &str| {
             let (typed, lower) = (typed.trim(), typed.trim().to_lowercase());
-            all(&|it| it.id == typed)
-                .or_else(|| all(&|it| it.label.to_lowercase() == lower))
-                .or_else(|| all(&|it| it.id == lower || it.short_id == lower))
+            by_id.get(typed).or_else(|| by_label.get(&*lower)).or_else(|| by_any_id.get(&*lower)).cloned()
         };
         named(typed).or_else(|| Some(typed.split(',').map(named).collect::<Option<Vec<_>>>()?.concat()))
     }

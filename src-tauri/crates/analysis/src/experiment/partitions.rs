@@ -1,5 +1,7 @@
 //! The ways to divide some conditions into the columns of a table.
 
+use std::collections::HashMap;
+
 use super::{Condition, Experiment, factors, only};
 use crate::words::{capitalised, setting};
 
@@ -50,11 +52,12 @@ impl Experiment {
     }
 
     fn partition(&self, title: &str, places: &[usize], name: impl Fn(&Condition) -> String) -> Partition {
-        let mut parts: Vec<Part> = Vec::new();
+        let (mut parts, mut labelled) = (Vec::<Part>::new(), HashMap::new());
         for at in places {
             let condition = &self.conditions[*at];
             let (label, colour) = (name(condition), Some(condition.colour));
-            match parts.iter_mut().find(|part| part.label == label) {
+            let place = *labelled.entry(label.clone()).or_insert(parts.len());
+            match parts.get_mut(place) {
                 Some(part) => {
                     part.conditions.push(*at);
                     part.colour = part.colour.filter(|own| *own == condition.colour);

@@ -102,6 +102,13 @@ pub(super) fn settle(trials: &mut [Trial], condition_of_setup: &[usize]) {
     }
 }
 
+/// What [`Experiment::new`] does to the scores of one condition's trials.
+pub fn settle_condition(trials: &mut [Trial]) {
+    if let Some(remedy) = Remedy::of(&Vec::from_iter(&*trials), false) {
+        trials.iter_mut().for_each(|trial| remedy.apply(trial));
+    }
+}
+
 impl Experiment {
     /// The sides of a comparison on one scale. None if they are on one already.
     pub(super) fn on_one_scale(&self, sides: [&Trials; 2]) -> Option<[Vec<Trial>; 2]> {

@@ -95,7 +95,7 @@ impl Experiment {
     pub fn spending(&self, trials: &Trials) -> (Spending, Vec<f64>) {
         let mut cost_total = CostTotal::new(&self.prices);
         let dollars = independent(trials, |trial| {
-            cost_total.add(
+            cost_total.add_compact(
                 &trial.ledger,
                 self.settings_of(trial).value(settings::MODEL),
                 trial.day.as_deref(),

@@ -6,7 +6,8 @@ use fathom_trace::settings::MODEL;
 use fathom_trace::text::counted;
 
 use super::family::{Tested, Topic};
-use super::{Finding, Survey, output_caps};
+use super::token_cap::output_caps;
+use super::{Finding, Survey};
 use crate::experiment::{Comparison, Difference, factors};
 use crate::stats::TestKind;
 use crate::words::{counted_points, listed, p_value, percent, setting, some_of};

@@ -23,7 +23,7 @@ use crate::experiment::{Comparison, Experiment, Trials, side_names};
 use crate::words::listed;
 pub use contrasts::Contrast;
 use family::{Family, Sides, Topic};
-pub use token_cap::output_caps;
+pub use token_cap::{output_cap, stand_in};
 pub use wrong_question::Exchange;
 
 /// The most conditions that a sentence lists.

@@ -1,6 +1,6 @@
 //! `token-cap`: answers that stop at one output length.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fathom_trace::Trial;
 use fathom_trace::text::counted;
@@ -21,13 +21,18 @@ fn output(trial: &Trial) -> Option<u64> {
     output
 }
 
-/// The length at which a condition's longest outputs pile up and fail, if they do.
-fn output_cap(trials: &Trials) -> Option<u64> {
-    let mut lengths: BTreeMap<u64, usize> = BTreeMap::new();
-    trials
-        .iter()
-        .filter_map(|trial| output(trial))
-        .for_each(|length| *lengths.entry(length).or_default() += 1);
+/// A length that every run of a successful condition has is a stand-in for a count, and no limit.
+pub fn stand_in(trials: &Trials) -> Option<u64> {
+    let length = output(trials.first()?).filter(|_| trials.len() >= LEAST_RUNS)?;
+    (trials.iter().all(|trial| output(trial) == Some(length)) && mean_score(trials) >= Some(0.5))
+        .then_some(length)
+}
+
+/// The length at which a condition's longest outputs pile up and fail, if they do and it is no condition's stand-in.
+pub fn output_cap(trials: &Trials, stand_ins: &BTreeSet<u64>) -> Option<u64> {
+    let mut all = Vec::from_iter(trials.iter().filter_map(|trial| output(trial)));
+    all.sort_unstable();
+    let lengths = BTreeMap::from_iter(all.chunk_by(u64::eq).map(|same| (same[0], same.len())));
     let mut longer = 0;
     let (cap, _) = lengths.iter().rev().find(|(length, count)| {
         // A retry or two may add up to more than the limit.
@@ -39,7 +44,7 @@ fn output_cap(trials: &Trials) -> Option<u64> {
     let is_one_answer = capped[0].answer.is_some() && capped.iter().all(|it| it.answer == capped[0].answer);
     let did_harm =
         mean_score(&capped).is_none_or(|own| own < 0.5 || mean_score(&rest).is_some_and(|rest| own < rest));
-    (did_harm && !(is_one_answer && *cap < 100)).then_some(*cap)
+    (did_harm && !(is_one_answer && *cap < 100) && !stand_ins.contains(cap)).then_some(*cap)
 }
 
 /// Whether far more runs have this length than the lengths around it.
@@ -57,17 +62,9 @@ fn is_pile(lengths: &BTreeMap<u64, usize>, length: u64) -> bool {
 }
 
 /// The cap of each condition that has one.
-pub fn output_caps(conditions: &BTreeMap<usize, Vec<&Trial>>) -> BTreeMap<usize, u64> {
-    // A length that every run of a successful condition has is a stand-in for a count, and no limit.
-    let is_stand_in = |cap: &u64| {
-        conditions.values().any(|trials| {
-            trials.len() >= LEAST_RUNS
-                && trials.iter().all(|trial| output(trial) == Some(*cap))
-                && mean_score(trials) >= Some(0.5)
-        })
-    };
-    let caps = conditions.iter().filter_map(|(at, trials)| Some((*at, output_cap(trials)?)));
-    caps.filter(|(_, cap)| !is_stand_in(cap)).collect()
+pub(super) fn output_caps(conditions: &BTreeMap<usize, Vec<&Trial>>) -> BTreeMap<usize, u64> {
+    let stand_ins = BTreeSet::from_iter(conditions.values().filter_map(|trials| stand_in(trials)));
+    conditions.iter().filter_map(|(at, trials)| Some((*at, output_cap(trials, &stand_ins)?))).collect()
 }
 
 pub(super) fn find(evidence: &Survey) -> Vec<Finding> {

@@ -67,7 +67,7 @@ pub fn model_fit(a: &Settings, b: &Settings) -> ModelFit {
 }
 
 /// Without the provider, case and punctuation.
-fn bare_name(model: &str) -> String {
+pub(super) fn bare_name(model: &str) -> String {
     let name = model.rsplit('/').next().unwrap_or(model);
     name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
 }

@@ -1,8 +1,11 @@
 //! Which runs are of one sample. Sure evidence is used first, then probable; what stays in doubt stays apart.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt::Debug;
+use std::hash::Hash;
 
 use fathom_trace::{Facts, JoinedRun, Key, PairBasis};
+use rustc_hash::FxHashMap;
 
 use super::batch::differ;
 use super::datasets::only;
@@ -87,8 +90,20 @@ impl Samples {
         buckets.into_values().filter(|bucket| bucket.len() > 1).collect()
     }
 
-    fn gather_by(&mut self, key: impl Fn(usize) -> Option<Key>) {
-        self.buckets(key).iter().for_each(|bucket| self.gather(bucket));
+    /// The runs that share each value of `evidence`, where they are not yet of one sample.
+    fn unsettled<T: Hash + Eq + Debug>(&self, evidence: impl Fn(usize) -> Option<T>) -> Vec<Vec<usize>> {
+        let mut buckets: FxHashMap<T, Vec<usize>> = FxHashMap::default();
+        for run in &self.order {
+            evidence(*run).into_iter().for_each(|value| buckets.entry(value).or_default().push(*run));
+        }
+        buckets.retain(|_, runs| runs.iter().any(|run| self.sample_of[*run] != self.sample_of[runs[0]]));
+        let mut buckets = Vec::from_iter(buckets);
+        buckets.sort_by_cached_key(|(value, _)| key(value));
+        buckets.into_iter().map(|(_, runs)| runs).collect()
+    }
+
+    fn gather_by<T: Hash + Eq + Debug>(&mut self, evidence: impl Fn(usize) -> Option<T>) {
+        self.unsettled(evidence).iter().for_each(|bucket| self.gather(bucket));
     }
 
     /// Merges the runs' samples, but for those that conflict, and those that would fit several.
@@ -152,26 +167,27 @@ pub fn pair(parts: &[Parts], runs: &mut [JoinedRun], moves: &[(usize, Option<usi
     let mut samples = Samples { samples, sample_of: (0..runs.len()).collect(), order };
 
     let id = |run: usize| stated_id(&parts[run]);
-    let in_dataset = |run| Some(key((id(run)?, merged(run).dataset.as_ref()?.to_lowercase())));
-    let in_family = |run| Some(key((id(run)?, &stating(run).facts.family)));
+    let in_dataset = |run| Some((id(run)?, merged(run).dataset.as_ref()?.to_lowercase()));
+    let in_family = |run| Some((id(run)?, stating(run).facts.family.clone()));
     samples.gather_by(in_dataset);
     samples.gather_by(in_family);
-    let mut namesakes = samples.buckets(|run| in_dataset(run).or_else(|| in_family(run)));
-    namesakes.retain(|runs| runs.iter().any(|run| samples.sample_of[*run] != samples.sample_of[runs[0]]));
-    samples.gather_by(|run| Some(key((id(run)?, stating(run).facts.question_words?))));
-    samples.gather_by(|run| parts[run].sample.map(|sample| Key(sample.number)));
-    samples.gather_by(|run| Some(key((text_key(own(run))?, own(run).context?))));
+    let namesakes = samples.unsettled(|run| in_dataset(run).or_else(|| in_family(run)));
+    samples.gather_by(|run| Some((id(run)?, stating(run).facts.question_words?)));
+    samples.gather_by(|run| {
+        parts[run].sample.map(|sample| (&sample.path, sample.file_content, sample.position))
+    });
+    samples.gather_by(|run| Some((text_key(own(run))?, own(run).context?)));
     let mut sure = samples.keys(runs);
 
     let folder = |run: usize| stating(run).path.rsplit_once(['/', '\\']).map(|(folder, _)| folder);
-    samples.gather_by(|run| Some(key((id(run)?, merged(run).expected_values?, folder(run)))));
+    samples.gather_by(|run| Some((id(run)?, merged(run).expected_values?, folder(run))));
     // One harness numbers its samples alike for every arm.
     let shape = |run: usize| stating(run).facts.shape;
     let project = |run: usize| folder(run)?.rsplit_once(['/', '\\']).map(|(above, _)| above);
     let is_distinctive = |id: &&str| id.len() >= DISTINCTIVE_ID && id.parse::<u64>().is_err();
-    samples.gather_by(|run| Some(key((id(run)?, shape(run)?, merged(run).expected_values?))));
-    samples.gather_by(|run| Some(key((id(run)?, shape(run)?, project(run)))));
-    samples.gather_by(|run| Some(key((id(run).filter(is_distinctive)?, shape(run)?))));
+    samples.gather_by(|run| Some((id(run)?, shape(run)?, merged(run).expected_values?)));
+    samples.gather_by(|run| Some((id(run)?, shape(run)?, project(run))));
+    samples.gather_by(|run| Some((id(run).filter(is_distinctive)?, shape(run)?)));
     let is_bare = |run: usize| id(run).is_none() && own(run).shape.is_some();
     for bucket in samples.buckets(|run| question_key(own(run)).filter(|_| is_bare(run))) {
         // A question that one condition was asked twice is shared by several samples.

@@ -43,7 +43,11 @@ fn buckets(ranked: &[&Entry], claims: &[Claim]) -> BTreeSet<(Sign, Vec<usize>)> 
 /// Groups of twins, each with its best witness first.
 pub fn group<'a>(entries: &'a [Entry], kind: EntryKind, claims: &[Claim]) -> Vec<Vec<&'a Entry>> {
     let mut ranked: Vec<_> = entries.iter().filter(|entry| entry.kind == kind).collect();
-    ranked.sort_by_key(|entry| rank(entry));
+    ranked.sort_by_cached_key(|entry| rank(entry));
+    // No two records of one file are twins.
+    if ranked.windows(2).all(|two| is_one_file(two[0], two[1])) {
+        return ranked.into_iter().map(|entry| vec![entry]).collect();
+    }
     let mut groups: Vec<Vec<usize>> = (0..ranked.len()).map(|index| vec![index]).collect();
     let mut group_of: Vec<usize> = (0..ranked.len()).collect();
     for (sign, bucket) in &buckets(&ranked, claims) {
@@ -137,9 +141,13 @@ fn is_a_copied_log(a: &Entry, b: &Entry) -> bool {
             || (x.repeat_marks == y.repeat_marks && (is_same_file || is_same_bytes)))
 }
 
+fn is_one_file(a: &Entry, b: &Entry) -> bool {
+    a.file_content == b.file_content && a.path == b.path
+}
+
 fn could_be_twins(a: &Entry, b: &Entry, sign: Sign) -> bool {
     let (x, y) = (&a.facts, &b.facts);
-    if (a.path == b.path && a.file_content == b.file_content) || differ(&x.sample, &y.sample) {
+    if is_one_file(a, b) || differ(&x.sample, &y.sample) {
         return false;
     }
     if a.kind == EntryKind::Log {

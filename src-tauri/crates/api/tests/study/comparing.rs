@@ -200,3 +200,15 @@ fn conditions_that_fit_equally_well_are_matched_alike_from_either_side() {
         assert_caveat(&it, "runs of several conditions count as repeats: 3");
     }
 }
+
+#[test]
+fn doing_worse_on_more_samples_than_were_fixed_is_explained() {
+    let repeat = |depth, marks, number: u32| Table::marked(depth, marks).with("repeat", number);
+    let ones = [repeat(1, "011", 1), repeat(1, "011", 2), repeat(1, "001", 3)];
+    let bench = study_of(ones.into_iter().chain((1..=3).map(|number| repeat(2, "111", number))));
+    let fixed = bench.comparison_reasons("depth:1", "depth:2").unwrap().fixed;
+    assert_eq!(
+        (depths(&bench).fixed, fixed.pairs, fixed.note.as_deref()),
+        (1, 2, Some("1 fixed; 1 only right in fewer repeats"))
+    );
+}

@@ -17,6 +17,7 @@ mod importing;
 mod joining;
 mod judging;
 mod labelling;
+mod large;
 mod odd_values;
 mod packing;
 mod pairing;

@@ -83,10 +83,11 @@ fn print_changes(terminal: &Terminal, full: &FullComparison) -> Result {
 }
 
 fn print_reasons(terminal: &Terminal, it: &Comparison, reasons: &ComparisonReasons) -> Result {
-    for (side, Setbacks { pairs, failures }) in [(&it.b, &reasons.broke), (&it.a, &reasons.fixed)] {
+    for (side, Setbacks { pairs, note, failures }) in [(&it.b, &reasons.broke), (&it.a, &reasons.fixed)] {
         if failures.wrong > 0 {
             let unit = if it.scored_samples < it.scored_pairs() { "pair" } else { "sample" };
-            let title = format!("\nWhy {} did worse on {}", side.name, counted(*pairs as usize, unit));
+            let note = note.as_ref().map_or(String::new(), |note| format!(" ({note})"));
+            let title = format!("\nWhy {} did worse on {}{note}", side.name, counted(*pairs as usize, unit));
             print_causes(terminal, &title, failures)?;
         }
     }

@@ -1,14 +1,14 @@
-//! Fathom's own score for each run, beside the logged one.
+//! Fathom's own score for each run, beside the logged one, and whether a bare result row needs flagging.
 
 use std::path::Path;
 
-use fathom_analysis::detect::denies;
+use fathom_analysis::detect::{Known, denies, detect};
 use fathom_analysis::reply::unpaired;
 use fathom_analysis::score::{self, Scorer, Task};
-use fathom_store::Writer;
-use fathom_study::Result;
 use fathom_study::scoring::Scorers;
-use fathom_trace::{Assessment, Ending, Expected, Facts, JoinedRun, Key, Signs, settings};
+use fathom_trace::{
+    Assessment, Ending, EntryKind, Expected, Facts, JoinedRun, Loss, Run, Sample, ScoreBasis, Signs, settings,
+};
 
 /// A file of several of a benchmark's tasks names each in one of these.
 const TASK_FIELDS: [&str; 3] = ["task", "task_name", "subset"];
@@ -17,10 +17,14 @@ fn stated<'a>(facts: &'a Facts, name: &str) -> Option<&'a str> {
     facts.fields.get(name).map(String::as_str).or_else(|| facts.settings.value(name))
 }
 
-pub fn assess(run: &JoinedRun, chosen: &Scorers, writer: &Writer) -> Result<Assessment> {
+pub fn assess(
+    run: &JoinedRun,
+    chosen: &Scorers,
+    question: Option<&str>,
+    expected: Option<&str>,
+) -> Assessment {
     let facts = &run.lead.facts;
-    let text = |key: Option<Key>| key.map(|key| writer.text(key)).transpose().map(Option::flatten);
-    let expected = text(facts.expected)?.filter(|text| !text.trim().is_empty()).map(Expected::new);
+    let expected = expected.filter(|text| !text.trim().is_empty()).map(Expected::new);
     let lost = score::loss(facts);
     let logged = facts.answer.as_deref().filter(|_| lost.is_none());
     let answer = logged.and(facts.parsed_answer.as_deref()).or(logged).map(unpaired);
@@ -38,12 +42,11 @@ pub fn assess(run: &JoinedRun, chosen: &Scorers, writer: &Writer) -> Result<Asse
     let key =
         answer.and_then(|it| score::answer_key(&scorer.unwrap_or(Scorer::Exact), it, expected.as_ref()));
     let Some(expected) = expected.as_ref().filter(|_| !facts.is_left_out) else {
-        return Ok(Assessment { answer: key, lost, ..Assessment::default() });
+        return Assessment { answer: key, lost, ..Assessment::default() };
     };
 
-    let question =
-        text(facts.question.filter(|_| [scorer, suited].iter().flatten().any(Scorer::reads_question)))?;
-    let task = Task { question: question.as_deref(), answer_type };
+    let question = question.filter(|_| [scorer, suited].iter().flatten().any(Scorer::reads_question));
+    let task = Task { question, answer_type };
     let own_score = scorer.and_then(|scorer| match answer {
         Some(answer) if chosen.is_some() => Some(scorer.grade_in(&task, answer, expected).score),
         Some(answer) => scorer.sure_score(answer, expected, &task),
@@ -59,11 +62,42 @@ pub fn assess(run: &JoinedRun, chosen: &Scorers, writer: &Writer) -> Result<Asse
         is_unsure: own_score.is_none(),
         fits_any_scale: score::is_empty(expected),
     });
-    Ok(Assessment {
+    Assessment {
         own_score: scorer.zip(own_score).map(|(scorer, score)| (scorer.to_string(), score)),
         answer: key,
         lost,
         signs,
         ..Assessment::default()
-    })
+    }
+}
+
+/// Whether the run is one result row and no more, in which the detectors find nothing. It then need never be read back
+/// for them, which would cost more than the rest of its import. No run of its sample may have a context to lend it.
+pub fn has_nothing_to_flag(run: &JoinedRun, question: Option<&str>, expected: Option<&str>) -> bool {
+    let (facts, assessment) = (&run.lead.facts, &run.assessment);
+    let is_alone = run.members.len() == 1 && run.links.sample.is_none() && facts.parent.is_none();
+    if run.lead.kind != EntryKind::Row || !is_alone {
+        return false;
+    }
+    // As `load::join` gives it.
+    let (score, basis) = assessment.counting(facts.score);
+    let bare = Run {
+        sample: Sample {
+            id: facts.sample.clone(),
+            dataset: facts.dataset.clone(),
+            question: question.map(str::to_owned),
+            expected: expected.map(Expected::new),
+            ..Sample::default()
+        },
+        answer: facts.answer.clone(),
+        usage: facts.ledger.total().usage,
+        score: score.filter(|_| basis != ScoreBasis::Fathom || facts.score.is_some()),
+        seconds: facts.seconds,
+        ending: facts.ending,
+        ending_detail: facts.ending_detail.clone(),
+        lost: assessment.lost,
+        settings: facts.settings.clone(),
+        ..Run::default()
+    };
+    detect(&bare, &Known { is_outage: assessment.lost == Some(Loss::Outage), output_cap: None }).is_empty()
 }

@@ -3,22 +3,19 @@
 use std::num::NonZeroUsize;
 
 use fathom_analysis::code::RunCode;
-use fathom_analysis::detect::{Flag, Known, detect_with, symptoms};
-use fathom_analysis::experiment::Experiment;
-use fathom_analysis::findings::output_caps;
+use fathom_analysis::detect::{Flag, detect_with, symptoms};
 use fathom_analysis::habits;
 use fathom_analysis::reading_map::ReadingMap;
 use fathom_store::{Detected, FlagEvidence, Reader, WriteLock};
 use fathom_study::{Result, load};
-use fathom_trace::{Entry, Loss, Preferences, Run, Span};
+use fathom_trace::{Entry, Run, Span};
 
+use super::jobs::{Job, jobs};
 use super::{Progress, Scratch};
 use crate::{ImportPhase, Ingest};
 
 /// How many runs a thread takes between two reports of progress.
 const BATCH: usize = 1000;
-
-type Job = (i64, Known);
 
 impl Ingest {
     /// If it is cancelled, what was done is kept and the rest is left for the next time.
@@ -26,7 +23,8 @@ impl Ingest {
         if !self.study.store().read(|reader| reader.flags_are_behind())? {
             return Ok(());
         }
-        let (mut writer, jobs) = (self.study.store().writer(lock)?, self.study.store().read(jobs)?);
+        let mut writer = self.study.store().writer(lock)?;
+        let jobs = self.study.store().read(|reader| jobs(reader, &writer))?;
         writer.set_symptoms(symptoms())?;
         let threads = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         for (round, batches) in jobs.chunks(BATCH * threads).enumerate() {
@@ -74,24 +72,6 @@ impl Ingest {
             Ok(found)
         })
     }
-}
-
-/// In the order of their sources, so that each frame is unpacked once.
-fn jobs(reader: &Reader) -> fathom_store::Result<Vec<Job>> {
-    let form = |(setups, trials)| Experiment::new(setups, trials, &Preferences::default());
-    let experiment = form(reader.trials(false)?).followed_by(&form(reader.trials(true)?));
-    let detected = reader.detected()?;
-    let conditions = experiment.by_condition(&Vec::from_iter(&experiment.trials));
-    let caps = output_caps(&conditions);
-    let jobs = experiment.trials.iter().map(|trial| {
-        let [_, output] = trial.ledger.counts();
-        let output_cap =
-            caps.get(&experiment.condition_of(trial)).copied().filter(|cap| output == Some(*cap));
-        (trial.number, Known { is_outage: trial.lost == Some(Loss::Outage), output_cap })
-    });
-    let mut jobs: Vec<_> = jobs.filter(|(run, known)| detected.get(run) != Some(&known.output_cap)).collect();
-    jobs.sort_by_key(|(run, _)| *run);
-    Ok(jobs)
 }
 
 fn flags_of(reader: &Reader, scratch: &Scratch, (number, known): &Job) -> fathom_store::Result<Detected> {

@@ -1,24 +1,21 @@
 //! Brings joins and pairs up to date, touching only what the new files are connected to.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use fathom_analysis::link::{Batch, Dataset, ResultsTable, link_keys, resolve_versions};
+use fathom_analysis::link::{Batch, Dataset, ResultsTable, link_keys};
 use fathom_store::{Edits, File, Writer};
 use fathom_study::Result;
-use fathom_study::scoring::{Scorers, chosen_scorers};
+use fathom_study::scoring::chosen_scorers;
 use fathom_trace::{Amendment, Claim, EntryKind};
 
-use super::assess::assess;
 use super::changes::Affected;
 use super::overrides::{self, Overrides};
 use super::progress::Progress;
+use super::resolving::{Rules, renew_runs};
 use super::score_choices::{self, ScoreChoices};
 use super::versions;
-use crate::{ImportPhase, demo};
-
-/// How many entries' connections are followed at once.
-const SEEDS: usize = 256;
+use crate::ImportPhase;
 
 /// All files but the `new` ones were linked before.
 pub fn link(
@@ -63,12 +60,18 @@ pub fn link(
     let standing = || Overrides::of(corrections.iter().filter(|stored| !stored.removed), writer);
     let (before, scorers) = (standing()?, chosen_scorers(corrections));
     let early = ScoreChoices::of(corrections, edits, writer)?;
-    linker.renew_runs(&before, &scorers, &early)?;
+    let rules = Rules { overrides: &before, scorers: &scorers, choices: &early };
+    renew_runs(&mut linker.touched, &rules, writer, progress)?;
     // Some run ids exist only after joining, so a rebuild applies their corrections in a second pass.
     let (after, late) = (standing()?, ScoreChoices::of(corrections, edits, writer)?);
     if after != before || late.verdicts != early.verdicts {
         linker.touched.extend(after.entries().chain(late.verdicts.keys().copied()));
-        linker.renew_runs(&after, &scorers, &late)?;
+        renew_runs(
+            &mut linker.touched,
+            &Rules { overrides: &after, choices: &late, ..rules },
+            writer,
+            progress,
+        )?;
     }
     Ok(writer.place_reruns()?)
 }
@@ -159,43 +162,5 @@ impl Linker<'_> {
     fn claim_samples(&mut self, datasets: &[(bool, Dataset)], runs: &Batch, is_new: bool) -> Result<()> {
         let mut datasets = datasets.iter().filter(|(is_new_dataset, _)| is_new || *is_new_dataset);
         datasets.try_for_each(|(_, dataset)| self.add(&dataset.claims(runs)))
-    }
-
-    fn renew_runs(&mut self, overrides: &Overrides, scorers: &Scorers, choices: &ScoreChoices) -> Result<()> {
-        let total = self.touched.len() as u64;
-        while !self.touched.is_empty() {
-            self.progress.report(ImportPhase::Joining, None, total - self.touched.len() as u64, total)?;
-            let mut next: Vec<_> = self.touched.iter().copied().take(SEEDS).collect();
-            let (mut entries, mut claims, mut fates) = (Vec::new(), BTreeSet::new(), HashMap::new());
-            let (mut reached, mut followed): (HashSet<_>, _) =
-                (next.iter().copied().collect(), HashSet::new());
-            while !next.is_empty() {
-                let (found, claimed) = (self.writer.entries(&next)?, self.writer.claims(&next)?);
-                let keys: Vec<_> =
-                    found.iter().flat_map(link_keys).filter(|key| followed.insert(*key)).collect();
-                let fated = self.writer.fates(&next)?;
-                let corrections = overrides.bearing_on(next.into_iter());
-                next = self.writer.entries_with_keys(&keys)?;
-                next.extend(corrections.iter().flat_map(|it| it.other.into_iter().chain([it.entry])));
-                next.extend(claimed.iter().flat_map(|claim| [claim.subject, claim.target]));
-                next.extend(fated.iter().flat_map(|(entry, fate)| fate.later().into_iter().chain([*entry])));
-                fates.extend(fated);
-                next.retain(|entry| reached.insert(*entry));
-                entries.extend(found);
-                claims.extend(claimed);
-            }
-            let corrections = overrides.bearing_on(reached.iter().copied());
-            let mut runs = resolve_versions(entries, &Vec::from_iter(claims), &corrections, &fates);
-            for run in &mut runs {
-                run.assessment = assess(run, scorers, self.writer)?;
-                choices.apply(run);
-                run.lead.facts.is_demo |= demo::recognise::is_rerun(&run.lead.facts);
-            }
-            self.writer.replace_runs(&runs)?;
-            for entry in reached {
-                self.touched.remove(&entry);
-            }
-        }
-        Ok(())
     }
 }

@@ -5,6 +5,7 @@ mod failures;
 mod growth;
 mod repeats;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use fathom_analysis::experiment::{Experiment, Trials};
@@ -147,22 +148,23 @@ struct Slot<'a> {
 
 impl<'a> Layout<'a> {
     fn of(selection: &'a Selection, trials: &'a Trials<'a>) -> Self {
-        fn place<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
-            list.iter().position(|known| *known == item).unwrap_or_else(|| {
+        /// Where `key` first came in the list, which gains `item` if that is now.
+        fn place<K: Ord, T>(list: &mut Vec<T>, places: &mut BTreeMap<K, usize>, key: K, item: T) -> usize {
+            *places.entry(key).or_insert_with(|| {
                 list.push(item);
                 list.len() - 1
             })
         }
         let (experiment, mut groups, mut series) = (&*selection.experiment, Vec::new(), Vec::new());
+        let (mut group_places, mut series_places) = (BTreeMap::new(), BTreeMap::new());
         let slots = experiment.by_condition(trials).into_iter().map(|(at, trials)| {
             let condition = &experiment.conditions[at];
+            let (names, colour) = (experiment.groups[condition.group].names(), condition.colour);
+            let own = Series { name: condition.label.clone(), colour };
             Slot {
                 condition: at,
-                group: place(&mut groups, experiment.groups[condition.group].names()),
-                series: place(
-                    &mut series,
-                    Series { name: condition.label.clone(), colour: condition.colour },
-                ),
+                group: place(&mut groups, &mut group_places, names.clone(), names),
+                series: place(&mut series, &mut series_places, (&condition.label, colour), own),
                 trials,
             }
         });

@@ -25,7 +25,7 @@ pub(super) fn spread(layout: &Layout) -> Plot {
             (
                 slot,
                 vec![
-                    trial.sample_id.clone().into(),
+                    trial.sample_name().into(),
                     trial.id.clone().into(),
                     trial.score.into(),
                     trial.scoring.basis.map(ScoreBasis::name).into(),

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use fathom_trace::MappedTable;
 
+use crate::blocks::{self, file_of};
 use crate::{Edits, Reader, Result, db};
 
 /// The record that an id means.
@@ -129,25 +130,39 @@ impl Reader {
     /// Ids in the user's edits that mean a record of one of `files`.
     pub fn ids_to_remember(&self, files: &[i64]) -> Result<Vec<RememberedId>> {
         let sql = format!(
-            "SELECT name.id, hash, entry.number - first, body_start
-            FROM name JOIN entry ON entry.number = name.entry JOIN file ON file.number = entry.file
-            WHERE file.number IN rarray(?)
+            "SELECT name.id, hash, name.entry - first, name.entry FROM name CROSS JOIN file ON file.number = {}
+            WHERE +file.number IN rarray(?)
                 AND name.id IN ({NAMED_IN_EDITS} UNION SELECT amendment ->> 'with' FROM correction
-                    UNION SELECT amendment ->> 'row' FROM correction UNION SELECT run FROM verdict)"
+                    UNION SELECT amendment ->> 'row' FROM correction UNION SELECT run FROM verdict)",
+            file_of("name.entry")
         );
-        db::rows(&self.db, &sql, (db::list(files.iter().copied()),), read_remembered_id)
+        db::rows(&self.db, &sql, (db::list(files.iter().copied()),), |row| {
+            let (id, hash, position, entry) = row.try_into()?;
+            Ok(RememberedId {
+                id,
+                hash,
+                position,
+                start: blocks::head(&self.db, entry)?.at.body.start as i64,
+            })
+        })
     }
 
     /// Ids in the user's edits that would mean another record, or none, if some other file were gone.
     pub fn ids_to_pin(&self) -> Result<Vec<PinnedId>> {
         let sql = format!(
-            "SELECT name.id, path, entry.number - first, entry.id
-            FROM name JOIN entry ON entry.number = name.entry JOIN file ON file.number = entry.file
-                JOIN member USING (entry) JOIN run ON run.number = member.run
-                JOIN entry AS lead ON lead.number = run.number
-            WHERE name.id IN ({NAMED_IN_EDITS} EXCEPT SELECT id FROM pinned_id)
-                AND (name.id != entry.id OR run.id != lead.id)"
+            "SELECT name.id, path, name.entry - first, name.entry, run.number, run.id
+            FROM name CROSS JOIN file ON file.number = {}
+                CROSS JOIN member USING (entry) CROSS JOIN run ON run.number = member.run
+            WHERE name.id IN ({NAMED_IN_EDITS} EXCEPT SELECT id FROM pinned_id)",
+            file_of("name.entry")
         );
-        db::rows(&self.db, &sql, [], read_pinned_id)
+        let pinned = db::rows(&self.db, &sql, [], |row| {
+            let (id, path, position, entry, lead, run_id): (String, _, _, i64, i64, String) =
+                row.try_into()?;
+            let record = blocks::head(&self.db, entry)?.id;
+            let of_lead = if lead == entry { record.clone() } else { blocks::head(&self.db, lead)?.id };
+            Ok((id != record || run_id != of_lead).then_some(PinnedId { id, path, position, record }))
+        })?;
+        Ok(pinned.into_iter().flatten().collect())
     }
 }

@@ -64,6 +64,14 @@ struct Candidate {
 impl Reader {
     pub fn causes(&self) -> Result<Arc<Causes>> {
         self.memory.causes.get_or_make((self.runs_version()?, self.edits_version()?), || {
+            let (scored, wrong) = (*self.outcomes()?).clone();
+            let codes = self.codes_of(None, |run| wrong.contains(run))?;
+            Ok(Causes { scored, wrong, codes })
+        })
+    }
+
+    fn outcomes(&self) -> Result<Arc<(RunSet, RunSet)>> {
+        self.memory.outcomes.get_or_make(self.runs_version()?, || {
             let (mut scored, mut wrong) = (RunSet::default(), RunSet::default());
             db::rows(&self.db, "SELECT number, score < 1 FROM run WHERE score IS NOT NULL", [], |row| {
                 scored.insert(row.get(0)?);
@@ -72,8 +80,7 @@ impl Reader {
                 }
                 Ok(())
             })?;
-            let codes = self.codes_of(None, |run| wrong.contains(run))?;
-            Ok(Causes { scored, wrong, codes })
+            Ok((scored, wrong))
         })
     }
 

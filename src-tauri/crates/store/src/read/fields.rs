@@ -8,7 +8,7 @@ use fathom_trace::{FieldValue, Settings};
 use regex::bytes::RegexBuilder;
 use rustc_hash::FxHashMap;
 
-use crate::query::{DEMO, Names};
+use crate::query::Names;
 use crate::{Error, Named, Phrase, Query, Reader, Result, RunSet, db, fields};
 
 /// What some runs have under one name, in any spelling.
@@ -73,19 +73,19 @@ impl FieldMatches {
 
 impl Reader {
     pub(super) fn fields_of(&self, run: i64) -> Result<BTreeMap<String, FieldValue>> {
-        let sql = "SELECT list, texts FROM own_fields JOIN field_names ON number = names WHERE entry = ?1
-            UNION ALL SELECT list, texts FROM added_fields JOIN field_names ON number = names WHERE entry = ?1";
-        let parts = db::rows(&self.db, sql, [run], |row| fields::read(row, 0))?;
-        Ok(parts.into_iter().flatten().map(|(name, text)| (name, FieldValue(text))).collect())
+        let sql = "SELECT list, texts FROM added_fields JOIN field_names ON number = names WHERE entry = ?";
+        let added = db::rows(&self.db, sql, [run], |row| {
+            Ok(fields::named(fields::blob(row, 0)?, fields::blob(row, 1)?))
+        })?;
+        let all = fields::of_entry(&self.db, run)?.into_iter().chain(added.into_iter().flatten());
+        Ok(all.map(|(name, text)| (name, FieldValue(text))).collect())
     }
 
-    /// The keys and settings of the setups that some run has.
+    /// The numbers and settings of the setups that some run has.
     pub(crate) fn setups(&self, with_demo: bool) -> Result<Vec<(i64, Settings)>> {
-        let sql = format!(
-            "SELECT key, settings FROM setup
-            WHERE EXISTS (SELECT 1 FROM run WHERE setup = key AND (? OR number NOT IN {DEMO}))"
-        );
-        db::rows(&self.db, &sql, [with_demo || !self.sets_demo_apart()?], |row| {
+        let sql = "SELECT number, settings FROM setup
+            WHERE EXISTS (SELECT 1 FROM run_row WHERE run_row.setup = setup.number AND (? OR NOT is_demo))";
+        db::rows(&self.db, sql, [with_demo || !self.sets_demo_apart()?], |row| {
             Ok((row.get(0)?, db::unpack(row, 1)?))
         })
     }
@@ -165,7 +165,7 @@ impl Reader {
 
     fn facts_of_settings(&self, runs: &RunSet) -> Result<Vec<FieldFacts>> {
         let sql = "SELECT settings, runs FROM setup
-            JOIN (SELECT setup, count(*) AS runs FROM run WHERE among(?, number) GROUP BY setup) ON setup = key";
+            JOIN (SELECT setup, count(*) AS runs FROM run_row WHERE among(?, number) GROUP BY setup) ON setup = number";
         let read = |row: &rusqlite::Row| Ok((db::unpack::<Settings>(row, 0)?, row.get(1)?));
         let mut facts: BTreeMap<String, FieldFacts> = BTreeMap::new();
         for (held, count) in db::rows(&self.db, sql, [runs.as_bytes()], read)? {

@@ -35,7 +35,7 @@ impl Reader {
     /// Without investigations and replaced runs.
     pub fn run_count(&self) -> Result<u64> {
         let sql = format!(
-            "SELECT (SELECT count(*) FROM run) - count(*) FROM (SELECT * FROM {INVESTIGATIONS} UNION SELECT * FROM {REPLACED})"
+            "SELECT (SELECT count(*) FROM run_row) - count(*) FROM (SELECT * FROM {INVESTIGATIONS} UNION SELECT * FROM {REPLACED})"
         );
         db::value::<i64>(&self.db, &sql, []).map(|count| count as u64)
     }
@@ -114,11 +114,13 @@ impl Reader {
     }
 
     pub fn joins(&self, file: &File) -> Result<FileJoins> {
+        // The limit keeps the inner query apart from the sums, so that it makes none of the view's joins.
         let sql = "SELECT count(row_entry), total(entry != number AND entry IS NOT row_entry),
                 count(sample_entry)
-                    + (SELECT count(DISTINCT sample_entry) FROM run WHERE sample_entry BETWEEN ?1 AND ?2),
+                    + (SELECT count(DISTINCT sample_entry) FROM run_row WHERE sample_entry BETWEEN ?1 AND ?2),
                 total(tied), total(refused), total(clashes)
-            FROM member JOIN run ON run.number = member.run WHERE entry BETWEEN ?1 AND ?2";
+            FROM (SELECT entry, number, row_entry, sample_entry, tied, refused, clashes
+                FROM member CROSS JOIN run ON run.number = member.run WHERE entry BETWEEN ?1 AND ?2 LIMIT -1)";
         let range = (file.entries.start(), file.entries.end());
         let counts: (f64, f64, f64, f64, f64, f64) =
             self.db.prepare_cached(sql)?.query_row(range, |row| row.try_into())?;

@@ -1,6 +1,5 @@
 //! What the detectors and the judges found.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use fathom_trace::{Habits, SavedQuery, Span, StepPath};
@@ -8,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::query::{FLAGS, UNREJECTED};
-use crate::{Reader, Result, db};
+use crate::{Reader, Result, RunSet, db};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FlagEvidence {
@@ -68,11 +67,17 @@ impl Reader {
         db::column(&self.db, &sql, [run])
     }
 
-    /// The runs that the detectors have seen, each with the output cap that they were told of.
-    pub fn detected(&self) -> Result<HashMap<i64, Option<u64>>> {
-        let read =
-            |row: &rusqlite::Row| Ok((row.get(0)?, row.get::<_, Option<i64>>(1)?.map(|cap| cap as u64)));
-        Ok(db::rows(&self.db, "SELECT run, output_cap FROM detected", [], read)?.into_iter().collect())
+    /// The runs that the detectors have yet to see.
+    pub fn unflagged(&self) -> Result<RunSet> {
+        Ok(RunSet::from_iter(db::column::<i64>(&self.db, "SELECT run FROM unflagged", [])?))
+    }
+
+    /// The runs of which the detectors were told an output cap, with that cap.
+    pub fn capped(&self) -> Result<FxHashMap<i64, u64>> {
+        let sql = "SELECT run, output_cap FROM detected WHERE output_cap IS NOT NULL";
+        Ok(db::rows(&self.db, sql, [], |row| Ok((row.get(0)?, row.get::<_, i64>(1)? as u64)))?
+            .into_iter()
+            .collect())
     }
 
     /// Of each run whose log shows any.

@@ -34,7 +34,8 @@ impl Reader {
 
     /// The marks of evidence on all runs of a run's sample, oldest first.
     pub fn evidence_marks(&self, run: i64) -> Result<Vec<Mark>> {
-        let sql = "SELECT mark.* FROM run AS own CROSS JOIN run AS other ON other.sample_key = own.sample_key
+        let sql = "SELECT mark.* FROM run AS own CROSS JOIN sample ON sample.key = own.sample_key
+            CROSS JOIN run_row AS other ON other.sample_serial = sample.serial
             CROSS JOIN member ON member.run = other.number CROSS JOIN name ON name.entry = member.entry
             CROSS JOIN mark ON mark.run = name.id
             WHERE own.number = ? AND kind = 'evidence' AND NOT removed ORDER BY changed";

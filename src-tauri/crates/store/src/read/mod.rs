@@ -24,7 +24,7 @@ use rusqlite::functions::FunctionFlags;
 use rustc_hash::FxHashMap;
 
 use crate::files::{EDITS, Files, INDEX, RUNS, SOURCES};
-use crate::query::{Condition, Names, OF_THE_EXPERIMENT, RunSet};
+use crate::query::{Condition, Names, RunSet};
 use crate::sources::RecentFrames;
 use crate::{Memo, Query, Result, db};
 pub use causes::{Causes, CodeSource, RunCode};
@@ -39,6 +39,7 @@ pub use run::{Details, StoredRun, Texts};
 pub use search::HitPlace;
 pub(crate) use search::Occurrences;
 pub use sources::SourceFacts;
+pub use trials::ChangedCondition;
 
 pub struct Reader {
     pub(crate) db: Connection,
@@ -54,6 +55,8 @@ pub(crate) struct Memory {
     selections: Memo<(String, i64, Query), Selection, 4>,
     shelf: Memo<String, Vec<search::Shelved>>,
     pairs: Memo<String, Vec<pairs::Paired>>,
+    /// The runs with a score, and the wrong ones.
+    outcomes: Memo<String, (RunSet, RunSet)>,
     causes: Memo<(String, i64), Causes>,
     habits: Memo<String, FxHashMap<i64, Habits>>,
     names: Memo<(String, bool), Names, 2>,
@@ -100,12 +103,10 @@ impl Reader {
 
     /// How many runs, paths and labels there are.
     pub fn counts(&self) -> Result<[u64; 3]> {
-        let sql = format!(
-            "SELECT (SELECT count(*) FROM run WHERE {OF_THE_EXPERIMENT}),
-            (SELECT count(DISTINCT path) FROM file), (SELECT count(*) FROM label WHERE NOT removed)"
-        );
-        let counts: (i64, i64, i64) = self.db.query_row(&sql, [], |row| row.try_into())?;
-        Ok(<[i64; 3]>::from(counts).map(|count| count as u64))
+        let sql =
+            "SELECT (SELECT count(DISTINCT path) FROM file), (SELECT count(*) FROM label WHERE NOT removed)";
+        let (paths, labels): (i64, i64) = self.db.query_row(sql, [], |row| row.try_into())?;
+        Ok([self.run_count()?, paths as u64, labels as u64])
     }
 
     /// The numbers of the runs that match, lowest first.

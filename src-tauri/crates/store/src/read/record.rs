@@ -3,7 +3,7 @@
 use std::io::{BufRead, Read};
 use std::ops::Range;
 
-use crate::{Reader, Result, db};
+use crate::{Reader, Result, blocks, db};
 
 /// An entry's head, a line break and its body, which read as its record again.
 pub struct StoredRecord<'a> {
@@ -34,16 +34,13 @@ impl StoredRecord<'_> {
 impl Reader {
     /// Fails if any text that `read` asked for could not be read, whatever `read` made of that.
     pub fn with_record<T>(&self, entry: i64, read: impl FnOnce(&StoredRecord) -> T) -> Result<T> {
-        let sql = "SELECT source, head_start, head_end, body_start, body_end
-            FROM entry JOIN file ON file.number = file WHERE entry.number = ?";
-        let (source, a, b, c, d): (i64, i64, i64, i64, i64) =
-            self.db.prepare_cached(sql)?.query_row([entry], |row| row.try_into())?;
+        let blocks::Head { file, at, .. } = blocks::head(&self.db, entry)?;
+        let source = db::value(&self.db, "SELECT source FROM file WHERE number = ?", [file])?;
         let mut head = Vec::new();
-        let result =
-            self.frames.text(&self.db, source, a as u64..b as u64).read_to_end(&mut head).map(|_| {
-                head.extend((!head.is_empty() && !head.ends_with(b"\n")).then_some(b'\n'));
-                read(&StoredRecord { reader: self, source, head, body: c as u64..d as u64 })
-            });
+        let result = self.frames.text(&self.db, source, at.head).read_to_end(&mut head).map(|_| {
+            head.extend((!head.is_empty() && !head.ends_with(b"\n")).then_some(b'\n'));
+            read(&StoredRecord { reader: self, source, head, body: at.body })
+        });
         self.frames.take_failure().map_or_else(|| Ok(result?), Err)
     }
 

@@ -8,6 +8,7 @@ use fathom_trace::{
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
+use super::trials::read_ledger;
 use crate::{Reader, Result, db, entries};
 
 /// How much of the question, answer and expected answer a summary holds.
@@ -48,9 +49,12 @@ impl Reader {
 
     /// Without its labels, flags, cause and fields.
     pub fn unjudged_run(&self, number: i64) -> Result<StoredRun> {
-        let sql = "SELECT details FROM run WHERE number = ?";
-        let details: Option<Details> = db::rows(&self.db, sql, [number], |row| db::unpack(row, 0))?.pop();
-        let details = details.unwrap_or_default();
+        let sql = "SELECT details, own_settings FROM run_row JOIN setup ON setup.number = setup WHERE run_row.number = ?";
+        let read = |row: &Row| {
+            let details: Option<Details> = db::unpack_or_null(row, 0)?;
+            Ok(Details { settings: db::unpack(row, 1)?, ..details.unwrap_or_default() })
+        };
+        let details = db::rows(&self.db, sql, [number], read)?.pop().unwrap_or_default();
         let mut numbers = db::column(&self.db, "SELECT entry FROM member WHERE run = ?", [number])?;
         numbers.extend(details.links.sample.map(|(entry, _)| entry));
         let mut entries = entries::numbered(&self.db, &numbers)?;
@@ -78,7 +82,7 @@ impl Reader {
                     (SELECT text FROM text WHERE key = question) AS question_text,
                     (SELECT text FROM text WHERE key = expected) AS expected_text,
                     (SELECT id FROM run AS later WHERE later.number = run.replaced_by) AS later_id
-                FROM run JOIN file ON file.number = file LEFT JOIN detected ON detected.run = run.number
+                FROM run CROSS JOIN file ON file.number = file LEFT JOIN detected ON detected.run = run.number
                 WHERE run.number = ?)",
                 SUMMARY_COLUMNS.join(", ")
             )
@@ -94,8 +98,9 @@ impl Reader {
 
     /// Its tokens, and the day that it began.
     pub fn ledger(&self, number: i64) -> Result<(Ledger, Option<String>)> {
-        let read = |row: &Row| Ok((db::unpack(row, "ledger")?, row.get("day")?));
-        let found = db::rows(&self.db, "SELECT ledger, day FROM run WHERE number = ?", [number], read)?;
+        let sql = "SELECT input_tokens, output_tokens, ledger, day FROM run_row WHERE number = ?";
+        let read = |row: &Row| Ok((read_ledger(row, 0)?.whole().into_owned(), row.get(3)?));
+        let found = db::rows(&self.db, sql, [number], read)?;
         Ok(found.into_iter().next().unwrap_or_default())
     }
 
@@ -112,15 +117,17 @@ impl Reader {
 
     /// Other runs of its sample: the same model's first, then by depth.
     pub fn siblings(&self, number: i64, limit: u32) -> Result<Vec<i64>> {
-        let sql = "SELECT b.number FROM run AS a JOIN run AS b USING (sample_key) WHERE a.number = ?1 AND b.number != ?1
-                AND NOT b.is_replaced
+        let sql = "SELECT b.number FROM run AS a CROSS JOIN sample ON key = a.sample_key
+                CROSS JOIN run AS b ON b.sample_serial = serial
+            WHERE a.number = ?1 AND b.number != ?1 AND NOT b.is_replaced
             ORDER BY b.parent IS NULL AND b.model IS NOT a.model, b.parent IS NOT NULL, b.model, b.depth, b.id LIMIT ?2";
         db::column(&self.db, sql, (number, limit))
     }
 
     /// Another run of its sample that knows the context, if all that do agree on it.
     pub fn sibling_with_context(&self, number: i64) -> Result<Option<i64>> {
-        let sql = "SELECT b.number, min(b.id) FROM run AS a JOIN run AS b USING (sample_key)
+        let sql = "SELECT b.number, min(b.id) FROM run AS a CROSS JOIN sample ON key = a.sample_key
+                CROSS JOIN run AS b ON b.sample_serial = serial
             WHERE a.number = ? AND b.context IS NOT NULL AND b.parent IS NULL AND NOT b.is_replaced
             GROUP BY b.context LIMIT 2";
         let found: Vec<i64> = db::column(&self.db, sql, [number])?;

@@ -1,5 +1,8 @@
 //! Sources as the user sees them: a path, with every version that was seen at it.
 
+use std::collections::HashSet;
+
+use crate::blocks::{self, file_of};
 use crate::edits::NAMED_IN_EDITS;
 use crate::query::{LABELS, MARKS, NOTES, REPLACED};
 use crate::{File, Reader, Result, RunSet, db, entries};
@@ -66,21 +69,23 @@ impl Reader {
 
     /// The runs of `files` that are of an earlier version, and that nothing has replaced and no other file holds.
     pub fn left_over(&self, files: &[File]) -> Result<Vec<i64>> {
-        let sql = "SELECT run.number FROM file CROSS JOIN fate ON fate.entry BETWEEN first AND last
+        let sql = format!(
+            "SELECT run.number FROM file CROSS JOIN fate ON fate.entry BETWEEN first AND last
                 CROSS JOIN run ON run.number = fate.entry
             WHERE file.number IN rarray(?) AND NOT run.is_replaced AND NOT EXISTS (
-                SELECT 1 FROM member CROSS JOIN entry ON entry.number = member.entry
-                    CROSS JOIN file AS other ON other.number = entry.file
+                SELECT 1 FROM member CROSS JOIN file AS other ON other.number = {}
                 WHERE member.run = run.number AND other.path != file.path AND other.kind = file.kind
-                    AND member.entry NOT IN (SELECT entry FROM fate))";
-        db::column(&self.db, sql, (db::list(files.iter().map(|file| file.number)),))
+                    AND member.entry NOT IN (SELECT entry FROM fate))",
+            file_of("member.entry")
+        );
+        db::column(&self.db, &sql, (db::list(files.iter().map(|file| file.number)),))
     }
 
     /// How many runs no other file tells of.
     pub fn runs_only_in(&self, files: &[i64]) -> Result<u32> {
         let sql = format!(
             "SELECT count(*) FROM ({RUNS_OF_FILES} EXCEPT SELECT * FROM {REPLACED} EXCEPT
-                SELECT run FROM member JOIN entry ON entry.number = member.entry WHERE file NOT IN rarray(?1))"
+                SELECT run FROM file CROSS JOIN member ON entry BETWEEN first AND last WHERE file.number NOT IN rarray(?1))"
         );
         db::value(&self.db, &sql, (db::list(files.iter().copied()),))
     }
@@ -97,12 +102,18 @@ impl Reader {
     /// Whether an edit names a record of `version` that `latest` does not hold as fully.
     pub fn is_needed(&self, version: &File, latest: &File) -> Result<bool> {
         let sql = format!(
-            "SELECT EXISTS (SELECT 1 FROM name JOIN member USING (entry)
-                WHERE entry BETWEEN ?1 AND ?2 AND id IN ({NAMED_IN_EDITS})
-                    AND (member.run BETWEEN ?1 AND ?2
-                        OR id NOT IN (SELECT id FROM entry WHERE number BETWEEN ?3 AND ?4)))"
+            "SELECT id, member.run FROM name JOIN member USING (entry)
+            WHERE entry BETWEEN ? AND ? AND id IN ({NAMED_IN_EDITS})"
         );
-        let [own, other] = [&version.entries, &latest.entries];
-        db::value(&self.db, &sql, [own.start(), own.end(), other.start(), other.end()])
+        let named: Vec<(String, i64)> =
+            db::rows(&self.db, &sql, [version.entries.start(), version.entries.end()], |row| {
+                Ok(row.try_into()?)
+            })?;
+        if named.is_empty() {
+            return Ok(false);
+        }
+        let later = blocks::heads(&self.db, latest.entries.clone())?;
+        let later: HashSet<_> = later.into_iter().map(|head| head.id).collect();
+        Ok(named.iter().any(|(id, run)| version.entries.contains(run) || !later.contains(id)))
     }
 }

@@ -39,30 +39,26 @@ CREATE TABLE shape (key INTEGER PRIMARY KEY, reading TEXT NOT NULL) STRICT;
 CREATE TABLE problem (file INTEGER NOT NULL, line INTEGER, message TEXT NOT NULL) STRICT;
 CREATE INDEX problem_by_file ON problem (file);
 
--- A logged run, result row or dataset sample. Head and body are byte ranges of its source.
-CREATE TABLE entry (
-    number INTEGER PRIMARY KEY,
+-- Entries: logged runs, result rows and datasets' samples. A block holds some neighbours of one file, compressed.
+CREATE TABLE entry_block (
+    last INTEGER PRIMARY KEY,
+    first INTEGER NOT NULL,
     file INTEGER NOT NULL,
-    id TEXT NOT NULL,
-    head_start INTEGER NOT NULL,
-    head_end INTEGER NOT NULL,
-    body_start INTEGER NOT NULL,
-    body_end INTEGER NOT NULL,
-    facts BLOB NOT NULL
+    -- Null if none of them has fields.
+    fields BLOB,
+    records BLOB NOT NULL
 ) STRICT;
 
 -- The names of a record's fields. Most records of a file share one list.
 CREATE TABLE field_names (number INTEGER PRIMARY KEY, list BLOB NOT NULL UNIQUE) STRICT;
 
--- An entry's fields: a text for each of the names.
-CREATE TABLE own_fields (entry INTEGER PRIMARY KEY, names INTEGER NOT NULL, texts BLOB NOT NULL) STRICT;
-CREATE INDEX own_fields_by_names ON own_fields (names);
+-- The lists that each file's entries have.
+CREATE TABLE file_fields (file INTEGER, names INTEGER, PRIMARY KEY (file, names)) STRICT, WITHOUT ROWID;
+CREATE INDEX file_fields_by_names ON file_fields (names);
 
 -- The fields that a run has beyond those of `entry`, its lead.
 CREATE TABLE added_fields (entry INTEGER PRIMARY KEY, names INTEGER NOT NULL, texts BLOB NOT NULL) STRICT;
 CREATE INDEX added_fields_by_names ON added_fields (names);
-
-CREATE VIEW all_fields AS SELECT * FROM own_fields UNION ALL SELECT * FROM added_fields;
 
 -- Each entry of a file's earlier versions, and the later entry that is the same record or that replaced it.
 CREATE TABLE fate (entry INTEGER PRIMARY KEY, later INTEGER, is_replaced INTEGER NOT NULL) STRICT;
@@ -72,7 +68,8 @@ CREATE INDEX fate_by_later ON fate (later);
 CREATE TABLE name (id TEXT PRIMARY KEY, entry INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 CREATE INDEX name_by_entry ON name (entry);
 
-CREATE TABLE link_key (key INTEGER, entry INTEGER, PRIMARY KEY (key, entry)) STRICT, WITHOUT ROWID;
+-- The entries that share each key, as the differences between their numbers.
+CREATE TABLE link_key (key INTEGER PRIMARY KEY, entries BLOB NOT NULL) STRICT;
 
 CREATE TABLE claim (
     subject INTEGER,
@@ -86,7 +83,7 @@ CREATE INDEX claim_by_target ON claim (target);
 CREATE TABLE member (entry INTEGER PRIMARY KEY, run INTEGER NOT NULL) STRICT;
 CREATE INDEX member_by_run ON member (run);
 
--- Questions and expected answers, once each.
+-- Questions, answers and expected answers, once each.
 CREATE TABLE text (key INTEGER PRIMARY KEY, text TEXT NOT NULL) STRICT;
 
 -- The texts that the search index holds.
@@ -101,72 +98,64 @@ CREATE INDEX text_part_by_part ON text_part (part);
 CREATE TABLE file_text (file INTEGER, text_key INTEGER, PRIMARY KEY (file, text_key)) STRICT, WITHOUT ROWID;
 CREATE INDEX file_text_by_key ON file_text (text_key);
 
--- Settings that runs share, with the dataset among them, a hash of the path of their results file, and what their
--- files' names and shape say.
-CREATE TABLE setup (key INTEGER PRIMARY KEY, settings BLOB NOT NULL, results INTEGER, files BLOB NOT NULL) STRICT;
-
-CREATE TABLE run (
-    -- Its lead entry's.
+-- Settings that runs share, a hash of the path of their results file, and what their files' names and shape say.
+CREATE TABLE setup (
     number INTEGER PRIMARY KEY,
-    id TEXT NOT NULL,
-    file INTEGER NOT NULL,
-    position INTEGER NOT NULL,
+    key INTEGER NOT NULL UNIQUE,
     dataset TEXT,
-    sample TEXT,
-    -- Sorts by dataset and id; a run with no id stands with the others of its sample.
-    sample_order TEXT NOT NULL,
     experiment TEXT,
     model TEXT,
     method TEXT,
     depth INTEGER,
     max_steps INTEGER,
+    scripted INTEGER NOT NULL,
+    results INTEGER,
+    -- With the dataset among them, and without.
+    settings BLOB NOT NULL,
+    own_settings BLOB NOT NULL,
+    files BLOB NOT NULL
+) STRICT;
+CREATE INDEX investigations ON setup (method) WHERE method = 'fathom-ask';
+
+-- A sample has a row for each way that its runs name it.
+CREATE TABLE sample (
+    serial INTEGER PRIMARY KEY,
+    -- Sorts by dataset and id; a run with no id stands with the others of its sample.
+    place TEXT NOT NULL,
+    key TEXT NOT NULL,
+    name TEXT
+) STRICT;
+CREATE INDEX sample_in_order ON sample (place, key);
+CREATE INDEX sample_by_key ON sample (key);
+
+-- Kept narrow, so that a scan of it is quick. Read it through the view below, unless the query counts or sums many
+-- rows: SQLite then makes the view's joins even if it uses none of their columns.
+CREATE TABLE run_row (
+    -- Its lead entry's.
+    number INTEGER PRIMARY KEY,
+    id INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    setup INTEGER NOT NULL,
+    sample_serial INTEGER NOT NULL,
+    -- See `bits.rs`.
+    bits INTEGER NOT NULL,
+    is_demo INTEGER NOT NULL,
+    is_replaced INTEGER NOT NULL,
+    -- From where score_basis says.
+    score REAL,
+    logged_score REAL,
+    own_score REAL,
+    scorer TEXT,
+    seconds REAL,
+    input_tokens INTEGER,
+    output_tokens INTEGER,
     deepest_level INTEGER,
     nested_run_count INTEGER NOT NULL,
     step_count INTEGER NOT NULL,
     sub_call_count INTEGER NOT NULL,
-    has_cut_output INTEGER NOT NULL,
-    has_compacted_history INTEGER NOT NULL,
-    -- From where score_basis says.
-    score REAL,
-    ending TEXT NOT NULL,
-    seconds REAL,
-    input_tokens INTEGER,
-    output_tokens INTEGER,
-    tokens_are_partial INTEGER NOT NULL,
-    sample_key TEXT NOT NULL,
-    sure_key TEXT NOT NULL,
-    is_confirmed INTEGER,
     partner INTEGER,
-    is_deeper INTEGER NOT NULL,
-    parent TEXT,
-    scripted INTEGER NOT NULL,
-    is_demo INTEGER NOT NULL,
-    row_entry INTEGER,
-    sample_entry INTEGER,
-    tied INTEGER NOT NULL,
-    refused INTEGER NOT NULL,
-    clashes INTEGER NOT NULL,
-    setup INTEGER NOT NULL,
-    -- `logged`, `fathom`, `field` or `verdict`.
-    score_basis TEXT NOT NULL,
-    is_plainly_right INTEGER NOT NULL,
-    is_denial INTEGER NOT NULL,
-    is_unsure INTEGER NOT NULL,
-    fits_any_scale INTEGER NOT NULL,
-    own_score REAL,
-    scorer TEXT,
     -- Equal for answers that say the same.
     answer_group INTEGER,
-    -- `limit`, `outage` or `window`.
-    lost TEXT,
-    is_corrected INTEGER NOT NULL,
-    score_field TEXT,
-    logged_score REAL,
-    is_replaced INTEGER NOT NULL,
-    replaced_by INTEGER,
-    tokens_omit_root INTEGER NOT NULL,
-    day TEXT,
-    ledger BLOB NOT NULL,
     -- The keys of its texts.
     question INTEGER,
     context INTEGER,
@@ -174,26 +163,71 @@ CREATE TABLE run (
     transcript INTEGER,
     answer_key INTEGER,
     expected INTEGER,
-    details BLOB NOT NULL,
-    answer TEXT
+    -- Null if it is the sample's key.
+    sure_key TEXT,
+    parent TEXT,
+    row_entry INTEGER,
+    sample_entry INTEGER,
+    replaced_by INTEGER,
+    score_field TEXT,
+    day TEXT,
+    -- Null if the two counts of tokens say it all.
+    ledger BLOB,
+    -- Null if there are none.
+    details BLOB
 ) STRICT;
--- It also holds what lists, searches and statistics read of every run, so that they scan it alone, in order.
-CREATE INDEX run_in_order ON run (
-    sample_order, sample_key, parent IS NOT NULL, model, depth, max_steps, position, id,
-    dataset, deepest_level, step_count, score, seconds, ending,
-    question, context, system_prompt, transcript, answer_key, expected,
-    setup, sample, sure_key, answer_group, lost, nested_run_count, day, ledger,
-    score_basis, logged_score, own_score, scorer, is_plainly_right, is_denial, is_unsure, fits_any_scale
-);
--- For the usual filters, which need no order and so can scan far fewer bytes.
-CREATE INDEX run_to_filter ON run (dataset, model, depth, deepest_level, step_count, ending, score, seconds);
-CREATE INDEX run_by_sample ON run (sample_key, context);
-CREATE INDEX run_by_setup ON run (setup);
-CREATE INDEX run_by_parent ON run (parent) WHERE parent IS NOT NULL;
-CREATE INDEX investigations ON run (method) WHERE method = 'fathom-ask';
-CREATE INDEX replaced_runs ON run (is_replaced) WHERE is_replaced;
-CREATE INDEX demo_runs ON run (is_demo) WHERE is_demo;
-CREATE INDEX run_by_sample_entry ON run (sample_entry) WHERE sample_entry IS NOT NULL;
+CREATE INDEX run_by_sample ON run_row (sample_serial);
+CREATE INDEX run_with_context ON run_row (sample_serial, context) WHERE context IS NOT NULL;
+CREATE INDEX run_by_setup ON run_row (setup);
+CREATE INDEX run_by_parent ON run_row (parent) WHERE parent IS NOT NULL;
+CREATE INDEX replaced_runs ON run_row (is_replaced) WHERE is_replaced;
+CREATE INDEX demo_runs ON run_row (is_demo) WHERE is_demo;
+CREATE INDEX run_by_sample_entry ON run_row (sample_entry) WHERE sample_entry IS NOT NULL;
+
+CREATE VIEW run AS SELECT
+    own.number, printf('%016x', own.id) AS id, position, setup, sample_serial, is_demo, is_replaced,
+    (SELECT file FROM entry_block WHERE last >= own.number ORDER BY last LIMIT 1) AS file,
+    dataset, experiment, model, method, depth, max_steps, scripted,
+    sample.name AS sample, sample.place AS sample_order, sample.key AS sample_key,
+    coalesce(own.sure_key, sample.key) AS sure_key,
+    score, logged_score, own_score, scorer, score_field, seconds, input_tokens, output_tokens, day, ledger,
+    deepest_level, nested_run_count, step_count, sub_call_count, partner, parent, row_entry, sample_entry, replaced_by,
+    question, context, system_prompt, transcript, answer_key, expected, answer_group, details,
+    (SELECT text FROM text WHERE text.key = answer_key) AS answer,
+    CASE bits & 7 WHEN 0 THEN 'answered' WHEN 1 THEN 'forced' WHEN 2 THEN 'error' WHEN 3 THEN 'budget'
+        WHEN 4 THEN 'cancelled' ELSE 'incomplete' END AS ending,
+    CASE bits >> 3 & 3 WHEN 0 THEN 'logged' WHEN 1 THEN 'fathom' WHEN 2 THEN 'field' ELSE 'verdict' END AS score_basis,
+    CASE WHEN bits >> 5 & 1 THEN bits >> 6 & 1 END AS is_confirmed,
+    bits >> 7 & 1 AS is_deeper,
+    bits >> 8 & 1 AS is_unsure,
+    bits >> 9 & 1 AS is_plainly_right,
+    bits >> 10 & 1 AS is_denial,
+    bits >> 11 & 1 AS fits_any_scale,
+    CASE bits >> 12 & 3 WHEN 1 THEN 'limit' WHEN 2 THEN 'outage' WHEN 3 THEN 'window' END AS lost,
+    bits >> 14 & 1 AS tokens_are_partial,
+    bits >> 15 & 1 AS tokens_omit_root,
+    bits >> 16 & 1 AS has_cut_output,
+    bits >> 17 & 1 AS has_compacted_history,
+    bits >> 18 & 1 AS tied,
+    bits >> 19 & 1 AS refused,
+    bits >> 20 & 1 AS clashes,
+    bits >> 21 & 1 AS is_corrected
+FROM run_row AS own LEFT JOIN setup ON setup.number = own.setup LEFT JOIN sample ON serial = sample_serial;
+
+-- The runs that the detectors have yet to see. A bare result row with nothing to flag is never here, nor in `detected`.
+CREATE TABLE unflagged (run INTEGER PRIMARY KEY) STRICT;
+
+-- The setups of each condition, as they were when flagging last formed them. It is emptied if they may have changed.
+CREATE TABLE grouping (
+    condition INTEGER,
+    setup INTEGER,
+    is_demo INTEGER NOT NULL,
+    stand_in INTEGER,
+    PRIMARY KEY (condition, setup)
+) STRICT, WITHOUT ROWID;
+
+-- The setups whose runs have changed since flagging last ended.
+CREATE TABLE changed_setup (setup INTEGER PRIMARY KEY) STRICT;
 
 -- The runs that the detectors have seen, each with the output cap that they were told of, and its habits: a bit for
 -- each that its log can show, and for each that it has.
@@ -207,6 +241,7 @@ CREATE TABLE detected (
     root_share REAL,
     seen_share REAL
 ) STRICT;
+CREATE INDEX capped_runs ON detected (output_cap) WHERE output_cap IS NOT NULL;
 
 -- `code` is as its detector names it. `saved` names a detector of the user's own, whose evidence is found on demand.
 -- Of a run's built-in flags, the one of lowest `rank` is its likeliest cause. A symptom has none.

@@ -2,14 +2,16 @@
 
 use std::ops::RangeInclusive;
 
+use fathom_trace::JoinedRun;
 use fathom_trace::fields::folded;
-use fathom_trace::{Fields, JoinedRun};
 
 use crate::{Result, Writer, db, fields};
 
 impl Writer {
-    pub(super) fn add_own_fields(&self, entry: i64, own: &Fields) -> Result<()> {
-        self.put_fields("INSERT INTO own_fields VALUES (?, ?, ?)", entry, own)
+    /// Gives the number of a packed list of names.
+    pub(super) fn add_field_names(&self, list: &[u8]) -> Result<i64> {
+        db::run(&self.db, "INSERT OR IGNORE INTO field_names VALUES (NULL, ?)", [list])?;
+        db::value(&self.db, "SELECT number FROM field_names WHERE list = ?", [list])
     }
 
     /// Keeps the fields that the run's lead entry does not have.
@@ -18,23 +20,14 @@ impl Writer {
         if run.lead.facts.fields.is_empty() || is_alone {
             return Ok(());
         }
-        let sql = "SELECT list FROM own_fields JOIN field_names ON number = names WHERE entry = ?";
-        let own: Vec<u8> = db::column(&self.db, sql, [run.lead.number])?.pop().unwrap_or_default();
-        let mut added = run.lead.facts.fields.clone();
-        fields::unpack(&own).for_each(|name| drop(added.remove(name)));
-        self.put_fields("INSERT INTO added_fields VALUES (?, ?, ?)", run.lead.number, &added)
-    }
-
-    fn put_fields(&self, sql: &str, entry: i64, held: &Fields) -> Result<()> {
-        if held.is_empty() {
-            return Ok(());
+        let own = fields::of_entry(&self.db, run.lead.number)?;
+        let added = || run.lead.facts.fields.iter().filter(|(name, _)| !own.contains_key(*name));
+        if added().next().is_some() {
+            let names = self.add_field_names(&fields::pack(added().map(|(name, _)| name))?)?;
+            let values = (run.lead.number, names, fields::pack(added().map(|(_, text)| text))?);
+            db::run(&self.db, "INSERT INTO added_fields VALUES (?, ?, ?)", values)?;
         }
-        let (list, mut last) = (fields::pack(held.keys())?, self.last_field_names.borrow_mut());
-        if last.1 != list {
-            db::run(&self.db, "INSERT OR IGNORE INTO field_names VALUES (NULL, ?)", [&list])?;
-            *last = (db::value(&self.db, "SELECT number FROM field_names WHERE list = ?", [&list])?, list);
-        }
-        db::run(&self.db, sql, (entry, last.0, fields::pack(held.values())?)).map(drop)
+        Ok(())
     }
 
     /// The entries of each file in which some record has this field, in order.
@@ -42,7 +35,7 @@ impl Writer {
         let (wanted, lists) = (folded(name), fields::lists(&self.db)?);
         let lists = lists.iter().filter(|(_, names)| names.iter().any(|name| folded(name) == wanted));
         let sql = "SELECT first, last FROM file
-            WHERE EXISTS (SELECT 1 FROM own_fields WHERE entry BETWEEN first AND last AND +names IN rarray(?1))
+            WHERE number IN (SELECT file FROM file_fields WHERE names IN rarray(?1))
                 OR EXISTS (SELECT 1 FROM added_fields WHERE entry BETWEEN first AND last AND +names IN rarray(?1))
             ORDER BY first";
         db::rows(&self.db, sql, (db::list(lists.map(|(number, _)| *number)),), |row| {

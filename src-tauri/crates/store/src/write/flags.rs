@@ -29,6 +29,7 @@ impl Writer {
             found.seen_share,
         );
         db::run(&self.db, "REPLACE INTO detected VALUES (?, ?, ?, ?, ?, ?, ?)", values)?;
+        db::run(&self.db, "DELETE FROM unflagged WHERE run = ?", [run])?;
         db::run(&self.db, "DELETE FROM flag WHERE run = ? AND saved IS NULL", [run])?;
         for (code, rank, evidence) in &found.flags {
             db::run(
@@ -47,6 +48,7 @@ impl Writer {
 
     /// Replaces what the user's own detectors found, and notes that all flags are now current.
     pub fn finish_flags(&self, detectors: &[SavedQuery], runs: &[Vec<i64>]) -> Result<()> {
+        db::run(&self.db, "DELETE FROM changed_setup", [])?;
         db::run(&self.db, "DELETE FROM flag WHERE saved IS NOT NULL", [])?;
         for (detector, runs) in detectors.iter().zip(runs) {
             let values = (&detector.code, &detector.name, db::list(runs.iter().copied()));

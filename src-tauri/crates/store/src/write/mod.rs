@@ -1,38 +1,57 @@
 //! Writing derived data. Nothing is seen by readers until [`Writer::commit`].
 
+mod adding;
 mod fields;
 mod flags;
 mod links;
 mod parts;
 mod removing;
 mod runs;
+mod setups;
 mod versions;
 
 use std::cell::RefCell;
 use std::path::Path;
 
-use fathom_trace::{Entry, EntryKind, Facts, Field, Key, MappedTable, Reading};
+use fathom_trace::{Entry, EntryKind, Field, Key, MappedTable, Reading};
 use rusqlite::Connection;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::index::{IndexWriter, State};
-use crate::{File, IndexedText, Location, Result, SourceFile, db, entries};
+use crate::{File, IndexedText, Result, SourceFile, db, entries};
 pub use flags::Detected;
+pub use setups::KeptCondition;
+
+/// How many of a file's text keys are remembered, so that a text which its records repeat costs no look-up.
+const MOST_REMEMBERED: usize = 200_000;
 
 pub struct Writer {
     db: Connection,
     index: IndexWriter,
     /// The text keys of the files that were removed.
     released: RefCell<Vec<i64>>,
-    /// The number and the list of the field names that were last written, which the next record likely has too.
-    last_field_names: RefCell<(i64, Vec<u8>)>,
+    new_entries: RefCell<adding::NewEntries>,
+    /// Text keys that the file which is being read is known to hold.
+    held_texts: RefCell<FxHashSet<i64>>,
+    /// Link keys that have yet to be written: each with its entry, and whether it is added or removed.
+    new_links: RefCell<Vec<(Key, i64, bool)>>,
+    changed: RefCell<setups::Changed>,
 }
 
 impl Writer {
     pub(crate) fn begin(database: &Path, index: &Path) -> Result<Self> {
         let db = db::connect(database)?;
         db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; BEGIN IMMEDIATE;")?;
-        let (released, last_field_names) = Default::default();
-        Ok(Self { db, index: IndexWriter::open(index)?, released, last_field_names })
+        let (released, new_entries, held_texts, new_links, changed) = Default::default();
+        Ok(Self {
+            db,
+            index: IndexWriter::open(index)?,
+            released,
+            new_entries,
+            held_texts,
+            new_links,
+            changed,
+        })
     }
 
     pub(crate) fn state(db: &Connection) -> Result<State> {
@@ -43,6 +62,8 @@ impl Writer {
 
     /// The index goes first. After a crash between the two it holds some texts twice, which a search ignores.
     pub fn commit(mut self) -> Result<()> {
+        self.write_links()?;
+        self.save_changed_setups()?;
         self.drop_unheld_texts()?;
         db::run(&self.db, "UPDATE state SET generation = generation + 1", [])?;
         self.index.commit(&Self::state(&self.db)?)?;
@@ -78,19 +99,6 @@ impl Writer {
         Ok(before)
     }
 
-    /// The number that the next entry will get.
-    pub fn next_entry(&self) -> Result<i64> {
-        db::value(&self.db, "SELECT coalesce(max(number), 0) + 1 FROM entry", [])
-    }
-
-    pub fn add_entry(&self, source_file: &SourceFile, id: &str, facts: &Facts, at: &Location) -> Result<()> {
-        let [a, b, c, d] =
-            [at.head.start, at.head.end, at.body.start, at.body.end].map(|offset| offset as i64);
-        let values = (source_file.number, id, a, b, c, d, postcard::to_allocvec(facts)?);
-        db::run(&self.db, "INSERT INTO entry VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values)?;
-        self.add_own_fields(self.db.last_insert_rowid(), &facts.fields)
-    }
-
     /// Closes the file whose entries were added from `first` on.
     pub fn add_file(
         &self,
@@ -103,17 +111,13 @@ impl Writer {
     ) -> Result<()> {
         let SourceFile { number, path, source, hash, content, .. } = source_file;
         let (name, kind) = (path.rsplit(['/', '\\']).next(), kind.and_then(entries::kind_number));
+        self.finish_entries(source_file, kind != entries::kind_number(EntryKind::Sample))?;
+        self.held_texts.borrow_mut().clear();
         let last = self.next_entry()? - 1;
         let (shape, columns) = shape.map(|(key, columns)| (key.0, columns)).unzip();
         let values =
             (number, path, name, source, hash, content.0, format, kind, first, last, shape, columns, is_demo);
-        db::run(&self.db, "INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)?;
-        if kind != entries::kind_number(EntryKind::Sample) {
-            let sql =
-                "INSERT OR IGNORE INTO name SELECT id, number FROM entry WHERE number >= ? ORDER BY number";
-            db::run(&self.db, sql, [first])?;
-        }
-        Ok(())
+        db::run(&self.db, "INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values).map(drop)
     }
 
     pub fn add_problem(&self, source_file: &SourceFile, line: Option<u64>, message: &str) -> Result<()> {
@@ -128,22 +132,37 @@ impl Writer {
         text_key: Key,
         texts: impl IntoIterator<Item = IndexedText<'a>>,
     ) -> Result<()> {
+        if self.is_held(text_key) {
+            return Ok(());
+        }
         db::run(&self.db, "INSERT OR IGNORE INTO file_text VALUES (?, ?)", [source_file.number, text_key.0])?;
         if db::run(&self.db, "INSERT OR IGNORE INTO text_key VALUES (?)", [text_key.0])? == 0 {
             return Ok(());
         }
         let texts = Vec::from_iter(texts);
         for IndexedText { text, .. } in
-            texts.iter().filter(|it| matches!(it.field, Field::Question | Field::Expected))
+            texts.iter().filter(|it| matches!(it.field, Field::Question | Field::Answer | Field::Expected))
         {
             db::run(&self.db, "INSERT OR IGNORE INTO text VALUES (?, ?)", (text_key.0, text))?;
         }
         self.index_in_parts(text_key, &texts)
     }
 
-    /// A question or an expected answer.
-    pub fn text(&self, key: Key) -> Result<Option<String>> {
-        Ok(db::column(&self.db, "SELECT text FROM text WHERE key = ?", [key.0])?.pop())
+    /// Whether the file that is being read was seen to hold this text. It is from now on.
+    fn is_held(&self, text_key: Key) -> bool {
+        let mut held = self.held_texts.borrow_mut();
+        if held.len() == MOST_REMEMBERED {
+            held.clear();
+        }
+        !held.insert(text_key.0)
+    }
+
+    /// Those of these questions and expected answers that have at most `most_bytes`.
+    pub fn texts(&self, keys: impl Iterator<Item = Key>, most_bytes: u32) -> Result<FxHashMap<Key, String>> {
+        let sql = "SELECT key, text FROM text WHERE key IN rarray(?) AND octet_length(text) <= ?";
+        let keys = db::list(FxHashSet::from_iter(keys.map(|key| key.0)));
+        let texts = db::rows(&self.db, sql, (keys, most_bytes), |row| Ok((Key(row.get(0)?), row.get(1)?)))?;
+        Ok(texts.into_iter().collect())
     }
 
     /// By path.
@@ -152,12 +171,7 @@ impl Writer {
     }
 
     pub fn each_entry(&self, file: &File, visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {
-        entries::each(
-            &self.db,
-            "entry.number BETWEEN ? AND ?",
-            (file.entries.start(), file.entries.end()),
-            visit,
-        )
+        entries::each(&self.db, file.entries.clone(), visit)
     }
 
     pub fn entries(&self, numbers: &[i64]) -> Result<Vec<Entry>> {

@@ -1,33 +1,32 @@
 //! Taking a file out of the derived data.
 
+use std::collections::BTreeSet;
+
 use fathom_trace::Key;
 
-use crate::{File, PinnedId, Result, Writer, db};
+use crate::{File, PinnedId, Result, Writer, blocks, db};
 
 impl Writer {
-    pub fn remove_link_keys(&self, entry: i64, keys: &[Key]) -> Result<()> {
-        let remove =
-            |key: &Key| db::run(&self.db, "DELETE FROM link_key WHERE key = ? AND entry = ?", [key.0, entry]);
-        keys.iter().try_for_each(|key| remove(key).map(drop))
-    }
-
     /// Gives the entries of every run of its runs' samples, which are then out of date.
     pub fn remove_file(&self, file: &File) -> Result<Vec<i64>> {
         let range = [file.entries.start(), file.entries.end()];
-        let sql = "SELECT entry FROM member WHERE run IN (SELECT number FROM run WHERE sample_key IN
-            (SELECT sample_key FROM member JOIN run ON run.number = member.run WHERE entry BETWEEN ? AND ?))";
+        let sql = "SELECT entry FROM sample CROSS JOIN run_row ON sample_serial = serial
+                CROSS JOIN member ON member.run = run_row.number
+            WHERE key IN (SELECT sample_key FROM member CROSS JOIN run ON run.number = member.run WHERE entry BETWEEN ? AND ?)";
         let mut related = db::column(&self.db, sql, range)?;
         let sql = "DELETE FROM fate WHERE entry BETWEEN ?1 AND ?2 OR later BETWEEN ?1 AND ?2 RETURNING entry";
         related.extend(db::column::<i64>(&self.db, sql, range)?);
+        self.remove_runs(&db::column::<i64>(
+            &self.db,
+            "SELECT number FROM run_row WHERE number BETWEEN ? AND ?",
+            range,
+        )?)?;
         let by_entry = [
-            ("run", "number"),
             ("detected", "run"),
             ("flag", "run"),
             ("member", "entry"),
             ("name", "entry"),
-            ("own_fields", "entry"),
-            ("added_fields", "entry"),
-            ("entry", "number"),
+            ("entry_block", "last"),
         ];
         for (table, column) in by_entry {
             db::run(&self.db, &format!("DELETE FROM {table} WHERE {column} BETWEEN ? AND ?"), range)?;
@@ -38,6 +37,7 @@ impl Writer {
             [file.number],
         )?;
         self.released.borrow_mut().extend(held);
+        db::run(&self.db, "DELETE FROM file_fields WHERE file = ?", [file.number])?;
         db::run(&self.db, "DELETE FROM problem WHERE file = ?", [file.number])?;
         db::run(&self.db, "DELETE FROM file WHERE number = ?", [file.number])?;
         db::run(&self.db, "UPDATE state SET detectors = NULL", [])?;
@@ -46,17 +46,24 @@ impl Writer {
 
     /// Passes the ids of removed entries on to those of `successors` that bear them too.
     pub fn pass_on_names(&self, successors: impl Iterator<Item = i64>) -> Result<()> {
-        let sql = "INSERT OR IGNORE INTO name
-            SELECT id, number FROM entry WHERE number IN rarray(?) ORDER BY file, number";
-        db::run(&self.db, sql, (db::list(successors),)).map(drop)
+        let mut heads = blocks::heads(&self.db, BTreeSet::from_iter(successors))?;
+        heads.sort_by_key(|head| head.file);
+        let sql = "INSERT OR IGNORE INTO name VALUES (?, ?)";
+        heads.iter().try_for_each(|head| db::run(&self.db, sql, (&head.id, head.number)).map(drop))
     }
 
     /// Has the id mean its record, if `file` holds that.
     pub fn pin_name(&self, pinned: &PinnedId, file: &File) -> Result<()> {
-        let sql = "REPLACE INTO name SELECT ?1, number FROM entry WHERE number BETWEEN ?2 AND ?3 AND id = ?4
-            ORDER BY abs(number - ?2 - ?5) LIMIT 1";
-        let values = (&pinned.id, file.entries.start(), file.entries.end(), &pinned.record, pinned.position);
-        db::run(&self.db, sql, values).map(drop)
+        let (record, mut holders) = (Key::from_hex(&pinned.record), Vec::new());
+        blocks::each(&self.db, file.entries.clone(), |entry| {
+            holders.extend((Some(entry.id) == record).then_some(entry.number));
+            Ok(())
+        })?;
+        let before = file.entries.start() + i64::from(pinned.position);
+        let Some(nearest) = holders.into_iter().min_by_key(|entry| entry.abs_diff(before)) else {
+            return Ok(());
+        };
+        db::run(&self.db, "REPLACE INTO name VALUES (?, ?)", (&pinned.id, nearest)).map(drop)
     }
 
     pub(super) fn drop_unheld_texts(&self) -> Result<()> {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use fathom_trace::Fate;
 use rusqlite::Row;
 
-use crate::{File, RememberedId, Result, Writer, db, entries};
+use crate::{File, RememberedId, Result, Writer, blocks, db, entries};
 
 impl Writer {
     /// Every version of the file at `path`, the latest first.
@@ -44,21 +44,31 @@ impl Writer {
 
     /// Has the id mean its record in `file`, unless it means another. Gives the entry if it does so now.
     pub fn restore_name(&self, remembered: &RememberedId, file: &File) -> Result<Option<i64>> {
-        let sql = "INSERT OR IGNORE INTO name SELECT ?, number FROM entry WHERE number = ? AND file = ? AND body_start = ?
-            RETURNING entry";
         let entry = file.entries.start() + i64::from(remembered.position);
-        Ok(db::column(&self.db, sql, (&remembered.id, entry, file.number, remembered.start))?.pop())
+        if !file.entries.contains(&entry)
+            || blocks::head(&self.db, entry)?.at.body.start as i64 != remembered.start
+        {
+            return Ok(None);
+        }
+        let sql = "INSERT OR IGNORE INTO name VALUES (?, ?) RETURNING entry";
+        Ok(db::column(&self.db, sql, (&remembered.id, entry))?.pop())
     }
 
     /// Hands restored ids to the entries of `file` whose own they are. Gives the entries that had them.
     pub fn reclaim_names(&self, file: &File) -> Result<Vec<i64>> {
-        let sql = "SELECT own.id, own.number, owner.number
-            FROM entry AS own CROSS JOIN name ON name.id = own.id CROSS JOIN entry AS owner ON owner.number = name.entry
-            WHERE own.number BETWEEN ? AND ? AND owner.id != own.id";
-        let range = [file.entries.start(), file.entries.end()];
-        let found = db::rows(&self.db, sql, range, |row| Ok(<(String, i64, i64)>::try_from(row)?))?;
-        let hand_over =
-            |(id, own, owner)| db::run(&self.db, "REPLACE INTO name VALUES (?, ?)", (id, own)).map(|_| owner);
+        let mut found = Vec::new();
+        blocks::each(&self.db, file.entries.clone(), |own| {
+            let id = own.id.hex();
+            if let Some(owner) = self.entry_named(&id)?.filter(|owner| *owner != own.number)
+                && blocks::head(&self.db, owner)?.id != id
+            {
+                found.push((id, own.number, owner));
+            }
+            Ok(())
+        })?;
+        let hand_over = |(id, own, owner): (String, i64, i64)| {
+            db::run(&self.db, "REPLACE INTO name VALUES (?, ?)", (id, own)).map(|_| owner)
+        };
         found.into_iter().map(hand_over).collect()
     }
 }

@@ -4,8 +4,9 @@ mod rows;
 
 use std::collections::HashSet;
 
-use fathom_analysis::experiment::{Cell, Experiment, SamplePair, Trials};
+use fathom_analysis::experiment::{Cell, Experiment, SamplePair, Shift, Trials};
 use fathom_analysis::habits::HabitComparison;
+use fathom_analysis::words::grouped;
 use fathom_store::{CodeSource, RunCode};
 use fathom_trace::Trial;
 
@@ -78,7 +79,7 @@ impl Study {
             let is_wanted = |trial: &&Trial| ids.contains(&trial.id) && causes.wrong.contains(trial.number);
             let wrong = Vec::from_iter(trials[side].iter().copied().filter(is_wanted));
             let failures = Tally::new(experiment, &wrong, &causes, &codes, None).causes_alone();
-            Setbacks { pairs: worse.len() as u32, failures }
+            Setbacks { pairs: worse.len() as u32, note: beyond_changes(&worse, side), failures }
         };
         let habits_of = |run| habits.get(&run).copied().unwrap_or_default();
         let queries = [0, 1].map(|side| without_reruns(experiment, &trials[side], [a, b][side]));
@@ -94,6 +95,19 @@ fn without_reruns(experiment: &Experiment, trials: &Trials, query: &str) -> Stri
         within(query, "-is:rerun")
     } else {
         query.into()
+    }
+}
+
+/// With repeats, a side can do worse on a sample whose majority does not change.
+fn beyond_changes(worse: &[&SamplePair], side: usize) -> Option<String> {
+    let (shift, verb) = [(Shift::Fixed, "fixed"), (Shift::Broke, "broke")][side];
+    let changed = worse.iter().filter(|pair| pair.change == Some(shift)).count();
+    match (changed, worse.len() - changed) {
+        (_, 0) => None,
+        (0, _) => Some("right in fewer repeats".into()),
+        (_, rest) => {
+            Some(format!("{} {verb}; {} only right in fewer repeats", grouped(changed), grouped(rest)))
+        }
     }
 }
 

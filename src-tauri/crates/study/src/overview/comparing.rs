@@ -64,7 +64,7 @@ impl Study {
                     })
                     .transpose()?;
                 let (a, b) = if sides[0].contains(trial) { (own, None) } else { (None, own) };
-                Ok(ComparedRow { sample: trial.sample_id.clone(), a, b, change: None, basis: None })
+                Ok(ComparedRow { sample: trial.sample_name(), a, b, change: None, basis: None })
             });
             return Ok(ComparedPage { total: unpaired.len() as u32, rows: rows.collect::<Result<_>>()? });
         }

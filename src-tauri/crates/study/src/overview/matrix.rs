@@ -63,7 +63,7 @@ fn column(
         })
     };
     MatrixColumn {
-        sample: sample.iter().find_map(|trial| trial.sample_id.clone()),
+        sample: sample.iter().find_map(|trial| trial.sample_name()),
         cells: rows.iter().map(cell).collect(),
     }
 }

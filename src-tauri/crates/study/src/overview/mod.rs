@@ -121,7 +121,7 @@ impl Study {
             let repeated = by_sample(&trials).zip(&attempts).filter(|(_, attempts)| attempts.len() > 1);
             let samples = repeated.filter_map(|(sample, attempts)| {
                 Some(RepeatedSample {
-                    sample: sample.iter().find_map(|trial| trial.sample_id.clone()),
+                    sample: sample.iter().find_map(|trial| trial.sample_name()),
                     query: query_for_runs(sample.iter().map(|trial| &trial.id)),
                     scores: attempts.iter().map(|attempt| attempt.score).collect(),
                     repeats: stats::sample_repeats(attempts, threshold)?,

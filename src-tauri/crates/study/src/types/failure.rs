@@ -96,5 +96,7 @@ pub struct ComparisonReasons {
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Setbacks {
     pub pairs: u32,
+    /// Why `pairs` is more than the comparison's count of those that broke or were fixed, if it is.
+    pub note: Option<String>,
     pub failures: Failures,
 }
