@@ -82,6 +82,13 @@ export const commands = {
 	codebook: () => call<Code[]>("codebook", {}),
 	fullCodebook: () => call<Codebook>("full_codebook", {}),
 	changeCodebook: (change: CodebookChange) => call<CodebookChanged>("change_codebook", {change}),
+	codeChoices: () => call<CodeChoices>("code_choices", {}),
+	keepKey: (code: string, key: string) => call<null>("keep_key", {code, key}),
+	dropStartingCodes: () => call<string>("drop_starting_codes", {}),
+	restoreStartingCodes: () => call<string>("restore_starting_codes", {}),
+	previewFieldLabels: (request: FieldLabelsRequest) => call<FieldLabels>("preview_field_labels", {request}),
+	takeFieldLabels: (request: FieldLabelsRequest) => call<FieldLabels>("take_field_labels", {request}),
+	removeFieldLabels: (field: string) => call<string>("remove_field_labels", {field}),
 	undoCodebookChange: () => call<string>("undo_codebook_change", {}),
 	labels: (query: string) => call<Label[]>("labels", {query}),
 	addLabel: (label: NewLabel) => call<Label>("add_label", {label}),
@@ -229,6 +236,13 @@ export type CommandName =
 	| "codebook"
 	| "full_codebook"
 	| "change_codebook"
+	| "code_choices"
+	| "keep_key"
+	| "drop_starting_codes"
+	| "restore_starting_codes"
+	| "preview_field_labels"
+	| "take_field_labels"
+	| "remove_field_labels"
 	| "undo_codebook_change"
 	| "labels"
 	| "add_label"
@@ -375,6 +389,13 @@ export const table: Record<CommandName, {access: Access, reads: Topic[], queries
 	codebook: {access: "read", reads: ["codebook"]},
 	full_codebook: {access: "read", reads: ["runs","labels","codebook","queues"]},
 	change_codebook: {access: "edit", reads: []},
+	code_choices: {access: "read", reads: ["runs","labels","codebook","queues"]},
+	keep_key: {access: "edit", reads: []},
+	drop_starting_codes: {access: "edit", reads: []},
+	restore_starting_codes: {access: "edit", reads: []},
+	preview_field_labels: {access: "read", reads: ["runs","preferences","labels","codebook"]},
+	take_field_labels: {access: "edit", reads: []},
+	remove_field_labels: {access: "edit", reads: []},
 	undo_codebook_change: {access: "edit", reads: []},
 	labels: {access: "read", reads: ["runs","preferences","labels","codebook"]},
 	add_label: {access: "edit", reads: []},
@@ -899,6 +920,16 @@ export type CodeAgreement = {
 	pairs: AuthorPair[],
 };
 
+export type CodeChoice = {
+	usage: CodeUsage,
+} & Code;
+
+export type CodeChoices = {
+	codes: CodeChoice[],
+	/**  The keys that a code may have, in the order in which they are given out. */
+	keys: string[],
+};
+
 export type CodeCount = {
 	/**  Runs with the label, of those reviewed for it; null if none was. */
 	labelled: Share | null,
@@ -929,7 +960,19 @@ export type CodeResult = {
 	queries: string[],
 };
 
+/**  What a study makes of a code, in the order in which codes are offered. */
+export type CodeUsage = 
+/**  It was made or reworded in this study, or by a colleague. */
+"own" | 
+/**  A starting code that has a label, a key or a detector of the user's. */
+"used" | 
+/**  A starting code that only flags have. */
+"flagged" | "unused" | 
+/**  A starting code that is out of the codebook. A label brings it back. */
+"dropped";
+
 export type CodeView = {
+	usage: CodeUsage,
 	/**  Names that it had, and codes that were merged into it. */
 	former_names: string[],
 	label_count: number,
@@ -941,6 +984,9 @@ export type Codebook = {
 	codes: CodeView[],
 	/**  The keys that a code may have. */
 	keys: string[],
+	/**  How many starting codes are unused and can be dropped, and how many have been. */
+	droppable: number,
+	dropped: number,
 	/**  The latest change that can be undone. */
 	last_change: string | null,
 };
@@ -1488,12 +1534,48 @@ export type Field = "question" | "context" | "system_prompt" | "thinking" |
 /**  The sub-call, across the step's cells. */
 "call_reply" | "answer" | "expected" | "feedback";
 
+export type FieldCode = {
+	/**  It was not in the codebook. */
+	is_new: boolean,
+	/**  As the files spell it. */
+	values: string[],
+	runs: number,
+} & Code;
+
 export type FieldDiff = {
 	field: Field,
 	words: WordDiff,
 };
 
 export type FieldJson<Text> = boolean | number | Text;
+
+/**  What taking the field does. */
+export type FieldLabels = {
+	field: string,
+	author: string,
+	/**  The commonest first. */
+	codes: FieldCode[],
+	/**  The values that make no code, such as "none", and how many runs have one. */
+	negatives: string[],
+	negative_runs: number,
+	/**  Runs of the field's files that have no value. */
+	empty_runs: number,
+	/**  Some labels came from this field before. */
+	is_repeat: boolean,
+	labels_added: number,
+	labels_removed: number,
+	/**  Those that gain or lose a label or a "no". */
+	runs_changed: number,
+	summary: string,
+};
+
+export type FieldLabelsRequest = {
+	/**  Named as in a query. */
+	field: string,
+	query: string,
+	/**  A run with no value is a "no" for the field's codes. Otherwise it counts neither way. */
+	empty_means_no: boolean,
+};
 
 export type FieldUse = { kind: "role"; role: Role } | 
 /**  It tells apart runs of one sample. One called `condition` makes conditions wherever it differs. */
@@ -2054,7 +2136,21 @@ export type Label = {
 	created: string,
 	/**  It is pinned to its code as an example. */
 	is_example: boolean,
+	origin: LabelOrigin,
+	/**  The id of the note that it was made from. */
+	from_note: string | null,
 };
+
+/**  How a verdict on a code came about. All but a review speak of that code alone, on a run that was picked for it. */
+export type LabelOrigin = 
+/**  The author read the run. */
+"review" | 
+/**  A note was put under the code. */
+"note" | 
+/**  Fathom suggested the run, as it is like the code's examples. */
+"suggestion" | 
+/**  It was a field of the user's files. */
+"field";
 
 export type LabelResults = {
 	/**  Selects the runs that were counted. */
@@ -2159,6 +2255,8 @@ export type Mark = {
 	removed: boolean,
 	/**  RFC 3339, in UTC. */
 	changed: string,
+	/**  For a review or a "no", the id of the list of codes that it speaks of. */
+	codebook?: string | null,
 };
 
 export type MatrixCell = {
@@ -2281,6 +2379,9 @@ export type NewLabel = {
 	note: string | null,
 	/**  The user if null. */
 	author: string | null,
+	origin?: LabelOrigin,
+	/**  The id of the note that it is made from. */
+	from_note?: string | null,
 };
 
 export type NodeCost = {
@@ -2610,8 +2711,10 @@ export type Relation =
 
 /**  What an author says of a run, short of a label. */
 export type Remark = 
-/**  They read it, so a code that they did not apply is absent. */
-{ kind: "reviewed" } | { kind: "score_is_wrong"; 
+/**  They read it, so a code that was in the codebook and that they did not apply is absent. */
+{ kind: "reviewed" } | 
+/**  Their "no" for one code. A label of their own outweighs it. */
+{ kind: "absent"; code: string; origin?: LabelOrigin } | { kind: "score_is_wrong"; 
 /**  Their verdict: the opposite of the score that they saw. The study fills it in. */
 is_right?: boolean | null } | { kind: "decisive_step"; step: string; 
 /**  Absent where the step is the author's judgement. */

@@ -22,7 +22,8 @@ import { DemoLine } from "../features/import/DemoLine";
 import { ImportMenu, ImportStatus } from "../features/import/Import";
 import { WatchStatus } from "../features/import/Watches";
 import { Welcome } from "../features/import/Welcome";
-import { NewCodeDialog } from "../features/label/NewCodeDialog";
+import { FieldLabelsDialog, openFieldLabels } from "../features/codebook/FieldLabelsDialog";
+import { CodeFinder } from "../features/label/CodeFinder";
 import { NoteDialog } from "../features/notes/NoteDialog";
 import { RecoveryScreen } from "../features/recovery/RecoveryScreen";
 import { StudyState } from "../features/recovery/StudyState";
@@ -63,6 +64,7 @@ export function App(): ReactNode {
     { title: "Go to Scores", run: () => navigate(scoresRoute(query)) },
     { title: "Go to Prices", run: () => navigate(pricesRoute) },
     { title: "Go to Corrections", run: () => navigate(correctionsRoute) },
+    { title: "Take a field as labels…", run: openFieldLabels },
     { keys: ["Alt ←", "Mod ["], run: () => navigate(-1) },
     { keys: ["Alt →", "Mod ]"], run: () => navigate(1) },
     { title: "Keyboard shortcuts", keys: ["?"], run: () => showShortcuts(true) },
@@ -110,7 +112,8 @@ export function App(): ReactNode {
         <OtherJobs />
       </div>
       <NoteDialog />
-      <NewCodeDialog />
+      <CodeFinder />
+      <FieldLabelsDialog />
       <RerunDialog />
       <SweepsDialog />
       <CorrectDialog />
@@ -147,7 +150,7 @@ function History(): ReactNode {
 
 function Screen(): ReactNode {
   const { data: status, error } = useQuery(read("status"));
-  const { data: codes = [] } = useQuery(read("codebook"));
+  const codes = useQuery(read("codeChoices")).data?.codes ?? [];
   const isOnSources = useMatch(sourcesRoute) !== null;
   const isOnImport = useMatch(importRoute()) !== null;
   const isRunning = rerunJob.useJob((live) => !!live?.id);

@@ -11,6 +11,7 @@ test("the page asks only for what has changed", async (t) => {
   const app = newApp(t);
   await app.fathom("import", writeExperiment(join(app.folder, "doors")));
   const [{ id }] = await app.fathom("runs", "sample:north", "depth:2");
+  await app.giveKeys({ 1: "hallucination" });
   await app.start();
   const openOverview = async () => {
     await app.click(".tabs a", "Overview");
@@ -36,7 +37,15 @@ test("the page asks only for what has changed", async (t) => {
       await app.press("1");
       await app.see(".labels li", "Hallucination");
     });
-    assert.deepEqual(calls, ["add_label", "changes_since", "replaced_texts", "review_of", "status", "view"]);
+    assert.deepEqual(calls, [
+      "add_label",
+      "changes_since",
+      "code_choices",
+      "replaced_texts",
+      "review_of",
+      "status",
+      "view",
+    ]);
   });
 
   await t.test("of the overview, only the causes are fetched again", async () => {

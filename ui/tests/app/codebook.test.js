@@ -102,7 +102,7 @@ test("the codebook changes, and the counts follow", async (t) => {
   });
 
   await t.test("a merge that ends after its screen was left does not lead back to it", async () => {
-    await app.holding("codebook", async () => {
+    await app.holding("code_choices", async () => {
       await app.press("m");
       await app.click(".dialog [cmdk-item]", "Gave up");
       await app.see(".code-detail h2", "Gave up");
@@ -112,6 +112,51 @@ test("the codebook changes, and the counts follow", async (t) => {
     await app.see(".toast", "Merged");
     await app.callsDuring(() => {});
     assert.equal(await app.run(() => location.hash), "#/review/counts");
+  });
+});
+
+test("the user's codes come first", async (t) => {
+  const app = newApp(t);
+  const rows = ["wrong_tool", "Wrong tool", "late", "none"].map((why, sample) => ({
+    sample,
+    predicted: "FINAL_VAR(bird)",
+    ground_truth: "Wren",
+    correct: false,
+    why,
+  }));
+  await app.fathom("import", writeLines(join(app.folder, "rows.jsonl"), rows));
+  const [{ id }] = await app.fathom("runs");
+  const keys = async () => (await app.fathom("label", "codes")).map(({ key, name }) => `${key} ${name}`);
+  await app.start();
+  await app.go(`/runs/${id}`);
+
+  await t.test("the panel has only what is flagged, and the study can start with none", async () => {
+    await app.see(".codes button:has(.lent)", "1Format collapse");
+    await app.seeNo(".codes", "Hallucination");
+    await app.click(".inspector .link", "Start with none");
+    await app.seeNo(".codes", "Format collapse");
+    assert.deepEqual(await keys(), []);
+  });
+
+  await t.test("a code that is made, found or accepted keeps the next number", async () => {
+    await app.press("+Odd bird: Not a wren.", Key.ENTER, "+gave up", Key.ENTER, "v");
+    await app.see(".codes button:not(:has(.lent))", "3Format collapse");
+    assert.deepEqual((await keys()).sort(), ["1 odd-bird", "2 gave-up", "3 format-collapse"]);
+    assert.equal((await app.fathom("label", "codes")).at(-1).definition, "Not a wren.");
+  });
+
+  await t.test("a field becomes labels, and that is undone", async () => {
+    await app.go("/review/codebook");
+    await app.see(".code-detail h2", "Odd bird");
+    await app.press("t");
+    await app.see(".field-labels tbody tr", "Wrong tool");
+    await app.press(Key.ENTER);
+    await app.see(".toast", "Added 3 labels from why");
+    await app.seeNo(".dialog");
+    await app.see(".code-list", "Late");
+    await app.press("z");
+    await app.seeNo(".code-list", "Late");
+    assert.equal((await app.fathom("label", "list")).length, 3);
   });
 });
 

@@ -43,6 +43,7 @@ test("many helpers and nested runs", async (t) => {
   const log = run({ depth: 2, steps, contextChars: context.length });
   await app.fathom("import", writeLog(join(app.folder, "berths.jsonl"), log));
   const [{ id }] = await app.fathom("runs");
+  await app.giveKeys({ 1: "hallucination" });
   await app.start();
   await app.go(`/runs/${id}`);
   const rows = () => app.texts("[data-section='1'] .call .call-path");

@@ -124,6 +124,7 @@ const skip = !existsSync(JAVASCRIPT_STEPS) && "needs ../shared/experiments";
 
 test("the main job on a home-made format", { skip }, async (t) => {
   const app = newApp(t);
+  await app.giveKeys({ 1: "hallucination" });
   await app.start();
   await app.import(JAVASCRIPT_STEPS);
   await app.see("h1", "Found 80 runs: 20 samples under 4 conditions");

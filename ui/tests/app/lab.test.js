@@ -83,6 +83,7 @@ test("the page and the terminal write at once", async (t) => {
   const app = newApp(t);
   await app.fathom("import", join(ROOT, "sample-traces/logs/lease_depth1.jsonl"));
   const [{ id }] = await app.fathom("runs");
+  await app.giveKeys({ 1: "hallucination", 2: "format-collapse", 3: "lost-answer" });
   await app.start();
   await app.go(`/runs/${id}`);
   await app.see("[data-section='1']");

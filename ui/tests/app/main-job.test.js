@@ -8,6 +8,7 @@ import { writeExperiment } from "../support/experiment.js";
 test("the main job: find why a run fails, label and count, and show someone", async (t) => {
   const app = newApp(t);
   const folder = writeExperiment(join(app.folder, "doors"));
+  await app.giveKeys({ 6: "starved-helper" });
   await app.start();
 
   await t.test("a folder is imported", async () => {

@@ -53,6 +53,7 @@ test("markup in a log stays text", async (t) => {
     trace_path: path,
   }));
   await app.fathom("import", ...logs, writeLines(join(app.folder, "results.jsonl"), rows));
+  await app.giveKeys({ 1: "hallucination" });
   await app.start();
   await app.go("/import");
 

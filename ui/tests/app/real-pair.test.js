@@ -10,6 +10,7 @@ const skip = !existsSync(PAIRS) && "needs ../shared/corpus";
 
 test("the whole job on a real pair", { skip }, async (t) => {
   const app = newApp(t);
+  await app.giveKeys({ 6: "starved-helper" });
   await app.start();
 
   await app.see(".welcome");

@@ -10,6 +10,7 @@ test("losing and restoring", async (t) => {
   await app.fathom("import", join(ROOT, "sample-traces/logs/lease_depth1.jsonl"));
   const [{ id }] = await app.fathom("runs");
   await app.fathom("label", "add", id, "stall", "--note", "My careful note");
+  await app.giveKeys({ 1: "hallucination" });
 
   await t.test("a study that lost its edits opens on a screen that restores them", async () => {
     truncateSync(edits);

@@ -58,12 +58,13 @@ async function startQueue(app) {
   await app.press("r");
   await app.see(".new-queue", "match");
   await app.press(Key.ENTER);
-  await app.see(".queue .codes", "Hallucination");
+  await app.see(".queue .codes", "Find or make a code");
 }
 
 test("ten runs are labelled by keyboard alone", async (t) => {
   const app = newApp(t);
   await importRuns(app, 10);
+  await app.giveKeys({ 1: "hallucination", 4: "gave-up", 5: "lucky-pass", 6: "starved-helper" });
   await app.start();
   await startQueue(app);
   const seeDoor = (id) => app.see(".run-header h1", `door ${id}?`);
@@ -113,7 +114,7 @@ test("ten runs are labelled by keyboard alone", async (t) => {
 
   await t.test("keys that outrun the study land in order", async () => {
     await app.holding("add_label", () =>
-      app.press("vv]", "4nwrote 1 thing", Key.ENTER, "]", "56z]", "+Wrong tool", Key.ENTER, "]b]"),
+      app.press("vv]", "4nwrote 1 thing", Key.ENTER, "]", "56z]", "+Wrong tool", Key.ENTER, "]7]"),
     );
     await seeDoor(10);
     await app.see(".queue-bar", "9 reviewed");
@@ -173,6 +174,7 @@ test("ten runs are labelled by keyboard alone", async (t) => {
 test("a confirmed label and the queue's place outlive a crash", async (t) => {
   const app = newApp(t);
   await importRuns(app, 4);
+  await app.giveKeys({ 4: "gave-up" });
   await app.start();
   await startQueue(app);
   await app.press("0]4");
@@ -217,10 +219,11 @@ test("a blind queue hides flags, other people's work and the condition", async (
     const page = await app.run(() => document.body.outerHTML);
     return Object.keys(hidden).filter((name) => page.includes(hidden[name]));
   };
+  await app.giveKeys({ 1: "hallucination" });
   await app.start();
   await app.click(".tabs a", "Runs");
   await app.search("sample:2");
-  await app.see(".flags-cell .tag.suggested", "stall");
+  await app.see(".flags-cell .tag.suggested", "Stall");
 
   await t.test("an open queue shows them, and the partner is one key away", async () => {
     await startQueue(app);

@@ -9,6 +9,7 @@ const API_KEY = "key-made-up-for-this-test";
 
 test("the whole job on the sample traces", async (t) => {
   const app = newApp(t);
+  await app.giveKeys({ 1: "hallucination", 2: "format-collapse" });
   await app.start();
 
   await t.test("an empty study offers the samples", async () => {

@@ -12,6 +12,7 @@ test("watching and removing", async (t) => {
   const steps = [1, 2].map((number) => step({ code: "look()", stdout: `Sighting ${number}` }));
   const { run_metadata: metadata, iterations } = run({ steps: [...steps, step({ answer: "Wren" })] });
   mkdirSync(folder);
+  await app.giveKeys({ 1: "hallucination" });
   await app.start();
 
   await t.test("a watched log grows on screen, and its label stays put", async () => {

@@ -34,6 +34,7 @@ test("one study in several tabs", async (t) => {
   const app = newApp(t, Chromium);
   await app.fathom("import", writeExperiment(join(app.folder, "doors")));
   const [{ id }] = await app.fathom("runs");
+  await app.giveKeys({ 1: "hallucination", 2: "format-collapse" });
   await app.start();
   const { origin } = new URL(app.url);
   const other = await app.newTab(`${origin}/#/runs/${id}`);

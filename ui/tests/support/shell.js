@@ -34,6 +34,11 @@ export class Shell extends Page {
     return this.fathomOn(this.study, ...words);
   }
 
+  /** Gives codes their keys, as in `{ 1: "hallucination" }`. */
+  async giveKeys(codes) {
+    for (const [key, code] of Object.entries(codes)) await this.fathom("code", "edit", code, "--key", key);
+  }
+
   async fathomOn(study, ...words) {
     const command = [join(this.binaries, "fathom"), ["--study", study, "--json", ...words]];
     return JSON.parse((await promisify(execFile)(...command, { env: this.env, maxBuffer: 1 << 28 })).stdout);

@@ -9,6 +9,7 @@ test("a confirmed label outlives a killed window", async (t) => {
   const app = newApp(t, Window);
   await app.fathom("import", writeExperiment(join(app.folder, "doors")));
   const [{ id }] = await app.fathom("runs");
+  await app.giveKeys({ 4: "gave-up" });
   await app.start();
   await app.go(`/runs/${id}`);
   await app.see("[data-section='1']");

@@ -224,6 +224,20 @@ commands! {
         = |study| study.full_codebook();
     Edit change_codebook(change: CodebookChange) -> CodebookChanged
         = |study| study.change_codebook(&change);
+    Read code_choices() -> CodeChoices, reads [Runs, Labels, Codebook, Queues]
+        = |study| study.code_choices();
+    Edit keep_key(code: String, key: String) -> ()
+        = |study| study.keep_key(&code, &key);
+    Edit drop_starting_codes() -> String
+        = |study| study.drop_starting_codes();
+    Edit restore_starting_codes() -> String
+        = |study| study.restore_starting_codes();
+    Read preview_field_labels(request: FieldLabelsRequest) -> FieldLabels, reads [Runs, Preferences, Labels, Codebook]
+        = |study| study.preview_field_labels(&request);
+    Edit take_field_labels(request: FieldLabelsRequest) -> FieldLabels
+        = |study| study.take_field_labels(&request);
+    Edit remove_field_labels(field: String) -> String
+        = |study| study.remove_field_labels(&field);
     Edit undo_codebook_change() -> String
         = |study| study.undo_codebook_change();
     Read labels(query: String) -> Vec<Label>, reads [Runs, Preferences, Labels, Codebook]

@@ -26,9 +26,9 @@ mod work_folder;
 mod write;
 
 pub use edits::{
-    Anchor, CodeLists, CodebookUndo, CodebookWrite, Edits, JudgeFlag, PinnedId, ProposedGroup, RememberedId,
-    StoredCode, StoredCorrection, StoredLabel, StoredNote, StoredQueue, StoredStory, StoredSweep,
-    StoredVerdict, WaitingRun,
+    Anchor, CodeLists, CodebookUndo, CodebookWrite, Edits, FieldUndo, JudgeFlag, PinnedId, ProposedGroup,
+    RememberedId, StoredCode, StoredCorrection, StoredLabel, StoredNote, StoredQueue, StoredStory,
+    StoredSweep, StoredVerdict, WaitingRun,
 };
 pub use entries::{File, Location};
 pub use error::{Error, Result};
@@ -40,8 +40,8 @@ pub use pack::{Edition, LeftOut, PACKED_FILES, Shown};
 pub use query::{Change, Named, Query, RunSet};
 pub use read::StoredRecord;
 pub use read::{
-    Causes, ChangedCondition, CodeSource, Details, FieldFacts, FileJoins, FlagEvidence, HitPlace, Judgements,
-    Page, PairCounts, Reader, RunCode, Sort, SortKey, SourceFacts, StoredFlag, StoredRun, Texts,
+    Causes, ChangedCondition, CodeSource, Details, FieldFacts, FieldFiles, FileJoins, FlagEvidence, HitPlace,
+    Judgements, Page, PairCounts, Reader, RunCode, Sort, SortKey, SourceFacts, StoredFlag, StoredRun, Texts,
 };
 pub use safety::{Damage, EditsRemedy, Fault, Origin, Remedy, Repair, SourcesRemedy};
 pub use sources::{SourceFile, Sources};

@@ -48,7 +48,7 @@ impl Study {
     }
 }
 
-fn bad_name(error: fathom_store::Error) -> Error {
+pub(crate) fn bad_name(error: fathom_store::Error) -> Error {
     match error {
         fathom_store::Error::BadQuery(message) => Error::bad_input(message),
         error => error.into(),

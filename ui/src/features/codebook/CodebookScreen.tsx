@@ -6,14 +6,15 @@ import type { Code } from "../../api/bindings";
 import { report } from "../../api/errors";
 import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
-import { Failure, Loading } from "../../kit/Notice";
+import { Failure, Loading, Notice } from "../../kit/Notice";
 import { counted, joined } from "../../viewer/format";
 import { mergeFile, saveExport } from "../export/files";
 import { codebookRoute } from "../routes";
-import { undoChange } from "./changes";
+import { dropStartingCodes, restoreStartingCodes, undoChange } from "./changes";
 import { CodeDetail } from "./CodeDetail";
 import { CodeDialog } from "./CodeDialog";
-import { CodeList } from "./CodeList";
+import { CodeList, inListOrder } from "./CodeList";
+import { openFieldLabels } from "./FieldLabelsDialog";
 import { openSavedQueries } from "./SavedQueries";
 
 const importCodebook = (): Promise<void> => mergeFile("Import a codebook");
@@ -35,6 +36,9 @@ export function CodebookScreen(): ReactNode {
   useActions([
     { title: "New code…", keys: ["N"], run: () => setAdding(true) },
     { title: "Undo the last codebook change", keys: ["Z", "Mod Z"], run: undoChange },
+    { keys: ["T"], run: openFieldLabels },
+    !!codebook?.droppable && { title: "Drop the unused starting codes", run: dropStartingCodes },
+    !!codebook?.dropped && { title: "Bring back the starting codes", run: restoreStartingCodes },
     { title: "Export the codebook…", run: exportCodebook },
     { title: "Import a codebook…", run: importCodebook },
   ]);
@@ -45,8 +49,7 @@ export function CodebookScreen(): ReactNode {
   const inUse = codes.filter((code) => !code.retired);
   const code =
     codes.find(({ name, former_names }) => name === wanted || former_names.includes(wanted)) ??
-    inUse[0] ??
-    codes[0];
+    inListOrder(codes)[0];
   const show = ({ name }: Code): void => {
     // A slow change may end after the user has gone to another screen.
     if (location.hash.startsWith(`#${codebookRoute()}`))
@@ -75,6 +78,9 @@ export function CodebookScreen(): ReactNode {
         <button className="button" onClick={() => openSavedQueries()}>
           Saved queries…
         </button>
+        <button className="button" title="Take a field of your files as labels" onClick={openFieldLabels}>
+          From a field… <kbd>T</kbd>
+        </button>
         <button className="button" title="Merge a codebook file into this one" onClick={importCodebook}>
           Import codes…
         </button>
@@ -85,11 +91,21 @@ export function CodebookScreen(): ReactNode {
           <Plus /> New code <kbd>N</kbd>
         </button>
       </div>
-      {code && (
+      {code ? (
         <div className="codebook">
-          <CodeList codes={codes} current={code} onShow={show} />
+          <CodeList codebook={codebook} current={code} onShow={show} />
           <CodeDetail code={code} codebook={codebook} onShow={show} />
         </div>
+      ) : (
+        <Notice title="This study has no codes yet">
+          <p>
+            Make one with <kbd>N</kbd>, or with <kbd>+</kbd> while you read a run. The detectors still flag
+            runs, and accepting a flag brings its code in.
+          </p>
+          <button className="button" onClick={restoreStartingCodes}>
+            Bring back the starting codes
+          </button>
+        </Notice>
       )}
       {isAdding && <CodeDialog codebook={codebook} onSaved={show} onClose={() => setAdding(false)} />}
     </div>

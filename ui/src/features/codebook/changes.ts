@@ -4,6 +4,8 @@ import { toast } from "sonner";
 import { type Code, type CodebookChange, type CodeDraft, commands, type Label } from "../../api/bindings";
 import { report } from "../../api/errors";
 import { sync } from "../../api/events";
+import { forgetLoans } from "../label/keys";
+import { codebookRoute } from "../routes";
 
 export const UNCHANGED: CodeDraft = {
   name: null,
@@ -17,9 +19,25 @@ export const UNCHANGED: CodeDraft = {
 
 export async function changeCodebook(change: CodebookChange): Promise<Code> {
   const { summary, code } = await commands.changeCodebook(change);
-  await sync();
-  toast(summary, { id: "codebook", duration: 8000, action: { label: "Undo (Z)", onClick: undoChange } });
+  await confirmChange(summary);
   return code;
+}
+
+/** After a change to many codes, the free keys are lent afresh. */
+export async function confirmChange(summary: string, isToMany = false): Promise<void> {
+  await sync();
+  if (isToMany) forgetLoans();
+  // On other screens, Z takes back a label.
+  const label = location.hash.startsWith(`#${codebookRoute()}`) ? "Undo (Z)" : "Undo";
+  toast(summary, { id: "codebook", duration: 8000, action: { label, onClick: undoChange } });
+}
+
+export function dropStartingCodes(): void {
+  commands.dropStartingCodes().then((summary) => confirmChange(summary, true), report);
+}
+
+export function restoreStartingCodes(): void {
+  commands.restoreStartingCodes().then((summary) => confirmChange(summary, true), report);
 }
 
 export function undoChange(): void {

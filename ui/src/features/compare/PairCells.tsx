@@ -75,7 +75,7 @@ function Side({ side }: { side: PairSide | null }): ReactNode {
           )}
         </span>
         {run.cause && run.cause_basis ? (
-          <CauseTag code={run.cause} basis={run.cause_basis} hint="Its likeliest cause" />
+          <CauseTag code={run.cause} basis={run.cause_basis} hasTitle hint="Its likeliest cause" />
         ) : (
           run.labels[0] && <LabelTag code={run.labels[0]} />
         )}

@@ -8,6 +8,7 @@ import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { FieldView } from "../../api/bindings";
 import { useActions } from "../../kit/actions";
+import { openFieldLabels } from "../codebook/FieldLabelsDialog";
 import { fieldsOf, someValues } from "./fields";
 
 /** More would leave no room to read any. */
@@ -62,6 +63,8 @@ export function ColumnChooser(): ReactNode {
               <span className="clip small muted">{someValues(field, 3)}</span>
             </Menu.CheckboxItem>
           ))}
+          <Menu.Separator />
+          <Menu.Item onSelect={openFieldLabels}>Take a field as labels…</Menu.Item>
         </Menu.Content>
       </Menu.Portal>
     </Menu.Root>

@@ -1,7 +1,9 @@
 import clsx from "clsx";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { codeColour } from "../../viewer/tags";
-import { createCodeFor, type Labelling } from "./labelling";
+import { dropStartingCodes } from "../codebook/changes";
+import { findCodeFor, type Labelling } from "./labelling";
+import type { KeyedCode } from "./loans";
 
 interface Props {
   labelling: Labelling;
@@ -10,13 +12,16 @@ interface Props {
 }
 
 export function CodeKeys({ labelling: { target, codes, apply }, scope, showsDefinitions }: Props): ReactNode {
-  const [showsAll, setShowsAll] = useState(false);
-  const keyed = codes.filter((code) => code.key);
-  const unkeyed = codes.filter((code) => !code.key);
-  const groups = unkeyed.map((code) => code.group);
-  const shown = showsAll
-    ? [...keyed, ...unkeyed.sort((a, b) => groups.indexOf(a.group) - groups.indexOf(b.group))]
-    : keyed;
+  const button = (code: KeyedCode): ReactNode => (
+    <button key={code.name} title={code.definition} onClick={() => apply(code)}>
+      <CodeKey code={code} />
+      <span className="wrap">
+        <span className="code-title">{code.title}</span>{" "}
+        {showsDefinitions && <span className="definition">{code.definition}</span>}
+      </span>
+    </button>
+  );
+  const isUntouched = codes.used.length === 0 && codes.all.some(({ usage }) => usage !== "dropped");
   return (
     <section className="stack">
       <div className="row label-target">
@@ -25,37 +30,33 @@ export function CodeKeys({ labelling: { target, codes, apply }, scope, showsDefi
       </div>
       {/* A press must not clear the selection that it is about to label. */}
       <div
-        className={clsx("codes", showsDefinitions && "defined", showsAll && "all")}
+        className={clsx("codes", showsDefinitions && "defined")}
         onMouseDown={(event) => event.preventDefault()}
       >
-        {shown.map((code, index) => (
-          <button
-            key={code.name}
-            className={code.group === shown[index - 1]?.group ? undefined : "starts-group"}
-            style={{ "--code": codeColour(code) }}
-            title={`${code.group}: ${code.definition}`}
-            onClick={() => apply(code)}
-          >
-            <kbd>{code.key?.toUpperCase() ?? "\u00a0"}</kbd>
-            <span className={showsDefinitions ? "wrap" : "clip"}>
-              <span className="code-title">{code.title}</span>{" "}
-              {showsDefinitions && <span className="definition">{code.definition}</span>}
-            </span>
-          </button>
-        ))}
-        {unkeyed.length > 0 && (
-          <button className="starts-group" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
-            <kbd aria-hidden>{showsAll ? "−" : "…"}</kbd>{" "}
-            {showsAll ? "Fewer codes" : `${unkeyed.length} more`}
-          </button>
-        )}
-        <button
-          className={clsx(unkeyed.length === 0 && "starts-group")}
-          onClick={() => createCodeFor(target)}
-        >
-          <kbd>+</kbd> New code…
+        {codes.used.map(button)}
+        <button onClick={() => findCodeFor(target)}>
+          <kbd className="code-key">+</kbd> Find or make a code…
         </button>
+        {codes.flagged.length > 0 && <h3>Flagged in this study</h3>}
+        {codes.flagged.map(button)}
       </div>
+      {isUntouched && (
+        <p className="small muted">
+          Rather make your own codes?{" "}
+          <button className="link" onClick={dropStartingCodes}>
+            Start with none
+          </button>
+        </p>
+      )}
     </section>
+  );
+}
+
+/** Dashed while it is only lent. */
+export function CodeKey({ code }: { code: KeyedCode }): ReactNode {
+  return (
+    <kbd className={clsx("code-key", code.isLent && "lent")} style={{ "--code": codeColour(code) }}>
+      {code.key?.toUpperCase()}
+    </kbd>
   );
 }

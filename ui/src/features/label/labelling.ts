@@ -1,6 +1,5 @@
 /** Applying and removing labels, and their notes. */
 
-import { useQuery } from "@tanstack/react-query";
 import { create } from "zustand";
 import { type Code, commands, type Label, type Span } from "../../api/bindings";
 import { cache, read } from "../../api/queries";
@@ -9,6 +8,7 @@ import { holdKeysFor } from "../../kit/typeahead";
 import { pathName } from "../../viewer/paths";
 import { openDraft, writeNote } from "../notes/noting";
 import { addedLabels, confirm, inTurn, lastEdit, say, undo, syncEdits } from "./edits";
+import { keepKey, type KeyedCodes, useKeyedCodes } from "./keys";
 
 export interface Target {
   run: string;
@@ -20,7 +20,7 @@ export interface Target {
 
 export interface Labelling {
   target: Target;
-  codes: Code[];
+  codes: KeyedCodes;
   apply: (code: Code) => void;
 }
 
@@ -34,9 +34,9 @@ export function editNote({ id, run, code, step, quote, note }: Label): void {
   });
 }
 
-export const useNewCode = create<{ target: Target | null }>(() => ({ target: null }));
+export const useCodeFinder = create<{ target: Target | null }>(() => ({ target: null }));
 
-export const createCodeFor = (target: Target): void => useNewCode.setState({ target });
+export const findCodeFor = (target: Target): void => useCodeFinder.setState({ target });
 
 export async function ownLabels(run: string): Promise<Label[]> {
   const [{ labels }, { author }] = await Promise.all([
@@ -52,15 +52,16 @@ async function lastLabel(run: string): Promise<Label | undefined> {
   return added[0] ?? labels.at(-1);
 }
 
-export function confirmLabel(
+export async function confirmLabel(
   label: Label,
   summary: string,
   undo: () => Promise<unknown> = () => commands.removeLabel(label.id),
 ): Promise<void> {
-  return confirm({ run: label.run, summary, undo, added: label.id }, () => noteLast(label.run));
+  await confirm({ run: label.run, summary, undo, added: label.id }, () => noteLast(label.run));
+  await keepKey(label.code);
 }
 
-export function applyCode({ run, step, span, name }: Target, code: Code): void {
+export function applyCode({ run, step, span, name }: Target, code: Code, isNew = false): void {
   if (span) getSelection()?.removeAllRanges();
   void inTurn(async () => {
     const before = await ownLabels(run);
@@ -73,9 +74,10 @@ export function applyCode({ run, step, span, name }: Target, code: Code): void {
       note: null,
       author: null,
     });
+    const key = isNew && code.key ? `. Its key is ${code.key.toUpperCase()}` : "";
     // Undoing a second press must not take away the label that was there before.
     if (before.some(({ id }) => id === label.id)) say(`Already labelled ${code.title}: ${name}`);
-    else await confirmLabel(label, `${code.title}: ${name}`);
+    else await confirmLabel(label, `${code.title}: ${name}${key}`);
   });
 }
 
@@ -117,17 +119,19 @@ function note(target: Target): void {
 
 /** Binds the codebook's keys to `target`. */
 export function useLabelling(target: Target, isEnabled = true): Labelling {
-  const { data: codes = [] } = useQuery(read("codebook"));
+  const codes = useKeyedCodes();
   const apply = (code: Code): void => applyCode(target, code);
   useActions(
     isEnabled
       ? [
-          ...codes.map((code) => ({
-            title: `Label: ${code.title}`,
-            keys: code.key ? [code.key.toUpperCase()] : [],
-            run: () => apply(code),
-          })),
-          { title: "Label with a new code…", keys: ["+"], run: () => createCodeFor(target) },
+          ...codes.all
+            .filter(({ usage }) => usage !== "dropped")
+            .map((code) => ({
+              title: `Label: ${code.title}`,
+              keys: code.key ? [code.key.toUpperCase()] : [],
+              run: () => apply(code),
+            })),
+          { title: "Find or make a code, and label with it…", keys: ["+"], run: () => findCodeFor(target) },
           { title: "Write a note", keys: ["N"], run: () => note(target) },
           { title: "Write a note on the last label", keys: ["Shift N"], run: () => noteLast(target.run) },
           {

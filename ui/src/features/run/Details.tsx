@@ -4,6 +4,7 @@ import type { JoinBasis, RunView } from "../../api/bindings";
 import { BASES, conditionName, fileName, joined, sentenceCase, settingName } from "../../viewer/format";
 import { hasFields, RunFields } from "../../viewer/RunFields";
 import { DepthDot, Verdict } from "../../viewer/tags";
+import { openFieldLabels } from "../codebook/FieldLabelsDialog";
 import { CorrectLinks } from "../correct/CorrectLinks";
 import { orderedDiffRoute, runRoute } from "../routes";
 import { OwnScore } from "../scores/OwnScore";
@@ -46,6 +47,11 @@ export function Details({ view }: { view: RunView }): ReactNode {
         <section className="stack">
           <h2>Fields</h2>
           <RunFields view={view} />
+          <p className="small">
+            <button className="link" onClick={openFieldLabels}>
+              Take a field as labels…
+            </button>
+          </p>
         </section>
       )}
       {!live && (

@@ -40,11 +40,11 @@ function rounded(value: number): string {
 function causeCell(run: RunSummary): ReactNode {
   const { cause, cause_basis: basis } = run;
   const others = run.flags.filter((code) => code !== cause);
-  if (!isWrong(run)) return others[0] && <FlagTag code={others[0]} more={others.length - 1} />;
+  if (!isWrong(run)) return others[0] && <FlagTag code={others[0]} hasTitle more={others.length - 1} />;
   return (
     <span className="row small muted">
       {cause && basis ? (
-        <CauseTag code={cause} basis={basis} />
+        <CauseTag code={cause} basis={basis} hasTitle />
       ) : (
         <span className="clip">No cause found</span>
       )}

@@ -75,11 +75,8 @@ fn removing_can_be_undone_and_repeating_adds_nothing() {
 }
 
 #[test]
-fn every_code_has_its_own_key_and_others_are_refused() {
+fn a_code_that_is_not_in_the_codebook_is_refused() {
     let bench = Bench::with(&[("log.jsonl", log().text())]);
-    let keys: std::collections::BTreeSet<_> =
-        bench.codebook().unwrap().into_iter().filter_map(|code| code.key).collect();
-    assert_eq!(keys.len(), 17);
     let refused = bench.add_label(NewLabel { code: "stal".into(), ..stall(&bench) }).unwrap_err();
     assert!(refused.message.contains("format-collapse"));
 }

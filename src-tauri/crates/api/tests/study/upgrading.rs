@@ -16,9 +16,11 @@ fn a_study_in_format_1_keeps_its_labels_and_a_backup() {
         fs::remove_file(folder.join(name)).unwrap();
     }
     let old = format!(
-        "{} INSERT INTO code VALUES ('drift', 'Drift', 'Wanders off.', 'Mine', NULL);
+        "{} INSERT INTO code VALUES ('drift', 'Drift', 'Wanders off.', 'Mine', NULL),
+            ('gave-up', 'Gave up', '', '', '4'), ('stall', 'Stall', '', '', 'w');
         INSERT INTO label (id, run, code, note, author, created)
-            VALUES ('l1', '{run}', 'drift', 'See the raft.', 'Ada', '2026-01-01T00:00:00Z');
+            VALUES ('l1', '{run}', 'drift', 'See the raft.', 'Ada', '2026-01-01T00:00:00Z'),
+                ('l2', '{run}', 'stall', NULL, 'Ada', '2026-01-01T00:00:00Z');
         PRAGMA user_version = 1; PRAGMA journal_mode = wal;",
         include_str!("../../../store/src/schema/edits-1.sql")
     );
@@ -40,6 +42,8 @@ fn a_study_in_format_1_keeps_its_labels_and_a_backup() {
     assert_eq!(bench.only("label:drift depth:2").id, run);
     assert_eq!(bench.labels("").unwrap()[0].note.as_deref(), Some("See the raft."));
     assert!(bench.codebook().unwrap().iter().any(|code| code.definition == "Wanders off."));
+    let keys = bench.codebook().unwrap().into_iter().filter_map(|code| code.key);
+    assert_eq!(Vec::from_iter(keys), ["w"], "only a code that was used keeps its key");
     let backup = Connection::open(folder.join("edits.format-1.sqlite")).unwrap();
     let kept = backup
         .query_row("SELECT user_version, note FROM pragma_user_version, label", [], |row| row.try_into());

@@ -27,6 +27,8 @@ pub enum Label {
         #[arg(long, value_name = "NAME")]
         author: Option<String>,
     },
+    /// Take a field of your files as labels, with a code for each value
+    FromField(FromField),
     /// List the labels of the runs that match a query
     List(Query),
     /// Take a label off
@@ -112,6 +114,23 @@ pub struct Mark {
     pub author: Option<String>,
 }
 
+#[derive(Args)]
+pub struct FromField {
+    /// One of `fathom fields`
+    pub field: String,
+    #[command(flatten)]
+    pub query: Query,
+    /// Show the codes that it would make, and change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Count a run with no value as a "no" for the field's codes
+    #[arg(long)]
+    pub empty_means_no: bool,
+    /// Take all of the field's labels off again
+    #[arg(long, conflicts_with_all = ["query", "dry_run", "empty_means_no"])]
+    pub remove: bool,
+}
+
 #[derive(Subcommand)]
 pub enum Code {
     /// List every code, with its labels, examples and detectors
@@ -144,8 +163,12 @@ pub enum Code {
     },
     /// Stop offering and flagging a code; its labels stay
     Retire { code: String },
-    /// Bring a retired code back
+    /// Bring a retired or dropped code back
     Restore { code: String },
+    /// Take the unused starting codes out of the codebook; in a new study, start with none
+    DropStarting,
+    /// Bring back the starting codes that were dropped
+    RestoreStarting,
     /// Take back the latest change to the codebook
     Undo,
     /// Write the codebook with its examples, for `fathom label import`

@@ -25,6 +25,7 @@ impl Command {
                 | Label::Agreement { query, .. }
                 | Label::Export { query, .. },
             ) => query,
+            Self::Label(Label::FromField(it)) => &it.query,
             Self::Conditions(it) => &it.query,
             Self::Figure(it) => &it.query,
             Self::Scores(it) => &it.query,

@@ -10,6 +10,8 @@ use crate::table::Column::{Name, Number, Text};
 use crate::table::{self, Cell};
 use crate::terminal::Tone;
 
+pub(super) const NO_CODES: &str = "The codebook is empty. Add a code with: fathom code add NAME";
+
 pub(super) fn run(shell: &Shell, command: &Code) -> Result {
     let edit = |code: &String, draft| CodebookChange::Edit { code: code.clone(), draft };
     let change = match command {
@@ -17,6 +19,8 @@ pub(super) fn run(shell: &Shell, command: &Code) -> Result {
         Code::Export { output } => {
             return export::exchange(shell, ExportContent::Codebook, String::new(), None, output);
         }
+        Code::DropStarting => return tell_change(shell, &shell.study.drop_starting_codes()?),
+        Code::RestoreStarting => return tell_change(shell, &shell.study.restore_starting_codes()?),
         Code::Undo => {
             let summary = shell.study.undo_codebook_change()?;
             return shell.tell(&json!({ "undone": summary }), &format!("Undone: {summary}."));
@@ -35,7 +39,15 @@ pub(super) fn run(shell: &Shell, command: &Code) -> Result {
         }
     };
     let changed = shell.study.change_codebook(&change)?;
-    shell.tell(&changed, &format!("{}. To take it back: fathom code undo", changed.summary))
+    shell.tell(&changed, &with_undo(&changed.summary))
+}
+
+pub(super) fn tell_change(shell: &Shell, summary: &str) -> Result {
+    shell.tell(&json!({ "summary": summary }), &with_undo(summary))
+}
+
+pub(super) fn with_undo(summary: &str) -> String {
+    format!("{summary}. To take it back: fathom code undo")
 }
 
 fn draft(name: Option<&String>, details: &CodeDetails) -> CodeDraft {
@@ -51,10 +63,14 @@ fn draft(name: Option<&String>, details: &CodeDetails) -> CodeDraft {
 }
 
 fn list(shell: &Shell) -> Result {
-    let codebook = shell.study.full_codebook()?;
+    let mut codebook = shell.study.full_codebook()?;
     if shell.json {
         return Ok(shell.terminal.json(&codebook.codes)?);
     }
+    if codebook.codes.is_empty() {
+        return shell.nothing_found(NO_CODES);
+    }
+    codebook.codes.sort_by_key(|it| (it.code.retired, it.usage));
     let row = |it: CodeView| -> [Cell; 6] {
         let name = if it.code.retired { format!("{} (retired)", it.code.name) } else { it.code.name };
         let [labels, examples] =

@@ -33,6 +33,6 @@ pub(super) fn run(shell: &Shell, query: &str) -> Result {
     };
     let columns = [Name("Name"), Name("Kind"), Number("Runs"), Number("Values"), Text("Commonest")];
     table::list(shell.terminal, columns, &[], &Vec::from_iter(fields.iter().map(row)))?;
-    let hint = "\nFilter: NAME:VALUE. Split: fathom conditions --by NAME. Score: fathom correct score NAME.";
+    let hint = "\nFilter: NAME:VALUE. Split: fathom conditions --by NAME. Score: fathom correct score NAME.\nTake as labels: fathom label from-field NAME.";
     Ok(shell.terminal.styled(&[(Tone::Faint, hint)])?)
 }

@@ -29,6 +29,7 @@ pub(super) fn run(shell: &Shell, command: &arguments::Label) -> Result {
             dismiss.iter().try_for_each(|id| shell.study.dismiss_replaced_text(id, true))?;
             list_replaced(shell)
         }
+        arguments::Label::FromField(given) => super::field_labels::run(shell, given),
         arguments::Label::List(query) => list(shell, &query.text()),
         arguments::Label::Codes => codes(shell),
         arguments::Label::Pin { label, off } => report(
@@ -168,6 +169,9 @@ fn codes(shell: &Shell) -> Result {
     let codes = shell.study.codebook()?;
     if shell.json {
         return Ok(shell.terminal.json(&codes)?);
+    }
+    if codes.is_empty() {
+        return shell.nothing_found(super::code::NO_CODES);
     }
     let name_width = codes.iter().map(|code| code.name.len() as u16).max().unwrap_or(0) + 2;
     let rest = shell.terminal.screen.width.unwrap_or(120).saturating_sub(name_width).max(20);

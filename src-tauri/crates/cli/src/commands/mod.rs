@@ -12,6 +12,7 @@ mod demo;
 mod diff;
 mod export;
 mod failures;
+mod field_labels;
 mod fields;
 mod figure;
 mod findings;

@@ -105,3 +105,18 @@ fn a_note_is_added_listed_shown_and_sorted_into_a_code() {
     shell.text(&["note", "sort", "Wrong sign", note["id"].as_str().unwrap()]);
     assert_eq!(shell.id("label:wrong-sign"), run);
 }
+
+#[test]
+fn a_study_starts_with_no_codes_and_takes_them_from_a_field() {
+    let shell = Shell::new();
+    shell.text(&["code", "drop-starting"]);
+    let table = "sample,predicted,expected,score,why\n0,x,a,0,Late\n1,y,b,0,late\n2,c,c,1,none\n";
+    shell.json(&["import", &shell.file("rows.csv", table)]);
+    let preview = shell.text(&["label", "from-field", "why", "--dry-run"]);
+    assert!(preview.contains("Late · late") && preview.contains("would add 2 labels"), "{preview}");
+    assert_eq!(shell.count(&["label", "codes"]), 0);
+    assert_eq!(shell.json(&["label", "from-field", "why"])["author"], "rows.csv: why");
+    assert_eq!((shell.count(&["label", "codes"]), shell.count(&["runs", "cause:late"])), (1, 2));
+    shell.text(&["label", "from-field", "why", "--remove"]);
+    assert_eq!(shell.count(&["label", "list"]), 0);
+}

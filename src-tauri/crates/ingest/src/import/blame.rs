@@ -54,6 +54,7 @@ impl Ingest {
                         "The earliest mistake that, had it been put right, would have saved the run.".into(),
                     ),
                     group: Some("From datasets".into()),
+                    key: Some(String::new()),
                     ..CodeDraft::default()
                 };
                 let row = codes.add(&draft, &now())?;

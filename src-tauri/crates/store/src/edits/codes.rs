@@ -23,6 +23,9 @@ pub struct StoredCode {
     /// The codes that it was renamed from or split off. A review for one of them was a review for this.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ancestors: Vec<String>,
+    /// It is out of the codebook until a label has it. Its detector goes on flagging.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub dropped: bool,
 }
 
 /// The names of the codes that reviews looked for, by the ids that labels and marks have as their `codebook`.
@@ -46,6 +49,20 @@ pub struct CodebookUndo {
     pub labels_go_to: Option<String>,
     /// The id and former code of each label that it moved.
     pub moved: Vec<(String, String)>,
+    /// Those of `codes` whose key it left alone. They keep any that they have gained by use since.
+    #[serde(default)]
+    pub same_keys: Vec<String>,
+    pub field: Option<FieldUndo>,
+}
+
+/// The labels and marks that taking a field added or took off.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FieldUndo {
+    pub author: String,
+    /// Each label's id, and whether it was added.
+    pub labels: Vec<(String, bool)>,
+    /// The runs of the marks, by code.
+    pub marks: BTreeMap<String, Vec<String>>,
 }
 
 /// One transaction's worth of writes.
@@ -77,13 +94,16 @@ impl Edits {
     }
 
     /// Adds the starting codes that a later release brought. They come last and get no key, so nothing of the user's
-    /// moves. They are dated now, as no earlier review can have looked for them.
+    /// moves. They are dated now, as no earlier review can have looked for them. A study that dropped its starting
+    /// codes gets them as dropped.
     pub(crate) fn add_missing(&self, starting: &[Code]) -> Result<()> {
         let sql = "INSERT INTO code SELECT ?1, ?2, ?3, ?4, NULL, ?1, coalesce(max(position), 0) + 1, ?5, 0,
-            strftime('%Y-%m-%dT%H:%M:%fZ'), '', '[]' FROM code WHERE true ON CONFLICT DO NOTHING";
+            strftime('%Y-%m-%dT%H:%M:%fZ'), '', '[]', ?6 FROM code WHERE true ON CONFLICT DO NOTHING";
+        let is_starting = |it: &StoredCode| starting.iter().any(|code| code.name == it.code.name);
+        let dropped = self.codes()?.iter().any(|it| it.dropped && is_starting(it));
         self.changing(|db| {
             starting.iter().try_for_each(|Code { name, title, definition, group, colour, .. }| {
-                db::run(db, sql, (name, title, definition, group, colour)).map(drop)
+                db::run(db, sql, (name, title, definition, group, colour, dropped)).map(drop)
             })
         })
     }
@@ -143,27 +163,34 @@ fn codes(db: &Connection) -> Result<Vec<StoredCode>> {
             row.try_into()?;
         let code = Code { name, title, definition, group, key, colour, retired };
         let ancestors = serde_json::from_str(db::text(row, 11)?)?;
-        Ok(StoredCode { code, current, position, created, changed, ancestors })
+        Ok(StoredCode { code, current, position, created, changed, ancestors, dropped: row.get(12)? })
     })
 }
 
 pub(super) fn put_code(db: &Connection, stored: &StoredCode) -> Result<()> {
-    let StoredCode { code, current, position, created, changed, ancestors } = stored;
+    let StoredCode { code, current, position, created, changed, ancestors, dropped } = stored;
     let ancestors = serde_json::to_string(ancestors)?;
     let Code { name, title, definition, group, key, colour, retired } = code;
     let sql =
-        "INSERT INTO code VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12) ON CONFLICT DO UPDATE
-        SET (title, definition, heading, key, current, position, colour, retired, created, changed, ancestors)
-        = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)";
+        "INSERT INTO code VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13) ON CONFLICT DO UPDATE
+        SET (title, definition, heading, key, current, position, colour, retired, created, changed, ancestors, dropped)
+        = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)";
     db::run(
         db,
         sql,
         (
             name, title, definition, group, key, current, position, colour, retired, created, changed,
-            ancestors,
+            ancestors, dropped,
         ),
     )
     .map(drop)
+}
+
+/// No code that a label has is out of the codebook.
+pub(super) fn bring_in_labelled(db: &Connection) -> Result<()> {
+    let sql = "UPDATE code SET dropped = 0 WHERE dropped
+        AND name IN (SELECT current FROM code WHERE name IN (SELECT code FROM label WHERE NOT removed))";
+    db::run(db, sql, []).map(drop)
 }
 
 fn save_query(db: &Connection, saved: &SavedQuery) -> Result<()> {

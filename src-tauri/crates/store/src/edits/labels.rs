@@ -99,7 +99,7 @@ pub(super) fn put(db: &Connection, labels: &[StoredLabel], marks: &[Mark]) -> Re
     for Mark { run, author, remark, removed, changed, codebook } in marks {
         db::run(db, sql, (run, author, serde_json::to_string(remark)?, removed, changed, codebook))?;
     }
-    Ok(())
+    super::codes::bring_in_labelled(db)
 }
 
 pub(crate) fn read_mark(row: &Row) -> Result<Mark> {

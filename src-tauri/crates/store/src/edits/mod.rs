@@ -20,7 +20,7 @@ use rusqlite::{Connection, Params, Transaction, TransactionBehavior};
 use crate::files::{EDITS, Files};
 use crate::safety::tally::{Expected, Tally};
 use crate::{Database, Error, FORMAT_VERSION, Result, db};
-pub use codes::{CodeLists, CodebookUndo, CodebookWrite, StoredCode};
+pub use codes::{CodeLists, CodebookUndo, CodebookWrite, FieldUndo, StoredCode};
 pub use corrections::StoredCorrection;
 pub(crate) use files::NAMED_IN_EDITS;
 pub use files::{PinnedId, RememberedId};
@@ -68,7 +68,15 @@ impl Edits {
                 let [created, changed] = Default::default();
                 codes::put_code(
                     &db,
-                    &StoredCode { code, current, position, created, changed, ancestors: Vec::new() },
+                    &StoredCode {
+                        code,
+                        current,
+                        position,
+                        created,
+                        changed,
+                        ancestors: Vec::new(),
+                        dropped: false,
+                    },
                 )
             })
         })

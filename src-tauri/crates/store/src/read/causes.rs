@@ -56,6 +56,8 @@ struct Candidate {
     run: i64,
     code: RunCode,
     is_symptom: bool,
+    /// It is a label that came from a field of the user's files.
+    is_from_field: bool,
     /// A built-in detector's, which orders its flags in place of their steps.
     rank: Option<u32>,
     step: Option<StepPath>,
@@ -103,16 +105,16 @@ impl Reader {
     /// Labels, oldest first, and then flags.
     fn candidates(&self, run: Option<i64>) -> Result<Vec<Candidate>> {
         let sql = format!(
-            "SELECT member.run, code.current, {IS_SYMPTOM}, step, label.id FROM {LABELS}
+            "SELECT member.run, code.current, {IS_SYMPTOM}, step, label.id, label.origin = 'field' FROM {LABELS}
             JOIN code ON code.name = label.code JOIN code AS standing ON standing.name = code.current
             WHERE {} AND NOT standing.retired ORDER BY label.rowid",
             scope("member.run", run)
         );
         let step = |text: Option<String>| text.and_then(|text| text.parse().ok());
         let mut candidates = db::rows(&self.db, &sql, [run], |row| {
-            let (run, code, is_symptom, at, id) = row.try_into()?;
+            let (run, code, is_symptom, at, id, is_from_field) = row.try_into()?;
             let code = RunCode { code, basis: CauseBasis::Label, source: CodeSource::Label(id) };
-            Ok(Candidate { run, code, is_symptom, rank: None, step: step(at) })
+            Ok(Candidate { run, code, is_symptom, is_from_field, rank: None, step: step(at) })
         })?;
         let sql = format!(
             "SELECT run, code.current, {IS_SYMPTOM}, step, place, rank, judge IS NOT NULL, saved IS NOT NULL
@@ -127,7 +129,7 @@ impl Reader {
                 _ => (CauseBasis::Rule, Option::<u32>::is_none(&rank)),
             };
             let code = RunCode { code, basis, source: CodeSource::Flag(place) };
-            Ok(Candidate { run, code, is_symptom, rank, step: step(at) })
+            Ok(Candidate { run, code, is_symptom, is_from_field: false, rank, step: step(at) })
         })?);
         Ok(candidates)
     }
@@ -157,8 +159,9 @@ fn scope(column: &str, run: Option<i64>) -> String {
     if run.is_some() { format!("{column} = ?1") } else { "?1 IS NULL".into() }
 }
 
-/// Labels come first, then the rules' flags, the judges' and the saved queries'. Within each, one at the decisive step
-/// comes first, then a cause before a symptom, then the earliest. A symptom is a run's cause only as a label.
+/// People's labels come first, then a field's, the rules' flags, the judges' and the saved queries'. Within each, one at
+/// the decisive step comes first, then a cause before a symptom, then the earliest. A symptom is a run's cause only as
+/// a label.
 fn choose(candidates: &mut [Candidate], remarks: &[Remark], is_wrong: bool) -> RunCodes {
     let is_decisive = |step: &StepPath| {
         remarks.iter().any(|remark| {
@@ -179,6 +182,7 @@ fn choose(candidates: &mut [Candidate], remarks: &[Remark], is_wrong: bool) -> R
         (
             !may_be_cause(it),
             it.code.basis,
+            it.is_from_field,
             is_elsewhere,
             it.is_symptom,
             it.rank,

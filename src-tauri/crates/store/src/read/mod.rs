@@ -1,8 +1,10 @@
 //! Reading a study.
 
 mod causes;
+mod code_use;
 mod demo;
 pub(crate) mod edit_tables;
+mod field_files;
 mod fields;
 mod files;
 mod flags;
@@ -28,6 +30,7 @@ use crate::query::{Condition, Names, RunSet};
 use crate::sources::RecentFrames;
 use crate::{Memo, Query, Result, db};
 pub use causes::{Causes, CodeSource, RunCode};
+pub use field_files::FieldFiles;
 pub use fields::FieldFacts;
 pub use files::FileJoins;
 pub use flags::{FlagEvidence, StoredFlag};
@@ -58,6 +61,7 @@ pub(crate) struct Memory {
     /// The runs with a score, and the wrong ones.
     outcomes: Memo<String, (RunSet, RunSet)>,
     causes: Memo<(String, i64), Causes>,
+    flag_counts: Memo<String, Vec<(String, u32)>>,
     habits: Memo<String, FxHashMap<i64, Habits>>,
     names: Memo<(String, bool), Names, 2>,
     field_facts: Memo<(String, Option<i64>, Query), Vec<FieldFacts>, 2>,

@@ -31,3 +31,14 @@ ALTER TABLE code ADD COLUMN ancestors TEXT NOT NULL DEFAULT '[]';
 
 -- Triggers draw a table's token anew whenever one of its rows is written.
 CREATE TABLE table_version (name TEXT PRIMARY KEY, token INTEGER NOT NULL) STRICT;
+
+-- A dropped code is out of the codebook. Its detector still flags it, and a label brings it back.
+ALTER TABLE code ADD COLUMN dropped INTEGER NOT NULL DEFAULT 0;
+
+-- A starting code has a key only once it is used, or given one.
+UPDATE code SET key = NULL WHERE changed = ''
+    AND name IN (
+        'hallucination', 'format-collapse', 'lost-answer', 'gave-up', 'lucky-pass', 'starved-helper', 'never-read',
+        'silent-repl', 'phantom-tool', 'invented-output', 'stall', 'endless-verification', 'error-loop',
+        'context-growth', 'out-of-steps', 'cut-off', 'provider-error')
+    AND name NOT IN (SELECT current FROM code WHERE name IN (SELECT code FROM label));

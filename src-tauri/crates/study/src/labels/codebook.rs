@@ -5,8 +5,9 @@ use fathom_store::{CodebookUndo, CodebookWrite, Edits, StoredCode, StoredLabel};
 use fathom_trace::text::counted;
 use fathom_trace::{Code, SavedQuery};
 
-use super::starting::KEYS;
-use super::{Codes, missing_label, now};
+use super::starting::keys;
+use super::usage::can_restore;
+use super::{Codes, from_field, missing_label, now};
 use crate::{CodeView, Codebook, CodebookChange, CodebookChanged, DetectorView, Error, Result, Study};
 
 impl Study {
@@ -18,7 +19,7 @@ impl Study {
     /// Retired codes too, each with its examples and detectors.
     pub fn full_codebook(&self) -> Result<Codebook> {
         let (edits, codes, saved) = (self.store.edits()?, self.codes()?, self.saved_queries()?);
-        let labels = self.stored_labels(&self.query("")?)?;
+        let (labels, usage) = (self.stored_labels(&self.query("")?)?, self.usage(&codes)?);
         let view = |stored: &StoredCode| {
             let name = stored.code.name.as_str();
             let labels = labels.iter().filter(|label| codes.current(&label.code) == name);
@@ -26,6 +27,7 @@ impl Study {
             let former = codes.0.iter().filter(|it| it.current == name && !it.stands());
             Ok(CodeView {
                 code: stored.code.clone(),
+                usage: usage.of(stored),
                 former_names: former.map(|it| it.code.name.clone()).collect(),
                 label_count: labels.count() as u32,
                 examples: examples
@@ -36,7 +38,9 @@ impl Study {
         };
         Ok(Codebook {
             codes: codes.standing().map(view).collect::<Result<_>>()?,
-            keys: KEYS.chars().map(String::from).collect(),
+            keys: keys().collect(),
+            droppable: self.droppable(&codes, &usage)?.len() as u32,
+            dropped: codes.0.iter().filter(|it| can_restore(it)).count() as u32,
             last_change: edits.latest_codebook_undo()?.map(|undo| undo.summary),
         })
     }
@@ -74,8 +78,24 @@ impl Study {
             }
             let mut after = before.clone();
             after.0.retain(|it| undo.codes.iter().all(|old| old.code.name != it.code.name));
-            after.0.splice(..0, undo.codes);
+            // They come last, so a key that another code has gained by use stays with that one.
+            for mut old in undo.codes {
+                if let Some(row) =
+                    before.row(&old.code.name).filter(|_| undo.same_keys.contains(&old.code.name))
+                {
+                    old.code.key =
+                        before.0[row].code.key.clone().filter(|_| !old.dropped && !old.code.retired);
+                }
+                after.0.push(old);
+            }
             let marks = edits.all_marks()?;
+            let (field_labels, field_marks) = undo
+                .field
+                .as_ref()
+                .map(|it| from_field::taken_back(it, &mut labels, &marks))
+                .unwrap_or_default();
+            moved.extend(field_labels);
+            let is_labelled = |code: &str| labels.iter().any(|label| !label.removed && label.code == code);
             let used = labels.iter().map(|label| label.code.as_str());
             let used = used.chain(marks.iter().filter_map(|mark| mark.remark.code()));
             let used: Vec<_> = used.chain(saved.iter().filter_map(|it| it.code.as_deref())).collect();
@@ -85,17 +105,26 @@ impl Study {
             for it in after.0.iter_mut().filter(|it| kept.contains(&it.code.name)) {
                 match &undo.labels_go_to {
                     Some(labels_go_to) => it.current = labels_go_to.clone(),
+                    None if undo.field.is_some() => {
+                        it.dropped = !is_labelled(&it.code.name);
+                        it.code.key = it.code.key.take().filter(|_| !it.dropped);
+                    }
                     None => (it.code.retired, it.code.key) = (true, None),
                 }
             }
             after.repair_after_merge();
             after.0.retain(|it| !before.0.contains(it));
-            after.0.iter_mut().for_each(|it| it.changed = super::after(&it.changed));
+            after
+                .0
+                .iter_mut()
+                .filter(|it| is_edited(&before, it))
+                .for_each(|it| it.changed = super::after(&it.changed));
             summary = undo.summary;
             Ok(CodebookWrite {
                 codes: after.0,
                 deleted,
                 labels: moved,
+                marks: field_marks,
                 is_undoing: true,
                 ..CodebookWrite::default()
             })
@@ -132,7 +161,8 @@ fn apply(
         CodebookChange::Edit { code, draft } => {
             let old = codes.find(code)?;
             let was = undo.labels_go_to.insert(name(codes, old));
-            let was_retired = codes.0[old].code.retired;
+            let was_retired =
+                codes.0[old].code.retired || (codes.0[old].dropped && draft.retired == Some(false));
             row = draft.name.as_ref().map_or(Ok(old), |typed| codes.rename(old, typed))?;
             codes.describe(row, draft)?;
             match draft.retired.filter(|retired| *retired != was_retired) {
@@ -149,6 +179,9 @@ fn apply(
                 return Err(Error::bad_input("A code cannot be merged into itself."));
             }
             codes.merge(old, row);
+            // Whoever pressed the key for the one now gets the other.
+            codes.0[row].code.key = codes.0[row].code.key.take().or(codes.0[old].code.key.clone());
+            codes.0[row].dropped = false;
             format!("Merged {} into {}", name(codes, old), name(codes, row))
         }
         CodebookChange::Split { code, draft, labels } => {
@@ -181,14 +214,23 @@ fn apply(
     Ok(row)
 }
 
+/// Dropping a code or bringing it back is no edit, so it outweighs no colleague's in a merge.
+fn is_edited(before: &Codes, it: &StoredCode) -> bool {
+    !before.0.contains(&StoredCode { dropped: !it.dropped, ..it.clone() })
+}
+
 /// The rows that differ, and how to put them back.
 pub(super) fn write(before: &Codes, mut after: Codes, mut undo: CodebookUndo) -> CodebookWrite {
     after.0.retain(|it| !before.0.contains(it));
     for it in &after.0 {
         match before.row(&it.code.name) {
-            Some(row) => undo.codes.push(before.0[row].clone()),
+            Some(row) => {
+                undo.same_keys.extend((before.0[row].code.key == it.code.key).then(|| it.code.name.clone()));
+                undo.codes.push(before.0[row].clone());
+            }
             None => undo.added.push(it.code.name.clone()),
         }
     }
-    CodebookWrite { undo: (!after.0.is_empty()).then_some(undo), codes: after.0, ..CodebookWrite::default() }
+    let is_change = !after.0.is_empty() || undo.field.is_some();
+    CodebookWrite { undo: is_change.then_some(undo), codes: after.0, ..CodebookWrite::default() }
 }

@@ -5,11 +5,12 @@ use fathom_store::StoredCode;
 use fathom_trace::Code;
 use fathom_trace::text::one_line;
 
-use super::starting::KEYS;
+use super::starting::{KEYS, is_starting, keys};
 use crate::{CodeDraft, Error, Result, Study};
 
-const MAX_NAME_CHARS: usize = 40;
+pub(super) const MAX_NAME_CHARS: usize = 40;
 const MAX_DEFINITION_CHARS: usize = 2000;
+const OTHER: &str = "Other";
 
 #[derive(Debug, Clone)]
 pub struct Codes(pub Vec<StoredCode>);
@@ -36,9 +37,9 @@ pub fn checked_name(typed: &str) -> Result<String> {
 }
 
 impl Codes {
-    /// Retired or not.
+    /// Retired or not, but none that is dropped.
     pub fn standing(&self) -> impl Iterator<Item = &StoredCode> {
-        self.0.iter().filter(|code| code.stands())
+        self.0.iter().filter(|code| code.stands() && !code.dropped)
     }
 
     /// Those of the standing codes.
@@ -68,7 +69,11 @@ impl Codes {
         self.row(self.current(&code_name(typed))).ok_or_else(|| {
             let names = self.standing().filter(|it| !it.code.retired).map(|it| it.code.name.as_str());
             let (typed, names) = (one_line(typed, 40), Vec::from_iter(names).join(", "));
-            Error::bad_input(format!("“{typed}” is not in the codebook, which has: {names}."))
+            Error::bad_input(if names.is_empty() {
+                format!("“{typed}” is not in the codebook, which is empty. Add it first.")
+            } else {
+                format!("“{typed}” is not in the codebook, which has: {names}.")
+            })
         })
     }
 
@@ -79,17 +84,28 @@ impl Codes {
         (!code.retired).then_some(code).ok_or_else(retired)
     }
 
-    /// Gives the row of a new code, which stands at the end.
+    /// Gives the row of a new code, which stands at the end, or of a dropped one of that name.
     pub fn add(&mut self, draft: &CodeDraft, now: &str) -> Result<usize> {
         let typed = draft.name.as_deref().or(draft.title.as_deref()).unwrap_or_default();
+        if let Some(row) =
+            self.row(&code_name(typed)).filter(|row| self.0[*row].dropped && self.0[*row].stands())
+        {
+            // A field's code that was taken back leaves only its name.
+            if !is_starting(&self.0[row].code.name) {
+                let code = &mut self.0[row].code;
+                (code.title, code.definition, code.group) = (title_of(typed), String::new(), OTHER.into());
+            }
+            self.describe(row, &CodeDraft { retired: Some(false), ..draft.clone() })?;
+            return Ok(row);
+        }
         let name = self.unused(typed)?;
         let position = self.0.iter().map(|it| it.position + 1).max().unwrap_or(0);
         let code = Code {
             name: name.clone(),
             title: title_of(typed),
             definition: String::new(),
-            group: "Other".into(),
-            key: self.free_key(),
+            group: OTHER.into(),
+            key: self.free_keys().next(),
             colour: position,
             retired: false,
         };
@@ -100,6 +116,7 @@ impl Codes {
             created: now.into(),
             changed: String::new(),
             ancestors: Vec::new(),
+            dropped: false,
         });
         self.describe(self.0.len() - 1, draft)?;
         Ok(self.0.len() - 1)
@@ -130,7 +147,7 @@ impl Codes {
         }
     }
 
-    /// Sets all of a draft but its name.
+    /// Sets all of a draft but its name. A dropped code comes back.
     pub fn describe(&mut self, row: usize, draft: &CodeDraft) -> Result<()> {
         let key = draft.key.as_ref().map(|key| Some(key.trim().to_lowercase()).filter(|key| !key.is_empty()));
         if let Some(Some(key)) = &key {
@@ -149,8 +166,9 @@ impl Codes {
                 "A definition may have up to {MAX_DEFINITION_CHARS} characters."
             )));
         }
-        let is_returning = self.0[row].code.retired && draft.retired == Some(false);
-        let key = key.or(is_returning.then(|| self.free_key()));
+        let is_returning = (self.0[row].code.retired || self.0[row].dropped) && draft.retired == Some(false);
+        let key = key.or(is_returning.then(|| self.free_keys().next()));
+        self.0[row].dropped = false;
         let code = &mut self.0[row].code;
         let line =
             |text: &Option<String>| text.as_deref().map(|it| one_line(it, 60)).filter(|it| !it.is_empty());
@@ -170,21 +188,24 @@ impl Codes {
             let end = trail.take(self.0.len() + 1).find(|at| self.0[*at].stands());
             self.0[row].current = self.0[end.unwrap_or(row)].code.name.clone();
         }
-        let mut free: Vec<_> = KEYS.chars().map(String::from).collect();
+        let mut free: Vec<_> = keys().collect();
         for it in self.0.iter_mut().filter(|it| it.stands()) {
             let place = free.iter().position(|key| it.code.key.as_ref() == Some(key));
             it.code.key = place.map(|place| free.remove(place));
         }
     }
 
-    fn free_key(&self) -> Option<String> {
-        KEYS.chars().map(String::from).find(|key| self.standing().all(|it| it.code.key.as_ref() != Some(key)))
+    pub(super) fn free_keys(&self) -> impl Iterator<Item = String> {
+        keys().filter(|key| self.standing().all(|it| it.code.key.as_ref() != Some(key)))
     }
 
     fn unused(&self, typed: &str) -> Result<String> {
         let name = checked_name(typed)?;
         match self.row(&name).map(|row| &self.0[row]) {
             None => Ok(name),
+            Some(it) if it.stands() && it.dropped => Err(Error::bad_input(format!(
+                "{name} is the name of a dropped code. To use that name, merge this code into it."
+            ))),
             Some(it) if it.stands() => {
                 Err(Error::bad_input(format!("There is a code called {name} already.")))
             }

@@ -96,7 +96,7 @@ fn merged_codes(
         }
         match after.row(&it.code.name) {
             None => {
-                report.codes_added.extend(it.stands().then(|| it.code.name.clone()));
+                report.codes_added.extend((it.stands() && !it.dropped).then(|| it.code.name.clone()));
                 after.0.push(it);
             }
             Some(row) if it.changed > after.0[row].changed => {
@@ -104,6 +104,10 @@ fn merged_codes(
                 let own = &after.0[row];
                 (it.code.key, it.position) =
                     (own.code.key.clone().filter(|_| !it.code.retired), own.position);
+                // A code that was dropped here comes back only if they have reworded it.
+                let is_reworded =
+                    (&it.code.title, &it.code.definition) != (&own.code.title, &own.code.definition);
+                it.dropped = own.dropped && (it.dropped || !is_reworded);
                 it.created = it.created.min(own.created.clone());
                 report.codes_changed.extend(
                     ((&it.code, &it.current) != (&own.code, &own.current)).then(|| it.code.name.clone()),

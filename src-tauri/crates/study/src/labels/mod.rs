@@ -4,11 +4,13 @@ pub(crate) mod anchor;
 mod codebook;
 mod codes;
 mod exchange;
+mod from_field;
 pub(crate) mod looked_for;
 mod marks;
 mod merge;
 pub(crate) mod replaced;
 mod starting;
+mod usage;
 
 use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
 use fathom_store::{CodeLists, CodebookWrite, Query, StoredLabel};

@@ -1,11 +1,9 @@
-//! The failure codes that every study has, unless its user has renamed, merged or retired them.
+//! The failure codes that every study has, unless its user has renamed, merged, retired or dropped them.
 
 use fathom_trace::Code;
 
 /// The keys that the window leaves to codes.
 pub const KEYS: &str = "123456789qwertyuibg-=;,.";
-/// So many codes start with a key. The other keys are left for the user to give.
-const KEYED: usize = 17;
 
 const ANSWER: &str = "The answer";
 const READING: &str = "Reading and asking";
@@ -66,11 +64,20 @@ const CODES: [[&str; 4]; 32] = [
         "Near the step cap it handed in what it knew to be unsound."],
 ];
 
+/// In the order in which they are given out.
+pub fn keys() -> impl Iterator<Item = String> {
+    KEYS.chars().map(String::from)
+}
+
+pub fn is_starting(name: &str) -> bool {
+    CODES.iter().any(|row| row[1] == name)
+}
+
+/// None has a key, as those go to the codes that a study uses.
 pub fn starting_codebook() -> Vec<Code> {
-    let mut keys = KEYS.chars().take(KEYED).map(String::from);
     let code = |(row, colour): ([&str; 4], u32)| {
         let [group, name, title, definition] = row.map(String::from);
-        Code { name, title, definition, group, key: keys.next(), colour, retired: false }
+        Code { name, title, definition, group, key: None, colour, retired: false }
     };
     CODES.into_iter().zip(0..).map(code).collect()
 }

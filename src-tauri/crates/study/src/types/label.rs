@@ -68,6 +68,9 @@ pub struct Codebook {
     pub codes: Vec<CodeView>,
     /// The keys that a code may have.
     pub keys: Vec<String>,
+    /// How many starting codes are unused and can be dropped, and how many have been.
+    pub droppable: u32,
+    pub dropped: u32,
     /// The latest change that can be undone.
     pub last_change: Option<String>,
 }
@@ -76,11 +79,41 @@ pub struct Codebook {
 pub struct CodeView {
     #[serde(flatten)]
     pub code: Code,
+    pub usage: CodeUsage,
     /// Names that it had, and codes that were merged into it.
     pub former_names: Vec<String>,
     pub label_count: u32,
     pub examples: Vec<Label>,
     pub detectors: Vec<DetectorView>,
+}
+
+/// What a study makes of a code, in the order in which codes are offered.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum CodeUsage {
+    /// It was made or reworded in this study, or by a colleague.
+    Own,
+    /// A starting code that has a label, a key or a detector of the user's.
+    Used,
+    /// A starting code that only flags have.
+    Flagged,
+    Unused,
+    /// A starting code that is out of the codebook. A label brings it back.
+    Dropped,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct CodeChoices {
+    pub codes: Vec<CodeChoice>,
+    /// The keys that a code may have, in the order in which they are given out.
+    pub keys: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct CodeChoice {
+    #[serde(flatten)]
+    pub code: Code,
+    pub usage: CodeUsage,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]

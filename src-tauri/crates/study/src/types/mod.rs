@@ -3,6 +3,7 @@
 mod calls;
 mod failure;
 mod field;
+mod field_labels;
 mod label;
 mod list;
 mod note;
@@ -17,6 +18,7 @@ mod status;
 pub use calls::*;
 pub use failure::*;
 pub use field::*;
+pub use field_labels::*;
 pub use label::*;
 pub use list::*;
 pub use note::*;

@@ -10,7 +10,7 @@ fn a_new_code_gets_a_name_a_title_and_a_free_key() {
     let bench = answering(&["a"]);
     let add = |name| bench.change_codebook(&CodebookChange::Add { draft: named(name) });
     let code = add("Wrong  tool!").unwrap().code;
-    assert_eq!((&*code.name, &*code.title, code.key.as_deref()), ("wrong-tool", "Wrong tool!", Some("b")));
+    assert_eq!((&*code.name, &*code.title, code.key.as_deref()), ("wrong-tool", "Wrong tool!", Some("1")));
     assert_eq!(bench.code(0, "WRONG_TOOL", "x").code, "wrong-tool");
     assert!(["wrong tool", "any", "!!", &"x".repeat(41)].map(add).iter().all(Result::is_err));
 }
@@ -18,6 +18,7 @@ fn a_new_code_gets_a_name_a_title_and_a_free_key() {
 #[test]
 fn a_key_belongs_to_one_code() {
     let bench = answering(&["a"]);
+    bench.keep_key("gave-up", "1").unwrap();
     bench.edit_code("stall", CodeDraft { key: Some("1".into()), ..CodeDraft::default() });
     let holders = bench.codebook().unwrap().into_iter().filter(|code| code.key.as_deref() == Some("1"));
     assert_eq!(Vec::from_iter(holders.map(|code| code.name)), ["stall"]);
@@ -77,7 +78,7 @@ fn a_retired_code_keeps_its_labels_and_is_neither_offered_nor_flagged() {
     let again = NewLabel { run: bench.run_of(0), code: "format-collapse".into(), ..NewLabel::default() };
     assert!(bench.add_label(again).unwrap_err().message.contains("retired"));
     bench.edit_code("format-collapse", CodeDraft { retired: Some(false), ..CodeDraft::default() });
-    assert_eq!(bench.codebook().unwrap()[1].key.as_deref(), Some("2"));
+    assert_eq!(bench.codebook().unwrap()[1].key.as_deref(), Some("1"));
 }
 
 proptest! {

@@ -5,9 +5,11 @@ mod codebook;
 mod exchange;
 mod export;
 mod flags;
+mod from_field;
 mod notes;
 mod queue;
 mod results;
+mod starting;
 
 use std::path::PathBuf;
 
