@@ -10,6 +10,7 @@ from pathlib import Path
 
 import growing
 import importing
+import ranking
 import window
 from bench import ROOT, Bench
 from tables import Row, markdown
@@ -28,6 +29,7 @@ CASES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "conditions": growing.conditions,
     "streaming": growing.streaming,
     "labels": growing.labels,
+    "ranking": ranking.ranking,
     "window": window.moves,
     "window-rows": window.overview,
     "window-giants": window.giants,

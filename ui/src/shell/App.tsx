@@ -33,6 +33,7 @@ import { rerunJob } from "../features/rerun/rerunning";
 import { SweepsDialog, SweepStatus } from "../features/rerun/Sweeps";
 import {
   correctionsRoute,
+  findRestRoute,
   importRoute,
   overviewRoute,
   pairsRoute,
@@ -61,6 +62,7 @@ export function App(): ReactNode {
     { title: "Go to Review", keys: ["Mod 4"], run: () => navigate(reviewRoute(query)) },
     { title: "Go to Stories", keys: ["Mod 5"], run: () => navigate(storiesRoute) },
     { title: "Ask the traces…", keys: ["Mod J"], run: () => navigate(askRoute(query)) },
+    { title: "Find the rest of a code", run: () => navigate(findRestRoute("", query)) },
     { title: "Go to Scores", run: () => navigate(scoresRoute(query)) },
     { title: "Go to Prices", run: () => navigate(pricesRoute) },
     { title: "Go to Corrections", run: () => navigate(correctionsRoute) },

@@ -65,6 +65,10 @@ const GROUPS: Record<string, [meaning: string, ...keys: string[]][]> = {
     ["Neighbouring runs", "←", "→"],
     ["Diff with the partner, and back", "D"],
   ],
+  "Finding the rest": [
+    ["Yes, no, skip", "Y", "N", "S"],
+    ["Open the run, and come back", "Enter", "Esc"],
+  ],
   "In a run": [
     ["Next, previous step", "J", "K"],
     ["Next, previous helper of the step", "Shift J", "Shift K"],

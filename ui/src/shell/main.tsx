@@ -45,6 +45,7 @@ import { overviewRoute } from "../features/routes";
 import { RunScreen } from "../features/run/RunScreen";
 import { RunsScreen } from "../features/runs/RunsScreen";
 import { ScoresScreen } from "../features/scores/ScoresScreen";
+import { FindScreen } from "../features/similar/FindScreen";
 import { ReplayScreen } from "../features/stories/ReplayScreen";
 import { StoriesScreen } from "../features/stories/StoriesScreen";
 import { StoryScreen } from "../features/stories/StoryScreen";
@@ -68,6 +69,7 @@ const reviewViews = [
   { index: true, element: <QueuesScreen /> },
   { path: "notes", element: <BoardScreen /> },
   { path: "codebook", element: <CodebookScreen /> },
+  { path: "similar", element: <FindScreen /> },
   { path: "counts", element: <CountsScreen /> },
   { path: "agreement", element: <AgreementScreen /> },
   { path: "judge", element: <JudgeScreen /> },

@@ -67,6 +67,7 @@ test("axe finds no fault against WCAG 2.1 AA, in either theme", async (t) => {
     [`/compare/${a}/${b}`]: ".diff-cell",
     [`/replay/${a}/${b}`]: ".replay-controls",
     "/review/codebook": "main h1, main h2",
+    "/review/similar": ".candidate.open",
     "/review/counts": "main table",
     "/review/agreement": "main table",
     "/review/judge": ".model-picker",

@@ -45,6 +45,26 @@ test("the codebook changes, and the counts follow", async (t) => {
     await app.see("h1", "3 of 8 runs");
   });
 
+  await t.test("the rest are found by keyboard, and each verdict can be undone", async () => {
+    await app.go("/review/codebook?code=stall");
+    await app.see(".code-detail h2", "Stall");
+    await app.press("f");
+    await app.see(".find-rest:focus", "from 3 yes and 3 no");
+    await app.see(".candidate.open .candidate-excerpt", "Perhaps <b>bird");
+    await app.press("s", Key.ENTER);
+    await app.seeNo(".find-rest");
+    await app.see("h1", "Sample");
+    await app.press(Key.ESCAPE);
+    await app.see(".find-rest:focus", "1 run left");
+    await app.press("z", "y", "n");
+    await app.see(".find-rest", "No run is left to judge. There are 4 yes and 4 no.");
+    await app.see(".find-rest", "1 of the last 2 was yes.");
+    const labels = await app.fathom("label", "list", "label:stall");
+    assert.equal(labels.filter(({ origin }) => origin === "suggestion").length, 1);
+    await app.press("z", "z");
+    await app.see(".find-rest", "from 3 yes and 3 no");
+  });
+
   await t.test("a saved query flags runs, and the search box offers it", async () => {
     await app.go("/runs?q=sample:7");
     await app.see("h1", "1 of 8 runs");

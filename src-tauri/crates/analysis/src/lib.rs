@@ -15,6 +15,7 @@ pub mod link;
 pub mod notes;
 pub mod outline;
 pub mod prompt_changes;
+pub mod ranking;
 pub mod reading_map;
 pub mod repl_needs;
 pub mod reply;

@@ -319,6 +319,9 @@ commands! {
     Read label_results(query: String, author: Option<String>) -> LabelResults,
         reads [Runs, Preferences, Labels, Codebook, Queues]
         = |study| study.label_results(&query, author.as_deref());
+    Read candidates(request: SimilarRequest, limit: u32) -> Candidates,
+        reads [Runs, Preferences, Labels, Codebook, Queues]
+        = |study| study.candidates(&request, limit);
     Read agreement(query: String, authors: Vec<String>) -> Agreement,
         reads [Runs, Preferences, Labels, Codebook]
         = |study| study.agreement(&query, &authors);

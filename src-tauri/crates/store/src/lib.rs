@@ -34,7 +34,7 @@ pub use entries::{File, Location};
 pub use error::{Error, Result};
 pub use files::{Database, time_for_name};
 pub use folder::{FORMAT_VERSION, Store, WriteLock};
-pub use index::{IndexedText, Phrase, TextPart};
+pub use index::{IndexedText, Phrase, TextPart, add_words};
 pub use memo::Memo;
 pub use pack::{Edition, LeftOut, PACKED_FILES, Shown};
 pub use query::{Change, Named, Query, RunSet};

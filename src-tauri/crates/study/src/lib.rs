@@ -26,6 +26,7 @@ pub mod review;
 pub mod scoring;
 mod search;
 mod secrets;
+mod similar;
 mod spending;
 pub mod types;
 pub mod verdict;
@@ -48,6 +49,7 @@ pub struct Study {
     files: FileAccess,
     runs: load::Runs,
     experiment: experiment::Cache,
+    ranking: similar::Cache,
     secrets: secrets::Cache,
 }
 
@@ -72,6 +74,7 @@ impl Study {
             files: FileAccess::default(),
             runs: load::Runs::default(),
             experiment: experiment::Cache::default(),
+            ranking: similar::Cache::default(),
             secrets: secrets::Cache::default(),
         })
     }

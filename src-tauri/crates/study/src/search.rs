@@ -109,7 +109,7 @@ impl Study {
 }
 
 /// One line around the match `first`, with every match in it marked.
-fn snippet(text: &str, first: Range<usize>, query: &Query) -> Vec<Segment> {
+pub(crate) fn snippet(text: &str, first: Range<usize>, query: &Query) -> Vec<Segment> {
     let start = text.floor_char_boundary(first.start.saturating_sub(BYTES_BEFORE));
     let end = text.ceil_char_boundary(first.end + BYTES_AFTER);
     // Begin and end between words where there are any.

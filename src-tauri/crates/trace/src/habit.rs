@@ -90,3 +90,10 @@ impl Habits {
         }
     }
 }
+
+/// One run's traits, by which it is ranked: a bit for each that its log can show, and for each that it has.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Traits {
+    pub known: i64,
+    pub present: i64,
+}

@@ -45,7 +45,7 @@ pub use entry::{
     Pairing, Signs,
 };
 pub use fields::FieldValue;
-pub use habit::{Habit, Habits};
+pub use habit::{Habit, Habits, Traits};
 pub use harness::{Harness, Protocol};
 pub use hash::{Key, short_id};
 pub use label::{

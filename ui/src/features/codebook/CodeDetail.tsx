@@ -1,12 +1,12 @@
 import { PinOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Link } from "react-router";
+import { Link, useNavigate } from "react-router";
 import type { Code, Codebook, CodeView } from "../../api/bindings";
 import { useActions } from "../../kit/actions";
 import { Dialog } from "../../kit/Dialog";
 import { counted } from "../../viewer/format";
 import { Replaced } from "../label/Replaced";
-import { runsRoute } from "../routes";
+import { findRestRoute, runsRoute } from "../routes";
 import { togglePinned, toggleRetired } from "./changes";
 import { CodeDialog } from "./CodeDialog";
 import { CodeName } from "./CodeName";
@@ -38,7 +38,10 @@ export function CodeDetail({ code, codebook, onShow }: Props): ReactNode {
       : { name: "Retire", title: "Retire this code", key: "X", run: retire },
   ];
   const addDetector = (): void => openSavedQueries(code.name);
+  const navigate = useNavigate();
+  const findRest = code.label_count > 0 && !code.retired && findRestRoute(code.name);
   useActions([
+    !!findRest && { title: "Find the rest of this code", keys: ["F"], run: () => navigate(findRest) },
     ...changes.map(({ title, key, run }) => ({ title, keys: [key], run })),
     code.label_count > 0 && { title: "Pin examples of this code…", keys: ["P"], run: () => setTask("pin") },
     !code.retired && { title: "Add a detector of this code…", keys: ["D"], run: addDetector },
@@ -84,6 +87,15 @@ export function CodeDetail({ code, codebook, onShow }: Props): ReactNode {
               </Link>
             ) : (
               "None yet"
+            )}
+            {findRest && (
+              <>
+                {" · "}
+                <Link className="link" to={findRest}>
+                  Find the rest
+                </Link>{" "}
+                <kbd>F</kbd>
+              </>
             )}
           </dd>
         </dl>

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { memo, type ReactNode, useCallback, useMemo, useState } from "react";
-import { useNavigate, useParams } from "react-router";
+import { useLocation, useNavigate, useParams } from "react-router";
 import { commands, type Place, type RunReview, type RunView, type Span } from "../../api/bindings";
 import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
@@ -39,7 +39,9 @@ import { WhoAskedWhom } from "./WhoAskedWhom";
 export function RunScreen(): ReactNode {
   const { id = "" } = useParams();
   const navigate = useNavigate();
-  return <OpenRun id={id} mode="reading" onLeave={() => navigate(runsRoute())} />;
+  // Moving within the run replaces the location, and its state with it.
+  const [opener] = useState(useLocation().state as { back?: string } | null);
+  return <OpenRun id={id} mode="reading" onLeave={() => navigate(opener?.back ?? runsRoute())} />;
 }
 
 interface Props {

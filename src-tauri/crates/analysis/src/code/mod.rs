@@ -29,7 +29,7 @@ pub use facts::{
 use flow::Flow;
 pub(crate) use library::has_words;
 pub use names::is_context_name;
-pub(crate) use names::is_usual_function;
+pub(crate) use names::{hands_in, is_usual_function};
 use parse::Parser;
 pub use value::{Content, Origin, Part, Span, Split, Value};
 
@@ -66,6 +66,13 @@ impl RunCode {
     /// A variable as the last cell left it.
     pub fn variable(&self, name: &str) -> Option<&Value> {
         self.variables.get(name)
+    }
+
+    /// What the last step of `run` hands in, if its code or its `FINAL_VAR(…)` says.
+    pub fn handed_in(&self, run: &Run) -> Option<&Value> {
+        let mut cells = self.step(run.steps.len().checked_sub(1)?).iter().rev();
+        let in_code = cells.find_map(|cell| Some(&cell.hand_in.as_ref()?.value));
+        in_code.or_else(|| self.variable(crate::reply::handed_in_name(run)?))
     }
 
     /// How the context was first split, in a cell that did not fail.

@@ -39,7 +39,7 @@ pub(super) fn is_usual_module(name: &str) -> bool {
     matches!(name, "console" | "JSON" | "Math" | "Object" | "Array" | "Promise" | "re" | "json" | "math")
 }
 
-pub(super) fn hands_in(function: &str) -> bool {
+pub(crate) fn hands_in(function: &str) -> bool {
     matches!(
         function,
         "FINAL" | "FINAL_VAR" | "FINAL_ANSWER" | "SUBMIT" | "final_answer" | "submit" | "submit_answer"

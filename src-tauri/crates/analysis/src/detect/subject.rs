@@ -65,9 +65,7 @@ impl<'a> Subject<'a> {
 
     /// What the last step hands in, if its code or its `FINAL_VAR(…)` says.
     pub fn handed_in(&self) -> Option<&Value> {
-        let mut cells = self.code().step(self.run.steps.len().checked_sub(1)?).iter().rev();
-        let in_code = cells.find_map(|cell| Some(&cell.hand_in.as_ref()?.value));
-        in_code.or_else(|| self.code().variable(reply::handed_in_name(self.run)?))
+        self.code().handed_in(self.run)
     }
 
     /// The runs that this one started itself.

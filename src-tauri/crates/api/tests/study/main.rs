@@ -23,6 +23,8 @@ mod packing;
 mod pairing;
 mod properties;
 mod providers;
+mod ranking;
+mod ranking_measured;
 mod reading;
 mod reading_map;
 mod recovery;

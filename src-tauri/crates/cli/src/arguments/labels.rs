@@ -23,6 +23,9 @@ pub enum Label {
         /// Anything worth remembering
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         note: Option<String>,
+        /// `fathom similar` found it, so this is a verdict on that code alone and no review
+        #[arg(long)]
+        suggested: bool,
         /// Who decided [default: you]
         #[arg(long, value_name = "NAME")]
         author: Option<String>,
@@ -106,6 +109,9 @@ pub struct Mark {
     /// This code does not apply; against a label, that is a ruling
     #[arg(long, value_name = "CODE", group = "remark")]
     pub absent: Option<String>,
+    /// `fathom similar` found the run that you say no to
+    #[arg(long, requires = "absent")]
+    pub suggested: bool,
     /// Take the mark back
     #[arg(long)]
     pub undo: bool,

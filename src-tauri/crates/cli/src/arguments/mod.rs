@@ -9,6 +9,7 @@ mod order;
 pub mod provider;
 mod queries;
 mod rerun;
+mod similar;
 mod sources;
 mod story;
 
@@ -23,6 +24,7 @@ pub use experiment::{Conditions, Correct, Figure, Prices, Scores};
 pub use labels::{Code, CodeDetails, Content, Decision, Export, Flag, Format, FromField, Label, Mark};
 pub use notes::{Note, NoteModel};
 pub use rerun::{Bisect, ConfidenceBy, Lab, Rerun, Sweep, SweepStart};
+pub use similar::Similar;
 pub use sources::{Questions, Sources};
 pub use story::{Blanking, Story};
 
@@ -146,6 +148,8 @@ pub enum Command {
     /// Change the codebook
     #[command(subcommand)]
     Code(Code),
+    /// Find the rest: rank the runs that have no verdict on a code by how like its examples they are
+    Similar(Similar),
     /// Read and judge what the detectors found, and make detectors of your own
     #[command(subcommand)]
     Flag(Flag),

@@ -31,6 +31,7 @@ impl Command {
             Self::Scores(it) => &it.query,
             Self::Note(Note::Draft { by, .. } | Note::Propose(by)) => &by.query,
             Self::Judge(it) => &it.query,
+            Self::Similar(it) => &it.query,
             Self::Export(it) => &it.query,
             _ => return Vec::new(),
         };

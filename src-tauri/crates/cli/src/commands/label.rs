@@ -11,7 +11,7 @@ use crate::{Result, arguments, describe};
 
 pub(super) fn run(shell: &Shell, command: &arguments::Label) -> Result {
     match command {
-        arguments::Label::Add { run, code, step, quote, note, author } => {
+        arguments::Label::Add { run, code, step, quote, note, suggested, author } => {
             let label = NewLabel {
                 run: run.clone(),
                 code: code.clone(),
@@ -19,6 +19,7 @@ pub(super) fn run(shell: &Shell, command: &arguments::Label) -> Result {
                 quote: quote.clone(),
                 note: note.clone(),
                 author: author.clone(),
+                origin: if *suggested { LabelOrigin::Suggestion } else { LabelOrigin::Review },
                 ..NewLabel::default()
             };
             report(shell, "Added", &shell.study.add_label(label)?)
@@ -68,7 +69,7 @@ fn mark(shell: &Shell, given: &arguments::Mark) -> Result {
         given.decisive_step.clone().map(|step| Remark::DecisiveStep { step, tested: None }),
         given.wrong_score.then_some(Remark::ScoreIsWrong { is_right: None }),
         given.applies.clone().map(|code| Remark::Ruling { code, applies: true }),
-        given.absent.as_ref().map(|code| shell.study.absence(&given.run, code)).transpose()?,
+        given.absent.as_ref().map(|code| absence(shell, given, code)).transpose()?,
     ];
     let marks = remarks
         .into_iter()
@@ -77,6 +78,13 @@ fn mark(shell: &Shell, given: &arguments::Mark) -> Result {
     let marks = marks.collect::<fathom_api::Result<Vec<_>>>()?;
     let verb = if given.undo { "Took back" } else { "Made" };
     shell.tell(&marks, &format!("{verb} {} on run {}.", counted(marks.len(), "mark"), given.run))
+}
+
+fn absence(shell: &Shell, given: &arguments::Mark, code: &str) -> Result<Remark> {
+    Ok(match given.suggested {
+        true => Remark::Absent { code: code.into(), origin: LabelOrigin::Suggestion },
+        false => shell.study.absence(&given.run, code)?,
+    })
 }
 
 pub(super) fn report(shell: &Shell, verb: &str, label: &Label) -> Result {

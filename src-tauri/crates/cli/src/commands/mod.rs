@@ -39,6 +39,7 @@ mod scores;
 mod search;
 mod serve;
 mod show;
+mod similar;
 mod sources;
 mod story;
 mod transcript;
@@ -97,6 +98,7 @@ pub(crate) fn run(
         Command::Conditions(conditions) => conditions::run(&shell()?, conditions),
         Command::Compare { query_a, query_b } => compare::run(&shell()?, query_a, query_b),
         Command::Findings(query) => findings::run(&shell()?, &query.text()),
+        Command::Similar(it) => similar::run(&shell()?, &it.request(), it.limit),
         Command::Failures(query) => failures::run(&shell()?, &query.text()),
         Command::Repeats { query, threshold } => repeats::run(&shell()?, &query.text(), *threshold),
         Command::Figure(figure) => figure::run(&shell()?, figure),

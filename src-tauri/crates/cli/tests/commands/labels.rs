@@ -120,3 +120,24 @@ fn a_study_starts_with_no_codes_and_takes_them_from_a_field() {
     shell.text(&["label", "from-field", "why", "--remove"]);
     assert_eq!(shell.count(&["label", "list"]), 0);
 }
+
+#[test]
+fn similar_lists_the_runs_with_no_verdict_and_says_why() {
+    let shell = Shell::new();
+    let rows = ["[1]", "a", "[2]", "b", "c"].iter().zip(0..).map(|(answer, sample)| {
+        format!("{}\n", json!({"sample": sample, "predicted": answer, "ground_truth": "z", "correct": false}))
+    });
+    shell.json(&["import", &shell.file("rows.jsonl", &String::from_iter(rows))]);
+    let [yes, no, like] = ["sample:0", "sample:1", "sample:2"].map(|query| shell.id(query));
+    assert!(shell.run(&["similar", "stall", "--json"]).err.contains("No run has the code stall"));
+    assert_eq!(shell.json(&["label", "add", &yes, "stall", "--suggested"])["origin"], "suggestion");
+    shell.json(&["label", "mark", &no, "--absent", "stall"]);
+    let found = shell.json(&["similar", "stall"]);
+    assert_eq!((found.as_array().unwrap().len(), &found[0]["run"]), (3, &json!(like)));
+    assert!(found[0]["why"].as_str().unwrap().contains("its answer is a list"));
+    assert_eq!(shell.count(&["similar", "stall", "-sample:2"]), 2);
+    let text = shell.text(&["similar", "stall", "--limit", "1"]);
+    assert!(
+        text.contains("answer: [2]") && text.contains("1 of 3 runs with no verdict, from 1 yes and 1 no")
+    );
+}

@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 
 use fathom_analysis::code::RunCode;
 use fathom_analysis::detect::{Flag, detect_with, symptoms};
-use fathom_analysis::habits;
 use fathom_analysis::reading_map::ReadingMap;
+use fathom_analysis::{habits, ranking};
 use fathom_store::{Detected, FlagEvidence, Reader, WriteLock};
 use fathom_study::{Result, load};
 use fathom_trace::{Entry, Run, Span};
@@ -88,6 +88,7 @@ fn flags_of(reader: &Reader, scratch: &Scratch, (number, known): &Job) -> fathom
     Ok(Detected {
         flags: flags.into_iter().map(|flag| (flag.code, flag.rank, evidence(&run, flag))).collect(),
         habits,
+        traits: ranking::traits(&run, map.as_ref(), &code),
         root_share: map.as_ref().map(|map| map.root_share),
         seen_share: map.and_then(|map| map.seen_share),
     })

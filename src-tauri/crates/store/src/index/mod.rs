@@ -7,6 +7,7 @@ mod parts;
 mod phrase;
 mod queue;
 mod tokens;
+mod words;
 
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -26,6 +27,7 @@ pub use long_texts::parts_of;
 pub use parts::{IndexedText, TextPart};
 pub use phrase::Phrase;
 use queue::{Queue, Queued};
+pub use words::{add_words, find_words};
 
 const TOKENIZER: &str = "pieces";
 const WRITER_THREADS: usize = 2;

@@ -11,6 +11,7 @@ mod flags;
 mod labels;
 mod list;
 mod pairs;
+mod ranking;
 mod record;
 mod run;
 mod search;
@@ -63,6 +64,8 @@ pub(crate) struct Memory {
     causes: Memo<(String, i64), Causes>,
     flag_counts: Memo<String, Vec<(String, u32)>>,
     habits: Memo<String, FxHashMap<i64, Habits>>,
+    /// Each text key with a run that has it, in order.
+    text_owners: Memo<String, Vec<(i64, i64)>>,
     names: Memo<(String, bool), Names, 2>,
     field_facts: Memo<(String, Option<i64>, Query), Vec<FieldFacts>, 2>,
     /// Runs in the order of a field, which SQL cannot give a page of.

@@ -239,7 +239,10 @@ CREATE TABLE detected (
     sub_calls INTEGER,
     -- How much of its input the root model was shown, and any model.
     root_share REAL,
-    seen_share REAL
+    seen_share REAL,
+    -- Its traits, in the same way as its habits.
+    known_traits INTEGER NOT NULL,
+    traits INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX capped_runs ON detected (output_cap) WHERE output_cap IS NOT NULL;
 

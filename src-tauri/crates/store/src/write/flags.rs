@@ -1,6 +1,6 @@
 //! Writing what the detectors found.
 
-use fathom_trace::{Habits, SavedQuery};
+use fathom_trace::{Habits, SavedQuery, Traits};
 
 use crate::{FlagEvidence, Result, Writer, db};
 
@@ -10,6 +10,7 @@ pub struct Detected {
     /// Each with its code, and its rank unless it is a symptom.
     pub flags: Vec<(&'static str, Option<u32>, FlagEvidence)>,
     pub habits: Habits,
+    pub traits: Traits,
     /// How much of its input the root model was shown, and any model.
     pub root_share: Option<f64>,
     pub seen_share: Option<f64>,
@@ -27,8 +28,10 @@ impl Writer {
             sub_calls,
             found.root_share,
             found.seen_share,
+            found.traits.known,
+            found.traits.present,
         );
-        db::run(&self.db, "REPLACE INTO detected VALUES (?, ?, ?, ?, ?, ?, ?)", values)?;
+        db::run(&self.db, "REPLACE INTO detected VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)?;
         db::run(&self.db, "DELETE FROM unflagged WHERE run = ?", [run])?;
         db::run(&self.db, "DELETE FROM flag WHERE run = ? AND saved IS NULL", [run])?;
         for (code, rank, evidence) in &found.flags {

@@ -12,6 +12,7 @@ mod read;
 mod recovery;
 mod review;
 mod score;
+mod similar;
 mod spending;
 mod status;
 
@@ -27,5 +28,6 @@ pub use read::*;
 pub use recovery::*;
 pub use review::*;
 pub use score::*;
+pub use similar::*;
 pub use spending::*;
 pub use status::*;
