@@ -67,7 +67,7 @@ impl Study {
                 codes: fed.remove(note.id.as_str()).unwrap_or_default(),
                 note: shown(note, &trial.id),
                 is_of_label,
-                sample: trial.sample_id.clone(),
+                sample: trial.sample_id.as_deref().map(Into::into),
                 condition: experiment.conditions[experiment.condition_of(trial)].title.clone(),
                 marked: Vec::new(),
             })
