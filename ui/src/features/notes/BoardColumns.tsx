@@ -14,6 +14,7 @@ import type { Board, NoteCard } from "../../api/bindings";
 import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
 import { counted } from "../../viewer/format";
+import { FindTheRest } from "../similar/FindTheRest";
 import { Card } from "./Card";
 import { columnsOf, type Pile } from "./columns";
 import { NEW_CODE, NewCodePlace, PileView } from "./PileView";
@@ -138,7 +139,7 @@ export function BoardColumns({ board }: { board: Board }): ReactNode {
         ))}
         {sought && (
           <div className="board-column board-find" onFocus={() => setFinding(true)}>
-            {sought}
+<FindTheRest key={sought} code={sought} query={parameters.get("q") ?? ""} />
           </div>
         )}
       </div>

@@ -1,7 +1,7 @@
 /** The board's cursor and selection, and the keys that act on them. */
 
 import { useQuery } from "@tanstack/react-query";
-import { useNavigate } from "react-router";
+import { useLocation, useNavigate } from "react-router";
 import { create } from "zustand";
 import { type Code, commands, type NoteCard } from "../../api/bindings";
 import { read } from "../../api/queries";
@@ -51,6 +51,7 @@ function change(card: NoteCard, author?: string): void {
 
 export function useBoardKeys({ notes, columns, codes, isActive, onSort, onFind }: Board) {
   const navigate = useNavigate();
+  const { pathname, search } = useLocation();
   const author = useQuery(read("status")).data?.author;
   const place = usePlace();
   const cursor = nearest(columns, place.cursor);
@@ -74,7 +75,7 @@ export function useBoardKeys({ notes, columns, codes, isActive, onSort, onFind }
     { keys: ["→"], run: move(1, 0) },
     { keys: ["X"], run: () => toggle(card.id) },
     selected.length > 0 && { keys: ["Esc"], run: clearSelection },
-    { keys: ["Enter"], run: () => navigate(runRoute(card.run, card.step)) },
+    { keys: ["Enter"], run: () => navigate(runRoute(card.run, card.step), { state: { back: pathname + search } }) },
     { title: "Make a code of the selected notes, or of this group", keys: ["+"], run: makeCode },
     { title: "Put the note in a code…", keys: ["L"], run: () => onSort({ cards: chosen }) },
     { title: "Change the note", keys: ["N"], run: () => change(card, author) },

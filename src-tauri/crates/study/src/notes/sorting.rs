@@ -60,7 +60,18 @@ impl Study {
         let (codes, name) = (self.codes()?, code_name(typed));
         let by_title = self.codebook()?.into_iter().find(|it| code_name(&it.title) == name);
         match (codes.row(&name), by_title) {
-            (Some(_), _) => Ok((codes.in_use(&name)?.clone(), false)),
+            (Some(_), _) => match codes.in_use(&name) {
+                Ok(code) => Ok((code.clone(), false)),
+                // Undoing a new code retires it, and must not use up its name.
+                Err(_) => {
+                    let draft = CodeDraft {
+                        retired: Some(false),
+                        definition: definition.clone(),
+                        ..CodeDraft::default()
+                    };
+                    Ok((self.change_codebook(&CodebookChange::Edit { code: name, draft })?.code, true))
+                }
+            },
             (None, Some(code)) => Ok((code, false)),
             (None, None) => {
                 let title = Some(typed.trim().to_owned()).filter(|typed| *typed != name);

@@ -104,6 +104,8 @@ fn notes_become_labels_that_review_nothing_else() {
     assert_eq!(board.groups[0].notes, [first.id.as_str(), &both.id]);
     assert!(board.notes[1].marked.iter().any(|it| it.marked && it.text == "example"));
 
+    bench.remove_label(&bench.sort("Invented tool", &[&both]).labels[0]).unwrap();
+    bench.undo_codebook_change().unwrap();
     assert!(bench.sort("Invented tool", &[&both]).is_new_code);
     let sorted = bench.sort("Took the example", &[&first, &both, &both]);
     assert_eq!((sorted.code.name.as_str(), sorted.labels.len()), ("took-the-example", 2));
