@@ -65,6 +65,32 @@ test("the codebook changes, and the counts follow", async (t) => {
     await app.see(".find-rest", "from 3 yes and 3 no");
   });
 
+  await t.test("a later code has no share until its runs are looked at again", async () => {
+    await app.fathom("code", "add", "late", "--key", "b");
+    await app.go("/review/counts?q=sample:0%20OR%20sample:5");
+    await app.see(".recheck", "2 runs to look at again");
+    await app.press("l");
+    await app.see(".look-for", "Late");
+    await app.press("b", "]");
+    await app.see(".queue-bar", "Run 2 of 2");
+    await app.press("0");
+    await app.see(".notice h1", "All 2 runs are reviewed");
+    await app.press(Key.ENTER);
+    await app.see(".counts td[data-code=late]", "1/2");
+    await app.seeNo(".recheck");
+    await app.press("q");
+    await app.see(".results select option:checked", "Queue 1");
+
+    const path = join(app.folder, "late.tex");
+    await app.press("e");
+    await app.see(".dialog [name=codes][value=late]");
+    await app.press(Key.TAB, Key.TAB, " ", Key.ENTER);
+    await app.saveFile("Export", path);
+    await app.seeNo(".dialog");
+    const rows = readFileSync(path, "utf8").match(/^(Stall|Late) & 1\/2/gm);
+    assert.deepEqual(rows, ["Late & 1/2"]);
+  });
+
   await t.test("a saved query flags runs, and the search box offers it", async () => {
     await app.go("/runs?q=sample:7");
     await app.see("h1", "1 of 8 runs");
@@ -226,9 +252,9 @@ test("a colleague's labels are merged, and a disagreement is settled", async (t)
   await app.go("/review/counts");
   await app.see(".counts td[data-code=stall]", "2/4");
   await app.press("a");
-  await app.see(".results select option:checked", "ben");
+  await app.see(".results select[aria-label^=Whose] option:checked", "ben");
   await app.press("a");
-  await app.see(".results select option:checked", "Everyone");
+  await app.see(".results select[aria-label^=Whose] option:checked", "Everyone");
   await app.click(".counts td[data-code=stall] a", "1/4");
   await app.see("h1", "1 of 8 runs");
 });

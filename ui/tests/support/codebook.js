@@ -40,7 +40,7 @@ export async function mergeUndoAndExport(app, { from, into, reviewed }) {
   await seeCount(app, into.name, `${into.runs}/${reviewed}`);
   await seeCount(app, from.name, `${from.runs}/${reviewed}`);
 
-  const path = join(app.folder, "counts.md");
+  const path = join(app.folder, "counts.tex");
   await app.chord(Key.CONTROL, "e");
   await app.see(".dialog .choice:has(:focus)", "Counts");
   await app.press(Key.ENTER);

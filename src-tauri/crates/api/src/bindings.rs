@@ -15,7 +15,7 @@ const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../ui/src/api/bin
 const HEADER: &str = "// Generated from src-tauri/crates/api/src/table.rs. Do not edit.";
 
 /// Words are also looked for in notes, so a query is free of labels only if it is made of other filters.
-const TOPICS_READ: &str = r#"const FILTERS_WITHOUT_LABELS = /(^|\s)-?(?!-|(label|flag|cause|judge|author|is):)[\w.@-]+:("[^"]*"|\S+)/gi;
+const TOPICS_READ: &str = r#"const FILTERS_WITHOUT_LABELS = /(^|\s)-?(?!-|(label|flag|cause|judge|author|recheck|is):)[\w.@-]+:("[^"]*"|\S+)/gi;
 
 /** The topics on which the answer to one call depends. `args` are the call's arguments, in order. */
 export function topicsRead(name: CommandName, args: readonly unknown[]): Topic[] {

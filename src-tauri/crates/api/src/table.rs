@@ -304,20 +304,20 @@ commands! {
         = |ingest| ingest.save_query(&saved);
     Edit remove_query(name: String) -> ()
         = |ingest| ingest.remove_query(&name);
-    Read queues() -> Vec<Queue>, reads [Status, Runs, Labels, Queues]
+    Read queues() -> Vec<Queue>, reads [Status, Runs, Labels, Codebook, Queues]
         = |study| study.queues();
     Edit start_queue(plan: QueuePlan) -> Queue
         = |study| study.start_queue(&plan);
-    Read queue_runs(queue: u32, page: Page) -> Vec<QueueRun>, reads [Status, Runs, Labels, Queues]
+    Read queue_runs(queue: u32, page: Page) -> Vec<QueueRun>, reads [Status, Runs, Labels, Codebook, Queues]
         = |study| study.queue_runs(queue, page);
-    Read next_in_queue(queue: u32, after: u32) -> Option<u32>, reads [Status, Runs, Labels, Queues]
+    Read next_in_queue(queue: u32, after: u32) -> Option<u32>, reads [Status, Runs, Labels, Codebook, Queues]
         = |study| study.next_in_queue(queue, after);
     Edit move_queue(queue: u32, position: u32) -> ()
         = |study| study.move_queue(queue, position);
     Edit remove_queue(queue: u32) -> ()
         = |study| study.remove_queue(queue);
     Read label_results(query: String, author: Option<String>) -> LabelResults,
-        reads [Runs, Preferences, Labels, Codebook, Queues]
+        reads [Status, Runs, Preferences, Labels, Codebook, Queues]
         = |study| study.label_results(&query, author.as_deref());
     Read candidates(request: SimilarRequest, limit: u32) -> Candidates,
         reads [Runs, Preferences, Labels, Codebook, Queues]

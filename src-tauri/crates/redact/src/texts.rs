@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use fathom_report::{Axis, Block, Chart, Figure, Line, Series, Table, Value};
+use fathom_report::{Axis, Block, Chart, CrossTable, Figure, Line, Series, Table, Value};
 use fathom_trace::text::Segment;
 use fathom_trace::{
     Cell, Context, ContextSize, EvidencePassage, Expected, FieldValue, Run, RunSummary, Sample, Settings,
@@ -204,7 +204,20 @@ impl Texts for Block {
     fn visit_texts(&mut self, visit: Visit) {
         match self {
             Self::Heading(_, text) | Self::Paragraph(text) => text.visit_texts(visit),
-            Self::Table(rows) => rows.visit_texts(visit),
+            Self::Table(CrossTable {
+                caption,
+                row_title,
+                rows,
+                levels,
+                columns,
+                totals: _,
+                cells,
+                may_use_letters: _,
+            }) => {
+                [caption, row_title].into_iter().for_each(|it| it.visit_texts(visit));
+                [rows, levels].into_iter().for_each(|it| it.visit_texts(visit));
+                [columns, cells].into_iter().for_each(|it| it.visit_texts(visit));
+            }
             Self::Facts(facts) => facts.visit_texts(visit),
             Self::Quote(caption, text) => [caption, text].into_iter().for_each(|it| it.visit_texts(visit)),
         }

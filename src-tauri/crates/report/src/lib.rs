@@ -16,8 +16,11 @@ mod table;
 mod text;
 mod theme;
 
-pub use document::Block;
-pub use document::{latex::latex, markdown::markdown};
+pub use document::{Block, CrossTable};
+pub use document::{
+    latex::{latex, latex_fragment},
+    markdown::markdown,
+};
 pub use drawing::{Area, Drawing, Look};
 pub use error::Error;
 pub use figure::{Axis, Bar, Chart, Figure, Line, Point, Range, Series, Strip, Unit};

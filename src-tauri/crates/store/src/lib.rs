@@ -41,7 +41,8 @@ pub use query::{Change, Named, Query, RunSet};
 pub use read::StoredRecord;
 pub use read::{
     Causes, ChangedCondition, CodeSource, Details, FieldFacts, FieldFiles, FileJoins, FlagEvidence, HitPlace,
-    Judgements, Page, PairCounts, Reader, RunCode, Sort, SortKey, SourceFacts, StoredFlag, StoredRun, Texts,
+    Judgements, LabelledRun, Page, PairCounts, Reader, RunCode, Sort, SortKey, SourceFacts, StoredFlag,
+    StoredRun, Texts,
 };
 pub use safety::{Damage, EditsRemedy, Fault, Origin, Remedy, Repair, SourcesRemedy};
 pub use sources::{SourceFile, Sources};

@@ -10,6 +10,7 @@ use fathom_trace::text::one_line;
 use fathom_trace::{Preferences, Trial};
 
 use crate::fields::split_by_fields;
+use crate::review::runs_to_recheck;
 use crate::{Error, Result, Study};
 
 /// By the version of the runs.
@@ -101,6 +102,7 @@ impl Experiments {
             let with_demo = query.asks_for_demo();
             query.resolve_fields(reader)?;
             query.resolve_conditions(|name| self.runs_of_condition(name, with_demo))?;
+            query.resolve_rechecks(|code| runs_to_recheck(reader, code))?;
             is_whole |= self.demo.is_some() && !query.is_empty() && !reader.matching_demo(&query)?.is_empty();
             queries.push(query);
         }
@@ -127,6 +129,7 @@ impl Study {
         query.resolve_conditions(|name| {
             self.store.read(|reader| self.experiments(reader))?.runs_of_condition(name, with_demo)
         })?;
+        query.resolve_rechecks(|code| self.store.read(|reader| runs_to_recheck(reader, code)))?;
         Ok(query)
     }
 

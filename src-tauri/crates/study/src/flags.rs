@@ -11,8 +11,11 @@ impl Study {
     pub fn review_of(&self, run: &str) -> Result<RunReview> {
         let author = self.author(None)?;
         self.with_loaded(run, |loaded| match loaded.number {
-            Some(number) => self.review_by(number, author.clone()),
-            None => Ok(RunReview { author: author.clone(), flags: Vec::new(), marks: Vec::new() }),
+            Some(number) => Ok(RunReview {
+                recheck: self.codes_to_recheck(number)?,
+                ..self.review_by(number, author.clone())?
+            }),
+            None => Ok(RunReview { author: author.clone(), ..RunReview::default() }),
         })
     }
 
@@ -120,7 +123,12 @@ impl Study {
                 state,
             })
         };
-        Ok(RunReview { flags: stored.into_iter().map(view).collect::<Result<_>>()?, author, marks })
+        Ok(RunReview {
+            flags: stored.into_iter().map(view).collect::<Result<_>>()?,
+            author,
+            marks,
+            recheck: Vec::new(),
+        })
     }
 
     pub(crate) fn evidence_of(&self, flag: &StoredFlag) -> Result<FlagEvidence> {

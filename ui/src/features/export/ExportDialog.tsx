@@ -11,18 +11,24 @@ import { counted } from "../../viewer/format";
 import { AuthorSelect, useAuthor } from "../results/author";
 import { countsRoute } from "../routes";
 import { FORMATS, saveExport } from "./files";
+import { type LeftOut, tableChoice, TableFields } from "./TableFields";
 
 interface Choice {
   name: string;
   meaning: string;
   content: ExportContent | null;
-  formats: [ExportFormat, ExportFormat];
+  formats: [ExportFormat, ...ExportFormat[]];
 }
 
 const ROWS: Choice["formats"] = ["csv", "jsonl"];
-const PAPER: Choice["formats"] = ["markdown", "latex"];
+const PAPER: Choice["formats"] = ["latex", "markdown"];
 const RUNS: Choice = { name: "Runs", meaning: "a row for each", content: "runs", formats: ROWS };
-const COUNTS: Choice = { name: "Counts", meaning: "codes by condition", content: "counts", formats: PAPER };
+const COUNTS: Choice = {
+  name: "Counts",
+  meaning: "one table of codes by condition",
+  content: "counts",
+  formats: ["latex", "markdown", "csv"],
+};
 const CHOICES: Choice[] = [
   RUNS,
   { name: "Steps", meaning: "a row for each, with its code and output", content: "steps", formats: ROWS },
@@ -33,14 +39,21 @@ const CHOICES: Choice[] = [
     formats: ROWS,
   },
   { name: "Labels", meaning: "a row for each, with its quote and note", content: "labels", formats: ROWS },
+  { name: "Verdicts", meaning: "a yes or a no for each run and code", content: "verdicts", formats: ROWS },
   COUNTS,
+  {
+    name: "Methods",
+    meaning: "a paragraph on the sample, the authors and their agreement",
+    content: "methods",
+    formats: PAPER,
+  },
   { name: "Failure gallery", meaning: "quoted examples, pinned first", content: "gallery", formats: PAPER },
-  { name: "Counts and gallery", meaning: "in one file", content: null, formats: PAPER },
+  { name: "Report", meaning: "methods, counts and gallery in one document", content: null, formats: PAPER },
 ];
 const KEY = "Mod E";
 
 const useIsOpen = create(() => false);
-const openExport = (): void => useIsOpen.setState(true);
+export const openExport = (): void => useIsOpen.setState(true);
 
 export function ExportButton(): ReactNode {
   return (
@@ -58,27 +71,37 @@ export function ExportDialog(): ReactNode {
 function Form(): ReactNode {
   const query = useSearchParams()[0].get("q") ?? "";
   const [choice, choose] = useState(useMatch(countsRoute()) ? COUNTS : RUNS);
-  const [formatIndex, setFormatIndex] = useState<0 | 1>(0);
+  const [wanted, setFormat] = useState<ExportFormat>();
+  const format = choice.formats.find((it) => it === wanted) ?? choice.formats[0];
+  const [leftOut, setLeftOut] = useState<LeftOut>({ codes: [], factors: [] });
   const shown = useAuthor(query);
   const [author = shown.author ?? null, setAuthor] = useState<string | null>();
   const { data: runs } = useQuery(
     read("runs", query, { key: "sample", descending: false }, { offset: 0, limit: 1 }),
   );
-  const { data: results } = useQuery(read("labelResults", query, null));
+  const { data: results } = useQuery(read("labelResults", query, author));
   const hasCounts = choice.content === "counts" || choice.content === null;
   const total = hasCounts ? results?.runs : runs?.total;
   const dropsReruns = total !== undefined && total < (runs?.total ?? 0);
-  const hasGallery = choice.formats === PAPER && choice !== COUNTS;
-  const submit = (field: FieldReader): Promise<boolean> =>
+  const hasGallery = choice.content === "gallery" || choice.content === null;
+  const hasCodes = choice.formats !== ROWS;
+  const submit = async (field: FieldReader): Promise<boolean> =>
     saveExport(choice.name.toLowerCase(), {
-      format: choice.formats[formatIndex],
+      format,
       content: choice.content,
       query,
       author: choice === RUNS ? null : author,
       examples: Number(field("examples")) || null,
+      table: tableChoice(hasCodes ? results : undefined, leftOut),
     });
   return (
-    <FormDialog title="Export" verb="Save as…" submit={submit} onClose={() => useIsOpen.setState(false)}>
+    <FormDialog
+      title="Export"
+      width={560}
+      verb="Save as…"
+      submit={submit}
+      onClose={() => useIsOpen.setState(false)}
+    >
       <p className="muted wrap">
         From {!query && !dropsReruns && "all "}
         {total === undefined ? "the runs" : counted(total, "run")}
@@ -104,19 +127,22 @@ function Form(): ReactNode {
       <fieldset>
         <legend>Format</legend>
         <div className="export-formats">
-          {([0, 1] as const).map((index) => (
-            <label key={index} className="choice">
+          {choice.formats.map((option) => (
+            <label key={option} className="choice">
               <input
                 type="radio"
                 name="format"
-                checked={index === formatIndex}
-                onChange={() => setFormatIndex(index)}
+                checked={option === format}
+                onChange={() => setFormat(option)}
               />
-              {FORMATS[choice.formats[index]].name}
+              {FORMATS[option].name}
             </label>
           ))}
         </div>
       </fieldset>
+      {hasCodes && results && (
+        <TableFields results={results} hasFactors={hasCounts} leftOut={leftOut} onChange={setLeftOut} />
+      )}
       {choice !== RUNS && (
         <label className="half">
           Whose labels
@@ -126,7 +152,7 @@ function Form(): ReactNode {
       {hasGallery && (
         <label className="half">
           Most examples of a code
-          <input className="input" name="examples" type="number" min={1} max={9999} placeholder="All" />
+          <input className="input" name="examples" type="number" min={1} max={9999} placeholder="10" />
         </label>
       )}
     </FormDialog>

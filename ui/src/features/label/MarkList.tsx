@@ -1,8 +1,8 @@
-import { CircleCheck, Pin, Scale, X } from "lucide-react";
+import { CircleCheck, CircleMinus, Pin, Scale, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Mark, RunReview } from "../../api/bindings";
 import { pathName } from "../../viewer/paths";
-import { toggleDecisive, toggleWrongScore, unmarkReviewed } from "./judging";
+import { toggleDecisive, toggleWrongScore, unmarkAbsent, unmarkReviewed } from "./judging";
 
 interface Props {
   review: RunReview;
@@ -44,7 +44,12 @@ export function MarkList({ review, labellers, onOpen }: Props): ReactNode {
     }
     if (remark.kind === "score_is_wrong")
       return line(<Scale />, "The score is wrong", () => toggleWrongScore(run));
-    if (remark.kind === "reviewed" && !labellers.includes(author))
+    if (remark.kind === "absent" && remark.origin !== "field")
+      return line(<CircleMinus />, `Not ${remark.code}`, () => unmarkAbsent(run, remark));
+    const isRepeat = review.marks
+      .slice(0, index)
+      .some((it) => it.author === author && it.remark.kind === "reviewed");
+    if (remark.kind === "reviewed" && !isRepeat && !labellers.includes(author))
       return line(<CircleCheck />, "Nothing found", () => unmarkReviewed(run));
     return null;
   };

@@ -48,14 +48,20 @@ export function reopenFlag({ run, code }: FlagView): void {
 
 export function markReviewed(run: string): void {
   withReview(run, async (review) => {
-    if (ownRemark(review, "reviewed")) return;
-    const summary = (await ownLabels(run)).length > 0 ? "Reviewed" : "Reviewed, nothing found";
+    const isAgain = review.recheck.length > 0;
+    if (ownRemark(review, "reviewed") && !isAgain) return;
+    const first = (await ownLabels(run)).length > 0 ? "Reviewed" : "Reviewed, nothing found";
+    const summary = isAgain ? "Reviewed again, for the later codes" : first;
     await mark(run, { kind: "reviewed" }, true, summary);
   });
 }
 
 export function unmarkReviewed(run: string): void {
   void inTurn(() => mark(run, { kind: "reviewed" }, false, "Took back “nothing found”"));
+}
+
+export function unmarkAbsent(run: string, no: Extract<Remark, { kind: "absent" }>): void {
+  void inTurn(() => mark(run, no, false, `Took back the no to ${no.code}`));
 }
 
 export function toggleWrongScore(run: string): void {

@@ -8,12 +8,14 @@ import { KeyHints } from "../../kit/KeyHints";
 import { Failure, Loading, Notice } from "../../kit/Notice";
 import { Segmented } from "../../kit/Segmented";
 import { counted, whole } from "../../viewer/format";
-import { ExportButton } from "../export/ExportDialog";
+import { ExportButton, openExport } from "../export/ExportDialog";
 import { countsRoute, reviewRoute } from "../routes";
 import { AuthorSelect, useAuthor } from "./author";
 import { CountsTable, type Measure } from "./CountsTable";
 import { Detectors } from "./Detectors";
 import { JudgeResults } from "./JudgeResults";
+import { QueueSelect } from "./QueueSelect";
+import { Recheck } from "./Recheck";
 import { Together } from "./Together";
 
 export function CountsScreen(): ReactNode {
@@ -31,6 +33,7 @@ export function CountsScreen(): ReactNode {
       keys: ["A"],
       run: () => choose(authors[authors.findIndex((name) => name === author) + 1] ?? null),
     },
+    { title: "Export the table…", keys: ["E"], run: openExport },
     query !== "" && { title: "Clear the search", keys: ["Esc"], run: () => navigate(countsRoute()) },
   ]);
 
@@ -65,9 +68,11 @@ export function CountsScreen(): ReactNode {
               </Link>
             )}
           </p>
+          <QueueSelect />
           {authors.length > 0 && <AuthorSelect authors={authors} value={results.author} onChange={choose} />}
           <ExportButton />
         </div>
+        {results.recheck > 0 && <Recheck results={results} />}
         <ByCondition results={results} />
         <div className="result-panels">
           <Detectors results={results} />
@@ -76,14 +81,21 @@ export function CountsScreen(): ReactNode {
         <JudgeResults results={results} />
       </div>
       <KeyHints
-        hints={{ "↑ ↓ ← →": "move", Enter: "open the cell’s runs", F: "labels or flags", A: "next author" }}
+        hints={{
+          "↑ ↓ ← →": "move",
+          Enter: "open the cell’s runs",
+          F: "labels or flags",
+          A: "next author",
+          E: "export",
+        }}
       />
     </div>
   );
 }
 
 function ByCondition({ results }: { results: LabelResults }): ReactNode {
-  const [measure = results.reviewed > 0 ? "labels" : "flags", setMeasure] = useState<Measure>();
+  const hasLabels = results.reviewed > 0 || results.codes.some(({ total }) => total.runs > 0);
+  const [measure = hasLabels ? "labels" : "flags", setMeasure] = useState<Measure>();
   useActions([
     {
       title: "Switch between labels and flags",

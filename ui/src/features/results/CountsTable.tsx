@@ -20,10 +20,11 @@ interface Scope {
   query: string;
   runs: number;
   reviewed: number;
+  sampled: number;
   of: (code: CodeResult) => [count: CodeCount | undefined, query: string | undefined];
 }
 
-function scopesOf({ conditions, query, runs, reviewed }: LabelResults): Scope[] {
+function scopesOf({ conditions, query, runs, reviewed, sampled }: LabelResults): Scope[] {
   const each = conditions.map(({ condition, ...scope }, index): Scope => ({
     ...scope,
     name: (
@@ -39,6 +40,7 @@ function scopesOf({ conditions, query, runs, reviewed }: LabelResults): Scope[] 
     query,
     runs,
     reviewed,
+    sampled,
     of: (code) => [code.total, code.query],
   };
   return each.length > 1 ? [all, ...each] : each;
@@ -47,20 +49,27 @@ function scopesOf({ conditions, query, runs, reviewed }: LabelResults): Scope[] 
 export function CountsTable({ results, measure }: { results: LabelResults; measure: Measure }): ReactNode {
   const table = useCellKeys();
   const countOf = ({ total }: CodeResult): number | undefined =>
-    measure === "labels" ? total.labelled?.count : total.flagged;
+    measure === "labels" ? total.runs || total.labelled?.count : total.flagged;
   const codes = results.codes.filter(countOf).sort((a, b) => (countOf(b) ?? 0) - (countOf(a) ?? 0));
   const scopes = scopesOf(results);
 
-  const codeHead = ({ code }: CodeResult): ReactNode => (
+  const codeHead = ({ code, total, is_partial }: CodeResult): ReactNode => (
     <Link to={codebookRoute(code.name)} title={code.definition} tabIndex={-1}>
       <CodeName code={code} />
+      {measure === "labels" && (is_partial || !total.labelled) && (
+        <span className="small muted code-caveat">
+          {total.labelled ? "not all reviewed for it" : "a count, with no share"}
+        </span>
+      )}
     </Link>
   );
-  const scopeHead = ({ name, query, runs, reviewed }: Scope): ReactNode => (
+  const scopeHead = ({ name, query, runs, sampled }: Scope): ReactNode => (
     <Link className="scope" to={runsRoute(query)} tabIndex={-1}>
       <span>{name}</span>
       <span className="small muted">
-        {measure === "labels" ? `${whole(reviewed)} of ${whole(runs)} reviewed` : counted(runs, "run")}
+        {measure === "labels"
+          ? `${whole(sampled)} of ${whole(runs)} ${results.sample.length > 0 ? "sampled" : "reviewed"}`
+          : counted(runs, "run")}
       </span>
     </Link>
   );
@@ -69,7 +78,7 @@ export function CountsTable({ results, measure }: { results: LabelResults; measu
     return (
       <td key={`${result.code.name} ${scope.query}`} data-code={result.code.name}>
         {measure === "labels" ? (
-          <LabelCell share={count?.labelled ?? null} query={query} />
+          <LabelCell share={count?.labelled ?? null} runs={count?.runs ?? 0} query={query} />
         ) : (
           <FlagCell
             count={count?.flagged ?? 0}
@@ -144,9 +153,11 @@ export function CountsTable({ results, measure }: { results: LabelResults; measu
             )}
             <tr>
               <th scope="row">{scopeHead(scope)}</th>
-              {measure === "labels" && scope.reviewed === 0 ? (
+              {measure === "labels" &&
+              scope.reviewed === 0 &&
+              codes.every((code) => !scope.of(code)[0]?.runs) ? (
                 <td colSpan={codes.length}>
-                  <LabelCell share={null} query="" />
+                  <LabelCell share={null} runs={0} query="" />
                 </td>
               ) : (
                 codes.map((code) => cell(code, scope))

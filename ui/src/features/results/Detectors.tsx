@@ -17,7 +17,7 @@ export function Detectors({ results }: { results: LabelResults }): ReactNode {
           ? "No detector has flagged these runs, and there is no label for one to miss."
           : results.reviewed === 0
             ? "Review some runs, flagged and unflagged, to measure the detectors."
-            : "Precision: judged flags that have the label. Recall: labelled runs that have the flag."}
+            : "Precision: flags on reviewed runs that have the label, so accept a true second flag too. Recall: labelled runs that have the flag."}
       </p>
       {active.length > 0 && (
         <table className="figures-table" aria-label="Detectors">

@@ -8,10 +8,26 @@ import { fractionOf, intervalOf, rateOf } from "./shares";
 
 const TINT_PERCENT = { least: 7, most: 36 };
 
-export function LabelCell({ share, query }: { share: Share | null; query: string }): ReactNode {
-  if (!share) return <span className="count unreviewed">not reviewed</span>;
+interface LabelProps {
+  share: Share | null;
+  /** Every run that has the code, in the share or not. */
+  runs: number;
+  query: string;
+}
+
+export function LabelCell({ share, runs, query }: LabelProps): ReactNode {
+  if (!share && runs === 0) return <span className="count unreviewed">not reviewed</span>;
+  if (!share) {
+    return (
+      <Link className="count plain" to={runsRoute(query)}>
+        <span>
+          <b>{whole(runs)}</b> {runs === 1 ? "run" : "runs"}
+        </span>
+      </Link>
+    );
+  }
   // Most cells are empty, and their intervals would drown the rest.
-  if (share.count === 0) {
+  if (runs === 0) {
     return (
       <span className="count none" title={`95% interval: ${intervalOf(share)}`}>
         {fractionOf(share)}
@@ -28,7 +44,15 @@ export function LabelCell({ share, query }: { share: Share | null; query: string
       <span>
         <b>{rateOf(share)}</b> {fractionOf(share)}
       </span>
-      <small>{intervalOf(share)}</small>
+      <small>
+        {intervalOf(share)}
+        {runs > share.count && (
+          <span className="more" title="Further runs with the code, which are in no share">
+            {" "}
+            +{whole(runs - share.count)}
+          </span>
+        )}
+      </small>
     </Link>
   );
 }

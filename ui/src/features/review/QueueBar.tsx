@@ -1,10 +1,13 @@
+import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { ChevronRight, EyeOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { Queue, QueueRun } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { whole } from "../../viewer/format";
 import { reviewRoute } from "../routes";
+import { recheckOf } from "./plan";
 import { pageStart } from "./queries";
 import type { Moves } from "./useMoves";
 
@@ -25,9 +28,23 @@ export function BlindTag(): ReactNode {
   );
 }
 
+/** The codes that the user's earlier review of a run lacked. */
+function LookFor({ run }: { run: string }): ReactNode {
+  const names = useQuery(read("reviewOf", run)).data?.recheck ?? [];
+  const { data: codes } = useQuery(read("codebook"));
+  const titles = names.map((name) => codes?.find((code) => code.name === name)?.title ?? name).join(", ");
+  return (
+    <p className="small clip look-for" title={titles}>
+      {titles && <span className="muted">Look for: </span>}
+      {titles}
+    </p>
+  );
+}
+
 export function QueueBar({ queue, position, page, moves, onNothing }: Props): ReactNode {
   const { total, reviewed } = queue;
   const first = pageStart(position ?? total - 1);
+  const again = position !== null && recheckOf(queue) ? page[position - first] : undefined;
   return (
     <div className="queue-bar row">
       <Link className="quiet" to={reviewRoute()} title="Esc">
@@ -37,6 +54,7 @@ export function QueueBar({ queue, position, page, moves, onNothing }: Props): Re
         {position === null ? "End" : `Run ${whole(position + 1)} of ${whole(total)}`}
       </h2>
       {queue.plan.blind && <BlindTag />}
+      {again && <LookFor run={again.run} />}
       <div className="ticks" role="group" aria-label="Runs of the queue">
         {page.map(({ is_reviewed }, index) => (
           <button
@@ -54,7 +72,7 @@ export function QueueBar({ queue, position, page, moves, onNothing }: Props): Re
         Back <kbd>[</kbd>
       </button>
       <button className="button" disabled={position === null} onClick={onNothing}>
-        Nothing found <kbd>0</kbd>
+        {recheckOf(queue) ? "Nothing more" : "Nothing found"} <kbd>0</kbd>
       </button>
       <button
         className="button primary"

@@ -5,17 +5,13 @@ import { useActions } from "../../kit/actions";
 import { Notice } from "../../kit/Notice";
 import { counted, whole } from "../../viewer/format";
 import { countsRoute, reviewRoute } from "../routes";
+import { countedBy } from "./plan";
 import type { Moves } from "./useMoves";
 
-export function QueueEnd({
-  queue: { total, reviewed, plan },
-  moves,
-}: {
-  queue: Queue;
-  moves: Moves;
-}): ReactNode {
+export function QueueEnd({ queue, moves }: { queue: Queue; moves: Moves }): ReactNode {
+  const { total, reviewed, plan } = queue;
   const navigate = useNavigate();
-  const counts = countsRoute(plan.query);
+  const counts = countsRoute(countedBy(queue));
   const left = total - reviewed;
   useActions([{ title: "See the counts", keys: ["Enter"], run: () => navigate(counts) }]);
   const done = total === 1 ? "The run is reviewed" : `All ${whole(total)} runs are reviewed`;

@@ -10,7 +10,7 @@ import { useActions } from "../../kit/actions";
 import { Dialog } from "../../kit/Dialog";
 import { Failure, Loading } from "../../kit/Notice";
 import { joined, whole } from "../../viewer/format";
-import { queueRoute } from "../routes";
+import { countsRoute, queueRoute } from "../routes";
 import { NewQueue } from "./NewQueue";
 import { drawName } from "./plan";
 import { BlindTag } from "./QueueBar";
@@ -76,11 +76,16 @@ function QueueCard({ queue, hasKey, onRemove }: CardProps): ReactNode {
         <Link className="button" to={resumeRoute(queue)}>
           {reviewed < total ? "Resume" : "Open"} {hasKey && <kbd>R</kbd>}
         </Link>
+        <Link className="button" to={countsRoute(`queue:${queue.number}`)}>
+          Counts
+        </Link>
         <button className="icon-button" title="Remove the queue" onClick={() => onRemove(queue)}>
           <Trash2 />
         </button>
       </div>
-      <p className="small muted clip">{joined(drawName(queue), day.format(new Date(queue.created)))}</p>
+      <p className="small muted clip">
+        {joined(`Queue ${queue.number}`, drawName(queue), day.format(new Date(queue.created)))}
+      </p>
       <div className="row queue-progress">
         <progress className="grow" value={reviewed} max={total} />
         <span className="small muted number">
@@ -95,7 +100,9 @@ function RemoveDialog({ queue, onClose }: { queue: Queue; onClose: () => void })
   const remove = (): void => void commands.removeQueue(queue.number).then(sync).then(onClose, report);
   return (
     <Dialog title="Remove this queue?" width={420} onClose={onClose}>
-      <p className="muted">Its labels and marks stay, and its runs still count as reviewed.</p>
+      <p className="muted">
+        Its labels and marks stay, and its runs still count as reviewed, though no longer as a sample.
+      </p>
       <div className="dialog-foot">
         <button className="button" onClick={onClose}>
           Keep it

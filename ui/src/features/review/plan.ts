@@ -15,5 +15,13 @@ export const ORDERS: Record<QueueOrder, { name: string; meaning: string }> = {
 
 export const isDrawn = (order: QueueOrder): boolean => order === "random" || order === "stratified";
 
+const RECHECK = /(?:^|\s)recheck:(\S+)/i;
+
+/** The code that a queue looks at runs again for, or "any". */
+export const recheckOf = ({ plan }: Queue): string | undefined => RECHECK.exec(plan.query)?.[1];
+
+/** The runs whose counts a queue adds to. Once it is done, `recheck:` matches none of them. */
+export const countedBy = ({ plan }: Queue): string => plan.query.replace(RECHECK, "").trim();
+
 export const drawName = ({ plan: { order, seed, blind } }: Queue): string =>
   joined(order === "all" && blind ? "Shuffled" : ORDERS[order].name, isDrawn(order) && `seed ${seed}`);

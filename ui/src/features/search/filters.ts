@@ -71,6 +71,8 @@ export const EXAMPLES: Record<string, Filter[]> = {
     ["judge:any", "A model has flagged it; or give part of its name"],
     ["author:ada", "Reviewed by someone with this in their name"],
     ["is:reviewed", "Someone labelled it, or found nothing"],
+    ["queue:1", "In the review queue with this number"],
+    ["recheck:any", "Reviewed before one of the codes came; or name the code"],
     ["is:misscored", "Someone marked its score as wrong"],
   ],
 };

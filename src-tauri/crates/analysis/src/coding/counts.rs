@@ -8,7 +8,9 @@ use crate::stats::{self, Share};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Type)]
 pub struct CodeCount {
-    /// Runs with the label, of those reviewed for it; null if none was.
+    /// Every run that has the code, however it was found.
+    pub runs: u32,
+    /// Runs with the code, of those reviewed for it; null if none was. Where there is a random sample, of that alone.
     pub labelled: Option<Share>,
     /// Runs with the flag, reviewed or not.
     pub flagged: u32,
@@ -25,32 +27,64 @@ pub struct Together {
     pub by_chance: f64,
 }
 
-pub fn count(runs: &[&Coded], code: &str, author: Option<&str>) -> CodeCount {
-    let verdicts: Vec<_> = runs.iter().filter_map(|run| run.reviewed_verdict(code, author)).collect();
-    CodeCount {
-        labelled: stats::share(
-            verdicts.iter().filter(|applies| **applies).count() as u32,
-            verdicts.len() as u32,
-        ),
-        flagged: runs.iter().filter(|run| run.is_flagged(code)).count() as u32,
+/// Which runs go into one code's shares.
+#[derive(Debug, Clone, Copy)]
+pub struct Rate<'a> {
+    pub code: &'a str,
+    author: Option<&'a str>,
+    /// Some reviewed runs that its shares should cover have no verdict on it.
+    pub is_partial: bool,
+    /// Somebody looked for it in one of them, or said no to it.
+    is_measured: bool,
+}
+
+impl<'a> Rate<'a> {
+    pub fn new(runs: &[&Coded], code: &'a str, author: Option<&'a str>) -> Self {
+        let sampled = || runs.iter().filter(|run| !run.is_outside_sample && run.is_reviewed(author));
+        let is_measured = sampled().any(|run| {
+            run.reviewed_verdict(code, author).is_some() || run.verdict(code, author) == Some(false)
+        });
+        Self { code, author, is_partial: sampled().any(|run| run.needs_recheck(code, author)), is_measured }
+    }
+
+    /// None for a run that is in no share. A verdict from a note or a suggestion joins only once every reviewed run
+    /// has one, as it then no longer matters how each was reached.
+    pub fn verdict(&self, run: &Coded) -> Option<bool> {
+        let Self { code, author, .. } = *self;
+        match run.is_outside_sample {
+            true => None,
+            false if self.is_measured && !self.is_partial && run.is_reviewed(author) => {
+                run.verdict(code, author)
+            }
+            false => run.reviewed_verdict(code, author),
+        }
+    }
+
+    /// `runs` are some of those that it was made from.
+    pub fn count(&self, runs: &[&Coded]) -> CodeCount {
+        let verdicts: Vec<_> = runs.iter().filter_map(|run| self.verdict(run)).collect();
+        let applying = verdicts.iter().filter(|applies| **applies).count();
+        CodeCount {
+            runs: runs.iter().filter(|run| run.verdict(self.code, self.author) == Some(true)).count() as u32,
+            labelled: stats::share(applying as u32, verdicts.len() as u32),
+            flagged: runs.iter().filter(|run| run.is_flagged(self.code)).count() as u32,
+        }
     }
 }
 
 /// The pairs that occur together at all, the most frequent first.
-pub fn together(runs: &[&Coded], codes: &[&str], author: Option<&str>) -> Vec<Together> {
+pub fn together(runs: &[&Coded], codes: &[Rate]) -> Vec<Together> {
     let read: Vec<_> = runs.iter().filter(|run| !run.readings.is_empty()).collect();
-    let verdicts: Vec<Vec<_>> = codes
-        .iter()
-        .map(|code| read.iter().map(|run| run.reviewed_verdict(code, author)).collect())
-        .collect();
+    let verdicts: Vec<Vec<_>> =
+        codes.iter().map(|rate| read.iter().map(|run| rate.verdict(run)).collect()).collect();
     let pairs = (0..codes.len()).flat_map(|b| (0..b).map(move |a| (a, b))).filter_map(|(a, b)| {
         let judged: Vec<_> = verdicts[a].iter().zip(&verdicts[b]).filter_map(|(a, b)| a.zip(*b)).collect();
         let with = |holds: fn(&&(bool, bool)) -> bool| judged.iter().filter(holds).count() as u32;
         let (both, with_a, with_b) = (with(|it| it.0 && it.1), with(|it| it.0), with(|it| it.1));
         let by_chance = f64::from(with_a) * f64::from(with_b) / judged.len() as f64;
         (both > 0).then(|| Together {
-            a: codes[a].into(),
-            b: codes[b].into(),
+            a: codes[a].code.into(),
+            b: codes[b].code.into(),
             both,
             with_a,
             with_b,

@@ -25,7 +25,7 @@ pub struct JudgeMeasure {
 impl Coded {
     /// Nobody gave the run this code before the model suggested it, and somebody did afterwards.
     pub fn followed(&self, model: &str, code: &str, author: Option<&str>) -> bool {
-        let mut labelling = self.readings_by(author).filter(|it| it.codes.contains(code)).peekable();
+        let mut labelling = self.readings_by(author).filter(|it| it.codes.contains_key(code)).peekable();
         labelling.peek().is_some()
             && labelling.all(|it| it.after_suggestion.contains(&(code.into(), model.into())))
     }

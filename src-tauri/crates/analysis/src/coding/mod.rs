@@ -9,8 +9,10 @@ mod judges;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use fathom_trace::LabelOrigin;
+
 pub use agreement::{AuthorPair, CodeAgreement, agreement};
-pub use counts::{CodeCount, Together, count, together};
+pub use counts::{CodeCount, Rate, Together, together};
 pub use detectors::{Accuracy, accuracy};
 pub use judges::{JudgeMeasure, Opinion, judge_measure};
 
@@ -24,6 +26,8 @@ pub struct Coded {
     pub flags: BTreeSet<(String, String)>,
     /// By code and model.
     pub opinions: BTreeMap<(String, String), Opinion>,
+    /// A random sample was reviewed, and this run is not of it.
+    pub is_outside_sample: bool,
 }
 
 /// One author's view of a run.
@@ -31,11 +35,11 @@ pub struct Coded {
 pub struct Reading {
     /// They labelled it while reading it, or marked it as reviewed.
     pub is_reviewed: bool,
-    /// The codes that they applied, by any means.
-    pub codes: BTreeSet<String>,
+    /// The codes that they applied, by any means. Of several, the first is kept.
+    pub codes: BTreeMap<String, LabelOrigin>,
     /// The codes that their reviews looked for, which many runs share.
     pub looked_for: Arc<BTreeSet<String>>,
-    /// Further codes, which they applied or said no to on reading the run.
+    /// Further codes, which they applied or said no to on reading the run, or which a field says yes and no to.
     pub also_looked_for: BTreeSet<String>,
     /// The codes that they said no to, by any means.
     pub denied: Arc<BTreeSet<String>>,
@@ -46,11 +50,11 @@ pub struct Reading {
 
 impl Reading {
     pub fn verdict(&self, code: &str) -> Option<bool> {
-        let applies = self.codes.contains(code);
+        let applies = self.codes.contains_key(code);
         (applies || self.looked_for.contains(code) || self.denied.contains(code)).then_some(applies)
     }
 
-    /// A note, a suggestion or a field picks a run because of its verdict, so only a review can measure a rate.
+    /// A note or a suggestion picks a run because of its verdict, so only a review can measure a rate.
     pub fn reviewed_verdict(&self, code: &str) -> Option<bool> {
         self.verdict(code).filter(|_| self.looked_for.contains(code) || self.also_looked_for.contains(code))
     }
@@ -66,6 +70,11 @@ impl Coded {
 
     pub fn is_reviewed(&self, author: Option<&str>) -> bool {
         self.readings_by(author).any(|reading| reading.is_reviewed)
+    }
+
+    /// They reviewed it, if only for one code.
+    pub fn was_looked_at(&self, author: Option<&str>) -> bool {
+        self.readings_by(author).any(|reading| reading.is_reviewed || !reading.also_looked_for.is_empty())
     }
 
     /// Of all authors together, a ruling decides, and otherwise any one label.

@@ -45,8 +45,14 @@ fn sample_traces() -> PathBuf {
 }
 
 fn exported(bench: &Bench, format: ExportFormat, content: ExportContent) -> String {
-    let request =
-        ExportRequest { query: String::new(), format, content: Some(content), author: None, examples: None };
+    let request = ExportRequest {
+        query: String::new(),
+        format,
+        content: Some(content),
+        author: None,
+        examples: None,
+        table: Default::default(),
+    };
     bench.app.publish.export(&request, &bench.path("exported")).unwrap()
 }
 

@@ -198,8 +198,14 @@ fn exports_have_a_column_for_each_field_and_pages_have_none() {
     let (bench, query) = (bench(), String::new());
     let path = bench.write("out/export", "");
     let export = |format| {
-        let request =
-            ExportRequest { format, query: query.clone(), content: None, author: None, examples: None };
+        let request = ExportRequest {
+            format,
+            query: query.clone(),
+            content: None,
+            author: None,
+            examples: None,
+            table: Default::default(),
+        };
         bench.app.publish.export(&request, &path).unwrap();
         fs::read_to_string(&path).unwrap()
     };

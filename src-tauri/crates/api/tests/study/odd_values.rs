@@ -9,8 +9,14 @@ use crate::tables::recorded;
 
 fn exports(bench: &Bench) -> [String; 2] {
     [ExportFormat::Csv, ExportFormat::Jsonl].map(|format| {
-        let request =
-            ExportRequest { format, content: None, query: String::new(), author: None, examples: None };
+        let request = ExportRequest {
+            format,
+            content: None,
+            query: String::new(),
+            author: None,
+            examples: None,
+            table: Default::default(),
+        };
         let path = bench.write("../exported", "");
         bench.app.publish.export(&request, &path).unwrap();
         std::fs::read_to_string(path).unwrap()

@@ -41,7 +41,17 @@ fn all_bytes(pack: &Path, unpacked: &Path) -> String {
 fn merge(into: &App, from: &App, file: &Path) {
     let (format, query) = (ExportFormat::Exchange, String::new());
     from.publish
-        .export(&ExportRequest { format, content: None, query, author: None, examples: None }, file)
+        .export(
+            &ExportRequest {
+                format,
+                content: None,
+                query,
+                author: None,
+                examples: None,
+                table: Default::default(),
+            },
+            file,
+        )
         .unwrap();
     into.ingest.merge_labels(file).unwrap();
 }

@@ -65,7 +65,14 @@ pub enum Label {
         /// Only this author's labels
         #[arg(long, value_name = "NAME")]
         author: Option<String>,
+        /// Only the runs of this review queue; the same as queue:N in the query
+        #[arg(long, value_name = "N")]
+        queue: Option<u32>,
     },
+    /// Start a review queue, and list its runs
+    Queue(NewQueue),
+    /// List the review queues
+    Queues,
     /// Show how far authors agree, and where they do not
     Agreement {
         #[command(flatten)]
@@ -88,6 +95,30 @@ pub enum Label {
     Import { file: PathBuf },
     /// Show or set the name that you label under
     Author { name: Option<String> },
+}
+
+#[derive(Args)]
+pub struct NewQueue {
+    #[command(flatten)]
+    pub query: Query,
+    #[arg(long, default_value = "all")]
+    pub order: QueueOrder,
+    /// The most runs to take
+    #[arg(long, value_name = "N")]
+    pub size: Option<u32>,
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u32,
+    /// Shuffle it, and have the window hide conditions, flags and others' labels
+    #[arg(long)]
+    pub blind: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum QueueOrder {
+    All,
+    Random,
+    Stratified,
+    FlaggedFirst,
 }
 
 #[derive(Args)]
@@ -239,15 +270,21 @@ pub struct Export {
     pub query: Query,
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
-    /// [default: runs for csv and jsonl; counts and gallery for markdown and latex]
+    /// [default: runs for csv and jsonl; methods, counts and gallery for markdown and latex]
     #[arg(long)]
     pub what: Option<Content>,
     /// Only this author's labels
     #[arg(long, value_name = "NAME")]
     pub author: Option<String>,
-    /// The most examples of each code in the gallery
+    /// The most examples of each code in the gallery [default: 10]
     #[arg(long, value_name = "N")]
     pub examples: Option<u32>,
+    /// The codes to count, in this order [default: all that some run has]
+    #[arg(long, alias = "code", value_name = "CODE,…", value_delimiter = ',')]
+    pub codes: Vec<String>,
+    /// The factors to count by, or none [default: the conditions]
+    #[arg(long, value_name = "FACTOR,…", value_delimiter = ',')]
+    pub by: Option<Vec<String>>,
     /// Hold long texts whole, up to 20 MB in all, and not only their openings
     #[arg(long, help_heading = "For html")]
     pub whole_texts: bool,
@@ -273,6 +310,9 @@ pub enum Content {
     Steps,
     Calls,
     Labels,
+    Verdicts,
+    /// In LaTeX, one table to \input
     Counts,
+    Methods,
     Gallery,
 }

@@ -21,7 +21,9 @@ use fathom_api::trace::StepPath;
 
 pub use ask::Ask;
 pub use experiment::{Conditions, Correct, Figure, Prices, Scores};
-pub use labels::{Code, CodeDetails, Content, Decision, Export, Flag, Format, FromField, Label, Mark};
+pub use labels::{
+    Code, CodeDetails, Content, Decision, Export, Flag, Format, FromField, Label, Mark, NewQueue, QueueOrder,
+};
 pub use notes::{Note, NoteModel};
 pub use rerun::{Bisect, ConfidenceBy, Lab, Rerun, Sweep, SweepStart};
 pub use similar::Similar;

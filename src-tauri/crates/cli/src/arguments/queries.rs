@@ -26,6 +26,7 @@ impl Command {
                 | Label::Export { query, .. },
             ) => query,
             Self::Label(Label::FromField(it)) => &it.query,
+            Self::Label(Label::Queue(it)) => &it.query,
             Self::Conditions(it) => &it.query,
             Self::Figure(it) => &it.query,
             Self::Scores(it) => &it.query,

@@ -1,8 +1,8 @@
 //! `fathom label counts` and `fathom label agreement`
 
-use fathom_api::analysis::coding::{Accuracy, CodeAgreement};
+use fathom_api::analysis::coding::{Accuracy, CodeAgreement, CodeCount};
 use fathom_api::analysis::stats::Share;
-use fathom_api::analysis::words::{listed, whole_percent};
+use fathom_api::analysis::words::{listed, some_of, whole_percent};
 use fathom_api::trace::text::counted;
 use fathom_api::{DetectorResult, Dispute, JudgeResult, LabelResults};
 
@@ -45,7 +45,7 @@ pub(super) fn run(shell: &Shell, query: &str, author: Option<&str>) -> Result {
     }
     table::list(
         shell.terminal,
-        [Name("Code"), Text("Condition"), Number("Labelled"), Number("Flagged")],
+        [Name("Code"), Text("Condition"), Number("Runs"), Number("Share"), Number("Flagged")],
         &[],
         &codes(&results),
     )?;
@@ -68,7 +68,29 @@ pub(super) fn run(shell: &Shell, query: &str, author: Option<&str>) -> Result {
         &Vec::from_iter(measured.map(row)),
     )?;
     judges(shell, &results.judges)?;
+    recheck(shell, &results)?;
     Ok(results.notes.iter().try_for_each(|note| shell.terminal.styled(&[(Tone::Faint, note)]))?)
+}
+
+/// The runs with the code. With no review for it, none is not zero.
+fn known(count: &CodeCount) -> Cell {
+    (count.runs > 0 || count.labelled.is_some()).then_some(count.runs).into()
+}
+
+fn recheck(shell: &Shell, results: &LabelResults) -> Result {
+    if results.recheck == 0 {
+        return Ok(());
+    }
+    let mut codes = Vec::from_iter(results.codes.iter().filter(|it| it.recheck > 0));
+    codes.sort_by_key(|it| it.total.runs == 0);
+    let codes = Vec::from_iter(codes.iter().map(|it| format!("{} ({})", it.code.name, it.recheck)));
+    let (runs, codes) = (counted(results.recheck as usize, "run"), some_of(&codes, 6));
+    shell
+        .terminal
+        .line(&format!("To look at again, for codes that came after their review: {runs}, for {codes}."))?;
+    Ok(shell
+        .terminal
+        .line("List them with: fathom runs recheck:any. Then: fathom label mark RUN --reviewed")?)
 }
 
 fn judges(shell: &Shell, judges: &[JudgeResult]) -> Result {
@@ -103,19 +125,28 @@ fn judges(shell: &Shell, judges: &[JudgeResult]) -> Result {
     Ok(())
 }
 
-fn codes(results: &LabelResults) -> Vec<[Cell; 4]> {
+fn codes(results: &LabelResults) -> Vec<[Cell; 5]> {
     let mut rows = Vec::new();
     for it in &results.codes {
-        let is_used = it.total.labelled.is_some_and(|share| share.count > 0);
+        let is_used = it.total.runs > 0;
         if is_used || it.total.flagged > 0 {
             let name = Cell::new(Tone::Accent, it.code.name.clone());
-            rows.push([name, Some("all").into(), share(it.total.labelled), Some(it.total.flagged).into()]);
+            rows.push([
+                name,
+                Some("all").into(),
+                known(&it.total),
+                share(it.total.labelled),
+                Some(it.total.flagged).into(),
+            ]);
         }
         let columns = results.conditions.iter().zip(&it.by_condition);
-        for (column, count) in columns.filter(|(_, count)| is_used && count.labelled.is_some()) {
+        for (column, count) in
+            columns.filter(|(_, count)| is_used && (count.labelled.is_some() || count.runs > 0))
+        {
             rows.push([
                 String::new().into(),
                 column.condition.title.clone().into(),
+                known(count),
                 share(count.labelled),
                 Some(count.flagged).into(),
             ]);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use fathom_api::redact::Hiding;
-use fathom_api::{ExportContent, ExportFormat, ExportRequest, PageSubject};
+use fathom_api::{ExportContent, ExportFormat, ExportRequest, PageSubject, TableChoice};
 use serde_json::json;
 
 use super::{Shell, page};
@@ -34,10 +34,18 @@ pub(super) fn run(shell: &Shell, export: &Export, host: &Host) -> Result {
         Content::Calls => ExportContent::Calls,
         Content::Labels => ExportContent::Labels,
         Content::Counts => ExportContent::Counts,
+        Content::Verdicts => ExportContent::Verdicts,
+        Content::Methods => ExportContent::Methods,
         Content::Gallery => ExportContent::Gallery,
     });
     let (query, author) = (export.query.text(), export.author.clone());
-    write(shell, &ExportRequest { format, content, query, author, examples: export.examples }, &export.output)
+    let by = export.by.as_ref().map(|by| by.iter().filter(|name| *name != "none").cloned().collect());
+    let table = TableChoice { codes: export.codes.clone(), by };
+    write(
+        shell,
+        &ExportRequest { format, content, query, author, examples: export.examples, table },
+        &export.output,
+    )
 }
 
 pub(super) fn exchange(
@@ -55,6 +63,7 @@ pub(super) fn exchange(
             query,
             author,
             examples: None,
+            table: TableChoice::default(),
         },
         path,
     )

@@ -4,7 +4,7 @@ use fathom_api::trace::text::{counted, one_line};
 use fathom_api::trace::{Label, LabelOrigin, Remark, ReplacedKind, ReplacedText};
 use fathom_api::{ExportContent, NewLabel};
 
-use super::{Shell, counts, export};
+use super::{Shell, counts, export, queues};
 use crate::table::{self, Cell};
 use crate::terminal::Tone;
 use crate::{Result, arguments, describe};
@@ -39,7 +39,12 @@ pub(super) fn run(shell: &Shell, command: &arguments::Label) -> Result {
             &shell.study.set_label_example(label, !off)?,
         ),
         arguments::Label::Mark(given) => mark(shell, given),
-        arguments::Label::Counts { query, author } => counts::run(shell, &query.text(), author.as_deref()),
+        arguments::Label::Counts { query, author, queue } => {
+            let queue = queue.map(|number| format!("queue:{number} ")).unwrap_or_default();
+            counts::run(shell, (queue + &query.text()).trim(), author.as_deref())
+        }
+        arguments::Label::Queue(new) => queues::start(shell, new),
+        arguments::Label::Queues => queues::list(shell),
         arguments::Label::Agreement { query, author } => counts::agreement(shell, &query.text(), author),
         arguments::Label::Export { query, output, author } => {
             export::exchange(shell, ExportContent::Labels, query.text(), author.clone(), output)

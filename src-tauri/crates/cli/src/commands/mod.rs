@@ -31,6 +31,7 @@ mod prices;
 mod prompt;
 mod providers;
 mod questions;
+mod queues;
 mod reading;
 mod repeats;
 mod restore;

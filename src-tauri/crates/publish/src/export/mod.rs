@@ -1,5 +1,8 @@
 //! Writing runs, labels and results to a file.
 
+mod counts;
+mod gallery;
+mod labels;
 mod own_keys;
 mod paper;
 mod rows;
@@ -36,16 +39,9 @@ impl Publisher {
             (Csv | Jsonl, Some(Labels)) => self.write_labels(request, out),
             (Csv | Jsonl, Some(Steps)) => self.write_steps(request, out),
             (Csv | Jsonl, Some(Calls)) => self.write_calls(request, out),
-            (Markdown | Latex, None | Some(Counts | Gallery)) => {
-                let (blocks, written) = self.paper(request)?;
-                let text = if request.format == Latex {
-                    fathom_report::latex(&blocks)
-                } else {
-                    fathom_report::markdown(&blocks)
-                };
-                out.write_all(text.as_bytes())?;
-                Ok(written)
-            }
+            (Csv | Jsonl, Some(Verdicts)) => self.write_verdicts(request, out),
+            (Csv | Jsonl, Some(Counts)) => self.write_counts(request, out),
+            (Markdown | Latex, None | Some(Counts | Methods | Gallery)) => self.write_paper(request, out),
             (Exchange, None | Some(Labels | Codebook)) => {
                 let file = self.study.exchange(
                     &request.query,
@@ -63,10 +59,12 @@ impl Publisher {
                     }
                 })
             }
-            (Csv | Jsonl, _) => Err(Error::bad_input("CSV and JSONL hold runs, steps, calls or labels.")),
-            (Markdown | Latex, _) => {
-                Err(Error::bad_input("Markdown and LaTeX hold the counts, the gallery, or both."))
+            (Csv | Jsonl, _) => {
+                Err(Error::bad_input("CSV and JSONL hold runs, steps, calls, labels, verdicts or counts."))
             }
+            (Markdown | Latex, _) => Err(Error::bad_input(
+                "Markdown and LaTeX hold the methods, the counts, the gallery, or all three.",
+            )),
             (Exchange, _) => Err(Error::bad_input("An exchange file holds labels or the codebook.")),
         }
     }

@@ -1,4 +1,4 @@
-//! Runs and labels as CSV and JSONL. The two hold the same fields, but CSV has no lists.
+//! Runs, and any other rows, as CSV and JSONL. The two hold the same fields, but CSV has no lists.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io::{self, Write};
@@ -9,7 +9,7 @@ use fathom_store::Judgements;
 use fathom_study::Result;
 use fathom_study::labels::Codes;
 use fathom_trace::text::counted;
-use fathom_trace::{Remark, RunSummary};
+use fathom_trace::{LabelOrigin, Remark, RunSummary};
 use serde_json::{Map, Value as Json, json};
 
 use crate::{ExportFormat, ExportRequest, Publisher};
@@ -17,8 +17,8 @@ use crate::{ExportFormat, ExportRequest, Publisher};
 const RUN_COLUMNS: &str = "id source position dataset sample condition experiment model method depth max_steps \
     deepest_level nested_run_count step_count sub_call_count question answer expected score score_basis own_score \
     scorer ending seconds input_tokens output_tokens token_basis parent scripted flags labels reviewed_by \
-    decisive_step score_is_wrong quotes notes logged_score score_field cause cause_basis root_share seen_share";
-const LABEL_COLUMNS: &str = "id run code step field quote note author created changed is_example dataset sample condition model depth run_score";
+    decisive_step score_is_wrong quotes notes logged_score score_field cause cause_basis root_share seen_share lost \
+    replaced";
 
 /// One of the user's own fields.
 struct FieldColumn {
@@ -39,7 +39,7 @@ impl<'a> Rows<'a> {
         Self::with_columns(format, columns.split(' ').collect(), out)
     }
 
-    fn with_columns(format: ExportFormat, columns: Vec<&'a str>, out: &'a mut dyn Write) -> Result<Self> {
+    pub fn with_columns(format: ExportFormat, columns: Vec<&'a str>, out: &'a mut dyn Write) -> Result<Self> {
         Ok(match format {
             ExportFormat::Csv => Self::Csv(Box::new(CsvWriter::new(out, &columns)?), columns),
             _ => Self::Jsonl(out),
@@ -74,7 +74,7 @@ fn cell(name: &str, row: &Map<String, Json>) -> Value {
     }
 }
 
-fn fields(values: [Json; 2]) -> Map<String, Json> {
+pub(super) fn fields(values: [Json; 2]) -> Map<String, Json> {
     values
         .into_iter()
         .flat_map(|value| if let Json::Object(fields) = value { fields } else { Map::new() })
@@ -106,7 +106,7 @@ impl Publisher {
             let added = json!({
                 "condition": trial.map(|it| &selection.experiment.conditions[selection.experiment.condition_of(it)].id),
                 "labels": named,
-                "reviewed_by": labels.clone().map(|label| &label.author).chain(reviewers).collect::<BTreeSet<_>>(),
+                "reviewed_by": labels.clone().filter(|it| it.origin == LabelOrigin::Review).map(|label| &label.author).chain(reviewers).collect::<BTreeSet<_>>(),
                 "decisive_step": decisive.clone().next_back(),
                 "score_is_wrong": marks.clone().any(|mark| matches!(mark.remark, Remark::ScoreIsWrong { .. })),
                 "quotes": Vec::from_iter(labels.clone().filter_map(|label| Some(&label.anchor.as_ref()?.quote))),
@@ -146,33 +146,6 @@ impl Publisher {
             }
         }
         Ok(columns)
-    }
-
-    pub(super) fn write_labels(&self, request: &ExportRequest, out: &mut dyn Write) -> Result<String> {
-        let ([selection], labels) = (
-            self.study.select([&request.query])?,
-            self.study.labels_by(&request.query, request.author.as_deref())?,
-        );
-        let trials: HashMap<_, _> = selection.trials().into_iter().map(|trial| (&trial.id, trial)).collect();
-        let (edits, mut rows) = (self.study.store().edits()?, Rows::new(request.format, LABEL_COLUMNS, out)?);
-        let runs = self.study.store().read(|reader| {
-            let summary = |number| reader.summary(number, fathom_store::Texts::Clipped);
-            let runs =
-                labels.iter().map(|label| trials.get(&label.run).map(|it| summary(it.number)).transpose());
-            runs.collect::<fathom_store::Result<Vec<_>>>()
-        })?;
-        for (label, run) in labels.iter().zip(runs) {
-            let (stored, trial, run) =
-                (edits.label(&label.id)?, trials.get(&label.run), run.unwrap_or_default());
-            let added = json!({
-                "field": stored.as_ref().and_then(|it| Some(&it.anchor.as_ref()?.field)),
-                "changed": stored.as_ref().map(|it| &it.changed),
-                "condition": trial.map(|it| &selection.experiment.conditions[selection.experiment.condition_of(it)].id),
-                "dataset": run.dataset, "sample": run.sample, "model": run.model, "depth": run.depth, "run_score": run.score,
-            });
-            rows.write(&fields([json!(label), added]))?;
-        }
-        rows.finish().map(|()| counted(labels.len(), "label"))
     }
 
     pub(super) fn judgements(&self, request: &ExportRequest) -> Result<(Judgements, Codes)> {

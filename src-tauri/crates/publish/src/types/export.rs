@@ -11,17 +11,28 @@ pub struct ExportRequest {
     pub query: String,
     /// Only this author's labels.
     pub author: Option<String>,
-    /// The most examples of each code in a gallery.
+    /// The most examples of each code in a gallery; 10 if null.
     pub examples: Option<u32>,
+    #[serde(default)]
+    pub table: TableChoice,
+}
+
+/// What goes into the counts, and so into the gallery and the methods.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, Type)]
+pub struct TableChoice {
+    /// Empty for every code that some run has, the most frequent first.
+    pub codes: Vec<String>,
+    /// The factors to split by; null for the conditions.
+    pub by: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum ExportFormat {
-    /// Runs, steps, sub-calls or labels.
+    /// Runs, steps, sub-calls, labels, verdicts or counts.
     Csv,
     Jsonl,
-    /// Counts and a gallery, or one of them.
+    /// Methods, counts and a gallery, or one of them.
     Markdown,
     Latex,
     /// For another study to merge: labels with their codebook, or the codebook alone.
@@ -37,7 +48,10 @@ pub enum ExportContent {
     /// Sub-calls, at every level.
     Calls,
     Labels,
+    /// A yes or a no for each run and code that has one.
+    Verdicts,
     Counts,
+    Methods,
     Gallery,
     Codebook,
 }

@@ -18,14 +18,28 @@ fn block(block: &Block) -> String {
             });
             mark.map_or(text.clone(), |at| format!("{}\\{}", &text[..at], &text[at..]))
         }
-        Block::Table(rows) => {
-            let line = |row: &Vec<String>| {
-                format!("| {} |", Vec::from_iter(row.iter().map(|it| escaped(it))).join(" | "))
+        Block::Table(table) => {
+            let line = |name: &str, cells: &[String]| {
+                format!(
+                    "| {} | {} |",
+                    escaped(name),
+                    Vec::from_iter(cells.iter().map(|it| escaped(it))).join(" | ")
+                )
             };
-            let mut lines: Vec<_> = rows.iter().map(line).collect();
-            let rule = format!("|---|{}", "---:|".repeat(rows.first().map_or(1, Vec::len).saturating_sub(1)));
-            lines.insert(lines.len().min(1), rule);
-            lines.join("\n")
+            let heading =
+                |values: &Vec<String>| {
+                    let named = table.levels.iter().zip(values).filter(|(_, value)| !value.is_empty());
+                    // A number alone does not say what it is.
+                    let named = named.map(|(level, it)| {
+                        if it.parse::<f64>().is_ok() { format!("{level} {it}") } else { it.clone() }
+                    });
+                    Vec::from_iter(named).join(", ")
+                };
+            let head = line(&table.row_title, &Vec::from_iter(table.columns.iter().map(heading)));
+            let rule = format!("|---|{}", "---:|".repeat(table.columns.len()));
+            let body = table.rows.iter().zip(&table.cells).map(|(name, cells)| line(name, cells));
+            let lines = Vec::from_iter([head, rule].into_iter().chain(body)).join("\n");
+            format!("{lines}\n\n{}", self::block(&Block::Paragraph(table.caption.clone())))
         }
         Block::Facts(facts) => {
             let lines =

@@ -158,8 +158,14 @@ fn no_key_is_in_the_study_its_logs_an_export_or_a_message() {
     );
     assert!(messages[1].contains("[hidden]") && messages[3].contains("Err("), "{messages:?}");
     for format in [ExportFormat::Csv, ExportFormat::Jsonl] {
-        let request =
-            ExportRequest { format, content: None, query: String::new(), author: None, examples: None };
+        let request = ExportRequest {
+            format,
+            content: None,
+            query: String::new(),
+            author: None,
+            examples: None,
+            table: Default::default(),
+        };
         lab.app.publish.export(&request, &lab.folder.path().join(format!("{format:?}"))).unwrap();
     }
     let stored = files_in(lab.folder.path());

@@ -14,11 +14,6 @@ const STUDY_NAME: &str = "study_name";
 
 impl Edits {
     /// The name that the user chose to label under.
-    pub fn author(&self) -> Result<Option<String>> {
-        let sql = "SELECT value ->> '$' FROM preference WHERE name = ?";
-        Ok(db::column::<Option<String>>(&self.db, sql, [AUTHOR])?.pop().flatten())
-    }
-
     pub fn set_author(&self, name: Option<&str>) -> Result<()> {
         self.change("REPLACE INTO preference VALUES (?, ?)", (AUTHOR, serde_json::to_string(&name)?))
     }
@@ -64,6 +59,12 @@ impl Edits {
 }
 
 impl Reader {
+    /// The name that the user chose to label under.
+    pub fn author(&self) -> Result<Option<String>> {
+        let sql = "SELECT value ->> '$' FROM preference WHERE name = ?";
+        Ok(db::column::<Option<String>>(&self.db, sql, [AUTHOR])?.pop().flatten())
+    }
+
     pub fn study_name(&self) -> Result<Option<String>> {
         Ok(db::column(&self.db, "SELECT value ->> '$' FROM preference WHERE name = ?", [STUDY_NAME])?.pop())
     }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::query::REVIEWS;
-use crate::{Edits, Page, Reader, Result, db};
+use crate::{Edits, Page, Reader, Result, RunSet, db};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct StoredQueue<Plan> {
@@ -48,27 +48,54 @@ impl Reader {
             FROM queue ORDER BY number DESC",
             reviewed_ids()
         );
-        db::rows(&self.db, &sql, [author], |row| {
+        db::rows(&self.db, &sql, (author, RunSet::default().as_bytes()), |row| {
             let (number, plan, position, created, total, reviewed): (_, String, _, _, _, _) =
                 row.try_into()?;
             Ok(StoredQueue { number, plan: serde_json::from_str(&plan)?, position, created, total, reviewed })
         })
     }
 
-    /// Each run's id, and whether `author` has reviewed it.
-    pub fn queue_runs(&self, number: u32, author: &str, page: Page) -> Result<Vec<(String, bool)>> {
+    pub fn queue_plan<Plan: DeserializeOwned>(&self, number: u32) -> Result<Option<Plan>> {
+        let read = |row: &rusqlite::Row| Ok(serde_json::from_str(db::text(row, 0)?)?);
+        Ok(db::rows(&self.db, "SELECT plan FROM queue WHERE number = ?", [number], read)?.pop())
+    }
+
+    /// The number of the run at each position; None where it has left the study.
+    pub fn queue_members(&self, number: u32) -> Result<Vec<Option<i64>>> {
+        let sql =
+            "SELECT (SELECT member.run FROM name JOIN member USING (entry) WHERE name.id = queue_run.run)
+            FROM queue_run WHERE queue = ? ORDER BY position";
+        db::column(&self.db, sql, [number])
+    }
+
+    /// Each run's id, and whether `author` has reviewed it. The `unfinished` runs count as not reviewed.
+    pub fn queue_runs(
+        &self,
+        number: u32,
+        author: &str,
+        unfinished: &RunSet,
+        page: Page,
+    ) -> Result<Vec<(String, bool)>> {
         let sql = format!(
-            "SELECT run, run IN ({}) FROM queue_run WHERE queue = ?2 AND position >= ?3 ORDER BY position LIMIT ?4",
+            "SELECT run, run IN ({}) FROM queue_run WHERE queue = ?3 AND position >= ?4 ORDER BY position LIMIT ?5",
             reviewed_ids()
         );
-        db::rows(&self.db, &sql, (author, number, page.offset, page.limit), |row| Ok(row.try_into()?))
+        db::rows(&self.db, &sql, (author, unfinished.as_bytes(), number, page.offset, page.limit), |row| {
+            Ok(row.try_into()?)
+        })
     }
 
     /// The first position after `after` that `author` has not reviewed, going round to the start.
-    pub fn next_in_queue(&self, number: u32, author: &str, after: u32) -> Result<Option<u32>> {
+    pub fn next_in_queue(
+        &self,
+        number: u32,
+        author: &str,
+        unfinished: &RunSet,
+        after: u32,
+    ) -> Result<Option<u32>> {
         let first = |side| {
             format!(
-                "(SELECT position FROM queue_run WHERE queue = ?2 AND position {side} ?3 AND run NOT IN ({})
+                "(SELECT position FROM queue_run WHERE queue = ?3 AND position {side} ?4 AND run NOT IN ({})
                 ORDER BY position LIMIT 1)",
                 reviewed_ids()
             )
@@ -76,15 +103,15 @@ impl Reader {
         db::value(
             &self.db,
             &format!("SELECT coalesce({}, {})", first(">"), first("<")),
-            (author, number, after),
+            (author, unfinished.as_bytes(), number, after),
         )
     }
 }
 
-/// Every id of the runs that the author `?1` has reviewed.
+/// Every id of the runs that the author `?1` has reviewed, but for those in the set `?2`.
 fn reviewed_ids() -> String {
     format!(
         "SELECT name.id FROM ({REVIEWS}) AS review CROSS JOIN member ON member.run = review.run
-        CROSS JOIN name ON name.entry = member.entry WHERE review.author = ?1"
+        CROSS JOIN name ON name.entry = member.entry WHERE review.author = ?1 AND NOT among(?2, review.run)"
     )
 }

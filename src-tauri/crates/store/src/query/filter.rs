@@ -52,6 +52,10 @@ pub enum Filter {
     Misscored,
     /// It has a note, be it a label's.
     Noted,
+    /// The runs of the review queue with this number.
+    Queue(u32),
+    /// Runs that were reviewed without this code, or without any that is in use. The study fills them in.
+    Recheck(Option<String>, RunSet),
     /// Ids, or their beginnings.
     Runs(Vec<String>),
     /// As typed, until it is replaced by the runs that it names.
@@ -79,10 +83,12 @@ const NUMBERS: [(&str, &str); 13] = [
     ("input_tokens", "input_tokens"),
     ("output_tokens", "output_tokens"),
 ];
-const OTHERS: [&str; 17] = [
+const OTHERS: [&str; 19] = [
     "run",
     "condition",
     "author",
+    "queue",
+    "recheck",
     "sample",
     "model",
     "method",
@@ -147,6 +153,10 @@ impl Filter {
             ),
             "label" => Self::Label(unless_any(value)),
             "author" => Self::Reviewer(unless_any(value)),
+            "queue" => {
+                Self::Queue(value.parse().map_err(|_| refusal(&name, typed, "a review queue's number"))?)
+            }
+            "recheck" => Self::Recheck(unless_any(value), RunSet::default()),
             "run" => Self::Runs(value.split(',').filter(|id| !id.is_empty()).map(Into::into).collect()),
             "condition" => Self::Condition(typed.to_owned()),
             "flag" => Self::Flag(unless_any(value)),

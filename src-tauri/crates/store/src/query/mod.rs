@@ -98,6 +98,38 @@ impl Query {
         Ok(())
     }
 
+    /// Gives each `recheck:` the runs for its code, which is None for any. Until then it matches nothing.
+    pub fn resolve_rechecks(&mut self, mut runs: impl FnMut(Option<&str>) -> Result<RunSet>) -> Result<()> {
+        for term in self.clauses.iter_mut().flatten() {
+            if let Test::Filter(Filter::Recheck(code, found)) = &mut term.test {
+                *found = runs(code.as_deref())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The codes that it asks to look at runs again for; None is any.
+    pub fn rechecks(&self) -> impl Iterator<Item = Option<&str>> {
+        self.clauses.iter().flatten().filter_map(|term| match &term.test {
+            Test::Filter(Filter::Recheck(code, _)) if !term.negated => Some(code.as_deref()),
+            _ => None,
+        })
+    }
+
+    /// The review queues that it asks for.
+    pub fn queues(&self) -> impl Iterator<Item = u32> {
+        self.clauses.iter().flatten().filter_map(|term| match &term.test {
+            Test::Filter(Filter::Queue(number)) if !term.negated => Some(*number),
+            _ => None,
+        })
+    }
+
+    /// It chooses runs one by one, or by what people or detectors made of them.
+    pub fn picks_runs(&self) -> bool {
+        let names_runs = |term: &Term| !term.negated && matches!(term.test, Test::Filter(Filter::Runs(_)));
+        self.clauses.iter().flatten().any(names_runs) || self.clone().of_logs_alone().is_none()
+    }
+
     /// What a hit may contain.
     pub fn phrases(&self) -> impl Iterator<Item = &Phrase> {
         self.clauses.iter().flatten().filter_map(|term| match &term.test {
@@ -187,6 +219,8 @@ impl Query {
                         | Filter::Reviewer(_)
                         | Filter::Misscored
                         | Filter::Noted
+                        | Filter::Queue(_)
+                        | Filter::Recheck(..)
                 )
             )
         };
@@ -201,8 +235,8 @@ impl Query {
 impl Term {
     /// Beside the user's own runs, one of the demo's matches only a query in which such a term finds it.
     fn names_its_runs(&self) -> bool {
-        use Filter::{Among, Demo, Runs, Scripted};
-        !self.negated && matches!(self.test, Test::Filter(Demo | Scripted | Runs(_) | Among(_)))
+        use Filter::{Among, Demo, Queue, Runs, Scripted};
+        !self.negated && matches!(self.test, Test::Filter(Demo | Scripted | Runs(_) | Among(_) | Queue(_)))
     }
 }
 

@@ -232,7 +232,13 @@ impl Condition {
                 )
             }
             Filter::Condition(_) => "0".into(),
-            Filter::Among(runs) => self.among(runs),
+            Filter::Among(runs) | Filter::Recheck(_, runs) => self.among(runs),
+            Filter::Queue(number) => match reader.queue_members(*number)? {
+                members if members.is_empty() => {
+                    return Err(crate::Error::BadQuery(format!("This study has no review queue {number}.")));
+                }
+                members => self.among(&members.into_iter().flatten().collect()),
+            },
             Filter::Field(named, wanted) => self.field(named, wanted, reader)?,
             Filter::Replaced => format!("run.number IN {REPLACED}"),
             Filter::Demo => format!("run.number IN {DEMO}"),

@@ -52,6 +52,32 @@ impl Reader {
         })
     }
 
+    /// The former names of codes under which labels were given.
+    pub fn labelled_former_names(&self) -> Result<Vec<String>> {
+        let sql = "SELECT name FROM code WHERE current != name AND name IN (SELECT code FROM label WHERE NOT removed)";
+        db::column(&self.db, sql, [])
+    }
+
+    /// The names under which models have judged runs or written notes.
+    pub fn model_authors(&self) -> Result<Vec<String>> {
+        db::column(
+            &self.db,
+            "SELECT model FROM judge_flag UNION SELECT author FROM note WHERE is_by_model",
+            [],
+        )
+    }
+
+    /// The run that bears or once bore `id`.
+    pub fn labelled_run(&self, id: &str) -> Result<Option<LabelledRun>> {
+        let sql = "SELECT run.number, run.id, step_count FROM name JOIN member USING (entry)
+            JOIN run ON run.number = member.run WHERE name.id = ? LIMIT 1";
+        let found = db::rows(&self.db, sql, [id], |row| {
+            let (number, id, step_count) = row.try_into()?;
+            Ok(LabelledRun { number, id, step_count })
+        });
+        Ok(found?.pop())
+    }
+
     /// Every id of the run that `id` names; none if there is no such run.
     pub fn aliases(&self, id: &str) -> Result<Vec<String>> {
         let sql =
@@ -73,6 +99,15 @@ impl Reader {
         let sql = format!("SELECT label.* FROM {LABELS} WHERE among(?, member.run) ORDER BY label.rowid");
         db::rows(&self.db, &sql, [self.select(query)?.runs.as_bytes()], read_label)
     }
+}
+
+/// What a list of labels needs of a run, which takes no parsing.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct LabelledRun {
+    pub number: i64,
+    /// Its present one.
+    pub id: String,
+    pub step_count: u32,
 }
 
 pub struct Judgements {

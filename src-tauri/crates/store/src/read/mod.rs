@@ -35,7 +35,7 @@ pub use field_files::FieldFiles;
 pub use fields::FieldFacts;
 pub use files::FileJoins;
 pub use flags::{FlagEvidence, StoredFlag};
-pub use labels::Judgements;
+pub use labels::{Judgements, LabelledRun};
 pub use list::{Page, Sort, SortKey};
 pub use pairs::PairCounts;
 pub use record::StoredRecord;

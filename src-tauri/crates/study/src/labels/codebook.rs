@@ -1,5 +1,7 @@
 //! Reading and changing the codebook. No change loses a label, and each can be undone.
 
+use std::collections::HashMap;
+
 use fathom_analysis::detect::DETECTORS;
 use fathom_store::{CodebookUndo, CodebookWrite, Edits, StoredCode, StoredLabel};
 use fathom_trace::text::counted;
@@ -19,20 +21,20 @@ impl Study {
     /// Retired codes too, each with its examples and detectors.
     pub fn full_codebook(&self) -> Result<Codebook> {
         let (edits, codes, saved) = (self.store.edits()?, self.codes()?, self.saved_queries()?);
-        let (labels, usage) = (self.stored_labels(&self.query("")?)?, self.usage(&codes)?);
+        let (labels, mut of_code) = (self.stored_labels(&self.query("")?)?, HashMap::<_, Vec<_>>::new());
+        labels.iter().for_each(|label| of_code.entry(codes.current(&label.code)).or_default().push(label));
+        let usage = self.usage(&codes)?;
         let view = |stored: &StoredCode| {
             let name = stored.code.name.as_str();
-            let labels = labels.iter().filter(|label| codes.current(&label.code) == name);
-            let examples = labels.clone().filter(|label| label.is_example);
+            let labels = of_code.get(name).map_or(&[][..], Vec::as_slice);
+            let examples = labels.iter().filter(|label| label.is_example).map(|label| (*label).clone());
             let former = codes.0.iter().filter(|it| it.current == name && !it.stands());
             Ok(CodeView {
                 code: stored.code.clone(),
                 usage: usage.of(stored),
                 former_names: former.map(|it| it.code.name.clone()).collect(),
-                label_count: labels.count() as u32,
-                examples: examples
-                    .map(|label| self.with_run(label.clone(), &codes))
-                    .collect::<Result<_>>()?,
+                label_count: labels.len() as u32,
+                examples: self.place(self.with_runs(examples.collect())?, &codes)?,
                 detectors: codes.detectors(name, &saved),
             })
         };

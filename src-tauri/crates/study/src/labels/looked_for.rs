@@ -35,6 +35,8 @@ impl Codes {
 pub(crate) enum Seen<'a> {
     /// The id of a list.
     List(&'a str),
+    /// The one code that a "no" with no list names.
+    Only(&'a str),
     /// It is from before format 8. This is when the latest code that is no newer than it was made.
     Until(&'a str),
 }
@@ -54,10 +56,10 @@ fn second(time: &str) -> &str {
 }
 
 impl<'a> LookedFor<'a> {
-    /// `labelled` has the names under which labels were given.
-    pub fn new(codes: &'a Codes, lists: &'a CodeLists, labelled: &HashSet<&str>) -> Self {
+    /// `labelled` has the former names under which labels were given.
+    pub fn new(codes: &'a Codes, lists: &'a CodeLists, labelled: &[String]) -> Self {
         let mut parts = HashMap::<_, Vec<_>>::new();
-        for it in codes.0.iter().filter(|it| it.stands() || labelled.contains(it.code.name.as_str())) {
+        for it in codes.0.iter().filter(|it| it.stands() || labelled.contains(&it.code.name)) {
             parts.entry(it.current.as_str()).or_default().push(it);
         }
         Self { lists, codes, parts, known: HashMap::new() }
@@ -95,6 +97,7 @@ impl<'a> LookedFor<'a> {
             Seen::List(id) => {
                 self.lists.get(id).is_some_and(|names| lineage(code).any(|it| names.contains(it)))
             }
+            Seen::Only(name) => lineage(code).any(|it| it == name),
             Seen::Until(time) => second(&code.created) <= time,
         }
     }

@@ -8,19 +8,20 @@ mod from_field;
 pub(crate) mod looked_for;
 mod marks;
 mod merge;
+mod placing;
 pub(crate) mod replaced;
 mod starting;
 mod usage;
 
 use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
-use fathom_store::{CodeLists, CodebookWrite, Query, StoredLabel};
+use fathom_store::{CodeLists, CodebookWrite, LabelledRun, Query, Reader, StoredLabel};
 use fathom_trace::text::one_line;
 use fathom_trace::{Label, LabelOrigin, Run, StepPath, short_id};
 
-use crate::{Error, ErrorCode, LoadedRun, NewLabel, Result, Study};
-use anchor::Placed;
+use crate::{Error, LoadedRun, NewLabel, Result, Study};
 pub use codes::{Codes, code_name};
 pub use exchange::Exchange;
+use placing::placed;
 pub use starting::starting_codebook;
 
 const MAX_AUTHOR_CHARS: usize = 80;
@@ -40,14 +41,18 @@ fn filled(text: Option<&str>) -> Option<&str> {
     text.filter(|text| !text.trim().is_empty())
 }
 
+/// The name that the user chose, or else their login name.
+pub(crate) fn user(reader: &Reader) -> fathom_store::Result<String> {
+    Ok(reader.author()?.or_else(|| whoami::fallible::username().ok()).unwrap_or("unknown".into()))
+}
+
 impl Study {
     /// `given`, or else the name that the user chose, or else their login name.
     pub fn author(&self, given: Option<&str>) -> Result<String> {
-        let name = match filled(given) {
-            Some(name) => Some(name.trim().to_owned()),
-            None => self.store.edits()?.author()?,
-        };
-        Ok(name.or_else(|| whoami::fallible::username().ok()).unwrap_or("unknown".into()))
+        match filled(given) {
+            Some(name) => Ok(name.trim().to_owned()),
+            None => Ok(self.store.read(user)?),
+        }
     }
 
     /// For labels from now on. None goes back to the login name.
@@ -97,23 +102,27 @@ impl Study {
             let write = CodebookWrite { labels: vec![label.clone()], code_lists, ..CodebookWrite::default() };
             self.store.edits()?.change_codebook(|| Ok::<_, Error>(write))?;
         }
-        Ok(placed(known.unwrap_or(label), Some(&loaded), &codes))
+        Ok(placed(known.unwrap_or(label), Some(&loaded.summary.id), Some(&loaded.run), &codes))
     }
 
     /// The labels of matching runs, oldest first. A query that names codes gives only those.
     pub fn labels(&self, query: &str) -> Result<Vec<Label>> {
-        self.labels_by(query, None)
+        self.place(self.labels_by(query, None)?, &self.codes()?)
     }
 
-    pub fn labels_by(&self, query: &str, author: Option<&str>) -> Result<Vec<Label>> {
+    /// The same as they are stored, each with its run unless that is gone. No run is parsed.
+    pub fn labels_by(
+        &self,
+        query: &str,
+        author: Option<&str>,
+    ) -> Result<Vec<(StoredLabel, Option<LabelledRun>)>> {
         let (query, codes) = (self.query(query)?, self.codes()?);
         let named: Vec<_> = query.codes().map(|code| codes.current(code)).collect();
         let labels = self.stored_labels(&query)?.into_iter();
-        labels
+        let labels = labels
             .filter(|label| named.is_empty() || named.contains(&codes.current(&label.code)))
-            .filter(|label| author.is_none_or(|author| author == label.author))
-            .map(|label| self.with_run(label, &codes))
-            .collect()
+            .filter(|label| author.is_none_or(|author| author == label.author));
+        self.with_runs(labels.collect())
     }
 
     fn stored_labels(&self, query: &Query) -> Result<Vec<StoredLabel>> {
@@ -158,7 +167,10 @@ impl Study {
         let Some(number) = loaded.number else { return Ok(Vec::new()) };
         let (labels, codes) =
             self.store.read(|reader| Ok((reader.labels_of(number)?, Codes(reader.codes()?))))?;
-        Ok(labels.into_iter().map(|label| placed(label, Some(loaded), &codes)).collect())
+        Ok(labels
+            .into_iter()
+            .map(|label| placed(label, Some(&loaded.summary.id), Some(&loaded.run), &codes))
+            .collect())
     }
 
     fn change_label(&self, id: &str, change: impl FnOnce(&mut StoredLabel)) -> Result<Label> {
@@ -176,10 +188,8 @@ impl Study {
     }
 
     fn with_run(&self, label: StoredLabel, codes: &Codes) -> Result<Label> {
-        match self.load(&label.run) {
-            Err(error) if error.code != ErrorCode::NotFound => Err(error),
-            loaded => Ok(placed(label, loaded.ok().as_deref(), codes)),
-        }
+        let id = label.id.clone();
+        self.place(self.with_runs(vec![label])?, codes)?.pop().ok_or_else(|| missing_label(&id))
     }
 }
 
@@ -190,26 +200,4 @@ fn missing_label(id: &str) -> Error {
 /// `path` may name a step or a sub-call.
 pub fn has_step(run: &Run, path: &StepPath) -> bool {
     if path.is_step() { run.step(path).is_some() } else { run.call(path).is_some() }
-}
-
-fn placed(label: StoredLabel, loaded: Option<&LoadedRun>, codes: &Codes) -> Label {
-    let step: Option<StepPath> = label.step.and_then(|step| step.parse().ok());
-    let run =
-        loaded.map(|loaded| &*loaded.run).filter(|run| step.as_ref().is_none_or(|step| has_step(run, step)));
-    let place = run.zip(label.anchor.as_ref()).map(|(run, anchor)| anchor::place(run, step.as_ref(), anchor));
-    Label {
-        id: label.id,
-        run: loaded.map_or(label.run, |loaded| loaded.summary.id.clone()),
-        code: codes.current(&label.code).to_owned(),
-        step,
-        quote: label.anchor.map(|anchor| anchor.quote),
-        detached: run.is_none() || matches!(place, Some(Placed::Detached)),
-        span: if let Some(Placed::At(span)) = place { Some(span) } else { None },
-        note: label.note,
-        author: label.author,
-        created: label.created,
-        is_example: label.is_example,
-        origin: label.origin,
-        from_note: label.from_note,
-    }
 }

@@ -1,9 +1,14 @@
 //! Review queues, counts of labels, and agreement between reviewers.
 
+mod counting;
+mod methods;
 mod opinions;
 mod queue;
 mod readings;
+mod recheck;
 mod results;
+mod sample;
+mod split;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -13,6 +18,9 @@ use fathom_trace::{Remark, Trial};
 
 use crate::labels::Codes;
 use crate::{Result, Study, Verdicts};
+pub use counting::Counting;
+pub(crate) use recheck::runs_to_recheck;
+pub use split::{Part, Split};
 
 /// All that people and detectors have said, by run number.
 pub struct Coding {
@@ -27,7 +35,7 @@ impl Coding {
     /// What people have said, and with `with_flags` what detectors and judges have.
     fn read(reader: &Reader, with_flags: bool) -> fathom_store::Result<Self> {
         let (codes, judgements) = (Codes(reader.codes()?), reader.judgements()?);
-        let mut runs = readings::of_runs(&judgements, &codes, &reader.code_lists()?);
+        let mut runs = readings::of_runs(reader, &judgements, &codes)?;
         if with_flags {
             let flags = reader.flags(None)?;
             opinions::add(&mut runs, &reader.verdicts_on_reviewed()?, &flags, &judgements.labels, &codes);
@@ -43,7 +51,11 @@ impl Coding {
     }
 
     pub fn of<'a>(&'a self, trials: &[&Trial]) -> Vec<&'a Coded> {
-        trials.iter().map(|trial| self.runs.get(&trial.number).unwrap_or(&self.untouched)).collect()
+        trials.iter().map(|trial| self.run(trial.number)).collect()
+    }
+
+    pub fn run(&self, number: i64) -> &Coded {
+        self.runs.get(&number).unwrap_or(&self.untouched)
     }
 }
 

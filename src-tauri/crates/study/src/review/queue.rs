@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use fathom_store::StoredQueue;
+use fathom_store::{Query, Reader, RunSet, StoredQueue};
 use fathom_trace::{Key, Trial};
 
+use super::runs_to_recheck;
 use crate::experiment::within;
-use crate::labels::now;
+use crate::labels::{now, user};
 use crate::{Error, Page, Queue, QueueOrder, QueuePlan, QueueRun, Result, Study};
 
 impl Study {
@@ -45,16 +46,7 @@ impl Study {
 
     /// Newest first.
     pub fn queues(&self) -> Result<Vec<Queue>> {
-        let author = self.author(None)?;
-        let view = |StoredQueue { number, plan, position, created, total, reviewed }| Queue {
-            number,
-            plan,
-            position,
-            total,
-            reviewed,
-            created,
-        };
-        Ok(self.store.read(|reader| reader.queues(&author))?.into_iter().map(view).collect())
+        Ok(self.store.read(queues)?)
     }
 
     pub fn queue(&self, number: u32) -> Result<Queue> {
@@ -63,15 +55,17 @@ impl Study {
     }
 
     pub fn queue_runs(&self, number: u32, page: Page) -> Result<Vec<QueueRun>> {
-        let author = self.author(None)?;
-        let runs = self.store.read(|reader| reader.queue_runs(number, &author, page))?;
+        let runs = self
+            .store
+            .read(|reader| reader.queue_runs(number, &user(reader)?, &unfinished(reader, number)?, page))?;
         Ok(runs.into_iter().map(|(run, is_reviewed)| QueueRun { run, is_reviewed }).collect())
     }
 
     /// The next position that the user has not reviewed, going round to the start; None if there is no other.
     pub fn next_in_queue(&self, number: u32, after: u32) -> Result<Option<u32>> {
-        let author = self.author(None)?;
-        Ok(self.store.read(|reader| reader.next_in_queue(number, &author, after))?)
+        Ok(self.store.read(|reader| {
+            reader.next_in_queue(number, &user(reader)?, &unfinished(reader, number)?, after)
+        })?)
     }
 
     /// Remembers where the user is.
@@ -83,4 +77,27 @@ impl Study {
     pub fn remove_queue(&self, number: u32) -> Result<()> {
         Ok(self.store.edits()?.remove_queue(number)?)
     }
+}
+
+pub(super) fn queues(reader: &Reader) -> fathom_store::Result<Vec<Queue>> {
+    let (author, mut queues) = (user(reader)?, Vec::new());
+    for StoredQueue { number, plan, position, created, total, mut reviewed } in reader.queues(&author)? {
+        let unfinished = unfinished(reader, number)?;
+        if unfinished.count() > 0 {
+            let runs = reader.queue_runs(number, &author, &unfinished, Page::ALL)?;
+            reviewed = runs.iter().filter(|(_, is_reviewed)| *is_reviewed).count() as u32;
+        }
+        queues.push(Queue { number, plan, position, total, reviewed, created });
+    }
+    Ok(queues)
+}
+
+/// In a queue of `recheck:` runs, an earlier review does not finish a run.
+fn unfinished(reader: &Reader, number: u32) -> fathom_store::Result<RunSet> {
+    let query = reader.queue_plan::<QueuePlan>(number)?.and_then(|plan| Query::parse(&plan.query).ok());
+    let mut runs = Vec::new();
+    for code in query.iter().flat_map(Query::rechecks) {
+        runs.extend(runs_to_recheck(reader, code)?.numbers());
+    }
+    Ok(runs.into_iter().collect())
 }

@@ -3,15 +3,15 @@
 use std::collections::{BTreeSet, HashSet};
 
 use fathom_analysis::coding::{self, Coded, JudgeMeasure, Opinion};
-use fathom_analysis::words::grouped;
 use fathom_store::Texts;
 use fathom_trace::Trial;
 use fathom_trace::text::{counted, one_line};
 
-use super::authors;
+use super::recheck::is_due;
+use super::{Counting, authors};
 use crate::experiment::{query_for_runs, within};
 use crate::{
-    Agreement, CodeResult, DetectorResult, Dispute, Error, JudgeResult, LabelResults, Result,
+    Agreement, CodeResult, DetectorResult, Dispute, Error, JudgeResult, LabelResults, QueueOrder, Result,
     ReviewedCondition, Study,
 };
 
@@ -20,11 +20,11 @@ const MOST_DISPUTES: usize = 500;
 impl Study {
     /// One author's, or with None everyone's together. Re-runs count only where the query matches nothing else.
     pub fn label_results(&self, query: &str, author: Option<&str>) -> Result<LabelResults> {
-        let ([selection], coding, saved) = (self.select([query])?, self.coding()?, self.saved_queries()?);
-        let experiment = &selection.experiment;
-        let trials = experiment.without_reruns(&selection.trials());
-        let (runs, names) = (coding.of(&trials), coding.codes.names());
-        let reviewed = |runs: &[&Coded]| runs.iter().filter(|run| run.is_reviewed(author)).count() as u32;
+        let (counting, saved, user) =
+            (self.counting(query, author)?, self.saved_queries()?, self.author(None)?);
+        let Counting { selection, coding, .. } = &counting;
+        let (experiment, trials, rates) = (&selection.experiment, counting.trials(), counting.rates());
+        let runs = coding.of(&trials);
         let has_dropped_reruns = trials.len() < selection.trials().len();
         let scope = if has_dropped_reruns { within(query, "-is:rerun") } else { query.into() };
         let columns = experiment.by_condition(&trials).into_iter().map(|(at, trials)| {
@@ -36,47 +36,55 @@ impl Study {
             group: experiment.groups[experiment.conditions[*at].group].title(),
             query: query.clone(),
             runs: runs.len() as u32,
-            reviewed: reviewed(runs),
+            reviewed: counting.reviewed(runs),
+            sampled: counting.sampled(runs),
         });
-        let codes = coding.codes.standing().zip(&names).map(|(stored, code)| CodeResult {
-            code: stored.code.clone(),
-            total: coding::count(&runs, code, author),
-            by_condition: columns.iter().map(|(_, runs, ..)| coding::count(runs, code, author)).collect(),
-            query: labelled_query(&scope, &trials, &runs, code, author),
+        let codes = || coding.codes.standing().map(|it| &it.code).zip(&rates);
+        let in_use = || codes().filter(|(code, _)| !code.retired).map(|(_, rate)| rate.code);
+        let results = codes().map(|(code, rate)| CodeResult {
+            code: code.clone(),
+            total: rate.count(&runs),
+            by_condition: columns.iter().map(|(_, runs, ..)| rate.count(runs)).collect(),
+            is_partial: rate.is_partial,
+            recheck: runs.iter().filter(|run| !code.retired && is_due(run, rate.code, &user)).count() as u32,
+            query: labelled_query(&scope, &trials, &runs, rate.code, author),
             queries: columns
                 .iter()
-                .map(|(_, runs, trials, scope)| labelled_query(scope, trials, runs, code, author))
+                .map(|(_, runs, trials, scope)| labelled_query(scope, trials, runs, rate.code, author))
                 .collect(),
         });
-        let is_used = |it: &CodeResult| it.total.labelled.is_some_and(|share| share.count > 0);
-        let in_use = coding.codes.standing().zip(&names).filter(|(stored, _)| !stored.code.retired);
-        let detectors = in_use.flat_map(|(_, code)| {
-            coding.codes.detectors(code, &saved).into_iter().map(|detector| DetectorResult {
-                accuracy: coding::accuracy(&runs, &detector.name, code, author),
+        let detectors = in_use().flat_map(|code| {
+            let runs = &runs;
+            coding.codes.detectors(code, &saved).into_iter().map(move |detector| DetectorResult {
+                accuracy: coding::accuracy(runs, &detector.name, code, author),
                 detector: detector.name,
-                code: (*code).into(),
+                code: code.into(),
                 is_own: detector.is_own,
             })
         });
         let misscored = coding.misscored.iter().filter(|(_, by)| author.is_none_or(|author| author == by));
         let misscored: HashSet<_> = misscored.map(|(run, _)| *run).collect();
+        let is_to_recheck =
+            |run: &&&Coded| run.is_reviewed(None) && in_use().any(|code| is_due(run, code, &user));
         let mut results = LabelResults {
             query: scope.clone(),
             author: author.map(Into::into),
             authors: authors(&runs),
             runs: runs.len() as u32,
-            reviewed: reviewed(&runs),
+            reviewed: counting.reviewed(&runs),
+            sampled: counting.sampled(&runs),
+            sample: counting.sample.clone(),
+            recheck: runs.iter().filter(is_to_recheck).count() as u32,
             misscored: trials.iter().filter(|trial| misscored.contains(&trial.number)).count() as u32,
             conditions: conditions.collect(),
-            codes: codes.filter(|it| !it.code.retired || is_used(it)).collect(),
-            together: coding::together(&runs, &names, author),
+            factors: counting.factors(),
+            codes: results.filter(|it| !it.code.retired || it.total.runs > 0).collect(),
+            together: coding::together(&runs, &rates),
             detectors: detectors.collect(),
-            judges: judges(&runs, &names, author),
-            notes: Vec::new(),
+            judges: judges(&runs, &coding.codes.names(), author),
+            notes: vec![counting.basis()],
         };
-        results.notes = notes(&results, &runs, &names);
-        results.notes.extend(experiment.losses(&trials));
-        results.notes.extend(trials.iter().any(|trial| trial.is_demo).then(|| crate::demo::NOTE.into()));
+        results.notes.extend(notes(&results, &runs).into_iter().chain(counting.caveats()));
         Ok(results)
     }
 
@@ -96,7 +104,7 @@ impl Study {
         let shared = trials
             .iter()
             .zip(&runs)
-            .filter(|(_, run)| authors.iter().filter(|it| run.is_reviewed(Some(it))).count() > 1);
+            .filter(|(_, run)| authors.iter().filter(|it| run.was_looked_at(Some(it))).count() > 1);
         let (shared, mut disputes) = (Vec::from_iter(shared), Vec::new());
         for ((trial, run), code) in shared.iter().flat_map(|run| names.iter().map(move |code| (run, code))) {
             let sides = [true, false].map(|applies| {
@@ -165,7 +173,7 @@ fn labelled_query(
 ) -> String {
     let (mut applying, mut left_out, mut all_have_label) = (Vec::new(), Vec::new(), true);
     for (trial, run) in trials.iter().zip(runs) {
-        let has_label = run.readings.values().any(|reading| reading.codes.contains(code));
+        let has_label = run.readings.values().any(|reading| reading.codes.contains_key(code));
         if run.verdict(code, author) == Some(true) {
             applying.push(&trial.id);
             all_have_label &= has_label;
@@ -181,7 +189,7 @@ fn labelled_query(
     }
 }
 
-fn notes(results: &LabelResults, runs: &[&Coded], names: &[&str]) -> Vec<String> {
+fn notes(results: &LabelResults, runs: &[&Coded]) -> Vec<String> {
     let author = results.author.as_deref();
     let flagged_share = |reviewed: bool| {
         let runs = runs.iter().filter(|run| run.is_reviewed(author) == reviewed);
@@ -189,15 +197,32 @@ fn notes(results: &LabelResults, runs: &[&Coded], names: &[&str]) -> Vec<String>
     };
     let leans_to_flags =
         flagged_share(true).zip(flagged_share(false)).is_some_and(|(read, rest)| read > rest + 0.25);
-    let is_late =
-        |code: &&&str| runs.iter().any(|run| run.is_reviewed(author) && run.verdict(code, author).is_none());
-    let (reviewed, all) = (grouped(results.reviewed as usize), counted(results.runs as usize, "run"));
+    let has_sample = !results.sample.is_empty();
+    let too_high =
+        if has_sample { "the detectors' recall is" } else { "these shares and the detectors' recall are" };
+    let has_more =
+        results.codes.iter().any(|it| it.total.labelled.is_some_and(|share| share.count < it.total.runs));
+    let picked = if has_sample {
+        "Shares leave out hand-picked and suggested runs"
+    } else {
+        "Shares leave out runs that were not reviewed for the code"
+    };
+    let more = if has_more { "; those that have it are counted after a +" } else { "" };
+    let is_stratified = results.sample.iter().any(|it| it.plan.order == QueueOrder::Stratified);
     let notes = [
-        Some(format!("Shares are of the runs reviewed ({reviewed} of {all}), with 95% Wilson intervals.")),
-        leans_to_flags.then(|| "The reviewed runs are flagged far more often than the rest, so these shares and the detectors' recall are probably too high.".into()),
-        names.iter().any(|code| is_late(&code)).then(|| "A run that was reviewed before a code was made does not count for that code.".into()),
-        (author.is_none() && results.authors.len() > 1).then(|| "A code counts if any author applied it, unless a ruling says otherwise.".into()),
-        (results.misscored > 0).then(|| format!("The score was marked as wrong in {}.", counted(results.misscored as usize, "run"))),
+        (has_more || results.sampled < results.reviewed).then(|| format!("{picked}{more}.")),
+        (is_stratified && results.conditions.iter().any(|it| it.runs != results.conditions[0].runs))
+            .then(|| "The share of all runs gives small conditions as much weight as large ones.".into()),
+        leans_to_flags.then(|| {
+            format!(
+                "The reviewed runs are flagged far more often than the rest, so {too_high} probably too high."
+            )
+        }),
+        (author.is_none() && results.authors.len() > 1)
+            .then(|| "A code counts if any author applied it, unless a ruling says otherwise.".into()),
+        (results.misscored > 0).then(|| {
+            format!("The score was marked as wrong in {}.", counted(results.misscored as usize, "run"))
+        }),
     ];
     notes.into_iter().flatten().collect()
 }

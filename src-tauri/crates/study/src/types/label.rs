@@ -54,13 +54,15 @@ pub enum FlagState {
 }
 
 /// What has been said of a run, besides its labels.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Type)]
 pub struct RunReview {
     /// The user's name.
     pub author: String,
     pub flags: Vec<FlagView>,
     /// Everyone's, oldest first.
     pub marks: Vec<Mark>,
+    /// The codes that came after the user's review, and have had no verdict of theirs since.
+    pub recheck: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]

@@ -58,9 +58,17 @@ pub struct LabelResults {
     pub authors: Vec<String>,
     pub runs: u32,
     pub reviewed: u32,
+    /// Those of the reviewed runs that shares are taken from.
+    pub sampled: u32,
+    /// The random queues that those are in. With none, shares are of all reviewed runs.
+    pub sample: Vec<Queue>,
+    /// The runs that `recheck:any` matches.
+    pub recheck: u32,
     /// Runs whose score was marked as wrong.
     pub misscored: u32,
     pub conditions: Vec<ReviewedCondition>,
+    /// What a table of the counts can be split by.
+    pub factors: Vec<CountedFactor>,
     pub codes: Vec<CodeResult>,
     pub together: Vec<Together>,
     pub detectors: Vec<DetectorResult>,
@@ -78,6 +86,13 @@ pub struct ReviewedCondition {
     pub query: String,
     pub runs: u32,
     pub reviewed: u32,
+    pub sampled: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct CountedFactor {
+    pub name: String,
+    pub title: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -86,7 +101,11 @@ pub struct CodeResult {
     pub total: CodeCount,
     /// In the order of `conditions`.
     pub by_condition: Vec<CodeCount>,
-    /// They select the runs that count as labelled: in all, and in each condition.
+    /// Some runs that its shares should cover were reviewed without it.
+    pub is_partial: bool,
+    /// The runs that `recheck:` matches for it.
+    pub recheck: u32,
+    /// They select the runs that have it: in all, and in each condition.
     pub query: String,
     pub queries: Vec<String>,
 }

@@ -8,13 +8,19 @@ mod flags;
 mod from_field;
 mod notes;
 mod queue;
+mod recheck;
 mod results;
+mod shares;
 mod starting;
+mod table;
 
 use std::path::PathBuf;
 
-use fathom_api::trace::{Label, Remark};
-use fathom_api::{CodeDraft, CodebookChange, ExportContent, ExportFormat, ExportRequest, NewLabel};
+use fathom_api::trace::{Label, LabelOrigin, Remark};
+use fathom_api::{
+    CodeDraft, CodebookChange, ExportContent, ExportFormat, ExportRequest, NewLabel, Page, QueueOrder,
+    QueuePlan, Sort,
+};
 use serde_json::json;
 
 use crate::support::{Bench, lines};
@@ -31,7 +37,14 @@ fn named(name: &str) -> CodeDraft {
 }
 
 fn request(format: ExportFormat, content: Option<ExportContent>) -> ExportRequest {
-    ExportRequest { format, content, query: String::new(), author: None, examples: None }
+    ExportRequest {
+        format,
+        content,
+        query: String::new(),
+        author: None,
+        examples: None,
+        table: Default::default(),
+    }
 }
 
 impl Bench {
@@ -40,8 +53,46 @@ impl Bench {
     }
 
     fn code(&self, sample: usize, code: &str, author: &str) -> Label {
+        self.code_from(sample, code, LabelOrigin::Review, author)
+    }
+
+    fn code_from(&self, sample: usize, code: &str, origin: LabelOrigin, author: &str) -> Label {
         let (run, code, author) = (self.run_of(sample), code.into(), Some(author.into()));
-        self.add_label(NewLabel { run, code, author, ..NewLabel::default() }).unwrap()
+        self.add_label(NewLabel { run, code, author, origin, ..NewLabel::default() }).unwrap()
+    }
+
+    fn say_no(&self, sample: usize, code: &str, origin: LabelOrigin, author: &str) {
+        let no = Remark::Absent { code: code.into(), origin };
+        self.app.ingest.mark(&self.run_of(sample), no, true, Some(author)).unwrap();
+    }
+
+    fn add_code(&self, name: &str) {
+        self.change_codebook(&CodebookChange::Add { draft: named(name) }).unwrap();
+    }
+
+    /// Starts a random queue, and gives its number and its samples.
+    fn draw(&self, size: Option<u32>) -> (u32, Vec<usize>) {
+        let plan = QueuePlan { order: QueueOrder::Random, size, seed: 7, ..QueuePlan::default() };
+        let number = self.start_queue(&plan).unwrap().number;
+        let runs = self.queue_runs(number, Page::ALL).unwrap();
+        (number, runs.iter().map(|it| self.samples(&format!("run:{}", it.run)).parse().unwrap()).collect())
+    }
+
+    /// Those of the matching runs, joined.
+    fn samples(&self, query: &str) -> String {
+        self.runs(query, Sort::default(), Page::ALL)
+            .unwrap()
+            .runs
+            .into_iter()
+            .filter_map(|run| run.sample)
+            .collect()
+    }
+
+    /// All runs with the code, and its share.
+    fn count_of(&self, query: &str, code: &str) -> (u32, Option<(u32, u32)>) {
+        let results = self.label_results(query, None).unwrap();
+        let total = results.codes.iter().find(|it| it.code.name == code).unwrap().total;
+        (total.runs, total.labelled.map(|share| (share.count, share.of)))
     }
 
     fn find_nothing(&self, sample: usize, author: &str) {

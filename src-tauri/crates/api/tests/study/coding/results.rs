@@ -1,5 +1,4 @@
 use fathom_api::trace::Remark;
-use fathom_api::{Page, Sort};
 
 use super::answering;
 use crate::support::Bench;
@@ -29,10 +28,7 @@ fn a_counts_query_selects_the_runs_that_were_counted() {
     let samples = |author| {
         let results = bench.label_results("", author).unwrap();
         let stall = results.codes.into_iter().find(|it| it.code.name == "stall").unwrap();
-        let [all, of_condition] = [&stall.query, &stall.queries[0]].map(|query| {
-            let runs = bench.runs(query, Sort::default(), Page::ALL).unwrap().runs;
-            String::from_iter(runs.into_iter().filter_map(|run| run.sample))
-        });
+        let [all, of_condition] = [&stall.query, &stall.queries[0]].map(|query| bench.samples(query));
         assert_eq!(all, of_condition);
         all
     };

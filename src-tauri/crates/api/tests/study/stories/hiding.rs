@@ -107,7 +107,14 @@ fn a_typed_key_is_blanked_whatever_its_form() {
 
     for format in [ExportFormat::Csv, ExportFormat::Jsonl] {
         let (content, path) = (Some(ExportContent::Calls), bench.path("calls"));
-        let request = ExportRequest { format, content, query: String::new(), author: None, examples: None };
+        let request = ExportRequest {
+            format,
+            content,
+            query: String::new(),
+            author: None,
+            examples: None,
+            table: Default::default(),
+        };
         bench.app.publish.export(&request, &path).unwrap();
         let rows = std::fs::read_to_string(path).unwrap();
         assert!(rows.contains("[hidden]: {context}") && !rows.contains(key), "{rows}");
@@ -128,7 +135,14 @@ fn figures_and_tables_name_no_condition_by_a_key_or_a_folder() {
         bench.add_label(NewLabel { run: run.id, code: "stall".into(), ..NewLabel::default() }).unwrap();
     }
     let (format, content) = (ExportFormat::Markdown, Some(ExportContent::Counts));
-    let request = ExportRequest { format, content, query: String::new(), author: None, examples: None };
+    let request = ExportRequest {
+        format,
+        content,
+        query: String::new(),
+        author: None,
+        examples: None,
+        table: Default::default(),
+    };
     bench.app.publish.export(&request, &bench.path("counts.md")).unwrap();
     for name in ["score.svg", "score.csv"] {
         bench.app.publish.save_figure(FigureKind::Score, "", &bench.path(name)).unwrap();

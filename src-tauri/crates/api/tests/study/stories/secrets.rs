@@ -81,7 +81,7 @@ proptest! {
         }
         let story = PageSubject::Story { id: bench.app.publish.add_story(story).unwrap().id };
         let gallery = bench.path("gallery.md");
-        let request = ExportRequest { format: ExportFormat::Markdown, content: None, query: String::new(), author: None, examples: None };
+        let request = ExportRequest { format: ExportFormat::Markdown, content: None, query: String::new(), author: None, examples: None, table: Default::default() };
         bench.app.publish.export(&request, &gallery).unwrap();
         let mut exports = vec![
             page(&bench, story.clone()),
