@@ -42,7 +42,7 @@ impl CrossTable {
     fn layout(&self) -> Option<(Grid, Font, f64)> {
         let (large, small) = FONTS.split_at(2);
         let choices =
-            [(false, COLUMN, large), (false, PAGE, large), (false, PAGE, small), (true, PAGE, &FONTS)];
+            [(false, COLUMN, large), (false, PAGE, large), (false, PAGE, small), (true, PAGE, &FONTS[..])];
         let mut choices = choices.into_iter().filter(|(lettered, ..)| self.may_use_letters || !lettered);
         choices.find_map(|(lettered, room, fonts)| {
             [self.upright(), self.turned(lettered)].into_iter().find_map(|grid| {

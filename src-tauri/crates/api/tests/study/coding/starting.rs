@@ -1,8 +1,8 @@
 //! The user's codes come first: their order, their keys, and a study with no starting codes.
 
-use fathom_api::{CodeDraft, CodeUsage, CodebookChange, ExportFormat};
+use fathom_api::{CodeDraft, CodeUsage, ExportFormat};
 
-use super::{answering, named};
+use super::answering;
 use crate::support::Bench;
 
 impl Bench {
@@ -13,10 +13,6 @@ impl Bench {
 
     pub(super) fn code_names(&self) -> Vec<String> {
         self.codebook().unwrap().into_iter().map(|code| code.name).collect()
-    }
-
-    fn add_code(&self, name: &str) {
-        self.change_codebook(&CodebookChange::Add { draft: named(name) }).unwrap();
     }
 }
 
