@@ -153,8 +153,9 @@ CREATE TABLE run_row (
     nested_run_count INTEGER NOT NULL,
     step_count INTEGER NOT NULL,
     sub_call_count INTEGER NOT NULL,
-    partner INTEGER,
-    -- Equal for answers that say the same.
+    -- Its partner's number less its own, which is mostly small.
+    to_partner INTEGER,
+    -- Equal for answers that say the same. It has 32 bits, as only a few answers are ever compared.
     answer_group INTEGER,
     -- The keys of its texts.
     question INTEGER,
@@ -191,7 +192,8 @@ CREATE VIEW run AS SELECT
     sample.name AS sample, sample.place AS sample_order, sample.key AS sample_key,
     coalesce(own.sure_key, sample.key) AS sure_key,
     score, logged_score, own_score, scorer, score_field, seconds, input_tokens, output_tokens, day, ledger,
-    deepest_level, nested_run_count, step_count, sub_call_count, partner, parent, row_entry, sample_entry, replaced_by,
+    deepest_level, nested_run_count, step_count, sub_call_count, parent, row_entry, sample_entry, replaced_by,
+    own.number + to_partner AS partner,
     question, context, system_prompt, transcript, answer_key, expected, answer_group, details,
     (SELECT text FROM text WHERE text.key = answer_key) AS answer,
     CASE bits & 7 WHEN 0 THEN 'answered' WHEN 1 THEN 'forced' WHEN 2 THEN 'error' WHEN 3 THEN 'budget'

@@ -70,7 +70,7 @@ impl Writer {
                 IS NOT (original.sample_key, original.sure_key, original.number, original.sample_order,
                     original.is_demo OR run.scripted)";
         let place =
-            "UPDATE run_row SET (sample_serial, sure_key, partner, is_demo, bits) = (?, ?, ?, ?, bits | ?)
+            "UPDATE run_row SET (sample_serial, sure_key, to_partner, is_demo, bits) = (?, ?, ? - number, ?, bits | ?)
             WHERE number = ?";
         // Each pass reaches one more generation of re-runs. Forged logs could name each other for ever.
         let reruns: i64 = db::value(&self.db, "SELECT count(*) FROM run_row WHERE parent IS NOT NULL", [])?;
@@ -189,8 +189,8 @@ impl Writer {
             facts.nested_run_count,
             facts.steps.len() as i64,
             facts.sub_call_count,
-            pairing.partner,
-            number(assessment.answer),
+            pairing.partner.map(|partner| partner - lead.number),
+            assessment.answer.map(|key| key.0 >> 32),
             number(facts.question),
             number(facts.context),
             number(facts.system_prompt),
