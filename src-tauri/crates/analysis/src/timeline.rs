@@ -1,5 +1,8 @@
 //! When each step and sub-call ran.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
 use fathom_trace::{Cell, Run, Step, StepPath, SubCall};
 use serde::Serialize;
 use specta::Type;
@@ -131,17 +134,33 @@ impl Layout {
         self.groups.retain(|group| !group.is_empty());
         self.groups.sort_by(|a, b| a[0].level.cmp(&b[0].level).then(a[0].start.total_cmp(&b[0].start)));
         for level in self.groups.chunk_by_mut(|a, b| a[0].level == b[0].level) {
-            let mut lane_ends: Vec<f64> = Vec::new();
-            for group in level {
-                let free = lane_ends.iter().position(|end| *end <= group[0].start + SLACK_SECONDS);
-                let lane = free.unwrap_or(lane_ends.len());
-                lane_ends.resize(lane_ends.len().max(lane + 1), 0.0);
-                lane_ends[lane] = group[group.len() - 1].end();
-                group.iter_mut().for_each(|bar| bar.lane = lane as u32);
+            let lanes = lanes(&Vec::from_iter(level.iter().map(|it| it[0].start..it[it.len() - 1].end())));
+            for (group, lane) in level.iter_mut().zip(lanes) {
+                group.iter_mut().for_each(|bar| bar.lane = lane);
             }
         }
         self.groups.into_iter().flatten().collect()
     }
+}
+
+/// For spans in the order of their starts, the lowest lane that is free when each begins.
+fn lanes(spans: &[Range<f64>]) -> Vec<u32> {
+    let mut by_end = Vec::from_iter(0..spans.len());
+    by_end.sort_by(|a, b| spans[*a].end.total_cmp(&spans[*b].end));
+    // Floats have no order for a map, so a lane in use is kept under the rank of its end.
+    let mut ranks = vec![0; spans.len()];
+    by_end.iter().enumerate().for_each(|(rank, span)| ranks[*span] = rank);
+    let (mut busy, mut free) = (BTreeMap::new(), BTreeSet::new());
+    let place = |(span, rank): (&Range<f64>, usize)| {
+        let has_ended = |rank: usize| spans[by_end[rank]].end <= span.start + SLACK_SECONDS;
+        while let Some(ended) = busy.first_entry().filter(|it| has_ended(*it.key())) {
+            free.insert(ended.remove());
+        }
+        let lane = free.pop_first().unwrap_or(busy.len() as u32);
+        busy.insert(rank, lane);
+        lane
+    };
+    spans.iter().zip(ranks).map(place).collect()
 }
 
 /// A step's start and length, and whether they are a guess. None if the log tells neither.

@@ -57,7 +57,11 @@ pub fn version(db: &Connection) -> Result<i64> {
 
 /// Gives a database its schema, or the changes to it, and its first rows: all or nothing.
 pub fn create(db: &Connection, schema: &str, version: i64, fill: impl FnOnce() -> Result<()>) -> Result<()> {
+    // An empty file has nothing to lose while its mode is set, which would otherwise take four syncs.
+    let is_empty = value::<i64>(db, "PRAGMA page_count", [])? == 0;
+    db.pragma_update(None, "synchronous", if is_empty { "off" } else { "full" })?;
     db.pragma_update(None, "journal_mode", "wal")?;
+    db.pragma_update(None, "synchronous", "full")?;
     db.execute_batch(&format!("BEGIN IMMEDIATE; {schema}; PRAGMA user_version = {version};"))?;
     fill()?;
     Ok(db.execute_batch("COMMIT")?)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use fathom_trace::Code;
 
 use crate::files::{EDITS, Files, INDEX, LOCK, OWN_NAMES, REBUILD, RUNS, SOURCES, lockable};
-use crate::read::Memory;
+use crate::read::{Connections, KeptConnections, Memory};
 use crate::safety::backups::{self, Keeper};
 use crate::safety::check::Depth;
 use crate::safety::tally::Tally;
@@ -29,6 +29,7 @@ pub struct Store {
     /// Of a read-only study that cannot be read as it lies.
     _private_copy: Option<WorkFolder>,
     memory: Arc<Memory>,
+    connections: Connections,
     keeper: Option<Keeper>,
 }
 
@@ -50,6 +51,7 @@ impl Store {
             files,
             _private_copy: None,
             memory: Arc::default(),
+            connections: Connections::default(),
             keeper: None,
         };
         if store.is_read_only {
@@ -180,8 +182,16 @@ impl Store {
 
     /// Runs `read` on one consistent view of the study.
     pub fn read<T>(&self, read: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
-        let reader = Reader::begin(&self.files, self.memory.clone());
-        reader.and_then(|reader| read(&reader)).map_err(|error| self.explain(error))
+        let work = |db| {
+            let reader = Reader::begin(db, &self.files, self.memory.clone())?;
+            Ok((read(&reader)?, reader.db))
+        };
+        self.connections.lend(|| Reader::connect(&self.files), work).map_err(|error| self.explain(error))
+    }
+
+    /// For a piece of work that reads many times.
+    pub fn keep_connections(&self) -> KeptConnections {
+        self.connections.keep()
     }
 
     /// Finds the file that is at fault. Only if that is derived data does it promise a rebuild.
@@ -219,6 +229,7 @@ impl Store {
         if self.is_derived_usable() {
             return Ok(());
         }
+        self.connections.forget();
         // Only what Fathom made: the user may have chosen a folder that holds files of their own.
         for name in [RUNS, &format!("{RUNS}-wal"), &format!("{RUNS}-shm"), REBUILD, INDEX] {
             match self.files.path(name) {

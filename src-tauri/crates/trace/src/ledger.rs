@@ -177,17 +177,19 @@ impl Run {
             Some(Spend { level: Some(level), model: call.model.clone(), usage, charge: call.charge })
         };
         self.live_cells()
-            .flat_map(|cell| cell.calls.iter().enumerate().map(move |(index, call)| (cell, index, call)))
-            .filter(|(_, _, call)| call.nested.is_none())
-            .map(|(cell, index, call)| (through_rlm_query(cell, index), spend(call)))
+            .filter(|cell| !cell.calls.is_empty())
+            .flat_map(|cell| cell.calls.iter().zip(through_rlm_query(cell)))
+            .filter(|(call, _)| call.nested.is_none())
+            .map(|(call, through_rlm_query)| (through_rlm_query, spend(call)))
             .collect()
     }
 }
 
 /// The log does not say which function made a call, so the code's mentions are taken in turn.
-fn through_rlm_query(cell: &Cell, call_index: usize) -> bool {
+fn through_rlm_query(cell: &Cell) -> impl Iterator<Item = bool> {
     let mentions = cell.code.match_indices("lm_query").map(|(at, _)| cell.code[..at].ends_with('r'));
-    mentions.cycle().nth(call_index).unwrap_or(false)
+    let mentions = Vec::from_iter(mentions);
+    (0..).map(move |index: usize| !mentions.is_empty() && mentions[index % mentions.len()])
 }
 
 #[cfg(test)]

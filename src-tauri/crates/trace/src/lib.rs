@@ -7,6 +7,7 @@ mod correction;
 mod cut;
 mod ending;
 mod entry;
+mod fences;
 pub mod fields;
 mod habit;
 mod harness;

@@ -35,6 +35,23 @@ impl Step {
         let texts = texts.into_iter().filter(|(_, _, text)| !text.is_empty());
         texts.map(|(field, index, text)| Passage { place: place(field, index), text }).collect()
     }
+
+    /// One of its passages.
+    fn text(&self, field: Field, index: usize) -> Option<&str> {
+        let text: &str = match field {
+            Field::Thinking if index == 0 => self.thinking.as_ref()?,
+            Field::Feedback if index == 0 => self.feedback.as_ref()?,
+            Field::Message => self.prose().get(index).copied()?,
+            Field::Code => &self.cells.get(index)?.code,
+            Field::Stdout => &self.cells.get(index)?.stdout,
+            Field::Stderr => &self.cells.get(index)?.stderr,
+            Field::Variable => &self.variables().nth(index)?.value,
+            Field::CallPrompt => &self.calls().nth(index)?.prompt,
+            Field::CallReply => &self.calls().nth(index)?.response,
+            _ => return None,
+        };
+        Some(text).filter(|text| !text.is_empty())
+    }
 }
 
 impl Run {
@@ -53,8 +70,7 @@ impl Run {
 
     pub fn text_at(&self, place: &Place) -> Option<&str> {
         let Some(path) = &place.step else { return self.own_text(place.field) };
-        let passages = self.step(path)?.passages(path);
-        passages.into_iter().find(|passage| passage.place == *place).map(|passage| passage.text)
+        self.step(path)?.text(place.field, place.index as usize)
     }
 
     fn own_text(&self, field: Field) -> Option<&str> {

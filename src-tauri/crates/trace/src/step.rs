@@ -1,10 +1,12 @@
 //! One model turn, and the code that it ran.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
+use crate::fences::Fences;
 use crate::{Charge, Cut, PromptLoss, Stop, SubCall, Usage};
 
 /// One model turn.
@@ -114,6 +116,11 @@ impl Step {
         self.cells.iter().flat_map(|cell| &cell.calls)
     }
 
+    /// Changed variables in the order that numbers them, across cells.
+    pub fn variables(&self) -> impl Iterator<Item = &Variable> {
+        self.cells.iter().flat_map(|cell| &cell.changed)
+    }
+
     /// Its answer is simply what it said, with no act of handing in.
     pub fn answer_is_message(&self) -> bool {
         self.answer.as_ref() == Some(&self.message)
@@ -133,13 +140,14 @@ impl Step {
 
     /// The message without the code that ran: part `i` stands before cell `i`, and the last after all cells.
     pub fn prose(&self) -> Vec<&str> {
-        let mut rest = self.message.as_str();
+        let (mut rest, fences) = (self.message.as_str(), LazyCell::new(|| Fences::of(&self.message)));
         let mut parts = Vec::with_capacity(self.cells.len() + 1);
         for cell in &self.cells {
-            match fence_of(rest, &cell.code) {
+            let passed = self.message.len() - rest.len();
+            match fences.holding(&cell.code, passed) {
                 Some(fence) => {
-                    parts.push(rest[..fence.start].trim());
-                    rest = &rest[fence.end..];
+                    parts.push(self.message[passed..fence.start].trim());
+                    rest = &self.message[fence.end..];
                 }
                 None => parts.push(""),
             }
@@ -151,19 +159,6 @@ impl Step {
         }
         parts
     }
-}
-
-/// The first fence in `message` that holds exactly `code`, a `repl` fence before any other.
-fn fence_of(message: &str, code: &str) -> Option<Range<usize>> {
-    let fence = |open: &str| {
-        message.match_indices(open).find_map(|(start, _)| {
-            let body = message[start + open.len()..].trim_start();
-            let after = body.strip_prefix(code.trim())?.trim_start().strip_prefix("```")?;
-            Some(start..message.len() - after.len())
-        })
-    };
-    let languages = ["repl", "python", "py", "bash", "sh", "javascript", "js", "typescript", "ts", "sql"];
-    languages.into_iter().find_map(|language| fence(&format!("```{language}")))
 }
 
 /// One message of the history sent to a model.

@@ -169,7 +169,8 @@ pub fn can_flag(code: &str, run: &Run) -> bool {
 
 /// At most one flag of each code for the root run, then the same for each nested run in reading order.
 pub fn detect(run: &Run, known: &Known) -> Vec<Flag> {
-    detect_with(run, known, ReadingMap::of(run).as_ref(), &RunCode::of(run))
+    let code = RunCode::of(run);
+    detect_with(run, known, ReadingMap::with_code(run, || &code).as_ref(), &code)
 }
 
 /// As [`detect`], for a caller that has the run's reading map and parsed code already.

@@ -1,6 +1,6 @@
 //! One run under examination, root or nested, and how a rule points into it.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::ops::Range;
 
 use fathom_trace::{Cell, Ending, Field, Place, Run, Step, StepPath, settings};
@@ -71,10 +71,11 @@ impl<'a> Subject<'a> {
     /// The runs that this one started itself.
     pub fn nested(&self) -> impl Iterator<Item = Subject<'a>> {
         self.run.steps.iter().enumerate().flat_map(move |(step_index, step)| {
+            let source = LazyCell::new(move || self.source_of_answer(step));
             step.calls().enumerate().filter_map(move |(index, call)| {
                 let run = call.nested.as_deref()?;
                 let path = self.step(step_index).child(index);
-                let gives_the_answer = self.gives_the_answer && self.passes_on(&call.response, step);
+                let gives_the_answer = self.gives_the_answer && *source == Some(index);
                 Some(Self {
                     gives_the_answer,
                     path,
@@ -85,10 +86,11 @@ impl<'a> Subject<'a> {
         })
     }
 
-    /// Whether its answer is `reply`, which no other helper of that step can have given it.
-    fn passes_on(&self, reply: &str, step: &Step) -> bool {
-        let is_answer = |reply: &str| self.answer().is_some_and(|answer| answer == reply.trim());
-        is_answer(reply) && step.calls().filter(|call| is_answer(&call.response)).nth(1).is_none()
+    /// The call of `step` whose reply is its answer, if no other helper of that step can have given it.
+    fn source_of_answer(&self, step: &Step) -> Option<usize> {
+        let answer = self.answer()?;
+        let mut sources = step.calls().enumerate().filter(|(_, call)| call.response.trim() == answer);
+        sources.next().filter(|_| sources.next().is_none()).map(|(index, _)| index)
     }
 
     /// The path from the root of this run's step at `index`.

@@ -45,7 +45,7 @@ pub fn first_unshown(run: &Run) -> Option<Occurrence> {
 pub fn first_stored(run: &Run) -> Option<Place> {
     let seeker = Seeker::new(run)?;
     run.walk().into_iter().find_map(|(path, step)| {
-        let index = variables(step).position(|variable| seeker.is_stored_in(variable))?;
+        let index = step.variables().position(|variable| seeker.is_stored_in(variable))?;
         Some(Place { step: Some(path), field: Field::Variable, index: index as u32 })
     })
 }
@@ -70,21 +70,21 @@ pub(crate) fn find_mention<'a>(run: &'a Run, seeker: &Seeker) -> Option<Mention<
 
 /// A variable that the step set to exactly the expected answer.
 pub(crate) fn variable_with_answer<'a>(step: &'a Step, seeker: &Seeker) -> Option<&'a Variable> {
-    variables(step).find(|variable| seeker.is_stored_in(variable))
+    step.variables().find(|variable| seeker.is_stored_in(variable))
 }
 
 /// In order of time: a nested run comes before its reply.
 fn in_steps<'a>(run: &'a Run, prefix: &StepPath, seeker: &Seeker) -> Option<Mention<'a>> {
     run.steps.iter().enumerate().find_map(|(index, step)| {
         let path = prefix.child(index);
-        let calls: Vec<_> = step.calls().collect();
+        let (calls, variables) = (Vec::from_iter(step.calls()), Vec::from_iter(step.variables()));
         step.passages(&path).into_iter().find_map(|passage| {
             let index = passage.place.index as usize;
             let bytes = match passage.place.field {
                 Field::CallPrompt => {
                     return in_steps(calls[index].nested.as_ref()?, &path.child(index), seeker);
                 }
-                Field::Variable => seeker.find_in_variable(variables(step).nth(index)?),
+                Field::Variable => seeker.find_in_variable(variables[index]),
                 Field::Stdout => {
                     let is_uncut = |at: &Range<usize>| {
                         step.cells[index]
@@ -99,8 +99,4 @@ fn in_steps<'a>(run: &'a Run, prefix: &StepPath, seeker: &Seeker) -> Option<Ment
             Some(Mention { place: passage.place, text: passage.text, bytes: bytes? })
         })
     })
-}
-
-fn variables(step: &Step) -> impl Iterator<Item = &Variable> {
-    step.cells.iter().flat_map(|cell| &cell.changed)
 }

@@ -12,7 +12,7 @@ mod sent;
 mod trail;
 mod view;
 
-use std::cell::LazyCell;
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use fathom_trace::{Harness, Run, StepPath};
@@ -118,10 +118,16 @@ pub fn why_unmapped(run: &Run) -> Option<&'static str> {
 impl ReadingMap {
     /// None if the log cannot tell: see [`why_unmapped`].
     pub fn of(run: &Run) -> Option<Self> {
+        let code = OnceCell::new();
+        Self::with_code(run, || code.get_or_init(|| RunCode::of(run)))
+    }
+
+    /// `code` gives the run's parsed code, which is needed only to place repeated text.
+    pub fn with_code<'a>(run: &Run, code: impl Fn() -> &'a RunCode) -> Option<Self> {
         let folded = Folded::new(&run.sample.context.as_ref().filter(|_| why_unmapped(run).is_none())?.text);
         let input = Input::new(&folded);
         let mut map = Self { characters: input.characters.count(), ..Self::default() };
-        let ambiguous = map.add_stretches(run, &input);
+        let ambiguous = map.add_stretches(run, &input, code);
         let whole = 0..map.characters;
         map.root_share = input.covered(map.root.iter().map(Stretch::range)).share_of(whole.clone());
         map.seen = input.covered(map.root.iter().chain(&map.helpers).map(Stretch::range));
@@ -154,8 +160,8 @@ impl ReadingMap {
     }
 
     /// Gives the stretches whose place is not sure.
-    fn add_stretches(&mut self, run: &Run, input: &Input) -> RangeSet {
-        let (mut ambiguous, code) = (RangeSet::default(), LazyCell::new(|| RunCode::of(run)));
+    fn add_stretches<'a>(&mut self, run: &Run, input: &Input, code: impl Fn() -> &'a RunCode) -> RangeSet {
+        let mut ambiguous = RangeSet::default();
         for batch in sent::batches(run) {
             let find = |slices: &[u32]| {
                 let mut hints = input.hints(slices);
@@ -164,7 +170,7 @@ impl ReadingMap {
             let mut found = find(&[]);
             let is_repeated = found.iter().flatten().any(|it| it.is_ambiguous);
             if let Some((step, cell)) = batch.cell.filter(|_| is_repeated) {
-                let starts = code.step(step)[cell].slices.iter().filter_map(|slice| match slice.part {
+                let starts = code().step(step)[cell].slices.iter().filter_map(|slice| match slice.part {
                     Part::Characters(span) => Some(span.within(self.characters as usize).start as u32),
                     _ => None,
                 });

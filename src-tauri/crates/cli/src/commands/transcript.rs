@@ -51,10 +51,9 @@ fn print_body(
         terminal.styled(&[(Tone::Marked, &format!("  {loss}"))])?;
     }
     let table_of = |call: usize| {
-        let holds = |cell: &CellView| {
-            (&cell.calls[0].path..=&cell.calls[cell.calls.len() - 1].path).contains(&&path.child(call))
-        };
-        tabled.iter().position(holds)
+        let call = path.child(call);
+        let table = tabled.partition_point(|cell| cell.calls[0].path <= call).checked_sub(1)?;
+        tabled[table].calls.last().filter(|last| call <= last.path).map(|_| table)
     };
     let mut last_table = None;
     for passage in step.passages(path) {

@@ -1,6 +1,7 @@
 //! A response's bytes, as one text or as the pieces of a stream.
 
-use eventsource_stream::{EventStreamError, Eventsource};
+use std::future::ready;
+
 use futures_util::stream::{self, LocalBoxStream};
 use futures_util::{Stream, StreamExt, TryStreamExt};
 use reqwest::Response;
@@ -8,6 +9,7 @@ use reqwest::header::CONTENT_TYPE;
 use serde_json::Value;
 
 use super::failure::Failure;
+use super::framing::{Events, Lines};
 
 const LONGEST_REPLY_BYTES: usize = 100_000_000;
 
@@ -41,26 +43,13 @@ pub fn parse(text: &str, expected: &str) -> Result<Value, Failure> {
 }
 
 fn events(response: Response) -> Pieces {
-    let data = capped(response).eventsource().map(|event| match event {
-        Ok(event) => Ok(event.data),
-        Err(EventStreamError::Transport(failure)) => Err(failure),
-        Err(_) => Err(Failure::cut_off()),
-    });
-    data.boxed_local()
+    let mut events = Events::default();
+    lines(response).try_filter_map(move |line| ready(Ok(events.push(&line)))).boxed_local()
 }
 
 fn lines(response: Response) -> Pieces {
-    let mut line = Vec::new();
-    let whole_lines = capped(response).map_ok(move |bytes| {
-        let mut lines = Vec::new();
-        for part in bytes.split_inclusive(|byte| *byte == b'\n') {
-            line.extend_from_slice(part);
-            if part.ends_with(b"\n") {
-                lines.push(Ok(String::from_utf8_lossy(&std::mem::take(&mut line)).into_owned()));
-            }
-        }
-        stream::iter(lines)
-    });
+    let mut lines = Lines::default();
+    let whole_lines = capped(response).map_ok(move |bytes| stream::iter(lines.push(&bytes)).map(Ok));
     whole_lines.try_flatten().boxed_local()
 }
 

@@ -8,6 +8,7 @@ mod dialect;
 mod embeddings;
 mod endpoint;
 mod failure;
+mod framing;
 mod location;
 mod ollama;
 mod openai;

@@ -1,6 +1,8 @@
 //! Runs the detectors over whatever runs they have not seen. It follows an import's commit, as they need joined runs.
 
+use std::iter::repeat_with;
 use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fathom_analysis::code::RunCode;
 use fathom_analysis::detect::{Flag, detect_with, symptoms};
@@ -58,18 +60,24 @@ impl Ingest {
         Ok(writer.commit()?)
     }
 
+    /// Runs differ much in size, so each thread takes the next that is left.
     fn detect_all(&self, jobs: &[Job], scratch: &Scratch, threads: usize) -> Result<Vec<Detected>> {
-        let of_batch = |jobs: &[Job]| -> fathom_store::Result<Vec<Detected>> {
-            self.study.store().read(|reader| jobs.iter().map(|job| flags_of(reader, scratch, job)).collect())
+        let next = AtomicUsize::new(0);
+        let work = || -> fathom_store::Result<Vec<(usize, Detected)>> {
+            self.study.store().read(|reader| {
+                let taken =
+                    repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|it| *it < jobs.len());
+                taken.map(|index| Ok((index, flags_of(reader, scratch, &jobs[index])?))).collect()
+            })
         };
         std::thread::scope(|scope| {
-            let batches = jobs.chunks(jobs.len().div_ceil(threads));
-            let working: Vec<_> = batches.map(|jobs| scope.spawn(|| of_batch(jobs))).collect();
-            let mut found = Vec::new();
-            for thread in working {
+            let others = Vec::from_iter((1..threads.min(jobs.len())).map(|_| scope.spawn(work)));
+            let mut found = work()?;
+            for thread in others {
                 found.extend(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
             }
-            Ok(found)
+            found.sort_by_key(|(index, _)| *index);
+            Ok(found.into_iter().map(|(_, detected)| detected).collect())
         })
     }
 }
@@ -81,8 +89,8 @@ fn flags_of(reader: &Reader, scratch: &Scratch, (number, known): &Job) -> fathom
     let Some((run, _)) = load::join(reader, &reader.unjudged_run(*number)?, &read)? else {
         return Ok(Detected::default());
     };
-    let map = ReadingMap::of(&run);
     let code = RunCode::of(&run);
+    let map = ReadingMap::with_code(&run, || &code);
     let flags = detect_with(&run, known, map.as_ref(), &code);
     let habits = habits::of_run(&run, &flags, map.as_ref(), &code);
     Ok(Detected {

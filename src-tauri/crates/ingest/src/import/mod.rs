@@ -83,6 +83,7 @@ impl Ingest {
 
     /// Brings the derived data up to date, unless another process is importing.
     pub fn catch_up(&self, progress: &dyn Fn(ImportProgress)) -> Result<()> {
+        let _connections = self.study.store().keep_connections();
         let (mut paths, mut moves) = (Vec::new(), Vec::new());
         if !self.study.store().is_read_only() {
             (paths, moves) = (self.unimported_reruns()?, self.moved_files("reruns")?);
@@ -136,6 +137,7 @@ impl Ingest {
         lock: &WriteLock,
         progress: &Progress,
     ) -> Result<ImportReport> {
+        let _connections = self.study.store().keep_connections();
         let (in_use, runs_before) = self.study.store().read(|reader| {
             // Otherwise the runs lie only in sources that a file has.
             let files = if reader.is_behind()? { reader.files()? } else { Vec::new() };

@@ -1,7 +1,8 @@
-//! The index's folder, which can be read even where Tantivy's lock file cannot be written.
+//! The index's folder. It can be read even where Tantivy's lock file cannot be written, and it is its own list of files.
 
+use std::fs;
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tantivy::directory::error::{DeleteError, LockError, OpenReadError, OpenWriteError};
@@ -10,8 +11,22 @@ use tantivy::directory::{
     WritePtr,
 };
 
+/// Tantivy lists its files here, so that it can delete those left over, and would sync the list for every new one.
+const FILE_LIST: &str = ".managed.json";
+
 #[derive(Debug, Clone)]
-pub struct Folder(pub MmapDirectory);
+pub struct Folder(MmapDirectory, PathBuf);
+
+impl Folder {
+    pub fn open(path: &Path) -> tantivy::Result<Self> {
+        Ok(Self(MmapDirectory::open(path)?, path.to_owned()))
+    }
+
+    fn file_list(&self) -> io::Result<Vec<u8>> {
+        let names = fs::read_dir(&self.1)?.filter_map(|file| file.ok()?.file_name().into_string().ok());
+        Ok(serde_json::to_vec(&Vec::from_iter(names.filter(|name| !name.starts_with('.'))))?)
+    }
+}
 
 impl Directory for Folder {
     fn acquire_lock(&self, lock: &Lock) -> Result<DirectoryLock, LockError> {
@@ -46,11 +61,14 @@ impl Directory for Folder {
     }
 
     fn atomic_read(&self, path: &Path) -> Result<Vec<u8>, OpenReadError> {
+        if path == Path::new(FILE_LIST) {
+            return self.file_list().map_err(|error| OpenReadError::wrap_io_error(error, path.to_owned()));
+        }
         self.0.atomic_read(path)
     }
 
     fn atomic_write(&self, path: &Path, data: &[u8]) -> io::Result<()> {
-        self.0.atomic_write(path, data)
+        if path == Path::new(FILE_LIST) { Ok(()) } else { self.0.atomic_write(path, data) }
     }
 
     fn sync_directory(&self) -> io::Result<()> {

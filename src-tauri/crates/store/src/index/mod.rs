@@ -8,32 +8,27 @@ mod phrase;
 mod queue;
 mod tokens;
 mod words;
+mod writer;
 
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::sync::Arc;
 
-use fathom_trace::{Field, Key};
+use fathom_trace::Field;
 use rustc_hash::FxHashMap;
-use tantivy::directory::MmapDirectory;
-use tantivy::indexer::{LogMergePolicy, UserOperation};
 use tantivy::query::{EnableScoring, PhraseQuery, Query, TermQuery};
 use tantivy::schema::{self, FAST, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
-use tantivy::{Index, ReloadPolicy, Searcher, Term, doc};
+use tantivy::{Index, IndexSettings, ReloadPolicy, Searcher, Term};
 
 use crate::Result;
+use directory::Folder;
 pub use long_texts::parts_of;
 pub use parts::{IndexedText, TextPart};
 pub use phrase::Phrase;
-use queue::{Queue, Queued};
 pub use words::{add_words, find_words};
+pub use writer::IndexWriter;
 
 const TOKENIZER: &str = "pieces";
-const WRITER_THREADS: usize = 2;
-const WRITER_MEMORY: usize = 64 << 20;
-/// Merging costs an import more than a few dozen segments cost a search.
-const SEGMENTS_TO_MERGE: usize = 32;
 /// In the order that `create` adds them.
 const TEXT: schema::Field = schema::Field::from_field_id(0);
 const TEXT_KEY: schema::Field = schema::Field::from_field_id(1);
@@ -87,13 +82,14 @@ pub fn create(folder: &Path) -> Result<()> {
     schema.add_text_field("text", TextOptions::default().set_indexing_options(indexing));
     schema.add_i64_field("text_key", FAST | INDEXED);
     schema.add_u64_field("place", FAST);
-    Index::create_in_dir(folder, schema.build())?;
+    // No field is stored, so there is nothing for a thread to compress.
+    let settings = IndexSettings { docstore_compress_dedicated_thread: false, ..IndexSettings::default() };
+    Index::create(Folder::open(folder)?, schema.build(), settings)?;
     Ok(())
 }
 
 fn open(folder: &Path) -> Result<Index> {
-    let folder = MmapDirectory::open(folder).map_err(tantivy::TantivyError::from)?;
-    let index = Index::open(directory::Folder(folder))?;
+    let index = Index::open(Folder::open(folder)?)?;
     index.tokenizers().register(TOKENIZER, tokens::PieceTokenizer);
     Ok(index)
 }
@@ -161,44 +157,4 @@ fn matches(
         weight.for_each_no_score(segment, &mut |docs| matches.extend(docs.iter().filter_map(read)))?;
     }
     Ok(matches)
-}
-
-pub struct IndexWriter {
-    writer: tantivy::IndexWriter<Queued>,
-    queue: Arc<Queue>,
-}
-
-impl IndexWriter {
-    pub fn open(folder: &Path) -> Result<Self> {
-        let writer = open(folder)?.writer_with_num_threads(WRITER_THREADS, WRITER_MEMORY)?;
-        let mut merging = LogMergePolicy::default();
-        merging.set_min_num_segments(SEGMENTS_TO_MERGE);
-        writer.set_merge_policy(Box::new(merging));
-        Ok(Self { writer, queue: Arc::default() })
-    }
-
-    /// As one batch, which Tantivy keeps together.
-    pub fn add(&self, text_key: Key, texts: &[IndexedText]) -> Result<()> {
-        let room = self.queue.admit(texts.iter().map(|it| it.text.len()).sum());
-        self.writer.run(texts.iter().map(|it| {
-            let document = doc!(TEXT => it.text, TEXT_KEY => text_key.0, PLACE => it.packed_place());
-            UserOperation::Add(Queued { document, _room: room.clone() })
-        }))?;
-        Ok(())
-    }
-
-    pub fn remove(&self, text_key: i64) {
-        self.writer.delete_term(Term::from_field_i64(TEXT_KEY, text_key));
-    }
-
-    pub fn commit(&mut self, state: &State) -> Result<()> {
-        let mut commit = self.writer.prepare_commit()?;
-        commit.set_payload(&format!("{} {}", state.build, state.generation));
-        commit.commit()?;
-        Ok(())
-    }
-
-    pub fn close(self) -> Result<()> {
-        Ok(self.writer.wait_merging_threads()?)
-    }
 }

@@ -2,6 +2,7 @@
 
 mod causes;
 mod code_use;
+mod connections;
 mod demo;
 pub(crate) mod edit_tables;
 mod field_files;
@@ -31,6 +32,8 @@ use crate::query::{Condition, Names, RunSet};
 use crate::sources::RecentFrames;
 use crate::{Memo, Query, Result, db};
 pub use causes::{Causes, CodeSource, RunCode};
+pub(crate) use connections::Connections;
+pub use connections::KeptConnections;
 pub use field_files::FieldFiles;
 pub use fields::FieldFacts;
 pub use files::FileJoins;
@@ -79,7 +82,7 @@ pub(crate) struct Selection {
 }
 
 impl Reader {
-    pub(crate) fn begin(files: &Files, memory: Arc<Memory>) -> Result<Self> {
+    pub(crate) fn connect(files: &Files) -> Result<Connection> {
         let db = files.connect(RUNS)?;
         for (file, name) in [(EDITS, "edits"), (SOURCES, "sources")] {
             db.execute("ATTACH ? AS ?", (files.address(file), name))?;
@@ -92,6 +95,10 @@ impl Reader {
         db.create_scalar_function("among", 2, FunctionFlags::SQLITE_DETERMINISTIC, |call| {
             Ok(RunSet::is_in(call.get_raw(0).as_blob()?, call.get(1)?))
         })?;
+        Ok(db)
+    }
+
+    pub(crate) fn begin(db: Connection, files: &Files, memory: Arc<Memory>) -> Result<Self> {
         db.execute_batch("BEGIN")?;
         // Both views are fixed now, before a later import can sweep away the text that these runs lie in.
         db::value::<i64>(&db, "SELECT generation FROM main.state", [])?;

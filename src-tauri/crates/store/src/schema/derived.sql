@@ -6,9 +6,10 @@ CREATE TABLE state (
     generation INTEGER NOT NULL,
     revision INTEGER NOT NULL,
     detectors TEXT,
-    mappings TEXT NOT NULL
+    mappings TEXT NOT NULL,
+    index_commits INTEGER NOT NULL
 ) STRICT;
-INSERT INTO state VALUES (hex(randomblob(8)), 0, 0, '[]', '[]');
+INSERT INTO state VALUES (hex(randomblob(8)), 0, 0, '[]', '[]', 0);
 
 -- The token of the change to the sources that the files were last brought in step with.
 ALTER TABLE state ADD COLUMN sources INTEGER;

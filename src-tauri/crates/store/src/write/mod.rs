@@ -45,7 +45,7 @@ impl Writer {
         let (released, new_entries, held_texts, new_links, changed) = Default::default();
         Ok(Self {
             db,
-            index: IndexWriter::open(index)?,
+            index: IndexWriter::of(index),
             released,
             new_entries,
             held_texts,
@@ -56,7 +56,7 @@ impl Writer {
 
     pub(crate) fn state(db: &Connection) -> Result<State> {
         let (build, generation) =
-            db.query_row("SELECT build, generation FROM state", [], |row| row.try_into())?;
+            db.query_row("SELECT build, index_commits FROM state", [], |row| row.try_into())?;
         Ok(State { build, generation })
     }
 
@@ -66,7 +66,10 @@ impl Writer {
         self.save_changed_setups()?;
         self.drop_unheld_texts()?;
         db::run(&self.db, "UPDATE state SET generation = generation + 1", [])?;
-        self.index.commit(&Self::state(&self.db)?)?;
+        if self.index.has_changes() {
+            db::run(&self.db, "UPDATE state SET index_commits = index_commits + 1", [])?;
+            self.index.commit(&Self::state(&self.db)?)?;
+        }
         self.db.execute_batch("COMMIT")?;
         self.index.close()
     }

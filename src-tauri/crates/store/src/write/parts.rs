@@ -21,7 +21,7 @@ impl Writer {
         let sql = "DELETE FROM text_part WHERE text_key IN rarray(?) RETURNING part";
         for part in db::column(&self.db, sql, (db::list(text_keys.iter().copied()),))? {
             if !self.has_part(part)? {
-                self.index.remove(part);
+                self.index.remove(part)?;
             }
         }
         Ok(())

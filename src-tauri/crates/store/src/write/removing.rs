@@ -70,7 +70,7 @@ impl Writer {
         let sql = "DELETE FROM text_key WHERE key IN rarray(?) AND NOT EXISTS (SELECT 1 FROM file_text WHERE file_text.text_key = key)
             RETURNING key";
         let unused: Vec<i64> = db::column(&self.db, sql, (db::list(self.released.take()),))?;
-        unused.iter().for_each(|text_key| self.index.remove(*text_key));
+        unused.iter().try_for_each(|text_key| self.index.remove(*text_key))?;
         self.drop_parts(&unused)?;
         db::run(&self.db, "DELETE FROM text WHERE key IN rarray(?)", (db::list(unused),)).map(drop)
     }
