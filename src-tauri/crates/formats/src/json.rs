@@ -12,7 +12,8 @@ use regex::{Captures, Regex};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::long_strings::LongStrings;
+use crate::escapes::{Text, decode, respelled};
+use crate::long_values::LongValues;
 
 const STRING: &str = r#""(?s:[^"\\]|\\.)*""#;
 
@@ -40,7 +41,7 @@ pub struct Json<'a> {
     valid: &'a str,
     pub written: &'a str,
     /// Present if the text is known to be valid, so that it need not be parsed again.
-    long_strings: Option<&'a LongStrings>,
+    long_values: Option<&'a LongValues>,
 }
 
 #[derive(Debug, Default)]
@@ -49,11 +50,11 @@ pub struct Object<'a>(pub Vec<(String, Json<'a>)>);
 impl<'a> Json<'a> {
     /// `valid` is [`without_non_finite`] of `written`. Nothing is checked until the value is opened.
     pub fn new(valid: &'a str, written: &'a str) -> Self {
-        Self { valid, written, long_strings: None }.part(valid.trim())
+        Self { valid, written, long_values: None }.part(valid.trim())
     }
 
-    pub fn checked(line: &'a str, long_strings: &'a LongStrings) -> Self {
-        Self { long_strings: Some(long_strings), ..Self::new(line, line) }
+    pub fn checked(line: &'a str, long_values: &'a LongValues) -> Self {
+        Self { long_values: Some(long_values), ..Self::new(line, line) }
     }
 
     fn part(self, valid: &'a str) -> Self {
@@ -68,7 +69,7 @@ impl<'a> Json<'a> {
 
     /// The value that this text begins with, and the text after it.
     pub fn split_first(self) -> serde_json::Result<(Self, Self)> {
-        let raw = match self.long_strings.map(|known| known.value_length(self.valid)) {
+        let raw = match self.long_values.map(|known| known.value_length(self.valid)) {
             Some(length @ 1..) => &self.valid[..length],
             _ => <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(self.valid))?.get(),
         };
@@ -92,7 +93,7 @@ impl<'a> Json<'a> {
     }
 
     pub fn parse_object(self) -> serde_json::Result<Object<'a>> {
-        if self.long_strings.is_some() && self.is_object() {
+        if self.long_values.is_some() && self.is_object() {
             let (mut members, mut rest) = (Vec::new(), self.from(1));
             while rest.is_string() {
                 let (name, after) = rest.split_first()?;
@@ -132,19 +133,17 @@ impl<'a> Json<'a> {
 
     /// A string's content, or any other value as written but with `\u` escapes resolved.
     pub fn text(self) -> String {
-        static STRINGS: LazyLock<Regex> = LazyLock::new(|| pattern(STRING));
         static BREAKS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(,?)\r?\n[ \t]*"));
         if self.is_string() {
             return decode(self.valid);
         }
         // A line break is never inside a string, so it is only the file's layout.
         let unbroken = |found: &Captures| if found[1].is_empty() { "" } else { ", " };
-        let compact = BREAKS.replace_all(self.written, unbroken);
-        if !compact.contains("\\u") {
-            return compact.into_owned();
-        }
-        let respell = |found: &Captures| serde_json::Value::String(decode(&found[0])).to_string();
-        STRINGS.replace_all(&compact, respell).into_owned()
+        let compact = match memchr::memchr(b'\n', self.written.as_bytes()) {
+            Some(_) => BREAKS.replace_all(self.written, unbroken),
+            None => Cow::Borrowed(self.written),
+        };
+        if compact.contains("\\u") { respelled(&compact) } else { compact.into_owned() }
     }
 
     pub fn number(self) -> Option<f64> {
@@ -266,42 +265,6 @@ impl<'a> Object<'a> {
 
     pub fn items(&self, name: &str) -> impl Iterator<Item = Json<'a>> + use<'a> {
         self.get(name).into_iter().flat_map(Json::items)
-    }
-}
-
-fn decode(string: &str) -> String {
-    serde_json::from_str(string).map_or_else(|_| string.to_owned(), |Text(text)| text)
-}
-
-/// A string in which half a surrogate pair becomes one replacement character.
-struct Text(String);
-
-impl<'de> Deserialize<'de> for Text {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Wtf8;
-        impl Visitor<'_> for Wtf8 {
-            type Value = Text;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("a string")
-            }
-
-            fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Text, E> {
-                if let Ok(text) = str::from_utf8(bytes) {
-                    return Ok(Text(text.to_owned()));
-                }
-                let mut text = String::with_capacity(bytes.len());
-                for chunk in bytes.utf8_chunks() {
-                    text.push_str(chunk.valid());
-                    // A lone surrogate arrives as three invalid bytes, of which only the first is 0xED.
-                    if chunk.invalid().first() == Some(&0xed) {
-                        text.push(char::REPLACEMENT_CHARACTER);
-                    }
-                }
-                Ok(Text(text))
-            }
-        }
-        deserializer.deserialize_bytes(Wtf8)
     }
 }
 

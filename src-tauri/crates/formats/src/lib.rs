@@ -8,6 +8,7 @@ mod clock;
 mod compressed;
 mod container;
 mod dspy;
+mod escapes;
 mod facts;
 mod fast_rlm;
 mod fields;
@@ -17,7 +18,7 @@ mod json;
 mod known;
 mod leaves;
 pub mod limits;
-mod long_strings;
+mod long_values;
 mod mapped;
 mod messages;
 mod names;
@@ -59,7 +60,7 @@ pub fn open_text<'a>(file: impl Read + 'a) -> io::Result<impl BufRead + 'a> {
     let bytes = compressed::unpacked(file)?;
     let text =
         encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-    Ok(BufReader::with_capacity(1 << 18, text))
+    Ok(BufReader::with_capacity(1 << 16, text))
 }
 
 /// Reads all that can be read of a file in a known format. A bad line is a problem for `sink`, and costs no other line.

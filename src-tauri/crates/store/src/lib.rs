@@ -38,12 +38,12 @@ pub use index::{IndexedText, Phrase, TextPart, add_words};
 pub use memo::Memo;
 pub use pack::{Edition, LeftOut, PACKED_FILES, Shown};
 pub use query::{Change, Named, Query, RunSet};
-pub use read::{KeptConnections, StoredRecord};
 pub use read::{
     Causes, ChangedCondition, CodeSource, Details, FieldFacts, FieldFiles, FileJoins, FlagEvidence, HitPlace,
     Judgements, LabelledRun, Page, PairCounts, Reader, RunCode, Sort, SortKey, SourceFacts, StoredFlag,
     StoredRun, Texts,
 };
+pub use read::{KeptConnections, StoredRecord};
 pub use safety::{Damage, EditsRemedy, Fault, Origin, Remedy, Repair, SourcesRemedy};
 pub use sources::{SourceFile, Sources};
 pub use work_folder::WorkFolder;

@@ -21,11 +21,18 @@ pub(super) const fn is_left_out(byte: u8) -> bool {
 impl<'a> Folded<'a> {
     pub fn new(text: &'a str) -> Self {
         let (source, mut bytes) = (text.as_bytes(), Vec::with_capacity(text.len()));
-        let (mut at, mut checkpoints) = (0, vec![(0, 0)]);
+        let (mut at, mut checkpoints, mut buffer) = (0, vec![(0, 0)], [0; _]);
         while at < source.len() {
             let stop = source.len().min(at + BYTES_BETWEEN_CHECKPOINTS);
             while at < stop {
-                at = fold_one(source, at, &mut bytes);
+                at += fold_plain(&source[at..stop], &mut buffer, &mut bytes);
+                if at < stop {
+                    let (kept, next) = fold_escape(source, at);
+                    if let Some(kept) = kept {
+                        bytes.extend(kept.encode_utf8(&mut [0; 4]).bytes());
+                    }
+                    at = next;
+                }
             }
             checkpoints.push((bytes.len(), at));
         }
@@ -39,11 +46,12 @@ impl<'a> Folded<'a> {
     }
 
     fn source_of(&self, folded: usize) -> Range<usize> {
-        let (before, mut at) = self.checkpoints[self.checkpoints.partition_point(|it| it.0 <= folded) - 1];
-        let mut made = Vec::new();
+        let (mut before, mut at) =
+            self.checkpoints[self.checkpoints.partition_point(|it| it.0 <= folded) - 1];
         loop {
-            let next = fold_one(self.text.as_bytes(), at, &mut made);
-            if before + made.len() > folded {
+            let (next, made) = measure_one(self.text.as_bytes(), at);
+            before += made;
+            if before > folded {
                 return at..next;
             }
             at = next;
@@ -52,30 +60,50 @@ impl<'a> Folded<'a> {
 
     /// How many folded bytes the text has before `byte`.
     pub fn offset_of(&self, byte: usize) -> usize {
-        let (before, mut at) = self.checkpoints[self.checkpoints.partition_point(|it| it.1 <= byte) - 1];
-        let mut made = Vec::new();
+        let (mut before, mut at) = self.checkpoints[self.checkpoints.partition_point(|it| it.1 <= byte) - 1];
         while at < byte.min(self.text.len()) {
-            at = fold_one(self.text.as_bytes(), at, &mut made);
+            let (next, made) = measure_one(self.text.as_bytes(), at);
+            (before, at) = (before + made, next);
         }
-        before + made.len()
+        before
     }
 }
 
-/// Folds the byte or the escape at `at`, and gives the offset after it.
+/// What each byte outside an escape folds to, or 0 if it is left out.
+const FOLDED: [u8; 256] = {
+    let (mut folded, mut byte) = ([0; 256], 0);
+    while byte < folded.len() {
+        folded[byte] = if is_left_out(byte as u8) { 0 } else { (byte as u8).to_ascii_lowercase() };
+        byte += 1;
+    }
+    folded
+};
+
+/// Folds `source` up to its first backslash, and gives that offset. No branch depends on whether a byte is kept.
+fn fold_plain(source: &[u8], buffer: &mut [u8; BYTES_BETWEEN_CHECKPOINTS], folded: &mut Vec<u8>) -> usize {
+    let (plain, mut kept) = (memchr::memchr(b'\\', source).unwrap_or(source.len()), 0);
+    for byte in source[..plain].iter().map(|byte| FOLDED[usize::from(*byte)]) {
+        buffer[kept] = byte;
+        kept += usize::from(byte != 0);
+    }
+    folded.extend_from_slice(&buffer[..kept]);
+    plain
+}
+
+/// The offset after the byte or the escape at `at`, and how many bytes it folds to.
 #[inline]
-fn fold_one(source: &[u8], at: usize, folded: &mut Vec<u8>) -> usize {
-    let byte = source[at];
-    if byte != b'\\' {
-        if !is_left_out(byte) {
-            folded.push(byte.to_ascii_lowercase());
-        }
-        return at + 1;
+fn measure_one(source: &[u8], at: usize) -> (usize, usize) {
+    if source[at] != b'\\' {
+        return (at + 1, usize::from(FOLDED[usize::from(source[at])] != 0));
     }
+    let (kept, next) = fold_escape(source, at);
+    (next, kept.map_or(0, char::len_utf8))
+}
+
+/// What is kept of the escape at `at`, and the offset after it.
+fn fold_escape(source: &[u8], at: usize) -> (Option<char>, usize) {
     let (escaped, next) = escape(source, at);
-    if let Some(escaped) = escaped.filter(|it| !it.is_ascii() || !is_left_out(*it as u8)) {
-        folded.extend(escaped.to_ascii_lowercase().encode_utf8(&mut [0; 4]).bytes());
-    }
-    next
+    (escaped.filter(|it| !it.is_ascii() || !is_left_out(*it as u8)).map(|it| it.to_ascii_lowercase()), next)
 }
 
 fn escape(source: &[u8], at: usize) -> (Option<char>, usize) {

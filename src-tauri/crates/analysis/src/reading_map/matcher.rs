@@ -76,7 +76,7 @@ impl<'a> Index<'a> {
                 continue;
             }
             let cursor = found.last().map_or(0, |last| last.start + last.len);
-            let best = self.best(sent, at, cursor, hints);
+            let best = if self.may_match(sent, at) { self.best(sent, at, cursor, hints) } else { None };
             at += STRIDE;
             if let Some(best) = best {
                 // An anchor across its end may show that it was only a piece of a longer match elsewhere.
@@ -93,6 +93,15 @@ impl<'a> Index<'a> {
     fn bucket(&self, sent: &[u8], at: usize) -> &[u32] {
         let number = bucket(sent, at, self.shift);
         &self.anchors[self.starts[number] as usize..self.starts[number + 1] as usize]
+    }
+
+    /// False if [`Self::best`] would find nothing, as for most text that is not the input.
+    fn may_match(&self, sent: &[u8], at: usize) -> bool {
+        (at..(at + STRIDE).min(sent.len() + 1 - ANCHOR)).any(|at| {
+            let (anchors, wanted) = (self.bucket(sent, at), sent[at..].first_chunk::<ANCHOR>());
+            anchors.len() > TRIED_PER_PLACE
+                || anchors.iter().any(|anchor| self.text[*anchor as usize..].first_chunk() == wanted)
+        })
     }
 
     /// Of the matches that hold one of the anchors from `at` on.

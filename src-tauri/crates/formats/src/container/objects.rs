@@ -69,9 +69,9 @@ fn read_values(
     dispatch: &mut Dispatch,
 ) -> ControlFlow<()> {
     let written = dispatch.decode(bytes, line);
-    let (long_strings, valid) = (repeats.and_then(|repeats| repeats.check(&written)), OnceCell::new());
-    let mut rest = match &long_strings {
-        Some(long_strings) => Json::checked(&written, long_strings),
+    let (long_values, valid) = (repeats.and_then(|repeats| repeats.check(&written)), OnceCell::new());
+    let mut rest = match &long_values {
+        Some(long_values) => Json::checked(&written, long_values),
         None => Json::new(valid.get_or_init(|| without_non_finite(&written)), &written),
     };
     let mut values = Values { origin: Origin { text: &written, bytes, offset }, line, counted: 0, dispatch };

@@ -47,6 +47,8 @@ struct OpenRun {
     record: Record,
     last_number: Option<u64>,
     lost_line: bool,
+    /// That of its first prompt, which most later ones repeat.
+    opening: String,
     /// Of its steps so far.
     bytes: usize,
 }
@@ -61,6 +63,7 @@ impl Logger {
                 record,
                 last_number: None,
                 lost_line: false,
+                opening: String::new(),
                 bytes: 0,
             }
         });
@@ -86,10 +89,11 @@ impl Logger {
         let Some(open) = &self.open else { return false };
         let run = open.builder.run();
         let restarts = open.last_number.zip(step.count("iteration")).is_some_and(|(last, next)| next <= last);
-        let stated_sizes = run.sample.context_size.as_ref().zip(prompt::context_size(step));
+        let held = run.sample.context_size.as_ref().filter(|_| prompt::opening(step) != open.opening);
+        let stated_sizes = held.and_then(|held| Some((held.chars, prompt::context_size(step)?.chars)));
         restarts
             || run.steps.last().is_some_and(|last| last.answer.is_some())
-            || stated_sizes.is_some_and(|(held, next)| held.chars != next.chars)
+            || stated_sizes.is_some_and(|(held, next)| held != next)
     }
 }
 
@@ -116,6 +120,9 @@ impl Reader for Logger {
                 }
                 let open = self.open(item);
                 open.last_number = object.count("iteration");
+                if open.builder.run().steps.is_empty() {
+                    open.opening = prompt::opening(object).to_owned();
+                }
                 if open.bytes <= MAX_RUN_BYTES {
                     for problem in open.builder.step(object, Some(item.range.clone())) {
                         sink.problem(item.line, problem);

@@ -36,6 +36,11 @@ pub fn as_text(prompt: Json) -> String {
     prompt.text()
 }
 
+/// The message that states the context's size, as written.
+pub fn opening<'a>(step: &Object<'a>) -> &'a str {
+    step.items("prompt").nth(1).map_or("", |message| message.written)
+}
+
 pub fn context_size(step: &Object) -> Option<ContextSize> {
     static LINE: LazyLock<Regex> = LazyLock::new(|| pattern(SIZE_LINE));
     let opening = message(step.items("prompt").nth(1)?).content;

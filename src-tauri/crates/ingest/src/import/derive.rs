@@ -1,6 +1,5 @@
 //! Reads the study's copies of files into entries and indexed text.
 
-use std::collections::HashSet;
 use std::io::BufRead;
 use std::ops::ControlFlow;
 
@@ -8,6 +7,8 @@ use fathom_formats::{Blame, Describer, Format, Record, Sink, UnknownParts};
 use fathom_store::{IndexedText, Location, SourceFile, Sources, Writer};
 use fathom_study::{Error, Result};
 use fathom_trace::{EntryKind, Facts, Field, Place, Reading, Run};
+use memchr::memmem;
+use rustc_hash::FxHashSet;
 
 use super::shapes::Shapes;
 use super::{Progress, Scratch};
@@ -174,11 +175,12 @@ fn index(run: &Run, facts: &Facts, source_file: &SourceFile, writer: &Writer) ->
     }
     let Some(transcript) = facts.transcript else { return Ok(()) };
     let context = run.text_at(&Place::of_run(Field::Context)).unwrap_or_default();
-    let mut said = HashSet::new();
+    let mut said = FxHashSet::default();
     let passages = run.step_passages();
     let texts = passages.iter().enumerate().filter(|(_, passage)| {
-        let is_new = said.insert(passage.text);
-        let is_copy = || passage.text.len() >= COPY_BYTES && (!is_new || context.contains(passage.text));
+        let is_long = passage.text.len() >= COPY_BYTES;
+        let is_repeat = is_long && !said.insert(passage.text);
+        let is_copy = || is_repeat || (is_long && is_piece_of(context, passage.text));
         passage.place.field != Field::Variable || !is_copy()
     });
     Ok(writer.add_texts(
@@ -189,4 +191,12 @@ fn index(run: &Run, facts: &Facts, source_file: &SourceFile, writer: &Writer) ->
                 .in_parts(run.unshown_parts(&passage.place))
         }),
     )?)
+}
+
+/// Preparing to search for a long text costs more than the search, so its start is looked for first.
+fn is_piece_of(context: &str, text: &str) -> bool {
+    const START_BYTES: usize = 32;
+    let (context, text) = (context.as_bytes(), text.as_bytes());
+    let first = memmem::find(context, &text[..text.len().min(START_BYTES)]).map(|start| &context[start..]);
+    first.is_some_and(|rest| rest.starts_with(text) || memmem::find(rest, text).is_some())
 }

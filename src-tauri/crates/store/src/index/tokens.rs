@@ -40,6 +40,9 @@ pub fn fold_into(text: &str, folded: &mut String) {
 }
 
 fn joins_word(c: char) -> bool {
+    if c.is_ascii() {
+        return c.is_ascii_alphanumeric();
+    }
     let is_unspaced = matches!(c,
         '\u{0e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}'
         | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}');
@@ -58,21 +61,30 @@ impl Pieces<'_> {
     }
 
     /// The next piece, if it is ASCII and plainly has no parts. Most are, and need no decoding.
-    fn plain_piece(&self) -> Option<Range<usize>> {
+    #[inline]
+    fn next_if_plain(&mut self) -> Option<Piece> {
         let bytes = self.text.as_bytes();
+        if !self.parts.is_empty() {
+            return None;
+        }
         let start =
             self.offset + bytes[self.offset..].iter().position(|byte| !matches!(byte, b' ' | b'\n'))?;
-        let is_alike = match bytes[start] {
-            mark if mark.is_ascii_punctuation() => return Some(start..start + 1),
-            letter if letter.is_ascii_alphabetic() && bytes[..start].last() != Some(&b'\\') => {
-                u8::is_ascii_lowercase
-            }
-            digit if digit.is_ascii_digit() => u8::is_ascii_digit,
+        let alike = match bytes[start] {
+            b'n' | b't' | b'r' if bytes[..start].last() == Some(&b'\\') => return None,
+            b'a'..=b'z' | b'A'..=b'Z' => Some(b'a'..=b'z'),
+            b'0'..=b'9' => Some(b'0'..=b'9'),
+            mark if mark.is_ascii_punctuation() => None,
             _ => return None,
         };
-        let end =
-            start + 1 + bytes[start + 1..].iter().take(MAX_WORD_CHARS).position(|byte| !is_alike(byte))?;
-        (bytes[end].is_ascii() && !bytes[end].is_ascii_alphanumeric()).then_some(start..end)
+        let mut end = start + 1;
+        if let Some(alike) = alike {
+            end += bytes[end..].iter().take(MAX_WORD_CHARS).position(|byte| !alike.contains(byte))?;
+            if !bytes[end].is_ascii() || bytes[end].is_ascii_alphanumeric() {
+                return None;
+            }
+        }
+        (self.offset, self.count) = (end, self.count + 1);
+        Some(Piece { range: start..end, position: self.count - 1, is_part: false })
     }
 
     fn find_parts(&mut self, word: Range<usize>) {
@@ -112,9 +124,8 @@ impl Iterator for Pieces<'_> {
         if let Some(range) = self.parts.pop() {
             return Some(Piece { range, position: self.count - 1, is_part: true });
         }
-        if let Some(range) = self.plain_piece() {
-            (self.offset, self.count) = (range.end, self.count + 1);
-            return Some(Piece { range, position: self.count - 1, is_part: false });
+        if let Some(piece) = self.next_if_plain() {
+            return Some(piece);
         }
         self.skip_blanks();
         let rest = &self.text[self.offset..];
@@ -145,9 +156,19 @@ impl Tokenizer for PieceTokenizer {
 
 impl TokenStream for PieceStream<'_> {
     fn advance(&mut self) -> bool {
-        let Some(Piece { range, position, .. }) = self.0.next() else { return false };
-        (self.1.offset_from, self.1.offset_to, self.1.position) = (range.start, range.end, position);
-        fold_into(&self.0.text[range], &mut self.1.text);
+        let Self(pieces, token) = self;
+        if let Some(Piece { range, position, .. }) = pieces.next_if_plain() {
+            token.position = position;
+            token.text.clear();
+            token.text.push_str(&pieces.text[range]);
+            // Only the first letter of a plain piece can be a capital.
+            token.text[..1].make_ascii_lowercase();
+        } else if let Some(Piece { range, position, .. }) = pieces.next() {
+            token.position = position;
+            fold_into(&pieces.text[range], &mut token.text);
+        } else {
+            return false;
+        }
         true
     }
 

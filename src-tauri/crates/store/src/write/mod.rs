@@ -43,15 +43,7 @@ impl Writer {
         let db = db::connect(database)?;
         db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; BEGIN IMMEDIATE;")?;
         let (released, new_entries, held_texts, new_links, changed) = Default::default();
-        Ok(Self {
-            db,
-            index: IndexWriter::of(index),
-            released,
-            new_entries,
-            held_texts,
-            new_links,
-            changed,
-        })
+        Ok(Self { db, index: IndexWriter::of(index), released, new_entries, held_texts, new_links, changed })
     }
 
     pub(crate) fn state(db: &Connection) -> Result<State> {
