@@ -162,7 +162,12 @@ export function FlagTag({ hint, ...props }: CodeProps & { hint?: string }): Reac
   );
 }
 
-const SUGGESTERS = { rule: "a rule", judge: "a judge", query: "a saved query" };
+const SUGGESTERS = {
+  field: "a field of your files",
+  rule: "a rule",
+  judge: "a judge",
+  query: "a saved query",
+};
 
 export const suggestedBy = (basis: keyof typeof SUGGESTERS): string => `Suggested by ${SUGGESTERS[basis]}`;
 

@@ -40,6 +40,7 @@ pub fn cause(run: &RunSummary, cause: Option<&RunCause>) -> Option<String> {
     };
     let standing = match cause.basis {
         CauseBasis::Label => format!("confirmed by {}", cause.by),
+        CauseBasis::Field => format!("from {}", cause.by),
         CauseBasis::Rule => "suggested by a rule".into(),
         CauseBasis::Judge => format!("suggested by {}", cause.by),
         CauseBasis::Query => "suggested by a saved query".into(),

@@ -106,11 +106,13 @@ impl ScoreBasis {
     }
 }
 
-/// Who says that a code is a run's cause. An earlier one outranks a later, and all but a label are suggestions.
+/// Who says that a code is a run's cause. An earlier one outranks a later, and all but a person's label are suggestions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum CauseBasis {
     Label,
+    /// A label that came from a field of the user's files.
+    Field,
     /// A built-in detector.
     Rule,
     Judge,

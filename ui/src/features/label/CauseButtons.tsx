@@ -4,8 +4,13 @@ import type { RunSummary } from "../../api/bindings";
 import { decideFlag } from "./judging";
 
 /** Confirms or rejects the cause that is suggested for a run. */
-export function CauseButtons({ run: { id: run, cause: code } }: { run: RunSummary }): ReactNode {
-  if (code === null) return null;
+export function CauseButtons({
+  run: { id: run, cause: code, cause_basis: basis },
+}: {
+  run: RunSummary;
+}): ReactNode {
+  // A field gives a label, and no flag to decide on.
+  if (code === null || basis === "field") return null;
   return (
     <>
       <button

@@ -7,6 +7,7 @@ import { sync } from "../../api/events";
 import { Dialog } from "../../kit/Dialog";
 import { Problem } from "../../kit/Notice";
 import { holdKeysFor } from "../../kit/typeahead";
+import { sentenceCase } from "../../viewer/format";
 import { UNCHANGED } from "../codebook/changes";
 import { CodeKey } from "./CodeKeys";
 import { editsSaved } from "./edits";
@@ -21,6 +22,9 @@ export function CodeFinder(): ReactNode {
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
+/** As many of a title's words as a code's name has room for. */
+const nameOf = (title: string): string => /^.{1,40}(?=-|$)/u.exec(wordsOf(title).join("-"))?.[0] ?? title;
+
 function matches(codes: KeyedCode[], typed: string): Record<"exact" | "named" | "defined", KeyedCode[]> {
   const wanted = wordsOf(typed);
   const has = (text: string): boolean =>
@@ -29,7 +33,11 @@ function matches(codes: KeyedCode[], typed: string): Record<"exact" | "named" | 
     [title, name].some((it) => `${wordsOf(it)}` === `${wanted}`),
   );
   const others = codes.filter((code) => !exact.includes(code));
-  const named = others.filter(({ title, name }) => has(`${title} ${name}`));
+  const starts = ({ title }: KeyedCode): boolean => `${wordsOf(title)}`.startsWith(`${wanted}`);
+  const distance = (code: KeyedCode): number => (starts(code) ? 0 : has(code.title) ? 1 : 2);
+  const named = others
+    .filter(({ title, name }) => has(`${title} ${name}`))
+    .sort((a, b) => distance(a) - distance(b));
   return { exact, named, defined: others.filter((code) => !named.includes(code) && has(code.definition)) };
 }
 
@@ -38,9 +46,9 @@ function Finder({ target }: { target: Target }): ReactNode {
   const [typed, setTyped] = useState("");
   const [error, setError] = useState<unknown>(null);
   const [title = "", definition = ""] = typed.split(/:(.*)/).map((part) => part.trim());
-  // A study that dropped the starting codes is not offered them in place of a new name.
   const { exact, named, defined } = matches(definition ? [] : all, title);
   const isDropped = ({ usage }: KeyedCode): boolean => usage === "dropped";
+  // A study that dropped the starting codes is not offered them in place of a new name.
   const first = [...exact, ...named.filter((code) => !isDropped(code))];
   const rest = title ? [...named.filter(isDropped), ...defined] : [];
   const close = (): void => useCodeFinder.setState({ target: null });
@@ -52,7 +60,12 @@ function Finder({ target }: { target: Target }): ReactNode {
   };
   const create = async (): Promise<void> => {
     await editsSaved();
-    const draft = { ...UNCHANGED, name: title, definition: definition || null };
+    const draft = {
+      ...UNCHANGED,
+      name: nameOf(title),
+      title: title.includes(" ") ? sentenceCase(title) : null,
+      definition: definition || null,
+    };
     const { code } = await commands.changeCodebook({ kind: "add", draft });
     applyCode(target, code, true);
     await sync();

@@ -23,7 +23,7 @@ export function CodeKeys({ labelling: { target, codes, apply }, scope, showsDefi
   );
   const isUntouched = codes.used.length === 0 && codes.all.some(({ usage }) => usage !== "dropped");
   return (
-    <section className="stack">
+    <section className="code-keys">
       <div className="row label-target">
         <h2 className="clip grow">Label {target.name}</h2>
         {scope}
@@ -37,17 +37,18 @@ export function CodeKeys({ labelling: { target, codes, apply }, scope, showsDefi
         <button onClick={() => findCodeFor(target)}>
           <kbd className="code-key">+</kbd> Find or make a code…
         </button>
+        {isUntouched && (
+          <p className="small muted">
+            Only your own codes?{" "}
+            <button className="link" onClick={dropStartingCodes}>
+              Start with none
+            </button>
+          </p>
+        )}
         {codes.flagged.length > 0 && <h3>Flagged in this study</h3>}
         {codes.flagged.map(button)}
+        {!target.span && <p className="small muted">Select text to label just that part.</p>}
       </div>
-      {isUntouched && (
-        <p className="small muted">
-          Rather make your own codes?{" "}
-          <button className="link" onClick={dropStartingCodes}>
-            Start with none
-          </button>
-        </p>
-      )}
     </section>
   );
 }

@@ -45,13 +45,13 @@ export function Details({ view }: { view: RunView }): ReactNode {
       </section>
       {hasFields(view) && view.outline.length > 0 && (
         <section className="stack">
-          <h2>Fields</h2>
-          <RunFields view={view} />
-          <p className="small">
-            <button className="link" onClick={openFieldLabels}>
-              Take a field as labels…
+          <div className="row">
+            <h2 className="grow">Fields</h2>
+            <button className="link small" onClick={openFieldLabels}>
+              Take one as labels…
             </button>
-          </p>
+          </div>
+          <RunFields view={view} />
         </section>
       )}
       {!live && (

@@ -114,6 +114,7 @@ export function Inspector({ view, review, mode, path, go }: Props): ReactNode {
       {step ? "Whole run" : "This step"} <kbd>A</kbd>
     </button>
   );
+  const dispute = !view.live && mode !== "blind" && <Dispute run={view.summary} />;
   return (
     <aside className="inspector">
       {mode !== "blind" && (
@@ -128,20 +129,27 @@ export function Inspector({ view, review, mode, path, go }: Props): ReactNode {
           onChange={setTab}
         />
       )}
-      {!view.live && mode !== "blind" && <Dispute run={view.summary} />}
+      {tab !== "labels" && dispute}
       {tab === "details" && <Details view={view} />}
       {tab === "tokens" && view.live && <p className="muted">Tokens are summed once the run has ended.</p>}
       {tab === "tokens" && !view.live && <Spending run={view.summary} />}
       {tab === "labels" && view.live && <p className="muted">The run can be labelled once it has ended.</p>}
       {tab === "labels" && !view.live && (
         <>
-          <FlagPanel flags={flags} />
-          <LabelList labels={view.labels} onOpen={go} />
-          <NoteList notes={view.notes} author={review.author} onOpen={go} onWrite={() => writeNote(target)} />
-          <MarkList review={review} labellers={view.labels.map(({ author }) => author)} onOpen={go} />
-          <Replaced kind="mark" subject={view.summary.id} />
+          <div className="said" role="group" aria-label="Flags, labels and notes">
+            {dispute}
+            <FlagPanel flags={flags} />
+            <LabelList labels={view.labels} onOpen={go} />
+            <NoteList
+              notes={view.notes}
+              author={review.author}
+              onOpen={go}
+              onWrite={() => writeNote(target)}
+            />
+            <MarkList review={review} labellers={view.labels.map(({ author }) => author)} onOpen={go} />
+            <Replaced kind="mark" subject={view.summary.id} />
+          </div>
           <CodeKeys labelling={labelling} scope={scope} showsDefinitions={showsDefinitions} />
-          {!target.span && <p className="small muted">Select text to label just that part.</p>}
           <div className="extras">
             {extras.map(({ name, title, keys, run }) => (
               <button key={name} className="quiet" title={title} onClick={run}>

@@ -135,7 +135,9 @@ const COLUMNS: Column[] = [
         </span>
         {run.labels
           .filter((code) => code !== run.cause)
-          .map((code, at, all) => at === 0 && <LabelTag key={code} code={code} more={all.length - 1} />)}
+          .map(
+            (code, at, all) => at === 0 && <LabelTag key={code} code={code} hasTitle more={all.length - 1} />,
+          )}
         <RunTags run={run} />
       </span>
     ),

@@ -56,8 +56,6 @@ struct Candidate {
     run: i64,
     code: RunCode,
     is_symptom: bool,
-    /// It is a label that came from a field of the user's files.
-    is_from_field: bool,
     /// A built-in detector's, which orders its flags in place of their steps.
     rank: Option<u32>,
     step: Option<StepPath>,
@@ -113,8 +111,9 @@ impl Reader {
         let step = |text: Option<String>| text.and_then(|text| text.parse().ok());
         let mut candidates = db::rows(&self.db, &sql, [run], |row| {
             let (run, code, is_symptom, at, id, is_from_field) = row.try_into()?;
-            let code = RunCode { code, basis: CauseBasis::Label, source: CodeSource::Label(id) };
-            Ok(Candidate { run, code, is_symptom, is_from_field, rank: None, step: step(at) })
+            let basis = if is_from_field { CauseBasis::Field } else { CauseBasis::Label };
+            let code = RunCode { code, basis, source: CodeSource::Label(id) };
+            Ok(Candidate { run, code, is_symptom, rank: None, step: step(at) })
         })?;
         let sql = format!(
             "SELECT run, code.current, {IS_SYMPTOM}, step, place, rank, judge IS NOT NULL, saved IS NOT NULL
@@ -129,7 +128,7 @@ impl Reader {
                 _ => (CauseBasis::Rule, Option::<u32>::is_none(&rank)),
             };
             let code = RunCode { code, basis, source: CodeSource::Flag(place) };
-            Ok(Candidate { run, code, is_symptom, is_from_field: false, rank, step: step(at) })
+            Ok(Candidate { run, code, is_symptom, rank, step: step(at) })
         })?);
         Ok(candidates)
     }
@@ -168,7 +167,7 @@ fn choose(candidates: &mut [Candidate], remarks: &[Remark], is_wrong: bool) -> R
             matches!(remark, Remark::DecisiveStep { step: decisive, .. } if step.numbers().starts_with(decisive.numbers()))
         })
     };
-    let is_label = |it: &Candidate| it.code.basis == CauseBasis::Label;
+    let is_label = |it: &Candidate| matches!(it.code.source, CodeSource::Label(_));
     let is_rejected = |it: &Candidate| {
         let rejects = |remark: &Remark| matches!(remark, Remark::FlagRejected { code } | Remark::Absent { code, .. } if *code == it.code.code);
         !is_label(it) && remarks.iter().any(rejects)
@@ -182,7 +181,6 @@ fn choose(candidates: &mut [Candidate], remarks: &[Remark], is_wrong: bool) -> R
         (
             !may_be_cause(it),
             it.code.basis,
-            it.is_from_field,
             is_elsewhere,
             it.is_symptom,
             it.rank,

@@ -70,6 +70,9 @@ fn of_causes(attempts: &[StoryRun], told: &[(usize, &Cause)], is_likeliest: bool
 fn caveat(basis: CauseBasis) -> &'static str {
     match basis {
         CauseBasis::Label => "That is a reviewer’s judgement, not a measurement.",
+        CauseBasis::Field => {
+            "The experiment’s own files say this. It is a suggestion until a person confirms it."
+        }
         CauseBasis::Rule => {
             "An automatic check suggested this. It is a suggestion until a person confirms it."
         }

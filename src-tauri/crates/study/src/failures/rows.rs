@@ -185,6 +185,7 @@ fn why_unexplained(without_steps: usize, count: usize) -> String {
 fn basis(bases: &BTreeSet<CauseBasis>, confirmed: u32) -> String {
     let suggesters = bases.iter().filter_map(|basis| match basis {
         CauseBasis::Label => None,
+        CauseBasis::Field => Some("your files".to_owned()),
         CauseBasis::Rule => Some("rules".to_owned()),
         CauseBasis::Judge => Some("a judge".into()),
         CauseBasis::Query => Some("saved queries".into()),

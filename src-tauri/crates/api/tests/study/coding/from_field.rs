@@ -118,6 +118,7 @@ fn its_labels_are_causes_after_a_persons_and_are_compared_with_theirs() {
     bench.take();
     bench.code(1, "early", "ada");
     assert_eq!([1, 2].map(|at| bench.only(&format!("sample:{at}")).cause.unwrap()), ["early", "late"]);
+    assert_eq!(bench.failures("").unwrap().basis, "Suggested by your files; 1 confirmed");
     let disputes = bench.agreement("", &[]).unwrap().disagreements;
     assert_eq!(Vec::from_iter(disputes.iter().map(|it| &*it.code)), ["early", "late"]);
     let results = bench.label_results("", Some("rows.jsonl: why")).unwrap();
