@@ -9,6 +9,7 @@ import { useActions } from "./actions";
 /** So that going back finds each list where it was left. */
 const cursors = new Map<string, number>();
 const PAGE_JUMP = 15;
+const ROWS_BEYOND_VIEW = 4;
 
 /** For a screen that moves through a list while the list is not shown. */
 export const setCursor = (identity: string, index: number): void => void cursors.set(identity, index);
@@ -35,22 +36,27 @@ export interface Props<T> {
 
 /** A virtual list that loads only the pages in view, with a cursor that the keys move. */
 export function PagedList<T>(props: Props<T>): ReactNode {
-  return <List key={props.identity} {...props} />;
-}
-
-function List<T>(props: Props<T>): ReactNode {
   const { label, identity, total, rowHeight, header, pageQuery, onOpen, actions = [] } = props;
   const id = useId();
   const grid = useRef<HTMLDivElement>(null);
   const list = useRef<VirtuosoHandle>(null);
-  const [first] = useState(Math.min(cursors.get(identity) ?? 0, total - 1));
-  const isNearTop = first * rowHeight < innerHeight / 2;
+  const remembered = Math.min(cursors.get(identity) ?? 0, total - 1);
+  const isNearTop = (index: number): boolean => index * rowHeight < innerHeight / 2;
+  const [{ first, ...shown }, show] = useState({ identity, first: remembered, key: 0 });
   const [position, setPosition] = useState(first);
+  const [isAtTop, setAtTop] = useState(isNearTop(first));
+  if (shown.identity !== identity) {
+    // Rows that are in the right place take the new contents, which is far quicker than making new rows.
+    const keepsRows = isAtTop && isNearTop(remembered);
+    show({ identity, first: remembered, key: keepsRows ? shown.key : shown.key + 1 });
+    setPosition(remembered);
+    setAtTop(isNearTop(remembered));
+  }
   const cursor = Math.min(position, total - 1);
 
   useEffect(() => {
     if (document.activeElement === document.body) grid.current?.focus();
-  }, []);
+  }, [identity]);
 
   const moveTo = (wanted: number): void => {
     const index = Math.max(0, Math.min(wanted, total - 1));
@@ -94,14 +100,16 @@ function List<T>(props: Props<T>): ReactNode {
     >
       {header}
       <Virtuoso
+        key={shown.key}
         ref={list}
         role="rowgroup"
         tabIndex={-1}
         totalCount={total}
         fixedItemHeight={rowHeight}
-        increaseViewportBy={300}
-        initialItemCount={isNearTop ? Math.min(total, Math.ceil(innerHeight / rowHeight)) : 0}
-        initialTopMostItemIndex={isNearTop ? 0 : { index: first, align: "center" }}
+        increaseViewportBy={ROWS_BEYOND_VIEW * rowHeight}
+        initialItemCount={isNearTop(first) ? Math.min(total, Math.ceil(innerHeight / rowHeight)) : 0}
+        initialTopMostItemIndex={isNearTop(first) ? 0 : { index: first, align: "center" }}
+        atTopStateChange={setAtTop}
         itemContent={(index) => (
           <Row {...props} id={`${id}-${index}`} index={index} isCursor={index === cursor} onPoint={moveTo} />
         )}
@@ -123,13 +131,7 @@ type RowProps<T> = Props<T> & {
 function Row<T>({ id, index, isCursor, onPoint, ...list }: RowProps<T>): ReactNode {
   const page = pageAt(index, list.pageSize);
   const held = heldPage(list, page);
-  const { data, error } = useQuery({ ...list.pageQuery(page), enabled: !held });
-  const item = (held ?? data)?.[index - page.offset];
-  const open = (): void => {
-    onPoint(index);
-    if (item) list.onOpen(item, index);
-  };
-  return (
+  const draw = (item: T | undefined, error?: Error | null): ReactNode => (
     <div
       id={id}
       className={`list-row ${list.rowClass}`}
@@ -137,9 +139,25 @@ function Row<T>({ id, index, isCursor, onPoint, ...list }: RowProps<T>): ReactNo
       role="row"
       aria-rowindex={index + 1}
       aria-selected={isCursor}
-      onClick={open}
+      onClick={() => {
+        onPoint(index);
+        if (item) list.onOpen(item, index);
+      }}
     >
       {item ? list.cells(item) : <span className="placeholder clip">{error?.message}</span>}
     </div>
   );
+  if (held) return draw(held[index]);
+  return <Loaded query={list.pageQuery(page)} at={index - page.offset} draw={draw} />;
+}
+
+interface LoadedProps<T> {
+  query: ReturnType<Props<T>["pageQuery"]>;
+  at: number;
+  draw: (item: T | undefined, error: Error | null) => ReactNode;
+}
+
+function Loaded<T>({ query, at, draw }: LoadedProps<T>): ReactNode {
+  const { data, error } = useQuery(query);
+  return draw(data?.[at], error);
 }

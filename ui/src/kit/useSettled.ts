@@ -3,11 +3,11 @@ import { useEffect, useState } from "react";
 const PAUSE_MILLISECONDS = 120;
 
 /** `value`, once it has stopped changing. */
-export function useSettled<T>(value: T): T {
+export function useSettled<T>(value: T, milliseconds = PAUSE_MILLISECONDS): T {
   const [settled, setSettled] = useState(value);
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), PAUSE_MILLISECONDS);
+    const timer = setTimeout(() => setSettled(value), milliseconds);
     return () => clearTimeout(timer);
-  }, [value]);
+  }, [value, milliseconds]);
   return settled;
 }

@@ -4,7 +4,10 @@ import type { Basis, Ending, Lost, Stop, Field, RunSummary, Unshown, Usage } fro
 
 export const UNKNOWN = "–";
 
-export const whole = (value: number): string => value.toLocaleString("en-US");
+/** `toLocaleString` would make a formatter for each number. */
+const grouped = new Intl.NumberFormat("en-US");
+
+export const whole = (value: number): string => grouped.format(value);
 
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
   `${whole(count)} ${count === 1 ? noun : plural}`;

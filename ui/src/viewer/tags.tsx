@@ -44,17 +44,19 @@ export function ScoreTag({ score, isOurs = false, title, children }: ScoreProps)
   );
 }
 
-/** A score that is not the logged one says so. */
+/** A score that is not the logged one says so. In a narrow column, only its edge and its hint do. */
 export function Verdict({
   run: { score, score_basis, scorer, score_field, logged_score },
+  isNarrow = false,
 }: {
   run: RunSummary;
+  isNarrow?: boolean;
 }): ReactNode {
   const logged = logged_score === null ? "No score was logged." : `The logged score is ${logged_score}.`;
   if (score_basis === "verdict")
     return (
       <ScoreTag score={score} title={`A reviewer marked the score as wrong. ${logged}`}>
-        {" (verdict)"}
+        {isNarrow ? "*" : " (verdict)"}
       </ScoreTag>
     );
   if (score_field)
@@ -62,7 +64,7 @@ export function Verdict({
   if (score_basis !== "fathom") return <ScoreTag score={score} />;
   return (
     <ScoreTag score={score} isOurs title={`${logged} Fathom's ${scorer ?? "own"} scorer gives ${score}.`}>
-      {" (ours)"}
+      {!isNarrow && " (ours)"}
     </ScoreTag>
   );
 }

@@ -130,7 +130,7 @@ export class Page {
     await this.press(typed);
     await this.see("[cmdk-item][data-selected=true]", shown);
     await this.press(Key.ENTER);
-    await this.seeNo(".palette");
+    await this.seeNo(".palette, .screen[aria-busy=true]");
   }
 
   command(title) {

@@ -41,6 +41,9 @@ export function useRunActions(): { title: string; keys: string[]; run: (run: Run
   ];
 }
 
+/** Made once, so that React passes over them when a table of runs changes. */
+const [PICKED, UNPICKED] = [<SquareCheck />, <Square />];
+
 export function PickButton({ run }: { run: RunSummary }): ReactNode {
   const isPicked = usePicked((picked) => picked.run?.id === run.id);
   const pick = usePick();
@@ -55,7 +58,7 @@ export function PickButton({ run }: { run: RunSummary }): ReactNode {
         pick(run);
       }}
     >
-      {isPicked ? <SquareCheck /> : <Square />}
+      {isPicked ? PICKED : UNPICKED}
     </button>
   );
 }

@@ -3,7 +3,7 @@
 import * as Menu from "@radix-ui/react-dropdown-menu";
 import { useQuery } from "@tanstack/react-query";
 import { ChevronDown, Square, SquareCheck } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { FieldView } from "../../api/bindings";
@@ -17,14 +17,15 @@ const MOST_COLUMNS = 6;
 const useChosen = create(persist<{ names: string[] }>(() => ({ names: [] }), { name: "field-columns" }));
 
 function useOwnFields(): FieldView[] {
-  return useQuery(fieldsOf()).data?.filter((field) => !field.is_setting) ?? [];
+  const { data } = useQuery(fieldsOf());
+  return useMemo(() => data?.filter((field) => !field.is_setting) ?? [], [data]);
 }
 
 /** Those of the chosen fields that this study has, in the order of choice. */
 export function useFieldColumns(): FieldView[] {
   const fields = useOwnFields();
   const names = useChosen((state) => state.names);
-  return names.flatMap((name) => fields.filter((field) => field.name === name)).slice(0, MOST_COLUMNS);
+  return useMemo(() => names.flatMap((name) => fields.filter((field) => field.name === name)).slice(0, MOST_COLUMNS), [names, fields]);
 }
 
 function toggle({ name }: FieldView): void {

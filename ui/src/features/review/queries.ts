@@ -1,5 +1,5 @@
 import { cache, read } from "../../api/queries";
-import { firstSteps } from "../run/stretch";
+import { loadFirstScreen } from "../run/opening";
 
 /** A queue is read this many runs at a time. */
 export const PAGE = 100;
@@ -18,12 +18,7 @@ export async function preload(queue: number, position: number): Promise<void> {
   try {
     const page = await cache.ensureQueryData({ ...queuePageAt(queue, position), ...kept });
     const id = page[position % PAGE]?.run;
-    if (!id) return;
-    const view = await cache.ensureQueryData({ ...read("view", id), ...kept });
-    await Promise.all([
-      cache.ensureQueryData({ ...read("reviewOf", id), ...kept }),
-      cache.ensureQueryData({ ...read("steps", id, firstSteps(view.outline)), ...kept }),
-    ]);
+    if (id) await loadFirstScreen(id, kept);
   } catch {
     return;
   }

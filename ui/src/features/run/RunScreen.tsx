@@ -29,6 +29,7 @@ import { blindReview, blindView } from "./blind";
 import { FindBar } from "./FindBar";
 import { Inspector } from "./Inspector";
 import type { Mode } from "./mode";
+import { useIsOpening } from "./opening";
 import { type Original, OriginalDialog } from "./OriginalDialog";
 import { RunHeader } from "./RunHeader";
 import { Transcript } from "./Transcript";
@@ -41,6 +42,7 @@ export function RunScreen(): ReactNode {
   const navigate = useNavigate();
   // Moving within the run replaces the location, and its state with it.
   const [opener] = useState(useLocation().state as { back?: string } | null);
+  if (useIsOpening(id)) return <Loading />;
   return <OpenRun id={id} mode="reading" onLeave={() => navigate(opener?.back ?? runsRoute())} />;
 }
 

@@ -1,13 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
 import { Link, useNavigate, useSearchParams } from "react-router";
-import { commands, type Sort } from "../../api/bindings";
-import { read, readWith } from "../../api/queries";
+import type { Sort } from "../../api/bindings";
+import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
 import { Failure, Loading, Notice } from "../../kit/Notice";
-import { pageAt } from "../../kit/PagedList";
 import { Segmented } from "../../kit/Segmented";
+import { useLingering } from "../../kit/useLingering";
 import { counted, joined, whole } from "../../viewer/format";
 import { openSavedQueries } from "../codebook/SavedQueries";
 import { pairsSentence } from "../compare/changes";
@@ -19,6 +19,7 @@ import { openSweep } from "../rerun/rerunning";
 import { address, pairsRoute, reviewRoute, runsRoute } from "../routes";
 import { Hits } from "../search/Hits";
 import { columnsWith, sortName } from "./columns";
+import { listingOf } from "./listing";
 import { RunsTable } from "./RunsTable";
 
 const COUNT_ONLY = { offset: 0, limit: 0 };
@@ -29,30 +30,26 @@ type Tab = "hits" | "table";
 export function RunsScreen(): ReactNode {
   const navigate = useNavigate();
   const [parameters] = useSearchParams();
-  const query = parameters.get("q") ?? "";
+  const asked = parameters.get("q") ?? "";
   const fields = useFieldColumns();
-  const columns = columnsWith(fields);
+  const columns = useMemo(() => columnsWith(fields), [fields]);
   const key =
     columns.find(({ sort }) => sort && sortName(sort) === parameters.get("sort"))?.sort ?? BY_SAMPLE.key;
   const sort = { key, descending: parameters.has("descending") };
 
-  const { data: runs, error } = useQuery({
-    ...readWith(["runs"], [query, sort], async () => ({
-      ...(await commands.runs(query, sort, pageAt(0))),
-      sort,
-    })),
-    // The old order stays until the new one has come.
-    placeholderData: (earlier, asked) => (asked?.queryKey[1] === query ? earlier : undefined),
-  });
+  const { data: listing, error } = useQuery(listingOf(asked, sort, parameters.get("tab") !== "table"));
+  const { query = asked, runs, hits } = listing ?? {};
+  const lingers = useLingering(query !== asked);
   const { data: pairs } = useQuery({ ...read("pairs", query, null, COUNT_ONLY), enabled: !!runs });
   const all = useWhole(query, runs?.total);
   const hasText = runs?.has_text ?? false;
-  const { data: hits } = useQuery({ ...read("search", query, COUNT_ONLY), enabled: hasText });
-  const tab: Tab = hasText && hits?.total !== 0 && parameters.get("tab") !== "table" ? "hits" : "table";
+  const { data: count } = useQuery({ ...read("search", query, COUNT_ONLY), enabled: hasText });
+  const hitCount = (hits ?? count)?.total;
+  const tab: Tab = hits?.total ? "hits" : "table";
 
   const show = (tab: Tab, { key, descending }: Sort): void =>
     void navigate(
-      address("/runs", { q: query, tab, sort: sortName(key), descending: descending ? "yes" : null }),
+      address("/runs", { q: asked, tab, sort: sortName(key), descending: descending ? "yes" : null }),
       {
         replace: true,
       },
@@ -78,7 +75,7 @@ export function RunsScreen(): ReactNode {
   ]);
 
   if (error) return <Failure title="That search could not be run" error={error} />;
-  if (!runs || !all || (tab === "hits" && !hits)) return <Loading />;
+  if (!listing || !runs || !all || (query !== asked && !lingers)) return <Loading />;
   if (runs.total === 0) {
     return (
       <Notice title="No run matches">
@@ -96,6 +93,7 @@ export function RunsScreen(): ReactNode {
     <div
       className={clsx("screen", fields.length > 0 && "with-fields")}
       style={{ "--field-columns": fields.length }}
+      aria-busy={lingers}
     >
       <div className="screen-head">
         <div className="row title-row">
@@ -123,12 +121,12 @@ export function RunsScreen(): ReactNode {
               {pairsSentence(pairs)} →
             </Link>
           )}
-          {hasText && !!hits?.total && (
+          {hasText && !!hitCount && (
             <Segmented<Tab>
               label="Show"
               value={tab}
               options={[
-                ["hits", counted(hits.total, "hit")],
+                ["hits", counted(hitCount, "hit")],
                 ["table", counted(runs.total, "run")],
               ]}
               onChange={(tab) => show(tab, sort)}
@@ -156,13 +154,13 @@ export function RunsScreen(): ReactNode {
         </div>
       </div>
       {tab === "hits" && hits ? (
-        <Hits query={query} total={hits.total} />
+        <Hits query={query} first={hits} />
       ) : (
         <RunsTable
           query={query}
           columns={columns}
           total={runs.total}
-          sort={runs.sort}
+          sort={listing.sort}
           firstPage={runs.runs}
           onSort={(sort) => show("table", sort)}
         />
@@ -177,7 +175,7 @@ export function RunsScreen(): ReactNode {
         <span>
           <kbd>M</kbd> pick any two
         </span>
-        {tab === "table" && <span className="push">≥ some calls' tokens were not logged · – unknown</span>}
+        {tab === "table" && <span className="push clip">dashed scores are Fathom’s own · ≥ some calls’ tokens were not logged · – unknown</span>}
       </div>
     </div>
   );

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { useNavigate } from "react-router";
 import { commands, type RunSummary, type Sort } from "../../api/bindings";
 import { readWith } from "../../api/queries";
@@ -8,6 +8,7 @@ import { PagedList } from "../../kit/PagedList";
 import { useRunActions } from "../compare/pick";
 import { runRoute } from "../routes";
 import { type Column, sortName } from "./columns";
+import { RUNS_IN_PAGE } from "./listing";
 
 interface Props {
   query: string;
@@ -17,6 +18,14 @@ interface Props {
   firstPage: RunSummary[];
   onSort: (sort: Sort) => void;
 }
+
+const Cells = memo(function Cells({ run, columns }: { run: RunSummary; columns: Column[] }): ReactNode {
+  return columns.map(({ className, cell, hint }, index) => (
+    <div key={index} role="gridcell" className={clsx("clip", className)} title={hint?.(run) ?? undefined}>
+      {cell(run)}
+    </div>
+  ));
+});
 
 export function RunsTable({ query, columns, total, sort, firstPage, onSort }: Props): ReactNode {
   const navigate = useNavigate();
@@ -52,6 +61,7 @@ export function RunsTable({ query, columns, total, sort, firstPage, onSort }: Pr
       label="Runs"
       identity={`runs ${sortName(sort.key)} ${sort.descending} ${query}`}
       total={total}
+      pageSize={RUNS_IN_PAGE}
       rowHeight={32}
       rowClass="run-row"
       header={header}
@@ -59,18 +69,7 @@ export function RunsTable({ query, columns, total, sort, firstPage, onSort }: Pr
       pageQuery={(page) =>
         readWith(["runs"], [query, sort, page], async () => (await commands.runs(query, sort, page)).runs)
       }
-      cells={(run) =>
-        columns.map(({ className, cell, hint }, index) => (
-          <div
-            key={index}
-            role="gridcell"
-            className={clsx("clip", className)}
-            title={hint?.(run) ?? undefined}
-          >
-            {cell(run)}
-          </div>
-        ))
-      }
+      cells={(run) => <Cells run={run} columns={columns} />}
       onOpen={(run) => navigate(runRoute(run.id))}
       actions={actions}
     />

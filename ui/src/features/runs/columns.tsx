@@ -122,7 +122,7 @@ const COLUMNS: Column[] = [
   {
     name: "Score",
     sort: "score",
-    cell: (run) => (run.score === null ? unknown : <Verdict run={run} />),
+    cell: (run) => (run.score === null ? unknown : <Verdict run={run} isNarrow />),
   },
   {
     name: "Answer",
@@ -146,6 +146,7 @@ const COLUMNS: Column[] = [
     name: "Cause or flags",
     meaning:
       "A wrong run's likeliest cause, and any other run's flags. Dashes mark what nobody has confirmed",
+    sort: "cause",
     className: "flags-cell",
     cell: causeCell,
     hint: ({ flags, cause, cause_basis: basis }) =>

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
-import { commands, type Hit } from "../../api/bindings";
+import { commands, type Hit, type SearchResults } from "../../api/bindings";
 import { readWith } from "../../api/queries";
 import { PagedList } from "../../kit/PagedList";
 import { conditionName, FIELDS, joined, sampleName, sentenceCase, UNSHOWN } from "../../viewer/format";
@@ -8,6 +8,8 @@ import { DepthDot, Verdict } from "../../viewer/tags";
 import { Segments } from "../../viewer/text/Segments";
 import { useRunActions } from "../compare/pick";
 import { runRoute } from "../routes";
+
+export const HITS_IN_PAGE = 20;
 
 const OUTSIDE_THE_LOG: Partial<Record<string, string>> = { note: "Note", field: "Field" };
 
@@ -46,15 +48,16 @@ export function HitCells({ hit }: { hit: Hit }): ReactNode {
   );
 }
 
-export function Hits({ query, total }: { query: string; total: number }): ReactNode {
+export function Hits({ query, first }: { query: string; first: SearchResults }): ReactNode {
   const navigate = useNavigate();
   const actions = useRunActions();
   return (
     <PagedList<Hit>
       label="Search hits"
       identity={`hits ${query}`}
-      total={total}
-      pageSize={20}
+      total={first.total}
+      pageSize={HITS_IN_PAGE}
+      firstPage={first.hits}
       rowHeight={58}
       rowClass="hit"
       pageQuery={(page) =>
