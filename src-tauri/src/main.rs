@@ -3,6 +3,7 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod bridge;
+mod graphics;
 mod pages;
 mod window;
 
@@ -26,6 +27,11 @@ struct Arguments {
 }
 
 fn main() -> tauri::Result<()> {
+    // SAFETY: No other thread has started.
+    #[expect(unsafe_code)]
+    unsafe {
+        graphics::draw_plainly_without_a_card();
+    }
     let Arguments { study, paths } = Arguments::parse();
     let keys = Arc::new(SystemKeys::with_keychain());
     let resources = Resources { sandbox: fathom_api::python_sandbox(), keys, pages: pages::PAGES };

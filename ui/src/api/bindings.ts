@@ -3325,6 +3325,8 @@ export type SortKey =
 "sample" | "dataset" | "model" | "depth" | "score" | "steps" | "sub_calls" | 
 /**  The share of the input that any model was shown. */
 "shown" | "seconds" | "tokens" | "ending" | "answer" | "source" | 
+/**  A wrong run's likeliest cause. */
+"cause" | 
 /**  One of the user's own fields, by its name in a query. */
 { field: string };
 

@@ -25,7 +25,10 @@ function useOwnFields(): FieldView[] {
 export function useFieldColumns(): FieldView[] {
   const fields = useOwnFields();
   const names = useChosen((state) => state.names);
-  return useMemo(() => names.flatMap((name) => fields.filter((field) => field.name === name)).slice(0, MOST_COLUMNS), [names, fields]);
+  return useMemo(
+    () => names.flatMap((name) => fields.filter((field) => field.name === name)).slice(0, MOST_COLUMNS),
+    [names, fields],
+  );
 }
 
 function toggle({ name }: FieldView): void {

@@ -175,7 +175,11 @@ export function RunsScreen(): ReactNode {
         <span>
           <kbd>M</kbd> pick any two
         </span>
-        {tab === "table" && <span className="push clip">dashed scores are Fathom’s own · ≥ some calls’ tokens were not logged · – unknown</span>}
+        {tab === "table" && (
+          <span className="push clip">
+            dashed scores are Fathom’s own · ≥ some calls’ tokens were not logged · – unknown
+          </span>
+        )}
       </div>
     </div>
   );

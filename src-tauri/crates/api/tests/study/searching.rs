@@ -124,6 +124,68 @@ fn every_sort_gives_every_run_and_unknowns_come_last() {
 }
 
 #[test]
+fn any_page_of_a_sort_or_of_hits_is_that_part_of_the_whole() {
+    let row = |id: usize| {
+        let (model, seconds) = (["Wren", "wren", "lark"][id % 3], id * 7 % 41);
+        let answer = if id % 11 == 4 { "ebb" } else { "tide" };
+        format!(
+            "{id},{model},{answer},tide,{}\n",
+            if seconds > 0 { seconds.to_string() } else { String::new() }
+        )
+    };
+    // Enough rows that the whole is sorted from a pass over the study, and a part by look-ups.
+    let table = format!("id,model,answer,gold,seconds\n{}", String::from_iter((0..2100).map(row)));
+    let bench = Bench::with(&[("a.csv", table)]);
+    let pages = [(0, 3), (45, 30), (690, 40), (2090, 50)].map(|(offset, limit)| Page { offset, limit });
+    fn part<T>(all: Vec<T>, page: Page) -> Vec<T> {
+        all.into_iter().skip(page.offset as usize).take(page.limit as usize).collect()
+    }
+
+    for query in ["", "ebb"] {
+        let runs = bench.runs(query, Sort::default(), Page::ALL).unwrap().runs;
+        let (mut by_model, mut slowest_first) = (runs.clone(), runs);
+        by_model.sort_by_key(|run| run.model.as_ref().unwrap().to_lowercase());
+        slowest_first.sort_by_key(|run| std::cmp::Reverse(run.seconds.map(|seconds| seconds as u32)));
+        for (key, descending, all) in
+            [(SortKey::Model, false, by_model), (SortKey::Seconds, true, slowest_first)]
+        {
+            for page in pages {
+                let found = bench.runs(query, Sort { key: key.clone(), descending }, page).unwrap().runs;
+                assert_eq!(found, part(all.clone(), page), "{query} by {key:?}, {page:?}");
+            }
+        }
+    }
+
+    let hits_of = |run: &fathom_api::trace::RunSummary| {
+        vec![run.id.clone(); if run.answer.as_deref() == Some("tide") { 2 } else { 1 }]
+    };
+    let all = Vec::from_iter(bench.all("").iter().flat_map(hits_of));
+    for page in pages {
+        let found = bench.search("tide", page).unwrap();
+        assert_eq!(found.total, all.len() as u64);
+        assert_eq!(Vec::from_iter(found.hits.into_iter().map(|hit| hit.run)), part(all.clone(), page));
+    }
+}
+
+#[test]
+fn wrong_runs_sort_by_their_cause_as_labels_change() {
+    let table = "id,answer,gold,score\n1,Wren,Wren,1\n2,Lark,Wren,0\n3,Rook,Wren,0\n4,Tern,Wren,0\n";
+    let bench = Bench::with(&[("a.csv", table.into())]);
+    let label = |answer, code: &str| {
+        let (run, code) = (bench.only(answer).id, code.into());
+        bench.add_label(fathom_api::NewLabel { run, code, ..Default::default() }).unwrap();
+    };
+    let samples = |descending| {
+        let runs = bench.runs("", Sort { key: SortKey::Cause, descending }, Page::ALL).unwrap().runs;
+        String::from_iter(runs.into_iter().filter_map(|run| run.sample))
+    };
+    label("rook", "stall");
+    assert_eq!(samples(false), "3241");
+    label("tern", "hallucination");
+    assert_eq!([samples(false), samples(true)], ["4321", "2341"]);
+}
+
+#[test]
 fn a_remembered_query_follows_what_another_window_writes() {
     let bench = Bench::with(&[("a.csv", "id,answer,gold\n1,Wren,Wren\n".into())]);
     let counts = || ["wren", "label:any", "tide"].map(|query| bench.all(query).len());

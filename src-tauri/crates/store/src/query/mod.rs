@@ -53,6 +53,13 @@ enum Test {
     },
 }
 
+fn lone_phrase(clause: &[Term]) -> Option<(&Phrase, bool)> {
+    match clause {
+        [Term { test: Test::Text(phrase), negated }] => Some((phrase, *negated)),
+        _ => None,
+    }
+}
+
 impl Query {
     /// Whether `name:` is one of Fathom's own filters.
     pub fn is_filter(name: &str) -> bool {
@@ -136,6 +143,11 @@ impl Query {
             Test::Text(phrase) if !term.negated => Some(phrase),
             _ => None,
         })
+    }
+
+    /// The phrases that are a clause by themselves, and whether each is negated.
+    pub(crate) fn lone_phrases(&self) -> impl Iterator<Item = (&Phrase, bool)> {
+        self.clauses.iter().filter_map(|clause| lone_phrase(clause))
     }
 
     /// The codes that it asks for by name.

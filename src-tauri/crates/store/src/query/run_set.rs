@@ -7,8 +7,16 @@ pub struct RunSet(Vec<u8>);
 impl RunSet {
     pub fn insert(&mut self, run: i64) {
         let byte = run as usize / 8;
-        self.0.resize(self.0.len().max(byte + 1), 0);
+        if byte >= self.0.len() {
+            self.0.resize(byte + 1, 0);
+        }
         self.0[byte] |= 1 << (run % 8);
+    }
+
+    pub fn remove(&mut self, run: i64) {
+        if let Some(byte) = self.0.get_mut(run as usize / 8) {
+            *byte &= !(1 << (run % 8));
+        }
     }
 
     pub fn contains(&self, run: i64) -> bool {

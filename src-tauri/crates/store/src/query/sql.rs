@@ -2,10 +2,10 @@
 
 use std::ops::Bound;
 
+use rusqlite::Connection;
 use rusqlite::types::Value;
-use rusqlite::{Connection, Row};
 
-use super::{Filter, Named, Query, RunSet, Test, Wanted};
+use super::{Filter, Named, Query, RunSet, Test, Wanted, lone_phrase};
 use crate::read::Occurrences;
 use crate::{Reader, Result, db};
 
@@ -45,9 +45,12 @@ pub const REVIEWS: &str =
 pub const CHANGE: &str = "CASE WHEN a.score IS NULL OR b.score IS NULL THEN 3
     WHEN (a.score >= 1) = (b.score >= 1) THEN 2 WHEN b.score >= 1 THEN 1 ELSE 0 END";
 
+/// All of a query but its lone phrases, which need no SQL.
 pub struct Condition {
-    pub sql: String,
+    sql: String,
     params: Vec<Param>,
+    /// Subqueries for runs that do not match. Asking SQL to test each row against them would slow the scan by half.
+    set_aside: Vec<&'static str>,
     /// Of each phrase that is asked for.
     pub occurrences: Vec<Occurrences>,
 }
@@ -59,15 +62,12 @@ enum Param {
 
 impl Condition {
     pub fn of(query: &Query, reader: &Reader) -> Result<Self> {
-        let sql = match (query.asks_for_investigations(), query.asks_for_replaced()) {
-            (true, true) => "1".into(),
-            (true, false) => format!("run.number NOT IN {REPLACED}"),
-            (false, true) => format!("run.number NOT IN {INVESTIGATIONS}"),
-            (false, false) => OF_THE_EXPERIMENT.into(),
-        };
-        let mut condition = Self { sql, params: Vec::new(), occurrences: Vec::new() };
+        let mut set_aside = Vec::new();
+        set_aside.extend((!query.asks_for_investigations()).then_some(INVESTIGATIONS));
+        set_aside.extend((!query.asks_for_replaced()).then_some(REPLACED));
+        let mut condition = Self { sql: "1".into(), params: Vec::new(), set_aside, occurrences: Vec::new() };
         let mut admitted = vec![format!("run.number NOT IN {DEMO}")];
-        for clause in &query.clauses {
+        for clause in query.clauses.iter().filter(|clause| lone_phrase(clause).is_none()) {
             let mut terms = Vec::new();
             for term in clause {
                 let sql = match &term.test {
@@ -75,7 +75,7 @@ impl Condition {
                     Test::Named { .. } => "0".into(),
                     Test::Text(phrase) => {
                         let found = reader.occurrences(phrase, query)?;
-                        let runs = reader.runs_with(&found)?;
+                        let runs = reader.runs_with(&found, |_| true)?;
                         condition.occurrences.extend((!term.negated).then_some(found));
                         condition.among(&runs)
                     }
@@ -91,9 +91,8 @@ impl Condition {
         Ok(condition)
     }
 
-    /// `sql` must contain this condition.
-    pub fn rows<T>(&self, db: &Connection, sql: &str, read: impl FnMut(&Row) -> Result<T>) -> Result<Vec<T>> {
-        let mut statement = db.prepare(sql)?;
+    pub fn runs(&self, db: &Connection) -> Result<RunSet> {
+        let mut statement = db.prepare(&format!("SELECT number FROM run WHERE {}", self.sql))?;
         for (number, param) in (1usize..).zip(&self.params) {
             match param {
                 Param::One(value) => statement.raw_bind_parameter(number, value)?,
@@ -102,7 +101,13 @@ impl Condition {
                 }
             }
         }
-        statement.raw_query().and_then(read).collect()
+        let mut runs: RunSet =
+            statement.raw_query().mapped(|row| row.get::<_, i64>(0)).collect::<rusqlite::Result<_>>()?;
+        for subquery in &self.set_aside {
+            let numbers: Vec<i64> = db::column(db, &format!("SELECT * FROM {subquery}"), [])?;
+            numbers.into_iter().for_each(|run| runs.remove(run));
+        }
+        Ok(runs)
     }
 
     fn bind(&mut self, value: impl Into<Value>) -> String {

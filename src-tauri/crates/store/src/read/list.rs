@@ -2,14 +2,17 @@
 
 use std::ops::ControlFlow;
 
-use fathom_trace::{RunSummary, fields};
-use rustc_hash::FxHashMap;
+use fathom_trace::RunSummary;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
+use super::ranks::Column;
 use super::run::Texts;
-use crate::query::Condition;
-use crate::{Query, Reader, Result};
+use crate::{Query, Reader, Result, RunSet, db};
+
+/// So few that a look-up for each beats a pass over the study.
+pub(super) const FEW_RUNS: usize = 2000;
+const PATH: &str = "(SELECT path FROM file WHERE file.number = run.file)";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct Page {
@@ -50,56 +53,45 @@ pub enum SortKey {
     Ending,
     Answer,
     Source,
+    /// A wrong run's likeliest cause.
+    Cause,
     /// One of the user's own fields, by its name in a query.
     Field(String),
 }
 
-impl Sort {
-    /// Unknown values come last either way, and ties keep a sample's runs together.
-    pub(super) fn sql(&self) -> String {
-        let columns: &[&str] = match self.key {
-            SortKey::Sample | SortKey::Field(_) => &[],
-            SortKey::Dataset => &["dataset"],
-            SortKey::Model => &["model COLLATE NOCASE"],
-            SortKey::Depth => &["depth", "deepest_level"],
-            SortKey::Score => &["score"],
-            SortKey::Steps => &["nullif(step_count, 0)"],
-            SortKey::SubCalls => {
-                &["iif(deepest_level IS NOT NULL OR sub_call_count > 0, sub_call_count, NULL)"]
+impl SortKey {
+    /// The column that sorts, and the one that breaks its ties. Further ties keep a sample's runs together.
+    fn columns(&self) -> Option<(Column, Option<Column>)> {
+        let by = |value| (Column::Sql(value), None);
+        Some(match self {
+            Self::Sample => return None,
+            Self::Dataset => by("dataset"),
+            Self::Model => by("model"),
+            Self::Depth => (Column::Sql("depth"), Some(Column::Sql("deepest_level"))),
+            Self::Score => by("score"),
+            Self::Steps => by("nullif(step_count, 0)"),
+            Self::SubCalls => {
+                by("iif(deepest_level IS NOT NULL OR sub_call_count > 0, sub_call_count, NULL)")
             }
-            SortKey::Shown => &["(SELECT coalesce(seen_share, root_share) FROM detected WHERE run = number)"],
-            SortKey::Seconds => &["seconds"],
-            SortKey::Tokens => &["input_tokens + output_tokens"],
-            SortKey::Ending => &["ending"],
-            SortKey::Answer => &["substr(answer, 1, 100) COLLATE NOCASE"],
-            SortKey::Source => &["(SELECT path FROM file WHERE file.number = run.file)", "position"],
-        };
-        let direction = if self.descending { "DESC" } else { "ASC" };
-        let chosen =
-            columns.iter().map(|column| format!("{column} {direction} NULLS LAST, ")).collect::<String>();
-        let by_sample = if columns.is_empty() { direction } else { "" };
-        format!(
-            "{chosen}sample_order {by_sample}, sample_key {by_sample},
-            parent IS NOT NULL, model, depth, max_steps, position, id"
-        )
+            Self::Shown => by("(SELECT coalesce(seen_share, root_share) FROM detected WHERE run = number)"),
+            Self::Seconds => by("seconds"),
+            Self::Tokens => by("input_tokens + output_tokens"),
+            Self::Ending => by("ending"),
+            Self::Answer => by("substr(answer, 1, 100)"),
+            Self::Source => (Column::Sql(PATH), Some(Column::Sql("position"))),
+            Self::Cause => (Column::Cause, None),
+            Self::Field(name) => (Column::Field(name.clone()), None),
+        })
     }
 }
 
 impl Reader {
     /// How many runs match, and a page of them with their texts clipped.
     pub fn runs(&self, query: &Query, sort: Sort, page: Page) -> Result<(u64, Vec<RunSummary>)> {
-        let selection = self.select(query)?;
-        let numbers = match &sort.key {
-            SortKey::Field(name) => {
-                let key = (self.runs_version()?, self.edits_version()?, query.clone(), sort.clone());
-                let order = || self.by_field(&selection.condition, name, sort.descending);
-                let all = self.memory.by_field.get_or_make(key, order)?;
-                all.iter().copied().skip(page.offset as usize).take(page.limit as usize).collect()
-            }
-            _ => self.numbers(&selection.condition, &sort, page)?,
-        };
-        let runs = numbers.into_iter().map(|run| self.summary(run, Texts::Clipped));
-        Ok((selection.runs.count(), runs.collect::<Result<_>>()?))
+        let matching = self.matching(query)?;
+        let runs =
+            self.sorted(&matching, &sort, page)?.into_iter().map(|run| self.summary(run, Texts::Clipped));
+        Ok((matching.len() as u64, runs.collect::<Result<_>>()?))
     }
 
     pub fn each_run(
@@ -107,7 +99,7 @@ impl Reader {
         query: &Query,
         visit: &mut dyn FnMut(RunSummary) -> ControlFlow<()>,
     ) -> Result<()> {
-        for run in self.numbers(&Condition::of(query, self)?, &Sort::default(), Page::ALL)? {
+        for run in self.by_sample(&self.matching(query)?, false, Page::ALL)? {
             if visit(self.summary(run, Texts::Whole)?).is_break() {
                 break;
             }
@@ -115,29 +107,41 @@ impl Reader {
         Ok(())
     }
 
-    /// Numbers by value, then words. Unknown values come last either way.
-    fn by_field(&self, condition: &Condition, name: &str, descending: bool) -> Result<Vec<i64>> {
-        let mut values = FxHashMap::default();
-        self.each_value(&self.names(false)?.find(name)?.unwrap_or_default().fields, |run, text| {
-            let number = fields::number(text);
-            let words = if number.is_some() { "" } else { &text[..text.floor_char_boundary(100)] };
-            values.insert(run, (number.unwrap_or(f64::INFINITY), words.to_lowercase()));
-        })?;
-        let runs = self.numbers(condition, &Sort::default(), Page::ALL)?;
-        let mut runs = Vec::from_iter(runs.into_iter().map(|run| (values.remove(&run), run)));
-        runs.sort_by(|(a, _), (b, _)| match (a, b) {
-            (Some(a), Some(b)) => {
-                let order = a.0.total_cmp(&b.0).then_with(|| a.1.cmp(&b.1));
-                if descending { order.reverse() } else { order }
+    /// Only the ties that reach into the page are put in order.
+    fn sorted(&self, runs: &[i64], sort: &Sort, mut page: Page) -> Result<Vec<i64>> {
+        let Some((first, second)) = sort.key.columns() else {
+            return self.by_sample(runs, sort.descending, page);
+        };
+        let first = self.ranks(&first, runs)?;
+        let second = second.map(|column| self.ranks(&column, runs)).transpose()?.unwrap_or_default();
+        let place = |run: i64| (first.place_of(run, sort.descending), second.place_of(run, sort.descending));
+        let mut placed = Vec::from_iter(runs.iter().map(|run| (place(*run), *run)));
+        placed.sort_unstable_by_key(|(place, _)| *place);
+        let mut sorted = Vec::new();
+        for ties in placed.chunk_by(|a, b| a.0 == b.0) {
+            if page.limit > 0 && (page.offset as usize) < ties.len() {
+                let shown = self.by_sample(&Vec::from_iter(ties.iter().map(|(_, run)| *run)), false, page)?;
+                page.limit -= shown.len() as u32;
+                sorted.extend(shown);
             }
-            _ => a.is_none().cmp(&b.is_none()),
-        });
-        Ok(runs.into_iter().map(|(_, run)| run).collect())
+            page.offset = page.offset.saturating_sub(ties.len() as u32);
+        }
+        Ok(sorted)
     }
 
-    fn numbers(&self, condition: &Condition, sort: &Sort, page: Page) -> Result<Vec<i64>> {
-        let sql =
-            format!("SELECT number FROM run WHERE {} ORDER BY {} {}", condition.sql, sort.sql(), page.sql());
-        condition.rows(&self.db, &sql, |row| Ok(row.get(0)?))
+    /// A page of `runs`, in the order of their samples.
+    pub(super) fn by_sample(&self, runs: &[i64], descending: bool, page: Page) -> Result<Vec<i64>> {
+        let direction = if descending { "DESC" } else { "ASC" };
+        let order = format!(
+            "ORDER BY sample_order {direction}, sample_key {direction},
+                parent IS NOT NULL, model, depth, max_steps, position, id LIMIT ?2 OFFSET ?3"
+        );
+        if runs.len() <= FEW_RUNS {
+            let sql = format!("SELECT number FROM run WHERE number IN rarray(?1) {order}");
+            return db::column(&self.db, &sql, (db::list(runs.iter().copied()), page.limit, page.offset));
+        }
+        let sql = format!("SELECT number FROM run WHERE among(?1, number) {order}");
+        let runs = RunSet::from_iter(runs.iter().copied());
+        db::column(&self.db, &sql, (runs.as_bytes(), page.limit, page.offset))
     }
 }

@@ -14,13 +14,14 @@ mod list;
 mod pairs;
 mod ranking;
 mod record;
+mod ranks;
 mod run;
 mod search;
 mod sources;
 mod trials;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use fathom_trace::Habits;
 use rusqlite::Connection;
@@ -71,14 +72,15 @@ pub(crate) struct Memory {
     text_owners: Memo<String, Vec<(i64, i64)>>,
     names: Memo<(String, bool), Names, 2>,
     field_facts: Memo<(String, Option<i64>, Query), Vec<FieldFacts>, 2>,
-    /// Runs in the order of a field, which SQL cannot give a page of.
-    by_field: Memo<(String, i64, Query, Sort), Vec<i64>>,
+    ranks: Memo<(String, Option<i64>, ranks::Column), ranks::Ranks, 16>,
 }
 
 /// The runs that a query matches.
 pub(crate) struct Selection {
-    condition: Condition,
     pub runs: RunSet,
+    /// Of each phrase that is asked for.
+    occurrences: Vec<Occurrences>,
+    hit_count: OnceLock<u64>,
 }
 
 impl Reader {
@@ -130,12 +132,33 @@ impl Reader {
 
     pub(crate) fn select(&self, query: &Query) -> Result<Arc<Selection>> {
         let key = (self.runs_version()?, self.edits_version()?, query.clone());
-        self.memory.selections.get_or_make(key, || {
-            let condition = Condition::of(query, self)?;
-            let sql = format!("SELECT number FROM run WHERE {}", condition.sql);
-            let runs = RunSet::from_iter(condition.rows(&self.db, &sql, |row| Ok(row.get(0)?))?);
-            Ok(Selection { condition, runs })
-        })
+        self.memory.selections.get_or_make(key, || self.evaluate(query))
+    }
+
+    /// The filters' scan runs while the index is searched for the first phrase.
+    fn evaluate(&self, query: &Query) -> Result<Selection> {
+        let (condition, mut filtered, mut phrases) = (Condition::of(query, self)?, None, Vec::new());
+        for (phrase, is_negated) in query.lone_phrases() {
+            let scan = || {
+                if filtered.is_none() {
+                    filtered = Some(condition.runs(&self.db)?);
+                }
+                Ok(())
+            };
+            phrases.push((self.occurrences_during(phrase, query, scan)?, is_negated));
+        }
+        let mut runs = filtered.map_or_else(|| condition.runs(&self.db), Ok)?;
+        let mut occurrences = condition.occurrences;
+        for (found, is_negated) in phrases {
+            let with_it = self.runs_with(&found, |run| runs.contains(run))?;
+            if is_negated {
+                with_it.numbers().for_each(|run| runs.remove(run));
+            } else {
+                runs = with_it;
+                occurrences.push(found);
+            }
+        }
+        Ok(Selection { runs, occurrences, hit_count: OnceLock::new() })
     }
 }
 

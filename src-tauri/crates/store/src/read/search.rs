@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::fields::FieldMatches;
 use crate::index::{self, Matches};
 use crate::query::{LABELS, NOTES, RunSet};
-use crate::{Page, Phrase, Query, Reader, Result, Sort, db};
+use crate::{Page, Phrase, Query, Reader, Result, db};
 
 /// A run's columns that hold text keys, in reading order.
 const TEXT_KEYS: [&str; 6] = ["question", "context", "system_prompt", "transcript", "answer_key", "expected"];
@@ -64,6 +64,21 @@ impl Occurrences {
     }
 }
 
+impl Shelved {
+    /// Fills `spots` with the run's texts that hold the most of the phrases, in reading order.
+    fn best_spots<'a>(&self, phrases: &'a [Occurrences], spots: &mut Vec<Spot<'a>>) {
+        spots.clear();
+        for phrase in phrases {
+            phrase.in_run(self).for_each(|spot| spots.push(spot));
+        }
+        spots.sort_unstable();
+        if let Some(most @ 2..) = spots.chunk_by(PartialEq::eq).map(<[_]>::len).max() {
+            *spots =
+                spots.chunk_by(PartialEq::eq).filter(|same| same.len() == most).map(|same| same[0]).collect();
+        }
+    }
+}
+
 impl Spot<'_> {
     fn found(self) -> HitPlace {
         match self {
@@ -77,29 +92,50 @@ impl Spot<'_> {
 impl Reader {
     /// How many hits there are, and a page of them, each with its run's number. Runs with steps come first.
     pub fn search(&self, query: &Query, page: Page) -> Result<(u64, Vec<(i64, HitPlace)>)> {
-        let selection = self.select(query)?;
-        let wanted = u64::from(page.offset)..u64::from(page.offset) + u64::from(page.limit);
-        let (mut total, mut hits, mut spots) = (0, Vec::new(), Vec::new());
-        for shelved in self.shelf()?.iter().filter(|shelved| selection.runs.contains(shelved.run)) {
-            spots.clear();
-            for phrase in &selection.condition.occurrences {
-                phrase.in_run(shelved).for_each(|spot| spots.push(spot));
+        let (selection, shelf) = (self.select(query)?, self.shelf()?);
+        let phrases = selection.occurrences.as_slice();
+        let matching = || shelf.iter().filter(|shelved| selection.runs.contains(shelved.run));
+        let mut spots = Vec::new();
+        let total = *selection.hit_count.get_or_init(|| {
+            let counts = matching().map(|shelved| {
+                shelved.best_spots(phrases, &mut spots);
+                spots.len().max(1) as u64
+            });
+            counts.sum()
+        });
+        let (skipped, wanted) = (page.offset as usize, page.offset.saturating_add(page.limit) as usize);
+        let mut hits = Vec::new();
+        for has_steps in [true, false] {
+            if hits.len() >= wanted {
+                break;
             }
-            spots.sort_unstable();
-            let most = spots.chunk_by(PartialEq::eq).map(<[_]>::len).max();
-            let best = spots.chunk_by(PartialEq::eq).filter(|same| Some(same.len()) == most);
-            for spot in best.map(|same| Some(same[0])).chain(most.is_none().then_some(None)) {
-                hits.extend(
-                    wanted.contains(&total).then(|| (shelved.run, spot.map_or(HitPlace::Run, Spot::found))),
-                );
-                total += 1;
+            // Each run has a hit, so no more runs than this are needed.
+            let first = Page { offset: 0, limit: (wanted - hits.len()) as u32 };
+            let runs = Vec::from_iter(matching().filter(|it| it.has_steps == has_steps).map(|it| it.run));
+            for run in self.by_sample(&runs, false, first)? {
+                if hits.len() >= wanted {
+                    break;
+                }
+                shelf[shelf.partition_point(|it| it.run < run)].best_spots(phrases, &mut spots);
+                hits.extend(spots.iter().map(|spot| (run, spot.found())));
+                hits.extend(spots.is_empty().then_some((run, HitPlace::Run)));
             }
         }
-        Ok((total, hits))
+        Ok((total, hits.into_iter().take(wanted).skip(skipped).collect()))
     }
 
     /// In the kinds of text that `query` searches.
     pub(crate) fn occurrences(&self, phrase: &Phrase, query: &Query) -> Result<Occurrences> {
+        self.occurrences_during(phrase, query, || Ok(()))
+    }
+
+    /// `meanwhile` runs while another thread searches the index.
+    pub(super) fn occurrences_during(
+        &self,
+        phrase: &Phrase,
+        query: &Query,
+        meanwhile: impl FnOnce() -> Result<()>,
+    ) -> Result<Occurrences> {
         let sql = format!(
             "SELECT member.run, label.id, label.note FROM {LABELS} WHERE ?1 AND label.note IS NOT NULL
             UNION ALL SELECT member.run, note.id, note.text FROM {NOTES} WHERE ?1"
@@ -118,6 +154,7 @@ impl Reader {
             let searching =
                 scope.spawn(|| index::search(folder, phrase, |field, part| query.searches_part(field, part)));
             self.shelf()?;
+            meanwhile()?;
             let own_fields =
                 query.in_own_fields.then(|| self.fields_with(phrase)).transpose()?.unwrap_or_default();
             let texts = searching.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
@@ -125,17 +162,18 @@ impl Reader {
         })
     }
 
-    pub(crate) fn runs_with(&self, phrase: &Occurrences) -> Result<RunSet> {
-        let shelf = self.shelf()?;
-        Ok(shelf.iter().filter(|shelved| phrase.in_run(shelved).next().is_some()).map(|it| it.run).collect())
+    /// Of the runs that `is_wanted`.
+    pub(crate) fn runs_with(&self, phrase: &Occurrences, is_wanted: impl Fn(i64) -> bool) -> Result<RunSet> {
+        let has_it = |shelved: &&Shelved| is_wanted(shelved.run) && phrase.in_run(shelved).next().is_some();
+        Ok(self.shelf()?.iter().filter(has_it).map(|it| it.run).collect())
     }
 
-    /// Every run, in the order of hits. For a common word, one pass over this beats a look-up for each text.
+    /// Every run, by number. For a common word, one pass over this beats a look-up for each text.
     fn shelf(&self) -> Result<Arc<Vec<Shelved>>> {
         self.memory.shelf.get_or_make(self.runs_version()?, || {
-            let (columns, order) = (TEXT_KEYS.join(", "), Sort::default().sql());
-            let sql = format!("SELECT {columns}, number, step_count > 0 FROM run ORDER BY {order}");
-            let mut shelf = db::rows(&self.db, &sql, [], |row| {
+            let sql =
+                format!("SELECT {}, number, step_count > 0 FROM run ORDER BY number", TEXT_KEYS.join(", "));
+            db::rows(&self.db, &sql, [], |row| {
                 let mut text_keys = [None; TEXT_KEYS.len()];
                 for (column, text_key) in text_keys.iter_mut().enumerate() {
                     *text_key = row.get::<_, Option<i64>>(column)?.and_then(NonZeroI64::new);
@@ -145,9 +183,7 @@ impl Reader {
                     run: row.get(TEXT_KEYS.len())?,
                     has_steps: row.get(TEXT_KEYS.len() + 1)?,
                 })
-            })?;
-            shelf.sort_by_key(|shelved| !shelved.has_steps);
-            Ok(shelf)
+            })
         })
     }
 }
