@@ -20,6 +20,15 @@ test("the whole job on the sample traces", async (t) => {
     await app.see(".list-row .tag", "Scripted");
   });
 
+  await t.test("each order of the table starts at its top, or where it was left", async () => {
+    await app.press(Key.END);
+    await app.seeOnScreen(".list-row[aria-rowindex='81'][aria-selected=true] [role=gridcell]");
+    await app.click("[role=columnheader] button", "Cause");
+    await app.seeOnScreen(".list-row[aria-rowindex='1'][aria-selected=true] .cause");
+    await app.click("[role=columnheader] button", "Sample");
+    await app.seeOnScreen(".list-row[aria-rowindex='81'][aria-selected=true] [role=gridcell]");
+  });
+
   await t.test("the table sorts, and Compare lists what broke", async () => {
     await app.click("[role=columnheader] button", "Score");
     await app.see(".list-row[aria-rowindex='1']", "Wrong");
