@@ -86,10 +86,19 @@ impl Store {
     }
 
     fn is_ready(&self, starting_codebook: &[Code]) -> Result<bool> {
-        let (edits, sources) = self.check(Depth::Quick)?;
+        let (files, edits) = (&self.files, self.files.check(Database::Edits, Depth::Quick)?);
+        // Every command waits for these two, and both take longer as the study grows.
+        let (is_derived_usable, sources) = std::thread::scope(|scope| {
+            let sources = scope.spawn(|| files.check(Database::Sources, Depth::Quick));
+            (
+                self.is_derived_usable(),
+                sources.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            )
+        });
+        let sources = sources?;
         Ok(edits == FORMAT_VERSION
             && sources >= SOURCES_FORMAT
-            && self.is_derived_usable()
+            && is_derived_usable
             && !self.edits()?.lacks_any(starting_codebook)?)
     }
 

@@ -6,8 +6,8 @@ use fathom_trace::RunSummary;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use super::ranks::Column;
 use super::run::Texts;
+use super::sorting::Column;
 use crate::{Query, Reader, Result, RunSet, db};
 
 /// So few that a look-up for each beats a pass over the study.
@@ -133,14 +133,19 @@ impl Reader {
     pub(super) fn by_sample(&self, runs: &[i64], descending: bool, page: Page) -> Result<Vec<i64>> {
         let direction = if descending { "DESC" } else { "ASC" };
         let order = format!(
-            "ORDER BY sample_order {direction}, sample_key {direction},
+            "ORDER BY place {direction}, key {direction},
                 parent IS NOT NULL, model, depth, max_steps, position, id LIMIT ?2 OFFSET ?3"
         );
         if runs.len() <= FEW_RUNS {
-            let sql = format!("SELECT number FROM run WHERE number IN rarray(?1) {order}");
+            let sql = format!(
+                "SELECT number FROM run CROSS JOIN sample ON serial = sample_serial WHERE number IN rarray(?1) {order}"
+            );
             return db::column(&self.db, &sql, (db::list(runs.iter().copied()), page.limit, page.offset));
         }
-        let sql = format!("SELECT number FROM run WHERE among(?1, number) {order}");
+        // The samples' index gives the order, so this stops at the end of the page.
+        let sql = format!(
+            "SELECT number FROM sample CROSS JOIN run ON sample_serial = serial WHERE among(?1, number) {order}"
+        );
         let runs = RunSet::from_iter(runs.iter().copied());
         db::column(&self.db, &sql, (runs.as_bytes(), page.limit, page.offset))
     }

@@ -14,9 +14,9 @@ mod list;
 mod pairs;
 mod ranking;
 mod record;
-mod ranks;
 mod run;
 mod search;
+mod sorting;
 mod sources;
 mod trials;
 
@@ -72,7 +72,7 @@ pub(crate) struct Memory {
     text_owners: Memo<String, Vec<(i64, i64)>>,
     names: Memo<(String, bool), Names, 2>,
     field_facts: Memo<(String, Option<i64>, Query), Vec<FieldFacts>, 2>,
-    ranks: Memo<(String, Option<i64>, ranks::Column), ranks::Ranks, 16>,
+    ranks: Memo<(String, Option<i64>, sorting::Column), sorting::Ranks, 16>,
 }
 
 /// The runs that a query matches.
