@@ -137,6 +137,8 @@ impl Session {
     }
 
     fn run(self: &Arc<Self>, command: &Command, request: &[u8], job: Job<()>) -> Result<Json> {
+        let keep = || self.current().app().ok().map(|app| app.study.store().keep_connections());
+        let _connections = (command.access == Access::Read).then(keep);
         let result = catch_unwind(AssertUnwindSafe(|| (command.run)(self, request, job)));
         if command.access != Access::Read {
             self.announce(command.changes);

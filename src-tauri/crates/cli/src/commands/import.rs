@@ -23,7 +23,6 @@ struct ImportJson<'a> {
 }
 
 pub(super) fn run(shell: &Shell, paths: &[PathBuf], mapping: Option<&Path>, host: &Host) -> Result {
-    let _connections = shell.study.store().keep_connections();
     let (progress, cancel) = (|progress| show_progress(shell.terminal, &progress), (host.catch_interrupt)());
     let report = match mapping {
         Some(file) => shell.ingest.import_mapped(paths, &Ingest::read_mappings(file)?, &progress, &cancel),

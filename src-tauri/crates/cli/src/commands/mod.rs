@@ -49,7 +49,7 @@ mod watch;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use fathom_api::{App, KeyStore, Publisher, Study};
+use fathom_api::{App, KeptConnections, KeyStore, Publisher, Study};
 
 use crate::arguments::{Arguments, Command};
 use crate::{Host, Result, Terminal};
@@ -59,6 +59,7 @@ struct Shell<'a, 't> {
     app: App,
     terminal: &'a Terminal<'t>,
     json: bool,
+    _connections: Option<KeptConnections>,
 }
 
 impl Deref for Shell<'_, '_> {
@@ -78,10 +79,13 @@ pub(crate) fn run(
     let folder = || arguments.study.clone().map_or_else(Study::default_folder, Ok);
     let shell = || -> Result<Shell> {
         let app = App::new(Study::open(&folder()?)?.with_backups(), keys.clone());
+        // A watch is mostly idle, and an idle study holds no file open.
+        let is_watch = matches!(arguments.command, Command::Watch { .. });
+        let _connections = (!is_watch).then(|| app.study.store().keep_connections());
         app.catch_up(&|progress| import::show_progress(terminal, &progress))?;
         terminal.progress("");
         demo::mention(&app.study, &arguments.command.queries(), terminal);
-        Ok(Shell { app, terminal, json: arguments.json })
+        Ok(Shell { app, terminal, json: arguments.json, _connections })
     };
     match &arguments.command {
         Command::Import { paths, mapping } => import::run(&shell()?, paths, mapping.as_deref(), host),

@@ -5,7 +5,7 @@ use fathom_trace::{PairBasis, RunSummary, Span, StepPath, Unshown};
 use serde::Serialize;
 use specta::Type;
 
-pub use fathom_store::{Change, Page, Sort, SortKey};
+pub use fathom_store::{Change, KeptConnections, Page, Sort, SortKey};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct RunPage {
