@@ -2805,7 +2805,7 @@ export type RerunEvent =
 { kind: "started"; live_id: string } | 
 /**  What the run is waiting for. */
 { kind: "activity"; step: string | null; text: string } | 
-/**  The whole reply so far, about ten times a second. */
+/**  The reply so far, or the end of a long one, about ten times a second. */
 { kind: "writing"; step: string; text: string } | 
 /**  The view of `live_id` has changed. */
 { kind: "step_logged" } | { kind: "status"; status: RerunStatus } | { kind: "warning"; text: string } | 

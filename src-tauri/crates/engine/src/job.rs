@@ -190,7 +190,7 @@ pub enum Event {
         step: Option<StepPath>,
         text: String,
     },
-    /// A step's whole reply so far.
+    /// A step's reply so far, or the end of a long one.
     Writing {
         step: StepPath,
         text: String,

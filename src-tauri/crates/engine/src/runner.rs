@@ -15,6 +15,8 @@ use crate::{
 };
 
 const BETWEEN_WRITING_EVENTS: Duration = Duration::from_millis(100);
+/// More than any screen shows of a reply that is being written.
+const WRITING_BYTES: usize = 64 << 10;
 
 pub struct Runner<'a> {
     pub job: &'a Job,
@@ -123,7 +125,8 @@ impl<'a> Runner<'a> {
                     format!("Thinking ({})", counted(reply.reasoning.chars().count(), "character")),
                 );
             } else {
-                (self.events)(Event::Writing { step: path.clone(), text: reply.text.clone() });
+                let start = reply.text.floor_char_boundary(reply.text.len().saturating_sub(WRITING_BYTES));
+                (self.events)(Event::Writing { step: path.clone(), text: reply.text[start..].to_owned() });
             }
         };
         let mut shown: Option<Instant> = None;

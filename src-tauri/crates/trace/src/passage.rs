@@ -84,3 +84,36 @@ impl Run {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Cell, SubCall, Variable};
+
+    #[test]
+    fn a_place_has_the_text_of_its_passage_and_no_other_has_any() {
+        let cell = |name: &str| Cell {
+            code: format!("{name}()"),
+            stdout: format!("out {name}"),
+            changed: vec![Variable { value: format!("value {name}"), ..Variable::default() }],
+            calls: vec![SubCall { prompt: format!("ask {name}"), ..SubCall::default() }],
+            ..Cell::default()
+        };
+        let step = Step {
+            thinking: Some("Hm.".into()),
+            message: "First ```repl a()``` then ```repl b()```".into(),
+            cells: vec![cell("a"), cell("b")],
+            feedback: Some("Go on.".into()),
+            ..Step::default()
+        };
+        let run = Run { steps: vec![step], ..Run::default() };
+        let passages = run.passages();
+        assert_eq!(passages.len(), 12);
+        for (field, index) in Field::ALL.into_iter().flat_map(|field| (0..4).map(move |index| (field, index)))
+        {
+            let place = Place { step: Some(StepPath::default().child(0)), field, index };
+            let listed = passages.iter().find(|passage| passage.place == place);
+            assert_eq!(run.text_at(&place), listed.map(|passage| passage.text), "{place:?}");
+        }
+    }
+}

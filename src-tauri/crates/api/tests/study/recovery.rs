@@ -33,6 +33,16 @@ fn missing_or_damaged_derived_data_is_rebuilt() {
 }
 
 #[test]
+fn what_a_killed_import_left_in_the_index_goes_with_the_next() {
+    let bench = bench();
+    let left = bench.folder().join("derived/search-index/0123456789abcdef0123456789abcdef.pos");
+    fs::write(&left, "half a segment").unwrap();
+    bench.add_file("later.jsonl", Log::new(2, 0, "boats", "Lark").text());
+    assert!(!left.exists());
+    assert_eq!([bench.all("ships").len(), bench.all("boats").len()], [1, 1]);
+}
+
+#[test]
 fn an_import_that_died_before_its_last_commit_is_finished_with_no_double_hits() {
     let mut bench = bench();
     let database = bench.folder().join("derived/runs.sqlite");

@@ -66,7 +66,7 @@ impl Prompts {
             return None;
         }
         // Some versions log the run's final history at every step, so the first such reply is the one.
-        let is_own = |it: &Json| is_reply(it) && position(&prompt::message(*it).content, last).is_some();
+        let is_own = |it: &Json| is_reply(it) && holds_reply(&prompt::message(*it).content, last);
         let reply = known + written[known..].iter().position(is_own)?;
         Some(self.after_reply(written, reply))
     }
@@ -77,7 +77,7 @@ impl Prompts {
         let whole = Vec::from_iter(messages.iter().map(|it| it.content.as_str())).join("\n");
         (self.lengths, self.lost_steps) = (Vec::new(), lost_steps(&whole, steps));
         let last = steps.last()?;
-        let is_own = |it: &Message| it.role == "assistant" && position(&it.content, last).is_some();
+        let is_own = |it: &Message| it.role == "assistant" && holds_reply(&it.content, last);
         match messages.iter().rposition(is_own) {
             Some(reply) => Some(self.after_reply(written, reply)),
             None => position(&whole, last).filter(|at| *at < whole.len()).map(|at| whole[at..].to_owned()),
@@ -106,6 +106,10 @@ fn is_reply(message: &Json) -> bool {
 fn holds(written: &[Json], question: &str) -> bool {
     let likeliest = written.get(1).into_iter().chain(written.last());
     likeliest.chain(written).any(|it| prompt::message(*it).content.contains(question))
+}
+
+fn holds_reply(text: &str, step: &Step) -> bool {
+    text.trim_start().starts_with(step.message.trim()) || position(text, step).is_some()
 }
 
 /// Where `text` last holds the start of the step's reply, or else of its code. An empty reply is at the end of any text.

@@ -216,7 +216,7 @@ pub enum RerunEvent {
         step: Option<StepPath>,
         text: String,
     },
-    /// The whole reply so far, about ten times a second.
+    /// The reply so far, or the end of a long one, about ten times a second.
     Writing {
         step: StepPath,
         text: String,
