@@ -49,7 +49,8 @@ const GROUPS: Record<string, [meaning: string, ...keys: string[]][]> = {
   Labelling: [
     ["Apply a code, by the key beside it", "1–9"],
     ["Whole run, or this step", "A"],
-    ["Note on the last label", "N"],
+    ["Write a note", "N"],
+    ["Note on the last label", "Shift N"],
     ["Find or make a code, and apply it", "+"],
     ["Go to a flag's evidence", "L"],
     ["Accept, reject the flag", "V", "⌫"],

@@ -52,6 +52,7 @@ test("axe finds no fault against WCAG 2.1 AA, in either theme", async (t) => {
     await id("lease_depth2"),
     await app.fathom("story", "list"),
   ];
+  for (const text of ["Asks twice", "Asks a helper twice", "Slow"]) await app.fathom("note", "add", b, text);
   const screens = {
     "/overview": ".figure svg",
     "/overview/figures": ".figure svg",
@@ -66,6 +67,7 @@ test("axe finds no fault against WCAG 2.1 AA, in either theme", async (t) => {
     "/compare?a=depth:1&b=depth:2": ".screen:has(.reasons dt) .list-row [role=gridcell]",
     [`/compare/${a}/${b}`]: ".diff-cell",
     [`/replay/${a}/${b}`]: ".replay-controls",
+    "/review/notes?find=hallucination": ".board:has(.of-group mark) .candidate.open",
     "/review/codebook": "main h1, main h2",
     "/review/similar": ".candidate.open",
     "/review/counts": "main table",
@@ -95,6 +97,8 @@ test("axe finds no fault against WCAG 2.1 AA, in either theme", async (t) => {
     ["/runs", ".run-row", () => app.chord(Key.CONTROL, "e")],
     ["/runs", ".run-row", () => app.chord(Key.CONTROL, "k")],
     [`/runs/${b}`, ".codes h3", () => app.press("+")],
+    ["/review/notes", ".note-card", () => app.press("l")],
+    ["/review/notes", ".note-card", () => app.click("button", "Let a model help")],
     ["/review/codebook", ".code-list", () => app.press("t")],
     ["/runs", ".run-row", () => app.press("?")],
     ["/runs", ".run-row", () => app.chord(Key.CONTROL, "o")],

@@ -15,7 +15,8 @@ export function ReviewLayout(): ReactNode {
     Agreement: agreementRoute(query),
     Judge: judgeRoute(query),
   });
-  useActions(sections.map(([name, route]) => ({ title: `Go to ${name}`, run: () => navigate(route) })));
+  // The app itself offers the way to the notes, as they are written on other screens.
+  useActions(sections.map(([name, route]) => name !== "Notes" && { title: `Go to ${name}`, run: () => navigate(route) }));
   return (
     <div className="screen">
       <header className="screen-head">

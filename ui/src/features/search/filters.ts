@@ -70,6 +70,7 @@ export const EXAMPLES: Record<string, Filter[]> = {
     ["flag:any", "A detector or a judge suggests any code"],
     ["judge:any", "A model has flagged it; or give part of its name"],
     ["author:ada", "Reviewed by someone with this in their name"],
+    ["is:noted", "It has a note"],
     ["is:reviewed", "Someone labelled it, or found nothing"],
     ["queue:1", "In the review queue with this number"],
     ["recheck:any", "Reviewed before one of the codes came; or name the code"],
