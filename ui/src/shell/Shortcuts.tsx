@@ -66,6 +66,13 @@ const GROUPS: Record<string, [meaning: string, ...keys: string[]][]> = {
     ["Neighbouring runs", "←", "→"],
     ["Diff with the partner, and back", "D"],
   ],
+  "On the board of notes": [
+    ["Select", "Space", "X"],
+    ["Make a code of them, or of the group", "+"],
+    ["Put in a code by its key, or by its name", "1–9", "L"],
+    ["Take out of the code", "⌫"],
+    ["Find the rest of the code", "F"],
+  ],
   "Finding the rest": [
     ["Yes, no, skip", "Y", "N", "S"],
     ["Open the run, and come back", "Enter", "Esc"],

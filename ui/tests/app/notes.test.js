@@ -35,7 +35,14 @@ async function importRuns(app) {
     ];
     const log = run({ depth: 1, question: `Who keeps door ${id}?`, steps });
     const trace_path = writeLog(join(folder, `${id}.jsonl`), log);
-    return { id, dataset: "doors", answer, expected: "Lisbon", score: Number(answer === "Lisbon"), trace_path };
+    return {
+      id,
+      dataset: "doors",
+      answer,
+      expected: "Lisbon",
+      score: Number(answer === "Lisbon"),
+      trace_path,
+    };
   });
   writeLines(join(folder, "results.jsonl"), rows);
   await app.fathom("import", folder);

@@ -39,6 +39,7 @@ const CHOICES: Choice[] = [
     formats: ROWS,
   },
   { name: "Labels", meaning: "a row for each, with its quote and note", content: "labels", formats: ROWS },
+  { name: "Notes", meaning: "a row for each, with its quote", content: "notes", formats: ROWS },
   { name: "Verdicts", meaning: "a yes or a no for each run and code", content: "verdicts", formats: ROWS },
   COUNTS,
   {

@@ -19,7 +19,11 @@ export interface Asked {
 
 export function RemoveDialog({ asked, onClose }: { asked: Asked; onClose: () => void }): ReactNode {
   const { runs, labels, marks, notes, only_copies: onlyCopies } = asked.removal;
-  const carried = [labels > 0 && counted(labels, "label"), marks > 0 && counted(marks, "review mark"), notes > 0 && counted(notes, "note")]
+  const carried = [
+    labels > 0 && counted(labels, "label"),
+    marks > 0 && counted(marks, "review mark"),
+    notes > 0 && counted(notes, "note"),
+  ]
     .filter(Boolean)
     .join(" and ");
   const watches = useWatches();

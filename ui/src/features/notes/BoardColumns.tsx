@@ -139,7 +139,7 @@ export function BoardColumns({ board }: { board: Board }): ReactNode {
         ))}
         {sought && (
           <div className="board-column board-find" onFocus={() => setFinding(true)}>
-<FindTheRest key={sought} code={sought} query={parameters.get("q") ?? ""} />
+            <FindTheRest key={sought} code={sought} query={parameters.get("q") ?? ""} />
           </div>
         )}
       </div>

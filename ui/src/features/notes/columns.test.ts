@@ -2,7 +2,10 @@ import { expect, test } from "vitest";
 import type { Board, Code } from "../../api/bindings";
 import { columnsOf, nearest } from "./columns";
 
-const note = (id: string, ...codes: string[]) => ({ id, codes: codes.map((code) => ({ code, label: id + code })) });
+const note = (id: string, ...codes: string[]) => ({
+  id,
+  codes: codes.map((code) => ({ code, label: id + code })),
+});
 const codes = ["x", "y", "unused"].map((name) => ({ name })) as Code[];
 const board = { notes: [note("a"), note("b", "x", "y"), note("c", "x")], groups: [] } as unknown as Board;
 

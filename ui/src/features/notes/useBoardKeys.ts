@@ -75,7 +75,10 @@ export function useBoardKeys({ notes, columns, codes, isActive, onSort, onFind }
     { keys: ["→"], run: move(1, 0) },
     { keys: ["X"], run: () => toggle(card.id) },
     selected.length > 0 && { keys: ["Esc"], run: clearSelection },
-    { keys: ["Enter"], run: () => navigate(runRoute(card.run, card.step), { state: { back: pathname + search } }) },
+    {
+      keys: ["Enter"],
+      run: () => navigate(runRoute(card.run, card.step), { state: { back: pathname + search } }),
+    },
     { title: "Make a code of the selected notes, or of this group", keys: ["+"], run: makeCode },
     { title: "Put the note in a code…", keys: ["L"], run: () => onSort({ cards: chosen }) },
     { title: "Change the note", keys: ["N"], run: () => change(card, author) },

@@ -16,7 +16,11 @@ export function ReviewLayout(): ReactNode {
     Judge: judgeRoute(query),
   });
   // The app itself offers the way to the notes, as they are written on other screens.
-  useActions(sections.map(([name, route]) => name !== "Notes" && { title: `Go to ${name}`, run: () => navigate(route) }));
+  useActions(
+    sections.map(
+      ([name, route]) => name !== "Notes" && { title: `Go to ${name}`, run: () => navigate(route) },
+    ),
+  );
   return (
     <div className="screen">
       <header className="screen-head">

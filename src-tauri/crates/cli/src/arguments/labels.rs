@@ -310,6 +310,7 @@ pub enum Content {
     Steps,
     Calls,
     Labels,
+    Notes,
     Verdicts,
     /// In LaTeX, one table to \input
     Counts,

@@ -34,6 +34,7 @@ pub(super) fn run(shell: &Shell, export: &Export, host: &Host) -> Result {
         Content::Calls => ExportContent::Calls,
         Content::Labels => ExportContent::Labels,
         Content::Counts => ExportContent::Counts,
+        Content::Notes => ExportContent::Notes,
         Content::Verdicts => ExportContent::Verdicts,
         Content::Methods => ExportContent::Methods,
         Content::Gallery => ExportContent::Gallery,

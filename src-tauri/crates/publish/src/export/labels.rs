@@ -1,4 +1,4 @@
-//! Labels and verdicts as rows, with all that it takes to make the counts again.
+//! Labels, notes and verdicts as rows, with all that it takes to make the counts again.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io::Write;
@@ -15,6 +15,7 @@ use crate::{ExportRequest, Publisher};
 
 const LABEL_COLUMNS: &str = "id run code step field quote note author created changed is_example dataset sample \
     condition model depth run_score origin from_note is_counted in_share";
+const NOTE_COLUMNS: &str = "id run text step quote author is_by_model created";
 const VERDICT_COLUMNS: &str = "run code applies in_share condition";
 
 impl Publisher {
@@ -59,6 +60,13 @@ impl Publisher {
             rows.write(&fields([own, run.as_ref().map_or(&gone, |it| &runs[&it.number]).clone()]))?;
         }
         rows.finish().map(|()| counted(labels.len(), "label"))
+    }
+
+    pub(super) fn write_notes(&self, request: &ExportRequest, out: &mut dyn Write) -> Result<String> {
+        let notes = self.study.notes(&request.query, request.author.as_deref())?;
+        let mut rows = Rows::new(request.format, NOTE_COLUMNS, out)?;
+        notes.iter().try_for_each(|note| rows.write(&fields([json!(note), Value::Null])))?;
+        rows.finish().map(|()| counted(notes.len(), "note"))
     }
 
     pub(super) fn write_verdicts(&self, request: &ExportRequest, out: &mut dyn Write) -> Result<String> {

@@ -39,6 +39,7 @@ impl Publisher {
             (Csv | Jsonl, Some(Labels)) => self.write_labels(request, out),
             (Csv | Jsonl, Some(Steps)) => self.write_steps(request, out),
             (Csv | Jsonl, Some(Calls)) => self.write_calls(request, out),
+            (Csv | Jsonl, Some(Notes)) => self.write_notes(request, out),
             (Csv | Jsonl, Some(Verdicts)) => self.write_verdicts(request, out),
             (Csv | Jsonl, Some(Counts)) => self.write_counts(request, out),
             (Markdown | Latex, None | Some(Counts | Methods | Gallery)) => self.write_paper(request, out),
@@ -59,9 +60,9 @@ impl Publisher {
                     }
                 })
             }
-            (Csv | Jsonl, _) => {
-                Err(Error::bad_input("CSV and JSONL hold runs, steps, calls, labels, verdicts or counts."))
-            }
+            (Csv | Jsonl, _) => Err(Error::bad_input(
+                "CSV and JSONL hold runs, steps, calls, labels, notes, verdicts or counts.",
+            )),
             (Markdown | Latex, _) => Err(Error::bad_input(
                 "Markdown and LaTeX hold the methods, the counts, the gallery, or all three.",
             )),

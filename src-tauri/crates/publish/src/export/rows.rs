@@ -89,6 +89,11 @@ impl Publisher {
         let (mut labels, mut marks) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         judgements.labels.iter().for_each(|(run, label)| labels.entry(*run).or_default().push(label));
         judgements.marks.iter().for_each(|(run, mark)| marks.entry(*run).or_default().push(mark));
+        let mut notes = HashMap::<_, Vec<_>>::new();
+        for note in self.study.notes(&request.query, request.author.as_deref())? {
+            // Here a model's words could not be told from a person's.
+            notes.entry(note.run).or_default().extend((!note.is_by_model).then_some(note.text));
+        }
         let own_columns = self.field_columns(request)?;
         let row = |mut run: RunSummary| {
             let own = std::mem::take(&mut run.fields);
@@ -110,7 +115,7 @@ impl Publisher {
                 "decisive_step": decisive.clone().next_back(),
                 "score_is_wrong": marks.clone().any(|mark| matches!(mark.remark, Remark::ScoreIsWrong { .. })),
                 "quotes": Vec::from_iter(labels.clone().filter_map(|label| Some(&label.anchor.as_ref()?.quote))),
-                "notes": Vec::from_iter(labels.filter_map(|label| label.note.as_ref())),
+                "notes": Vec::from_iter(labels.filter_map(|label| label.note.as_ref()).chain(notes.get(&run.id).into_iter().flatten())),
             });
             let mut row = fields([json!(run), added]);
             row.shift_remove("fields");

@@ -48,6 +48,8 @@ pub enum ExportContent {
     /// Sub-calls, at every level.
     Calls,
     Labels,
+    /// Those that are no label's own.
+    Notes,
     /// A yes or a no for each run and code that has one.
     Verdicts,
     Counts,

@@ -1,6 +1,6 @@
-use fathom_api::ExportFormat::Exchange;
+use fathom_api::ExportFormat::{Csv, Exchange};
 use fathom_api::trace::{LabelOrigin, Note};
-use fathom_api::{NewNote, NoteSorting, NotesSorted, Page};
+use fathom_api::{ExportContent, NewNote, NoteSorting, NotesSorted, Page};
 
 use super::answering;
 use crate::support::{Bench, Log, cell};
@@ -37,6 +37,10 @@ fn a_note_changes_no_count_and_is_found_by_its_words() {
     let hits = bench.search("ferries", Page { offset: 0, limit: 9 }).unwrap().hits;
     assert_eq!((hits.len(), hits[0].field.as_str(), &hits[0].snippet), (1, "note", &note.text));
     assert!(bench.notes("sample:0", None).unwrap().is_empty());
+
+    for content in [ExportContent::Notes, ExportContent::Runs] {
+        assert!(std::fs::read_to_string(bench.exported(Csv, Some(content))).unwrap().contains(&note.text));
+    }
 
     bench.set_note_removed(&note.id, true).unwrap();
     assert!(bench.all("ferries").is_empty() && bench.note_texts().is_empty());
