@@ -100,6 +100,17 @@ export const commands = {
 	mergeLabels: (path: string) => call<MergeReport>("merge_labels", {path}),
 	replacedTexts: () => call<ReplacedText[]>("replaced_texts", {}),
 	dismissReplacedText: (id: string, dismissed: boolean) => call<null>("dismiss_replaced_text", {id, dismissed}),
+	notes: (query: string) => call<Note[]>("notes", {query}),
+	addNote: (note: NewNote) => call<Note>("add_note", {note}),
+	setNoteText: (note: string, text: string) => call<Note>("set_note_text", {note, text}),
+	setNoteRemoved: (note: string, removed: boolean) => call<Note>("set_note_removed", {note, removed}),
+	board: (query: string, author: string | null) => call<Board>("board", {query, author}),
+	sortNotes: (sorting: NoteSorting) => call<NotesSorted>("sort_notes", {sorting}),
+	removeModelNotes: (model: string) => call<string[]>("remove_model_notes", {model}),
+	dismissProposedGroups: () => call<null>("dismiss_proposed_groups", {}),
+	notePlan: (request: JudgeRequest) => call<JudgePlan>("note_plan", {request}),
+	draftNotes: (request: JudgeRequest, job: Job<JudgeProgress>) => call<JudgeReport>("draft_notes", {request}, job),
+	proposeGroups: (request: JudgeRequest, job: Job<JudgeProgress>) => call<GroupsProposed>("propose_groups", {request}, job),
 	reviewOf: (run: string) => call<RunReview>("review_of", {run}),
 	mark: (run: string, remark: Remark, stands: boolean) => call<Mark>("mark", {run, remark, stands}),
 	markEvidence: (run: string, passage: EvidencePassage, stands: boolean) => call<EvidencePassage[]>("mark_evidence", {run, passage, stands}),
@@ -115,6 +126,7 @@ export const commands = {
 	moveQueue: (queue: number, position: number) => call<null>("move_queue", {queue, position}),
 	removeQueue: (queue: number) => call<null>("remove_queue", {queue}),
 	labelResults: (query: string, author: string | null) => call<LabelResults>("label_results", {query, author}),
+	candidates: (request: SimilarRequest, limit: number) => call<Candidates>("candidates", {request, limit}),
 	agreement: (query: string, authors: string[]) => call<Agreement>("agreement", {query, authors}),
 	stories: () => call<StorySummary[]>("stories", {}),
 	story: (id: string) => call<SavedStory>("story", {id}),
@@ -254,6 +266,17 @@ export type CommandName =
 	| "merge_labels"
 	| "replaced_texts"
 	| "dismiss_replaced_text"
+	| "notes"
+	| "add_note"
+	| "set_note_text"
+	| "set_note_removed"
+	| "board"
+	| "sort_notes"
+	| "remove_model_notes"
+	| "dismiss_proposed_groups"
+	| "note_plan"
+	| "draft_notes"
+	| "propose_groups"
 	| "review_of"
 	| "mark"
 	| "mark_evidence"
@@ -269,6 +292,7 @@ export type CommandName =
 	| "move_queue"
 	| "remove_queue"
 	| "label_results"
+	| "candidates"
 	| "agreement"
 	| "stories"
 	| "story"
@@ -407,6 +431,17 @@ export const table: Record<CommandName, {access: Access, reads: Topic[], queries
 	merge_labels: {access: "local-files", reads: []},
 	replaced_texts: {access: "read", reads: ["runs","labels","codebook"]},
 	dismiss_replaced_text: {access: "edit", reads: []},
+	notes: {access: "read", reads: ["runs","preferences","labels","codebook"]},
+	add_note: {access: "edit", reads: []},
+	set_note_text: {access: "edit", reads: []},
+	set_note_removed: {access: "edit", reads: []},
+	board: {access: "read", reads: ["runs","preferences","labels","codebook"]},
+	sort_notes: {access: "edit", reads: []},
+	remove_model_notes: {access: "edit", reads: []},
+	dismiss_proposed_groups: {access: "edit", reads: []},
+	note_plan: {access: "read", reads: ["runs","preferences","labels","codebook","keys"]},
+	draft_notes: {access: "spend", reads: []},
+	propose_groups: {access: "spend", reads: []},
 	review_of: {access: "read", reads: ["status","runs","labels","codebook","queues"]},
 	mark: {access: "edit", reads: []},
 	mark_evidence: {access: "edit", reads: []},
@@ -415,13 +450,14 @@ export const table: Record<CommandName, {access: Access, reads: Topic[], queries
 	saved_queries: {access: "read", reads: ["queues","codebook"]},
 	save_query: {access: "edit", reads: []},
 	remove_query: {access: "edit", reads: []},
-	queues: {access: "read", reads: ["status","runs","labels","queues"]},
+	queues: {access: "read", reads: ["status","runs","labels","codebook","queues"]},
 	start_queue: {access: "edit", reads: []},
-	queue_runs: {access: "read", reads: ["status","runs","labels","queues"]},
-	next_in_queue: {access: "read", reads: ["status","runs","labels","queues"]},
+	queue_runs: {access: "read", reads: ["status","runs","labels","codebook","queues"]},
+	next_in_queue: {access: "read", reads: ["status","runs","labels","codebook","queues"]},
 	move_queue: {access: "edit", reads: []},
 	remove_queue: {access: "edit", reads: []},
-	label_results: {access: "read", reads: ["runs","preferences","labels","codebook","queues"]},
+	label_results: {access: "read", reads: ["status","runs","preferences","labels","codebook","queues"]},
+	candidates: {access: "read", reads: ["runs","preferences","labels","codebook","queues"]},
 	agreement: {access: "read", reads: ["runs","preferences","labels","codebook"]},
 	stories: {access: "read", reads: ["stories"]},
 	story: {access: "read", reads: ["stories"]},
@@ -463,7 +499,7 @@ export const table: Record<CommandName, {access: Access, reads: Topic[], queries
 	remove_sweep: {access: "edit", reads: []},
 };
 
-const FILTERS_WITHOUT_LABELS = /(^|\s)-?(?!-|(label|flag|cause|judge|author|is):)[\w.@-]+:("[^"]*"|\S+)/gi;
+const FILTERS_WITHOUT_LABELS = /(^|\s)-?(?!-|(label|flag|cause|judge|author|recheck|is):)[\w.@-]+:("[^"]*"|\S+)/gi;
 
 /** The topics on which the answer to one call depends. `args` are the call's arguments, in order. */
 export function topicsRead(name: CommandName, args: readonly unknown[]): Topic[] {
@@ -691,6 +727,16 @@ export type BlockKind = "shown" | "cut" |
 /**  Handed to a nested run, which did not print it. */
 "given" | "unseen";
 
+/**  The notes of some runs, those of labels included. */
+export type Board = {
+	/**  Oldest first. */
+	notes: NoteCard[],
+	/**  Of notes that feed no code yet: a model's groups, and then those of the remaining notes' words. */
+	groups: NoteGroup[],
+	/**  Everyone with a note on these runs, whoever was asked for. */
+	authors: string[],
+};
+
 /**  For a run's whole tree. */
 export type Budget = {
 	dollars: number,
@@ -776,8 +822,40 @@ export type CallView = {
 	nested_ending: Ending | null,
 };
 
-/**  Who says that a code is a run's cause. An earlier one outranks a later, and all but a label are suggestions. */
+export type Candidate = {
+	summary: RunSummary,
+	condition: string,
+	why: string,
+	/**  The parts of `why`, the weightiest first. */
+	reasons: string[],
+	excerpt: CandidateExcerpt | null,
+};
+
+/**  What shows one of a candidate's reasons, or else its answer. */
+export type CandidateExcerpt = {
+	/**  `note`, or as after `in:` in a query. */
+	field: string,
+	step: string | null,
+	span: Span | null,
+	segments: Segment[],
+};
+
+/**  The first of the runs with no verdict on a code. There are none until it has a "yes". */
+export type Candidates = {
+	code: Code,
+	yes: number,
+	no: number,
+	/**  How many runs were ranked. */
+	total: number,
+	runs: Candidate[],
+	/**  The user's latest verdicts on runs that were found this way, oldest first. */
+	recent: boolean[],
+};
+
+/**  Who says that a code is a run's cause. An earlier one outranks a later, and all but a person's label are suggestions. */
 export type CauseBasis = "label" | 
+/**  A label that came from a field of the user's files. */
+"field" | 
 /**  A built-in detector. */
 "rule" | "judge" | 
 /**  A detector made of a saved query. */
@@ -931,7 +1009,9 @@ export type CodeChoices = {
 };
 
 export type CodeCount = {
-	/**  Runs with the label, of those reviewed for it; null if none was. */
+	/**  Every run that has the code, however it was found. */
+	runs: number,
+	/**  Runs with the code, of those reviewed for it; null if none was. Where there is a random sample, of that alone. */
 	labelled: Share | null,
 	/**  Runs with the flag, reviewed or not. */
 	flagged: number,
@@ -955,7 +1035,11 @@ export type CodeResult = {
 	total: CodeCount,
 	/**  In the order of `conditions`. */
 	by_condition: CodeCount[],
-	/**  They select the runs that count as labelled: in all, and in each condition. */
+	/**  Some runs that its shares should cover were reviewed without it. */
+	is_partial: boolean,
+	/**  The runs that `recheck:` matches for it. */
+	recheck: number,
+	/**  They select the runs that have it: in all, and in each condition. */
 	query: string,
 	queries: string[],
 };
@@ -1216,6 +1300,11 @@ export type Count = {
 	of: number,
 };
 
+export type CountedFactor = {
+	name: string,
+	title: string,
+};
+
 export type CourseLane = {
 	attempt: Attempt,
 	/**  At most six. */
@@ -1452,12 +1541,16 @@ export type ExportContent = "runs" |
 /**  Those of nested runs too. */
 "steps" | 
 /**  Sub-calls, at every level. */
-"calls" | "labels" | "counts" | "gallery" | "codebook";
+"calls" | "labels" | 
+/**  Those that are no label's own. */
+"notes" | 
+/**  A yes or a no for each run and code that has one. */
+"verdicts" | "counts" | "methods" | "gallery" | "codebook";
 
 export type ExportFormat = 
-/**  Runs, steps, sub-calls or labels. */
+/**  Runs, steps, sub-calls, labels, verdicts or counts. */
 "csv" | "jsonl" | 
-/**  Counts and a gallery, or one of them. */
+/**  Methods, counts and a gallery, or one of them. */
 "markdown" | "latex" | 
 /**  For another study to merge: labels with their codebook, or the codebook alone. */
 "exchange";
@@ -1469,8 +1562,9 @@ export type ExportRequest = {
 	query: string,
 	/**  Only this author's labels. */
 	author: string | null,
-	/**  The most examples of each code in a gallery. */
+	/**  The most examples of each code in a gallery; 10 if null. */
 	examples: number | null,
+	table?: TableChoice,
 };
 
 /**  A setting that varies among the conditions of a group. */
@@ -1790,6 +1884,15 @@ export type GroupView = {
 	/**  The id of the condition that the user chose to read all the others against. */
 	chosen_baseline: string | null,
 	conditions: ConditionView[],
+};
+
+/**  What came of asking a model to group notes. The groups themselves are on the board. */
+export type GroupsProposed = {
+	groups: number,
+	notes_sent: number,
+	/**  The latest, for which one call had no room. */
+	notes_left_out: number,
+	spent: Spent,
 };
 
 /**  Each pair of values is of the two sides: wrong and right, or A and B. */
@@ -2161,9 +2264,17 @@ export type LabelResults = {
 	authors: string[],
 	runs: number,
 	reviewed: number,
+	/**  Those of the reviewed runs that shares are taken from. */
+	sampled: number,
+	/**  The random queues that those are in. With none, shares are of all reviewed runs. */
+	sample: Queue[],
+	/**  The runs that `recheck:any` matches. */
+	recheck: number,
 	/**  Runs whose score was marked as wrong. */
 	misscored: number,
 	conditions: ReviewedCondition[],
+	/**  What a table of the counts can be split by. */
+	factors: CountedFactor[],
 	codes: CodeResult[],
 	together: Together[],
 	detectors: DetectorResult[],
@@ -2291,6 +2402,10 @@ export type MergeReport = {
 	/**  Labels on runs that are not in the study. They are kept, and appear when their runs are imported. */
 	labels_waiting: number,
 	marks_added: number,
+	notes_added: number,
+	notes_changed: number,
+	/**  Notes that the file removed. Each can be restored. */
+	notes_removed: string[],
 	codes_added: string[],
 	/**  Changed later in the file than here. */
 	codes_changed: string[],
@@ -2384,6 +2499,18 @@ export type NewLabel = {
 	from_note?: string | null,
 };
 
+export type NewNote = {
+	run: string,
+	text: string,
+	step: string | null,
+	/**  Text to look for in the step, or in the whole run if there is no step. */
+	quote: string | null,
+	/**  A selection made in the window, which stands in for `step` and `quote`. */
+	span: Span | null,
+	/**  The user if null. */
+	author: string | null,
+};
+
 export type NodeCost = {
 	tokens: number | null,
 	token_basis: TokenBasis,
@@ -2396,6 +2523,66 @@ export type NodeCost = {
 export type NodeKind = { is: "run"; steps: number; ending: Ending; outcome: Outcome; model: string | null; 
 /**  Of the call that started it. */
 prompt: TextSlice | null; reply: TextSlice | null } | { is: "step"; plain_calls: number; nested_runs: number; failed_calls: number };
+
+/**  It changes no count, and does not make its run reviewed. */
+export type Note = {
+	id: string,
+	run: string,
+	text: string,
+	/**  A step, or a sub-call such as `3.2`. */
+	step: string | null,
+	quote: string | null,
+	author: string,
+	/**  `author` is a model. Its quote was checked, and its words were not. */
+	is_by_model: boolean,
+	/**  RFC 3339, in UTC. */
+	created: string,
+};
+
+export type NoteCard = {
+	/**  It is a label's own note, and has that label's id. */
+	is_of_label: boolean,
+	sample: string | null,
+	condition: string,
+	/**  Its text, with the words marked that put it in its group. Empty if none did. */
+	marked: Segment[],
+	/**  The codes that it feeds. */
+	codes: NoteCode[],
+} & Note;
+
+export type NoteCode = {
+	code: string,
+	/**  The id of the label that it became. */
+	label: string,
+};
+
+export type NoteGroup = {
+	/**  A name for its code: the words that its notes share, or the model's. */
+	title: string,
+	definition: string | null,
+	/**  Null where Fathom grouped them by their words. */
+	model: string | null,
+	notes: string[],
+};
+
+/**  Makes a label of each note. */
+export type NoteSorting = {
+	notes: string[],
+	/**  A code's name or title. If there is no such code, it is made. */
+	code: string,
+	/**  For a new code. */
+	definition: string | null,
+	/**  The user if null. */
+	author: string | null,
+};
+
+export type NotesSorted = {
+	code: Code,
+	is_new_code: boolean,
+	/**  The ids of the new labels. A note that fed the code already gives none. */
+	labels: string[],
+	summary: string,
+};
 
 /**  A stretch of one text, as a [`Span`] is, and whether it is output that reached no model. */
 export type Occurrence = {
@@ -2547,6 +2734,14 @@ export type Place = {
 	/**  From 0; 0 where the field has only one text. */
 	index: number,
 };
+
+/**  A note in its opened run. */
+export type PlacedNote = {
+	/**  Where the quote stands now. */
+	span: Span | null,
+	/**  Its step or quote can no longer be found. */
+	detached: boolean,
+} & Note;
 
 export type Presence = "worked" | 
 /**  It failed, or was not sent its data. */
@@ -2729,9 +2924,10 @@ export type Removal = {
 	files: string[],
 	/**  The runs that no other source tells of. */
 	runs: number,
-	/**  On any of their runs. Both are kept, and come back with the files. */
+	/**  On any of their runs. All are kept, and come back with the files. */
 	labels: number,
 	marks: number,
+	notes: number,
 	/**  Those of `files` that may not be on disk any more as the study has them. */
 	only_copies: string[],
 };
@@ -2790,7 +2986,7 @@ export type ReplacedKind = "note" | "definition" | "mark";
 export type ReplacedText = {
 	id: string,
 	kind: ReplacedKind,
-	/**  A label's id, a code's name or a run's id, as `kind` says. */
+	/**  A label's or a note's id, a code's name or a run's id, as `kind` says. */
 	subject: string,
 	text: string,
 };
@@ -2889,6 +3085,7 @@ export type ReviewedCondition = {
 	query: string,
 	runs: number,
 	reviewed: number,
+	sampled: number,
 };
 
 /**  What a field means. */
@@ -2985,6 +3182,8 @@ export type RunReview = {
 	flags: FlagView[],
 	/**  Everyone's, oldest first. */
 	marks: Mark[],
+	/**  The codes that came after the user's review, and have had no verdict of theirs since. */
+	recheck: string[],
 };
 
 export type RunSpending = {
@@ -3099,6 +3298,7 @@ export type RunView = {
 	/**  Other runs of the sample, re-runs included; at most 50. */
 	siblings: RunSummary[],
 	labels: Label[],
+	notes: PlacedNote[],
 	cause: RunCause | null,
 	/**  It is being re-run now, and is not in the study yet. */
 	live: boolean,
@@ -3267,6 +3467,16 @@ export type Side = {
 	/**  Its mean over the samples that both sides scored, or over all if there are none. */
 	compared_score: number | null,
 } & Totals;
+
+export type SimilarRequest = {
+	code: string,
+	/**  The runs to rank. Examples count wherever they are. */
+	query?: string,
+	/**  Neither flags nor the habits that repeat them are used. */
+	without_flags?: boolean,
+	/**  The ids of runs to leave out. */
+	skipped?: string[],
+};
 
 export type Skipped = {
 	reason: string,
@@ -3642,6 +3852,14 @@ export type SweepTotals = {
 	more_forks?: number | null,
 };
 
+/**  What goes into the counts, and so into the gallery and the methods. */
+export type TableChoice = {
+	/**  Empty for every code that some run has, the most frequent first. */
+	codes: string[],
+	/**  The factors to split by; null for the conditions. */
+	by: string[] | null,
+};
+
 export type TablePreview = {
 	columns: ColumnPreview[],
 	/**  Where its runs could be. */
@@ -3741,7 +3959,7 @@ export type Topic =
 "runs" | 
 /**  Conditions, baselines and prices. */
 "preferences" | 
-/**  Labels, marks and judges' verdicts. */
+/**  Labels, marks, notes and judges' verdicts. */
 "labels" | "codebook" | 
 /**  Review queues and saved queries. */
 "queues" | "stories" | "sweeps" | "watches" | "keys" | "jobs";
