@@ -88,7 +88,8 @@ export const isQueueRoute = (path: string): boolean => path.startsWith("/review/
 
 export const notesRoute = (query = ""): string => address("/review/notes", { q: query });
 export const codebookRoute = (code = ""): string => address("/review/codebook", { code });
-export const findRestRoute = (code = "", query = ""): string => address("/review/similar", { code, q: query });
+export const findRestRoute = (code = "", query = ""): string =>
+  address("/review/similar", { code, q: query });
 export const countsRoute = (query = ""): string => address("/review/counts", { q: query });
 export const judgeRoute = (query = ""): string => address("/review/judge", { q: query });
 export const agreementRoute = (query = ""): string => address("/review/agreement", { q: query });

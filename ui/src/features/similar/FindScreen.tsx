@@ -13,7 +13,9 @@ export function FindScreen(): ReactNode {
   const { data: codebook, error } = useQuery(read("fullCodebook"));
   if (error) return <Failure title="The codebook could not be read" error={error} />;
   if (!codebook) return <Loading />;
-  const codes = codebook.codes.filter((code) => code.name === wanted || (!code.retired && code.label_count > 0));
+  const codes = codebook.codes.filter(
+    (code) => code.name === wanted || (!code.retired && code.label_count > 0),
+  );
   const code = wanted ?? codes[0]?.name;
   if (!code)
     return (

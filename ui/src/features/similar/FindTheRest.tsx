@@ -19,7 +19,8 @@ interface Props {
   isAlone?: boolean;
 }
 
-const routeOf = ({ summary, excerpt }: Candidate): string => runRoute(summary.id, excerpt?.span ?? excerpt?.step);
+const routeOf = ({ summary, excerpt }: Candidate): string =>
+  runRoute(summary.id, excerpt?.span ?? excerpt?.step);
 
 function tally(recent: boolean[]): string {
   if (recent.length < 2) return "";
@@ -97,7 +98,12 @@ export function FindTheRest({ code, query = "", isAlone = false }: Props): React
             <button className="quiet" onClick={verdicts.skip}>
               Skip <kbd>S</kbd>
             </button>
-            <Link className="link push" to={routeOf(first)} state={state} title="Enter opens it, and Esc comes back">
+            <Link
+              className="link push"
+              to={routeOf(first)}
+              state={state}
+              title="Enter opens it, and Esc comes back"
+            >
               Open the run
             </Link>
           </div>
@@ -120,7 +126,8 @@ export function FindTheRest({ code, query = "", isAlone = false }: Props): React
       {!!found?.yes && (
         <>
           <p className="muted">
-            {tally(found.recent)}Runs found this way are no random sample, so shares leave them out where there is one.
+            {tally(found.recent)}Runs found this way are no random sample, so shares leave them out where
+            there is one.
           </p>
           <div className="row small muted">
             <span className="grow">{first && `${counted(found.total, "run")} left`}</span>

@@ -60,4 +60,5 @@ export function skip(code: string, query: string, run: RunSummary): void {
   });
 }
 
-export const unskipAll = (code: string, query: string): void => decide(() => changeSkips(code, query, () => []));
+export const unskipAll = (code: string, query: string): void =>
+  decide(() => changeSkips(code, query, () => []));
