@@ -31,7 +31,7 @@ export function sayYes(code: Code, run: RunSummary): void {
   decide(async () => {
     const whole = { step: null, span: null, quote: null, note: null, author: null };
     const { id } = await commands.addLabel({ ...whole, run: run.id, code: code.name, origin: "suggestion" });
-    const summary = `Yes: ${sampleName(run)} is ${code.title}`;
+    const summary = `${sampleName(run)}: yes to “${code.title}”`;
     await confirm({ run: run.id, summary, added: id, undo: () => commands.removeLabel(id) });
   });
 }
@@ -41,7 +41,7 @@ export function sayNo(code: Code, run: RunSummary): void {
     commands.mark(run.id, { kind: "absent", code: code.name, origin: "suggestion" }, stands);
   decide(async () => {
     await mark(true);
-    const summary = `No: ${sampleName(run)} is not ${code.title}`;
+    const summary = `${sampleName(run)}: no to “${code.title}”`;
     await confirm({ run: run.id, summary, undo: () => mark(false) });
   });
 }
@@ -56,7 +56,7 @@ export function skip(code: string, query: string, run: RunSummary): void {
   decide(async () => {
     await changeSkips(code, query, (runs) => [...runs, run.id]);
     const undo = (): Promise<void> => changeSkips(code, query, (runs) => runs.filter((id) => id !== run.id));
-    await confirm({ run: run.id, summary: `Skipped ${sampleName(run)}`, undo });
+    await confirm({ run: run.id, summary: `${sampleName(run)}: skipped`, undo });
   });
 }
 

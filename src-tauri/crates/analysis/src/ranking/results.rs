@@ -71,7 +71,9 @@ fn only_item(text: &str) -> &str {
 
 impl Form {
     fn of((text, bytes): (&str, usize)) -> Self {
-        let text = text.trim();
+        // A task may ask for a heading, as in `Answer: 7`.
+        let headed = text.trim().split_once(": ").filter(|(heading, _)| crate::text::is_name(heading));
+        let text = headed.map_or(text, |(_, value)| value).trim();
         let number = text.trim_matches(['$', '%']).parse().ok().filter(|it: &f64| it.is_finite());
         let is_call =
             text.split_once('(').is_some_and(|(name, _)| crate::text::is_name(name)) && text.ends_with(')');
@@ -199,6 +201,6 @@ mod tests {
         let shapes =
             [Shape::Empty, Shape::Number, Shape::Word, Shape::Phrase, Shape::List, Shape::Code, Shape::Prose];
         assert_eq!(texts.map(|text| Form::of((text, text.len())).shape), shapes);
-        assert_eq!(AnswerText::new(Some(("7", 1)), Some(("['8']", 5))).numbers(), Some((7.0, 8.0)));
+        assert_eq!(AnswerText::new(Some(("Count: 7", 8)), Some(("['8']", 5))).numbers(), Some((7.0, 8.0)));
     }
 }

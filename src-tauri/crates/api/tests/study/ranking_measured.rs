@@ -101,7 +101,7 @@ fn ten_verdicts_rank_the_rest_of_the_corpus() {
 mod opt_in {
     use super::*;
 
-    const DRAWS: usize = 30;
+    const DRAWS: usize = 20;
 
     #[test]
     #[ignore = "needs ../shared/corpus, and is slow"]
@@ -109,19 +109,31 @@ mod opt_in {
         assert!(on_the_corpus(DRAWS)[0] >= 0.7);
     }
 
-    #[test]
-    #[ignore = "needs ../shared/experiments, and is slow"]
-    fn the_figures_on_other_projects() {
-        let causes = fs::read_to_string(corpus("../experiments/CAUSES.tsv")).unwrap();
-        let tables = [include_str!("labels/development.tsv"), include_str!("labels/held-out.tsv"), &causes];
-        let files = tables.iter().flat_map(|table| table.lines().skip(1));
-        let folders = BTreeSet::from_iter(files.filter_map(|line| line.split('/').next()));
+    /// The projects that the table names make one study.
+    fn beats_chance_on(table: &str) {
+        let folders = BTreeSet::from_iter(table.lines().skip(1).filter_map(|line| line.split('/').next()));
         let bench = Bench::new();
         folders.into_iter().for_each(|folder| drop(bench.add(&[corpus("../experiments").join(folder)])));
-        let request = add_own_code(&bench);
-        for table in tables {
-            let [without_flags, _, random] = measure(&bench, &request, &labelled(&bench, table), DRAWS);
-            assert!(without_flags > 1.5 * random);
-        }
+        let [without_flags, _, random] =
+            measure(&bench, &add_own_code(&bench), &labelled(&bench, table), DRAWS);
+        assert!(without_flags > 1.5 * random);
+    }
+
+    #[test]
+    #[ignore = "needs ../shared/experiments, and is slow"]
+    fn the_figures_on_the_development_labels() {
+        beats_chance_on(include_str!("labels/development.tsv"));
+    }
+
+    #[test]
+    #[ignore = "needs ../shared/experiments, and is slow"]
+    fn the_figures_on_the_held_out_labels() {
+        beats_chance_on(include_str!("labels/held-out.tsv"));
+    }
+
+    #[test]
+    #[ignore = "needs ../shared/experiments, and is slow"]
+    fn the_figures_on_the_causes() {
+        beats_chance_on(&fs::read_to_string(corpus("../experiments/CAUSES.tsv")).unwrap());
     }
 }

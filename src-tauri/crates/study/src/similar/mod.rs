@@ -64,7 +64,7 @@ impl Study {
                 let reasons = Vec::from_iter(found.iter().map(Reason::text));
                 Ok(Candidate {
                     summary: loaded.summary.clone().clipped(),
-                    condition: experiment.conditions[experiment.condition_of(trial)].label.clone(),
+                    condition: experiment.conditions[experiment.condition_of(trial)].title.clone(),
                     why: why(score, &reasons),
                     excerpt: self.excerpt(&loaded, &found, ranking.notes.of(run))?,
                     reasons,
