@@ -36,7 +36,7 @@ export function FindTheRest({ code, query = "", isAlone = false }: Props): React
   const { data: found, error } = useQuery(candidatesQuery(code, query, skipped));
   const [first, ...next] = found?.runs ?? [];
   const state = { back: pathname + search };
-  useEffect(() => panel.current?.focus(), []);
+  useEffect(() => void panel.current?.focus(), []);
 
   // A button may go with its run, and the keys must go on working.
   const acting = (act: () => void) => (): void => {
@@ -126,8 +126,7 @@ export function FindTheRest({ code, query = "", isAlone = false }: Props): React
       {!!found?.yes && (
         <>
           <p className="muted">
-            {tally(found.recent)}Runs found this way are no random sample, so shares leave them out where
-            there is one.
+            {tally(found.recent)}Runs found this way are no random sample, so shares leave them out.
           </p>
           <div className="row small muted">
             <span className="grow">{first && `${counted(found.total, "run")} left`}</span>
