@@ -18,11 +18,12 @@ pub use types::*;
 pub struct Ingest {
     study: Arc<Study>,
     watches: sources::Watches,
+    tables: import::KeptTables,
 }
 
 impl Ingest {
     pub fn new(study: Arc<Study>) -> Self {
-        Self { study, watches: sources::Watches::default() }
+        Self { study, watches: sources::Watches::default(), tables: import::KeptTables::default() }
     }
 
     /// Changes whenever a watched folder has news.

@@ -10,6 +10,7 @@ use fathom_study::scoring::chosen_scorers;
 use fathom_trace::{Amendment, Claim, EntryKind};
 
 use super::changes::Affected;
+use super::kept_tables::KeptTables;
 use super::overrides::{self, Overrides};
 use super::progress::Progress;
 use super::resolving::{Rules, renew_runs};
@@ -21,6 +22,7 @@ use crate::ImportPhase;
 pub fn link(
     new: &HashSet<i64>,
     affected: Affected,
+    tables: &KeptTables,
     edits: &Edits,
     writer: &Writer,
     progress: &Progress,
@@ -46,7 +48,7 @@ pub fn link(
         // The demo's files are no evidence about the user's.
         let (demo, own): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| file.is_demo);
         for files in [own, demo] {
-            linker.renew_claims(&files, &affected.folders)?;
+            linker.renew_claims(&files, &affected.folders, tables)?;
             linker.claim_copies(&files, affected.has_lost_a_table)?;
         }
     }
@@ -110,7 +112,12 @@ impl Linker<'_> {
     }
 
     /// Compares tables, datasets and folders of logs, two at a time, wherever one of the two is new.
-    fn renew_claims(&mut self, files: &[File], thinned: &BTreeSet<PathBuf>) -> Result<()> {
+    fn renew_claims(
+        &mut self,
+        files: &[File],
+        thinned: &BTreeSet<PathBuf>,
+        tables: &KeptTables,
+    ) -> Result<()> {
         let of_kind = |kind| files.iter().filter(move |file| file.kind == Some(kind));
         // Logs make no claims on each other. Those of a table or a dataset that is gone went with it.
         if files.iter().all(|file| file.kind == Some(EntryKind::Log)) {
@@ -144,9 +151,15 @@ impl Linker<'_> {
             let folders: Vec<_> =
                 folders.iter().filter(|(is_new_folder, _)| is_new || *is_new_folder).collect();
             if !folders.is_empty() || any_new_dataset || (is_new && !datasets.is_empty()) {
-                let mut table = ResultsTable::new(self.batch(&[file])?);
+                let reading =
+                    file.shape.as_ref().map_or(Ok(None), |(shape, _)| self.writer.reading(*shape))?;
+                let mut table = match tables.take(file, reading.as_ref()) {
+                    Some(table) => table,
+                    None => ResultsTable::new(self.batch(&[file])?),
+                };
                 self.claim_samples(&datasets, table.rows(), is_new)?;
                 folders.iter().try_for_each(|(_, logs)| self.add(&table.claims(logs)))?;
+                tables.put_back(file, reading, table);
             }
         }
         self.drop_lapsed_claims();

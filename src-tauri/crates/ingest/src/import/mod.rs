@@ -13,6 +13,7 @@ mod derive;
 mod flagging;
 mod jobs;
 mod kept_claims;
+mod kept_tables;
 mod kinds;
 mod link;
 mod overrides;
@@ -39,6 +40,7 @@ use fathom_trace::Cancel;
 use crate::{ImportPhase, ImportProgress, ImportReport, Ingest};
 use changes::Changes;
 pub use copy::{TOOL_FOLDERS, file_signature};
+pub use kept_tables::KeptTables;
 pub use kinds::{pattern, shared_folders};
 use progress::Progress;
 use scratch::Scratch;
@@ -189,7 +191,7 @@ impl Ingest {
         affected.entries.extend(versions::renew_fates(&changes, &writer)?);
         affected.kept_claims = earlier_logs.map_or(Ok(None), |logs| kept_claims::kept(logs, &writer))?;
         let read = changes.unread.iter().map(|source_file| source_file.number).collect();
-        link::link(&read, affected, &edits, &writer, progress)?;
+        link::link(&read, affected, &self.tables, &edits, &writer, progress)?;
         self.keep_blames(blames)?;
         // Sources first: after a crash between the two, `catch_up` reads them again.
         writer.note_sources(sources.commit()?)?;

@@ -75,6 +75,7 @@ impl Ingest {
     pub(super) fn follow(&self, folder: &Path, tell: &dyn Fn(WatchEvent), cancel: &Cancel) -> Result<()> {
         self.study.files().check_read(folder)?;
         let study = as_imported(self.study.folder())?;
+        let _tables = self.tables.keep();
         let import = |paths: &[PathBuf]| {
             let report = self.import(paths, &|_| {}, cancel)?;
             if !report.cancelled {

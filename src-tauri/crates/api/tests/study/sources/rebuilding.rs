@@ -10,6 +10,7 @@ use proptest::sample::Index;
 use serde_json::{Value, json};
 
 use super::under_way;
+use super::watching::watching;
 use crate::properties::seeded;
 use crate::support::{Bench, Log, cell, file_of, lines, row};
 
@@ -63,6 +64,36 @@ impl Bench {
         self.app.ingest.save_query(&detector).unwrap();
     }
 
+    fn go_through(&self, changes: Vec<(usize, Change, bool)>) {
+        let (mut files, mut waiting) = ([(false, 0); FILES.len()], Vec::new());
+        for (file, change, is_imported_now) in changes {
+            let (path, (is_other, written)) = (self.path(FILES[file]), &mut files[file]);
+            match change {
+                Change::Grow(lines, part) => {
+                    let text = full_text(file, *is_other);
+                    *written = (0..=lines).fold(*written, |at, _| line_end(&text, at));
+                    *written += part.map_or(0, |part| part.index(line_end(&text, *written) - *written + 1));
+                }
+                Change::Rewrite(is_now_other) => {
+                    let text = full_text(file, is_now_other);
+                    (*is_other, *written) =
+                        (is_now_other, if is_now_other { text.len() } else { line_end(&text, 0) });
+                }
+                Change::Remove => {
+                    // It may never have been imported.
+                    let _ = self.app.ingest.remove_sources(&[path], true);
+                    continue;
+                }
+            }
+            waiting.push(self.write(FILES[file], &full_text(file, *is_other)[..*written]));
+            if is_imported_now {
+                // As a watch does, and a window that is looking on.
+                self.add(&std::mem::take(&mut waiting));
+                self.overview("tide").unwrap();
+            }
+        }
+    }
+
     fn all_that_is_shown(&self) -> BTreeMap<&'static str, Value> {
         let runs = self.all("");
         BTreeMap::from([
@@ -85,34 +116,12 @@ impl Bench {
 fn a_history_of_changes_ends_as_a_rebuild_does() {
     let histories = std::env::var("FATHOM_HISTORIES").map_or(USUAL_HISTORIES, |count| count.parse().unwrap());
     proptest!(seeded(histories), |(changes in prop::collection::vec(change(), 6..16))| {
-        let (mut bench, mut waiting) = (Bench::new(), Vec::new());
+        let mut bench = Bench::new();
         bench.add_detector("saw it", "seen_share:>0.5");
-        let mut files = [(false, 0); FILES.len()];
-        for (file, change, is_imported_now) in changes {
-            let (path, (is_other, written)) = (bench.path(FILES[file]), &mut files[file]);
-            match change {
-                Change::Grow(lines, part) => {
-                    let text = full_text(file, *is_other);
-                    *written = (0..=lines).fold(*written, |at, _| line_end(&text, at));
-                    *written += part.map_or(0, |part| part.index(line_end(&text, *written) - *written + 1));
-                }
-                Change::Rewrite(is_now_other) => {
-                    let text = full_text(file, is_now_other);
-                    (*is_other, *written) = (is_now_other, if is_now_other { text.len() } else { line_end(&text, 0) });
-                }
-                Change::Remove => {
-                    // It may never have been imported.
-                    let _ = bench.app.ingest.remove_sources(&[path], true);
-                    continue;
-                }
-            }
-            waiting.push(bench.write(FILES[file], &full_text(file, *is_other)[..*written]));
-            if is_imported_now {
-                // As a watch does, and a window that is looking on.
-                bench.add(&std::mem::take(&mut waiting));
-                bench.overview("tide").unwrap();
-            }
-        }
+        // A watch keeps more in memory. It is of another folder, so that what is imported when is not left to chance.
+        let elsewhere = bench.path("../elsewhere");
+        std::fs::create_dir_all(bench.path("")).and_then(|()| std::fs::create_dir(&elsewhere)).unwrap();
+        watching(&bench, &elsewhere, || bench.go_through(changes));
         let shown = bench.all_that_is_shown();
         bench.store().check_fully().unwrap();
         bench.rebuild();

@@ -1,5 +1,6 @@
 use std::fs::{self, OpenOptions};
 use std::io::Write;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use fathom_api::ErrorCode;
@@ -25,13 +26,20 @@ impl Drop for Stop<'_> {
     }
 }
 
+/// `act` runs while the study watches `folder`.
+pub fn watching(bench: &Bench, folder: &Path, act: impl FnOnce()) {
+    let folder = bench.app.ingest.add_watch(folder).unwrap();
+    std::thread::scope(|scope| {
+        scope.spawn(|| bench.app.ingest.keep_watching(&folder).unwrap());
+        let _stop = Stop(bench, &folder);
+        act();
+    });
+}
+
 fn while_watching(act: impl FnOnce(&Bench)) {
     let bench = Bench::new();
     bench.write("log.jsonl", under_way(1).text());
-    let folder = bench.app.ingest.add_watch(&bench.path("")).unwrap();
-    std::thread::scope(|scope| {
-        scope.spawn(|| bench.app.ingest.keep_watching(&folder).unwrap());
-        let _stop = Stop(&bench, &folder);
+    watching(&bench, &bench.path(""), || {
         wait_for(|| bench.all("").len() == 1);
         act(&bench);
     });
