@@ -23,11 +23,11 @@ export function FieldLabelsDialog(): ReactNode {
   return useOpen().isOpen && <ChooseField />;
 }
 
-/** Texts that repeat are the likeliest categories, then true or false, and then the rest. */
+/** Texts that repeat are the likeliest categories, then true or false, then other texts. */
 function rank({ is_numeric, value_count, runs, score_mean }: FieldView): number {
-  if (value_count < 2 || value_count === runs) return 2;
-  if (!is_numeric) return 0;
-  return score_mean !== null && value_count === 2 ? 1 : 2;
+  if (value_count < 2) return 3;
+  if (!is_numeric) return value_count < runs ? 0 : 2;
+  return score_mean !== null && value_count === 2 ? 1 : 3;
 }
 
 function ChooseField(): ReactNode {

@@ -70,6 +70,13 @@ fn truths_make_one_code_and_numbers_follow_the_fields_name() {
 }
 
 #[test]
+fn the_author_of_many_files_is_what_their_names_share() {
+    let names = ["a/part-1.jsonl", "a/part-12.jsonl", "b/part-2.jsonl"];
+    let bench = Bench::with(&[0, 1, 2].map(|at| (names[at], rows(at, &json!(["late"])))));
+    assert_eq!(bench.take().author, "part-*.jsonl: why");
+}
+
+#[test]
 fn what_is_no_category_is_refused() {
     let many = Vec::from_iter((0..102).map(|at| format!("kind{}", at / 2)));
     for (values, reason) in [
@@ -105,7 +112,7 @@ fn taking_it_again_follows_the_files_and_each_time_can_be_undone() {
     assert_eq!((bench.label_codes().len(), bench.code_names()), (0, before.clone()));
     assert_eq!(bench.yes_and_no("early"), (0, 0));
 
-    assert_eq!(bench.take().author, "*.jsonl: why");
+    assert_eq!(bench.take().author, "more.jsonl, rows.jsonl: why");
     assert_eq!(bench.remove_field_labels("why").unwrap(), "Took off 4 labels from why");
     assert_eq!((bench.label_codes().len(), bench.code_names()), (0, before));
     bench.undo_codebook_change().unwrap();
