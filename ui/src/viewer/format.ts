@@ -73,7 +73,7 @@ const SETTINGS = new Map([
 export const settingName = (name: string): string =>
   SETTINGS.get(name) ?? sentenceCase(name.replaceAll("_", " "));
 
-export const sampleName = (run: RunSummary): string =>
+export const sampleName = (run: Pick<RunSummary, "id" | "sample">): string =>
   run.sample === null ? `Run ${run.id.slice(0, 6)}` : `Sample ${run.sample}`;
 
 /** Such as a chat, of which depth says nothing. */

@@ -77,6 +77,10 @@ export function BoardColumns({ board }: { board: Board }): ReactNode {
     else if (target?.is === "code" && target.key !== pile.key)
       edit(() => sortNotes(dragged, { to: target.code.name, from: copies ? null : from }));
   };
+  const varies = {
+    author: board.authors.length > 1,
+    condition: board.notes.some(({ condition }) => condition !== board.notes[0]?.condition),
+  };
   const pileView = (pile: Pile, column: number, firstRow: number): ReactNode => (
     <PileView
       key={pile.key}
@@ -96,7 +100,7 @@ export function BoardColumns({ board }: { board: Board }): ReactNode {
           pile={pile}
           isCurrent={cursor?.column === column && cursor.row === firstRow + index}
           isSelected={selected.includes(card)}
-          showsAuthor={board.authors.length > 1}
+          varies={varies}
           onFocus={() => {
             setFinding(false);
             usePlace.setState({ cursor: { column, row: firstRow + index } });

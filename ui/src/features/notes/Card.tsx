@@ -3,7 +3,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { NoteCard } from "../../api/bindings";
-import { joined } from "../../viewer/format";
+import { joined, sampleName } from "../../viewer/format";
 import { LabelTag } from "../../viewer/tags";
 import { Segments } from "../../viewer/text/Segments";
 import { runRoute } from "../routes";
@@ -15,20 +15,13 @@ interface Props {
   pile: Pile;
   isCurrent: boolean;
   isSelected: boolean;
-  showsAuthor: boolean;
+  /** What is the same on every card is left out. */
+  varies: { author: boolean; condition: boolean };
   onFocus: () => void;
   onToggle: () => void;
 }
 
-export function Card({
-  card,
-  pile,
-  isCurrent,
-  isSelected,
-  showsAuthor,
-  onFocus,
-  onToggle,
-}: Props): ReactNode {
+export function Card({ card, pile, isCurrent, isSelected, varies, onFocus, onToggle }: Props): ReactNode {
   const { setNodeRef, listeners, isDragging } = useDraggable({
     id: `${pile.key} ${card.id}`,
     data: { card, pile },
@@ -63,10 +56,10 @@ export function Card({
           to={runRoute(card.run, card.step)}
         >
           {joined(
-            card.sample ?? card.run,
+            sampleName({ id: card.run, sample: card.sample }),
             placeName(card),
-            card.condition,
-            showsAuthor && !card.is_by_model && card.author,
+            varies.condition && card.condition,
+            varies.author && !card.is_by_model && card.author,
           )}
         </Link>
         {card.is_by_model && <ModelTag model={card.author} />}

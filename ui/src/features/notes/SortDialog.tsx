@@ -1,6 +1,7 @@
 import { type ReactNode, useId, useState } from "react";
 import type { Code, NoteCard } from "../../api/bindings";
-import { FormDialog } from "../../kit/FormDialog";
+import { type FieldReader, FormDialog } from "../../kit/FormDialog";
+import { holdKeysFor } from "../../kit/typeahead";
 import { counted, sentenceCase } from "../../viewer/format";
 import { sortNotes } from "./sorting";
 
@@ -35,13 +36,16 @@ export function SortDialog({
   const [typed, setTyped] = useState(sentenceCase(title));
   const list = useId();
   const known = codes.find((code) => [code.name, code.title].some((it) => plain(it) === plain(typed)));
+  const submit = (field: FieldReader): Promise<void> => {
+    const sorted = sortNotes(cards, { to: known?.name ?? typed, definition: field("definition") || null });
+    holdKeysFor(sorted);
+    return sorted.then(onSorted);
+  };
   return (
     <FormDialog
       title={`A code for ${counted(cards.length, "note")}`}
       verb={known ? "Add to it" : "Make the code"}
-      submit={(field) =>
-        sortNotes(cards, { to: known?.name ?? typed, definition: field("definition") || null }).then(onSorted)
-      }
+      submit={submit}
       onClose={onClose}
     >
       <ul className="sorted-notes">

@@ -49,8 +49,8 @@ export function blindView(view: RunView, author: string): RunView {
   };
 }
 
-export function blindReview({ author, marks }: RunReview): RunReview {
-  return { author, flags: [], marks: marks.filter((mark) => mark.author === author) };
+export function blindReview({ author, marks, recheck }: RunReview): RunReview {
+  return { author, recheck, flags: [], marks: marks.filter((mark) => mark.author === author) };
 }
 
 /** A price would tell the model. */
