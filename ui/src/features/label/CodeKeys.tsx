@@ -2,6 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { codeColour } from "../../viewer/tags";
 import { dropStartingCodes } from "../codebook/changes";
+import { writeNote } from "../notes/noting";
 import { findCodeFor, type Labelling } from "./labelling";
 import type { KeyedCode } from "./loans";
 
@@ -36,6 +37,9 @@ export function CodeKeys({ labelling: { target, codes, apply }, scope, showsDefi
         {codes.used.map(button)}
         <button onClick={() => findCodeFor(target)}>
           <kbd className="code-key">+</kbd> Find or make a code…
+        </button>
+        <button onClick={() => writeNote(target)}>
+          <kbd className="code-key">N</kbd> Write a note…
         </button>
         {isUntouched && (
           <p className="small muted">

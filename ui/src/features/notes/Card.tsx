@@ -27,6 +27,10 @@ export function Card({ card, pile, isCurrent, isSelected, varies, onFocus, onTog
     data: { card, pile },
   });
   const others = card.codes.filter(({ code }) => pile.is !== "code" || code !== pile.code.name);
+  const details = joined(
+    varies.condition && card.condition,
+    varies.author && !card.is_by_model && card.author,
+  );
   return (
     <li
       ref={setNodeRef}
@@ -48,20 +52,15 @@ export function Card({ card, pile, isCurrent, isSelected, varies, onFocus, onTog
         <input type="checkbox" aria-label="Select" tabIndex={-1} checked={isSelected} onChange={onToggle} />
       </label>
       <div className="about small muted">
-        <Link
-          className="clip"
-          tabIndex={-1}
-          draggable={false}
-          title="Open the run"
-          to={runRoute(card.run, card.step)}
-        >
-          {joined(
-            sampleName({ id: card.run, sample: card.sample }),
-            placeName(card),
-            varies.condition && card.condition,
-            varies.author && !card.is_by_model && card.author,
-          )}
+        <Link tabIndex={-1} draggable={false} title="Open the run" to={runRoute(card.run, card.step)}>
+          <span className="clip">{sampleName({ id: card.run, sample: card.sample })}</span>
+          <span>{` · ${placeName(card)}`}</span>
         </Link>
+        {details && (
+          <span className="clip" title={details}>
+            {details}
+          </span>
+        )}
         {card.is_by_model && <ModelTag model={card.author} />}
         {others.map(({ code }) => (
           <LabelTag key={code} code={code} hasTitle />

@@ -10,7 +10,6 @@ interface Props {
   /** The user, who may change their own. */
   author: string;
   onOpen: (at: string | Span) => void;
-  onWrite: () => void;
 }
 
 export const placeName = ({ step, quote }: Note): string =>
@@ -24,47 +23,40 @@ export function ModelTag({ model }: { model: string }): ReactNode {
   );
 }
 
-export function NoteList({ notes, author, onOpen, onWrite }: Props): ReactNode {
+export function NoteList({ notes, author, onOpen }: Props): ReactNode {
+  if (notes.length === 0) return null;
   return (
-    <section className="stack notes">
-      {notes.length > 0 && (
-        <ul className="stack" aria-label="Notes">
-          {notes.map((note) => (
-            <li key={note.id}>
-              <p className="text">{note.text}</p>
-              {note.quote && <blockquote className="quote">{note.quote}</blockquote>}
-              <Replaced kind="note" subject={note.id} />
-              <div className="row small muted" title={note.created}>
-                {note.detached ? (
-                  <span title="Its place is no longer in the log">Detached</span>
-                ) : (
-                  <button className="link" onClick={() => onOpen(note.span ?? note.step ?? TASK)}>
-                    {placeName(note)}
-                  </button>
-                )}
-                {note.is_by_model ? (
-                  <ModelTag model={note.author} />
-                ) : (
-                  <span className="clip">· {note.author}</span>
-                )}
-                <span className="push" />
-                {note.author === author && !note.is_by_model && (
-                  <button className="icon-button" title="Change the note" onClick={() => changeNote(note)}>
-                    <Pencil />
-                  </button>
-                )}
-                <button className="icon-button" title="Remove the note" onClick={() => removeNote(note)}>
-                  <X />
-                </button>
-              </div>
-            </li>
-          ))}
-        </ul>
-      )}
-      {/* A press must not clear the selection that the note is about. */}
-      <button className="write-note" onMouseDown={(event) => event.preventDefault()} onClick={onWrite}>
-        <kbd>N</kbd> Write a note…
-      </button>
-    </section>
+    <ul className="stack notes" aria-label="Notes">
+      {notes.map((note) => (
+        <li key={note.id}>
+          <p className="text">{note.text}</p>
+          {note.quote && <blockquote className="quote">{note.quote}</blockquote>}
+          <Replaced kind="note" subject={note.id} />
+          <div className="row small muted" title={note.created}>
+            {note.detached ? (
+              <span title="Its place is no longer in the log">Detached</span>
+            ) : (
+              <button className="link" onClick={() => onOpen(note.span ?? note.step ?? TASK)}>
+                {placeName(note)}
+              </button>
+            )}
+            {note.is_by_model ? (
+              <ModelTag model={note.author} />
+            ) : (
+              <span className="clip">· {note.author}</span>
+            )}
+            <span className="push" />
+            {note.author === author && !note.is_by_model && (
+              <button className="icon-button" title="Change the note" onClick={() => changeNote(note)}>
+                <Pencil />
+              </button>
+            )}
+            <button className="icon-button" title="Remove the note" onClick={() => removeNote(note)}>
+              <X />
+            </button>
+          </div>
+        </li>
+      ))}
+    </ul>
   );
 }

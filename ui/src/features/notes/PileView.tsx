@@ -23,10 +23,8 @@ function headingOf(pile: Pile, count: number): ReactNode {
     return pile.group.model ? `${pile.group.title} · ${whole(count)}` : `These ${whole(count)} look alike`;
   return (
     <>
-      <span className="tag label code-title">
-        {pile.code.key && <kbd>{pile.code.key.toUpperCase()}</kbd>} {pile.code.title}
-      </span>{" "}
-      · {whole(count)}
+      {pile.code.key && <kbd className="code-key">{pile.code.key.toUpperCase()}</kbd>}{" "}
+      <span className="code-title">{pile.code.title}</span> · {whole(count)}
     </>
   );
 }

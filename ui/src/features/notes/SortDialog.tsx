@@ -1,4 +1,5 @@
 import { type ReactNode, useId, useState } from "react";
+import { flushSync } from "react-dom";
 import type { Code, NoteCard } from "../../api/bindings";
 import { type FieldReader, FormDialog } from "../../kit/FormDialog";
 import { holdKeysFor } from "../../kit/typeahead";
@@ -38,8 +39,10 @@ export function SortDialog({
   const known = codes.find((code) => [code.name, code.title].some((it) => plain(it) === plain(typed)));
   const submit = (field: FieldReader): Promise<void> => {
     const sorted = sortNotes(cards, { to: known?.name ?? typed, definition: field("definition") || null });
-    holdKeysFor(sorted);
-    return sorted.then(onSorted);
+    // Keys that are typed meanwhile are the board's, so the dialog must be gone by then.
+    const closed = sorted.then(onSorted).then(() => flushSync(onClose));
+    holdKeysFor(closed);
+    return closed;
   };
   return (
     <FormDialog

@@ -16,7 +16,6 @@ import { MarkList } from "../label/MarkList";
 import { Replaced } from "../label/Replaced";
 import { useFlags } from "../label/useFlags";
 import { NoteList } from "../notes/NoteList";
-import { writeNote } from "../notes/noting";
 import { Dispute } from "../scores/OwnScore";
 import { Details } from "./Details";
 import type { Mode } from "./mode";
@@ -138,14 +137,9 @@ export function Inspector({ view, review, mode, path, go }: Props): ReactNode {
         <>
           <div className="said" role="group" aria-label="Flags, labels and notes">
             {dispute}
+            <NoteList notes={view.notes} author={review.author} onOpen={go} />
             <FlagPanel flags={flags} />
             <LabelList labels={view.labels} onOpen={go} />
-            <NoteList
-              notes={view.notes}
-              author={review.author}
-              onOpen={go}
-              onWrite={() => writeNote(target)}
-            />
             <MarkList review={review} labellers={view.labels.map(({ author }) => author)} onOpen={go} />
             <Replaced kind="mark" subject={view.summary.id} />
           </div>

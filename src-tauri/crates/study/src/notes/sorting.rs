@@ -45,9 +45,9 @@ impl Study {
         edits.put(&labels, &[])?;
         let (count, title) = (counted(labels.len(), "note"), &code.title);
         let summary = match (is_new_code, labels.len()) {
-            (true, _) => format!("Made the code {title} of {count}"),
-            (false, 0) => format!("Already in {title}"),
-            (false, _) => format!("Put {count} in {title}"),
+            (true, _) => format!("Made the code “{title}” from {count}"),
+            (false, 0) => format!("Already in “{title}”"),
+            (false, _) => format!("Put {count} in “{title}”"),
         };
         Ok(NotesSorted { code, is_new_code, labels: labels.into_iter().map(|it| it.id).collect(), summary })
     }
