@@ -64,6 +64,8 @@ fn the_study_of_every_release_keeps_its_labels_notes_and_story() {
             ["code", "step", "quote", "note"].map(|field| own[field].as_str().unwrap()),
             ["drift", "2.1.3", "standard period", "Vague, 答案"]
         );
+        let format: u32 = release.to_str().unwrap().rsplit('-').next().unwrap().parse().unwrap();
+        assert_eq!(has(&["note", "list"], "text", "Which period, 期间?"), format >= 8);
         assert!(has(&["code", "list"], "definition", "Wanders off the question."));
         assert!(has(&["code", "list"], "name", "task-not-read"));
         assert!(has(&["flag", "list"], "detector", "invents-days"));

@@ -28,6 +28,17 @@ const PICTURES = {
     await app.click(".new-queue .primary");
     await app.see(".queue .flags");
   },
+  async notes() {
+    const notes = [
+      ["refunds_depth2", "3.1.2", "Searches for one keyword, and misses “money back”"],
+      ["refunds_depth2_repeat2", "3.1.2", "Counts by keyword again"],
+      ["refunds_depth2_repeat3", "3.1.2", "A keyword stands in for reading the tickets"],
+      ["diary_depth1", "3", "Stops reading too early"],
+      ["budget_depth2", "4", "Has the total, and checks it four more times"],
+    ];
+    for (const [log, step, text] of notes) await app.fathom("note", "add", await id(log), text, "--step", step);
+    await open("/review/notes?find=starved-helper", ".candidate.open");
+  },
   story: async () => open(`/stories/${(await app.fathom("story", "list"))[0].id}?present=3`, ".player h1"),
 };
 
