@@ -124,6 +124,23 @@ impl Study {
         self.store.read(|reader| self.load_in(reader, number))?.ok_or_else(unreadable)
     }
 
+    /// Given in ascending order, which is that of their sources, they share the frames that are unpacked.
+    pub fn each_loaded(
+        &self,
+        numbers: impl Iterator<Item = i64>,
+        mut read: impl FnMut(i64, &LoadedRun) -> Result<()>,
+    ) -> Result<()> {
+        self.store.read(|reader| {
+            for number in numbers {
+                let loaded = self.load_in(reader, number)?.ok_or_else(unreadable);
+                if let Err(error) = loaded.and_then(|loaded| read(number, &loaded)) {
+                    return Ok(Err(error));
+                }
+            }
+            Ok(Ok(()))
+        })?
+    }
+
     pub(crate) fn load_in(&self, reader: &Reader, number: i64) -> fathom_store::Result<Option<LoadedRun>> {
         let (stored, key) = (reader.run(number)?, (reader.runs_version()?, number));
         let cached = locked(&self.runs.parsed).get(&key).cloned();

@@ -44,12 +44,12 @@ const CHOICES: Choice[] = [
   COUNTS,
   {
     name: "Methods",
-    meaning: "a paragraph on the sample, the authors and their agreement",
+    meaning: "the sample, its authors, their agreement",
     content: "methods",
     formats: PAPER,
   },
   { name: "Failure gallery", meaning: "quoted examples, pinned first", content: "gallery", formats: PAPER },
-  { name: "Report", meaning: "methods, counts and gallery in one document", content: null, formats: PAPER },
+  { name: "Report", meaning: "methods, counts and gallery together", content: null, formats: PAPER },
 ];
 const KEY = "Mod E";
 
@@ -98,7 +98,7 @@ function Form(): ReactNode {
   return (
     <FormDialog
       title="Export"
-      width={560}
+      width={700}
       verb="Save as…"
       submit={submit}
       onClose={() => useIsOpen.setState(false)}
@@ -112,18 +112,20 @@ function Form(): ReactNode {
       </p>
       <fieldset>
         <legend>What</legend>
-        {CHOICES.map((option) => (
-          <label key={option.name} className="choice">
-            <input
-              type="radio"
-              name="content"
-              checked={option === choice}
-              data-autofocus={option === choice || undefined}
-              onChange={() => choose(option)}
-            />
-            {option.name} <span className="small muted">{option.meaning}</span>
-          </label>
-        ))}
+        <div className="export-contents">
+          {CHOICES.map((option) => (
+            <label key={option.name} className="choice">
+              <input
+                type="radio"
+                name="content"
+                checked={option === choice}
+                data-autofocus={option === choice || undefined}
+                onChange={() => choose(option)}
+              />
+              {option.name} <span className="small muted">{option.meaning}</span>
+            </label>
+          ))}
+        </div>
       </fieldset>
       <fieldset>
         <legend>Format</legend>

@@ -78,7 +78,12 @@ export function CountsTable({ results, measure }: { results: LabelResults; measu
     return (
       <td key={`${result.code.name} ${scope.query}`} data-code={result.code.name}>
         {measure === "labels" ? (
-          <LabelCell share={count?.labelled ?? null} runs={count?.runs ?? 0} query={query} />
+          <LabelCell
+            share={count?.labelled ?? null}
+            runs={count?.runs ?? 0}
+            isUnsampled={scope.sampled === 0 && scope.reviewed > 0}
+            query={query}
+          />
         ) : (
           <FlagCell
             count={count?.flagged ?? 0}

@@ -33,7 +33,7 @@ export function QueueSelect(): ReactNode {
         value={chosen}
         onChange={(event) => choose(Number(event.target.value))}
       >
-        <option value={0}>In any queue or none</option>
+        <option value={0}>All runs</option>
         {queues.map((queue) => (
           <option key={queue.number} value={queue.number}>
             Queue {queue.number}: {joined(drawName(queue), queue.plan.query)}

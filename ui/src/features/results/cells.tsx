@@ -13,10 +13,13 @@ interface LabelProps {
   /** Every run that has the code, in the share or not. */
   runs: number;
   query: string;
+  /** It was reviewed, but only outside the random sample. */
+  isUnsampled?: boolean;
 }
 
-export function LabelCell({ share, runs, query }: LabelProps): ReactNode {
-  if (!share && runs === 0) return <span className="count unreviewed">not reviewed</span>;
+export function LabelCell({ share, runs, query, isUnsampled }: LabelProps): ReactNode {
+  if (!share && runs === 0)
+    return <span className="count unreviewed">{isUnsampled ? "not sampled" : "not reviewed"}</span>;
   if (!share) {
     return (
       <Link className="count plain" to={runsRoute(query)}>

@@ -36,22 +36,24 @@ pub struct Rate<'a> {
     pub is_partial: bool,
     /// Somebody looked for it in one of them, or said no to it.
     is_measured: bool,
+    /// Of a random sample, only the runs that have it were picked out so far.
+    is_picked: bool,
 }
 
 impl<'a> Rate<'a> {
-    pub fn new(runs: &[&Coded], code: &'a str, author: Option<&'a str>) -> Self {
+    pub fn new(runs: &[&Coded], code: &'a str, author: Option<&'a str>, has_sample: bool) -> Self {
         let sampled = || runs.iter().filter(|run| !run.is_outside_sample && run.is_reviewed(author));
-        let is_measured = sampled().any(|run| {
-            run.reviewed_verdict(code, author).is_some() || run.verdict(code, author) == Some(false)
-        });
-        Self { code, author, is_partial: sampled().any(|run| run.needs_recheck(code, author)), is_measured }
+        let has_no = sampled().any(|run| run.verdict(code, author) == Some(false));
+        let is_measured = has_no || sampled().any(|run| run.reviewed_verdict(code, author).is_some());
+        let is_partial = sampled().any(|run| run.needs_recheck(code, author));
+        Self { code, author, is_partial, is_measured, is_picked: has_sample && is_partial && !has_no }
     }
 
     /// None for a run that is in no share. A verdict from a note or a suggestion joins only once every reviewed run
     /// has one, as it then no longer matters how each was reached.
     pub fn verdict(&self, run: &Coded) -> Option<bool> {
         let Self { code, author, .. } = *self;
-        match run.is_outside_sample {
+        match run.is_outside_sample || self.is_picked {
             true => None,
             false if self.is_measured && !self.is_partial && run.is_reviewed(author) => {
                 run.verdict(code, author)

@@ -141,3 +141,34 @@ fn similar_lists_the_runs_with_no_verdict_and_says_why() {
         text.contains("answer: [2]") && text.contains("1 of 3 runs with no verdict, from 1 yes and 1 no")
     );
 }
+
+#[test]
+fn a_random_queue_is_counted_alone_and_looked_at_again_for_a_later_code() {
+    let shell = Shell::new();
+    let rows = String::from_iter((0..6).map(|sample| format!("{sample},x,a,0\n")));
+    shell.json(&["import", &shell.file("rows.csv", &format!("sample,predicted,expected,score\n{rows}"))]);
+    let queue = shell.json(&["label", "queue", "--order", "random", "--size", "2"]);
+    shell.text(&["label", "add", queue["runs"][0].as_str().unwrap(), "stall"]);
+    shell.text(&["label", "mark", queue["runs"][1].as_str().unwrap(), "--reviewed"]);
+    assert!(shell.text(&["label", "queues"]).contains("2 of 2"));
+    assert_eq!(shell.json(&["label", "counts", "--queue", "1"])["runs"], 2);
+    shell.text(&["code", "add", "late"]);
+    assert!(shell.text(&["label", "counts"]).contains("2 runs, for late (2)"));
+    assert_eq!(shell.count(&["runs", "recheck:late"]), 2);
+
+    let file = shell.file("out", "");
+    shell.json(&[
+        "export",
+        "latex",
+        "--what",
+        "counts",
+        "--by",
+        "none",
+        "--codes",
+        "late,stall",
+        "-o",
+        &file,
+    ]);
+    let table = std::fs::read_to_string(&file).unwrap();
+    assert!(table.contains("Late‡ & – & –") && table.contains(r"Stall & 1/2 (50\%)"), "{table}");
+}

@@ -21,7 +21,23 @@ pub(super) struct Counts<'a> {
     pub counting: &'a Counting,
     pub codes: Vec<Rate<'a>>,
     runs: Vec<&'a Coded>,
+    all: Column,
     split: Split<'a>,
+}
+
+/// The figures of some runs.
+struct Column {
+    runs: usize,
+    sampled: u32,
+    /// One for each code.
+    counts: Vec<CodeCount>,
+}
+
+impl Column {
+    fn of(runs: &[&Coded], counting: &Counting, codes: &[Rate]) -> Self {
+        let counts = codes.iter().map(|rate| rate.count(runs)).collect();
+        Self { runs: runs.len(), sampled: counting.sampled(runs), counts }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,7 +67,7 @@ impl<'a> Counts<'a> {
         }
         let split =
             choice.by.as_ref().map_or_else(|| Ok(counting.by_condition()), |by| counting.by_factors(by))?;
-        Ok(Self { counting, codes, runs, split })
+        Ok(Self { counting, all: Column::of(&runs, counting, &codes), codes, runs, split })
     }
 
     pub fn summary(&self) -> String {
@@ -63,15 +79,16 @@ impl<'a> Counts<'a> {
     }
 
     pub fn for_screen(&self) -> CrossTable {
-        self.table(&self.split, Detail::Intervals)
+        self.table(&self.split, &self.columns(&self.split), Detail::Intervals)
     }
 
     /// It fits a page. Unless the user chose the factors, the last ones are pooled until it does, and that is said.
     pub fn for_print(&self, choice: &TableChoice) -> Result<(CrossTable, Option<String>)> {
         let fitting = |split: &Split| {
+            let parts = self.columns(split);
             [Detail::Shares, Detail::Counts]
                 .into_iter()
-                .map(|it| self.table(split, it))
+                .map(|it| self.table(split, &parts, it))
                 .find(CrossTable::fits)
         };
         if let Some(table) = fitting(&self.split) {
@@ -92,7 +109,7 @@ impl<'a> Counts<'a> {
             }
         }
         let pooled = (self.split.parts.len() > 1).then(|| ", pooled so that they fit a page".into());
-        Ok((self.table(&self.counting.by_factors(&[])?, Detail::Shares), pooled))
+        Ok((self.table(&self.counting.by_factors(&[])?, &[], Detail::Shares), pooled))
     }
 
     fn is_known(&self, runs: &[&Coded]) -> bool {
@@ -102,25 +119,31 @@ impl<'a> Counts<'a> {
         self.counting.reviewed(runs) > 0 || runs.iter().any(has_verdict)
     }
 
-    fn table(&self, split: &Split, detail: Detail) -> CrossTable {
+    /// The parts of which anything is known, each with its headings.
+    fn columns(&self, split: &Split) -> Vec<(Vec<String>, Column)> {
         let or_dash = |value: &Option<String>| value.clone().unwrap_or("–".into());
         let parts = split.parts.iter().filter(|it| !split.factors.is_empty() && self.is_known(&it.runs));
-        let mut columns = Vec::from_iter(
-            parts.map(|it| (Vec::from_iter(it.values.iter().map(or_dash)), it.runs.as_slice())),
-        );
+        parts
+            .map(|it| {
+                (it.values.iter().map(or_dash).collect(), Column::of(&it.runs, self.counting, &self.codes))
+            })
+            .collect()
+    }
+
+    fn table(&self, split: &Split, parts: &[(Vec<String>, Column)], detail: Detail) -> CrossTable {
+        let mut columns = Vec::from_iter(parts.iter().map(|(values, column)| (values.clone(), column)));
         let (shown, is_split) = (columns.len(), !columns.is_empty());
         let mut levels = Vec::from_iter(split.factors.iter().filter(|_| is_split).map(|it| it.title.clone()));
         levels.resize(levels.len().max(1), String::new());
         let total = |name: &str| [vec![String::new(); levels.len() - 1], vec![name.into()]].concat();
         if split.parts.len() != 1 || !is_split {
-            columns.push((total("All"), &self.runs));
+            columns.push((total("All"), &self.all));
         }
-        let sampled = Vec::from_iter(columns.iter().map(|(_, runs)| self.counting.sampled(runs)));
-        let is_reviewed = sampled.iter().any(|count| *count > 0);
-        let sizes = columns.iter().zip(&sampled).map(|((_, runs), sampled)| match is_reviewed {
-            true if detail == Detail::Counts => grouped(*sampled as usize),
-            true => format!("{} of {}", grouped(*sampled as usize), grouped(runs.len())),
-            false => grouped(runs.len()),
+        let is_reviewed = self.all.sampled > 0;
+        let sizes = columns.iter().map(|(_, it)| match is_reviewed {
+            true if detail == Detail::Counts => grouped(it.sampled as usize),
+            true => format!("{} of {}", grouped(it.sampled as usize), grouped(it.runs)),
+            false => grouped(it.runs),
         });
         let first = match (is_reviewed, self.counting.sample.is_empty()) {
             (false, _) => "Runs",
@@ -130,8 +153,8 @@ impl<'a> Counts<'a> {
         let (mut rows, mut cells, mut shares) =
             (vec![first.to_owned()], vec![Vec::from_iter(sizes)], Vec::new());
         let mut marks = String::new();
-        for rate in &self.codes {
-            let all = rate.count(&self.runs).labelled;
+        for (at, rate) in self.codes.iter().enumerate() {
+            let all = self.all.counts[at].labelled;
             let mark = match all {
                 None => "‡",
                 Some(_) if rate.is_partial => "†",
@@ -139,10 +162,7 @@ impl<'a> Counts<'a> {
             };
             marks += mark;
             rows.push(self.counting.coding.codes.described(rate.code).0 + mark);
-            let row = columns
-                .iter()
-                .zip(&sampled)
-                .map(|((_, runs), of)| cell(rate.count(runs), all.is_some(), *of, detail));
+            let row = columns.iter().map(|(_, it)| cell(it.counts[at], all.is_some(), it.sampled, detail));
             cells.push(row.collect());
             shares.push(all);
         }

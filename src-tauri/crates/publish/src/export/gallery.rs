@@ -1,12 +1,12 @@
 //! A few examples of each code, with the steps that were labelled.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use fathom_analysis::words::{self, grouped, listed, percent};
 use fathom_redact::{Hiding, Redactor};
 use fathom_report::Block::{self, Facts, Heading, Paragraph, Quote};
 use fathom_store::StoredLabel;
-use fathom_study::Result;
+use fathom_study::{LoadedRun, Result};
 use fathom_trace::text::clip;
 use fathom_trace::{Cell, Expected, Remark, Run, ScoreBasis, StepPath};
 
@@ -42,23 +42,36 @@ impl Publisher {
         let experiment = &selection.experiment;
         let conditions = selection.trials().into_iter().map(|it| (it.number, experiment.condition_of(it)));
         let conditions: HashMap<_, _> = conditions.collect();
-        let (most, mut count) = (request.examples.unwrap_or(USUAL_EXAMPLES) as usize, 0);
+        let most = request.examples.unwrap_or(USUAL_EXAMPLES) as usize;
         // A code that only re-runs have is in no count, but it has examples.
         let mut codes = Vec::from_iter(counts.codes.iter().map(|it| it.code));
         let others = Vec::from_iter(coding.codes.names().into_iter().filter(|it| !codes.contains(it)));
         codes.extend(others.into_iter().filter(|_| request.table.codes.is_empty()));
+        let mut codes_of_run = BTreeMap::<_, Vec<_>>::new();
+        for code in &codes {
+            for run in runs_of_code.get(code).into_iter().flatten().take(most) {
+                codes_of_run.entry(*run).or_default().push(*code);
+            }
+        }
+        let mut shown = HashMap::new();
+        self.study.each_loaded(codes_of_run.keys().copied(), |run, loaded| {
+            let condition =
+                conditions.get(&run).map(|at| names.blank_excerpt(&experiment.conditions[*at].title));
+            for code in &codes_of_run[&run] {
+                let example =
+                    self.example(run, loaded, &examples[&(*code, run)], condition.clone(), author)?;
+                shown.insert((*code, run), example);
+            }
+            Ok(())
+        })?;
+        let count = shown.len();
         blocks.push(Heading(1, "Failure gallery".into()));
         for (code, runs) in codes.into_iter().filter_map(|code| Some((code, runs_of_code.get(code)?))) {
             let (title, definition) = coding.codes.described(code);
             let some = (runs.len() > most)
                 .then(|| format!(" Shown: {} of {} runs.", grouped(most), grouped(runs.len())));
             blocks.extend([Heading(2, title), Paragraph(definition + &some.unwrap_or_default())]);
-            for run in runs.iter().take(most) {
-                let condition =
-                    conditions.get(run).map(|at| names.blank_excerpt(&experiment.conditions[*at].title));
-                blocks.extend(self.example(*run, &examples[&(code, *run)], condition, author)?);
-                count += 1;
-            }
+            blocks.extend(runs.iter().take(most).filter_map(|run| shown.remove(&(code, *run))).flatten());
         }
         blocks.extend((count == 0).then(|| Paragraph("None of these runs has a label.".into())));
         Ok(count)
@@ -67,12 +80,12 @@ impl Publisher {
     fn example(
         &self,
         number: i64,
+        loaded: &LoadedRun,
         labels: &[&StoredLabel],
         condition: Option<String>,
         author: Option<&str>,
     ) -> Result<Vec<Block>> {
-        let loaded = self.study.load_number(number)?;
-        let mut secrets = self.study.secrets_in(&loaded);
+        let mut secrets = self.study.secrets_in(loaded);
         let own_words =
             labels.iter().flat_map(|it| [it.anchor.as_ref().map(|it| &it.quote), it.note.as_ref()]);
         own_words.flatten().for_each(|text| secrets.look_in(text));

@@ -16,8 +16,11 @@ const FONTS: [Font; 3] = [(9.0, 9.25), (8.0, 8.5), (7.0, 8.0)];
 /// In ems. A longer name of a row is wrapped.
 const WIDEST_NAME: f64 = 15.0;
 /// A heading this short stays on one line.
-const SHORT_HEADING: f64 = 4.0;
+const SHORT_HEADING: f64 = 5.5;
 const ROUNDING: f64 = 0.01;
+const NARROWEST: f64 = 1.4;
+/// With more levels of headings than this, they read better as columns of names.
+const MOST_LEVELS: usize = 3;
 const MOST_HEADING_LINES: usize = 3;
 
 /// A table as it stands on the page.
@@ -45,7 +48,9 @@ impl CrossTable {
             [(false, COLUMN, large), (false, PAGE, large), (false, PAGE, small), (true, PAGE, &FONTS[..])];
         let mut choices = choices.into_iter().filter(|(lettered, ..)| self.may_use_letters || !lettered);
         choices.find_map(|(lettered, room, fonts)| {
-            [self.upright(), self.turned(lettered)].into_iter().find_map(|grid| {
+            let mut grids = [self.upright(), self.turned(lettered)];
+            grids.rotate_left(usize::from(self.levels.len() > MOST_LEVELS));
+            grids.into_iter().find_map(|grid| {
                 let font = fonts.iter().find(|font| grid.fits(**font, TIGHT, room))?;
                 Some((grid, *font, room))
             })
@@ -108,7 +113,7 @@ impl CrossTable {
 impl Grid {
     /// Of each column, in ems.
     fn widths(&self) -> Vec<f64> {
-        let mut widths = vec![0f64; self.head[0].iter().map(|(_, span)| span).sum()];
+        let mut widths = vec![NARROWEST; self.head[0].iter().map(|(_, span)| span).sum()];
         for (at, cell) in self.body.iter().flat_map(|(_, cells)| cells.iter().enumerate()) {
             widths[at] = widths[at].max(if at < self.names { ems(cell).min(WIDEST_NAME) } else { ems(cell) });
         }

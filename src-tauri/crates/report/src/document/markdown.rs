@@ -1,6 +1,9 @@
 //! GitHub-flavoured Markdown.
 
-use super::{Block, on_one_line, printable};
+use super::{Block, CrossTable, on_one_line, printable};
+
+/// With more columns than this, and than rows, the two change places.
+const MOST_COLUMNS: usize = 7;
 
 pub fn markdown(blocks: &[Block]) -> String {
     Vec::from_iter(blocks.iter().map(block)).join("\n\n") + "\n"
@@ -18,28 +21,8 @@ fn block(block: &Block) -> String {
             });
             mark.map_or(text.clone(), |at| format!("{}\\{}", &text[..at], &text[at..]))
         }
-        Block::Table(table) => {
-            let line = |name: &str, cells: &[String]| {
-                format!(
-                    "| {} | {} |",
-                    escaped(name),
-                    Vec::from_iter(cells.iter().map(|it| escaped(it))).join(" | ")
-                )
-            };
-            let heading =
-                |values: &Vec<String>| {
-                    let named = table.levels.iter().zip(values).filter(|(_, value)| !value.is_empty());
-                    // A number alone does not say what it is.
-                    let named = named.map(|(level, it)| {
-                        if it.parse::<f64>().is_ok() { format!("{level} {it}") } else { it.clone() }
-                    });
-                    Vec::from_iter(named).join(", ")
-                };
-            let head = line(&table.row_title, &Vec::from_iter(table.columns.iter().map(heading)));
-            let rule = format!("|---|{}", "---:|".repeat(table.columns.len()));
-            let body = table.rows.iter().zip(&table.cells).map(|(name, cells)| line(name, cells));
-            let lines = Vec::from_iter([head, rule].into_iter().chain(body)).join("\n");
-            format!("{lines}\n\n{}", self::block(&Block::Paragraph(table.caption.clone())))
+        Block::Table(it) => {
+            format!("{}\n\n{}", table(it), self::block(&Block::Paragraph(it.caption.clone())))
         }
         Block::Facts(facts) => {
             let lines =
@@ -53,6 +36,31 @@ fn block(block: &Block) -> String {
             format!("**{}**\n\n{fence}text\n{text}\n{fence}", escaped(caption))
         }
     }
+}
+
+fn table(table: &CrossTable) -> String {
+    // A number alone does not say what it is.
+    let named = |(level, value): (&String, &String)| match value.parse::<f64>() {
+        Ok(_) => format!("{level} {value}"),
+        Err(_) => value.clone(),
+    };
+    let heading = |values: &Vec<String>| {
+        Vec::from_iter(table.levels.iter().zip(values).filter(|it| !it.1.is_empty()).map(named)).join(", ")
+    };
+    let mut grid =
+        vec![Vec::from_iter([table.row_title.clone()].into_iter().chain(table.columns.iter().map(heading)))];
+    grid.extend(
+        table.rows.iter().zip(&table.cells).map(|(name, cells)| [std::slice::from_ref(name), cells].concat()),
+    );
+    if table.columns.len() > MOST_COLUMNS.max(table.rows.len()) {
+        grid = (0..grid[0].len()).map(|at| grid.iter().map(|row| row[at].clone()).collect()).collect();
+        grid[0][0] = table.levels.join(", ");
+    }
+    let line =
+        |row: &Vec<String>| format!("| {} |", Vec::from_iter(row.iter().map(|it| escaped(it))).join(" | "));
+    let mut lines = Vec::from_iter(grid.iter().map(line));
+    lines.insert(1, format!("|---|{}", "---:|".repeat(grid[0].len() - 1)));
+    lines.join("\n")
 }
 
 fn escaped(text: &str) -> String {

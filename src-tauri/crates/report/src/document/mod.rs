@@ -17,7 +17,7 @@ pub enum Block {
     Quote(String, String),
 }
 
-/// Figures by row and column. In LaTeX the two change places if it fits better so.
+/// Figures by row and column. The two change places if it fits better so.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct CrossTable {
     pub caption: String,

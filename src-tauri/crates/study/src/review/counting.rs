@@ -51,7 +51,10 @@ impl Counting {
     pub fn rates(&self) -> Vec<Rate<'_>> {
         let runs = Vec::from_iter(self.runs().into_iter().filter(|run| !run.readings.is_empty()));
         let codes = self.coding.codes.names();
-        codes.into_iter().map(|code| Rate::new(&runs, code, self.author.as_deref())).collect()
+        codes
+            .into_iter()
+            .map(|code| Rate::new(&runs, code, self.author.as_deref(), !self.sample.is_empty()))
+            .collect()
     }
 
     pub fn reviewed(&self, runs: &[&Coded]) -> u32 {

@@ -173,7 +173,8 @@ fn shares(counting: &Counting, runs: &[&Coded], codes: &[Rate]) -> Vec<String> {
             format!("a code's share is of the {from} that were reviewed for it, with a 95% Wilson interval.")
         }),
         titles(&partial).map(|it| format!("some runs were reviewed without {it} in the codebook.")),
-        titles(&unmeasured).map(|it| format!("no {from} were reviewed for {it}, so only counts are given.")),
+        titles(&unmeasured)
+            .map(|it| format!("the {from} were not reviewed for {it}, so only counts are given.")),
     ];
     sentences.into_iter().flatten().map(|it| capitalised(&it)).collect()
 }

@@ -207,7 +207,7 @@ fn notes(results: &LabelResults, runs: &[&Coded]) -> Vec<String> {
     } else {
         "Shares leave out runs that were not reviewed for the code"
     };
-    let more = if has_more { "; those that have it are counted after a +" } else { "" };
+    let more = if has_more { "; those with a code are counted after a +" } else { "" };
     let is_stratified = results.sample.iter().any(|it| it.plan.order == QueueOrder::Stratified);
     let notes = [
         (has_more || results.sampled < results.reviewed).then(|| format!("{picked}{more}.")),

@@ -82,6 +82,10 @@ fn a_random_sample_leaves_hand_picked_runs_out_of_the_shares() {
         bench.query("depth:two").unwrap_err().code
     );
 
+    bench.add_code("late");
+    bench.code(drawn[0], "late", "x");
+    assert_eq!(bench.count_of("", "late"), (1, None));
+
     // Once every run is reviewed in turn, none is hand-picked.
     bench.start_queue(&QueuePlan::default()).unwrap();
     others[2..].iter().for_each(|sample| bench.find_nothing(*sample, "x"));
