@@ -5,7 +5,7 @@ use fathom_trace::{Run, StepPath};
 use serde::Serialize;
 use specta::Type;
 
-use crate::action::{Action, ActionKind, Actions, Activity, call_outcome};
+use crate::action::{Action, ActionKind, Actions, Activity, CallChecks, call_outcome};
 use crate::shown::{StepTag, step_tags};
 
 /// A step (`3`, `3.2.1`), or a sub-call that holds a nested run (`3.2`).
@@ -29,7 +29,7 @@ pub fn outline(run: &Run) -> Vec<OutlineRow> {
 }
 
 fn add_rows(run: &Run, prefix: &StepPath, rows: &mut Vec<OutlineRow>) {
-    let actions = Actions::default();
+    let (actions, checks) = (Actions::default(), CallChecks::of(run));
     for (index, step) in run.steps.iter().enumerate() {
         let path = prefix.child(index);
         rows.push(OutlineRow {
@@ -41,7 +41,7 @@ fn add_rows(run: &Run, prefix: &StepPath, rows: &mut Vec<OutlineRow>) {
             let path = path.child(index);
             let task = call.prompt.lines().find(|line| !line.trim().is_empty());
             let activity = Activity::NestedRun(task.map(|task| one_line(task, 60)));
-            let action = Action::new(ActionKind::Ask, call_outcome(run, call), activity);
+            let action = Action::new(ActionKind::Ask, call_outcome(&checks, call), activity);
             let calls = nested.steps.iter().map(|step| step.calls().count()).sum();
             rows.push(row(&path, action, call.seconds.or(nested.seconds), calls));
             add_rows(nested, &path, rows);

@@ -7,7 +7,7 @@ use fathom_trace::{Cell, Run, Step, StepPath, SubCall};
 use serde::Serialize;
 use specta::Type;
 
-use crate::action::{Outcome, call_outcome, outcome};
+use crate::action::{CallChecks, Outcome, call_outcome, outcome};
 
 /// Logged times are rounded, so bars that overlap by less than this follow one another.
 const SLACK_SECONDS: f64 = 0.002;
@@ -61,7 +61,7 @@ struct Layout {
 impl Layout {
     /// Returns when the run ends. `begins` is a guess, for a run with no clock of its own.
     fn add_run(&mut self, run: &Run, prefix: &StepPath, begins: Option<f64>) -> Option<f64> {
-        let mut bars: Vec<Bar> = Vec::new();
+        let (mut bars, checks) = (Vec::<Bar>::new(), CallChecks::of(run));
         let begins = start_by_clock(run).or(begins).unwrap_or(0.0);
         for (index, step) in run.steps.iter().enumerate() {
             let previous_end = bars.last().map(Bar::end);
@@ -71,7 +71,7 @@ impl Layout {
             let mut bar =
                 Bar { level: path.level() as u32, path, lane: 0, start, seconds, outcome, estimated };
             let first_group = self.groups.len();
-            self.add_calls(run, step, &bar, placed.is_some());
+            self.add_calls(&checks, step, &bar, placed.is_some());
             if placed.is_none() {
                 // A step with no times of its own lasted at least as long as what it started.
                 let calls = || self.groups[first_group..].iter().flatten();
@@ -88,7 +88,7 @@ impl Layout {
     }
 
     /// Code runs after the model has replied, so the cells fill the end of their step.
-    fn add_calls(&mut self, run: &Run, step: &Step, within: &Bar, is_timed: bool) {
+    fn add_calls(&mut self, checks: &CallChecks, step: &Step, within: &Bar, is_timed: bool) {
         let mut cell_start =
             within.start.max(within.end() - step.cells.iter().map(cell_seconds).sum::<f64>());
         let mut number = 0;
@@ -106,7 +106,7 @@ impl Layout {
                     next
                 };
                 for call in &calls[..size] {
-                    let end = self.add_call(run, call, within.path.child(number), guess);
+                    let end = self.add_call(checks, call, within.path.child(number), guess);
                     next = end.map_or(next, |end| end.max(next));
                     number += 1;
                 }
@@ -116,7 +116,7 @@ impl Layout {
         }
     }
 
-    fn add_call(&mut self, run: &Run, call: &SubCall, path: StepPath, guess: f64) -> Option<f64> {
+    fn add_call(&mut self, checks: &CallChecks, call: &SubCall, path: StepPath, guess: f64) -> Option<f64> {
         let started = call.started.filter(|start| start.is_finite());
         let start = started.unwrap_or(guess);
         if let Some(end) = call.nested.as_ref().and_then(|nested| self.add_run(nested, &path, Some(start))) {
@@ -125,7 +125,7 @@ impl Layout {
         // Each call of a batch is logged with an equal share of the batch's time.
         let seconds = duration(call.seconds)? * f64::from(call.batch_of.unwrap_or(1));
         let estimated = started.is_none() || call.batch_of.is_some();
-        let (level, outcome) = (path.level() as u32, call_outcome(run, call));
+        let (level, outcome) = (path.level() as u32, call_outcome(checks, call));
         self.groups.push(vec![Bar { path, level, lane: 0, start, seconds, outcome, estimated }]);
         Some(start + seconds)
     }

@@ -2,7 +2,7 @@
 
 use fathom_trace::{Ending, Run, Step, SubCall};
 
-use super::{Outcome, Starved, SubCallProblem, SubCalls, failure, starved};
+use super::{CallChecks, Outcome, Starved, SubCallProblem, SubCalls, failure};
 
 /// Calls in a loop share a template, so the first few speak for the rest.
 const CALLS_CHECKED_FOR_DATA: usize = 24;
@@ -14,7 +14,8 @@ pub(super) fn sub_calls(run: &Run, step: &Step) -> Option<SubCalls> {
         return None;
     }
     let checked = &calls[..calls.len().min(CALLS_CHECKED_FOR_DATA)];
-    let unfed = checked.iter().filter(|call| starved(run, call).is_some()).count();
+    let checks = CallChecks::of(run);
+    let unfed = checked.iter().filter(|call| checks.starved(call).is_some()).count();
     let failed = calls.iter().filter(|call| call_failed(call)).count();
     let problem = if unfed == checked.len() {
         Some(SubCallProblem::NoneSentText)
@@ -49,7 +50,8 @@ pub(super) fn outcome(calls: &SubCalls) -> Outcome {
 }
 
 pub(crate) fn first_starved<'a>(run: &Run, step: &'a Step) -> Option<(&'a SubCall, Starved)> {
-    step.calls().take(CALLS_CHECKED_FOR_DATA).find_map(|call| Some((call, starved(run, call)?)))
+    let checks = CallChecks::of(run);
+    step.calls().take(CALLS_CHECKED_FOR_DATA).find_map(|call| Some((call, checks.starved(call)?)))
 }
 
 /// The reference library reports a failed call only by a reply that starts with `Error: `, and no usage.
@@ -58,9 +60,9 @@ pub fn call_failed(call: &SubCall) -> bool {
     call.error.is_some() || (call.nested.is_none() && used_nothing && call.response.starts_with("Error: "))
 }
 
-pub fn call_outcome(run: &Run, call: &SubCall) -> Outcome {
+pub fn call_outcome(checks: &CallChecks, call: &SubCall) -> Outcome {
     match call.nested.as_ref().map(|nested| nested.ending) {
-        _ if starved(run, call).is_some() => Outcome::Starved,
+        _ if checks.starved(call).is_some() => Outcome::Starved,
         _ if call_failed(call) || call.last_stop().is_some() => Outcome::Error,
         Some(Ending::Error | Ending::Budget) => Outcome::Error,
         Some(Ending::Forced) => Outcome::Forced,

@@ -15,7 +15,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use fathom_trace::text::one_line;
-use fathom_trace::{Cell, Harness, Run, Step, SubCall, Voice};
+use fathom_trace::{Cell, Harness, Run, Step, Voice};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use specta::Type;
@@ -30,7 +30,7 @@ pub use caption::{Activity, Caption, SearchTarget, SubCallProblem, SubCalls, Too
 use cells::Cells;
 pub use extent::{Delivery, Excerpt, Extent, Reading, Unit};
 pub(crate) use starved::may_be_starved;
-pub use starved::{Starved, starved};
+pub use starved::{CallChecks, Starved, starved};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
 #[serde(rename_all = "snake_case")]
@@ -145,11 +145,6 @@ fn from_the_log(run: &Run, step: &Step) -> Option<Action> {
         (None, None) if step.cells.is_empty() => talking(run, step),
         (None, None) => tool::calling(step)?,
     })
-}
-
-/// Why it looks as if the helper was not sent its data, in a sentence. None when unsure.
-pub fn starvation(run: &Run, call: &SubCall) -> Option<String> {
-    starved(run, call).map(|starved| starved.sentence(call))
 }
 
 /// The line that tells of the first failure in the step's code.

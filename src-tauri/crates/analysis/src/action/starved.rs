@@ -1,11 +1,13 @@
 //! Helpers that are asked about text that they were not sent.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use fathom_trace::text::counted;
 use fathom_trace::{Harness, Run, Step, SubCall};
 use memchr::memmem;
 use regex::Regex;
+use rustc_hash::FxHashMap;
 
 use crate::code::{CellCode, is_context_name};
 use crate::text::pattern;
@@ -52,41 +54,85 @@ impl Starved {
     }
 }
 
+/// For several calls, use [`CallChecks`].
 pub fn starved(run: &Run, call: &SubCall) -> Option<Starved> {
-    if call.prompt.len() > LONGEST_TEMPLATE || run.harness == Harness::Conversation {
-        return None;
+    CallChecks::of(run).starved(call)
+}
+
+/// Checks the sub-calls of one run. Those of a loop share a template, whose words are looked up in the run only once.
+pub struct CallChecks<'a> {
+    run: &'a Run,
+    in_context: RefCell<FxHashMap<String, bool>>,
+    large_variables: RefCell<FxHashMap<String, Option<&'a str>>>,
+}
+
+impl<'a> CallChecks<'a> {
+    /// `run` is the run, root or nested, that made the calls.
+    pub fn of(run: &'a Run) -> Self {
+        Self { run, in_context: RefCell::default(), large_variables: RefCell::default() }
     }
-    let placeholder = unfilled_placeholder(run, &call.prompt).map(|evidence| (evidence, true));
-    // Other harnesses hand a helper its text beside the prompt.
-    let mention = || absent_text(run, &call.prompt).filter(|_| run.harness == Harness::Reference);
-    let found = placeholder.or_else(|| Some((mention()?, false)));
-    found.map(|(evidence, is_placeholder)| Starved { evidence, is_placeholder })
+
+    pub fn starved(&self, call: &SubCall) -> Option<Starved> {
+        if call.prompt.len() > LONGEST_TEMPLATE || self.run.harness == Harness::Conversation {
+            return None;
+        }
+        let placeholder = unfilled_placeholder(self, &call.prompt).map(|evidence| (evidence, true));
+        // Other harnesses hand a helper its text beside the prompt.
+        let mention = || absent_text(self, &call.prompt).filter(|_| self.run.harness == Harness::Reference);
+        let found = placeholder.or_else(|| Some((mention()?, false)));
+        found.map(|(evidence, is_placeholder)| Starved { evidence, is_placeholder })
+    }
+
+    /// Why it looks as if the helper was not sent its data, in a sentence. None when unsure.
+    pub fn starvation(&self, call: &SubCall) -> Option<String> {
+        self.starved(call).map(|starved| starved.sentence(call))
+    }
+
+    fn context(&self) -> Option<&'a str> {
+        self.run.sample.context.as_ref().map(|context| context.text.as_str())
+    }
+
+    fn is_in_context(&self, words: &str) -> bool {
+        let look = || self.context().is_some_and(|context| holds(context, words));
+        *self.in_context.borrow_mut().entry(words.to_owned()).or_insert_with(look)
+    }
+
+    fn ends_in_context(&self, prompt: &str) -> bool {
+        let prompt = prompt.trim_end();
+        self.is_in_context(&prompt[prompt.floor_char_boundary(prompt.len().saturating_sub(24))..])
+    }
+
+    fn large_variable(&self, name: &str) -> Option<&'a str> {
+        let look = || large_variable(self.run, name);
+        *self.large_variables.borrow_mut().entry(name.to_owned()).or_insert_with(look)
+    }
 }
 
 /// The part of [`starved`] that reads the prompt alone, and so costs nothing in a long run.
 pub(crate) fn may_be_starved(call: &SubCall) -> bool {
     call.prompt.len() <= LONGEST_TEMPLATE
-        && (placeholder().is_match(&call.prompt) || absent_text(&Run::default(), &call.prompt).is_some())
+        && (placeholder().is_match(&call.prompt)
+            || absent_text(&CallChecks::of(&Run::default()), &call.prompt).is_some())
 }
 
 fn placeholder() -> &'static Regex {
     pattern!(r"\{([A-Za-z_][A-Za-z0-9_]*)(?:\[[^\]\n]*\])*\}")
 }
 
-fn unfilled_placeholder(run: &Run, prompt: &str) -> Option<Range<usize>> {
-    let context = run.sample.context.as_ref().map(|context| context.text.as_str());
+fn unfilled_placeholder(checks: &CallChecks, prompt: &str) -> Option<Range<usize>> {
     let mut placeholders = placeholder().captures_iter(prompt).take(8);
     let unfilled = placeholders.find(|found| {
-        let data =
-            if is_context_name(&found[1]) { Some(context) } else { large_variable(run, &found[1]).map(Some) };
+        let data = if is_context_name(&found[1]) {
+            Some(checks.context())
+        } else {
+            checks.large_variable(&found[1]).map(Some)
+        };
         let is_missing = match data {
             Some(text) => text.is_none_or(|text| !holds_start_of(prompt, text)),
             // A comprehension's variable is never logged.
-            None => {
-                matches!(&found[1], "chunk" | "document" | "passage") && !ends_in_context(prompt, context)
-            }
+            None => matches!(&found[1], "chunk" | "document" | "passage") && !checks.ends_in_context(prompt),
         };
-        is_missing && !context.is_some_and(|context| holds(context, &found[0]))
+        is_missing && !checks.is_in_context(&found[0])
     });
     Some(unfilled?.get(0)?.range())
 }
@@ -100,7 +146,7 @@ fn large_variable<'a>(run: &'a Run, name: &str) -> Option<&'a str> {
 }
 
 /// A one-line request whose first sentence points at a text, with no room for that text to be in it.
-fn absent_text(run: &Run, prompt: &str) -> Option<Range<usize>> {
+fn absent_text(checks: &CallChecks, prompt: &str) -> Option<Range<usize>> {
     let request = prompt.trim();
     if request.len() > LONGEST_BARE_REQUEST
         || request.trim_end_matches(':').contains(['\n', ':', '"', '“', '[', '{'])
@@ -121,16 +167,9 @@ fn absent_text(run: &Run, prompt: &str) -> Option<Range<usize>> {
     ));
     let only_instructs =
         pattern!(r"[.?!]\s+").split(request).skip(1).all(|sentence| is_instruction.is_match(sentence));
-    let context = run.sample.context.as_ref().map(|context| context.text.as_str());
     let leaves_no_room = only_instructs || request.ends_with(':');
-    (leaves_no_room && !prompt[..found.start()].contains(". ") && !ends_in_context(prompt, context))
+    (leaves_no_room && !prompt[..found.start()].contains(". ") && !checks.ends_in_context(prompt))
         .then(|| found.range())
-}
-
-fn ends_in_context(prompt: &str, context: Option<&str>) -> bool {
-    let prompt = prompt.trim_end();
-    let tail = &prompt[prompt.floor_char_boundary(prompt.len().saturating_sub(24))..];
-    context.is_some_and(|context| holds(context, tail))
 }
 
 fn holds_start_of(prompt: &str, text: &str) -> bool {

@@ -1,4 +1,4 @@
-use fathom_analysis::action::{ActionKind::*, Outcome, action, outcome, starvation};
+use fathom_analysis::action::{ActionKind::*, CallChecks, Outcome, action, outcome};
 use fathom_analysis::outline::outline;
 use fathom_trace::{Context, Cut, Run, Step, SubCall};
 
@@ -227,14 +227,27 @@ fn a_failure_is_seen_through_colour_codes_and_without_an_exception() {
 #[test]
 fn a_helper_that_was_sent_the_text_is_not_starved_by_a_stray_placeholder() {
     let run = run(1, vec![]);
-    assert_eq!(starvation(&run, &call(&format!("Fill in {{context}} from: {CONTEXT}"), "")), None);
-    assert_eq!(starvation(&run, &call("Sum up the following text. A gull flew by.", "")), None);
-    assert_eq!(starvation(&run, &call("What is a berth in the context of shipping?", "")), None);
-    assert!(starvation(&run, &call("Find the berth in the context.", "")).is_some());
-    assert!(starvation(&run, &call("Who left in the given text? Reply with a name.", "")).is_some());
-    assert_eq!(starvation(&run, &call("Reply as {name}: {age}", "")), None);
     assert_eq!(
-        starvation(&run, &call("Sum up the text above.", "")).unwrap(),
+        CallChecks::of(&run).starvation(&call(&format!("Fill in {{context}} from: {CONTEXT}"), "")),
+        None
+    );
+    assert_eq!(
+        CallChecks::of(&run).starvation(&call("Sum up the following text. A gull flew by.", "")),
+        None
+    );
+    assert_eq!(
+        CallChecks::of(&run).starvation(&call("What is a berth in the context of shipping?", "")),
+        None
+    );
+    assert!(CallChecks::of(&run).starvation(&call("Find the berth in the context.", "")).is_some());
+    assert!(
+        CallChecks::of(&run)
+            .starvation(&call("Who left in the given text? Reply with a name.", ""))
+            .is_some()
+    );
+    assert_eq!(CallChecks::of(&run).starvation(&call("Reply as {name}: {age}", "")), None);
+    assert_eq!(
+        CallChecks::of(&run).starvation(&call("Sum up the text above.", "")).unwrap(),
         "The prompt (22 characters) says “the text above”, but no such text was sent."
     );
 }

@@ -3,7 +3,7 @@
 use std::io;
 
 use fathom_api::CellView;
-use fathom_api::analysis::action::{Actions, starvation};
+use fathom_api::analysis::action::{Actions, CallChecks};
 use fathom_api::analysis::shown::{CUT_BEFORE_LOGGING, prompt_loss, unshown_output};
 use fathom_api::analysis::words::whole_percent;
 use fathom_api::trace::text::{clip, counted};
@@ -55,7 +55,7 @@ fn print_body(
         let table = tabled.partition_point(|cell| cell.calls[0].path <= call).checked_sub(1)?;
         tabled[table].calls.last().filter(|last| call <= last.path).map(|_| table)
     };
-    let mut last_table = None;
+    let (mut last_table, checks) = (None, CallChecks::of(run));
     for passage in step.passages(path) {
         let is_call = matches!(passage.place.field, Field::CallPrompt | Field::CallReply);
         if let Some(table) = table_of(passage.place.index as usize).filter(|_| is_call) {
@@ -64,7 +64,7 @@ fn print_body(
             }
             continue;
         }
-        let (heading, tone) = heading(run, step, path, &passage);
+        let (heading, tone) = heading(&checks, step, path, &passage);
         if let Some(parts) = root.unshown_parts(&passage.place) {
             unshown_block(terminal, &heading, tone, passage.text, &parts)?;
             continue;
@@ -109,7 +109,7 @@ fn print_trouble(terminal: &Terminal, call: &SubCall, path: &StepPath) -> io::Re
     Ok(())
 }
 
-fn heading(run: &Run, step: &Step, path: &StepPath, passage: &Passage) -> (String, Tone) {
+fn heading(checks: &CallChecks, step: &Step, path: &StepPath, passage: &Passage) -> (String, Tone) {
     let index = passage.place.index as usize;
     let size = || counted(passage.text.chars().count(), "character");
     let is_tool = step.cells.get(index).is_some_and(|cell| cell.tool.is_some());
@@ -124,13 +124,13 @@ fn heading(run: &Run, step: &Step, path: &StepPath, passage: &Passage) -> (Strin
         Field::Stdout => ("The code printed".to_owned(), Tone::Plain),
         Field::Stderr => ("The code printed to standard error".to_owned(), Tone::Bad),
         Field::CallPrompt => {
-            let starved = step.calls().nth(index).and_then(|call| starvation(run, call));
+            let starved = step.calls().nth(index).and_then(|call| checks.starvation(call));
             let about = starved.map_or_else(|| format!(" {}", size()), |why| format!(" this. {why}"));
             (format!("Sub-call {} was sent{about}", path.child(index)), Tone::Plain)
         }
         Field::CallReply => (format!("Sub-call {} replied", path.child(index)), Tone::Plain),
         Field::Variable => {
-            let variable = step.cells.iter().flat_map(|cell| &cell.changed).nth(index);
+            let variable = step.variables().nth(index);
             let name = variable.map(|variable| variable.name.replace('\n', " ")).unwrap_or_default();
             (format!("Variable {name} ({})", size()), Tone::Faint)
         }

@@ -1,6 +1,6 @@
 //! One run's side of a slide of evidence.
 
-use fathom_analysis::action::{ActionKind, Actions, Outcome, starved};
+use fathom_analysis::action::{ActionKind, Actions, CallChecks, Outcome};
 use fathom_analysis::words::{capitalised, lowered};
 use fathom_trace::{Field, Place, StepPath};
 
@@ -65,9 +65,9 @@ pub(super) fn counterpart(attempt: &StoryRun, detector: &str) -> Column {
 
 /// Its first request to a helper that left nothing out, with the document marked if that is in it.
 fn request(attempt: &StoryRun) -> Column {
-    let steps = attempt.run.steps.iter().enumerate();
+    let (steps, checks) = (attempt.run.steps.iter().enumerate(), CallChecks::of(&attempt.run));
     let mut calls = steps.flat_map(|(turn, step)| step.calls().enumerate().map(move |call| (turn, call)));
-    let (turn, (index, call)) = calls.find(|(_, (_, call))| starved(&attempt.run, call).is_none())?;
+    let (turn, (index, call)) = calls.find(|(_, (_, call))| checks.starved(call).is_none())?;
     let path = StepPath::default().child(turn);
     let document = attempt.run.sample.context.as_ref().map(|it| it.text.trim()).filter(|it| !it.is_empty());
     let opening = document.and_then(|text| {

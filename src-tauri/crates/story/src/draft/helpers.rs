@@ -1,6 +1,6 @@
 //! Who asked whom, and the layers of helpers that were allowed and never used.
 
-use fathom_analysis::action::{Outcome, call_outcome};
+use fathom_analysis::action::{CallChecks, Outcome, call_outcome};
 use fathom_analysis::words::capitalised;
 use fathom_trace::text::counted;
 use fathom_trace::{Ending, Run, StepPath};
@@ -104,11 +104,11 @@ fn add_unused(root: &mut Helper, level: usize, layers: usize) {
 /// Helpers that fared alike are drawn as one.
 fn branches(attempt: &StoryRun, run: &Run, prefix: &StepPath) -> Vec<Helper> {
     let mut kinds: Vec<(Helper, usize)> = Vec::new();
-
+    let checks = CallChecks::of(run);
     for (turn, step) in run.steps.iter().enumerate() {
         for (index, call) in step.calls().enumerate() {
             let path = prefix.child(turn).child(index);
-            let (presence, detail) = match (attempt.upheld(call_outcome(run, call)), &call.nested) {
+            let (presence, detail) = match (attempt.upheld(call_outcome(&checks, call)), &call.nested) {
                 (Outcome::Starved, _) => (Presence::Troubled, "Not sent the text".into()),
                 (Outcome::Error, _) => (Presence::Troubled, "Failed".into()),
                 (Outcome::Forced, _) => (Presence::Troubled, "Ran out of turns".into()),

@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use fathom_analysis::action::{call_failed, starvation};
+use fathom_analysis::action::{CallChecks, call_failed};
 use fathom_analysis::call_table::CallRow;
 use fathom_analysis::reading_map::{ReadingMap, Stretch};
 use fathom_trace::text::clip;
-use fathom_trace::{Field, Place, Run, StepPath, SubCall};
+use fathom_trace::{Field, Place, StepPath, SubCall};
 
 use super::texts::opening;
 use crate::{CallInput, CallView, TextSlice};
@@ -44,9 +44,8 @@ impl<'a> CallInputs<'a> {
     }
 }
 
-/// `run` is the run, root or nested, that made the call.
 pub(super) fn call_view(
-    run: &Run,
+    checks: &CallChecks,
     call: &SubCall,
     path: StepPath,
     row: CallRow,
@@ -66,7 +65,7 @@ pub(super) fn call_view(
         seconds: call.seconds,
         usage: call.usage.or_else(|| call.nested.as_ref()?.tokens().usage),
         batch_of: call.batch_of,
-        starved: starvation(run, call),
+        starved: checks.starvation(call),
         nested_step_count: call.nested.as_ref().map(|nested| nested.steps.len() as u32),
         nested_ending: call.nested.as_ref().map(|nested| nested.ending),
         path,

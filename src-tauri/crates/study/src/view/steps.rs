@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use fathom_analysis::action::{Actions, cell_failure};
+use fathom_analysis::action::{Actions, CallChecks, cell_failure};
 use fathom_analysis::call_table::call_table;
 use fathom_analysis::shown::prompt_loss;
 use fathom_trace::text::clip;
@@ -43,11 +43,12 @@ fn step_view<'a>(
     let passages: HashMap<_, _> =
         passages.map(|it| ((it.place.field, it.place.index as usize), it)).collect();
     let text = |field, index| passages.get(&(field, index)).map(|it| opening(it.place.clone(), it.text));
-    let (mut call_numbers, mut variable_numbers) = (0.., 0..);
+    let (mut call_numbers, mut variable_numbers, checks) = (0.., 0.., CallChecks::of(run));
     let cells = step.cells.iter().enumerate().map(|(index, cell)| {
         let (call_table, rows) = call_table(&Vec::from_iter(&cell.calls));
         let calls = cell.calls.iter().zip(rows).zip(&mut call_numbers);
-        let calls = calls.map(|((call, row), number)| call_view(run, call, path.child(number), row, inputs));
+        let calls =
+            calls.map(|((call, row), number)| call_view(&checks, call, path.child(number), row, inputs));
         let variables =
             cell.changed.iter().zip(&mut variable_numbers).map(|(variable, number)| VariableView {
                 name: variable.name.clone(),

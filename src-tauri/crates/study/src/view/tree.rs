@@ -1,6 +1,6 @@
 //! Who asked whom: the root run, each step that made calls, and the runs nested in those.
 
-use fathom_analysis::action::{Outcome, call_failed, call_outcome};
+use fathom_analysis::action::{CallChecks, Outcome, call_failed, call_outcome};
 use fathom_analysis::call_table::{CallRow, CallTable, call_table};
 use fathom_analysis::cost::{CostTotal, Prices, Spending};
 use fathom_trace::text::{counted, grouped, one_line};
@@ -56,7 +56,7 @@ struct Tree<'a> {
 
 impl Tree<'_> {
     fn add_run(&mut self, node: CallNode, run: &Run) {
-        let (prefix, indent) = (node.path.clone(), node.indent + 1);
+        let (prefix, indent, checks) = (node.path.clone(), node.indent + 1, CallChecks::of(run));
         self.nodes.push(node);
         for (index, step) in run.steps.iter().enumerate() {
             let (path, calls) = (prefix.child(index), Vec::from_iter(step.calls()));
@@ -93,7 +93,7 @@ impl Tree<'_> {
                     kind: NodeKind::Run {
                         steps: nested.logged_steps().count() as u32,
                         ending: nested.ending,
-                        outcome: call_outcome(run, call),
+                        outcome: call_outcome(&checks, call),
                         model: model_of(call).map(str::to_owned),
                         prompt: call_text(&path, Field::CallPrompt, &call.prompt).map(Box::new),
                         reply: call_text(&path, Field::CallReply, &call.response).map(Box::new),
