@@ -8,6 +8,8 @@ use std::thread;
 use zstd::bulk::Compressor;
 use zstd::zstd_safe::CParameter;
 
+/// On logs, the usual level 3 takes about twice as long and saves at most 4%.
+const LEVEL: i32 = 2;
 const MOST_THREADS: usize = 4;
 /// It bounds the memory held by frames that wait.
 const FRAMES_PER_THREAD: usize = 3;
@@ -54,7 +56,7 @@ impl Packer {
 }
 
 pub fn compressor(window_bits: u32) -> io::Result<Compressor<'static>> {
-    let mut compressor = Compressor::new(3)?;
+    let mut compressor = Compressor::new(LEVEL)?;
     compressor.set_parameter(CParameter::WindowLog(window_bits))?;
     compressor.set_parameter(CParameter::ChecksumFlag(true))?;
     Ok(compressor)
