@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use fathom_trace::text::one_line;
 use fathom_trace::{Cell, Harness, Run, Step, Variable, asks_a_model, submitting_line};
 
+use super::offsets::Offsets;
 use super::{
     Action, ActionKind, Activity, Delivery, Extent, Outcome, Reading, ToolCalls, comment, failure, reading,
 };
@@ -28,6 +29,8 @@ pub(super) struct Cells<'a> {
     pub index: usize,
     /// One for each cell.
     pub code: &'a [CellCode],
+    /// Of the run's context.
+    pub offsets: &'a Offsets,
 }
 
 /// It needs no parsing, so a caller that wants nothing else need not wait for that.

@@ -5,6 +5,7 @@ mod caption;
 mod cells;
 mod comment;
 mod extent;
+mod offsets;
 mod reading;
 mod search;
 mod split;
@@ -29,6 +30,7 @@ pub use ask::{call_failed, call_outcome};
 pub use caption::{Activity, Caption, SearchTarget, SubCallProblem, SubCalls, ToolCalls};
 use cells::Cells;
 pub use extent::{Delivery, Excerpt, Extent, Reading, Unit};
+use offsets::Offsets;
 pub(crate) use starved::may_be_starved;
 pub use starved::{CallChecks, Starved, starved};
 
@@ -88,6 +90,8 @@ pub fn outcome(run: &Run, step: &Step) -> Outcome {
 pub struct Actions<'a> {
     /// By the run's address, which cannot change while it is borrowed.
     runs: RefCell<FxHashMap<usize, ReadSoFar<'a>>>,
+    /// By the same address.
+    offsets: RefCell<FxHashMap<usize, Offsets>>,
 }
 
 type ReadSoFar<'a> = (CodeReader<'a>, Vec<Rc<[CellCode]>>);
@@ -97,7 +101,9 @@ impl<'a> Actions<'a> {
     pub fn of(&self, run: &'a Run, step: &'a Step) -> Action {
         let action = from_the_log(run, step).unwrap_or_else(|| {
             let index = run.steps.element_offset(step).unwrap_or(run.steps.len());
-            Cells { run, step, index, code: &self.code(run, index) }.action()
+            let mut offsets = self.offsets.borrow_mut();
+            let offsets = &*offsets.entry(std::ptr::from_ref(run).addr()).or_default();
+            Cells { run, step, index, code: &self.code(run, index), offsets }.action()
         });
         attributed(action, step)
     }

@@ -7,6 +7,7 @@ use fathom_trace::{Context, Harness};
 use memchr::memmem;
 
 use super::cells::Cells;
+use super::offsets::Offsets;
 use super::split::item_count;
 use super::{Delivery, Excerpt, Extent, Reading, Unit};
 use crate::code::{Part, Span};
@@ -68,7 +69,7 @@ fn check(cells: &Cells, part: &Part, is_sure: bool, delivery: Delivery) -> Optio
     let unchecked = |excerpt| is_sure.then_some(Found { excerpt, bytes: 0 });
     match (&sample.context, part) {
         (Some(Context { text, is_json: false }), _) => {
-            let (excerpt, text) = excerpt_of(text, part)?;
+            let (excerpt, text) = excerpt_of(text, cells.offsets, part)?;
             if printed == 0 {
                 return unchecked(excerpt);
             }
@@ -118,23 +119,16 @@ fn within_unknown(span: Span, length: Option<usize>) -> Option<(usize, Range<usi
 }
 
 /// The name of a part of a text, and that part.
-fn excerpt_of<'a>(text: &'a str, part: &Part) -> Option<(Option<Excerpt>, &'a str)> {
+fn excerpt_of<'a>(text: &'a str, offsets: &Offsets, part: &Part) -> Option<(Option<Excerpt>, &'a str)> {
     match part {
         Part::Whole => Some((None, text)),
         Part::Characters(span) => {
-            let count = text.chars().count();
-            let byte = |at: usize| match count == text.len() {
-                true => at,
-                false => text.char_indices().nth(at).map_or(text.len(), |(byte, _)| byte),
-            };
-            let range = span.within(count);
-            Some((excerpt(Unit::Character, *span, count)?, &text[byte(range.start)..byte(range.end)]))
+            let count = offsets.character_count(text);
+            Some((excerpt(Unit::Character, *span, count)?, offsets.characters(text, span.within(count))))
         }
         Part::Lines(span) => {
             let lines = text.trim_end();
-            let starts = Vec::from_iter(
-                [0].into_iter().chain(memchr::memchr_iter(b'\n', lines.as_bytes()).map(|at| at + 1)),
-            );
+            let starts = offsets.line_starts(lines);
             let byte = |line: usize| starts.get(line).copied().unwrap_or(lines.len());
             let range = span.within(starts.len());
             Some((excerpt(Unit::Line, *span, starts.len())?, &lines[byte(range.start)..byte(range.end)]))

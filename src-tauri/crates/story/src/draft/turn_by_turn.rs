@@ -1,5 +1,6 @@
 //! What each run did, in a few beats.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use fathom_analysis::action::{Actions, Outcome, outcome};
@@ -17,15 +18,35 @@ use super::words::sentences;
 use crate::{Beat, CourseLane, Slide, SlideBody};
 
 const MOST_BEATS: usize = 6;
+/// Finding the best merge compares all the stretches, so more than this are first merged two by two.
+const MOST_COMPARED: usize = 200;
 
 /// Some turns in a row, and each thing done in them.
 struct Stretch {
     turns: Range<usize>,
     captions: Vec<TurnCaption>,
+    /// The same, for looking up.
+    known: HashSet<TurnCaption>,
     is_key: bool,
 }
 
-#[derive(PartialEq)]
+impl Stretch {
+    fn of_turn(turn: usize, caption: TurnCaption, is_key: bool) -> Self {
+        Self {
+            turns: turn..turn + 1,
+            known: HashSet::from([caption.clone()]),
+            captions: vec![caption],
+            is_key,
+        }
+    }
+
+    fn absorb(&mut self, next: Self) {
+        self.turns.end = next.turns.end;
+        self.captions.extend(next.captions.into_iter().filter(|caption| self.known.insert(caption.clone())));
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct TurnCaption {
     words: String,
     asks_helpers: bool,
@@ -111,25 +132,32 @@ fn beats(attempt: &StoryRun, key: Option<usize>, cause: Option<&Cause>) -> Vec<B
         let caption = TurnCaption { words, asks_helpers, leaves_out_text };
         match stretches.last_mut().filter(|last| last.captions[0] == caption) {
             Some(last) => (last.turns.end, last.is_key) = (turn + 1, last.is_key || is_key),
-            None => stretches.push(Stretch { turns: turn..turn + 1, captions: vec![caption], is_key }),
+            None => stretches.push(Stretch::of_turn(turn, caption, is_key)),
+        }
+    }
+    merged(stretches).into_iter().map(|stretch| beat(attempt, stretch)).collect()
+}
+
+/// The first, the last and the key one stay by themselves.
+fn merged(mut stretches: Vec<Stretch>) -> Vec<Stretch> {
+    while stretches.len() > MOST_COMPARED {
+        let last = stretches.len() - 1;
+        for (at, next) in std::mem::take(&mut stretches).into_iter().enumerate() {
+            let is_free = at.is_multiple_of(2) && at < last && !next.is_key;
+            match stretches.last_mut().filter(|kept| is_free && !kept.is_key) {
+                Some(kept) => kept.absorb(next),
+                None => stretches.push(next),
+            }
         }
     }
     while stretches.len() > MOST_BEATS {
-        // The first, the last and the key one stay by themselves.
         let free = (1..stretches.len() - 2).filter(|at| !stretches[*at].is_key && !stretches[at + 1].is_key);
-        let variety = |at: &usize| {
-            let (a, b) = (&stretches[*at], &stretches[at + 1]);
-            a.captions.len() + b.captions.iter().filter(|caption| !a.captions.contains(caption)).count()
-        };
+        let variety = |at: &usize| stretches[*at].known.union(&stretches[at + 1].known).count();
         let Some(at) = free.rev().min_by_key(variety) else { break };
         let next = stretches.remove(at + 1);
-        let kept = &mut stretches[at];
-        kept.turns.end = next.turns.end;
-        let new =
-            Vec::from_iter(next.captions.into_iter().filter(|caption| !kept.captions.contains(caption)));
-        kept.captions.extend(new);
+        stretches[at].absorb(next);
     }
-    stretches.into_iter().map(|stretch| beat(attempt, stretch)).collect()
+    stretches
 }
 
 /// The requests of several turns are told once, and counted together.
@@ -146,7 +174,7 @@ fn with_all_requests(attempt: &StoryRun, turns: &Range<usize>, captions: Vec<Tur
     words
 }
 
-fn beat(attempt: &StoryRun, Stretch { turns, captions, is_key }: Stretch) -> Beat {
+fn beat(attempt: &StoryRun, Stretch { turns, captions, is_key, .. }: Stretch) -> Beat {
     let captions = with_all_requests(attempt, &turns, captions);
     let text = match &captions[..] {
         [caption] => caption.clone(),
@@ -161,4 +189,22 @@ fn beat(attempt: &StoryRun, Stretch { turns, captions, is_key }: Stretch) -> Bea
         _ => format!("Turns {}–{}", turns.start + 1, turns.end),
     };
     Beat { text, turns: label, is_key, source: attempt.source(Some(StepPath::default().child(turns.start))) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thousands_of_turns_become_a_few_beats_around_the_key_one() {
+        let stretch = |turn: usize| {
+            let caption =
+                TurnCaption { words: turn.to_string(), asks_helpers: false, leaves_out_text: false };
+            Stretch::of_turn(turn, caption, turn == 700)
+        };
+        let turns = Vec::from_iter(merged((0..1001).map(stretch).collect()).into_iter().map(|it| it.turns));
+        assert_eq!(turns.len(), MOST_BEATS);
+        assert!(turns.windows(2).all(|pair| pair[0].end == pair[1].start));
+        assert!([0..1, 700..701, 1000..1001].iter().all(|alone| turns.contains(alone)), "{turns:?}");
+    }
 }
