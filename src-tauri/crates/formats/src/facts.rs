@@ -21,10 +21,27 @@ pub struct Describer {
     file_name: Option<FileName>,
     occurrences: HashMap<Key, u32>,
     id_occurrences: HashMap<Key, u32>,
-    /// The last record's own settings, and the same with the path's: most rows of a file share them.
-    completed: Option<(Settings, Settings)>,
+    /// Records' own settings, each with the same and the path's.
+    completed: Recent<Settings>,
     /// The same for what a row's id is made from.
-    identifying: Option<(Settings, String)>,
+    identifying: Recent<String>,
+}
+
+/// What was made of the latest few settings. A file's rows share them, in runs or in turn.
+#[derive(Default)]
+struct Recent<T>(Vec<(Settings, T)>);
+
+impl<T> Recent<T> {
+    const KEPT: usize = 32;
+
+    fn get_or_make(&mut self, settings: &Settings, make: impl FnOnce() -> T) -> &T {
+        let at = self.0.iter().rposition(|(known, _)| known == settings).unwrap_or_else(|| {
+            self.0.drain(..(self.0.len() + 1).saturating_sub(Self::KEPT));
+            self.0.push((settings.clone(), make()));
+            self.0.len() - 1
+        });
+        &self.0[at].1
+    }
 }
 
 fn condition(held: &Settings) -> String {
@@ -66,25 +83,24 @@ impl Describer {
     }
 
     fn row_id(&mut self, row: &RowIdentity) -> String {
-        let known = self.identifying.take().filter(|(last, _)| *last == row.settings);
-        let (_, condition) = self.identifying.insert(known.unwrap_or_else(|| {
+        let condition = self.identifying.get_or_make(&row.settings, || {
             let mut held = row.settings.clone();
             names::complete_method(&mut held);
             self.hints.offer_every_guess(&mut held);
-            (row.settings.clone(), condition(&held))
-        }));
+            condition(&held)
+        });
         let occurrence = count(&mut self.id_occurrences, &row.said[0], &row.said[1], condition);
         short_id(&["row", &row.content, condition, &occurrence.to_string()])
     }
 
     fn settings_with_path(&mut self, own: &Settings) -> Settings {
-        if let Some((_, completed)) = self.completed.as_ref().filter(|(last, _)| last == own) {
-            return completed.clone();
-        }
-        let mut completed = own.clone();
-        names::complete_method(&mut completed);
-        self.hints.offer_settings(&mut completed);
-        self.completed.insert((own.clone(), completed)).1.clone()
+        let complete = || {
+            let mut completed = own.clone();
+            names::complete_method(&mut completed);
+            self.hints.offer_settings(&mut completed);
+            completed
+        };
+        self.completed.get_or_make(own, complete).clone()
     }
 
     fn facts(&mut self, record: &Record, is_alone: bool) -> Facts {

@@ -14,6 +14,8 @@ impl Experiment {
             sample: trial.sample + samples,
             ..trial.clone()
         }));
+        self.has_own_scores |= other.has_own_scores;
+        self.has_reruns |= other.has_reruns;
         self.setups.extend_from_slice(&other.setups);
         self.condition_of_setup.extend(other.condition_of_setup.iter().map(|at| at + conditions));
         for condition in &other.conditions {

@@ -84,7 +84,7 @@ pub(super) fn of_runs(
         side.iter().any(|it| experiment.condition_of(it) != experiment.condition_of(side[0]))
     };
     let is_rerun = |trial: &Trial| experiment.conditions[experiment.condition_of(trial)].is_rerun;
-    let is_of_reruns = |at: usize| side(at).any(|trial| is_rerun(trial));
+    let is_of_reruns = |at: usize| experiment.has_reruns && side(at).any(|trial| is_rerun(trial));
     let told = |count: usize, text: &str| (count > 0).then(|| format!("{text}: {}.", grouped(count)));
     let caveats = [
         matches.iter().flatten().any(|repeats| repeats.len() > 1).then(|| {

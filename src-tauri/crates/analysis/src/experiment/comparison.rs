@@ -10,7 +10,7 @@ use super::matching::{self, Match};
 use super::totals::independent;
 use super::{
     ALPHA, Cell, Difference, Experiment, Lost, Shift, Standing, Totals, Trials, caveats, differences,
-    factors, mean, mean_score, only, side_names, verdict,
+    factors, mean, mean_score, only, scales, side_names, verdict,
 };
 use crate::stats::{self, Successes, Test};
 
@@ -179,7 +179,8 @@ impl Experiment {
         };
         verdict::write(&mut comparison, are_chosen);
         let reruns = chosen[0].len() + chosen[1].len() - sides[0].len() - sides[1].len();
-        let mut either_side = sides.concat();
+        let has_notes = sides.iter().flatten().any(|trial| scales::needs_a_note(trial));
+        let mut either_side = if has_notes { sides.concat() } else { Vec::new() };
         either_side.sort_by_key(|trial| (trial.sample, trial.number));
         either_side.dedup_by_key(|trial| trial.number);
         comparison.caveats = [
@@ -198,6 +199,9 @@ impl Experiment {
     /// Whether re-runs stand against originals that may have been picked for their scores: all of them failed, all
     /// were right, or they are only some of their conditions' runs. Chance alone moves such scores toward the mean.
     pub(super) fn has_chosen_originals(&self, matches: &[Match]) -> bool {
+        if !self.has_reruns {
+            return false;
+        }
         let side = |side: usize| Vec::from_iter(matches.iter().flat_map(|sides| sides[side].iter().copied()));
         let are_reruns =
             |trials: &Trials| trials.iter().all(|it| self.conditions[self.condition_of(it)].is_rerun);

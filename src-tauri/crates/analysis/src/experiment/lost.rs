@@ -23,13 +23,13 @@ pub struct Lost {
 
 impl Lost {
     pub fn among(trials: &Trials) -> Self {
-        let lost = || trials.iter().filter(|trial| trial.lost.is_some());
-        let to = |loss| lost().filter(|trial| trial.lost == Some(loss)).count() as u32;
+        let lost = Vec::from_iter(trials.iter().filter(|trial| trial.lost.is_some()));
+        let to = |loss| lost.iter().filter(|trial| trial.lost == Some(loss)).count() as u32;
         Self {
             to_limits: to(Loss::Limit),
             to_outages: to(Loss::Outage),
             to_windows: to(Loss::Window),
-            scored: lost().filter(|trial| trial.score.is_some()).count() as u32,
+            scored: lost.iter().filter(|trial| trial.score.is_some()).count() as u32,
             of: trials.len() as u32,
         }
     }

@@ -64,6 +64,9 @@ pub struct Experiment {
     pub prices: Prices,
     setups: Vec<Setup>,
     condition_of_setup: Vec<usize>,
+    /// Where these are false, as they mostly are, no comparison has to search its trials for any.
+    has_own_scores: bool,
+    has_reruns: bool,
 }
 
 impl Experiment {
@@ -93,9 +96,23 @@ impl Experiment {
                 conditions[*at].runs_assumed += runs;
             }
         }
-        scales::settle(&mut trials, &condition_of_setup);
+        let (has_own_scores, has_reruns) =
+            (trials.iter().any(Trial::is_own_score), conditions.iter().any(|it| it.is_rerun));
+        if has_own_scores {
+            scales::settle(&mut trials, &condition_of_setup);
+        }
         let prices = Prices::with(&preferences.prices);
-        Self { trials, keys, conditions, groups, prices, setups, condition_of_setup }
+        Self {
+            trials,
+            keys,
+            conditions,
+            groups,
+            prices,
+            setups,
+            condition_of_setup,
+            has_own_scores,
+            has_reruns,
+        }
     }
 
     pub fn condition_of(&self, trial: &Trial) -> usize {
@@ -151,6 +168,9 @@ impl Experiment {
 
     /// People re-run failures, so re-runs would bias the rest. They count only where there is nothing else.
     pub fn without_reruns<'a>(&self, trials: &Trials<'a>) -> Vec<&'a Trial> {
+        if !self.has_reruns {
+            return trials.to_vec();
+        }
         let originals =
             trials.iter().copied().filter(|trial| !self.conditions[self.condition_of(trial)].is_rerun);
         Some(originals.collect::<Vec<_>>()).filter(|kept| !kept.is_empty()).unwrap_or_else(|| trials.to_vec())

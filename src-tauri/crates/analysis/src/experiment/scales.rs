@@ -88,9 +88,6 @@ impl Remedy {
 
 /// Within a condition, the logged scores stand.
 pub(super) fn settle(trials: &mut [Trial], condition_of_setup: &[usize]) {
-    if !trials.iter().any(Trial::is_own_score) {
-        return;
-    }
     let mut conditions: BTreeMap<_, Vec<&Trial>> = BTreeMap::new();
     trials.iter().for_each(|it| conditions.entry(condition_of_setup[it.setup]).or_default().push(it));
     let remedies = conditions.into_iter().filter_map(|(at, trials)| Some((at, Remedy::of(&trials, false)?)));
@@ -110,16 +107,20 @@ pub fn settle_condition(trials: &mut [Trial]) {
 }
 
 impl Experiment {
+    fn has_own_score<'s, 't: 's>(&self, mut trials: impl Iterator<Item = &'s &'t Trial>) -> bool {
+        self.has_own_scores && trials.any(|trial| trial.is_own_score())
+    }
+
     /// The sides of a comparison on one scale. None if they are on one already.
     pub(super) fn on_one_scale(&self, sides: [&Trials; 2]) -> Option<[Vec<Trial>; 2]> {
-        sides.iter().copied().flatten().find(|trial| trial.is_own_score())?;
+        self.has_own_score(sides.iter().copied().flatten()).then_some(())?;
         let remedy = Remedy::of(&sides.map(|side| self.without_reruns(side)).concat(), true)?;
         Some(sides.map(|side| side.iter().map(|trial| remedy.applied(trial)).collect()))
     }
 
     /// The trials of a figure, with each dataset's on one scale. None if they are already. A re-run rescores nothing.
     pub fn each_dataset_on_one_scale(&self, trials: &Trials) -> Option<Vec<Trial>> {
-        trials.iter().find(|trial| trial.is_own_score())?;
+        self.has_own_score(trials.iter()).then_some(())?;
         let condition = |trial: &Trial| &self.conditions[self.condition_of(trial)];
         let mut datasets: BTreeMap<_, Vec<&Trial>> = BTreeMap::new();
         trials
@@ -147,6 +148,9 @@ impl Experiment {
 
     /// Which of the scores are not the logged ones, and which runs a mean lacks for that reason.
     pub fn scoring_notes(&self, trials: &Trials) -> Vec<String> {
+        if !trials.iter().any(|trial| needs_a_note(trial)) {
+            return Vec::new();
+        }
         let told = |holds: &dyn Fn(&Trial) -> bool, text: &dyn Fn(String) -> String| {
             let count = trials.iter().filter(|trial| holds(trial)).count();
             (count > 0).then(|| text(counted(count, "run")))
@@ -216,6 +220,15 @@ impl Experiment {
             false => format!("As logged: {}.", listed(&figures, " and ")),
         })
     }
+}
+
+/// False of a trial that no note on scoring would count.
+pub(super) fn needs_a_note(trial: &Trial) -> bool {
+    let scoring = &trial.scoring;
+    scoring.basis != Some(ScoreBasis::Logged)
+        || scoring.rescaled.is_some()
+        || scoring.lost_credit
+        || (scoring.signs.is_unsure && trial.score.is_none())
 }
 
 fn is_replaced(trial: &Trial) -> bool {

@@ -63,22 +63,37 @@ fn amount(values: &[f64]) -> Option<Spread> {
 
 impl Experiment {
     pub fn totals(&self, trials: &Trials) -> Totals {
-        let count = |holds: fn(&Trial) -> bool| trials.iter().filter(|trial| holds(trial)).count() as u32;
+        // In one pass, as a large study's trials are far more than a processor's cache holds.
+        let (mut counts, mut deepest_level) = ([0_u32; 7], None);
+        for trial in trials {
+            let holds = [
+                trial.score.is_some(),
+                trial.is_own_score(),
+                trial.scoring.basis == Some(ScoreBasis::Verdict),
+                trial.has_steps,
+                trial.deepest_level.is_some(),
+                trial.recursed,
+                trial.ending == Ending::Forced,
+            ];
+            counts.iter_mut().zip(holds).for_each(|(count, holds)| *count += u32::from(holds));
+            deepest_level = trial.deepest_level.max(deepest_level);
+        }
+        let [scored, own_scored, verdicts, with_steps, logged, recursed, forced] = counts;
         let usage = |trial: &Trial| trial.ledger.total().usage;
         let (spending, dollars) = self.spending(trials);
         Totals {
             runs: trials.len() as u32,
             samples: by_sample(trials).count() as u32,
-            scored: count(|trial| trial.score.is_some()),
-            own_scored: count(Trial::is_own_score),
-            verdicts: count(|trial| trial.scoring.basis == Some(ScoreBasis::Verdict)),
+            scored,
+            own_scored,
+            verdicts,
             logged_score: scales::logged_mean(trials),
             lost: Lost::among(trials),
-            with_steps: count(|trial| trial.has_steps),
-            logged: count(|trial| trial.deepest_level.is_some()),
-            recursed: count(|trial| trial.recursed),
-            deepest_level: trials.iter().filter_map(|trial| trial.deepest_level).max(),
-            forced: count(|trial| trial.ending == Ending::Forced),
+            with_steps,
+            logged,
+            recursed,
+            deepest_level,
+            forced,
             mean_score: mean_score(trials),
             mean_seconds: mean(trials.iter().filter_map(|trial| trial.seconds)),
             total_tokens: spending.input_tokens.zip(spending.output_tokens).map(|(a, b)| a.saturating_add(b)),

@@ -172,7 +172,9 @@ impl<'a> Survey<'a> {
     /// With each sample's standing together.
     pub(super) fn trials_of(&self, conditions: &[usize]) -> Vec<&'a Trial> {
         let mut trials: Vec<_> = conditions.iter().flat_map(|at| &self.conditions[at]).copied().collect();
-        trials.sort_by_key(|trial| trial.sample);
+        if conditions.len() > 1 {
+            trials.sort_by_cached_key(|trial| trial.sample);
+        }
         trials
     }
 }

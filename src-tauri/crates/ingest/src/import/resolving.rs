@@ -2,16 +2,17 @@
 //!
 //! A second thread joins and scores one batch, while this one writes the batch before it and loads the one after.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use std::sync::mpsc::channel;
 
 use fathom_analysis::link::{link_keys, resolve_versions};
 use fathom_store::Writer;
 use fathom_study::Result;
 use fathom_study::scoring::Scorers;
-use fathom_trace::{Claim, Entry, Fate, JoinedRun, Key, Override};
+use fathom_trace::{Assessment, Claim, Entry, Fate, JoinedRun, Key, Override};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::assess::{assess, has_nothing_to_flag};
+use super::assess::{Attempt, has_nothing_to_flag};
 use super::overrides::Overrides;
 use super::progress::Progress;
 use super::score_choices::ScoreChoices;
@@ -21,6 +22,11 @@ use crate::{ImportPhase, demo};
 const SEEDS: usize = 512;
 /// A longer question or expected answer is not loaded with its batch, but when its run is written.
 const SHORT_TEXT_BYTES: u32 = 8000;
+
+/// How many of the latest attempts are kept with their assessments.
+const RECENT_ATTEMPTS: usize = 8;
+
+type Recent = VecDeque<(Attempt, Assessment)>;
 
 /// What the user has said of the runs.
 pub struct Rules<'a> {
@@ -38,7 +44,6 @@ struct Connected {
     short_texts: FxHashMap<Key, String>,
 }
 
-#[derive(Default)]
 struct Resolved {
     runs: Vec<JoinedRun>,
     /// The places of those that wait for a long text, each with whether its sample has a context.
@@ -53,18 +58,26 @@ pub fn renew_runs(
     progress: &Progress,
 ) -> Result<()> {
     let total = touched.len() as u64;
-    let (mut loaded, mut resolved) =
-        (Connected::take(touched, rules.overrides, writer)?, Resolved::default());
-    while let Some(batch) = loaded {
-        progress.report(ImportPhase::Joining, None, total - touched.len() as u64, total)?;
-        (loaded, resolved) = std::thread::scope(|scope| -> Result<_> {
-            let resolving = scope.spawn(|| batch.resolve(rules));
-            resolved.write(rules, writer)?;
-            let next = Connected::take(touched, rules.overrides, writer)?;
-            Ok((next, resolving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
-        })?;
-    }
-    resolved.write(rules, writer)
+    std::thread::scope(|scope| {
+        let ((batches, waiting), (done, results)) = (channel::<Connected>(), channel());
+        scope.spawn(move || waiting.iter().try_for_each(|batch| done.send(batch.resolve(rules)).ok()));
+        let mut under_way = 0;
+        loop {
+            progress.report(ImportPhase::Joining, None, total - touched.len() as u64, total)?;
+            let is_more =
+                Connected::take(touched, rules.overrides, writer)?.is_some_and(|it| batches.send(it).is_ok());
+            under_way += usize::from(is_more);
+            if under_way == 0 {
+                return Ok(());
+            }
+            if under_way > 1 || !is_more {
+                // It fails only if the thread has panicked, which the scope passes on.
+                let Ok(resolved) = results.recv() else { return Ok(()) };
+                Resolved::write(resolved, rules, writer)?;
+                under_way -= 1;
+            }
+        }
+    })
 }
 
 fn text_keys(entry: &Entry) -> impl Iterator<Item = Key> + use<> {
@@ -108,11 +121,11 @@ impl Connected {
         let mut runs = resolve_versions(self.entries, &self.claims, &self.corrections, &self.fates);
         let with_context = runs.iter().filter(|run| run.lead.facts.context.is_some());
         let with_context: HashSet<_> = with_context.map(|run| run.pairing.sample_key.clone()).collect();
-        let mut unassessed = Vec::new();
+        let (mut unassessed, mut recent) = (Vec::new(), Recent::new());
         for (at, run) in runs.iter_mut().enumerate() {
             let has_context = with_context.contains(&run.pairing.sample_key);
             match text_keys(&run.lead).all(|key| self.short_texts.contains_key(&key)) {
-                true => rules.apply(run, &self.short_texts, has_context),
+                true => rules.apply(run, &self.short_texts, has_context, &mut recent),
                 false => unassessed.push((at, has_context)),
             }
         }
@@ -124,7 +137,7 @@ impl Resolved {
     fn write(mut self, rules: &Rules, writer: &Writer) -> Result<()> {
         for (at, has_context) in self.unassessed {
             let texts = writer.texts(text_keys(&self.runs[at].lead), u32::MAX)?;
-            rules.apply(&mut self.runs[at], &texts, has_context);
+            rules.apply(&mut self.runs[at], &texts, has_context, &mut Recent::new());
         }
         Ok(if self.runs.is_empty() { Ok(()) } else { writer.replace_runs(&self.runs) }?)
     }
@@ -132,10 +145,25 @@ impl Resolved {
 
 impl Rules<'_> {
     /// `texts` has the run's question and expected answer. `has_context` is whether any run of its sample has one.
-    fn apply(&self, run: &mut JoinedRun, texts: &FxHashMap<Key, String>, has_context: bool) {
+    fn apply(
+        &self,
+        run: &mut JoinedRun,
+        texts: &FxHashMap<Key, String>,
+        has_context: bool,
+        recent: &mut Recent,
+    ) {
         let [question, expected] = [run.lead.facts.question, run.lead.facts.expected]
             .map(|key| texts.get(&key?).map(String::as_str));
-        run.assessment = assess(run, self.scorers, question, expected);
+        let attempt = Attempt::of(run, self.scorers);
+        run.assessment = match recent.iter().find(|(known, _)| *known == attempt) {
+            Some((_, assessment)) => assessment.clone(),
+            None => {
+                let assessment = attempt.assess(question, expected);
+                recent.truncate(RECENT_ATTEMPTS - 1);
+                recent.push_front((attempt, assessment.clone()));
+                assessment
+            }
+        };
         self.choices.apply(run);
         run.lead.facts.is_demo |= demo::recognise::is_rerun(&run.lead.facts);
         run.assessment.has_nothing_to_flag = !has_context && has_nothing_to_flag(run, question, expected);
