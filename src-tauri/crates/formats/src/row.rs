@@ -128,7 +128,9 @@ impl Row {
 
     /// The columns that are present, empty or not, in the order of `names`.
     pub fn all(&self, names: Names) -> impl Iterator<Item = (&str, &Value)> {
-        let found = names.split(' ').filter_map(|wanted| self.values.iter().find(|(name, _)| name == wanted));
+        // As bytes, which part far more quickly than text does. Each row is asked for hundreds of names.
+        let names = names.as_bytes().split(|byte| *byte == b' ');
+        let found = names.filter_map(|wanted| self.values.iter().find(|(name, _)| name.as_bytes() == wanted));
         found.map(|(name, value)| (name.as_str(), value))
     }
 
@@ -177,7 +179,7 @@ impl Row {
     /// The row's content, whatever its column order, spacing or line ends.
     pub fn identity(&self) -> String {
         let mut fields: Vec<_> =
-            self.iter().map(|(name, text)| format!("{name}={}", squeeze(text))).collect();
+            self.iter().map(|(name, text)| [name, "=", &squeeze(text)].concat()).collect();
         fields.sort();
         fields.join("\0")
     }

@@ -12,6 +12,7 @@ impl Experiment {
             let side = usize::from(trial.score.filter(|_| trial.lost.is_none())? >= 1.0);
             let (sample, condition) = (Some(trial.sample), self.condition_of(trial));
             Some(Member { sample, condition, side, habits: habits_of(trial.number) })
+                .filter(|member| member.habits.known != 0)
         };
         let members = Vec::from_iter(self.without_reruns(trials).into_iter().filter_map(member));
         habits::compare(&members, Sides::WrongAndRight)
