@@ -112,7 +112,7 @@ function Form(): ReactNode {
       </p>
       <fieldset>
         <legend>What</legend>
-        <div className="export-contents">
+        <div className="export-kinds">
           {CHOICES.map((option) => (
             <label key={option.name} className="choice">
               <input

@@ -16,6 +16,19 @@ pub struct CodeCount {
     pub flagged: u32,
 }
 
+impl CodeCount {
+    /// Of sets of runs that do not overlap.
+    pub fn total(parts: impl Iterator<Item = Self>) -> Self {
+        let [mut runs, mut applying, mut reviewed, mut flagged] = [0; 4];
+        for part in parts {
+            let (count, of) = part.labelled.map_or((0, 0), |share| (share.count, share.of));
+            (runs, applying, reviewed, flagged) =
+                (runs + part.runs, applying + count, reviewed + of, flagged + part.flagged);
+        }
+        Self { runs, labelled: stats::share(applying, reviewed), flagged }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Together {
     pub a: String,

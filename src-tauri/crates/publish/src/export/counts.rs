@@ -1,13 +1,15 @@
 //! The counts of the chosen codes by the chosen factors, as one table.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::io::Write;
 
 use fathom_analysis::coding::{CodeCount, Coded, Rate};
+use fathom_analysis::experiment::Condition;
 use fathom_analysis::stats::Share;
 use fathom_analysis::words::{grouped, listed, lowered, whole_percent};
 use fathom_report::CrossTable;
-use fathom_study::review::{Counting, Split};
+use fathom_study::review::{Counting, Part, Split};
 use fathom_study::{Error, Result};
 use fathom_trace::text::counted;
 use serde_json::json;
@@ -22,6 +24,8 @@ pub(super) struct Counts<'a> {
     pub codes: Vec<Rate<'a>>,
     runs: Vec<&'a Coded>,
     all: Column,
+    /// By id. Every other figure is a sum of these.
+    conditions: HashMap<&'a str, Column>,
     split: Split<'a>,
 }
 
@@ -34,9 +38,12 @@ struct Column {
 }
 
 impl Column {
-    fn of(runs: &[&Coded], counting: &Counting, codes: &[Rate]) -> Self {
-        let counts = codes.iter().map(|rate| rate.count(runs)).collect();
-        Self { runs: runs.len(), sampled: counting.sampled(runs), counts }
+    fn total(parts: &[&Self], codes: usize) -> Self {
+        Self {
+            runs: parts.iter().map(|it| it.runs).sum(),
+            sampled: parts.iter().map(|it| it.sampled).sum(),
+            counts: (0..codes).map(|at| CodeCount::total(parts.iter().map(|it| it.counts[at]))).collect(),
+        }
     }
 }
 
@@ -52,22 +59,34 @@ enum Detail {
 
 impl<'a> Counts<'a> {
     pub fn of(counting: &'a Counting, choice: &TableChoice) -> Result<Self> {
-        let (runs, rates, book) = (counting.runs(), counting.rates(), &counting.coding.codes);
-        let mut codes: Vec<Rate> = Vec::new();
+        let (rates, book, by_condition) = (counting.rates(), &counting.coding.codes, counting.by_condition());
+        let mut conditions = HashMap::<_, _>::from_iter(by_condition.parts.iter().map(|part| {
+            let counts = rates.iter().map(|rate| rate.count(&part.runs)).collect();
+            let condition: &'a Condition = part.conditions[0];
+            (
+                condition.id.as_str(),
+                Column { runs: part.runs.len(), sampled: counting.sampled(&part.runs), counts },
+            )
+        }));
+        let mut all = Column::total(&Vec::from_iter(conditions.values()), rates.len());
+        let mut chosen: Vec<usize> = Vec::new();
         for typed in &choice.codes {
             let name = &book.0[book.find(typed)?].current;
-            let is_new = codes.iter().all(|it| it.code != name);
-            codes.extend(rates.iter().find(|it| is_new && it.code == name));
+            let at = rates.iter().position(|it| it.code == name).filter(|at| !chosen.contains(at));
+            chosen.extend(at);
         }
         if choice.codes.is_empty() {
-            let mut used =
-                Vec::from_iter(rates.into_iter().map(|it| (it, it.count(&runs))).filter(|it| it.1.runs > 0));
-            used.sort_by_key(|(_, it)| Reverse((it.labelled.map(|share| share.count), it.runs)));
-            codes = used.into_iter().map(|(rate, _)| rate).collect();
+            chosen.extend((0..rates.len()).filter(|at| all.counts[*at].runs > 0));
+            chosen.sort_by_key(|at| {
+                Reverse((all.counts[*at].labelled.map(|it| it.count), all.counts[*at].runs))
+            });
         }
-        let split =
-            choice.by.as_ref().map_or_else(|| Ok(counting.by_condition()), |by| counting.by_factors(by))?;
-        Ok(Self { counting, all: Column::of(&runs, counting, &codes), codes, runs, split })
+        for column in conditions.values_mut().chain([&mut all]) {
+            column.counts = chosen.iter().map(|at| column.counts[*at]).collect();
+        }
+        let split = choice.by.as_ref().map_or(Ok(by_condition), |by| counting.by_factors(by))?;
+        let codes = chosen.iter().map(|at| rates[*at]).collect();
+        Ok(Self { counting, codes, runs: counting.runs(), all, conditions, split })
     }
 
     pub fn summary(&self) -> String {
@@ -119,15 +138,16 @@ impl<'a> Counts<'a> {
         self.counting.reviewed(runs) > 0 || runs.iter().any(has_verdict)
     }
 
+    fn column(&self, part: &Part) -> Column {
+        let conditions = Vec::from_iter(part.conditions.iter().map(|it| &self.conditions[it.id.as_str()]));
+        Column::total(&conditions, self.codes.len())
+    }
+
     /// The parts of which anything is known, each with its headings.
     fn columns(&self, split: &Split) -> Vec<(Vec<String>, Column)> {
         let or_dash = |value: &Option<String>| value.clone().unwrap_or("–".into());
         let parts = split.parts.iter().filter(|it| !split.factors.is_empty() && self.is_known(&it.runs));
-        parts
-            .map(|it| {
-                (it.values.iter().map(or_dash).collect(), Column::of(&it.runs, self.counting, &self.codes))
-            })
-            .collect()
+        parts.map(|it| (it.values.iter().map(or_dash).collect(), self.column(it))).collect()
     }
 
     fn table(&self, split: &Split, parts: &[(Vec<String>, Column)], detail: Detail) -> CrossTable {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use fathom_analysis::coding::{self, Coded, JudgeMeasure, Opinion};
+use fathom_analysis::coding::{self, CodeCount, Coded, JudgeMeasure, Opinion};
 use fathom_store::Texts;
 use fathom_trace::Trial;
 use fathom_trace::text::{counted, one_line};
@@ -41,17 +41,21 @@ impl Study {
         });
         let codes = || coding.codes.standing().map(|it| &it.code).zip(&rates);
         let in_use = || codes().filter(|(code, _)| !code.retired).map(|(_, rate)| rate.code);
-        let results = codes().map(|(code, rate)| CodeResult {
-            code: code.clone(),
-            total: rate.count(&runs),
-            by_condition: columns.iter().map(|(_, runs, ..)| rate.count(runs)).collect(),
-            is_partial: rate.is_partial,
-            recheck: runs.iter().filter(|run| !code.retired && is_due(run, rate.code, &user)).count() as u32,
-            query: labelled_query(&scope, &trials, &runs, rate.code, author),
-            queries: columns
-                .iter()
-                .map(|(_, runs, trials, scope)| labelled_query(scope, trials, runs, rate.code, author))
-                .collect(),
+        let results = codes().map(|(code, rate)| {
+            let by_condition = Vec::from_iter(columns.iter().map(|(_, runs, ..)| rate.count(runs)));
+            CodeResult {
+                code: code.clone(),
+                total: CodeCount::total(by_condition.iter().copied()),
+                by_condition,
+                is_partial: rate.is_partial,
+                recheck: runs.iter().filter(|run| !code.retired && is_due(run, rate.code, &user)).count()
+                    as u32,
+                query: labelled_query(&scope, &trials, &runs, rate.code, author),
+                queries: columns
+                    .iter()
+                    .map(|(_, runs, trials, scope)| labelled_query(scope, trials, runs, rate.code, author))
+                    .collect(),
+            }
         });
         let detectors = in_use().flat_map(|code| {
             let runs = &runs;
