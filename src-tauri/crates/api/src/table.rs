@@ -321,7 +321,7 @@ commands! {
         = |study| study.label_results(&query, author.as_deref());
     Read candidates(request: SimilarRequest, limit: u32) -> Candidates,
         reads [Runs, Preferences, Labels, Codebook, Queues]
-        = |study| study.candidates(&request, limit);
+        = |study| study.candidates(&request, limit, 1);
     Read agreement(query: String, authors: Vec<String>) -> Agreement,
         reads [Runs, Preferences, Labels, Codebook]
         = |study| study.agreement(&query, &authors);

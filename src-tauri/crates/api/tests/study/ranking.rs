@@ -54,7 +54,7 @@ fn one_example_finds_the_runs_that_worked_alike_and_a_no_takes_a_run_out() {
     assert_eq!(bench.similar(&request).unwrap_err().code, ErrorCode::BadInput);
     say_yes(&bench, id(&bench, "a0"));
     let request = SimilarRequest { without_flags: true, ..request };
-    let found = bench.candidates(&request, 3).unwrap();
+    let found = bench.candidates(&request, 3, 1).unwrap();
     assert_eq!((answers(&found.runs), found.total), (vec!["a10", "a15", "a5"], 19));
     assert!(found.runs[0].why.contains("printed nothing") && !found.runs[0].why.contains("flagged"));
     assert_eq!(marked(&found.runs[0]).0, "1");
@@ -63,7 +63,7 @@ fn one_example_finds_the_runs_that_worked_alike_and_a_no_takes_a_run_out() {
     bench.app.ingest.mark(&id(&bench, "a1"), no, true, None).unwrap();
     bench.app.ingest.mark(&id(&bench, "a2"), Remark::Reviewed, true, None).unwrap();
     let skipping = SimilarRequest { skipped: vec![id(&bench, "a5")], ..request.clone() };
-    let found = bench.candidates(&skipping, 2).unwrap();
+    let found = bench.candidates(&skipping, 2, 1).unwrap();
     assert_eq!((answers(&found.runs), found.total, found.yes, found.no), (vec!["a10", "a15"], 16, 1, 2));
     assert_eq!(found.recent, [true, false]);
     let among = bench.similar(&SimilarRequest { query: "in:answer a7 OR a15".into(), ..request }).unwrap();
@@ -77,7 +77,7 @@ fn a_word_that_the_examples_share_counts_unless_it_comes_from_their_input() {
     let steps = |n| vec![cell(&format!("print(1)  # {}, {}", remark(n), topic(n)), "1\n")];
     let (bench, request) = study_of(steps, |n| topic(n).into());
     ["a0", "a1", "a2"].into_iter().for_each(|answer| say_yes(&bench, id(&bench, answer)));
-    let found = bench.candidates(&request, 2).unwrap().runs;
+    let found = bench.candidates(&request, 2, 1).unwrap().runs;
     assert_eq!(answers(&found), ["a11", "a12"]);
     assert_eq!(found[0].why, "Like your examples: has “apologies” in its text.");
     assert_eq!(marked(&found[0]), ("1".into(), "apologies".into()));
@@ -93,7 +93,7 @@ fn a_note_in_other_words_leads_to_its_run() {
         bench.add_note(NewNote { run: id(&bench, answer), text: text.into(), ..NewNote::default() }).unwrap();
     }
     say_yes(&bench, id(&bench, "a0"));
-    let found = bench.candidates(&request, 1).unwrap().runs;
+    let found = bench.candidates(&request, 1, 1).unwrap().runs;
     assert_eq!((answers(&found), marked(&found[0]).1.as_str()), (vec!["a7"], "examples"));
     assert_eq!(found[0].reasons, ["has “example” in a note"]);
 }
@@ -115,7 +115,7 @@ fn bare_rows_are_ranked_by_their_answers_and_fields_but_not_by_what_describes_th
     let bench = Bench::with(&[("depth_1.jsonl", rows(0)), ("depth_2.jsonl", rows(1))]);
     let request = add_own_code(&bench);
     say_yes(&bench, id(&bench, "[0, 0]"));
-    let found = bench.candidates(&request, 7).unwrap().runs;
+    let found = bench.candidates(&request, 7, 1).unwrap().runs;
     assert_eq!(answers(&found[..3]), ["[11, 1]", "[5, 1]", "[6, 0]"]);
     assert!(found[0].why.contains("its answer is a list") && found[6].why.contains("its cache is “cold”"));
     assert!(bench.similar(&request).unwrap().iter().all(|SimilarRun { why, .. }| !why.contains("topic")));

@@ -17,7 +17,8 @@ pub(super) fn run(shell: &Shell, request: &SimilarRequest, limit: Option<u32>) -
         runs.truncate(limit.map_or(usize::MAX, |limit| limit as usize));
         return Ok(terminal.json(&runs)?);
     }
-    let found = shell.study.candidates(request, limit.unwrap_or(SHOWN))?;
+    let limit = limit.unwrap_or(SHOWN);
+    let found = shell.study.candidates(request, limit, limit)?;
     let code = &found.code.name;
     if found.yes == 0 {
         return shell

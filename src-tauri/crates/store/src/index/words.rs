@@ -14,7 +14,7 @@ use crate::Result;
 const FEWEST_BYTES: usize = 3;
 /// These bound the time that one look-up takes.
 const MOST_WORDS: usize = 400;
-const MOST_MATCHES: u64 = 400_000;
+const MOST_MATCHES: u64 = 200_000;
 
 /// Adds the words of `text` as the index has them, without numbers, marks and the shortest.
 pub fn add_words(text: &str, words: &mut HashSet<String>) {

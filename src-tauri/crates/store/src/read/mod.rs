@@ -68,8 +68,7 @@ pub(crate) struct Memory {
     causes: Memo<(String, i64), Causes>,
     flag_counts: Memo<String, Vec<(String, u32)>>,
     habits: Memo<String, FxHashMap<i64, Habits>>,
-    /// Each text key with a run that has it, in order.
-    text_owners: Memo<String, Vec<(i64, i64)>>,
+    text_owners: Memo<String, ranking::TextOwners>,
     names: Memo<(String, bool), Names, 2>,
     field_facts: Memo<(String, Option<i64>, Query), Vec<FieldFacts>, 2>,
     ranks: Memo<(String, Option<i64>, sorting::Column), sorting::Ranks, 16>,

@@ -55,35 +55,48 @@ impl Reader {
     /// Visits the runs that hold the most telling of `words`, as the word's place in the list, a run and a field.
     /// Each word comes with the number of runs that are known to have it.
     pub fn each_use(&self, words: &[(String, u64)], mut visit: impl FnMut(usize, i64, Field)) -> Result<()> {
-        let owners = self.memory.text_owners.get_or_make(self.runs_version()?, || -> Result<_> {
-            let mut owners: Vec<(i64, i64)> = Vec::new();
-            let sql = "SELECT number, question, context, transcript, answer_key FROM run_row";
-            db::rows(&self.db, sql, [], |row| {
-                for column in 1..=4 {
-                    owners.extend(row.get::<_, Option<i64>>(column)?.zip(Some(row.get::<_, i64>(0)?)));
-                }
-                Ok(())
-            })?;
-            owners.sort_unstable();
-            let parts = self.text_parts()?;
-            let of_parts =
-                parts.iter().flat_map(|(whole, part)| owning(&owners, *whole).map(|run| (*part, run)));
-            let of_parts = Vec::from_iter(of_parts);
-            owners.extend(of_parts);
-            owners.sort();
-            Ok(owners)
-        })?;
+        let owners = self.memory.text_owners.get_or_make(self.runs_version()?, || self.text_owners())?;
         let mut last = None;
         index::find_words(&self.index, words, |word, text_key, field| {
             if last.replace((word, text_key, field)) != last {
-                owning(&owners, text_key).for_each(|run| visit(word, run, field));
+                owners.of(text_key).for_each(|run| visit(word, run, field));
             }
         })
     }
+
+    fn text_owners(&self) -> Result<TextOwners> {
+        let mut owners = TextOwners::default();
+        let sql = "SELECT number, question, context, transcript, answer_key FROM run_row";
+        db::rows(&self.db, sql, [], |row| {
+            for column in 1..=4 {
+                if let Some(text_key) = row.get(column)? {
+                    owners.add(text_key, row.get(0)?);
+                }
+            }
+            Ok(())
+        })?;
+        for (whole, part) in self.text_parts()? {
+            let runs = Vec::from_iter(owners.of(whole));
+            runs.into_iter().for_each(|run| owners.add(part, run));
+        }
+        Ok(owners)
+    }
 }
 
-/// `owners` are text keys with their runs, in order.
-fn owning(owners: &[(i64, i64)], text_key: i64) -> impl Iterator<Item = i64> {
-    let from = &owners[owners.partition_point(|(key, _)| *key < text_key)..];
-    from.iter().take_while(move |(key, _)| *key == text_key).map(|(_, run)| *run)
+/// The runs that have each text key. Most have one, which then needs no list.
+#[derive(Default)]
+pub(super) struct TextOwners(FxHashMap<i64, (i64, Vec<i64>)>);
+
+impl TextOwners {
+    fn add(&mut self, text_key: i64, run: i64) {
+        self.0.entry(text_key).and_modify(|(_, others)| others.push(run)).or_insert((run, Vec::new()));
+    }
+
+    fn of(&self, text_key: i64) -> impl Iterator<Item = i64> {
+        self.0
+            .get(&text_key)
+            .into_iter()
+            .flat_map(|(first, others)| std::iter::once(first).chain(others))
+            .copied()
+    }
 }

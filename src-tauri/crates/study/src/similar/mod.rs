@@ -8,7 +8,7 @@ mod words;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use fathom_analysis::ranking::{self, Examples, Feature, Kind, Ranker, Reason, Subject};
-use fathom_store::{Judgements, Memo, Reader};
+use fathom_store::{Judgements, Memo, Reader, Texts};
 use fathom_trace::{Code, LabelOrigin, Remark, Trial};
 
 use crate::labels::Codes;
@@ -16,7 +16,6 @@ use crate::{Candidate, Candidates, Error, Result, SimilarRequest, SimilarRun, St
 use notes::Notes;
 use table::Table;
 
-/// Each is read from its log.
 const MOST_CANDIDATES: u32 = 100;
 const RECENT_VERDICTS: usize = 8;
 
@@ -51,22 +50,23 @@ impl Study {
         })
     }
 
-    /// The first `limit` of those, each with an excerpt.
-    pub fn candidates(&self, request: &SimilarRequest, limit: u32) -> Result<Candidates> {
+    /// The first `limit` of those. The first `quoted` are read from their logs, for an excerpt.
+    pub fn candidates(&self, request: &SimilarRequest, limit: u32, quoted: u32) -> Result<Candidates> {
         if limit > MOST_CANDIDATES {
             return Err(Error::bad_input(format!("At most {MOST_CANDIDATES} runs are shown with excerpts.")));
         }
         let author = self.author(None)?;
         self.with_ranking(request, |ranking| {
-            let candidate = |&(score, run): &(f64, usize)| -> Result<Candidate> {
+            let candidate = |(&(score, run), at): (&(f64, usize), u32)| -> Result<Candidate> {
                 let (trial, found) = (ranking.table.trial(run), ranking.ranker.reasons(run));
-                let (loaded, experiment) = (self.load(&trial.id)?, &ranking.table.experiment);
+                let experiment = &ranking.table.experiment;
+                let excerpt = || self.excerpt(&*self.load(&trial.id)?, &found, ranking.notes.of(run));
                 let reasons = Vec::from_iter(found.iter().map(Reason::text));
                 Ok(Candidate {
-                    summary: loaded.summary.clone().clipped(),
+                    summary: self.store.read(|reader| reader.summary(trial.number, Texts::Clipped))?,
                     condition: experiment.conditions[experiment.condition_of(trial)].title.clone(),
                     why: why(score, &reasons),
-                    excerpt: self.excerpt(&loaded, &found, ranking.notes.of(run))?,
+                    excerpt: if at < quoted { excerpt()? } else { None },
                     reasons,
                 })
             };
@@ -75,7 +75,7 @@ impl Study {
                 yes: ranking.counts[0] as u32,
                 no: ranking.counts[1] as u32,
                 total: ranking.order.len() as u32,
-                runs: ranking.order.iter().take(limit as usize).map(candidate).collect::<Result<_>>()?,
+                runs: ranking.order.iter().zip(0..limit).map(candidate).collect::<Result<_>>()?,
                 recent: ranking.recent_verdicts(&author),
             })
         })
@@ -88,14 +88,15 @@ impl Study {
     ) -> Result<T> {
         let codes = self.codes()?;
         let code = codes.in_use(&request.code)?;
-        let ([selection], verdicts) = (self.select([&request.query])?, self.verdicts(&code.name)?);
-        let (table, judgements) = self.store.read(|reader| {
-            let key = (reader.runs_version()?, std::sync::Arc::as_ptr(&selection.experiment).addr());
-            Ok((
-                self.ranking.get_or_make(key, || Table::read(reader, &selection.experiment))?,
-                reader.judgements()?,
-            ))
-        })?;
+        let verdicts = self.verdicts(&code.name)?;
+        // Their words are needed below, and they stay among the runs that were read lately.
+        let few_examples = verdicts.yes.iter().filter(|_| verdicts.yes.len() <= words::EXAMPLES_READ);
+        let read_ahead = || few_examples.for_each(|run| drop(self.load_number(*run)));
+        let [selection] = together(read_ahead, || self.select([&request.query])).1?;
+        let (version, judgements) =
+            self.store.read(|reader| Ok((reader.runs_version()?, reader.judgements()?)))?;
+        let key = (version, std::sync::Arc::as_ptr(&selection.experiment).addr());
+        let table = self.ranking.get_or_make(key, || Ok::<_, Error>(Table::new(&selection.experiment)))?;
         let [yes, no] = [verdicts.yes, verdicts.no].map(|runs| {
             let mut places = Vec::from_iter(runs.into_iter().filter_map(|run| table.place(run)));
             // Ids, unlike numbers, do not depend on the order of import.
@@ -110,13 +111,16 @@ impl Study {
 
         let notes = self.notes_to_rank(&table, &judgements, code)?;
         let mut features = notes.features(&examples);
-        features.extend(self.word_features(&table, &yes, &quotes, &examples)?);
+        let (of_runs, of_words) =
+            together(|| table.features(&self.store), || self.word_features(&table, &yes, &quotes, &examples));
+        let of_runs = of_runs?;
+        features.extend(of_words?);
         features.extend(ranking::same_answers(&table.experiment.trials, &examples));
         if !request.without_flags {
             features
                 .extend(self.store.read(|reader| flag_features(reader, &table, &judgements, &codes, code))?);
         }
-        let ranker = Ranker::new(table.features.iter().chain(&features), &examples);
+        let ranker = Ranker::new(of_runs.iter().chain(&features), &examples);
 
         let judged = HashSet::<usize>::from_iter(yes.iter().chain(&no).copied());
         let skipped = HashSet::<&String>::from_iter(&request.skipped);
@@ -158,6 +162,14 @@ impl Ranking<'_> {
         verdicts.sort_unstable();
         verdicts[verdicts.len().saturating_sub(RECENT_VERDICTS)..].iter().map(|(_, is_yes)| *is_yes).collect()
     }
+}
+
+/// Does both at once.
+fn together<A: Send, B>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B) -> (A, B) {
+    std::thread::scope(|scope| {
+        let (first, second) = (scope.spawn(first), second());
+        (first.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), second)
+    })
 }
 
 fn no_example(code: &Code) -> Error {

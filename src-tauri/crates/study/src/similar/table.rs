@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fathom_analysis::experiment::Experiment;
 use fathom_analysis::ranking::{self, AnswerText, Feature, FieldValues, Population, Runs};
-use fathom_store::{Memo, Reader};
+use fathom_store::{Memo, Reader, Store};
 use fathom_trace::Trial;
 
 use super::notes::NoteTerms;
@@ -17,42 +17,49 @@ const MOST_FIELDS: usize = 100;
 pub(crate) struct Table {
     pub(super) experiment: Arc<Experiment>,
     pub(super) population: Population,
-    pub(super) features: Vec<Feature>,
     pub(super) words: WordCache,
     pub(super) note_terms: Memo<Vec<String>, NoteTerms>,
+    features: Memo<(), Vec<Feature>>,
     /// For each run's number, its place among the experiment's trials.
     places: Vec<Option<u32>>,
 }
 
 impl Table {
-    pub(super) fn read(reader: &Reader, experiment: &Arc<Experiment>) -> fathom_store::Result<Self> {
-        let (trials, count) = (&experiment.trials, experiment.trials.len());
+    pub(super) fn new(experiment: &Arc<Experiment>) -> Self {
+        let trials = &experiment.trials;
         let mut places = vec![None; trials.iter().map(|trial| trial.number as usize + 1).max().unwrap_or(0)];
         trials
             .iter()
             .enumerate()
             .for_each(|(place, trial)| places[trial.number as usize] = Some(place as u32));
-        let mut table = Self {
+        Self {
             experiment: experiment.clone(),
             population: Population::of(experiment),
-            features: Vec::new(),
+            features: Memo::default(),
             words: WordCache::default(),
             note_terms: Memo::default(),
             places,
-        };
+        }
+    }
 
+    pub(super) fn features(&self, store: &Store) -> fathom_store::Result<Arc<Vec<Feature>>> {
+        self.features.get_or_make((), || store.read(|reader| self.read_features(reader)))
+    }
+
+    fn read_features(&self, reader: &Reader) -> fathom_store::Result<Vec<Feature>> {
+        let (trials, count) = (&self.experiment.trials, self.experiment.trials.len());
         let mut answers = Vec::new();
         reader.each_answer(|run, given, expected| {
-            answers.extend(table.place(run).map(|run| (run, AnswerText::new(given, expected))));
+            answers.extend(self.place(run).map(|run| (run, AnswerText::new(given, expected))));
         })?;
-        let mut features = ranking::of_results(trials, &table.population, &answers);
-        features.extend(ranking::of_traits(count, &table.placed(reader.traits()?)));
-        let habits = table.placed(reader.habits()?.iter().map(|(run, habits)| (*run, *habits)));
+        let mut features = ranking::of_results(trials, &self.population, &answers);
+        features.extend(ranking::of_traits(count, &self.placed(reader.traits()?)));
+        let habits = self.placed(reader.habits()?.iter().map(|(run, habits)| (*run, *habits)));
         features.extend(ranking::of_habits(count, &habits));
 
         let mut fields = HashMap::<String, FieldValues>::new();
         reader.each_field(|run, name, value| {
-            let Some(run) = table.place(run) else { return };
+            let Some(run) = self.place(run) else { return };
             if let Some(values) = fields.get_mut(name) {
                 values.add(run, value);
             } else if fields.len() < MOST_FIELDS {
@@ -61,9 +68,8 @@ impl Table {
         })?;
         let mut fields = Vec::from_iter(fields);
         fields.sort_by(|a, b| a.0.cmp(&b.0));
-        features.extend(fields.iter().flat_map(|(name, values)| values.features(name, &table.population)));
-        table.features = features;
-        Ok(table)
+        features.extend(fields.iter().flat_map(|(name, values)| values.features(name, &self.population)));
+        Ok(features)
     }
 
     /// None for a run that is not of the experiment.

@@ -11,7 +11,7 @@ use super::Table;
 use crate::{Result, Study};
 
 /// The index cannot list a text's words, so this many examples are read from their logs.
-const EXAMPLES_READ: usize = 6;
+pub(super) const EXAMPLES_READ: usize = 6;
 /// Of each example.
 const BYTES_READ: usize = 200_000;
 const MOST_WORDS: usize = 800;
