@@ -50,7 +50,7 @@ export function LabelCell({ share, runs, query, isUnsampled }: LabelProps): Reac
       <small>
         {intervalOf(share)}
         {runs > share.count && (
-          <span className="more" title="Further runs with the code, which are in no share">
+          <span className="unshared" title="Further runs with the code, which are in no share">
             {" "}
             +{whole(runs - share.count)}
           </span>
