@@ -142,9 +142,10 @@ impl Reader {
             );
             return db::column(&self.db, &sql, (db::list(runs.iter().copied()), page.limit, page.offset));
         }
-        // The samples' index gives the order, so this stops at the end of the page.
+        // The samples' index gives the order, so this stops at the end of the page. SQLite would pick another.
         let sql = format!(
-            "SELECT number FROM sample CROSS JOIN run ON sample_serial = serial WHERE among(?1, number) {order}"
+            "SELECT number FROM sample INDEXED BY sample_in_order CROSS JOIN run ON sample_serial = serial
+            WHERE among(?1, number) {order}"
         );
         let runs = RunSet::from_iter(runs.iter().copied());
         db::column(&self.db, &sql, (runs.as_bytes(), page.limit, page.offset))
