@@ -2,6 +2,7 @@
 
 import json
 import math
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -46,8 +47,12 @@ def once(name: str, times: Any) -> Row:
 def overview(bench: Bench) -> Iterator[Row]:
     """The overview and the table of a million rows, beside 10,000."""
     counts = [bench.scaled(count, 100) for count in (10_000, 1_000_000)]
-    small, large = (measured(bench, "overview", bench.study(bench.rows(count))) for count in counts)
-    yield growth(f"From start to the overview, at {counts[0]:,} and {counts[1]:,} rows", small["start"], large["start"])
+    studies = [bench.study(bench.rows(count)) for count in counts]
+    for study in studies:
+        shutil.rmtree(study / "derived/answers", ignore_errors=True)
+    for start in ("the first start", "a later start"):
+        small, large = (measured(bench, "overview", study) for study in studies)
+        yield growth(f"From {start} to the overview, at {counts[0]:,} and {counts[1]:,} rows", small["start"], large["start"])
     yield once(f"The table of {counts[1]:,} rows", large["table"])
 
 

@@ -54,6 +54,10 @@ impl Json {
     pub(crate) fn of(value: &impl Serialize) -> Result<Self> {
         Ok(Self(to_raw_value(value).map_err(std::io::Error::from)?))
     }
+
+    pub(crate) fn parse(text: &str) -> serde_json::Result<Self> {
+        RawValue::from_string(text.to_owned()).map(Self)
+    }
 }
 
 impl From<Json> for String {

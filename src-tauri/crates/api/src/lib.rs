@@ -10,6 +10,7 @@ mod files;
 mod jobs;
 mod projects;
 mod resources;
+mod saved_answers;
 mod session;
 mod studies;
 mod table;

@@ -9,6 +9,7 @@ use std::{mem, thread};
 use crate::changes::ChangeLog;
 use crate::events::Events;
 use crate::jobs::{Job, Jobs};
+use crate::saved_answers::saved_or;
 use crate::{
     Access, App, COMMANDS, Changed, Command, Error, ErrorCode, Event, Files, Json, Resources, Result,
     Studies, Study, Subscription, Topic, locked,
@@ -139,7 +140,8 @@ impl Session {
     fn run(self: &Arc<Self>, command: &Command, request: &[u8], job: Job<()>) -> Result<Json> {
         let keep = || self.current().app().ok().map(|app| app.study.store().keep_connections());
         let _connections = (command.access == Access::Read).then(keep);
-        let result = catch_unwind(AssertUnwindSafe(|| (command.run)(self, request, job)));
+        let work = || saved_or(self, command, request, || (command.run)(self, request, job));
+        let result = catch_unwind(AssertUnwindSafe(work));
         if command.access != Access::Read {
             self.announce(command.changes);
         }

@@ -108,3 +108,29 @@ fn a_watched_folder_announces_new_logs() {
     window.wait_for(|event| is_about_runs(event) && window.status()["runs"] == 2);
     window.session.close().unwrap();
 }
+
+#[test]
+fn a_saved_answer_is_used_until_what_it_was_made_from_changes() {
+    let (window, run) = Window::with_a_run();
+    let ask = |name, query| window.call(name, json!({ "query": query }));
+    let mark_saved = || {
+        let mut files = walkdir::WalkDir::new(window.path("first/derived/answers")).into_iter().flatten();
+        files.try_for_each(|file| match std::fs::read_to_string(file.path()) {
+            Ok(text) => std::fs::write(file.path(), format!("{}\n\"saved\"", text.lines().next().unwrap())),
+            Err(_) => Ok(()),
+        })
+    };
+    let are_saved = || ["overview", "failures"].map(|name| ask(name, "") == "saved");
+    assert_eq!(are_saved(), [false, false]);
+    ask("overview", "label:stall");
+    mark_saved().unwrap();
+    assert_eq!(are_saved(), [true, true]);
+    assert_ne!(ask("overview", "label:stall"), "saved");
+
+    window.call("add_label", json!({ "label": { "run": run, "code": "stall" } }));
+    assert_eq!(are_saved(), [true, false]);
+    mark_saved().unwrap();
+    window.call("import_paths", json!({ "paths": [window.log_at("logs/b.jsonl")] }));
+    assert_eq!(are_saved(), [false, false]);
+    assert_eq!(std::fs::read_dir(window.path("first/derived/answers")).unwrap().count(), 1);
+}
