@@ -11,10 +11,10 @@ pub const TEXT_TOO_LONG: &str = "it is over the limit of 64 MiB for one text";
 pub const ROW_TOO_LONG: &str =
     "it is over the limit of 64 MiB for one row, so the rest of the table was not read";
 
-/// In one list. An object, or a member of one, takes more memory than a plain value, and counts as several.
-pub const MAX_ITEMS: usize = 4_000_000;
-pub const ITEMS_PER_OBJECT: usize = 4;
-pub const TOO_MANY_ITEMS: &str = "it is over the limit of 4,000,000 values in one list, or 1,000,000 objects or members; write it as JSON Lines";
+/// In one list. An object, or a member of one, takes more memory than a plain value, and counts as two.
+pub const MAX_ITEMS: usize = 2_000_000;
+pub const ITEMS_PER_OBJECT: usize = 2;
+pub const TOO_MANY_ITEMS: &str = "it is over the limit of 2,000,000 values in one list, or 1,000,000 objects or members; write it as JSON Lines";
 
 /// Of a run's steps, without what they repeat of the history and the variables.
 pub const MAX_RUN_BYTES: usize = 128 << 20;
@@ -38,8 +38,8 @@ pub const EXPANDS_TOO_FAR: &str = "it is over the limit for compressed input, as
     more than 500 times its size; if that is right, unpack it first";
 
 /// Each line may be a run, and a real one takes several bytes even when it is compressed.
-const ALWAYS_UNPACKED_LINES: u64 = 100_000;
-pub const TOO_MANY_LINES: &str = "it is over the limit for compressed input, as it expands past 100,000 lines and to \
+const ALWAYS_UNPACKED_LINES: u64 = 30_000;
+pub const TOO_MANY_LINES: &str = "it is over the limit for compressed input, as it expands past 30,000 lines and to \
     more lines than it has bytes; if that is right, unpack it first";
 
 /// How many lines that many compressed bytes may expand to.

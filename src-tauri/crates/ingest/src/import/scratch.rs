@@ -10,6 +10,8 @@ use fathom_study::load::locked;
 use fathom_trace::Run;
 
 const MOST_BYTES: u64 = 2 << 30;
+/// Setting a run aside and taking it back each hold it twice in memory.
+const MOST_RUN_BYTES: usize = 32 << 20;
 
 /// It only saves time: a run that it lacks, for want of room or any other reason, is parsed again.
 pub struct Scratch {
@@ -27,6 +29,9 @@ impl Scratch {
 
     pub fn put(&mut self, entry: i64, run: &Run) {
         let Some(file) = self.file.as_ref().filter(|_| self.end < MOST_BYTES) else { return };
+        if !postcard::experimental::serialized_size(run).is_ok_and(|bytes| bytes <= MOST_RUN_BYTES) {
+            return;
+        }
         let Ok(bytes) = postcard::to_allocvec(run) else { return };
         if locked(file).write_all(&bytes).is_ok() {
             self.places.insert(entry, (self.end, bytes.len()));

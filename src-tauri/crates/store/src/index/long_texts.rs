@@ -21,9 +21,7 @@ pub fn parts_of<'t, 'a>(texts: &'t [IndexedText<'a>]) -> Option<Vec<(Key, &'t [I
 
 fn key_of(part: &[IndexedText]) -> Key {
     let places = String::from_iter(part.iter().map(|it| format!("{} ", it.packed_place())));
-    // Hashing is several times faster in one long piece.
-    let text = String::from_iter(part.iter().flat_map(|it| [it.text, "\0"]));
-    Key::of(&["part", &places, &text])
+    Key::of(&Vec::from_iter(["part", &places].into_iter().chain(part.iter().map(|it| it.text))))
 }
 
 impl Matches {

@@ -77,6 +77,6 @@ fn compressed_input_may_have_many_lines_only_as_an_indented_document() {
     let report = bench.add(&[bench.path("")]);
     assert_eq!((report.runs_added, report.skipped.len()), (1, 1));
     assert!(
-        report.skipped[0].path.ends_with("lines.zst") && report.skipped[0].reason.contains("100,000 lines")
+        report.skipped[0].path.ends_with("lines.zst") && report.skipped[0].reason.contains("30,000 lines")
     );
 }
