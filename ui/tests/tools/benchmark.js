@@ -29,7 +29,7 @@ async function timeEach(app, moves, selector, after = () => {}) {
   return times;
 }
 
-/** No two tries have the same query, so that no answer is already in a cache. */
+/** No two tries have the same query, so that no answer is in a cache, and each shows other rows than the last. */
 const filtered = (filters) =>
   each((n) => {
     const query = `${filters[n % filters.length]} seconds:>${4 + n / 10}`;
@@ -50,7 +50,8 @@ async function moves(app) {
   const [times, tables] = [{}, []];
   const keepTable = async () => tables.push(await app.run(inPage.tableOnScreen));
   times["Filter"] = await timeEach(app, filtered(["depth:2", "score:<1", "model:wren"]), ROW, keepTable);
-  times["Filter by a word that nearly every run holds"] = await timeEach(app, filtered(["ledger"]), ROW);
+  const withWord = filtered(["ledger depth:1", "ledger depth:2"]);
+  times["Filter by a word that nearly every run holds"] = await timeEach(app, withWord, ROW);
   times["Sort"] = await timeEach(app, sorted, ROW);
   const opened = each((n) => ({ route: `/runs/${pairs[n].a.id}` }));
   times["Open a run"] = await timeEach(app, opened, ".transcript .printed");
