@@ -7,7 +7,7 @@ use fathom_api::engine::{Budget, tokens};
 use fathom_api::trace::{Cancel, Field, Price, Remark};
 use fathom_api::{
     Address, CodeDraft, CodebookChange, FlagState, FlagView, JudgeReport, JudgeRequest, ModelChoice,
-    NewLabel, NewNote,
+    NewLabel, NewNote, NoteSorting,
 };
 use serde_json::json;
 
@@ -359,6 +359,16 @@ fn a_models_note_stands_under_its_name_only_with_a_true_quote() {
     bench.set_note_removed(&notes[0].id, true).unwrap();
     assert_eq!((draft().cached, bench.notes("", None).unwrap().len()), (30, 1));
     assert_eq!(bench.remove_model_notes("owl-1").unwrap(), [notes[1].id.as_str()]);
+    draft();
+    bench
+        .sort_notes(&NoteSorting {
+            notes: vec![notes[1].id.clone()],
+            code: "Guess".into(),
+            ..Default::default()
+        })
+        .unwrap();
+    let counting = bench.counting("", None).unwrap();
+    assert!(bench.methods(&counting, &counting.rates()).unwrap().contains("written by a model (owl-1)"));
 }
 
 #[test]

@@ -177,7 +177,7 @@ impl<'a> Counts<'a> {
             let all = self.all.counts[at].labelled;
             let mark = match all {
                 None => "‡",
-                Some(_) if rate.is_partial => "†",
+                Some(share) if rate.is_partial || share.of < self.all.sampled => "†",
                 Some(_) => "",
             };
             marks += mark;

@@ -124,7 +124,7 @@ impl Publisher {
             BTreeSet::<StepPath>::from_iter(labels.iter().filter_map(|it| it.step.as_ref()?.parse().ok()));
         let facts = [
             ("Condition", condition),
-            ("Model", joined([run.model.clone(), depth, reached]).or(Some("unknown".into()))),
+            ("Model", joined([run.model.clone().or(Some("unknown".into())), depth, reached])),
             (
                 "Task",
                 joined([run.dataset.clone(), run.sample.as_ref().map(|it| format!("sample {it}")), None]),

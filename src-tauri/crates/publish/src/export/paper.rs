@@ -1,5 +1,6 @@
 //! The methods, the counts and the gallery of failures, for a paper.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 
 use fathom_analysis::words::listed;
@@ -30,8 +31,9 @@ impl Publisher {
             written.extend((!has(ExportContent::Counts)).then(|| "a paragraph of methods".into()));
         }
         if has(ExportContent::Counts) {
-            let (table, pooling) =
+            let (mut table, pooling) =
                 if is_latex { counts.for_print(&request.table)? } else { (counts.for_screen(), None) };
+            keep_apart(&mut table.columns, &redactor);
             blocks.push(Table(table));
             written.push(format!("{}{}", counts.summary(), pooling.unwrap_or_default()));
         }
@@ -55,5 +57,19 @@ impl Publisher {
         let queries = counting.sample.iter().map(|it| &it.plan.query).chain([&counting.query]);
         queries.for_each(|query| secrets.look_in(query));
         self.redactor(secrets, &Hiding::default())
+    }
+}
+
+/// Numbers the headings of one level that blanking would make equal, such as two paths with the same last part.
+fn keep_apart(columns: &mut [Vec<String>], redactor: &Redactor) {
+    let mut alike = BTreeMap::<_, BTreeSet<String>>::new();
+    for (level, heading) in columns.iter().flat_map(|column| column.iter().enumerate()) {
+        alike.entry((level, redactor.blank_excerpt(heading))).or_default().insert(heading.clone());
+    }
+    for (level, heading) in columns.iter_mut().flat_map(|column| column.iter_mut().enumerate()) {
+        let others = &alike[&(level, redactor.blank_excerpt(heading))];
+        if let Some(place) = others.iter().position(|it| it == heading).filter(|_| others.len() > 1) {
+            *heading += &format!(" ({})", place + 1);
+        }
     }
 }

@@ -8,7 +8,7 @@ use super::on_one_line;
 const LONGEST_WORD: usize = 24;
 /// LaTeX knows these, but its default font encoding lacks them.
 const ONLY_IN_T1: &str = "«»ÐÞðþĄąĐđĘęĦħĮįŊŋŲųǪǫ˛‚„‹›";
-const IN_MATHS: &str = "α alpha β beta γ gamma δ delta ε varepsilon θ theta κ kappa λ lambda μ mu π pi ρ rho σ sigma \
+const IN_MATHS: &str = "█ bullet α alpha β beta γ gamma δ delta ε varepsilon θ theta κ kappa λ lambda μ mu π pi ρ rho σ sigma \
     τ tau φ varphi χ chi ω omega Δ Delta Σ Sigma ≤ leq ≠ neq ≈ approx ∞ infty";
 
 fn in_maths(character: char) -> Option<&'static str> {

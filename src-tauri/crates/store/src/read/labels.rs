@@ -58,6 +58,15 @@ impl Reader {
         db::column(&self.db, sql, [])
     }
 
+    /// For each label that was made of a model's note: its run's number, its code, its author and that model.
+    pub fn labels_of_model_notes(&self) -> Result<Vec<(i64, String, String, String)>> {
+        let sql = format!(
+            "SELECT member.run, label.code, label.author, note.author FROM {LABELS}
+            JOIN note ON note.id = label.from_note WHERE note.is_by_model"
+        );
+        db::rows(&self.db, &sql, [], |row| Ok(row.try_into()?))
+    }
+
     /// The names under which models have judged runs or written notes.
     pub fn model_authors(&self) -> Result<Vec<String>> {
         db::column(

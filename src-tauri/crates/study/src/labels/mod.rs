@@ -16,7 +16,7 @@ mod usage;
 use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
 use fathom_store::{CodeLists, CodebookWrite, LabelledRun, Query, Reader, StoredLabel};
 use fathom_trace::text::one_line;
-use fathom_trace::{Label, LabelOrigin, Run, StepPath, short_id};
+use fathom_trace::{Label, LabelOrigin, Remark, Run, StepPath, short_id};
 
 use crate::{Error, LoadedRun, NewLabel, Result, Study};
 pub use codes::{Codes, code_name};
@@ -101,6 +101,12 @@ impl Study {
         if known.is_none() {
             let write = CodebookWrite { labels: vec![label.clone()], code_lists, ..CodebookWrite::default() };
             self.store.edits()?.change_codebook(|| Ok::<_, Error>(write))?;
+        }
+        // Whoever ruled against the code has now changed their mind.
+        let against = Remark::Ruling { code: label.code.clone(), applies: false };
+        let marks = self.store.read(|reader| reader.marks_of(number))?;
+        if marks.into_iter().any(|it| it.author == label.author && codes.renamed(it.remark) == against) {
+            self.store_mark(&label.run, against, false, Some(&label.author))?;
         }
         Ok(placed(known.unwrap_or(label), Some(&loaded.summary.id), Some(&loaded.run), &codes))
     }

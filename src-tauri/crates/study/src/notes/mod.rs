@@ -35,16 +35,18 @@ impl Study {
         Ok(shown(known.unwrap_or(note), run))
     }
 
-    /// Keeps what the model `new.author` wrote, once: a note that the user has removed stays so.
+    /// Keeps what the model `new.author` wrote, once: a note that the user has removed by itself stays so.
     pub fn add_model_note(&self, new: NewNote) -> Result<()> {
         let (loaded, text) = (self.load(&new.run)?, checked_text(&new.text)?);
         let (model, edits) = (self.author(new.author.as_deref())?, self.store.edits()?);
         let id = short_id(&["a model's note", &loaded.summary.id, &model, &text]);
-        if edits.note(&id)?.is_none() {
+        let known = edits.note(&id)?;
+        if known.as_ref().is_none_or(|it| it.text.is_empty()) {
             let target =
                 anchor::target(&loaded.run, new.step.as_ref(), new.quote.as_deref(), new.span.as_ref())?;
             let note = stored(id, &loaded.summary.id, text, target, model);
-            edits.put_notes(&[StoredNote { is_by_model: true, ..note }])?;
+            let changed = after(&known.unwrap_or(note.clone()).changed);
+            edits.put_notes(&[StoredNote { is_by_model: true, changed, ..note }])?;
         }
         Ok(())
     }
@@ -86,14 +88,14 @@ impl Study {
     pub fn set_note_removed(&self, id: &str, removed: bool) -> Result<Note> {
         self.change_note(id, |note| {
             if note.text.is_empty() {
-                return Err(Error::not_found("This note was removed before the study was packed."));
+                return Err(Error::not_found("This note's words are no longer in the study."));
             }
             note.removed = removed;
             Ok(())
         })
     }
 
-    /// Removes all that a model wrote, and gives their ids.
+    /// Removes all that a model wrote, and gives their ids. Their words go too, so that the model may write them anew.
     pub fn remove_model_notes(&self, model: &str) -> Result<Vec<String>> {
         let edits = self.store.edits()?;
         let mut notes = edits.all_notes()?;
@@ -101,7 +103,9 @@ impl Study {
         if notes.is_empty() {
             return Err(Error::not_found(format!("No note is by a model called “{}”.", one_line(model, 80))));
         }
-        notes.iter_mut().for_each(|note| (note.removed, note.changed) = (true, after(&note.changed)));
+        for note in &mut notes {
+            (note.text, note.removed, note.changed) = (String::new(), true, after(&note.changed));
+        }
         edits.put_notes(&notes)?;
         Ok(notes.into_iter().map(|note| note.id).collect())
     }

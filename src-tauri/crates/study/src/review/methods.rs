@@ -41,11 +41,24 @@ impl Study {
                 LabelOrigin::Field => Some(format!("The imported files gave {labels} ({author}).")),
             });
         }
+        sentences.extend(self.model_notes(counting, codes, &authors)?);
         sentences.extend(agreement(counting, &runs, codes, &reviewers));
         sentences.extend(counting.author.is_none().then(|| combining(&runs, codes, &authors)).flatten());
         sentences.extend(shares(counting, &runs, codes));
         sentences.extend(counting.caveats());
         Ok(sentences.join(" "))
+    }
+
+    /// Names the models whose notes became counted labels.
+    fn model_notes(&self, counting: &Counting, codes: &[Rate], authors: &[String]) -> Result<Option<String>> {
+        let runs = BTreeSet::from_iter(counting.trials().iter().map(|it| it.number));
+        let is_counted = |code: &str| codes.iter().any(|it| it.code == counting.coding.codes.current(code));
+        let labels = self.store.read(|reader| reader.labels_of_model_notes())?.into_iter();
+        let counted = labels
+            .filter(|(run, code, by, _)| runs.contains(run) && is_counted(code) && authors.contains(by));
+        let models = Vec::from_iter(BTreeSet::from_iter(counted.map(|(.., model)| model)));
+        Ok((!models.is_empty())
+            .then(|| format!("The grouped notes include ones written by a model ({}).", models.join(", "))))
     }
 }
 

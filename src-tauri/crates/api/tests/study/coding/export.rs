@@ -95,3 +95,24 @@ fn a_count_that_was_copied_to_a_whole_batch_is_not_exported_as_each_calls() {
         jsonl.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["input_tokens"].as_u64());
     assert_eq!(Vec::from_iter(tokens), [None, None, Some(50)]);
 }
+
+#[test]
+fn paths_that_are_blanked_alike_keep_headings_of_their_own() {
+    let row = |owner: &str| {
+        let dataset = format!("/home/{owner}/data/test");
+        serde_json::json!({"dataset": dataset, "sample": 0, "predicted": owner, "correct": false})
+    };
+    let bench =
+        crate::support::Bench::with(&[("rows.jsonl", crate::support::lines(["adele", "boris"].map(row)))]);
+    for run in bench.all("") {
+        bench
+            .add_label(fathom_api::NewLabel { run: run.id, code: "stall".into(), ..Default::default() })
+            .unwrap();
+    }
+    let path = bench.exported(fathom_api::ExportFormat::Markdown, Some(fathom_api::ExportContent::Counts));
+    let table = std::fs::read_to_string(path).unwrap();
+    assert!(
+        table.contains("/test (1)") && table.contains("/test (2)") && !table.contains("adele"),
+        "{table}"
+    );
+}

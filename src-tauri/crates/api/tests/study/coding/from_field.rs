@@ -132,3 +132,13 @@ fn its_labels_are_causes_after_a_persons_and_are_compared_with_theirs() {
     let late = results.codes.iter().find(|it| it.code.name == "late").unwrap();
     assert_eq!(late.total.labelled.as_ref().map(|it| (it.count, it.of)), Some((2, 3)));
 }
+
+#[test]
+fn values_that_differ_by_a_sign_are_different_codes() {
+    let bench = study(json!(["C++", "C#", "c#", "<5", ">5"]));
+    bench.take();
+    assert_eq!(
+        ["c-plus-plus", "c-sharp", "below-5", "above-5"].map(|code| bench.yes_and_no(code).0),
+        [1, 2, 1, 1]
+    );
+}

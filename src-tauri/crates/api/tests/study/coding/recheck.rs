@@ -116,3 +116,16 @@ fn a_review_from_before_format_8_is_read_by_its_time() {
     }
     assert_eq!((bench.count_of("", "stall").1, bench.to_recheck("late")), (Some((0, 2)), "0".into()));
 }
+
+#[test]
+fn a_label_takes_back_its_authors_own_ruling_and_nobody_elses() {
+    let bench = answering(&["Lark"]);
+    bench.code(0, "stall", "x");
+    let run = bench.run_of(0);
+    bench.app.ingest.mark(&run, bench.absence(&run, "stall").unwrap(), true, Some("x")).unwrap();
+    let counts = ["y", "x"].map(|author| {
+        bench.code(0, "stall", author);
+        bench.verdicts("stall").unwrap().yes.len()
+    });
+    assert_eq!(counts, [0, 1]);
+}

@@ -18,7 +18,7 @@ use super::codes::MAX_NAME_CHARS;
 use super::{Codes, code_name, now};
 use crate::fields::bad_name;
 use crate::{CodeDraft, Error, FieldCode, FieldLabels, FieldLabelsRequest, Result, Study};
-use values::{Categories, Category};
+use values::{Categories, Category, spelt};
 pub(super) use verdicts::taken_back;
 use verdicts::{Said, Verdicts};
 
@@ -151,13 +151,14 @@ fn group(field: &str) -> String {
 
 /// The row of the code that has this name or title in any spelling, or else of a new one.
 fn code_for(codes: &mut Codes, field: &str, key: &str, category: &Category) -> Result<usize> {
-    let mut name = code_name(&category.title);
+    let mut name = code_name(&spelt(&category.title));
     if !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) || name == "any" {
         let start = String::from_iter(name.chars().take(MAX_NAME_CHARS - 5));
         name = code_name(&format!("{start} {}", &short_id(&[key, &category.title.to_lowercase()])[..4]));
     }
     let by_name = codes.0.iter().find(|it| folded(&it.code.name) == folded(&name));
-    let by_title = || codes.0.iter().find(|it| folded(&it.code.title) == folded(&category.title));
+    let by_title =
+        || codes.0.iter().find(|it| folded(&spelt(&it.code.title)) == folded(&spelt(&category.title)));
     if let Some(row) = by_name.or_else(by_title).and_then(|it| codes.row(&it.current)) {
         codes.0[row].dropped = false;
         return Ok(row);

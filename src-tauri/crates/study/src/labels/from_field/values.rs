@@ -112,8 +112,14 @@ fn is_among(text: &str, words: &[&str]) -> bool {
     words.contains(&folded(text.trim()).as_str())
 }
 
+/// With its signs in words, as they tell `C++` from `C#`, and `<5` from `>5`.
+pub(super) fn spelt(text: &str) -> String {
+    let signs = [('+', " plus "), ('#', " sharp "), ('<', " below "), ('>', " above "), ('=', " equal ")];
+    signs.iter().fold(text.to_owned(), |text, (sign, word)| text.replace(*sign, word))
+}
+
 fn key_of(text: &str) -> String {
-    number(text.trim()).map_or_else(|| folded(text.trim()), |number| format!("#{number}"))
+    number(text.trim()).map_or_else(|| folded(&spelt(text.trim())), |number| format!("#{number}"))
 }
 
 /// The items of a list as JSON or Python writes it, or of one with `;`, `|` or commas. None if it is nested.
