@@ -101,14 +101,14 @@ fn a_note_in_other_words_leads_to_its_run() {
 #[test]
 fn bare_rows_are_ranked_by_their_answers_and_fields_but_not_by_what_describes_their_sample() {
     let rows = |arm: u32| {
-        lines((0..12).map(move |n| {
+        lines((0..12_u32).map(move |n| {
             let mut row = row(
                 n,
-                &if (n + arm) % 6 == 0 { format!("[{n}, {arm}]") } else { format!("x{n}y{arm}") },
+                &if (n + arm).is_multiple_of(6) { format!("[{n}, {arm}]") } else { format!("x{n}y{arm}") },
                 "z",
             );
             row["topic"] = json!(if n < 3 { "birds" } else { "ships" });
-            row["cache"] = json!(if (n + arm) % 3 == 0 { "cold" } else { "warm" });
+            row["cache"] = json!(if (n + arm).is_multiple_of(3) { "cold" } else { "warm" });
             row
         }))
     };
