@@ -1,7 +1,7 @@
 use std::fs::read_to_string;
 
 use fathom_api::ExportFormat::{Csv, Jsonl, Latex, Markdown};
-use fathom_api::{ExportContent, ExportRequest};
+use fathom_api::{ExportContent, ExportRequest, NewLabel};
 use serde_json::{Value, json};
 
 use super::{answering, request};
@@ -100,17 +100,14 @@ fn a_count_that_was_copied_to_a_whole_batch_is_not_exported_as_each_calls() {
 fn paths_that_are_blanked_alike_keep_headings_of_their_own() {
     let row = |owner: &str| {
         let dataset = format!("/home/{owner}/data/test");
-        serde_json::json!({"dataset": dataset, "sample": 0, "predicted": owner, "correct": false})
+        json!({"dataset": dataset, "sample": 0, "predicted": owner, "correct": false})
     };
-    let bench =
-        crate::support::Bench::with(&[("rows.jsonl", crate::support::lines(["adele", "boris"].map(row)))]);
+    let bench = Bench::with(&[("rows.jsonl", lines(["adele", "boris"].map(row)))]);
     for run in bench.all("") {
-        bench
-            .add_label(fathom_api::NewLabel { run: run.id, code: "stall".into(), ..Default::default() })
-            .unwrap();
+        bench.add_label(NewLabel { run: run.id, code: "stall".into(), ..Default::default() }).unwrap();
     }
-    let path = bench.exported(fathom_api::ExportFormat::Markdown, Some(fathom_api::ExportContent::Counts));
-    let table = std::fs::read_to_string(path).unwrap();
+    let path = bench.exported(Markdown, Some(ExportContent::Counts));
+    let table = read_to_string(path).unwrap();
     assert!(
         table.contains("/test (1)") && table.contains("/test (2)") && !table.contains("adele"),
         "{table}"
