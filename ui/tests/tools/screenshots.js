@@ -36,7 +36,8 @@ const PICTURES = {
       ["diary_depth1", "3", "Stops reading too early"],
       ["budget_depth2", "4", "Has the total, and checks it four more times"],
     ];
-    for (const [log, step, text] of notes) await app.fathom("note", "add", await id(log), text, "--step", step);
+    for (const [log, step, text] of notes)
+      await app.fathom("note", "add", await id(log), text, "--step", step);
     await open("/review/notes?find=starved-helper", ".candidate.open");
   },
   story: async () => open(`/stories/${(await app.fathom("story", "list"))[0].id}?present=3`, ".player h1"),

@@ -13,6 +13,7 @@ import { useSearchParams } from "react-router";
 import type { Board, NoteCard } from "../../api/bindings";
 import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
+import { KeyHints } from "../../kit/KeyHints";
 import { counted } from "../../viewer/format";
 import { FindTheRest } from "../similar/FindTheRest";
 import { Card } from "./Card";
@@ -23,6 +24,19 @@ import { sortNotes, takeOut } from "./sorting";
 import { clearSelection, sortingOf, toggle, useBoardKeys, usePlace } from "./useBoardKeys";
 
 const COLUMN_NAMES = ["Not sorted", "Suggested groups", "Codes"];
+
+const HINTS = {
+  Space: "select",
+  "+": "make a code",
+  "1–9": "put in that code",
+  L: "choose a code",
+  "⌫": "take out",
+  F: "find the rest",
+  N: "change",
+  Enter: "open the run",
+  Z: "undo",
+};
+const HINTS_WHILE_FINDING = { "←": "back to the notes", Esc: "stop finding" };
 
 interface Dragged {
   card: NoteCard;
@@ -147,6 +161,7 @@ export function BoardColumns({ board }: { board: Board }): ReactNode {
           </div>
         )}
       </div>
+      <KeyHints hints={isActive ? HINTS : HINTS_WHILE_FINDING} />
       <DragOverlay dropAnimation={null}>
         {dragged[0] && (
           <div className="note-card lifted">

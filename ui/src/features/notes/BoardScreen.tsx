@@ -3,24 +3,11 @@ import { type ReactNode, useState } from "react";
 import { Link, useSearchParams } from "react-router";
 import { read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
-import { KeyHints } from "../../kit/KeyHints";
 import { Failure, Loading, Notice } from "../../kit/Notice";
 import { counted } from "../../viewer/format";
 import { reviewRoute } from "../routes";
 import { BoardColumns } from "./BoardColumns";
 import { ModelDialog } from "./ModelDialog";
-
-const HINTS = {
-  Space: "select",
-  "+": "make a code",
-  "1–9": "put in that code",
-  L: "choose a code",
-  "⌫": "take out",
-  F: "find the rest",
-  N: "change",
-  Enter: "open the run",
-  Z: "undo",
-};
 
 export function BoardScreen(): ReactNode {
   const query = useSearchParams()[0].get("q") ?? "";
@@ -76,7 +63,6 @@ export function BoardScreen(): ReactNode {
             </button>
           </div>
           <BoardColumns board={board} />
-          <KeyHints hints={HINTS} />
         </>
       )}
       {asksModel && (
