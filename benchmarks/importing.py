@@ -65,7 +65,7 @@ def real_logs(bench: Bench) -> Iterator[Row]:
     source = bench.input("real", gather, 1)
     yield imported(bench, "Real logs", source, 9, has_baseline=True)
     yield imported(bench, "Those of them from the experiments", source / "experiments", 5, has_baseline=True)
-    yield imported(bench, "Every real experiment, in one study", experiments, 3)
+    yield imported(bench, "Every real experiment, in one study", experiments)
 
 
 def made_up_logs(bench: Bench) -> Iterator[Row]:

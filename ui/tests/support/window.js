@@ -18,11 +18,28 @@ async function freePort() {
   return port;
 }
 
+/** A screenshot waits for the next paint, and with no graphics card an idle window has none. It runs in the page. */
+function keepPainting() {
+  const dot = document.body.appendChild(document.createElement("div"));
+  dot.style.cssText = "position: fixed; inset: 0 auto auto 0; width: 1px; height: 1px";
+  let red = 0;
+  const timer = setInterval(() => (dot.style.background = `rgb(${++red % 256} 0 0 / 0)`), 20);
+  window.stopPainting = () => {
+    clearInterval(timer);
+    dot.remove();
+  };
+}
+
 function driverOf(session) {
   const to = (x, y) => session.actions().move({ x, y, duration: 0 });
   return {
     evaluate: (source) => session.executeScript(`return ${source}`),
-    screenshot: async () => Buffer.from(await session.takeScreenshot(), "base64"),
+    async screenshot() {
+      await session.executeScript(keepPainting);
+      const picture = await session.takeScreenshot();
+      await session.executeScript(() => window.stopPainting());
+      return Buffer.from(picture, "base64");
+    },
     type: (text) => session.actions().sendKeys(text).perform(),
     chord: (modifier, key) => session.actions().keyDown(modifier).sendKeys(key).keyUp(modifier).perform(),
     mouse: {

@@ -102,7 +102,7 @@ async function watching(app) {
   await app.start();
   await app.click(".welcome button", "Watch a folder");
   await app.chooseFile("Watch a folder", folder);
-  await app.seeNo(".welcome");
+  await app.leaveImport();
   await app.go(`/runs/${(await app.fathom("runs"))[0].id}`);
   await app.see(".printed");
   for (const { iteration, ...rest } of iterations) {
