@@ -11,7 +11,10 @@ const NO_COMPOSITING: &str = "WEBKIT_DISABLE_COMPOSITING_MODE";
 /// It sets an environment variable, so no other thread may have started.
 #[expect(unsafe_code)]
 pub unsafe fn draw_plainly_without_a_card() {
-    if cfg!(target_os = "linux") && env::var_os(NO_COMPOSITING).is_none() && !has_a_card() {
+    // A WebDriver's screenshot waits for a paint, which plain drawing never makes in an idle window.
+    let is_left_alone =
+        [NO_COMPOSITING, "TAURI_WEBVIEW_AUTOMATION"].iter().any(|name| env::var_os(name).is_some());
+    if cfg!(target_os = "linux") && !is_left_alone && !has_a_card() {
         // SAFETY: The caller has the only thread.
         unsafe { env::set_var(NO_COMPOSITING, "1") };
     }

@@ -60,6 +60,8 @@ export class Window extends Shell {
       // Else each window starts a bus of its own, and may wait 30 s for a desktop portal that never answers.
       DBUS_SESSION_BUS_ADDRESS: "disabled:",
       TAURI_WEBVIEW_AUTOMATION: "true",
+      // As the window does by itself on a machine with no graphics card, unless it is driven.
+      WEBKIT_DISABLE_COMPOSITING_MODE: "1",
     };
     this.server = spawn("WebKitWebDriver", [`--port=${port}`], { env, stdio: "ignore", detached: true });
     await once(this.server, "spawn");
