@@ -77,8 +77,8 @@ fn the_study_of_every_release_keeps_its_labels_notes_and_story() {
         assert_eq!(story["title"], "The helper that never saw the lease (scripted demo)");
         let slides = story["slides"].as_array().unwrap();
         assert_eq!(
-            (slides.len(), &slides[10]["heading"]),
-            (11, &json!("A helper knows only what it is sent."))
+            (slides.len(), &slides[slides.len() - 1]["heading"]),
+            (if format < 8 { 11 } else { 13 }, &json!("A helper knows only what it is sent."))
         );
         assert!(story.to_string().contains("Read the lease in the context"));
     }

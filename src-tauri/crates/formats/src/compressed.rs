@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
 use std::rc::Rc;
 
-use crate::container::is_document;
+use crate::container::{is_document, is_lines};
 use crate::limits::{EXPANDS_TOO_FAR, TOO_MANY_LINES, most_unpacked, most_unpacked_lines};
 
 /// As `zstd --long=31` writes, on a machine that can address it.
@@ -87,11 +87,13 @@ impl<R> Limited<R> {
 
     fn limit_passed(&self) -> Option<&'static str> {
         let packed_bytes = self.packed_bytes.get();
-        let is_indented = || is_document(String::from_utf8_lossy(&self.start).trim_start_matches('\u{feff}'));
         if self.bytes > most_unpacked(packed_bytes) {
             return Some(EXPANDS_TOO_FAR);
         }
-        (self.lines > most_unpacked_lines(packed_bytes) && !is_indented()).then_some(TOO_MANY_LINES)
+        let start = String::from_utf8_lossy(&self.start);
+        let start = start.trim_start_matches('\u{feff}');
+        let is_over = |are_json| self.lines > most_unpacked_lines(packed_bytes, are_json);
+        (is_over(true) && is_over(is_lines(start)) && !is_document(start)).then_some(TOO_MANY_LINES)
     }
 }
 

@@ -37,14 +37,16 @@ const ALWAYS_UNPACKED_BYTES: u64 = 512 << 20;
 pub const EXPANDS_TOO_FAR: &str = "it is over the limit for compressed input, as it expands past 512 MiB and to \
     more than 500 times its size; if that is right, unpack it first";
 
-/// Each line may be a run, and a real one takes several bytes even when it is compressed.
+/// Each line may be a run, and a real one takes several bytes even when it is compressed. A table's row may take
+/// less, and costs far less memory.
 const ALWAYS_UNPACKED_LINES: u64 = 30_000;
-pub const TOO_MANY_LINES: &str = "it is over the limit for compressed input, as it expands past 30,000 lines and to \
-    more lines than it has bytes; if that is right, unpack it first";
+const ALWAYS_UNPACKED_ROWS: u64 = 250_000;
+pub const TOO_MANY_LINES: &str = "it is over the limit for compressed input, as it expands past 30,000 lines of JSON \
+    or 250,000 rows, and to more lines than it has bytes; if that is right, unpack it first";
 
 /// How many lines that many compressed bytes may expand to.
-pub fn most_unpacked_lines(packed_bytes: u64) -> u64 {
-    packed_bytes.max(ALWAYS_UNPACKED_LINES)
+pub fn most_unpacked_lines(packed_bytes: u64, are_json: bool) -> u64 {
+    packed_bytes.max(if are_json { ALWAYS_UNPACKED_LINES } else { ALWAYS_UNPACKED_ROWS })
 }
 
 /// How much that many compressed bytes may expand to.

@@ -20,8 +20,10 @@ const LANGUAGES: [(&str, Algorithm); 8] = [
     ("ru", Algorithm::Russian),
 ];
 /// Any note on a run may have these.
-const EMPTY_WORDS: [&str; 10] =
-    ["model", "run", "step", "also", "never", "though", "instead", "without", "seem", "one"];
+const EMPTY_WORDS: [&str; 13] = [
+    "model", "run", "step", "also", "never", "though", "instead", "without", "seem", "one", "say", "get",
+    "make",
+];
 
 /// Scripts without spaces are matched as stretches, and then cut into pairs of characters.
 static WORD: LazyLock<Regex> = LazyLock::new(|| {

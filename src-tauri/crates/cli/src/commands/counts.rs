@@ -139,7 +139,8 @@ fn codes(results: &LabelResults) -> Vec<[Cell; 5]> {
                 Some(it.total.flagged).into(),
             ]);
         }
-        let columns = results.conditions.iter().zip(&it.by_condition);
+        let columns =
+            results.conditions.iter().zip(&it.by_condition).filter(|_| results.conditions.len() > 1);
         for (column, count) in
             columns.filter(|(_, count)| is_used && (count.labelled.is_some() || count.runs > 0))
         {

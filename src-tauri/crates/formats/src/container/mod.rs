@@ -17,7 +17,7 @@ use crate::row::Row;
 pub use delimited::read_table;
 pub use joined::Joiner;
 pub use joined::Locating;
-pub use objects::is_document;
+pub use objects::{is_document, is_lines};
 
 /// How much of a file decides its layout.
 const PEEK_BYTES: u64 = 1 << 16;

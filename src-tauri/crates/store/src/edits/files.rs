@@ -15,6 +15,8 @@ pub struct PinnedId {
     pub position: u32,
     /// The id that the record's content gives it.
     pub record: String,
+    /// Of the version of the file that had it. None if an earlier format did not record it.
+    pub hash: Option<String>,
 }
 
 /// The record that an id meant in a file that was removed.
@@ -69,8 +71,8 @@ impl Edits {
     pub fn pin_ids(&self, ids: &[PinnedId]) -> Result<()> {
         self.changing(|db| {
             ids.iter().try_for_each(|it| {
-                let values = (&it.id, &it.path, it.position, &it.record);
-                db::run(db, "INSERT OR IGNORE INTO pinned_id VALUES (?, ?, ?, ?)", values).map(drop)
+                let values = (&it.id, &it.path, it.position, &it.record, &it.hash);
+                db::run(db, "INSERT OR IGNORE INTO pinned_id VALUES (?, ?, ?, ?, ?)", values).map(drop)
             })
         })
     }
@@ -100,8 +102,8 @@ impl Edits {
 }
 
 fn read_pinned_id(row: &rusqlite::Row) -> Result<PinnedId> {
-    let (id, path, position, record) = row.try_into()?;
-    Ok(PinnedId { id, path, position, record })
+    let (id, path, position, record, hash) = row.try_into()?;
+    Ok(PinnedId { id, path, position, record, hash })
 }
 
 fn read_remembered_id(row: &rusqlite::Row) -> Result<RememberedId> {
@@ -150,18 +152,18 @@ impl Reader {
     /// Ids in the user's edits that would mean another record, or none, if some other file were gone.
     pub fn ids_to_pin(&self) -> Result<Vec<PinnedId>> {
         let sql = format!(
-            "SELECT name.id, path, name.entry - first, name.entry, run.number, run.id
+            "SELECT name.id, path, name.entry - first, name.entry, run.number, run.id, file.hash
             FROM name CROSS JOIN file ON file.number = {}
                 CROSS JOIN member USING (entry) CROSS JOIN run ON run.number = member.run
             WHERE name.id IN ({NAMED_IN_EDITS} EXCEPT SELECT id FROM pinned_id)",
             file_of("name.entry")
         );
         let pinned = db::rows(&self.db, &sql, [], |row| {
-            let (id, path, position, entry, lead, run_id): (String, _, _, i64, i64, String) =
+            let (id, path, position, entry, lead, run_id, hash): (String, _, _, i64, i64, String, _) =
                 row.try_into()?;
             let record = blocks::head(&self.db, entry)?.id;
             let of_lead = if lead == entry { record.clone() } else { blocks::head(&self.db, lead)?.id };
-            Ok((id != record || run_id != of_lead).then_some(PinnedId { id, path, position, record }))
+            Ok((id != record || run_id != of_lead).then_some(PinnedId { id, path, position, record, hash }))
         })?;
         Ok(pinned.into_iter().flatten().collect())
     }

@@ -42,3 +42,6 @@ UPDATE code SET key = NULL WHERE changed = ''
         'silent-repl', 'phantom-tool', 'invented-output', 'stall', 'endless-verification', 'error-loop',
         'context-growth', 'out-of-steps', 'cut-off', 'provider-error')
     AND name NOT IN (SELECT current FROM code WHERE name IN (SELECT code FROM label));
+
+-- Of the file's bytes, as several versions of a file may have a record that hashes alike.
+ALTER TABLE pinned_id ADD COLUMN hash TEXT;

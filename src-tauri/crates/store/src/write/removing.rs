@@ -54,6 +54,10 @@ impl Writer {
 
     /// Has the id mean its record, if `file` holds that.
     pub fn pin_name(&self, pinned: &PinnedId, file: &File) -> Result<()> {
+        let is_its_version = |file: &File| pinned.hash.as_deref() == Some(&*file.hash);
+        if !is_its_version(file) && self.versions(&file.path)?.iter().any(is_its_version) {
+            return Ok(());
+        }
         let (record, mut holders) = (Key::from_hex(&pinned.record), Vec::new());
         blocks::each(&self.db, file.entries.clone(), |entry| {
             holders.extend((Some(entry.id) == record).then_some(entry.number));

@@ -3,7 +3,7 @@
 use std::fs;
 
 use fathom_api::trace::{Amendment, Cancel};
-use fathom_api::{NewCorrection, OnDisk};
+use fathom_api::{NewCorrection, NewLabel, OnDisk};
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -234,4 +234,19 @@ proptest! {
         [&mut on_disk, &mut rows].into_iter().for_each(|rows| rows.sort());
         prop_assert_eq!(rows, on_disk);
     }
+}
+
+#[test]
+fn a_label_stays_on_its_run_when_a_file_goes_back_and_forth_between_runs_that_hash_alike() {
+    let log = |output| Log::new(1, 0, "sea", "Wren").steps([cell("a", output), cell("b", output)]).text();
+    let mut bench = Bench::with(&[("a.jsonl", log("gull"))]);
+    let label = NewLabel { run: bench.only("").id, code: "stall".into(), ..NewLabel::default() };
+    bench.add_label(label).unwrap();
+    for output in ["albatross", "gull", "albatross"] {
+        bench.add_file("a.jsonl", log(output));
+        assert_eq!(bench.only("label:stall").id, bench.only("gull").id, "after {output}");
+    }
+    std::fs::remove_dir_all(bench.folder().join("derived")).unwrap();
+    bench.reopen();
+    assert_eq!(bench.only("label:stall").id, bench.only("gull").id);
 }
