@@ -74,7 +74,7 @@ test("the whole job on a real pair", { skip }, async (t) => {
   await app.click(".tabs a", "Runs");
   await app.search("label:starved-helper");
   await app.see("h1", "1 of 66 runs");
-  await app.click(".list-row", "starved-helper");
+  await app.click(".list-row", "Starved helper");
   await app.see(".labels li", "The f before the string is missing");
   await app.click(".labels li .link", "step 5");
   await app.seeOnScreen("[data-section='5'][aria-current=true] .tag.label", "starved-helper");

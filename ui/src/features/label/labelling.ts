@@ -1,5 +1,6 @@
 /** Applying and removing labels, and their notes. */
 
+import { useLayoutEffect, useRef } from "react";
 import { create } from "zustand";
 import { type Code, commands, type Label, type Span } from "../../api/bindings";
 import { cache, read } from "../../api/queries";
@@ -106,12 +107,15 @@ function withLastLabel(run: string, act: (label: Label) => unknown): Promise<unk
 /** What is typed before the dialog opens is the note, and must not apply codes. */
 const noteLast = (run: string): void => holdKeysFor(withLastLabel(run, editNote));
 
+/** The last edit from before the user last moved. */
+let editLeftBehind: unknown;
+
 /** Straight after a label, the note is that label's, as its confirmation offers. */
 function note(target: Target): void {
   holdKeysFor(
     inTurn(async () => {
       const label = (await ownLabels(target.run)).find(({ id }) => id === lastEdit()?.added);
-      if (label && !label.note && !target.span && label.step === target.step) editNote(label);
+      if (label && !label.note && !target.span && lastEdit() !== editLeftBehind) editNote(label);
       else writeNote(target);
     }),
   );
@@ -121,6 +125,13 @@ function note(target: Target): void {
 export function useLabelling(target: Target, isEnabled = true): Labelling {
   const codes = useKeyedCodes();
   const apply = (code: Code): void => applyCode(target, code);
+  // Labelling a selection clears it, which is no move.
+  const wasSelection = useRef(false);
+  const isSelection = !!target.span;
+  useLayoutEffect(() => {
+    if (!wasSelection.current) editLeftBehind = lastEdit();
+    wasSelection.current = isSelection;
+  }, [target.run, target.step, isSelection]);
   useActions(
     isEnabled
       ? [
