@@ -144,14 +144,14 @@ export function BoardColumns({ board }: { board: Board }): ReactNode {
             aria-label={COLUMN_NAMES[column]}
             hidden={piles.length === 0 && column === 1}
           >
-            {piles.map((pile, at) =>
-              pileView(pile, column, piles.slice(0, at).flatMap(({ cards }) => cards).length),
-            )}
             {column === 2 && (
               <NewCodePlace
                 count={selected.length}
                 onClick={() => chosen.length > 0 && setSorting({ cards: chosen })}
               />
+            )}
+            {piles.map((pile, at) =>
+              pileView(pile, column, piles.slice(0, at).flatMap(({ cards }) => cards).length),
             )}
           </div>
         ))}

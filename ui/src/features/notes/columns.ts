@@ -30,7 +30,8 @@ export function columnsOf({ notes, groups }: Board, codes: Code[], unfolded: str
     const cards = group.notes.flatMap((id) => byId.get(id) ?? []);
     return { ...pile("group", `${group.title} ${group.notes[0]}`, cards), group };
   };
-  return [[pile("loose", "", loose)], groups.map(ofGroup), codes.flatMap(ofCode)];
+  const keyedFirst = [...codes].sort((a, b) => Number(!a.key) - Number(!b.key));
+  return [[pile("loose", "", loose)], groups.map(ofGroup), keyedFirst.flatMap(ofCode)];
 }
 
 export interface Cursor {

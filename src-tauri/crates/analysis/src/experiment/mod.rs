@@ -70,6 +70,12 @@ pub struct Experiment {
 }
 
 impl Experiment {
+    /// The shortest name that tells a run's condition from the others.
+    pub fn condition_name(&self, trial: &Trial) -> &str {
+        let condition = &self.conditions[self.condition_of(trial)];
+        if self.groups.len() > 1 { &condition.title } else { &condition.label }
+    }
+
     /// Each sample's trials must stand together.
     pub fn new(mut setups: Vec<Setup>, mut trials: Vec<Trial>, preferences: &Preferences) -> Self {
         spellings::unify(&mut setups);

@@ -68,7 +68,7 @@ impl Study {
                 note: shown(note, &trial.id),
                 is_of_label,
                 sample: trial.sample_id.as_deref().map(Into::into),
-                condition: experiment.conditions[experiment.condition_of(trial)].title.clone(),
+                condition: experiment.condition_name(trial).into(),
                 marked: Vec::new(),
             })
         };

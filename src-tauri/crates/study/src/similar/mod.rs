@@ -64,7 +64,7 @@ impl Study {
                 let reasons = Vec::from_iter(found.iter().map(Reason::text));
                 Ok(Candidate {
                     summary: self.store.read(|reader| reader.summary(trial.number, Texts::Clipped))?,
-                    condition: experiment.conditions[experiment.condition_of(trial)].title.clone(),
+                    condition: experiment.condition_name(trial).into(),
                     why: why(score, &reasons),
                     excerpt: if at < quoted { excerpt()? } else { None },
                     reasons,
