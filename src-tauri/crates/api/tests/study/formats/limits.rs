@@ -74,11 +74,16 @@ fn compressed_input_may_have_many_lines_only_as_an_indented_document() {
     {
         bench.write(name, zstd::encode_all(text.as_bytes(), 1).unwrap());
     }
-    let table = format!("sample,correct\n1,true\n{}", "\n".repeat(200_000));
-    bench.write("table.csv.zst", zstd::encode_all(table.as_bytes(), 1).unwrap());
     let report = bench.add(&[bench.path("")]);
-    assert_eq!((report.runs_added, report.skipped.len()), (2, 1));
+    assert_eq!((report.runs_added, report.skipped.len()), (1, 1));
     assert!(
         report.skipped[0].path.ends_with("lines.zst") && report.skipped[0].reason.contains("30,000 lines")
     );
+}
+
+#[test]
+fn a_compressed_table_may_have_more_lines_than_a_log() {
+    let table = format!("sample,correct\n1,true\n{}", "\n".repeat(200_000));
+    let report = Bench::new().add_file("table.csv.zst", zstd::encode_all(table.as_bytes(), 1).unwrap());
+    assert_eq!((report.runs_added, report.skipped.len()), (1, 0));
 }
