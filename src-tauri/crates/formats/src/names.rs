@@ -160,7 +160,7 @@ static REPEAT_MARKS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     let dated = format!(
         r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:{time})?(?:_[0-9a-f]{{8}})?|1[6-9]\d{{8}}(?:\d{{3}}|\.\d+)?"
     );
-    let random = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9]?[a-f][0-9a-f]{7,}|[0-9a-f]*(?:[0-9][a-f]+[0-9]|[a-f][0-9]+[a-f])[0-9a-f]{4,}|[0-9a-f]{4,}(?:[0-9][a-f]|[a-f][0-9])[0-9a-f]{2,}";
+    let random = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,}|[0-9]?[a-f][0-9a-f]{7,}|[0-9a-f]*(?:[0-9][a-f]+[0-9]|[a-f][0-9]+[a-f])[0-9a-f]{4,}|[0-9a-f]{4,}(?:[0-9][a-f]|[a-f][0-9])[0-9a-f]{2,}";
     let numbered = r"(?:seed|trial|rep|repeat|repetition|attempt|run|try|rollout)[ _=-]?\d{1,6}";
     [word(&dated), word(random), word(numbered)]
 });
@@ -317,6 +317,15 @@ mod tests {
         assert_eq!(stated("/depth2/plain_llm.json"), "depth=0 method=plain");
         assert_eq!(stated("/x/seed3/d2_i30.jsonl.gz"), "depth=2 max_steps=30 method=rlm repeat=3");
         assert_eq!(stated("/home/claude/study/run_20260101_101500.jsonl"), "");
+    }
+
+    #[test]
+    fn a_long_random_id_names_no_condition_whatever_its_digits() {
+        let name = |id: &str| file_name(&format!("/x/sweep-1-20270101-064600-{id}.jsonl"), None, true).path;
+        let mixed = (0..3000_u32).map(|number| fathom_trace::short_id(&[&number.to_string()]));
+        for id in mixed.chain(["51357709513807f4", "513577095138074f", "5135770951380744"].map(Into::into)) {
+            assert_eq!(name(&id), name("a1b2c3d4e5f6a7b8"), "{id}");
+        }
     }
 
     #[test]
