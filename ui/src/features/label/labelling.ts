@@ -7,8 +7,8 @@ import { cache, read } from "../../api/queries";
 import { useActions } from "../../kit/actions";
 import { holdKeysFor } from "../../kit/typeahead";
 import { pathName } from "../../viewer/paths";
-import { openDraft, writeNote } from "../notes/noting";
-import { addedLabels, confirm, inTurn, lastEdit, say, undo, syncEdits } from "./edits";
+import { openDraft, saveLabelNote, writeNote } from "../notes/noting";
+import { addedLabels, confirm, inTurn, lastEdit, say, undo } from "./edits";
 import { keepKey, type KeyedCodes, useKeyedCodes } from "./keys";
 
 export interface Target {
@@ -26,7 +26,7 @@ export interface Labelling {
 }
 
 export function editNote({ id, run, code, step, quote, note }: Label): void {
-  const save = (text: string) => commands.setLabelNote(id, text || null).then(() => syncEdits(run));
+  const save = (text: string) => saveLabelNote(id, run, text);
   openDraft({
     title: `Note on ${code}, ${step ? pathName(step) : "whole run"}`,
     quote,

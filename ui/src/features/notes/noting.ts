@@ -2,7 +2,7 @@
 
 import { create } from "zustand";
 import { commands, type Note, type Span } from "../../api/bindings";
-import { confirm, inTurn } from "../label/edits";
+import { confirm, inTurn, syncEdits } from "../label/edits";
 
 export interface Draft {
   title: string;
@@ -50,3 +50,7 @@ export function changeNote(note: Note): void {
   };
   openDraft({ title: "Change the note", quote, text: before, save });
 }
+
+/** An empty text takes the label's note away. */
+export const saveLabelNote = (label: string, run: string, text: string): Promise<void> =>
+  commands.setLabelNote(label, text || null).then(() => syncEdits(run));

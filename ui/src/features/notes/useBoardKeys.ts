@@ -3,14 +3,14 @@
 import { useQuery } from "@tanstack/react-query";
 import { useLocation, useNavigate } from "react-router";
 import { create } from "zustand";
-import { type Code, commands, type NoteCard } from "../../api/bindings";
+import type { Code, NoteCard } from "../../api/bindings";
 import { read } from "../../api/queries";
 import { type Action, useActions } from "../../kit/actions";
 import { holdKeysFor } from "../../kit/typeahead";
-import { inTurn, say, syncEdits, undo } from "../label/edits";
+import { inTurn, say, undo } from "../label/edits";
 import { runRoute } from "../routes";
 import { type Columns, type Cursor, nearest, type Pile, rowsOf } from "./columns";
-import { changeNote, openDraft, removeNote } from "./noting";
+import { changeNote, openDraft, removeNote, saveLabelNote } from "./noting";
 import type { Sorting } from "./SortDialog";
 import { sortNotes, takeOut } from "./sorting";
 
@@ -45,7 +45,7 @@ export const sortingOf = (pile: Pile & { is: "group" }, notes: NoteCard[]): Sort
 function change(card: NoteCard, author?: string): void {
   if (card.is_by_model || card.author !== author) return say(`This note is by ${card.author}.`);
   if (!card.is_of_label) return changeNote(card);
-  const save = (text: string) => commands.setLabelNote(card.id, text || null).then(() => syncEdits(card.run));
+  const save = (text: string) => saveLabelNote(card.id, card.run, text);
   openDraft({ title: "Change the label’s note", quote: card.quote, text: card.text, save });
 }
 
